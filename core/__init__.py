@@ -1,0 +1,1 @@
+"""The rules, engines and storage. Nothing here draws."""

@@ -1,0 +1,1 @@
+"""Runs the engines: in worker processes, compiled once, and stoppable."""

@@ -1,0 +1,80 @@
+"""What a game must provide. The shared code knows games through these protocols alone."""
+
+from dataclasses import Field, dataclass
+from random import Random
+from typing import Any, ClassVar, Protocol, Self, TypeVar
+
+Move = TypeVar("Move")
+
+
+class Refusal(Exception):
+    """Input that Parlour won't take. The message is for the person who gave it."""
+
+
+class BadOption(Refusal):
+    """An option outside what the game allows."""
+
+
+class UnreadableMove(Refusal):
+    """Text that isn't a move of this game."""
+
+
+class IllegalMove(Refusal):
+    """A move that the rules don't allow in this position."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    winner: int | None
+    """A seat, or None for a draw."""
+    reason: str
+    """A stable word for programs, such as "five" or "resigned"."""
+    detail: str = ""
+    """A phrase for people, to follow "NAME wins: "."""
+
+
+class Position(Protocol[Move]):
+    """One moment of a game, immutable. `str(move)` is a move's notation in records."""
+
+    @property
+    def turn(self) -> int:
+        """The seat that moves next: 0 or 1."""
+
+    @property
+    def outcome(self) -> Outcome | None: ...
+
+    @property
+    def in_setup(self) -> bool:
+        """Whether the next move is a secret preparation, which the other seat never sees."""
+
+    def parse(self, text: str) -> Move:
+        """Read a move in any letter case and spacing, or raise a Refusal."""
+
+    def play(self, move: Move) -> Self:
+        """The position after `move`, or raise IllegalMove."""
+
+    def seen_by(self, seat: int | None) -> Self:
+        """This position without what `seat` may not know. None is a watcher."""
+
+    def random_move(self, rng: Random) -> Move:
+        """Some legal move."""
+
+
+class Rules(Protocol):
+    """A game's options: a frozen dataclass that raises BadOption when they make no sense."""
+
+    __dataclass_fields__: ClassVar[dict[str, Field[Any]]]
+
+    name: ClassVar[str]
+    seats: ClassVar[tuple[str, str]]
+    """What the two seats are called, in the order of a record's players."""
+
+    def start(self, seed: int) -> Position[Any]: ...
+
+    def describe(self) -> tuple[str, ...]:
+        """The options in a few words each, for a title bar."""
+
+
+def require_range(what: str, value: int, allowed: range) -> None:
+    if value not in allowed:
+        raise BadOption(f"{what} must be from {allowed[0]} to {allowed[-1]}, not {value}.")

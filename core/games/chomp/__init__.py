@@ -1,0 +1,1 @@
+"""Chomp: bite the cookie, and leave the poison to the other player."""

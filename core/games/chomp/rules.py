@@ -1,0 +1,148 @@
+"""The rules of Chomp."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from random import Random
+from typing import ClassVar, Self
+
+from core.game import IllegalMove, Outcome, UnreadableMove, require_range
+from core.games.chomp.treats import Treat, scatter
+from core.grid import Point, read_pair
+from core.text import quoted
+
+SIDES = range(1, 31)
+POISON = Point(1, 1)
+
+
+@dataclass(frozen=True)
+class Chomp:
+    name: ClassVar[str] = "chomp"
+    seats: ClassVar[tuple[str, str]] = ("First", "Second")
+
+    rows: int = 10
+    cols: int = 20
+    treats: bool = False
+    origin: int = 1
+    """The number that people see and type for the first row and column. Records use 1."""
+
+    def __post_init__(self) -> None:
+        require_range("Rows", self.rows, SIDES)
+        require_range("Columns", self.cols, SIDES)
+        require_range("The origin", self.origin, range(2))
+
+    def start(self, seed: int) -> "Cookie":
+        treats = scatter(self.rows, self.cols, seed) if self.treats else ()
+        return Cookie(self, (self.cols,) * self.rows, treats)
+
+    def describe(self) -> tuple[str, ...]:
+        return (f"{self.rows}x{self.cols}", *(["treats"] if self.treats else []))
+
+    def label(self, bite: Point) -> str:
+        """A bite as people see it."""
+        return f"{bite.row - 1 + self.origin},{bite.col - 1 + self.origin}"
+
+    def read(self, text: str) -> Point:
+        """A bite as people type it."""
+        row, col = _two_numbers(text)
+        return Point(row + 1 - self.origin, col + 1 - self.origin)
+
+
+def _two_numbers(text: str) -> tuple[int, int]:
+    pair = read_pair(text)
+    if pair is None:
+        raise UnreadableMove(f"{quoted(text)} is not two whole numbers. Type row,col, as in 2,5.")
+    return pair
+
+
+@dataclass(frozen=True)
+class Cookie:
+    rules: Chomp
+    lengths: tuple[int, ...]
+    """The cells left in each row, top row first."""
+    scattered: tuple[tuple[Point, Treat], ...] = ()
+    """Every treat that the cookie started with, the poison included."""
+    turn: int = 0
+    scores: tuple[int, int] = (0, 0)
+    last_bite: Point | None = None
+    lengths_before: tuple[int, ...] = ()
+
+    @property
+    def in_setup(self) -> bool:
+        return False
+
+    @cached_property
+    def treats(self) -> dict[Point, Treat]:
+        """The treats that are still on the cookie."""
+        return {point: treat for point, treat in self.scattered if self.has(point)}
+
+    @property
+    def outcome(self) -> Outcome | None:
+        if self.lengths[0]:
+            return None
+        if not self.rules.treats:
+            return Outcome(self.turn, "poison", "the other player ate the poison")
+        low, high = sorted(self.scores)
+        if low == high:
+            return Outcome(self.turn, "poison", f"{high} each, and the other player ate the poison")
+        return Outcome(self.scores.index(high), "score", f"the higher score, {high} to {low}")
+
+    def has(self, cell: Point) -> bool:
+        return 1 <= cell.row <= self.rules.rows and 1 <= cell.col <= self.lengths[cell.row - 1]
+
+    def cells(self) -> list[Point]:
+        """What is left of the cookie. Each cell is a legal bite."""
+        return [
+            Point(row, col)
+            for row, length in enumerate(self.lengths, 1)
+            for col in range(1, length + 1)
+        ]
+
+    def lengths_after(self, bite: Point) -> tuple[int, ...]:
+        """A bite takes its cell and all below and to the right."""
+        return tuple(
+            min(length, bite.col - 1) if row >= bite.row else length
+            for row, length in enumerate(self.lengths, 1)
+        )
+
+    def size_of(self, bite: Point) -> int:
+        return sum(self.lengths) - sum(self.lengths_after(bite))
+
+    def worth_of(self, bite: Point) -> int:
+        """A bite scores all that it removes."""
+        return sum(
+            treat.value
+            for cell, treat in self.treats.items()
+            if cell.row >= bite.row and cell.col >= bite.col
+        )
+
+    def parse(self, text: str) -> Point:
+        return Point(*_two_numbers(text))
+
+    def play(self, move: Point) -> Self:
+        self._check(move)
+        scores = list(self.scores)
+        scores[self.turn] += self.worth_of(move)
+        return replace(
+            self,
+            lengths=self.lengths_after(move),
+            turn=1 - self.turn,
+            scores=(scores[0], scores[1]),
+            last_bite=move,
+            lengths_before=self.lengths,
+        )
+
+    def _check(self, bite: Point) -> None:
+        rules = self.rules
+        if not (1 <= bite.row <= rules.rows and 1 <= bite.col <= rules.cols):
+            first, last = rules.label(POISON), rules.label(Point(rules.rows, rules.cols))
+            raise IllegalMove(
+                f"{rules.label(bite)} is off the board, which runs from {first} to {last}."
+            )
+        if not self.has(bite):
+            raise IllegalMove(f"{rules.label(bite)} is already eaten.")
+
+    def seen_by(self, seat: int | None) -> Self:
+        return self
+
+    def random_move(self, rng: Random) -> Point:
+        return rng.choice(self.cells())

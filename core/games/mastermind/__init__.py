@@ -1,0 +1,1 @@
+"""Mastermind: break a secret code of colored pegs."""

@@ -1,0 +1,1 @@
+"""Omok (Gomoku): five in a row."""

@@ -1,0 +1,188 @@
+"""The rules of Omok, with the Swap2 opening."""
+
+import re
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from functools import cached_property
+from random import Random
+from typing import ClassVar, Self
+
+from core.game import BadOption, IllegalMove, Outcome, UnreadableMove, require_range
+from core.games.omok.shapes import RULE_SETS, Ban, Shapes, Stone
+from core.grid import Point, read_pair
+from core.text import folded, listed, quoted
+
+SIZES = range(7, 21)
+_SWAP2_FIRST_OFFER, _SWAP2_SECOND_OFFER = 3, 5
+
+
+class Choice(StrEnum):
+    """A player's answer to a Swap2 offer."""
+
+    BLACK = "black"
+    WHITE = "white"
+    TWO_MORE = "two-more"
+
+
+Move = Point | Choice
+
+
+@dataclass(frozen=True)
+class Omok:
+    name: ClassVar[str] = "omok"
+    seats: ClassVar[tuple[str, str]] = ("Black", "White")
+
+    size: int = 15
+    rule: str = "freestyle"
+    swap2: bool = False
+
+    def __post_init__(self) -> None:
+        require_range("The size", self.size, SIZES)
+        if self.rule not in RULE_SETS:
+            raise BadOption(f"The rule must be {listed(RULE_SETS, 'or')}, not {quoted(self.rule)}.")
+
+    def start(self, seed: int) -> "Board":
+        return Board(self, black_seat=None if self.swap2 else 0)
+
+    def describe(self) -> tuple[str, ...]:
+        return (f"{self.size}x{self.size}", self.rule, *(["swap2"] if self.swap2 else []))
+
+    @property
+    def center(self) -> Point:
+        return Point(self.size // 2 + 1, self.size // 2 + 1)
+
+    def points(self) -> list[Point]:
+        side = range(1, self.size + 1)
+        return [Point(row, col) for row in side for col in side]
+
+    def read_point(self, text: str) -> Point:
+        """`2,5`, or `h8` with the column as a letter and rows counted from the bottom."""
+        if pair := read_pair(text):
+            return Point(*pair)
+        if found := re.fullmatch(r"([a-z])\s*([0-9]{1,2})", folded(text)):
+            return Point(self.size + 1 - int(found[2]), ord(found[1]) - ord("a") + 1)
+        raise UnreadableMove(f"{quoted(text)} is not a point. Type row,col, as in 2,5.")
+
+
+@dataclass(frozen=True)
+class Board:
+    rules: Omok
+    placed: tuple[Point, ...] = ()
+    """The stones in the order played. Colors alternate, Black first, in Swap2 too."""
+    black_seat: int | None = 0
+    """None until Swap2 has settled who plays which color."""
+    two_more: bool = False
+    five: tuple[Point, ...] = ()
+
+    @property
+    def in_setup(self) -> bool:
+        return False
+
+    @property
+    def color(self) -> Stone:
+        """The color of the next stone."""
+        return Stone(len(self.placed) % 2)
+
+    @cached_property
+    def stones(self) -> dict[Point, Stone]:
+        colors = tuple(Stone)
+        return {point: colors[number % 2] for number, point in enumerate(self.placed)}
+
+    @property
+    def choices(self) -> tuple[Choice, ...]:
+        """What Swap2 asks the player to choose from, when a stone can't be played."""
+        if self.black_seat is not None:
+            return ()
+        if self.two_more:
+            return (Choice.BLACK, Choice.WHITE) if len(self.placed) == _SWAP2_SECOND_OFFER else ()
+        return tuple(Choice) if len(self.placed) == _SWAP2_FIRST_OFFER else ()
+
+    @property
+    def turn(self) -> int:
+        if self.black_seat is not None:
+            return self.seat_of(self.color)
+        return int(_SWAP2_FIRST_OFFER <= len(self.placed) < _SWAP2_SECOND_OFFER)
+
+    def seat_of(self, color: Stone) -> int:
+        return color ^ (self.black_seat or 0)
+
+    @cached_property
+    def outcome(self) -> Outcome | None:
+        if self.five:
+            length = "five" if len(self.five) == 5 else str(len(self.five))
+            return Outcome(self.seat_of(self.color.other), "five", f"{length} in a row")
+        if len(self.placed) == self.rules.size**2:
+            return Outcome(None, "full", "the board is full")
+        if self._has_bans and not any(map(self.allows, self.rules.points())):
+            return Outcome(None, "blocked", f"every point left is forbidden to {self.color.label}")
+        return None
+
+    def shapes(self, color: Stone) -> Shapes:
+        return Shapes(self.stones, self.rules.size, color, RULE_SETS[self.rules.rule][color])
+
+    @cached_property
+    def _own_shapes(self) -> Shapes:
+        return self.shapes(self.color)
+
+    @property
+    def _has_bans(self) -> bool:
+        return bool(RULE_SETS[self.rules.rule][self.color].bans)
+
+    def allows(self, point: Point) -> bool:
+        return point not in self.stones and self._own_shapes.ban(point) is None
+
+    @cached_property
+    def forbidden(self) -> dict[Point, Ban]:
+        """The empty points that the next stone may not take, and why."""
+        if not self._has_bans or self.five:
+            return {}
+        shapes = self.shapes(self.color)
+        empty = (point for point in self.rules.points() if point not in self.stones)
+        return {point: ban for point in empty if (ban := shapes.ban(point))}
+
+    def parse(self, text: str) -> Move:
+        word = re.sub(r"[\s_-]+", "-", folded(text))
+        if self.rules.swap2 and word in tuple(Choice):
+            return Choice(word)
+        if self.choices:
+            raise self._must_choose()
+        return self.rules.read_point(text)
+
+    def play(self, move: Move) -> Self:
+        if self.five:
+            raise IllegalMove("The game is over.")
+        if isinstance(move, Choice):
+            return self._choose(move)
+        self._check(move)
+        return replace(self, placed=(*self.placed, move), five=self._own_shapes.five(move))
+
+    def _choose(self, choice: Choice) -> Self:
+        if choice not in self.choices:
+            raise self._must_choose() if self.choices else IllegalMove("Place a stone now.")
+        if choice is Choice.TWO_MORE:
+            return replace(self, two_more=True)
+        return replace(self, black_seat=self.turn if choice is Choice.BLACK else 1 - self.turn)
+
+    def _must_choose(self) -> IllegalMove:
+        return IllegalMove(f"Choose {listed(self.choices, 'or')} first.")
+
+    def _check(self, point: Point) -> None:
+        size = self.rules.size
+        if self.choices:
+            raise self._must_choose()
+        if not (1 <= point.row <= size and 1 <= point.col <= size):
+            raise IllegalMove(f"{point} is off the board, which runs from 1,1 to {size},{size}.")
+        if point in self.stones:
+            raise IllegalMove(f"{point} is already taken.")
+        if ban := self._own_shapes.ban(point):
+            raise IllegalMove(f"{point} is forbidden to {self.color.label}: it makes {ban}.")
+
+    def seen_by(self, seat: int | None) -> Self:
+        return self
+
+    def random_move(self, rng: Random) -> Move:
+        if self.choices:
+            return rng.choice(self.choices)
+        points = self.rules.points()
+        rng.shuffle(points)
+        return next(filter(self.allows, points))

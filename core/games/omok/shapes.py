@@ -1,0 +1,140 @@
+"""Fives, fours and threes on an Omok board, and the points that a rule set forbids.
+
+This is the definition. The engine has a fast version of its own, tested against this one.
+"""
+
+from collections.abc import Iterator, Mapping
+from enum import IntEnum, StrEnum
+from typing import NamedTuple
+
+from core.grid import Point
+
+Direction = tuple[int, int]
+DIRECTIONS: tuple[Direction, ...] = ((0, 1), (1, 0), (1, 1), (1, -1))
+FIVE = 5
+
+
+class Stone(IntEnum):
+    BLACK = 0
+    WHITE = 1
+
+    @property
+    def other(self) -> "Stone":
+        return Stone(1 - self)
+
+    @property
+    def label(self) -> str:
+        return self.name.title()
+
+
+class Ban(StrEnum):
+    DOUBLE_THREE = "a double three"
+    DOUBLE_FOUR = "a double four"
+    OVERLINE = "six or more in a row"
+
+
+class Law(NamedTuple):
+    """What a rule set asks of one color."""
+
+    overline_wins: bool
+    bans: frozenset[Ban] = frozenset()
+
+
+_FREE = Law(overline_wins=True)
+_EXACT = Law(overline_wins=False)
+_KOREAN = Law(overline_wins=False, bans=frozenset({Ban.DOUBLE_THREE}))
+RULE_SETS: dict[str, tuple[Law, Law]] = {
+    "freestyle": (_FREE, _FREE),
+    "exact": (_EXACT, _EXACT),
+    "korean": (_KOREAN, _KOREAN),
+    "renju": (Law(overline_wins=False, bans=frozenset(Ban)), _FREE),
+}
+
+
+class Shapes:
+    """The shapes of one color. Each question is about a stone of that color on `point`."""
+
+    def __init__(self, stones: Mapping[Point, Stone], size: int, color: Stone, law: Law) -> None:
+        self._own = {point for point, stone in stones.items() if stone == color}
+        self._stones = stones
+        self._size = size
+        self._law = law
+
+    def five(self, point: Point) -> tuple[Point, ...]:
+        """The winning row through `point`, or nothing."""
+        for direction in DIRECTIONS:
+            if self._wins(run := self._run(point, direction)):
+                return run
+        return ()
+
+    def ban(self, point: Point) -> Ban | None:
+        """Why the empty `point` is forbidden. A move that makes five never is."""
+        bans = self._law.bans
+        if not bans:
+            return None
+        # Even a three needs two more stones close by on its line.
+        lines = [d for d in DIRECTIONS if len(self._own.intersection(_near(point, d))) >= 2]
+        if not lines or self.five(point):
+            return None
+        if Ban.OVERLINE in bans and any(len(self._run(point, d)) > FIVE for d in lines):
+            return Ban.OVERLINE
+        self._own.add(point)
+        try:
+            if Ban.DOUBLE_FOUR in bans and sum(len(self._fours(point, d)) for d in lines) > 1:
+                return Ban.DOUBLE_FOUR
+            if len(lines) > 1 and sum(self._is_three(point, d) for d in lines) > 1:
+                return Ban.DOUBLE_THREE
+            return None
+        finally:
+            self._own.remove(point)
+
+    def _wins(self, run: tuple[Point, ...]) -> bool:
+        return len(run) == FIVE or (len(run) > FIVE and self._law.overline_wins)
+
+    def _is_empty(self, point: Point) -> bool:
+        on_board = 1 <= point.row <= self._size and 1 <= point.col <= self._size
+        return on_board and point not in self._stones and point not in self._own
+
+    def _run(self, point: Point, direction: Direction) -> tuple[Point, ...]:
+        """The unbroken row through `point`, in order."""
+        first = last = 0
+        while _step(point, direction, first - 1) in self._own:
+            first -= 1
+        while _step(point, direction, last + 1) in self._own:
+            last += 1
+        return tuple(_step(point, direction, n) for n in range(first, last + 1))
+
+    def _gaps(self, point: Point, direction: Direction) -> list[Point]:
+        """The empty points at the two ends of the row through `point`."""
+        run = self._run(point, direction)
+        ends = _step(run[0], direction, -1), _step(run[-1], direction, 1)
+        return [end for end in ends if self._is_empty(end)]
+
+    def _fours(self, point: Point, direction: Direction) -> set[frozenset[Point]]:
+        """The sets of four stones on this line that one more makes five. An open four is one."""
+        rows = ((gap, self._run(gap, direction)) for gap in self._gaps(point, direction))
+        return {frozenset(run) - {gap} for gap, run in rows if self._wins(run)}
+
+    def _is_three(self, point: Point, direction: Direction) -> bool:
+        """Whether an allowed move, short of a five, makes an open four on this line."""
+        return any(
+            self._opens_four(gap, direction) and not self.five(gap) and self.ban(gap) is None
+            for gap in self._gaps(point, direction)
+        )
+
+    def _opens_four(self, point: Point, direction: Direction) -> bool:
+        if len(self._run(point, direction)) != FIVE - 1:
+            return False
+        self._own.add(point)
+        ends = [self._wins(self._run(gap, direction)) for gap in self._gaps(point, direction)]
+        self._own.remove(point)
+        return ends == [True, True]
+
+
+def _step(point: Point, direction: Direction, count: int) -> Point:
+    return Point(point.row + direction[0] * count, point.col + direction[1] * count)
+
+
+def _near(point: Point, direction: Direction) -> Iterator[tuple[int, int]]:
+    down, across = direction
+    return ((point.row + down * n, point.col + across * n) for n in range(1 - FIVE, FIVE))

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
+from itertools import cycle, product
 from random import Random
 from typing import ClassVar, Self
 
@@ -85,8 +86,7 @@ class Board:
 
     @cached_property
     def stones(self) -> dict[Point, Stone]:
-        colors = tuple(Stone)
-        return {point: colors[number % 2] for number, point in enumerate(self.placed)}
+        return _colored(self.placed)
 
     @property
     def choices(self) -> tuple[Choice, ...]:
@@ -113,12 +113,18 @@ class Board:
             return Outcome(self.seat_of(self.color.other), "five", f"{length} in a row")
         if len(self.placed) == self.rules.size**2:
             return Outcome(None, "full", "the board is full")
-        if self._has_bans and not any(map(self.allows, self.rules.points())):
+        if self._has_bans and self._is_blocked():
             return Outcome(None, "blocked", f"every point left is forbidden to {self.color.label}")
         return None
 
+    def _is_blocked(self) -> bool:
+        shapes, side = self.shapes(self.color), range(1, self.rules.size + 1)
+        return all(shapes.ban(Point(*at)) for at in product(side, side) if at not in self.placed)
+
     def shapes(self, color: Stone) -> Shapes:
-        return Shapes(self.stones, self.rules.size, color, RULE_SETS[self.rules.rule][color])
+        # A match keeps every board it went through, so playing a move must cache nothing on one.
+        law = RULE_SETS[self.rules.rule][color]
+        return Shapes(_colored(self.placed), self.rules.size, color, law)
 
     @cached_property
     def _own_shapes(self) -> Shapes:
@@ -153,8 +159,9 @@ class Board:
             raise IllegalMove("The game is over.")
         if isinstance(move, Choice):
             return self._choose(move)
-        self._check(move)
-        return replace(self, placed=(*self.placed, move), five=self._own_shapes.five(move))
+        shapes = self.shapes(self.color)
+        self._check(move, shapes)
+        return replace(self, placed=(*self.placed, move), five=shapes.five(move))
 
     def _choose(self, choice: Choice) -> Self:
         if choice not in self.choices:
@@ -166,15 +173,15 @@ class Board:
     def _must_choose(self) -> IllegalMove:
         return IllegalMove(f"Choose {listed(self.choices, 'or')} first.")
 
-    def _check(self, point: Point) -> None:
+    def _check(self, point: Point, shapes: Shapes) -> None:
         size = self.rules.size
         if self.choices:
             raise self._must_choose()
         if not (1 <= point.row <= size and 1 <= point.col <= size):
             raise IllegalMove(f"{point} is off the board, which runs from 1,1 to {size},{size}.")
-        if point in self.stones:
+        if point in self.placed:
             raise IllegalMove(f"{point} is already taken.")
-        if ban := self._own_shapes.ban(point):
+        if ban := shapes.ban(point):
             raise IllegalMove(f"{point} is forbidden to {self.color.label}: it makes {ban}.")
 
     def seen_by(self, seat: int | None) -> Self:
@@ -186,3 +193,7 @@ class Board:
         points = self.rules.points()
         rng.shuffle(points)
         return next(filter(self.allows, points))
+
+
+def _colored(placed: tuple[Point, ...]) -> dict[Point, Stone]:
+    return dict(zip(placed, cycle(Stone)))

@@ -3,8 +3,9 @@
 This is the definition. The engine has a fast version of its own, tested against this one.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from enum import IntEnum, StrEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 from core.grid import Point
@@ -63,7 +64,7 @@ class Shapes:
     def five(self, point: Point) -> tuple[Point, ...]:
         """The winning row through `point`, or nothing."""
         for direction in DIRECTIONS:
-            if self._wins(run := self._run(point, direction)):
+            if self.wins(run := self.run(point, direction)):
                 return run
         return ()
 
@@ -73,10 +74,10 @@ class Shapes:
         if not bans:
             return None
         # Even a three needs two more stones close by on its line.
-        lines = [d for d in DIRECTIONS if len(self._own.intersection(_near(point, d))) >= 2]
+        lines = [d for d in DIRECTIONS if len(self._own & _near(point, d)) >= 2]
         if not lines or self.five(point):
             return None
-        if Ban.OVERLINE in bans and any(len(self._run(point, d)) > FIVE for d in lines):
+        if Ban.OVERLINE in bans and any(len(self.run(point, d)) > FIVE for d in lines):
             return Ban.OVERLINE
         self._own.add(point)
         try:
@@ -88,53 +89,53 @@ class Shapes:
         finally:
             self._own.remove(point)
 
-    def _wins(self, run: tuple[Point, ...]) -> bool:
+    def wins(self, run: tuple[Point, ...]) -> bool:
         return len(run) == FIVE or (len(run) > FIVE and self._law.overline_wins)
 
     def _is_empty(self, point: Point) -> bool:
         on_board = 1 <= point.row <= self._size and 1 <= point.col <= self._size
         return on_board and point not in self._stones and point not in self._own
 
-    def _run(self, point: Point, direction: Direction) -> tuple[Point, ...]:
+    def run(self, point: Point, direction: Direction) -> tuple[Point, ...]:
         """The unbroken row through `point`, in order."""
+        (row, col), (down, across) = point, direction
         first = last = 0
-        while _step(point, direction, first - 1) in self._own:
+        while (row + down * (first - 1), col + across * (first - 1)) in self._own:
             first -= 1
-        while _step(point, direction, last + 1) in self._own:
+        while (row + down * (last + 1), col + across * (last + 1)) in self._own:
             last += 1
+        if first == last:
+            return (point,)
         return tuple(_step(point, direction, n) for n in range(first, last + 1))
 
-    def _gaps(self, point: Point, direction: Direction) -> list[Point]:
+    def gaps(self, point: Point, direction: Direction) -> list[Point]:
         """The empty points at the two ends of the row through `point`."""
-        run = self._run(point, direction)
+        run = self.run(point, direction)
         ends = _step(run[0], direction, -1), _step(run[-1], direction, 1)
         return [end for end in ends if self._is_empty(end)]
 
     def _fours(self, point: Point, direction: Direction) -> set[frozenset[Point]]:
         """The sets of four stones on this line that one more makes five. An open four is one."""
-        rows = ((gap, self._run(gap, direction)) for gap in self._gaps(point, direction))
-        return {frozenset(run) - {gap} for gap, run in rows if self._wins(run)}
+        rows = ((gap, self.run(gap, direction)) for gap in self.gaps(point, direction))
+        return {frozenset(run) - {gap} for gap, run in rows if self.wins(run)}
 
     def _is_three(self, point: Point, direction: Direction) -> bool:
-        """Whether an allowed move, short of a five, makes an open four on this line."""
-        return any(
-            self._opens_four(gap, direction) and not self.five(gap) and self.ban(gap) is None
-            for gap in self._gaps(point, direction)
-        )
+        return any(self.opens_four(gap, direction) for gap in self.gaps(point, direction))
 
-    def _opens_four(self, point: Point, direction: Direction) -> bool:
-        if len(self._run(point, direction)) != FIVE - 1:
+    def opens_four(self, point: Point, direction: Direction) -> bool:
+        """Whether the empty `point` is an allowed move, short of a five, to an open four."""
+        if len(self.run(point, direction)) != FIVE - 1:
             return False
         self._own.add(point)
-        ends = [self._wins(self._run(gap, direction)) for gap in self._gaps(point, direction)]
+        ends = [self.wins(self.run(gap, direction)) for gap in self.gaps(point, direction)]
         self._own.remove(point)
-        return ends == [True, True]
+        return ends == [True, True] and not self.five(point) and self.ban(point) is None
 
 
 def _step(point: Point, direction: Direction, count: int) -> Point:
     return Point(point.row + direction[0] * count, point.col + direction[1] * count)
 
 
-def _near(point: Point, direction: Direction) -> Iterator[tuple[int, int]]:
-    down, across = direction
-    return ((point.row + down * n, point.col + across * n) for n in range(1 - FIVE, FIVE))
+@lru_cache(maxsize=2048)
+def _near(point: Point, direction: Direction) -> frozenset[Point]:
+    return frozenset(_step(point, direction, n) for n in range(1 - FIVE, FIVE))

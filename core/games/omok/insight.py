@@ -1,0 +1,18 @@
+"""What the engine makes of a position, for the aids on the Omok screen."""
+
+from dataclasses import dataclass
+
+from core.ai.thinking import Value
+from core.grid import Point
+
+
+@dataclass(frozen=True)
+class Insight:
+    """All from the side of the player to move."""
+
+    score: int
+    standing: float
+    """From -1 (lost) to 1 (won)."""
+    value: Value
+    line: tuple[Point, ...]
+    """The stones that the engine expects next, in order."""

@@ -1,0 +1,70 @@
+"""The threes and fours on a board, under its rule set. Quick enough for a screen to ask."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from core.games.omok.rules import Board
+from core.games.omok.shapes import DIRECTIONS, FIVE, Direction, Shapes, Stone
+from core.grid import Point
+
+Kind = Literal["three", "open four", "four"]
+
+
+@dataclass(frozen=True)
+class Threat:
+    color: Stone
+    kind: Kind
+    stones: tuple[Point, ...]
+    gaps: tuple[Point, ...]
+    """Where a four becomes five, or where a three may become an open four."""
+
+
+def threats(board: Board) -> tuple[Threat, ...]:
+    """Both colors' threats, fours first. A won game has none."""
+    if board.five:
+        return ()
+    found = [threat for color in Stone for threat in _threats_of(color, board)]
+    return tuple(sorted(found, key=lambda threat: threat.kind == "three"))
+
+
+def _threats_of(color: Stone, board: Board) -> Iterator[Threat]:
+    shapes, stones = board.shapes(color), board.placed[color::2]
+    for direction in DIRECTIONS:
+        gaps = sorted({gap for stone in stones for gap in shapes.gaps(stone, direction)})
+        rows = {gap: row for gap in gaps if len(row := shapes.run(gap, direction)) >= FIVE - 1}
+        fours = list(_fours(color, shapes, rows, direction))
+        yield from fours
+        for three in _threes(color, shapes, rows, direction):
+            if not any(set(three.stones) <= set(four.stones) for four in fours):
+                yield three
+
+
+def _fours(
+    color: Stone, shapes: Shapes, rows: dict[Point, tuple[Point, ...]], direction: Direction
+) -> Iterator[Threat]:
+    winning = {gap: row for gap, row in rows.items() if shapes.wins(row)}
+    ends: set[Point] = set()
+    for first, row in winning.items():
+        # The gaps are sorted along the line, so an open four is met at its first end.
+        four = row[row.index(first) + 1 :]
+        last = shapes.gaps(four[0], direction)[-1] if len(four) == FIVE - 1 else first
+        if last != first and last in winning:
+            ends.add(last)
+            yield Threat(color, "open four", four, (first, last))
+        elif first not in ends:
+            yield Threat(color, "four", _without(first, row), (first,))
+
+
+def _threes(
+    color: Stone, shapes: Shapes, rows: dict[Point, tuple[Point, ...]], direction: Direction
+) -> Iterator[Threat]:
+    gaps_of: dict[tuple[Point, ...], list[Point]] = {}
+    for gap, row in rows.items():
+        if shapes.opens_four(gap, direction):
+            gaps_of.setdefault(_without(gap, row), []).append(gap)
+    return (Threat(color, "three", stones, tuple(gaps)) for stones, gaps in gaps_of.items())
+
+
+def _without(gap: Point, row: tuple[Point, ...]) -> tuple[Point, ...]:
+    return tuple(point for point in row if point != gap)

@@ -93,6 +93,14 @@ def parse_player(text: str) -> Player:
     return Person(text)
 
 
+def seated(text: str) -> Player:
+    """The player that a record names. Whatever isn't PLAYER notation is just a name."""
+    try:
+        return parse_player(text)
+    except BadOption:
+        return Person(text[:NAME_LIMIT])
+
+
 def _split_nodes(text: str) -> tuple[str, int | None]:
     found = re.fullmatch(r"(.*),\s*nodes\s*=(.*)", text, re.IGNORECASE)
     if found is None:

@@ -1,13 +1,16 @@
 """A match with who played it and when, and its JSON form."""
 
 import os
+import time
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
+from random import Random
 from typing import Any, TypeVar
 
 from core.catalog import rules_for
-from core.game import Outcome, Refusal
+from core.game import Outcome, Refusal, Rules
 from core.match import Match
+from core.players import Computer, Player
 from core.text import printable
 
 FORMAT = 1
@@ -35,6 +38,26 @@ class Record:
     """Whether a hint, an aid or undo was used."""
     table: Mapping[str, Any] = field(default_factory=dict)
     """What a live table needs to carry on: its room, its clocks and the like."""
+
+    @classmethod
+    def begin(
+        cls, rules: Rules, players: tuple[Player, Player], seed: int | None = None
+    ) -> "Record":
+        """A new game. A computer that has a secret to set draws it from the seed, at once."""
+        match = Match.start(rules, int.from_bytes(os.urandom(6)) if seed is None else seed)
+        while match.position.in_setup and isinstance(players[match.position.turn], Computer):
+            match = match.play(str(match.position.random_move(Random(f"setup {match.seed}"))))
+        return cls(
+            match,
+            (str(players[0]), str(players[1])),
+            started=time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()),
+            table={} if seed is None else {"seeded": True},
+        )
+
+    @property
+    def seeded(self) -> bool:
+        """Whether someone chose the seed, and so expects the game to repeat."""
+        return bool(self.table.get("seeded"))
 
     def to_json(self) -> dict[str, Any]:
         match, outcome = self.match, self.match.outcome

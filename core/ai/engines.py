@@ -1,0 +1,82 @@
+"""Everything that a screen or a table can ask of a game's engine and coach."""
+
+import asyncio
+import datetime
+from typing import Any
+
+from core.ai.pool import Pool, Report
+from core.ai.thinking import Decision, Limit
+from core.ai.worker import Job
+from core.catalog import package_of
+from core.coaching import Hint, Puzzle, Verdict
+from core.game import Position
+
+_LOOK_AT_CACHE_SECONDS = 0.3
+
+
+class Engines:
+    """One user's share of a pool: at most `share` of their jobs run or queue at once."""
+
+    def __init__(self, pool: Pool, share: int) -> None:
+        self._pool = pool
+        self._share = asyncio.Semaphore(share)
+        self._loading: dict[str, asyncio.Task[None]] = {}
+
+    def compiled(self, game: str) -> asyncio.Task[None]:
+        """Finishes once the game's engine is compiled. Shield it: others may wait for it too."""
+        return self._pool.compiled(package_of(game))
+
+    async def is_ready(self, game: str) -> bool:
+        """Whether the real engine can be used without waiting for the compiler."""
+        compiled = self.compiled(game)
+        await asyncio.wait([compiled], timeout=_LOOK_AT_CACHE_SECONDS)
+        return compiled.done() and not compiled.cancelled() and not compiled.exception()
+
+    def prepare(self, game: str) -> asyncio.Task[None]:
+        """Have a worker load the engine before it is needed."""
+        loading = self._loading.get(game)
+        if loading is None or (loading.done() and loading.exception()):
+            loading = self._loading[game] = self._pool.in_background(self._load(game))
+        return loading
+
+    async def think(
+        self, game: str, view: Position[Any], limit: Limit, seed: int, report: Report | None = None
+    ) -> Decision:
+        decision: Decision = await self._ask(game, "engine.think", view, limit, seed, report=report)
+        return decision
+
+    async def stand_in(self, game: str, view: Position[Any], limit: Limit, seed: int) -> Decision:
+        """A quick answer that needs no compiled code."""
+        job = Job(f"{package_of(game)}.stand_in", "think", (view, limit, seed))
+        async with self._share:
+            decision: Decision = await self._pool.run(job)
+        return decision
+
+    async def hint(self, game: str, view: Position[Any]) -> Hint:
+        hint: Hint = await self._ask(game, "coach.hint", view)
+        return hint
+
+    async def insight(self, game: str, view: Position[Any]) -> object:
+        return await self._ask(game, "coach.insight", view)
+
+    async def judge(self, game: str, before: Position[Any], move: str) -> Verdict:
+        verdict: Verdict = await self._ask(game, "coach.judge", before, move)
+        return verdict
+
+    async def puzzle(self, game: str, date: datetime.date) -> Puzzle:
+        puzzle: Puzzle = await self._ask(game, "puzzles.daily", date)
+        return puzzle
+
+    async def _load(self, game: str) -> None:
+        await asyncio.shield(self.compiled(game))
+        await self._pool.run(None, engine=package_of(game))
+
+    async def _ask(
+        self, game: str, function: str, *arguments: object, report: Report | None = None
+    ) -> Any:
+        await asyncio.shield(self.prepare(game))
+        package = package_of(game)
+        module, _, name = function.partition(".")
+        async with self._share:
+            job = Job(f"{package}.{module}", name, arguments)
+            return await self._pool.run(job, engine=package, report=report)

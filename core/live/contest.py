@@ -1,0 +1,38 @@
+"""Two rounds make a contest, in a game where one seat sets a secret and seat 0 solves it.
+
+The players swap seats after each round, and whoever solved theirs in fewer moves wins.
+"""
+
+from core.match import Match
+from core.text import counted
+
+
+def has_rounds(match: Match) -> bool:
+    return match.positions[0].in_setup
+
+
+def effort(match: Match) -> int | None:
+    """The moves that seat 0 needed in a finished round, or None if the secret held."""
+    if match.outcome is None or match.outcome.winner != 0:
+        return None
+    return len(match.moves) - match.setup_length
+
+
+def standing(match: Match, names: tuple[str, str], earlier: list[int | None]) -> str:
+    """`earlier` is empty in round 1. In round 2 it holds the effort of who is now in seat 1."""
+    if not earlier:
+        if match.outcome is None:
+            return "Round 1 of 2"
+        return f"Round 1: {names[0]} {_took(effort(match))}. Now swap roles."
+    theirs, mine = earlier[0], effort(match)
+    if match.outcome is None:
+        return f"Round 2 of 2: {names[1]} {_took(theirs)}."
+    if mine == theirs:
+        return f"The contest is drawn: each {_took(mine)}."
+    first_won = theirs is None or (mine is not None and mine < theirs)
+    winner, won, lost = (0, mine, theirs) if first_won else (1, theirs, mine)
+    return f"{names[winner]} wins the contest and {_took(won)}; {names[1 - winner]} {_took(lost)}."
+
+
+def _took(moves: int | None) -> str:
+    return "didn't break it" if moves is None else f"took {counted(moves, 'guess', 'guesses')}"

@@ -1,0 +1,87 @@
+"""Sits programs down at a table, and keeps them playing."""
+
+import asyncio
+import time
+from collections.abc import Callable
+
+from core.agents import Agent, Forfeit
+from core.ai.computer import ComputerAgent
+from core.ai.engines import Engines
+from core.ai.thinking import Limit
+from core.game import BadOption
+from core.live.place import Place
+from core.live.snapshot import Activity, Snapshot
+from core.live.table import Table
+from core.players import Bot, Brain, Computer, Person
+
+
+def people_at(table: Table) -> list[int]:
+    return [seat for seat, player in enumerate(table.players) if isinstance(player, Person)]
+
+
+def seat_programs(table: Table, engines: Engines, *, pace: float = 0) -> None:
+    """Start every player that isn't a person. `pace` is the least time that a move takes."""
+    agents = {
+        seat: make_agent(table, player, engines)
+        for seat, player in enumerate(table.players)
+        if not isinstance(player, Person)
+    }
+    for seat, agent in agents.items():
+        table.spawn(keep_playing(Place(table, [seat]), agent, pace))
+
+
+def make_agent(table: Table, player: Computer | Bot | Brain, engines: Engines) -> Agent:
+    game = table.match.rules.name
+    if isinstance(player, Computer):
+        limit = Limit(player.level, nodes=player.nodes, repeatable=table.record.seeded)
+        return ComputerAgent(engines, game, limit, table.match.seed, _show_activity(table))
+    if game != "omok":
+        raise BadOption(f"{player} can play Omok, but not {game.title()}.")
+    from core.bots.seating import agent_for
+
+    def log(line: str) -> None:
+        table.log.append(line)
+        table.publish()
+
+    return agent_for(player, log=log)
+
+
+def _show_activity(table: Table) -> Callable[[str], None]:
+    def show(text: str) -> None:
+        if table.activity:
+            table.activity = table.activity._replace(text=text)
+            table.publish()
+
+    return show
+
+
+async def keep_playing(place: Place, agent: Agent, pace: float = 0) -> None:
+    """Answer each turn. Whatever changes the table meanwhile, such as undo, cancels the answer."""
+    try:
+        while True:
+            asked = await place.until(lambda snapshot: snapshot.my_turn)
+            async with asyncio.TaskGroup() as group:
+                turn = group.create_task(_take_turn(place, agent, asked, pace))
+                await _until_changed(place, asked)
+                turn.cancel()
+    finally:
+        await agent.close()
+
+
+async def _until_changed(place: Place, seen: Snapshot) -> None:
+    await place.until(lambda snapshot: snapshot.revision != seen.revision)
+
+
+async def _take_turn(place: Place, agent: Agent, asked: Snapshot, pace: float) -> None:
+    table, began = place.table, time.monotonic()
+    table.activity = Activity("", began)
+    table.publish()
+    try:
+        move = await agent.choose(asked.position)
+    except Forfeit as forfeit:
+        table.log.extend(forfeit.evidence.splitlines())
+        await place.forfeit(forfeit.reason, forfeit.detail)
+        return
+    await asyncio.sleep(began + pace - time.monotonic())
+    remark = agent.remark if isinstance(agent, ComputerAgent) else ""
+    await place.play(move, asked.revision, remark=remark)

@@ -1,0 +1,1 @@
+"""Games, settings and puzzle results, kept in one SQLite file."""

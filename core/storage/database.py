@@ -1,0 +1,167 @@
+"""The SQLite file, and what to do when it is unwritable, damaged or too new."""
+
+import sqlite3
+import time
+from collections.abc import Callable
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import TypeVar
+
+from core.game import Refusal
+from core.storage import salvage, schema
+from core.text import counted
+
+Result = TypeVar("Result")
+
+_WAIT_FOR_LOCK_SECONDS = 5
+
+
+class StoreTrouble(Refusal):
+    """The store couldn't do what was asked."""
+
+
+class _TooNew(Exception):
+    pass
+
+
+class Database:
+    """When the file can't be used, a copy in memory stands in, and `trouble` says why."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.trouble = ""
+        """Why nothing reaches the disk, if that is so."""
+        self.news = ""
+        """What happened to a damaged file."""
+        self.too_new = False
+        self._inode: int | None = None
+        self._connection = self._open()
+
+    def run(self, work: Callable[[sqlite3.Connection], Result], *, writes: bool = False) -> Result:
+        """Do `work` in one transaction. Damage found on the way is mended and `work` done again."""
+        try:
+            if self._inode is not None and self._inode != _inode_of(self.path):
+                self._reopen()  # Another copy of Parlour set the file aside.
+            try:
+                return self._transact(work, writes)
+            except (sqlite3.DatabaseError, ValueError, LookupError) as error:
+                if self._inode is None or not _is_damage(error):
+                    raise
+                aside = salvage.set_aside(self.path)
+                self._reopen()
+                self._refill(self._connection, aside)
+                return self._transact(work, writes)
+        except (sqlite3.Error, OSError) as error:
+            raise StoreTrouble(f"{_cause(error)} ({self.path})") from error
+
+    def close(self) -> None:
+        self._connection.close()
+
+    def _transact(self, work: Callable[[sqlite3.Connection], Result], writes: bool) -> Result:
+        with self._connection:
+            self._connection.execute("BEGIN IMMEDIATE" if writes else "BEGIN")
+            return work(self._connection)
+
+    def _reopen(self) -> None:
+        self._connection.close()
+        self._connection = self._open()
+
+    def _open(self) -> sqlite3.Connection:
+        try:
+            try:
+                return self._open_file()
+            except sqlite3.DatabaseError as error:
+                if not _is_damage(error):
+                    raise
+                aside = salvage.set_aside(self.path)
+                return self._refill(self._open_file(), aside)
+        except _TooNew:
+            self.too_new = True
+            self.trouble = f"{self.path} is from a newer version of Parlour, and is left untouched"
+        except (sqlite3.Error, OSError) as error:
+            self.trouble = f"{_cause(error)} ({self.path})"
+        self._inode = None
+        return self._open_in_memory()
+
+    def _open_file(self) -> sqlite3.Connection:
+        self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        connection = _connect(str(self.path))
+        (version,) = connection.execute("PRAGMA user_version").fetchone()
+        if version > schema.VERSION:
+            connection.close()
+            raise _TooNew
+        # With a write-ahead log, a commit survives a kill without waiting for the disk.
+        _use_write_ahead_log(connection)
+        connection.execute("PRAGMA synchronous = NORMAL")
+        # Otherwise salvage would bring deleted games back.
+        connection.execute("PRAGMA secure_delete = ON")
+        if version < schema.VERSION:
+            connection.executescript(f"BEGIN IMMEDIATE; {schema.TABLES} COMMIT;")
+        self._inode = _inode_of(self.path)
+        return connection
+
+    def _open_in_memory(self) -> sqlite3.Connection:
+        memory = _connect(":memory:")
+        for mode in () if self.too_new else ("mode=ro", "immutable=1"):
+            uri = f"{self.path.absolute().as_uri()}?{mode}"
+            with suppress(sqlite3.Error), closing(sqlite3.connect(uri, 0, uri=True)) as file:
+                if file.execute("PRAGMA user_version").fetchone()[0] == schema.VERSION:
+                    file.backup(memory)
+                    break
+        memory.executescript(schema.TABLES)
+        return memory
+
+    def _refill(self, connection: sqlite3.Connection, aside: Path) -> sqlite3.Connection:
+        with connection:
+            connection.execute("BEGIN IMMEDIATE")
+            for document in salvage.surviving_documents(aside):
+                with suppress(LookupError, TypeError, AttributeError, sqlite3.ProgrammingError):
+                    schema.put(connection, document)
+        (games,) = connection.execute("SELECT count(*) FROM games").fetchone()
+        self.news = (
+            f"The saved games were damaged. Recovered {counted(games, 'game')}; "
+            f"the old file is kept as {aside}."
+        )
+        return connection
+
+
+def _connect(name: str) -> sqlite3.Connection:
+    return sqlite3.connect(
+        name, _WAIT_FOR_LOCK_SECONDS, isolation_level=None, check_same_thread=False
+    )
+
+
+def _use_write_ahead_log(connection: sqlite3.Connection) -> None:
+    """SQLite doesn't wait for its lock here, so two first launches at once must retry."""
+    give_up = time.monotonic() + _WAIT_FOR_LOCK_SECONDS
+    while True:
+        try:
+            connection.execute("PRAGMA journal_mode = WAL")
+            return
+        except sqlite3.OperationalError as error:
+            if _code(error) != sqlite3.SQLITE_BUSY or time.monotonic() > give_up:
+                raise
+            time.sleep(0.01)
+
+
+def _inode_of(path: Path) -> int:
+    try:
+        return path.stat().st_ino
+    except FileNotFoundError:
+        return -1
+
+
+def _code(error: Exception) -> int:
+    """SQLite's primary result code. Text that isn't UTF-8 comes with none, and means damage."""
+    return int(getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT)) & 0xFF
+
+
+def _is_damage(error: Exception) -> bool:
+    if isinstance(error, sqlite3.ProgrammingError | UnicodeEncodeError):
+        return False
+    # SQLITE_ERROR is a table or column that should be there and isn't.
+    return _code(error) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
+
+
+def _cause(error: Exception) -> str:
+    return str(getattr(error, "strerror", None) or error).lower()

@@ -1,0 +1,161 @@
+"""What the rest of Parlour asks of the store."""
+
+import asyncio
+import json
+import sqlite3
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import ParamSpec, TypeVar
+
+from core.paths import data_dir
+from core.record import Record, new_id
+from core.storage import schema
+from core.storage.database import Database, StoreTrouble
+from core.storage.schema import Document
+
+HOME = "home"
+"""The owner of what is played at this machine's own keyboard. A visitor's is their key."""
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+
+@dataclass
+class Slot:
+    """Where one live game is saved."""
+
+    owners: dict[str, int | None] = field(default_factory=dict)
+    """Who keeps the game, each with their seat if exactly one is theirs."""
+    id: str = field(default_factory=new_id)
+    stamp: int | None = None
+    """When this slot was last read or written, to notice another copy's writes."""
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A stored game as one owner sees it. Listing games doesn't replay them; `open` does."""
+
+    document: Document
+    owner: str
+
+    @property
+    def data(self) -> Document:
+        """The record's JSON."""
+        record: Document = self.document["record"]
+        return record
+
+    @property
+    def seat(self) -> int | None:
+        seat: int | None = self.document["owners"].get(self.owner)
+        return seat
+
+    @property
+    def result(self) -> str:
+        return schema.result_of(self.data, self.seat)
+
+    @property
+    def saved_at(self) -> float:
+        return float(self.document["stamp"] / 1e6)
+
+    def open(self) -> tuple[Record, Slot]:
+        slot = Slot(dict(self.document["owners"]), self.data["id"], self.document["stamp"])
+        return Record.from_json(self.data), slot
+
+
+class Store:
+    """Its methods block. On the event loop, call them through `soon`."""
+
+    def __init__(self, path: Path | None = None) -> None:
+        self.database = Database(path or data_dir() / "parlour.db")
+        self._thread = ThreadPoolExecutor(1, "store")
+        self._last_stamp = 0
+
+    async def soon(
+        self,
+        method: Callable[Arguments, Result],
+        *arguments: Arguments.args,
+        **options: Arguments.kwargs,
+    ) -> Result:
+        """Run on the store's own thread, in the order asked, even if the caller is cancelled."""
+        job = self._thread.submit(method, *arguments, **options)
+        return await asyncio.shield(asyncio.wrap_future(job))
+
+    def close(self) -> None:
+        self._thread.shutdown()
+        self.database.close()
+
+    def save(self, slot: Slot, record: Record) -> str:
+        """Returns why the game didn't reach the disk, or nothing when it did."""
+
+        def write(connection: sqlite3.Connection) -> tuple[str, int]:
+            row = connection.execute("SELECT stamp FROM games WHERE id = ?", (slot.id,)).fetchone()
+            # If another copy has played on in this game, both versions are kept.
+            game_id = new_id() if row and row[0] != slot.stamp else slot.id
+            stamp = self._stamp()
+            data = record.to_json() | {"id": game_id}
+            schema.put(connection, schema.game_document(data, slot.owners, stamp))
+            return game_id, stamp
+
+        try:
+            slot.id, slot.stamp = self.database.run(write, writes=True)
+        except StoreTrouble as trouble:
+            return str(trouble)
+        return self.database.trouble
+
+    def entries(
+        self, owner: str, *, game: str = "", result: str = "", limit: int = -1, offset: int = 0
+    ) -> list[Entry]:
+        """An owner's games, latest first."""
+        filters = {"owner": owner, "game": game, "result": result}
+        filters = {column: value for column, value in filters.items() if value}
+        where = " AND ".join(f"{column} = :{column}" for column in filters)
+        query = (
+            f"SELECT document FROM entries JOIN games USING (id) WHERE {where} "
+            "ORDER BY entries.stamp DESC LIMIT :limit OFFSET :offset"
+        )
+        documents = self._documents(query, {**filters, "limit": limit, "offset": offset})
+        return [Entry(document, owner) for document in documents]
+
+    def latest_unfinished(self, owner: str) -> Entry | None:
+        return next(iter(self.entries(owner, result="unfinished", limit=1)), None)
+
+    def everything(self) -> list[Document]:
+        """Every owner's records, oldest first."""
+        documents = self._documents("SELECT document FROM games ORDER BY stamp", {})
+        return [document["record"] for document in documents]
+
+    def delete(self, owner: str, game_id: str) -> None:
+        """Take a game out of an owner's history. It is erased once nobody keeps it."""
+
+        def write(connection: sqlite3.Connection) -> None:
+            query = "SELECT document FROM games WHERE id = ?"
+            for (text,) in connection.execute(query, (game_id,)).fetchall():
+                document = json.loads(text)
+                document["owners"].pop(owner, None)
+                schema.put(connection, document)
+                if not document["owners"]:
+                    connection.execute("DELETE FROM games WHERE id = ?", (game_id,))
+
+        self.database.run(write, writes=True)
+
+    def note(self, owner: str, topic: str) -> Document:
+        """Something small that an owner keeps, such as their settings. Empty if there is none."""
+        query = "SELECT document FROM notes WHERE owner = :owner AND topic = :topic"
+        found = self._documents(query, {"owner": owner, "topic": topic})
+        return dict(found[0]["value"]) if found else {}
+
+    def keep_note(self, owner: str, topic: str, value: Document) -> None:
+        document = schema.note_document(owner, topic, value, self._stamp())
+        self.database.run(lambda connection: schema.put(connection, document), writes=True)
+
+    def _documents(self, query: str, values: dict[str, object]) -> list[Document]:
+        return self.database.run(
+            lambda connection: [json.loads(text) for (text,) in connection.execute(query, values)]
+        )
+
+    def _stamp(self) -> int:
+        self._last_stamp = max(self._last_stamp + 1, time.time_ns() // 1000)
+        return self._last_stamp

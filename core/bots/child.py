@@ -1,0 +1,175 @@
+"""Someone else's program, run as a child that is spoken to in lines and never outlives us."""
+
+import asyncio
+import os
+import re
+import signal
+import subprocess
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Self
+
+from core.text import printable
+
+LOG_LINES_PER_MOVE = 200
+LOG_LINE_LENGTH = 500
+
+_LINE_BYTES = 1 << 16
+_UNREAD_LINES = 100
+_STDOUT = 1
+_ESCAPE_CODE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
+# The guard leads the child's process group and holds a pipe from us. However we end, even by
+# SIGKILL, the pipe closes, and the guard kills the group with whatever the child has started.
+_GUARD = ("/bin/sh", "-c", "trap '' HUP INT TERM; read line; kill -s KILL 0")
+
+
+class Exited(Exception):
+    """The program has ended. The message is a phrase that says how."""
+
+
+def cleaned(line: str) -> str:
+    """A program's line, made safe and short enough to show."""
+    text = printable(_ESCAPE_CODE.sub("", line[: 4 * LOG_LINE_LENGTH]).expandtabs(4)).rstrip()
+    return text if len(text) <= LOG_LINE_LENGTH else f"{text[:LOG_LINE_LENGTH]}..."
+
+
+class Log:
+    """Passes on what a program prints, cleaned, up to an allowance for each move."""
+
+    def __init__(self, show: Callable[[str], None]) -> None:
+        self._show = show
+        self._lines = 0
+
+    @property
+    def is_full(self) -> bool:
+        return self._lines > LOG_LINES_PER_MOVE
+
+    def next_move(self) -> None:
+        self._lines = 0
+
+    def write(self, line: str) -> None:
+        if self._lines < LOG_LINES_PER_MOVE:
+            self._show(cleaned(line))
+        elif not self.is_full:
+            self._show(f"(more than {LOG_LINES_PER_MOVE} lines in one move; the rest are left out)")
+        self._lines += 1
+
+
+class _Lines:
+    """Cuts a stream into lines that end in LF, CR LF or CR. An endless one is cut short."""
+
+    def __init__(self) -> None:
+        self._rest = b""
+        self._after_cr = False
+
+    def feed(self, data: bytes) -> list[str]:
+        if self._after_cr:
+            data = data.removeprefix(b"\n")
+        self._after_cr = data.endswith(b"\r")
+        *lines, rest = re.split(rb"\r\n?|\n", self._rest + data)
+        self._rest = rest[:_LINE_BYTES]
+        return [line[:_LINE_BYTES].decode(errors="replace") for line in lines]
+
+    def finish(self) -> list[str]:
+        return self.feed(b"\n") if self._rest else []
+
+
+class Child(asyncio.SubprocessProtocol):
+    """Lines on stdout that `is_reply` accepts are kept for `receive`; the rest go to the log."""
+
+    def __init__(self, guard: "subprocess.Popen[bytes]", log: Log, is_reply: Callable[[str], bool]):
+        self._guard = guard
+        self._log = log
+        self._is_reply = is_reply
+        self._stdout, self._stderr = _Lines(), _Lines()
+        self._replies: asyncio.Queue[str | None] = asyncio.Queue()
+        self._transport: asyncio.SubprocessTransport | None = None
+        self._exited = asyncio.Event()
+
+    @classmethod
+    async def start(
+        cls, command: Sequence[str], folder: Path, log: Log, is_reply: Callable[[str], bool]
+    ) -> Self:
+        try:
+            child = cls(_start_guard(), log, is_reply)
+            try:
+                child._transport, _ = await asyncio.get_running_loop().subprocess_exec(
+                    lambda: child, *command, cwd=folder, process_group=child._guard.pid
+                )
+            except BaseException:
+                child._kill_group()
+                raise
+        except OSError as error:
+            raise Exited(f"could not be started ({error.strerror})") from error
+        return child
+
+    def send(self, *lines: str, ending: str = "\n") -> None:
+        pipe = self._transport and self._transport.get_pipe_transport(0)
+        if isinstance(pipe, asyncio.WriteTransport) and not pipe.is_closing():
+            pipe.write("".join(line + ending for line in lines).encode())
+
+    async def receive(self) -> str:
+        if (line := await self._replies.get()) is not None:
+            return line
+        self._replies.put_nowait(None)
+        status = (self._transport and self._transport.get_returncode()) or 0
+        if status < 0:
+            raise Exited(f"was ended by a signal ({signal.strsignal(-status)})")
+        raise Exited(f"exited with status {status}")
+
+    async def close(self, patience: float = 0) -> None:
+        """End the program, after giving it `patience` seconds to leave by itself."""
+        try:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(patience):
+                    await self._exited.wait()
+        finally:
+            self._kill_group()
+            if self._transport:
+                # The child may have left the group. Not `kill()`, which races the loop to reap it.
+                if not self._exited.is_set():
+                    with suppress(ProcessLookupError):
+                        os.kill(self._transport.get_pid(), signal.SIGKILL)
+                try:
+                    await self._exited.wait()
+                finally:
+                    self._transport.close()
+
+    def _kill_group(self) -> None:
+        if self._guard.returncode is None:
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(self._guard.pid, signal.SIGKILL)
+            self._guard.communicate()
+
+    def pipe_data_received(self, fd: int, data: bytes) -> None:
+        if fd == _STDOUT:
+            self._heard(self._stdout.feed(data))
+        elif not self._log.is_full:
+            for line in self._stderr.feed(data)[: LOG_LINES_PER_MOVE + 1]:
+                self._log.write(line)
+
+    def _heard(self, lines: list[str]) -> None:
+        for line in filter(str.strip, lines):
+            if not self._is_reply(line):
+                self._log.write(line)
+            elif self._replies.qsize() < _UNREAD_LINES:
+                self._replies.put_nowait(line)
+
+    def process_exited(self) -> None:
+        self._exited.set()
+        # Whatever it started would hold the pipes open.
+        self._kill_group()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._heard(self._stdout.finish())
+        for line in self._stderr.finish():
+            self._log.write(line)
+        self._replies.put_nowait(None)
+
+
+def _start_guard() -> "subprocess.Popen[bytes]":
+    nowhere = subprocess.DEVNULL
+    return subprocess.Popen(
+        _GUARD, stdin=subprocess.PIPE, stdout=nowhere, stderr=nowhere, process_group=0
+    )

@@ -1,0 +1,21 @@
+import pytest
+
+from core.bots.seating import agent_for
+
+
+@pytest.fixture
+def printed():
+    return []
+
+
+@pytest.fixture
+async def seat(printed):
+    agents = []
+
+    def seat(player, seconds=None):
+        agents.append(agent_for(player, seconds=seconds, log=printed.append))
+        return agents[-1]
+
+    yield seat
+    for agent in agents:
+        await agent.close()

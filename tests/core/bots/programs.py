@@ -1,0 +1,102 @@
+"""Small bots and engines for tests to seat, and a way to run Parlour's own commands."""
+
+import subprocess
+import sys
+import sysconfig
+import time
+from pathlib import Path
+from textwrap import dedent, indent
+
+import psutil
+
+from core.games.omok.rules import Omok
+from core.match import Match
+
+EXAMPLES = Path(__file__).parents[3] / "docs" / "examples"
+PARLOUR = str(Path(sysconfig.get_path("scripts"), "parlour"))
+
+FIRST_EMPTY = """
+for row, points in enumerate(board, 1):
+    if "EMPTY" in points:
+        return f"{row},{points.index('EMPTY') + 1}"
+"""
+LAST_COLUMN = """
+for row in range(len(board), 0, -1):
+    if board[row - 1][-1] == "EMPTY":
+        return f"{row},{len(board)}"
+"""
+
+# Plays the first free point, keeps what it hears, and lets a test answer first in `special`.
+_BRAIN = """
+import os, sys, time
+taken = set()
+def move():
+    point = next((x, y) for y in range(size) for x in range(size) if (x, y) not in taken)
+    taken.add(point)
+    return "%d,%d" % point
+def special(word):
+{special}
+for line in sys.stdin:
+    with open(__file__ + ".heard", "a") as heard:
+        heard.write(line)
+    word, _, rest = line.strip().partition(" ")
+    if (reply := special(word)) is not None:
+        pass
+    elif word == "START":
+        size, taken, reply = int(rest), set(), "OK"
+    elif word == "END":
+        break
+    elif word == "TURN":
+        taken.add(tuple(map(int, rest.split(","))))
+        reply = move()
+    elif word in ("BEGIN", "DONE"):
+        reply = move()
+    elif word[0].isdigit():
+        taken.add(tuple(map(int, word.split(",")[:2])))
+    elif word not in ("INFO", "BOARD"):
+        reply = "UNKNOWN"
+    if reply:
+        print(reply, flush=True)
+"""
+
+
+def write_bot(path, body, top=""):
+    function = "def get_next_move(board, my_color):\n" + indent(dedent(body).strip(), "    ")
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(f"{dedent(top)}\n{function}\n")
+    return path
+
+
+def write_brain(path, special="pass"):
+    source = _BRAIN.format(special=indent(dedent(special).strip(), "    "))
+    path.write_text(f"#!{sys.executable} -S\n{source}")
+    path.chmod(0o755)
+    return path
+
+
+def heard_by(brain):
+    return Path(f"{brain}.heard").read_text().splitlines()
+
+
+def after(*moves, **options):
+    return Match.start(Omok(**options), moves=moves).position
+
+
+def parlour(*arguments, **options):
+    command = [PARLOUR, *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True, timeout=200, **options)
+
+
+def wait_until(condition):
+    give_up = time.monotonic() + 60
+    while not (found := condition()):
+        assert time.monotonic() < give_up
+        time.sleep(0.01)
+    return found
+
+
+def is_gone(pid):
+    try:
+        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True

@@ -12,6 +12,7 @@ from core.text import printable
 # Command name -> "module:attribute", a function or a group. Help lists them in this order.
 COMMANDS = {
     "solve": "solve:group",
+    "arena": "arena:arena",
 }
 
 

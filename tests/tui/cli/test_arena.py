@@ -1,0 +1,142 @@
+import csv
+import json
+import signal
+import subprocess
+
+import pytest
+
+from core.record import Record
+from tests.core.bots.programs import (
+    FIRST_EMPTY,
+    LAST_COLUMN,
+    PARLOUR,
+    heard_by,
+    parlour,
+    wait_until,
+    write_bot,
+    write_brain,
+)
+
+SLOW_MACHINE = ("--time", "20")
+
+
+@pytest.fixture(autouse=True)
+def bots(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write_bot(tmp_path / "row.py", FIRST_EMPTY)
+    write_bot(tmp_path / "column.py", LAST_COLUMN)
+    write_bot(tmp_path / "broken.py", "print('here goes')\nreturn 1 / 0")
+
+
+def arena(*arguments):
+    run = parlour("arena", *arguments, *SLOW_MACHINE, "--json")
+    assert run.returncode == 0, run.stderr
+    return json.loads(run.stdout)
+
+
+def tallies(report):
+    return {
+        row["player"]: (row["wins"], row["draws"], row["losses"]) for row in report["standings"]
+    }
+
+
+def records(folder):
+    return [json.loads(path.read_text()) for path in sorted(folder.glob("games/*.json"))]
+
+
+def test_a_broken_bot_loses_its_games_and_the_run_goes_on():
+    run = parlour("arena", "bot:./row.py", "bot:broken.py", "bot:column.py", "--games", 4)
+    assert run.returncode == 0
+    rows = [line.split() for line in run.stdout.splitlines() if "bot:" in line]
+    assert [row[1:6] for row in rows[:3]] == [
+        ["bot:./row.py", "6", "0", "2", "0"],
+        ["bot:column.py", "6", "0", "2", "0"],
+        ["bot:broken.py", "0", "0", "8", "8"],
+    ]
+    assert [row[2:] for row in rows[3:]] == [["-", "2", "4"], ["2", "-", "4"], ["0", "0", "-"]]
+    assert "2 games repeated" in run.stdout
+    assert run.stderr.count("return 1 / 0") == 1
+    assert "here goes" in run.stderr
+    assert "\x1b" not in run.stdout + run.stderr
+
+
+def test_each_opening_is_played_with_both_colors_by_one_engine_process(tmp_path):
+    (tmp_path / "book.txt").write_text("0,0, 1,0\n-1,2\n")
+    brain = write_brain(tmp_path / "toy")
+    players = ["pbrain:toy,nodes=9", "bot:column.py"]
+    arena(*players, "--games", 5, "--openings", "book.txt", "--out", "out", "--jobs", 1)
+    games = records(tmp_path / "out")
+    assert [game["players"][0] for game in games] == [*players, *players, players[0]]
+    assert [game["moves"][0] for game in games] == ["8,8", "8,8", "10,7", "10,7", "8,8"]
+    assert all(Record.from_json(game).match.position.five for game in games)
+    assert (heard_by(brain).count("ABOUT"), heard_by(brain).count("START 15")) == (1, 5)
+
+
+def test_a_folder_gives_a_spreadsheet_in_which_names_stay_text(tmp_path):
+    names = ["=1+1", "007", '김 "a",[b]', "-2"]
+    for name in names:
+        write_bot(tmp_path / "class" / f"{name}.py", FIRST_EMPTY if name == "007" else "oops")
+    (tmp_path / "class" / "_helper.py").touch()
+    report = arena("class", "--games", 2, "--out", "out")
+    assert report["standings"][0]["player"] == "bot:class/007.py"
+    with (tmp_path / "out" / "standings.csv").open(encoding="utf-8-sig") as file:
+        rows = list(csv.DictReader(file))
+    assert {row["player"] for row in rows} == {f"bot:class/{name}.py" for name in names}
+    assert (rows[0]["wins"], rows[0]["vs bot:class/-2.py"]) == ("6", "2.0")
+    assert len(records(tmp_path / "out")) == 12
+    assert "NameError" in (tmp_path / "out" / "games" / "00001.log").read_text()
+
+
+@pytest.mark.parametrize(("order", "accepted"), [(1, "H1"), (-1, "H0")])
+def test_sprt_stops_a_decided_match(order, accepted):
+    players = ["bot:row.py", "bot:broken.py"][::order]
+    report = arena(*players, "--sprt", "--sprt-bounds", "-200,200", "--jobs", 1)
+    assert (report["sprt"]["accepted"], report["games"]) == (accepted, 6)
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+def test_an_interrupted_run_resumes_without_replaying(tmp_path, stop):
+    top = """
+    import os, time
+    while os.path.exists("out/games/00002.json") and not os.path.exists("go"): time.sleep(0.01)
+    """
+    write_bot(tmp_path / "gated.py", FIRST_EMPTY, top)
+    arguments = ["bot:gated.py", "bot:column.py", "--games", "4", "--out", "out", "--jobs", "1"]
+    command = [PARLOUR, "arena", *arguments, *SLOW_MACHINE]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as first:
+        wait_until((tmp_path / "out" / "games" / "00002.json").exists)
+        first.send_signal(stop)
+        assert b"Traceback" not in first.communicate()[1]
+    assert first.returncode == (1 if stop == signal.SIGINT else -stop)
+    kept = records(tmp_path / "out")
+    (tmp_path / "go").touch()
+    assert tallies(arena(*arguments)) == {"bot:gated.py": (2, 0, 2), "bot:column.py": (2, 0, 2)}
+    assert records(tmp_path / "out")[:2] == kept
+
+
+def test_a_folder_takes_more_games_but_not_other_settings(tmp_path):
+    arguments = ["bot:row.py", "bot:column.py", "--out", "out"]
+    arena(*arguments, "--games", 2)
+    (tmp_path / "out" / "games" / "00002.json").write_text('{"winner": ')
+    assert arena(*arguments, "--games", 3)["games"] == len(records(tmp_path / "out")) == 3
+    run = parlour("arena", *arguments, *SLOW_MACHINE, "--rule", "renju")
+    assert (run.returncode, "differs in its rule" in run.stderr) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "words"),
+    [
+        ([], 2, "from 2"),
+        (["Ada"], 2, "not a program"),
+        (["bot:typo.py"], 1, "no bot at typo.py"),
+        (["bot:row.py", "--time", "nan"], 2, "--time"),
+        (["bot:row.py", "bot:row.py", "--sprt"], 2, "two players"),
+        (["bot:row.py", "--sprt-bounds", "5,0"], 2, "rising"),
+        (["bot:row.py", "--openings", "none.txt"], 1, "none.txt"),
+        (["bot:row.py", "--out", "row.py"], 1, "row.py"),
+    ],
+)
+def test_mistakes_get_one_line(arguments, status, words):
+    run = parlour("arena", "bot:row.py", *arguments)
+    assert (run.returncode, run.stdout, run.stderr.count("\n")) == (status, "", 1)
+    assert words in run.stderr

@@ -3,7 +3,7 @@
 import os
 import time
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, fields
 from random import Random
 from typing import Any, TypeVar
 
@@ -11,9 +11,15 @@ from core.catalog import rules_for
 from core.game import Outcome, Refusal, Rules
 from core.match import Match
 from core.players import Computer, Player
-from core.text import printable
+from core.text import folded, printable
 
 FORMAT = 1
+MAX_MOVES = 2000
+"""More than any board holds. Only corrections in Mastermind could go on for ever."""
+MAX_NAME = 1000
+"""Room for `bot:` and a long path."""
+RECORDED = "recorded"
+"""The reason for a result that a record gives without one."""
 
 Value = TypeVar("Value")
 
@@ -21,9 +27,21 @@ Value = TypeVar("Value")
 class BadRecord(Refusal):
     """A stored or imported game that can't be read."""
 
+    def __init__(self, cause: str, move: int = 0, text: str = "") -> None:
+        super().__init__(cause, move, text)
+        self.cause = cause
+        self.place = f"move {move}" + (f" ({text})" if text else "") if move else ""
+
+    def __str__(self) -> str:
+        return f"At {self.place}: {self.cause}" if self.place else self.cause
+
 
 def new_id() -> str:
     return os.urandom(8).hex()
+
+
+def player_name(text: str) -> str:
+    return printable(text.strip()[:MAX_NAME]).strip()
 
 
 @dataclass(frozen=True)
@@ -71,7 +89,7 @@ class Record:
         return {
             "format": FORMAT,
             "game": match.rules.name,
-            "options": asdict(match.rules),
+            "options": options_json(match.rules),
             "players": list(self.players),
             "moves": list(match.moves[match.setup_length :]),
             "winner": outcome.winner if outcome else None,
@@ -86,9 +104,12 @@ class Record:
         """Replay a record through the rules, or raise BadRecord with the cause."""
         if not isinstance(data, dict):
             raise BadRecord("A game must be a JSON object.")
+        data = _lower_keys(data)
         if (version := _get(data, "format", FORMAT)) > FORMAT:
             raise BadRecord(f"Format {version} needs a newer Parlour; this one reads {FORMAT}.")
-        players = [printable(name) for name in _texts(data, "players")]
+        if version < 1:
+            raise BadRecord('"format" must be 1 or more.')
+        players = [player_name(name) for name in _texts(data, "players")]
         match = _replay(data)
         if len(players) not in (0, 2):
             raise BadRecord('"players" must name two players.')
@@ -101,6 +122,16 @@ class Record:
             assisted=_get(data, "assisted", False),
             table=_get(data, "table", {}),
         )
+
+
+def options_json(rules: Rules) -> dict[str, Any]:
+    """Every option but the extras, such as Swap2, that are off unless asked for."""
+    extras = {option.name for option in fields(rules) if option.default is False}
+    return {name: value for name, value in asdict(rules).items() if value or name not in extras}
+
+
+def _lower_keys(data: dict[str, Any]) -> dict[str, Any]:
+    return {key.lower(): value for key, value in data.items()}
 
 
 def _get(data: dict[str, Any], key: str, default: Value) -> Value:
@@ -121,27 +152,35 @@ def _texts(data: dict[str, Any], key: str) -> list[str]:
 
 
 def _replay(data: dict[str, Any]) -> Match:
+    setup, moves = _texts(data, "setup"), _texts(data, "moves")
+    if len(setup) + len(moves) > MAX_MOVES:
+        raise BadRecord(f"A game can have at most {MAX_MOVES:,} moves.")
+    options = {
+        name: folded(value) if isinstance(value, str) else value
+        for name, value in _lower_keys(_get(data, "options", {})).items()
+    }
     try:
-        rules = rules_for(_get(data, "game", "").lower(), _get(data, "options", {}))
-        match = Match.start(rules, _get(data, "seed", 0), _texts(data, "setup"))
+        rules = rules_for(folded(_get(data, "game", "")), options)
+        match = Match.start(rules, _get(data, "seed", 0), setup)
     except Refusal as refusal:
         raise BadRecord(str(refusal)) from refusal
-    moves = _texts(data, "moves")
+    if match.setup_length < len(setup):
+        raise BadRecord('"setup" holds a move that belongs in "moves".')
     if moves and match.position.in_setup:
         raise BadRecord('"setup" must give the secret that the moves were played against.')
     for number, move in enumerate(moves, 1):
         try:
             match = match.play(move)
         except Refusal as refusal:
-            raise BadRecord(f"Move {number}: {refusal}") from refusal
+            raise BadRecord(str(refusal), number) from refusal
     return match
 
 
 def _with_ruling(match: Match, data: dict[str, Any]) -> Match:
     """The moves decide a game that they finish. Otherwise the record's word is taken."""
-    winner, reason = data.get("winner"), printable(_get(data, "reason", ""))
+    winner, reason = data.get("winner"), printable(_get(data, "reason", "")).lower()
     if winner is not None and (type(winner) is not int or winner not in (0, 1)):
         raise BadRecord('"winner" must be 0, 1 or null.')
     if match.outcome or (winner is None and not reason):
         return match
-    return match.ended(Outcome(winner, reason or "recorded", printable(_get(data, "detail", ""))))
+    return match.ended(Outcome(winner, reason or RECORDED, printable(_get(data, "detail", ""))))

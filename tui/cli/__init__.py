@@ -13,6 +13,7 @@ from core.text import printable
 COMMANDS = {
     "solve": "solve:group",
     "arena": "arena:arena",
+    "convert": "convert:convert",
 }
 
 

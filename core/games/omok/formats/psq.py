@@ -1,0 +1,71 @@
+"""Piskvork's and Gomocup's format: a header, `x,y,milliseconds` a line, and a loose trailer."""
+
+import re
+from collections.abc import Iterator
+from itertools import takewhile
+
+from core.games.omok.formats.transcript import Transcript, Written, rule_named
+from core.grid import Point
+from core.record import BadRecord
+from core.text import quoted
+
+_HEADER = re.compile(r"piskvorky?\s*([0-9]{1,4})\s*x\s*([0-9]{1,4})\b", re.IGNORECASE)
+_GAME_START = re.compile(r"^(?=[ \t]*+piskvorky?[ \t]*+[0-9])", re.IGNORECASE | re.MULTILINE)
+_MOVE = re.compile(r"(-?[0-9]{1,4})\s*,\s*(-?[0-9]{1,4})(?:\s*,\s*-?[0-9]*)?")
+_BROKEN_MOVE = re.compile(r"-?[0-9]+\s*[,;].*|[^,]*,\s*[0-9]+\s*,\s*[0-9]+")
+_NUMBER = re.compile(r"-?[0-9]+")
+# Gomocup's last line, as in "1,Renju". The digit says nothing of which color won.
+_LEAGUE = re.compile(r"[0-9]\s*,\s*([^\W\d][^,]+)")
+_LEAGUES = {"exact": "Standard", "korean": "Korean", "renju": "Renju"}
+
+
+def read(text: str) -> Iterator[Transcript | BadRecord]:
+    """Files that were joined end to end give a game each."""
+    for part in _GAME_START.split(text):
+        if lines := [bare for line in part.split("\n") if (bare := line.strip())]:
+            try:
+                yield _game(lines[0], lines[1:])
+            except BadRecord as fault:
+                yield fault
+
+
+def _game(header: str, lines: list[str]) -> Transcript:
+    sides = _HEADER.match(header)
+    if not sides:
+        raise BadRecord(f'{quoted(header)} is not a header such as "Piskvorky 15x15, 11:11, 0".')
+    if int(sides[1]) != int(sides[2]):
+        raise BadRecord(f"The board must be square, not {sides[1]}x{sides[2]}.")
+    found = filter(None, takewhile(bool, map(_MOVE.fullmatch, lines)))
+    moves = [Written(Point(int(move[2]), int(move[1])), move[0]) for move in found]
+    trailer = lines[len(moves) :]
+    if any(_BROKEN_MOVE.fullmatch(line) and not _LEAGUE.fullmatch(line) for line in trailer):
+        raise BadRecord(f"{quoted(trailer[0])} is not x,y,milliseconds.", len(moves) + 1)
+    warnings = []
+    if moves and moves[-1].point in (move.point for move in moves[:-1]):
+        warnings.append(f"The last move, move {len(moves)}, is on a taken point and is left out.")
+        moves.pop()
+    names = [_unquoted(line) for line in takewhile(_is_name, trailer)]
+    black, white = names if len(names) == 2 else ("", "")
+    league = _LEAGUE.fullmatch(trailer[-1]) if trailer else None
+    rule = rule_named(league[1]) if league else None
+    return Transcript(int(sides[1]), tuple(moves), rule, (black, white), warnings=tuple(warnings))
+
+
+def _is_name(line: str) -> bool:
+    return not (_NUMBER.fullmatch(line) or _BROKEN_MOVE.fullmatch(line) or _GAME_START.match(line))
+
+
+def _unquoted(name: str) -> str:
+    return name[1:-1] if len(name) > 1 and name[0] == name[-1] == '"' else name
+
+
+def write(game: Transcript) -> str:
+    lines = [f"Piskvorky {game.size}x{game.size}, 11:11, 0"]
+    lines += [f"{move.point.col},{move.point.row},0" for move in game.moves]
+    # Quotes keep a name such as 42 from being read as part of the trailer.
+    lines += [n if n and _is_name(n) and n == _unquoted(n) else f'"{n}"' for n in game.players]
+    lines.append("-1")
+    if game.rule in _LEAGUES:
+        winner = game.result.winner if game.result else None
+        lines.append(f"{0 if winner is None else winner + 1},{_LEAGUES[game.rule]}")
+    return "\n".join(lines)

@@ -1,0 +1,77 @@
+"""Finds the games in JSON text: one object, an array of them, or one a line.
+
+Each object is cut out before it is parsed, so a broken one costs no more than its own length and
+leaves the others readable.
+"""
+
+import json
+import math
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Any
+
+from core.record import BadRecord
+from core.text import quoted
+
+MAX_NESTING = 32
+
+# A line that opens a record shows where a game starts after another was cut short.
+_RECORD = re.compile(
+    r'^(?=[ \t]*+\{\s*+"(?:format|game|options|moves|assisted)")', re.IGNORECASE | re.MULTILINE
+)
+_TOKEN = re.compile(r'"(?:[^"\\\n]++|\\.)*+"?|[{}\[\]]')
+_OUTSIDE = re.compile(r"[\[\]{]|[^\s,][^\n{]*+")
+_DEPTH = {"{": 1, "[": 1, "}": -1, "]": -1}
+
+
+def read(text: str) -> Iterator[dict[str, Any] | BadRecord]:
+    open_arrays = 0
+    cuts = [0, *(record.start() for record in _RECORD.finditer(text)), len(text)]
+    for at, end in pairwise(cuts):
+        broken = False
+        while token := _OUTSIDE.search(text, at, end):
+            at = token.end()
+            if token[0] == "{":
+                at, deepest = _object_end(text, token.start(), end)
+                game = _parse(text[token.start() : at], deepest)
+                broken = isinstance(game, BadRecord)
+                yield game
+            elif token[0] in "[]":
+                open_arrays += _DEPTH[token[0]]
+            elif not broken:
+                broken = True
+                yield BadRecord(f"A game must be a JSON object, not {quoted(token[0])}.")
+    if open_arrays > 0 and not broken:
+        yield BadRecord('The file is cut short: its array has no closing "]".')
+
+
+def _object_end(text: str, start: int, limit: int) -> tuple[int, int]:
+    """Where the object that opens at `start` ends, and how deep it nests."""
+    depth = deepest = 0
+    for token in _TOKEN.finditer(text, start, limit):
+        depth += _DEPTH.get(token[0], 0)
+        deepest = max(deepest, depth)
+        if depth == 0:
+            return token.end(), deepest
+    return limit, deepest
+
+
+def _parse(text: str, deepest: int) -> dict[str, Any] | BadRecord:
+    if deepest > MAX_NESTING:
+        return BadRecord(f"The JSON nests more than {MAX_NESTING} deep.")
+    try:
+        game: dict[str, Any] = json.loads(text, parse_float=_finite, parse_constant=_finite)
+    except json.JSONDecodeError as error:
+        if rest := text[error.pos :].strip():
+            return BadRecord(f"The JSON is broken at {quoted(rest)}.")
+        return BadRecord("The JSON is cut short.")
+    except ValueError:
+        return BadRecord("The JSON holds a number that is out of range.")
+    return game
+
+
+def _finite(text: str) -> float:
+    if not math.isfinite(number := float(text)):
+        raise ValueError(text)
+    return number

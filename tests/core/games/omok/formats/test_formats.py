@@ -1,0 +1,142 @@
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+from renju import RenjuBoard
+
+from core.catalog import Chomp, Omok
+from core.game import Outcome
+from core.games.omok.shapes import Stone
+from core.match import Match
+from core.record import BadRecord, Record
+from core.writing import Format, written
+from tests.core.saved import omok_rules, only_error, only_game, read, records
+
+HEADER = "Piskvorky 15x15, 11:11, 0\n"
+
+
+def by_color(record):
+    board, outcome = record.match.position, record.match.outcome
+    seats = [board.seat_of(color) for color in Stone]
+    won = outcome and outcome.winner is not None
+    return {
+        "stones": board.placed,
+        "size": board.rules.size,
+        "rule": board.rules.rule,
+        "players": [record.players[seat] for seat in seats],
+        "result": won and (seats.index(outcome.winner), outcome.reason),
+    }
+
+
+@pytest.mark.parametrize(
+    ("form", "kept"),
+    [
+        (Format.SGF, "stones size rule players result"),
+        (Format.PSQ, "stones size rule players"),
+        (Format.POS, "stones"),
+    ],
+)
+@given(record=records(omok_rules))
+def test_each_format_keeps_what_it_can_carry(form, kept, record):
+    size = record.match.rules.size if form is Format.POS else 15
+    before, after = by_color(record), by_color(only_game(written(record, form), size))
+    assert [after[fact] for fact in kept.split()] == [before[fact] for fact in kept.split()]
+
+
+def test_each_format_counts_rows_and_columns_its_own_way():
+    match = Match.start(Omok(rule="renju"), 0, ["2,5", "15,1"]).ended(Outcome(1, "resigned"))
+    record = Record(match, ("Ada", "Bo"), started="2026-12-25T09:30:00Z")
+    assert written(record, Format.POS) == "e14a1\n"
+    assert written(record, Format.PSQ) == HEADER + "5,2,0\n1,15,0\nAda\nBo\n-1\n2,Renju\n"
+    assert written(record, Format.SGF) == (
+        "(;FF[4]GM[4]CA[UTF-8]SZ[15]RU[renju]PB[Ada]PW[Bo]DT[2026-12-25]RE[W+R];B[eb];W[ao])\n"
+    )
+
+
+def test_another_program_reads_our_sgf_and_we_read_its():
+    ours = Record(Match.start(Omok(rule="renju"), 0, ["8,8", "2,5", "9,3"]), ("Ada", "Bo"))
+    theirs = RenjuBoard.from_sgf(written(ours, Format.SGF)).to_sgf(black_name="A", white_name="B")
+    assert only_game(theirs) == replace(ours, players=("A", "B"))
+
+
+def test_what_a_format_cannot_hold_is_refused():
+    with pytest.raises(BadRecord, match="Only JSON can hold a game of Chomp"):
+        written(Record(Match.start(Chomp()), ("A", "B")), Format.SGF)
+    with pytest.raises(BadRecord, match="no moves"):
+        written(Record(Match.start(Omok()), ("A", "B")), Format.POS)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "(;B[hh](;W[ih](;B[gg])(;B[aa]))(;W[bb];B[zz]))",
+        "(;GM[44] + SZ[15:15];;B[hh]W[ih];B[gg];)",
+        r"(;C[a \] (;B[aa\]) \\];B[hh];W[ih]C[ :) ];B[gg])",
+        "(;C[see [1] here];B[hh];W[ih];B[gg])",
+        "From the club (Monday):\n(;SiZe[15];Black[hh];White[ih];B [ gg ])\nThe end",
+        "(;AB[hh][gg]AW[ih])",
+        "(;B[hh];W[ih]" + "(;" * 50_000 + "B[gg]" + ")" * 50_001,
+        HEADER + "8,8\n9, 8, 1\n7,7,0",
+        "H8, I8 G 9;",
+    ],
+    ids=lambda text: text[:30],
+)
+def test_loose_but_clear_files_are_read(text):
+    assert only_game(text).match.moves == ("8,8", "8,9", "7,7")
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("(;B[hh];B[ii])", "move 2 (B[ii]): It is White's turn."),
+        ("(;B[hh];W[])", "move 2 (W[]): Omok has no passing."),
+        ("(;B[hh];W[pp])", "move 2 (W[pp]): 16,16 is off the board"),
+        ("(;B[hh];W[i9])", 'move 2: "i9" is not a point'),
+        ("(;B[hh];W[ii;B[jj])", "move 2: "),
+        ("(;B[hh];W ii])", 'move 2: The move has no "["'),
+        ("(;B[hh];[ii])", "move 2: A value has no name"),
+        ("(;B[hh]);W[ii])", 'moves after the ")"'),
+        ("(;B[hh];AE[hh])", "move 2: AE edits the board"),
+        ("(;AB[aa][bb][cc])", "3 black and 0 white"),
+        ("(;SZ[15:19])", "square"),
+        ("(;SZ[25])", "from 7 to 20, not 25"),
+        ("(;RU[Renju];B[hh];W[aa];B[ih];W[ac];B[jf];W[ae];B[jg];W[ag];B[jh])", "a double three"),
+        ("Piskvorky 15x20, 11:11, 0", "square"),
+        (HEADER + "8,8,0\n8,8,0\n9,9,0", "move 2 (8,8,0): 8,8 is already taken"),
+        (HEADER + "8,8,0\n0,8,0", "move 2 (0,8,0): 8,0 is off the board"),
+        (HEADER + "8,8,0\noops\n9,9,0", 'move 2: "oops" is not'),
+        (HEADER + "8,8,0\n9,", 'move 2: "9," is not'),
+        ("h8 t19", "move 2 (t19): It is off a 15x15 board. Give the board's size with --size."),
+        ("a1b1a2b2a3b3a4b4a5b5", "move 10 (b5): The game is over."),
+    ],
+)
+def test_a_broken_game_is_refused_with_its_cause(text, words):
+    assert words in only_error(text)
+
+
+def test_a_psq_that_ends_on_a_taken_point_is_kept_without_that_move():
+    reading = read(HEADER + "8,8,0\n9,9,0\n8,8,0\nA\nB\n-1\n1,Renju")
+    assert reading.records[0].match.moves == ("8,8", "9,9")
+    assert reading.records[0].match.outcome is None
+    assert ["move 3, is on a taken point" in warning for warning in reading.warnings] == [True]
+
+
+def test_play_that_goes_on_after_six_in_a_row_shows_the_rule():
+    six = "a1b1a2b3a3b5a5b7a6b9a4"
+    assert only_game(six).match.outcome.winner == 0
+    reading = read(six + "h8")
+    assert reading.records[0].match.rules.rule == "exact"
+    assert "taken to be exact" in reading.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "rule"),
+    [("Soosyrv-8", "renju"), ("4", "renju"), ("Standard", "exact"), ("Gomoku", "freestyle")],
+)
+def test_other_names_of_the_rules_are_known(name, rule):
+    reading = read(f"(;RU[{name}])")
+    assert (reading.records[0].match.rules.rule, reading.warnings) == (rule, [])
+
+
+def test_an_unknown_rule_is_pointed_out():
+    assert '"Caro" is unknown' in read("(;RU[Caro])").warnings[0]

@@ -1,0 +1,191 @@
+import csv
+import json
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from core import reading
+from core.decoding import decoded
+from core.games.omok.shapes import Stone
+from core.reading import read_games
+from core.writing import Format, written
+from tests.core.saved import WAYS_TO_SAVE, only_error, only_game, read
+
+GAME = {"game": "omok", "players": ["Ada", "Bo"], "moves": ["8,8", "8,9", "7,7"]}
+LINE = json.dumps(GAME)
+SAMPLES = {
+    "json": json.dumps(GAME, indent=2),
+    "sgf": "(;GM[4]SZ[15]PB[Ada]PW[Bo]C[表 ソ 功 é]\n;B[hh]\n;W[ih]\n;B[gg])",
+    "psq": "Piskvorky 15x15, 11:11, 0\n8,8,0\n9,8,12\n7,7,5\nAda\nBo\n-1",
+    "pos": "h8i8g9",
+}
+
+
+def moves_of(found):
+    return [list(record.match.moves) for record in found.records]
+
+
+@pytest.mark.parametrize("way", WAYS_TO_SAVE)
+@pytest.mark.parametrize("form", SAMPLES)
+def test_how_a_file_was_saved_changes_nothing(form, way):
+    assert moves_of(read(WAYS_TO_SAVE[way](SAMPLES[form] + "\n"))) == [GAME["moves"]]
+
+
+@pytest.mark.parametrize("form", SAMPLES)
+@pytest.mark.parametrize("name", ["game", "game.txt", "game.SGF", "game.json"])
+def test_the_content_tells_the_format(form, name, tmp_path):
+    (tmp_path / name).write_text(SAMPLES[form].upper(), encoding="utf-8")
+    assert moves_of(read_games(tmp_path / name)) == [GAME["moves"]]
+
+
+@pytest.mark.parametrize("form", SAMPLES)
+def test_files_joined_end_to_end_give_every_game(form):
+    assert moves_of(read(WAYS_TO_SAVE["BOM"](SAMPLES[form] + "\n") * 3)) == [GAME["moves"]] * 3
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding", "label"),
+    [
+        ("José", "cp1252", ""),
+        ("José", "cp1252", "CA[UTF-8]"),
+        ("José", "cp1252", "CA[gb2312]"),
+        ("José", "cp1252", "CA[rot13]"),
+        ("김민준", "euc_kr", ""),
+        ("祁观", "gbk", "CA[UTF-8]"),
+        ("祁观", "utf-8", "CA[gb2312]"),
+        ("さくら", "cp932", ""),
+        ("中村表", "cp932", "CA[Shift_JIS]"),
+        ("許功", "big5", "CA[Big5]"),
+        ("Иван", "cp1251", "CA[windows-1251]"),
+    ],
+)
+def test_a_name_survives_a_legacy_encoding(name, encoding, label):
+    record = only_game(f"(;{label}PB[{name}]SZ[9];B[aa])".encode(encoding))
+    assert (record.players[0], record.match.rules.size) == (name, 9)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"{LINE}\n{LINE}",
+        f"{LINE}{LINE}",
+        json.dumps([GAME, GAME]),
+        json.dumps([GAME, GAME], indent=0),
+        json.dumps([GAME, GAME], indent=4, sort_keys=True),
+        json.dumps(GAME, indent=2) * 2,
+    ],
+)
+def test_json_is_read_in_any_layout(text):
+    found = read(text)
+    assert (moves_of(found), found.errors) == ([GAME["moves"]] * 2, [])
+
+
+@pytest.mark.parametrize(
+    ("form", "bad", "message"),
+    [
+        ("json", LINE.replace("7,7", "8,8"), "game 2, move 3: 8,8 is already taken."),
+        ("json", LINE[:-4], "game 2: The JSON is cut short."),
+        ("json", LINE[:-1], "game 2: The JSON is cut short."),
+        ("json", LINE.replace(":", "", 1), "game 2: The JSON is broken at"),
+        ("json", "hello", 'game 2: A game must be a JSON object, not "hello".'),
+        ("json", '{"a":' * 10**5, "game 2: The JSON nests more than 32 deep."),
+        ("json", '{"seed": 1' + "0" * 5000 + "}", "game 2: The JSON holds a number"),
+        ("json", '{"table": {"clock": NaN}}', "game 2: The JSON holds a number"),
+        ("sgf", "(;GM[4];B[hh];W[hh])", "game 2, move 2 (W[hh]): 8,8 is already taken."),
+        ("sgf", "(;GM[4];B[hh];W[ii]", "game 2, move 2: The game is cut short"),
+        ("sgf", "(;GM[4];B[hh];W[i", "game 2, move 2: The game is cut short"),
+        ("psq", "Piskvorky 15x15\n1,1,0\n1,x,0\n2,2,0", 'game 2, move 2: "1,x,0" is not'),
+        ("pos", "h8h8", "game 2, move 2 (h8): 8,8 is already taken."),
+        ("pos", "h8?9", 'game 2, move 2: "?9" is not a point'),
+    ],
+    ids=lambda value: value[:30],
+)
+def test_a_bad_game_is_named_and_the_others_are_kept(form, bad, message, tmp_path):
+    path = tmp_path / "games"
+    path.write_text("\n".join([SAMPLES[form], bad, SAMPLES[form]]), encoding="utf-8")
+    found = read_games(path)
+    assert moves_of(found) == [GAME["moves"]] * 2
+    [error] = found.errors
+    assert error.startswith(f"{path}, {message}")
+
+
+def test_an_array_that_is_cut_short_gives_what_it_has():
+    found = read(f"[{LINE},")
+    assert moves_of(found) == [GAME["moves"]]
+    assert "cut short" in found.errors[0]
+
+
+@pytest.mark.parametrize(
+    ("data", "words"),
+    [
+        (b"", "holds no games"),
+        (b"\xef\xbb\xbf \r\n", "holds no games"),
+        (b"[]", "holds no games"),
+        (b"Dear diary", "not a record in JSON, SGF, psq or pos"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not a record"),
+    ],
+)
+def test_a_file_with_no_game_says_so(data, words):
+    assert words in only_error(data)
+
+
+def test_a_file_that_cannot_be_opened_is_named(tmp_path):
+    assert read_games(tmp_path).errors == [f"{tmp_path}: Is a directory."]
+    assert read_games(Path("no\x1b.sgf")).errors == ["no.sgf: No such file or directory."]
+
+
+def test_an_endless_file_is_refused():
+    assert "at most 16 MB" in read_games(Path("/dev/zero")).errors[0]
+
+
+@pytest.mark.parametrize(("limit", "kept"), [("MAX_GAMES", 5), ("MAX_MOVES_HELD", 2)])
+def test_beyond_a_limit_the_first_games_are_kept(limit, kept, monkeypatch):
+    monkeypatch.setattr(reading, limit, 5)
+    found = read("h8i8g9\n" * 9)
+    assert len(found.records) == kept
+    assert [f"game {kept + 1}: Only" in error for error in found.errors] == [True]
+
+
+fragments = st.sampled_from(
+    [*(char.encode() for char in '()[]{};:,"\\\n\0-09BWh '), b"\xff", b"AB[aa]", b"SZ[", b"(;"]
+)
+
+
+@settings(max_examples=500)
+@given(
+    st.sampled_from(list(SAMPLES.values())),
+    st.lists(st.tuples(st.integers(0, 130), st.integers(0, 4), fragments), max_size=4),
+)
+def test_a_damaged_file_is_read_or_refused_in_printable_words(sample, edits):
+    data = bytearray(sample.encode())
+    for at, length, fragment in edits:
+        at %= len(data) + 1
+        data[at : at + length] = fragment
+    found = read(bytes(data))
+    assert found.records or found.errors
+    assert all(message.isprintable() for message in found.errors + found.warnings)
+    for record in found.records:
+        assert only_game(written(record, Format.JSON)) == record
+
+
+def summary(record):
+    board = record.match.position
+    five = Stone(1 - board.color).name.lower() if board.five else "none"
+    moves = record.match.moves
+    return [str(board.rules.size), str(len(moves)), moves[0], moves[-1], five]
+
+
+@pytest.mark.parametrize("way", ["as it is", "upper case", *WAYS_TO_SAVE])
+def test_real_files_read_as_expected_however_they_are_saved(way, outside_data):
+    folder = outside_data / "data" / "games"
+    expected = {}
+    with (folder / "expected.tsv").open() as table:
+        for name, _, *facts in list(csv.reader(table, delimiter="\t"))[1:]:
+            expected.setdefault(name, []).append(facts)
+    save = {**WAYS_TO_SAVE, "upper case": lambda text: text.upper().encode()}.get(way)
+    for name, games in expected.items():
+        data = (folder / name).read_bytes()
+        found = read(save(decoded(data)) if save else data)
+        assert ([summary(record) for record in found.records], found.errors) == (games, []), name

@@ -1,0 +1,46 @@
+import json
+import os
+import subprocess
+import sys
+
+
+def convert(*words, stdin=b"", **env):
+    command = [sys.executable, "-c", "from tui.cli import main; main()", "convert", *words]
+    done = subprocess.run(command, input=stdin, capture_output=True, env={**os.environ, **env})
+    return done.returncode, done.stdout.decode(), done.stderr.decode()
+
+
+def test_a_file_becomes_one_json_line_a_game(tmp_path):
+    (tmp_path / "two.pos").write_text("a1b2\nt20\n")
+    status, out, err = convert(str(tmp_path / "two.pos"), "--to", "json", "--size", "20")
+    first, second = map(json.loads, out.splitlines())
+    assert (status, err) == (0, "")
+    assert first["options"] == {"size": 20, "rule": "freestyle"}
+    assert (first["moves"], second["moves"]) == (["20,1", "19,2"], ["1,20"])
+
+
+def test_bad_games_are_named_and_the_good_ones_printed_in_utf8():
+    lines = [
+        '{"game": "chomp"}',
+        '{"game": "omok", "players": ["민준", "Bo"], "moves": ["8,8"]}',
+        '{"game": "omok", "moves": ["8,8", "8,8"]}',
+    ]
+    stdin = "\n".join(lines).encode()
+    status, out, err = convert("-", "--to", "SGF", stdin=stdin, PYTHONIOENCODING="ascii")
+    assert status == 1
+    assert out == "(;FF[4]GM[4]CA[UTF-8]SZ[15]RU[freestyle]PB[민준]PW[Bo];B[hh])\n"
+    assert err.splitlines() == [
+        "parlour: standard input, game 1: Only JSON can hold a game of Chomp.",
+        "parlour: standard input, game 3, move 2: 8,8 is already taken.",
+    ]
+
+
+def test_a_warning_does_not_fail_the_command():
+    status, out, err = convert("-", "--to", "pos", stdin=b"(;SZ[9];B[aa])")
+    assert (status, out) == (0, "a9\n")
+    assert "--size 9" in err
+
+
+def test_a_bad_size_is_wrong_usage():
+    status, out, err = convert("-", "--to", "json", "--size", "99", stdin=b"h8")
+    assert (status, out, err) == (2, "", "parlour: The size must be from 7 to 20, not 99.\n")

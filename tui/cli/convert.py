@@ -1,0 +1,63 @@
+"""`parlour convert`: games from one format to another."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from core.games.omok.rules import Omok
+from core.reading import entries
+from core.record import BadRecord, Record
+from core.writing import Format, written
+
+
+def convert(
+    file: Annotated[
+        Path,
+        typer.Argument(
+            metavar="FILE", readable=False, help="JSON, SGF, psq or pos; - reads standard input."
+        ),
+    ],
+    to: Annotated[Format, typer.Option(case_sensitive=False, help="The format to print.")],
+    size: Annotated[int, typer.Option(help="The board's size, for a pos file.")] = Omok.size,
+) -> None:
+    """Print a file's games in another format.
+
+    A game that can't be read is named on stderr, and the others are still printed.
+
+    \b
+    Examples:
+      parlour convert club.sgf --to json
+      parlour convert openings.txt --size 20 --to sgf
+      parlour export | parlour convert - --to psq
+    """
+    failed = False
+    for entry in entries(file, size):
+        for warning in entry.warnings:
+            _say(warning)
+        try:
+            if isinstance(entry.game, BadRecord):
+                raise entry.game
+            # An SGF file says that it is UTF-8, so the locale mustn't decide.
+            sys.stdout.buffer.write(written(entry.game, to).encode())
+        except BadRecord as fault:
+            _say(entry.error(fault))
+            failed = True
+        else:
+            if to is Format.POS and (loss := _lost_in_pos(entry.game, size)):
+                _say(f"{entry.source}: {loss}")
+    sys.stdout.flush()
+    if failed:
+        raise typer.Exit(1)
+
+
+def _lost_in_pos(record: Record, size: int) -> str:
+    rules = record.match.rules
+    if isinstance(rules, Omok) and rules.size != size:
+        return f"pos gives no size. Read this game back with --size {rules.size}."
+    return ""
+
+
+def _say(message: str) -> None:
+    print(f"parlour: {message}", file=sys.stderr)

@@ -1,0 +1,1 @@
+"""The Omok protocol of university courses: lines of text over TCP."""

@@ -1,0 +1,22 @@
+import pytest
+
+from core.games.omok.rules import Omok
+from core.live.table import Table
+from core.match import Match
+from core.record import Record
+from core.storage.store import HOME, Slot, Store
+
+
+@pytest.fixture
+async def new_table():
+    store, tables = Store(), []
+
+    def new_table(size=15):
+        record = Record(Match.start(Omok(size)), ("Black", "White"))
+        tables.append(Table(record, store, Slot({HOME: None}), by_agreement=True))
+        return tables[-1]
+
+    yield new_table
+    for table in tables:
+        await table.close()
+    store.close()

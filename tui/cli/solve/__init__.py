@@ -2,4 +2,7 @@
 
 import typer
 
+from tui.cli.solve import chomp
+
 group = typer.Typer(help="Ask an engine about a position.")
+group.command(epilog=chomp.EXAMPLES)(chomp.chomp)

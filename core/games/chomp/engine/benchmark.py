@@ -1,0 +1,22 @@
+"""Fixed work, whose count of positions changes only when a search does."""
+
+from core.ai.thinking import Control
+from core.games.chomp.engine.lookahead import Lookahead
+from core.games.chomp.engine.sweep import sweep
+from core.games.chomp.engine.table import build
+from core.games.chomp.levels import UNBOUNDED
+from core.games.chomp.rules import Chomp
+from core.games.chomp.sizes import Box
+from core.games.chomp.stakes import Stakes, State
+
+_LOOKAHEAD_NODES = 10**9
+
+
+def bench(control: Control) -> int:
+    """Fixed work for each of the three searches, on one core. Returns the positions they visit."""
+    table = build(Box(13, 16), control, threads=1)
+    usual, largest = Chomp(treats=True).start(seed=1), Chomp(30, 30, treats=True).start(seed=1)
+    swept = sweep(usual.lengths, Stakes.of(usual), control)
+    lookahead = Lookahead(Stakes.of(largest), _LOOKAHEAD_NODES, control)
+    lookahead.foresee(State.of(largest), 4, UNBOUNDED)
+    return (len(table.lost) if table else 0) + (len(swept.takes) if swept else 0) + lookahead.nodes

@@ -1,0 +1,143 @@
+"""Gathers exact knowledge of a position from tables and sweeps, as much as a limit allows."""
+
+from collections.abc import Callable, Iterator
+from typing import ClassVar
+
+from core.ai.thinking import FULL_STRENGTH, Control, Limit, Progress
+from core.games.chomp.analysis import Analysis
+from core.games.chomp.engine.library import LIBRARY, Library, Order
+from core.games.chomp.engine.sweep import Sweep, sweep
+from core.games.chomp.engine.table import Table
+from core.games.chomp.levels import STYLES
+from core.games.chomp.rules import Cookie
+from core.games.chomp.shapes import Shape, count_within, is_within, shape_of
+from core.games.chomp.sizes import SWEEP_LIMIT, USUAL_BOX, Box, require_solvable
+from core.games.chomp.stakes import POISON_STAKE, Stakes
+
+_PART_LIMIT = 3_000_000
+"""The most positions in one of the sweeps that survey a cookie too large to solve."""
+_SLIVER = 1000
+_GLANCE_SECONDS = 0.01
+
+
+class Solver:
+    latest: ClassVar[Sweep | None] = None
+    """The last sweep of a whole position, which serves for the rest of its game."""
+
+    def __init__(self, cookie: Cookie, control: Control) -> None:
+        self.stakes = Stakes.of(cookie)
+        self.shape = shape_of(cookie.lengths)
+        self.nodes = 0
+        self.note = ""
+        self._box = Box.around(self.shape)
+        self._control = control
+        self._table: Table | None = None
+        self._sweeps: list[Sweep] = []
+
+    def gain(self, shape: Shape) -> int | None:
+        if self._table and (lost := self._table.is_lost(shape)) is not None:
+            return POISON_STAKE if lost else -POISON_STAKE
+        for swept in self._sweeps:
+            if (gain := swept.gain(shape)) is not None:
+                return gain
+        return None
+
+    def study(self, limit: Limit, seconds: float | None) -> Analysis:
+        """What the limit's level can know. Without a clock, it waits for any table that fits."""
+        style = STYLES[limit.level]
+        if self.stakes.plain:
+            self._table = LIBRARY.fetch(USUAL_BOX, self._control)
+        with self._control.deadline(seconds):
+            if limit.level < FULL_STRENGTH or limit.nodes is not None:
+                self._survey(style.horizon, min(limit.nodes or SWEEP_LIMIT, SWEEP_LIMIT))
+            elif seconds is None or not self._wants_table():
+                self._solve_or_survey()
+            else:
+                self._survey_until(LIBRARY.order(self._box))
+        return style.knowing(self.stakes, self.gain)
+
+    def solve(self, library: Library) -> Analysis:
+        """Everything about a plain position, however long it takes."""
+        require_solvable(self.shape)
+        box = self._box
+        if USUAL_BOX.covers(box) or library.held(box) or (box.fits and not self._is_sliver()):
+            self._table = library.fetch(box, self._control)
+        else:
+            self._sweep_whole()
+        return Analysis(self.stakes, self.gain)
+
+    def _is_sliver(self) -> bool:
+        """Whether the position is so little of its box that a table would be a waste."""
+        return count_within(self.shape) * _SLIVER < self._box.positions
+
+    def _wants_table(self) -> bool:
+        if not (self.stakes.plain and self._box.fits) or LIBRARY.held(self._box):
+            return False
+        return count_within(self.shape) > SWEEP_LIMIT
+
+    def _solve_or_survey(self) -> None:
+        if self.stakes.plain and (LIBRARY.held(self._box) or self._wants_table()):
+            self._table = LIBRARY.fetch(self._box, self._control)
+        elif count_within(self.shape) <= SWEEP_LIMIT:
+            self._sweep_whole()
+        else:
+            self._survey(sum(self.shape), SWEEP_LIMIT)
+        if self.gain(self.shape) is None:
+            self.note = "Too large to solve yet, so the computer searches."
+
+    def _sweep_whole(self) -> None:
+        swept = Solver.latest
+        if not (swept and swept.stakes == self.stakes and is_within(self.shape, swept.shape)):
+            Solver.latest = swept = None  # Its memory is needed.
+            Solver.latest = swept = self._sweep(self.shape)
+        self._sweeps = [swept] if swept else []
+
+    def _sweep(self, shape: Shape) -> Sweep | None:
+        swept = sweep(shape, self.stakes, self._control)
+        self.nodes += len(swept.takes) if swept else 0
+        return swept
+
+    def _survey_until(self, order: Order) -> None:
+        self._survey(sum(self.shape), SWEEP_LIMIT, lambda: LIBRARY.held(self._box) is not None)
+        while not (self._control.stopped or LIBRARY.held(self._box)):
+            if order.done.wait(_GLANCE_SECONDS):
+                if order.box.covers(self._box):
+                    break
+                order = LIBRARY.order(self._box)
+            self._control.report(Progress(f"solving {order.box}", order.fraction))
+        if table := LIBRARY.held(self._box):
+            self._table = table
+        else:
+            self.note = (
+                f"Building the {order.box} table ({order.fraction:.0%}). "
+                "Until then the computer searches."
+            )
+
+    def _survey(self, cells: int, budget: int, enough: Callable[[], bool] = lambda: False) -> None:
+        """Solve what the bites leave, wherever that is small enough."""
+        each = min(budget, _PART_LIMIT)
+
+        def is_small(shape: Shape) -> bool:
+            return sum(shape) <= cells and count_within(shape) <= each
+
+        parts = [self.shape] if is_small(self.shape) else _largest_leftovers(self.shape, is_small)
+        for part in parts:
+            if self._control.stopped or enough():
+                return
+            if self.gain(part) is None and self.nodes + count_within(part) <= budget:
+                self._control.report(Progress(f"{self.nodes:,} positions"))
+                self._sweeps += filter(None, [self._sweep(part)])
+
+
+def _largest_leftovers(shape: Shape, is_small: Callable[[Shape], bool]) -> Iterator[Shape]:
+    """Small leftovers that hold all other small ones. A bite further down or right leaves more."""
+    col = 0
+    for row in reversed(range(len(shape))):
+        largest = None
+        while col < shape[row]:
+            left = shape_of((*shape[:row], *(min(length, col) for length in shape[row:])))
+            if not is_small(left):
+                break
+            largest, col = left, col + 1
+        if largest:
+            yield largest

@@ -1,0 +1,94 @@
+"""A table of every lost position in a box, and how it is built on several cores."""
+
+import os
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.ai.jit import stop_flag
+from core.ai.thinking import Control, Progress
+from core.games.chomp.engine.sieve import CHOOSE, PLAN, WORD_STEPS, Numbers, Words, sift
+from core.games.chomp.shapes import Shape, transposed
+from core.games.chomp.sizes import Box
+
+CORES = min(os.cpu_count() or 1, 8)
+# Memory that is never written to costs nothing, so there is room for a poor estimate.
+_SPARE = 2
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    box: Box
+    spans: Numbers
+    lost: Numbers
+
+    def is_lost(self, shape: Shape) -> bool | None:
+        """For the player to move. None if the shape is outside the box."""
+        if len(shape) > shape[0]:
+            if not self.box.covers(Box.around(shape)):
+                return None
+            shape = transposed(shape)
+        rows, cols = self.box
+        if len(shape) > rows or shape[0] > cols:
+            return None
+        steps_down = sum(1 << cols - length + row for row, length in enumerate(shape))
+        outline = (1 << cols + len(shape)) - 1 - steps_down
+        tail, head = divmod(outline, len(self.spans))
+        start, count = self.spans[head].tolist()
+        return tail in self.lost[start : start + count].tolist()
+
+
+def build(box: Box, control: Control, threads: int = CORES) -> Table | None:
+    """Solve from nothing a box whose sides add up to six or more. None if it is stopped."""
+    shuffles, plan = _plan(box)
+    spans = np.zeros((1 << box.head_steps, 2), np.uint32)
+    lost = np.empty(_SPARE * box.expected_lost, np.uint32)
+    filled = np.zeros(1, np.int64)
+    own, *others = (_scratch(box) for _ in range(threads))
+    stop, done = stop_flag(control), 0
+    with ThreadPoolExecutor(threads) as pool:
+        for heads in _waves(box):
+            work = (plan, shuffles, spans, lost, filled, heads, np.zeros(1, np.int64))
+            helping = [pool.submit(sift, *work, *scratch, stop) for scratch in others]
+            sift(*work, *own, stop)
+            for helper in helping:
+                if not helper.cancel():
+                    helper.result()
+            if control.stopped:
+                return None
+            if filled[0] > len(lost):
+                raise MemoryError(f"The {box} table is far larger than its estimate.")
+            done += int(CHOOSE[box.tail_steps, box.cols - np.bitwise_count(heads)].sum())
+            control.report(Progress(f"solving {box}", done / box.positions))
+    return Table(box, spans, lost[: filled[0]])
+
+
+def _plan(box: Box) -> tuple[Numbers, np.ndarray[tuple[int], np.dtype[np.void]]]:
+    tails = np.arange(1 << box.tail_steps, dtype=np.uint32)
+    shuffles = tails[np.argsort(np.bitwise_count(tails), kind="stable")]
+    counts = CHOOSE[box.tail_steps]
+    plan = (box.cols, box.head_steps, box.tail_steps, counts.cumsum() - counts)
+    return shuffles, np.array([plan], PLAN)
+
+
+def _scratch(box: Box) -> tuple[Words, Numbers, Words]:
+    tails = 1 << box.tail_steps
+    won = np.zeros(tails >> WORD_STEPS, np.int64)
+    return won, np.empty(tails, np.uint32), np.empty(box.tail_steps + 1, np.int64)
+
+
+def _waves(box: Box) -> list[Numbers]:
+    """The heads that occur, in groups that depend only on earlier groups.
+
+    A bite moves a head's steps down later, or out of it. So their distance from its end falls.
+    """
+    steps = box.head_steps
+    heads = np.arange(1 << steps, dtype=np.uint32)
+    ones = np.bitwise_count(heads)
+    heads = heads[(steps - box.rows <= ones) & (ones <= box.cols)]
+    distance = np.zeros(len(heads), np.uint16)
+    for step in range(steps):
+        distance[heads >> step & 1 == 0] += steps - step
+    waves = np.split(heads[np.argsort(distance, kind="stable")], np.bincount(distance).cumsum())
+    return [wave for wave in waves if len(wave)]

@@ -1,0 +1,124 @@
+"""The levels, and how a bite is chosen from what a level knows.
+
+A weak level errs as a person does. It can work out only small leftovers, knows few patterns, takes
+greedy bites, and doesn't look far for treats. It never throws away a win that it has seen.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from random import Random
+
+from core.ai.thinking import Control, Decision, Progress, Value
+from core.games.chomp.analysis import Analysis, Gain
+from core.games.chomp.rules import SIDES
+from core.games.chomp.shapes import Shape, has_equal_arms, is_step
+from core.games.chomp.stakes import PER_POINT, POISON_STAKE, Move, Stakes, State
+
+Foresee = Callable[[State, int, int], int | None]
+"""Given a state, a depth in bites and a bound: the mover's lead that far on, as an estimate.
+
+Any lead at or above the bound will do for one that reaches it. None when the work has run out.
+"""
+
+UNBOUNDED = 1 << 20
+_SECOND_THOUGHTS = 40
+
+
+@dataclass(frozen=True)
+class Style:
+    horizon: int
+    """It works out every leftover of up to this many cells."""
+    patterns: tuple[Callable[[Shape], bool], ...]
+    """Lost shapes that it recognizes at any size."""
+    appetite: float
+    """With no win in sight, it eats up to this share of the cookie."""
+    depth: int
+    """How many bites ahead it counts treats."""
+    careful: bool = True
+    """Whether it checks a bite for a winning reply."""
+
+    def knowing(self, stakes: Stakes, exact: Gain) -> Analysis:
+        """As much of `exact` as this level can see, and its patterns."""
+        patterns = self.patterns if stakes.plain else ()
+
+        def gain(shape: Shape) -> int | None:
+            if any(fits(shape) for fits in patterns):
+                return POISON_STAKE
+            return exact(shape) if sum(shape) <= self.horizon else None
+
+        return Analysis(stakes, gain)
+
+
+_BOTH = (has_equal_arms, is_step)
+STYLES = {
+    1: Style(horizon=1, patterns=(), appetite=0.6, depth=1, careful=False),
+    2: Style(horizon=4, patterns=(), appetite=0.5, depth=2),
+    3: Style(horizon=7, patterns=(has_equal_arms,), appetite=0.4, depth=2),
+    4: Style(horizon=13, patterns=_BOTH, appetite=0.3, depth=3),
+    5: Style(horizon=24, patterns=_BOTH, appetite=0.3, depth=3),
+    6: Style(horizon=42, patterns=_BOTH, appetite=0.25, depth=4),
+    7: Style(horizon=72, patterns=_BOTH, appetite=0.2, depth=5),
+    8: Style(horizon=SIDES[-1] ** 2, patterns=_BOTH, appetite=0.05, depth=8),
+}
+
+
+@dataclass
+class Chooser:
+    analysis: Analysis
+    style: Style
+    foresee: Foresee
+    control: Control
+    _rejected: int = 0
+
+    def decide(self, state: State, seed: int) -> Decision:
+        analysis = self.analysis
+        if win := analysis.best_win(state):
+            return self._proved(win, Value.WIN)
+        moves = [move for move in analysis.stakes.moves(state) if analysis.wins(move.after) is None]
+        if not moves or analysis.wins(state) is False:
+            return self._proved(analysis.best_try(state), Value.LOSS)
+        self._sort_by_appetite(moves, sum(state.shape), Random(seed))
+        if analysis.stakes.plain:
+            return Decision(str(next(filter(self._seems_safe, moves), moves[0]).bite))
+        return self._count_treats(moves)
+
+    def _proved(self, move: Move, value: Value) -> Decision:
+        stakes, lead = self.analysis.stakes, self.analysis.final_lead(move.after)
+        score = 0 if stakes.plain or lead is None else int(-lead / PER_POINT)
+        line = () if self.control.cancelled else self.analysis.line(move)
+        return Decision(str(move.bite), value, proved=True, score=score, line=line)
+
+    def _sort_by_appetite(self, moves: list[Move], cells: int, rng: Random) -> None:
+        # Only `random` keeps its sequence from one Python version to the next.
+        wanted = cells * (1 - self.style.appetite * rng.random())
+        moves.sort(key=lambda move: abs(sum(move.after.shape) - wanted) + 2 * rng.random())
+
+    def _seems_safe(self, move: Move) -> bool:
+        if not self.style.careful or self.control.stopped or self._rejected >= _SECOND_THOUGHTS:
+            return True
+        refuted = any(self.analysis.winning(move.after))
+        self._rejected += refuted
+        return not refuted
+
+    def _count_treats(self, moves: list[Move]) -> Decision:
+        """Look one bite further each time, and keep the choice of the last look that finished."""
+        decision = Decision(str(moves[0].bite))
+        for depth in range(1, self.style.depth + 1):
+            self.control.report(Progress(f"depth {depth}"))
+            if (found := self._best_at(depth, moves)) is None:
+                break
+            best, lead = found
+            moves.sort(key=best.__ne__)
+            decision = Decision(str(best.bite), score=int(lead / PER_POINT), depth=depth)
+        return decision
+
+    def _best_at(self, depth: int, moves: list[Move]) -> tuple[Move, int] | None:
+        best, most = None, -UNBOUNDED
+        self._rejected = 0
+        for move in moves:
+            theirs = self.foresee(move.after, depth - 1, -most)
+            if theirs is None or self.control.stopped:
+                return None
+            if -theirs > most and self._seems_safe(move):
+                best, most = move, -theirs
+        return None if best is None else (best, most)

@@ -1,0 +1,85 @@
+"""Which cookies can be solved, and in how much memory. It needs no engine, so it is quick."""
+
+from math import comb, isqrt
+from typing import NamedTuple, Self
+
+from core.game import Refusal
+from core.games.chomp.rules import Chomp
+from core.games.chomp.shapes import Shape, count_within
+
+MEGABYTE = 1_000_000
+TABLE_LIMIT = 250 * MEGABYTE
+SWEEP_LIMIT = 32_000_000
+"""A position from which no more than this many can arise is solved without a table."""
+
+_BYTES_PER_LOST = 4
+_BYTES_PER_HEAD = 8
+_WORD_STEPS = 6
+
+
+class Box(NamedTuple):
+    """The size of a table. A cookie turned on its side is the same game, so rows <= cols."""
+
+    rows: int
+    cols: int
+
+    @classmethod
+    def of(cls, rows: int, cols: int) -> Self:
+        return cls(min(rows, cols), max(rows, cols))
+
+    @classmethod
+    def around(cls, shape: Shape) -> Self:
+        return cls.of(len(shape), shape[0])
+
+    def __str__(self) -> str:
+        return f"{self.rows}x{self.cols}"
+
+    def covers(self, other: "Box") -> bool:
+        return other.rows <= self.rows and other.cols <= self.cols
+
+    @property
+    def tail_steps(self) -> int:
+        """A table splits each position's outline in two. The tails fill at least one word."""
+        return max(_WORD_STEPS, (self.rows + self.cols + 1) // 2)
+
+    @property
+    def head_steps(self) -> int:
+        return self.rows + self.cols - self.tail_steps
+
+    @property
+    def positions(self) -> int:
+        return comb(self.rows + self.cols, self.rows)
+
+    @property
+    def expected_lost(self) -> int:
+        """Fitted to lie a little above the true counts, for which no formula is known."""
+        return self.positions * 9 // isqrt(25 * self.rows**3 * self.cols) + self.cols
+
+    @property
+    def expected_bytes(self) -> int:
+        return _BYTES_PER_LOST * self.expected_lost + (_BYTES_PER_HEAD << max(self.head_steps, 0))
+
+    @property
+    def fits(self) -> bool:
+        return self.expected_bytes <= TABLE_LIMIT
+
+
+USUAL_BOX = Box.of(Chomp.rows, Chomp.cols)
+
+
+def require_solvable(shape: Shape) -> None:
+    box = Box.around(shape)
+    if not box.fits and count_within(shape) > SWEEP_LIMIT:
+        raise Refusal(
+            f"A {len(shape)}x{shape[0]} cookie is too large to solve: its table would take about "
+            f"{_in_units(box.expected_bytes)}, and the limit is {_in_units(TABLE_LIMIT)}."
+        )
+
+
+def _in_units(size: int) -> str:
+    amount = size / MEGABYTE
+    for unit in ("MB", "GB", "TB"):
+        if amount < 10_000 or unit == "TB":
+            break
+        amount /= 1000
+    return f"{amount:,.0f} {unit}"

@@ -1,0 +1,34 @@
+"""Plays while the engine compiles: the same levels, with a short horizon, in plain Python."""
+
+from dataclasses import replace
+from functools import partial
+
+from core.ai.thinking import Control, Decision, Limit
+from core.games.chomp.analysis import worked_out
+from core.games.chomp.levels import STYLES, UNBOUNDED, Chooser
+from core.games.chomp.rules import Cookie
+from core.games.chomp.stakes import Stakes, State
+
+_HORIZON = 14
+_DEPTH = 2
+
+
+def think(position: Cookie, limit: Limit, seed: int, control: Control) -> Decision:
+    style = STYLES[limit.level]
+    style = replace(style, horizon=min(style.horizon, _HORIZON), depth=min(style.depth, _DEPTH))
+    stakes = Stakes.of(position)
+    analysis = style.knowing(stakes, worked_out(stakes))
+    chooser = Chooser(analysis, style, partial(_foresee, stakes), control)
+    return chooser.decide(State.of(position), seed)
+
+
+def _foresee(stakes: Stakes, state: State, depth: int, bound: int) -> int:
+    """The lead now, or after the richest reply."""
+    if depth == 0:
+        return state.lead
+    most = -UNBOUNDED
+    for move in stakes.moves(state):
+        most = max(most, -move.after.lead)
+        if most >= bound:
+            break
+    return most

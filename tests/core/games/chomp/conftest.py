@@ -1,0 +1,8 @@
+import pytest
+
+from core.ai.compiled import load_engine
+
+
+@pytest.fixture(scope="session")
+def engine():
+    return load_engine("core.games.chomp")

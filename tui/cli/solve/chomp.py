@@ -1,0 +1,142 @@
+"""`parlour solve chomp`: who wins a position, and with which bites."""
+
+import json
+import re
+import sys
+from collections.abc import Callable
+from functools import partial
+from itertools import pairwise
+from typing import TYPE_CHECKING, Annotated, NamedTuple
+
+import typer
+
+from core.ai.thinking import Control, Value
+from core.game import Refusal
+from core.games.chomp.rules import SIDES, Chomp, Cookie
+from core.games.chomp.shapes import Shape, shape_of
+from core.games.chomp.sizes import require_solvable
+from core.games.chomp.stakes import State
+from core.text import counted, folded, listed, quoted
+from tui.cli.progress import wait_for_engine, with_progress
+
+if TYPE_CHECKING:
+    from core.games.chomp.engine.library import Library
+
+EXAMPLES = """Examples:
+
+parlour solve chomp
+
+parlour solve chomp 5,3,3 --json
+
+parlour solve chomp --rows 12 --cols 24
+"""
+
+_LENGTHS = re.compile(r"[0-9]{1,9}(?:(?:\s*,\s*|\s+)[0-9]{1,9})*")
+
+
+class Answer(NamedTuple):
+    move: str
+    winning_moves: list[str]
+
+    def as_json(self) -> str:
+        value = Value.WIN if self.winning_moves else Value.LOSS
+        return json.dumps({"value": value, **self._asdict(), "proved": True})
+
+    def as_text(self) -> str:
+        if self.winning_moves:
+            return (
+                f"The player to move wins, by biting {listed(self.winning_moves, 'or')} (proved)."
+            )
+        return f"The player to move loses (proved). The best try is {self.move}."
+
+
+def chomp(
+    position: Annotated[
+        list[str] | None,
+        typer.Argument(
+            help="Row lengths from the top, such as 5,3,3, or - to read one position a line. "
+            "Without it, the whole cookie.",
+            show_default=False,
+        ),
+    ] = None,
+    rows: Annotated[int | None, typer.Option(help="The cookie's rows.", show_default="10")] = None,
+    cols: Annotated[int | None, typer.Option(help="Its columns.", show_default="20")] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Answer in JSON.")] = False,
+    fresh: Annotated[bool, typer.Option("--fresh", help="Ignore stored tables.")] = False,
+) -> None:
+    """Say who wins a Chomp position, and list every winning bite."""
+    unless_given = Chomp(SIDES[-1], SIDES[-1]) if position else Chomp()
+    rules = Chomp(
+        unless_given.rows if rows is None else rows, unless_given.cols if cols is None else cols
+    )
+    oracle = _Oracle(fresh)
+    show = Answer.as_json if as_json else Answer.as_text
+    if position == ["-"]:
+        _answer_lines(lambda line: show(oracle.ask(read_shape(line, rules))), as_json)
+    else:
+        shape = read_shape(" ".join(position), rules) if position else rules.start(0).lengths
+        print(show(oracle.ask(shape)))
+
+
+def read_shape(text: str, rules: Chomp) -> Shape:
+    bare = folded(text)
+    if bare[:1] + bare[-1:] in ("()", "[]", '""'):
+        bare = bare[1:-1]
+    if not _LENGTHS.fullmatch(bare := bare.strip().rstrip(", ")):
+        raise Refusal(f"{quoted(text)} is not a position. Give its row lengths, as in 5,3,3.")
+    lengths = [int(number) for number in bare.replace(",", " ").split()]
+    for row, (above, length) in enumerate(pairwise(lengths), 2):
+        if length > above:
+            cells = counted(length, "cell")
+            raise Refusal(f"Row {row} has {cells}, more than the {above} above it.")
+    if not (shape := shape_of(lengths)):
+        raise Refusal("Nothing is left of that cookie: the game is over.")
+    if len(shape) > rules.rows or shape[0] > rules.cols:
+        size = f"{counted(len(shape), 'row')} and {counted(shape[0], 'column')}"
+        raise Refusal(f"A position of {size} doesn't fit a {rules.rows}x{rules.cols} cookie.")
+    return shape
+
+
+def _answer_lines(answer: Callable[[str], str], as_json: bool) -> None:
+    """A refused line gets a line too, so that answers stay level with their questions."""
+    refused = False
+    for number, raw in enumerate(sys.stdin.buffer, 1):
+        line = raw.decode(errors="replace")
+        if not folded(line):
+            continue
+        try:
+            print(answer(line), flush=True)
+        except Refusal as refusal:
+            refused = True
+            print(json.dumps({"error": str(refusal)}) if as_json else "Refused.", flush=True)
+            print(f"parlour: line {number}: {refusal}", file=sys.stderr)
+    if refused:
+        raise typer.Exit(1)
+
+
+class _Oracle:
+    """Loads the engine only once a position has passed its checks."""
+
+    def __init__(self, fresh: bool) -> None:
+        self._fresh = fresh
+        self._library: Library | None = None
+
+    def ask(self, shape: Shape) -> Answer:
+        if self._library is None:
+            require_solvable(shape)
+            wait_for_engine(Chomp.name)
+            from core.games.chomp.engine.library import Library
+
+            self._library = Library(on_disk=not self._fresh)
+        try:
+            return with_progress("Solving", partial(_solve, shape, self._library))
+        except MemoryError:
+            raise Refusal("There isn't enough free memory to solve that cookie.") from None
+
+
+def _solve(shape: Shape, library: "Library", control: Control) -> Answer:
+    from core.games.chomp.engine.solver import Solver
+
+    analysis = Solver(Cookie(Chomp(len(shape), shape[0]), shape), control).solve(library)
+    winning = [str(bite) for bite, _ in sorted(analysis.winning(State(shape)))]
+    return Answer(winning[0] if winning else str(analysis.best_try(State(shape)).bite), winning)

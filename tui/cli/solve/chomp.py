@@ -2,8 +2,6 @@
 
 import json
 import re
-import sys
-from collections.abc import Callable
 from functools import partial
 from itertools import pairwise
 from typing import TYPE_CHECKING, Annotated, NamedTuple
@@ -18,6 +16,7 @@ from core.games.chomp.sizes import require_solvable
 from core.games.chomp.stakes import State
 from core.text import counted, folded, listed, quoted
 from tui.cli.progress import wait_for_engine, with_progress
+from tui.cli.solve.lines import answer_lines
 
 if TYPE_CHECKING:
     from core.games.chomp.engine.library import Library
@@ -72,7 +71,7 @@ def chomp(
     oracle = _Oracle(fresh)
     show = Answer.as_json if as_json else Answer.as_text
     if position == ["-"]:
-        _answer_lines(lambda line: show(oracle.ask(read_shape(line, rules))), as_json)
+        answer_lines(lambda line: show(oracle.ask(read_shape(line, rules))), as_json)
     else:
         shape = read_shape(" ".join(position), rules) if position else rules.start(0).lengths
         print(show(oracle.ask(shape)))
@@ -95,23 +94,6 @@ def read_shape(text: str, rules: Chomp) -> Shape:
         size = f"{counted(len(shape), 'row')} and {counted(shape[0], 'column')}"
         raise Refusal(f"A position of {size} doesn't fit a {rules.rows}x{rules.cols} cookie.")
     return shape
-
-
-def _answer_lines(answer: Callable[[str], str], as_json: bool) -> None:
-    """A refused line gets a line too, so that answers stay level with their questions."""
-    refused = False
-    for number, raw in enumerate(sys.stdin.buffer, 1):
-        line = raw.decode(errors="replace")
-        if not folded(line):
-            continue
-        try:
-            print(answer(line), flush=True)
-        except Refusal as refusal:
-            refused = True
-            print(json.dumps({"error": str(refusal)}) if as_json else "Refused.", flush=True)
-            print(f"parlour: line {number}: {refusal}", file=sys.stderr)
-    if refused:
-        raise typer.Exit(1)
 
 
 class _Oracle:

@@ -1,0 +1,27 @@
+"""Answers positions from standard input, one a line."""
+
+import json
+import sys
+from collections.abc import Callable
+
+import typer
+
+from core.game import Refusal
+from core.text import folded
+
+
+def answer_lines(answer: Callable[[str], str], as_json: bool) -> None:
+    """A refused line gets a line too, so that answers stay level with their questions."""
+    refused = False
+    for number, raw in enumerate(sys.stdin.buffer, 1):
+        line = raw.decode(errors="replace")
+        if not folded(line):
+            continue
+        try:
+            print(answer(line), flush=True)
+        except Refusal as refusal:
+            refused = True
+            print(json.dumps({"error": str(refusal)}) if as_json else "Refused.", flush=True)
+            print(f"parlour: line {number}: {refusal}", file=sys.stderr)
+    if refused:
+        raise typer.Exit(1)

@@ -2,7 +2,8 @@
 
 import typer
 
-from tui.cli.solve import chomp
+from tui.cli.solve import chomp, omok
 
 group = typer.Typer(help="Ask an engine about a position.")
 group.command(epilog=chomp.EXAMPLES)(chomp.chomp)
+group.command(epilog=omok.EXAMPLES)(omok.omok)

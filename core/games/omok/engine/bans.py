@@ -1,0 +1,75 @@
+"""Forbidden points, checked stone by stone. Only cells flagged SUSPECT come this far.
+
+Every color that has bans needs exactly five to win.
+"""
+
+import numba
+
+from core.ai.jit import helper, kernel
+from core.games.omok.engine.board import own
+from core.games.omok.engine.layout import BAN_ALL, EMPTY, INT, RAYS, STATE, SUSPECT, State
+
+
+@helper
+def _past_row(s: State, cell: int, step: int) -> int:
+    """The first cell from `cell` that doesn't hold a stone of the mover's."""
+    cell += step
+    while s.stones[cell] == s.count & 1:
+        cell += step
+    return cell
+
+
+@helper
+def _row_length(s: State, cell: int, step: int) -> int:
+    return (_past_row(s, cell, step) - _past_row(s, cell, -step)) // step - 1
+
+
+@helper
+def _ways_to_five(s: State, cell: int, step: int) -> int:
+    """How many ends of the row through the stone on `cell` would make five."""
+    ways = 0
+    for end in (_past_row(s, cell, step), _past_row(s, cell, -step)):
+        ways += s.stones[end] == EMPTY and _row_length(s, end, step) == 5
+    return ways
+
+
+@helper
+def _makes_five(s: State, cell: int) -> bool:
+    fives = 0
+    for ray in range(0, RAYS, 2):
+        fives += _row_length(s, cell, s.steps[ray]) == 5
+    return fives > 0
+
+
+@helper
+def _opens_four(s: State, cell: int, step: int) -> bool:
+    if s.stones[cell] != EMPTY or _row_length(s, cell, step) != 4:
+        return False
+    s.stones[cell] = s.count & 1
+    ways = _ways_to_five(s, cell, step)
+    s.stones[cell] = EMPTY
+    return ways == 2 and not _makes_five(s, cell)
+
+
+@kernel(numba.boolean(STATE, INT))
+def _breaks_ban(s: State, cell: int) -> bool:
+    """For a move that doesn't make five."""
+    s.stones[cell] = s.count & 1
+    overlines = fours = threes = 0
+    for ray in range(0, RAYS, 2):
+        step = s.steps[ray]
+        length, ways = _row_length(s, cell, step), _ways_to_five(s, cell, step)
+        overlines += length > 5
+        fours += min(ways, 1) if length == 4 else ways
+        for end in (_past_row(s, cell, step), _past_row(s, cell, -step)):
+            if _opens_four(s, end, step) and not _breaks_ban(s, end):
+                threes += 1
+                break
+    s.stones[cell] = EMPTY
+    return threes > 1 or (s.bans[s.count & 1] == BAN_ALL and (overlines > 0 or fours > 1))
+
+
+@helper
+def is_forbidden(s: State, cell: int) -> bool:
+    """Whether the player to move may not take the empty `cell`."""
+    return s.flags[cell] & SUSPECT * own(s) != 0 and _breaks_ban(s, cell)

@@ -1,0 +1,29 @@
+"""Fixed work, whose node count changes only when the search or its weights do."""
+
+from core.ai.thinking import Control, Progress
+from core.games.omok.engine.analysis import searcher_at
+from core.games.omok.engine.searcher import NO_LIMIT
+from core.games.omok.rules import Board, Omok
+
+_DEPTH = 15
+_TABLE_ENTRIES = 1 << 18
+_OPENINGS = (
+    (Omok(), "4,4 5,6 3,8 7,5"),
+    (Omok(), "12,3 11,5 9,4 13,7 10,9 8,6"),
+    (Omok(size=20), "3,10 4,12 6,9 5,7 2,14 7,11"),
+    (Omok(rule="exact"), "8,2 7,4 11,3 9,6"),
+    (Omok(rule="korean"), "8,8 8,9 6,11 10,7"),
+    (Omok(rule="renju"), "8,8 7,9 6,10 9,9 7,6 10,8"),
+)
+
+
+def bench(control: Control) -> int:
+    """Search a few openings to a fixed depth, and return the nodes that it took."""
+    nodes = 0
+    for number, (rules, moves) in enumerate(_OPENINGS):
+        control.report(Progress("Omok", number / len(_OPENINGS)))
+        board = Board(rules, tuple(map(rules.read_point, moves.split())))
+        with searcher_at(board, control, _TABLE_ENTRIES) as searcher:
+            searcher.deepen(NO_LIMIT, _DEPTH)
+            nodes += searcher.nodes
+    return nodes

@@ -1,0 +1,31 @@
+"""The last few points of a board, played out in full. This is how a draw is proved."""
+
+from core.ai.jit import STOP_FLAG, StopFlag, is_stopped, kernel
+from core.games.omok.engine.bans import is_forbidden
+from core.games.omok.engine.board import lift, next_with, own, place
+from core.games.omok.engine.layout import EMPTY, FIVE, INT, NOWHERE, ORIGIN, STATE, WIN, State
+from core.games.omok.engine.vectors import BLOCK
+
+
+@kernel(INT(STATE, STOP_FLAG, INT, INT))
+def play_out(s: State, stop: StopFlag, alpha: int, beta: int) -> int:
+    """The exact score, with its move in `best`. A player with no allowed move has a draw."""
+    now = s.count
+    if s.present[now] & FIVE * own(s):
+        s.best[now] = next_with(s, FIVE * own(s), NOWHERE)
+        return int(WIN - (now + 1))
+    best = -WIN
+    for cell in range(ORIGIN, s.end_block * BLOCK):
+        if s.stones[cell] != EMPTY or is_forbidden(s, cell):
+            continue
+        if s.nodes >= s.node_limit or is_stopped(stop):
+            s.aborted = True
+            break
+        place(s, cell)
+        score = -play_out(s, stop, -beta, -max(alpha, best))
+        lift(s)
+        if score > best:
+            best, s.best[now] = score, cell
+        if best >= beta:
+            break
+    return 0 if best == -WIN else best

@@ -1,0 +1,154 @@
+"""Everything that a search reads and writes, as one record, which is what makes Numba fast.
+
+The board is a flat array of cells, with one wall cell between rows and a margin at each end.
+Whatever belongs to one moment of the game is indexed by the number of stones on the board.
+"""
+
+from typing import Any, cast
+
+import numba
+import numpy as np
+
+from core.games.omok.engine.tuning import KNOBS
+from core.games.omok.engine.vectors import BLOCK
+
+State = Any
+"""A record of type LAYOUT."""
+
+MAX_SIZE = 20
+MOMENTS = MAX_SIZE**2 + 4
+FIRST_BLOCK = 2
+ORIGIN = FIRST_BLOCK * BLOCK
+CELLS = 11 * BLOCK
+# Numba gives a plain 0 a type of its own, and can't load a cached recursive call that passes one.
+NOWHERE = cast(int, np.int64(0))
+EMPTY, WALL = 2, 3
+
+# Each cell looks out along eight rays. Rays 2d and 2d + 1 make up its line in direction d.
+RAYS, DIRECTIONS, REACH = 8, 4, 5
+MAX_RAY_STATES, MAX_LINES = 128, 4096
+SHAPE_BITS, SHAPE_MASK, WHITE_SHAPES = 3, 0xFFF, 16
+
+# What a stone on a cell would make. Black's flags are the low byte and White's the high one.
+FIVE = 1
+OPEN_FOUR = 2  # Two ways to make five, by a move that is certainly allowed.
+FOUR_THREE = 4
+DOUBLE_THREE = 8  # Only where that is allowed.
+FOUR_AND_MORE = 16  # A four, and the makings of another.
+FOUR = 32  # Any four.
+NEAR = 64  # Worth a look: in line with a stone close by.
+SUSPECT = 128  # Perhaps forbidden.
+FLAG_BITS, FLAG_MASK, BOTH_COLORS = 8, 0xFF, 0x101
+
+NO_BANS, BAN_THREES, BAN_ALL = range(3)
+
+# The worst that the opponent is ready to make.
+CALM, FACING_DOUBLE_THREE, FACING_FOUR_THREE, FACING_OPEN_FOUR = range(4)
+DANGERS = 4
+
+# A won game scores WIN less the number of stones on the board at its end.
+WIN = 30_000
+DECIDED = WIN - 1000
+MAX_ESTIMATE = 2000
+POINTS_PER_LOGIT = 200
+PLY = 100
+
+CHANNELS, HIDDEN = 64, 32
+ROLES = 4 * DANGERS
+SPOT_STRIDE = 64
+SPOT_CENTER = MAX_SIZE * SPOT_STRIDE + MAX_SIZE
+RELATIONS = 16
+
+MAX_TABLE_ENTRIES = 1 << 22
+ENTRY = np.dtype(
+    [
+        ("key", "i8"),
+        ("score", "i2"),
+        ("depth", "i2"),
+        ("move", "u2"),
+        ("bound", "u1"),
+        ("strict", "?"),
+    ]
+)
+
+HEADS = [
+    ("hidden_weights", "f4", (2, CHANNELS, HIDDEN)),
+    ("hidden_bias", "f4", (2, HIDDEN)),
+    ("value_weights", "f4", (2, HIDDEN)),
+    ("query_weights", "f4", (2, HIDDEN, CHANNELS)),
+    ("query_bias", "f4", (2, DANGERS, CHANNELS)),
+    ("role_bias", "f4", (2, ROLES)),
+    ("relation_bias", "f4", (2, 2, RELATIONS)),
+]
+"""The network's small layers. The first axis is the color to move."""
+
+_NETWORK = [
+    ("embeddings", "i2", (MAX_LINES, CHANNELS)),
+    *HEADS,
+    ("pool", "f4", (MOMENTS, CHANNELS)),
+    ("hidden", "f4", (MOMENTS, HIDDEN)),
+    ("query", "i2", (1, CHANNELS)),
+]
+_BOARD = [
+    ("flags", "u2", (CELLS,)),
+    ("parries", "u1", (CELLS,)),
+    ("stones", "u1", (CELLS,)),
+    ("rays", "u1", (CELLS, RAYS)),
+    ("lines", "u2", (CELLS, DIRECTIONS)),
+    ("shapes", "u4", (CELLS,)),
+    ("count", "u4"),
+    ("key", "i8"),
+]
+_CHANGE = np.dtype([("cell", "u2"), ("ray", "u1"), ("state", "u1"), ("line", "u2")], align=True)
+_UNDO = [
+    ("played", "u2", (MOMENTS,)),
+    ("present", "u2", (MOMENTS,)),
+    ("covered_rays", "u1", (MOMENTS, RAYS)),
+    ("changes_end", "u4", (MOMENTS,)),
+    ("changes", _CHANGE, (MOMENTS * RAYS * REACH,)),
+]
+_RULES = [
+    ("area", "i8"),
+    ("end_block", "i8"),
+    ("steps", "i8", (RAYS,)),
+    ("bans", "u1", (2,)),
+    ("ray_after", "u1", (2, REACH, MAX_RAY_STATES)),
+    ("line_of", "u2", (MAX_RAY_STATES, MAX_RAY_STATES)),
+    ("shapes_of", "u4", (MAX_LINES,)),
+    ("flags_of", "u1", (2, SHAPE_MASK + 1)),
+    ("spots", "u2", (CELLS,)),
+    ("relations", "u1", (2 * SPOT_CENTER + 1,)),
+    ("stone_keys", "i8", (2, CELLS)),
+    ("logarithms", "i2", (MOMENTS,)),
+]
+_SEARCH = [
+    ("root", "i8"),
+    ("nodes", "i8"),
+    ("node_limit", "i8"),
+    ("table_mask", "i8"),
+    ("aborted", "?"),
+    ("strict", "?"),
+    ("best", "u2", (MOMENTS,)),
+    ("killers", "u2", (MOMENTS,)),
+    ("estimates", "i4", (MOMENTS,)),
+    ("history", "i4", (2, CELLS)),
+    ("moves_left", "i4", (MOMENTS,)),
+    ("top_preference", "i4", (MOMENTS,)),
+    ("gap", "i4", (MOMENTS,)),
+    ("moves", "i4", (MOMENTS, MAX_SIZE**2)),
+    *((name, "i8") for name in KNOBS),
+]
+# The table comes first to stay aligned. Pages of it that a search doesn't use cost no memory.
+_FIELDS: list[Any] = [("table", ENTRY, (MAX_TABLE_ENTRIES,)), *_NETWORK, *_BOARD]
+LAYOUT = np.dtype([*_FIELDS, *_UNDO, *_RULES, *_SEARCH], align=True)
+STATE = numba.from_dtype(LAYOUT)
+INT = numba.int64
+
+_CACHE_LINE = 64
+
+
+def blank(layout: np.dtype[Any]) -> Any:
+    """A record of zeros that starts on a cache line."""
+    memory = np.zeros(layout.itemsize + _CACHE_LINE, np.uint8)
+    start = -memory.ctypes.data % _CACHE_LINE
+    return memory[start : start + layout.itemsize].view(layout)[0]

@@ -1,0 +1,115 @@
+"""The eight levels, and how each picks its move.
+
+Levels 1 and 2 play by eye and overlook lines. Levels 3 to 5 see every threat on the board, but
+weigh only a few natural moves, read little and misjudge. Levels 6 to 8 search.
+"""
+
+from random import Random
+from typing import NamedTuple
+
+from core.ai.thinking import FULL_STRENGTH, Control, Decision, Limit, Value
+from core.games.omok import stand_in
+from core.games.omok.engine import swap2
+from core.games.omok.engine.analysis import (
+    LIKELY_WIN,
+    Analysis,
+    entries_for,
+    examine,
+    searcher_at,
+)
+from core.games.omok.engine.layout import ENTRY
+from core.games.omok.engine.searcher import MAX_DEPTH, NO_LIMIT, Searcher
+from core.games.omok.engine.setup import point_of
+from core.games.omok.rules import Board
+
+
+class Musing(NamedTuple):
+    """A way to choose: look into the likeliest moves, and take the one that seems best."""
+
+    moves: int
+    nodes: int
+    """For each move."""
+    blur: int
+    """The most by which a move's score is misjudged."""
+
+
+_BY_EYE = 2
+_MUSINGS = {3: Musing(5, 0, 700), 4: Musing(5, 0, 250), 5: Musing(5, 40, 120)}
+_NODES = {3: 50, 4: 100, 5: 300, 6: 1500, 7: 20_000, FULL_STRENGTH: 1_500_000}
+_USUAL_SECONDS = 2.5
+_FORCED_NODES = 2000
+
+# So that no one line wins every time, the first replies are picked from among near equals.
+_VARIED_STONES = 3
+_OPENING = Musing(8, 3000, 25)
+
+_MEMORY_BESIDE_THE_TABLE = 200 << 20
+_LEAST_ENTRIES = 1 << 12
+
+
+def think(
+    position: Board,
+    limit: Limit,
+    seed: int,
+    control: Control,
+    max_depth: int | None = None,
+    max_memory: int | None = None,
+) -> Decision:
+    """A Thinker. `max_memory` is in bytes, for the whole process."""
+    if limit.level <= _BY_EYE:
+        return stand_in.think(position, limit, seed, control)
+    nodes, seconds = _allowance(limit)
+    entries = min(entries_for(nodes), _entries_within(max_memory))
+    rng = Random(f"{seed} {len(position.placed)}")
+    afresh = nodes < NO_LIMIT
+    with control.deadline(seconds), searcher_at(position, control, entries, afresh) as searcher:
+        if position.black_seat is None:
+            return swap2.decide(searcher, position, nodes, rng)
+        found = None
+        if searcher.is_forced() or not position.placed:
+            nodes = min(nodes, _FORCED_NODES)
+        elif musing := _musing(position, limit.level, nodes):
+            found = _muse(searcher, musing, rng)
+        depth = min(max_depth or MAX_DEPTH, MAX_DEPTH)
+        return decision_of(found or examine(searcher, position, nodes, control, depth))
+
+
+def decision_of(found: Analysis) -> Decision:
+    proved, line = found.value is not Value.UNKNOWN, tuple(map(str, found.line))
+    return Decision(line[0], found.value, proved, found.score, line, found.depth, found.nodes)
+
+
+def _allowance(limit: Limit) -> tuple[int, float | None]:
+    """The nodes and the seconds that a move may take."""
+    seconds = None if limit.repeatable else limit.seconds
+    if limit.level < FULL_STRENGTH:
+        return min(_NODES[limit.level], limit.nodes or NO_LIMIT), seconds
+    if limit.nodes:
+        return limit.nodes, seconds
+    if limit.repeatable:
+        return _NODES[FULL_STRENGTH], None
+    return NO_LIMIT, _USUAL_SECONDS if seconds is None else seconds
+
+
+def _entries_within(max_memory: int | None) -> int:
+    if not max_memory:
+        return NO_LIMIT
+    room = max((max_memory - _MEMORY_BESIDE_THE_TABLE) // ENTRY.itemsize, _LEAST_ENTRIES)
+    return 1 << room.bit_length() - 1
+
+
+def _musing(board: Board, level: int, nodes: int) -> Musing | None:
+    musing = _MUSINGS.get(level, _OPENING if len(board.placed) <= _VARIED_STONES else None)
+    return musing and musing._replace(nodes=min(musing.nodes, nodes // musing.moves))
+
+
+def _muse(searcher: Searcher, musing: Musing, rng: Random) -> Analysis | None:
+    options = []
+    for cell, _ in searcher.liked_moves(musing.moves):
+        searcher.play(cell)
+        reply = searcher.deepen(musing.nodes)
+        searcher.undo()
+        score = max(-LIKELY_WIN, min(-reply.score, LIKELY_WIN))
+        found = Analysis((point_of(cell, searcher.size),), score, depth=reply.depth + 1)
+        options.append((score + rng.uniform(-musing.blur, musing.blur), found))
+    return max(options, key=lambda option: option[0])[1] if options else None

@@ -1,0 +1,132 @@
+"""Which moves a position offers, and in what order to try them.
+
+A listed move is one integer: the preference for it above CELL_BITS, and its cell below.
+"""
+
+import numba
+import numpy as np
+
+from core.ai.jit import helper, kernel
+from core.games.omok.engine.bans import is_forbidden
+from core.games.omok.engine.board import own
+from core.games.omok.engine.layout import (
+    BOTH_COLORS,
+    EMPTY,
+    FACING_OPEN_FOUR,
+    FIRST_BLOCK,
+    FOUR,
+    INT,
+    NEAR,
+    NOWHERE,
+    ORIGIN,
+    PLY,
+    STATE,
+    SUSPECT,
+    State,
+)
+from core.games.omok.engine.network import appeal, prepare_query
+from core.games.omok.engine.threats import count_parries, danger_of, relation
+from core.games.omok.engine.vectors import BLOCK, lanes_with, load, lowest_bit
+
+CELL_BITS = 10
+CELL_MASK = (1 << CELL_BITS) - 1
+NAT = 64
+_HISTORY_LIMIT = 1024
+_PARRIES, _MAKES_FOUR = 1, 2
+
+
+@helper
+def _list_cells(s: State, danger: int) -> int:
+    """The cells in line with a stone; in a strict search, or for want of those, all of them."""
+    now, count = s.count, 0
+    wanted = (FOUR | SUSPECT if danger == FACING_OPEN_FOUR else NEAR) * BOTH_COLORS
+    if s.present[now] & wanted and not s.strict:
+        for block in range(FIRST_BLOCK, s.end_block):
+            found = lanes_with(load(s.flags, block), wanted)
+            while found:
+                s.moves[now, np.uint16(count)] = block * BLOCK + lowest_bit(found)
+                found &= found - 1
+                count += 1
+        return count
+    for cell in range(ORIGIN, s.end_block * BLOCK):
+        if s.stones[cell] == EMPTY:
+            s.moves[now, count] = cell
+            count += 1
+    return count
+
+
+@helper
+def role_of(s: State, cell: np.uint16, danger: int, targets: int) -> int:
+    parries = s.parries[cell] == targets
+    makes_four = s.flags[cell] & FOUR * own(s) != 0
+    return int(4 * danger + _PARRIES * parries + _MAKES_FOUR * makes_four)
+
+
+@helper
+def recent_stones(s: State) -> tuple[int, int]:
+    return s.played[max(0, s.count - 1)], s.played[max(0, s.count - 2)]
+
+
+@kernel(numba.void(STATE))
+def list_moves(s: State) -> None:
+    """Facing an open four, only parries and fours are listed: all else loses."""
+    now, color, danger = s.count, s.count & 1, danger_of(s)
+    targets = count_parries(s, danger)
+    prepare_query(s, danger)
+    last, previous = recent_stones(s)
+    count = np.uint16(0)
+    for number in range(_list_cells(s, danger)):
+        cell = np.uint16(s.moves[now, number])
+        role = role_of(s, cell, danger, targets)
+        if role == 4 * FACING_OPEN_FOUR:
+            continue
+        nats = appeal(s, cell) + s.role_bias[color, np.uint8(role)]
+        nats += s.relation_bias[color, 0, relation(s, cell, last)]
+        nats += s.relation_bias[color, 1, relation(s, cell, previous)]
+        preference = int(nats * NAT) + (s.history[color, cell] * s.history_weight >> 10)
+        preference += s.killer_bonus * (cell == s.killers[now])
+        s.moves[now, count] = preference << CELL_BITS | cell
+        count = np.uint16(count + 1)
+    s.moves_left[now] = count
+
+
+@helper
+def _take_best(s: State) -> int:
+    now, left = s.count, s.moves_left[s.count]
+    best = s.moves[now, 0]
+    for number in range(left):
+        best = max(best, s.moves[now, number])
+    last = s.moves[now, left - 1]
+    for number in range(left):
+        s.moves[now, number] = last if s.moves[now, number] == best else s.moves[now, number]
+    s.moves_left[now] = left - 1
+    return int(best)
+
+
+@kernel(INT(STATE, INT, numba.boolean))
+def next_move(s: State, tried: int, afresh: bool) -> int:
+    """The best allowed move left, apart from `tried`. `gap` says how far it trails the top one."""
+    now = s.count
+    if afresh:
+        list_moves(s)
+    while s.moves_left[now]:
+        move = _take_best(s)
+        cell, preference = move & CELL_MASK, move >> CELL_BITS
+        if is_forbidden(s, cell):
+            continue
+        if afresh:
+            s.top_preference[now], afresh = preference, False
+        if cell != tried:
+            s.gap[now] = s.top_preference[now] - preference
+            return cell
+    return NOWHERE
+
+
+@helper
+def remember_outcome(s: State, cell: int, depth: int, refuted: bool) -> None:
+    """A move that refutes one position is tried sooner in others, and one that fails later."""
+    color, weight = s.count & 1, min(16 + 32 * depth // PLY, _HISTORY_LIMIT // 4)
+    goal = _HISTORY_LIMIT if refuted else -_HISTORY_LIMIT // 2
+    s.history[color, cell] += (goal - s.history[color, cell]) * weight >> 10
+    if refuted:
+        s.killers[s.count] = cell

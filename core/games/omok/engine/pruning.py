@@ -1,0 +1,65 @@
+"""Where the search spends less: the depth that each move gets, and the moves that get none.
+
+None of this ever yields a won or lost score in a strict search.
+"""
+
+from core.ai.jit import helper
+from core.games.omok.engine.board import own
+from core.games.omok.engine.layout import (
+    CALM,
+    DECIDED,
+    FACING_OPEN_FOUR,
+    FOUR,
+    MOMENTS,
+    PLY,
+    State,
+)
+
+LOG_SCALE = 64
+
+
+@helper
+def is_far_ahead(s: State, estimate: int, depth: int, beta: int, danger: int) -> bool:
+    margin = s.ahead_base + s.ahead_by_depth * depth // PLY
+    if danger == FACING_OPEN_FOUR:
+        margin += s.ahead_in_danger
+    return bool(estimate - margin >= beta > -DECIDED)
+
+
+@helper
+def is_far_behind(s: State, estimate: int, depth: int, alpha: int) -> bool:
+    return bool(estimate + s.behind_base + s.behind_by_depth * depth // PLY <= alpha < DECIDED)
+
+
+@helper
+def step_of(s: State, cell: int, danger: int) -> int:
+    """The depth that a move uses up. Forced play is cheap, so it is followed further."""
+    if s.flags[cell] & FOUR * own(s):
+        return int(s.four_step)
+    if danger == CALM:
+        return int(s.quiet_step)
+    return int(s.parry_step if danger == FACING_OPEN_FOUR else s.guard_step)
+
+
+@helper
+def reduction_of(s: State, rank: int, depth: int, alpha: int, danger: int, main_line: bool) -> int:
+    """How much less depth a later move gets at first: more, the less the network likes it."""
+    lateness = s.logarithms[rank + 1] * s.logarithms[min(2 + depth // PLY, MOMENTS - 1)]
+    reduction = s.reduce_base + s.reduce_by_rank * lateness // LOG_SCALE**2
+    reduction += s.reduce_by_gap * s.gap[s.count] // LOG_SCALE
+    reduction += s.reduce_when_behind * max(-200, min(alpha - s.estimates[s.count], 400)) // 100
+    if danger == FACING_OPEN_FOUR:
+        reduction += s.reduce_in_parry
+    if main_line:
+        reduction -= s.spare_main_line
+    return int(max(reduction, 0))
+
+
+@helper
+def has_tried_enough(s: State, rank: int, depth: int, reduction: int, best: int) -> bool:
+    if s.count == s.root:
+        return False
+    if best < -DECIDED:
+        return bool(rank >= s.give_up_after + depth // PLY and not s.strict)
+    too_wide = rank * PLY >= s.width_base + s.width_by_depth * depth // PLY
+    return bool(too_wide or reduction > depth + s.overdraft)

@@ -1,0 +1,161 @@
+"""Drives the compiled search: sets up a position and searches it deeper and deeper."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from core.ai.jit import StopFlag
+from core.games.omok.engine.board import lift, place
+from core.games.omok.engine.endgame import play_out
+from core.games.omok.engine.layout import DECIDED, FIVE, FLAG_BITS, NOWHERE, PLY, WIN
+from core.games.omok.engine.network import evaluate, update_pool
+from core.games.omok.engine.ordering import NAT, next_move
+from core.games.omok.engine.search import search
+from core.games.omok.engine.setup import new_state
+from core.games.omok.engine.threats import MUST_BLOCK, UNSETTLED, settle
+from core.games.omok.engine.weights import Weights, install
+
+MAX_DEPTH = 100
+NO_LIMIT = 1 << 62
+_WINDOW, _WINDOW_FROM_DEPTH = 40, 4
+_EXTRA_DEPTH_ONCE_DECIDED = 3
+
+
+class Result(NamedTuple):
+    cell: int
+    """NOWHERE if every move loses at once, or there was no time to find one."""
+    score: int
+    depth: int
+
+
+class Searcher:
+    """One board with its table. Moves are cells, as `setup.cell_of` numbers them."""
+
+    def __init__(self, size: int, rule: str, weights: Weights) -> None:
+        self.size, self.rule = size, rule
+        self.state = new_state(size, rule)
+        self.stop: StopFlag = np.zeros(1, np.uint8)
+        self.cells: list[int] = []
+        install(self.state, rule, weights)
+        self.forget(1)
+
+    @property
+    def nodes(self) -> int:
+        return int(self.state["nodes"])
+
+    def forget(self, entries: int) -> None:
+        """Start afresh, with a table of so many entries: a power of two."""
+        s = self.state
+        self.entries, s["table_mask"] = entries, entries - 1
+        s["table"][:entries].view(np.uint8).fill(0)
+        s["history"] = s["killers"] = 0
+
+    def play(self, cell: int) -> None:
+        place(self.state, cell)
+        update_pool(self.state)
+        self.cells.append(int(cell))
+
+    def undo(self) -> None:
+        lift(self.state)
+        self.cells.pop()
+
+    def go_to(self, cells: Sequence[int]) -> None:
+        while self.cells != list(cells[: len(self.cells)]):
+            self.undo()
+        for cell in cells[len(self.cells) :]:
+            self.play(cell)
+        self.state["nodes"] = 0
+
+    def is_forced(self) -> bool:
+        """Whether threats leave nothing to think about."""
+        return settle(self.state) != UNSETTLED
+
+    def makes_five(self, cell: int) -> bool:
+        return bool(self.state["flags"][cell] >> FLAG_BITS * (len(self.cells) % 2) & FIVE)
+
+    def liked_moves(self, count: int) -> list[tuple[int, float]]:
+        """The network's first choices, each with the nats by which it trails the first."""
+        s = self.state
+        evaluate(s)
+        moves: list[tuple[int, float]] = []
+        while len(moves) < count and (cell := next_move(s, NOWHERE, not moves)):
+            moves.append((cell, int(s["gap"][len(self.cells)]) / NAT))
+        return moves
+
+    def remembered_move(self) -> int:
+        s = self.state
+        if (verdict := settle(s)) != UNSETTLED:
+            return int(s["best"][len(self.cells)]) if verdict >= MUST_BLOCK else NOWHERE
+        entry = s["table"][s["key"] & s["table_mask"]]
+        return int(entry["move"]) if entry["key"] == s["key"] else NOWHERE
+
+    def deepen(
+        self, nodes: int, max_depth: int = MAX_DEPTH, report: Callable[[int], None] | None = None
+    ) -> Result:
+        """The best move that `nodes` more nodes can find. A win or loss is likely, not proved."""
+        self._begin(nodes, strict=False)
+        score, reached, decided_for = settle(self.state), 0, 0
+        if score not in (UNSETTLED, MUST_BLOCK):
+            return Result(self._best(), score, 1)
+        score = evaluate(self.state)
+        for depth in range(1, max_depth + 1):
+            score, finished = self._search_around(score, depth)
+            if not finished:
+                break
+            reached = depth
+            if report:
+                report(depth)
+            decided_for = decided_for + 1 if abs(score) > DECIDED else 0
+            if decided_for > _EXTRA_DEPTH_ONCE_DECIDED:
+                break
+        return Result(self._best(), score, reached)
+
+    def prove(self, claim: Result, nodes: int, bar: int = DECIDED) -> Result:
+        """Check a win or loss against every defence: that its score lies beyond `bar`.
+
+        Failing that, the score is 0, and the move is one that may hold a lost position after all.
+        """
+        self._begin(nodes, strict=True)
+        self.state["best"][len(self.cells)] = claim.cell
+        winning = claim.score > 0
+        alpha = bar if winning else -bar - 1
+        for depth in range(max(1, claim.depth), MAX_DEPTH + 1):
+            score = search(self.state, self.stop, depth * PLY, alpha, alpha + 1, NOWHERE)
+            if self.state["aborted"]:
+                break
+            if score > bar if winning else score < -bar:
+                return Result(self._best() if winning else claim.cell, score, depth)
+        return Result(self._best(), 0, claim.depth)
+
+    def play_out(self, nodes: int) -> Result | None:
+        """The exact result of a nearly full board, if `nodes` are enough."""
+        self._begin(nodes, strict=True)
+        score = play_out(self.state, self.stop, -WIN, WIN)
+        empty = self.size**2 - len(self.cells)
+        return None if self.state["aborted"] else Result(self._best(), score, empty)
+
+    def _begin(self, nodes: int, strict: bool) -> None:
+        s = self.state
+        s["root"], s["strict"], s["aborted"] = len(self.cells), strict, False
+        s["node_limit"] = min(self.nodes + nodes, NO_LIMIT)
+        s["best"][len(self.cells)] = NOWHERE
+
+    def _best(self) -> int:
+        return int(self.state["best"][len(self.cells)])
+
+    def _search_around(self, guess: int, depth: int) -> tuple[int, bool]:
+        """Search in a narrow window, widened as needed. Also says whether that was finished."""
+        width = _WINDOW if depth >= _WINDOW_FROM_DEPTH and abs(guess) < DECIDED else 2 * WIN
+        alpha, beta = max(guess - width, -WIN), min(guess + width, WIN)
+        while True:
+            score = search(self.state, self.stop, depth * PLY, alpha, beta, NOWHERE)
+            if self.state["aborted"]:
+                return guess, False
+            if alpha < score < beta:
+                return score, True
+            guess, width = score, 2 * WIN if abs(score) > DECIDED else 2 * width
+            if score <= alpha:
+                alpha = max(score - width, -WIN)
+            else:
+                beta = min(score + width, WIN)

@@ -1,0 +1,98 @@
+"""An empty board of a given size and rule set, ready to search."""
+
+import math
+from random import Random
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.games.omok.engine.layout import (
+    BAN_ALL,
+    BAN_THREES,
+    CELLS,
+    EMPTY,
+    LAYOUT,
+    MAX_SIZE,
+    MOMENTS,
+    NO_BANS,
+    ORIGIN,
+    RELATIONS,
+    SPOT_CENTER,
+    SPOT_STRIDE,
+    WALL,
+    State,
+    blank,
+)
+from core.games.omok.engine.patterns import patterns_for
+from core.games.omok.engine.pruning import LOG_SCALE
+from core.games.omok.engine.threats import IN_LINE
+from core.games.omok.engine.vectors import BLOCK
+from core.games.omok.shapes import DIRECTIONS, RULE_SETS, Ban, Law
+from core.grid import Point
+
+_RAYS = [(sign * down, sign * across) for down, across in DIRECTIONS for sign in (1, -1)]
+_OFF_LINE = [(1, 2), (1, 3), (2, 3), (1, 4), (2, 4), (3, 4)]
+
+
+def cell_of(point: Point, size: int) -> int:
+    return ORIGIN + (point.row - 1) * (size + 1) + point.col - 1
+
+
+def point_of(cell: int, size: int) -> Point:
+    row, col = divmod(cell - ORIGIN, size + 1)
+    return Point(row + 1, col + 1)
+
+
+def new_state(size: int, rule: str) -> State:
+    s = blank(LAYOUT)
+    patterns = patterns_for(rule)
+    s["ray_after"] = patterns.ray_after
+    s["line_of"] = patterns.line_of
+    s["flags_of"] = patterns.flags_of
+    s["shapes_of"][: len(patterns.shapes_of)] = patterns.shapes_of
+    s["bans"] = [_bans(law) for law in RULE_SETS[rule]]
+    s["stone_keys"] = np.frombuffer(Random(0).randbytes(2 * CELLS * 8), "<i8").reshape(2, CELLS)
+    s["key"] = s["stone_keys"][0, 0]  # Not 0, which is the key of an unused entry.
+    s["logarithms"][1:] = [round(LOG_SCALE * math.log(n)) for n in range(1, MOMENTS)]
+    _lay_out_relations(s)
+    _lay_out_board(s, size, patterns.open_rays)
+    return s
+
+
+def _bans(law: Law) -> int:
+    return BAN_ALL if Ban.OVERLINE in law.bans else BAN_THREES if law.bans else NO_BANS
+
+
+def _lay_out_relations(s: State) -> None:
+    in_line = [(slant * far, far) for far in range(1, 5) for slant in (0, 1)]
+    assert len(in_line) == IN_LINE
+    s["relations"] = RELATIONS - 1
+    for down in range(-4, 5):
+        for across in range(-4, 5):
+            if down or across:
+                offset = min(abs(down), abs(across)), max(abs(down), abs(across))
+                spot = SPOT_CENTER + down * SPOT_STRIDE + across
+                s["relations"][spot] = (in_line + _OFF_LINE).index(offset)
+
+
+def _lay_out_board(s: State, size: int, open_rays: list[int]) -> None:
+    rows, cols = np.divmod(np.arange(size * size), size)
+    cells = ORIGIN + rows * (size + 1) + cols
+    s["area"] = size * size
+    s["end_block"] = cells[-1] // BLOCK + 1
+    s["steps"] = [down * (size + 1) + across for down, across in _RAYS]
+    s["stones"] = WALL
+    s["stones"][cells] = EMPTY
+    s["spots"][cells] = rows * SPOT_STRIDE + cols
+    for ray, (down, across) in enumerate(_RAYS):
+        room = np.minimum(_room(rows, down, size), _room(cols, across, size))
+        s["rays"][cells, ray] = np.array(open_rays)[room]
+    s["lines"] = s["line_of"][s["rays"][:, 0::2], s["rays"][:, 1::2]]
+
+
+def _room(places: NDArray[Any], heading: int, size: int) -> NDArray[Any]:
+    """The cells between each place and the wall that it heads for."""
+    if not heading:
+        return np.full_like(places, size - 1)
+    return size - 1 - places if heading > 0 else places

@@ -1,0 +1,51 @@
+"""The stored network and margins, one file for each family of rules."""
+
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.games.omok.engine.layout import HEADS, State
+from core.games.omok.engine.network import EMBEDDING_SCALE
+from core.games.omok.engine.patterns import patterns_for
+from core.games.omok.engine.tuning import KNOBS
+
+Weights = dict[str, NDArray[Any]]
+"""`features` holds a vector for each color and feature; the rest are HEADS and KNOBS by name."""
+
+FOLDER = Path(__file__).with_name("networks")
+_FILE_OF_RULE = {
+    "freestyle": "freestyle",
+    "exact": "freestyle",
+    "korean": "freestyle",
+    "renju": "freestyle",
+}
+# Four of these must add up within 16 bits.
+_MAX_EMBEDDING = 8000
+
+
+def read(path: Path) -> Weights:
+    with np.load(path) as stored:
+        return dict(stored)
+
+
+@cache
+def shipped(rule: str) -> Weights:
+    return read(FOLDER / f"{_FILE_OF_RULE[rule]}.npz")
+
+
+def install(s: State, rule: str, weights: Weights) -> None:
+    black, white = weights["features"].astype(np.float32)
+    features = patterns_for(rule).features
+    embeddings = np.rint((black[features[:, 0]] + white[features[:, 1]]) * EMBEDDING_SCALE)
+    s["embeddings"][: len(features)] = embeddings.clip(-_MAX_EMBEDDING, _MAX_EMBEDDING)
+    for name, *_ in HEADS:
+        s[name] = weights[name]
+    install_knobs(s, weights)
+
+
+def install_knobs(s: State, weights: Weights) -> None:
+    for name, knob in KNOBS.items():
+        s[name] = max(knob.least, round(float(weights[name])))

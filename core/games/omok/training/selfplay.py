@@ -1,0 +1,103 @@
+"""Games of the engine against itself, and the lessons in them."""
+
+import math
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+
+from core.games.omok.engine.gradient import SAMPLE
+from core.games.omok.engine.layout import DECIDED, POINTS_PER_LOGIT
+from core.games.omok.engine.searcher import Result, Searcher
+from core.games.omok.engine.setup import cell_of
+from core.games.omok.engine.threats import MUST_BLOCK, UNSETTLED, settle
+from core.games.omok.training.learning import SIZE, Lessons, joined
+from core.grid import Point
+
+_TABLE_ENTRIES = 1 << 15
+_LONGEST_GAME = 110
+_OPENING_STONES = range(2, 10)
+_OPENING_NODES, _FAIR_SCORE = 300, 220
+_HINDSIGHT = 0.7
+"""How much of a position's lesson comes from the positions after it, not from its own search."""
+_DETOUR_CHANCE, _DETOUR_MOVES = 0.25, 10
+
+
+class Game(NamedTuple):
+    cells: list[int]
+    searches: dict[int, Result]
+    """By the number of stones on the board."""
+    black_score: float
+    """1 for a win, 0 for a loss, and a half for a game that went on too long."""
+
+
+def _chance(score: int) -> float:
+    return 1 / (1 + math.exp(-max(-20, min(score / POINTS_PER_LOGIT, 20))))
+
+
+def fair_opening(searcher: Searcher, rng: Random) -> list[int]:
+    """A few stones scattered somewhere on the board, that leave both sides a chance."""
+    searcher.forget(_TABLE_ENTRIES)
+    while True:
+        row, col, spread = rng.randint(2, SIZE - 1), rng.randint(2, SIZE - 1), rng.randint(2, 5)
+        patch = [
+            cell_of(Point(r, c), SIZE)
+            for r in range(max(1, row - spread), min(SIZE, row + spread) + 1)
+            for c in range(max(1, col - spread), min(SIZE, col + spread) + 1)
+        ]
+        cells = rng.sample(patch, rng.choice(_OPENING_STONES))
+        searcher.go_to(cells)
+        if all(abs(searcher.deepen(n).score) < _FAIR_SCORE for n in (10, _OPENING_NODES)):
+            return cells
+
+
+def play_game(black: Searcher, white: Searcher, opening: list[int], nodes: int) -> Game:
+    cells, searches = list(opening), {}
+    black.forget(_TABLE_ENTRIES)
+    white.forget(_TABLE_ENTRIES)
+    while len(cells) < _LONGEST_GAME:
+        mover = (black, white)[len(cells) % 2]
+        mover.go_to(cells)
+        verdict = settle(mover.state)
+        if verdict == MUST_BLOCK:
+            cells.append(mover.remembered_move())
+            continue
+        if verdict == UNSETTLED:
+            result = searches[len(cells)] = mover.deepen(nodes)
+            if result.cell:
+                cells.append(result.cell)
+                continue
+            verdict = result.score
+        if abs(verdict) > DECIDED:
+            return Game(cells, searches, float((verdict > 0) == (mover is black)))
+        break
+    return Game(cells, searches, 0.5)
+
+
+def lessons_of(game: Game, searcher: Searcher, nodes: int, rng: Random) -> Lessons:
+    """Each searched position, and some that a worse move leads to, as a search meets those too."""
+    samples, detours = [], []
+    outlook = game.black_score
+    for stones, result in reversed(game.searches.items()):
+        for_black = _chance(-result.score if stones % 2 else result.score)
+        hindsight = 0 if abs(result.score) > DECIDED else _HINDSIGHT
+        outlook = hindsight * outlook + (1 - hindsight) * for_black
+        samples.append((0, stones, result.cell, 1 - outlook if stones % 2 else outlook))
+        if rng.random() < _DETOUR_CHANCE and hindsight:
+            detours += _detour(game.cells[:stones], searcher, nodes, rng)
+    return joined([Lessons(np.array(samples, SAMPLE), np.array(game.cells, np.int16)), *detours])
+
+
+def _detour(cells: list[int], searcher: Searcher, nodes: int, rng: Random) -> list[Lessons]:
+    searcher.go_to(cells)
+    for _ in range(rng.randint(1, 2)):
+        if not (moves := searcher.liked_moves(_DETOUR_MOVES)):
+            return []
+        searcher.play(rng.choice(moves)[0])
+        while settle(searcher.state) == MUST_BLOCK:
+            searcher.play(searcher.remembered_move())
+        if searcher.is_forced():
+            return []
+    result = searcher.deepen(nodes)
+    sample = (0, len(searcher.cells), result.cell, _chance(result.score))
+    return [Lessons(np.array([sample], SAMPLE), np.array(searcher.cells, np.int16))]

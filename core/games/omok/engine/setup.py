@@ -13,7 +13,6 @@ from core.games.omok.engine.layout import (
     CELLS,
     EMPTY,
     LAYOUT,
-    MAX_SIZE,
     MOMENTS,
     NO_BANS,
     ORIGIN,

@@ -9,7 +9,8 @@ from collections.abc import Callable, Sequence
 from random import Random
 from typing import NamedTuple
 
-from core.ai.thinking import Control, Decision, Limit
+from core.ai.thinking import FULL_STRENGTH, Control, Decision, Limit
+from core.games.mastermind.book import book_guess
 from core.games.mastermind.codeset import CodeSet, all_codes
 from core.games.mastermind.conflict import smallest_conflict
 from core.games.mastermind.pegs import Code, score
@@ -26,6 +27,8 @@ class Memory(NamedTuple):
 _MEMORIES = {1: Memory(1, 2), 2: Memory(2, 3), 3: Memory(2, GUESSES[-1])}
 _GUESSES_COMPARED = {4: 1, 5: 4}
 _SECRETS_IMAGINED = 80
+LAST_CHANCES = 2
+"""With no more guesses left than this, the chance to win counts for more than the average."""
 
 Expert = Callable[[PegBoard, CodeSet, Limit, Random, Control], Decision]
 """Chooses a guess at the higher levels, given the codes that still fit."""
@@ -48,6 +51,9 @@ def decide(board: PegBoard, limit: Limit, seed: int, control: Control, expert: E
         return Decision(str(_from_memory(board, _MEMORIES[limit.level], rng, control)))
     if limit.level in _GUESSES_COMPARED:
         return Decision(str(best_of(_GUESSES_COMPARED[limit.level], codes, rng, control)))
+    by_the_book = limit.level == FULL_STRENGTH and board.guesses_left > LAST_CHANCES
+    if by_the_book and (guess := book_guess(board.rules, board.rows, rng)):
+        return Decision(str(guess), proved=True)
     return expert(board, codes, limit, rng, control)
 
 

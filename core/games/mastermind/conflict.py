@@ -10,14 +10,20 @@ from collections.abc import Sequence
 from core.ai.thinking import Control
 from core.games.mastermind.codeset import CodeSet
 from core.games.mastermind.pegs import Row
+from core.games.mastermind.rules import GUESSES
 
 
-def smallest_conflict(codes: CodeSet, rows: Sequence[Row], control: Control) -> tuple[int, ...]:
-    """Row numbers, from 1. None of `codes` may fit all of `rows`. If cancelled, it names all."""
+def smallest_conflict(
+    codes: CodeSet, rows: Sequence[Row], control: Control, most: int = GUESSES[-1]
+) -> tuple[int, ...]:
+    """Row numbers, from 1. None of `codes` may fit all of `rows`.
+
+    If it takes more than `most` rows, or the search is cancelled, all the rows are named.
+    """
     allowed = [codes.allowed_by(row).blocks for row in rows]
     blocks = [block for block, tails in enumerate(codes.blocks) if tails]
     cleared = 0
-    for family in _by_size(len(rows)):
+    for family in _by_size(len(rows))[: most + 1]:
         while (untried := family ^ family & cleared) and not control.cancelled:
             suspects = (untried ^ untried - 1).bit_length() - 1
             fitted = _fit_more(codes, allowed, blocks, suspects)

@@ -5,6 +5,7 @@ keep the code in their head and mark each guess. The breaker can then challenge 
 fits together, and the maker corrects one.
 """
 
+import math
 import re
 from dataclasses import dataclass, replace
 from enum import Enum, StrEnum, auto
@@ -82,6 +83,10 @@ class Mastermind:
         return (f"{self.pegs} pegs", f"{self.colors} colors", repeats)
 
     @property
+    def code_count(self) -> int:
+        return int(self.colors**self.pegs) if self.repeats else math.perm(self.colors, self.pegs)
+
+    @property
     def palette(self) -> str:
         """The colors in play, for a message."""
         return ", ".join(f"{color[0]} {color}" for color in COLORS[: self.colors])
@@ -145,6 +150,10 @@ class PegBoard:
     @property
     def in_setup(self) -> bool:
         return self.phase is Phase.MAKING
+
+    @property
+    def guesses_left(self) -> int:
+        return self.rules.guesses - len(self.rows)
 
     def contradicted_row(self, guess: Code) -> int | None:
         """The number of the first row that rules `guess` out as the secret."""

@@ -2,8 +2,9 @@
 
 import typer
 
-from tui.cli.solve import chomp, omok
+from tui.cli.solve import chomp, mastermind, omok
 
 group = typer.Typer(help="Ask an engine about a position.")
+group.command(epilog=mastermind.EXAMPLES)(mastermind.mastermind)
 group.command(epilog=chomp.EXAMPLES)(chomp.chomp)
 group.command(epilog=omok.EXAMPLES)(omok.omok)

@@ -1,5 +1,50 @@
-"""The compiled codebreaker."""
+"""The compiled codebreaker: levels 6 to 8, and the search behind `solve` and the coach."""
 
-from core.games.mastermind.stand_in import think
+from random import Random
 
-__all__ = ["think"]
+from core.ai.thinking import FULL_STRENGTH, Control, Decision, Limit, Progress
+from core.games.mastermind.breaker import LAST_CHANCES, decide
+from core.games.mastermind.codeset import CodeSet
+from core.games.mastermind.engine.analysis import TURN_WORK, Analysis
+from core.games.mastermind.engine.field import whole_field
+from core.games.mastermind.engine.planning import plan
+from core.games.mastermind.engine.solver import Solver
+from core.games.mastermind.engine.state import UNLIMITED
+from core.games.mastermind.rules import Mastermind, PegBoard
+from core.text import counted
+
+__all__ = ["bench", "plan", "think"]
+
+_FITTING_GUESSES_ONLY = 6
+_TURN_SECONDS = 0.7
+
+
+def think(position: PegBoard, limit: Limit, seed: int, control: Control) -> Decision:
+    return decide(position, limit, seed, control, _expert)
+
+
+def _expert(
+    board: PegBoard, codes: CodeSet, limit: Limit, rng: Random, control: Control
+) -> Decision:
+    control.report(Progress(f"weighing {counted(len(codes), 'code')}"))
+    usual = limit.seconds is None and limit.nodes is None
+    on_the_clock = usual and limit.level == FULL_STRENGTH and not limit.repeatable
+    with control.deadline(_TURN_SECONDS if on_the_clock else limit.seconds):
+        analysis = Analysis(board.rules, board.rows, codes, rng, control)
+        if limit.level == _FITTING_GUESSES_ONLY:
+            choice = analysis.greedy(analysis.field.secrets)
+        elif board.guesses_left <= LAST_CHANCES:
+            guess, proved = analysis.likeliest_to_win(board.guesses_left)
+            return Decision(str(guess), proved=proved)
+        elif limit.level < FULL_STRENGTH:
+            choice = analysis.greedy(analysis.field.guesses)
+        else:
+            choice = analysis.quickest(TURN_WORK if usual else UNLIMITED, limit.nodes or UNLIMITED)
+    return Decision(str(choice.guess), proved=choice.proved, nodes=analysis.nodes)
+
+
+def bench(control: Control) -> int:
+    """Prove the default game's best first guess, and return the nodes that it took."""
+    solver = Solver(whole_field(Mastermind(), ()), control, memo_bits=18)
+    solver.best(solver.everyone)
+    return solver.nodes

@@ -1,0 +1,71 @@
+"""The best strategy for the default game, followed under any order of slots and names of colors.
+
+To rebuild it:
+
+    parlour solve mastermind --strategy --fresh --json > core/games/mastermind/book.json
+"""
+
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import cache
+from importlib import resources
+from itertools import permutations
+from random import Random
+from typing import TypeVar, cast
+
+from core.games.mastermind.pegs import Code, Row
+from core.games.mastermind.rules import Mastermind
+from core.games.mastermind.strategy import Strategy, Tree
+
+Item = TypeVar("Item")
+_RULES = Mastermind()
+
+
+def stored_strategy(rules: Mastermind) -> Strategy | None:
+    return _read() if replace(rules, guesses=_RULES.guesses) == _RULES else None
+
+
+@cache
+def _read() -> Strategy:
+    text = resources.files(__package__).joinpath("book.json").read_bytes()
+    return cast(Strategy, json.loads(text))
+
+
+def book_guess(rules: Mastermind, rows: Sequence[Row], rng: Random | None = None) -> Code | None:
+    """The best guess, if the rows have kept to the book. `rng` picks among its mirror images."""
+    strategy = stored_strategy(rules)
+    if strategy is None:
+        return None
+    for slots in _shuffled(permutations(range(rules.pegs)), rng):
+        names: dict[int, int] = {}
+        if tree := _follow(strategy["tree"], rows, slots, names):
+            colors = range(rules.colors)
+            unnamed = [color for color in colors if color not in names]
+            spare = _shuffled((color for color in colors if color not in names.values()), rng)
+            names.update(zip(unnamed, spare, strict=True))
+            return Code(names[color] for color in _pegs(tree, slots))
+    return None
+
+
+def _follow(
+    tree: Tree, rows: Sequence[Row], slots: tuple[int, ...], names: dict[int, int]
+) -> Tree | None:
+    """Where the rows lead, filling `names` with the player's color for each of the book's."""
+    for guess, feedback in rows:
+        for color, name in zip(_pegs(tree, slots), guess, strict=True):
+            if names.setdefault(color, name) != name:
+                return None
+        if len(set(names.values())) < len(names) or str(feedback) not in tree["next"]:
+            return None
+        tree = tree["next"][str(feedback)]
+    return tree
+
+
+def _pegs(tree: Tree, slots: tuple[int, ...]) -> list[int]:
+    guess = _RULES.read_code(tree["guess"])
+    return [guess[slot] for slot in slots]
+
+
+def _shuffled(items: Iterable[Item], rng: Random | None) -> list[Item]:
+    return sorted(items, key=lambda _: rng.random() if rng else 0)

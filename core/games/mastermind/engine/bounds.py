@@ -1,0 +1,136 @@
+"""Floors under a set's total, from how many secrets a guess can separate.
+
+A part of s secrets takes at least 2s - 1 more guesses: one is hit at once and the rest next time.
+So a guess at n secrets costs at least 3n less its reach: the parts that it makes, a win counting
+twice. And if no guess leaves more than b parts unsolved, then in any part at most b secrets fall
+to the second guess, b * b to the third, and so on.
+"""
+
+import numpy as np
+
+from core.ai.jit import helper
+from core.games.mastermind.engine.bits import bit_count, bit_for
+from core.games.mastermind.engine.scoring import Bytes
+from core.games.mastermind.engine.state import NONE, UNLIMITED, Record, Search, Secrets
+
+_MASK_BITS = 32
+_COUNTING_WORK = 8
+"""Counting a secret into its part takes about this many steps of a scan."""
+
+
+@helper
+def size_floor(size: int, branching: int) -> int:
+    total, room = 0, 1
+    while size > 0:
+        total += size
+        size -= room
+        room *= branching
+    return total
+
+
+@helper
+def scan(search: Search, depth: int, secrets: Secrets) -> None:
+    """Find the reach of every guess."""
+    reach, seen, run, ply = search.reach[depth], search.seen, search.run[0], search.plies[depth]
+    reach[:] = 0
+    for first in range(0, run.win + 1, _MASK_BITS):
+        seen[:] = 0
+        for secret in secrets:
+            _mark(seen, search.answers[secret], first)
+        for guess in range(len(seen)):
+            reach[guess] += bit_count(seen[guess])
+        run.work += (len(secrets) + 4) * len(seen)
+    for secret in secrets:
+        reach[secret] -= 1
+    ply.branching = ply.best_reach = _highest(reach)
+    for secret in secrets:
+        reach[secret] += 2
+        ply.best_reach = max(ply.best_reach, reach[secret])
+
+
+@helper
+def _mark(seen: Secrets, answers: Bytes, first: int) -> None:
+    for guess in range(len(seen)):
+        seen[guess] |= bit_for(answers[guess], first)
+
+
+@helper
+def _highest(values: Bytes) -> int:
+    highest = np.uint8(0)
+    for place in range(len(values)):
+        highest = max(highest, values[place])
+    return int(highest)
+
+
+@helper
+def count_parts(search: Search, secrets: Secrets, guess: int) -> None:
+    """Fill `run.sizes` for the answers that don't win."""
+    run = search.run[0]
+    for answer in range(run.win):
+        run.sizes[answer] = 0
+    for secret in secrets:
+        run.sizes[search.answers[secret, np.uint32(guess)]] += 1
+    run.sizes[run.win] = 0
+    run.work += _COUNTING_WORK * (len(secrets) + 4 * run.win)
+
+
+@helper
+def counted_floor(run: Record, secrets: int, branching: int) -> int:
+    """The least that the guess just counted can cost."""
+    total = secrets
+    for answer in range(run.win):
+        total += size_floor(run.sizes[answer], branching)
+    return total
+
+
+@helper
+def recall(search: Search, depth: int, secrets: Secrets) -> Record:
+    """The set's entry in the memo. A new one gets the floor of the most promising guess."""
+    key = check = np.uint64(0)
+    for secret in secrets:
+        key += search.hashes[secret, 0]
+        check += search.hashes[secret, 1]
+    entry = search.memo[key & np.uint64(len(search.memo) - 1)]
+    search.run[0].work += _COUNTING_WORK * (len(secrets) + 16)
+    if entry.key != key or entry.check != check:
+        entry.key, entry.check = key, check
+        search.run[0].nodes += 1
+        if not _settle_by_fitting_guess(search, secrets, entry):
+            entry.total, entry.guess = _lowest_floor(search, depth, secrets), NONE
+    return entry
+
+
+@helper
+def _settle_by_fitting_guess(search: Search, secrets: Secrets, entry: Record) -> bool:
+    """A guess that can't win costs 2n at best, so one that can and costs no more is the best."""
+    size = len(secrets)
+    if size > search.run[0].win + 1:
+        return False
+    most = 0
+    for guess in secrets[::-1]:
+        answers = 0
+        for secret in secrets:
+            answers |= 1 << search.answers[secret, guess]
+        if bit_count(answers) > most:
+            most, entry.guess = bit_count(answers), guess
+            if most == size:
+                break
+    entry.total = 3 * size - 1 - most
+    return most >= size - 1
+
+
+@helper
+def _lowest_floor(search: Search, depth: int, secrets: Secrets) -> int:
+    scan(search, depth, secrets)
+    reach, ply, size = search.reach[depth], search.plies[depth], len(secrets)
+    by_reach = 3 * size - ply.best_reach
+    if size <= 2 * ply.branching:
+        return int(by_reach)
+    lowest = UNLIMITED
+    for guess in range(len(reach)):
+        if 3 * size - reach[guess] < lowest and reach[guess] > 1:
+            count_parts(search, secrets, guess)
+            lowest = min(lowest, counted_floor(search.run[0], size, ply.branching))
+            if lowest == by_reach:
+                break
+    return lowest

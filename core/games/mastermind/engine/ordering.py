@@ -1,0 +1,92 @@
+"""Hands the search its guesses, likeliest first, without those that can't beat the best so far.
+
+Guesses are shortlisted a few tiers of reach at a time, since the lower tiers are seldom needed.
+"""
+
+from core.ai.jit import helper
+from core.games.mastermind.engine.bounds import count_parts, counted_floor, scan
+from core.games.mastermind.engine.scoring import Integers
+from core.games.mastermind.engine.state import NONE, UNLIMITED, Search, Secrets
+from core.games.mastermind.engine.symmetry import comes_first, note_living_colors
+
+# A shortlisted guess is one integer, which sorts by estimate, then by floor, then by number.
+_FIELD_BITS = 20
+_FIELD = (1 << _FIELD_BITS) - 1
+_TRIED_IN_ORDER = 32
+"""After so many guesses the best has nearly always been found, and order no longer pays."""
+_SECRETS_PER_TIER = 24
+_LEAST_USEFUL_REACH = 2
+_LISTING_WORK = 4
+
+
+@helper
+def start_guessing(search: Search, depth: int, secrets: Secrets) -> None:
+    scan(search, depth, secrets)
+    note_living_colors(search, depth, secrets)
+    ply = search.plies[depth]
+    ply.tier, ply.last_estimate = ply.best_reach, NONE
+    ply.listed = ply.place = ply.tried = 0
+
+
+@helper
+def next_guess(search: Search, depth: int, secrets: Secrets, limit: int) -> tuple[int, int]:
+    """A guess and its floor, which is below `limit`; or NONE."""
+    run, ply = search.run[0], search.plies[depth]
+    while ply.place < ply.listed or _list_next_tiers(search, depth, secrets, limit):
+        if ply.place < _TRIED_IN_ORDER:
+            _bring_forward(search.shortlist[depth, ply.place : ply.listed])
+        packed = search.shortlist[depth, ply.place]
+        ply.place += 1
+        estimate, floor = packed >> 2 * _FIELD_BITS, packed >> _FIELD_BITS & _FIELD
+        if floor >= limit:
+            continue
+        if ply.tried == run.width:
+            run.narrowed = True
+            break
+        if run.width != UNLIMITED and estimate == ply.last_estimate:
+            # Most likely the same split again, which a narrow search can't afford.
+            run.narrowed = True
+            continue
+        ply.tried, ply.last_estimate = ply.tried + 1, estimate
+        return packed & _FIELD, floor
+    return NONE, limit
+
+
+@helper
+def _list_next_tiers(search: Search, depth: int, secrets: Secrets, limit: int) -> bool:
+    run, ply, reach = search.run[0], search.plies[depth], search.reach[depth]
+    needed = max(_LEAST_USEFUL_REACH, 3 * len(secrets) - limit + 1)
+    ply.listed = ply.place = 0
+    while ply.tier >= needed and not ply.listed:
+        high, low = ply.tier, max(needed, ply.tier - len(secrets) // _SECRETS_PER_TIER)
+        for guess in range(len(reach)):
+            if low <= reach[guess] <= high:
+                _consider(search, depth, secrets, guess, limit)
+        ply.tier = low - 1
+        run.work += _LISTING_WORK * len(reach)
+    return bool(ply.listed)
+
+
+@helper
+def _consider(search: Search, depth: int, secrets: Secrets, guess: int, limit: int) -> None:
+    run, ply = search.run[0], search.plies[depth]
+    if run.symmetric and not comes_first(search, depth, search.guesses[guess]):
+        return
+    count_parts(search, secrets, guess)
+    floor = counted_floor(run, len(secrets), ply.branching)
+    if floor < limit:
+        estimate = 0
+        for answer in range(run.win):
+            estimate += search.estimates[run.sizes[answer]]
+        packed = (estimate << _FIELD_BITS | floor) << _FIELD_BITS | guess
+        search.shortlist[depth, ply.listed] = packed
+        ply.listed += 1
+
+
+@helper
+def _bring_forward(shortlist: Integers) -> None:
+    best = 0
+    for place in range(len(shortlist)):
+        if shortlist[place] < shortlist[best]:
+            best = place
+    shortlist[0], shortlist[best] = shortlist[best], shortlist[0]

@@ -1,0 +1,93 @@
+"""Builds a whole strategy: proved best if the search can finish, and by looking ahead if not."""
+
+from collections import Counter
+
+from core.ai.jit import stop_flag
+from core.ai.thinking import Control, Progress
+from core.games.mastermind.engine.field import Field, whole_field
+from core.games.mastermind.engine.scoring import estimates, rate
+from core.games.mastermind.engine.solver import Solver, is_searchable
+from core.games.mastermind.engine.state import UNLIMITED, Secrets
+from core.games.mastermind.pegs import Code, Row
+from core.games.mastermind.rules import Mastermind
+from core.games.mastermind.strategy import Strategy, Tree
+
+PROOF_WORK = 400_000_000_000
+"""About a minute."""
+_LOOK_AHEAD_WIDTH = 3
+_PROOF_MEMO_BITS = 20
+
+
+class Stopped(Exception):
+    """The strategy is no longer wanted."""
+
+
+def plan(
+    rules: Mastermind, rows: tuple[Row, ...], control: Control, proof_work: int = PROOF_WORK
+) -> Strategy:
+    """For a game of at most `strategy.MOST_CODES` codes, some of which fit `rows`."""
+    field = whole_field(rules, rows)
+    planner = _Planner(field.size, control)
+    tree = planner.prove(field, proof_work) if is_searchable(field) else None
+    proved = tree is not None
+    tree = tree or planner.look_ahead(field, 1)
+    total = sum(length * secrets for length, secrets in planner.lengths.items())
+    return Strategy(total=total, worst=max(planner.lengths), proved=proved, tree=tree)
+
+
+class _Planner:
+    def __init__(self, secrets: int, control: Control) -> None:
+        self.secrets = secrets
+        self.control = control
+        self.lengths: Counter[int] = Counter()
+        """How many secrets take each number of guesses."""
+
+    def prove(self, field: Field, work: int) -> Tree | None:
+        self.control.report(Progress("searching for a proof"))
+        solver = Solver(field, self.control, _PROOF_MEMO_BITS)
+        solver.allow(work)
+        choice = solver.best(solver.everyone)
+        if not (choice and choice.proved):
+            return None
+        solver.allow(UNLIMITED)
+        return self._follow(solver, solver.everyone, 0, 1, UNLIMITED, choice.guess)
+
+    def look_ahead(self, field: Field, length: int) -> Tree:
+        """The tree for `field`, whose first guess is the strategy's guess number `length`."""
+        self.control.report(Progress("looking ahead", self.lengths.total() / self.secrets))
+        if is_searchable(field):
+            solver = Solver(field, self.control)
+            return self._follow(solver, solver.everyone, 0, length, _LOOK_AHEAD_WIDTH)
+        ratings = rate(field.secrets, field.guesses, estimates(field.size), stop_flag(self.control))
+        if self.control.stopped:
+            raise Stopped
+        number = int(ratings.argmin())
+        guess = field.code(number)
+        if number < field.size:
+            self.lengths[length] += 1
+        rows = [Row(guess, answer) for answer in field.parts(guess) if answer.exact < len(guess)]
+        trees = {row.feedback: self.look_ahead(field.after(row), length + 1) for row in rows}
+        return Tree(guess=str(guess), next={str(answer): trees[answer] for answer in sorted(trees)})
+
+    def _follow(
+        self,
+        solver: Solver,
+        secrets: Secrets,
+        depth: int,
+        length: int,
+        width: int,
+        guess: Code | None = None,
+    ) -> Tree:
+        if guess is None:
+            choice = solver.best(secrets, depth, (width,))
+            if choice is None or self.control.stopped:
+                raise Stopped
+            guess = choice.guess
+        parts = solver.split(secrets, depth, guess)
+        if sum(map(len, parts.values())) < len(secrets):
+            self.lengths[length] += 1
+        trees = {
+            str(answer): self._follow(solver, parts[answer], depth + 1, length + 1, width)
+            for answer in sorted(parts)
+        }
+        return Tree(guess=str(guess), next=trees)

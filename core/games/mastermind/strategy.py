@@ -1,0 +1,21 @@
+"""A plan for every secret, in the shape that `parlour solve mastermind --strategy` prints."""
+
+from typing import TypedDict
+
+MOST_CODES = 50_000
+"""Up to this size the engine weighs every code as a guess, and can build a strategy."""
+
+
+class Tree(TypedDict):
+    guess: str
+    next: dict[str, "Tree"]
+    """By feedback, without the winning one."""
+
+
+class Strategy(TypedDict):
+    total: int
+    """Guesses, summed over the secrets."""
+    worst: int
+    proved: bool
+    """Whether no strategy has a lower total."""
+    tree: Tree

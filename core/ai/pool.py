@@ -16,6 +16,7 @@ from core.game import Refusal
 
 STOP_WITHIN_SECONDS = 0.08
 _ATTEMPTS = 3
+_NICENESS = 5  # The screen comes first.
 # Numerical libraries would otherwise start a thread for each core, in every worker.
 _ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
 
@@ -31,7 +32,8 @@ class _Died(Exception):
 
 
 class _Worker:
-    def __init__(self) -> None:
+    def __init__(self, niceness: int) -> None:
+        self._niceness = niceness
         self.loaded: set[str] = set()
         self._process: asyncio.subprocess.Process | None = None
 
@@ -74,12 +76,12 @@ class _Worker:
                 process.kill()
             await process.communicate()
 
-    @staticmethod
-    async def _start() -> asyncio.subprocess.Process:
+    async def _start(self) -> asyncio.subprocess.Process:
+        program = f"import {worker.__name__} as w; w.main({self._niceness})"
         try:
             return await asyncio.create_subprocess_exec(
                 # -P keeps a folder named core, where the user happens to be, from shadowing ours.
-                *(sys.executable, "-P", "-c", f"import {worker.__name__} as w; w.main()"),
+                *(sys.executable, "-P", "-c", program),
                 stdin=asyncio.subprocess.PIPE,
                 stdout=asyncio.subprocess.PIPE,
                 stderr=asyncio.subprocess.DEVNULL,
@@ -93,8 +95,8 @@ class _Worker:
 class Pool:
     """Jobs get a worker in the order that they ask. Cancelling one stops it."""
 
-    def __init__(self, size: int) -> None:
-        self._workers = [_Worker() for _ in range(size)]
+    def __init__(self, size: int, niceness: int = _NICENESS) -> None:
+        self._workers = [_Worker(niceness) for _ in range(size)]
         self._idle = list(self._workers)
         self._free = asyncio.Semaphore(size)
         self._background: set[asyncio.Task[Any]] = set()

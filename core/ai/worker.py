@@ -22,7 +22,6 @@ from core.game import Refusal
 LENGTH = struct.Struct("!I")
 STOP = "stop"
 _SECONDS_BETWEEN_REPORTS = 0.2
-_NICENESS = 5  # The screen comes first.
 
 
 class Job(NamedTuple):
@@ -92,8 +91,8 @@ def _run(message: bytes, control: Control) -> Done | Failed:
         return Failed(traceback.format_exc(), refused=False)
 
 
-def main() -> None:
-    os.nice(_NICENESS)
+def main(niceness: int) -> None:
+    os.nice(niceness)
     replies = _Replies(os.fdopen(os.dup(1), "wb"))
     os.dup2(2, 1)  # A stray print must not land among the replies.
     jobs: queue.SimpleQueue[tuple[bytes, Control]] = queue.SimpleQueue()

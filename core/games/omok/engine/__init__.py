@@ -9,7 +9,6 @@ from core.games.omok.engine.analysis import (
     win_chance,
 )
 from core.games.omok.engine.benchmark import bench
-from core.games.omok.engine.clock import move_budget
 from core.games.omok.engine.levels import decision_of, think
 
 __all__ = [
@@ -20,7 +19,6 @@ __all__ = [
     "analyse_move",
     "bench",
     "decision_of",
-    "move_budget",
     "think",
     "win_chance",
 ]

@@ -56,7 +56,7 @@ class Log:
         self._lines += 1
 
 
-class _Lines:
+class Lines:
     """Cuts a stream into lines that end in LF, CR LF or CR. An endless one is cut short."""
 
     def __init__(self) -> None:
@@ -82,7 +82,7 @@ class Child(asyncio.SubprocessProtocol):
         self._guard = guard
         self._log = log
         self._is_reply = is_reply
-        self._stdout, self._stderr = _Lines(), _Lines()
+        self._stdout, self._stderr = Lines(), Lines()
         self._replies: asyncio.Queue[str | None] = asyncio.Queue()
         self._transport: asyncio.SubprocessTransport | None = None
         self._exited = asyncio.Event()

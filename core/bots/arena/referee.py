@@ -69,7 +69,7 @@ class Referee:
         self._loop = asyncio.new_event_loop()
         self._stopped = False
         # One for each color, so that neither side searches with what the other has stored.
-        self._workers = Pool(1), Pool(1)
+        self._workers = Pool(1, niceness=0), Pool(1, niceness=0)
         self._engines: dict[int, Agent] = {}
         """By place among the entrants, the latest used last. A bot starts afresh each game."""
         self._seats = (0, 0)

@@ -1,0 +1,1 @@
+"""`pbrain-parlour`: our engine, on the Gomocup protocol."""

@@ -1,0 +1,108 @@
+"""`pbrain-parlour` over real pipes."""
+
+import asyncio
+import subprocess
+from contextlib import contextmanager
+from pathlib import Path
+
+import psutil
+import pytest
+
+from core.ai.compiled import load_engine
+from core.bots.pbrain.mind import Mind
+from core.games.omok.rules import Omok
+from core.grid import Point
+from core.match import Match
+from core.players import Brain
+from tests.core.bots.programs import PARLOUR, after, is_gone, wait_until
+
+PBRAIN = Path(PARLOUR).with_name("pbrain-parlour")
+THEIR_FOUR = "BOARD|3,2,2|2,2,1|4,2,2|9,9,1|5,2,2|0,9,1|6,2,2|DONE"
+QUIET = "BOARD|7,7,1|8,8,2|2,7,1|8,12,2|DONE"
+
+
+@pytest.fixture(scope="module")
+def compiled():
+    load_engine("core.games.omok")
+
+
+class Pipes:
+    def __init__(self, process):
+        self.process, self.message = process, ""
+
+    def send(self, lines):
+        self.process.stdin.write(lines.replace("|", "\r\n") + "\r\n")
+        self.process.stdin.flush()
+
+    def ask(self, lines):
+        self.send(lines)
+        while (reply := self.process.stdout.readline().strip()).startswith("MESSAGE"):
+            self.message = reply
+        return reply
+
+
+@contextmanager
+def started():
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([PBRAIN], text=True, **pipes) as process:
+        brain = Pipes(process)
+        assert brain.ask("START 15") == "OK"
+        yield brain
+
+
+def test_from_a_cold_cache_the_stand_in_plays_and_a_kill_leaves_nothing(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    with started() as brain:
+        assert brain.ask(THEIR_FOUR) == "7,2"
+        assert "compiling" in brain.message
+        (compiler,) = wait_until(psutil.Process(brain.process.pid).children)
+        brain.process.kill()
+    wait_until(lambda: is_gone(compiler.pid))
+
+
+def test_each_limit_is_kept_and_end_cuts_a_search_short(compiled):
+    with started() as brain:
+        brain.ask(f"INFO timeout_turn 1000000|INFO max_depth 2|{QUIET}")
+        assert brain.message.split()[1:3] == ["depth", "2"]
+        brain.ask(f"INFO max_depth 0|INFO max_node 3000|{QUIET}")
+        assert 2000 < int(brain.message.split()[-1]) < 3100
+        assert brain.ask(f"INFO max_node 0|INFO timeout_turn 0|{THEIR_FOUR}") == "7,2"
+        brain.ask(
+            f"INFO timeout_turn 1000000|INFO timeout_match 1000000|INFO time_left 900|{QUIET}"
+        )
+        brain.send(f"INFO time_left 2147483647|{QUIET}|END")
+        assert brain.process.wait(60) == 0
+
+
+def test_too_little_memory_for_the_engine_leaves_the_stand_in():
+    with started() as brain:
+        assert brain.ask(f"INFO max_memory 70000000|{THEIR_FOUR}") == "7,2"
+        assert "max_memory" in brain.message
+        assert not psutil.Process(brain.process.pid).children()
+
+
+def test_a_frozen_engine_still_gets_a_block_in(compiled):
+    with started() as brain:
+        brain.ask(f"INFO timeout_turn 1000000|INFO max_depth 1|{QUIET}")
+        (worker,) = psutil.Process(brain.process.pid).children()
+        worker.suspend()
+        assert brain.ask(f"INFO timeout_turn 50|{THEIR_FOUR}") == "7,2"
+        assert "no time" in brain.message
+        worker.resume()
+
+
+async def test_with_no_time_at_all_a_five_is_still_taken():
+    mind = Mind(lambda _: None, asyncio.Future())
+    mind.settings.timeout_turn = 1
+    board = after("1,1", "2,1", "1,2", "2,2", "1,3", "2,3", "1,4", "2,4")
+    assert await mind.moves(board) == [Point(1, 5)]
+    await mind.close()
+
+
+async def test_it_plays_our_own_seat_through_a_swap2_game_of_renju(compiled, seat):
+    brain = seat(Brain(Path("pbrain-parlour"), nodes=200))
+    match = Match.start(Omok(9, "renju", swap2=True))
+    while not match.outcome:
+        match = match.play(await brain.choose(match.position))
+    assert match.position.black_seat is not None
+    assert match.outcome.reason in ("five", "full")

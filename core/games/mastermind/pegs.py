@@ -37,3 +37,8 @@ def score(secret: Code, guess: Code) -> Feedback:
     exact = sum(a == b for a, b in zip(secret, guess, strict=True))
     in_both = (Counter(secret) & Counter(guess)).total()
     return Feedback(exact, in_both - exact)
+
+
+def shape(code: Code) -> list[int]:
+    """How often its colors appear. First guesses of one shape are equally good."""
+    return sorted(Counter(code).values())

@@ -1,0 +1,144 @@
+"""The Mastermind coach, as `core.coaching` describes. It advises the breaker."""
+
+import math
+from random import Random
+
+from core.ai.thinking import Control
+from core.coaching import Grade, Hint, Verdict
+from core.game import Refusal
+from core.games.mastermind.book import book_guess, stored_strategy
+from core.games.mastermind.breaker import LAST_CHANCES
+from core.games.mastermind.codeset import CodeSet, all_codes
+from core.games.mastermind.conflict import smallest_conflict
+from core.games.mastermind.engine.analysis import TURN_WORK, Analysis
+from core.games.mastermind.engine.solver import Choice
+from core.games.mastermind.hints import explain
+from core.games.mastermind.insight import Insight
+from core.games.mastermind.pegs import Code, Row, score, shape
+from core.games.mastermind.rules import MAKER, Challenge, PegBoard, Phase, Word
+from core.games.mastermind.strategy import MOST_CODES
+from core.games.mastermind.verdicts import Comparison, comment, grade
+from core.games.mastermind.wording import guesses
+
+_LINE_WORK = TURN_WORK // 30
+
+
+def insight(view: PegBoard, control: Control) -> Insight:
+    codes = _fitting(view)
+    return Insight(len(codes), exact=True, slots=codes.slots())
+
+
+def hint(view: PegBoard, control: Control) -> Hint:
+    if view.turn == MAKER or view.outcome:
+        raise Refusal("Hints are for the breaker, while the code is unbroken.")
+    codes = _fitting(view)
+    if not codes:
+        rows = smallest_conflict(all_codes(view.rules), view.rows, control)
+        reason = f"No code fits {guesses(rows)}. Ask the maker to look again."
+        return Hint("Some feedback must be wrong.", reason, str(Challenge(rows)), proved=True)
+    if view.phase is Phase.CHECKING:
+        reason = "Some code fits all the feedback, so there is nothing to challenge."
+        return Hint("You are out of guesses.", reason, Word.CONCEDE.value, proved=True)
+    analysis = Analysis(view.rules, view.rows, codes, Random(0), control)
+    best = _best(view, analysis)
+    worst = max(analysis.field.parts(best.guess).values()) if analysis.field.every_secret else None
+    return Hint(
+        *explain(view, len(codes), best.guess, worst, control), str(best.guess), best.proved
+    )
+
+
+def judge(position: PegBoard, move: str, control: Control) -> Verdict:
+    """Skill is judged on what the breaker could know; only luck and the line use the secret."""
+    guess, codes = position.rules.read_code(move), _fitting(position)
+    if not codes:
+        remark = "No code fitted the feedback by now, so no guess was better than another."
+        return Verdict(move, Grade.BEST, move, True, remark, standing=-1.0, line=(move,))
+    analysis = Analysis(position.rules, position.rows, codes, Random(0), control)
+    comparison = _compare(position, analysis, guess, len(codes))
+    left = luck = None
+    if position.secret:
+        left = len(codes.fitting(Row(guess, score(position.secret, guess))))
+        luck = math.log2(len(codes) / left) - _bits_expected(comparison.parts)
+    return Verdict(
+        move=move,
+        verdict=grade(comparison),
+        best=str(comparison.best),
+        proved=comparison.proved,
+        comment=comment(position, comparison, left, luck, control),
+        standing=_standing(position.play(guess), left or len(codes)),
+        line=_line(position, comparison.best, control),
+        skill=round(1 - comparison.loss, 3),
+        luck=None if luck is None else round(luck, 3) + 0.0,  # Never a negative zero.
+    )
+
+
+def _fitting(board: PegBoard) -> CodeSet:
+    return all_codes(board.rules).fitting(*board.rows)
+
+
+def _best(board: PegBoard, analysis: Analysis, work: int = TURN_WORK) -> Choice:
+    if board.guesses_left <= LAST_CHANCES:
+        guess, proved = analysis.likeliest_to_win(board.guesses_left)
+        return Choice(guess, math.nan, proved)
+    book, opening = stored_strategy(board.rules), book_guess(board.rules, ())
+    if book and opening and not board.rows:
+        return Choice(opening, book["total"], book["proved"])
+    best = analysis.quickest(work)
+    if best.proved and board.contradicted_row(best.guess):
+        # A guess that can win is easier to understand, if it is as good.
+        fitting = analysis.cost_of(analysis.greedy(analysis.field.secrets).guess, work // 10)
+        if fitting.proved and fitting.total == best.total:
+            return fitting
+    return best
+
+
+def _compare(board: PegBoard, analysis: Analysis, guess: Code, codes: int) -> Comparison:
+    field, best = analysis.field, _best(board, analysis)
+    parts, best_parts = (tuple(field.parts(code).values()) for code in (guess, best.guess))
+    proved, lost_win = best.proved, False
+    if board.guesses_left > LAST_CHANCES:
+        same = guess == best.guess or (not board.rows and shape(guess) == shape(best.guess))
+        played = best if same else analysis.cost_of(guess)
+        loss = (played.total - best.total) / field.size
+        proved = proved and (played.proved or loss == 0)
+    else:
+        fits, best_fits = (board.contradicted_row(code) is None for code in (guess, best.guess))
+        # In how many of the secrets each guess leads to a win.
+        wins, most = (fits, 1) if board.guesses_left == 1 else (len(parts), len(best_parts))
+        loss = 1 - wins / most if wins != most else (best_fits - fits) / codes
+        lost_win = wins < most == codes
+    return Comparison(
+        guess=guess,
+        best=best.guess if loss > 0 else guess,
+        loss=min(max(loss, 0.0), 1.0),
+        proved=proved,
+        lost_win=lost_win,
+        codes=codes,
+        parts=parts,
+        best_parts=best_parts,
+    )
+
+
+def _bits_expected(parts: tuple[int, ...]) -> float:
+    return sum(size * math.log2(sum(parts) / size) for size in parts) / sum(parts)
+
+
+def _standing(board: PegBoard, codes: int) -> float:
+    """The share of the secret that is known, less the share of the guesses that is spent."""
+    if board.outcome:
+        return -1.0 if board.outcome.winner == MAKER else 1.0
+    known = 1 - math.log(codes) / math.log(board.rules.code_count)
+    spent = len(board.rows) + (board.unmarked is not None)
+    return round(known - spent / board.rules.guesses, 3)
+
+
+def _line(board: PegBoard, guess: Code, control: Control) -> tuple[str, ...]:
+    """`guess`, and then good guesses until the game ends, where the secret and size allow."""
+    line = [guess]
+    while board.secret and board.rules.code_count <= MOST_CODES and not control.stopped:
+        board = board.play(line[-1])
+        if board.outcome:
+            break
+        analysis = Analysis(board.rules, board.rows, _fitting(board), Random(0), control)
+        line.append(_best(board, analysis, _LINE_WORK).guess)
+    return tuple(map(str, line))

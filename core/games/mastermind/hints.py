@@ -1,0 +1,87 @@
+"""Words a hint: the deduction that the player most needs, and what the best guess achieves."""
+
+from core.ai.thinking import Control
+from core.games.mastermind.clues import Clue, Kind, clues
+from core.games.mastermind.codeset import all_codes
+from core.games.mastermind.pegs import Code, shape
+from core.games.mastermind.rules import PegBoard
+from core.games.mastermind.wording import NUMBERS, joined, question, statement
+from core.text import counted
+
+# A clue is as dull as the rows that it cites are many, plus these. The least dull is given.
+_DULLNESS = {Kind.PLACED: -0.5, Kind.AT_LEAST: 0.2, Kind.ELSEWHERE: 1.2}
+_OLD_NEWS = 3
+_PROBE = "Next, a probe that can't win."
+
+
+def explain(
+    board: PegBoard, codes: int, guess: Code, worst: int | None, control: Control
+) -> tuple[str, str]:
+    """A nudge and a reason. `worst` is the most codes that `guess` can leave, if that is known."""
+    if not board.rows:
+        return _opening(guess, codes, worst)
+    if found := clues(board.rules, board.rows, control):
+        clue = _most_helpful(found, board)
+        nudge, known = question(clue, board.rows), statement(clue, found, board.rows)
+    else:
+        nudge, known = _exploring(board, guess), _last_row(board)
+    can_win = board.contradicted_row(guess) is None
+    reason = joined(known, _plan(board, codes, can_win, worst))
+    # Unexplained, a guess that goes against the rows looks like a bad hint.
+    return nudge, reason if can_win or reason != known else f"{known} {_PROBE}"
+
+
+def _most_helpful(found: list[Clue], board: PegBoard) -> Clue:
+    """An easy clue that came with the last row, or that the last guess overlooked."""
+    before = all_codes(board.rules).fitting(*board.rows[:-1])
+
+    def dullness(clue: Clue) -> float:
+        heeded = clue.fact.holds_for(board.rows[-1].guess) and not clue.fact.exceptions(before)
+        return len(clue.rows) + _DULLNESS.get(clue.fact.kind, 0) + _OLD_NEWS * heeded
+
+    return min(found, key=dullness)
+
+
+def _opening(guess: Code, codes: int, worst: int | None) -> tuple[str, str]:
+    copies = shape(guess)
+    colors = "one color" if len(copies) == 1 else f"{NUMBERS[len(copies)]} different colors"
+    if copies[-2:] == [1, 2]:
+        colors += ", one of them twice"
+    nudge = "The first guess is a question. Pick one whose feedback can come out in many ways."
+    cut = f"That cuts {codes:,} codes to {worst:,} or fewer." if worst else ""
+    return nudge, joined(f"Use {colors}.", cut, "Any colors will do.")
+
+
+def _plan(board: PegBoard, codes: int, can_win: bool, worst: int | None) -> str:
+    if codes == 1:
+        return "Only one code fits."
+    if board.guesses_left == 1:
+        return f"Pick one of the {codes:,} codes that fit."
+    if worst is None:
+        return f"{codes:,} codes fit." if can_win else _PROBE
+    if codes == 2 and can_win:
+        return "Two codes fit: try either."
+    subject = "The right guess" if can_win else "A probe that can't win"
+    if worst == 1:
+        return f"{subject} tells all {codes} codes apart."
+    return f"{subject} cuts {codes:,} codes to {worst:,} or fewer."
+
+
+def _exploring(board: PegBoard, guess: Code) -> str:
+    """For when there is nothing to deduce yet: how `guess` differs from what has been tried."""
+    tried = {color for row in board.rows for color in row.guess}
+    last, number = board.rows[-1].guess, len(board.rows)
+    if new := set(guess) - tried:
+        untried = counted(board.rules.colors - len(tried), "color is", "colors are")
+        return f"{untried} still untried. Bring in {NUMBERS[len(new)]}, and see what changes."
+    kept = sum(map(int.__eq__, guess, last))
+    pegs = f"{NUMBERS[kept]} peg{'s' * (kept > 1)}"
+    if kept:
+        return f"To learn which pegs of guess {number} scored, leave {pegs} and change the rest."
+    return f"To learn which pegs of guess {number} scored, change every slot."
+
+
+def _last_row(board: PegBoard) -> str:
+    exact, misplaced = board.rows[-1].feedback
+    pegs = f"{NUMBERS[exact + misplaced]} right peg{'s' * (exact + misplaced != 1)}"
+    return f"Guess {len(board.rows)} has {pegs}, {NUMBERS[exact] if exact else 'none'} in place."

@@ -1,0 +1,78 @@
+"""The daily puzzle: find the one code that fits these rows. Every row is needed."""
+
+import datetime
+from itertools import islice
+from random import Random
+from typing import NamedTuple
+
+from core.ai.thinking import Control
+from core.coaching import Puzzle
+from core.games.mastermind.clues import clues
+from core.games.mastermind.codeset import CodeSet, all_codes
+from core.games.mastermind.pegs import Code, Row, score
+from core.games.mastermind.rules import Mastermind
+from core.games.mastermind.wording import joined, question, statement
+from core.match import Match
+
+
+class Day(NamedTuple):
+    rules: Mastermind
+    rows: int
+    blanks: int
+    """Rows that score nothing, which are the easy way in."""
+
+
+_WEEK = (
+    Day(Mastermind(3, 5), rows=3, blanks=1),
+    Day(Mastermind(4, 5), rows=4, blanks=1),
+    Day(Mastermind(4, 6), rows=4, blanks=1),
+    Day(Mastermind(4, 7), rows=5, blanks=1),
+    Day(Mastermind(4, 8), rows=5, blanks=0),
+    Day(Mastermind(5, 6), rows=5, blanks=0),
+    Day(Mastermind(5, 8), rows=6, blanks=0),
+)
+_WEEKS_BEFORE_A_SECRET_RETURNS = 120
+
+
+def daily(date: datetime.date, control: Control) -> Puzzle:
+    day = _WEEK[date.weekday()]
+    codes = all_codes(day.rules)
+    secrets = codes.shuffled(Random(date.weekday()))
+    week = date.toordinal() // len(_WEEK) % _WEEKS_BEFORE_A_SECRET_RETURNS
+    secret = next(islice(secrets, week, None))
+    rng = Random(date.toordinal())
+    rows: list[Row] = []
+    while (len(rows), _blanks(rows)) != (day.rows, day.blanks):
+        rows = _rows_for(secret, day, codes, rng)
+    found = clues(day.rules, rows, control)
+    return Puzzle(
+        match=Match.start(day.rules, moves=map(str, (secret, *(row.guess for row in rows)))),
+        goal="find the one code that fits",
+        solutions=(str(secret),),
+        hint=question(found[0], rows),
+        explanation=joined(statement(found[0], found, rows), f"Only {secret} fits every guess."),
+        line=(str(secret),),
+    )
+
+
+def _rows_for(secret: Code, day: Day, codes: CodeSet, rng: Random) -> list[Row]:
+    """Rows that leave only `secret`, with none to spare and none that nearly shows it."""
+    rows: list[Row] = []
+    left = codes
+    while len(left) > 1:
+        guess = next(codes.shuffled(rng))
+        row = Row(guess, score(secret, guess))
+        blank_wanted = len(rows) < day.blanks
+        if row.feedback.exact < len(secret) - 1 and bool(_blanks([row])) == blank_wanted:
+            rows.append(row)
+            left = left.fitting(row)
+    for row in rows[::-1]:
+        others = rows.copy()
+        others.remove(row)
+        if len(codes.fitting(*others)) == 1:
+            rows = others
+    return sorted(rows, key=lambda _: rng.random())
+
+
+def _blanks(rows: list[Row]) -> int:
+    return sum(not sum(row.feedback) for row in rows)

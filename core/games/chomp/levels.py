@@ -1,12 +1,13 @@
 """The levels, and how a bite is chosen from what a level knows.
 
-A weak level errs as a person does. It can work out only small leftovers, knows few patterns, takes
-greedy bites, and doesn't look far for treats. It never throws away a win that it has seen.
+A weak level errs as a person does. It can work out only small leftovers, and on some turns less
+than on others. It knows few patterns, takes greedy bites, and doesn't look far for treats.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
+from typing import Self
 
 from core.ai.thinking import Control, Decision, Progress, Value
 from core.games.chomp.analysis import Analysis, Gain
@@ -27,7 +28,7 @@ _SECOND_THOUGHTS = 40
 @dataclass(frozen=True)
 class Style:
     horizon: int
-    """It works out every leftover of up to this many cells."""
+    """It works out every leftover of up to this many cells, when it pays full attention."""
     patterns: tuple[Callable[[Shape], bool], ...]
     """Lost shapes that it recognizes at any size."""
     appetite: float
@@ -36,6 +37,11 @@ class Style:
     """How many bites ahead it counts treats."""
     careful: bool = True
     """Whether it checks a bite for a winning reply."""
+    lapse: float = 0.5
+    """The share of its horizon that it can lose on a turn."""
+
+    def on_one_turn(self, rng: Random) -> Self:
+        return replace(self, horizon=round(self.horizon * (1 - self.lapse * rng.random())))
 
     def knowing(self, stakes: Stakes, exact: Gain) -> Analysis:
         """As much of `exact` as this level can see, and its patterns."""
@@ -51,15 +57,20 @@ class Style:
 
 _BOTH = (has_equal_arms, is_step)
 STYLES = {
-    1: Style(horizon=1, patterns=(), appetite=0.6, depth=1, careful=False),
-    2: Style(horizon=4, patterns=(), appetite=0.5, depth=2),
-    3: Style(horizon=7, patterns=(has_equal_arms,), appetite=0.4, depth=2),
-    4: Style(horizon=13, patterns=_BOTH, appetite=0.3, depth=3),
-    5: Style(horizon=24, patterns=_BOTH, appetite=0.3, depth=3),
-    6: Style(horizon=42, patterns=_BOTH, appetite=0.25, depth=4),
-    7: Style(horizon=72, patterns=_BOTH, appetite=0.2, depth=5),
-    8: Style(horizon=SIDES[-1] ** 2, patterns=_BOTH, appetite=0.05, depth=8),
+    1: Style(horizon=1, patterns=(), appetite=0.6, depth=1, careful=False, lapse=0),
+    2: Style(horizon=3, patterns=(), appetite=0.5, depth=2),
+    3: Style(horizon=6, patterns=(has_equal_arms,), appetite=0.4, depth=2),
+    4: Style(horizon=10, patterns=_BOTH, appetite=0.3, depth=3),
+    5: Style(horizon=18, patterns=_BOTH, appetite=0.3, depth=3),
+    6: Style(horizon=34, patterns=_BOTH, appetite=0.25, depth=4),
+    7: Style(horizon=70, patterns=_BOTH, appetite=0.2, depth=5),
+    8: Style(horizon=SIDES[-1] ** 2, patterns=_BOTH, appetite=0.05, depth=8, lapse=0),
 }
+
+
+def chance(state: State, seed: int) -> Random:
+    """New for each turn. Draw only on `random`, which no Python version changes."""
+    return Random(f"{seed} {state.shape}")
 
 
 @dataclass
@@ -70,14 +81,14 @@ class Chooser:
     control: Control
     _rejected: int = 0
 
-    def decide(self, state: State, seed: int) -> Decision:
+    def decide(self, state: State, rng: Random) -> Decision:
         analysis = self.analysis
         if win := analysis.best_win(state):
             return self._proved(win, Value.WIN)
         moves = [move for move in analysis.stakes.moves(state) if analysis.wins(move.after) is None]
         if not moves or analysis.wins(state) is False:
             return self._proved(analysis.best_try(state), Value.LOSS)
-        self._sort_by_appetite(moves, sum(state.shape), Random(seed))
+        self._sort_by_appetite(moves, sum(state.shape), rng)
         if analysis.stakes.plain:
             return Decision(str(next(filter(self._seems_safe, moves), moves[0]).bite))
         return self._count_treats(moves)
@@ -89,7 +100,6 @@ class Chooser:
         return Decision(str(move.bite), value, proved=True, score=score, line=line)
 
     def _sort_by_appetite(self, moves: list[Move], cells: int, rng: Random) -> None:
-        # Only `random` keeps its sequence from one Python version to the next.
         wanted = cells * (1 - self.style.appetite * rng.random())
         moves.sort(key=lambda move: abs(sum(move.after.shape) - wanted) + 2 * rng.random())
 

@@ -40,7 +40,7 @@ class Box(NamedTuple):
     @property
     def tail_steps(self) -> int:
         """A table splits each position's outline in two. The tails fill at least one word."""
-        return max(_WORD_STEPS, (self.rows + self.cols + 1) // 2)
+        return max(_WORD_STEPS, (self.rows + self.cols + 3) // 2)
 
     @property
     def head_steps(self) -> int:

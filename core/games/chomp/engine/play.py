@@ -1,30 +1,29 @@
-"""Chooses a bite: first what can be known exactly, then the level's judgement."""
+"""Chooses a bite: first by what can be known exactly, then by the level's judgement."""
 
 from dataclasses import replace
 
 from core.ai.thinking import FULL_STRENGTH, Control, Decision, Limit
 from core.games.chomp.engine.lookahead import Lookahead
 from core.games.chomp.engine.solver import Solver
-from core.games.chomp.levels import STYLES, Chooser
+from core.games.chomp.levels import STYLES, Chooser, chance
 from core.games.chomp.rules import Cookie
 from core.games.chomp.stakes import State
 
 USUAL_SECONDS = 2.8
 _STUDY_SHARE, _CHOICE_SHARE = 0.75, 0.2
-_LOOKAHEAD_NODES = {5: 30_000_000, 6: 60_000_000, 7: 120_000_000, 8: 300_000_000}
+_LOOKAHEAD_NODES_PER_LEVEL = 5_000_000
+_LOOKAHEAD_NODES_AT_FULL_STRENGTH = 500_000_000
 
 
 def think(position: Cookie, limit: Limit, seed: int, control: Control) -> Decision:
-    seconds = _seconds(limit)
+    state, seconds = State.of(position), _seconds(limit)
+    rng = chance(state, seed)
+    style = STYLES[limit.level].on_one_turn(rng)
     solver = Solver(position, control)
-    analysis = solver.study(limit, seconds and seconds * _STUDY_SHARE)
-    budget = _LOOKAHEAD_NODES[max(limit.level, min(_LOOKAHEAD_NODES))]
-    if limit.nodes is not None:
-        budget = min(budget, limit.nodes - solver.nodes)
-    lookahead = Lookahead(solver.stakes, budget, control)
-    chooser = Chooser(analysis, STYLES[limit.level], lookahead.foresee, control)
+    analysis = solver.study(style, limit, seconds and seconds * _STUDY_SHARE)
+    lookahead = Lookahead(solver.stakes, _lookahead_nodes(limit, solver.nodes), control)
     with control.deadline(seconds and seconds * _CHOICE_SHARE):
-        decision = chooser.decide(State.of(position), seed)
+        decision = Chooser(analysis, style, lookahead.foresee, control).decide(state, rng)
     return replace(decision, nodes=solver.nodes + lookahead.nodes, note=solver.note)
 
 
@@ -34,3 +33,10 @@ def _seconds(limit: Limit) -> float | None:
     if limit.seconds is None and limit.nodes is None and limit.level == FULL_STRENGTH:
         return USUAL_SECONDS
     return limit.seconds
+
+
+def _lookahead_nodes(limit: Limit, spent: int) -> int:
+    usual = _LOOKAHEAD_NODES_PER_LEVEL * limit.level
+    if limit.level == FULL_STRENGTH:
+        usual = _LOOKAHEAD_NODES_AT_FULL_STRENGTH
+    return usual if limit.nodes is None else min(usual, limit.nodes - spent)

@@ -1,7 +1,7 @@
 """Tables on disk. Any of them can be rebuilt, so no fault here is an error.
 
-A file is 32-bit words: a checksum, the spans, and the lost tails. The checksum covers the file's
-name too, and the name says the size and the format.
+A file is 32-bit words: a checksum, the spans, and the lost tails. The checksum covers the table's
+size too, so a renamed file is not believed. The number at the end of the name is the format.
 """
 
 import re
@@ -50,7 +50,7 @@ def _read(box: Box) -> Table | None:
     path, split = path_of(box), 1 + (2 << box.head_steps)
     if path.stat().st_size <= 2 * TABLE_LIMIT:
         words = np.fromfile(path, np.uint32)
-        if len(words) > split and words[0] == _checksum(path, words[1:]):
+        if len(words) > split and words[0] == _checksum(box, words[1:]):
             with suppress(OSError):
                 path.touch()
             return Table(box, words[1:split].reshape(-1, 2), words[split:])
@@ -58,8 +58,8 @@ def _read(box: Box) -> Table | None:
     return None
 
 
-def _checksum(path: Path, *parts: Numbers) -> int:
-    checksum = zlib.crc32(path.name.encode())
+def _checksum(box: Box, *parts: Numbers) -> int:
+    checksum = zlib.crc32(f"{box} {box.head_steps}".encode())
     for part in parts:
         checksum = zlib.crc32(part.data, checksum)
     return checksum
@@ -70,7 +70,7 @@ def save(table: Table) -> None:
         path = path_of(table.box)
         path.parent.mkdir(exist_ok=True)
         partial = path.with_suffix(".part")
-        checksum = np.array([_checksum(path, table.spans, table.lost)], np.uint32)
+        checksum = np.array([_checksum(table.box, table.spans, table.lost)], np.uint32)
         try:
             with partial.open("wb") as file:
                 file.writelines(part.data for part in (checksum, table.spans, table.lost))

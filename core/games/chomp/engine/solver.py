@@ -8,7 +8,7 @@ from core.games.chomp.analysis import Analysis
 from core.games.chomp.engine.library import LIBRARY, Library, Order
 from core.games.chomp.engine.sweep import Sweep, sweep
 from core.games.chomp.engine.table import Table
-from core.games.chomp.levels import STYLES
+from core.games.chomp.levels import Style
 from core.games.chomp.rules import Cookie
 from core.games.chomp.shapes import Shape, count_within, is_within, shape_of
 from core.games.chomp.sizes import SWEEP_LIMIT, USUAL_BOX, Box, require_solvable
@@ -42,15 +42,14 @@ class Solver:
                 return gain
         return None
 
-    def study(self, limit: Limit, seconds: float | None) -> Analysis:
-        """What the limit's level can know. Without a clock, it waits for any table that fits."""
-        style = STYLES[limit.level]
+    def study(self, style: Style, limit: Limit, seconds: float | None) -> Analysis:
+        """What a level can know. Without a clock, it waits for any table that fits."""
         if self.stakes.plain:
             self._table = LIBRARY.fetch(USUAL_BOX, self._control)
         with self._control.deadline(seconds):
             if limit.level < FULL_STRENGTH or limit.nodes is not None:
                 self._survey(style.horizon, min(limit.nodes or SWEEP_LIMIT, SWEEP_LIMIT))
-            elif seconds is None or not self._wants_table():
+            elif seconds is None or not self.wants_table():
                 self._solve_or_survey()
             else:
                 self._survey_until(LIBRARY.order(self._box))
@@ -70,13 +69,13 @@ class Solver:
         """Whether the position is so little of its box that a table would be a waste."""
         return count_within(self.shape) * _SLIVER < self._box.positions
 
-    def _wants_table(self) -> bool:
+    def wants_table(self) -> bool:
         if not (self.stakes.plain and self._box.fits) or LIBRARY.held(self._box):
             return False
         return count_within(self.shape) > SWEEP_LIMIT
 
     def _solve_or_survey(self) -> None:
-        if self.stakes.plain and (LIBRARY.held(self._box) or self._wants_table()):
+        if self.stakes.plain and (LIBRARY.held(self._box) or self.wants_table()):
             self._table = LIBRARY.fetch(self._box, self._control)
         elif count_within(self.shape) <= SWEEP_LIMIT:
             self._sweep_whole()

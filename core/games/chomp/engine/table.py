@@ -36,7 +36,7 @@ class Table:
         outline = (1 << cols + len(shape)) - 1 - steps_down
         tail, head = divmod(outline, len(self.spans))
         start, count = self.spans[head].tolist()
-        return tail in self.lost[start : start + count].tolist()
+        return bool(np.count_nonzero(self.lost[start : start + count] == tail))
 
 
 def build(box: Box, control: Control, threads: int = CORES) -> Table | None:

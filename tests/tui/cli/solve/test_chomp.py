@@ -64,7 +64,7 @@ def test_a_dash_answers_each_line_even_after_a_bad_one(solve):
         (["31"], 1, "doesn't fit a 30x30 cookie"),
         (["--rows", "2", "3,3,3"], 1, "doesn't fit"),
         (["--rows", "0"], 2, "Rows must be from 1 to 30"),
-        (["--rows", "20"], 1, "would take about 2,490 MB, and the limit is 250 MB"),
+        (["--rows", "20"], 1, "would take about 2,485 MB, and the limit is 250 MB"),
         (["--rows", "30", "--cols", "30"], 1, "too large to solve"),
     ],
 )

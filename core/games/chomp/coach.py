@@ -1,0 +1,87 @@
+"""The Chomp coach: hints, verdicts and aids, from all that the engine can know at full strength."""
+
+from core.ai.thinking import FULL_STRENGTH, Control, Limit
+from core.coaching import Hint, Verdict
+from core.games.chomp import hints
+from core.games.chomp.analysis import Analysis
+from core.games.chomp.engine.lookahead import Lookahead
+from core.games.chomp.engine.solver import Solver
+from core.games.chomp.insight import Insight
+from core.games.chomp.lessons import clearest_win
+from core.games.chomp.levels import STYLES, Chooser, chance
+from core.games.chomp.rules import Cookie
+from core.games.chomp.shapes import Shape
+from core.games.chomp.stakes import Move, Stakes, State
+from core.games.chomp.verdicts import Review
+
+_STYLE = STYLES[FULL_STRENGTH]
+_SECONDS_FOR_A_TABLE = 2.0
+_LOOKAHEAD_NODES = 50_000_000
+
+
+def hint(view: Cookie, control: Control) -> Hint:
+    analysis, state = _study(view, control), State.of(view)
+    if win := clearest_win(analysis, state):
+        return hints.for_win(view, analysis, win)
+    if _is_lost(analysis, state):
+        return hints.for_loss(view, analysis, analysis.best_try(state))
+    return hints.for_guess(view, analysis, _guess(view, analysis, control))
+
+
+def judge(position: Cookie, move: str, control: Control) -> Verdict:
+    after = position.play(position.parse(move))
+    analysis, state = _study(position, control), State.of(position)
+    played = _as_move(position, move)
+    if analysis.wins(played.after) is None:
+        analysis = _together(analysis, _study(after, control))
+    review = Review(position, analysis, played)
+    if analysis.wins(played.after) is False:
+        return review.of_win_kept()
+    if win := clearest_win(analysis, state):
+        return review.of_win_missed(win)
+    if _is_lost(analysis, state):
+        return review.of_lost_position()
+    return review.of_unsolved_position(_guess(position, analysis, control))
+
+
+def insight(view: Cookie, control: Control) -> Insight:
+    if view.outcome:
+        return Insight((), proved=True)
+    analysis, state = _study(view, control), State.of(view)
+    winning = tuple(sorted(move.bite for move in analysis.winning(state)))
+    return Insight(winning, proved=_is_settled(analysis, state))
+
+
+def _study(cookie: Cookie, control: Control) -> Analysis:
+    """Only the wait for a table is timed, so a busy machine gives the same advice."""
+    solver = Solver(cookie, control)
+    return solver.study(_STYLE, Limit(), _SECONDS_FOR_A_TABLE if solver.wants_table() else None)
+
+
+def _is_lost(analysis: Analysis, state: State) -> bool:
+    """For a position in which no winning bite is known."""
+    return analysis.wins(state) is False or _is_settled(analysis, state)
+
+
+def _is_settled(analysis: Analysis, state: State) -> bool:
+    return all(analysis.wins(after) is not None for _, after in analysis.stakes.moves(state))
+
+
+def _together(one: Analysis, other: Analysis) -> Analysis:
+    def gain(shape: Shape) -> int | None:
+        known = one.gain(shape)
+        return other.gain(shape) if known is None else known
+
+    return Analysis(one.stakes, gain)
+
+
+def _guess(cookie: Cookie, analysis: Analysis, control: Control) -> Move:
+    state = State.of(cookie)
+    foresee = Lookahead(analysis.stakes, _LOOKAHEAD_NODES, control).foresee
+    decision = Chooser(analysis, _STYLE, foresee, control).decide(state, chance(state, seed=0))
+    return _as_move(cookie, decision.move)
+
+
+def _as_move(cookie: Cookie, text: str) -> Move:
+    bite = cookie.parse(text)
+    return next(move for move in Stakes.of(cookie).moves(State.of(cookie)) if move.bite == bite)

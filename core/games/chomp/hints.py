@@ -1,0 +1,98 @@
+"""Puts a position into words for the player to move: a nudge, a reason and a bite."""
+
+from core.coaching import Hint
+from core.games.chomp.analysis import Analysis
+from core.games.chomp.lessons import BARE_POISON, lesson_in, lesson_within_reach
+from core.games.chomp.rules import POISON, Cookie
+from core.games.chomp.stakes import PER_POINT, Move, Stakes, State
+from core.grid import Point
+from core.text import counted
+
+# The bites that would leave an L, two rows or two columns: what a beginner fears, or would try.
+_TEMPTING = (Point(2, 2), Point(3, 1), Point(1, 3))
+
+
+def for_win(cookie: Cookie, analysis: Analysis, move: Move) -> Hint:
+    if lesson := lesson_in(analysis.stakes, move.after):
+        nudge, reason = f"You can win. {lesson.nudge}", lesson.why
+    elif move.bite == POISON:
+        nudge = "You can win at once. Add up what is left, with the poison."
+        worth = signed(cookie.worth_of(POISON))
+        reason = f"Eating it all scores {worth}, and you still finish ahead."
+    else:
+        nudge = f"You can win. Look {where(cookie, move.bite)}."
+        explain = _why_it_wins if analysis.stakes.plain else _why_it_wins_on_points
+        reason = explain(cookie, analysis, move)
+    return Hint(nudge, reason, str(move.bite), proved=True)
+
+
+def where(cookie: Cookie, bite: Point) -> str:
+    """The bite's row or its column: whichever gives less away."""
+    row, col = cookie.rules.label(bite).split(",")
+    height = sum(length >= bite.col for length in cookie.lengths)
+    return f"along row {row}" if cookie.lengths[bite.row - 1] >= height else f"down column {col}"
+
+
+def _why_it_wins(cookie: Cookie, analysis: Analysis, move: Move) -> str:
+    eat = f"Eat {counted(cookie.size_of(move.bite), 'cell')} there."
+    return f"{eat} {why_lost(cookie, analysis.stakes, move.after)}"
+
+
+def why_lost(cookie: Cookie, stakes: Stakes, state: State) -> str:
+    """For a lost position that is no lesson itself: how its bites lead to the lessons."""
+    replies = {bite: after for bite, after in stakes.moves(state) if bite != POISON}
+    if all(lesson_within_reach(stakes, after) for after in replies.values()):
+        return "Any reply then lets you leave equal arms, a step or only the poison."
+    label = cookie.rules.label
+    answer, lesson, reply = next(
+        (*taught, reply)
+        for reply in (*_TEMPTING, *replies)
+        if reply in replies and (taught := lesson_within_reach(stakes, replies[reply]))
+    )
+    example = f"Meet {label(reply)} with {label(answer.bite)}, say, to leave {lesson.name}."
+    return f"Then every reply loses. {example}"
+
+
+def _why_it_wins_on_points(cookie: Cookie, analysis: Analysis, move: Move) -> str:
+    points = -(analysis.final_lead(move.after) or 0) // PER_POINT
+    ending = f"finish at least {points} ahead" if points else "just win"
+    eats, worth = counted(cookie.size_of(move.bite), "cell"), signed(cookie.worth_of(move.bite))
+    return f"Eat {eats} there, scoring {worth}. With best play you {ending}."
+
+
+def for_loss(cookie: Cookie, analysis: Analysis, move: Move) -> Hint:
+    lesson = lesson_in(analysis.stakes, State.of(cookie))
+    if move.bite == POISON:
+        return Hint(BARE_POISON.trap, "There is nothing else to eat.", str(POISON), proved=True)
+    trouble = lesson.trap if lesson else "Every bite loses against perfect play."
+    replies = [reply for reply in analysis.stakes.moves(move.after) if reply.bite != POISON]
+    wrong = sum(analysis.wins(reply.after) is True for reply in replies)
+    reason = f"The best try eats {counted(cookie.size_of(move.bite), 'cell')}. "
+    if wrong:
+        reason += f"Poison aside, {wrong} of the {len(replies)} replies to it would let you win."
+    else:
+        reason += "Poison aside, no reply to it would let you win."
+    return Hint(f"{trouble} Play on, and hope for a slip.", reason, str(move.bite), proved=True)
+
+
+def for_guess(cookie: Cookie, analysis: Analysis, move: Move) -> Hint:
+    nudge = f"No sure win is in sight on so large a cookie. Look {where(cookie, move.bite)}."
+    eat = f"Eat {counted(cookie.size_of(move.bite), 'cell')} there"
+    if not analysis.stakes.plain:
+        worth, reply = cookie.worth_of(move.bite), richest_reply(analysis.stakes, move)
+        reason = f"{eat}, scoring {signed(worth)}. The richest reply then scores {signed(reply)}."
+    elif any(analysis.winning(move.after)):
+        reason = f"{eat}. It can be beaten, but no safer bite was found."
+    else:
+        reason = f"{eat}. No winning reply to that is known."
+    return Hint(nudge, reason, str(move.bite))
+
+
+def richest_reply(stakes: Stakes, move: Move) -> int:
+    """The most points that the next bite can score. The move must leave the poison."""
+    replies = stakes.moves(State(move.after.shape))
+    return max(-(after.lead // PER_POINT) for _, after in replies)
+
+
+def signed(points: int) -> str:
+    return f"{points:+}" if points else "0"

@@ -1,0 +1,223 @@
+"""Each sentence that the coach says is matched to a claim, and the claim checked by brute force."""
+
+import re
+from dataclasses import replace
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from core.ai.thinking import Control
+from core.coaching import Grade
+from core.games.chomp.insight import Insight
+from core.games.chomp.rules import POISON, Chomp
+from core.grid import Point
+from tests.core.games.chomp import brute
+
+BITE = r"(\d+,\d+)"
+NAME = r"(only the poison|two equal arms|a two-row step|a two-column step)"
+POINTS = r"([+-]?\d+)"
+
+
+@pytest.fixture
+def coach(engine):
+    from core.games.chomp import coach
+
+    return coach
+
+
+def looks_like(cookie, name):
+    rows = [length for length in cookie.lengths if length]
+    return {
+        "only the poison": rows == [1],
+        "two equal arms": rows == [len(rows)] + [1] * (len(rows) - 1),
+        "a two-row step": len(rows) == 2 and rows[0] == rows[1] + 1,
+        "a two-column step": rows == [2] * (len(rows) - 1) + [1],
+    }[name]
+
+
+def play(cookie, *labels):
+    for label in labels:
+        cookie = cookie.play(cookie.rules.read(label))
+    return cookie
+
+
+def wins_with(cookie, label, name=None):
+    after = play(cookie, label)
+    return not brute.wins(after) and (name is None or looks_like(after, name))
+
+
+def hint_claims(cookie, bite):
+    after, origin = cookie.play(bite), cookie.rules.origin
+    replies = [after.play(reply) for reply in after.cells()[1:]]
+    names = NAME.strip("()").split("|")
+    mistakes = sum(map(brute.wins, replies))
+    return {
+        r"You can win( at once)?": lambda now: (
+            not brute.wins(after) and bool(now) == (bite == POISON)
+        ),
+        r"Look along row (\d+)": lambda row: int(row) == bite.row - 1 + origin,
+        r"Look down column (\d+)": lambda col: int(col) == bite.col - 1 + origin,
+        r"Add up what is left, with the poison": lambda: bite == POISON,
+        r"Which bite would leave your opponent no choice|Leave only the poison, and .*": lambda: (
+            looks_like(after, "only the poison")
+        ),
+        r"Compare the top row with .*|Leave an L with two equal arms|Whatever your .*": lambda: (
+            looks_like(after, "two equal arms")
+        ),
+        r"Compare the top two rows|Leave a step: two rows, .*": lambda: looks_like(
+            after, "a two-row step"
+        ),
+        r"Compare the first two columns|Leave a step: two columns, .*": lambda: looks_like(
+            after, "a two-column step"
+        ),
+        r"Remake it each turn, down to the poison|Any reply then lets you leave .*": lambda: all(
+            any(looks_like(left.play(own), name) for own in left.cells() for name in names)
+            for left in replies
+        ),
+        r"Then every reply loses": lambda: not brute.winning_bites(after),
+        rf"Meet {BITE} with {BITE}, say, to leave {NAME}": lambda reply, own, name: wins_with(
+            play(after, reply), own, name
+        ),
+        rf"(?:Eat|The best try eats) (\d+) cells?(?: there)?(?:, scoring {POINTS})?": lambda n, p: (
+            int(n) == len(cookie.cells()) - len(after.cells())
+            and (p is None or int(p) == after.scores[cookie.turn] - cookie.scores[cookie.turn])
+        ),
+        rf"Eating it all scores {POINTS}, and you still finish ahead": lambda points: (
+            int(points) == sum(treat.value for treat in cookie.treats.values())
+            and brute.lead(after) < 0
+        ),
+        r"With best play you (?:finish at least (\d+) ahead|just win)": lambda least: (
+            0 <= -brute.result(after)[1] - int(least or 0) <= 1
+        ),
+        r"Every bite loses against perfect play|Play on, and hope for a slip": lambda: (
+            not brute.wins(cookie)
+        ),
+        r"Only the poison is left|There is nothing else to eat": lambda: cookie.cells() == [POISON],
+        r"The two arms are equal, .*": lambda: looks_like(cookie, "two equal arms"),
+        rf"This is {NAME}, and .*": lambda name: looks_like(cookie, name),
+        r"Poison aside, (\d+) of the (\d+) replies to it would let you win": lambda wrong, count: (
+            (int(wrong), int(count)) == (mistakes, len(replies))
+        ),
+        r"Poison aside, no reply to it would let you win": lambda: not mistakes,
+    }
+
+
+def verdict_claims(cookie, bite, best):
+    after, winning = cookie.play(bite), brute.winning_bites(cookie)
+    ways = {each: len(brute.losing_bites(cookie.play(each))) for each in cookie.cells()}
+    return {
+        rf"Wins: it leaves {NAME}": lambda name: bite in winning and looks_like(after, name),
+        rf"Wins, but {BITE} wins by more": lambda label: (
+            bite in winning and brute.result(play(cookie, label))[1] <= brute.result(after)[1]
+        ),
+        r"Eats the poison, and wins on points": lambda: bite == POISON and bite in winning,
+        r"(?:The only winning bite|One of (\d+) winning bites), out of (\d+)": lambda some, all_: (
+            bite in winning and (int(some or 1), int(all_)) == (len(winning), len(cookie.cells()))
+        ),
+        rf"{BITE} would have won(?: by leaving {NAME})?": lambda *how: wins_with(cookie, *how),
+        rf"Now the opponent wins with {BITE}(?:, leaving {NAME})?": lambda *how: wins_with(
+            after, *how
+        ),
+        r"Now the opponent can win with that very bite": lambda: best in brute.winning_bites(after),
+        r"This eats the poison, and loses": lambda: bite == POISON and bite not in winning,
+        r"Forced: only the poison was left": lambda: cookie.cells() == [POISON],
+        rf"Already lost(?:, facing {NAME})?": lambda name: (
+            not winning and (name is None or looks_like(cookie, name))
+        ),
+        r"No bite puts up a better fight": lambda: ways[bite] == max(ways.values()),
+        rf"{BITE} leaves more ways to go wrong: (\d+), against (\d+)": lambda label, more, fewer: (
+            ways[cookie.rules.read(label)] == int(more) > int(fewer) == ways[bite]
+        ),
+    }
+
+
+def check(text, claims):
+    assert len(text) <= 110
+    for sentence in re.split(r"[.?](?: |$)", text)[:-1]:
+        matches = [(re.fullmatch(pattern, sentence), claim) for pattern, claim in claims.items()]
+        assert [claim(*found.groups()) for found, claim in matches if found] == [True], sentence
+
+
+def check_hint(coach, cookie):
+    hint = coach.hint(cookie, Control())
+    bite = cookie.parse(hint.move)
+    assert hint.proved
+    assert bite in (brute.winning_bites(cookie) or cookie.cells())
+    assert cookie.rules.label(bite) not in hint.nudge
+    for text in (hint.nudge, hint.reason):
+        check(text, hint_claims(cookie, bite))
+
+
+def check_verdict(coach, cookie, bite):
+    verdict, winning = coach.judge(cookie, str(bite), Control()), brute.winning_bites(cookie)
+    best = cookie.parse(verdict.best)
+    assert verdict.proved
+    assert (verdict.verdict == Grade.BLUNDER) == (bool(winning) and bite not in winning)
+    assert verdict.verdict in (Grade.BEST, Grade.GOOD, Grade.BLUNDER)
+    assert (verdict.verdict == Grade.BEST) == (best == bite)
+    assert best in (winning or cookie.cells())
+    assert verdict.standing == (1 if (bite in winning) == (cookie.turn == 0) else -1)
+    assert (verdict.move, verdict.line[0]) == (str(bite), verdict.best)
+    check(verdict.comment, verdict_claims(cookie, bite, best))
+
+
+def test_every_hint_and_verdict_on_a_small_plain_cookie_is_true(coach):
+    for shape in brute.shapes_in(4, 4):
+        cookie = brute.plain(*shape, origin=len(shape) % 2)
+        check_hint(coach, cookie)
+        for bite in cookie.cells():
+            check_verdict(coach, cookie, bite)
+
+
+@settings(max_examples=150)
+@given(brute.cookies(origins=[0, 1]), st.integers(-12, 12), st.data())
+def test_hints_verdicts_and_aids_are_true(coach, cookie, head_start, data):
+    if cookie.scattered[1:]:
+        cookie = replace(cookie, scores=(cookie.scores[0] + head_start, cookie.scores[1]))
+    check_hint(coach, cookie)
+    check_verdict(coach, cookie, data.draw(st.sampled_from(cookie.cells())))
+    assert coach.insight(cookie, Control()) == Insight(tuple(brute.winning_bites(cookie)), True)
+
+
+def test_the_usual_cookie(coach):
+    cookie = Chomp(origin=0).start(0)
+    hint = coach.hint(cookie, Control())
+    assert (hint.nudge, hint.move) == ("You can win. Look along row 6.", "7,11")
+    assert coach.insight(cookie, Control()) == Insight((Point(7, 11),), proved=True)
+    assert coach.insight(cookie.play(POISON), Control()) == Insight((), proved=True)
+
+
+def test_nothing_is_called_proved_on_a_cookie_too_large_to_solve(coach):
+    cookie = Chomp(29, 30).start(0)
+    assert not coach.hint(cookie, Control()).proved
+    assert coach.insight(cookie, Control()) == Insight((), proved=False)
+    nibble, gulp = (coach.judge(cookie, move, Control()) for move in ("20,20", "2,2"))
+    assert (nibble.verdict, nibble.proved, nibble.standing) == (Grade.GOOD, False, 0)
+    assert (gulp.verdict, gulp.standing) == (Grade.BLUNDER, -1)
+    assert gulp.comment == "Now the opponent wins with 1,30, leaving two equal arms."
+
+
+def test_passing_up_a_proved_win_on_a_large_cookie_is_a_blunder(coach):
+    cookie = Chomp(30, 30).start(0)
+    assert coach.insight(cookie, Control()) == Insight((Point(2, 2),), proved=False)
+    assert coach.judge(cookie, "2,2", Control()).verdict == Grade.BEST
+    verdict = coach.judge(cookie, "1,30", Control())
+    assert (verdict.verdict, verdict.best, verdict.proved) == (Grade.BLUNDER, "2,2", False)
+
+
+def test_points_given_away_on_a_large_cookie_are_counted(coach):
+    cookie = Chomp(28, 30, treats=True).start(5)
+    hint = coach.hint(cookie, Control())
+
+    def net(move):
+        after = cookie.play(cookie.parse(move))
+        return after.scores[0], max(map(after.worth_of, after.cells()))
+
+    assert tuple(map(int, re.findall(r"(?:scoring|scores) " + POINTS, hint.reason))) == net(
+        hint.move
+    )
+    verdict = coach.judge(cookie, "28,30", Control())
+    (gained, allowed), (best_gained, best_allowed) = net("28,30"), net(verdict.best)
+    assert (verdict.verdict, verdict.proved) == (Grade.MISTAKE, False)
+    assert f"nets {best_gained - best_allowed - gained + allowed} points more" in verdict.comment

@@ -13,7 +13,8 @@ from core.text import folded
 def answer_lines(answer: Callable[[str], str], as_json: bool) -> None:
     """A refused line gets a line too, so that answers stay level with their questions."""
     refused = False
-    for number, raw in enumerate(sys.stdin.buffer, 1):
+    lines = (part for chunk in sys.stdin.buffer for part in chunk.splitlines())  # Lone CRs too.
+    for number, raw in enumerate(lines, 1):
         line = raw.decode(errors="replace")
         if not folded(line):
             continue

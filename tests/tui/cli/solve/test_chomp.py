@@ -46,7 +46,7 @@ def test_a_thin_position_on_the_largest_cookie_is_solved(solve):
 
 
 def test_a_dash_answers_each_line_even_after_a_bad_one(solve):
-    lines = b"\xef\xbb\xbf5,5\r\n\r\n3,4\n\xff\n2,1"
+    lines = b"\xef\xbb\xbf5,5\r\n\r\n3,4\n\xff\r2,1"
     code, out, err = solve("-", "--json", stdin=lines)
     answers = [json.loads(line) for line in out.splitlines()]
     assert [answer.get("value") for answer in answers] == ["win", None, None, "loss"]

@@ -14,6 +14,7 @@ from core.games.chomp.analysis import Analysis, Gain
 from core.games.chomp.rules import SIDES
 from core.games.chomp.shapes import Shape, has_equal_arms, is_step
 from core.games.chomp.stakes import PER_POINT, POISON_STAKE, Move, Stakes, State
+from core.grid import Point
 
 Foresee = Callable[[State, int, int], int | None]
 """Given a state, a depth in bites and a bound: the mover's lead that far on, as an estimate.
@@ -83,6 +84,8 @@ class Chooser:
 
     def decide(self, state: State, rng: Random) -> Decision:
         analysis = self.analysis
+        if self.control.cancelled:
+            return Decision(str(Point(len(state.shape), state.shape[-1])))
         if win := analysis.best_win(state):
             return self._proved(win, Value.WIN)
         moves = [move for move in analysis.stakes.moves(state) if analysis.wins(move.after) is None]

@@ -106,5 +106,8 @@ class Lookahead:
         if depth == 0:
             return state.lead
         self._search["lengths"][depth] = state.shape + (0,) * (LONGEST - len(state.shape))
-        lead = _search(self._searches, depth, state.lead, TRIED, bound, self._stop)
+        # Most bites are refuted, and it is quicker to ask only whether this one is.
+        lead = _search(self._searches, depth, state.lead, bound - 1, bound, self._stop)
+        if lead < bound:
+            lead = _search(self._searches, depth, state.lead, TRIED, lead + 1, self._stop)
         return None if self.nodes > self._search["budget"] or self._stop[0] else lead

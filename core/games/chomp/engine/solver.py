@@ -88,6 +88,7 @@ class Solver:
         swept = Solver.latest
         if not (swept and swept.stakes == self.stakes and is_within(self.shape, swept.shape)):
             Solver.latest = swept = None  # Its memory is needed.
+            self._control.report(Progress("solving"))
             Solver.latest = swept = self._sweep(self.shape)
         self._sweeps = [swept] if swept else []
 
@@ -124,8 +125,8 @@ class Solver:
             if self._control.stopped or enough():
                 return
             if self.gain(part) is None and self.nodes + count_within(part) <= budget:
-                self._control.report(Progress(f"{self.nodes:,} positions"))
                 self._sweeps += filter(None, [self._sweep(part)])
+                self._control.report(Progress(f"{self.nodes:,} positions"))
 
 
 def _largest_leftovers(shape: Shape, is_small: Callable[[Shape], bool]) -> Iterator[Shape]:

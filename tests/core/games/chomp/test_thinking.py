@@ -130,7 +130,7 @@ def test_a_node_limit_caps_the_work(engine):
 
 
 def test_the_bench_signature_is_the_same_on_each_run(engine):
-    assert engine.bench(Control()) == 79_183_929
+    assert engine.bench(Control()) == 79_778_604
 
 
 def test_the_engine_starts_warm_and_the_stand_in_needs_no_compiler(engine):

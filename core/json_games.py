@@ -23,10 +23,12 @@ _RECORD = re.compile(
 _TOKEN = re.compile(r'"(?:[^"\\\n]++|\\.)*+"?|[{}\[\]]')
 _OUTSIDE = re.compile(r"[\[\]{]|[^\s,][^\n{]*+")
 _DEPTH = {"{": 1, "[": 1, "}": -1, "]": -1}
+# What a copy from a web page or a chat brings along. No line of JSON starts this way.
+_WRAPPING = re.compile(r"^[ \t]*+(?://|#|```).*", re.MULTILINE)
 
 
 def read(text: str) -> Iterator[dict[str, Any] | BadRecord]:
-    open_arrays = 0
+    text, open_arrays = _WRAPPING.sub("", text), 0
     cuts = [0, *(record.start() for record in _RECORD.finditer(text)), len(text)]
     for at, end in pairwise(cuts):
         broken = False
@@ -61,7 +63,7 @@ def _parse(text: str, deepest: int) -> dict[str, Any] | BadRecord:
     if deepest > MAX_NESTING:
         return BadRecord(f"The JSON nests more than {MAX_NESTING} deep.")
     try:
-        game: dict[str, Any] = json.loads(text, parse_float=_finite, parse_constant=_finite)
+        game: dict[str, Any] = json.loads(text, parse_float=_number, parse_constant=_number)
     except json.JSONDecodeError as error:
         if rest := text[error.pos :].strip():
             return BadRecord(f"The JSON is broken at {quoted(rest)}.")
@@ -71,7 +73,8 @@ def _parse(text: str, deepest: int) -> dict[str, Any] | BadRecord:
     return game
 
 
-def _finite(text: str) -> float:
+def _number(text: str) -> float:
+    """Some programs write 15 as 15.0."""
     if not math.isfinite(number := float(text)):
         raise ValueError(text)
-    return number
+    return int(number) if number.is_integer() else number

@@ -3,7 +3,9 @@
 import os
 import time
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field, fields
+from datetime import UTC, date, datetime
 from random import Random
 from typing import Any, TypeVar
 
@@ -51,7 +53,7 @@ class Record:
     """In seat order, in the PLAYER notation."""
     id: str = ""
     started: str = ""
-    """An ISO 8601 time in UTC, where it is known."""
+    """An ISO 8601 time in UTC, or a date, where it is known."""
     assisted: bool = False
     """Whether a hint, an aid or undo was used."""
     table: Mapping[str, Any] = field(default_factory=dict)
@@ -118,7 +120,7 @@ class Record:
             _with_ruling(match, data),
             (first, second),
             id=printable(_get(data, "id", "")),
-            started=printable(_get(data, "started", "")),
+            started=_in_utc(_get(data, "started", "")),
             assisted=_get(data, "assisted", False),
             table=_get(data, "table", {}),
         )
@@ -128,6 +130,17 @@ def options_json(rules: Rules) -> dict[str, Any]:
     """Every option but the extras, such as Swap2, that are off unless asked for."""
     extras = {option.name for option in fields(rules) if option.default is False}
     return {name: value for name, value in asdict(rules).items() if value or name not in extras}
+
+
+def _in_utc(text: str) -> str:
+    """A date stays a date. What is no time at all is dropped: the game is whole without it."""
+    with suppress(ValueError):
+        return date.fromisoformat(text).isoformat()
+    with suppress(ValueError, OverflowError):
+        moment = datetime.fromisoformat(text.strip().upper())
+        moment = moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC)
+        return moment.isoformat().replace("+00:00", "Z")
+    return ""
 
 
 def _lower_keys(data: dict[str, Any]) -> dict[str, Any]:

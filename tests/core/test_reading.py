@@ -75,6 +75,8 @@ def test_a_name_survives_a_legacy_encoding(name, encoding, label):
         json.dumps([GAME, GAME], indent=0),
         json.dumps([GAME, GAME], indent=4, sort_keys=True),
         json.dumps(GAME, indent=2) * 2,
+        f"```json\n// exported\n{LINE}\n{LINE}\n```",
+        json.dumps([{**GAME, "format": 1.0, "options": {"size": 15.0}}] * 2),
     ],
 )
 def test_json_is_read_in_any_layout(text):

@@ -41,6 +41,20 @@ def test_letter_case_changes_nothing():
     assert Record.from_json(shouted).match == Match.start(Omok(rule="renju"), 0, ["8,8"])
 
 
+@pytest.mark.parametrize(
+    ("text", "started"),
+    [
+        ("2026-12-25 15:00:00+0530", "2026-12-25T09:30:00Z"),
+        ("2026-12-25t09:30:00z", "2026-12-25T09:30:00Z"),
+        ("2026-12-25", "2026-12-25"),
+        ("0001-01-01T00:00:00+05:00", ""),
+        ("last week", ""),
+    ],
+)
+def test_the_start_is_kept_in_utc(text, started):
+    assert Record.from_json({"game": "omok", "started": text}).started == started
+
+
 def test_the_moves_outrank_the_stated_winner():
     assert Record.from_json({**STORED[2], "winner": 1}).match.outcome.winner == 0
 

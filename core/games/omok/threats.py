@@ -1,11 +1,12 @@
 """The threes and fours on a board, under its rule set. Quick enough for a screen to ask."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 from typing import Literal
 
 from core.games.omok.rules import Board
-from core.games.omok.shapes import DIRECTIONS, FIVE, Direction, Shapes, Stone
+from core.games.omok.shapes import DIRECTIONS, FIVE, RULE_SETS, Direction, Shapes, Stone
 from core.grid import Point
 
 Kind = Literal["three", "open four", "four"]
@@ -19,17 +20,42 @@ class Threat:
     gaps: tuple[Point, ...]
     """Where a four becomes five, or where a three may become an open four."""
 
+    @property
+    def is_four(self) -> bool:
+        return self.kind != "three"
+
+    def overlaps(self, other: "Threat") -> bool:
+        return len(set(self.stones) & set(other.stones)) > 1
+
 
 def threats(board: Board) -> tuple[Threat, ...]:
     """Both colors' threats, fours first. A won game has none."""
     if board.five:
         return ()
-    found = [threat for color in Stone for threat in _threats_of(color, board)]
-    return tuple(sorted(found, key=lambda threat: threat.kind == "three"))
+    found = (_threats_of(color, board.shapes(color), board.placed[color::2]) for color in Stone)
+    return _fours_first(chain(*found))
 
 
-def _threats_of(color: Stone, board: Board) -> Iterator[Threat]:
-    shapes, stones = board.shapes(color), board.placed[color::2]
+def made_by(board: Board, point: Point, color: Stone | None = None) -> tuple[Threat, ...]:
+    """The threats that a stone on the empty `point` would be part of. By default, the mover's."""
+    color = board.color if color is None else color
+    law = RULE_SETS[board.rules.rule][color]
+    shapes = Shapes({**board.stones, point: color}, board.rules.size, color, law)
+    made: list[Threat] = []
+    for threat in _fours_first(_threats_of(color, shapes, (point,))):
+        # Threes that overlap on one line, as in X.XX.X, are not a double threat.
+        if threat.is_four or not any(map(threat.overlaps, made)):
+            made.append(threat)
+    return tuple(made)
+
+
+def _fours_first(found: Iterable[Threat]) -> tuple[Threat, ...]:
+    return tuple(
+        sorted(found, key=lambda threat: ("open four", "four", "three").index(threat.kind))
+    )
+
+
+def _threats_of(color: Stone, shapes: Shapes, stones: tuple[Point, ...]) -> Iterator[Threat]:
     for direction in DIRECTIONS:
         gaps = sorted({gap for stone in stones for gap in shapes.gaps(stone, direction)})
         rows = {gap: row for gap in gaps if len(row := shapes.run(gap, direction)) >= FIVE - 1}

@@ -1,0 +1,55 @@
+"""The Omok coach, as `core.coaching` describes. The engine finds moves; the board gives reasons."""
+
+from core.ai.thinking import Control, Value
+from core.coaching import Grade, Hint, Verdict
+from core.games.omok import prospects, swap2_coach
+from core.games.omok.effects import Effects
+from core.games.omok.grading import comment, grade
+from core.games.omok.hints import advice
+from core.games.omok.insight import Insight
+from core.games.omok.prospects import analysis, engine
+from core.games.omok.rules import Board
+from core.grid import Point
+
+
+def hint(view: Board, control: Control) -> Hint:
+    if view.black_seat is None:
+        return swap2_coach.hint(view, control)
+    # The same search as a review's, so that following a hint is graded as the best move.
+    found = analysis(view, control)
+    move = Effects.of(view, found.move)
+    wins_within = (found.plies + 1) // 2 if found.plies and found.value is Value.WIN else None
+    nudge, reason = advice(move, wins_within, lost=found.value is Value.LOSS)
+    return Hint(nudge, reason, str(found.move), found.value is not Value.UNKNOWN or move.is_forced)
+
+
+def judge(position: Board, move: str, control: Control) -> Verdict:
+    parsed = position.parse(move)
+    if position.black_seat is not None and isinstance(parsed, Point):
+        effects = Effects.of(position, parsed)
+        played, best = prospects.compare(position, parsed, control)
+        words, forced = comment(effects, played, best), effects.is_forced
+    else:
+        played, best, words = swap2_coach.compare(position, parsed, control)
+        forced = False
+    verdict = grade(played, best)
+    solved = Value.UNKNOWN not in (played.value, best.value) and not best.assumed
+    proved = solved or forced or (verdict is Grade.BLUNDER and played.value is Value.LOSS)
+    standing = (2 * played.chance - 1) * (-1 if position.turn else 1)
+    line = tuple(map(str, (played if verdict is Grade.BEST else best).line))
+    return Verdict(str(parsed), verdict, line[0], proved, words, round(standing, 3), line)
+
+
+def insight(view: Board, control: Control) -> Insight:
+    if view.five:
+        return Insight(-engine().PROVED_WIN, -1.0, Value.LOSS, ())
+    if view.outcome:
+        return Insight(0, 0.0, Value.DRAW, ())
+    if view.black_seat is None and not view.choices:
+        return Insight(0, 0.0, Value.UNKNOWN, ())
+    found = analysis(view, control)
+    score, value = found.score, found.value
+    if view.choices:
+        # Whoever chooses takes the better side.
+        score, value = abs(score), Value.WIN if value is Value.LOSS else value
+    return Insight(score, 2 * engine().win_chance(score) - 1, value, found.line)

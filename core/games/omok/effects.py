@@ -1,0 +1,108 @@
+"""What a move does on the board: the facts that hints and verdicts are made of."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Self
+
+from core.games.omok.rules import Board
+from core.games.omok.shapes import DIRECTIONS, FIVE, Direction, Stone
+from core.games.omok.threats import Threat, made_by, threats
+from core.grid import Point
+
+Stones = tuple[Point, ...]
+
+
+@dataclass(frozen=True)
+class Effects:
+    board: Board
+    """Before the move."""
+    point: Point
+    five: Stones
+    made: tuple[Threat, ...]
+    stopped: tuple[Threat, ...]
+    """The other side's threats that are gone afterwards."""
+    left: tuple[Threat, ...]
+    """The other side's threats that are still there, as they were before."""
+    forestalled: tuple[Threat, ...]
+    """Two or more threats that the other side could make with one stone, and now can't.
+
+    Looked for only where it has no threat yet.
+    """
+    joins: tuple[Stones, ...]
+    """Own stones that share a still open row of five with the point: by direction, most first."""
+    hinders: tuple[Stones, ...]
+    """The same for the other side's stones."""
+
+    @classmethod
+    def of(cls, board: Board, point: Point) -> Self:
+        after, enemy = board.play(point), board.color.other
+        dangers = [threat for threat in threats(board) if threat.color is enemy]
+        later = threats(after)
+        left = [old for old in dangers if any(_lives_on(old, new) for new in later)]
+        return cls(
+            board,
+            point,
+            after.five,
+            () if after.five else made_by(board, point),
+            tuple(threat for threat in dangers if threat not in left),
+            tuple(left),
+            () if dangers else _forestalled(board, after, point),
+            _in_line(board, point, board.color),
+            _in_line(board, point, enemy),
+        )
+
+    @property
+    def enemy(self) -> str:
+        return self.board.color.other.label
+
+    @property
+    def is_forced(self) -> bool:
+        """Whether every other move loses at once."""
+        own_fours = [t for t in threats(self.board) if t.color is self.board.color and t.is_four]
+        fives = {gap for t in (*self.stopped, *self.left) if t.is_four for gap in t.gaps}
+        return fives == {self.point} and not own_fours
+
+
+def _lives_on(old: Threat, new: Threat) -> bool:
+    return old.is_four == new.is_four and old.overlaps(new)
+
+
+def _forestalled(board: Board, after: Board, point: Point) -> tuple[Threat, ...]:
+    enemy = board.color.other
+    nearby = {p for direction in DIRECTIONS for row in _rows(board, point, direction) for p in row}
+    for fork in (point, *sorted(nearby - after.stones.keys())):
+        made = _double_threat(board, fork, enemy)
+        if made and (fork == point or not _double_threat(after, fork, enemy)):
+            return made
+    return ()
+
+
+def _double_threat(board: Board, point: Point, color: Stone) -> tuple[Threat, ...]:
+    made = made_by(board, point, color)
+    return made if len(made) > 1 and not board.shapes(color).ban(point) else ()
+
+
+def _in_line(board: Board, point: Point, color: Stone) -> tuple[Stones, ...]:
+    def fullest(direction: Direction) -> Stones:
+        held = (
+            tuple(p for p in row if p in board.stones) for row in _rows(board, point, direction)
+        )
+        unblocked = (row for row in held if all(board.stones[p] is color for p in row))
+        return max(unblocked, key=len, default=())
+
+    def weight(stones: Stones) -> tuple[int, int]:
+        return -len(stones), min(distance(point, stone) for stone in stones)
+
+    return tuple(sorted(filter(None, map(fullest, DIRECTIONS)), key=weight))
+
+
+def _rows(board: Board, point: Point, direction: Direction) -> Iterator[list[Point]]:
+    """Each row of five points on the board that holds `point`."""
+    down, across = direction
+    line = [Point(point.row + down * n, point.col + across * n) for n in range(1 - FIVE, FIVE)]
+    line = [p for p in line if 1 <= min(p) <= max(p) <= board.rules.size]
+    return (line[start : start + FIVE] for start in range(len(line) - FIVE + 1))
+
+
+def distance(one: Point, other: Point) -> int:
+    return max(abs(one.row - other.row), abs(one.col - other.col))

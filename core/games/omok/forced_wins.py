@@ -1,0 +1,183 @@
+"""An exact answer to "can the player to move make five within N moves?", for freestyle.
+
+It uses no evaluation, so no tuning of the engine changes what it says. A player's *ways* are the
+rows of five that hold no enemy stone, each kept as a bit set of the points it still lacks. Only
+ways that can be filled in time matter, and near the end of a search there are few.
+
+The defender passes first. If the attack fails even then, it fails. If it wins, its proof comes
+with a *zone*: the points where an extra enemy stone could spoil it. Only those need trying.
+"""
+
+from collections.abc import Iterable, Iterator
+from functools import cache, reduce
+from operator import or_
+from typing import NamedTuple, Self
+
+from core.ai.thinking import Control
+from core.games.omok.rules import Board, Omok
+from core.games.omok.shapes import DIRECTIONS, FIVE
+from core.grid import Point
+
+Ways = set[int]
+Zones = list[int]
+"""After k passes a proof needs k zones: for one extra stone, for two, and so on."""
+
+
+class OutOfWork(Exception):
+    """The search was stopped, or needed more steps than it was given."""
+
+
+class Sides(NamedTuple):
+    """The ways of the attacker and of the defender."""
+
+    ours: Ways
+    theirs: Ways
+
+    @classmethod
+    def of(cls, board: Board) -> Self:
+        size, turn = board.rules.size, board.color
+        own, other = (
+            union(bit_of(point, size) for point in board.placed[color::2])
+            for color in (turn, turn.other)
+        )
+        return cls(
+            {row & ~own for row in _rows(size) if not row & other},
+            {row & ~other for row in _rows(size) if not row & own},
+        )
+
+
+class Prover:
+    """Counts its steps, so that it gives up at the same point on every machine."""
+
+    def __init__(self, steps: int, control: Control) -> None:
+        self.steps = steps
+        self._control = control
+        self._failed: set[tuple[frozenset[int], frozenset[int], int]] = set()
+
+    def wins(self, sides: Sides, moves: int) -> bool:
+        """Whether the attacker, to move, makes five within `moves`."""
+        ours, theirs = _within(sides.ours, moves), _within(sides.theirs, moves - 1)
+        return self._attack(ours, theirs, moves, 0) is not None
+
+    def wins_with(self, sides: Sides, point: int, moves: int) -> bool:
+        """The same, when the first of the moves is on `point`."""
+        if point in sides.ours:
+            return True
+        ours, theirs = played(sides.ours, point, moves - 1), blocked(sides.theirs, point, moves - 1)
+        return self._defend(ours, theirs, moves - 1, 0) is not None
+
+    def _attack(self, ours: Ways, theirs: Ways, moves: int, passes: int) -> Zones | None:
+        self.steps -= 1
+        if self.steps < 0 or self._control.stopped:
+            raise OutOfWork
+        if fives := lacking(ours, 1):
+            return [fives & -fives] * passes
+        if moves < 2:
+            return None
+        key = frozenset(ours), frozenset(theirs), moves
+        if key in self._failed:
+            return None
+        for point in _attacks(ours, theirs, moves):
+            left = moves - 1
+            after = played(ours, point, left), blocked(theirs, point, left + passes)
+            if (zones := self._defend(*after, left, passes)) is not None:
+                return [zone | point for zone in zones]
+        if moves > 3:
+            self._failed.add(key)
+        return None
+
+    def _defend(self, ours: Ways, theirs: Ways, moves: int, passes: int) -> Zones | None:
+        """The defender moves, and then the attacker has `moves` left."""
+        if lacking(theirs, 1) or (forks(theirs) and not lacking(ours, 1)):
+            return None
+        unanswered = self._attack(ours, theirs, moves, passes + 1)
+        if unanswered is None:
+            return None
+        replies, *zones = unanswered
+        for point in urgent_first(replies, ours):
+            after = blocked(ours, point, moves), played(theirs, point, moves - 1 + passes)
+            answered = self._attack(*after, moves, passes)
+            if answered is None:
+                return None
+            zones = list(map(or_, zones, answered))
+        # With enough extra stones, the defender would make five here.
+        return [zone | lacking(theirs, 1 + extra) for extra, zone in enumerate(zones, 1)]
+
+
+def _attacks(ours: Ways, theirs: Ways, moves: int) -> Iterator[int]:
+    """Every move that could be the only way to win. A point on nobody's way is just a pass."""
+    if must_block := lacking(theirs, 1):
+        return points_in(must_block)
+    if moves == 2:
+        return points_in(forks(ours))
+    if forks(theirs):
+        return urgent_first(lacking(ours, 2) | lacking(theirs, 2), ours)
+    return urgent_first(union(ours) | lacking(theirs, moves - 1), ours)
+
+
+def urgent_first(points: int, ways: Ways) -> Iterator[int]:
+    for urgent in (lacking(ways, 1), forks(ways), lacking(ways, 2), lacking(ways, 3), points):
+        yield from points_in(points & urgent)
+        points &= ~urgent
+
+
+def lacking(ways: Ways, most: int) -> int:
+    """The points of the ways that lack at most `most` stones."""
+    points = 0
+    for way in ways:
+        if way.bit_count() <= most:
+            points |= way
+    return points
+
+
+def forks(ways: Ways) -> int:
+    """The points that make an open four or two fours."""
+    once = twice = 0
+    for way in ways:
+        if way.bit_count() == 2:
+            twice |= once & way
+            once |= way
+    return twice
+
+
+def played(ways: Ways, point: int, most: int = FIVE) -> Ways:
+    others = ~point
+    return {rest for way in ways if (rest := way & others).bit_count() <= most}
+
+
+def blocked(ways: Ways, point: int, most: int = FIVE) -> Ways:
+    return {way for way in ways if not way & point and way.bit_count() <= most}
+
+
+def _within(ways: Ways, moves: int) -> Ways:
+    return blocked(ways, 0, moves)
+
+
+def union(sets: Iterable[int]) -> int:
+    return reduce(or_, sets, 0)
+
+
+def points_in(points: int) -> Iterator[int]:
+    while points:
+        yield (lowest := points & -points)
+        points ^= lowest
+
+
+def bit_of(point: Point, size: int) -> int:
+    return 1 << ((point.row - 1) * size + point.col - 1)
+
+
+def point_of(bit: int, size: int) -> Point:
+    row, col = divmod(bit.bit_length() - 1, size)
+    return Point(row + 1, col + 1)
+
+
+@cache
+def _rows(size: int) -> tuple[int, ...]:
+    rows = (
+        [Point(start.row + down * n, start.col + across * n) for n in range(FIVE)]
+        for start in Omok(size).points()
+        for down, across in DIRECTIONS
+    )
+    fitting = (row for row in rows if 1 <= min(row[-1]) <= max(row[-1]) <= size)
+    return tuple(union(bit_of(point, size) for point in row) for row in fitting)

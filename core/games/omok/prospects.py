@@ -1,0 +1,77 @@
+"""The coach's questions to the engine. Each is a fixed amount of work, so answers repeat."""
+
+from dataclasses import replace
+from types import ModuleType
+from typing import TYPE_CHECKING
+
+from core.ai.compiled import load_engine
+from core.ai.thinking import Control, Limit, Value
+from core.games.omok.grading import GOOD_ENOUGH, Prospect
+from core.games.omok.rules import Board, Move
+from core.grid import Point
+
+if TYPE_CHECKING:
+    from core.games.omok.engine import Analysis
+
+NODES = 80_000
+_SECOND_LOOK = 4
+"""Times the usual effort."""
+_OPPOSITE = {Value.WIN: Value.LOSS, Value.LOSS: Value.WIN}
+
+
+def engine() -> ModuleType:
+    return load_engine("core.games.omok")
+
+
+def analysis(board: Board, control: Control, effort: int = 1) -> "Analysis":
+    """For the next stone, even where Swap2 asks for a choice first."""
+    found: Analysis = engine().analyse(replace(board, black_seat=0), effort * NODES, control)
+    return found
+
+
+def best_stone(board: Board, control: Control, effort: int = 1) -> Prospect:
+    return _prospect(analysis(board, control, effort))
+
+
+def fair_stone(board: Board, control: Control) -> Move:
+    """A stone for a Swap2 offer that favors neither color."""
+    limit = Limit(nodes=NODES, repeatable=True)
+    return board.parse(engine().think(board, limit, 0, control).move)
+
+
+def compare(board: Board, move: Point, control: Control) -> tuple[Prospect, Prospect]:
+    """What `move` and the best move lead to. A move is blamed only after a second look."""
+    best = best_stone(board, control)
+    if best.move == move and best.value is not Value.UNKNOWN:
+        return best, best
+    played = _after(board, move, control)
+    if best.value is Value.WIN and played.value is Value.UNKNOWN:
+        # The win may only have become too long to see.
+        played = _after(board, move, control, _SECOND_LOOK)
+    elif best.value is Value.UNKNOWN and played.value is Value.LOSS:
+        # The game may have been lost already.
+        best = best_stone(board, control, _SECOND_LOOK)
+    is_blamed = played.value is Value.LOSS or best.chance - played.chance > GOOD_ENOUGH
+    if is_blamed and best.value is Value.UNKNOWN and best.move != move:
+        # Weigh both moves alike: a search from after a move sees further than one from before.
+        best = _after(board, best.stone(0), control)
+        best = replace(best, assumed=best.value is Value.LOSS)
+    if best.value is Value.LOSS and played.value is not Value.LOSS:
+        if best.assumed:
+            return played, played
+        played = replace(played, chance=0.0, value=Value.LOSS)
+    return played, best
+
+
+def _after(board: Board, move: Point, control: Control, effort: int = 1) -> Prospect:
+    return _prospect(engine().analyse_move(board, move, effort * NODES, control))
+
+
+def _prospect(found: "Analysis") -> Prospect:
+    return Prospect(found.line, engine().win_chance(found.score), found.value, found.plies)
+
+
+def reversed_for(prospect: Prospect) -> Prospect:
+    """The same prospect, as the opponent sees it."""
+    value = _OPPOSITE.get(prospect.value, prospect.value)
+    return replace(prospect, chance=1 - prospect.chance, value=value)

@@ -1,0 +1,54 @@
+"""Games between two hasty club players, to find puzzles in.
+
+Every past puzzle comes from these games: a change to anything here changes them all.
+"""
+
+from collections.abc import Iterator
+from functools import cache
+from random import Random
+
+from core.games.omok.forced_wins import Sides, blocked, lacking, played, point_of, points_in
+from core.games.omok.rules import Board, Omok
+from core.grid import Point
+
+# What a point is worth for each way through it, by the number of stones that the way lacks.
+_OWN_WORTH = {2: 14, 3: 14, 4: 4}
+_ENEMY_WORTH = {2: 45, 3: 6, 4: 1}
+_MOST_STONES = 50
+_MOVES_WEIGHED = 8
+_WHIM = 60
+"""The most, in percent, that chance adds to a point's worth."""
+
+
+def sparring(rng: Random) -> Iterator[tuple[Board, Sides]]:
+    """Each position of one game, until it is long or the player to move could make five."""
+    rules = Omok(15, "freestyle")
+    first = Point(rules.center.row + _below(3, rng) - 1, rules.center.col + _below(3, rng) - 1)
+    board = Board(rules, (first,))
+    sides = Sides.of(board)
+    while not lacking(sides.ours, 1) and len(board.placed) <= _MOST_STONES:
+        yield board, sides
+        point = next(points_in(lacking(sides.theirs, 1)), 0) or _likely_point(sides, rng)
+        board = board.play(point_of(point, rules.size))
+        sides = Sides(blocked(sides.theirs, point), played(sides.ours, point))
+
+
+def _likely_point(sides: Sides, rng: Random) -> int:
+    worth: dict[int, int] = {}
+    for ways, worths in zip(sides, (_OWN_WORTH, _ENEMY_WORTH), strict=True):
+        for way in ways:
+            if value := worths.get(way.bit_count()):
+                for index in _indices(way):
+                    worth[index] = worth.get(index, 0) + value
+    liked = sorted(sorted(worth), key=worth.__getitem__)[-_MOVES_WEIGHED:]
+    return 1 << max(liked, key=lambda index: worth[index] * (100 + _below(_WHIM, rng)))
+
+
+@cache
+def _indices(way: int) -> tuple[int, ...]:
+    return tuple(point.bit_length() - 1 for point in points_in(way))
+
+
+def _below(limit: int, rng: Random) -> int:
+    # Python promises that `random` never changes, and promises nothing of `randrange`.
+    return int(rng.random() * limit)

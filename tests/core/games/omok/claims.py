@@ -1,0 +1,105 @@
+"""Reads the coach's sentences back, and checks each claim by putting stones on the board."""
+
+import re
+
+from core.games.omok.shapes import DIRECTIONS, RULE_SETS, Shapes, Stone
+from core.grid import Point
+
+POINT = r"\d+,\d+"
+PLACE = rf"on row \d+|in column \d+|from {POINT} to {POINT}"
+KIND = "open three|open four|four"
+THREATS = rf"an? (?:{KIND}) (?:{PLACE})(?: and an? (?:{KIND}) (?:{PLACE}))?"
+
+
+def point(text):
+    return Point(*map(int, text.split(",")))
+
+
+def line_at(place, rules):
+    """The whole line that a phrase such as "on row 7" names, and its direction."""
+    numbers = [int(number) for number in re.findall(r"\d+", place)]
+    if place.startswith("from"):
+        through, direction = numbers[:2], (1, 1 if numbers[3] > numbers[1] else -1)
+    else:
+        through, direction = numbers * 2, DIRECTIONS["column" in place]
+    (row, col), (down, across) = through, direction
+    line = [p for p in rules.points() if (p.row - row) * across == (p.col - col) * down]
+    return line, direction
+
+
+def holds(kind, place, stones, color, rules):
+    """Whether `color` has such a threat on that line."""
+    line, direction = line_at(place, rules)
+    empty = [index for index, p in enumerate(line) if p not in stones]
+    shapes = Shapes(stones, rules.size, color, RULE_SETS[rules.rule][color])
+    if kind == "open three":
+        allowed = (line[index] for index in empty if not shapes.ban(line[index]))
+        return any(holds("open four", place, {**stones, p: color}, color, rules) for p in allowed)
+    fives = [index for index in empty if shapes.wins(shapes.run(line[index], direction))]
+    return any(index + 5 in fives for index in fives) if kind == "open four" else bool(fives)
+
+
+def all_hold(phrase, stones, color, rules):
+    found = re.findall(rf"({KIND}) ({PLACE})", phrase)
+    return all(holds(kind, place, stones, color, rules) for kind, place in found)
+
+
+def check_claims(sentence, board, move):
+    """Assert what `sentence` says of `move` in `board`. Returns the kinds of claim it held."""
+    own, enemy, rules = board.color, board.color.other, board.rules
+    before, after = board.stones, board.play(move).stones
+    empty = [p for p in rules.points() if p not in before]
+
+    def is_stopped(kind, place):
+        still = holds("four" if "four" in kind else kind, place, after, enemy, rules)
+        return holds(kind, place, before, enemy, rules) and not still
+
+    def shares_a_way(color, place):
+        if place.startswith("at"):
+            return before.get(point(place[3:])) is color
+        line, _ = line_at(place, rules)
+        ways = ([before.get(p) for p in line[n : n + 5]] for n in range(len(line) - 4))
+        near = (way for n, way in enumerate(ways) if move in line[n : n + 5])
+        return any(way.count(color) >= 2 and color.other not in way for way in near)
+
+    def stands(color, kind, place):
+        return holds(kind, place, before, Stone[color.upper()], rules)
+
+    checks = {
+        rf"(?:makes|Start with) ({THREATS})": lambda made: all_hold(made, after, own, rules),
+        rf"stops {enemy.label}'s ({KIND}) ({PLACE})": is_stopped,
+        rf"(Black|White)(?:'s| has an?) ({KIND}) ({PLACE})": stands,
+        rf"{enemy.label} threatens an open four ({PLACE})": lambda place: stands(
+            enemy.label, "open three", place
+        ),
+        rf"Make your three ({PLACE}) an open four": lambda place: holds(
+            "open four", place, after, own, rules
+        ),
+        rf"could make ({THREATS})": lambda made: any(
+            all_hold(made, {**before, p: enemy}, enemy, rules) for p in empty
+        ),
+        r"has (\d) points that make five": lambda count: (
+            int(count) == sum(bool(board.shapes(enemy).five(p)) for p in empty)
+        ),
+        r"(makes five|need just one more|win with this move)": lambda _: board.play(move).five,
+        r"(threatens to make five)": lambda _: any(map(board.shapes(enemy).five, empty)),
+        r"(no open three or four to answer)": lambda _: (
+            not any(
+                board.shapes(enemy).five(p) or board.shapes(enemy).opens_four(p, direction)
+                for p in empty
+                for direction in DIRECTIONS
+            )
+        ),
+        rf"builds on \S+ \D+? (at {POINT}|{PLACE})": lambda place: shares_a_way(own, place),
+        rf"hems in \S+ \D+? (at {POINT}|{PLACE})": lambda place: shares_a_way(enemy, place),
+    }
+    assert sentence.isascii() and 0 < len(sentence) <= 110, sentence
+    held = set()
+    for number, (pattern, is_true) in enumerate(checks.items()):
+        for claim in re.finditer(pattern, sentence):
+            assert is_true(*claim.groups()), (claim[0], rules, board.placed, move)
+            held.add(number)
+    return held
+
+
+KINDS_OF_CLAIM = 12

@@ -1,0 +1,235 @@
+import re
+import subprocess
+import sys
+from collections import Counter
+from functools import cache
+from random import Random
+
+import pytest
+
+from core.ai.thinking import Control, Value
+from core.coaching import Grade
+from core.game import IllegalMove
+from core.games.omok import coach, prospects
+from core.games.omok.effects import Effects, distance
+from core.games.omok.forced_wins import Prover, Sides, bit_of
+from core.games.omok.hints import advice
+from core.games.omok.rules import Board, Omok
+from core.games.omok.shapes import RULE_SETS, Stone
+from core.games.omok.wording import telling
+from core.match import Match
+from tests.core.games.omok.claims import KINDS_OF_CLAIM, POINT, check_claims, point
+from tests.core.games.omok.diagrams import crowded, drawn, marks
+
+
+@pytest.fixture(autouse=True)
+def quick_searches(monkeypatch):
+    monkeypatch.setattr(prospects, "NODES", 3000)
+
+
+def hint(board):
+    return coach.hint(board, Control())
+
+
+def judge(board, move):
+    return coach.judge(board, str(move), Control())
+
+
+def star(diagram):
+    return str(*marks(diagram, "*"))
+
+
+@pytest.mark.parametrize(
+    ("diagram", "nudge", "reason", "proved"),
+    [
+        ("OXX*XX .... OOOO", "You can win with this move", "Your stones on row 4", True),
+        ("XOOOO*", "threatens to make five", "White has a four on row 4. Block it", True),
+        ("X*XX", "win within 2 moves", "Make your three on row 4 an open four", True),
+        ("....X ....X OXXX*", "two threats", "a four on row 6 and an open three in column 8", True),
+        (".... ..X. O*OO", "has an open three", "White threatens an open four on row 6", False),
+    ],
+)
+def test_a_hint_leads_from_a_nudge_to_the_move(diagram, nudge, reason, proved):
+    told = hint(drawn(diagram))
+    assert nudge in told.nudge
+    assert reason in told.reason
+    assert told.proved == proved
+    assert told.move == star(diagram) or not proved
+
+
+def test_a_hint_says_when_the_only_block_is_forbidden():
+    diagram = "..X.. ...X. ..XX* ....O ....O ....O ....O ....X"
+    board = drawn(diagram, "renju")
+    assert point(star(diagram)) in board.forbidden
+    told = hint(board)
+    assert "forbidden to you" in told.reason
+    assert board.allows(point(told.move))
+
+
+@pytest.mark.parametrize(
+    ("diagram", "grade", "words"),
+    [
+        ("XOOOO. ...... .*....", Grade.BLUNDER, "White's four on row 4 can now become five"),
+        ("OOO ... ... ... *..", Grade.BLUNDER, "open three on row 4"),
+        ("OXXXX. ...... ...... ...... *.....", Grade.BLUNDER, "Misses the win: 4,9 makes five"),
+        ("XXXX ... ... *...", Grade.INACCURACY, "This still wins"),
+        ("XXXX*", Grade.BEST, "makes five on row 4"),
+        ("XOOOO*", Grade.BEST, "stops White's four on row 4"),
+        ("OOOO ... ... *...", Grade.BEST, "White already had a forced win"),
+    ],
+)
+def test_a_verdict_names_what_happened(diagram, grade, words):
+    verdict = judge(drawn(diagram), star(diagram))
+    assert verdict.verdict is grade
+    assert words in verdict.comment
+    assert verdict.line[0] == verdict.best
+
+
+def test_standing_is_for_the_first_seat_whatever_its_color():
+    board = drawn("OOOO*", turn=Stone.WHITE)
+    assert judge(board, "4,8").standing == -1
+    assert judge(Board(board.rules, board.placed, black_seat=1), "4,8").standing == 1
+
+
+def test_an_illegal_move_is_refused():
+    with pytest.raises(IllegalMove):
+        judge(drawn("X"), "4,4")
+
+
+def careless_move(board, rng):
+    allowed = [p for p in board.rules.points() if board.allows(p)]
+    last = board.placed[-2:] or [board.rules.center]
+    return min(allowed, key=lambda p: min(distance(p, stone) for stone in last) + 2 * rng.random())
+
+
+@cache
+def careless_games(rule):
+    """Positions and moves from games on a small board, where half of the moves follow the hint."""
+    rng, steps = Random(rule), []
+    for _ in range(4 if rule == "freestyle" else 2):
+        board = Board(Omok(9, rule))
+        while not board.outcome and len(board.placed) < 40:
+            told = hint(board)
+            move = point(told.move) if rng.random() < 0.5 else careless_move(board, rng)
+            steps.append((board, told, move, judge(board, move)))
+            board = board.play(move)
+    return steps
+
+
+def test_everything_that_hints_and_verdicts_say_is_true():
+    held = set()
+    for rule in RULE_SETS:
+        for board, told, move, verdict in careless_games(rule):
+            for sentence in (told.nudge, told.reason):
+                held |= check_claims(sentence, board, point(told.move))
+            assert told.move not in re.findall(POINT, told.nudge)
+            is_about_best = re.search(rf"{POINT} (looks|makes|is a|stops|bu|he)", verdict.comment)
+            first, rest = verdict.comment.partition(f"{verdict.best} ")[::2]
+            if is_about_best and not verdict.comment.startswith("This"):
+                held |= check_claims(rest, board, point(verdict.best))
+            else:
+                held |= check_claims(first if is_about_best else verdict.comment, board, move)
+            assert len(verdict.comment) <= 110
+            assert verdict.verdict is Grade.BEST or str(move) != verdict.best
+    assert len(held) == KINDS_OF_CLAIM
+
+
+@pytest.mark.parametrize("rule", RULE_SETS)
+def test_what_is_said_of_any_move_on_a_crowded_board_is_true(rule):
+    rng = Random(rule)
+    for _ in range(12):
+        board = crowded(rng, rule, 11, rng.randint(8, 24), rng.choice(list(Stone)))
+        board = rng.choice([board, board.play(board.random_move(rng))])
+        for _ in range(0 if board.outcome else 4):
+            move = careless_move(board, rng)
+            effects = Effects.of(board, move)
+            check_claims(telling("This ", effects), board, move)
+            if not effects.left:
+                check_claims(advice(effects)[1], board, move)
+
+
+def test_short_wins_and_losses_agree_with_an_exact_search():
+    prover, seen = Prover(10**8, Control()), Counter()
+    for board, told, move, verdict in careless_games("freestyle"):
+        sides, after = Sides.of(board), board.play(move)
+        if claim := re.search(r"win within ([234]) moves", told.nudge):
+            assert prover.wins_with(sides, bit_of(point(told.move), 9), int(claim[1]))
+            seen["hint"] += 1
+        if prover.wins_with(sides, bit_of(move, 9), 3):
+            assert verdict.proved
+            assert verdict.verdict is not Grade.BLUNDER
+            seen["win"] += 1
+        elif not after.outcome and prover.wins(Sides.of(after), 3):
+            assert verdict.verdict is Grade.BLUNDER or re.search("had|loses", verdict.comment)
+            assert verdict.standing == (1 if board.turn else -1)
+            seen["loss"] += 1
+    assert min(seen[kind] for kind in ("hint", "win", "loss")) >= 3
+
+
+def solved(board, known):
+    """1, 0 or -1 for the player to move, by trying everything."""
+    if board.outcome:
+        return -bool(board.five)
+    key = frozenset(board.stones.items())
+    if key not in known:
+        moves = filter(board.allows, board.rules.points())
+        known[key] = max(-solved(board.play(move), known) for move in moves)
+    return known[key]
+
+
+@pytest.mark.parametrize("rule", RULE_SETS)
+def test_proved_verdicts_agree_with_brute_force_in_endgames(rule):
+    rng, seen = Random(rule), Counter()
+    while min(seen[value] for value in (1, 0, -1)) < 6:
+        board, known = Board(Omok(7, rule)), {}
+        while not board.outcome and len(board.placed) < 43:
+            board = board.play(board.random_move(rng))
+        if board.outcome:
+            continue
+        before = solved(board, known)
+        assert coach.insight(board, Control()).value is (Value.DRAW, Value.WIN, Value.LOSS)[before]
+        for move in filter(board.allows, board.rules.points()):
+            verdict, after = judge(board, move), -solved(board.play(move), known)
+            assert verdict.proved
+            assert (verdict.verdict is Grade.BLUNDER) == (after < before)
+            assert -solved(board.play(point(verdict.best)), known) == before
+            assert verdict.standing == pytest.approx(-after if board.turn else after)
+            seen[after] += 1
+
+
+def swap2(moves):
+    return Match.start(Omok(swap2=True), 0, moves.split()).position
+
+
+def test_swap2_choices_are_coached():
+    board = swap2("8,8 1,1 8,9 two-more 15,15 8,10")
+    assert (hint(board).move, hint(swap2("1,1 8,8 15,15")).move) == ("black", "white")
+    right, wrong = judge(board, "black"), judge(board, "white")
+    assert right.verdict is Grade.BEST
+    assert wrong.verdict in (Grade.MISTAKE, Grade.BLUNDER)
+    assert wrong.best == "black"
+    assert right.standing == -wrong.standing > 0.5
+    assert coach.insight(board, Control()).standing > 0.5
+
+
+def test_a_lopsided_offer_is_the_fault_of_whoever_makes_it():
+    board = swap2("1,1 8,8")
+    verdict = judge(board, "15,15")
+    assert verdict.standing < -0.5
+    assert "White" in verdict.comment
+    assert judge(board, hint(board).move).verdict is Grade.BEST
+
+
+def test_insight_is_for_the_player_to_move():
+    won = coach.insight(drawn("XXX"), Control())
+    assert (won.value, won.standing, len(won.line)) == (Value.WIN, pytest.approx(1), 3)
+    over = coach.insight(drawn("XXXX").play(point("4,8")), Control())
+    assert (over.value, over.standing, over.line) == (Value.LOSS, -1, ())
+
+
+def test_what_the_screen_imports_needs_no_compiler():
+    code = (
+        "import sys, core.games.omok.threats, core.games.omok.insight, core.games.omok.puzzles;"
+        "sys.exit('numpy' in sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0

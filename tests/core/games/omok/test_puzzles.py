@@ -1,0 +1,47 @@
+from datetime import date, timedelta
+
+import pytest
+
+from core.ai.thinking import Control
+from core.games.omok.forced_wins import OutOfWork
+from core.games.omok.puzzles import daily
+from tests.core.games.omok.puzzle_checks import check, check_against_every_reply, shape_of
+
+MONDAY = date(2026, 12, 21)
+
+
+@pytest.fixture(scope="module")
+def week():
+    return [daily(MONDAY + timedelta(days), Control()) for days in range(7)]
+
+
+def test_a_week_of_puzzles_is_valid_and_grows_harder(week):
+    assert [puzzle.goal for puzzle in week] == [f"win in {moves}" for moves in "2334455"]
+    assert len({shape_of(puzzle.match.position) for puzzle in week}) == 7
+    for puzzle in week:
+        check(puzzle)
+        check_against_every_reply(puzzle)
+
+
+def test_a_dates_puzzle_never_changes(week):
+    assert [(len(puzzle.match.moves), *puzzle.solutions) for puzzle in week] == [
+        (30, "6,6"),
+        (43, "8,14"),
+        (23, "8,4"),
+        (20, "10,5", "10,7"),
+        (50, "11,3"),
+        (40, "12,3", "12,7"),
+        (25, "8,10", "9,9"),
+    ]
+
+
+@pytest.mark.parametrize("day", [date.min, date.max])
+def test_the_first_and_last_dates_have_a_puzzle(day):
+    check(daily(day, Control()))
+
+
+def test_it_stops_when_cancelled():
+    control = Control()
+    control.cancel()
+    with pytest.raises(OutOfWork):
+        daily(MONDAY, control)

@@ -16,7 +16,7 @@ class Place:
     def __init__(self, table: Table, seats: Iterable[int] = (), *, sees_all: bool = False) -> None:
         self.table = table
         self.seats = frozenset(seats)
-        self._sees_all = sees_all
+        self.sees_all = sees_all
         self._snapshot: Snapshot | None = None
         self._changed = asyncio.Event()
         table.viewers.append(self)
@@ -30,7 +30,7 @@ class Place:
     @property
     def snapshot(self) -> Snapshot:
         if self._snapshot is None:
-            self._snapshot = self.table.snapshot(self.seats, sees_all=self._sees_all)
+            self._snapshot = self.table.snapshot(self.seats, sees_all=self.sees_all)
         return self._snapshot
 
     def refresh(self) -> None:

@@ -8,11 +8,10 @@ from core.agents import Agent, Forfeit
 from core.ai.computer import ComputerAgent
 from core.ai.engines import Engines
 from core.ai.thinking import Limit
-from core.game import BadOption
 from core.live.place import Place
 from core.live.snapshot import Activity, Snapshot
 from core.live.table import Table
-from core.players import Bot, Brain, Computer, Person
+from core.players import Bot, Brain, Computer, Person, require_can_play
 
 
 def people_at(table: Table) -> list[int]:
@@ -35,15 +34,10 @@ def make_agent(table: Table, player: Computer | Bot | Brain, engines: Engines) -
     if isinstance(player, Computer):
         limit = Limit(player.level, nodes=player.nodes, repeatable=table.record.seeded)
         return ComputerAgent(engines, game, limit, table.match.seed, _show_activity(table))
-    if game != "omok":
-        raise BadOption(f"{player} can play Omok, but not {game.title()}.")
+    require_can_play(player, game)
     from core.bots.seating import agent_for
 
-    def log(line: str) -> None:
-        table.log.append(line)
-        table.publish()
-
-    return agent_for(player, log=log)
+    return agent_for(player, log=lambda line: table.write_log([line]))
 
 
 def _show_activity(table: Table) -> Callable[[str], None]:
@@ -79,7 +73,7 @@ async def _take_turn(place: Place, agent: Agent, asked: Snapshot, pace: float) -
     try:
         move = await agent.choose(asked.position)
     except Forfeit as forfeit:
-        table.log.extend(forfeit.evidence.splitlines())
+        table.write_log(forfeit.evidence.splitlines())
         await place.forfeit(forfeit.reason, forfeit.detail)
         return
     await asyncio.sleep(began + pace - time.monotonic())

@@ -46,6 +46,7 @@ class Table:
         self.activity: Activity | None = None
         self.remark = ""
         self.log: deque[str] = deque(maxlen=LOG_LINES)
+        self.lines_logged = 0
         self._store = store
         self._unsaved = store.database.trouble
         self._tasks: set[asyncio.Task[None]] = set()
@@ -107,6 +108,11 @@ class Table:
             self._set_clock(self.clock.switched(self.match.position.turn, time.monotonic()))
         for viewer in self.viewers:
             viewer.refresh()
+
+    def write_log(self, lines: list[str]) -> None:
+        self.log.extend(lines)
+        self.lines_logged += len(lines)
+        self.publish()
 
     async def change(self, match: Match, *, mover: int | None = None, remark: str = "") -> None:
         """Move on to `match`. The caller holds the lock."""

@@ -1,27 +1,84 @@
 """The `parlour` command. Each command's module is imported only when that command is named."""
 
 import importlib
+import io
+import logging
 import os
 import sys
+from typing import Annotated, NoReturn
 
 import typer
 
 from core.game import BadOption, Refusal
 from core.text import printable
+from tui.crash import Crashed, log_path, log_to_file
 
 # Command name -> "module:attribute", a function or a group. Help lists them in this order.
 COMMANDS = {
+    "mastermind": "play:mastermind",
+    "chomp": "play:chomp",
+    "omok": "play:omok",
+    "resume": "play:resume",
+    "puzzle": "puzzle:puzzle",
+    "review": "review:review",
+    "stats": "stored:stats",
+    "export": "stored:export",
+    "convert": "convert:convert",
     "solve": "solve:group",
     "arena": "arena:arena",
-    "convert": "convert:convert",
+    "bench": "upkeep:bench",
+    "doctor": "upkeep:doctor",
 }
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"parlour {version('parlour')}")
+        raise typer.Exit
+
+
+def home(
+    context: typer.Context,
+    ascii: Annotated[
+        bool, typer.Option("--ascii", help="Draw with ASCII characters only.")
+    ] = False,
+    version: Annotated[
+        bool,
+        typer.Option("--version", help="Show the version.", callback=_show_version, is_eager=True),
+    ] = False,
+) -> None:
+    """Mastermind, Chomp and Omok. With no command, opens the home screen.
+
+    \b
+    Examples:
+      parlour
+      parlour omok --white computer:6
+      parlour solve chomp --rows 4 --cols 7
+    """
+    if context.invoked_subcommand:
+        if ascii:
+            raise BadOption(f"Put --ascii after {context.invoked_subcommand}.")
+        return
+    from tui import launch
+
+    if not launch.has_screen():
+        raise BadOption("The home screen needs a terminal. Name a game, as in: parlour omok")
+    launch.run(launch.show, ascii=ascii)
 
 
 def build(words: list[str]) -> typer.Typer:
     """The command line, with as many commands as `words` can need."""
-    app = typer.Typer(name="parlour", pretty_exceptions_enable=False)
-    app.callback()(lambda: None)
-    for name in [words[0]] if words and words[0] in COMMANDS else COMMANDS:
+    app = typer.Typer(
+        name="parlour",
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    )
+    app.callback(invoke_without_command=True)(home)
+    needed = words[:1] if not words or words[0] in COMMANDS else list(COMMANDS)
+    for name in COMMANDS if "_PARLOUR_COMPLETE" in os.environ else needed:
         module, _, attribute = COMMANDS[name].partition(":")
         command = getattr(importlib.import_module(f"tui.cli.{module}"), attribute)
         if isinstance(command, typer.Typer):
@@ -32,10 +89,29 @@ def build(words: list[str]) -> typer.Typer:
 
 
 def main() -> None:
+    log_to_file()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
     try:
-        sys.exit(build(sys.argv[1:])(standalone_mode=False))
+        status = build(sys.argv[1:])(prog_name="parlour", standalone_mode=False)
+        sys.stdout.flush()
+    except typer.TyperException as error:
+        _fail(error.format_message(), error.exit_code)
     except Refusal as refusal:
-        print(f"parlour: {printable(str(refusal))}", file=sys.stderr)
-        sys.exit(2 if isinstance(refusal, BadOption) else 1)
+        _fail(str(refusal), 2 if isinstance(refusal, BadOption) else 1)
+    except (typer.Abort, KeyboardInterrupt):
+        sys.exit(130)
     except BrokenPipeError:
         os._exit(1)
+    except OSError as error:
+        _fail(f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}", 1)
+    except Exception as error:
+        if not isinstance(error, Crashed):
+            logging.getLogger(__name__).exception("Parlour crashed")
+        _fail(f"Parlour crashed. Your games are saved, and the details are in {log_path()}", 1)
+    sys.exit(status)
+
+
+def _fail(message: str, status: int) -> NoReturn:
+    print(f"parlour: {printable(' '.join(message.split()))}", file=sys.stderr)
+    sys.exit(status)

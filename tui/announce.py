@@ -1,0 +1,34 @@
+"""Players and results in words, for the screens and for plain play."""
+
+from core.game import Outcome
+from core.players import Computer, Player
+from tui.preferences import DEFAULT_NAME
+
+
+def names_of(players: tuple[Player, Player]) -> tuple[str, str]:
+    """Two players with one name are told apart."""
+    first, second = players
+    if first.name != second.name or not first.name:
+        return first.name, second.name
+    if isinstance(first, Computer) and isinstance(second, Computer) and first != second:
+        return str(first), str(second)
+    return f"{first.name} (1)", f"{second.name} (2)"
+
+
+def headline(outcome: Outcome, names: tuple[str, str]) -> str:
+    if outcome.winner is None:
+        return "A draw"
+    winner = names[outcome.winner]
+    return f"{winner} win" if winner == DEFAULT_NAME else f"{winner} wins"
+
+
+def reason(outcome: Outcome, names: tuple[str, str]) -> str:
+    detail = outcome.detail or outcome.reason
+    if outcome.winner is None:
+        return detail
+    loser = names[1 - outcome.winner]
+    return detail.replace("the other player", "you" if loser == DEFAULT_NAME else loser)
+
+
+def whose_move(name: str) -> str:
+    return "Your move" if name == DEFAULT_NAME else f"{name} to move"

@@ -1,0 +1,126 @@
+"""`parlour puzzle`: a day's puzzle, on screen, line by line, or as JSON."""
+
+import datetime
+import importlib
+import json
+from contextlib import suppress
+from dataclasses import asdict
+from functools import partial
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from core.attempt import Attempt, topic_of
+from core.catalog import GAMES, package_of, rules_for
+from core.coaching import Puzzle
+from core.game import BadOption, Refusal
+from core.record import Record
+from core.storage.database import StoreTrouble
+from core.text import folded, quoted
+from tui import launch
+from tui.cli.play import Ascii, Plain
+from tui.cli.progress import wait_for_engine, with_progress
+from tui.cli.stored import Json
+from tui.games import face_of
+from tui.plain.lines import LineReader
+from tui.session import Session
+
+if TYPE_CHECKING:
+    from tui.app import ParlourApp
+
+
+def puzzle(
+    game: Annotated[str, typer.Argument(help=", ".join(GAMES), autocompletion=lambda: list(GAMES))],
+    date: Annotated[
+        str | None, typer.Option(metavar="YYYY-MM-DD", help="Today, unless given.")
+    ] = None,
+    as_json: Json = False,
+    ascii: Ascii = False,
+    plain: Plain = False,
+) -> None:
+    """The daily puzzle. It is the same for everyone, and harder through the week.
+
+    \b
+    Examples:
+      parlour puzzle omok
+      parlour puzzle chomp --date 2026-12-25 --json
+    """
+    game = rules_for(game.lower(), {}).name
+    try:
+        day = datetime.date.today() if date is None else datetime.date.fromisoformat(date.strip())
+    except ValueError:
+        raise BadOption(f"{quoted(date or '')} is not a date. Write it as in 2026-12-25.") from None
+    if launch.has_screen() and not (as_json or plain):
+        launch.run(partial(launch.show, opening=partial(_open, game, day)), ascii=ascii)
+        return
+    wait_for_engine(game)
+    daily = importlib.import_module(f"{package_of(game)}.puzzles").daily
+    todays: Puzzle = with_progress("Setting the puzzle", partial(daily, day))
+    if as_json:
+        print(json.dumps(_to_json(todays, day)))
+    else:
+        launch.run(partial(_solve_by_line, todays, day))
+
+
+async def _open(game: str, day: datetime.date, app: "ParlourApp") -> None:
+    from tui.screens.puzzles import PuzzlesPage
+
+    page = PuzzlesPage(app.session, game, day)
+    await app.go(page)
+    await page.do_play()
+
+
+def _to_json(todays: Puzzle, day: datetime.date) -> dict[str, object]:
+    record = Record(todays.match, ("", "")).to_json()
+    told = face_of(record["game"]).narrator.clues(todays.match.position)
+    return {
+        "game": record["game"],
+        "date": str(day),
+        "options": record["options"],
+        "moves": told or record["moves"],
+        "goal": todays.goal,
+        "solutions": todays.solutions,
+        "explanation": todays.explanation,
+        "line": todays.line,
+    }
+
+
+async def _solve_by_line(todays: Puzzle, day: datetime.date, session: Session) -> None:
+    game, store, lines = todays.match.rules.name, session.store, LineReader()
+    narrator, position = face_of(game).narrator, todays.match.position
+    view = position.seen_by(position.turn)
+    attempt = Attempt(**store.note(session.owner, topic_of(game, day)))
+    print(
+        f"{game.title()}, {day}: {todays.goal}",
+        *narrator.opening(view),
+        *narrator.picture(view),
+        sep="\n",
+    )
+    while True:
+        print(f"{narrator.prompt(view).capitalize()}, or hint, or give up:", flush=True)
+        if (typed := await lines.read()) is None:
+            return
+        done = _take_answer(todays, attempt, typed)
+        with suppress(StoreTrouble):
+            store.keep_note(session.owner, topic_of(game, day), asdict(attempt))
+        if done:
+            print(todays.explanation, attempt.shareable(game, day), sep="\n")
+            return
+
+
+def _take_answer(todays: Puzzle, attempt: Attempt, typed: str) -> bool:
+    if folded(typed) == "hint":
+        attempt.hints = attempt.hints if attempt.over else 1
+        print(todays.hint)
+        return False
+    if folded(typed) == "give up":
+        attempt.gave_up = not attempt.solved
+        print(f"The answer is {todays.solutions[0]}.")
+        return True
+    try:
+        right = attempt.answer(todays, typed)
+        print("Right." if right else "Not that one. Try again.")
+    except Refusal as refusal:
+        print(refusal)
+        return False
+    return right

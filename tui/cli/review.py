@@ -1,0 +1,91 @@
+"""`parlour review`: the coach's verdicts on the games in a file."""
+
+import importlib
+import json
+import sys
+from contextlib import suppress
+from dataclasses import asdict
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from core.ai.thinking import Control, Progress
+from core.catalog import package_of
+from core.game import Refusal
+from core.reading import read_games
+from core.record import Record
+from core.text import counted, printable
+from tui import launch
+from tui.cli.play import Ascii
+from tui.cli.progress import wait_for_engine, with_progress
+from tui.cli.stored import Json
+
+if TYPE_CHECKING:
+    from tui.app import ParlourApp
+
+
+def review(
+    file: Annotated[Path, typer.Argument(help="JSON, SGF, psq or pos; - reads standard input.")],
+    game: Annotated[int | None, typer.Option(min=1, help="Only the Nth readable game.")] = None,
+    size: Annotated[int, typer.Option(min=7, max=20, help="The board's size, for pos.")] = 15,
+    as_json: Json = False,
+    ascii: Ascii = False,
+) -> None:
+    """Review a recorded game: on screen, or as a verdict on each move.
+
+    \b
+    Examples:
+      parlour review club.sgf --game 2
+      parlour export | parlour review - --json
+    """
+    reading = read_games(file, size)
+    for remark in (*reading.warnings, *reading.errors):
+        print(f"parlour: {printable(remark)}", file=sys.stderr)
+    records = reading.records
+    if game and game > len(records):
+        raise Refusal(f"{file} has {counted(len(records), 'readable game')}, not {game}.")
+    chosen = records[game - 1 : game] if game else records
+    if chosen and launch.has_screen() and not as_json:
+        launch.run(partial(launch.show, opening=partial(_open, chosen[0])), ascii=ascii)
+        if len(chosen) > 1:
+            print(f"That was game 1 of {len(chosen)}. Use --game to see another.")
+    else:
+        for record in chosen:
+            wait_for_engine(record.match.rules.name)
+            verdicts = with_progress("Judging", partial(_judge, record))
+            report = {"game": record.match.rules.name, "players": record.players, "moves": verdicts}
+            print(json.dumps(report) if as_json else _in_words(record, verdicts), flush=True)
+    if reading.errors:
+        raise typer.Exit(1)
+
+
+async def _open(record: Record, app: "ParlourApp") -> None:
+    from tui.screens.review import ReviewPage
+
+    await app.go(ReviewPage(app.session, record, None))
+
+
+def _judge(record: Record, control: Control) -> list[dict[str, Any]]:
+    match, verdicts = record.match, []
+    coach = importlib.import_module(f"{package_of(match.rules.name)}.coach")
+    for index in range(match.setup_length, len(match.moves)):
+        control.report(Progress("Judging", index / len(match.moves)))
+        before = match.positions[index]
+        with suppress(Refusal):  # Some moves, such as giving feedback, take no skill.
+            verdict = coach.judge(before, match.moves[index], Control())
+            fields = {key: value for key, value in asdict(verdict).items() if value is not None}
+            verdicts.append(
+                fields | {"number": index - match.setup_length + 1, "player": before.turn}
+            )
+    return verdicts
+
+
+def _in_words(record: Record, verdicts: list[dict[str, Any]]) -> str:
+    lines = [f"{record.match.rules.name.title()}: {' v '.join(record.players)}"]
+    for each in verdicts:
+        grade = each["verdict"] + ", proved" * each["proved"]
+        better = f" Better: {each['best']}" if each["verdict"] != "best" else ""
+        lines.append(f"{each['number']:3}. {each['move']:9}{grade:19}{each['comment']}{better}")
+    return "\n".join(lines)

@@ -1,0 +1,73 @@
+"""The commands that read the stored games."""
+
+import json
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Annotated
+
+import typer
+
+from core.catalog import GAMES
+from core.game import Refusal
+from core.stats import Stats, stats_of
+from core.storage.store import HOME, Store
+from core.text import counted
+
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+@contextmanager
+def _open_store() -> Iterator[Store]:
+    store = Store()
+    try:
+        if store.database.too_new:
+            raise Refusal(f"{store.database.trouble}.")
+        yield store
+        for warning in filter(None, (store.database.news, store.database.trouble)):
+            print(f"parlour: {warning}", file=sys.stderr)
+    finally:
+        store.close()
+
+
+def export() -> None:
+    """Print every stored game as a line of JSON, oldest first.
+
+    \b
+    Example:
+      parlour export > games.jsonl
+    """
+    with _open_store() as store:
+        for record in store.everything():
+            print(json.dumps(record))
+
+
+def stats(as_json: Json = False) -> None:
+    """Your results, streaks and rating in each game.
+
+    \b
+    Examples:
+      parlour stats
+      parlour stats --json
+    """
+    with _open_store() as store:
+        by_game = {game: stats_of(store.entries(HOME, game=game)) for game in GAMES}
+    if as_json:
+        print(json.dumps({game: each.to_json() for game, each in by_game.items()}))
+    else:
+        print("\n\n".join("\n".join(_in_words(game, each)) for game, each in by_game.items()))
+
+
+def _in_words(game: str, stats: Stats) -> Iterator[str]:
+    yield f"{game.title()}: {counted(stats.played, 'game')}, {stats.assisted} assisted"
+    if not stats.played:
+        return
+    tallies = {"in all": stats.results} | {
+        f"level {n}": stats.by_level[n] for n in sorted(stats.by_level)
+    }
+    for label, results in tallies.items():
+        yield f"  {label}: {results['win']} won, {results['draw']} drawn, {results['loss']} lost"
+    yield f"  streak {stats.streak}, best {stats.best_streak}"
+    for guesses in sorted(stats.guesses):
+        yield f"  in {counted(guesses, 'guess', 'guesses')}: {stats.guesses[guesses]}"
+    yield f"  rating {stats.rating}, which suggests level {stats.suggested_level}"

@@ -1,0 +1,100 @@
+"""The commands that check on an installation."""
+
+import json
+import os
+import platform
+import shutil
+import time
+from importlib.metadata import version
+
+import typer
+
+from core.ai.compiled import is_compiled, load_engine
+from core.catalog import GAMES, package_of
+from core.paths import cache_dir
+from core.storage.database import StoreTrouble
+from core.storage.store import HOME, Store
+from tui.cli.progress import wait_for_engine, with_progress
+from tui.cli.stored import Json
+from tui.drawing.terminal import Depth, Terminal
+from tui.settings_file import load_keymap, settings_path
+
+_DEPTHS = {
+    Depth.NONE: "no color",
+    Depth.SIXTEEN: "16 colors",
+    Depth.INDEXED: "256 colors",
+    Depth.TRUE: "true color",
+}
+
+
+def doctor() -> None:
+    """Check the terminal and the directories, and compile the engines.
+
+    \b
+    Example:
+      parlour doctor
+    """
+    terminal, size = Terminal.detect(os.environ), shutil.get_terminal_size()
+    glyphs = "Unicode" if terminal.unicode else "ASCII"
+    _report("version", f"{version('parlour')} on Python {platform.python_version()}")
+    _report("terminal", f"{size.columns}x{size.lines}, {_DEPTHS[terminal.depth]}, {glyphs}")
+    store = Store()
+    try:
+        store.entries(HOME, limit=1)
+        trouble = store.database.trouble
+    except StoreTrouble as error:
+        trouble = str(error)
+    store.close()
+    _report("games", store.database.news or str(store.database.path), trouble)
+    mistakes = " ".join(load_keymap(settings_path())[1])
+    _report(
+        "settings",
+        f"{settings_path()}{'' if settings_path().exists() else ' (none yet)'}",
+        mistakes,
+    )
+    _report("cache", str(cache_dir()))
+    for game in GAMES:
+        began, was_compiled = time.monotonic(), is_compiled(package_of(game))
+        wait_for_engine(game)
+        _report(
+            game, f"{'loaded' if was_compiled else 'compiled'} in {time.monotonic() - began:.1f} s"
+        )
+    if trouble or mistakes:
+        raise typer.Exit(1)
+
+
+def _report(subject: str, finding: str, problem: str = "") -> None:
+    print(f"{'FAIL' if problem else 'ok':5}{subject:12}{problem or finding}", flush=True)
+
+
+def bench(as_json: Json = False) -> None:
+    """Give each engine fixed work. Its node count is a signature of its search.
+
+    \b
+    Examples:
+      parlour bench
+      parlour bench --json
+    """
+    results = {}
+    for game in GAMES:
+        wait_for_engine(game)
+        began = time.perf_counter()
+        nodes = with_progress(game.title(), load_engine(package_of(game)).bench)
+        seconds = time.perf_counter() - began
+        results[game] = {
+            "nodes": nodes,
+            "seconds": round(seconds, 3),
+            "speed": round(nodes / seconds),
+        }
+        if not as_json:
+            speed = f"{nodes / seconds:15,.0f} nodes/s"
+            print(
+                f"{game:11}{nodes:14,} nodes {seconds:6.2f} s {speed}  signature {nodes}",
+                flush=True,
+            )
+    if as_json:
+        print(
+            json.dumps(
+                {game: each | {"signature": each["nodes"]} for game, each in results.items()}
+            )
+        )

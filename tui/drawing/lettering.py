@@ -1,0 +1,30 @@
+"""The name over the door."""
+
+from functools import lru_cache
+
+from tui.drawing.canvas import Canvas
+from tui.drawing.color import blend
+from tui.drawing.theme import Look
+
+_SMALL = """
+╭─╮ ╭─╮ ╭─╮ ╷   ╭─╮ ╷ ╷ ╭─╮
+├─╯ ├─┤ ├┬╯ │   │ │ │ │ ├┬╯
+╵   ╵ ╵ ╵╰─ ╰─╴ ╰─╯ ╰─╯ ╵╰─
+"""
+_LARGE = """
+██▀▀█▄                 ▀██
+██  ██   ▄▄▄▄   ▄▄ ▄▄   ██    ▄▄▄▄   ▄▄  ▄▄  ▄▄ ▄▄
+██▀▀▀    ▄▄▄██  ██▀ ▀▀  ██   ██  ██  ██  ██  ██▀ ▀▀
+██      ██  ██  ██      ██   ██  ██  ██  ██  ██
+▀▀       ▀▀▀▀▀  ▀▀     ▀▀▀▀   ▀▀▀▀    ▀▀▀▀▀  ▀▀
+"""
+
+
+@lru_cache(4)
+def wordmark(look: Look, *, large: bool) -> Canvas:
+    art = (_LARGE if large else _SMALL) if look.terminal.unicode else "P A R L O U R"
+    lines, theme = art.strip("\n").splitlines(), look.theme
+    canvas = Canvas(max(map(len, lines)), len(lines), theme.back)
+    for y, line in enumerate(lines):
+        canvas.text(0, y, line, blend(theme.accent, theme.crust, y / 9))
+    return canvas

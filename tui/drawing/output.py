@@ -1,0 +1,105 @@
+"""Turns a canvas into what a terminal is sent: whole lines, or only the cells that changed."""
+
+from functools import lru_cache
+from itertools import groupby
+
+from rich.color import Color as RichColor
+from rich.segment import Segment
+from rich.style import Style
+
+from tui.drawing.ascii import to_ascii
+from tui.drawing.canvas import BOLD, REVERSE, UNDERLINE, Canvas, Cell
+from tui.drawing.color import Color, ansi_number, channels, nearest_of_256
+from tui.drawing.terminal import Depth, Terminal
+
+_STYLE_CODES = {BOLD: "1", UNDERLINE: "4", REVERSE: "7"}
+_RESET = "\x1b[0m"
+
+
+def segments(row: list[Cell], terminal: Terminal) -> list[Segment]:
+    """One line, for Textual."""
+    return [
+        Segment("".join(_char(cell, terminal) for cell in cells), _style(*ink, terminal.depth))
+        for ink, cells in groupby(row, lambda cell: cell[1:])
+    ]
+
+
+def changes(old: Canvas, new: Canvas, left: int, top: int, terminal: Terminal) -> str:
+    """The escape codes that turn `old` into `new`, both drawn at `left`, `top`."""
+    pen = _Pen(terminal)
+    for y, (before, after) in enumerate(zip(old.rows, new.rows, strict=True)):
+        if before == after:
+            continue
+        pen_at = -1
+        for x, cell in enumerate(after):
+            next_half = x + 1 < len(after) and not after[x + 1][0]
+            if cell != before[x] or (next_half and after[x + 1] != before[x + 1]):
+                if x != pen_at and (cell[0] or not terminal.unicode):
+                    pen.move_to(left + x, top + y)
+                pen.write(cell)
+                pen_at = x + 1
+    return pen.finish()
+
+
+class _Pen:
+    """Remembers the colors that are set, to send only those that differ."""
+
+    def __init__(self, terminal: Terminal) -> None:
+        self._terminal = terminal
+        self._sent: list[str] = []
+        self._color: Color = None
+        self._back: Color = None
+        self._style = 0
+
+    def move_to(self, x: int, y: int) -> None:
+        self._sent.append(f"\x1b[{y + 1};{x + 1}H")
+
+    def write(self, cell: Cell) -> None:
+        char, color, back, style = cell
+        codes = []
+        if style != self._style:
+            codes = ["0", *(code for flag, code in _STYLE_CODES.items() if style & flag)]
+            self._color, self._back, self._style = None, None, style
+        if color != self._color and (char != " " or style):
+            codes.append(_code(color, True, self._terminal.depth))
+            self._color = color
+        if back != self._back:
+            codes.append(_code(back, False, self._terminal.depth))
+            self._back = back
+        if codes:
+            self._sent.append(f"\x1b[{';'.join(codes)}m")
+        self._sent.append(_char(cell, self._terminal))
+
+    def finish(self) -> str:
+        return "".join(self._sent) + _RESET if self._sent else ""
+
+
+def _char(cell: Cell, terminal: Terminal) -> str:
+    return cell[0] if terminal.unicode else to_ascii(cell[0])
+
+
+def _rich_color(color: Color, depth: Depth) -> RichColor | None:
+    """Already at the terminal's depth: Rich caches a style's codes for the whole process."""
+    if color is None or depth is Depth.NONE:
+        return None
+    if (number := ansi_number(color)) is not None:
+        return RichColor.from_ansi(number)
+    if depth is Depth.TRUE:
+        return RichColor.from_rgb(*channels(color))
+    return RichColor.from_ansi(nearest_of_256(color))
+
+
+@lru_cache(4096)
+def _code(color: Color, foreground: bool, depth: Depth) -> str:
+    return ";".join((_rich_color(color, depth) or RichColor.default()).get_ansi_codes(foreground))
+
+
+@lru_cache(4096)
+def _style(color: Color, back: Color, style: int, depth: Depth) -> Style:
+    return Style(
+        color=_rich_color(color, depth),
+        bgcolor=_rich_color(back, depth),
+        bold=bool(style & BOLD) or None,
+        underline=bool(style & UNDERLINE) or None,
+        reverse=bool(style & REVERSE) or None,
+    )

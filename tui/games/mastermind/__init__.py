@@ -1,0 +1,1 @@
+"""How Mastermind looks and is steered."""

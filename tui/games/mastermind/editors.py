@@ -1,0 +1,127 @@
+"""What the keys put together in Mastermind: a code, or the feedback for a row."""
+
+from core.game import IllegalMove, UnreadableMove
+from core.games.mastermind.pegs import INITIALS, Code, Feedback
+from core.games.mastermind.rules import Correction, Mastermind, PegBoard, Phase
+from tui.keys import Key
+
+DIGITS = "1234567890"
+"""The keys of the colors, in order."""
+
+_MOVES = ("left", "right", "up", "down", "first", "last", "top", "bottom", "play")
+
+
+class CodeEditor:
+    def __init__(self, rules: Mastermind) -> None:
+        self._rules = rules
+        self.colors: list[int | None] = [None] * rules.pegs
+        self.held: set[int] = set()
+        self.slot = 0
+
+    @property
+    def code(self) -> Code | None:
+        filled = [color for color in self.colors if color is not None]
+        return Code(filled) if len(filled) == len(self.colors) else None
+
+    def next_row(self, *, keep_held: bool) -> None:
+        self.held = self.held if keep_held else set()
+        self.colors = [c if slot in self.held else None for slot, c in enumerate(self.colors)]
+        self.slot = self._free_slot_from(0, otherwise=0)
+
+    def wants(self, key: Key) -> bool:
+        typed = key.char.lower() in (*INITIALS, *DIGITS)
+        return typed or key.action in _MOVES or key.name in ("space", "backspace", "delete")
+
+    def press(self, key: Key) -> str | None:
+        last = len(self.colors) - 1
+        slots = {"left": max(0, self.slot - 1), "right": min(last, self.slot + 1)}
+        slots |= {"first": 0, "last": last}
+        if key.name == "space":
+            self.held ^= {self.slot} if self.colors[self.slot] is not None else set()
+        elif key.name in ("backspace", "delete"):
+            self._erase(step_back=key.name == "backspace")
+        elif key.char.lower() in (*INITIALS, *DIGITS):
+            char = key.char.lower()
+            self.fill(DIGITS.index(char) if char in DIGITS else INITIALS.index(char))
+        elif key.action in slots:
+            self.slot = slots[key.action]
+        elif key.action in ("top", "bottom"):
+            self.colors[self.slot] = 0 if key.action == "top" else self._rules.colors - 1
+        elif key.action in ("up", "down"):
+            self.cycle(1 if key.action == "up" else -1)
+        else:
+            return self.finish()
+        return None
+
+    def fill(self, color: int) -> None:
+        if color >= self._rules.colors:
+            raise UnreadableMove(f"That color isn't in this game: {self._rules.palette}.")
+        self.colors[self.slot] = color
+        self.slot = self._free_slot_from(self.slot + 1, otherwise=self.slot)
+
+    def cycle(self, step: int) -> None:
+        now = self.colors[self.slot]
+        self.colors[self.slot] = (min(step, 0) if now is None else now + step) % self._rules.colors
+
+    def finish(self) -> str:
+        if self.code is None:
+            self.slot = self.colors.index(None)
+            raise IllegalMove(f"Fill all {len(self.colors)} slots first.")
+        return str(self.code)
+
+    def _erase(self, *, step_back: bool) -> None:
+        if step_back and self.colors[self.slot] is None:
+            self.slot = max(0, self.slot - 1)
+        self.colors[self.slot] = None
+        self.held.discard(self.slot)
+
+    def _free_slot_from(self, first: int, otherwise: int) -> int:
+        return next((s for s in range(first, len(self.colors)) if s not in self.held), otherwise)
+
+
+class FeedbackEditor:
+    """Marks the latest guess, or corrects an earlier one."""
+
+    ROW = -1
+    """As `field`: the arrows pick the row to correct."""
+
+    def __init__(self, board: PegBoard) -> None:
+        self._board = board
+        self._correcting = board.phase is Phase.CORRECTING
+        self.field = self.ROW if self._correcting else 0
+        self.index = len(board.rows)
+        self.feedback = Feedback(0, 0)
+        if self._correcting:
+            self.pick_row(board.challenged[0] - 1)
+
+    def pick_row(self, index: int) -> None:
+        if self._correcting and 0 <= index < len(self._board.rows):
+            self.index, self.feedback = index, self._board.rows[index].feedback
+
+    def wants(self, key: Key) -> bool:
+        return key.action in _MOVES or key.char in tuple(DIGITS)
+
+    def press(self, key: Key) -> str | None:
+        if key.char in tuple(DIGITS):
+            self.field = max(0, self.field)
+            self._set(int(key.char))
+            self.field = 1 - self.field
+        elif key.action in ("left", "first"):
+            self.field = max(self.field - 1, self.ROW if self._correcting else 0)
+        elif key.action in ("right", "last"):
+            self.field = min(self.field + 1, 1)
+        elif key.action == "play":
+            return self.finish()
+        elif self.field == self.ROW:
+            self.pick_row(self.index + (-1 if key.action in ("up", "top") else 1))
+        else:
+            self._set(self.feedback[self.field] + (1 if key.action in ("up", "top") else -1))
+        return None
+
+    def finish(self) -> str:
+        return str(Correction(self.index + 1, self.feedback) if self._correcting else self.feedback)
+
+    def _set(self, count: int) -> None:
+        counts = list(self.feedback)
+        counts[self.field] = min(max(count, 0), self._board.rules.pegs)
+        self.feedback = Feedback(*counts)

@@ -1,0 +1,76 @@
+"""What the panel says during Mastermind."""
+
+from core.games.mastermind.insight import Insight
+from core.games.mastermind.pegs import INITIALS, Code
+from core.games.mastermind.rules import PegBoard, Phase
+from core.text import counted, listed
+from tui.drawing.canvas import BOLD, Line, Span
+from tui.drawing.prose import paragraph
+from tui.drawing.shapes import highlighted
+from tui.drawing.theme import Look
+from tui.games.mastermind import art
+from tui.games.mastermind.editors import DIGITS, CodeEditor, FeedbackEditor
+
+
+def instructions(
+    board: PegBoard,
+    editor: CodeEditor | FeedbackEditor | None,
+    can_keep: bool,
+    width: int,
+    look: Look,
+) -> list[Line]:
+    theme = look.theme
+    if board.outcome:
+        return []
+    if board.phase is Phase.CORRECTING:
+        rows = f"row{'s' * (len(board.challenged) > 1)} {listed(board.challenged)}"
+        advice = " Pick a row and correct its feedback." if editor else ""
+        return paragraph(f"No code fits {rows}.{advice}", width, theme.bad)
+    lines: list[Line] = []
+    if not board.in_setup:
+        number = Span(str(min(len(board.rows) + 1, board.rules.guesses)), theme.text, style=BOLD)
+        total = Span(f" of {board.rules.guesses}", theme.muted)
+        lines.append([Span("Guess ", theme.muted), number, total])
+    elif editor:
+        keep = " Or press m to keep it in mind and mark the guesses yourself." * can_keep
+        lines += paragraph(f"Enter a secret code.{keep}", width, theme.info)
+    if isinstance(editor, FeedbackEditor):
+        lines += paragraph("How many pegs are exact, and how many misplaced?", width, theme.info)
+    elif editor:
+        lines += _palette(board.rules.colors, width, look)
+    return lines
+
+
+def _palette(colors: int, width: int, look: Look) -> list[Line]:
+    step = 4 if width >= 4 * colors - 1 else 3
+    lines_needed = -(-colors * step // (width + step - 3))
+    per_line = -(-colors // lines_needed)
+    gap = Span(" " * (step - 3))
+    lines: list[Line] = []
+    for first in range(0, colors, per_line):
+        group = range(first, min(first + per_line, colors))
+        lines.append([span for color in group for span in (art.chip(color, look), gap)])
+        lines.append([Span(f" {DIGITS[color]}".ljust(step), look.theme.muted) for color in group])
+    return lines
+
+
+def contradiction(board: PegBoard, guess: Code | None, width: int, look: Look) -> list[Line]:
+    row = board.contradicted_row(guess) if guess else None
+    text = f"This can't be the code: it contradicts guess {row}." if row else ""
+    return paragraph(text, width, look.theme.bad)
+
+
+def aids(insight: Insight, board: PegBoard, width: int, look: Look) -> list[Line]:
+    theme = look.theme
+    count = f"{'' if insight.exact else 'About '}{counted(insight.remaining, 'code')}"
+    lines = paragraph(f"{count} still fit{'s' * (insight.remaining == 1)}", width, theme.info)
+    for number, possible in enumerate(insight.slots, 1):
+        marks = [
+            highlighted(INITIALS[color].upper(), theme.pegs[color])
+            if color in possible
+            else Span("·", theme.faint)
+            for color in range(board.rules.colors)
+        ]
+        gap = [Span(" ")] * (width >= 7 + 2 * len(marks))
+        lines.append([Span(f"Slot {number} ", theme.muted), *(s for m in marks for s in (m, *gap))])
+    return lines

@@ -1,0 +1,1 @@
+"""How Omok looks and is steered."""

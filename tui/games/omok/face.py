@@ -1,0 +1,61 @@
+"""Omok's words: its rules, its options and its plain play."""
+
+from core.games.omok.rules import SIZES, Board, Choice
+from core.games.omok.shapes import RULE_SETS
+from core.grid import Point
+from core.text import listed
+from tui.games.face import Face, Narrator, Option
+from tui.games.omok import art
+from tui.games.omok.view import OmokView
+
+
+class OmokNarrator(Narrator[Board]):
+    def opening(self, position: Board) -> list[str]:
+        return ["Make five in a row. Black is X and White is O. Type a move as row,col."]
+
+    def picture(self, position: Board) -> list[str]:
+        side = range(1, position.rules.size + 1)
+        marks = {point: "XO"[stone] for point, stone in position.stones.items()}
+        lines = ["  " + "".join(f"{col:3}" for col in side)]
+        for row in side:
+            lines.append(f"{row:2}" + "".join(f"{marks.get(Point(row, c), '.'):>3}" for c in side))
+        if position.forbidden:
+            points = (f"{point} ({ban})" for point, ban in position.forbidden.items())
+            lines.append(f"Forbidden to {position.color.label}: {listed(points)}")
+        return lines
+
+    def told(self, name: str, before: Board, move: str, after: Board) -> list[str]:
+        if move == Choice.TWO_MORE:
+            return [f"{name} will place two more stones"]
+        return [f"{name} takes {move}" if before.choices else f"{name} plays {move}"]
+
+    def prompt(self, position: Board) -> str:
+        if position.choices:
+            return f"choose {listed(position.choices, 'or')}"
+        return f"your move as {position.color.label} (row,col)"
+
+
+FACE = Face(
+    tagline="Make five in a row",
+    rules=(
+        "Black moves first. Take turns placing a stone on a free point. The first to make five in "
+        "a row, across, down or on a diagonal, wins. A full board is a draw.",
+        "freestyle: five or more wins.",
+        "exact: only exactly five wins; six is just a long row.",
+        "korean: exactly five wins, and neither player may make two open threes with one stone.",
+        "renju: White wins with five or more. Black needs exactly five, and may not make two "
+        "open threes, two fours, or six in a row. Forbidden points are marked; put the cursor on "
+        "one to see why.",
+        "Swap2: the first player places two black stones and a white one. The second takes "
+        "either color, or adds one stone of each and leaves the choice to the first.",
+    ),
+    keys=(("digits", "Type a move as row,col, then Enter"), ("click", "Move there; again to play")),
+    options=(
+        Option("size", "Board size", SIZES),
+        Option("rule", "Rules", tuple(RULE_SETS), "The help screen explains each rule set."),
+        Option("swap2", "Swap2 opening", (False, True), "One sets up, the other picks a color."),
+    ),
+    view=OmokView,
+    picture=art.picture,
+    narrator=OmokNarrator(),
+)

@@ -1,0 +1,158 @@
+"""Steering on the Omok board."""
+
+from core.ai.thinking import Value
+from core.games.omok.insight import Insight
+from core.games.omok.rules import Board, Choice
+from core.games.omok.shapes import Stone
+from core.grid import Point, read_pair
+from tui.drawing.canvas import BOLD, SAME, Canvas, Line, Span
+from tui.drawing.color import darker
+from tui.drawing.prose import paragraph
+from tui.drawing.shapes import highlighted
+from tui.drawing.theme import Look
+from tui.games.grid import GridView, Scale, Window
+from tui.games.omok import art, marks
+from tui.keys import Key
+
+_CHOICES = {Choice.BLACK: "Black", Choice.WHITE: "White", Choice.TWO_MORE: "+2"}
+
+
+class OmokView(GridView[Board]):
+    def __init__(self, position: Board) -> None:
+        size = position.rules.size
+        super().__init__(position, size, size, position.rules.center)
+        self._choice = 0
+        self._painted: tuple[marks.Scene, Canvas] | None = None
+
+    def show(self, position: Board) -> None:
+        super().show(position)
+        self._choice = 0
+
+    def offer(self, move: str) -> None:
+        super().offer(move)
+        if move in self.position.choices:
+            self._choice = self.position.choices.index(Choice(move))
+        else:
+            self.go_to(self.read(move))
+
+    def scales(self, look: Look) -> tuple[Scale, ...]:
+        return art.LARGE, art.ROOMY, art.TIGHT
+
+    def read(self, typed: str) -> Point:
+        return self.position.rules.read_point(typed)
+
+    def focus(self) -> Point:
+        placed = self.position.placed
+        return placed[-1] if placed and not self.steerable else self.cursor
+
+    def draw(self, window: Window, look: Look) -> Canvas:
+        advice = tuple(Point(*pair) for pair in map(read_pair, self.advice) if pair)
+        scene = marks.Scene(
+            self.position, window, look, self.numbers, self.aids, advice, self.arrival
+        )
+        if self._painted is None or self._painted[0] != scene:
+            self._painted = scene, marks.paint(scene)
+        canvas = self._painted[1].copy()
+        if self.steerable:
+            self._draw_cursor(canvas, scene)
+        return canvas
+
+    def _draw_cursor(self, canvas: Canvas, scene: marks.Scene) -> None:
+        window, look, cursor = scene.window, scene.look, self.cursor
+        color = look.theme.cursor
+        window.number_row(canvas, cursor.row, cursor.row, color, BOLD)
+        window.number_col(canvas, cursor.col, cursor.col, color, BOLD)
+        if scene.large:
+            art.frame(canvas, window, cursor, color)
+            x, y = art.center(window, cursor)
+            if canvas.at(x - 1, y)[0] == "─" or canvas.at(x + 1, y)[0] == "─":
+                forbidden = cursor in self.position.forbidden
+                ink = art.stone_color(self.position.color, look) if self.my_turn else color
+                canvas.put(x, y, "×" if forbidden else "●", color if forbidden else ink, style=BOLD)
+            return
+        art.tint(canvas, window, cursor, look.theme.white, 0.35)
+        art.bracket(canvas, window, cursor, "[]", color, look)
+
+    @property
+    def _choosing(self) -> bool:
+        return bool(self.position.choices) and self.my_turn
+
+    def press(self, key: Key) -> str | None:
+        if not self._choosing:
+            return super().press(key)
+        choices = self.position.choices
+        if key.action == "play":
+            return choices[self._choice]
+        step = {"left": -1, "up": -1, "right": 1, "down": 1}.get(key.action, 0)
+        self._choice = (self._choice + step) % len(choices)
+        return None
+
+    def click(self, target: object, x: int, y: int) -> str | None:
+        return None if self._choosing else super().click(target, x, y)
+
+    def badge(self, seat: int, look: Look) -> Span:
+        if self.position.black_seat is None:
+            return Span(" ? ", look.theme.muted)
+        stone = art.stone_span(Stone(seat ^ self.position.black_seat), look)
+        back = look.theme.kaya if stone.back == SAME else stone.back
+        return stone._replace(text=f" {stone.text} ", back=back if look.colored else SAME)
+
+    def status(self, width: int, look: Look) -> list[Line]:
+        lines = self._swap2(width, look)
+        if self.steerable and not self._choosing:
+            lines.append(self.typing(look) if self.typed else self._cursor_line(look))
+            if ban := self.position.forbidden.get(self.cursor):
+                reason = f"Forbidden to {self.position.color.label}: {ban}."
+                lines += paragraph(reason, width, look.theme.bad)
+        if self.aids and isinstance(self.insight, Insight):
+            lines += self._evaluation(self.insight, width, look)
+        return lines
+
+    def _cursor_line(self, look: Look) -> Line:
+        theme = look.theme
+        line = [Span("Cursor ", theme.muted), Span(f"{self.cursor!s:6}", theme.text, style=BOLD)]
+        for last in self.position.placed[-1:]:
+            line += [Span("last ", theme.muted), Span(str(last), theme.text)]
+        return line
+
+    def _swap2(self, width: int, look: Look) -> list[Line]:
+        board, theme = self.position, look.theme
+        if board.black_seat is not None or not (self.my_turn and self.steerable):
+            return []
+        if not board.choices:
+            left = (5 if board.two_more else 3) - len(board.placed)
+            text = f"Swap2: place a {board.color.label.lower()} stone ({left} to go)."
+            return paragraph(text, width, theme.info)
+        buttons = [
+            highlighted(f" {_CHOICES[choice]} ", theme.accent)
+            if index == self._choice
+            else Span(f" {_CHOICES[choice]} ", theme.text)
+            for index, choice in enumerate(board.choices)
+        ]
+        more = ", or add two stones" if Choice.TWO_MORE in board.choices else ""
+        return [
+            *paragraph(f"Swap2: take a color{more}. White is next.", width, theme.info),
+            buttons,
+        ]
+
+    def _evaluation(self, insight: Insight, width: int, look: Look) -> list[Line]:
+        theme, mover = look.theme, self.position.color
+        for_black = insight.standing if mover is Stone.BLACK else -insight.standing
+        leader = Stone(for_black < 0).label
+        if insight.value in (Value.WIN, Value.LOSS):
+            summary = f"{leader} wins, proved"
+        else:
+            summary = f"{leader} about {50 + round(abs(for_black) * 50)}%"
+        dark = round((1 + for_black) / 2 * width)
+        if look.sculpted:
+            ends = [
+                Span("▄" * dark, darker(theme.muted, 0.45)),
+                Span("▄" * (width - dark), theme.kaya),
+            ]
+        else:
+            ends = [Span("X" * dark, theme.text), Span("-" * (width - dark), theme.muted)]
+        line = " ".join(map(str, insight.line[:6]))
+        return [ends, [Span(summary, theme.info)], *paragraph(line, width, theme.muted)]
+
+    def key_hints(self) -> list[tuple[str, str]]:
+        return [("←→", "choose"), ("Enter", "take it")] if self._choosing else super().key_hints()

@@ -1,0 +1,34 @@
+"""Turns the bytes that a terminal sends into Textual's events."""
+
+import asyncio
+import codecs
+from collections.abc import Callable
+
+from textual._xterm_parser import XTermParser
+from textual.constants import ESCAPE_DELAY
+from textual.message import Message
+
+
+class KeyReader:
+    def __init__(self, deliver: Callable[[Message], None]) -> None:
+        self._deliver = deliver
+        self._parser = XTermParser()
+        # A terminal in a legacy encoding sends bytes that aren't UTF-8.
+        self._decode = codecs.getincrementaldecoder("utf-8")("ignore").decode
+        self._timer: asyncio.TimerHandle | None = None
+
+    def feed(self, data: bytes) -> None:
+        if text := self._decode(data):
+            self.close()
+            for message in self._parser.feed(text):
+                self._deliver(message)
+            # Only the silence after it tells a lone Esc from the start of a sequence.
+            self._timer = asyncio.get_running_loop().call_later(ESCAPE_DELAY + 0.01, self._tick)
+
+    def close(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+
+    def _tick(self) -> None:
+        for message in self._parser.tick():
+            self._deliver(message)

@@ -1,0 +1,74 @@
+"""Starts Parlour on this machine's own terminal, full screen or line by line, and cleans up."""
+
+import asyncio
+import os
+import signal
+import sys
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, suppress
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from core.ai.engines import Engines
+from core.ai.pool import Pool
+from core.game import Refusal
+from core.storage.database import StoreTrouble
+from core.storage.store import HOME, Store
+from tui.crash import Crashed
+from tui.drawing.terminal import Terminal
+from tui.preferences import TOPIC, Preferences
+from tui.session import Session
+from tui.settings_file import load_keymap, settings_path
+
+if TYPE_CHECKING:
+    from tui.app import Opening
+
+_WORKERS = 2
+
+
+def has_screen() -> bool:
+    return os.isatty(0) and os.isatty(1) and os.environ.get("TERM") != "dumb"
+
+
+@asynccontextmanager
+async def local_session(*, ascii: bool = False) -> AsyncIterator[Session]:
+    store, pool = Store(), Pool(_WORKERS)
+    try:
+        terminal = Terminal.detect(os.environ)
+        keymap, warnings = load_keymap(settings_path())
+        preferences = Preferences()
+        with suppress(StoreTrouble):
+            preferences = Preferences.from_json(store.note(HOME, TOPIC))
+        warnings += filter(None, [store.database.news])
+        terminal = replace(terminal, unicode=terminal.unicode and not ascii)
+        yield Session(store, Engines(pool, _WORKERS), terminal, preferences, keymap, HOME, warnings)
+    finally:
+        await pool.close()
+        store.close()
+        if store.database.news:
+            print(f"parlour: {store.database.news}", file=sys.stderr)
+
+
+async def show(session: Session, opening: "Opening | None" = None) -> None:
+    """Run the full-screen app until the person leaves or a signal ends it."""
+    from tui.app import ParlourApp
+    from tui.driver import LocalDriver
+
+    app = ParlourApp(session, opening, LocalDriver)
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        asyncio.get_running_loop().add_signal_handler(number, app.call_later, app.leave)
+    refusal = await app.run_async()
+    if app.crashed:
+        raise Crashed
+    if refusal:
+        raise Refusal(refusal)
+    if session.farewell:
+        print(session.farewell)
+
+
+def run(main: Callable[[Session], Awaitable[None]], *, ascii: bool = False) -> None:
+    async def in_session() -> None:
+        async with local_session(ascii=ascii) as session:
+            await main(session)
+
+    asyncio.run(in_session())

@@ -1,0 +1,1 @@
+"""Play line by line, with no escape codes: for screen readers, pipes and scripts."""

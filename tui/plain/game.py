@@ -1,0 +1,160 @@
+"""Tells a game as it is played, and takes a person's moves from standard input."""
+
+import asyncio
+import os
+import sys
+from contextlib import nullcontext
+from typing import Any
+
+from core.ai.pool import EngineFailure
+from core.ai.thinking import Limit
+from core.game import Position, Refusal
+from core.live.place import Place
+from core.live.snapshot import Snapshot
+from core.text import folded, printable
+from tui import announce
+from tui.drawing.ascii import to_ascii
+from tui.games import face_of
+from tui.plain.lines import LineReader, unechoed
+from tui.session import Session
+
+_COMMANDS = "undo, redo, hint, resign, rules or quit"
+
+
+class _Leaving(Exception):
+    pass
+
+
+class PlainGame:
+    def __init__(self, session: Session, place: Place) -> None:
+        self._session = session
+        self._place = place
+        self._game = place.snapshot.rules.name
+        self._narrator = face_of(self._game).narrator
+        self._input = LineReader()
+        self._told = place.table.match.moves
+        self._logged = 0
+        self._unsaved = ""
+
+    async def play(self) -> None:
+        """Until the game ends, or the input does."""
+        place, snapshot = self._place, self._place.snapshot
+        seats = zip(snapshot.rules.seats, self._names, strict=True)
+        self._say(f"{self._game.title()}: {', '.join(snapshot.rules.describe())}")
+        self._say("; ".join(f"{seat}: {name}" for seat, name in seats if name))
+        self._say(*self._narrator.opening(snapshot.position))
+        if snapshot.seats:
+            self._say(f"Instead of a move, you can type {_COMMANDS}.")
+        try:
+            async for _ in place.updates():
+                self._catch_up()
+                if place.snapshot.outcome:
+                    break
+                if place.snapshot.my_turn:
+                    await self._take_turn(place.snapshot)
+        except _Leaving:
+            trouble = await place.table.save()
+            self._say("The game was not saved." if trouble else "Saved. To go on: parlour resume")
+            return
+        self._announce()
+
+    @property
+    def _names(self) -> tuple[str, str]:
+        return announce.names_of(self._place.snapshot.players)
+
+    def _say(self, *lines: str, end: str = "\n") -> None:
+        for line in map(printable, lines):
+            print(line if self._session.terminal.unicode else "".join(map(to_ascii, line)), end=end)
+        sys.stdout.flush()
+
+    def _catch_up(self) -> None:
+        table, snapshot = self._place.table, self._place.snapshot
+        match = table.match
+        unread = min(table.lines_logged - self._logged, len(snapshot.log))
+        self._say(*(f"| {line}" for line in snapshot.log[len(snapshot.log) - unread :]))
+        self._logged = table.lines_logged
+        for index in range(len(self._told), len(match.moves)):
+            before, after = (self._as_seen(each) for each in match.positions[index : index + 2])
+            self._say(
+                *self._narrator.told(self._names[before.turn], before, match.moves[index], after)
+            )
+        if len(match.moves) < len(self._told):
+            self._say("Taken back.")
+        self._told = match.moves
+        if snapshot.unsaved and snapshot.unsaved != self._unsaved:
+            print(f"parlour: not saving: {printable(snapshot.unsaved)}", file=sys.stderr)
+        self._unsaved = snapshot.unsaved
+
+    def _as_seen(self, position: Position[Any]) -> Position[Any]:
+        return position if self._place.sees_all else position.seen_by(None)
+
+    def _announce(self) -> None:
+        snapshot, names = self._place.snapshot, self._names
+        assert snapshot.outcome
+        winner = snapshot.outcome.winner
+        result = "A draw" if winner is None else f"{names[winner]} wins"
+        self._say(*self._narrator.picture(snapshot.position))
+        why = announce.reason(snapshot.outcome, names)
+        self._say(f"{result}: {why}{self._narrator.afterword(snapshot.position)}")
+
+    async def _take_turn(self, asked: Snapshot) -> None:
+        """Ask until a move is made, or the game moves on without one."""
+        self._say(*self._narrator.picture(asked.position))
+        moved_on = asyncio.create_task(
+            self._place.until(lambda now: now.revision != asked.revision)
+        )
+        asking = asyncio.create_task(self._ask(asked))
+        try:
+            await asyncio.wait([moved_on, asking], return_when=asyncio.FIRST_COMPLETED)
+            if asking.done():
+                asking.result()
+        finally:
+            moved_on.cancel()
+            asking.cancel()
+
+    async def _ask(self, asked: Snapshot) -> None:
+        position = asked.position
+        prompt = f"{self._names[position.turn]}, {self._narrator.prompt(position)}:"
+        while self._place.snapshot.revision == asked.revision:
+            with unechoed() if position.in_setup and len(asked.seats) > 1 else nullcontext():
+                self._say(prompt, end=" " if os.isatty(0) and os.isatty(1) else "\n")
+                typed = await self._input.read()
+            if typed is None:
+                raise _Leaving
+            try:
+                await self._obey(typed, asked)
+            except Refusal as refusal:
+                self._say(str(refusal))
+
+    async def _obey(self, typed: str, asked: Snapshot) -> None:
+        place = self._place
+        match folded(typed):
+            case "quit" | "exit" | "q":
+                raise _Leaving
+            case "undo":
+                await place.undo()
+            case "redo":
+                await place.redo()
+            case "resign":
+                await place.resign()
+            case "hint":
+                await self._hint(asked)
+            case "rules" | "help" | "?":
+                self._say(*face_of(self._game).rules, f"You can also type {_COMMANDS}.")
+            case _:
+                await place.play(self._narrator.read(asked.position, typed), asked.revision)
+
+    async def _hint(self, asked: Snapshot) -> None:
+        engines, view = self._session.engines, face_of(self._game).view(asked.position)
+        if asked.by_agreement or not view.takes_advice:
+            raise Refusal("There is no hint here.")
+        await self._place.mark_assisted()
+        try:
+            if await engines.is_ready(self._game):
+                hint = await engines.hint(self._game, asked.position)
+                self._say(hint.reason, f"Try {view.label(hint.move)}")
+            else:
+                guess = await engines.stand_in(self._game, asked.position, Limit(), seed=0)
+                self._say(f"Try {view.label(guess.move)}")
+        except EngineFailure as failure:
+            raise Refusal("The engine failed. `parlour doctor` may say why.") from failure

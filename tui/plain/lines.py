@@ -1,0 +1,56 @@
+"""Reads standard input a line at a time, without blocking the event loop."""
+
+import asyncio
+import os
+import select
+import termios
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+LINE_LIMIT = 4096
+_STDIN = 0
+
+
+class LineReader:
+    def __init__(self) -> None:
+        self._buffer = b""
+
+    async def read(self) -> str | None:
+        """None at the end of the input. A line is cut short at LINE_LIMIT bytes."""
+        while b"\n" not in self._buffer:
+            data = await _read_some()
+            if not data and not self._buffer:
+                return None
+            self._buffer = self._buffer[:LINE_LIMIT] + (data or b"\n")
+        line, _, self._buffer = self._buffer.partition(b"\n")
+        return line[:LINE_LIMIT].decode(errors="replace").strip()
+
+
+async def _read_some() -> bytes:
+    loop, ready = asyncio.get_running_loop(), asyncio.Event()
+    try:
+        # A file is always ready, and the event loop refuses to watch one.
+        if not select.select([_STDIN], [], [], 0)[0]:
+            loop.add_reader(_STDIN, ready.set)
+            try:
+                await ready.wait()
+            finally:
+                loop.remove_reader(_STDIN)
+        return os.read(_STDIN, 1 << 16)
+    except OSError:
+        return b""
+
+
+@contextmanager
+def unechoed() -> Iterator[None]:
+    """Keep what is typed off the terminal, if there is one."""
+    if not os.isatty(_STDIN):
+        yield
+        return
+    before = termios.tcgetattr(_STDIN)
+    quiet = [*before[:3], before[3] & ~termios.ECHO | termios.ECHONL, *before[4:]]
+    termios.tcsetattr(_STDIN, termios.TCSANOW, quiet)
+    try:
+        yield
+    finally:
+        termios.tcsetattr(_STDIN, termios.TCSANOW, before)

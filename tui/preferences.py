@@ -1,0 +1,55 @@
+"""What a player has chosen on the options screen, and the options that they last played with."""
+
+from dataclasses import asdict, dataclass, field, fields, replace
+from typing import Any, NamedTuple
+
+from core.catalog import GAMES, rules_for
+from core.game import Refusal, Rules
+from core.players import Computer, Person, Player, parse_player
+from tui.drawing.terminal import Depth, Terminal
+from tui.drawing.theme import THEMES, Look
+
+TOPIC = "preferences"
+DEFAULT_NAME = "You"
+DEPTHS = {"true": Depth.TRUE, "256": Depth.INDEXED, "16": Depth.SIXTEEN, "none": Depth.NONE}
+
+
+class Setup(NamedTuple):
+    rules: Rules
+    players: tuple[Player, Player]
+
+
+@dataclass(frozen=True)
+class Preferences:
+    name: str = DEFAULT_NAME
+    theme: str = next(iter(THEMES))
+    colors: str = "auto"
+    ascii: bool = False
+    animations: bool = True
+    aids: bool = False
+    numbers: bool = False
+    setups: dict[str, Any] = field(default_factory=dict)
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> "Preferences":
+        """Whatever doesn't make sense falls back to its default."""
+        usual = cls()
+        known = {each.name: getattr(usual, each.name) for each in fields(cls)}
+        read = cls(**{k: v for k, v in data.items() if k in known and type(v) is type(known[k])})
+        return read if read.theme in THEMES else replace(read, theme=usual.theme)
+
+    def look(self, terminal: Terminal) -> Look:
+        depth = DEPTHS.get(self.colors, terminal.depth)
+        return Look.of(self.theme, Terminal(depth, terminal.unicode and not self.ascii))
+
+    def setup(self, game: str) -> Setup:
+        try:
+            kept = self.setups[game]
+            first, second = map(parse_player, kept["players"])
+            return Setup(rules_for(game, kept["options"]), (first, second))
+        except (Refusal, LookupError, TypeError, ValueError, AttributeError):
+            return Setup(GAMES[game](), (Person(self.name), Computer()))
+
+    def remembering(self, setup: Setup) -> "Preferences":
+        kept = {"options": asdict(setup.rules), "players": list(map(str, setup.players))}
+        return replace(self, setups={**self.setups, setup.rules.name: kept})

@@ -1,0 +1,59 @@
+"""One person's stay in Parlour: their store, engines, terminal, keys and preferences."""
+
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any
+
+from core.ai.engines import Engines
+from core.live.place import Place
+from core.live.seating import people_at, seat_programs
+from core.live.table import Table
+from core.players import Person, seated
+from core.record import Record
+from core.storage.database import StoreTrouble
+from core.storage.store import HOME, Slot, Store
+from tui.drawing.terminal import Terminal
+from tui.keys import Keymap
+from tui.preferences import TOPIC, Preferences
+
+
+@dataclass
+class Session:
+    store: Store
+    engines: Engines
+    terminal: Terminal
+    preferences: Preferences = field(default_factory=Preferences)
+    keymap: Keymap = field(default_factory=Keymap)
+    owner: str = HOME
+    warnings: list[str] = field(default_factory=list)
+    """Things found at launch that the first screen should mention."""
+    farewell: str = ""
+    """Printed after the screen closes, where it can be copied."""
+
+    def __post_init__(self) -> None:
+        self.look = self.preferences.look(self.terminal)
+
+    async def choose(self, **changes: Any) -> None:
+        await self.adopt(replace(self.preferences, **changes))
+
+    async def adopt(self, preferences: Preferences) -> None:
+        self.preferences, self.look = preferences, preferences.look(self.terminal)
+        # The screens already say when nothing is being saved.
+        with suppress(StoreTrouble):
+            await self.store.soon(self.store.keep_note, self.owner, TOPIC, asdict(preferences))
+
+    def sit_down(
+        self, record: Record, slot: Slot | None = None, *, paced: bool, sees_all: bool = False
+    ) -> Place:
+        """Open a table at which every person is at this keyboard. The caller closes it."""
+        people = [n for n, name in enumerate(record.players) if isinstance(seated(name), Person)]
+        slot = slot or Slot({self.owner: people[0] if len(people) == 1 else None})
+        table = Table(record, self.store, slot)
+        seat_programs(table, self.engines, pace=_pace(table) if paced else 0)
+        return Place(table, people, sees_all=sees_all or not people)
+
+
+def _pace(table: Table) -> float:
+    """Long enough to see one move before the next, and longer when there is only watching."""
+    only_programs_move = table.match.positions[0].in_setup or not people_at(table)
+    return 0.6 if only_programs_move else 0.25

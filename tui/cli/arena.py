@@ -81,6 +81,8 @@ def arena(
 
     parlour arena computer:8 pbrain:./pbrain-rival,nodes=10000 --time 0.1 --sprt
     """
+    # NumPy's idle threads spin, on cores that the players need.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from core.bots.arena.openings import read_openings
     from core.bots.arena.plan import Plan, entrants_from
     from core.bots.arena.ratings import Sprt

@@ -16,7 +16,7 @@ from core.bots.arena.plan import Result
 from core.bots.arena.scoreboard import Scoreboard, Standing
 from core.text import counted
 
-_SECONDS_BETWEEN_DRAWINGS = 0.25
+_SECONDS_BETWEEN_DRAWINGS = 0.5
 _ROWS_AROUND_TABLE = 7
 _ANY_WIDTH = 10_000
 
@@ -46,7 +46,13 @@ def live_view(scores: Scoreboard) -> Iterator[Callable[[Result, str], None]]:
             drawn_at = time.monotonic()
             live.update(picture())
 
-    live = Live(picture(), console=console, transient=True, redirect_stdout=False)
+    live = Live(
+        picture(),
+        console=console,
+        refresh_per_second=1 / _SECONDS_BETWEEN_DRAWINGS,
+        transient=True,
+        redirect_stdout=False,
+    )
     if console.is_terminal:
         with live:
             yield report

@@ -14,7 +14,9 @@ from core.text import folded, quoted
 FILE_LIMIT = 1 << 20
 Opening = tuple[str, ...]
 
-_SEPARATORS = re.compile(r"""[\s,;()\[\]"]+""")
+_COMMENT = re.compile(r"#(?!N/A|[A-Z/0]+[!?]).*")  # Not a spreadsheet's #N/A or #DIV/0!
+_BRACKETED_PAIR = re.compile(r"\(([^(),]*,[^(),]*)\)")  # A lone (1) may be a spreadsheet's -1.
+_SEPARATORS = re.compile(r"""[\s,;|\[\]"]+""")
 _RANDOM_STONES, _RANDOM_REACH = 4, 3
 
 
@@ -22,7 +24,8 @@ def read_openings(path: Path, rules: Omok) -> list[Opening]:
     """One opening a line, as `x,y` offsets from the center, Black first. `#` starts a comment."""
     openings = []
     for number, line in enumerate(_text(path).splitlines(), 1):
-        words = _SEPARATORS.sub(" ", folded(line.partition("#")[0]).replace("\u2212", "-")).split()
+        bare = _BRACKETED_PAIR.sub(r" \1 ", folded(_COMMENT.sub("", line)).replace("\u2212", "-"))
+        words = [word.removesuffix(".0") for word in _SEPARATORS.split(bare) if word]
         try:
             openings += [_opening(words, rules)] if words else []
         except Refusal as refusal:

@@ -21,7 +21,7 @@ def read(tmp_path):
 @pytest.mark.parametrize(
     "data",
     [
-        b"0,0, 2,-1\n-7,7\n",
+        b"0,0, 2.0,-1\n-7,7\n",
         b"\xef\xbb\xbf0,0, 2,-1\r\n\r\n-7,7",
         b"# caf\xe9\r0, 0,+2, -1,,\r(-7, 7)  # a corner\r",
         "0;0;2;\u22121\n-7\t7\n".encode("utf-16"),
@@ -42,6 +42,8 @@ def test_the_center_of_an_even_board_is_gomocups(read):
         (b"8,0", "line 1: .* off the board"),
         (b"0,0, 1", "no y"),
         (b"h8i9", "not a whole number"),
+        (b"0,0, 1,(1)", "not a whole number"),
+        (b"0,0\n#DIV/0!,1", "line 2: .* not a whole number"),
         (b"\n", "no openings"),
         (b"0,0 0,1 1,0 1,1 2,0 2,1 3,0 3,1 4,0", "over before"),
         pytest.param(b" " * (FILE_LIMIT + 1), "too large", id="large"),

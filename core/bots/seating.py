@@ -30,10 +30,7 @@ def agent_for(
 
 
 def require_playable(player: Bot | Brain, rules: Rules) -> None:
-    """Refuse a game that this kind of program has no way to be told about."""
-    if not isinstance(rules, Omok):
-        raise BadOption(f"{player} can play only Omok.")
-    if isinstance(player, Brain) and rules.rule not in RULE_CODES:
+    if isinstance(player, Brain) and isinstance(rules, Omok) and rules.rule not in RULE_CODES:
         raise BadOption(f"{player} can't play {rules.rule}: the Gomocup protocol has no such rule.")
 
 

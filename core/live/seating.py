@@ -35,8 +35,9 @@ def make_agent(table: Table, player: Computer | Bot | Brain, engines: Engines) -
         limit = Limit(player.level, nodes=player.nodes, repeatable=table.record.seeded)
         return ComputerAgent(engines, game, limit, table.match.seed, _show_activity(table))
     require_can_play(player, game)
-    from core.bots.seating import agent_for
+    from core.bots.seating import agent_for, require_playable
 
+    require_playable(player, table.match.rules)
     return agent_for(player, log=lambda line: table.write_log([line]))
 
 

@@ -25,6 +25,8 @@ COMMANDS = {
     "export": "stored:export",
     "convert": "convert:convert",
     "solve": "solve:group",
+    "omok-server": "classic:server",
+    "omok-client": "classic:client",
     "arena": "arena:arena",
     "bench": "upkeep:bench",
     "doctor": "upkeep:doctor",

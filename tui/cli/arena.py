@@ -73,13 +73,11 @@ def arena(
 ) -> None:
     """Play Omok programs against each other, and rate them.
 
+    \b
     Examples:
-
-    parlour arena bot:mine.py computer:2 --games 20 --random-openings
-
-    parlour arena submissions/ --games 2 --out results
-
-    parlour arena computer:8 pbrain:./pbrain-rival,nodes=10000 --time 0.1 --sprt
+      parlour arena bot:mine.py computer:2 --games 20 --random-openings
+      parlour arena submissions/ --games 2 --out results
+      parlour arena computer:8 pbrain:./pbrain-rival,nodes=10000 --time 0.1 --sprt
     """
     # NumPy's idle threads spin, on cores that the players need.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

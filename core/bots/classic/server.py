@@ -4,7 +4,7 @@ import asyncio
 import errno
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum
 from typing import Self
 
@@ -41,6 +41,7 @@ class _Client:
 class Server:
     def __init__(self, table: Table, move_seconds: float | None) -> None:
         self.port = 0
+        self._where = ""
         self._table = table
         self._move_seconds = move_seconds
         self._clients: list[_Client] = []
@@ -57,7 +58,8 @@ class Server:
             advice = " Choose another with --port." if taken else ""
             raise Refusal(f"Can't listen on {host}:{port}: {wire.cause(error)}.{advice}") from error
         self.port = listener.sockets[0].getsockname()[1]
-        self._say(f"Listening on {host}:{self.port}. The first client plays Black.")
+        self._where = f"Listening on {host}:{self.port}."
+        self._say(f"{self._where} The first client plays Black.")
         try:
             yield self
         finally:
@@ -69,9 +71,11 @@ class Server:
                 task.cancel()
             await asyncio.gather(*self._connections, return_exceptions=True)
 
-    async def play(self) -> None:
-        """Wait for two clients, and return once they have been told how their game ended."""
+    async def until_full(self) -> None:
         await self._started.wait()
+
+    async def play(self) -> None:
+        """Returns once both clients have been told how their game ended."""
         for client in self._clients:
             client.send(wire.Welcome(client.color))
         await self._table.save()
@@ -143,6 +147,11 @@ class Server:
         for client in self._clients:
             client.send(*lines)
 
+    def _seats_changed(self, remark: str) -> None:
+        black, white = (color.label if color < len(self._clients) else "" for color in Stone)
+        self._table.record = replace(self._table.record, players=(black, white))
+        self._say(remark)
+
     def _say(self, remark: str) -> None:
         self._table.remark = remark
         self._table.publish()
@@ -166,7 +175,7 @@ class Server:
             self._clients.remove(client)
             client.place.leave()
             writer.close()
-            self._say("Black left before the game began. The next client plays Black.")
+            self._seats_changed("Black left before the game began. The next client plays Black.")
             return
         self._heard.put_nowait((client, fault))
         await _discard(reader)
@@ -178,7 +187,7 @@ class Server:
         self._clients.append(_Client(writer, Place(self._table, [color]), color))
         if color is Stone.WHITE:
             self._started.set()
-        self._say("Both have connected." if color else "Black has connected. Waiting for White.")
+        self._seats_changed("Both have connected." if color else f"{self._where} Black is here.")
         return self._clients[-1]
 
     async def _listen(self, client: _Client, reader: asyncio.StreamReader) -> _Fault:

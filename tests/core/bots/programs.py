@@ -1,8 +1,6 @@
-"""Small bots and engines for tests to seat, and a way to run Parlour's own commands."""
+"""Small bots and engines for tests to seat."""
 
-import subprocess
 import sys
-import sysconfig
 import time
 from pathlib import Path
 from textwrap import dedent, indent
@@ -13,7 +11,6 @@ from core.games.omok.rules import Omok
 from core.match import Match
 
 EXAMPLES = Path(__file__).parents[3] / "docs" / "examples"
-PARLOUR = str(Path(sysconfig.get_path("scripts"), "parlour"))
 
 FIRST_EMPTY = """
 for row, points in enumerate(board, 1):
@@ -80,11 +77,6 @@ def heard_by(brain):
 
 def after(*moves, **options):
     return Match.start(Omok(**options), moves=moves).position
-
-
-def parlour(*arguments, **options):
-    command = [PARLOUR, *map(str, arguments)]
-    return subprocess.run(command, capture_output=True, text=True, timeout=200, **options)
 
 
 def wait_until(condition):

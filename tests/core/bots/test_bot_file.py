@@ -9,7 +9,8 @@ from core.bots.child import LOG_LINES_PER_MOVE
 from core.bots.seating import agent_for
 from core.game import Refusal
 from core.players import Bot
-from tests.core.bots.programs import FIRST_EMPTY, PARLOUR, after, is_gone, wait_until, write_bot
+from tests.core.bots.programs import FIRST_EMPTY, after, is_gone, wait_until, write_bot
+from tests.support.terminal import PARLOUR
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 import csv
 import json
+import re
 import signal
 import subprocess
 
@@ -9,13 +10,12 @@ from core.record import Record
 from tests.core.bots.programs import (
     FIRST_EMPTY,
     LAST_COLUMN,
-    PARLOUR,
     heard_by,
-    parlour,
     wait_until,
     write_bot,
     write_brain,
 )
+from tests.support.terminal import PARLOUR, parlour, run
 
 SLOW_MACHINE = ("--time", "20")
 
@@ -29,9 +29,9 @@ def bots(tmp_path, monkeypatch):
 
 
 def arena(*arguments):
-    run = parlour("arena", *arguments, *SLOW_MACHINE, "--json")
-    assert run.returncode == 0, run.stderr
-    return json.loads(run.stdout)
+    done = run("arena", *arguments, *SLOW_MACHINE, "--json")
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout)
 
 
 def tallies(report):
@@ -45,19 +45,19 @@ def records(folder):
 
 
 def test_a_broken_bot_loses_its_games_and_the_run_goes_on():
-    run = parlour("arena", "bot:./row.py", "bot:broken.py", "bot:column.py", "--games", 4)
-    assert run.returncode == 0
-    rows = [line.split() for line in run.stdout.splitlines() if "bot:" in line]
+    done = run("arena", "bot:./row.py", "bot:broken.py", "bot:column.py", "--games", 4)
+    assert done.returncode == 0
+    rows = [line.split() for line in done.stdout.splitlines() if "bot:" in line]
     assert [row[1:6] for row in rows[:3]] == [
         ["bot:./row.py", "6", "0", "2", "0"],
         ["bot:column.py", "6", "0", "2", "0"],
         ["bot:broken.py", "0", "0", "8", "8"],
     ]
     assert [row[2:] for row in rows[3:]] == [["-", "2", "4"], ["2", "-", "4"], ["0", "0", "-"]]
-    assert "2 games repeated" in run.stdout
-    assert run.stderr.count("return 1 / 0") == 1
-    assert "here goes" in run.stderr
-    assert "\x1b" not in run.stdout + run.stderr
+    assert "2 games repeated" in done.stdout
+    assert done.stderr.count("return 1 / 0") == 1
+    assert "here goes" in done.stderr
+    assert "\x1b" not in done.stdout + done.stderr
 
 
 def test_each_opening_is_played_with_both_colors_by_one_engine_process(tmp_path):
@@ -119,8 +119,8 @@ def test_a_folder_takes_more_games_but_not_other_settings(tmp_path):
     arena(*arguments, "--games", 2)
     (tmp_path / "out" / "games" / "00002.json").write_text('{"winner": ')
     assert arena(*arguments, "--games", 3)["games"] == len(records(tmp_path / "out")) == 3
-    run = parlour("arena", *arguments, *SLOW_MACHINE, "--rule", "renju")
-    assert (run.returncode, "differs in its rule" in run.stderr) == (1, True)
+    done = run("arena", *arguments, *SLOW_MACHINE, "--rule", "renju")
+    assert (done.returncode, "differs in its rule" in done.stderr) == (1, True)
 
 
 @pytest.mark.parametrize(
@@ -137,6 +137,14 @@ def test_a_folder_takes_more_games_but_not_other_settings(tmp_path):
     ],
 )
 def test_mistakes_get_one_line(arguments, status, words):
-    run = parlour("arena", "bot:row.py", *arguments)
-    assert (run.returncode, run.stdout, run.stderr.count("\n")) == (status, "", 1)
-    assert words in run.stderr
+    done = run("arena", "bot:row.py", *arguments)
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (status, "", 1)
+    assert words in done.stderr
+
+
+def test_a_terminal_shows_the_standings_while_the_computer_plays():
+    with parlour("arena", "computer:3", "bot:row.py", "--games", 1000, *SLOW_MACHINE) as terminal:
+        terminal.until(lambda text: re.search(r"1 +computer:3 +[1-9].*/1000 games", text, re.S))
+        terminal.press("ctrl+c")
+        assert terminal.wait() == 1
+        assert "Stopped after" in terminal.text

@@ -41,6 +41,7 @@ class Host:
         self.stack.callback(self.done.cancel)
 
     async def _run(self):
+        await self.server.until_full()
         await self.server.play()
         await self.server.until_clients_leave()
 
@@ -160,7 +161,7 @@ async def test_a_client_that_leaves_before_the_game_frees_its_seat(host):
     early = await host.join()
     await watcher.until(lambda seen: seen.presence[0] is Presence.HERE)
     early.writer.close()
-    await watcher.until(lambda seen: seen.presence[0] is Presence.AWAY)
+    await watcher.until(lambda seen: seen.presence[0] is Presence.VACANT)
     black, _ = await host.join(), await host.join()
     assert await black.line() == b"WELCOME BLACK\n"
 

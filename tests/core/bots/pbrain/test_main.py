@@ -14,7 +14,8 @@ from core.games.omok.rules import Omok
 from core.grid import Point
 from core.match import Match
 from core.players import Brain
-from tests.core.bots.programs import PARLOUR, after, is_gone, wait_until
+from tests.core.bots.programs import after, is_gone, wait_until
+from tests.support.terminal import PARLOUR
 
 PBRAIN = Path(PARLOUR).with_name("pbrain-parlour")
 THEIR_FOUR = "BOARD|3,2,2|2,2,1|4,2,2|9,9,1|5,2,2|0,9,1|6,2,2|DONE"

@@ -20,6 +20,8 @@ from core.games.mastermind.strategy import MOST_CODES
 from core.games.mastermind.verdicts import Comparison, comment, grade
 from core.games.mastermind.wording import guesses
 
+_BEST_WORK = TURN_WORK * 4 // 3
+"""Enough to prove the best guess after any first guess of the default game."""
 _LINE_WORK = TURN_WORK // 30
 
 
@@ -76,7 +78,7 @@ def _fitting(board: PegBoard) -> CodeSet:
     return all_codes(board.rules).fitting(*board.rows)
 
 
-def _best(board: PegBoard, analysis: Analysis, work: int = TURN_WORK) -> Choice:
+def _best(board: PegBoard, analysis: Analysis, work: int = _BEST_WORK) -> Choice:
     if board.guesses_left <= LAST_CHANCES:
         guess, proved = analysis.likeliest_to_win(board.guesses_left)
         return Choice(guess, math.nan, proved)

@@ -8,7 +8,7 @@ to the second guess, b * b to the third, and so on.
 
 import numpy as np
 
-from core.ai.jit import helper
+from core.ai.jit import helper, is_stopped
 from core.games.mastermind.engine.bits import bit_count, bit_for
 from core.games.mastermind.engine.scoring import Bytes
 from core.games.mastermind.engine.state import NONE, UNLIMITED, Record, Search, Secrets
@@ -131,6 +131,6 @@ def _lowest_floor(search: Search, depth: int, secrets: Secrets) -> int:
         if 3 * size - reach[guess] < lowest and reach[guess] > 1:
             count_parts(search, secrets, guess)
             lowest = min(lowest, counted_floor(search.run[0], size, ply.branching))
-            if lowest == by_reach:
-                break
+            if lowest == by_reach or is_stopped(search.stop):
+                return int(by_reach)
     return lowest

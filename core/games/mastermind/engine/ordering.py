@@ -3,7 +3,7 @@
 Guesses are shortlisted a few tiers of reach at a time, since the lower tiers are seldom needed.
 """
 
-from core.ai.jit import helper
+from core.ai.jit import helper, is_stopped
 from core.games.mastermind.engine.bounds import count_parts, counted_floor, scan
 from core.games.mastermind.engine.scoring import Integers
 from core.games.mastermind.engine.state import NONE, UNLIMITED, Search, Secrets
@@ -30,7 +30,7 @@ def start_guessing(search: Search, depth: int, secrets: Secrets) -> None:
 
 @helper
 def next_guess(search: Search, depth: int, secrets: Secrets, limit: int) -> tuple[int, int]:
-    """A guess and its floor, which is below `limit`; or NONE."""
+    """A guess and its floor, which is below `limit`. NONE if there are no more, or if stopped."""
     run, ply = search.run[0], search.plies[depth]
     while ply.place < ply.listed or _list_next_tiers(search, depth, secrets, limit):
         if ply.place < _TRIED_IN_ORDER:
@@ -60,7 +60,7 @@ def _list_next_tiers(search: Search, depth: int, secrets: Secrets, limit: int) -
     while ply.tier >= needed and not ply.listed:
         high, low = ply.tier, max(needed, ply.tier - len(secrets) // _SECRETS_PER_TIER)
         for guess in range(len(reach)):
-            if low <= reach[guess] <= high:
+            if low <= reach[guess] <= high and not is_stopped(search.stop):
                 _consider(search, depth, secrets, guess, limit)
         ply.tier = low - 1
         run.work += _LISTING_WORK * len(reach)

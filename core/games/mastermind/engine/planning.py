@@ -14,7 +14,7 @@ from core.games.mastermind.strategy import Strategy, Tree
 
 PROOF_WORK = 400_000_000_000
 """About a minute."""
-_LOOK_AHEAD_WIDTH = 3
+_LOOK_AHEAD_WIDTH = 16
 _PROOF_MEMO_BITS = 20
 
 
@@ -78,6 +78,9 @@ class _Planner:
         width: int,
         guess: Code | None = None,
     ) -> Tree:
+        if len(secrets) == 1:
+            self.lengths[length] += 1
+            return Tree(guess=str(solver.field.code(secrets[0])), next={})
         if guess is None:
             choice = solver.best(secrets, depth, (width,))
             if choice is None or self.control.stopped:

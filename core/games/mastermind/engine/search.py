@@ -75,7 +75,7 @@ def solve(search: Search, depth: int, start: int, end: int, limit: int) -> int:
         return floor
     start_guessing(search, depth, secrets)
     best = limit
-    while floor < best:
+    while floor < best and not _must_give_up(search, depth):
         guess, total = next_guess(search, depth, secrets, best)
         if guess == NONE:
             break
@@ -89,10 +89,9 @@ def solve(search: Search, depth: int, start: int, end: int, limit: int) -> int:
             part = search.parts[depth, number]
             total -= part.floor
             total += solve(search, depth + 1, part.start, part.end, best - total)
-        if _must_give_up(search, depth):
-            return best
-        if total < best:
+        if total < best and not search.run[0].abandoned:
             best, ply.guess = total, guess
-    # Another set may have taken the entry meanwhile.
-    entry.key, entry.check, entry.total, entry.guess = key, check, best, ply.guess
+    if not _must_give_up(search, depth):
+        # Another set may have taken the entry meanwhile.
+        entry.key, entry.check, entry.total, entry.guess = key, check, best, ply.guess
     return best

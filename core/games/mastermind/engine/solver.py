@@ -13,7 +13,7 @@ from core.games.mastermind.engine.state import NONE, UNLIMITED, Secrets, new_sea
 from core.games.mastermind.engine.symmetry import keep_symmetries
 from core.games.mastermind.pegs import Code, Feedback
 
-WIDENING = (1, 3, UNLIMITED)
+WIDENING = (1, 8, UNLIMITED)
 _MOST_ANSWERS = 26_000_000
 """A byte each. Enough for 4 pegs of 10 colors without repeats, from the start."""
 _ABOVE_ANY_TOTAL = 1 << 19

@@ -117,3 +117,15 @@ def test_among_sampled_guesses_only_an_unbeatable_one_is_proved(engine):
     few = brute.read_rows(rules, "rrrrrrrr:7,0 oooooooo:1,0 rrrrrroo:7,0")
     assert analyze(engine, rules, few).quickest()[1:] == (3, True)
     assert not analyze(engine, rules, few[:1]).quickest(work=10**8).proved
+
+
+@pytest.mark.parametrize("work", [10**n for n in range(3, 10)])
+def test_a_search_cut_short_never_promises_too_much(engine, work):
+    solver = engine.Solver(engine.whole_field(Mastermind(4, 5), ()), Control())
+    solver.allow(work)
+    choice = solver.best(solver.everyone)
+    solver.allow(10**12)
+    assert solver.best(solver.everyone)[1:] == (2463, True)
+    if choice:
+        assert choice.total >= solver.cost_of(choice.guess).total
+        assert not choice.proved or choice.total == 2463

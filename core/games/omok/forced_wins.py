@@ -49,8 +49,9 @@ class Sides(NamedTuple):
 class Prover:
     """Counts its steps, so that it gives up at the same point on every machine."""
 
-    def __init__(self, steps: int, control: Control) -> None:
+    def __init__(self, steps: int, control: Control, fours_only: bool = False) -> None:
         self.steps = steps
+        self._fours_only = fours_only
         self._control = control
         self._failed: set[tuple[frozenset[int], frozenset[int], int]] = set()
 
@@ -77,8 +78,10 @@ class Prover:
         key = frozenset(ours), frozenset(theirs), moves
         if key in self._failed:
             return None
-        for point in _attacks(ours, theirs, moves):
-            left = moves - 1
+        left, attacks = moves - 1, _attacks(ours, theirs, moves)
+        if self._fours_only:
+            attacks &= lacking(ours, 2)
+        for point in urgent_first(attacks, ours):
             after = played(ours, point, left), blocked(theirs, point, left + passes)
             if (zones := self._defend(*after, left, passes)) is not None:
                 return [zone | point for zone in zones]
@@ -104,21 +107,23 @@ class Prover:
         return [zone | lacking(theirs, 1 + extra) for extra, zone in enumerate(zones, 1)]
 
 
-def _attacks(ours: Ways, theirs: Ways, moves: int) -> Iterator[int]:
+def _attacks(ours: Ways, theirs: Ways, moves: int) -> int:
     """Every move that could be the only way to win. A point on nobody's way is just a pass."""
     if must_block := lacking(theirs, 1):
-        return points_in(must_block)
+        return must_block
     if moves == 2:
-        return points_in(forks(ours))
+        return forks(ours)
     if forks(theirs):
-        return urgent_first(lacking(ours, 2) | lacking(theirs, 2), ours)
-    return urgent_first(union(ours) | lacking(theirs, moves - 1), ours)
+        return lacking(ours, 2) | lacking(theirs, 2)
+    return union(ours) | lacking(theirs, moves - 1)
 
 
 def urgent_first(points: int, ways: Ways) -> Iterator[int]:
-    for urgent in (lacking(ways, 1), forks(ways), lacking(ways, 2), lacking(ways, 3), points):
-        yield from points_in(points & urgent)
-        points &= ~urgent
+    if points.bit_count() > 1:
+        for urgent in (lacking(ways, 1), forks(ways), lacking(ways, 2), lacking(ways, 3)):
+            yield from points_in(points & urgent)
+            points &= ~urgent
+    yield from points_in(points)
 
 
 def lacking(ways: Ways, most: int) -> int:

@@ -4,7 +4,7 @@ A date seeds the games, and nothing here uses the engine, a clock or an evaluati
 so the puzzle is the same for everyone.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import date
 from itertools import count, islice
@@ -23,22 +23,24 @@ from core.games.omok.forced_wins import (
     lacking,
     played,
     point_of,
+    points_in,
     urgent_first,
 )
 from core.games.omok.rules import Board
-from core.games.omok.sparring import sparring
+from core.games.omok.sparring import Position, after, sparring
 from core.games.omok.threats import made_by
 from core.games.omok.wording import kinds
 from core.grid import Point
 from core.match import Match
 
 _FEWEST_STONES = 12
-_STEPS_TO_SPOT_FOURS, _STEPS_TO_SPOT_THREES, _STEPS_TO_PROVE = 250, 900, 30_000
+_STEPS_TO_SPOT, _STEPS_TO_PROVE = 300, 30_000
 
 
 class Day(NamedTuple):
     moves: int
-    opens_with_four: bool
+    by_fours: bool
+    """Whether fours alone win. If not, a three is needed, and it has several answers to read."""
     most_solutions: int
     decoys: int
     """The fewest fours that must be on offer and not be solutions."""
@@ -47,13 +49,13 @@ class Day(NamedTuple):
 
 
 WEEK = (
-    Day(2, opens_with_four=True, most_solutions=1, decoys=1),
-    Day(3, opens_with_four=True, most_solutions=1, decoys=1),
-    Day(3, opens_with_four=False, most_solutions=1, decoys=2),
-    Day(4, opens_with_four=True, most_solutions=2, decoys=2),
-    Day(4, opens_with_four=False, most_solutions=3, decoys=0),
-    Day(5, opens_with_four=True, most_solutions=4, decoys=1, under_threat=True),
-    Day(5, opens_with_four=True, most_solutions=3, decoys=4, under_threat=True),
+    Day(2, by_fours=True, most_solutions=1, decoys=1),
+    Day(3, by_fours=True, most_solutions=1, decoys=2),
+    Day(3, by_fours=False, most_solutions=1, decoys=2),
+    Day(4, by_fours=True, most_solutions=2, decoys=3),
+    Day(4, by_fours=False, most_solutions=3, decoys=1),
+    Day(5, by_fours=True, most_solutions=5, decoys=1, under_threat=True),
+    Day(5, by_fours=True, most_solutions=4, decoys=4, under_threat=True),
 )
 
 
@@ -62,7 +64,8 @@ def daily(date: date, control: Control) -> Puzzle:
     day, rng = WEEK[date.weekday()], Random(date.toordinal())
     for game in count(1):
         control.report(Progress(f"game {game}"))
-        for board, sides in islice(sparring(rng), _FEWEST_STONES - 1, None):
+        positions = islice(sparring(rng), _FEWEST_STONES - 1, None)
+        for board, sides in _rash_threes(positions, day) if day.under_threat else positions:
             if control.stopped:
                 raise OutOfWork
             with suppress(OutOfWork):
@@ -71,31 +74,37 @@ def daily(date: date, control: Control) -> Puzzle:
     raise AssertionError("The games never run out.")
 
 
+def _rash_threes(positions: Iterable[Position], day: Day) -> Iterator[Position]:
+    """Where a player makes an open three, not seeing that the other has a win by fours."""
+    for board, sides in positions:
+        waiting = Sides(sides.theirs, sides.ours)
+        with suppress(OutOfWork):
+            prover = Prover(_STEPS_TO_SPOT, Control(), fours_only=True)
+            if prover.wins(waiting, day.moves) and not prover.wins(waiting, day.moves - 1):
+                tries = points_in(lacking(sides.ours, 3) & ~lacking(sides.ours, 2))
+                threes = (point for point in tries if forks(played(sides.ours, point, 2)))
+                for point in islice(threes, 2):
+                    yield after(board, sides, point)
+
+
 def _suits(sides: Sides, day: Day, control: Control) -> bool:
     """A quick look. A win that takes long to spot is passed over."""
-    if lacking(sides.theirs, 1) or (day.under_threat and not forks(sides.theirs)):
+    if lacking(sides.theirs, 1) or lacking(sides.ours, 2).bit_count() < day.decoys:
         return False
-    # Where fours abound, one of them can usually be played first without harm.
-    spare_fours = lacking(sides.ours, 2).bit_count() - day.decoys
-    if spare_fours < day.opens_with_four or (spare_fours > 0 and not day.opens_with_four):
+    by_fours = Prover(_STEPS_TO_SPOT, control, fours_only=True).wins(sides, day.moves)
+    if by_fours != day.by_fours:
         return False
-    prover = Prover(_STEPS_TO_SPOT_FOURS if day.opens_with_four else _STEPS_TO_SPOT_THREES, control)
-    return not prover.wins(sides, min(day.moves - 1, 3)) and prover.wins(sides, day.moves)
+    return by_fours or Prover(_STEPS_TO_SPOT, control).wins(sides, day.moves)
 
 
 def _proved(board: Board, sides: Sides, day: Day, control: Control) -> Puzzle | None:
     """The puzzle, if there is no quicker win and its solutions fit the day."""
     prover, size = Prover(_STEPS_TO_PROVE, control), board.rules.size
-    if prover.wins(sides, day.moves - 1):
+    quick = Prover(_STEPS_TO_PROVE, control, fours_only=day.under_threat)
+    # A win that only the defender's futile fours drag out is easier than its length says.
+    if quick.wins(Sides(sides.ours, set()), day.moves - 1) or prover.wins(sides, day.moves - 1):
         return None
-    fours, solutions = lacking(sides.ours, 2), []
-    for point in urgent_first(_empty_points(board), sides.ours):
-        if prover.wins_with(sides, point, day.moves):
-            solutions.append(point)
-            if len(solutions) > day.most_solutions or (point & fours and not day.opens_with_four):
-                return None
-    decoys = fours & ~sum(solutions)
-    if decoys.bit_count() < day.decoys or (day.opens_with_four and decoys == fours):
+    if not (solutions := _solutions(board, sides, day, prover)):
         return None
     line = tuple(_main_line(board, prover, day.moves))
     return Puzzle(
@@ -106,6 +115,18 @@ def _proved(board: Board, sides: Sides, day: Day, control: Control) -> Puzzle | 
         _explanation(board, line),
         tuple(map(str, line)),
     )
+
+
+def _solutions(board: Board, sides: Sides, day: Day, prover: Prover) -> list[int]:
+    """Every first move that wins in time, or none if they are too many for the day."""
+    decoys, solutions = lacking(sides.ours, 2), []
+    for point in urgent_first(_empty_points(board), sides.ours):
+        if prover.wins_with(sides, point, day.moves):
+            solutions.append(point)
+            decoys &= ~point
+            if len(solutions) > day.most_solutions or decoys.bit_count() < day.decoys:
+                return []
+    return solutions
 
 
 def _empty_points(board: Board) -> int:

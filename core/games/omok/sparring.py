@@ -11,6 +11,8 @@ from core.games.omok.forced_wins import Sides, blocked, lacking, played, point_o
 from core.games.omok.rules import Board, Omok
 from core.grid import Point
 
+Position = tuple[Board, Sides]
+
 # What a point is worth for each way through it, by the number of stones that the way lacks.
 _OWN_WORTH = {2: 14, 3: 14, 4: 4}
 _ENEMY_WORTH = {2: 45, 3: 6, 4: 1}
@@ -20,7 +22,7 @@ _WHIM = 60
 """The most, in percent, that chance adds to a point's worth."""
 
 
-def sparring(rng: Random) -> Iterator[tuple[Board, Sides]]:
+def sparring(rng: Random) -> Iterator[Position]:
     """Each position of one game, until it is long or the player to move could make five."""
     rules = Omok(15, "freestyle")
     first = Point(rules.center.row + _below(3, rng) - 1, rules.center.col + _below(3, rng) - 1)
@@ -29,8 +31,12 @@ def sparring(rng: Random) -> Iterator[tuple[Board, Sides]]:
     while not lacking(sides.ours, 1) and len(board.placed) <= _MOST_STONES:
         yield board, sides
         point = next(points_in(lacking(sides.theirs, 1)), 0) or _likely_point(sides, rng)
-        board = board.play(point_of(point, rules.size))
-        sides = Sides(blocked(sides.theirs, point), played(sides.ours, point))
+        board, sides = after(board, sides, point)
+
+
+def after(board: Board, sides: Sides, point: int) -> Position:
+    turned = Sides(blocked(sides.theirs, point), played(sides.ours, point))
+    return board.play(point_of(point, board.rules.size)), turned
 
 
 def _likely_point(sides: Sides, rng: Random) -> int:

@@ -18,7 +18,8 @@ from core.players import Person, Player
 from core.record import Record
 from core.storage.store import Slot
 from core.text import printable
-from tui import launch
+from tui import announce, launch
+from tui.games import face_of
 from tui.plain.game import PlainGame
 from tui.session import Session
 
@@ -150,5 +151,16 @@ async def _on_screen(session: Session, table: Table, game: Game) -> None:
     for task in playing:
         if task.done():
             task.result()
-    if table.match.outcome:
-        await PlainGame(session, Place(table)).play()
+    _print_result(table)
+
+
+def _print_result(table: Table) -> None:
+    match, names = table.match, announce.names_of(table.players)
+    if match.outcome is None:
+        return
+    # After a bot's forfeit, the log ends with its traceback and the position.
+    picture = face_of(Omok.name).narrator.picture(match.position)
+    for line in table.log if match.ruling and table.log else picture:
+        print(printable(line))
+    verdict = f"{announce.headline(match.outcome, names)}: {announce.reason(match.outcome, names)}"
+    print(printable(verdict))

@@ -13,7 +13,7 @@ from core.games.omok.rules import Board, Choice
 from core.players import Bot
 
 USUAL_SECONDS = 10.0
-START_SECONDS = 20.0
+START_SECONDS = 10.0
 GRACE_SECONDS = 0.1
 # The runner keeps the time itself, unless the bot is stuck where no other thread can run.
 _STUCK_SECONDS = 2.0

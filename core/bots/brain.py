@@ -15,7 +15,7 @@ from core.grid import Point
 from core.players import Brain
 
 USUAL_SECONDS = 2.0
-START_SECONDS = 30.0
+START_SECONDS = 10.0
 GRACE_SECONDS = 1.0
 NODE_LIMITED_SECONDS = 60.0
 """A node limit replaces the clock, so that the engine is as strong on a busy machine."""

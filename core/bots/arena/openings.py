@@ -1,10 +1,10 @@
 """The positions that a match's games start from."""
 
-import codecs
 import re
 from pathlib import Path
 from random import Random
 
+from core.decoding import decoded
 from core.game import Refusal
 from core.games.omok.rules import Omok
 from core.grid import Point
@@ -51,8 +51,7 @@ def _text(path: Path) -> str:
         raise Refusal(f"{path} can't be read: {error.strerror}.") from error
     if len(data) > FILE_LIMIT:
         raise Refusal(f"{path} is too large: an openings file can have {FILE_LIMIT >> 20} MiB.")
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    return data.decode("utf-16" if wide else "utf-8", "replace").rstrip("\x1a")
+    return decoded(data)
 
 
 def _opening(words: list[str], rules: Omok) -> Opening:

@@ -40,8 +40,10 @@ def run(
         return _result(fixture, game), _story(game)
 
     executor = ThreadPoolExecutor(len(referees), "arena")
+    submitted = []
     try:
-        for job in as_completed([executor.submit(play, fixture) for fixture in fixtures]):
+        submitted = [executor.submit(play, fixture) for fixture in fixtures]
+        for job in as_completed(submitted):
             if played := job.result():
                 scores.add(played[0])
                 report(*played)
@@ -54,6 +56,11 @@ def run(
         executor.shutdown()
         for referee in referees:
             referee.close()
+        # A game that ended while we were stopping is in the folder, so it must count too.
+        ended = (job.result() for job in submitted if not (job.cancelled() or job.exception()))
+        for result, _ in filter(None, ended):
+            if result.fixture.number not in scores.results:
+                scores.add(result)
 
 
 def _result(fixture: Fixture, game: Game) -> Result:

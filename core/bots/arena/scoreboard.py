@@ -50,6 +50,8 @@ class Scoreboard:
         self.plan = plan
         self.sprt = sprt
         self.results: dict[int, Result] = {}
+        self.verdict: str | None = None
+        """The sequential test's. Games that end after it don't reopen it."""
         self.repeats = 0
         """Games in which the same two players made the same moves as before."""
         self._points = np.zeros((count, count))
@@ -68,17 +70,14 @@ class Scoreboard:
         self.repeats += (seats, result.moves) in self._seen and not result.is_forfeit
         self._seen.add((seats, result.moves))
         odd = number - 1 + number % 2
-        if odd in self.results and odd + 1 in self.results:
+        if self.sprt and not self.verdict and odd in self.results and odd + 1 in self.results:
             score = self.results[odd].score_of(0) + self.results[odd + 1].score_of(1)
             self._samples[score / 2] += 1
+            self.verdict = self.sprt.verdict(self._samples)
 
     @property
     def llr(self) -> float:
         return self.sprt.llr(self._samples) if self.sprt else 0.0
-
-    @property
-    def verdict(self) -> str | None:
-        return self.sprt.verdict(self._samples) if self.sprt else None
 
     def standings(self) -> list[Standing]:
         """The best first."""

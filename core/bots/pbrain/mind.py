@@ -6,13 +6,14 @@ best that it has when time is up. So a compiling, loading or starved engine is n
 """
 
 import asyncio
+import sys
 import time
 from collections.abc import Callable
 from dataclasses import replace
 from random import getrandbits
 
 from core.ai.compiled import is_compiled
-from core.ai.pool import Pool
+from core.ai.pool import EngineFailure, Pool
 from core.ai.thinking import Control, Decision, Limit
 from core.ai.worker import Job
 from core.bots.pbrain.session import Settings
@@ -140,7 +141,13 @@ class Mind:
                 return
             arguments = (board, until, seed, replace(settings, max_depth=depth))
             job = Job(_JOBS, "search", arguments)
-            answers.append(await self._pool.run(job, engine=_PACKAGE))
+            try:
+                answers.append(await self._pool.run(job, engine=_PACKAGE))
+            except EngineFailure as failure:
+                print(failure, file=sys.stderr)
+                if not answers:
+                    await self._guess(board, answers)
+                return
 
     async def _wait(self, work: asyncio.Task[None], until: float) -> None:
         waited: list[asyncio.Future[None]] = [work, self._hurry]

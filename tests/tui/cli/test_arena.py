@@ -88,10 +88,11 @@ def test_a_folder_gives_a_spreadsheet_in_which_names_stay_text(tmp_path):
 
 
 @pytest.mark.parametrize(("order", "accepted"), [(1, "H1"), (-1, "H0")])
-def test_sprt_stops_a_decided_match(order, accepted):
+def test_sprt_stops_a_decided_match(tmp_path, order, accepted):
     players = ["bot:row.py", "bot:broken.py"][::order]
-    report = arena(*players, "--sprt", "--sprt-bounds", "-200,200", "--jobs", 1)
-    assert (report["sprt"]["accepted"], report["games"]) == (accepted, 6)
+    report = arena(*players, "--sprt", "--sprt-bounds", "-200,200", "--out", "out")
+    assert report["sprt"]["accepted"] == accepted
+    assert 6 <= report["games"] == len(records(tmp_path / "out")) < 200
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])

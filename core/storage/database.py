@@ -27,8 +27,10 @@ class _TooNew(Exception):
 class Database:
     """When the file can't be used, a copy in memory stands in, and `trouble` says why."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, label: str = "") -> None:
+        """`label` stands for the path in `trouble`, for readers who mustn't learn it."""
         self.path = path
+        self._label = label or str(path)
         self.trouble = ""
         """Why nothing reaches the disk, if that is so."""
         self.news = ""
@@ -52,7 +54,7 @@ class Database:
                 self._refill(self._connection, aside)
                 return self._transact(work, writes)
         except (sqlite3.Error, OSError) as error:
-            raise StoreTrouble(f"{_cause(error)} ({self.path})") from error
+            raise StoreTrouble(f"{_cause(error)} ({self._label})") from error
 
     def close(self) -> None:
         self._connection.close()
@@ -77,9 +79,11 @@ class Database:
                 return self._refill(self._open_file(), aside)
         except _TooNew:
             self.too_new = True
-            self.trouble = f"{self.path} is from a newer version of Parlour, and is left untouched"
+            self.trouble = (
+                f"{self._label} is from a newer version of Parlour, and is left untouched"
+            )
         except (sqlite3.Error, OSError) as error:
-            self.trouble = f"{_cause(error)} ({self.path})"
+            self.trouble = f"{_cause(error)} ({self._label})"
         self._inode = None
         return self._open_in_memory()
 

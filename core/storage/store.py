@@ -68,8 +68,8 @@ class Entry:
 class Store:
     """Its methods block. On the event loop, call them through `soon`."""
 
-    def __init__(self, path: Path | None = None) -> None:
-        self.database = Database(path or data_dir() / "parlour.db")
+    def __init__(self, path: Path | None = None, label: str = "") -> None:
+        self.database = Database(path or data_dir() / "parlour.db", label)
         self._thread = ThreadPoolExecutor(1, "store")
         self._last_stamp = 0
 

@@ -9,10 +9,15 @@ from textual.constants import ESCAPE_DELAY
 from textual.message import Message
 
 
+class _Parser(XTermParser):
+    # Textual's cache on this method would keep every parser alive, and its app with it.
+    _parse_extended_key = XTermParser._parse_extended_key.__wrapped__  # type: ignore[assignment]
+
+
 class KeyReader:
     def __init__(self, deliver: Callable[[Message], None]) -> None:
         self._deliver = deliver
-        self._parser = XTermParser()
+        self._parser = _Parser()
         # A terminal in a legacy encoding sends bytes that aren't UTF-8.
         self._decode = codecs.getincrementaldecoder("utf-8")("ignore").decode
         self._timer: asyncio.TimerHandle | None = None
@@ -20,8 +25,11 @@ class KeyReader:
     def feed(self, data: bytes) -> None:
         if text := self._decode(data):
             self.close()
-            for message in self._parser.feed(text):
-                self._deliver(message)
+            try:
+                for message in self._parser.feed(text):
+                    self._deliver(message)
+            except (ValueError, ArithmeticError, LookupError):
+                self._parser = _Parser()  # A sequence with a senseless number has broken it.
             # Only the silence after it tells a lone Esc from the start of a sequence.
             self._timer = asyncio.get_running_loop().call_later(ESCAPE_DELAY + 0.01, self._tick)
 

@@ -65,6 +65,12 @@ def highlighted(text: str, color: Color) -> Span:
     return Span(text, readable_on(color), color, BOLD)
 
 
+def button(label: str, focused: bool, look: Look) -> Span:
+    if focused:
+        return highlighted(f" ▸ {label} ", look.theme.accent)
+    return Span(f"  {label}  ", look.theme.text, look.theme.card)
+
+
 def heading(text: str, width: int, look: Look) -> list[Span]:
     rule = "─" * (width - len(text) - 1)
     return [Span(f"{text} ", look.theme.muted), Span(rule, look.theme.faint)]

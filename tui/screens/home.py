@@ -14,7 +14,7 @@ from tui import announce
 from tui.drawing.canvas import BOLD, Canvas, Span, width_of
 from tui.drawing.lettering import wordmark
 from tui.drawing.prose import clipped, wrapped
-from tui.drawing.shapes import card, highlighted
+from tui.drawing.shapes import button, card, highlighted
 from tui.drawing.theme import Look
 from tui.games import face_of
 from tui.keys import Key
@@ -162,7 +162,7 @@ class HomePage(Page):
         about = f"{data['game'].title()} · {' v '.join(filter(None, names))}"
         about += f" · {counted(len(data['moves']), 'move')}"
         line = [
-            self._button("Continue", self._row == 0),
+            button("Continue", self._row == 0, self.look),
             Span("  " + clipped(about, canvas.width - 20), theme.muted),
         ]
         canvas.centered(y, line)
@@ -217,20 +217,14 @@ class HomePage(Page):
 
     def _paint_links(self, canvas: Canvas, y: int) -> None:
         buttons = [
-            self._button(link.label, (self._row, self._columns[2]) == (2, column))
+            button(link.label, (self._row, self._columns[2]) == (2, column), self.look)
             for column, link in enumerate(self.links())
         ]
         gap = 2 if canvas.width >= 80 else 0
         x = (canvas.width - width_of(buttons) - gap * (len(buttons) - 1)) // 2
-        for column, button in enumerate(buttons):
-            canvas.target(x, y, len(button.text), 1, _Spot(2, column))
-            x = canvas.line(x, y, [button]) + gap
-
-    def _button(self, label: str, focused: bool) -> Span:
-        theme = self.look.theme
-        if focused:
-            return highlighted(f" ▸ {label} ", theme.accent)
-        return Span(f"  {label}  ", theme.text, theme.card)
+        for column, span in enumerate(buttons):
+            canvas.target(x, y, len(span.text), 1, _Spot(2, column))
+            x = canvas.line(x, y, [span]) + gap
 
 
 @lru_cache(12)

@@ -57,6 +57,8 @@ class Snapshot:
     watchers: int
     by_agreement: bool
     """Whether the opponent is somewhere else, and must agree to a takeback."""
+    room: str
+    """The table's name at a hosted parlour."""
     offer: Offer | None
     clock: Clock | None
     contest: str

@@ -93,6 +93,7 @@ class Table:
             presence=(self.presence(0), self.presence(1)),
             watchers=sum(not viewer.seats for viewer in self.viewers),
             by_agreement=self.by_agreement,
+            room=self.record.table.get("room", ""),
             offer=self.offer,
             clock=self.clock,
             contest=self._contest(),

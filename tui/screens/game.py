@@ -162,7 +162,8 @@ class GamePage(BoardPage):
     async def do_review(self) -> None:
         from tui.screens.review import ReviewPage
 
-        if self.snapshot.outcome is None:
+        # The table itself is asked: a rematch may have begun there, with a new secret.
+        if self.place.snapshot.outcome is None:
             raise Refusal("The review opens once the game is over.")
         seat = min(self.snapshot.seats) if len(self.snapshot.seats) == 1 else None
         await self.parlour.open(ReviewPage(self.session, self.place.table.record, seat))
@@ -183,7 +184,7 @@ class GamePage(BoardPage):
     # Drawing.
 
     def crumbs(self) -> tuple[str, ...]:
-        return (self.game.title(),)
+        return tuple(filter(None, (self.game.title(), self.snapshot.room)))
 
     def details(self) -> tuple[str, ...]:
         snapshot = self.snapshot

@@ -63,7 +63,12 @@ def state(snapshot: Snapshot, width: int, look: Look) -> list[Line]:
         ]
     turn = snapshot.position.turn
     if Presence.VACANT in snapshot.presence:
-        return paragraph("Waiting for an opponent", width, theme.info, BOLD)
+        command = f"{snapshot.rules.name} --room {snapshot.room}"
+        invitation = f"Anyone can join from the lobby, or with: {command}" * bool(snapshot.room)
+        return [
+            *paragraph("Waiting for an opponent", width, theme.info, BOLD),
+            *paragraph(invitation, width, theme.muted),
+        ]
     if snapshot.activity and not isinstance(snapshot.players[turn], Person):
         return [_thinking(snapshot.activity.text, snapshot.activity.since, width, look)]
     if snapshot.my_turn:

@@ -27,6 +27,7 @@ COMMANDS = {
     "solve": "solve:group",
     "omok-server": "classic:server",
     "omok-client": "classic:client",
+    "serve": "serve:serve",
     "arena": "arena:arena",
     "bench": "upkeep:bench",
     "doctor": "upkeep:doctor",

@@ -1,0 +1,23 @@
+"""How much a hosted parlour takes. docs/hosting.md states each figure."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Limits:
+    visitors: int = 200
+    per_address: int = 20
+    logins_per_address: int = 30
+    """Connections beyond `per_address` that may be logging in, or hearing that it is full."""
+    login_seconds: float = 60
+    idle_seconds: float = 30 * 60
+    tables: int = 10
+    """One visitor's unfinished games with other people."""
+    games: int = 1000
+    """One visitor's stored games."""
+    guest_games: int = 1000
+    """For all guests together."""
+    room_seconds: float = 24 * 3600
+    """How long an unfinished game keeps its room's name, with nobody there."""
+    abandon_seconds: float = 60
+    """How long a game waits for a player who can't come back, such as a guest."""

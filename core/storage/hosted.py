@@ -1,0 +1,76 @@
+"""What a host asks of the store besides: rooms, each visitor's totals, and forgetting guests."""
+
+import logging
+import sqlite3
+import time
+from pathlib import Path
+
+from core.record import Record
+from core.storage.store import Entry, Slot, Store
+
+GUEST = "guest:"
+"""Starts the owner of a visitor without a key. It lasts for one visit."""
+
+_ROOM = "json_extract(document, '$.record.table.room')"
+_log = logging.getLogger(__name__)
+
+
+class HostStore(Store):
+    """Visitors read its messages, so they never name the file."""
+
+    def __init__(self, path: Path | None = None) -> None:
+        super().__init__(path, label="the host's store")
+        self._logged = ""
+
+    def save(self, slot: Slot, record: Record) -> str:
+        trouble = super().save(slot, record)
+        if trouble and trouble != self._logged:
+            _log.error("Not saving to %s: %s", self.database.path, trouble)
+        self._logged = trouble
+        return trouble
+
+    def find(self, owner: str, game_id: str) -> Entry | None:
+        found = self._documents("SELECT document FROM games WHERE id = :id", {"id": game_id})
+        return next((Entry(each, owner) for each in found if owner in each["owners"]), None)
+
+    def latest_in_room(self, owner: str, room: str, within_seconds: float) -> Entry | None:
+        """The room's latest game, whoever played it."""
+        query = (
+            f"SELECT document FROM games WHERE stamp > :since AND {_ROOM} = :room "
+            "ORDER BY stamp DESC LIMIT 1"
+        )
+        since = int((time.time() - within_seconds) * 1e6)
+        found = self._documents(query, {"room": room, "since": since})
+        return Entry(found[0], owner) if found else None
+
+    def unfinished_rooms(self, owner: str) -> list[Entry]:
+        """An owner's unfinished games with other visitors, latest first."""
+        return [entry for entry in self.entries(owner, result="unfinished") if room_of(entry)]
+
+    def count(self, owner: str) -> int:
+        query = "SELECT count(*) FROM entries WHERE owner = ?"
+        return self.database.run(lambda db: int(db.execute(query, (owner,)).fetchone()[0]))
+
+    def forget_guests(self, present: set[str], games_kept: int) -> None:
+        """Drop the notes of guests who have gone, and all but the latest of their games."""
+
+        def drop_notes(db: sqlite3.Connection) -> None:
+            noted = db.execute(f"SELECT DISTINCT owner FROM notes WHERE owner GLOB '{GUEST}*'")
+            gone = [row for row in noted if row[0] not in present]
+            db.executemany("DELETE FROM notes WHERE owner = ?", gone)
+
+        self.database.run(drop_notes, writes=True)
+        query = (
+            f"SELECT owner, id FROM entries WHERE owner GLOB '{GUEST}*' "
+            "ORDER BY stamp DESC LIMIT -1 OFFSET ?"
+        )
+        for owner, game_id in self.database.run(
+            lambda db: db.execute(query, (games_kept,)).fetchall()
+        ):
+            if owner not in present:
+                self.delete(owner, game_id)
+
+
+def room_of(entry: Entry) -> str:
+    """Empty for a game that wasn't between visitors."""
+    return str(entry.data.get("table", {}).get("room", ""))

@@ -1,0 +1,39 @@
+"""The command that hosts a parlour over SSH."""
+
+import warnings
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from core.live.limits import Limits
+
+
+def serve(
+    host: Annotated[
+        str, typer.Option(help="The address to listen on. 0.0.0.0 lets other machines in.")
+    ] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 2222,
+    authorized_keys: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Let in only these public keys.")
+    ] = None,
+    max_visitors: Annotated[
+        int, typer.Option(min=1, metavar="N", help="Visitors at once.")
+    ] = Limits.visitors,
+    max_per_address: Annotated[
+        int, typer.Option(min=1, metavar="N", help="Visitors at once from one address.")
+    ] = Limits.per_address,
+) -> None:
+    """Host a parlour that anyone can reach with ssh.
+
+    \b
+    Examples:
+      parlour serve
+      parlour serve --host 0.0.0.0 --authorized-keys friends.pub
+    """
+    with warnings.catch_warnings(
+        action="ignore"
+    ):  # asyncssh names ciphers that are on their way out.
+        from tui.ssh import server
+
+    server.run(host, port, authorized_keys, Limits(max_visitors, max_per_address))

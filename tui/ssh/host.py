@@ -1,0 +1,72 @@
+"""What all visitors share: the lobby, the engines, and the room that there is."""
+
+import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager
+from weakref import WeakValueDictionary
+
+from core.ai.engines import Engines
+from core.ai.pool import Pool
+from core.game import Refusal
+from core.live.lobby import Lobby
+from core.text import counted
+from tui.ssh.door import Door
+from tui.ssh.keys import Invited
+from tui.ssh.visit import Visit
+
+_CLOSING = "The parlour is closing. Your games are saved."
+_SECONDS_TO_LEAVE = 5
+_LOGINS_AT_ONCE = 200
+
+
+class Host:
+    def __init__(self, lobby: Lobby, pool: Pool, invited: Invited | None) -> None:
+        self.lobby, self.limits = lobby, lobby.limits
+        self.invited = invited
+        """None when anyone may come."""
+        self.doors: set[Door] = set()
+        self._visits: set[Visit] = set()
+        self._pool = pool
+        self._shares: WeakValueDictionary[str, Engines] = WeakValueDictionary()
+        self._closing = False
+
+    def opens(self, door: Door) -> bool:
+        """There are more doors than places, so that a visitor can be told that it is full."""
+        limits = self.limits
+        neighbors = sum(other.address == door.address for other in self.doors)
+        if (
+            len(self.doors) >= limits.visitors + _LOGINS_AT_ONCE
+            or neighbors >= limits.per_address + limits.logins_per_address
+        ):
+            return False
+        self.doors.add(door)
+        return True
+
+    @contextmanager
+    def admitted(self, visit: Visit) -> Iterator[Engines]:
+        """Gives the visitor's share of the engines: one job at a time, however many windows."""
+        if self._closing:
+            raise Refusal(_CLOSING)
+        if len(self._visits) >= self.limits.visitors:
+            raise Refusal("Sorry, the parlour is full. Please try again later.")
+        if sum(other.address == visit.address for other in self._visits) >= self.limits.per_address:
+            most = counted(self.limits.per_address, "visitor")
+            raise Refusal(f"Sorry, the parlour takes at most {most} from one address.")
+        self._visits.add(visit)
+        self.lobby.arrive(visit.visitor)
+        try:
+            yield self._shares.setdefault(visit.visitor.owner, Engines(self._pool, share=1))
+        finally:
+            self._visits.remove(visit)
+            self.lobby.depart(visit.visitor)
+
+    async def close(self) -> None:
+        self._closing = True
+        tasks = [visit.task for visit in self._visits if visit.task]
+        for visit in self._visits:
+            visit.end(_CLOSING)
+        if tasks:
+            await asyncio.wait(tasks, timeout=_SECONDS_TO_LEAVE)
+        await self.lobby.close()
+        for door in list(self.doors):
+            door.shut()

@@ -1,0 +1,30 @@
+"""The private names of Textual and asyncssh that hosting relies on. Each has a test."""
+
+from collections.abc import Callable
+from contextlib import nullcontext
+
+import textual.app
+from asyncssh import SSHServerConnection
+from textual._styles_cache import StylesCache
+
+
+def leave_standard_streams_alone() -> None:
+    """Each app swaps stdout for its own and back, which goes wrong when apps overlap."""
+    vars(textual.app).update(redirect_stdout=nullcontext, redirect_stderr=nullcontext)
+
+
+def forget_closed_apps() -> None:
+    """This cache is keyed by widget, so it would keep their apps alive."""
+    StylesCache.get_inner_outer.cache_clear()
+
+
+def unsent_bytes(connection: SSHServerConnection) -> int:
+    """A client can claim room for any amount, and then not read it."""
+    transport = connection._transport
+    return transport.get_write_buffer_size() if transport else 0
+
+
+def screen_input(connection: SSHServerConnection, admits: Callable[[int], bool]) -> None:
+    """Ask about the size of whatever arrives, keys or not, before any work is spent on it."""
+    receive = connection.data_received
+    vars(connection)["data_received"] = lambda data: admits(len(data)) and receive(data)

@@ -1,0 +1,138 @@
+"""Opens the parlour, keeps it open until a signal comes, and closes it."""
+
+import asyncio
+import gc
+import logging
+import os
+import resource
+import signal
+import socket
+import sys
+from collections.abc import Callable
+from contextlib import AsyncExitStack, suppress
+from pathlib import Path
+
+import asyncssh
+
+from core.ai.pool import Pool
+from core.catalog import GAMES, package_of
+from core.game import Refusal
+from core.live.limits import Limits
+from core.live.lobby import Lobby
+from core.paths import data_dir
+from core.storage.hosted import HostStore
+from core.text import printable
+from tui.crash import log_path
+from tui.games import face_of
+from tui.ssh import internals
+from tui.ssh.door import Door
+from tui.ssh.host import Host
+from tui.ssh.keys import Invited, host_key
+
+WORKERS = min(max(2, (os.cpu_count() or 1) - 1), 8)
+_SSH_PORT = 22
+_KEEPALIVE_SECONDS = 15
+_log = logging.getLogger(__name__)
+
+
+def run(address: str, port: int, authorized_keys: Path | None, limits: Limits) -> None:
+    _log_to_stderr()
+    invited = Invited(authorized_keys) if authorized_keys else None
+    key = host_key(data_dir() / "ssh_host_ed25519_key")
+    _prepare_process()
+    asyncio.run(_serve(address, port, key, invited, limits))
+
+
+async def _serve(
+    address: str, port: int, key: asyncssh.SSHKey, invited: Invited | None, limits: Limits
+) -> None:
+    stop = asyncio.Event()
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(number) is not signal.SIG_IGN:
+            asyncio.get_running_loop().add_signal_handler(number, stop.set)
+    async with AsyncExitStack() as closing:
+        store, pool = HostStore(), Pool(WORKERS)
+        closing.callback(store.close)
+        closing.push_async_callback(pool.close)
+        if store.database.trouble:
+            _log.error("Not saving to %s: %s", store.database.path, store.database.trouble)
+        if store.database.news:
+            _log.warning("%s", store.database.news)
+        host = Host(Lobby(store, limits), pool, invited)
+        await host.lobby.forget_guests()
+        listener = await listen(address, port, key, lambda: Door(host))
+        closing.push_async_callback(host.close)
+        closing.callback(listener.close)
+        pool.in_background(_compile_engines(pool))
+        _invite(address, listener.get_port(), key, private=invited is not None)
+        await stop.wait()
+    _log.info("The parlour is closed.")
+
+
+async def listen(
+    address: str, port: int, key: asyncssh.SSHKey, door: Callable[[], asyncssh.SSHServer]
+) -> asyncssh.SSHAcceptor:
+    try:
+        return await asyncssh.listen(
+            address,
+            port,
+            server_factory=door,
+            server_host_keys=[key],
+            server_version="Parlour",
+            encoding=None,
+            line_editor=False,
+            agent_forwarding=False,
+            gss_host=None,
+            x509_trusted_certs=None,
+            # A small packet could unpack into a flood.
+            compression_algs=["none"],
+            login_timeout=0,  # The door has its own, with a message.
+            keepalive_interval=_KEEPALIVE_SECONDS,
+            backlog=512,
+        )
+    except (OSError, UnicodeError) as error:
+        number = getattr(error, "errno", None) or 0
+        cause = os.strerror(number) if number > 0 else "no such address"
+        raise Refusal(f"Can't listen on {address}, port {port}: {cause.lower()}.") from error
+
+
+async def _compile_engines(pool: Pool) -> None:
+    for game in GAMES:
+        await asyncio.wait([pool.compiled(package_of(game))])
+
+
+def _invite(address: str, port: int, key: asyncssh.SSHKey, *, private: bool) -> None:
+    name = socket.gethostname() if address in ("", "0.0.0.0", "::") else address
+    who = "those with an authorized key" if private else "anyone who can reach it"
+    print(f"Host key: {key.get_algorithm()} {key.get_fingerprint()}")
+    print(f"The parlour is open on {address or name}, port {port}, to {who}. Visitors type:")
+    print(f"  ssh {f'-p {port} ' * (port != _SSH_PORT)}{name}", flush=True)
+
+
+def _prepare_process() -> None:
+    internals.leave_standard_streams_alone()
+    for game in GAMES:
+        face_of(game)
+    with suppress(ValueError, OSError):
+        _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+    # What is loaded by now stays for good, so collections needn't look at it.
+    gc.collect()
+    gc.freeze()
+
+
+class _OneLine(logging.Formatter):
+    """Tracebacks go to the log file."""
+
+    def format(self, record: logging.LogRecord) -> str:
+        line = record.getMessage().partition("\n")[0]
+        if record.exc_info and (error := record.exc_info[1]):
+            line += f": {type(error).__name__}. The details are in {log_path()}"
+        return f"{self.formatTime(record, '%Y-%m-%d %H:%M:%S')} {printable(line)}"
+
+
+def _log_to_stderr() -> None:
+    handler = logging.StreamHandler(sys.stderr)
+    handler.setFormatter(_OneLine())
+    logging.getLogger().addHandler(handler)
+    logging.getLogger(__package__).setLevel(logging.INFO)

@@ -1,0 +1,70 @@
+"""A visitor's stay: a session that also knows the lobby."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+
+from core.ai.engines import Engines
+from core.live.lobby import Lobby
+from core.live.place import Place
+from core.live.visitor import Visitor, read_name, require_hostable
+from core.players import Person, seated
+from core.record import Record
+from core.storage.database import StoreTrouble
+from core.storage.store import Slot
+from tui.drawing.terminal import Terminal
+from tui.preferences import TOPIC, Preferences
+from tui.session import Session
+
+
+@dataclass(kw_only=True)
+class VisitorSession(Session):
+    lobby: Lobby
+    visitor: Visitor
+    _places: list[Place] = field(default_factory=list)
+
+    @classmethod
+    async def begin(
+        cls, lobby: Lobby, visitor: Visitor, engines: Engines, terminal: Terminal
+    ) -> "VisitorSession":
+        """A key that has been here before gets its name and settings back."""
+        store, kept = lobby.store, {}
+        with suppress(StoreTrouble):
+            kept = await store.soon(store.note, visitor.owner, TOPIC)
+        preferences = Preferences.from_json({"name": visitor.name, **kept})
+        visitor.name = preferences.name
+        session = cls(
+            store, engines, terminal, preferences, owner=visitor.owner, lobby=lobby, visitor=visitor
+        )
+        if not (kept or visitor.is_guest):
+            await session.adopt(preferences)
+        return session
+
+    async def rename(self, typed: str) -> None:
+        """The remembered games take the new name too."""
+        name, preferences = read_name(typed), self.preferences
+        old, new = Person(preferences.name), Person(name)
+        for setup in map(preferences.setup, preferences.setups):
+            first, second = (new if player == old else player for player in setup.players)
+            preferences = preferences.remembering(setup._replace(players=(first, second)))
+        await self.adopt(replace(preferences, name=name))
+        self.visitor.name = name
+        self.lobby.announce()
+
+    def sit_down(
+        self, record: Record, slot: Slot | None = None, *, paced: bool, sees_all: bool = False
+    ) -> Place:
+        assert "room" not in record.table, "A copy would give one visitor both seats."
+        for name in record.players:
+            require_hostable(seated(name))
+        return self.hold(super().sit_down(record, slot, paced=paced, sees_all=sees_all))
+
+    def hold(self, place: Place) -> Place:
+        """Remember a place, to give it up even if its screen crashes."""
+        self._places = [*(each for each in self._places if each in each.table.viewers), place]
+        return place
+
+    async def end(self) -> None:
+        for place in self._places:
+            place.leave()
+            if not place.table.by_agreement:
+                await place.table.close()

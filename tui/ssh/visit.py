@@ -1,0 +1,230 @@
+"""One SSH session, from the visitor's command to the last line that they read."""
+
+import asyncio
+import contextvars
+import logging
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from asyncssh import EXTENDED_DATA_STDERR, SSHServerChannel, SSHServerSession
+from textual import events
+from textual.message import Message
+
+from core.game import Refusal
+from core.live.visitor import Visitor
+from core.text import counted, printable
+from tui.drawing.terminal import Terminal
+from tui.ssh import internals
+from tui.ssh.app import VisitorApp
+from tui.ssh.commands import Command, read_command, usage
+from tui.ssh.driver import Line
+from tui.ssh.intake import TOO_FAST, Intake
+from tui.ssh.session import VisitorSession
+
+if TYPE_CHECKING:
+    from tui.ssh.host import Host
+
+LARGEST_WINDOW = (250, 80)
+KEYS_WAITING = 500
+_USUAL_WINDOW = (80, 24)
+_SECONDS_BETWEEN_RESIZES = 0.1
+_NEEDS_TERMINAL = "Parlour needs a terminal. Connect with ssh -t."
+_CRASHED = "Sorry, Parlour crashed. Your games are saved: connect again to carry on."
+_USED = (events.Key, events.Paste, events.MouseDown, events.MouseScrollUp, events.MouseScrollDown)
+_ABOUT_THE_TERMINAL = ("COLORTERM", "NO_COLOR", "LANG", "LC_ALL", "LC_CTYPE")
+_log = logging.getLogger(__name__)
+
+
+class Visit(SSHServerSession[bytes]):
+    """Its methods are called from outside the app, so they only ever post to it."""
+
+    def __init__(self, host: "Host", visitor: Visitor, address: str) -> None:
+        self.visitor, self.address = visitor, address
+        self.task: asyncio.Task[None] | None = None
+        self._host = host
+        self._loop = asyncio.get_running_loop()
+        self._app: VisitorApp | None = None
+        self._early: list[Message] = []
+        """Keys typed before there is an app to take them."""
+        self._intake = Intake(self._deliver, self._tell)
+        self._size = _USUAL_WINDOW
+        self._too_large = False
+        self._resizing: asyncio.TimerHandle | None = None
+        self._idle: asyncio.TimerHandle | None = None
+        self._last_key = time.monotonic()
+        self._last_words = ""
+
+    def end(self, words: str) -> None:
+        """Restore the visitor's terminal, and tell them why."""
+        if not self.visitor.cut_off:
+            self.visitor.cut_off, self._last_words = True, words
+            if self._app:
+                self._app.exit()
+
+    # What asyncssh reports.
+
+    def connection_made(self, channel: SSHServerChannel[bytes]) -> None:
+        self._channel, self._line = channel, Line(channel)
+
+    def connection_lost(self, error: Exception | None) -> None:
+        self.end("")
+
+    def pty_requested(
+        self, term: str, size: tuple[int, int, int, int], modes: Mapping[int, int]
+    ) -> bool:
+        self._fit(*size[:2])
+        return True
+
+    def shell_requested(self) -> bool:
+        return True
+
+    def exec_requested(self, command: str) -> bool:
+        return True
+
+    def session_started(self) -> None:
+        self.task = asyncio.create_task(self._run(), context=contextvars.Context())
+
+    def data_received(self, data: bytes, datatype: int | None) -> None:
+        if not self.visitor.cut_off:
+            self._last_key = time.monotonic()
+            self._intake.feed(data)
+
+    def eof_received(self) -> bool:
+        """No more keys can come, but those that came still count, and the screen stays."""
+        return True
+
+    def terminal_size_changed(self, width: int, height: int, *pixels: int) -> None:
+        self._fit(width, height)
+        if self._resizing is None:
+            wait = _SECONDS_BETWEEN_RESIZES + self._line.effort.spend(1)
+            self._resizing = self._loop.call_later(wait, self._resize)
+
+    def pause_writing(self) -> None:
+        self._line.stalled = True
+
+    def resume_writing(self) -> None:
+        self._line.stalled = False
+        if self._app:
+            self._app.call_later(self._app.catch_up)
+
+    # Input.
+
+    def _deliver(self, message: Message) -> None:
+        app = self._app
+        if isinstance(message, events.Resize):
+            self.terminal_size_changed(*message.size)
+        elif not isinstance(message, _USED):
+            return
+        elif (app.message_queue_size if app else len(self._early)) >= KEYS_WAITING:
+            self._tell(TOO_FAST)
+        elif app:
+            app.post_message(message)
+        else:
+            self._early.append(message)
+
+    def _tell(self, notice: str) -> None:
+        if self._app:
+            self._app.tell(notice)
+
+    def _fit(self, width: int, height: int) -> None:
+        """A client that doesn't know its size says 0."""
+        asked = (width or _USUAL_WINDOW[0], height or _USUAL_WINDOW[1])
+        self._size = (min(asked[0], LARGEST_WINDOW[0]), min(asked[1], LARGEST_WINDOW[1]))
+        self._too_large = self._size != asked
+
+    def _resize(self) -> None:
+        self._resizing = None
+        if self._app:
+            if self._too_large:
+                self._line.draw("\x1b[2J")
+                self._app.call_later(self._app.catch_up)
+            self._app.post_message(events.Resize.from_dimensions(self._size, None))
+            self._mention_size()
+
+    def _mention_size(self) -> None:
+        if self._too_large:
+            self._tell("Sorry, this parlour draws at most {}x{}.".format(*LARGEST_WINDOW))
+
+    def _watch_idleness(self) -> None:
+        allowed = self._host.limits.idle_seconds
+        if (left := self._last_key + allowed - time.monotonic()) > 0:
+            self._idle = self._loop.call_later(left, self._watch_idleness)
+        else:
+            minutes = counted(max(1, round(allowed / 60)), "minute")
+            self.end(f"You were idle for {minutes}, so goodbye for now. Your games are saved.")
+
+    # The visit itself.
+
+    async def _run(self) -> None:
+        try:
+            if self._channel.get_terminal_type() is None:
+                raise Refusal(_NEEDS_TERMINAL)
+            command = read_command(self._channel.get_command() or "")
+            lines = usage() if command.name == "help" else await self._stay(command)
+            self._close(lines, 0)
+        except Refusal as refusal:
+            _log.info("%s is refused: %s", self, refusal)
+            self._close([str(refusal)], 1)
+        except Exception:
+            _log.exception("The visit of %s crashed", self)
+            self._close([_CRASHED], 1)
+
+    async def _stay(self, command: Command) -> list[str]:
+        terminal = self._terminal()
+        terminal = replace(terminal, unicode=terminal.unicode and not command.ascii)
+        with self._host.admitted(self) as engines:
+            session = await VisitorSession.begin(self._host.lobby, self.visitor, engines, terminal)
+            _log.info("%s arrives", self)
+            began = time.monotonic()
+            try:
+                await self._show(VisitorApp(session, command, self._line))
+            finally:
+                await session.end()
+                why = f": {self._last_words or 'the line dropped'}" * self.visitor.cut_off
+                _log.info("%s leaves after %.0f s%s", self, time.monotonic() - began, why)
+        return [session.farewell, self._last_words]
+
+    async def _show(self, app: VisitorApp) -> None:
+        if self.visitor.cut_off:
+            return
+        self._app = app
+        self._mention_size()
+        while self._early:
+            app.post_message(self._early.pop(0))
+        self._watch_idleness()
+        try:
+            refusal = await app.run_async(size=self._size)
+        finally:
+            self._app = None
+            internals.forget_closed_apps()
+        if app.crashed or refusal:
+            raise Refusal(_CRASHED if app.crashed else refusal)
+
+    def _terminal(self) -> Terminal:
+        """Judged by what the visitor's client sent, never by the host's own environment."""
+        sent = self._channel.get_environment_bytes()
+        environment = {
+            name: sent.get(name.encode(), b"").decode(errors="replace")
+            for name in _ABOUT_THE_TERMINAL
+        }
+        return Terminal.detect({**environment, "TERM": self._channel.get_terminal_type() or ""})
+
+    def _close(self, lines: list[str], status: int) -> None:
+        self._intake.close()
+        for timer in filter(None, (self._idle, self._resizing)):
+            timer.cancel()
+        self._line.restore()
+        for line in map(printable, filter(None, lines)):
+            if self._channel.get_terminal_type() is not None:
+                self._line.write(f"{line}\r\n")
+            else:
+                with suppress(BrokenPipeError):
+                    self._channel.write(f"{line}\n".encode(), EXTENDED_DATA_STDERR)
+        self._channel.exit(status)
+
+    def __str__(self) -> str:
+        who = "a guest" if self.visitor.is_guest else self.visitor.owner
+        return f'"{self.visitor.name}" ({who}, {self.address})'

@@ -23,6 +23,18 @@ class IllegalMove(Refusal):
     """A move that the rules don't allow in this position."""
 
 
+class BadRecord(Refusal):
+    """A stored or imported game that can't be read."""
+
+    def __init__(self, cause: str, move: int = 0, text: str = "") -> None:
+        super().__init__(cause, move, text)
+        self.cause = cause
+        self.place = f"move {move}" + (f" ({text})" if text else "") if move else ""
+
+    def __str__(self) -> str:
+        return f"At {self.place}: {self.cause}" if self.place else self.cause
+
+
 @dataclass(frozen=True)
 class Outcome:
     winner: int | None

@@ -6,6 +6,9 @@ from typing import Any, Self
 
 from core.game import IllegalMove, Outcome, Position, Rules
 
+RECORDED = "recorded"
+"""The reason for a result that a record gives without one."""
+
 
 @dataclass(frozen=True)
 class Match:

@@ -13,7 +13,7 @@ from core.game import require_range
 from core.games.omok.formats import pos, psq, sgf
 from core.games.omok.formats.transcript import Transcript
 from core.games.omok.rules import SIZES, Omok
-from core.record import BadRecord, Record
+from core.record import BadRecord, Record, player_name
 from core.text import printable
 
 MAX_BYTES = 16 * 2**20
@@ -129,9 +129,13 @@ def _entry(source: str, game: Unchecked) -> Entry:
     if isinstance(game, BadRecord):
         return Entry(source, game)
     try:
-        record = (
-            Record.from_json(game) if isinstance(game, dict) else game.to_record(warnings.append)
-        )
+        record = Record.from_json(game) if isinstance(game, dict) else _record(game, warnings)
     except BadRecord as fault:
         return Entry(source, fault)
     return Entry(source, record, tuple(f"{source}: {warning}" for warning in warnings))
+
+
+def _record(game: Transcript, warnings: list[str]) -> Record:
+    names = zip(map(player_name, game.players), Omok.seats, strict=True)
+    black, white = (name or seat for name, seat in names)
+    return Record(game.to_match(warnings.append), (black, white), started=game.date)

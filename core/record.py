@@ -10,8 +10,9 @@ from random import Random
 from typing import Any, TypeVar
 
 from core.catalog import rules_for
+from core.game import BadRecord as BadRecord
 from core.game import Outcome, Refusal, Rules
-from core.match import Match
+from core.match import RECORDED, Match
 from core.players import Computer, Player
 from core.text import folded, printable
 
@@ -20,22 +21,8 @@ MAX_MOVES = 2000
 """More than any board holds. Only corrections in Mastermind could go on for ever."""
 MAX_NAME = 1000
 """Room for `bot:` and a long path."""
-RECORDED = "recorded"
-"""The reason for a result that a record gives without one."""
 
 Value = TypeVar("Value")
-
-
-class BadRecord(Refusal):
-    """A stored or imported game that can't be read."""
-
-    def __init__(self, cause: str, move: int = 0, text: str = "") -> None:
-        super().__init__(cause, move, text)
-        self.cause = cause
-        self.place = f"move {move}" + (f" ({text})" if text else "") if move else ""
-
-    def __str__(self) -> str:
-        return f"At {self.place}: {self.cause}" if self.place else self.cause
 
 
 def new_id() -> str:

@@ -22,4 +22,4 @@ def written(record: Record, form: Format) -> str:
     """Whole lines, so that games can follow each other; or raise BadRecord."""
     if form is Format.JSON:
         return json.dumps(record.to_json()) + "\n"
-    return _OMOK_WRITERS[form](Transcript.of(record)) + "\n"
+    return _OMOK_WRITERS[form](Transcript.of(record.match, record.players, record.started)) + "\n"

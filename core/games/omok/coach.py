@@ -15,12 +15,11 @@ from core.grid import Point
 def hint(view: Board, control: Control) -> Hint:
     if view.black_seat is None:
         return swap2_coach.hint(view, control)
-    # The same search as a review's, so that following a hint is graded as the best move.
-    found = analysis(view, control)
-    move = Effects.of(view, found.move)
-    wins_within = (found.plies + 1) // 2 if found.plies and found.value is Value.WIN else None
-    nudge, reason = advice(move, wins_within, lost=found.value is Value.LOSS)
-    return Hint(nudge, reason, str(found.move), found.value is not Value.UNKNOWN or move.is_forced)
+    best = prospects.advised(view, control)
+    move = Effects.of(view, best.stone(0))
+    wins_within = best.moves_to_five if best.value is Value.WIN else None
+    nudge, reason = advice(move, wins_within, lost=best.value is Value.LOSS)
+    return Hint(nudge, reason, str(best.move), best.value is not Value.UNKNOWN or move.is_forced)
 
 
 def judge(position: Board, move: str, control: Control) -> Verdict:

@@ -39,6 +39,11 @@ class Prospect:
     def move(self) -> Move:
         return self.line[0]
 
+    @property
+    def moves_to_five(self) -> int:
+        """In a proved win, the most moves that the winner needs."""
+        return ((self.plies or 0) + 1) // 2
+
     def stone(self, index: int) -> Point:
         stone = self.line[index]
         assert isinstance(stone, Point)
@@ -77,7 +82,7 @@ def comment(move: Effects, played: Prospect, best: Prospect) -> str:
     if verdict is Grade.BLUNDER and played.value is Value.LOSS:
         return _losing(move, played, best)
     if verdict is Grade.BLUNDER:
-        moves = counted(((best.plies or 0) + 1) // 2, "move")
+        moves = counted(best.moves_to_five, "move")
         return telling(f"Passes up a forced win within {moves}: {best.move} ", better)
     if played.value is Value.WIN and verdict is Grade.GOOD:
         return telling(f"Still wins by force, but {best.move} looks quicker: it ", better)

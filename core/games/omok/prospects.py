@@ -39,6 +39,14 @@ def fair_stone(board: Board, control: Control) -> Move:
     return board.parse(engine().think(board, limit, 0, control).move)
 
 
+def advised(board: Board, control: Control) -> Prospect:
+    """The move for a hint. One that a review would prove to lose gets the same second look."""
+    best = best_stone(board, control)
+    if best.value is Value.UNKNOWN and _after(board, best.stone(0), control).value is Value.LOSS:
+        return best_stone(board, control, _SECOND_LOOK)
+    return best
+
+
 def compare(board: Board, move: Point, control: Control) -> tuple[Prospect, Prospect]:
     """What `move` and the best move lead to. A move is blamed only after a second look."""
     best = best_stone(board, control)

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
+from core.game import BadRecord
 from core.games.omok.formats.transcript import Transcript, Written
 from core.grid import Point
-from core.record import MAX_MOVES, BadRecord
 from core.text import folded, quoted
 
 _TOKEN = re.compile(r"([a-z]) ?([0-9]{1,2})(?![0-9])|[^\s,;]+")
@@ -19,7 +20,8 @@ def read(text: str, size: int) -> Iterator[Transcript | BadRecord]:
 
 def _game(line: str, size: int) -> Transcript | BadRecord:
     moves: list[Written] = []
-    for number, token in zip(range(1, MAX_MOVES), _TOKEN.finditer(line), strict=False):
+    # One move more than the board holds is enough for the rules to refuse the game.
+    for number, token in enumerate(islice(_TOKEN.finditer(line), size * size + 1), 1):
         if not token[1]:
             return BadRecord(f"{quoted(token[0])} is not a point such as h8.", number)
         point = Point(size + 1 - int(token[2]), ord(token[1]) - ord("a") + 1)

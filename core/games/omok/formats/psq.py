@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from itertools import takewhile
 
+from core.game import BadRecord
 from core.games.omok.formats.transcript import Transcript, Written, rule_named
 from core.grid import Point
-from core.record import BadRecord
 from core.text import quoted
 
 _HEADER = re.compile(r"piskvorky?\s*([0-9]{1,4})\s*x\s*([0-9]{1,4})\b", re.IGNORECASE)

@@ -7,13 +7,13 @@ from datetime import date
 from itertools import chain, zip_longest
 from string import ascii_lowercase
 
-from core.game import Outcome
+from core.game import BadRecord, Outcome
 from core.games.omok.formats.sgf_syntax import Property, escaped, main_lines
 from core.games.omok.formats.transcript import Transcript, Written, rule_named
 from core.games.omok.rules import Omok
 from core.games.omok.shapes import Stone
 from core.grid import Point
-from core.record import RECORDED, BadRecord
+from core.match import RECORDED
 from core.text import folded, quoted
 
 _COLORS = ("B", "W")

@@ -5,12 +5,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
-from core.game import Outcome, Refusal
+from core.game import BadRecord, Outcome, Refusal
 from core.games.omok.rules import Board, Omok
 from core.games.omok.shapes import FIVE, Stone
 from core.grid import Point
 from core.match import Match
-from core.record import BadRecord, Record, player_name
 from core.text import folded
 
 # What other programs call the rule sets. A lone digit is Gomocup's code.
@@ -41,20 +40,20 @@ class Transcript:
     warnings: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, record: Record) -> Self:
+    def of(cls, match: Match, players: tuple[str, str], started: str) -> Self:
         """Swap2's choices are left out, and the players go by the colors they ended up with."""
-        board, result = record.match.position, record.match.outcome
+        board, result = match.position, match.outcome
         if not isinstance(board, Board):
-            raise BadRecord(f"Only JSON can hold a game of {record.match.rules.name.title()}.")
-        black, white = (record.players[board.seat_of(color)] for color in Stone)
+            raise BadRecord(f"Only JSON can hold a game of {match.rules.name.title()}.")
+        black, white = (players[board.seat_of(color)] for color in Stone)
         if result and result.winner is not None:
             result = replace(result, winner=int(result.winner == board.seat_of(Stone.WHITE)))
         moves = tuple(map(Written, board.placed))
-        date = re.match(r"[0-9]{4}-[0-9]{2}-[0-9]{2}|", record.started)
+        date = re.match(r"[0-9]{4}-[0-9]{2}-[0-9]{2}|", started)
         rules = board.rules
         return cls(rules.size, moves, rules.rule, (black, white), result, date[0] if date else "")
 
-    def to_record(self, warn: Callable[[str], None]) -> Record:
+    def to_match(self, warn: Callable[[str], None]) -> Match:
         """Replay the game through the rules, or raise BadRecord."""
         match = self._replay(self.rule, warn)
         if self.result and not match.outcome:
@@ -63,8 +62,7 @@ class Transcript:
             warn("The result that the file gives is not the one on the board, which is kept.")
         for warning in self.warnings:
             warn(warning)
-        black, white = (player_name(self.players[color]) or color.label for color in Stone)
-        return Record(match, (black, white), started=self.date)
+        return match
 
     def _replay(self, rule: str | None, warn: Callable[[str], None]) -> Match:
         try:

@@ -130,6 +130,7 @@ def test_everything_that_hints_and_verdicts_say_is_true():
             else:
                 held |= check_claims(first if is_about_best else verdict.comment, board, move)
             assert len(verdict.comment) <= 110
+            assert verdict.verdict is not Grade.BLUNDER or str(move) != told.move
             assert verdict.verdict is Grade.BEST or str(move) != verdict.best
     assert len(held) == KINDS_OF_CLAIM
 

@@ -121,6 +121,10 @@ class MastermindView(BoardView[PegBoard]):
         focus = self.marks.index if self.editor is self.marks else len(self.position.rows)
         first = max(0, min(focus + 2, rules.guesses) - count)
         board = self._board(layout, range(first, first + count), look)
+        if board.width > width and not self.steerable:
+            # The key pegs say the same as the words, which would be cut in half.
+            whole, board = board, Canvas(layout.words_x, board.height)
+            board.paste(0, 0, whole)
         canvas = Canvas(width, height, look.theme.back)
         canvas.paste(max(0, (width - board.width) // 2), (height - board.height) // 2, board)
         return canvas

@@ -1,7 +1,8 @@
 """Paints the lobby's parts: a table in the list, the people, and a table's live board."""
 
+from collections.abc import Hashable
 from functools import lru_cache
-from typing import Any
+from typing import cast
 
 from core.catalog import GAMES
 from core.live.lobby import Lobby
@@ -100,8 +101,8 @@ def preview(room: Room | None, width: int, height: int, look: Look, *, chosen: b
         canvas.paste(1, 1, _welcome(width - 2, height - 2, look))
         return canvas
     snapshot = room.snapshot(frozenset())
-    game = snapshot.rules.name
-    canvas.paste(1, 1, _board(game, snapshot.position, width - 2, height - 3, look))
+    game, position = snapshot.rules.name, cast(Hashable, snapshot.position)
+    canvas.paste(1, 1, _board(game, position, width - 2, height - 3, look))
     canvas.line(2, 0, [Span(" Room ", theme.muted), Span(f"{room.name} ", theme.text, style=BOLD)])
     canvas.centered(height - 2, [Span(clipped(_state(snapshot), width - 4), theme.text)])
     if snapshot.watchers:
@@ -123,7 +124,7 @@ def _state(snapshot: Snapshot) -> str:
 
 
 @lru_cache(16)
-def _board(game: str, position: Any, width: int, height: int, look: Look) -> Canvas:
+def _board(game: str, position: Hashable, width: int, height: int, look: Look) -> Canvas:
     """Everyone in the lobby shares the painting."""
     view = face_of(game).view(position)
     view.steerable = view.my_turn = False

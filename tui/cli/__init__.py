@@ -29,6 +29,7 @@ COMMANDS = {
     "omok-client": "classic:client",
     "serve": "serve:serve",
     "arena": "arena:arena",
+    "omok-train": "omok_train:omok_train",
     "bench": "upkeep:bench",
     "doctor": "upkeep:doctor",
 }

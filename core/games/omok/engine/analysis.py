@@ -179,7 +179,7 @@ def _described(searcher: Searcher, board: Board, result: Result, proved: bool) -
 
 def _move_or_any(searcher: Searcher, board: Board, cell: int) -> Point:
     if not cell and not searcher.is_forced():
-        cell = next((liked for liked, _ in searcher.liked_moves(1)), NOWHERE)
+        cell = next(iter(searcher.liked_moves(1)), NOWHERE)
     if cell and board.allows(point := point_of(cell, searcher.size)):
         return point
     return stand_in.pick(board, Random(0), FULL_STRENGTH)

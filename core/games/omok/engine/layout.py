@@ -52,6 +52,9 @@ DECIDED = WIN - 1000
 MAX_ESTIMATE = 2000
 POINTS_PER_LOGIT = 200
 PLY = 100
+NAT = 64
+"""The unit of logarithms, and so of the network's preferences among moves."""
+ODDS_STEPS, EVEN_ODDS = 6 * NAT, 128
 
 CHANNELS, HIDDEN = 64, 32
 ROLES = 4 * DANGERS
@@ -120,6 +123,7 @@ _RULES = [
     ("relations", "u1", (2 * SPOT_CENTER + 1,)),
     ("stone_keys", "i8", (2, CELLS)),
     ("logarithms", "i2", (MOMENTS,)),
+    ("odds", "u1", (ODDS_STEPS,)),
 ]
 _SEARCH = [
     ("root", "i8"),
@@ -130,11 +134,13 @@ _SEARCH = [
     ("strict", "?"),
     ("best", "u2", (MOMENTS,)),
     ("killers", "u2", (MOMENTS,)),
+    ("counters", "u2", (2, CELLS)),
     ("estimates", "i4", (MOMENTS,)),
     ("history", "i4", (2, CELLS)),
     ("moves_left", "i4", (MOMENTS,)),
     ("top_preference", "i4", (MOMENTS,)),
     ("gap", "i4", (MOMENTS,)),
+    ("doubt", "i4", (MOMENTS,)),
     ("moves", "i4", (MOMENTS, MAX_SIZE**2)),
     *((name, "i8") for name in KNOBS),
 ]

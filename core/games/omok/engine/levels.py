@@ -4,6 +4,7 @@ Levels 1 and 2 play by eye and overlook lines. Levels 3 to 5 see every threat on
 weigh only a few natural moves, read little and misjudge. Levels 6 to 8 search.
 """
 
+from itertools import product
 from random import Random
 from typing import NamedTuple
 
@@ -21,6 +22,7 @@ from core.games.omok.engine.layout import ENTRY
 from core.games.omok.engine.searcher import MAX_DEPTH, NO_LIMIT, Searcher
 from core.games.omok.engine.setup import point_of
 from core.games.omok.rules import Board
+from core.grid import Point
 
 
 class Musing(NamedTuple):
@@ -41,7 +43,7 @@ _FORCED_NODES = 2000
 
 # So that no one line wins every time, the first replies are picked from among near equals.
 _VARIED_STONES = 3
-_OPENING = Musing(8, 3000, 25)
+_OPENING = Musing(8, 3000, 50)
 
 _MEMORY_BESIDE_THE_TABLE = 200 << 20
 _LEAST_ENTRIES = 1 << 12
@@ -66,10 +68,11 @@ def think(
         if position.black_seat is None:
             return swap2.decide(searcher, position, nodes, rng)
         found = None
+        searcher.stir(rng)
         if searcher.is_forced() or not position.placed:
             nodes = min(nodes, _FORCED_NODES)
         elif musing := _musing(position, limit.level, nodes):
-            found = _muse(searcher, musing, rng)
+            found = _muse(searcher, position, musing, rng)
         depth = min(max_depth or MAX_DEPTH, MAX_DEPTH)
         return decision_of(found or examine(searcher, position, nodes, control, depth))
 
@@ -103,13 +106,30 @@ def _musing(board: Board, level: int, nodes: int) -> Musing | None:
     return musing and musing._replace(nodes=min(musing.nodes, nodes // musing.moves))
 
 
-def _muse(searcher: Searcher, musing: Musing, rng: Random) -> Analysis | None:
+def _muse(searcher: Searcher, board: Board, musing: Musing, rng: Random) -> Analysis | None:
     options = []
-    for cell, _ in searcher.liked_moves(musing.moves):
+    for cell in searcher.liked_moves(musing.moves):
         searcher.play(cell)
         reply = searcher.deepen(musing.nodes)
         searcher.undo()
         score = max(-LIKELY_WIN, min(-reply.score, LIKELY_WIN))
-        found = Analysis((point_of(cell, searcher.size),), score, depth=reply.depth + 1)
+        move = rng.choice(_equivalents(board, point_of(cell, searcher.size)))
+        found = Analysis((move,), score, depth=reply.depth + 1)
         options.append((score + rng.uniform(-musing.blur, musing.blur), found))
     return max(options, key=lambda option: option[0])[1] if options else None
+
+
+def _equivalents(board: Board, move: Point) -> list[Point]:
+    """The points that `move` goes to when the board is turned or mirrored onto itself."""
+    beyond = board.rules.size + 1
+
+    def images(point: Point) -> list[Point]:
+        flips = list(product((point.row, beyond - point.row), (point.col, beyond - point.col)))
+        return [Point(row, col) for row, col in flips] + [Point(col, row) for row, col in flips]
+
+    stones = [(images(point), stone) for point, stone in board.stones.items()]
+    return [
+        image
+        for way, image in enumerate(images(move))
+        if all(board.stones.get(moved[way]) is stone for moved, stone in stones)
+    ]

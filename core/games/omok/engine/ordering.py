@@ -12,12 +12,16 @@ from core.games.omok.engine.board import own
 from core.games.omok.engine.layout import (
     BOTH_COLORS,
     EMPTY,
+    EVEN_ODDS,
     FACING_OPEN_FOUR,
     FIRST_BLOCK,
     FOUR,
     INT,
+    MOMENTS,
+    NAT,
     NEAR,
     NOWHERE,
+    ODDS_STEPS,
     ORIGIN,
     PLY,
     STATE,
@@ -30,7 +34,6 @@ from core.games.omok.engine.vectors import BLOCK, lanes_with, load, lowest_bit
 
 CELL_BITS = 10
 CELL_MASK = (1 << CELL_BITS) - 1
-NAT = 64
 _HISTORY_LIMIT = 1024
 _PARRIES, _MAKES_FOUR = 1, 2
 
@@ -67,6 +70,25 @@ def recent_stones(s: State) -> tuple[int, int]:
     return s.played[max(0, s.count - 1)], s.played[max(0, s.count - 2)]
 
 
+@helper
+def _top_move(s: State) -> int:
+    best = s.moves[s.count, 0]
+    for number in range(s.moves_left[s.count]):
+        best = max(best, s.moves[s.count, number])
+    return int(best)
+
+
+@helper
+def _measure_doubt(s: State) -> None:
+    """How unsure the network is of its first choice: minus the logarithm of its probability."""
+    now, odds = s.count, 0
+    top = s.top_preference[now] = _top_move(s) >> CELL_BITS
+    for number in range(s.moves_left[now]):
+        odds += s.odds[np.uint16(min(top - (s.moves[now, number] >> CELL_BITS), ODDS_STEPS - 1))]
+    eighths = min(8 * odds // EVEN_ODDS, MOMENTS - 1)
+    s.doubt[now] = s.logarithms[eighths] - s.logarithms[8]
+
+
 @kernel(numba.void(STATE))
 def list_moves(s: State) -> None:
     """Facing an open four, only parries and fours are listed: all else loses."""
@@ -74,7 +96,7 @@ def list_moves(s: State) -> None:
     targets = count_parries(s, danger)
     prepare_query(s, danger)
     last, previous = recent_stones(s)
-    count = np.uint16(0)
+    killer, counter, count = s.killers[now], s.counters[color, last], np.uint16(0)
     for number in range(_list_cells(s, danger)):
         cell = np.uint16(s.moves[now, number])
         role = role_of(s, cell, danger, targets)
@@ -84,40 +106,32 @@ def list_moves(s: State) -> None:
         nats += s.relation_bias[color, 0, relation(s, cell, last)]
         nats += s.relation_bias[color, 1, relation(s, cell, previous)]
         preference = int(nats * NAT) + (s.history[color, cell] * s.history_weight >> 10)
-        preference += s.killer_bonus * (cell == s.killers[now])
+        preference += s.killer_bonus * (cell == killer) + s.counter_bonus * (cell == counter)
         s.moves[now, count] = preference << CELL_BITS | cell
         count = np.uint16(count + 1)
     s.moves_left[now] = count
+    _measure_doubt(s)
 
 
 @helper
 def _take_best(s: State) -> int:
     now, left = s.count, s.moves_left[s.count]
-    best = s.moves[now, 0]
-    for number in range(left):
-        best = max(best, s.moves[now, number])
-    last = s.moves[now, left - 1]
+    best, last = _top_move(s), s.moves[now, left - 1]
     for number in range(left):
         s.moves[now, number] = last if s.moves[now, number] == best else s.moves[now, number]
     s.moves_left[now] = left - 1
-    return int(best)
+    return best
 
 
-@kernel(INT(STATE, INT, numba.boolean))
-def next_move(s: State, tried: int, afresh: bool) -> int:
+@kernel(INT(STATE, INT))
+def next_move(s: State, tried: int) -> int:
     """The best allowed move left, apart from `tried`. `gap` says how far it trails the top one."""
     now = s.count
-    if afresh:
-        list_moves(s)
     while s.moves_left[now]:
         move = _take_best(s)
-        cell, preference = move & CELL_MASK, move >> CELL_BITS
-        if is_forbidden(s, cell):
-            continue
-        if afresh:
-            s.top_preference[now], afresh = preference, False
-        if cell != tried:
-            s.gap[now] = s.top_preference[now] - preference
+        cell = move & CELL_MASK
+        if cell != tried and not is_forbidden(s, cell):
+            s.gap[now] = s.top_preference[now] - (move >> CELL_BITS)
             return cell
     return NOWHERE
 
@@ -129,4 +143,4 @@ def remember_outcome(s: State, cell: int, depth: int, refuted: bool) -> None:
     goal = _HISTORY_LIMIT if refuted else -_HISTORY_LIMIT // 2
     s.history[color, cell] += (goal - s.history[color, cell]) * weight >> 10
     if refuted:
-        s.killers[s.count] = cell
+        s.killers[s.count] = s.counters[color, recent_stones(s)[0]] = cell

@@ -11,11 +11,12 @@ from core.games.omok.engine.layout import (
     FACING_OPEN_FOUR,
     FOUR,
     MOMENTS,
+    NAT,
     PLY,
     State,
 )
 
-LOG_SCALE = 64
+_LEAST_STEP = 10
 
 
 @helper
@@ -32,21 +33,24 @@ def is_far_behind(s: State, estimate: int, depth: int, alpha: int) -> bool:
 
 
 @helper
-def step_of(s: State, cell: int, danger: int) -> int:
+def step_of(s: State, cell: int, danger: int, bonus: int) -> int:
     """The depth that a move uses up. Forced play is cheap, so it is followed further."""
     if s.flags[cell] & FOUR * own(s):
-        return int(s.four_step)
-    if danger == CALM:
-        return int(s.quiet_step)
-    return int(s.parry_step if danger == FACING_OPEN_FOUR else s.guard_step)
+        step = s.four_step
+    elif danger == CALM:
+        step = s.quiet_step
+    else:
+        step = s.parry_step if danger == FACING_OPEN_FOUR else s.guard_step
+    step += s.step_by_doubt * (s.doubt[s.count] - NAT) // NAT
+    return int(max(_LEAST_STEP, step - bonus))
 
 
 @helper
 def reduction_of(s: State, rank: int, depth: int, alpha: int, danger: int, main_line: bool) -> int:
     """How much less depth a later move gets at first: more, the less the network likes it."""
     lateness = s.logarithms[rank + 1] * s.logarithms[min(2 + depth // PLY, MOMENTS - 1)]
-    reduction = s.reduce_base + s.reduce_by_rank * lateness // LOG_SCALE**2
-    reduction += s.reduce_by_gap * s.gap[s.count] // LOG_SCALE
+    reduction = s.reduce_base + s.reduce_by_rank * lateness // NAT**2
+    reduction += s.reduce_by_gap * s.gap[s.count] // NAT
     reduction += s.reduce_when_behind * max(-200, min(alpha - s.estimates[s.count], 400)) // 100
     if danger == FACING_OPEN_FOUR:
         reduction += s.reduce_in_parry

@@ -17,7 +17,7 @@ from core.games.omok.engine.layout import (
     State,
 )
 from core.games.omok.engine.network import evaluate, update_pool
-from core.games.omok.engine.ordering import next_move, remember_outcome
+from core.games.omok.engine.ordering import list_moves, next_move, remember_outcome
 from core.games.omok.engine.pruning import (
     has_tried_enough,
     is_far_ahead,
@@ -25,7 +25,14 @@ from core.games.omok.engine.pruning import (
     reduction_of,
     step_of,
 )
-from core.games.omok.engine.table import AT_LEAST, answers, entry_for, is_usable, record
+from core.games.omok.engine.table import (
+    AT_LEAST,
+    answers,
+    entry_for,
+    is_usable,
+    knows_better,
+    record,
+)
 from core.games.omok.engine.threats import MUST_BLOCK, UNSETTLED, danger_of, settle, win_by_fours
 from core.games.omok.engine.vectors import prefetch
 
@@ -48,7 +55,10 @@ def _without_moving(s: State, depth: int, alpha: int, beta: int) -> int:
     known = is_usable(s, entry)
     if known and off_main_line and answers(entry, depth, alpha, beta):
         return int(entry.score)
-    estimate = s.estimates[now] = evaluate(s)
+    estimate = evaluate(s)
+    if known and knows_better(entry, estimate):
+        estimate += (entry.score - estimate) * min(s.table_trust, 100) // 100
+    s.estimates[now] = estimate
     if depth <= 0 and estimate >= beta > -DECIDED:
         return estimate
     if off_main_line and is_far_ahead(s, estimate, depth, beta, danger_of(s)):
@@ -118,12 +128,13 @@ def search(s: State, stop: StopFlag, depth: int, alpha: int, beta: int, skip: in
 
     danger, main_line, floor = danger_of(s), beta - alpha > 1, alpha
     best, best_move, rank = now + 4 - WIN, NOWHERE, 0
-    cell = first or next_move(s, skip, True)
+    list_moves(s)
+    cell = first or next_move(s, skip)
     while cell:
         reduction = reduction_of(s, rank, depth, alpha, danger, main_line) if rank else 0
         if rank and has_tried_enough(s, rank, depth, reduction, best):
             break
-        rest = depth - step_of(s, cell, danger) + (0 if rank else bonus)
+        rest = depth - step_of(s, cell, danger, 0 if rank else bonus)
         place(s, cell)
         score = alpha + 1
         if reduction and rest > 0:
@@ -143,7 +154,7 @@ def search(s: State, stop: StopFlag, depth: int, alpha: int, beta: int, skip: in
             best_move = s.best[now] = cell
             if score >= beta:
                 break
-        cell = next_move(s, first | skip, cell == first)
+        cell = next_move(s, first | skip)
     if not rank and danger != FACING_OPEN_FOUR:
         return 0  # Every point that is worth a look is forbidden.
     if not skip:

@@ -1,6 +1,8 @@
 """Drives the compiled search: sets up a position and searches it deeper and deeper."""
 
 from collections.abc import Callable, Sequence
+from itertools import islice
+from random import Random
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +12,7 @@ from core.games.omok.engine.board import lift, place
 from core.games.omok.engine.endgame import play_out
 from core.games.omok.engine.layout import DECIDED, FIVE, FLAG_BITS, NOWHERE, PLY, WIN
 from core.games.omok.engine.network import evaluate, update_pool
-from core.games.omok.engine.ordering import NAT, next_move
+from core.games.omok.engine.ordering import list_moves, next_move
 from core.games.omok.engine.search import search
 from core.games.omok.engine.setup import new_state
 from core.games.omok.engine.threats import MUST_BLOCK, UNSETTLED, settle
@@ -19,7 +21,7 @@ from core.games.omok.engine.weights import Weights, install
 MAX_DEPTH = 100
 NO_LIMIT = 1 << 62
 _WINDOW, _WINDOW_FROM_DEPTH = 40, 4
-_EXTRA_DEPTH_ONCE_DECIDED = 3
+_EXTRA_DEPTH_ONCE_DECIDED, _SHORTENING_NODES = 3, 20_000
 
 
 class Result(NamedTuple):
@@ -49,7 +51,12 @@ class Searcher:
         s = self.state
         self.entries, s["table_mask"] = entries, entries - 1
         s["table"][:entries].view(np.uint8).fill(0)
-        s["history"] = s["killers"] = 0
+        s["history"] = s["killers"] = s["counters"] = 0
+
+    def stir(self, rng: Random) -> None:
+        """Reorder moves that look alike, which is enough to vary the games that searches play."""
+        noise = np.frombuffer(rng.randbytes(self.state["history"].size), np.int8)
+        self.state["history"] = noise.reshape(2, -1)
 
     def play(self, cell: int) -> None:
         place(self.state, cell)
@@ -74,14 +81,12 @@ class Searcher:
     def makes_five(self, cell: int) -> bool:
         return bool(self.state["flags"][cell] >> FLAG_BITS * (len(self.cells) % 2) & FIVE)
 
-    def liked_moves(self, count: int) -> list[tuple[int, float]]:
-        """The network's first choices, each with the nats by which it trails the first."""
-        s = self.state
-        evaluate(s)
-        moves: list[tuple[int, float]] = []
-        while len(moves) < count and (cell := next_move(s, NOWHERE, not moves)):
-            moves.append((cell, int(s["gap"][len(self.cells)]) / NAT))
-        return moves
+    def liked_moves(self, count: int) -> list[int]:
+        """The network's first choices, in order."""
+        self.state["strict"] = False
+        evaluate(self.state)
+        list_moves(self.state)
+        return list(islice(iter(lambda: next_move(self.state, NOWHERE), NOWHERE), count))
 
     def remembered_move(self) -> int:
         s = self.state
@@ -107,6 +112,10 @@ class Searcher:
             if report:
                 report(depth)
             decided_for = decided_for + 1 if abs(score) > DECIDED else 0
+            if decided_for == 1 and score > 0:
+                # A shorter win is worth a look, but most of what is left is for the proof.
+                left = int(self.state["node_limit"]) - self.nodes
+                self.state["node_limit"] = self.nodes + min(left // 4, _SHORTENING_NODES)
             if decided_for > _EXTRA_DEPTH_ONCE_DECIDED:
                 break
         return Result(self._best(), score, reached)
@@ -147,15 +156,16 @@ class Searcher:
     def _search_around(self, guess: int, depth: int) -> tuple[int, bool]:
         """Search in a narrow window, widened as needed. Also says whether that was finished."""
         width = _WINDOW if depth >= _WINDOW_FROM_DEPTH and abs(guess) < DECIDED else 2 * WIN
-        alpha, beta = max(guess - width, -WIN), min(guess + width, WIN)
+        ceiling = WIN if guess > DECIDED else DECIDED + 1  # The first win found will do.
+        alpha, beta = max(guess - width, -WIN), min(guess + width, ceiling)
         while True:
             score = search(self.state, self.stop, depth * PLY, alpha, beta, NOWHERE)
             if self.state["aborted"]:
                 return guess, False
-            if alpha < score < beta:
+            if alpha < score < beta or score >= ceiling:
                 return score, True
             guess, width = score, 2 * WIN if abs(score) > DECIDED else 2 * width
             if score <= alpha:
                 alpha = max(score - width, -WIN)
             else:
-                beta = min(score + width, WIN)
+                beta = min(score + width, ceiling)

@@ -12,9 +12,12 @@ from core.games.omok.engine.layout import (
     BAN_THREES,
     CELLS,
     EMPTY,
+    EVEN_ODDS,
     LAYOUT,
     MOMENTS,
+    NAT,
     NO_BANS,
+    ODDS_STEPS,
     ORIGIN,
     RELATIONS,
     SPOT_CENTER,
@@ -24,7 +27,6 @@ from core.games.omok.engine.layout import (
     blank,
 )
 from core.games.omok.engine.patterns import patterns_for
-from core.games.omok.engine.pruning import LOG_SCALE
 from core.games.omok.engine.threats import IN_LINE
 from core.games.omok.engine.vectors import BLOCK
 from core.games.omok.shapes import DIRECTIONS, RULE_SETS, Ban, Law
@@ -53,7 +55,8 @@ def new_state(size: int, rule: str) -> State:
     s["bans"] = [_bans(law) for law in RULE_SETS[rule]]
     s["stone_keys"] = np.frombuffer(Random(0).randbytes(2 * CELLS * 8), "<i8").reshape(2, CELLS)
     s["key"] = s["stone_keys"][0, 0]  # Not 0, which is the key of an unused entry.
-    s["logarithms"][1:] = [round(LOG_SCALE * math.log(n)) for n in range(1, MOMENTS)]
+    s["logarithms"][1:] = [round(NAT * math.log(n)) for n in range(1, MOMENTS)]
+    s["odds"] = [round(EVEN_ODDS * math.exp(-gap / NAT)) for gap in range(ODDS_STEPS)]
     _lay_out_relations(s)
     _lay_out_board(s, size, patterns.open_rays)
     return s

@@ -34,6 +34,13 @@ def answers(entry: Any, depth: int, alpha: int, beta: int) -> bool:
 
 
 @helper
+def knows_better(entry: Any, estimate: int) -> bool:
+    """Whether a search, however shallow, has shown which way `estimate` is off."""
+    side = AT_LEAST if entry.score > estimate else AT_MOST
+    return bool(entry.bound & side and abs(entry.score) < DECIDED)
+
+
+@helper
 def record(s: State, depth: int, score: int, alpha: int, beta: int, move: int) -> None:
     entry = entry_for(s, s.key)
     bound = AT_LEAST if score >= beta else AT_MOST if score <= alpha else EXACT

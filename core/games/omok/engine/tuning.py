@@ -20,6 +20,7 @@ KNOBS = {
     "parry_step": Knob(50, 20, least=5),
     "guard_step": Knob(85, 20, least=20),
     "four_step": Knob(70, 25, least=10),
+    "step_by_doubt": Knob(15, 15),
     # The depth that a later move loses on top of that.
     "reduce_base": Knob(10, 25, least=-200),
     "reduce_by_gap": Knob(45, 15),
@@ -43,6 +44,8 @@ KNOBS = {
     "singular_margin": Knob(90, 30, least=10),
     "singular_bonus": Knob(70, 25),
     "unexplored_cut": Knob(30, 25),
+    "table_trust": Knob(50, 35),
+    "counter_bonus": Knob(20, 25),
     "killer_bonus": Knob(50, 30),
     "history_weight": Knob(30, 20),
     "fours_budget": Knob(40, 14, least=6),

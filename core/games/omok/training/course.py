@@ -7,14 +7,17 @@ the network and the search.
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple
+from zipfile import BadZipFile
 
 import numpy as np
 from numpy.typing import NDArray
 
+from core.game import Refusal
 from core.games.omok.engine.searcher import Searcher
 from core.games.omok.engine.tuning import KNOBS
 from core.games.omok.engine.weights import Weights, install_knobs, read
@@ -29,10 +32,11 @@ from core.games.omok.training.learning import (
 )
 from core.games.omok.training.selfplay import fair_opening, lessons_of, play_game
 
+_PROGRESS = "progress.npz"
 _PAIRS_PER_JOB = 25
 _NUDGES = np.array([knob.nudge for knob in KNOBS.values()])
 _LEAST = np.array([knob.least for knob in KNOBS.values()])
-_KNOB_RATE = 0.02
+_KNOB_RATE = 0.07
 _WARM_UP_ROUNDS = 5
 _PASSES = 8
 """How often a position is learned from, over all rounds."""
@@ -47,6 +51,12 @@ class Course:
     """Pairs of games in a round."""
     nodes: int
     jobs: int
+
+
+class Standing(NamedTuple):
+    round: int
+    model: Weights
+    knobs: NDArray[Any]
 
 
 class Round(NamedTuple):
@@ -66,30 +76,50 @@ def run(course: Course, rounds: int, start: Path | None = None) -> Iterator[Roun
         share = 1.0 if start else min(1.0, number / (_WARM_UP_ROUNDS + 1)) ** 2
         fresh, pull = _self_play(course, number, playable(model), knobs, share)
         if share == 1:
-            knobs = np.maximum(knobs + _KNOB_RATE * _NUDGES * pull, _LEAST)
+            knobs = np.maximum(knobs + _KNOB_RATE / number**0.5 * _NUDGES * pull, _LEAST)
         _save(course.folder / f"games-{number}.npz", fresh._asdict())
         learner = Learner(course.rule, model)
         _, value_loss, policy_loss = learner.gradient(fresh)
         recent = range(1 + number // 3, number + 1)
-        lessons = joined([Lessons(**read(course.folder / f"games-{n}.npz")) for n in recent])
+        lessons = joined([_lessons(course, n) for n in recent])
         steps = 1 + _PASSES * len(fresh.samples) // BATCH
         rate = 0.003 if start else max(0.003, 0.02 / number**0.5)
         learner.fit(lessons, steps, rate, np.random.default_rng([course.seed, number]))
         model = learner.model
         _save(course.folder / "weights.npz", playable(model) | _named(knobs))
-        _save(course.folder / "progress.npz", model | _named(knobs) | {"round": np.array(number)})
+        progress = {**model, **_named(knobs), "round": number, "rule": course.rule}
+        _save(course.folder / _PROGRESS, progress)
         yield Round(number, len(fresh.samples), value_loss, policy_loss)
 
 
-def _resume(course: Course, start: Path | None) -> tuple[int, Weights, NDArray[Any]]:
-    for folder in filter(None, (course.folder, start)):
-        if folder is start or (folder / "progress.npz").exists():
-            model = read(folder / "progress.npz")
-            done = int(model.pop("round"))
-            knobs = np.array([float(model.pop(name, knob.start)) for name, knob in KNOBS.items()])
-            return 0 if folder is start else done, model, knobs
+def _resume(course: Course, start: Path | None) -> Standing:
+    if (course.folder / _PROGRESS).exists():
+        standing, rule = _read_progress(course.folder)
+        if rule != course.rule:
+            raise Refusal(f"{course.folder} holds a run for {rule}, not {course.rule}.")
+        return standing
+    if start:
+        return _read_progress(start)[0]._replace(round=0)
     knobs = np.array([float(knob.start) for knob in KNOBS.values()])
-    return 0, untrained(np.random.default_rng(course.seed)), knobs
+    return Standing(0, untrained(np.random.default_rng(course.seed)), knobs)
+
+
+def _read_progress(folder: Path) -> tuple[Standing, str]:
+    model = _read(folder / _PROGRESS, "round", "rule")
+    done, rule = int(model.pop("round")), str(model.pop("rule"))
+    knobs = np.array([float(model.pop(name, knob.start)) for name, knob in KNOBS.items()])
+    return Standing(done, model, knobs), rule
+
+
+def _read(path: Path, *names: str) -> Weights:
+    with suppress(ValueError, EOFError, TypeError, BadZipFile):
+        if set(names) <= (arrays := read(path)).keys():
+            return arrays
+    raise Refusal(f"{path} is damaged, or wasn't written by training.")
+
+
+def _lessons(course: Course, number: int) -> Lessons:
+    return Lessons(**_read(course.folder / f"games-{number}.npz", *Lessons._fields))
 
 
 def _named(knobs: NDArray[Any]) -> Weights:

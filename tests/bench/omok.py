@@ -1,0 +1,59 @@
+"""The Omok engine: forced wins proved in a second each, and how long each level takes to reply.
+
+Matches, against other engines and between levels, are run with `parlour arena`.
+"""
+
+import csv
+import statistics
+import time
+from pathlib import Path
+
+from core.ai.thinking import Control, Limit, Value
+from tests.core.games.omok.engine.positions import after, engine
+
+FORCED_WINS = Path(__file__).parents[3] / "shared" / "data" / "forced-wins.tsv"
+
+
+def forced_wins():
+    if not FORCED_WINS.exists():
+        print("Forced wins: skipped, as the outside data is absent.")
+        return
+    with FORCED_WINS.open() as file:
+        boards = [after(row["moves"]) for row in csv.DictReader(file, delimiter="\t")]
+    seconds, wrong = [], 0
+    for board in boards:
+        start = time.perf_counter()
+        value = engine.think(board, Limit(seconds=1.0), 0, Control()).value
+        wrong += value in (Value.LOSS, Value.DRAW)
+        if value is Value.WIN:
+            seconds.append(time.perf_counter() - start)
+    share, median = len(seconds) / len(boards), 1000 * statistics.median(seconds)
+    print(
+        f"Forced wins: {len(seconds)} of {len(boards)} proved ({share:.0%}, target 90%),", end=" "
+    )
+    print(f"in a median of {median:.0f} ms; {wrong} called anything else.")
+
+
+def replies():
+    for level in range(1, 8):
+        board, slowest = after("", size=20, rule="renju"), 0
+        engine.think(board, Limit(level), 0, Control())
+        while not board.outcome and len(board.placed) < 100:
+            start = time.process_time()
+            move = engine.think(board, Limit(level), 0, Control()).move
+            slowest = max(slowest, time.process_time() - start)
+            board = board.play(board.parse(move))
+        print(f"Level {level}: slowest reply {1000 * slowest:.0f} ms,", end=" ")
+        print(f"{slowest / 0.5:.2f} times the half second allowed up to level 5.")
+
+
+def speed():
+    start = time.process_time()
+    nodes = engine.bench(Control())
+    print(f"Search: {nodes:,} nodes, {nodes / (time.process_time() - start):,.0f} a second.")
+
+
+if __name__ == "__main__":
+    speed()
+    replies()
+    forced_wins()

@@ -1,0 +1,74 @@
+"""The compiled board against the rules, which are the definition."""
+
+from random import Random
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from core.ai.thinking import Control
+from core.games.omok.engine import layout
+from core.games.omok.engine.analysis import searcher_at
+from core.games.omok.engine.bans import _breaks_ban
+from core.games.omok.engine.setup import cell_of
+from core.games.omok.rules import Board
+from core.games.omok.shapes import RULE_SETS, Stone
+from tests.core.games.omok.diagrams import crowded
+from tests.core.games.omok.engine.positions import fives
+
+
+def flags_at(searcher, board, point):
+    both = int(searcher.state["flags"][cell_of(point, board.rules.size)])
+    return both >> layout.FLAG_BITS * board.color & layout.FLAG_MASK
+
+
+@pytest.mark.parametrize("rule", RULE_SETS)
+def test_fives_and_forbidden_points_agree_with_the_rules(rule):
+    rng, forbidden = Random(rule), 0
+    for number in range(120):
+        size, color = (7, 12, 20)[number // 40], Stone(number % 2)
+        board = crowded(rng, rule, size, rng.randint(8, 20), color)
+        with searcher_at(board, Control(), 1) as searcher:
+            winning = fives(board, color)
+            for point in set(board.rules.points()) - set(board.placed):
+                flags = flags_at(searcher, board, point)
+                assert bool(flags & layout.FIVE) == (point in winning)
+                banned = flags & layout.SUSPECT and _breaks_ban(
+                    searcher.state, cell_of(point, size)
+                )
+                assert bool(banned) == (point in board.forbidden)
+            forbidden += len(board.forbidden)
+    assert (forbidden > 50) == (rule in ("korean", "renju"))
+
+
+@pytest.mark.parametrize("rule", RULE_SETS)
+def test_a_four_is_flagged_exactly_where_a_stone_threatens_five(rule):
+    rng, seen = Random(rule), set()
+    for number in range(40):
+        board = crowded(rng, rule, 8, rng.randint(6, 12), Stone(number % 2))
+        if fives(board, board.color):
+            continue
+        with searcher_at(board, Control(), 1) as searcher:
+            for point in filter(board.allows, board.rules.points()):
+                ways = len(fives(Board(board.rules, (*board.placed, point)), board.color))
+                flags = flags_at(searcher, board, point)
+                assert bool(flags & layout.FOUR) == (ways > 0)
+                if not flags & layout.SUSPECT:
+                    assert bool(flags & layout.OPEN_FOUR) == (ways > 1)
+                seen.add(min(ways, 2))
+    assert seen == {0, 1, 2}
+
+
+@given(st.sampled_from(list(RULE_SETS)), st.integers(7, 20), st.randoms(use_true_random=False))
+def test_lifting_stones_restores_everything(rule, size, rng):
+    board = crowded(Random(rng.random()), rule, size, 6)
+    fields = ("flags", "stones", "rays", "lines", "shapes", "key", "count")
+    with searcher_at(board, Control(), 1) as searcher:
+        before = {name: np.copy(searcher.state[name]) for name in fields}
+        empty = [cell_of(p, size) for p in board.rules.points() if p not in board.stones]
+        Random(rng.random()).shuffle(empty)
+        searcher.go_to(searcher.cells + empty)
+        searcher.go_to(searcher.cells[: len(board.placed)])
+        for name in fields:
+            assert np.array_equal(searcher.state[name], before[name]), name

@@ -1,0 +1,153 @@
+"""Whatever the engine calls proved is checked with the rules alone."""
+
+import csv
+from collections import Counter
+from functools import cache
+from random import Random
+
+import pytest
+
+from core.ai.thinking import Control, Limit, Value
+from core.games.omok.shapes import RULE_SETS, Stone
+from core.grid import Point
+from tests.core.games.omok.diagrams import drawn, marks
+from tests.core.games.omok.engine.positions import after, allowed, engine, fives, scrambled
+
+
+def wins_within(board, plies):
+    """The engine suggests the attacker's moves. Every reply that the rules allow must lose."""
+    if fives(board, board.color):
+        return plies >= 1
+    if plies < 3:
+        return False
+    move = engine.think(board, Limit(nodes=20_000), 0, Control()).move
+    return loses_within(board.play(board.parse(move)), plies - 1)
+
+
+def loses_within(board, plies):
+    if board.outcome or fives(board, board.color):
+        return False
+    threats, replies = fives(board, board.color.other), allowed(board)
+    blocks = [reply for reply in replies if threats == [reply]] if threats else replies
+    return plies >= 2 and all(wins_within(board.play(reply), plies - 1) for reply in blocks)
+
+
+def brute_force(board):
+    """1, 0 or -1 for the player to move."""
+
+    @cache
+    def value(black, white):
+        order = [None] * (len(black) + len(white))
+        order[::2], order[1::2] = black, white
+        position, best = type(board)(board.rules, tuple(order)), None
+        for point in allowed(position):
+            if position.play(point).five:
+                return 1
+            grown = (
+                (black | {point}, white) if len(black) == len(white) else (black, white | {point})
+            )
+            best = max(-value(*grown), -1 if best is None else best)
+        return best or 0
+
+    return value(frozenset(board.placed[::2]), frozenset(board.placed[1::2]))
+
+
+@pytest.mark.parametrize("rule", RULE_SETS)
+def test_every_defence_to_a_proved_result_really_loses(rule):
+    rng, checked = Random(rule), Counter()
+    while checked[Value.WIN] < 8 or checked[Value.LOSS] < 3:
+        board = scrambled(rng, rule, 8, rng.randint(14, 24))
+        found = engine.analyse(board, 3000, Control())
+        if found.value is Value.WIN and found.plies > 3:
+            # Checking the next position too covers losses, which are rare in random ones.
+            board = board.play(found.move)
+            assert found.plies > 9 or loses_within(board, found.plies + 1), board
+            checked[Value.WIN] += found.plies <= 9
+            found = engine.analyse(board, 3000, Control())
+        if found.value is Value.LOSS and found.plies <= 6:
+            assert loses_within(board, found.plies + 2), board
+            checked[Value.LOSS] += 1
+
+
+@pytest.mark.parametrize("rule", RULE_SETS)
+def test_nearly_full_boards_agree_with_brute_force(rule):
+    rng, values = Random(rule), Counter()
+    for _ in range(12):
+        board = scrambled(rng, rule, 7, 41)
+        for _ in range(2):
+            board = board if board.outcome else board.play(board.random_move(rng))
+        if board.outcome or len(board.placed) < 42:
+            continue
+        found, truth = engine.analyse(board, 100_000, Control()), brute_force(board)
+        assert found.value is (Value.DRAW, Value.WIN, Value.LOSS)[truth]
+        values[found.value] += 1
+    assert len(values) > 1
+
+
+def test_a_counter_four_spoils_a_four_three():
+    # Black's four at * is blocked at +, which gives White a four before Black's three can win.
+    diagram = """
+        ......O..
+        .....O...
+        OXXX*+...
+        ....XO...
+        ....XO...
+        .....O...
+        .....X...
+    """
+    board = drawn(diagram)
+    assert (
+        engine.analyse_move(board, marks(diagram, "*")[0], 5000, Control()).value is not Value.WIN
+    )
+
+
+def test_white_wins_renju_with_a_four_that_black_may_not_block():
+    diagram = """
+        X......
+        .O.....
+        ..O..X.
+        ...O.X.
+        ....*..
+        ...XX+.
+    """
+    (four,), (block,) = marks(diagram, "*"), marks(diagram, "+")
+    board = drawn(diagram, "renju", Stone.WHITE)
+    trapped = board.play(four)
+    assert block in trapped.forbidden
+    found = engine.analyse(board, 5000, Control())
+    assert (found.value, found.move, found.plies) == (Value.WIN, four, 3)
+    for level in range(1, 9):
+        reply = engine.think(trapped, Limit(level, nodes=1000), 0, Control())
+        assert trapped.allows(trapped.parse(reply.move))
+
+
+def test_a_win_is_not_called_proved_before_the_strict_search_has_finished():
+    board = after("8,8 1,1 8,9 1,15 9,8 15,1")
+    verdicts = [engine.analyse(board, 4**power, Control()) for power in range(9)]
+    assert verdicts[-1].value is Value.WIN
+    for found in verdicts:
+        assert (found.value is Value.WIN) == (found.score > engine.LIKELY_WIN)
+
+
+def test_scoring_a_move_counts_that_move():
+    board = after("8,8 1,1 8,9 1,3 8,10 1,5")
+    found = engine.analyse_move(board, Point(8, 7), 1000, Control())
+    assert (found.value, found.plies, len(found.line)) == (Value.WIN, 3, 3)
+    assert engine.win_chance(found.score) == 1 - engine.win_chance(-found.score) == 1
+
+
+def test_forced_wins_from_other_engines_games_are_proved_and_played_out(outside_data):
+    with (outside_data / "data" / "forced-wins.tsv").open() as file:
+        boards = [after(row["moves"]) for row in csv.DictReader(file, delimiter="\t")]
+    proved = 0
+    for board in boards[::3]:
+        found = engine.analyse(board, 100_000, Control())
+        assert found.value in (Value.WIN, Value.UNKNOWN)
+        if found.value is Value.WIN:
+            proved += 1
+            end = board
+            for point in found.line:
+                end = end.play(point)
+            assert end.outcome.winner == board.turn
+            assert len(found.line) <= found.plies
+    assert proved > len(boards[::3]) / 2

@@ -1,0 +1,79 @@
+import io
+import json
+import sys
+
+import pytest
+
+from tui.cli import main
+
+OPEN_THREE = "8,8 1,1 8,9 1,3 8,10 1,5"
+
+
+@pytest.fixture
+def solve(monkeypatch, capsys):
+    def run(words, stdin=b""):
+        monkeypatch.setattr(sys, "argv", ["parlour", "solve", "omok", *words.split()])
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin)))
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return (stop.value.code or 0, *capsys.readouterr())
+
+    return run
+
+
+def test_a_proved_win_comes_with_its_line(solve):
+    status, out, err = solve(f"--json {OPEN_THREE}")
+    answer = json.loads(out)
+    assert (status, err) == (0, "")
+    assert " ".join(answer) == "move value score proved line depth nodes forbidden"
+    assert (answer["value"], answer["proved"], answer["forbidden"]) == ("win", True, [])
+    assert answer["move"] == answer["line"][0] in ("8,7", "8,11")
+    assert len(answer["line"]) == 3
+    assert "a proved win" in solve(OPEN_THREE)[1]
+
+
+def test_nodes_give_the_same_answer_in_any_notation_and_order(solve):
+    lines = "\ufeff8,8 8,9\r\n\n4,4 5,5 9,9\nH8I8\n(8, 8), (8, 9)\n8 8  8 9".encode()
+    status, out, _ = solve("--nodes 5000 --json -", stdin=lines)
+    first, other, *same = out.splitlines()
+    assert status == 0
+    assert same == [first] * 3 != [other] * 3
+    assert solve("--nodes 5000 --json 8,8 8,9")[1] == first + "\n"
+    assert json.loads(first)["value"] == "unknown"
+
+
+def test_the_empty_board_gets_the_center(solve):
+    assert json.loads(solve("--size 9 --time 0.05 --json")[1])["move"] == "5,5"
+
+
+def test_forbidden_points_are_listed(solve):
+    moves = "--nodes 100 --json 8,8 1,1 8,9 1,4 9,10 1,7 10,10 1,10"
+    assert json.loads(solve(f"--rule renju {moves}")[1])["forbidden"] == ["8,10"]
+    assert json.loads(solve(f"--rule exact {moves}")[1])["forbidden"] == []
+
+
+@pytest.mark.parametrize(
+    ("words", "status", "message"),
+    [
+        ("8,8 8,8", 1, "Move 2: 8,8 is already taken."),
+        ("8,8 16,1", 1, "Move 2: 16,1 is off the board"),
+        ("8,8 what", 1, 'Move 2: "what" is not a point.'),
+        (f"{OPEN_THREE} 8,11 1,7 8,12", 1, "is over: five in a row."),
+        ("--size 6", 2, "The size must be from 7 to 20"),
+        ("--rule caro", 2, "The rule must be"),
+        ("--time nan", 2, "--time must be above 0"),
+        ("--nodes 0", 2, "--nodes must be from 1"),
+        ("--time 1 --nodes 1", 2, "not both"),
+    ],
+)
+def test_bad_input_is_refused_in_one_line(solve, words, status, message):
+    code, out, err = solve(words)
+    assert (code, out, err.count("\n")) == (status, "", 1)
+    assert message in err
+
+
+def test_a_bad_line_does_not_stop_the_rest(solve):
+    status, out, err = solve("--nodes 100 --json -", stdin=b"8,8 8,8\n8,8\n")
+    assert status == 1
+    assert ["move" in json.loads(line) for line in out.splitlines()] == [False, True]
+    assert "line 1" in err

@@ -29,7 +29,7 @@ from core.games.omok.forced_wins import (
 from core.games.omok.rules import Board
 from core.games.omok.sparring import Position, after, sparring
 from core.games.omok.threats import made_by
-from core.games.omok.wording import kinds
+from core.games.omok.wording import fitting, kinds
 from core.grid import Point
 from core.match import Match
 
@@ -170,4 +170,4 @@ def _explanation(board: Board, line: tuple[Point, ...]) -> str:
         return f"{ending}. {board.color.other.label} can't block both ways to five."
     made = made_by(board, line[0])
     start = f"{line[0]} makes {kinds(made)}" if made else f"{line[0]} prepares the attack"
-    return f"{start}. No defense holds: in the longest, {ending}."
+    return fitting(f"{start}. After the best defense, {ending}.", f"{start}, and no defense holds.")

@@ -36,8 +36,8 @@ def test_a_dates_puzzle_never_changes(week):
     assert [(len(puzzle.match.moves), *puzzle.solutions) for puzzle in week] == pinned
 
 
-@pytest.mark.parametrize("day", [date.min, date.max])
-def test_the_first_and_last_dates_have_a_puzzle(day):
+@pytest.mark.parametrize("day", [date.min, date.max, pytest.param(date(2027, 4, 6), id="wordy")])
+def test_dates_at_the_extremes_have_a_valid_puzzle(day):
     check(daily(day, Control()))
 
 

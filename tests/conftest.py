@@ -6,6 +6,11 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from core.ai.compiled import is_compiled, load_engine
+from core.ai.pool import Pool
+from core.catalog import GAMES, package_of
+from core.storage.store import Store
+
 ROOT = Path(__file__).parent.parent
 
 # One cache for all tests, kept between runs: compiling the engines takes most of a minute.
@@ -36,3 +41,25 @@ def outside_data():
     if not folder.is_dir():
         pytest.skip("the outside data is absent")
     return folder
+
+
+@pytest.fixture(scope="session")
+def compiled():
+    """All three engines are in the cache."""
+    for package in map(package_of, GAMES):
+        if not is_compiled(package):
+            load_engine(package)
+
+
+@pytest.fixture
+async def pool(compiled):
+    workers = Pool(2)
+    yield workers
+    await workers.close()
+
+
+@pytest.fixture
+def store(home):
+    opened = Store()
+    yield opened
+    opened.close()

@@ -46,7 +46,7 @@ class Database:
                 self._reopen()  # Another copy of Parlour set the file aside.
             try:
                 return self._transact(work, writes)
-            except (sqlite3.DatabaseError, ValueError, LookupError) as error:
+            except (sqlite3.DatabaseError, ValueError) as error:
                 if self._inode is None or not _is_damage(error):
                     raise
                 aside = salvage.set_aside(self.path)
@@ -119,8 +119,7 @@ class Database:
         with connection:
             connection.execute("BEGIN IMMEDIATE")
             for document in salvage.surviving_documents(aside):
-                with suppress(LookupError, TypeError, AttributeError, sqlite3.ProgrammingError):
-                    schema.put(connection, document)
+                schema.put(connection, document)
         (games,) = connection.execute("SELECT count(*) FROM games").fetchone()
         self.news = (
             f"The saved games were damaged. Recovered {counted(games, 'game')}; "

@@ -1,7 +1,5 @@
 """Moving a damaged store out of the way, and reading what is left of it."""
 
-import json
-import re
 import sqlite3
 import time
 from collections.abc import Iterator
@@ -9,7 +7,8 @@ from contextlib import closing, suppress
 from itertools import count
 from pathlib import Path
 
-from core.storage.schema import DOCUMENT_PREFIX, Document
+from core.storage import schema
+from core.storage.schema import Document
 
 
 def set_aside(path: Path) -> Path:
@@ -46,11 +45,6 @@ def _raw(path: Path) -> Iterator[str]:
 
 
 def _documents_in(text: str) -> Iterator[Document]:
-    decoder = json.JSONDecoder()
-    # Documents are printable ASCII, so any other byte ends one.
-    for run in re.finditer(re.escape(DOCUMENT_PREFIX) + "[ -~]*", text):
-        for start in re.finditer(re.escape(DOCUMENT_PREFIX), run[0]):
-            with suppress(ValueError):
-                document, _ = decoder.raw_decode(run[0], start.start())
-                if isinstance(document.get("stamp"), int):
-                    yield document
+    for found in schema.DOCUMENT.finditer(text):
+        with suppress(ValueError):
+            yield schema.read(found[0])

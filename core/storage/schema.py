@@ -5,11 +5,14 @@ index it, so a damaged file can be rebuilt from whichever documents survive.
 """
 
 import json
+import re
 import sqlite3
+import zlib
 from typing import Any
 
 VERSION = 1
-DOCUMENT_PREFIX = '{"parlour": '
+DOCUMENT = re.compile(r'\{"parlour": (?:(?!\{"parlour": )[ -~])*?, "check": "[0-9a-f]{8}"\}')
+"""A stored document: printable ASCII, ending with a checksum of all that comes before."""
 
 Document = dict[str, Any]
 
@@ -48,6 +51,24 @@ def note_document(owner: str, topic: str, value: Document, stamp: int) -> Docume
     return {"parlour": "note", "stamp": stamp, "owner": owner, "topic": topic, "value": value}
 
 
+def written(document: Document) -> str:
+    body = json.dumps(document)[:-1]
+    return body + _ending(body)
+
+
+def read(text: object) -> Document:
+    """Raises ValueError if so much as a letter has changed: SQLite wouldn't notice that."""
+    body = str(text)[: -len(_ending(""))]
+    if text != body + _ending(body):
+        raise ValueError("a stored document doesn't match its checksum")
+    document: Document = json.loads(body + "}")
+    return document
+
+
+def _ending(body: str) -> str:
+    return f', "check": "{zlib.crc32(body.encode()):08x}"}}'
+
+
 def result_of(record: Document, seat: int | None) -> str:
     if record["reason"] is None:
         return "unfinished"
@@ -59,7 +80,7 @@ def result_of(record: Document, seat: int | None) -> str:
 
 
 def put(connection: sqlite3.Connection, document: Document) -> None:
-    text = json.dumps(document)
+    text = written(document)
     if document["parlour"] == "note":
         row = (document["owner"], document["topic"], text)
         connection.execute("REPLACE INTO notes VALUES (?, ?, ?)", row)

@@ -1,7 +1,6 @@
 """What the rest of Parlour asks of the store."""
 
 import asyncio
-import json
 import sqlite3
 import time
 from collections.abc import Callable
@@ -133,7 +132,7 @@ class Store:
         def write(connection: sqlite3.Connection) -> None:
             query = "SELECT document FROM games WHERE id = ?"
             for (text,) in connection.execute(query, (game_id,)).fetchall():
-                document = json.loads(text)
+                document = schema.read(text)
                 document["owners"].pop(owner, None)
                 schema.put(connection, document)
                 if not document["owners"]:
@@ -153,7 +152,7 @@ class Store:
 
     def _documents(self, query: str, values: dict[str, object]) -> list[Document]:
         return self.database.run(
-            lambda connection: [json.loads(text) for (text,) in connection.execute(query, values)]
+            lambda connection: [schema.read(text) for (text,) in connection.execute(query, values)]
         )
 
     def _stamp(self) -> int:

@@ -39,11 +39,11 @@ def cap(canvas: Canvas, x: int, y: int, eighths: int, color: Color, *, hanging: 
 
 def ball(canvas: Canvas, x: int, y: int, color: Color, *, sunken: bool = False) -> None:
     """A round peg or hole, five columns by three rows about `x`, `y`, lit from the top left."""
-    top, bottom = lighter(color, 0.2), darker(color, 0.2)
+    top, bottom = lighter(color, 0.12), darker(color, 0.14)
     if sunken:
-        top, bottom = darker(color, 0.2), lighter(color, 0.03)
+        top, bottom = darker(color, 0.08), color
     canvas.fill(x - 2, y, 5, 1, color)
-    for offset, eighths in enumerate((2, 5, 6, 5, 2), -2):
+    for offset, eighths in enumerate((3, 5, 6, 5, 3), -2):
         cap(canvas, x + offset, y - 1, eighths, top, hanging=False)
         cap(canvas, x + offset, y + 1, eighths, bottom, hanging=True)
 

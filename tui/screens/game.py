@@ -228,13 +228,14 @@ class GamePage(BoardPage):
         ]
 
     def _remark(self) -> str:
-        if self._compiling and self.view.against_computer and not self.snapshot.outcome:
-            waits = self.place.table.record.seeded
-            meanwhile = (
-                "A seeded game waits for it." if waits else "A light stand-in plays meanwhile."
-            )
-            return f"The engine is compiling, just this once. {meanwhile}"
-        return self.snapshot.remark
+        record = self.place.table.record
+        if not (self._compiling and self.view.against_computer) or self.snapshot.outcome:
+            return self.snapshot.remark
+        meanwhile = (
+            "A seeded game waits for it." if record.seeded else "A stand-in plays meanwhile."
+        )
+        only_sets_secret = record.match.setup_length and 0 in self.snapshot.seats
+        return f"The engine is compiling, just this once. {'' if only_sets_secret else meanwhile}"
 
     def aside(self, width: int, height: int) -> list[Line]:
         snapshot, look = self.snapshot, self.look

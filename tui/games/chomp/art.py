@@ -10,10 +10,11 @@ from tui.drawing.theme import Look
 from tui.games.grid import Scale, Window
 
 HUGE = Scale(across=6, down=3, left=5, top=3, right=2, bottom=2)
-LARGE = Scale(across=4, down=2, left=4, top=2, right=2, bottom=1)
-ROOMY = Scale(across=3, down=1, left=4, top=1, right=2, bottom=1)
+LARGE = Scale(across=4, down=2, left=5, top=2, right=2, bottom=1)
+ROOMY = Scale(across=3, down=1, left=5, top=1, right=2, bottom=1)
 TIGHT = Scale(across=2, down=1, left=3, top=2, right=1, bottom=0)
 
+_TOOTH_MARK = (5, 3, 2, 1, 1, 2, 3)
 _GLYPHS = {Treat.CURRANT: "●", Treat.CHIP: "▲", Treat.FLUFF: "≈", Treat.POISON: "*"}
 _PLAIN_GLYPHS = {Treat.CURRANT: "o", Treat.CHIP: "^", Treat.FLUFF: "~", Treat.POISON: "*"}
 
@@ -96,8 +97,8 @@ def _edges(canvas: Canvas, cookie: Cookie, window: Window, cell: Point, look: Lo
     crumb = lighter(theme.dough, 0.42)
     if not cookie.has(Point(cell.row + 1, cell.col)):
         baked = cell.row == cookie.rules.rows
-        teeth = {6: (5, 3, 1, 1, 2, 4), 4: (4, 2, 1, 2), 3: (3, 1, 2)}[scale.across]
-        for column, eighths in enumerate(teeth, x):
+        for column in range(x, x + scale.across):
+            eighths = _TOOTH_MARK[column % len(_TOOTH_MARK)]
             color, depth = (darker(theme.crust, 0.15), 3) if baked else (crumb, eighths)
             canvas.put(column, y + scale.down, " ")
             cap(canvas, column, y + scale.down, depth, color, hanging=True)
@@ -106,7 +107,7 @@ def _edges(canvas: Canvas, cookie: Cookie, window: Window, cell: Point, look: Lo
         for line in range(y, y + scale.down):
             if canvas.back_at(x + scale.across, line) == crumb:
                 continue  # The tooth marks of the row above are here already.
-            glyph = "▌" if baked else "▊▎"[line % 2]
+            glyph = "▌" if baked else "▊▍▎▍"[line % 4]
             canvas.put(x + scale.across, line, glyph, theme.crust if baked else crumb)
 
 
@@ -162,7 +163,7 @@ def mark(canvas: Canvas, window: Window, cell: Point, glyph: str, color: Color) 
 
 
 def cursor(canvas: Canvas, window: Window, cell: Point, look: Look) -> None:
-    scale, color = window.scale, look.theme.cursor
+    scale, color = window.scale, look.theme.white
     x, y = middle(window, cell)
     under = canvas.at(x, y)[0]
     mark(canvas, window, cell, under if under.strip("/") else " ", color)

@@ -114,10 +114,8 @@ def peg(canvas: Canvas, layout: Layout, slot: int, y: int, color: int | None, lo
 def _hole(canvas: Canvas, layout: Layout, x: int, y: int, look: Look) -> None:
     pit = darker(look.theme.walnut, 0.5)
     if layout.down == 3:
-        canvas.fill(x - 1, y, 3, 1, pit)
-        for column, eighths in enumerate((1, 2, 1), x - 1):
-            cap(canvas, column, y - 1, eighths, darker(pit, 0.25), hanging=False)
-            cap(canvas, column, y + 1, eighths, lighter(pit, 0.04), hanging=True)
+        ball(canvas, x, y, darker(canvas.back_at(x, y), 0.13), sunken=True)
+        canvas.put(x, y, "●", darker(pit, 0.3))
     elif look.sculpted:
         canvas.put(x, y, "●", pit)
     else:
@@ -132,8 +130,9 @@ def pegs(canvas: Canvas, layout: Layout, y: int, colors: Sequence[int | None], l
 def band(canvas: Canvas, layout: Layout, y: int, color: Color, share: float) -> None:
     """Light up the wood behind one row."""
     reach = layout.down // 3
-    for line in range(y - reach, y + reach + 1):
-        canvas.fill(0, line, canvas.width, 1, blend(canvas.back_at(0, y), color, share))
+    canvas.fill(
+        0, y - reach, canvas.width, 2 * reach + 1, blend(canvas.back_at(0, y), color, share)
+    )
 
 
 def key_pegs(

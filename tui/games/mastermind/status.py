@@ -54,6 +54,14 @@ def _palette(colors: int, width: int, look: Look) -> list[Line]:
     return lines
 
 
+def legend(look: Look) -> list[Line]:
+    meanings = {"●": "right place", "○": "right color only"}
+    return [
+        [Span(f"{peg} ", look.theme.text), Span(meanings[peg], look.theme.muted)]
+        for peg in meanings
+    ]
+
+
 def contradiction(board: PegBoard, guess: Code | None, width: int, look: Look) -> list[Line]:
     row = board.contradicted_row(guess) if guess else None
     text = f"This can't be the code: it contradicts guess {row}." if row else ""

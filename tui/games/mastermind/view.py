@@ -99,7 +99,8 @@ class MastermindView(BoardView[PegBoard]):
         lines = status.instructions(self.position, self.editor, self.can_keep, width, look)
         if self.aids and self.editor is self.code and not self.position.in_setup:
             lines += status.contradiction(self.position, self.code.code, width, look)
-        return lines + (status.aids(insight, self.position, width, look) if insight else [])
+        more = status.aids(insight, self.position, width, look) if insight else status.legend(look)
+        return [*lines, *[[]] * (bool(lines) and not insight), *more]
 
     def key_hints(self) -> list[tuple[str, str]]:
         if self.editor is self.code:

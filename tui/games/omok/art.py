@@ -6,13 +6,13 @@ from functools import lru_cache
 from core.games.omok.shapes import Stone
 from core.grid import Point
 from tui.drawing.canvas import BOLD, REVERSE, SAME, Canvas, Span
-from tui.drawing.color import Color, blend, darker, lighter, readable_on
+from tui.drawing.color import Color, blend, darker, readable_on
 from tui.drawing.shapes import cap, wood
 from tui.drawing.theme import Look
 from tui.games.grid import Scale, Window
 
-LARGE = Scale(across=4, down=2, left=5, top=3, right=2, bottom=1)
-ROOMY = Scale(across=3, down=1, left=4, top=1, right=2, bottom=1)
+LARGE = Scale(across=4, down=2, left=6, top=3, right=2, bottom=1)
+ROOMY = Scale(across=3, down=1, left=5, top=1, right=2, bottom=1)
 TIGHT = Scale(across=2, down=1, left=3, top=2, right=1, bottom=0)
 
 _CROSSINGS = ("┌┬┐", "├┼┤", "└┴┘")
@@ -52,7 +52,7 @@ def empty_board(window: Window, look: Look, numbered: bool = True) -> Canvas:
         glyph = _CROSSINGS[(point.row > 1) + (point.row == last)]
         canvas.put(x, y, glyph[(point.col > 1) + (point.col == last)], lines)
         if point in stars:
-            canvas.put(x, y, "╋", darker(theme.grid, 0.3))
+            canvas.put(x, y, "•" if look.sculpted else "╋", theme.grid)
         if point.col < last:
             canvas.text(x + 1, y, "─" * (scale.across - 1), lines)
         if point.row < last and scale.down > 1:
@@ -81,33 +81,32 @@ def _give_depth(canvas: Canvas, scale: Scale, look: Look) -> None:
 
 
 def place_stones(canvas: Canvas, window: Window, colors: Mapping[Point, Color], look: Look) -> None:
-    """Round stones on the large board. Neighbors share the characters between them."""
+    """Round stones on the large board.
+
+    Neighbors touch, and share the characters between them. A character has only two colors, so
+    it shows two unlike stones, or two like ones and the seam between them.
+    """
+    seam = darker(look.theme.kaya, 0.2)
     for point, color in colors.items():
         x, y = center(window, point)
         row, col = point
-        canvas.fill(x - 1, y, 3, 1, color)
         left, above = colors.get(Point(row, col - 1)), colors.get(Point(row - 1, col))
-        canvas.put(x - 2, y, "▐", _lit(color), SAME if left is None else _shaded(left))
+        canvas.fill(x - 1, y, 3, 1, color)
+        if left == color:
+            canvas.put(x - 2, y, "┃", seam, color)
+        else:
+            canvas.put(x - 2, y, "▐", color, SAME if left is None else left)
         if Point(row, col + 1) not in colors:
-            canvas.put(x + 2, y, "▌", _shaded(color))
+            canvas.put(x + 2, y, "▌", color)
         for column, eighths in enumerate(_CAP_EIGHTHS, x - 1):
             if above is None:
-                cap(canvas, column, y - 1, eighths, _lit(color), hanging=False)
+                cap(canvas, column, y - 1, eighths, color, hanging=False)
+            elif above == color:
+                canvas.put(column, y - 1, "━", seam, color)
             else:
-                # One character can't hold two stones and the wood, so the corners fade instead.
-                fade = 0 if column == x else 0.35
-                lower = blend(_lit(color), look.theme.kaya, fade)
-                canvas.put(column, y - 1, "▄", lower, blend(_shaded(above), look.theme.kaya, fade))
+                canvas.put(column, y - 1, "▄", color, above)
             if Point(row + 1, col) not in colors:
-                cap(canvas, column, y + 1, eighths, _shaded(color), hanging=True)
-
-
-def _lit(color: Color) -> Color:
-    return lighter(color, 0.11)
-
-
-def _shaded(color: Color) -> Color:
-    return darker(color, 0.11)
+                cap(canvas, column, y + 1, eighths, color, hanging=True)
 
 
 def place_small_stone(
@@ -154,7 +153,7 @@ def picture(width: int, height: int, look: Look) -> Canvas:
     window = Window(scale, range(40, 40 + rows), range(40, 40 + cols), 99, 99)
     board = empty_board(window, look, numbered=False).copy()
     middle = Point(40 + rows // 2, 40 + cols // 2)
-    moves = ((0, 0), (0, 1), (-1, -1), (-1, 0), (1, 1), (1, -1), (-2, -2), (0, -1), (-1, 1), (1, 2))
+    moves = [(0, 0), (0, 2), (-1, -1), (-1, 0), (1, 1), (1, -1), (-2, -2), (2, 0), (-1, 2), (0, -2)]
     stones = {
         Point(middle.row + down, middle.col + across): Stone(number % 2)
         for number, (down, across) in enumerate(moves)

@@ -1,0 +1,159 @@
+import json
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from core.games.omok.rules import Omok
+from core.match import Match
+from core.record import Record
+from core.storage.store import HOME, Slot, Store
+
+FIXTURES = Path(__file__).parents[2] / "fixtures"
+
+
+def record(*moves, name="Ada"):
+    return Record(Match.start(Omok(), 0, moves), (name, "computer:4"))
+
+
+def filled(path, games):
+    store = Store(path)
+    for number in range(games):
+        store.save(Slot({HOME: 0}), record("8,8", name=f"player {number}"))
+    store.keep_note(HOME, "preferences", {"theme": "felt"})
+    store.close()
+    return path
+
+
+def test_a_game_is_one_row_however_often_it_is_saved(store):
+    slot = Slot({HOME: 0})
+    assert store.save(slot, record("8,8")) == store.save(slot, record("8,8", "9,9")) == ""
+    (entry,) = store.entries(HOME)
+    assert entry.open()[0].match.moves == ("8,8", "9,9")
+
+
+def test_names_stay_text(store):
+    name = "'); DROP TABLE games; -- 한글"
+    store.save(Slot({name: 0}), record(name=name))
+    assert store.entries(name)[0].data["players"][0] == name
+
+
+def test_owners_see_and_delete_only_their_own(store):
+    slot = Slot({"ada": 0, "bo": 1})
+    store.save(slot, record("8,8"))
+    store.delete("someone else", slot.id)
+    store.delete("ada", slot.id)
+    assert [len(store.entries(owner)) for owner in ("ada", "bo", HOME)] == [0, 1, 0]
+    store.delete("bo", slot.id)
+    assert store.everything() == []
+
+
+def test_two_copies_that_resume_one_game_keep_both_versions(store):
+    store.save(Slot({HOME: 0}), record("8,8"))
+    other = Store()
+    slots = [each.latest_unfinished(HOME).open()[1] for each in (store, other)]
+    store.save(slots[0], record("8,8", "1,1"))
+    other.save(slots[1], record("8,8", "2,2"))
+    other.save(slots[1], record("8,8", "2,2", "3,3"))
+    other.close()
+    assert [each["moves"] for each in store.everything()] == [["8,8", "1,1"], ["8,8", "2,2", "3,3"]]
+
+
+def test_launch_and_history_read_through_an_index(store):
+    """Counted in SQLite's own steps, which don't depend on the machine."""
+
+    def steps():
+        counted = []
+        store.database._connection.set_progress_handler(lambda: counted.append(1), 1)
+        store.latest_unfinished(HOME)
+        store.entries(HOME, limit=10)
+        store.database._connection.set_progress_handler(None, 0)
+        return len(counted)
+
+    def steps_after_adding(games):
+        for _ in range(games):
+            store.save(Slot({HOME: 0}), record())
+        return steps()
+
+    few = steps_after_adding(20)
+    assert steps_after_adding(2000) <= few * 1.1
+
+
+def test_a_full_disk_is_reported_and_the_game_catches_up_later(store):
+    connection, slot = store.database._connection, Slot({HOME: 0})
+    connection.execute("PRAGMA max_page_count = 1")
+    troubles = {store.save(Slot({HOME: 0}), record("8,8")) for _ in range(60)}
+    assert any("full" in trouble for trouble in troubles)
+    assert "full" in store.save(slot, record("8,8", name="Bo"))
+    connection.execute("PRAGMA max_page_count = 100000")
+    assert store.save(slot, record("8,8", "9,9", name="Bo")) == ""
+    assert store.entries(HOME)[0].data["moves"] == ["8,8", "9,9"]
+
+
+def test_with_nowhere_to_write_games_are_kept_in_memory(tmp_path):
+    (tmp_path / "file").touch()
+    store = Store(tmp_path / "file" / "parlour.db")
+    assert "parlour.db" in store.save(Slot({HOME: 0}), record("8,8"))
+    assert len(store.entries(HOME)) == 1
+
+
+def test_a_newer_store_is_left_untouched(tmp_path):
+    path = filled(tmp_path / "parlour.db", 1)
+    with closing(sqlite3.connect(path)) as connection:
+        connection.execute("PRAGMA user_version = 2")
+    before = path.read_bytes()
+    store = Store(path)
+    assert "newer version" in store.save(Slot({HOME: 0}), record("8,8"))
+    store.close()
+    assert path.read_bytes() == before
+    assert [each.name for each in tmp_path.iterdir()] == ["parlour.db"]
+
+
+DAMAGE = {
+    "header": (lambda data: b"x" * 100 + data[100:], 100),
+    "cut short": (lambda data: data[: len(data) * 3 // 4], 50),
+    "a page": (lambda data: data[:4096] + Random(1).randbytes(4096) + data[8192:], 80),
+    "a letter": (lambda data: data.replace(b'"player 7"', b'"player 7\xff'), 99),
+    "a move": (lambda data: data.replace(b'["8,8"]', b'["8,9"]', 1), 99),
+    "a key": (lambda data: data.replace(b'"record": {', b'"recorx": {', 1), 99),
+    "all of it": (lambda data: b"not a database" * 1000, 0),
+}
+
+
+@pytest.mark.parametrize("kind", DAMAGE)
+def test_a_damaged_store_is_set_aside_and_salvaged(tmp_path, kind):
+    spoil, least = DAMAGE[kind]
+    path = filled(tmp_path / "parlour.db", 100)
+    path.write_bytes(damaged := spoil(path.read_bytes()))
+    store = Store(path)
+    recovered = store.everything()
+    assert least <= len(recovered) <= 100 and all(Record.from_json(each) for each in recovered)
+    assert store.save(Slot({HOME: 0}), record("8,8")) == ""
+    assert len(store.entries(HOME)) == len(recovered) + 1
+    (aside,) = (each for each in tmp_path.glob("*.damaged-*") if each.name[-1].isdigit())
+    assert aside.read_bytes() == damaged and aside.name in store.database.news
+    store.close()
+
+
+def test_salvage_keeps_settings_and_leaves_deleted_games_deleted(tmp_path):
+    store = Store(filled(tmp_path / "parlour.db", 3))
+    store.delete(HOME, store.entries(HOME)[0].data["id"])
+    store.close()
+    path = store.database.path
+    path.write_bytes(bytes(100) + path.read_bytes()[100:])
+    store = Store(path)
+    assert (len(store.everything()), store.note(HOME, "preferences")) == (2, {"theme": "felt"})
+    store.close()
+
+
+def test_format_1_opens_whole(tmp_path):
+    store = Store(Path(shutil.copy(FIXTURES / "store-1.db", tmp_path)))
+    expected = [json.loads(line) for line in (FIXTURES / "store-1.jsonl").read_text().splitlines()]
+    assert [entry.open()[0].to_json() for entry in reversed(store.entries(HOME))] == expected
+    assert store.note(HOME, "preferences")["theme"] == "felt"
+    assert store.note(HOME, "puzzle chomp 2026-12-25")["solved"]
+    assert not store.database.news
+    store.close()

@@ -1,0 +1,43 @@
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from core.game import BadOption
+from core.players import Bot, Brain, Computer, Person, parse_player, seated
+
+
+@pytest.mark.parametrize(
+    ("text", "player"),
+    [
+        ("Ada", Person("Ada")),
+        (" A\x1b[31md\x07a\u202e ", Person("A[31mda")),
+        ("[bold]Ada", Person("[bold]Ada")),
+        ("computer", Computer(4)),
+        ("Computer:8", Computer(8)),
+        ("computer:8,nodes=500", Computer(8, 500)),
+        ("Computer Club", Person("Computer Club")),
+        ("bot:my bot.py", Bot(Path("my bot.py"))),
+        ("pbrain:a,b/engine,nodes=10000", Brain(Path("a,b/engine"), 10000)),
+    ],
+)
+def test_reads_a_player(text, player):
+    assert parse_player(text) == player
+
+
+@pytest.mark.parametrize(
+    "text", ["", "\x07", "x" * 41, "computer:0", "computer:9", "computer:", "bot:", "computer:8,nodes=0"]
+)
+def test_refuses(text):
+    with pytest.raises(BadOption):
+        parse_player(text)
+
+
+@given(st.text(max_size=30))
+def test_a_stored_player_reads_back_as_itself(text):
+    try:
+        player = parse_player(text)
+    except BadOption:
+        return
+    assert seated(str(player)) == player

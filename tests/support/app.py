@@ -1,0 +1,143 @@
+"""Runs the app inside the test's own event loop, on a terminal that exists only in memory."""
+
+import asyncio
+from contextlib import asynccontextmanager
+from dataclasses import replace
+
+import pyte
+from textual import events
+from textual.driver import Driver
+from textual.geometry import Size
+
+from core.ai.engines import Engines
+from core.players import parse_player
+from core.record import Record
+from core.storage.store import Store
+from tests.support.terminal import KEYS
+from tui.app import ParlourApp
+from tui.drawing.terminal import Terminal
+from tui.keyboard import KeyReader
+from tui.preferences import Preferences
+from tui.session import Session
+
+
+class MemoryDriver(Driver):
+    def write(self, data):
+        self._app.written.append(data)
+
+    def start_application_mode(self):
+        size = Size(*self._size)
+        self._app.post_message(events.Resize(size, size))
+
+    def disable_input(self):
+        pass
+
+    def stop_application_mode(self):
+        pass
+
+
+class Person:
+    """Presses keys and reads the screen."""
+
+    def __init__(self, app, size):
+        self.app = app
+        self.screen = pyte.Screen(*size)
+        self._stream = pyte.Stream(self.screen)
+        self._keys = KeyReader(app.post_message)
+
+    @property
+    def page(self):
+        return self.app.page
+
+    @property
+    def moves(self):
+        return [played.move for played in self.page.place.snapshot.moves]
+
+    @property
+    def text(self):
+        self._stream.feed("".join(self.app.written))
+        self.app.written.clear()
+        rows = (self.screen.buffer[y] for y in range(self.screen.lines))
+        columns = range(self.screen.columns)
+        return "\n".join("".join(row[x].data for x in columns).rstrip() for row in rows)
+
+    @property
+    def words(self):
+        """The panel's text, unwrapped."""
+        return " ".join(str(self.page.query_one("#panel").canvas).split())
+
+    async def press(self, *keys):
+        """Each is the name of a key, or text to type. Returns once all have been dealt with."""
+        self._keys.feed("".join(KEYS.get(key, key) for key in keys).encode())
+        await self._caught_up()
+
+    async def click(self, x, y):
+        await self.press(f"\x1b[<0;{x + 1};{y + 1}M\x1b[<0;{x + 1};{y + 1}m")
+
+    async def click_on(self, text, offset=0):
+        rows = (await self.sees(text)).split("\n")
+        await self.click(*next((r.index(text) + offset, y) for y, r in enumerate(rows) if text in r))
+
+    async def resize(self, width, height):
+        self.screen.resize(height, width)
+        self.app.post_message(events.Resize(Size(width, height), Size(width, height)))
+        await self.until(lambda: self.app.screen.size == (width, height))
+
+    async def until(self, condition, seconds=90):
+        try:
+            async with asyncio.timeout(seconds):
+                while not condition():  # noqa: ASYNC110
+                    assert not self.app.crashed, self.app._exception
+                    await asyncio.sleep(0.005)
+        except TimeoutError:
+            raise AssertionError(f"It never happened. The screen:\n{self.text}") from None
+
+    async def sees(self, text):
+        await self.until(lambda: text in self.text)
+        return self.text
+
+    async def reads(self, text):
+        """Wait for a sentence in the panel, however it is wrapped."""
+        await self.until(lambda: text in self.words)
+
+    async def painted(self):
+        """The screen, once Textual has nothing left to draw."""
+        for _ in range(2):
+            done = asyncio.Event()
+            self.app.call_after_refresh(done.set)
+            await self.until(done.is_set)
+        return self.text
+
+    async def _caught_up(self):
+        done = asyncio.Event()
+        self.app.call_later(done.set)
+        await self.until(lambda: done.is_set() or self.app._exit)
+
+
+def game(rules, first="You", second="computer", moves=(), seed=1):
+    """An opening for `running`: a game that has come as far as `moves`."""
+    record = Record.begin(rules, (parse_player(first), parse_player(second)), seed)
+    match = record.match
+    for move in moves:
+        match = match.play(move)
+    return lambda app: app.play(replace(record, match=match))
+
+
+@asynccontextmanager
+async def running(pool, opening=None, *, size=(80, 24), terminal=None, **preferences):
+    store = Store()
+    chosen = Preferences(**{"animations": False, **preferences})
+    session = Session(store, Engines(pool, 2), terminal or Terminal(), chosen)
+    app = ParlourApp(session, opening, MemoryDriver)
+    app.written = []
+    person = Person(app, size)
+    task = asyncio.create_task(app.run_async(size=size))
+    try:
+        await person.until(lambda: app.page and app.page.is_mounted)
+        await person.painted()
+        yield person
+    finally:
+        app.call_later(app.leave)
+        await task
+        store.close()
+    assert not app.crashed, app._exception

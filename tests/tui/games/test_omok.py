@@ -1,0 +1,98 @@
+import pytest
+
+from core.games.omok.rules import Omok
+from tests.support.app import game, running
+from tui.drawing.terminal import Depth, Terminal
+
+ALMOST_FIVE = "8,4 1,1 8,5 1,3 8,6 1,5 8,7 1,7".split()  # noqa: SIM905
+
+
+def two_people(rules=None, moves=()):
+    return game(rules or Omok(), "Ada", "Bo", moves)
+
+
+async def test_the_cursor_starts_at_the_center_and_stops_at_the_edges(pool):
+    async with running(pool, two_people()) as ada:
+        await ada.sees("Cursor 8,8")
+        await ada.press("k", "l", "right", "enter", "home", "left", "pagedown", "j", "space")
+        assert ada.moves == ["7,10", "15,1"]
+
+
+async def test_a_typed_move_can_be_edited_and_cancelled(pool):
+    async with running(pool, two_people()) as ada:
+        await ada.press("12", "space", "49", "backspace")
+        await ada.sees("Move to 12,4")
+        await ada.press("enter", "3,", "escape", "16,2", "enter")
+        await ada.reads("16,2 is off the board, which runs from 1,1 to 15,15.")
+        await ada.press("enter")
+        await ada.reads("12,4 is already taken.")
+        assert ada.moves == ["12,4"]
+
+
+@pytest.mark.parametrize("size", [(80, 24), (120, 40)])
+async def test_one_click_moves_the_cursor_and_a_second_plays(pool, size):
+    async with running(pool, two_people(), size=size) as ada:
+        await ada.click_on("┌")
+        assert ada.moves == [] and "Cursor 1,1" in ada.text
+        await ada.click_on("┐")
+        await ada.press("home")
+        await ada.click_on("┘")
+        rows = ada.text.split("\n")
+        y = max(y for y, row in enumerate(rows) if "┴" in row)
+        await ada.click(rows[y].rindex("┴") + ada.page.view._window.scale.across, y)
+        assert ada.moves == ["15,15"]
+
+
+async def test_a_win_is_announced_by_name_and_ends_the_steering(pool):
+    async with running(pool, two_people(moves=ALMOST_FIVE)) as ada:
+        await ada.press("enter", "up", "enter")
+        await ada.reads("Ada wins Five in a row")
+        assert len(ada.moves) == 9 and ada.text.count("<●>") == 5
+
+
+async def test_a_forbidden_point_is_marked_explained_and_refused(pool):
+    moves = "8,6 1,1 8,7 1,3 6,8 1,5 7,8 1,7".split()  # noqa: SIM905
+    async with running(pool, two_people(Omok(rule="renju"), moves)) as ada:
+        await ada.reads("Forbidden to Black: a double three.")
+        await ada.press("enter")
+        assert ada.moves == moves and "[×]" in ada.text
+
+
+async def test_swap2_lets_the_second_player_take_black(pool):
+    async with running(pool, two_people(Omok(swap2=True), ["8,8", "8,9", "7,7"])) as ada:
+        await ada.press("left", "enter", "1,1", "enter", "2,2", "enter", "right", "enter")
+        assert ada.moves[3:] == ["two-more", "1,1", "2,2", "white"]
+        await ada.reads("Ada to move")
+
+
+async def test_with_no_color_the_stones_are_x_and_o(pool):
+    plain = Terminal(Depth.NONE)
+    async with running(pool, two_people(moves=["1,1", "1,2"]), terminal=plain) as ada:
+        assert " X (O)" in ada.text
+
+
+async def test_move_numbers_and_threats_can_be_switched_on(pool):
+    async with running(pool, two_people(moves=ALMOST_FIVE[:6])) as ada:
+        await ada.press("m")
+        await ada.sees(" 1  3  5 ")
+        await ada.press("e")
+        await ada.sees("‹3›")
+        await ada.reads("Black wins, proved")
+        assert "assisted" in ada.text
+
+
+async def test_the_largest_board_scrolls_with_the_cursor_in_a_small_window(pool):
+    async with running(pool, two_people(Omok(20)), size=(60, 18)) as ada:
+        for corner in (("home", "pageup"), ("end", "pagedown")):
+            await ada.press(*corner)
+            assert "[" in ada.text
+
+
+async def test_your_move_shows_first_and_enter_is_not_saved_up(pool):
+    async with running(pool, game(Omok(), second="computer:8")) as you:
+        await you.press("enter", "up", "up", "up", "enter")
+        assert you.moves == ["8,8"]
+        assert "Cursor 5,8" in await you.sees("Thinking")
+        await you.press("u")
+        await you.until(lambda: pool.busy == 0)
+        assert you.moves == [] and "Your move" in you.text

@@ -1,0 +1,105 @@
+"""Review, history, stats and puzzles."""
+
+import datetime
+
+from core.games.chomp.rules import Chomp
+from core.games.mastermind.rules import Mastermind
+from core.games.omok.rules import Omok
+from core.match import Match
+from core.record import Record
+from core.storage.store import HOME, Slot
+from tests.support.app import game, running
+from tui.screens.puzzles import PuzzlesPage
+
+# The first bite throws away the win at 2,3, and the second player never lets go.
+THROWN = ["2,2", "1,4", "3,1", "1,3", "2,1", "1,2", "1,1"]
+
+
+def keep(store, rules, moves, rival="computer:3"):
+    store.save(Slot({HOME: 0}), Record(Match.start(rules, 0, moves), ("You", rival)))
+
+
+async def test_a_review_names_the_blunder_and_does_not_blame_lost_moves(pool):
+    async with running(pool, game(Chomp(3, 4), "Ada", "Bo", THROWN)) as ada:
+        await ada.press("a")
+        await ada.sees("Review")
+        await ada.reads("Blunder proved")
+        await ada.reads("Better: 2,3")
+        assert "★" in ada.text
+        await ada.until(lambda: "to judge" not in ada.text)
+        await ada.press("right", "right")
+        assert "Move 3 of 7" in ada.words and "Blunder" not in ada.words
+        await ada.press("up")
+        assert "Move 1 of 7" in ada.words
+
+
+async def test_trying_again_leaves_the_original(pool, store):
+    keep(store, Chomp(3, 4), THROWN)
+    async with running(pool) as you:
+        await you.click_on("History")
+        await you.press("enter", "right", "right", "f", "enter")
+        assert you.moves[:2] == THROWN[:2] and "assisted" in await you.sees("Parlour › Chomp  ")
+    original, retried = store.everything()
+    assert original["moves"] == THROWN and retried["players"] == ["You", "computer:3"]
+
+
+async def test_a_mastermind_review_separates_skill_from_luck(pool):
+    moves = ["goro", "rrrr", "goro"]
+    async with running(pool, game(Mastermind(), "Ada", "Bo", moves)) as ada:
+        await ada.press("a")
+        await ada.sees("Skill")
+        assert "Luck" in ada.text and "the better guess" in ada.text
+
+
+async def test_a_review_waits_for_the_end(pool):
+    async with running(pool, game(Mastermind())) as you:
+        await you.press("a")
+        await you.reads("The review opens once the game is over.")
+
+
+async def test_history_filters_and_deletes(pool, store):
+    keep(store, Chomp(3, 4), THROWN)
+    keep(store, Omok(), ["8,8"], rival="Bo")
+    async with running(pool) as you:
+        await you.click_on("History")
+        assert "You v Bo" in await you.sees("You v Computer 3")
+        await you.press("tab")
+        await you.sees("No games here yet.")
+        await you.press("tab", "right", "right")
+        assert "You v Bo" not in await you.sees("You v Computer 3")
+        await you.press("delete", "n", "delete", "y")
+    assert [each["game"] for each in store.everything()] == ["omok"]
+
+
+async def test_history_reads_on_as_you_scroll(pool, store):
+    for number in range(450):
+        keep(store, Omok(), [], rival=f"rival {number}")
+    async with running(pool) as you:
+        await you.click_on("History")
+        await you.sees("rival 449")
+        await you.press("end")
+        await you.sees("rival 0 ")
+
+
+async def test_stats_suggest_a_level_and_start_it(pool, store):
+    for _ in range(6):
+        keep(store, Chomp(1, 2), ["1,2", "1,1"], rival="computer:4")
+    async with running(pool) as you:
+        await you.click_on("Stats")
+        await you.press("right")
+        assert "Try level 4 next." in await you.sees("6-0-0")
+        await you.press("enter")
+        assert you.page.snapshot.players[1].level == 4
+
+
+async def test_a_puzzle_counts_tries_and_gives_a_line_to_share(pool):
+    day = datetime.date(2026, 12, 21)
+    async with running(pool, lambda app: app.go(PuzzlesPage(app.session, "chomp", day))) as you:
+        await you.press("enter")
+        await you.sees("Chomp › Daily puzzle")
+        puzzle = you.page._puzzle
+        wrong = next(c for c in puzzle.match.position.cells()[1:] if str(c) not in puzzle.solutions)
+        await you.press(str(wrong), "enter", "99,99", "enter", puzzle.solutions[0], "enter", "enter")
+        assert you.app.clipboard == "Parlour Chomp 2026-12-21: solved in 2 tries, no hints [xO]"
+        await you.press("escape")
+        await you.sees("solved in 2 tries")

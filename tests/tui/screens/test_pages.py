@@ -1,0 +1,117 @@
+"""Getting about: home, options, help, the palette, and what every game screen does."""
+
+from core.games.chomp.rules import Chomp
+from core.games.omok.rules import Omok
+from core.players import Computer, Person
+from tests.support.app import game, running
+from tui.preferences import TOPIC, Preferences
+
+
+async def test_three_keys_reach_the_farthest_board(pool):
+    async with running(pool) as you:
+        assert "Continue" not in you.text
+        await you.press("right", "right", "enter")
+        await you.sees("Parlour › Omok")
+        assert you.page.snapshot.players == (Person("You"), Computer(4))
+
+
+async def test_leaving_keeps_the_game_and_continue_brings_it_back(pool):
+    async with running(pool, game(Omok(), "Ada", "Bo")) as ada:
+        await ada.press("enter", "escape")
+        await ada.sees("Omok · Ada v Bo · 1 move")
+        await ada.press("enter", "up", "enter")
+        assert ada.moves == ["8,8", "7,8"]
+
+
+async def test_options_start_a_game_and_are_remembered(pool, store):
+    async with running(pool) as you:
+        await you.press("right", "s", "4", "down", "12", "down", "right", "down", "down", "down")
+        await you.press("Quinn", "down", "home", "enter")
+        await you.sees("4x12 · treats")
+        assert you.page.snapshot.players == (Person("Quinn"), Person("Guest"))
+    kept = Preferences.from_json(store.note("home", TOPIC))
+    assert kept.setup("chomp").rules == Chomp(4, 12, treats=True)
+
+
+async def test_impossible_options_are_explained(pool):
+    async with running(pool) as you:
+        await you.press("s", "8", "down", "down", "down", "right", "enter")
+        await you.sees("Without repeats, 8 pegs need 8 colors, not 7.")
+
+
+async def test_a_theme_takes_effect_at_once(pool):
+    async with running(pool, game(Omok(), "Ada", "Bo")) as ada:
+        before = ada.screen.buffer[1][0].bg
+        await ada.press("ctrl+t", "ctrl+t")
+        await ada.until(lambda: ada.text and ada.screen.buffer[1][0].bg == "f5f1e8")
+        assert before != "f5f1e8"
+
+
+async def test_help_has_the_rules_and_the_keys(pool):
+    async with running(pool, game(Chomp(), "Ada", "Bo")) as ada:
+        await ada.press("?")
+        await ada.sees("The top left cell is poison")
+        await ada.press("end")
+        await ada.sees("Command palette")
+        await ada.press("escape")
+        await ada.sees("Bite 10,20")
+
+
+async def test_the_palette_finds_an_action_of_the_page_underneath(pool):
+    async with running(pool, game(Omok(), "Ada", "Bo", ["8,8"])) as bo:
+        await bo.press("ctrl+p", "resi", "enter", "y")
+        await bo.reads("Ada wins Bo resigned")
+
+
+async def test_resigning_and_a_new_game_ask_first(pool, store):
+    async with running(pool, game(Omok(), "Ada", "Bo", ["8,8"])) as bo:
+        await bo.press("up", "enter", "x", "n", "n", "escape")
+        assert bo.page.snapshot.outcome is None and len(bo.moves) == 2
+        await bo.press("n", "y")
+        assert bo.moves == [] and len(store.everything()) == 1
+
+
+async def test_two_people_agree_a_draw_but_the_computer_plays_on(pool):
+    async with running(pool, game(Omok(), "Ada", "Bo")) as ada:
+        await ada.press("d", "y")
+        await ada.reads("A draw By agreement")
+    async with running(pool, game(Omok())) as you:
+        await you.press("d")
+        await you.reads("Computer plays on.")
+
+
+async def test_the_key_bar_can_be_clicked(pool):
+    async with running(pool, game(Omok(), "Ada", "Bo", ["8,8"])) as bo:
+        await bo.click_on("u undo")
+        assert bo.moves == []
+
+
+async def test_pasted_letters_are_not_commands(pool):
+    async with running(pool, game(Omok(), "Ada", "Bo", ["8,8"])) as bo:
+        await bo.press("\x1b[200~quux (3, 4)\n\x1b[201~", "enter")
+        assert bo.moves == ["8,8", "3,4"]
+
+
+async def test_two_computers_play_a_game_through(pool):
+    async with running(pool, game(Chomp(2, 2), "computer:8", "computer:1")) as you:
+        await you.reads("computer:8 wins")
+
+
+async def test_names_are_text_and_wide_ones_shift_nothing(pool):
+    async with running(pool, game(Omok(), "Ada", "Bo")) as ada:
+        usual = [row[:55] for row in ada.text.split("\n")]
+    async with running(pool, game(Omok(), "[red]x[/]", "오목" * 20)) as ada:
+        assert "[red]x[/]" in ada.text and "오목…" in ada.text.replace("오…", "목…")
+        assert [row[:55] for row in ada.text.split("\n")] == usual
+
+
+async def test_every_size_draws_and_none_loses_the_game(pool):
+    async with running(pool, game(Omok(), "Ada", "Bo", ["8,8"])) as bo:
+        for size in [(1, 1), (2, 40), (200, 1), (59, 18), (300, 90), (60, 18), (40, 10)]:
+            await bo.resize(*size)
+            await bo.painted()
+        await bo.sees("Parlour needs 60x18")
+        await bo.press("up", "enter")
+        await bo.resize(80, 24)
+        await bo.sees("Cursor 8,8")
+        assert bo.moves == ["8,8"]

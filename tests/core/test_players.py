@@ -27,7 +27,8 @@ def test_reads_a_player(text, player):
 
 
 @pytest.mark.parametrize(
-    "text", ["", "\x07", "x" * 41, "computer:0", "computer:9", "computer:", "bot:", "computer:8,nodes=0"]
+    "text",
+    ["", "\x07", "x" * 41, "computer:0", "computer:9", "computer:", "bot:", "computer:8,nodes=0"],
 )
 def test_refuses(text):
     with pytest.raises(BadOption):

@@ -76,19 +76,21 @@ class Person:
 
     async def click_on(self, text, offset=0):
         rows = (await self.sees(text)).split("\n")
-        await self.click(*next((r.index(text) + offset, y) for y, r in enumerate(rows) if text in r))
+        await self.click(
+            *next((r.index(text) + offset, y) for y, r in enumerate(rows) if text in r)
+        )
 
     async def resize(self, width, height):
         self.screen.resize(height, width)
         self.app.post_message(events.Resize(Size(width, height), Size(width, height)))
         await self.until(lambda: self.app.screen.size == (width, height))
 
-    async def until(self, condition, seconds=90):
+    async def until(self, condition, seconds=90, every=0.005):
         try:
             async with asyncio.timeout(seconds):
-                while not condition():  # noqa: ASYNC110
+                while not condition():
                     assert not self.app.crashed, self.app._exception
-                    await asyncio.sleep(0.005)
+                    await asyncio.sleep(every)
         except TimeoutError:
             raise AssertionError(f"It never happened. The screen:\n{self.text}") from None
 
@@ -111,7 +113,8 @@ class Person:
     async def _caught_up(self):
         done = asyncio.Event()
         self.app.call_later(done.set)
-        await self.until(lambda: done.is_set() or self.app._exit)
+        # With no delay between looks, a thousand keys take seconds rather than minutes.
+        await self.until(lambda: done.is_set() or self.app._exit, every=0)
 
 
 def game(rules, first="You", second="computer", moves=(), seed=1):

@@ -58,7 +58,7 @@ def mastermind(
         setup = [] if secret is None else [str(rules.read_code(secret))]
     except Refusal as refusal:
         raise BadOption(f"--secret: {refusal}") from refusal
-    _start(rules, (breaker, maker), seed, ascii, plain, setup, show_secret)
+    start_game(rules, (breaker, maker), seed, ascii, plain, setup, show_secret)
 
 
 def chomp(
@@ -81,7 +81,7 @@ def chomp(
       parlour chomp --rows 4 --cols 7 --second computer:8
       parlour chomp --treats --first Ada --second Grace
     """
-    _start(Chomp(rows, cols, treats, origin), (first, second), seed, ascii, plain)
+    start_game(Chomp(rows, cols, treats, origin), (first, second), seed, ascii, plain)
 
 
 def omok(
@@ -106,7 +106,7 @@ def omok(
       parlour omok --white computer:6
       parlour omok --rule renju --black computer --white Ada
     """
-    _start(Omok(size, rule.lower(), swap2), (black, white), seed, ascii, plain)
+    start_game(Omok(size, rule.lower(), swap2), (black, white), seed, ascii, plain)
 
 
 def resume(ascii: Ascii = False, plain: Plain = False) -> None:
@@ -142,7 +142,7 @@ def _located(player: Player) -> Player:
     )
 
 
-def _start(
+def start_game(
     rules: Rules,
     given: tuple[str | None, str | None],
     seed: int | None,

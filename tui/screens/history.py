@@ -167,7 +167,7 @@ class HistoryPage(Page):
 
 
 def _cells(texts: tuple[str, ...], width: int) -> list[str]:
-    when, result = (17, 15) if width >= 76 else (11, 11)
+    when, result = (17, 21) if width >= 76 else (11, 11)
     widths = (when, 11, width - 2 - when - 11 - 6 - result, 6, result)
     texts = (texts[0][: when - 1], *texts[1:])
     return [padded(text, each - 1) + " " for text, each in zip(texts, widths, strict=True)]

@@ -117,7 +117,7 @@ def _graph(page: "ReviewPage", width: int, rows: int) -> list[Line]:
     """A column is a stretch of moves, or part of one. Higher is better for the first player."""
     theme, count = page.look.theme, len(page.moves)
     heights: list[float | None] = []
-    colors, backs, pointer = [], [], ""
+    colors, backs, shown_in = [], [], []
     for column in range(width):
         first = column * count // width
         stretch = page.moves[first : max(first + 1, (column + 1) * count // width)]
@@ -128,9 +128,9 @@ def _graph(page: "ReviewPage", width: int, rows: int) -> list[Line]:
         color = _color(worst, theme) if worst in SIGNS else theme.muted
         colors.append(blend(color, theme.text, 0.5) if here else color)
         backs.append(theme.faint if here else theme.raised)
-        pointer += "▴" if here else " "
+        shown_in += [column] * here
     return [
-        heading(f"Higher: {clipped(page.names[0], width - 18)} ahead", width, page.look),
+        heading(f"Outlook for {clipped(page.names[0], width - 14)}", width, page.look),
         *columns(heights, colors, rows, page.look, backs),
-        [Span(pointer, theme.accent)],
+        [Span(" " * shown_in[len(shown_in) // 2] + "▴", theme.accent)],
     ]

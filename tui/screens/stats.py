@@ -105,7 +105,7 @@ class StatsPage(Page):
     def _levels(self, width: int, room: int) -> list[Line]:
         theme, by_level = self.look.theme, self._stats.by_level
         most = max((results.total() for results in by_level.values()), default=1)
-        parts = (("win", theme.good, "█"), ("draw", theme.muted, "▒"), ("loss", theme.bad, "░"))
+        parts = (("win", theme.good, "▆"), ("draw", theme.muted, "▄"), ("loss", theme.bad, "▂"))
         lines = [heading("Won-drawn-lost by level", width, self.look)]
         for level in LEVELS if room >= len(LEVELS) else sorted(by_level):
             line = [Span(f"{level}  ", theme.muted)]

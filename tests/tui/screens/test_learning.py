@@ -99,7 +99,9 @@ async def test_a_puzzle_counts_tries_and_gives_a_line_to_share(pool):
         await you.sees("Chomp › Daily puzzle")
         puzzle = you.page._puzzle
         wrong = next(c for c in puzzle.match.position.cells()[1:] if str(c) not in puzzle.solutions)
-        await you.press(str(wrong), "enter", "99,99", "enter", puzzle.solutions[0], "enter", "enter")
+        await you.press(
+            str(wrong), "enter", "99,99", "enter", puzzle.solutions[0], "enter", "enter"
+        )
         assert you.app.clipboard == "Parlour Chomp 2026-12-21: solved in 2 tries, no hints [xO]"
         await you.press("escape")
         await you.sees("solved in 2 tries")

@@ -13,6 +13,8 @@ from tui.drawing.theme import Look
 from tui.games.grid import Window
 from tui.games.omok import art
 
+_ADVICE_LENGTH = 6
+
 
 class Scene(NamedTuple):
     board: Board
@@ -21,6 +23,7 @@ class Scene(NamedTuple):
     numbers: bool
     aids: bool
     advice: tuple[Point, ...]
+    advised: Stone
     arrival: float
 
     @property
@@ -74,7 +77,7 @@ def _small_stones(canvas: Canvas, scene: Scene) -> None:
         art.bracket(canvas, window, point, "()", look.theme.last, look)
     for point in filter(window.shows, _lit_part_of_five(scene)):
         art.tint(canvas, window, point, look.theme.last, 0.6)
-        art.bracket(canvas, window, point, "<>", look.theme.white, look)
+        art.bracket(canvas, window, point, "‹›", look.theme.white, look)
 
 
 def _move_numbers(canvas: Canvas, scene: Scene) -> None:
@@ -104,16 +107,17 @@ def _threats(canvas: Canvas, scene: Scene) -> None:
 
 
 def _advice(canvas: Canvas, scene: Scene) -> None:
-    """The move to consider, then the replies, lettered in order."""
-    theme, window = scene.look.theme, scene.window
-    for index, point in reversed(list(enumerate(scene.advice[:6]))):
-        if point in scene.board.stones or not window.shows(point):
+    """The move to consider, then how play goes on: numbered, each in its stone's color."""
+    look, window, board = scene.look, scene.window, scene.board
+    reach = int(window.scale.across > 2)
+    for index, point in reversed(list(enumerate(scene.advice[:_ADVICE_LENGTH]))):
+        if point in board.stones or not window.shows(point):
             continue
         x, y = art.center(window, point)
-        mark = "★bcdef"[index]
-        wide = window.scale.across > 2
-        color = theme.advice if index == 0 else blend(theme.advice, theme.kaya, 0.45)
-        canvas.line(x - wide, y, [highlighted(f" {mark} " if wide else mark, color)])
+        stone = scene.advised if index % 2 == 0 else scene.advised.other
+        ghost = blend(art.stone_color(stone, look), look.theme.kaya, 0.45)
+        mark, color = (str(index + 1), ghost) if index else ("★", look.theme.advice)
+        canvas.line(x - reach, y, [highlighted(mark.center(1 + 2 * reach), color)])
 
 
 def _write(canvas: Canvas, scene: Scene, point: Point, char: str, color: Color) -> None:

@@ -47,8 +47,10 @@ class OmokView(GridView[Board]):
 
     def draw(self, window: Window, look: Look) -> Canvas:
         advice = tuple(Point(*pair) for pair in map(read_pair, self.advice) if pair)
+        # In a review there is no cursor, and the advice is for the move just played.
+        advised = self.position.color if self.steerable else self.position.color.other
         scene = marks.Scene(
-            self.position, window, look, self.numbers, self.aids, advice, self.arrival
+            self.position, window, look, self.numbers, self.aids, advice, advised, self.arrival
         )
         if self._painted is None or self._painted[0] != scene:
             self._painted = scene, marks.paint(scene)

@@ -1,0 +1,136 @@
+"""The screens' speed: launch, bytes a key, and key to paint while the computer thinks."""
+
+import os
+import sys
+import tempfile
+import time
+from statistics import median
+
+from core.games.omok.rules import Omok
+from core.match import Match
+from core.record import Record
+from core.storage.store import HOME, Slot, Store
+from tests.support.terminal import PARLOUR, Terminal, parlour, run
+
+RUNS = 9
+EMPTY_APP = """
+from textual.app import App
+from textual.widgets import Static
+class Empty(App):
+    def compose(self):
+        yield Static("ready")
+Empty().run()
+"""
+SWEEP = [*["left"] * 9, *["up"] * 6, *["right"] * 9, *["down"] * 6]
+
+
+def seconds_until(terminal, sign, began):
+    """Looks at the raw bytes, so that reading the screen isn't part of the time."""
+    seen = b""
+    while sign not in seen:
+        seen += os.read(terminal.master, 1 << 16)
+    return time.perf_counter() - began
+
+
+def first_frame(command, sign):
+    began = time.perf_counter()
+    with Terminal(command) as terminal:
+        return seconds_until(terminal, sign, began)
+
+
+def launch():
+    commands = {"empty app": ([sys.executable, "-c", EMPTY_APP], b"ready")}
+    commands |= {
+        name: ([PARLOUR, *name.split()[1:]], b"quit") for name in ("parlour", "parlour omok")
+    }
+    runs = [{name: first_frame(*each) for name, each in commands.items()} for _ in range(RUNS)]
+    times = {name: median(each[name] for each in runs) for name in commands}
+    for name, seconds in times.items():
+        print(f"first frame, {name}: {seconds * 1000:.0f} ms, {seconds / times['empty app']:.2f}x")
+
+
+def bytes_per_key():
+    for game, *words in (("mastermind",), ("chomp",), ("chomp", "--treats"), ("omok",)):
+        with parlour(game, *words, "--seed", 1) as terminal:
+            terminal.until("Your move")
+            terminal.settle(1)
+            sizes = []
+            for key in SWEEP:
+                before = len(terminal.output)
+                terminal.press(key)
+                terminal.settle(0.08)
+                sizes.append(len(terminal.output) - before)
+            idle = terminal.read(1.5)
+        name = " ".join([game, *words])
+        print(
+            f"bytes an arrow key, {name}: median {median(sizes):.0f}, most {max(sizes)}; idle {idle}"
+        )
+
+
+def key_to_paint(terminal):
+    times = []
+    for key in ("left", "right") * 15:
+        terminal.settle(0.02)
+        began = time.perf_counter()
+        terminal.press(key)
+        times.append(seconds_until(terminal, b"[38;2;11;87;208", began))
+    return times
+
+
+def while_thinking():
+    idle, busy = [], []
+    with parlour("omok", "--white", "computer:8") as terminal:
+        terminal.until("Your move")
+        terminal.settle(3)
+        for _ in range(4):
+            idle += key_to_paint(terminal)
+            terminal.press("enter")
+            terminal.until("depth")
+            busy += key_to_paint(terminal)
+            assert "Thinking" in terminal.text, "the computer replied too soon to measure"
+            terminal.press("u")
+            terminal.until("Your move")
+    ratio = median(busy) / median(idle)
+    print(
+        f"key to paint: {median(idle) * 1000:.1f} ms idle, {ratio:.2f}x while the computer thinks"
+    )
+
+
+def open_history():
+    began = time.perf_counter()
+    with parlour() as terminal:
+        launched = seconds_until(terminal, b"quit", began)
+        terminal.settle(0.3)
+        began = time.perf_counter()
+        terminal.press("pagedown", "right", "enter")
+        return launched, seconds_until(terminal, b"When", began)
+
+
+def many_games():
+    record = Record(
+        Match.start(Omok(), 0, [f"{n},{n % 2 + 1}" for n in range(1, 15)]), ("Ada", "Bo")
+    )
+    with tempfile.TemporaryDirectory() as few, tempfile.TemporaryDirectory() as many:
+        runs = {few: [], many: []}
+        for home, games in ((few, 10), (many, 10_000)):
+            os.environ["XDG_DATA_HOME"] = home
+            store = Store()
+            for _ in range(games):
+                store.save(Slot({HOME: 0}), record)
+            store.close()
+        for home in (few, many) * RUNS:
+            os.environ["XDG_DATA_HOME"] = home
+            runs[home].append(open_history())
+    for index, name in enumerate(("launch", "history")):
+        ten, thousands = (median(each[index] for each in runs[home]) for home in (few, many))
+        print(
+            f"{name} with 10,000 games: {thousands * 1000:.0f} ms, {thousands / ten:.2f}x with ten"
+        )
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ.update(XDG_DATA_HOME=folder, XDG_CONFIG_HOME=folder)
+        run("doctor")
+        for measure in (launch, bytes_per_key, while_thinking, many_games):
+            measure()

@@ -1,0 +1,137 @@
+"""Fills screenshots/ from the real app on a pseudo-terminal: `make screenshots`."""
+
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from itertools import product
+from pathlib import Path
+from random import Random
+
+from PIL import Image
+
+from core.games.mastermind.pegs import Code, score
+from core.games.mastermind.rules import Mastermind
+from tests.support.picture import picture
+from tests.support.terminal import PARLOUR, parlour, run
+
+FOLDER = Path(__file__).parent.parent / "screenshots"
+SIZES = ((80, 24), (120, 40))
+OMOK = "8,8 7,9 7,7 9,9 8,9 8,10 6,8 9,11 10,12 9,10 9,8 7,8 9,12 10,10 7,10 11,9"
+ENDING = "12,8 11,10 12,10 11,11 8,6 11,8 11,7 11,12"
+
+
+def save(terminal, name):
+    terminal.settle(0.6)
+    size = f"{terminal.screen.columns}x{terminal.screen.lines}"
+    picture(terminal.screen).save(FOLDER / f"{name}-{size}.png", optimize=True)
+    print(name, size, file=sys.stderr)
+
+
+def type_moves(terminal, moves):
+    for move in moves.split():
+        terminal.press(move, "enter")
+
+
+def games(size):
+    with parlour("mastermind", "--secret", "gvro", "--seed", 1, size=size) as terminal:
+        terminal.until("Guess 1")
+        type_moves(terminal, "rroy bgiv oygg vorb irvo")
+        terminal.press("gv")
+        terminal.until("Guess 6")
+        save(terminal, "mastermind")
+    with parlour("chomp", "--first", "Ada", "--second", "Grace", size=size) as terminal:
+        terminal.until("Ada to move")
+        type_moves(terminal, "7,11 5,15 9,4 2,18")
+        terminal.press("down", *["left"] * 8)
+        terminal.until("Bite 3,9")
+        save(terminal, "chomp")
+    with parlour("omok", "--black", "Ada", "--white", "Grace", size=size) as terminal:
+        terminal.until("Ada to move")
+        type_moves(terminal, OMOK)
+        terminal.press("down", "left")
+        terminal.until("Cursor 12,8")
+        save(terminal, "omok")
+        type_moves(terminal, ENDING)
+        terminal.press("a")
+        terminal.until(lambda text: "Review" in text and "to judge" not in text)
+        terminal.press("end", "up")
+        save(terminal, "review")
+    with parlour(size=size) as terminal:
+        terminal.until("Continue")
+        terminal.press("down", "left")
+        save(terminal, "home")
+    with parlour("puzzle", "omok", "--date", "2026-12-25", size=size) as terminal:
+        terminal.until("You play")
+        terminal.press("t", "left", "left", "down")
+        save(terminal, "puzzle")
+
+
+def stats():
+    """Of a script that always guesses some code that still fits."""
+    rules, rng = Mastermind(), Random(1)
+    for seed in range(24):
+        secret, guesses = rules.random_code(rng), []
+        fitting = list(map(Code, product(range(rules.colors), repeat=rules.pegs)))
+        while secret not in guesses:
+            guesses.append(guess := rng.choice(fitting))
+            fitting = [code for code in fitting if score(code, guess) == score(secret, guess)]
+        run("mastermind", "--secret", secret, "--seed", seed, typed="\n".join(map(str, guesses)))
+    with parlour(size=SIZES[1]) as terminal:
+        terminal.until("Stats")
+        terminal.click(*terminal.find("Stats"))
+        terminal.until("best streak")
+        save(terminal, "stats")
+
+
+def animation():
+    frames = []
+
+    def film(terminal, *keys, hold=140):
+        for key in keys:
+            terminal.press(key)
+            terminal.settle(0.25)
+            frames.append((picture(terminal.screen), hold))
+
+    with parlour(size=(110, 37)) as terminal:
+        terminal.until("Make five")
+        film(terminal, "", "enter", hold=1200)
+        for guess in ("rroy", "bgiv", "oygg"):
+            film(terminal, *guess)
+            film(terminal, "enter", hold=600)
+        terminal.press("escape")
+        film(terminal, "2", hold=600)
+        for moves in (["up"] * 3 + ["left"] * 6, ["up"] * 2 + ["left"] * 2):
+            film(terminal, *moves, hold=90)
+            terminal.press("enter")
+            terminal.settle(0.5)
+            terminal.until("Your move")
+            film(terminal, "", hold=800)
+        terminal.press("escape")
+        film(terminal, "3", hold=600)
+        for number in range(1, 7):
+            terminal.press("t", "t", "t")
+            terminal.until("Hint 3")
+            film(terminal, "", hold=500)
+            terminal.press("enter")
+            terminal.until(lambda text, n=number: re.search(rf" {n}\. \S+ +\d+,", text))
+            film(terminal, "", hold=500)
+    first, *rest = (frame.quantize(255, dither=Image.Dither.NONE) for frame, _ in frames)
+    holds = [hold for _, hold in frames]
+    first.save(FOLDER / "parlour.gif", save_all=True, append_images=rest, duration=holds, loop=0)
+
+
+def in_a_fresh_home(scene, *arguments):
+    with tempfile.TemporaryDirectory() as home:
+        os.environ.update(XDG_DATA_HOME=home, XDG_CONFIG_HOME=home)
+        scene(*arguments)
+
+
+if __name__ == "__main__":
+    FOLDER.mkdir(exist_ok=True)
+    in_a_fresh_home(lambda: subprocess.run([PARLOUR, "doctor"], check=True))
+    for each in SIZES:
+        in_a_fresh_home(games, each)
+    for scene in (stats, animation):
+        in_a_fresh_home(scene)

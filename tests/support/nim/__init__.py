@@ -1,0 +1,1 @@
+"""Nim: a whole fourth game, to show what a new one needs."""

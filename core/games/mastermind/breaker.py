@@ -1,4 +1,4 @@
-"""The part of the computer's play that needs no engine: challenges, and the levels up to 5.
+"""The part of the computer's play that needs no engine: challenges, and the levels up to 6.
 
 The low levels are careless readers, not random players. Each guesses a code that fits what it has
 kept in mind, and it keeps less of a row the older the row is.
@@ -25,7 +25,7 @@ class Memory(NamedTuple):
 
 
 _MEMORIES = {1: Memory(1, 2), 2: Memory(2, 3), 3: Memory(2, GUESSES[-1])}
-_GUESSES_COMPARED = {4: 1, 5: 4}
+_GUESSES_COMPARED = {4: 1, 5: 2, 6: 4}
 _SECRETS_IMAGINED = 80
 LAST_CHANCES = 2
 """With no more guesses left than this, the chance to win counts for more than the average."""

@@ -1,4 +1,4 @@
-"""The compiled codebreaker: levels 6 to 8, and the search behind `solve` and the coach."""
+"""The compiled codebreaker: levels 7 and 8, and the search behind `solve` and the coach."""
 
 from random import Random
 
@@ -15,7 +15,6 @@ from core.text import counted
 
 __all__ = ["bench", "plan", "think"]
 
-_FITTING_GUESSES_ONLY = 6
 _TURN_SECONDS = 0.7
 
 
@@ -31,13 +30,11 @@ def _expert(
     on_the_clock = usual and limit.level == FULL_STRENGTH and not limit.repeatable
     with control.deadline(_TURN_SECONDS if on_the_clock else limit.seconds):
         analysis = Analysis(board.rules, board.rows, codes, rng, control)
-        if limit.level == _FITTING_GUESSES_ONLY:
+        if limit.level < FULL_STRENGTH:
             choice = analysis.greedy(analysis.field.secrets)
         elif board.guesses_left <= LAST_CHANCES:
             guess, proved = analysis.likeliest_to_win(board.guesses_left)
             return Decision(str(guess), proved=proved)
-        elif limit.level < FULL_STRENGTH:
-            choice = analysis.greedy(analysis.field.guesses)
         else:
             choice = analysis.quickest(TURN_WORK if usual else UNLIMITED, limit.nodes or UNLIMITED)
     return Decision(str(choice.guess), proved=choice.proved, nodes=analysis.nodes)

@@ -8,6 +8,7 @@ best that it has when time is up. So a compiling, loading or starved engine is n
 import asyncio
 import sys
 import time
+from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
 from random import getrandbits
@@ -35,6 +36,7 @@ _STAND_IN_SECONDS = 0.5
 _LAST_WORDS_SECONDS = 0.25
 _SAFE_SHARE, _LATENCY = 0.96, 0.008
 _STOPPING_SECONDS = 0.012
+_OVERRUNS_KEPT, _OVERRUN_ROOM = 40, 1.2
 _SHALLOW_DEPTH = 3
 _SWAP2_MOVES = 3
 
@@ -48,6 +50,8 @@ class Mind:
         self._say = say
         self._hurry = hurry
         self._spent = 0.0
+        self._overruns = deque([0.0], _OVERRUNS_KEPT)
+        """How long the latest searches took to come back, once their time was up."""
         self._pool = Pool(1, niceness=0)
         self._loading: asyncio.Task[None] | None = None
         self._load()
@@ -95,7 +99,9 @@ class Mind:
         turn = settings.timeout_turn / 1000
         limit = min(turn or _FASTEST_SECONDS, float("inf") if left is None else left / 2)
         allowed = limit * _SAFE_SHARE - _LATENCY
-        return min(move_budget(board, turn, left) or 0, allowed - _STOPPING_SECONDS), allowed
+        # On a busy machine it is better to stop sooner than to lose the whole search.
+        margin = max(_STOPPING_SECONDS, min(_OVERRUN_ROOM * max(self._overruns), allowed / 2))
+        return min(move_budget(board, turn, left) or 0, allowed - margin), allowed
 
     def _load(self) -> None:
         async def load(pool: Pool) -> None:
@@ -111,14 +117,16 @@ class Mind:
         ready = self._loading and self._loading.done() and not self._loading.exception()
         work = self._search(board, search_until, answers) if ready else self._guess(board, answers)
         # A late search is left to finish: cancelling it could cost us the loaded worker.
-        await self._wait(self._pool.in_background(work), deadline)
+        task = self._pool.in_background(work)
+        await self._wait(task, deadline)
         if not answers:
             self._say("MESSAGE no time to search")
             return str(_reflex(board))
         if not ready:
             self._say(f"MESSAGE the stand-in moves: {self._excuse()}")
         elif (found := answers[-1]).depth:
-            self._say(f"MESSAGE depth {found.depth} score {found.score} nodes {found.nodes}")
+            late = "" if task.done() else " (a deeper search was late)"
+            self._say(f"MESSAGE depth {found.depth} score {found.score} nodes {found.nodes}{late}")
         return answers[-1].move
 
     def _excuse(self) -> str:
@@ -148,6 +156,7 @@ class Mind:
                 if not answers:
                     await self._guess(board, answers)
                 return
+        self._overruns.append(time.monotonic() - until)
 
     async def _wait(self, work: asyncio.Task[None], until: float) -> None:
         waited: list[asyncio.Future[None]] = [work, self._hurry]

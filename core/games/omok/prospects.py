@@ -53,10 +53,7 @@ def compare(board: Board, move: Point, control: Control) -> tuple[Prospect, Pros
     if best.move == move and best.value is not Value.UNKNOWN:
         return best, best
     played = _after(board, move, control)
-    if best.value is Value.WIN and played.value is Value.UNKNOWN:
-        # The win may only have become too long to see.
-        played = _after(board, move, control, _SECOND_LOOK)
-    elif best.value is Value.UNKNOWN and played.value is Value.LOSS:
+    if best.value is Value.UNKNOWN and played.value is Value.LOSS:
         # The game may have been lost already.
         best = best_stone(board, control, _SECOND_LOOK)
     is_blamed = played.value is Value.LOSS or best.chance - played.chance > GOOD_ENOUGH
@@ -64,6 +61,9 @@ def compare(board: Board, move: Point, control: Control) -> tuple[Prospect, Pros
         # Weigh both moves alike: a search from after a move sees further than one from before.
         best = _after(board, best.stone(0), control)
         best = replace(best, assumed=best.value is Value.LOSS)
+    if best.value is Value.WIN and played.value is Value.UNKNOWN:
+        # The win may only have become too long to see.
+        played = _after(board, move, control, _SECOND_LOOK)
     if best.value is Value.LOSS and played.value is not Value.LOSS:
         if best.assumed:
             return played, played

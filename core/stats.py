@@ -33,6 +33,7 @@ class Stats:
     """How many codes were broken in so many guesses."""
     ratings: list[int] = field(default_factory=list)
     """After each rated game."""
+    _over_par: float = 2
 
     @property
     def rating(self) -> int:
@@ -76,19 +77,19 @@ class Stats:
         self.streak = self.streak + 1 if result == "win" else 0
         self.best_streak = max(self.best_streak, self.streak)
         if breaking:
-            self._rate_breaking(data["options"], guesses if result == "win" else math.inf)
+            limit = max(data["options"]["guesses"], par(data["options"]))
+            self._rate_breaking(data["options"], guesses if result == "win" else limit + 2)
         elif isinstance(rival, Computer):
             expected = 1 / (1 + 10 ** ((rating_of(rival.level) - self.rating) / 400))
-            self._move_rating((80 if len(self.ratings) < 10 else 40) * (_POINTS[result] - expected))
+            change = (80 if len(self.ratings) < 10 else 40) * (_POINTS[result] - expected)
+            self.ratings.append(round(self.rating + change))
 
     def _rate_breaking(self, options: Mapping[str, Any], guesses: float) -> None:
         """A maker's level is no test of skill, so a breaker is measured against par."""
-        shown = rating_of(LEVELS[-1]) - 2 * _RATING_PER_LEVEL * (guesses - par(options))
-        shown = min(max(shown, rating_of(0)), rating_of(LEVELS[-1] + 1))
-        self._move_rating((shown - self.rating) * 0.15)
-
-    def _move_rating(self, change: float) -> None:
-        self.ratings.append(round(self.rating + change))
+        self._over_par += (guesses - par(options) - self._over_par) * 0.15
+        # Each of the engine's levels is about half as far over par as the one below.
+        level = 3 - math.log2(max(self._over_par, 1 / 32))
+        self.ratings.append(round(rating_of(1) + _RATING_PER_LEVEL * (level - 1)))
 
 
 def par(options: Mapping[str, Any]) -> float:

@@ -1,6 +1,7 @@
 """The screens' speed: launch, bytes a key, and key to paint while the computer thinks."""
 
 import os
+import select
 import sys
 import tempfile
 import time
@@ -11,6 +12,8 @@ from core.match import Match
 from core.record import Record
 from core.storage.store import HOME, Slot, Store
 from tests.support.terminal import PARLOUR, Terminal, parlour, run
+from tui.drawing.color import channels
+from tui.drawing.theme import THEMES
 
 RUNS = 9
 EMPTY_APP = """
@@ -21,6 +24,7 @@ class Empty(App):
         yield Static("ready")
 Empty().run()
 """
+CURSOR_COLOR = b"38;2;%d;%d;%d" % channels(THEMES["evening"].cursor)
 SWEEP = [*["left"] * 9, *["up"] * 6, *["right"] * 9, *["down"] * 6]
 
 
@@ -28,6 +32,7 @@ def seconds_until(terminal, sign, began):
     """Looks at the raw bytes, so that reading the screen isn't part of the time."""
     seen = b""
     while sign not in seen:
+        assert select.select([terminal.master], [], [], 30)[0], f"never saw {sign}"
         seen += os.read(terminal.master, 1 << 16)
     return time.perf_counter() - began
 
@@ -63,7 +68,7 @@ def bytes_per_key():
             idle = terminal.read(1.5)
         name = " ".join([game, *words])
         print(
-            f"bytes an arrow key, {name}: median {median(sizes):.0f}, most {max(sizes)}; idle {idle}"
+            f"bytes a key, {name}: median {median(sizes):.0f}, most {max(sizes)}; idle {idle}"
         )
 
 
@@ -73,7 +78,7 @@ def key_to_paint(terminal):
         terminal.settle(0.02)
         began = time.perf_counter()
         terminal.press(key)
-        times.append(seconds_until(terminal, b"[38;2;11;87;208", began))
+        times.append(seconds_until(terminal, CURSOR_COLOR, began))
     return times
 
 

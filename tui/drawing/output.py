@@ -12,7 +12,7 @@ from tui.drawing.canvas import BOLD, REVERSE, UNDERLINE, Canvas, Cell
 from tui.drawing.color import Color, ansi_number, channels, nearest_of_256
 from tui.drawing.terminal import Depth, Terminal
 
-_STYLE_CODES = {BOLD: "1", UNDERLINE: "4", REVERSE: "7"}
+_OFF_AND_ON = {BOLD: ("22", "1"), UNDERLINE: ("24", "4"), REVERSE: ("27", "7")}
 _RESET = "\x1b[0m"
 
 
@@ -58,8 +58,9 @@ class _Pen:
         char, color, back, style = cell
         codes = []
         if style != self._style:
-            codes = ["0", *(code for flag, code in _STYLE_CODES.items() if style & flag)]
-            self._color, self._back, self._style = None, None, style
+            switched = (flag for flag in _OFF_AND_ON if flag & (style ^ self._style))
+            codes = [_OFF_AND_ON[flag][bool(style & flag)] for flag in switched]
+            self._style = style
         if color != self._color and (char != " " or style):
             codes.append(_code(color, True, self._terminal.depth))
             self._color = color

@@ -1,7 +1,7 @@
 """Results, streaks and the rating, one game at a time."""
 
 from core.catalog import GAMES
-from core.players import LEVELS, Computer, Person
+from core.players import LEVELS, Computer, Person, Player
 from core.stats import Stats, stats_of
 from core.text import counted
 from tui.drawing.canvas import BOLD, Canvas, Line, Span
@@ -43,8 +43,9 @@ class StatsPage(Page):
 
     async def do_play(self) -> None:
         preferences, rival = self.session.preferences, Computer(self._stats.suggested_level)
-        setup = preferences.setup(self.game)
-        await self.parlour.start(setup._replace(players=(Person(preferences.name), rival)))
+        me, setup = Person(preferences.name), preferences.setup(self.game)
+        players: tuple[Player, Player] = (rival, me) if self._breaks_codes else (me, rival)
+        await self.parlour.start(setup._replace(players=players))
 
     @property
     def _breaks_codes(self) -> bool:
@@ -54,7 +55,7 @@ class StatsPage(Page):
         return ("Stats",)
 
     def key_hints(self) -> list[KeyHint]:
-        level = "" if self._breaks_codes else f" level {self._stats.suggested_level}"
+        level = f" level {self._stats.suggested_level}"
         return [
             self.arrows_hint("←→", "game"),
             self.key_hint("play", f"play{level}"),
@@ -74,7 +75,7 @@ class StatsPage(Page):
         advice = f"Try level {stats.suggested_level} next."
         if self._breaks_codes:
             advice = (
-                f"You break codes like level {stats.suggested_level}. Fewer guesses rate higher."
+                f"Your pace is near level {stats.suggested_level}. See how it does on your code."
             )
         if not stats.ratings:
             advice = "Finish a game without hints, aids or undo to get a rating."

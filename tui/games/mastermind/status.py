@@ -70,7 +70,7 @@ def contradiction(board: PegBoard, guess: Code | None, width: int, look: Look) -
 
 def aids(insight: Insight, board: PegBoard, width: int, look: Look) -> list[Line]:
     theme = look.theme
-    count = f"{'' if insight.exact else 'About '}{counted(insight.remaining, 'code')}"
+    count = counted(insight.remaining, "code")
     lines = paragraph(f"{count} still fit{'s' * (insight.remaining == 1)}", width, theme.info)
     for number, possible in enumerate(insight.slots, 1):
         marks = [

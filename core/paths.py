@@ -14,8 +14,8 @@ def data_dir() -> Path:
     return platformdirs.user_data_path(_APP, appauthor=False)
 
 
-def config_dir() -> Path:
-    return platformdirs.user_config_path(_APP, appauthor=False)
+def settings_path() -> Path:
+    return platformdirs.user_config_path(_APP, appauthor=False) / "settings.toml"
 
 
 def cache_dir() -> Path:

@@ -12,13 +12,14 @@ from typing import TYPE_CHECKING
 from core.ai.engines import Engines
 from core.ai.pool import Pool
 from core.game import Refusal
+from core.paths import settings_path
 from core.storage.database import StoreTrouble
 from core.storage.store import HOME, Store
 from tui.crash import Crashed
 from tui.drawing.terminal import Terminal
+from tui.keys import Keymap
 from tui.preferences import TOPIC, Preferences
 from tui.session import Session
-from tui.settings_file import load_keymap, settings_path
 
 if TYPE_CHECKING:
     from tui.app import Opening
@@ -30,12 +31,20 @@ def has_screen() -> bool:
     return os.isatty(0) and os.isatty(1) and os.environ.get("TERM") != "dumb"
 
 
+def _keymap() -> tuple[Keymap, list[str]]:
+    if not os.path.lexists(settings_path()):
+        return Keymap(), []
+    from tui.settings_file import load_keymap  # Most people have no file, and needn't load TOML.
+
+    return load_keymap(settings_path())
+
+
 @asynccontextmanager
 async def local_session(*, ascii: bool = False) -> AsyncIterator[Session]:
     store, pool = Store(), Pool(_WORKERS)
     try:
         terminal = Terminal.detect(os.environ)
-        keymap, warnings = load_keymap(settings_path())
+        keymap, warnings = _keymap()
         preferences = Preferences()
         with suppress(StoreTrouble):
             preferences = Preferences.from_json(store.note(HOME, TOPIC))

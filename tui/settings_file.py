@@ -7,7 +7,6 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from core.games.mastermind.pegs import INITIALS
-from core.paths import config_dir
 from core.text import printable, quoted
 from tui.keys import ACTIONS, Keymap
 
@@ -24,10 +23,6 @@ _STRAIGHT_QUOTES = str.maketrans("“”‘’\xa0", "\"\"'' ")
 
 class _Mistake(Exception):
     pass
-
-
-def settings_path() -> Path:
-    return config_dir() / "settings.toml"
 
 
 def load_keymap(path: Path) -> tuple[Keymap, list[str]]:

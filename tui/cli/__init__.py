@@ -1,5 +1,6 @@
 """The `parlour` command. Each command's module is imported only when that command is named."""
 
+import gc
 import importlib
 import io
 import logging
@@ -12,6 +13,8 @@ import typer
 from core.game import BadOption, Refusal
 from core.text import printable
 from tui.crash import Crashed, log_path, log_to_file
+
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 # Command name -> "module:attribute", a function or a group. Help lists them in this order.
 COMMANDS = {
@@ -93,6 +96,8 @@ def build(words: list[str]) -> typer.Typer:
 
 
 def main() -> None:
+    # A launch makes many objects and no garbage; looking for some took a sixth of its time.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     log_to_file()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")

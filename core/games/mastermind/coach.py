@@ -27,7 +27,7 @@ _LINE_WORK = TURN_WORK // 30
 
 def insight(view: PegBoard, control: Control) -> Insight:
     codes = _fitting(view)
-    return Insight(len(codes), exact=True, slots=codes.slots())
+    return Insight(len(codes), codes.slots())
 
 
 def hint(view: PegBoard, control: Control) -> Hint:

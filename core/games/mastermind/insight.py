@@ -7,7 +7,5 @@ from dataclasses import dataclass
 class Insight:
     remaining: int
     """How many codes still fit."""
-    exact: bool
-    """Whether `remaining` is a count rather than an estimate."""
     slots: tuple[frozenset[int], ...]
     """The colors that each slot can still hold."""

@@ -44,7 +44,7 @@ def worst(secrets, guess):
 def test_insight_counts_the_codes_and_their_colors(coach, board):
     secrets = brute.fitting(board.rules, board.rows)
     found = coach.insight(board.seen_by(BREAKER), Control())
-    assert (found.remaining, found.exact) == (len(secrets), True)
+    assert found.remaining == len(secrets)
     assert found.slots == tuple(map(frozenset, zip(*secrets, strict=True)))
 
 

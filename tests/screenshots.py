@@ -13,6 +13,7 @@ from PIL import Image
 
 from core.games.mastermind.pegs import Code, score
 from core.games.mastermind.rules import Mastermind
+from tests.support.hosting import busy_parlour
 from tests.support.picture import picture
 from tests.support.terminal import PARLOUR, parlour, run
 
@@ -85,6 +86,12 @@ def stats():
         save(terminal, "stats")
 
 
+def hosted(size):
+    with tempfile.TemporaryDirectory() as folder, busy_parlour(folder, size) as (lobby, watcher):
+        save(lobby, "lobby")
+        save(watcher, "watching")
+
+
 def animation():
     frames = []
 
@@ -133,5 +140,6 @@ if __name__ == "__main__":
     in_a_fresh_home(lambda: subprocess.run([PARLOUR, "doctor"], check=True))
     for each in SIZES:
         in_a_fresh_home(games, each)
+        in_a_fresh_home(hosted, each)
     for scene in (stats, animation):
         in_a_fresh_home(scene)

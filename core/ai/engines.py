@@ -2,6 +2,7 @@
 
 import asyncio
 import datetime
+import importlib.util
 from typing import Any
 
 from core.ai.pool import Pool, Report
@@ -9,7 +10,7 @@ from core.ai.thinking import Decision, Limit
 from core.ai.worker import Job
 from core.catalog import package_of
 from core.coaching import Hint, Puzzle, Verdict
-from core.game import Position
+from core.game import Position, Refusal
 
 _LOOK_AT_CACHE_SECONDS = 0.3
 
@@ -74,9 +75,11 @@ class Engines:
     async def _ask(
         self, game: str, function: str, *arguments: object, report: Report | None = None
     ) -> Any:
-        await asyncio.shield(self.prepare(game))
         package = package_of(game)
         module, _, name = function.partition(".")
+        if importlib.util.find_spec(f"{package}.{module}") is None:
+            raise Refusal(f"{game.title()} has no {module} yet.")
+        await asyncio.shield(self.prepare(game))
         async with self._share:
             job = Job(f"{package}.{module}", name, arguments)
             return await self._pool.run(job, engine=package, report=report)

@@ -67,9 +67,7 @@ def bytes_per_key():
                 sizes.append(len(terminal.output) - before)
             idle = terminal.read(1.5)
         name = " ".join([game, *words])
-        print(
-            f"bytes a key, {name}: median {median(sizes):.0f}, most {max(sizes)}; idle {idle}"
-        )
+        print(f"bytes a key, {name}: median {median(sizes):.0f}, most {max(sizes)}; idle {idle}")
 
 
 def key_to_paint(terminal):

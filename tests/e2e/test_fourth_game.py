@@ -1,0 +1,50 @@
+"""Nim is added by two table entries, and gets everything that the three games share."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from tests.support.hosting import Server
+from tests.support.terminal import parlour, run
+
+TABLE_ENTRIES = """
+from core.catalog import GAMES
+from tests.support.nim.rules import Nim
+from tui.games import FACES
+GAMES["nim"], FACES["nim"] = Nim, "tests.support.nim.face"
+"""
+
+
+@pytest.fixture
+def with_nim(compiled, tmp_path, monkeypatch):
+    (tmp_path / "sitecustomize.py").write_text(TABLE_ENTRIES)
+    path = f"{tmp_path}:{Path(__file__).parents[2]}"
+    monkeypatch.setenv("PYTHONPATH", path)
+    return {"PYTHONPATH": path}
+
+
+def test_it_is_played_undone_saved_and_finished_in_plain_text(with_nim):
+    with parlour() as terminal:
+        terminal.until("Take the last")
+        terminal.press("4", "1")
+        terminal.until("[||||||||]")
+        terminal.press("t")
+        terminal.until("no coach")
+        terminal.press("u", "2")
+        terminal.until("[|||||||]")
+    lines = run("resume", typed="4\n3\n3\n").stdout.splitlines()
+    assert "Take 1, 2 or 3 sticks." in lines and lines[-1] == "You wins: took the last stick"
+    assert json.loads(run("export").stdout)["moves"] == ["2", "1", "3", "1", "3"]
+
+
+def test_it_is_hosted(with_nim, tmp_path):
+    with Server(tmp_path / "server", env=with_nim) as server:
+        ada = server.visit("Ada", "nim --sticks 4 --room den")
+        ada.until("Waiting")
+        bo = server.visit("Bo", "nim --room den")
+        ada.until("Your move")
+        ada.press("1")
+        bo.until("Your move")
+        bo.press("3")
+        ada.until("Bo wins")

@@ -1,0 +1,41 @@
+"""The screens, to the character and the color."""
+
+import pytest
+
+from core.ai.engines import Engines
+from core.ai.pool import Pool
+from core.games.chomp.rules import Chomp
+from core.games.mastermind.rules import Mastermind
+from core.games.omok.rules import Omok
+from tests.support.app import game, running
+from tui.app import ParlourApp
+from tui.drawing.terminal import Depth, Terminal
+from tui.preferences import Preferences
+from tui.session import Session
+
+SCENES = {
+    "home": None,
+    "mastermind": game(Mastermind(), "Ada", "Bo", ["goro", "rrrr", "orog", "oooo"]),
+    "chomp": game(Chomp(treats=True), "Ada", "Bo", ["7,11", "5,15"]),
+    "omok": game(Omok(), "Ada", "Bo", ["8,8", "8,9", "7,7", "9,9", "7,8"]),
+}
+TERMINALS = {
+    "large": ((120, 40), Terminal()),
+    "ascii": ((80, 24), Terminal(Depth.NONE, unicode=False)),
+    "smallest": ((60, 18), Terminal(Depth.SIXTEEN)),
+}
+
+
+@pytest.mark.parametrize("scene", SCENES)
+def test_in_color(snap_compare, compiled, store, scene):
+    session = Session(store, Engines(Pool(1), 1), Terminal(Depth.INDEXED), Preferences())
+    assert snap_compare(ParlourApp(session, SCENES[scene]), press=["left", "up"])
+
+
+@pytest.mark.parametrize("terminal", TERMINALS)
+@pytest.mark.parametrize("scene", SCENES)
+async def test_as_text(pool, snapshot, scene, terminal):
+    size, kind = TERMINALS[terminal]
+    async with running(pool, SCENES[scene], size=size, terminal=kind) as person:
+        await person.press("left", "up")
+        assert await person.painted() == snapshot

@@ -7,6 +7,7 @@ from rich.color import ColorSystem
 from textual import events
 from textual.app import App
 from textual.driver import Driver
+from textual.screen import Screen
 
 from core.game import Refusal
 from core.record import Record
@@ -41,6 +42,12 @@ class ParlourApp(App[str]):
         self._opening = opening or type(self).go_home
         # Colors reach Textual already at the terminal's depth, and must pass unchanged.
         self.console._color_system = ColorSystem.TRUECOLOR
+        self._disable_tooltips = self._disable_notifications = True
+
+    @property
+    def _background_screens(self) -> list[Screen[object]]:
+        """A page paints every cell, so nothing under it needs laying out or drawing."""
+        return []
 
     @property
     def page(self) -> Page | None:

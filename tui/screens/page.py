@@ -214,6 +214,11 @@ class Page(Screen[None]):
         else:
             self.parlour.send("".join(part.update() for part in self._parts))
 
+    def _compositor_refresh(self) -> None:
+        """Textual would also draw frames that it throws away, or is about to draw again."""
+        if not (self.app._batch_count or self._repaint_required):
+            super()._compositor_refresh()
+
     def _paint_title(self, width: int, height: int) -> Canvas:
         return title_bar(width, self.crumbs(), self.details(), self.look)
 

@@ -23,7 +23,8 @@ class KeyReader:
         self._timer: asyncio.TimerHandle | None = None
 
     def feed(self, data: bytes) -> None:
-        if text := self._decode(data):
+        # An Enter typed before the terminal was made raw has become a line feed.
+        if text := self._decode(data).replace("\r\n", "\r").replace("\n", "\r"):
             self.close()
             try:
                 for message in self._parser.feed(text):

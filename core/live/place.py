@@ -23,9 +23,12 @@ class Place:
         table.publish()
 
     def leave(self) -> None:
-        if self in self.table.viewers:
-            self.table.viewers.remove(self)
-            self.table.publish()
+        table = self.table
+        if self in table.viewers:
+            table.viewers.remove(self)
+            if table.offer and table.presence(table.offer.seat) is Presence.AWAY:
+                table.offer = None
+            table.publish()
 
     @property
     def snapshot(self) -> Snapshot:

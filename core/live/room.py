@@ -78,10 +78,13 @@ class Room(Table):
 
     async def abandon(self, seat: int, after_seconds: float) -> None:
         """End the game for a player who can't come back, if the other has waited."""
-        slot = self.slot
+        slot, name = self.slot, self.players[seat].name
+        if self.match.outcome is None:
+            self.remark = f"{name} has left for good, so the game will end shortly."
+            self.publish()
         await asyncio.sleep(after_seconds)
         async with self.lock:
             waited = any(1 - seat in viewer.seats for viewer in self.viewers)
             if waited and self.slot is slot and self.match.outcome is None:
-                outcome = Outcome(1 - seat, "abandoned", f"{self.players[seat].name} left")
+                outcome = Outcome(1 - seat, "abandoned", f"{name} left")
                 await self.change(self.match.ended(outcome))

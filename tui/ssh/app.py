@@ -20,6 +20,7 @@ from tui.keys import Key
 from tui.preferences import Setup
 from tui.screens.game import GamePage
 from tui.screens.page import Page
+from tui.ssh import internals
 from tui.ssh.commands import Command
 from tui.ssh.driver import Line, LineDriver
 from tui.ssh.screens.front import FrontPage
@@ -34,6 +35,7 @@ class VisitorApp(ParlourApp):
     def __init__(self, session: VisitorSession, command: Command, line: Line) -> None:
         driver = cast(type[Driver], partial(LineDriver, line))
         super().__init__(session, lambda _: self._obey(command), driver)
+        internals.share_parsed_styles(self)
         self._line = line
         self._notice = ""
 
@@ -60,9 +62,9 @@ class VisitorApp(ParlourApp):
     # Moving between screens.
 
     async def go(self, page: Page) -> None:
-        await super().go(page)
         self.session.visitor.doing = _doing(page)
         self.session.lobby.announce()
+        await super().go(page)
 
     async def go_home(self) -> None:
         session = self.session

@@ -43,6 +43,7 @@ class Door(asyncssh.SSHServer):
         self._peer = (connection.get_extra_info("peername") or ("0.0.0.0",))[0]
         self.address = address_of(self._peer)
         internals.screen_input(connection, self._admits)
+        internals.send_no_padding(connection)
         self._timer = self._loop.call_later(self._host.limits.login_seconds, self._check_in_use)
         if not self._host.opens(self):
             self._loop.call_soon(self._refuse, "Sorry, too many are logging in. Try again soon.")
@@ -51,8 +52,8 @@ class Door(asyncssh.SSHServer):
         self._timer.cancel()
         self._host.doors.discard(self)
 
-    def shut(self) -> None:
-        self._connection.close()
+    async def until_closed(self) -> None:
+        await self._connection.wait_closed()
 
     # Logging in.
 

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from weakref import WeakValueDictionary
 
 from core.ai.engines import Engines
@@ -15,7 +15,7 @@ from tui.ssh.keys import Invited
 from tui.ssh.visit import Visit
 
 _CLOSING = "The parlour is closing. Your games are saved."
-_SECONDS_TO_LEAVE = 5
+_SECONDS_TO_LEAVE, _SECONDS_TO_HANG_UP = 5, 1
 _LOGINS_AT_ONCE = 200
 
 
@@ -68,5 +68,8 @@ class Host:
         if tasks:
             await asyncio.wait(tasks, timeout=_SECONDS_TO_LEAVE)
         await self.lobby.close()
-        for door in list(self.doors):
-            door.shut()
+        # A client hangs up once it has read the last words. Cut off sooner, it reports an error.
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_SECONDS_TO_HANG_UP):
+                for door in list(self.doors):
+                    await door.until_closed()

@@ -2,10 +2,15 @@
 
 from collections.abc import Callable
 from contextlib import nullcontext
+from typing import Any
 
 import textual.app
 from asyncssh import SSHServerConnection
+from asyncssh.constants import MSG_IGNORE
 from textual._styles_cache import StylesCache
+from textual.cache import LRUCache
+
+_PARSED_STYLES: LRUCache[Any, Any] = LRUCache(64)
 
 
 def leave_standard_streams_alone() -> None:
@@ -16,6 +21,22 @@ def leave_standard_streams_alone() -> None:
 def forget_closed_apps() -> None:
     """This cache is keyed by widget, so it would keep their apps alive."""
     StylesCache.get_inner_outer.cache_clear()
+
+
+def share_parsed_styles(app: textual.app.App[Any]) -> None:
+    """Every visitor has the same style sheets, and parsing them was a fifth of an arrival."""
+    app.stylesheet._parse_cache = _PARSED_STYLES
+
+
+def send_no_padding(connection: SSHServerConnection) -> None:
+    """asyncssh puts an empty packet before each real one, for CBC ciphers. None is offered."""
+    send = connection.send_packet
+
+    def send_packet(kind: int, *parts: bytes, **options: Any) -> None:
+        if kind != MSG_IGNORE:
+            send(kind, *parts, **options)
+
+    vars(connection)["send_packet"] = send_packet
 
 
 def unsent_bytes(connection: SSHServerConnection) -> int:

@@ -62,7 +62,8 @@ class Invited:
     def _parse(self) -> list[asyncssh.SSHAuthorizedKeys]:
         keys, bad = [], []
         for number, line in enumerate(self._text.split("\n"), 1):
-            line = re.sub(r"\s", " ", line).strip()
+            # asyncssh would turn down a good key for an accent in its comment.
+            line = re.sub(r"[^!-~]", " ", line).strip()
             try:
                 if line and not line.startswith("#"):
                     keys.append(asyncssh.import_authorized_keys(line))

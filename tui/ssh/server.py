@@ -1,7 +1,6 @@
 """Opens the parlour, keeps it open until a signal comes, and closes it."""
 
 import asyncio
-import gc
 import logging
 import os
 import resource
@@ -24,7 +23,7 @@ from core.storage.hosted import HostStore
 from core.text import printable
 from tui.crash import log_path
 from tui.games import face_of
-from tui.ssh import internals
+from tui.ssh import collector, internals
 from tui.ssh.door import Door
 from tui.ssh.host import Host
 from tui.ssh.keys import Invited, host_key
@@ -32,6 +31,8 @@ from tui.ssh.keys import Invited, host_key
 WORKERS = min(max(2, (os.cpu_count() or 1) - 1), 8)
 _SSH_PORT = 22
 _KEEPALIVE_SECONDS = 15
+# Clients would choose ChaCha20, which costs asyncssh more than painting the key does.
+_CIPHERS = ["aes128-gcm@openssh.com", "aes256-gcm@openssh.com", "aes128-ctr", "aes256-ctr"]
 _log = logging.getLogger(__name__)
 
 
@@ -64,6 +65,7 @@ async def _serve(
         closing.push_async_callback(host.close)
         closing.callback(listener.close)
         pool.in_background(_compile_engines(pool))
+        pool.in_background(collector.collect_when_quiet(host.lobby.visitors))
         _invite(address, listener.get_port(), key, private=invited is not None)
         await stop.wait()
     _log.info("The parlour is closed.")
@@ -84,6 +86,7 @@ async def listen(
             agent_forwarding=False,
             gss_host=None,
             x509_trusted_certs=None,
+            encryption_algs=_CIPHERS,
             # A small packet could unpack into a flood.
             compression_algs=["none"],
             login_timeout=0,  # The door has its own, with a message.
@@ -116,9 +119,7 @@ def _prepare_process() -> None:
     with suppress(ValueError, OSError):
         _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
         resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
-    # What is loaded by now stays for good, so collections needn't look at it.
-    gc.collect()
-    gc.freeze()
+    collector.take_over()
 
 
 class _OneLine(logging.Formatter):

@@ -1,0 +1,139 @@
+"""What hosting needs of Textual and asyncssh, with the server in this process."""
+
+import asyncio
+import gc
+import random
+import sys
+from contextlib import asynccontextmanager
+
+import asyncssh
+import pytest
+import textual.app
+
+from core.ai.pool import Pool
+from core.ai.thinking import Limit
+from core.games.omok.rules import Omok
+from core.live.limits import Limits
+from core.live.lobby import Lobby
+from core.storage.hosted import HostStore
+from tui.ssh import internals
+from tui.ssh.app import VisitorApp
+from tui.ssh.door import Door
+from tui.ssh.host import Host
+from tui.ssh.server import listen
+
+KEY = asyncssh.generate_private_key("ssh-ed25519")
+KEYS_EACH = 60
+
+
+@pytest.fixture
+async def host(monkeypatch):
+    for name in ("redirect_stdout", "redirect_stderr"):
+        monkeypatch.setattr(textual.app, name, getattr(textual.app, name))
+    internals.leave_standard_streams_alone()
+    store, pool = HostStore(), Pool(2)
+    host = Host(Lobby(store, Limits()), pool, None)
+    async with await listen("127.0.0.1", 0, KEY, lambda: Door(host)) as listener:
+        host.port = listener.get_port()
+        yield host
+        await host.close()
+    await pool.close()
+    store.close()
+
+
+@asynccontextmanager
+async def visit(host, command="omok --room elm", key=None, **options):
+    key = key or asyncssh.generate_private_key("ssh-ed25519")
+    async with asyncssh.connect(
+        "127.0.0.1", host.port, known_hosts=None, client_keys=[key], agent_path=None, config=None
+    ) as client:
+        process = await client.create_process(command, term_type="xterm-direct", **options)
+        await process.stdout.readuntil("quit")
+        yield process
+
+
+async def until(condition):
+    async with asyncio.timeout(60):
+        while not condition():  # noqa: ASYNC110
+            await asyncio.sleep(0.02)
+
+
+def apps():
+    gc.collect()
+    return [each for each in gc.get_objects() if type(each) is VisitorApp]
+
+
+async def test_no_app_outlives_its_visit_or_takes_the_standard_streams(host):
+    streams = sys.stdout, sys.stderr
+    async with visit(host) as first, visit(host) as second:
+        assert len(apps()) == 2
+        assert (sys.stdout, sys.stderr) == streams
+        first.stdin.write("\x1b[1;1C\r")
+        await second.stdout.readuntil("8,9")
+    await until(lambda: not host.lobby.visitors and not host.lobby.rooms and not apps())
+
+
+async def test_style_sheets_are_parsed_once(host):
+    async with visit(host), visit(host):
+        first, second = (app.stylesheet.rules for app in apps())
+        assert first[0] is second[0]
+
+
+async def test_a_key_is_answered_in_one_packet(host):
+    async with visit(host) as process:
+        client = process.channel.get_connection()
+        before = client._recv_seq
+        process.stdin.write("l")
+        await process.stdout.readuntil("9")
+        assert client._recv_seq == before + 1
+
+
+async def test_a_client_that_claims_room_and_never_reads_is_cut_off(host, monkeypatch):
+    monkeypatch.setattr("tui.ssh.door._UNSENT_BYTES", 1000)
+    async with visit(host, window=2**31) as process:
+        process.channel.get_connection()._transport.pause_reading()
+        (door,) = host.doors
+        while not internals.unsent_bytes(door._connection) > 1000:
+            door._visits[0]._line.write("x" * 100_000)
+        process.stdin.write("l")
+        await until(lambda: not host.lobby.visitors)
+
+
+async def test_long_thought_in_many_windows_leaves_a_worker_for_the_others(host):
+    greedy, board = asyncssh.generate_private_key("ssh-ed25519"), Omok().start(0)
+    for move in ("8,8", "7,9", "3,3", "12,4", "4,12", "12,12"):
+        board = board.play(board.parse(move))
+    async with visit(host, "lobby", greedy), visit(host, "lobby", greedy), visit(host, "lobby"):
+        sessions = {app.session.visitor: app.session for app in apps()}
+        *windows, other = (sessions[visitor].engines for visitor in host.lobby.visitors)
+        await windows[0].prepare("omok")
+        endless = Limit(seconds=3600)
+        thoughts = [asyncio.create_task(w.think("omok", board, endless, 0)) for w in windows]
+        await until(lambda: host._pool.busy)
+        assert (await other.think("omok", board, Limit(level=1), 0)).move
+        assert [thought.cancel() for thought in thoughts] == [True, True]
+
+
+async def test_visitors_pressing_anything_at_each_others_tables_crash_nothing(
+    host, caplog, monkeypatch
+):
+    monkeypatch.setattr("tui.ssh.driver.KEYS_AT_ONCE", 100_000)
+    rng = random.Random(7)
+    keys = [*"\r\r\r\r\t\tnnwudxya1 s?gor", *(f"\x1b[{end}" for end in ("27u", "27u", *"AABBCD"))]
+
+    async def monkey(game):
+        key = asyncssh.generate_private_key("ssh-ed25519")
+        for command in (f"{game} --room {game}", "lobby"):
+            async with visit(host, command, key) as process:
+                for _ in range(KEYS_EACH):
+                    click = f"\x1b[<0;{rng.randint(1, 80)};{rng.randint(1, 24)}M"
+                    process.stdin.write(rng.choice([*keys, click, click]))
+                    if rng.random() < 0.02:
+                        process.change_terminal_size(rng.randint(50, 130), rng.randint(16, 45))
+                    await asyncio.sleep(0)
+                process.stdin.write("\x03")
+                assert (await process.wait()).exit_status == 0
+
+    await asyncio.gather(*map(monkey, ["mastermind", "mastermind", "omok", "omok", "omok"]))
+    await until(lambda: not host.lobby.rooms)
+    assert not caplog.records

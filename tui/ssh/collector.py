@@ -1,0 +1,28 @@
+"""Chooses when to collect garbage, since a full collection stops every visitor's screen."""
+
+import asyncio
+import gc
+import time
+from collections.abc import Sized
+
+_YOUNG_OBJECTS, _YOUNG_COLLECTIONS, _NEVER = 2000, 10, 1_000_000
+_QUIET_SHARE_OF_A_CORE = 0.03
+_VISITORS_PER_STEP = 3
+"""By a step of growth for so many visitors, the garbage may outweigh them, and can't wait."""
+
+
+def take_over() -> None:
+    """What is loaded by now stays for good, so collections needn't look at it."""
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(_YOUNG_OBJECTS, _YOUNG_COLLECTIONS, _NEVER)
+
+
+async def collect_when_quiet(visitors: Sized) -> None:
+    while True:
+        before = time.process_time()
+        await asyncio.sleep(1)
+        quiet = time.process_time() - before < _QUIET_SHARE_OF_A_CORE
+        steps_of_growth = gc.get_count()[2]
+        if steps_of_growth > (0 if quiet else len(visitors) // _VISITORS_PER_STEP):
+            gc.collect()

@@ -19,8 +19,8 @@ from tests.support.terminal import PARLOUR, parlour, run
 
 FOLDER = Path(__file__).parent.parent / "screenshots"
 SIZES = ((80, 24), (120, 40))
-OMOK = "8,8 7,9 7,7 9,9 8,9 8,10 6,8 9,11 10,12 9,10 9,8 7,8 9,12 10,10 7,10 11,9"
-ENDING = "12,8 11,10 12,10 11,11 8,6 11,8 11,7 11,12"
+OMOK = "8,8 9,7 7,8 9,8 9,6 8,7 7,7 6,6 6,8 7,6 10,9 8,6 10,8 6,5 5,4 6,4 6,3 5,6"
+ENDING = "4,6 7,5 5,3 8,3 7,4 8,5 8,4 5,5 4,5 9,5"
 
 
 def save(terminal, name):
@@ -51,13 +51,13 @@ def games(size):
     with parlour("omok", "--black", "Ada", "--white", "Grace", size=size) as terminal:
         terminal.until("Ada to move")
         type_moves(terminal, OMOK)
-        terminal.press("down", "left")
-        terminal.until("Cursor 12,8")
+        terminal.press("up")
+        terminal.until("Cursor 4,6")
         save(terminal, "omok")
         type_moves(terminal, ENDING)
         terminal.press("a")
         terminal.until(lambda text: "Review" in text and "to judge" not in text)
-        terminal.press("end", "up")
+        terminal.press("end", "up", "up")
         save(terminal, "review")
     with parlour(size=size) as terminal:
         terminal.until("Continue")

@@ -32,3 +32,8 @@ def reason(outcome: Outcome, names: tuple[str, str]) -> str:
 
 def whose_move(name: str) -> str:
     return "Your move" if name == DEFAULT_NAME else f"{name} to move"
+
+
+def compiling(seeded: bool) -> str:
+    meanwhile = "A seeded game waits for it." if seeded else "A stand-in plays meanwhile."
+    return f"The engine is compiling, just this once. {meanwhile}"

@@ -12,8 +12,6 @@ from core.catalog import package_of
 from core.coaching import Hint, Puzzle, Verdict
 from core.game import Position, Refusal
 
-_LOOK_AT_CACHE_SECONDS = 0.3
-
 
 class Engines:
     """One user's share of a pool: at most `share` of their jobs run or queue at once."""
@@ -30,7 +28,8 @@ class Engines:
     async def is_ready(self, game: str) -> bool:
         """Whether the real engine can be used without waiting for the compiler."""
         compiled = self.compiled(game)
-        await asyncio.wait([compiled], timeout=_LOOK_AT_CACHE_SECONDS)
+        if await asyncio.shield(self._pool.was_cached(package_of(game))):
+            return True
         return compiled.done() and not compiled.cancelled() and not compiled.exception()
 
     def prepare(self, game: str) -> asyncio.Task[None]:

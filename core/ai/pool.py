@@ -100,11 +100,18 @@ class Pool:
         self._idle = list(self._workers)
         self._free = asyncio.Semaphore(size)
         self._background: set[asyncio.Task[Any]] = set()
+        self._cached: dict[str, asyncio.Task[bool]] = {}
         self._compiling: dict[str, asyncio.Task[None]] = {}
 
     @property
     def busy(self) -> int:
         return len(self._workers) - len(self._idle)
+
+    def was_cached(self, package: str) -> asyncio.Task[bool]:
+        """Whether a game's engine was compiled already when it was first asked for."""
+        if package not in self._cached:
+            self._cached[package] = self.in_background(asyncio.to_thread(is_compiled, package))
+        return self._cached[package]
 
     def compiled(self, package: str) -> asyncio.Task[None]:
         """Finishes once a game's engine is compiled. The first call sets that going."""
@@ -172,10 +179,9 @@ class Pool:
         self._idle.insert(0, chosen)
         self._free.release()
 
-    @staticmethod
-    async def _compile(package: str) -> None:
+    async def _compile(self, package: str) -> None:
         """In a process of its own, which takes the compiler's memory with it when it ends."""
-        if await asyncio.to_thread(is_compiled, package):
+        if await self.was_cached(package):
             return
         compiler = Pool(1)
         try:

@@ -5,7 +5,10 @@ import select
 import sys
 import tempfile
 import time
+from contextlib import suppress
 from statistics import median
+
+import psutil
 
 from core.games.omok.rules import Omok
 from core.match import Match
@@ -99,6 +102,31 @@ def while_thinking():
     )
 
 
+def time_to_stop():
+    times = []
+    with parlour("omok", "--white", "computer:8") as terminal:
+        terminal.until("Your move")
+        for _ in range(RUNS):
+            terminal.press("enter")
+            terminal.until("depth")
+            workers = psutil.Process(terminal.process.pid).children()
+            began = time.perf_counter()
+            terminal.press("u")
+            while any(map(is_working, workers)):
+                time.sleep(0.001)
+            times.append(time.perf_counter() - began)
+            terminal.until("Your move")
+    print(
+        f"undo stops the computer in {median(times) * 1000:.0f} ms, at most {max(times) * 1000:.0f}"
+    )
+
+
+def is_working(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.status() == psutil.STATUS_RUNNING
+    return False
+
+
 def open_history():
     began = time.perf_counter()
     with parlour() as terminal:
@@ -135,5 +163,5 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         os.environ.update(XDG_DATA_HOME=folder, XDG_CONFIG_HOME=folder)
         run("doctor")
-        for measure in (launch, bytes_per_key, while_thinking, many_games):
+        for measure in (launch, bytes_per_key, while_thinking, time_to_stop, many_games):
             measure()

@@ -36,7 +36,11 @@ async def run_monkey(pool, seed, presses):
                 await monkey.press(rng.choice(_STEERING if roll < 0.55 else anything))
             assert not monkey.app._exit, "the app quit by itself"
             _check_game(monkey)
-            if number % 100 == 0:
+            # Reading all the output would take far longer than making it, so only stretches are.
+            if number % 400 == 0:
+                monkey.app.written.clear()
+                monkey.app.call_later(monkey.page.redraw)
+            elif number % 400 == 30:
                 await _check_screen(monkey)
         for data in monkey.app.session.store.everything():
             assert Record.from_json(data).to_json() == data

@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 from itertools import groupby
+from operator import itemgetter
 
 from rich.color import Color as RichColor
 from rich.segment import Segment
@@ -13,14 +14,17 @@ from tui.drawing.color import Color, ansi_number, channels, nearest_of_256
 from tui.drawing.terminal import Depth, Terminal
 
 _OFF_AND_ON = {BOLD: ("22", "1"), UNDERLINE: ("24", "4"), REVERSE: ("27", "7")}
+_CHAR, _INK = itemgetter(0), itemgetter(1, 2, 3)
 _RESET = "\x1b[0m"
 
 
 def segments(row: list[Cell], terminal: Terminal) -> list[Segment]:
     """One line, for Textual."""
+    if not terminal.unicode:
+        row = [(to_ascii(char), color, back, style) for char, color, back, style in row]
     return [
-        Segment("".join(_char(cell, terminal) for cell in cells), _style(*ink, terminal.depth))
-        for ink, cells in groupby(row, lambda cell: cell[1:])
+        Segment("".join(map(_CHAR, cells)), _style(*ink, terminal.depth))
+        for ink, cells in groupby(row, _INK)
     ]
 
 
@@ -69,14 +73,10 @@ class _Pen:
             self._back = back
         if codes:
             self._sent.append(f"\x1b[{';'.join(codes)}m")
-        self._sent.append(_char(cell, self._terminal))
+        self._sent.append(char if self._terminal.unicode else to_ascii(char))
 
     def finish(self) -> str:
         return "".join(self._sent) + _RESET if self._sent else ""
-
-
-def _char(cell: Cell, terminal: Terminal) -> str:
-    return cell[0] if terminal.unicode else to_ascii(cell[0])
 
 
 def _rich_color(color: Color, depth: Depth) -> RichColor | None:

@@ -11,6 +11,7 @@ from core.ai.thinking import Limit
 from core.game import Position, Refusal
 from core.live.place import Place
 from core.live.snapshot import Snapshot
+from core.players import Computer
 from core.text import folded, printable
 from tui import announce
 from tui.drawing.ascii import to_ascii
@@ -45,6 +46,7 @@ class PlainGame:
         self._say(*self._narrator.opening(snapshot.position))
         if snapshot.seats:
             self._say(f"Instead of a move, you can type {_COMMANDS}.")
+        await self._mention_compiler()
         try:
             async for _ in place.updates():
                 self._catch_up()
@@ -57,6 +59,15 @@ class PlainGame:
             self._say("The game was not saved." if trouble else "Saved. To go on: parlour resume")
             return
         self._announce()
+
+    async def _mention_compiler(self) -> None:
+        computes = any(isinstance(player, Computer) for player in self._place.snapshot.players)
+        if (
+            computes
+            and sys.stderr.isatty()
+            and not await self._session.engines.is_ready(self._game)
+        ):
+            print(announce.compiling(self._place.table.record.seeded), file=sys.stderr)
 
     @property
     def _names(self) -> tuple[str, str]:

@@ -7,6 +7,7 @@ from core.game import Refusal
 from core.live.place import Place
 from core.live.snapshot import Ask
 from core.players import Computer
+from tui import announce
 from tui.drawing.canvas import BOLD, Line, Span
 from tui.drawing.prose import clipped, paragraph
 from tui.drawing.shapes import heading
@@ -68,7 +69,7 @@ class GamePage(BoardPage):
             self.view = face_of(self.game).view(now.position)
         self.view.show(now.position)
         self._set_up_view()
-        self.question, self._warnings = None, []
+        self.question, self._warnings = None if now.outcome else self.question, []
         self.coach.start_over()
         if len(now.moves) > len(before.moves):
             self.animate_arrival()
@@ -231,11 +232,9 @@ class GamePage(BoardPage):
         record = self.place.table.record
         if not (self._compiling and self.view.against_computer) or self.snapshot.outcome:
             return self.snapshot.remark
-        meanwhile = (
-            "A seeded game waits for it." if record.seeded else "A stand-in plays meanwhile."
-        )
-        only_sets_secret = record.match.setup_length and 0 in self.snapshot.seats
-        return f"The engine is compiling, just this once. {'' if only_sets_secret else meanwhile}"
+        if record.match.setup_length and 0 in self.snapshot.seats:  # It only set the secret.
+            return "The coach is compiling, just this once."
+        return announce.compiling(record.seeded)
 
     def aside(self, width: int, height: int) -> list[Line]:
         snapshot, look = self.snapshot, self.look

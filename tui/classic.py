@@ -158,7 +158,7 @@ def _print_result(table: Table) -> None:
     match, names = table.match, announce.names_of(table.players)
     if match.outcome is None:
         return
-    # After a bot's forfeit, the log ends with its traceback and the position.
+    # After a bot's forfeit, the log ends with the position and its traceback.
     picture = face_of(Omok.name).narrator.picture(match.position)
     for line in table.log if match.ruling and table.log else picture:
         print(printable(line))

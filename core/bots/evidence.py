@@ -9,7 +9,8 @@ _MARKS = {None: ".", 0: "X", 1: "O"}
 
 
 def forfeit(reason: str, detail: str, board: Board, trace: str = "") -> Forfeit:
-    return Forfeit(reason, detail, "\n".join(filter(None, [trace.rstrip(), diagram(board)])))
+    # The traceback comes last, because a short log shows only its end.
+    return Forfeit(reason, detail, f"{diagram(board)}\n{trace}".rstrip())
 
 
 def checked(name: str, text: str, board: Board) -> str:

@@ -23,6 +23,8 @@ def main() -> None:
     )
     parser.add_argument("--version", action="version", version=f"%(prog)s {own_version()}")
     parser.parse_args()
+    if sys.stdin is None or sys.stdout is None:
+        sys.exit("pbrain-parlour: standard input and output must be open.")
     with suppress(KeyboardInterrupt, BrokenPipeError):
         asyncio.run(_serve())
 

@@ -58,7 +58,7 @@ async def test_a_crash_shows_the_bots_own_traceback_and_the_position(bot):
     assert 'ada.py", line 2, in helper' in lost.evidence
     assert "bot_runner" not in lost.evidence
     assert "\n 2  .  .  X  ." in lost.evidence
-    assert lost.evidence.endswith("Moves: 2,3")
+    assert "\nMoves: 2,3\nTraceback" in lost.evidence
 
 
 @pytest.mark.parametrize(

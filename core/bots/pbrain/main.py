@@ -67,6 +67,7 @@ class _Inbox:
 
 
 async def _serve() -> None:
+    start_up = time.process_time()
     inbox = _Inbox()
     mind = Mind(_say, inbox.hurry)
     session = Session(mind)
@@ -74,7 +75,9 @@ async def _serve() -> None:
         while heard := await inbox.get():
             line, arrived_at = heard
             if not session.is_listing:
-                mind.asked_at = max(arrived_at, inbox.replied_at)
+                # The first request may have been waiting all the while that we were starting.
+                waited = 0 if inbox.replied_at else start_up
+                mind.asked_at = max(arrived_at - waited, inbox.replied_at)
             if reply := await session.answer(line):
                 inbox.replied_at = time.monotonic()
                 _say(reply)

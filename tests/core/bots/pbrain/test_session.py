@@ -143,5 +143,5 @@ LINE = st.builds(lambda word, rest: word + ",".join(rest), WORD, st.lists(NUMBER
 @given(st.lists(LINE | WORD | st.text(max_size=5), max_size=25))
 def test_any_lines_get_well_formed_replies(lines):
     for reply in replies("|".join(["START 7", *lines])):
-        assert re.fullmatch(r"OK|SWAP|(ERROR|UNKNOWN) .+|\d,\d( \d,\d)*", reply)
+        assert re.fullmatch(r"OK|SWAP|name=.+|(ERROR|UNKNOWN) .+|\d,\d( \d,\d)*", reply)
         assert reply == printable(reply)

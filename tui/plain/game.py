@@ -1,9 +1,6 @@
 """Tells a game as it is played, and takes a person's moves from standard input."""
 
 import asyncio
-import os
-import sys
-from contextlib import nullcontext
 from typing import Any
 
 from core.ai.pool import EngineFailure
@@ -16,7 +13,7 @@ from core.text import folded, printable
 from tui import announce
 from tui.drawing.ascii import to_ascii
 from tui.games import face_of
-from tui.plain.lines import LineReader, unechoed
+from tui.plain.lines import Console
 from tui.session import Session
 
 _COMMANDS = "undo, redo, hint, resign, rules or quit"
@@ -27,12 +24,12 @@ class _Leaving(Exception):
 
 
 class PlainGame:
-    def __init__(self, session: Session, place: Place) -> None:
+    def __init__(self, session: Session, place: Place, console: Console | None = None) -> None:
         self._session = session
         self._place = place
         self._game = place.snapshot.rules.name
         self._narrator = face_of(self._game).narrator
-        self._input = LineReader()
+        self._console = console or Console()
         self._told = place.table.match.moves
         self._logged = 0
         self._unsaved = ""
@@ -73,10 +70,12 @@ class PlainGame:
     def _names(self) -> tuple[str, str]:
         return announce.names_of(self._place.snapshot.players)
 
-    def _say(self, *lines: str, end: str = "\n") -> None:
-        for line in map(printable, lines):
-            print(line if self._session.terminal.unicode else "".join(map(to_ascii, line)), end=end)
-        sys.stdout.flush()
+    def _say(self, *lines: str) -> None:
+        self._console.write("".join(f"{self._fit(line)}\n" for line in lines))
+
+    def _fit(self, line: str) -> str:
+        line = printable(line)
+        return line if self._session.terminal.unicode else "".join(map(to_ascii, line))
 
     def _catch_up(self) -> None:
         table, snapshot = self._place.table, self._place.snapshot
@@ -93,7 +92,7 @@ class PlainGame:
             self._say("Taken back.")
         self._told = match.moves
         if snapshot.unsaved and snapshot.unsaved != self._unsaved:
-            print(f"parlour: not saving: {printable(snapshot.unsaved)}", file=sys.stderr)
+            self._console.complain(f"not saving: {printable(snapshot.unsaved)}")
         self._unsaved = snapshot.unsaved
 
     def _as_seen(self, position: Position[Any]) -> Position[Any]:
@@ -127,9 +126,8 @@ class PlainGame:
         position = asked.position
         prompt = f"{self._names[position.turn]}, {self._narrator.prompt(position)}:"
         while self._place.snapshot.revision == asked.revision:
-            with unechoed() if position.in_setup and len(asked.seats) > 1 else nullcontext():
-                self._say(prompt, end=" " if os.isatty(0) and os.isatty(1) else "\n")
-                typed = await self._input.read()
+            hidden = position.in_setup and len(asked.seats) > 1
+            typed = await self._console.read(self._fit(prompt), hidden=hidden)
             if typed is None:
                 raise _Leaving
             try:

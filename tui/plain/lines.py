@@ -3,9 +3,10 @@
 import asyncio
 import os
 import select
+import sys
 import termios
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
 LINE_LIMIT = 4096
 _STDIN = 0
@@ -26,6 +27,24 @@ class LineReader:
         return line[:LINE_LIMIT].decode(errors="replace").strip()
 
 
+class Console:
+    """Where a plain game is told and typed: this process's standard streams."""
+
+    def __init__(self) -> None:
+        self._input = LineReader()
+
+    def write(self, text: str) -> None:
+        print(text, end="", flush=True)
+
+    def complain(self, text: str) -> None:
+        print(f"parlour: {text}", file=sys.stderr)
+
+    async def read(self, prompt: str, *, hidden: bool) -> str | None:
+        with _unechoed() if hidden else nullcontext():
+            self.write(prompt + (" " if os.isatty(0) and os.isatty(1) else "\n"))
+            return await self._input.read()
+
+
 async def _read_some() -> bytes:
     loop, ready = asyncio.get_running_loop(), asyncio.Event()
     try:
@@ -42,7 +61,7 @@ async def _read_some() -> bytes:
 
 
 @contextmanager
-def unechoed() -> Iterator[None]:
+def _unechoed() -> Iterator[None]:
     """Keep what is typed off the terminal, if there is one."""
     if not os.isatty(_STDIN):
         yield

@@ -53,10 +53,10 @@ def state(snapshot: Snapshot, width: int, look: Look) -> list[Line]:
     if outcome := snapshot.outcome:
         lost = outcome.winner is not None and snapshot.seats == {1 - outcome.winner}
         why = announce.reason(outcome, names)
+        headline = announce.headline(outcome, names)
+        headline += " the round" * bool(snapshot.contest and outcome.winner is not None)
         return [
-            *paragraph(
-                announce.headline(outcome, names), width, theme.bad if lost else theme.good, BOLD
-            ),
+            *paragraph(headline, width, theme.bad if lost else theme.good, BOLD),
             *paragraph(
                 why if why.startswith(names) else why[:1].upper() + why[1:], width, theme.text
             ),

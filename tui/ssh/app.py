@@ -1,21 +1,18 @@
 """The app as a visitor gets it: with a lobby, and at a pace that leaves time for the others."""
 
 import asyncio
-from dataclasses import replace
 from functools import partial
 from typing import cast
 
 from textual import events
 from textual.driver import Driver
 
-from core.game import Refusal
 from core.live.place import Place
-from core.match import Match
+from core.players import seated
 from core.record import Record
 from core.storage.hosted import room_of
 from core.storage.store import Entry, Slot
 from tui.app import ParlourApp
-from tui.cli.play import choose_players
 from tui.keys import Key
 from tui.preferences import Setup
 from tui.screens.game import GamePage
@@ -44,18 +41,12 @@ class VisitorApp(ParlourApp):
         if command.rules and command.room:
             await self.sit(await lobby.enter(visitor, command.room, command.rules, command.clock))
         elif command.rules:
-            setup = Setup(command.rules, choose_players(command.players, visitor.name))
-            record = Record.begin(*setup, command.seed)
-            if command.setup:
-                match = Match.start(setup.rules, record.match.seed, command.setup)
-                record = replace(record, match=match)
+            record = command.begin(visitor.name)
             await self.play(record, sees_all=command.sees_all)
+            setup = Setup(command.rules, (seated(record.players[0]), seated(record.players[1])))
             await self.session.adopt(self.session.preferences.remembering(setup))
         elif command.name == "resume":
-            if (entry := await lobby.latest(visitor)) is None:
-                why = " Without an SSH key, each visit starts afresh." * visitor.is_guest
-                raise Refusal(f"You have no unfinished game.{why}")
-            await self.resume(entry)
+            await self.resume(await self.session.unfinished())
         else:
             await (self.go_to_lobby() if command.name == "lobby" else self.go_home())
 

@@ -13,9 +13,12 @@ from core.live.room import TimeControl
 from core.live.visitor import read_room, require_hostable
 from core.match import Match
 from core.players import parse_player
+from core.record import Record
 from core.text import folded, listed, quoted
+from tui.cli.play import choose_players
 
 LENGTH_LIMIT = 500
+NOT_PLAIN = "A game in a room needs the full screen, so leave out --plain."
 _PLACES = ("resume", "lobby")
 _ASKS_FOR_HELP = {"help", "--help", "-h"}
 _SWITCH = ""
@@ -26,6 +29,7 @@ class Command:
     name: str = ""
     """A game, "resume", "lobby" or "help". Empty for the home screen."""
     ascii: bool = False
+    plain: bool = False
     rules: Rules | None = None
     room: str = ""
     clock: TimeControl | None = None
@@ -33,6 +37,14 @@ class Command:
     seed: int | None = None
     setup: tuple[str, ...] = ()
     sees_all: bool = False
+
+    def begin(self, name: str) -> Record:
+        """The game that it asks for outside a room, for a visitor called `name`."""
+        assert self.rules
+        record = Record.begin(self.rules, choose_players(self.players, name), self.seed)
+        if self.setup:
+            return replace(record, match=Match.start(self.rules, record.match.seed, self.setup))
+        return record
 
 
 def read_command(line: str) -> Command:
@@ -54,7 +66,7 @@ def read_command(line: str) -> Command:
     if _ASKS_FOR_HELP.intersection(words) - {"help"}:
         return Command("help")
     given = _read_options(name, words[1:])
-    command = Command(name, ascii="--ascii" in given)
+    command = Command(name, ascii="--ascii" in given, plain="--plain" in given)
     return _with_game(command, given) if name in GAMES else command
 
 
@@ -76,14 +88,17 @@ def _seat_flags(game: str) -> list[str]:
 
 def _options(name: str) -> dict[str, str]:
     """Each flag of a command, with a word for its value."""
-    if name not in GAMES:
+    if name == "lobby":
         return {"--ascii": _SWITCH}
+    drawing = {"--ascii": _SWITCH, "--plain": _SWITCH}
+    if name == "resume":
+        return drawing
     values: dict[type, str] = {bool: _SWITCH, int: "N", str: "WORD"}
     options = {_flag(f.name, f.default): values[type(f.default)] for f in fields(GAMES[name])}
     options |= dict.fromkeys(_seat_flags(name), "PLAYER")
     if GAMES[name]().start(0).in_setup:
         options |= {"--secret": "CODE", "--show-secret": _SWITCH}
-    return options | {"--room": "NAME", "--clock": "5+3", "--seed": "N", "--ascii": _SWITCH}
+    return options | {"--room": "NAME", "--clock": "5+3", "--seed": "N"} | drawing
 
 
 def _read_options(name: str, words: list[str]) -> dict[str, str]:
@@ -105,6 +120,8 @@ def _read_options(name: str, words: list[str]) -> dict[str, str]:
 def _with_game(command: Command, given: dict[str, str]) -> Command:
     rules, seats = _rules(command.name, given), _seat_flags(command.name)
     if "--room" in given:
+        if command.plain:
+            raise BadOption(NOT_PLAIN)
         for flag in ("--secret", "--show-secret", "--seed", *seats):
             if flag in given:
                 raise BadOption(f"{flag} can't be used in a room.")

@@ -1,16 +1,22 @@
 """The private names of Textual and asyncssh that hosting relies on. Each has a test."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import nullcontext
 from typing import Any
 
 import textual.app
-from asyncssh import SSHServerConnection
+from asyncssh import SSHServerChannel, SSHServerConnection
 from asyncssh.constants import MSG_IGNORE
 from textual._styles_cache import StylesCache
 from textual.cache import LRUCache
 
 _PARSED_STYLES: LRUCache[Any, Any] = LRUCache(64)
+
+
+class _FixedKeys(dict[bytes, bytes]):
+    def __setitem__(self, key: bytes, value: bytes) -> None:
+        if key in self:
+            super().__setitem__(key, value)
 
 
 def leave_standard_streams_alone() -> None:
@@ -37,6 +43,11 @@ def send_no_padding(connection: SSHServerConnection) -> None:
             send(kind, *parts, **options)
 
     vars(connection)["send_packet"] = send_packet
+
+
+def keep_only(channel: SSHServerChannel[bytes], variables: Iterable[str]) -> None:
+    """asyncssh would keep every environment variable that a client cares to send."""
+    channel._env = _FixedKeys({name.encode(): b"" for name in variables})
 
 
 def unsent_bytes(connection: SSHServerConnection) -> int:

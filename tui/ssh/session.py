@@ -4,13 +4,14 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from core.ai.engines import Engines
+from core.game import Refusal
 from core.live.lobby import Lobby
 from core.live.place import Place
 from core.live.visitor import Visitor, read_name, require_hostable
 from core.players import Person, seated
 from core.record import Record
 from core.storage.database import StoreTrouble
-from core.storage.store import Slot
+from core.storage.store import Entry, Slot
 from tui.drawing.terminal import Terminal
 from tui.preferences import TOPIC, Preferences
 from tui.session import Session
@@ -38,6 +39,12 @@ class VisitorSession(Session):
         if not (kept or visitor.is_guest):
             await session.adopt(preferences)
         return session
+
+    async def unfinished(self) -> Entry:
+        if entry := await self.lobby.latest(self.visitor):
+            return entry
+        why = " Without an SSH key, each visit starts afresh." * self.visitor.is_guest
+        raise Refusal(f"You have no unfinished game.{why}")
 
     async def rename(self, typed: str) -> None:
         """The remembered games take the new name too."""

@@ -4,7 +4,7 @@ import asyncio
 import contextvars
 import logging
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -22,6 +22,7 @@ from tui.ssh.app import VisitorApp
 from tui.ssh.commands import Command, read_command, usage
 from tui.ssh.driver import Line
 from tui.ssh.intake import TOO_FAST, Intake
+from tui.ssh.plain import VisitorsConsole, play_plain
 from tui.ssh.session import VisitorSession
 
 if TYPE_CHECKING:
@@ -47,8 +48,9 @@ class Visit(SSHServerSession[bytes]):
         self._host = host
         self._loop = asyncio.get_running_loop()
         self._app: VisitorApp | None = None
-        self._early: list[Message] = []
-        """Keys typed before there is an app to take them."""
+        self._keys: asyncio.Queue[Message] = asyncio.Queue()
+        """Those typed while there is no app to take them."""
+        self._stop: Callable[[], object] = lambda: None
         self._intake = Intake(self._deliver, self._tell)
         self._size = _USUAL_WINDOW
         self._too_large = False
@@ -61,13 +63,13 @@ class Visit(SSHServerSession[bytes]):
         """Restore the visitor's terminal, and tell them why."""
         if not self.visitor.cut_off:
             self.visitor.cut_off, self._last_words = True, words
-            if self._app:
-                self._app.exit()
+            self._stop()
 
     # What asyncssh reports.
 
     def connection_made(self, channel: SSHServerChannel[bytes]) -> None:
         self._channel, self._line = channel, Line(channel)
+        internals.keep_only(channel, _ABOUT_THE_TERMINAL)
 
     def connection_lost(self, error: Exception | None) -> None:
         self.end("")
@@ -118,12 +120,12 @@ class Visit(SSHServerSession[bytes]):
             self.terminal_size_changed(*message.size)
         elif not isinstance(message, _USED):
             return
-        elif (app.message_queue_size if app else len(self._early)) >= KEYS_WAITING:
+        elif (app.message_queue_size if app else self._keys.qsize()) >= KEYS_WAITING:
             self._tell(TOO_FAST)
         elif app:
             app.post_message(message)
         else:
-            self._early.append(message)
+            self._keys.put_nowait(message)
 
     def _tell(self, notice: str) -> None:
         if self._app:
@@ -180,21 +182,22 @@ class Visit(SSHServerSession[bytes]):
             _log.info("%s arrives", self)
             began = time.monotonic()
             try:
-                await self._show(VisitorApp(session, command, self._line))
+                if not self.visitor.cut_off:
+                    self._watch_idleness()
+                    await (self._narrate if command.plain else self._show)(session, command)
             finally:
+                self._stop = lambda: None
                 await session.end()
                 why = f": {self._last_words or 'the line dropped'}" * self.visitor.cut_off
                 _log.info("%s leaves after %.0f s%s", self, time.monotonic() - began, why)
         return [session.farewell, self._last_words]
 
-    async def _show(self, app: VisitorApp) -> None:
-        if self.visitor.cut_off:
-            return
-        self._app = app
+    async def _show(self, session: VisitorSession, command: Command) -> None:
+        app = self._app = VisitorApp(session, command, self._line)
+        self._stop = app.exit
         self._mention_size()
-        while self._early:
-            app.post_message(self._early.pop(0))
-        self._watch_idleness()
+        while not self._keys.empty():
+            app.post_message(self._keys.get_nowait())
         try:
             refusal = await app.run_async(size=self._size)
         finally:
@@ -203,13 +206,20 @@ class Visit(SSHServerSession[bytes]):
         if app.crashed or refusal:
             raise Refusal(_CRASHED if app.crashed else refusal)
 
+    async def _narrate(self, session: VisitorSession, command: Command) -> None:
+        console = VisitorsConsole(self._line, self._keys)
+        playing = asyncio.create_task(play_plain(session, command, console))
+        self._stop = playing.cancel
+        await asyncio.wait([playing])
+        if playing.cancelled():
+            console.write("\n")
+        else:
+            playing.result()
+
     def _terminal(self) -> Terminal:
         """Judged by what the visitor's client sent, never by the host's own environment."""
-        sent = self._channel.get_environment_bytes()
-        environment = {
-            name: sent.get(name.encode(), b"").decode(errors="replace")
-            for name in _ABOUT_THE_TERMINAL
-        }
+        sent = self._channel.get_environment_bytes().items()
+        environment = {name.decode(): value.decode(errors="replace") for name, value in sent}
         return Terminal.detect({**environment, "TERM": self._channel.get_terminal_type() or ""})
 
     def _close(self, lines: list[str], status: int) -> None:

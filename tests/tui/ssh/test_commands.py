@@ -1,6 +1,4 @@
 import shlex
-from dataclasses import dataclass
-from typing import ClassVar
 
 import pytest
 from hypothesis import example, given, settings
@@ -56,7 +54,7 @@ def test_a_command_is_read(line, command):
         ("scp -t .", "no command"),
         ("omok; ls", "no command"),
         ("omok --size 9 && ls", "no option"),
-        ("omok --plain", "no option"),
+        ("omok --plain --room elm", "needs the full screen"),
         ("resume --room elm", "no option"),
         ("omok --white bot:neighbor.py", "A player here is"),
         ("omok --white ' B\x01OT :neighbor.py'", "A player here is"),
@@ -95,22 +93,7 @@ def test_a_game_takes_the_flags_that_it_takes_at_home(game):
     at_home = {flag for p in get_command(build([game])).commands[game].params for flag in p.opts}
     (line,) = (line for line in usage() if line.split()[0] == game)
     hosted = {word.strip("[]") for word in line.split() if "--" in word}
-    assert hosted ^ at_home == {"--room", "--clock", "--plain"}
-
-
-def test_a_new_game_gets_its_flags_from_its_rules(monkeypatch):
-    @dataclass(frozen=True)
-    class Nim:
-        seats: ClassVar = ("Left", "Right")
-        heap_size: int = 7
-        passing: bool = True
-
-        def start(self, seed):
-            return Chomp().start(seed)
-
-    monkeypatch.setitem(GAMES, "nim", Nim)
-    command = read_command("nim --heap-size 3 --no-passing --right Ada")
-    assert (command.rules, command.players) == (Nim(3, False), (None, "Ada"))
+    assert hosted ^ at_home == {"--room", "--clock"}
 
 
 FLAGS = sorted({word.strip("[]") for line in usage() for word in line.split() if "--" in word})

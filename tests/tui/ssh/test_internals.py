@@ -88,6 +88,13 @@ async def test_a_key_is_answered_in_one_packet(host):
         assert client._recv_seq == before + 1
 
 
+async def test_only_the_variables_that_describe_a_terminal_are_kept(host):
+    async with visit(host, env={"LANG": "ko_KR.UTF-8", "JUNK": "x" * 1000}):
+        (door,) = host.doors
+        kept = door._visits[0]._channel.get_environment_bytes()
+        assert (kept[b"LANG"], b"JUNK" in kept) == (b"ko_KR.UTF-8", False)
+
+
 async def test_a_client_that_claims_room_and_never_reads_is_cut_off(host, monkeypatch):
     monkeypatch.setattr("tui.ssh.door._UNSENT_BYTES", 1000)
     async with visit(host, window=2**31) as process:

@@ -6,7 +6,8 @@ import shutil
 
 import pytest
 
-from tests.support.terminal import Terminal
+from tests.support.hosting import wait_for
+from tests.support.terminal import PARLOUR, Terminal
 
 
 def colors(window):
@@ -65,10 +66,32 @@ def test_a_huge_window_is_drawn_at_the_largest_size_however_it_is_announced(serv
     )
 
 
+def test_plain_play_is_edited_line_by_line_with_no_escape_codes(server):
+    reader = server.visit("Reader", "mastermind --plain --maker Kurt")
+    reader.until("secret code")
+    reader.press("goro", "enter", "rrrx", "backspace", "r", "enter")
+    reader.until("1 exact, 0 misplaced")
+    reader.press("ctrl+c")
+    assert reader.wait() == 0
+    assert b"\x1b" not in reader.output
+    assert b"goro" not in reader.output
+    reader = server.visit("Reader", "resume --plain")
+    reader.until("guess 2")
+    reader.press("goro", "enter")
+    assert reader.wait() == 0
+    assert "Reader wins" in reader.text
+    dropped = server.visit("Reader", "chomp --plain")
+    dropped.until("your bite")
+    dropped.process.kill()
+    wait_for(lambda: server.log.count('"Reader"') == 6)
+
+
 @pytest.mark.skipif(not shutil.which("tmux"), reason="tmux is absent")
-def test_a_visit_from_inside_tmux(server, tmp_path):
-    visit = shlex.join([*server.ssh("Tom", "-t"), "omok"])
-    with Terminal(["tmux", "-u", "-f", "/dev/null", "-S", tmp_path / "s", "new", visit]) as tmux:
+@pytest.mark.parametrize("hosted", [True, False])
+def test_inside_tmux(server, tmp_path, hosted):
+    program = server.ssh("Tom", "-t") if hosted else [PARLOUR]
+    command = shlex.join([*program, "omok", "--white", "Al"])
+    with Terminal(["tmux", "-u", "-f", "/dev/null", "-S", tmp_path / "s", "new", command]) as tmux:
         try:
             tmux.until("Cursor 8,8")
             tmux.press("left")

@@ -138,7 +138,7 @@ def _welcome(width: int, height: int, look: Look) -> Canvas:
     example = f"ssh -t HOST {list(GAMES)[-1]} --room tea"
     lines = [
         Span("Open a table and wait for company,", theme.text),
-        Span("or have a friend type as you do:", theme.text),
+        Span("or meet a friend. You both type:", theme.text),
         Span(example, theme.accent, style=BOLD),
     ]
     tall, wide = min(15, height - len(lines) - 4), min(48, width - 4)

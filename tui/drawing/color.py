@@ -7,6 +7,8 @@ Color = int | None
 
 _ANSI = 1 << 24
 _CUBE = (0, 95, 135, 175, 215, 255)
+_NOT_BROWN = {58, 95, 100, 101}
+"""Olives and a mauve, which lie nearest to shaded wood and look nothing like it."""
 _XTERM = {
     **{
         16 + 36 * r + 6 * g + b: (_CUBE[r], _CUBE[g], _CUBE[b])
@@ -70,4 +72,4 @@ def nearest_of_256(color: int) -> int:
 
     sides = [sorted(range(6), key=lambda n: abs(_CUBE[n] - value))[:2] for value in (r, g, b)]
     corners = [16 + 36 * x + 6 * y + z for x in sides[0] for y in sides[1] for z in sides[2]]
-    return min([*corners, *range(232, 256)], key=distance)
+    return min(sorted({*corners, *range(232, 256)} - _NOT_BROWN), key=distance)

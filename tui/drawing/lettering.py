@@ -26,5 +26,5 @@ def wordmark(look: Look, *, large: bool) -> Canvas:
     lines, theme = art.strip("\n").splitlines(), look.theme
     canvas = Canvas(max(map(len, lines)), len(lines), theme.back)
     for y, line in enumerate(lines):
-        canvas.text(0, y, line, blend(theme.accent, theme.crust, y / 9))
+        canvas.text(0, y, line, blend(theme.accent, theme.crust, y / 9 * look.textured))
     return canvas

@@ -43,7 +43,7 @@ def ball(canvas: Canvas, x: int, y: int, color: Color, *, sunken: bool = False) 
     if sunken:
         top, bottom = darker(color, 0.08), color
     canvas.fill(x - 2, y, 5, 1, color)
-    for offset, eighths in enumerate((3, 5, 6, 5, 3), -2):
+    for offset, eighths in enumerate((2, 4, 5, 4, 2), -2):
         cap(canvas, x + offset, y - 1, eighths, top, hanging=False)
         cap(canvas, x + offset, y + 1, eighths, bottom, hanging=True)
 

@@ -141,6 +141,15 @@ _SIXTEEN = Theme(
 )
 
 
+def _indexed(theme: Theme) -> Theme:
+    """The 256 colors have few browns and no dark ones, so the nearest are picked by eye."""
+    if theme.pegs != _EVENING.pegs:
+        return theme
+    _, orange, yellow, _, blue, _, *others = theme.pegs
+    pegs = (0xD70000, orange, yellow, 0x00AF5F, blue, 0x5F00AF, *others)
+    return replace(theme, walnut=0x875F00, cream=0xFFFFD7, bitten=0xAF5F00, pegs=pegs)
+
+
 @dataclass(frozen=True)
 class Look:
     """A theme, as far as one terminal can show it."""
@@ -150,8 +159,9 @@ class Look:
 
     @classmethod
     def of(cls, theme: str, terminal: Terminal) -> "Look":
-        limited = {Depth.NONE: Theme(), Depth.SIXTEEN: _SIXTEEN}
-        return cls(limited.get(terminal.depth) or THEMES[theme], terminal)
+        full = THEMES[theme]
+        limited = {Depth.NONE: Theme(), Depth.SIXTEEN: _SIXTEEN, Depth.INDEXED: _indexed(full)}
+        return cls(limited.get(terminal.depth, full), terminal)
 
     @property
     def colored(self) -> bool:

@@ -67,5 +67,5 @@ def test_text_is_readable_and_black_is_darker_than_wood_than_white(theme):
 
 @pytest.mark.parametrize("name", THEMES)
 def test_no_two_pegs_share_a_color_at_any_depth(name):
-    assert len(set(map(nearest_of_256, THEMES[name].pegs))) == 10
+    assert len(set(map(nearest_of_256, Look.of(name, Terminal(Depth.INDEXED)).theme.pegs))) == 10
     assert len(set(Look.of(name, Terminal(Depth.SIXTEEN)).theme.pegs)) == 10

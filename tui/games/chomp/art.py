@@ -59,7 +59,11 @@ def _piece(canvas: Canvas, cookie: Cookie, window: Window, cell: Point, look: Lo
         )
     canvas.fill(x, y, scale.across, scale.down, dough)
     if scale.down > 1 and look.sculpted:
-        groove = blend(dough, theme.crust, 0.55) if cell != POISON else darker(dough, 0.3)
+        groove = (
+            blend(dough, theme.crust, 0.55 if look.textured else 1)
+            if cell != POISON
+            else darker(dough, 0.3)
+        )
         canvas.text(x, y + scale.down - 1, "▁" * (scale.across - 1), groove)
         for line in range(y, y + scale.down):
             canvas.put(x + scale.across - 1, line, "▕", groove)
@@ -131,25 +135,32 @@ def _last_bite(canvas: Canvas, cookie: Cookie, window: Window, look: Look, arriv
 
 
 def shade(canvas: Canvas, cookie: Cookie, window: Window, bite: Point, look: Look) -> None:
-    """What `bite` would take. It is one color, which keeps a key press cheap to send."""
+    """Darken and hatch what `bite` would take."""
     theme, scale = look.theme, window.scale
-    left = window.corner(Point(0, max(bite.col, window.cols.start)))[0]
-    hatch = blend(theme.bitten, theme.dough, 0.45) if look.sculpted else readable_on(theme.bitten)
-    for row in range(max(bite.row, window.rows.start), window.rows.stop):
-        count = min(cookie.lengths[row - 1], window.cols[-1]) - max(bite.col, window.cols.start) + 1
-        top = window.corner(Point(row, 0))[1]
-        for y in range(top, top + scale.down):
-            stripes = "/".center(scale.across) if (y - top) == (scale.down - 1) // 2 else ""
-            canvas.text(left, y, stripes.ljust(scale.across) * count, hatch, theme.bitten)
-    for cell in {POISON, *cookie.treats}:
-        if (
-            window.shows(cell)
-            and cookie.has(cell)
-            and cell.row >= bite.row
-            and cell.col >= bite.col
-        ):
-            glyph = treat_span(cookie.treats.get(cell, Treat.POISON), look).text
-            canvas.put(*middle(window, cell), glyph, readable_on(theme.bitten), style=BOLD)
+    keeps_texture = look.textured and scale.down > 1
+    hatch = blend(theme.bitten, theme.dough, 0.55) if look.sculpted else readable_on(theme.bitten)
+    for cell in window.points():
+        if cell.row < bite.row or cell.col < bite.col or not cookie.has(cell):
+            continue
+        left, top = window.corner(cell)
+        if keeps_texture:
+            _darken(canvas, left, top, scale, theme.bitten)
+        else:
+            # One flat color keeps a key press cheap to send.
+            canvas.fill(left, top, scale.across, scale.down, theme.bitten)
+        x, y = middle(window, cell)
+        if treat := cookie.treats.get(cell, Treat.POISON if cell == POISON else None):
+            canvas.put(x, y, treat_span(treat, look).text, readable_on(theme.bitten), style=BOLD)
+        else:
+            canvas.text(x, y, "/" * max(1, scale.across // 2), hatch)
+
+
+def _darken(canvas: Canvas, left: int, top: int, scale: Scale, color: Color) -> None:
+    for y in range(top, top + scale.down):
+        for x in range(left, left + scale.across):
+            char, ink, back, style = canvas.at(x, y)
+            ink = darker(color, 0.25) if char in "▁▕" else lighter(ink, 0.7)
+            canvas.put(x, y, char, ink, blend(back, color, 0.75), style)
 
 
 def mark(canvas: Canvas, window: Window, cell: Point, glyph: str, color: Color) -> None:

@@ -70,11 +70,11 @@ def empty_board(layout: Layout, rows: int, look: Look) -> Canvas:
     """Shared between callers, so copy it before painting on it."""
     canvas, walnut = Canvas(*layout.size(rows)), look.theme.walnut
     wood(canvas, walnut, look)
-    lid = layout.head - 1
-    canvas.fill(0, 0, canvas.width, lid, darker(walnut, 0.35))
+    lid, cover = layout.head - 1, darker(walnut, 0.35 if look.textured else 0.7)
+    canvas.fill(0, 0, canvas.width, lid, cover)
     for x in range(canvas.width):
         if look.sculpted:
-            cap(canvas, x, lid, 3, darker(walnut, 0.35), hanging=True)
+            cap(canvas, x, lid, 3, cover, hanging=True)
             cap(canvas, x, canvas.height - 1, 2, darker(walnut, 0.45), hanging=False)
         else:
             canvas.put(x, lid, "─", look.theme.cream)

@@ -210,7 +210,8 @@ class MastermindView(BoardView[PegBoard]):
         y = layout.row_y(index if index == _SECRET_ROW else index - rows.start)
         challenged = index + 1 in board.challenged
         if challenged or live:
-            art.band(canvas, layout, y, theme.last if challenged else theme.cream, 0.13)
+            tint = theme.last if challenged else theme.cream
+            art.band(canvas, layout, y, tint, 0.13 if look.textured else 0.3)
         ink = theme.cream if live else blend(theme.cream, theme.walnut, 0.4)
         if index == _SECRET_ROW:
             caption = (

@@ -75,7 +75,7 @@ def _star_points(size: int) -> set[Point]:
 def _give_depth(canvas: Canvas, scale: Scale, look: Look) -> None:
     """The board's near side, in shadow."""
     if look.sculpted and scale.bottom:
-        side, y = darker(look.theme.kaya, 0.38), canvas.height - 1
+        side, y = darker(look.theme.crust, 0.2), canvas.height - 1
         for x in range(canvas.width):
             cap(canvas, x, y, 4, side, hanging=False)
 
@@ -86,7 +86,7 @@ def place_stones(canvas: Canvas, window: Window, colors: Mapping[Point, Color], 
     Neighbors touch, and share the characters between them. A character has only two colors, so
     it shows two unlike stones, or two like ones and the seam between them.
     """
-    seam = darker(look.theme.kaya, 0.2)
+    seam = darker(look.theme.kaya, 0.06)
     for point, color in colors.items():
         x, y = center(window, point)
         row, col = point
@@ -102,7 +102,7 @@ def place_stones(canvas: Canvas, window: Window, colors: Mapping[Point, Color], 
             if above is None:
                 cap(canvas, column, y - 1, eighths, color, hanging=False)
             elif above == color:
-                canvas.put(column, y - 1, "━", seam, color)
+                canvas.put(column, y - 1, "━" if column == x else "■", seam, color)
             else:
                 canvas.put(column, y - 1, "▄", color, above)
             if Point(row + 1, col) not in colors:

@@ -140,7 +140,7 @@ async def running(pool, opening=None, *, size=(80, 24), terminal=None, **prefere
         await person.painted()
         yield person
     finally:
-        app.call_later(app.leave)
+        app.call_later(ParlourApp.leave, app)
         await task
         store.close()
     assert not app.crashed, app._exception

@@ -9,7 +9,7 @@ from tests.support.terminal import KEYS
 from tui.screens.game import GamePage
 
 _STEERING = ["up", "down", "left", "right", "enter"]
-_ANYTHING = [*KEYS.keys() - {"ctrl+c", "ctrl+q"}, *"abcdefghijklmnoprstuvwxyz0123456789,?-é한"]
+_ANYTHING = [*KEYS, *"abcdefghijklmnopqrstuvwxyz0123456789,?-é한"]
 _SIZES = [(80, 24), (80, 24), (120, 40), (60, 18), (100, 19), (61, 50), (200, 60)]
 
 
@@ -17,6 +17,7 @@ async def run_monkey(pool, seed, presses):
     """Returns how many presses each kind of page took."""
     rng, visits, anything = Random(seed), Counter(), sorted(_ANYTHING)
     async with running(pool, animations=True) as monkey:
+        monkey.app.leave = _stay
         for number in range(presses):
             visits[type(monkey.page).__name__] += 1
             width, height = monkey.app.size
@@ -34,7 +35,7 @@ async def run_monkey(pool, seed, presses):
                 await monkey.click(rng.randrange(width), rng.randrange(height))
             else:
                 await monkey.press(rng.choice(_STEERING if roll < 0.55 else anything))
-            assert not monkey.app._exit, "the app quit by itself"
+            assert not monkey.app._exit, f"the app quit on press {number} of seed {seed}"
             _check_game(monkey)
             # Reading all the output would take far longer than making it, so only stretches are.
             if number % 400 == 0:
@@ -45,6 +46,10 @@ async def run_monkey(pool, seed, presses):
         for data in monkey.app.session.store.everything():
             assert Record.from_json(data).to_json() == data
     return visits
+
+
+async def _stay():
+    """The monkey finds every way to quit, and must not get out."""
 
 
 def _check_game(monkey):

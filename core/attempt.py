@@ -19,10 +19,13 @@ class Attempt:
         return self.solved or self.gave_up
 
     def answer(self, puzzle: Puzzle, text: str) -> bool:
-        """Any of the solutions is right. A move that can't be played is refused, at no cost."""
+        """Any of the solutions is right. A move that can't be played is refused, at no cost.
+
+        A try ends with a wrong move, or with the right one on the puzzle's last turn.
+        """
         move = puzzle.match.play(text).moves[-1]
         right = move in puzzle.solutions
-        if not self.over:
+        if not self.over and (puzzle.turns == 1 or not right):
             self.tries += 1
             self.solved = right
         return right

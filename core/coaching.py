@@ -7,6 +7,10 @@ A game's `coach` module has three functions, and its `puzzles` module one. They 
     insight(view, control) -> the game's own `insight.Insight`, for the aids on its screen
     daily(date, control) -> Puzzle
 
+Where a puzzle takes several turns, `puzzles` also answers a right move with the best defense:
+
+    sequel(puzzle, move, control) -> Puzzle        what is then left to solve
+
 Moves are in record notation. Sentences name points as the player sees them.
 """
 
@@ -14,6 +18,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from core.match import Match
+
+NOTABLE_LUCK = 0.7
+"""In bits. Less than this, either way, is not worth a remark."""
 
 
 @dataclass(frozen=True)
@@ -65,3 +72,5 @@ class Puzzle:
     explanation: str
     line: tuple[str, ...] = ()
     """How play goes on, starting with the first solution."""
+    turns: int = 1
+    """How many moves the solver has to find."""

@@ -47,9 +47,7 @@ class Engines:
 
     async def stand_in(self, game: str, view: Position[Any], limit: Limit, seed: int) -> Decision:
         """A quick answer that needs no compiled code."""
-        job = Job(f"{package_of(game)}.stand_in", "think", (view, limit, seed))
-        async with self._share:
-            decision: Decision = await self._pool.run(job)
+        decision: Decision = await self._ask_uncompiled(game, "stand_in.think", view, limit, seed)
         return decision
 
     async def hint(self, game: str, view: Position[Any]) -> Hint:
@@ -64,12 +62,22 @@ class Engines:
         return verdict
 
     async def puzzle(self, game: str, date: datetime.date) -> Puzzle:
-        puzzle: Puzzle = await self._ask(game, "puzzles.daily", date)
+        puzzle: Puzzle = await self._ask_uncompiled(game, "puzzles.daily", date)
         return puzzle
+
+    async def sequel(self, puzzle: Puzzle, move: str) -> Puzzle:
+        game = puzzle.match.rules.name
+        rest: Puzzle = await self._ask_uncompiled(game, "puzzles.sequel", puzzle, move)
+        return rest
 
     async def _load(self, game: str) -> None:
         await asyncio.shield(self.compiled(game))
         await self._pool.run(None, engine=package_of(game))
+
+    async def _ask_uncompiled(self, game: str, function: str, *arguments: object) -> Any:
+        module, _, name = function.partition(".")
+        async with self._share:
+            return await self._pool.run(Job(f"{package_of(game)}.{module}", name, arguments))
 
     async def _ask(
         self, game: str, function: str, *arguments: object, report: Report | None = None

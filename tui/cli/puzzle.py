@@ -19,7 +19,7 @@ from core.storage.database import StoreTrouble
 from core.text import folded, quoted
 from tui import launch
 from tui.cli.play import Ascii, Plain
-from tui.cli.progress import wait_for_engine, with_progress
+from tui.cli.progress import with_progress
 from tui.cli.stored import Json
 from tui.games import face_of
 from tui.plain.lines import LineReader
@@ -53,7 +53,6 @@ def puzzle(
     if launch.has_screen() and not (as_json or plain):
         launch.run(partial(launch.show, opening=partial(_open, game, day)), ascii=ascii)
         return
-    wait_for_engine(game)
     daily = importlib.import_module(f"{package_of(game)}.puzzles").daily
     todays: Puzzle = with_progress("Setting the puzzle", partial(daily, day))
     if as_json:
@@ -100,10 +99,14 @@ async def _solve_by_line(todays: Puzzle, day: datetime.date, session: Session) -
         print(f"{narrator.prompt(view).capitalize()}, or hint, or give up:", flush=True)
         if (typed := await lines.read()) is None:
             return
-        done = _take_answer(todays, attempt, typed)
+        answered = _take_answer(todays, attempt, typed)
         with suppress(StoreTrouble):
             store.keep_note(session.owner, topic_of(game, day), asdict(attempt))
-        if done:
+        if answered and todays.turns > 1 and folded(typed) != "give up":
+            todays = await session.engines.sequel(todays, typed)
+            reply = f"The reply is {todays.match.moves[-1]}. Now {todays.goal}."
+            print(reply, *narrator.picture(todays.match.position), sep="\n")
+        elif answered:
             print(todays.explanation, attempt.shareable(game, day), sep="\n")
             return
 

@@ -69,9 +69,6 @@ class PuzzlesPage(Page):
 
     async def _fetch(self) -> None:
         engines, game = self.session.engines, self.game
-        if not await engines.is_ready(game):
-            self._waiting = "The engine is compiling, just this once…"
-        self.repaint()
         try:
             puzzle = await engines.puzzle(game, self._date)
         except (EngineFailure, Refusal) as failure:

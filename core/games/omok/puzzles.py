@@ -4,6 +4,7 @@ A date seeds the games, and nothing here uses the engine, a clock or an evaluati
 so the puzzle is the same for everyone.
 """
 
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import date
@@ -99,34 +100,66 @@ def _suits(sides: Sides, day: Day, control: Control) -> bool:
 
 def _proved(board: Board, sides: Sides, day: Day, control: Control) -> Puzzle | None:
     """The puzzle, if there is no quicker win and its solutions fit the day."""
-    prover, size = Prover(_STEPS_TO_PROVE, control), board.rules.size
+    prover = Prover(_STEPS_TO_PROVE, control)
     quick = Prover(_STEPS_TO_PROVE, control, fours_only=day.under_threat)
     # A win that only the defender's futile fours drag out is easier than its length says.
     if quick.wins(Sides(sides.ours, set()), day.moves - 1) or prover.wins(sides, day.moves - 1):
         return None
     if not (solutions := _solutions(board, sides, day, prover)):
         return None
-    line = tuple(_main_line(board, prover, day.moves))
+    return _posed(board, day.moves, solutions, prover)
+
+
+def sequel(puzzle: Puzzle, move: str, control: Control) -> Puzzle:
+    """What is left after a right move and the longest defense. Raises OutOfWork if stopped."""
+    board, left, prover = puzzle.match.position, puzzle.turns - 1, Prover(sys.maxsize, control)
+    assert isinstance(board, Board)
+    attack = board.rules.read_point(move)
+    board = board.play(attack).play(_defense(board, attack, left, prover))
+    return _posed(board, left, list(_wins(board, left, prover)), prover)
+
+
+def _posed(board: Board, moves: int, solutions: list[Point], prover: Prover) -> Puzzle:
+    line = tuple(_main_line(board, prover, moves))
     return Puzzle(
         Match.start(board.rules, 0, map(str, board.placed)),
-        f"win in {day.moves}",
-        tuple(str(point_of(point, size)) for point in solutions),
-        _hint(board, line[0], sides),
+        f"win in {moves}",
+        tuple(map(str, solutions)),
+        _hint(board, line),
         _explanation(board, line),
         tuple(map(str, line)),
+        turns=moves,
     )
 
 
-def _solutions(board: Board, sides: Sides, day: Day, prover: Prover) -> list[int]:
+def _solutions(board: Board, sides: Sides, day: Day, prover: Prover) -> list[Point]:
     """Every first move that wins in time, or none if they are too many for the day."""
     decoys, solutions = lacking(sides.ours, 2), []
-    for point in urgent_first(_empty_points(board), sides.ours):
-        if prover.wins_with(sides, point, day.moves):
-            solutions.append(point)
-            decoys &= ~point
-            if len(solutions) > day.most_solutions or decoys.bit_count() < day.decoys:
-                return []
+    for point in _wins(board, day.moves, prover):
+        solutions.append(point)
+        decoys &= ~bit_of(point, board.rules.size)
+        if len(solutions) > day.most_solutions or decoys.bit_count() < day.decoys:
+            return []
     return solutions
+
+
+def _wins(board: Board, moves: int, prover: Prover) -> Iterator[Point]:
+    """Each move that makes five within `moves`, the most forcing first."""
+    sides = Sides.of(board)
+    for point in urgent_first(_empty_points(board), sides.ours):
+        if prover.wins_with(sides, point, moves):
+            yield point_of(point, board.rules.size)
+
+
+def _defense(board: Board, attack: Point, left: int, prover: Prover) -> Point:
+    """A reply to `attack` after which the winner needs all of the `left` moves."""
+    sides, bit = Sides.of(board), bit_of(attack, board.rules.size)
+    ours, theirs = played(sides.ours, bit), blocked(sides.theirs, bit)
+    return next(
+        point_of(reply, board.rules.size)
+        for reply in urgent_first(_empty_points(board) ^ bit, ours)
+        if not prover.wins(Sides(blocked(ours, reply), played(theirs, reply)), left - 1)
+    )
 
 
 def _empty_points(board: Board) -> int:
@@ -136,25 +169,18 @@ def _empty_points(board: Board) -> int:
 
 def _main_line(board: Board, prover: Prover, moves: int) -> Iterator[Point]:
     """The win, against a defense that holds out to the last move."""
-    sides, empty, size = Sides.of(board), _empty_points(board), board.rules.size
     for left in reversed(range(moves)):
-        options = urgent_first(empty, sides.ours)
-        attack = next(point for point in options if prover.wins_with(sides, point, left + 1))
-        yield point_of(attack, size)
-        if not left:
-            return
-        ours, theirs = played(sides.ours, attack), blocked(sides.theirs, attack)
-        for reply in urgent_first(empty ^ attack, ours):
-            sides = Sides(blocked(ours, reply), played(theirs, reply))
-            if not prover.wins(sides, left - 1):
-                break
-        yield point_of(reply, size)
-        empty ^= attack | reply
+        yield (attack := next(_wins(board, left + 1, prover)))
+        if left:
+            yield (reply := _defense(board, attack, left, prover))
+            board = board.play(attack).play(reply)
 
 
-def _hint(board: Board, first: Point, sides: Sides) -> str:
-    made = made_by(board, first)
-    danger = f"{board.color.other.label} has a threat too. " if forks(sides.theirs) else ""
+def _hint(board: Board, line: tuple[Point, ...]) -> str:
+    if len(line) == 1:
+        return "Look for a line that lacks one stone."
+    made = made_by(board, line[0])
+    danger = f"{board.color.other.label} has a threat too. " * bool(forks(Sides.of(board).theirs))
     if not made:
         return f"{danger}You can start with a move that makes no three or four."
     return f"{danger}Start with a move that makes {kinds(made)}."
@@ -162,6 +188,8 @@ def _hint(board: Board, first: Point, sides: Sides) -> str:
 
 def _explanation(board: Board, line: tuple[Point, ...]) -> str:
     """The first move, and the double threat that ends the game."""
+    if len(line) == 1:
+        return "One more stone makes five."
     before_last = board
     for point in line[:-3]:
         before_last = before_last.play(point)

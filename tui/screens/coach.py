@@ -59,17 +59,17 @@ class Coach:
             return []
         if self._hint is None:
             return paragraph("Looking for a hint…", width, theme.muted)
-        more = f" {page.session.keymap.shown('hint')}: more" * (self._step < _STEPS)
-        title = [
-            Span(f"Hint {self._step} of {_STEPS}", theme.good, style=BOLD),
-            Span(more, theme.muted),
-        ]
-        texts = [self._hint.nudge if self._step == 1 else self._hint.reason]
+        note, move = f" {page.session.keymap.shown('hint')}: more", ""
         if self._step == _STEPS:
-            texts.insert(
-                0, f"Play {page.view.label(self._hint.move)}{' (proved)' * self._hint.proved}."
-            )
-        return [title, *paragraph(" ".join(texts), width, theme.text)]
+            note, move = " proved" * self._hint.proved, f"Play {page.view.label(self._hint.move)}"
+        title = Span(f"Hint {self._step} of {_STEPS}", theme.good, style=BOLD)
+        return [
+            [title, Span(note, theme.muted)],
+            *paragraph(move, width, theme.text, BOLD),
+            *paragraph(
+                self._hint.nudge if self._step == 1 else self._hint.reason, width, theme.text
+            ),
+        ]
 
     def _point_to_move(self) -> None:
         if self._hint and self._step == _STEPS:

@@ -27,15 +27,23 @@ def for_win(cookie: Cookie, analysis: Analysis, move: Move) -> Hint:
 
 
 def where(cookie: Cookie, bite: Point) -> str:
+    line = _line_of(cookie, bite)
+    return f"{'along' if line.startswith('row') else 'down'} {line}"
+
+
+def _line_of(cookie: Cookie, bite: Point) -> str:
     """The bite's row or its column: whichever gives less away."""
     row, col = cookie.rules.label(bite).split(",")
     height = sum(length >= bite.col for length in cookie.lengths)
-    return f"along row {row}" if cookie.lengths[bite.row - 1] >= height else f"down column {col}"
+    return f"row {row}" if cookie.lengths[bite.row - 1] >= height else f"column {col}"
+
+
+def _eat(cookie: Cookie, bite: Point) -> str:
+    return f"Eat {counted(cookie.size_of(bite), 'cell')} by biting {_line_of(cookie, bite)}"
 
 
 def _why_it_wins(cookie: Cookie, analysis: Analysis, move: Move) -> str:
-    eat = f"Eat {counted(cookie.size_of(move.bite), 'cell')} there."
-    return f"{eat} {why_lost(cookie, analysis.stakes, move.after)}"
+    return f"{_eat(cookie, move.bite)}. {why_lost(cookie, analysis.stakes, move.after)}"
 
 
 def why_lost(cookie: Cookie, stakes: Stakes, state: State) -> str:
@@ -50,14 +58,14 @@ def why_lost(cookie: Cookie, stakes: Stakes, state: State) -> str:
         if reply in replies and (taught := lesson_within_reach(stakes, replies[reply]))
     )
     example = f"Meet {label(reply)} with {label(answer.bite)}, say, to leave {lesson.name}."
-    return f"Then every reply loses. {example}"
+    return f"Every reply loses. {example}"
 
 
 def _why_it_wins_on_points(cookie: Cookie, analysis: Analysis, move: Move) -> str:
     points = -(analysis.final_lead(move.after) or 0) // PER_POINT
     ending = f"finish at least {points} ahead" if points else "just win"
-    eats, worth = counted(cookie.size_of(move.bite), "cell"), signed(cookie.worth_of(move.bite))
-    return f"Eat {eats} there, scoring {worth}. With best play you {ending}."
+    worth = signed(cookie.worth_of(move.bite))
+    return f"{_eat(cookie, move.bite)}, scoring {worth}. With best play you {ending}."
 
 
 def for_loss(cookie: Cookie, analysis: Analysis, move: Move) -> Hint:
@@ -77,7 +85,7 @@ def for_loss(cookie: Cookie, analysis: Analysis, move: Move) -> Hint:
 
 def for_guess(cookie: Cookie, analysis: Analysis, move: Move) -> Hint:
     nudge = f"No sure win is in sight on so large a cookie. Look {where(cookie, move.bite)}."
-    eat = f"Eat {counted(cookie.size_of(move.bite), 'cell')} there"
+    eat = _eat(cookie, move.bite)
     if not analysis.stakes.plain:
         worth, reply = cookie.worth_of(move.bite), richest_reply(analysis.stakes, move)
         reason = f"{eat}, scoring {signed(worth)}. The richest reply then scores {signed(reply)}."

@@ -3,10 +3,9 @@
 from core.ai.thinking import Control
 from core.games.mastermind.clues import Clue, Kind, clues
 from core.games.mastermind.codeset import all_codes
-from core.games.mastermind.pegs import Code, shape
+from core.games.mastermind.pegs import COLORS, Code, shape
 from core.games.mastermind.rules import PegBoard
 from core.games.mastermind.wording import NUMBERS, joined, question, statement
-from core.text import counted
 
 # A clue is as dull as the rows that it cites are many, plus these. The least dull is given.
 _DULLNESS = {Kind.PLACED: -0.5, Kind.AT_LEAST: 0.2, Kind.ELSEWHERE: 1.2}
@@ -72,8 +71,11 @@ def _exploring(board: PegBoard, guess: Code) -> str:
     tried = {color for row in board.rows for color in row.guess}
     last, number = board.rows[-1].guess, len(board.rows)
     if new := set(guess) - tried:
-        untried = counted(board.rules.colors - len(tried), "color is", "colors are")
-        return f"{untried} still untried. Bring in {NUMBERS[len(new)]}, and see what changes."
+        untried = board.rules.colors - len(tried)
+        if untried == 1:
+            return f"Only {COLORS[min(new)]} is still untried. Bring it in, and see what changes."
+        some = NUMBERS[len(new)]
+        return f"{untried} colors are still untried. Bring in {some}, and see what changes."
     kept = sum(map(int.__eq__, guess, last))
     pegs = f"{NUMBERS[kept]} peg{'s' * (kept > 1)}"
     if kept:
@@ -83,5 +85,7 @@ def _exploring(board: PegBoard, guess: Code) -> str:
 
 def _last_row(board: PegBoard) -> str:
     exact, misplaced = board.rows[-1].feedback
+    if not exact:
+        return f"The code differs from guess {len(board.rows)} in every slot."
     pegs = f"{NUMBERS[exact + misplaced]} right peg{'s' * (exact + misplaced != 1)}"
-    return f"Guess {len(board.rows)} has {pegs}, {NUMBERS[exact] if exact else 'none'} in place."
+    return f"Guess {len(board.rows)} has {pegs}, {NUMBERS[exact]} in place."

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from core.ai.thinking import Control
 from core.coaching import Puzzle
-from core.games.mastermind.clues import clues
+from core.games.mastermind.clues import Kind, clues
 from core.games.mastermind.codeset import CodeSet, all_codes
 from core.games.mastermind.pegs import Code, Row, score
 from core.games.mastermind.rules import Mastermind
@@ -45,12 +45,14 @@ def daily(date: datetime.date, control: Control) -> Puzzle:
     while (len(rows), _blanks(rows)) != (day.rows, day.blanks):
         rows = _rows_for(secret, day, codes, rng)
     found = clues(day.rules, rows, control)
+    # That a color is not in some slot can be read straight off a row, so it is no way in.
+    way_in = next(clue for clue in found if clue.fact.kind is not Kind.ELSEWHERE)
     return Puzzle(
         match=Match.start(day.rules, moves=map(str, (secret, *(row.guess for row in rows)))),
         goal="find the one code that fits",
         solutions=(str(secret),),
-        hint=question(found[0], rows),
-        explanation=joined(statement(found[0], found, rows), f"Only {secret} fits every guess."),
+        hint=question(way_in, rows),
+        explanation=joined(statement(way_in, found, rows), f"Only {secret} fits every guess."),
         line=(str(secret),),
     )
 

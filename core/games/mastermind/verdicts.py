@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from core.ai.thinking import Control
-from core.coaching import Grade
+from core.coaching import NOTABLE_LUCK, Grade
 from core.games.mastermind.breaker import LAST_CHANCES
 from core.games.mastermind.clues import clues
 from core.games.mastermind.pegs import Code, score
@@ -12,7 +12,7 @@ from core.games.mastermind.wording import joined, marks, statement
 
 _GRADES = ((0.15, Grade.GOOD), (0.35, Grade.INACCURACY), (0.75, Grade.MISTAKE))
 """Each is for a loss below its number."""
-_NOTABLE_LUCK = 0.7
+_NOTABLY_MORE = 1.15
 _MOST_ROWS_RECALLED = 2
 
 
@@ -79,7 +79,7 @@ def _result(codes: int, left: int | None, luck: float, won: bool) -> str:
     if won:
         return f"It hit, a 1 in {codes:,} chance."
     fall = f"{codes:,} codes fell to {left:,}."
-    if abs(luck) < _NOTABLE_LUCK:
+    if abs(luck) < NOTABLE_LUCK:
         return fall
     return f"{'Lucky' if luck > 0 else 'Unlucky'}: {fall}"
 
@@ -108,7 +108,7 @@ def _shortfall(board: PegBoard, comparison: Comparison) -> str:
     if comparison.lost_win:
         return f"{best} made a win certain."
     if not comparison.sampled:
-        if max(parts) > max(best_parts):
+        if max(parts) > max(best_parts) * _NOTABLY_MORE:
             return f"It could leave {max(parts):,} codes; {best} at most {max(best_parts):,}."
         if len(parts) < len(best_parts):
             return f"It splits the codes {len(parts)} ways; {best}, {len(best_parts)}."

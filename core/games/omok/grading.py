@@ -112,17 +112,17 @@ def _fault(move: Effects, played: Prospect) -> str:
 
 
 def _losing(move: Effects, played: Prospect, best: Prospect) -> str:
-    instead = f"{best.move} wins by force." if best.value is Value.WIN else f"Better: {best.move}."
+    instead = f" {best.move} would have won." * (best.value is Value.WIN)
     reply, made = played.stone(1), _made_in_reply(move, played)
     opens_four = any(threat.kind == "open four" for threat in made)
     for danger in move.left:
         if reply in danger.gaps and (danger.is_four or opens_four):
             becomes = "five" if danger.is_four else "an open four"
-            return f"Loses: {owned(danger)} can now become {becomes}. {instead}"
+            return f"Loses: {owned(danger)} can now become {becomes}.{instead}"
     if move.left and not move.made:
-        return f"Leaves {owned(move.left[0])}, and now loses by force. {instead}"
+        return f"Leaves {owned(move.left[0])}, and now loses by force.{instead}"
     start = f"{reply}, making {kinds(made)}" if made else str(reply)
-    return f"Now {move.enemy} wins by force, starting with {start}. {instead}"
+    return f"Now {move.enemy} wins by force, starting with {start}.{instead}"
 
 
 def _made_in_reply(move: Effects, played: Prospect) -> tuple[Threat, ...]:

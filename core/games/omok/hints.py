@@ -68,10 +68,10 @@ def _winning(move: Effects, moves: int) -> Advice:
                 f"Make your three {place(three)} an open four. Only one end can be blocked.",
             )
         case (_, _, *_):
-            reason = f"One stone makes {named(*move.made)}."
+            reason = f"One stone makes {named(*move.made, unsaid=move.point)}."
             return f"{nudge} Look for a point that makes two threats at once.", reason
         case (threat,):
-            reason = f"Start with {named(threat)}, and keep making threats."
+            reason = f"Start with {named(threat, unsaid=move.point)}, and keep making threats."
             return f"{nudge} Look for a way to make {kind(threat)}.", reason
     nudge = f"{nudge} It starts with neither a three nor a four."
     return nudge, telling("The winning move ", move, own="your")
@@ -81,11 +81,12 @@ def _building(move: Effects) -> Advice:
     if len(move.made) > 1:
         nudge = "Look for a point that makes two threats at once."
     elif move.forestalled:
+        feared = named(*move.forestalled, unsaid=move.point)
         return (
             f"{move.enemy} is close to a double threat. Look for two lines that share a point.",
             fitting(
-                f"With one stone {move.enemy} could make {named(*move.forestalled)}. Prevent it.",
-                f"With one stone {move.enemy} could make {named(*move.forestalled)}.",
+                f"With one stone {move.enemy} could make {feared}. Prevent it.",
+                f"With one stone {move.enemy} could make {feared}.",
                 f"With one stone {move.enemy} could make {kinds(move.forestalled)}. Prevent it.",
             ),
         )
@@ -93,7 +94,16 @@ def _building(move: Effects) -> Advice:
         nudge = f"You can attack: look for a way to make {kind(move.made[0])}."
     elif move.board.placed:
         near = min(reversed(move.board.placed), key=lambda stone: distance(stone, move.point))
-        nudge = f"There is no open three or four to answer. Look for a useful point near {near}."
+        nudge = f"There is no open three or four to answer. Near {near}, {_aim(move)}."
     else:
         nudge = "Start where your lines will have room to grow."
     return nudge, telling("The best move ", move, own="your")
+
+
+def _aim(move: Effects) -> str:
+    """What to look for in a quiet position."""
+    if move.joins and move.hinders:
+        return "one stone can both build and block"
+    if move.joins:
+        return "one stone can build two lines" if move.joins[1:] else "line up with your own stones"
+    return f"get in {move.enemy}'s way" if move.hinders else "find room to grow"

@@ -5,13 +5,14 @@ from dataclasses import replace
 
 from core.games.omok.effects import Effects, Stones
 from core.games.omok.threats import Threat
-from core.text import counted
+from core.grid import Point
 
 Deed = tuple[str, str]
 """Something that a move does: in full, and in brief."""
 
 LONGEST = 110
 _NAMES = {"three": "open three", "four": "four", "open four": "open four"}
+_OTHER_LINES = {2: "a second line", 3: "two other lines", 4: "three other lines"}
 _COUNTS = {2: "pair", 3: "three stones", 4: "four stones"}
 
 
@@ -20,13 +21,19 @@ def fitting(*sentences: str) -> str:
     return next((text for text in sentences if len(text) <= LONGEST), sentences[-1])
 
 
-def place(stones: Stones) -> str:
-    """Where stones that share a line lie: "on row 7", "in column 3" or "from 5,5 to 7,7"."""
+def place(stones: Stones, unsaid: Point | None = None) -> str:
+    """Where stones that share a line lie: "on row 7", "in column 3" or "from 5,5 to 7,7".
+
+    `unsaid` is never named, so that a hint's reason doesn't spell out its move.
+    """
     first, last = min(stones), max(stones)
     if first.row == last.row:
         return f"on row {first.row}"
     if first.col == last.col:
         return f"in column {first.col}"
+    if unsaid in (first, last):
+        others = sorted(set(stones) - {unsaid})
+        return f"on the {others[0]}-{others[-1]} diagonal"
     return f"from {first} to {last}"
 
 
@@ -34,9 +41,9 @@ def kind(threat: Threat) -> str:
     return f"{'a' if threat.kind == 'four' else 'an'} {_NAMES[threat.kind]}"
 
 
-def named(*threats: Threat) -> str:
+def named(*threats: Threat, unsaid: Point | None = None) -> str:
     """The first two, as in "a four on row 7 and an open three in column 3"."""
-    return " and ".join(f"{kind(threat)} {place(threat.stones)}" for threat in threats[:2])
+    return " and ".join(f"{kind(threat)} {place(threat.stones, unsaid)}" for threat in threats[:2])
 
 
 def owned(threat: Threat) -> str:
@@ -82,7 +89,7 @@ def _sharp_deeds(move: Effects) -> Iterator[Deed]:
     elif open_four := next((t for t in move.left if t.is_four and move.point in t.gaps), None):
         yield f"blocks one end of {owned(open_four)}", "blocks one end of an open four"
     if move.made:
-        yield f"makes {named(*move.made)}", f"makes {kinds(move.made)}"
+        yield f"makes {named(*move.made, unsaid=move.point)}", f"makes {kinds(move.made)}"
     if move.forestalled:
         words = f"keeps {move.enemy} from making {kinds(move.forestalled)} at once"
         yield words, "prevents a double threat"
@@ -92,7 +99,7 @@ def _quiet_deeds(move: Effects, own: str = "") -> list[Deed]:
     """What a move does to the stones in line with it, the longer line first. Never empty."""
     own, deeds = own or f"{move.board.color.label}'s", []
     if move.joins:
-        more = f" and {counted(len(move.joins) - 1, 'more line')}" if move.joins[1:] else ""
+        more = f" and {_OTHER_LINES[len(move.joins)]}" if move.joins[1:] else ""
         deeds.append((f"builds on {own} {_group(move.joins[0])}{more}", "builds a line"))
     if move.hinders:
         deed = f"hems in {move.enemy}'s {_group(move.hinders[0])}", f"hinders {move.enemy}"

@@ -52,6 +52,7 @@ def hint_claims(cookie, bite):
     replies = [after.play(reply) for reply in after.cells()[1:]]
     names = NAME.strip("()").split("|")
     mistakes = sum(map(brute.wins, replies))
+    where = f"(?: by biting (?:row {bite.row - 1 + origin}|column {bite.col - 1 + origin}))?"
     return {
         r"You can win( at once)?": lambda now: (
             not brute.wins(after) and bool(now) == (bite == POISON)
@@ -75,11 +76,11 @@ def hint_claims(cookie, bite):
             any(looks_like(left.play(own), name) for own in left.cells() for name in names)
             for left in replies
         ),
-        r"Then every reply loses": lambda: not brute.winning_bites(after),
+        r"Every reply loses": lambda: not brute.winning_bites(after),
         rf"Meet {BITE} with {BITE}, say, to leave {NAME}": lambda reply, own, name: wins_with(
             play(after, reply), own, name
         ),
-        rf"(?:Eat|The best try eats) (\d+) cells?(?: there)?(?:, scoring {POINTS})?": lambda n, p: (
+        rf"(?:Eat|The best try eats) (\d+) cells?{where}(?:, scoring {POINTS})?": lambda n, p: (
             int(n) == len(cookie.cells()) - len(after.cells())
             and (p is None or int(p) == after.scores[cookie.turn] - cookie.scores[cookie.turn])
         ),

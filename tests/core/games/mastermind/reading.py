@@ -10,6 +10,7 @@ _DEDUCTION = re.compile(
     r"All \d+ guesses together show that (?P<from_all>[^.]+)"
     r"|Guesses (?P<rows>[^.]+) show that (?P<from_some>[^.]+)"
     r"|Guess (?P<row>\d+) (?P<cause>[^.]+?)(?:, so (?P<from_one>[^.]+))?\."
+    r"|The code (?P<differs>differs) from guess (?P<other>\d+) in every slot"
 )
 
 
@@ -17,11 +18,16 @@ def check_deductions(text, board):
     """Assert that each deduction follows from the rows it cites, and say how many there were."""
     deductions = list(_DEDUCTION.finditer(text))
     for found in deductions:
-        cited = _digits(found["rows"] or found["row"] or "")
+        cited = _digits(found["rows"] or found["row"] or found["other"] or "")
         rows = [board.rows[number - 1] for number in cited] or board.rows
         if found["cause"]:
             assert found["cause"] in _descriptions(rows[0]), text
-        if claim := found["from_all"] or found["from_some"] or found["from_one"]:
+        if (
+            claim := found["from_all"]
+            or found["from_some"]
+            or found["from_one"]
+            or found["differs"]
+        ):
             assert all(_holds(claim, code, rows[0].guess) for code in fitting(board.rules, rows))
     return len(deductions)
 
@@ -32,7 +38,7 @@ def _digits(text):
 
 def _descriptions(row):
     pegs, (exact, misplaced) = len(row.guess), row.feedback
-    matched, in_place = exact + misplaced, NUMBERS[exact] if exact else "none"
+    matched, in_place = exact + misplaced, NUMBERS[exact]
     return [
         f"scored {exact} exact, {misplaced} misplaced",
         f"matched {matched} of its {pegs} pegs",
@@ -49,6 +55,8 @@ def _holds(claim, code, guess):
     match words:
         case ["there", "is", "no", _, *_]:
             return not set(colors) & set(code)
+        case ["differs"]:
+            return all(map(int.__ne__, code, guess))
         case ["none", "of", "its", "colors", *_]:
             return not set(guess) & set(code)
         case ["only", "their", "order", "is", "wrong"]:

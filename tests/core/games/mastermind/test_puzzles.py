@@ -25,6 +25,7 @@ def test_a_year_of_puzzles_has_one_answer_each_and_no_repeats(year):
         assert puzzle.match.play(puzzle.solutions[0]).outcome.reason == "broken"
         assert max(len(puzzle.hint), len(puzzle.explanation)) <= LONGEST
         assert puzzle.solutions[0] not in puzzle.hint.split()
+        assert "is not in slot" not in puzzle.explanation
     assert len({(puzzle.match.rules, puzzle.solutions) for puzzle in year}) == len(year)
 
 

@@ -6,7 +6,7 @@ from core.games.omok.shapes import DIRECTIONS, RULE_SETS, Shapes, Stone
 from core.grid import Point
 
 POINT = r"\d+,\d+"
-PLACE = rf"on row \d+|in column \d+|from {POINT} to {POINT}"
+PLACE = rf"on row \d+|in column \d+|from {POINT} to {POINT}|on the {POINT}-{POINT} diagonal"
 KIND = "open three|open four|four"
 THREATS = rf"an? (?:{KIND}) (?:{PLACE})(?: and an? (?:{KIND}) (?:{PLACE}))?"
 
@@ -18,7 +18,7 @@ def point(text):
 def line_at(place, rules):
     """The whole line that a phrase such as "on row 7" names, and its direction."""
     numbers = [int(number) for number in re.findall(r"\d+", place)]
-    if place.startswith("from"):
+    if len(numbers) == 4:
         through, direction = numbers[:2], (1, 1 if numbers[3] > numbers[1] else -1)
     else:
         through, direction = numbers * 2, DIRECTIONS["column" in place]

@@ -57,6 +57,12 @@ def test_a_hint_leads_from_a_nudge_to_the_move(diagram, nudge, reason, proved):
     assert told.move == star(diagram) or not proved
 
 
+def test_a_reason_names_a_diagonal_without_spelling_out_the_move():
+    board = drawn("X... .X.. ..*. ....")
+    reason = advice(Effects.of(board, point("6,6")), wins_within=5)[1]
+    assert "an open three on the 4,4-5,5 diagonal" in reason
+
+
 def test_a_hint_says_when_the_only_block_is_forbidden():
     diagram = "..X.. ...X. ..XX* ....O ....O ....O ....O ....X"
     board = drawn(diagram, "renju")
@@ -122,14 +128,14 @@ def test_everything_that_hints_and_verdicts_say_is_true():
         for board, told, move, verdict in careless_games(rule):
             for sentence in (told.nudge, told.reason):
                 held |= check_claims(sentence, board, point(told.move))
-            assert told.move not in re.findall(POINT, told.nudge)
+            assert told.move not in re.findall(POINT, f"{told.nudge} {told.reason}")
             is_about_best = re.search(rf"{POINT} (looks|makes|is a|stops|bu|he)", verdict.comment)
             first, rest = verdict.comment.partition(f"{verdict.best} ")[::2]
             if is_about_best and not verdict.comment.startswith("This"):
                 held |= check_claims(rest, board, point(verdict.best))
             else:
                 held |= check_claims(first if is_about_best else verdict.comment, board, move)
-            assert len(verdict.comment) <= 110
+            assert len(verdict.comment) <= 110 and "Better" not in verdict.comment
             assert verdict.verdict is not Grade.BLUNDER or str(move) != told.move
             assert verdict.verdict is Grade.BEST or str(move) != verdict.best
     assert len(held) == KINDS_OF_CLAIM

@@ -135,6 +135,12 @@ def test_an_exported_game_can_be_reviewed_and_counts_in_the_stats():
     assert (first["verdict"], first["best"], first["proved"]) == ("blunder", "2,2", True)
     assert [each["move"] for each in verdicts] == ["1,2", "2,1", "1,1"]
     assert json.loads(run("stats", "--json").stdout)["chomp"]["levels"]["8"]["losses"] == 1
+    assert run("review", "-", typed=run("export").stdout).stdout.count("2,2") == 1
+
+
+def test_stats_give_no_rating_before_a_rated_game():
+    play("chomp", "--rows", 1, "--cols", 2, "--second", "Bo", typed=["1,2", "1,1"])
+    assert "Chomp: 1 game" in (words := run("stats").stdout) and "no rating yet" in words
 
 
 def test_a_puzzle_is_the_same_on_every_run_and_its_rows_give_its_solution():
@@ -145,3 +151,9 @@ def test_a_puzzle_is_the_same_on_every_run_and_its_rows_give_its_solution():
     solved = json.loads(run("solve", "mastermind", *sizes, *puzzle["moves"], "--json").stdout)
     assert (solved["remaining"], [solved["guess"]]) == (1, puzzle["solutions"])
     assert play(*words, typed=["hint", *puzzle["solutions"]])[-1].endswith("with a hint [O]")
+
+
+def test_a_plain_omok_puzzle_is_played_to_five_in_a_row():
+    words = ("puzzle", "omok", "--date", "2026-12-22")
+    first, *rest = json.loads(run(*words, "--json").stdout)["line"][::2]
+    assert play(*words, typed=[first, "15,15", *rest])[-1].endswith("2 tries, no hints [xO]")

@@ -86,6 +86,7 @@ def _in_words(record: Record, verdicts: list[dict[str, Any]]) -> str:
     lines = [f"{record.match.rules.name.title()}: {' v '.join(record.players)}"]
     for each in verdicts:
         grade = each["verdict"] + ", proved" * each["proved"]
-        better = f" Better: {each['best']}" if each["verdict"] != "best" else ""
+        unnamed = each["verdict"] != "best" and each["best"] not in each["comment"].split()
+        better = f" Better: {each['best']}" * unnamed
         lines.append(f"{each['number']:3}. {each['move']:9}{grade:19}{each['comment']}{better}")
     return "\n".join(lines)

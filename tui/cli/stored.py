@@ -70,4 +70,7 @@ def _in_words(game: str, stats: Stats) -> Iterator[str]:
     yield f"  streak {stats.streak}, best {stats.best_streak}"
     for guesses in sorted(stats.guesses):
         yield f"  in {counted(guesses, 'guess', 'guesses')}: {stats.guesses[guesses]}"
-    yield f"  rating {stats.rating}, which suggests level {stats.suggested_level}"
+    if stats.ratings:
+        yield f"  rating {stats.rating}, which suggests level {stats.suggested_level}"
+    else:
+        yield "  no rating yet: finish a game against the computer without hints, aids or undo"

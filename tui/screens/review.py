@@ -128,7 +128,7 @@ class ReviewPage(BoardPage):
 
     def details(self) -> tuple[str, ...]:
         left = len(self.moves) - len(self.verdicts)
-        return (*self.match.rules.describe(), *[f"{left} to judge"] * bool(left))
+        return (f"{left} to judge",) if left else self.match.rules.describe()
 
     def key_hints(self) -> list[KeyHint]:
         return [

@@ -3,21 +3,25 @@
 from collections import Counter
 from typing import TYPE_CHECKING
 
-from core.coaching import Grade, Verdict
+from core.coaching import NOTABLE_LUCK, Grade, Verdict
+from core.text import counted
 from tui import announce
 from tui.drawing.canvas import BOLD, Line, Span, width_of
 from tui.drawing.color import Color, blend
 from tui.drawing.prose import clipped, padded, paragraph
 from tui.drawing.shapes import heading, highlighted
 from tui.drawing.theme import Theme
-from tui.widgets.graph import columns
+from tui.widgets.graph import swings
 from tui.widgets.panel import Section, move_list
 
 if TYPE_CHECKING:
     from tui.screens.review import ReviewPage
 
 SIGNS = {Grade.INACCURACY: "?!", Grade.MISTAKE: "?", Grade.BLUNDER: "??"}
+_PLURALS = {Grade.INACCURACY: "inaccuracies", Grade.MISTAKE: "mistakes", Grade.BLUNDER: "blunders"}
 _LINE_LENGTH = 6
+_WIDE = 44
+_MOVER_WIDTH = 26
 
 
 def _color(grade: Grade, theme: Theme) -> Color:
@@ -35,10 +39,12 @@ def sections(page: "ReviewPage", width: int) -> list[Section]:
     title = [
         [Span(f"Move {number} of {len(page.moves)}", theme.muted)],
         [
-            Span(clipped(mover, width - len(move) - 2) + ": ", theme.text),
+            Span(clipped(mover, min(width, _MOVER_WIDTH) - len(move) - 2) + ": ", theme.text),
             Span(move, theme.text, style=BOLD),
         ],
     ]
+    if width >= _WIDE:  # A wide panel is a low one, under the board.
+        title = [[*title[0], Span("  "), *title[1]]]
     ending = ""
     if match.outcome and number == len(page.moves):
         ending = f"{announce.headline(match.outcome, page.names)}: "
@@ -59,13 +65,22 @@ def _slips_by_player(page: "ReviewPage", width: int) -> list[Line]:
             for index, verdict in page.verdicts.items()
             if verdict and page.match.positions[index].turn == seat
         )
-        counts = [Span(f" {grades[g]}{SIGNS[g]}", _color(g, theme)) for g in SIGNS if grades[g]]
         badge = page.view.badge(seat, page.look)
         before = [badge, Span(" " * bool(badge.text))]
+        counts = _tally(grades, width - width_of([*before, Span(name)]), theme)
         lines.append(
             [*before, Span(padded(name, width - width_of(before + counts)), theme.text), *counts]
         )
     return lines
+
+
+def _tally(grades: Counter[Grade], room: int, theme: Theme) -> list[Span]:
+    """Each kind of slip by name, or if they don't fit, all of them together."""
+    made = [grade for grade in SIGNS if grades[grade]]
+    spans = [Span(" " + counted(grades[g], g, _PLURALS[g]), _color(g, theme)) for g in made]
+    if made and width_of(spans) > room:
+        return [Span(" " + counted(sum(grades[g] for g in made), "slip"), spans[-1].color)]
+    return spans
 
 
 def _verdict(page: "ReviewPage", width: int) -> list[Line]:
@@ -91,7 +106,11 @@ def _skill_and_luck(verdict: Verdict, theme: Theme) -> list[Line]:
     if verdict.skill is not None:
         lines.append([Span("Skill ", theme.muted), Span(f"{verdict.skill:.0%}", theme.text)])
     if verdict.luck is not None:
-        lines.append([Span("Luck  ", theme.muted), Span(f"{verdict.luck:+.1f} bits", theme.text)])
+        word = (
+            "usual" if abs(verdict.luck) < NOTABLE_LUCK else "good" if verdict.luck > 0 else "bad"
+        )
+        luck = f"{word}, {verdict.luck:+z.1f} bits"
+        lines.append([Span("Luck  ", theme.muted), Span(luck, theme.text)])
     return lines
 
 
@@ -99,7 +118,7 @@ def course(page: "ReviewPage", width: int, height: int) -> list[Line]:
     """The graph of the game, and under it as much of the move list as fits."""
     if not page.moves or height < 4:
         return []
-    lines = _graph(page, width, rows=min(height - 2, 6 if height >= 16 else 4))
+    lines = _graph(page, width, half=min((height - 2) // 2, 3 if height >= 16 else 2))
     if page.view.lists_moves and (room := height - len(lines)) >= 3:
         moves = [_listed(page, index) for index in page.moves]
         lines += move_list(moves, width, room, page.look, page.current - page.moves.start)
@@ -113,10 +132,10 @@ def _listed(page: "ReviewPage", index: int) -> Span:
     return Span(label, page.look.theme.text)
 
 
-def _graph(page: "ReviewPage", width: int, rows: int) -> list[Line]:
+def _graph(page: "ReviewPage", width: int, half: int) -> list[Line]:
     """A column is a stretch of moves, or part of one. Higher is better for the first player."""
     theme, count = page.look.theme, len(page.moves)
-    heights: list[float | None] = []
+    standings: list[float | None] = []
     colors, backs, shown_in = [], [], []
     for column in range(width):
         first = column * count // width
@@ -124,13 +143,16 @@ def _graph(page: "ReviewPage", width: int, rows: int) -> list[Line]:
         judged = [verdict for index in stretch if (verdict := page.verdicts.get(index))]
         worst = max((each.verdict for each in judged), key=list(Grade).index, default=Grade.BEST)
         here = page.current in stretch
-        heights.append(0.04 + 0.96 * (judged[-1].standing + 1) / 2 if judged else None)
+        # A move that takes no skill, such as giving feedback, changes nothing.
+        as_before = standings[-1] if standings and stretch[0] in page.verdicts else None
+        standings.append(judged[-1].standing if judged else as_before)
         color = _color(worst, theme) if worst in SIGNS else theme.muted
         colors.append(blend(color, theme.text, 0.5) if here else color)
         backs.append(theme.faint if here else theme.raised)
         shown_in += [column] * here
+    first_name, second_name = (clipped(name, (width - 6) // 2) for name in page.names)
     return [
-        heading(f"Outlook for {clipped(page.names[0], width - 14)}", width, page.look),
-        *columns(heights, colors, rows, page.look, backs),
+        heading(f"↑ {first_name} ↓ {second_name}", width, page.look),
+        *swings(standings, colors, half, page.look, backs),
         [Span(" " * shown_in[len(shown_in) // 2] + "▴", theme.accent)],
     ]

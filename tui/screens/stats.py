@@ -143,10 +143,10 @@ class StatsPage(Page):
         ]
         if not ratings:
             return lines
-        low, high = min(ratings) - 50, max(ratings)
+        low, high = min(ratings) - 50, max(ratings) + 50
         each = min(4, (width - 5) // len(ratings))
         heights = [(rating - low) / (high - low) for rating in ratings for _ in range(each)]
-        chart = columns(heights, [look.theme.info] * len(heights), room, look)
+        chart = columns(heights, [look.theme.info] * len(heights), room)
         labels = {0: high, room - 1: low}
         return lines + [
             [Span(f"{labels.get(row, ''):>4} ", look.theme.muted), *line]

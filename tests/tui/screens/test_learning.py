@@ -1,6 +1,7 @@
 """Review, history, stats and puzzles."""
 
 import datetime
+import re
 
 from core.games.chomp.rules import Chomp
 from core.games.mastermind.rules import Mastermind
@@ -27,10 +28,19 @@ async def test_a_review_names_the_blunder_and_does_not_blame_lost_moves(pool):
         await ada.reads("Better: 2,3")
         assert "★" in ada.text
         await ada.until(lambda: "to judge" not in ada.text)
+        await ada.reads("Ada 1 blunder")
         await ada.press("right", "right")
         assert "Move 3 of 7" in ada.words and "Blunder" not in ada.words
         await ada.press("up")
         assert "Move 1 of 7" in ada.words
+
+
+async def test_a_low_panel_has_room_for_both_players_and_the_verdict(pool):
+    async with running(pool, game(Chomp(), "Ada", "Bo", ["5,5", "1,1"])) as ada:
+        await ada.press("a")
+        await ada.sees("Better: 7,11")
+        await ada.until(lambda: ada.text.count("1 blunder") == 2)
+        assert "Move 1 of 2  Ada: 5,5" in ada.text
 
 
 async def test_trying_again_leaves_the_original(pool, store):
@@ -48,7 +58,7 @@ async def test_a_mastermind_review_separates_skill_from_luck(pool):
     async with running(pool, game(Mastermind(), "Ada", "Bo", moves)) as ada:
         await ada.press("a")
         await ada.sees("Skill")
-        assert "Luck" in ada.text and "the better guess" in ada.text
+        assert re.search(r"Luck (good|usual|bad), ", ada.words) and "the better guess" in ada.text
 
 
 async def test_a_review_waits_for_the_end(pool):
@@ -105,3 +115,38 @@ async def test_a_puzzle_counts_tries_and_gives_a_line_to_share(pool):
         assert you.app.clipboard == "Parlour Chomp 2026-12-21: solved in 2 tries, no hints [xO]"
         await you.press("escape")
         await you.sees("solved in 2 tries")
+
+
+def omok_puzzle(pool):
+    """Win in 3, starting with 5,12."""
+    day = datetime.date(2026, 12, 22)
+    return running(pool, lambda app: app.go(PuzzlesPage(app.session, "omok", day)))
+
+
+async def test_a_win_in_three_is_played_out_and_a_later_slip_costs_a_try(pool):
+    async with omok_puzzle(pool) as you:
+        await you.press("enter")
+        await you.sees("Win in 3")
+        await you.press("5,12", "enter")
+        await you.reads("Now win in 2.")
+        await you.press("15,15", "enter")
+        await you.reads("Not 15,15. Try again.")
+        await you.press(you.page._left.solutions[0], "enter")
+        await you.reads("Now win in 1.")
+        await you.press("t")
+        await you.reads("Look for a line that lacks one stone.")
+        await you.press(you.page._left.solutions[0], "enter", "enter")
+        await you.reads("You won with 5,12")
+        assert you.page.view.position.five
+        assert you.app.clipboard == "Parlour Omok 2026-12-22: solved in 2 tries, with a hint [xO]"
+
+
+async def test_giving_up_halfway_shows_the_rest_of_the_win(pool):
+    async with omok_puzzle(pool) as you:
+        await you.press("enter")
+        await you.sees("Win in 3")
+        await you.press("5,12", "enter")
+        await you.reads("Now win in 2.")
+        await you.press("x", "y", "enter")
+        await you.reads(f"The answer: {you.page._left.solutions[0]}")
+        assert you.app.clipboard == "Parlour Omok 2026-12-22: gave up [-]"

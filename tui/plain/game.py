@@ -62,10 +62,10 @@ class PlainGame:
         computes = any(isinstance(player, Computer) for player in self._place.snapshot.players)
         if (
             computes
-            and sys.stderr.isatty()
+            and self._console.is_attended
             and not await self._session.engines.is_ready(self._game)
         ):
-            print(announce.compiling(self._place.table.record.seeded), file=sys.stderr)
+            self._console.remark(announce.compiling(self._place.table.record.seeded))
 
     @property
     def _names(self) -> tuple[str, str]:
@@ -93,7 +93,7 @@ class PlainGame:
             self._say("Taken back.")
         self._told = match.moves
         if snapshot.unsaved and snapshot.unsaved != self._unsaved:
-            self._console.complain(f"not saving: {printable(snapshot.unsaved)}")
+            self._console.remark(f"parlour: not saving: {printable(snapshot.unsaved)}")
         self._unsaved = snapshot.unsaved
 
     def _as_seen(self, position: Position[Any]) -> Position[Any]:

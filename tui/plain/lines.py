@@ -32,12 +32,14 @@ class Console:
 
     def __init__(self) -> None:
         self._input = LineReader()
+        self.is_attended = sys.stderr.isatty()
 
     def write(self, text: str) -> None:
         print(text, end="", flush=True)
 
-    def complain(self, text: str) -> None:
-        print(f"parlour: {text}", file=sys.stderr)
+    def remark(self, text: str) -> None:
+        """Something that is no part of the game."""
+        print(text, file=sys.stderr)
 
     async def read(self, prompt: str, *, hidden: bool) -> str | None:
         with _unechoed() if hidden else nullcontext():

@@ -24,12 +24,13 @@ class VisitorsConsole(Console):
 
     def __init__(self, line: Line, keys: asyncio.Queue[Message]) -> None:
         self._line, self._keys = line, keys
+        self.is_attended = True
 
     def write(self, text: str) -> None:
         if not self._line.stalled:
             self._line.write(text.replace("\n", "\r\n"))
 
-    def complain(self, text: str) -> None:
+    def remark(self, text: str) -> None:
         self.write(f"{text}\n")
 
     async def read(self, prompt: str, *, hidden: bool) -> str | None:

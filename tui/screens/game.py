@@ -23,6 +23,8 @@ from tui.widgets.panel import Section, move_list
 
 _TICK_SECONDS = 0.1
 _CLOCK_TICK_SECONDS = 0.5
+_CROWD = 10
+"""So many watchers that painting an animation for each would hold up the host."""
 
 
 class GamePage(BoardPage):
@@ -71,7 +73,7 @@ class GamePage(BoardPage):
         self._set_up_view()
         self.question, self._warnings = None if now.outcome else self.question, []
         self.coach.start_over()
-        if len(now.moves) > len(before.moves):
+        if len(now.moves) > len(before.moves) and now.watchers < _CROWD:
             self.animate_arrival()
 
     def _set_up_view(self) -> None:

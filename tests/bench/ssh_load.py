@@ -128,6 +128,16 @@ class Crowd:
             "bytes a key": sum(len(visitor.received) for visitor in self.visitors) / len(waits),
         }
 
+    async def cpu_a_move(self):
+        """In milliseconds: typing it, saving it, and animating it on both screens."""
+        cpu, rounds = self.cpu(), 4
+        for number in range(rounds):
+            for visitor in self.visitors[number % 2 :: 2]:
+                visitor.channel.write(b"1,%d\r" % (number + 1))
+                await asyncio.sleep(0.03)
+            await self.quiet()
+        return 1000 * (self.cpu() - cpu) / (rounds * len(self.visitors) / 2)
+
 
 def percentile(values, rank):
     return statistics.quantiles(values, n=100, method="inclusive")[rank - 1]
@@ -149,7 +159,6 @@ async def measure(crowd, options):
     }
     if options.saturate:
         figures["keys a second, 99% in 100 ms"] = await saturation(crowd, figures)
-    await crowd.leave()
     return figures
 
 
@@ -182,14 +191,19 @@ async def main(options):
         with Server(folder, *room) as server:
             crowd = Crowd(server, b"quit")
             ours = await measure(crowd, options)
-            memory = await memory_over_visits(crowd, options.visits) if options.visits else ""
+            move = await crowd.cpu_a_move()
+            await crowd.leave()
+            memory = await memory_over_visits(crowd, options.visits)
         with Server(folder, command=[sys.executable, "-c", BASELINE]) as server:
-            empty = await measure(Crowd(server, b"so far"), options)
+            crowd = Crowd(server, b"so far")
+            empty = await measure(crowd, options)
+            await crowd.leave()
     print(f"{options.visitors} visitors, {KEYS_PER_SECOND} keys a second each, on loopback")
     print(f"{'':30}{'Parlour':>9}{'empty app':>11}{'ratio':>7}")
     for name, figure in ours.items():
         ratio = f"{figure / empty[name]:.2f}" if empty[name] else ""
         print(f"{name:30}{figure:9.2f}{empty[name]:11.2f}{ratio:>7}")
+    print(f"{'server CPU a move (ms)':30}{move:9.2f}")
     print(memory)
     print(f"Load average {os.getloadavg()[0]:.1f} on {os.cpu_count()} cores, the crowd included")
 

@@ -3,8 +3,13 @@ import pytest
 from tests.support.hosting import Server
 
 
+@pytest.fixture(scope="module", autouse=True)
+def _engines(compiled):
+    """Or every server would start to compile them."""
+
+
 @pytest.fixture(scope="module")
-def shared_server(tmp_path_factory):
+def shared_server(compiled, tmp_path_factory):
     with Server(tmp_path_factory.mktemp("parlour")) as server:
         yield server
 

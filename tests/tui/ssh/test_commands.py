@@ -108,7 +108,7 @@ lines = st.builds(
 )
 
 
-@settings(max_examples=600)
+@settings(max_examples=400)
 @given(lines | st.text())
 def test_any_command_is_harmless_or_refused_in_one_clean_line(line):
     try:

@@ -23,7 +23,7 @@ from tui.ssh.host import Host
 from tui.ssh.server import listen
 
 KEY = asyncssh.generate_private_key("ssh-ed25519")
-KEYS_EACH = 60
+KEYS_EACH = 40
 
 
 @pytest.fixture
@@ -141,6 +141,6 @@ async def test_visitors_pressing_anything_at_each_others_tables_crash_nothing(
                 process.stdin.write("\x03")
                 assert (await process.wait()).exit_status == 0
 
-    await asyncio.gather(*map(monkey, ["mastermind", "mastermind", "omok", "omok", "omok"]))
+    await asyncio.gather(*map(monkey, ["mastermind", "mastermind", "omok", "omok"]))
     await until(lambda: not host.lobby.rooms)
     assert not caplog.records

@@ -1,7 +1,6 @@
 """Tells a game as it is played, and takes a person's moves from standard input."""
 
 import asyncio
-import sys
 from typing import Any
 
 from core.ai.pool import EngineFailure

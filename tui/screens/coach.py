@@ -31,6 +31,9 @@ class Coach:
         self._hint, self._step, self._asking = None, 0, False
         self._page.workers.cancel_group(self._page, self._fetch_hint.__name__)
         self.update_aids()
+        if self._page.snapshot.outcome and self._page.snapshot.seats:
+            # A review is one key away, and two people have had no need of the engine so far.
+            self._page.session.engines.prepare(self._page.game)
 
     def update_aids(self) -> None:
         self._page.view.aids = self.allowed and self._page.session.preferences.aids

@@ -61,6 +61,14 @@ async def test_a_mastermind_review_separates_skill_from_luck(pool):
         assert re.search(r"Luck (good|usual|bad), ", ada.words) and "the better guess" in ada.text
 
 
+async def test_the_engine_is_loaded_for_a_review_as_soon_as_two_people_finish(pool, monkeypatch):
+    async with running(pool, game(Chomp(3, 4), "Ada", "Bo", THROWN[:-1])) as ada:
+        asked = []
+        monkeypatch.setattr(ada.app.session.engines, "prepare", asked.append)
+        await ada.press("1,1", "enter", "y")
+        await ada.until(lambda: asked == ["chomp"])
+
+
 async def test_a_review_waits_for_the_end(pool):
     async with running(pool, game(Mastermind())) as you:
         await you.press("a")

@@ -8,19 +8,14 @@ import typer
 from core.ai.thinking import Progress
 from core.game import Refusal
 from core.games.omok.rules import Omok
-from core.text import folded
 from tui.cli.progress import progress_bar, wait_for_engine
 
 
 def omok_train(
     folder: Annotated[Path, typer.Argument(help="Keep the run here, and resume it from here.")],
-    rule: Annotated[str, typer.Option(help="freestyle, exact, korean or renju.")] = Omok.rule,
-    rounds: Annotated[int, typer.Option(min=1, help="Stop after this round.")] = 50,
-    pairs: Annotated[int, typer.Option(min=1, help="Pairs of games in a round.")] = 300,
-    nodes: Annotated[int, typer.Option(min=1, help="Nodes for a move.")] = 2000,
-    start: Annotated[
-        Path | None, typer.Option(metavar="FOLDER", help="Begin from the network of another run.")
-    ] = None,
+    rounds: Annotated[int, typer.Option(min=1, help="Stop after this round.")] = 23,
+    pairs: Annotated[int, typer.Option(min=1, help="Pairs of games in a round.")] = 400,
+    nodes: Annotated[int, typer.Option(min=1, help="Nodes for a move.")] = 1500,
     seed: Annotated[int, typer.Option(min=0, help="The same seed repeats a run.")] = 1,
     jobs: Annotated[int, typer.Option(min=1, max=256, help="Threads that play games.")] = 2,
 ) -> None:
@@ -28,17 +23,16 @@ def omok_train(
 
     \b
     Examples:
-      parlour omok-train runs/freestyle
-      parlour omok-train runs/renju --rule renju --start runs/freestyle --rounds 10
+      parlour omok-train runs/first
+      parlour omok-train runs/first --rounds 40
     """
-    rule = Omok(rule=folded(rule)).rule
     wait_for_engine(Omok.name)
     from core.games.omok.training.course import Course, run
 
-    course = Course(folder, rule, seed, pairs, nodes, jobs)
+    course = Course(folder, seed, pairs, nodes, jobs)
     try:
         with progress_bar("Training") as report:
-            for done in run(course, rounds, start):
+            for done in run(course, rounds):
                 report(Progress("Training", done.number / rounds))
                 losses = f"value loss {done.value_loss:.4f}, policy loss {done.policy_loss:.4f}"
                 print(f"Round {done.number}: {done.positions:,} positions, {losses}", flush=True)

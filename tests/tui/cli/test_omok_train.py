@@ -34,14 +34,6 @@ def test_a_resumed_run_ends_where_an_unbroken_one_does(train, tmp_path):
     assert not same_weights(tmp_path / "whole", tmp_path / "other")
 
 
-def test_a_run_can_seed_another_rule_set_but_not_change_its_own(train, tmp_path):
-    train(tmp_path / "free", "--rounds 1")
-    assert train(tmp_path / "renju", f"--rounds 1 --rule renju --start {tmp_path / 'free'}")[0] == 0
-    status, _, err = train(tmp_path / "free", "--rounds 2 --rule renju")
-    assert status == 1
-    assert "holds a run for freestyle, not renju" in err
-
-
 @pytest.mark.parametrize("content", [b"", b"PK\x03\x04 cut short", b"text"])
 def test_a_damaged_run_is_named_and_left_alone(train, tmp_path, content):
     (tmp_path / "progress.npz").write_bytes(content)
@@ -50,7 +42,8 @@ def test_a_damaged_run_is_named_and_left_alone(train, tmp_path, content):
     assert "progress.npz is damaged" in err
 
 
-def test_a_missing_start_is_named(train, tmp_path):
-    status, _, err = train(tmp_path / "run", f"--start {tmp_path / 'nowhere'}")
+def test_a_folder_that_cannot_be_made_is_named(train, tmp_path):
+    (tmp_path / "file").touch()
+    status, _, err = train(tmp_path / "file" / "run", "--rounds 1")
     assert status == 1
-    assert "nowhere" in err
+    assert "Can't use" in err

@@ -100,7 +100,7 @@ def searcher_at(
 ) -> Iterator[Searcher]:
     """A searcher set to `board`: the last one used, if it is free and has the same rules."""
     size, rule = board.rules.size, board.rules.rule
-    searcher = _idle.pop((size, rule), None) or Searcher(size, rule, shipped(rule))
+    searcher = _idle.pop((size, rule), None) or Searcher(size, rule, shipped())
     if afresh or entries != searcher.entries:
         searcher.forget(entries)
     searcher.stop = stop_flag(control)

@@ -36,7 +36,7 @@ class Musing(NamedTuple):
 
 
 _BY_EYE = 2
-_MUSINGS = {3: Musing(5, 0, 700), 4: Musing(5, 0, 250), 5: Musing(5, 40, 120)}
+_MUSINGS = {3: Musing(6, 0, 900), 4: Musing(5, 0, 280), 5: Musing(5, 60, 100)}
 _NODES = {3: 50, 4: 100, 5: 300, 6: 1500, 7: 20_000, FULL_STRENGTH: 1_500_000}
 _USUAL_SECONDS = 2.5
 _FORCED_NODES = 2000
@@ -109,12 +109,13 @@ def _musing(board: Board, level: int, nodes: int) -> Musing | None:
 def _muse(searcher: Searcher, board: Board, musing: Musing, rng: Random) -> Analysis | None:
     options = []
     for cell in searcher.liked_moves(musing.moves):
-        searcher.play(cell)
+        plies = searcher.play_with_blocks(cell)
         reply = searcher.deepen(musing.nodes)
-        searcher.undo()
-        score = max(-LIKELY_WIN, min(-reply.score, LIKELY_WIN))
+        for _ in range(plies):
+            searcher.undo()
+        score = max(-LIKELY_WIN, min(reply.score * (-1) ** plies, LIKELY_WIN))
         move = rng.choice(_equivalents(board, point_of(cell, searcher.size)))
-        found = Analysis((move,), score, depth=reply.depth + 1)
+        found = Analysis((move,), score, depth=reply.depth + plies)
         options.append((score + rng.uniform(-musing.blur, musing.blur), found))
     return max(options, key=lambda option: option[0])[1] if options else None
 

@@ -118,9 +118,7 @@ def search(s: State, stop: StopFlag, depth: int, alpha: int, beta: int, skip: in
 
     first, bonus = NOWHERE if skip else _remembered_move(s), 0
     bar = _bar_for_rivals(s, depth)
-    if not first:
-        depth = max(1, depth - s.unexplored_cut)
-    elif bar != _GO_ON:
+    if first and bar != _GO_ON:
         if search(s, stop, depth // 2, bar - 1, bar, first) < bar:
             bonus = s.singular_bonus
         elif bar >= beta > -DECIDED:

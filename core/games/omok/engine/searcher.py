@@ -63,6 +63,14 @@ class Searcher:
         update_pool(self.state)
         self.cells.append(int(cell))
 
+    def play_with_blocks(self, cell: int) -> int:
+        """Play `cell` and the blocks that it forces. Returns how many stones that was."""
+        start = len(self.cells)
+        self.play(cell)
+        while settle(self.state) == MUST_BLOCK:
+            self.play(self._best())
+        return len(self.cells) - start
+
     def undo(self) -> None:
         lift(self.state)
         self.cells.pop()

@@ -31,7 +31,7 @@ KNOBS = {
     # When later moves aren't tried at all.
     "width_base": Knob(250, 80, least=100),
     "width_by_depth": Knob(150, 45, least=20),
-    "overdraft": Knob(130, 45),
+    "overdraft": Knob(130, 45, least=-300),
     "give_up_after": Knob(14, 4, least=4),
     # When the evaluation is trusted in place of a search.
     "ahead_base": Knob(40, 30),
@@ -43,7 +43,6 @@ KNOBS = {
     "singular_depth": Knob(500, 100, least=200),
     "singular_margin": Knob(90, 30, least=10),
     "singular_bonus": Knob(70, 25),
-    "unexplored_cut": Knob(30, 25),
     "table_trust": Knob(50, 35),
     "counter_bonus": Knob(20, 25),
     "killer_bonus": Knob(50, 30),

@@ -1,4 +1,4 @@
-"""The stored network and margins, one file for each family of rules."""
+"""The stored network and margins, which serve every size and rule set."""
 
 from functools import cache
 from pathlib import Path
@@ -15,13 +15,6 @@ from core.games.omok.engine.tuning import KNOBS
 Weights = dict[str, NDArray[Any]]
 """`features` holds a vector for each color and feature; the rest are HEADS and KNOBS by name."""
 
-FOLDER = Path(__file__).with_name("networks")
-_FILE_OF_RULE = {
-    "freestyle": "freestyle",
-    "exact": "freestyle",
-    "korean": "freestyle",
-    "renju": "freestyle",
-}
 # Four of these must add up within 16 bits.
 _MAX_EMBEDDING = 8000
 
@@ -32,8 +25,8 @@ def read(path: Path) -> Weights:
 
 
 @cache
-def shipped(rule: str) -> Weights:
-    return read(FOLDER / f"{_FILE_OF_RULE[rule]}.npz")
+def shipped() -> Weights:
+    return read(Path(__file__).with_suffix(".npz"))
 
 
 def install(s: State, rule: str, weights: Weights) -> None:

@@ -23,6 +23,7 @@ from core.games.omok.engine.tuning import KNOBS
 from core.games.omok.engine.weights import Weights, install_knobs, read
 from core.games.omok.training.learning import (
     BATCH,
+    RULE,
     SIZE,
     Learner,
     Lessons,
@@ -45,7 +46,6 @@ _PASSES = 8
 @dataclass(frozen=True)
 class Course:
     folder: Path
-    rule: str
     seed: int
     pairs: int
     """Pairs of games in a round."""
@@ -67,48 +67,38 @@ class Round(NamedTuple):
     policy_loss: float
 
 
-def run(course: Course, rounds: int, start: Path | None = None) -> Iterator[Round]:
-    """Carry on to `rounds` rounds. A new run begins from the run in `start`, or from nothing."""
+def run(course: Course, rounds: int) -> Iterator[Round]:
+    """Carry on to `rounds` rounds. A new run begins knowing nothing."""
     course.folder.mkdir(parents=True, exist_ok=True)
-    done, model, knobs = _resume(course, start)
+    done, model, knobs = _resume(course)
     for number in range(done + 1, rounds + 1):
         # A network that knows nothing learns enough from a few quick games.
-        share = 1.0 if start else min(1.0, number / (_WARM_UP_ROUNDS + 1)) ** 2
+        share = min(1.0, number / (_WARM_UP_ROUNDS + 1)) ** 2
         fresh, pull = _self_play(course, number, playable(model), knobs, share)
         if share == 1:
             knobs = np.maximum(knobs + _KNOB_RATE / number**0.5 * _NUDGES * pull, _LEAST)
         _save(course.folder / f"games-{number}.npz", fresh._asdict())
-        learner = Learner(course.rule, model)
+        learner = Learner(model)
         _, value_loss, policy_loss = learner.gradient(fresh)
         recent = range(1 + number // 3, number + 1)
         lessons = joined([_lessons(course, n) for n in recent])
         steps = 1 + _PASSES * len(fresh.samples) // BATCH
-        rate = 0.003 if start else max(0.003, 0.02 / number**0.5)
+        rate = max(0.003, 0.02 / number**0.5)
         learner.fit(lessons, steps, rate, np.random.default_rng([course.seed, number]))
         model = learner.model
         _save(course.folder / "weights.npz", playable(model) | _named(knobs))
-        progress = {**model, **_named(knobs), "round": number, "rule": course.rule}
+        progress = {**model, **_named(knobs), "round": number}
         _save(course.folder / _PROGRESS, progress)
         yield Round(number, len(fresh.samples), value_loss, policy_loss)
 
 
-def _resume(course: Course, start: Path | None) -> Standing:
-    if (course.folder / _PROGRESS).exists():
-        standing, rule = _read_progress(course.folder)
-        if rule != course.rule:
-            raise Refusal(f"{course.folder} holds a run for {rule}, not {course.rule}.")
-        return standing
-    if start:
-        return _read_progress(start)[0]._replace(round=0)
-    knobs = np.array([float(knob.start) for knob in KNOBS.values()])
-    return Standing(0, untrained(np.random.default_rng(course.seed)), knobs)
-
-
-def _read_progress(folder: Path) -> tuple[Standing, str]:
-    model = _read(folder / _PROGRESS, "round", "rule")
-    done, rule = int(model.pop("round")), str(model.pop("rule"))
-    knobs = np.array([float(model.pop(name, knob.start)) for name, knob in KNOBS.items()])
-    return Standing(done, model, knobs), rule
+def _resume(course: Course) -> Standing:
+    if not (course.folder / _PROGRESS).exists():
+        knobs = np.array([float(knob.start) for knob in KNOBS.values()])
+        return Standing(0, untrained(np.random.default_rng(course.seed)), knobs)
+    saved = _read(course.folder / _PROGRESS, "round", *KNOBS)
+    model = {name: values for name, values in saved.items() if values.ndim}
+    return Standing(int(saved["round"]), model, np.array([saved[name] for name in KNOBS]))
 
 
 def _read(path: Path, *names: str) -> Weights:
@@ -140,7 +130,7 @@ def _self_play(
     nodes = max(100, round(course.nodes * share))
 
     def play_pairs(first: int) -> tuple[Lessons, NDArray[Any]]:
-        up, down = (Searcher(SIZE, course.rule, network | _named(knobs)) for _ in range(2))
+        up, down = (Searcher(SIZE, RULE, network | _named(knobs)) for _ in range(2))
         lessons, pull = [], np.zeros(len(KNOBS))
         for pair in range(first, min(first + _PAIRS_PER_JOB, pairs)):
             rng = Random(f"{course.seed} {number} {pair}")

@@ -12,7 +12,7 @@ from core.games.omok.engine.setup import new_state
 from core.games.omok.engine.weights import Weights
 from core.games.omok.shapes import RULE_SETS
 
-SIZE = 15
+SIZE, RULE = 15, "freestyle"
 BATCH = 512
 _MOMENTUM, _SMOOTHING = 0.9, 0.995
 _DECAY = {"features": 0.05, "hidden_weights": 0.01, "query_weights": 0.01}
@@ -39,7 +39,7 @@ def joined(parts: list[Lessons]) -> Lessons:
 
 def _kinds() -> tuple[NDArray[Any], NDArray[Any]]:
     """Features with the same shape and stones share a vector, so rare ones start out sensible."""
-    law = RULE_SETS["freestyle"][0]
+    law = RULE_SETS[RULE][0]
     described = [
         (shape(left, right, law), min(sum(left + right), 3), bool(left or right))
         for left, right in FEATURES
@@ -81,11 +81,10 @@ def playable(model: Weights) -> Weights:
 
 
 class Learner:
-    def __init__(self, rule: str, model: Weights) -> None:
+    def __init__(self, model: Weights) -> None:
         self.model = {name: values.copy() for name, values in model.items()}
-        self._state = new_state(SIZE, rule)
-        self._features = np.ascontiguousarray(patterns_for(rule).features)
-        self._colors_alike = len(set(RULE_SETS[rule])) == 1
+        self._state = new_state(SIZE, RULE)
+        self._features = np.ascontiguousarray(patterns_for(RULE).features)
         self._network, self._slope = blank(MODEL), blank(MODEL)
         self._means = {name: np.zeros_like(values) for name, values in model.items()}
         self._squares = {name: np.zeros_like(values) for name, values in model.items()}
@@ -119,9 +118,8 @@ class Learner:
     def _descend(self, slopes: Weights, rate: float) -> None:
         self._steps += 1
         unbias = (1 - _SMOOTHING**self._steps) ** 0.5 / (1 - _MOMENTUM**self._steps)
-        for name, slope in slopes.items():
-            if self._colors_alike:
-                slope = slope + _mirrored(name, slope)
+        for name, as_played in slopes.items():
+            slope = as_played + _mirrored(name, as_played)
             mean, square, values = self._means[name], self._squares[name], self.model[name]
             mean += (1 - _MOMENTUM) * (slope - mean)
             square += (1 - _SMOOTHING) * (slope * slope - square)

@@ -93,9 +93,7 @@ def _detour(cells: list[int], searcher: Searcher, nodes: int, rng: Random) -> li
     for _ in range(rng.randint(1, 2)):
         if not (moves := searcher.liked_moves(_DETOUR_MOVES)):
             return []
-        searcher.play(rng.choice(moves))
-        while settle(searcher.state) == MUST_BLOCK:
-            searcher.play(searcher.remembered_move())
+        searcher.play_with_blocks(rng.choice(moves))
         if searcher.is_forced():
             return []
     result = searcher.deepen(nodes)

@@ -16,7 +16,7 @@ from core.grid import Point
 
 @pytest.fixture(scope="module")
 def searcher():
-    return Searcher(SIZE, "freestyle", shipped("freestyle"))
+    return Searcher(SIZE, "freestyle", shipped())
 
 
 @pytest.fixture(scope="module")
@@ -28,7 +28,7 @@ def lessons(searcher):
 
 def trained():
     model = untrained(np.random.default_rng(0))
-    weights = shipped("freestyle")
+    weights = shipped()
     return {
         name: weights.get(name, 0 * values).astype(np.float32) for name, values in model.items()
     }
@@ -41,7 +41,7 @@ def loss_of(learner, lessons):
 
 @pytest.mark.parametrize("name", untrained(np.random.default_rng(0)))
 def test_the_gradient_agrees_with_a_small_step(lessons, name):
-    learner = Learner("freestyle", trained())
+    learner = Learner(trained())
     slope = learner.gradient(lessons)[0][name]
     length, step = np.linalg.norm(slope), 1e-3
     learner.model[name] += step * slope / length
@@ -51,7 +51,7 @@ def test_the_gradient_agrees_with_a_small_step(lessons, name):
 
 
 def test_the_engines_whole_numbers_agree_with_the_floats(searcher, lessons):
-    learner = Learner("freestyle", trained())
+    learner = Learner(trained())
     for sample in lessons.samples[::5].copy():
         searcher.go_to(lessons.cells[sample["start"] :][: sample["stones"]].tolist())
         losses = []
@@ -71,7 +71,7 @@ def test_a_position_and_its_reflections_score_alike(searcher):
 
 
 def test_fitting_lowers_the_loss(lessons):
-    learner = Learner("freestyle", untrained(np.random.default_rng(0)))
+    learner = Learner(untrained(np.random.default_rng(0)))
     before = loss_of(learner, lessons)
     learner.fit(lessons, 30, 0.02, np.random.default_rng(0))
     assert loss_of(learner, lessons) < 0.8 * before

@@ -26,7 +26,7 @@ $(BIN)/pip:
 	$(PYTHON) -m venv .venv
 
 .venv/.play: pyproject.toml | $(BIN)/pip
-	@echo "Installing Parlour into .venv. This happens once."
+	@echo "Installing Parlour into .venv. This takes a minute, once."
 	$(BIN)/pip install -q -e .
 	@$(BIN)/python -m compileall -q core tui
 	@touch $@

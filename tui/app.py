@@ -10,6 +10,7 @@ from textual.driver import Driver
 from textual.screen import Screen
 
 from core.game import Refusal
+from core.players import seated
 from core.record import Record
 from core.storage.store import Entry, Slot
 from tui.keys import Key
@@ -92,7 +93,12 @@ class ParlourApp(App[str]):
         await self.go(HomePage(self.session, unfinished))
 
     async def start(self, setup: Setup) -> None:
-        await self.play(Record.begin(setup.rules, setup.players))
+        await self.begin(Record.begin(setup.rules, setup.players))
+
+    async def begin(self, record: Record, *, sees_all: bool = False) -> None:
+        """Open a new game, and remember its options once they have proved to work."""
+        await self.play(record, sees_all=sees_all)
+        setup = Setup(record.match.rules, (seated(record.players[0]), seated(record.players[1])))
         await self.session.adopt(self.session.preferences.remembering(setup))
 
     async def resume(self, entry: Entry) -> None:

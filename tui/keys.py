@@ -41,6 +41,7 @@ ACTIONS = {
     "quit": Action(("q", "ctrl+c", "ctrl+q"), "quit", "Quit"),
 }
 
+STEERING = ("up", "down", "left", "right", "first", "last", "top", "bottom", "play")
 _SHOWN_AS = {"escape": "Esc", "pageup": "PgUp", "pagedown": "PgDn", "delete": "Del"}
 
 

@@ -64,7 +64,7 @@ async def show(session: Session, opening: "Opening | None" = None) -> None:
     from tui.driver import LocalDriver
 
     app = ParlourApp(session, opening, LocalDriver)
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT):
         asyncio.get_running_loop().add_signal_handler(number, app.call_later, app.leave)
     refusal = await app.run_async()
     if app.crashed:

@@ -28,6 +28,7 @@ class Preferences:
     animations: bool = True
     aids: bool = False
     numbers: bool = False
+    last_game: str = ""
     setups: dict[str, Any] = field(default_factory=dict)
 
     @classmethod
@@ -52,4 +53,5 @@ class Preferences:
 
     def remembering(self, setup: Setup) -> "Preferences":
         kept = {"options": asdict(setup.rules), "players": list(map(str, setup.players))}
-        return replace(self, setups={**self.setups, setup.rules.name: kept})
+        game = setup.rules.name
+        return replace(self, setups={**self.setups, game: kept}, last_game=game)

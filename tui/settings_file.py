@@ -44,7 +44,9 @@ def load_keymap(path: Path) -> tuple[Keymap, list[str]]:
         cause, line = found.groups() if found else ("It stops short", len(text.splitlines()))
         return Keymap(), [f"{path.name}, line {line}: {printable(cause)}. Using the default keys."]
     rebound, mistakes = _read(settings)
-    return Keymap(rebound), [
+    keymap = Keymap(rebound)
+    mistakes += _keys_taken(rebound, keymap)
+    return keymap, [
         f"{path.name}, line {_line_of(name, text)}: {mistake}" for name, mistake in mistakes
     ]
 
@@ -73,6 +75,16 @@ def _read(settings: dict[str, object]) -> tuple[dict[str, tuple[str, ...]], list
             except _Mistake as mistake:
                 mistakes.append((action, str(mistake)))
     return rebound, mistakes
+
+
+def _keys_taken(rebound: dict[str, tuple[str, ...]], keymap: Keymap) -> list[tuple[str, str]]:
+    return [
+        (taker, f"This leaves {action} with no key. Give it one, or write {action} = [].")
+        for action, usual in ACTIONS.items()
+        if action not in rebound and not keymap.keys[action]
+        for taker, keys in rebound.items()
+        if usual.keys[0] in keys
+    ]
 
 
 def _action(name: str) -> str:
@@ -105,6 +117,8 @@ def _key(value: object) -> str:
 
 def _line_of(name: str, text: str) -> int:
     found = re.search(
-        rf"""^[^#\n]*?(?<![\w-]){re.escape(name)}["']?\s*[=\].]""", text, re.MULTILINE
+        rf"""^[^#\n]*?(?<![\w-]){re.escape(name)}["']?\s*[=\].]""",
+        text,
+        re.MULTILINE | re.IGNORECASE,
     )
     return text.count("\n", 0, found.end()) + 1 if found else 1

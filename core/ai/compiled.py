@@ -6,6 +6,8 @@ This module doesn't import Numba, so the screen's process can ask too.
 import hashlib
 import importlib
 import importlib.util
+import json
+import os
 import shutil
 import sys
 import time
@@ -39,7 +41,13 @@ def _file_of(module: str) -> Path:
 
 
 def is_compiled(package: str) -> bool:
-    return (folder_for(package) / _READY).exists()
+    """Whether a compile has finished, and its files are still the size that they were then."""
+    folder = folder_for(package)
+    try:
+        sizes = json.loads((folder / _READY).read_text())
+        return all((folder / name).stat().st_size == size for name, size in sizes.items())
+    except (OSError, ValueError, AttributeError):
+        return False
 
 
 def load_engine(package: str) -> ModuleType:
@@ -56,10 +64,18 @@ def load_engine(package: str) -> ModuleType:
         # Whoever comes second waits, and then loads what the first one compiled.
         with FileLock(folder / "lock"):
             importlib.import_module(name)
-    engine = importlib.import_module(name)
+            _mark_ready(folder)
     with suppress(OSError):
-        (folder / _READY).touch()
-    return engine
+        os.utime(folder / _READY)
+    return importlib.import_module(name)
+
+
+def _mark_ready(folder: Path) -> None:
+    with suppress(OSError):
+        files = folder.glob("*/*.nb[ci]")
+        sizes = {str(path.relative_to(folder)): path.stat().st_size for path in files}
+        (folder / "marking").write_text(json.dumps(sizes))
+        (folder / "marking").replace(folder / _READY)
 
 
 def _remove_unused(engines: Path) -> None:

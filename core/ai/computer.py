@@ -1,6 +1,5 @@
 """The computer as a player: the real engine once it is compiled, and a stand-in until then."""
 
-import asyncio
 import logging
 from collections.abc import Callable
 from random import Random
@@ -11,7 +10,6 @@ from core.ai.pool import EngineFailure
 from core.ai.thinking import Decision, Limit
 from core.game import Position, Refusal
 
-_LOAD_SECONDS = 8
 _log = logging.getLogger(__name__)
 
 
@@ -24,7 +22,6 @@ class ComputerAgent:
         self._limit = limit
         self._seed = seed
         self._report = report
-        self._patience = None if limit.repeatable else _LOAD_SECONDS
         self.remark = ""
         """What the player should know about the latest move."""
         engines.prepare(game)
@@ -49,23 +46,13 @@ class ComputerAgent:
         """The workers belong to the pool."""
 
     async def _engine(self, position: Position[Any], seed: int) -> Decision | None:
-        if not await self._is_loaded():
+        if not await self._engines.is_ready(self._game):
             if not self._limit.repeatable:
                 return None
             self._report("compiling")
         return await self._engines.think(
             self._game, position, self._limit, seed, lambda progress: self._report(progress.text)
         )
-
-    async def _is_loaded(self) -> bool:
-        if not await self._engines.is_ready(self._game):
-            return False
-        # A load that drags on has found the cache damaged, and is compiling it again.
-        loading = self._engines.prepare(self._game)
-        await asyncio.wait([loading], timeout=self._patience)
-        if not loading.done():
-            self._patience, self.remark = 0, "The engine is still loading, so a stand-in moved."
-        return loading.done()
 
     async def _stand_in(self, position: Position[Any], seed: int) -> Decision:
         return await self._engines.stand_in(self._game, position, self._limit, seed)

@@ -83,6 +83,7 @@ class Place:
             await self.offer(Ask.TAKEBACK)
             return
         async with table.lock:
+            self._require_seat()
             earlier = _previous_turn(table.match, self.seats)
             table.undone.append(table.match)
             table.record = replace(table.record, assisted=True)
@@ -144,9 +145,12 @@ class Place:
 
     def _seat(self) -> int:
         """The seat that acts: at a shared keyboard, the one to move."""
+        self._require_seat()
+        return self.table.match.position.turn if len(self.seats) > 1 else min(self.seats)
+
+    def _require_seat(self) -> None:
         if not self.seats:
             raise Refusal("You are only watching this game.")
-        return self.table.match.position.turn if len(self.seats) > 1 else min(self.seats)
 
     def _require_unfinished(self) -> None:
         if self.table.match.outcome:

@@ -71,6 +71,8 @@ class Store:
         self.database = Database(path or data_dir() / "parlour.db", label)
         self._thread = ThreadPoolExecutor(1, "store")
         self._last_stamp = 0
+        self._unsaved: dict[str, tuple[Slot, Record]] = {}
+        """Games that the disk wouldn't take, by id. They are listed too, and tried again."""
 
     async def soon(
         self,
@@ -84,6 +86,7 @@ class Store:
 
     def close(self) -> None:
         self._thread.shutdown()
+        self._save_again()
         self.database.close()
 
     def save(self, slot: Slot, record: Record) -> str:
@@ -98,11 +101,25 @@ class Store:
             schema.put(connection, schema.game_document(data, slot.owners, stamp))
             return game_id, stamp
 
+        self._unsaved.pop(slot.id, None)
         try:
             slot.id, slot.stamp = self.database.run(write, writes=True)
         except StoreTrouble as trouble:
+            self._unsaved[slot.id] = slot, record
             return str(trouble)
         return self.database.trouble
+
+    def _save_again(self) -> None:
+        for slot, record in list(self._unsaved.values()):
+            if self.save(slot, record):
+                return
+
+    def _unsaved_entries(self, owner: str) -> list[Entry]:
+        entries = []
+        for slot, record in reversed(self._unsaved.values()):
+            data, stamp = record.to_json() | {"id": slot.id}, slot.stamp or self._stamp()
+            entries.append(Entry(schema.game_document(data, slot.owners, stamp), owner))
+        return [entry for entry in entries if owner in entry.document["owners"]]
 
     def entries(
         self, owner: str, *, game: str = "", result: str = "", limit: int = -1, offset: int = 0
@@ -115,8 +132,15 @@ class Store:
             f"SELECT document FROM entries JOIN games USING (id) WHERE {where} "
             "ORDER BY entries.stamp DESC LIMIT :limit OFFSET :offset"
         )
+        self._save_again()
         documents = self._documents(query, {**filters, "limit": limit, "offset": offset})
-        return [Entry(document, owner) for document in documents]
+        stored = [Entry(each, owner) for each in documents]
+        unsaved = [
+            entry
+            for entry in self._unsaved_entries(owner) * (offset == 0)
+            if game in ("", entry.data["game"]) and result in ("", entry.result)
+        ]
+        return unsaved + [entry for entry in stored if entry.data["id"] not in self._unsaved]
 
     def latest_unfinished(self, owner: str) -> Entry | None:
         return next(iter(self.entries(owner, result="unfinished", limit=1)), None)
@@ -139,6 +163,7 @@ class Store:
                     connection.execute("DELETE FROM games WHERE id = ?", (game_id,))
 
         self.database.run(write, writes=True)
+        self._unsaved.pop(game_id, None)
 
     def note(self, owner: str, topic: str) -> Document:
         """Something small that an owner keeps, such as their settings. Empty if there is none."""

@@ -6,7 +6,7 @@ from core.games.mastermind.pegs import INITIALS
 from tui.keys import ACTIONS, Keymap
 from tui.settings_file import SIZE_LIMIT, load_keymap
 
-CLEAN = '# Mine\n[keys]\nundo = ["z", "ctrl+k"]\nhint = "f2"\n'
+CLEAN = '# Mine\n[keys]\nundo = ["f3", "ctrl+k"]\nhint = "f2"\n'
 
 
 @pytest.fixture
@@ -40,10 +40,9 @@ def test_no_default_key_is_a_peg_or_has_two_jobs():
 def test_a_file_reads_the_same_however_it_was_saved(load, content):
     keymap, mistakes = load(content)
     assert mistakes == []
-    assert [keymap.read(key, None).action for key in ("z", "ctrl+k", "f2", "u", "t", "q")] == [
+    assert [keymap.read(key, None).action for key in ("f3", "ctrl+k", "f2", "u", "t", "q")] == [
         *("undo", "undo", "hint", "", "", "quit")
     ]
-    assert keymap.keys["log"] == ()
 
 
 @pytest.mark.parametrize(
@@ -53,6 +52,7 @@ def test_a_file_reads_the_same_however_it_was_saved(load, content):
         ('resign = "r"', "type moves"),
         ('resign = "f2"', "already bound to hint"),
         ('resign = "hyper+x"', "not a key"),
+        ('new = "z"', "leaves log with no key"),
         ("resign = 3", "in quotes"),
         ("[colors]", "Keys go under [keys]"),
     ],

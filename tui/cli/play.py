@@ -152,7 +152,6 @@ def start_game(
     sees_all: bool = False,
 ) -> None:
     from tui import launch
-    from tui.preferences import Setup
 
     plain = plain or not launch.has_screen()
 
@@ -163,8 +162,6 @@ def start_game(
         record = Record.begin(rules, players, seed)
         if setup:
             record = replace(record, match=Match.start(rules, record.match.seed, setup))
-        if not plain:
-            await session.adopt(session.preferences.remembering(Setup(rules, players)))
         await _play(session, record, plain=plain, sees_all=sees_all)
 
     launch.run(main, ascii=ascii)
@@ -182,7 +179,7 @@ async def _play(
         from tui.launch import show
 
         async def opening(app: "ParlourApp") -> None:
-            await app.play(record, slot, sees_all=sees_all)
+            await (app.play(record, slot) if slot else app.begin(record, sees_all=sees_all))
 
         await show(session, opening)
         return

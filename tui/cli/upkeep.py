@@ -37,7 +37,8 @@ def doctor() -> None:
     terminal, size = Terminal.detect(os.environ), shutil.get_terminal_size()
     glyphs = "Unicode" if terminal.unicode else "ASCII"
     _report("version", f"{version('parlour')} on Python {platform.python_version()}")
-    _report("terminal", f"{size.columns}x{size.lines}, {_DEPTHS[terminal.depth]}, {glyphs}")
+    found = f"{size.columns}x{size.lines}, {_DEPTHS[terminal.depth]}, {glyphs}"
+    _report("terminal", found if os.isatty(1) else "none, so games are played line by line")
     store = Store()
     try:
         store.entries(HOME, limit=1)

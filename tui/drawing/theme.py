@@ -118,8 +118,8 @@ THEMES = {
 }
 
 # The terminal's own colors, on its own background, whether that is light or dark.
+# None of them reads well on both, so the accent is left to bold and reverse.
 _SIXTEEN = Theme(
-    accent=ansi(3),
     good=ansi(2),
     bad=ansi(1),
     info=ansi(6),

@@ -14,6 +14,7 @@ from tui.keys import Key
 _FAR = 99
 _STEPS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
 _STEPS |= {"top": (-_FAR, 0), "bottom": (_FAR, 0), "first": (0, -_FAR), "last": (0, _FAR)}
+_STARTS_A_MOVE = tuple("0123456789-(")
 _TYPING_LIMIT = 10
 _SCROLL_MARGIN = 2
 
@@ -144,9 +145,10 @@ class GridView(BoardView[Shown]):
         return canvas
 
     def wants(self, key: Key) -> bool:
-        if self.typed and (key.name in ("backspace", "escape") or key.char in tuple(", -")):
+        stray = key.char and not key.action  # Kept in, so that 3.5 is refused and not read as 35.
+        if self.typed and (stray or key.name in ("backspace", "escape")):
             return True
-        return key.action == "play" or key.action in _STEPS or key.char in tuple("0123456789")
+        return key.action == "play" or key.action in _STEPS or key.char in _STARTS_A_MOVE
 
     def press(self, key: Key) -> str | None:
         if key.name == "backspace":

@@ -34,6 +34,8 @@ class GamePage(BoardPage):
         super().__init__(session, self.snapshot.rules.name, self.snapshot.position)
         self.coach = Coach(self)
         self._compiling = False
+        self._note = ""
+        self._options_before: Setup | None = None
         self._warnings, session.warnings = session.warnings, []
         self._set_up_view()
 
@@ -72,6 +74,7 @@ class GamePage(BoardPage):
         self.view.show(now.position)
         self._set_up_view()
         self.question, self._warnings = None if now.outcome else self.question, []
+        self._note = ""
         self.coach.start_over()
         if len(now.moves) > len(before.moves) and now.watchers < _CROWD:
             self.animate_arrival()
@@ -139,6 +142,8 @@ class GamePage(BoardPage):
             raise Refusal("Aids are off between people.")
         await self.session.choose(aids=not self.session.preferences.aids)
         self.coach.update_aids()
+        key = self.session.keymap.shown("aids")
+        self._note = f"Aids stay on, and games unrated, until {key} again." * self.view.aids
 
     async def do_resign(self) -> None:
         self._require_playing()
@@ -154,13 +159,25 @@ class GamePage(BoardPage):
 
     async def do_new(self) -> None:
         snapshot = self.snapshot
-        again = partial(self.parlour.start, Setup(snapshot.rules, snapshot.players))
+        again = partial(self.parlour.start, self._next_setup())
         if snapshot.by_agreement:
             await self.place.offer(Ask.REMATCH)
         elif snapshot.moves and not snapshot.outcome:
             self.ask("Start a new game? This one stays in your history.", again)
         else:
             await again()
+
+    async def do_settings(self) -> None:
+        self._options_before = self._options_before or self.session.preferences.setup(self.game)
+        await super().do_settings()
+
+    def _next_setup(self) -> Setup:
+        """The same again, unless the options have been changed. Two people change sides."""
+        preferences, (first, second) = self.session.preferences, self.snapshot.players
+        if self._options_before not in (None, preferences.setup(self.game)):
+            return preferences.setup(self.game)
+        swaps = self.view.shared_keyboard and self.snapshot.outcome
+        return Setup(self.snapshot.rules, (second, first) if swaps else (first, second))
 
     async def do_review(self) -> None:
         from tui.screens.review import ReviewPage
@@ -194,7 +211,12 @@ class GamePage(BoardPage):
         watching = [f"{snapshot.watchers} watching"] * (
             snapshot.by_agreement and snapshot.watchers > 0
         )
-        return (*snapshot.rules.describe(), *["assisted"] * snapshot.assisted, *watching)
+        return (
+            *["NOT SAVING"] * bool(snapshot.unsaved),
+            *snapshot.rules.describe(),
+            *["assisted"] * snapshot.assisted,
+            *watching,
+        )
 
     def key_hints(self) -> list[KeyHint]:
         snapshot, hint = self.snapshot, self.key_hint
@@ -235,7 +257,7 @@ class GamePage(BoardPage):
     def _remark(self) -> str:
         record = self.place.table.record
         if not (self._compiling and self.view.against_computer) or self.snapshot.outcome:
-            return self.snapshot.remark
+            return self._note or self.snapshot.remark
         if record.match.setup_length and 0 in self.snapshot.seats:  # It only set the secret.
             return "The coach is compiling, just this once."
         return announce.compiling(record.seeded)

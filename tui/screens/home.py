@@ -42,8 +42,9 @@ class HomePage(Page):
         self._warnings, session.warnings = session.warnings, []
         self._compiling = ""
         self._row = 0 if unfinished else 1
-        self._columns = [0, 0, 0]
-        self.game = next(iter(GAMES))
+        last = session.preferences.last_game
+        self.game = last if last in GAMES else next(iter(GAMES))
+        self._columns = [0, list(GAMES).index(self.game), 0]
 
     def on_mount(self) -> None:
         self.call_after_refresh(self.in_background, self._compile_engines)
@@ -169,39 +170,28 @@ class HomePage(Page):
         canvas.target((canvas.width - width_of(line)) // 2, y, width_of(line), 1, _Spot(0, 0))
 
     def _paint_cards(self, canvas: Canvas, y: int, height: int) -> None:
-        theme, count = self.look.theme, len(GAMES)
-        gap = 2 if canvas.width >= 110 else 1
+        count, gap = len(GAMES), 2 if canvas.width >= 110 else 1
         width = min(37, (canvas.width - gap * (count + 1)) // count)
         x = (canvas.width - count * (width + gap) + gap) // 2
         for column, game in enumerate(GAMES):
-            focused = (self._row, self._columns[1]) == (1, column)
-            face = Canvas(width, height, theme.back)
-            marked = theme.muted if column == self._columns[1] else theme.faint
-            card(face, 0, 0, width, height, theme.accent if focused else marked, theme.back)
-            inset = 2 if width >= 24 else 1
-            face.paste(
-                inset,
-                1,
-                _picture(
-                    game, width - 2 * inset, height - 2 - _CAPTION_LINES - (height > 15), self.look
-                ),
-            )
-            title = game.title()
-            captions = [
-                highlighted(f" ▸ {title} ", theme.accent)
-                if focused
-                else Span(title, theme.text, style=BOLD),
-                Span(
-                    clipped(face_of(game).tagline, width - 2),
-                    theme.text if focused else theme.muted,
-                ),
-                Span(clipped(self._last_used(game), width - 2), theme.muted),
-            ]
-            for line, caption in enumerate(captions, height - 1 - _CAPTION_LINES):
-                face.centered(line, [caption])
-            canvas.paste(x, y, face)
+            canvas.paste(x, y, self._card(game, width, height))
             canvas.target(x, y, width, height, _Spot(1, column))
             x += width + gap
+
+    def _card(self, game: str, width: int, height: int) -> Canvas:
+        theme, focused = self.look.theme, self._row == 1 and game == self.game
+        canvas = Canvas(width, height, theme.back)
+        edge = theme.accent if focused else theme.muted if game == self.game else theme.faint
+        card(canvas, 0, 0, width, height, edge, theme.back)
+        inset, tall = 2 if width >= 24 else 1, height - 2 - _CAPTION_LINES - (height > 15)
+        canvas.paste(inset, 1, _picture(game, width - 2 * inset, tall, self.look))
+        top, title = height - 1 - _CAPTION_LINES, Span(game.title(), theme.text, style=BOLD)
+        canvas.centered(top, [highlighted(f" ▸ {title.text} ", theme.accent) if focused else title])
+        # On a narrow card the tagline takes both lines.
+        words = (*wrapped(face_of(game).tagline, width - 2), self._last_used(game))
+        for y, text in enumerate(words[: _CAPTION_LINES - 1], top + 1):
+            canvas.centered(y, [Span(clipped(text, width - 2), theme.muted)])
+        return canvas
 
     def _last_used(self, game: str) -> str:
         rules, players = self.session.preferences.setup(game)

@@ -1,6 +1,7 @@
 """What every screen has: a title bar, a key bar, and the keys that work everywhere."""
 
 import logging
+import time
 from collections.abc import Awaitable, Callable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple, cast
@@ -23,11 +24,13 @@ if TYPE_CHECKING:
     from tui.app import ParlourApp
 
 SMALLEST = Size(60, 18)
+_DOUBLE_TAP_SECONDS = 0.4
 
 
 class Question(NamedTuple):
     text: str
     if_yes: Callable[[], Awaitable[object]]
+    asked_at: float
 
 
 class Page(Screen[None]):
@@ -102,7 +105,7 @@ class Page(Screen[None]):
 
     def ask(self, question: str, if_yes: Callable[[], Awaitable[object]]) -> None:
         """The next key answers: y or Enter for yes, and anything else for no."""
-        self.question = Question(f"{question} (y/n)", if_yes)
+        self.question = Question(f"{question} (y/n)", if_yes, time.monotonic())
 
     def action_for(self, name: str) -> Callable[[], Awaitable[None]] | None:
         return getattr(self, f"do_{name}", None)
@@ -117,7 +120,9 @@ class Page(Screen[None]):
             await self.do_quit()
         elif question is None:
             await self._carry_out(partial(self.press, key))
-        elif key.char.lower() == "y" or key.action == "play":
+        elif key.name == "enter" and time.monotonic() - question.asked_at < _DOUBLE_TAP_SECONDS:
+            self.question = question
+        elif key.char.lower() == "y" or key.name == "enter":
             await self._carry_out(question.if_yes)
         else:
             self.repaint()
@@ -157,7 +162,7 @@ class Page(Screen[None]):
     async def do_help(self) -> None:
         from tui.screens.reading import HelpPage
 
-        await self.parlour.open(HelpPage(self.session, self.game))
+        await self.parlour.open(HelpPage(self.session, self))
 
     async def do_palette(self) -> None:
         from tui.screens.palette import PalettePage
@@ -172,7 +177,8 @@ class Page(Screen[None]):
     # Drawing.
 
     def key_hint(self, action: str, label: str = "") -> KeyHint:
-        return KeyHint(self.session.keymap.shown(action), label or ACTIONS[action].label, action)
+        shown = self.session.keymap.shown(action)
+        return KeyHint(shown, label or ACTIONS[action].label, Key(action=action))
 
     def arrows_hint(self, arrows: str, label: str) -> KeyHint:
         return KeyHint(arrows if self.look.terminal.unicode else "Arrows", label)
@@ -223,7 +229,7 @@ class Page(Screen[None]):
         return title_bar(width, self.crumbs(), self.details(), self.look)
 
     def _paint_keys(self, width: int, height: int) -> Canvas:
-        answers = [KeyHint("y", "yes", "play"), KeyHint("n", "no", "back")]
+        answers = [KeyHint("y", "yes", Key(char="y")), KeyHint("n", "no", Key(char="n"))]
         hints = (
             *(answers if self.question else self.key_hints()),
             self.key_hint("help"),
@@ -235,7 +241,7 @@ class Page(Screen[None]):
         canvas = Canvas(width, height, self.look.theme.back)
         needed = f"{SMALLEST.width}x{SMALLEST.height}"
         lines = wrapped(f"Parlour needs {needed}. This window is {width}x{height}.", width)
-        lines = lines if len(lines) <= height else (needed,)
+        lines = lines if len(lines) <= height else (needed if width >= len(needed) else "!",)
         for y, line in enumerate(lines, (height - len(lines)) // 2):
             canvas.centered(y, [Span(line, self.look.theme.text)])
         return canvas

@@ -6,7 +6,7 @@ from tui.drawing.canvas import BOLD, Canvas, Line, Span
 from tui.drawing.prose import padded, paragraph
 from tui.drawing.shapes import heading
 from tui.games import face_of
-from tui.keys import ACTIONS, Key, shown
+from tui.keys import ACTIONS, STEERING, Key, shown
 from tui.screens.page import Page
 from tui.session import Session
 from tui.widgets.bars import KeyHint
@@ -53,9 +53,10 @@ class ReadingPage(Page):
 
 
 class HelpPage(ReadingPage):
-    def __init__(self, session: Session, game: str) -> None:
+    def __init__(self, session: Session, under: Page) -> None:
         super().__init__(session)
-        self.game = game
+        self.game = under.game
+        self._actions = [name for name in ACTIONS if name in STEERING or under.action_for(name)]
 
     async def do_help(self) -> None:
         await self.do_back()
@@ -72,8 +73,8 @@ class HelpPage(ReadingPage):
             lines.append(heading("Rules", width, look))
             for text in face.rules:
                 lines += [*paragraph(text, width, look.theme.text), []]
-        for name, action in ACTIONS.items():
-            keys.append((", ".join(map(shown, self.session.keymap.keys[name])), action.help))
+        for name in self._actions:
+            keys.append((", ".join(map(shown, self.session.keymap.keys[name])), ACTIONS[name].help))
         lines.append(heading("Keys", width, look))
         for key, meaning in keys:
             label = Span(padded(key, _KEY_COLUMN), look.theme.accent, style=BOLD)

@@ -8,13 +8,11 @@ from textual import events
 from textual.driver import Driver
 
 from core.live.place import Place
-from core.players import seated
 from core.record import Record
 from core.storage.hosted import room_of
 from core.storage.store import Entry, Slot
 from tui.app import ParlourApp
 from tui.keys import Key
-from tui.preferences import Setup
 from tui.screens.game import GamePage
 from tui.screens.page import Page
 from tui.ssh import internals
@@ -41,10 +39,7 @@ class VisitorApp(ParlourApp):
         if command.rules and command.room:
             await self.sit(await lobby.enter(visitor, command.room, command.rules, command.clock))
         elif command.rules:
-            record = command.begin(visitor.name)
-            await self.play(record, sees_all=command.sees_all)
-            setup = Setup(command.rules, (seated(record.players[0]), seated(record.players[1])))
-            await self.session.adopt(self.session.preferences.remembering(setup))
+            await self.begin(command.begin(visitor.name), sees_all=command.sees_all)
         elif command.name == "resume":
             await self.resume(await self.session.unfinished())
         else:

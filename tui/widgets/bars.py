@@ -12,8 +12,8 @@ from tui.keys import Key
 class KeyHint(NamedTuple):
     key: str
     label: str
-    action: str = ""
-    """What a click on it does."""
+    click: Key | None = None
+    """What a click on it stands for."""
 
 
 @lru_cache(64)
@@ -35,11 +35,11 @@ def key_bar(width: int, hints: tuple[KeyHint, ...], look: Look) -> Canvas:
     while len(shown) > 2 and sum(len(hint.key) + len(hint.label) + 3 for hint in shown) > width:
         del shown[-3]
     canvas, x = Canvas(width, 1, theme.bar), 1
-    for key, label, action in shown:
+    for key, label, click in shown:
         end = canvas.line(
             x, 0, [Span(key, theme.accent, style=BOLD), Span(f" {label}", theme.muted)]
         )
-        if action:
-            canvas.target(x, 0, end - x, 1, Key(action=action))
+        if click:
+            canvas.target(x, 0, end - x, 1, click)
         x = end + 2
     return canvas

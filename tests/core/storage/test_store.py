@@ -88,9 +88,13 @@ def test_a_full_disk_is_reported_and_the_game_catches_up_later(store):
     troubles = {store.save(Slot({HOME: 0}), record("8,8")) for _ in range(60)}
     assert any("full" in trouble for trouble in troubles)
     assert "full" in store.save(slot, record("8,8", name="Bo"))
+    _, slot = store.latest_unfinished(HOME).open()
+    assert "full" in store.save(slot, record("8,8", "9,9", name="Bo"))
+    assert store.latest_unfinished(HOME).data["moves"] == ["8,8", "9,9"]
     connection.execute("PRAGMA max_page_count = 100000")
-    assert store.save(slot, record("8,8", "9,9", name="Bo")) == ""
-    assert store.entries(HOME)[0].data["moves"] == ["8,8", "9,9"]
+    store.close()
+    saved = Store().everything()
+    assert len(saved) == 61 and saved[-1]["moves"] == ["8,8", "9,9"]
 
 
 def test_with_nowhere_to_write_games_are_kept_in_memory(tmp_path):

@@ -20,6 +20,8 @@ async def test_three_refusals_each_with_its_own_message(pool):
         for typed, message in {
             "7": "is not two whole numbers",
             "3,-1": "3,-1 is off the board, which runs from 1,1 to 10,20.",
+            "-1,2": "-1,2 is off the board",
+            "3.5,4": '"3.5,4" is not two whole numbers',
             "6,6": "6,6 is already eaten.",
         }.items():
             await bo.press(typed, "enter")
@@ -36,7 +38,9 @@ async def test_origin_0_is_shown_and_typed_but_not_stored(pool):
 
 async def test_the_poison_asks_first_unless_it_is_all_that_is_left(pool):
     async with running(pool, two_people(Chomp(1, 2))) as ada:
-        await ada.press("left", "enter")
+        await ada.press("left", "space", "space")
+        assert ada.moves == []
+        await ada.press("enter")
         await ada.reads("That is the poison")
         await ada.press("n", "right", "enter", "enter")
         await ada.reads("Ada wins Bo ate the poison")
@@ -46,7 +50,7 @@ async def test_treats_keep_each_score_on_screen(pool):
     async with running(pool, two_people(Chomp(treats=True))) as ada:
         await ada.press("1,1", "enter", "y")
         await ada.reads("Bo wins")
-        assert "-10 pts" in ada.text and "+0 pts" in ada.text
+        assert "-10 pts" in ada.text and " 0 pts" in ada.text
 
 
 async def test_a_hint_comes_in_three_steps_and_ends_on_the_winning_bite(pool):

@@ -47,7 +47,7 @@ async def test_a_win_is_announced_by_name_and_ends_the_steering(pool):
     async with running(pool, two_people(moves=ALMOST_FIVE)) as ada:
         await ada.press("enter", "up", "enter")
         await ada.reads("Ada wins Five in a row")
-        assert len(ada.moves) == 9 and ada.text.count("‹●›") == 5
+        assert len(ada.moves) == 9 and "★  ★  ★  ★  ★" in ada.text
 
 
 async def test_a_forbidden_point_is_marked_explained_and_refused(pool):

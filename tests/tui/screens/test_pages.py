@@ -115,3 +115,13 @@ async def test_every_size_draws_and_none_loses_the_game(pool):
         await bo.resize(80, 24)
         await bo.sees("Cursor 8,8")
         assert bo.moves == ["8,8"]
+
+
+async def test_a_rematch_swaps_two_people_and_takes_changed_options(pool):
+    async with running(pool, game(Omok(), "Ada", "Bo", ["8,8"])) as bo:
+        await bo.press("x", "y", "n")
+        assert bo.page.snapshot.players == (Person("Bo"), Person("Ada"))
+        await bo.press("s", "9", "escape", "n")
+        assert bo.page.snapshot.rules == Omok(9)
+        await bo.press("escape")
+        await bo.sees("▸ Omok")

@@ -31,7 +31,7 @@ class ChompNarrator(Narrator[Cookie]):
         line = f"{name} bites {before.rules.label(bite)}"
         if before.rules.treats:
             mine, theirs = after.scores[before.turn], after.scores[after.turn]
-            line += f" for {before.worth_of(bite):+}; the score is {mine} to {theirs}"
+            line += f" for {before.worth_of(bite):+}, and has {mine} against {theirs}"
         return [line]
 
     def prompt(self, position: Cookie) -> str:

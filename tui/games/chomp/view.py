@@ -79,23 +79,23 @@ class ChompView(GridView[Cookie]):
         return canvas
 
     def tally(self, seat: int) -> str:
-        return f"{self.position.scores[seat]:+} pts" if self.position.rules.treats else ""
+        return f"{self.position.scores[seat]} pts" if self.position.rules.treats else ""
 
     def status(self, width: int, look: Look) -> list[Line]:
         lines = []
         if self.steerable:
-            lines.append(self.typing(look) if self.typed else self._bite_line(look))
+            lines.append(self.typing(look) if self.typed else self._bite_line(width, look))
         if self.position.rules.treats:
             lines += self._legend(width, look)
         if self.aids and isinstance(self.insight, Insight):
             lines += paragraph(self._winning_bites(self.insight), width, look.theme.info)
         return lines
 
-    def _bite_line(self, look: Look) -> Line:
+    def _bite_line(self, width: int, look: Look) -> Line:
         cookie, theme = self.position, look.theme
-        worth = f", {cookie.worth_of(self.cursor):+}" if cookie.rules.treats else ""
+        worth = f" for {cookie.worth_of(self.cursor):+}" if cookie.rules.treats else ""
         return [
-            Span("Bite ", theme.muted),
+            Span("Bite " * (width > 26 or not worth), theme.muted),
             Span(cookie.rules.label(self.cursor), theme.text, style=BOLD),
             Span(f" eats {cookie.size_of(self.cursor)}{worth}", theme.muted),
         ]
@@ -105,10 +105,9 @@ class ChompView(GridView[Cookie]):
         for treat in Treat:
             span = art.treat_span(treat, look)
             chip = span._replace(text=f" {span.text} ", back=look.theme.dough or SAME)
-            entries.append([chip, Span(f" {treat.value:<+4}", look.theme.muted)])
-        per_line = 4 if width >= 32 else 2
-        groups = (entries[start : start + per_line] for start in range(0, len(entries), per_line))
-        return [[span for entry in group for span in entry] for group in groups]
+            name = f"{treat.name.lower():8}" * (width >= 32)
+            entries.append([chip, Span(f" {name}{treat.value:<+4}", look.theme.muted)])
+        return [entries[0] + entries[1], entries[2] + entries[3]]
 
     def _winning_bites(self, insight: Insight) -> str:
         if insight.winning:

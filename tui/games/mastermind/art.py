@@ -115,9 +115,9 @@ def _hole(canvas: Canvas, layout: Layout, x: int, y: int, look: Look) -> None:
     pit = darker(look.theme.walnut, 0.5)
     if layout.down == 3:
         ball(canvas, x, y, darker(canvas.back_at(x, y), 0.13), sunken=True)
-        canvas.put(x, y, "●", darker(pit, 0.3))
+        canvas.put(x, y, "•", darker(pit, 0.3))
     elif look.sculpted:
-        canvas.put(x, y, "●", pit)
+        canvas.put(x, y, "•", darker(pit, 0.3), style=BOLD)
     else:
         canvas.put(x, y, "·", look.theme.cream)
 
@@ -146,7 +146,7 @@ def key_pegs(
         if index < len(earned):
             canvas.put(x, y, earned[index], look.theme.cream, style=BOLD)
         else:
-            canvas.put(x, y, "·", darker(look.theme.walnut, 0.55))
+            canvas.put(x, y, "·", blend(look.theme.cream, look.theme.walnut, 0.55))
 
 
 def feedback_words(feedback: Feedback, look: Look, editing: int | None = None) -> Line:

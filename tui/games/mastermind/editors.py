@@ -3,12 +3,10 @@
 from core.game import IllegalMove, UnreadableMove
 from core.games.mastermind.pegs import INITIALS, Code, Feedback
 from core.games.mastermind.rules import Correction, Mastermind, PegBoard, Phase
-from tui.keys import Key
+from tui.keys import STEERING, Key
 
 DIGITS = "1234567890"
 """The keys of the colors, in order."""
-
-_MOVES = ("left", "right", "up", "down", "first", "last", "top", "bottom", "play")
 
 
 class CodeEditor:
@@ -30,7 +28,7 @@ class CodeEditor:
 
     def wants(self, key: Key) -> bool:
         typed = key.char.lower() in (*INITIALS, *DIGITS)
-        return typed or key.action in _MOVES or key.name in ("space", "backspace", "delete")
+        return typed or key.action in STEERING or key.name in ("space", "backspace", "delete")
 
     def press(self, key: Key) -> str | None:
         last = len(self.colors) - 1
@@ -88,7 +86,7 @@ class FeedbackEditor:
     def __init__(self, board: PegBoard) -> None:
         self._board = board
         self._correcting = board.phase is Phase.CORRECTING
-        self.field = self.ROW if self._correcting else 0
+        self.field = self.ROW if len(board.challenged) > 1 else 0
         self.index = len(board.rows)
         self.feedback = Feedback(0, 0)
         if self._correcting:
@@ -99,7 +97,7 @@ class FeedbackEditor:
             self.index, self.feedback = index, self._board.rows[index].feedback
 
     def wants(self, key: Key) -> bool:
-        return key.action in _MOVES or key.char in tuple(DIGITS)
+        return key.action in STEERING or key.char in tuple(DIGITS)
 
     def press(self, key: Key) -> str | None:
         if key.char in tuple(DIGITS):

@@ -55,11 +55,8 @@ def _palette(colors: int, width: int, look: Look) -> list[Line]:
 
 
 def legend(look: Look) -> list[Line]:
-    meanings = {"●": "right place", "○": "right color only"}
-    return [
-        [Span(f"{peg} ", look.theme.text), Span(meanings[peg], look.theme.muted)]
-        for peg in meanings
-    ]
+    mark, word = look.theme.text, look.theme.muted
+    return [[Span("● ", mark), Span("exact  ", word), Span("○ ", mark), Span("misplaced", word)]]
 
 
 def contradiction(board: PegBoard, guess: Code | None, width: int, look: Look) -> list[Line]:

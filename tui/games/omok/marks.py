@@ -76,8 +76,11 @@ def _small_stones(canvas: Canvas, scene: Scene) -> None:
     for point in filter(window.shows, () if board.five else board.placed[-1:]):
         art.bracket(canvas, window, point, "()", look.theme.last, look)
     for point in filter(window.shows, _lit_part_of_five(scene)):
-        art.tint(canvas, window, point, look.theme.last, 0.6)
-        art.bracket(canvas, window, point, "‹›", look.theme.white, look)
+        if look.sculpted:
+            art.tint(canvas, window, point, look.theme.last, 0.6)
+            _write(canvas, scene, point, "★", art.stone_color(board.stones[point], look))
+        else:
+            art.bracket(canvas, window, point, "‹›", look.theme.last, look)
 
 
 def _move_numbers(canvas: Canvas, scene: Scene) -> None:

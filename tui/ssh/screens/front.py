@@ -30,4 +30,4 @@ class FrontPage(HostedPage, HomePage):
 
     def key_hints(self) -> list[KeyHint]:
         arrows, enter, *others = super().key_hints()
-        return [arrows, enter, KeyHint("Tab", "lobby: play people", "lobby"), *others]
+        return [arrows, enter, KeyHint("Tab", "lobby: play people", Key(action="lobby")), *others]

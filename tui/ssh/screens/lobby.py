@@ -104,7 +104,7 @@ class LobbyPage(HostedPage):
         return [
             self.arrows_hint("←↑↓→", "choose"),
             self.key_hint("play", way_in),
-            *[KeyHint("w", "watch", "watch")] * (way_in == "join"),
+            *[KeyHint("w", "watch", Key(action="watch"))] * (way_in == "join"),
             self.key_hint("new", "new table"),
             self.key_hint("back", "home"),
         ]

@@ -1,11 +1,11 @@
 """Reads `settings.toml`, where keys are rebound. Parlour never writes to it."""
 
-import codecs
 import re
 import tomllib
 from difflib import get_close_matches
 from pathlib import Path
 
+from core.files.decoding import decoded
 from core.games.mastermind.pegs import INITIALS
 from core.text import printable, quoted
 from tui.keys import ACTIONS, Keymap
@@ -36,7 +36,7 @@ def load_keymap(path: Path) -> tuple[Keymap, list[str]]:
         return Keymap(), [f"{path.name} can't be read: {error.strerror}."]
     if len(data) > SIZE_LIMIT:
         return Keymap(), [f"{path.name} is over {SIZE_LIMIT // 1024} KB, so it is ignored."]
-    text = _decode(data).translate(_STRAIGHT_QUOTES)
+    text = decoded(data).translate(_STRAIGHT_QUOTES)
     try:
         settings = tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
@@ -51,17 +51,6 @@ def load_keymap(path: Path) -> tuple[Keymap, list[str]]:
     ]
 
 
-def _decode(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = data.decode("utf-16", "replace")
-    else:
-        try:
-            text = data.decode("utf-8-sig")
-        except UnicodeDecodeError:
-            text = data.decode("cp1252", "replace")
-    return re.sub(r"\r\n?", "\n", text)
-
-
 def _read(settings: dict[str, object]) -> tuple[dict[str, tuple[str, ...]], list[tuple[str, str]]]:
     rebound: dict[str, tuple[str, ...]] = {}
     mistakes = []
@@ -71,7 +60,8 @@ def _read(settings: dict[str, object]) -> tuple[dict[str, tuple[str, ...]], list
             continue
         for action, value in bindings.items():
             try:
-                rebound[_action(action)] = _keys(value, rebound)
+                name = _action(action)
+                rebound[name] = _keys(value, rebound)
             except _Mistake as mistake:
                 mistakes.append((action, str(mistake)))
     return rebound, mistakes

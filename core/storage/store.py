@@ -101,12 +101,12 @@ class Store:
             schema.put(connection, schema.game_document(data, slot.owners, stamp))
             return game_id, stamp
 
-        self._unsaved.pop(slot.id, None)
+        self._unsaved[tried := slot.id] = slot, record
         try:
             slot.id, slot.stamp = self.database.run(write, writes=True)
         except StoreTrouble as trouble:
-            self._unsaved[slot.id] = slot, record
             return str(trouble)
+        del self._unsaved[tried]
         return self.database.trouble
 
     def _save_again(self) -> None:

@@ -10,10 +10,10 @@ from unittest.mock import patch
 from hypothesis import strategies as st
 
 from core.catalog import Chomp, Mastermind, Omok
+from core.files.reading import STDIN, read_games
 from core.game import Outcome
 from core.games.omok.shapes import RULE_SETS
 from core.match import Match
-from core.reading import STDIN, read_games
 from core.record import Record, player_name
 
 WAYS_TO_SAVE = {

@@ -6,11 +6,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core.catalog import Chomp, Mastermind, Omok
+from core.files.reading import read_games
+from core.files.writing import Format, written
 from core.game import Refusal
 from core.match import Match
-from core.reading import read_games
 from core.record import BadRecord, Record
-from core.writing import Format, written
 from tests.core.saved import only_game, records
 
 FIXTURE = Path(__file__).parent / "fixtures" / "format1.json"

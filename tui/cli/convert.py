@@ -6,10 +6,10 @@ from typing import Annotated
 
 import typer
 
+from core.files.reading import entries
+from core.files.writing import Format, written
 from core.games.omok.rules import Omok
-from core.reading import entries
 from core.record import BadRecord, Record
-from core.writing import Format, written
 
 
 def convert(

@@ -13,8 +13,8 @@ import typer
 
 from core.ai.thinking import Control, Progress
 from core.catalog import package_of
+from core.files.reading import read_games
 from core.game import Refusal
-from core.reading import read_games
 from core.record import Record
 from core.text import counted, printable
 from tui import launch

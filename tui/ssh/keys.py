@@ -8,7 +8,7 @@ from pathlib import Path
 
 import asyncssh
 
-from core.decoding import decoded
+from core.files.decoding import decoded
 from core.game import Refusal
 
 SIZE_LIMIT = 1 << 20

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from random import Random
 
-from core.decoding import decoded
+from core.files.decoding import decoded
 from core.game import Refusal
 from core.games.omok.rules import Omok
 from core.grid import Point

@@ -6,10 +6,13 @@ from core.games.chomp.treats import Treat
 from core.grid import Point
 from core.text import listed
 from tui.drawing.canvas import BOLD, SAME, Canvas, Line, Span
+from tui.drawing.color import blend
 from tui.drawing.prose import paragraph
 from tui.drawing.theme import Look
 from tui.games.chomp import art
 from tui.games.grid import GridView, Scale, Window
+
+_LINE_LENGTH = 4
 
 
 class ChompView(GridView[Cookie]):
@@ -69,6 +72,9 @@ class ChompView(GridView[Cookie]):
         if self.steerable and self.my_turn:
             art.shade(canvas, cookie, window, self.cursor, look)
         winning = self.insight.winning if self.aids and isinstance(self.insight, Insight) else ()
+        for number, move in enumerate(self.advice[1:_LINE_LENGTH], 2):
+            if window.shows(cell := cookie.parse(move)):
+                art.mark(canvas, window, cell, str(number), blend(theme.advice, theme.dough, 0.5))
         for cell in filter(window.shows, (*winning, *map(cookie.parse, self.advice[:1]))):
             art.mark(canvas, window, cell, "★" if look.terminal.unicode else "!", theme.advice)
         if self.steerable:

@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core import reading
-from core.decoding import decoded
+from core.files import reading
+from core.files.decoding import decoded
+from core.files.reading import read_games
+from core.files.writing import Format, written
 from core.games.omok.shapes import Stone
-from core.reading import read_games
-from core.writing import Format, written
 from tests.core.saved import WAYS_TO_SAVE, only_error, only_game, read
 
 GAME = {"game": "omok", "players": ["Ada", "Bo"], "moves": ["8,8", "8,9", "7,7"]}

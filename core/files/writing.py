@@ -1,4 +1,4 @@
-"""Writes a game in any format that `core.reading` reads."""
+"""Writes a game in any format that `core.files.reading` reads."""
 
 import json
 from enum import StrEnum

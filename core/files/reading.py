@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from core import json_games
-from core.decoding import decoded
+from core.files import json_games
+from core.files.decoding import decoded
 from core.game import require_range
 from core.games.omok.formats import pos, psq, sgf
 from core.games.omok.formats.transcript import Transcript

@@ -86,13 +86,3 @@ async def test_the_largest_board_scrolls_with_the_cursor_in_a_small_window(pool)
         for corner in (("home", "pageup"), ("end", "pagedown")):
             await ada.press(*corner)
             assert "[" in ada.text
-
-
-async def test_your_move_shows_first_and_enter_is_not_saved_up(pool):
-    async with running(pool, game(Omok(), second="computer:8")) as you:
-        await you.press("enter", "up", "up", "up", "enter")
-        assert you.moves == ["8,8"]
-        assert "Cursor 5,8" in await you.sees("Thinking")
-        await you.press("u")
-        await you.until(lambda: pool.busy == 0)
-        assert you.moves == [] and "Your move" in you.text

@@ -1,10 +1,20 @@
 """Getting about: home, options, help, the palette, and what every game screen does."""
 
+import pytest
+from rich.cells import cell_len
+
 from core.games.chomp.rules import Chomp
+from core.games.mastermind.rules import Mastermind
 from core.games.omok.rules import Omok
 from core.players import Computer, Person
 from tests.support.app import game, running
 from tui.preferences import TOPIC, Preferences
+
+EVERY_GAME = pytest.mark.parametrize(
+    ("rules", "moves"),
+    [(Mastermind(), ["goro", "rrrr"]), (Chomp(), ["7,11"]), (Omok(), ["8,8"])],
+    ids=["mastermind", "chomp", "omok"],
+)
 
 
 async def test_three_keys_reach_the_farthest_board(pool):
@@ -97,24 +107,42 @@ async def test_two_computers_play_a_game_through(pool):
         await you.reads("computer:8 wins")
 
 
-async def test_names_are_text_and_wide_ones_shift_nothing(pool):
-    async with running(pool, game(Omok(), "Ada", "Bo")) as ada:
-        usual = [row[:55] for row in ada.text.split("\n")]
-    async with running(pool, game(Omok(), "[red]x[/]", "오목" * 20)) as ada:
-        assert "[red]x[/]" in ada.text and "오목…" in ada.text.replace("오…", "목…")
-        assert [row[:55] for row in ada.text.split("\n")] == usual
+@EVERY_GAME
+async def test_names_are_text_and_wide_ones_shift_nothing(pool, rules, moves):
+    async def board_and_screen(*names):
+        async with running(pool, game(rules, *names, moves)) as person:
+            board = person.page.query_one("#board").region
+            rows = person.text.split("\n")[board.y : board.bottom]
+            assert max(map(cell_len, person.text.split("\n"))) <= 80
+            return [row[: board.right].rstrip() for row in rows], person.text
+
+    usual, _ = await board_and_screen("Ada", "Bo")
+    board, screen = await board_and_screen("[red]x[/]", "오목" * 20)
+    assert board == usual and "[red]x[/]" in screen and "오목오목" in screen
 
 
-async def test_every_size_draws_and_none_loses_the_game(pool):
-    async with running(pool, game(Omok(), "Ada", "Bo", ["8,8"])) as bo:
-        for size in [(1, 1), (2, 40), (200, 1), (59, 18), (300, 90), (60, 18), (40, 10)]:
+@EVERY_GAME
+async def test_every_size_draws_and_none_loses_the_game(pool, rules, moves):
+    async with running(pool, game(rules, "Ada", "Bo", moves)) as bo:
+        before = bo.text
+        for size in [(1, 1), (2, 40), (200, 1), (59, 18), (200, 60), (60, 18), (40, 10)]:
             await bo.resize(*size)
             await bo.painted()
         await bo.sees("Parlour needs 60x18")
         await bo.press("up", "enter")
         await bo.resize(80, 24)
-        await bo.sees("Cursor 8,8")
-        assert bo.moves == ["8,8"]
+        await bo.until(lambda: bo.text == before)
+
+
+@pytest.mark.parametrize("rules", [Omok(), Chomp(30, 30)], ids=lambda rules: rules.name)
+async def test_your_move_shows_first_enter_is_not_saved_up_and_undo_stops_it(pool, rules):
+    async with running(pool, game(rules, second="computer:8")) as you:
+        await you.press("enter", "up", "up", "up", "enter")
+        (move,) = you.moves
+        assert f"1. {move}" in await you.sees("Thinking")
+        await you.press("u")
+        await you.until(lambda: pool.busy == 0)
+        assert you.moves == [] and "Your move" in you.text
 
 
 async def test_a_rematch_swaps_two_people_and_takes_changed_options(pool):

@@ -193,9 +193,8 @@ def picture(width: int, height: int, look: Look) -> Canvas:
     """A cookie with two bites gone, for the home screen."""
     across, down = (4, 2) if look.sculpted and height >= 11 else (3, 1)
     rows, cols = max(2, (height - 2) // down), max(3, (width - 3) // across)
-    cookie = (
-        Chomp(rows, cols).start(0).play(Point(rows, cols // 2)).play(Point(rows // 2 + 1, cols - 1))
-    )
+    cookie = Chomp(rows, cols).start(0)
+    cookie = cookie.play(Point(rows // 2 + 1, cols - 1)).play(Point(rows, cols // 2))
     left, top = (width - cols * across) // 2, (height - rows * down) // 2
     scale = Scale(across, down, left, top, width - cols * across - left, height - rows * down - top)
     return paint(cookie, Window.whole(scale, rows, cols), look)

@@ -193,7 +193,9 @@ async def main(options):
             ours = await measure(crowd, options)
             move = await crowd.cpu_a_move()
             await crowd.leave()
-            memory = await memory_over_visits(crowd, options.visits)
+        # A fresh server: a leak could hide in the memory that the crowd has given back.
+        with Server(f"{folder}/fresh", *room) as server:
+            memory = await memory_over_visits(Crowd(server, b"quit"), options.visits)
         with Server(folder, command=[sys.executable, "-c", BASELINE]) as server:
             crowd = Crowd(server, b"so far")
             empty = await measure(crowd, options)

@@ -9,6 +9,8 @@ from contextlib import asynccontextmanager
 import asyncssh
 import pytest
 import textual.app
+from textual._styles_cache import StylesCache
+from textual._xterm_parser import XTermParser
 
 from core.ai.pool import Pool
 from core.ai.thinking import Limit
@@ -48,8 +50,16 @@ async def visit(host, command="omok --room elm", key=None, **options):
         "127.0.0.1", host.port, known_hosts=None, client_keys=[key], agent_path=None, config=None
     ) as client:
         process = await client.create_process(command, term_type="xterm-direct", **options)
-        await process.stdout.readuntil("quit")
+        await read_until(process, "quit")
         yield process
+
+
+async def read_until(process, words):
+    sent = ""
+    while words not in sent:
+        more = await asyncio.wait_for(process.stdout.read(1 << 16), 60)
+        assert more, sent
+        sent += more
 
 
 async def until(condition):
@@ -58,19 +68,25 @@ async def until(condition):
             await asyncio.sleep(0.02)
 
 
-def apps():
+def alive(*kinds):
     gc.collect()
-    return [each for each in gc.get_objects() if type(each) is VisitorApp]
+    return [each for each in gc.get_objects() if issubclass(type(each), kinds)]
+
+
+def apps():
+    return alive(VisitorApp)
 
 
 async def test_no_app_outlives_its_visit_or_takes_the_standard_streams(host):
-    streams = sys.stdout, sys.stderr
+    streams, parts = (sys.stdout, sys.stderr), (VisitorApp, XTermParser, StylesCache)
+    before = alive(*parts)
     async with visit(host) as first, visit(host) as second:
         assert len(apps()) == 2
         assert (sys.stdout, sys.stderr) == streams
         first.stdin.write("\x1b[1;1C\r")
         await second.stdout.readuntil("8,9")
-    await until(lambda: not host.lobby.visitors and not host.lobby.rooms and not apps())
+    await until(lambda: not host.lobby.visitors and not host.lobby.rooms)
+    await until(lambda: all(each in before for each in alive(*parts)))
 
 
 async def test_style_sheets_are_parsed_once(host):
@@ -93,6 +109,23 @@ async def test_only_the_variables_that_describe_a_terminal_are_kept(host):
         (door,) = host.doors
         kept = door._visits[0]._channel.get_environment_bytes()
         assert (kept[b"LANG"], b"JUNK" in kept) == (b"ko_KR.UTF-8", False)
+
+
+async def test_a_stalled_watcher_holds_nobody_up_loses_frames_and_catches_up(host):
+    async with visit(host) as ada, visit(host) as bob, visit(host, window=1024) as slow:
+        slow.channel.pause_reading()
+        (far_end,) = (v for v in host._visits if v.visitor is host.lobby.visitors[-1])
+        while not far_end._line.stalled:
+            assert far_end._app
+            slow.stdin.write("\x14")  # Each change of theme redraws everything.
+            await asyncio.sleep(0.02)
+        piled_up = far_end._channel.get_write_buffer_size()
+        ada.stdin.write("12,13\r")
+        await bob.stdout.readuntil("12,13")
+        await until(lambda: far_end._app.page.snapshot.moves)
+        assert far_end._channel.get_write_buffer_size() <= piled_up
+        slow.channel.resume_reading()
+        await read_until(slow, "12,13")
 
 
 async def test_a_client_that_claims_room_and_never_reads_is_cut_off(host, monkeypatch):

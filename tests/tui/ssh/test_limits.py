@@ -1,11 +1,8 @@
 """Visitors get games and nothing else, and only so much of those."""
 
-import asyncio
 import socket
 import subprocess
 
-import asyncssh
-import pyte
 import pytest
 
 from tests.support.hosting import Server, take_turns, wait_for
@@ -116,26 +113,6 @@ def test_a_flood_or_a_long_paste_is_refused_and_others_play_on(server):
     assert b"far more input" in flood.stdout
     ada.press("right")
     ada.until("Cursor 8,10")
-
-
-async def test_a_stalled_watcher_holds_nobody_up_loses_frames_and_catches_up(server):
-    ada = server.visit("Runs", "omok --room stall")
-    ada.until("Waiting")
-    bob = server.visit("Walks", "omok --room stall")
-    bob.until("to move")
-    options = {"known_hosts": None, "client_keys": None, "config": None, "password": ""}
-    async with asyncssh.connect("127.0.0.1", server.port, username="Slow", **options) as client:
-        keys, output, _ = await client.open_session(
-            "omok --room stall", term_type="xterm-direct", term_size=(120, 40), window=1024
-        )
-        await output.read(1)
-        keys.write("\x14" * 12 + "?")  # Each change of theme redraws everything.
-        keys.write("?")
-        await asyncio.to_thread(take_turns, ada, bob, ["2,3", "4,5", "12,13"])
-        screen = pyte.Screen(120, 40)
-        stream = pyte.Stream(screen)
-        while "12,13" not in "".join(screen.display):
-            stream.feed(await output.read(1 << 16))
 
 
 def test_a_crash_closes_one_connection_keeps_its_seat_and_shows_no_details(tmp_path):

@@ -4,7 +4,6 @@ import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations
 from pathlib import Path
 from random import Random
 
@@ -74,7 +73,13 @@ class Plan:
 
     @cached_property
     def pairs(self) -> list[tuple[int, int]]:
-        return list(combinations(range(len(self.entrants)), 2))
+        """Ordered so that all players advance together, and have Black first equally often."""
+        count = len(self.entrants)
+        return [
+            (place, place + gap) if gap % 2 else (place + gap, place)
+            for gap in range(1, count)
+            for place in range(count - gap)
+        ]
 
     @property
     def total(self) -> int:
@@ -123,7 +128,7 @@ def _entrants(argument: str) -> list[Entrant]:
         return _bots_in(player.path)
     if not isinstance(player, Computer):
         agent_for(player, log=print)  # Starts nothing, but refuses a mistyped name now.
-    return [Entrant(printable(argument).strip(), player)]
+    return [Entrant(_label(argument), player)]
 
 
 def _bots_in(folder: Path) -> list[Entrant]:
@@ -137,4 +142,9 @@ def _bots_in(folder: Path) -> list[Entrant]:
         raise Refusal(f"{folder} can't be read: {error.strerror}.") from error
     if not paths:
         raise Refusal(f"There are no bots in {folder}: it has no .py files.")
-    return [Entrant(printable(str(Bot(path))), Bot(path)) for path in paths]
+    return [Entrant(_label(str(Bot(path))), Bot(path)) for path in paths]
+
+
+def _label(argument: str) -> str:
+    """A zip file's names may not be UTF-8. Escaping their bytes keeps two of them apart."""
+    return printable(os.fsencode(argument).decode(errors="backslashreplace")).strip()

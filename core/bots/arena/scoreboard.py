@@ -89,9 +89,10 @@ class Scoreboard:
         return sorted(table, key=lambda row: (-_tenths(row.rating.elo), -row.points))
 
     def against(self, row: Standing, standings: list[Standing]) -> list[float | None]:
-        """A row of the cross table: the points that one player took from each of the others."""
+        """A row of the cross table: the points taken from each player, or None with no game."""
+        taken, given = self._points[row.place], self._points[:, row.place]
         return [
-            None if other.place == row.place else float(self._points[row.place, other.place])
+            float(taken[other.place]) if taken[other.place] or given[other.place] else None
             for other in standings
         ]
 

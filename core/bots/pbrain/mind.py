@@ -37,7 +37,7 @@ _LAST_WORDS_SECONDS = 0.25
 _SAFE_SHARE, _LATENCY = 0.96, 0.008
 _STOPPING_SECONDS = 0.012
 _OVERRUNS_KEPT, _OVERRUN_ROOM = 40, 1.2
-_SHALLOW_DEPTH = 3
+_SHALLOW_DEPTH, _SHALLOW_NODES = 3, 2000
 _SWAP2_MOVES = 3
 
 
@@ -143,12 +143,10 @@ class Mind:
     async def _search(self, board: Board, until: float, answers: list[Decision]) -> None:
         settings = replace(self.settings)
         seed = 0 if settings.max_node else getrandbits(31)
-        shallow = min(_SHALLOW_DEPTH, settings.max_depth or _SHALLOW_DEPTH)
-        for depth in (shallow, settings.max_depth):
+        for limits in (_shallow(settings, board), settings):
             if answers and time.monotonic() >= until:
                 return
-            arguments = (board, until, seed, replace(settings, max_depth=depth))
-            job = Job(_JOBS, "search", arguments)
+            job = Job(_JOBS, "search", (board, until, seed, limits))
             try:
                 answers.append(await self._pool.run(job, engine=_PACKAGE))
             except EngineFailure as failure:
@@ -164,6 +162,13 @@ class Mind:
         await asyncio.wait(waited, timeout=max(0, until - time.monotonic()), return_when=first)
         if self._hurry.done():
             await asyncio.wait([work], timeout=min(_LAST_WORDS_SECONDS, until - time.monotonic()))
+
+
+def _shallow(settings: Settings, board: Board) -> Settings:
+    """The limits of a quick first search. Swap2's decisions heed only a limit on nodes."""
+    if board.black_seat is None:
+        return replace(settings, max_node=min(_SHALLOW_NODES, settings.max_node or _SHALLOW_NODES))
+    return replace(settings, max_depth=min(_SHALLOW_DEPTH, settings.max_depth or _SHALLOW_DEPTH))
 
 
 def _reflex(board: Board) -> Point | Choice:

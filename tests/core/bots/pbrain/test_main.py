@@ -9,8 +9,9 @@ import psutil
 import pytest
 
 from core.ai.compiled import load_engine
+from core.ai.pool import Pool
 from core.bots.pbrain.mind import Mind
-from core.games.omok.rules import Omok
+from core.games.omok.rules import Board, Choice, Omok
 from core.grid import Point
 from core.match import Match
 from core.players import Brain
@@ -98,6 +99,27 @@ async def test_with_no_time_at_all_a_five_is_still_taken():
     board = after("1,1", "2,1", "1,2", "2,2", "1,3", "2,3", "1,4", "2,4")
     assert await mind.moves(board) == [Point(1, 5)]
     await mind.close()
+
+
+async def test_a_swap2_choice_has_a_quick_answer_in_case_the_search_is_late(compiled, monkeypatch):
+    hurry, found, run = asyncio.Future(), [], Pool.run
+
+    async def late_after_one_search(pool, job, **options):
+        if found:
+            hurry.set_result(None)
+            await asyncio.Future()
+        if answer := await run(pool, job, **options):
+            found.append(answer)
+        return answer
+
+    monkeypatch.setattr(Pool, "run", late_after_one_search)
+    mind = Mind(lambda _: None, hurry)
+    mind.settings.timeout_turn = 1_000_000
+    black_is_far_ahead = (Point(8, 8), Point(1, 1), Point(9, 9))
+    moves = await mind.moves(Board(Omok(swap2=True), black_is_far_ahead, black_seat=None))
+    await mind.close()
+    assert moves == [Choice.BLACK]
+    assert found[0].nodes < 5000
 
 
 async def test_it_plays_our_own_seat_through_a_swap2_game_of_renju(compiled, seat):

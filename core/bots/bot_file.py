@@ -17,6 +17,7 @@ START_SECONDS = 10.0
 GRACE_SECONDS = 0.1
 # The runner keeps the time itself, unless the bot is stuck where no other thread can run.
 _STUCK_SECONDS = 2.0
+_COUNTING = 'The answer counts from 1 and the board from 0: "2,3" is board[1][2].'
 _RUNNER = Path(__file__).with_name("bot_runner.py")
 
 
@@ -35,7 +36,7 @@ class BotAgent:
             return Choice.WHITE.value
         self._log.next_move()
         try:
-            return checked(self._name, await self._move(position), position)
+            return checked(self._name, await self._move(position), position, _COUNTING)
         except Exited as exited:
             await self.close()
             raise forfeit("crash", f"{self._name} {exited}", position) from exited

@@ -13,14 +13,14 @@ def forfeit(reason: str, detail: str, board: Board, trace: str = "") -> Forfeit:
     return Forfeit(reason, detail, f"{diagram(board)}\n{trace}".rstrip())
 
 
-def checked(name: str, text: str, board: Board) -> str:
+def checked(name: str, text: str, board: Board, advice: str = "") -> str:
     """The move that `text` names, if the rules allow it."""
     try:
         move = board.parse(text)
         board.play(move)
     except Refusal as refusal:
         detail = f"{name} made an illegal move: {str(refusal).rstrip('.')}"
-        raise forfeit("illegal", detail, board) from refusal
+        raise forfeit("illegal", detail, board, advice) from refusal
     return str(move)
 
 

@@ -83,6 +83,10 @@ async def test_each_fault_forfeits_with_its_cause(bot, body, top, reason, words)
     assert (lost.reason, words in lost.detail) == (reason, True)
 
 
+async def test_a_bot_that_answers_from_zero_is_told_how_points_are_counted(bot):
+    assert "counts from 1" in (await forfeit_of(bot("return '0,0'"))).evidence
+
+
 async def test_a_file_without_the_function_says_so(tmp_path, seat):
     (tmp_path / "empty.py").touch()
     assert (

@@ -16,8 +16,6 @@ from tui.games import face_of
 from tui.plain.lines import Console
 from tui.session import Session
 
-_COMMANDS = "undo, redo, hint, resign, rules or quit"
-
 
 class _Leaving(Exception):
     pass
@@ -42,7 +40,7 @@ class PlainGame:
         self._say("; ".join(f"{seat}: {name}" for seat, name in seats if name))
         self._say(*self._narrator.opening(snapshot.position))
         if snapshot.seats:
-            self._say(f"Instead of a move, you can type {_COMMANDS}.")
+            self._say(f"Instead of a move, you can type {self._commands}.")
         await self._mention_compiler()
         try:
             async for _ in place.updates():
@@ -52,10 +50,17 @@ class PlainGame:
                 if place.snapshot.my_turn:
                     await self._take_turn(place.snapshot)
         except _Leaving:
-            trouble = await place.table.save()
-            self._say("The game was not saved." if trouble else "Saved. To go on: parlour resume")
+            await self._leave()
             return
         self._announce()
+
+    async def _leave(self) -> None:
+        if await self._place.table.save():
+            self._say("The game was not saved.")
+        elif self._is_remote:
+            self._say("Saved. Leaving ends the connection, which forfeits the game.")
+        else:
+            self._say("Saved. To go on: parlour resume")
 
     async def _mention_compiler(self) -> None:
         computes = any(isinstance(player, Computer) for player in self._place.snapshot.players)
@@ -65,6 +70,14 @@ class PlainGame:
             and not await self._session.engines.is_ready(self._game)
         ):
             self._console.remark(announce.compiling(self._place.table.record.seeded))
+
+    @property
+    def _is_remote(self) -> bool:
+        return self._place.snapshot.by_agreement
+
+    @property
+    def _commands(self) -> str:
+        return f"{'' if self._is_remote else 'undo, redo, hint, '}resign, rules or quit"
 
     @property
     def _names(self) -> tuple[str, str]:
@@ -140,6 +153,8 @@ class PlainGame:
         match folded(typed):
             case "quit" | "exit" | "q":
                 raise _Leaving
+            case "undo" | "redo" | "hint" as aid if self._is_remote:
+                raise Refusal(f"There is no {aid} in a game over the network.")
             case "undo":
                 await place.undo()
             case "redo":
@@ -149,13 +164,13 @@ class PlainGame:
             case "hint":
                 await self._hint(asked)
             case "rules" | "help" | "?":
-                self._say(*face_of(self._game).rules, f"You can also type {_COMMANDS}.")
+                self._say(*face_of(self._game).rules, f"You can also type {self._commands}.")
             case _:
                 await place.play(self._narrator.read(asked.position, typed), asked.revision)
 
     async def _hint(self, asked: Snapshot) -> None:
         engines, view = self._session.engines, face_of(self._game).view(asked.position)
-        if asked.by_agreement or not view.takes_advice:
+        if not view.takes_advice:
             raise Refusal("There is no hint here.")
         await self._place.mark_assisted()
         try:

@@ -90,6 +90,18 @@ def test_a_bot_that_crashes_shows_its_traceback_and_hangs_up(start, bare_server,
     assert said.splitlines()[-1].startswith("Opponent wins: ada crashed")
 
 
+def test_a_person_in_lines_is_offered_only_what_the_protocol_has(start, bare_server):
+    client = start("omok-client", "--port", str(bare_server.getsockname()[1]))
+    with bare_server.accept()[0] as connection:
+        connection.sendall(b"WELCOME BLACK\nENTER move\n")
+        said, _ = client.communicate("undo\nhint\nquit\n")
+        assert connection.recv(99) == b""
+    assert "you can type resign, rules or quit." in said
+    assert said.count("in a game over the network") == 2
+    assert "forfeits" in said.splitlines()[-1]
+    assert client.returncode == 0
+
+
 def test_a_port_in_use_gets_one_line(bare_server):
     done = run("omok-server", "--port", bare_server.getsockname()[1])
     assert (done.returncode, done.stderr.count("\n"), "in use" in done.stderr) == (1, 1, True)

@@ -1,5 +1,6 @@
 """The commands that start or resume a game."""
 
+import os
 from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
@@ -136,10 +137,10 @@ def choose_players(given: tuple[str | None, str | None], name: str) -> tuple[Pla
 
 
 def _located(player: Player) -> Player:
-    """A saved game must find its bot again from any folder."""
-    return (
-        replace(player, path=player.path.absolute()) if isinstance(player, Bot | Brain) else player
-    )
+    """A saved game must find its bot again from any folder. Other engines are looked up on PATH."""
+    if isinstance(player, Bot) or (isinstance(player, Brain) and os.path.lexists(player.path)):
+        return replace(player, path=player.path.absolute())
+    return player
 
 
 def start_game(

@@ -8,7 +8,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from tests.core.bots.programs import FIRST_EMPTY, LAST_COLUMN, write_bot
+from tests.core.bots.programs import FIRST_EMPTY, LAST_COLUMN, write_bot, write_brain
 from tests.support.terminal import PARLOUR, parlour, run
 
 PORT = r"127\.0\.0\.1:(\d+)"
@@ -110,3 +110,11 @@ def test_a_port_in_use_gets_one_line(bare_server):
 def test_an_engine_is_refused_a_rule_that_it_cannot_be_told():
     done = run("omok", "--rule", "korean", "--white", "pbrain:pbrain-parlour")
     assert (done.returncode, "korean" in done.stderr) == (2, True)
+
+
+def test_an_engine_on_the_path_can_be_seated_by_its_bare_name(tmp_path, monkeypatch):
+    (tmp_path / "bin").mkdir()
+    write_brain(tmp_path / "bin" / "pbrain-toy")
+    monkeypatch.setenv("PATH", str(tmp_path / "bin"), prepend=":")
+    done = run("omok", "--black", "pbrain:pbrain-toy")
+    assert (done.returncode, "toy plays" in done.stdout) == (0, True), done.stderr

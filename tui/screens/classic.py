@@ -1,6 +1,7 @@
 """A game over the classic protocol, which has no takebacks, draws or rematches."""
 
 from tui.screens.game import GamePage
+from tui.screens.options import OptionsPage
 from tui.widgets.bars import KeyHint
 
 
@@ -11,6 +12,12 @@ class ClassicPage(GamePage):
         self.complaint = f"{self.session.keymap.shown('quit')} quits, and ends the connection."
 
     do_palette = do_back
+
+    async def do_new(self) -> None:
+        self.complaint = "This command plays one game. Run it again for another."
+
+    async def do_settings(self) -> None:
+        await self.parlour.open(OptionsPage(self.session, game=""))
 
     def key_hints(self) -> list[KeyHint]:
         hint = self.key_hint

@@ -72,6 +72,10 @@ def test_a_person_plays_with_the_arrow_keys(bare_server):
         with bare_server.accept()[0] as connection:
             connection.sendall(b"WELCOME WHITE\nVALID_MOVE BLACK,1,1\nENTER move\n")
             terminal.until("Your move")
+            terminal.press("s")
+            assert "Board size" not in terminal.until("ASCII only")
+            terminal.press("escape", "n")
+            terminal.until("This command plays")
             terminal.press("escape", "up", "right", "enter")
             assert connection.recv(99) == b"7,9\n"
         assert terminal.wait() == 1

@@ -114,6 +114,10 @@ class BoardView(Generic[Shown]):
         """A move as people see it."""
         return move
 
+    def is_listed(self, move: str) -> bool:
+        """Whether a move has a place in the move list, whose two columns take turns."""
+        return True
+
     def badge(self, seat: int, look: Look) -> Span:
         """Goes before a player's name."""
         return Span("")

@@ -272,5 +272,6 @@ class GamePage(BoardPage):
         room = height - len(log)
         if not self.view.lists_moves or room < 2:
             return log
-        moves = [Span(self.view.label(played.move), look.theme.text) for played in snapshot.moves]
+        listed = filter(self.view.is_listed, (played.move for played in snapshot.moves))
+        moves = [Span(self.view.label(move), look.theme.text) for move in listed]
         return move_list(moves, width, room, look) + log

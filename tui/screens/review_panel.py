@@ -120,8 +120,11 @@ def course(page: "ReviewPage", width: int, height: int) -> list[Line]:
         return []
     lines = _graph(page, width, half=min((height - 2) // 2, 3 if height >= 16 else 2))
     if page.view.lists_moves and (room := height - len(lines)) >= 3:
-        moves = [_listed(page, index) for index in page.moves]
-        lines += move_list(moves, width, room, page.look, page.current - page.moves.start)
+        listed = [index for index in page.moves if page.view.is_listed(page.match.moves[index])]
+        current = sum(index <= page.current for index in listed) - 1
+        lines += move_list(
+            [_listed(page, index) for index in listed], width, room, page.look, current
+        )
     return lines
 
 

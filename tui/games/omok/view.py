@@ -92,6 +92,9 @@ class OmokView(GridView[Board]):
     def click(self, target: object, x: int, y: int) -> str | None:
         return None if self._choosing else super().click(target, x, y)
 
+    def is_listed(self, move: str) -> bool:
+        return move not in tuple(Choice)
+
     def badge(self, seat: int, look: Look) -> Span:
         if self.position.black_seat is None:
             return Span(" ? ", look.theme.muted)

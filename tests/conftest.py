@@ -1,6 +1,8 @@
 """Keeps every test away from the real home, and Hypothesis repeatable."""
 
 import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -25,6 +27,15 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
 )
 settings.load_profile("quick")
+
+
+def pytest_sessionstart(session):
+    """Compile once, side by side, before several processes each set about it."""
+    if session.config.getoption("numprocesses"):
+        program = "import sys; from core.ai.compiled import load_engine; load_engine(sys.argv[1])"
+        commands = ([sys.executable, "-c", program, package_of(game)] for game in GAMES)
+        for compiler in list(map(subprocess.Popen, commands)):
+            compiler.wait()
 
 
 @pytest.fixture(autouse=True)

@@ -53,8 +53,6 @@ def is_compiled(package: str) -> bool:
 def load_engine(package: str) -> ModuleType:
     """Import a game's engine, compiling it first if need be. That can take most of a minute."""
     name = f"{package}.engine"
-    if name in sys.modules:
-        return importlib.import_module(name)
     folder = folder_for(package)
     if not is_compiled(package):
         from filelock import FileLock

@@ -6,9 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import psutil
-import pytest
 
-from core.ai.compiled import load_engine
 from core.ai.pool import Pool
 from core.bots.pbrain.mind import Mind
 from core.games.omok.rules import Board, Choice, Omok
@@ -21,11 +19,6 @@ from tests.support.terminal import PARLOUR
 PBRAIN = Path(PARLOUR).with_name("pbrain-parlour")
 THEIR_FOUR = "BOARD|3,2,2|2,2,1|4,2,2|9,9,1|5,2,2|0,9,1|6,2,2|DONE"
 QUIET = "BOARD|7,7,1|8,8,2|2,7,1|8,12,2|DONE"
-
-
-@pytest.fixture(scope="module")
-def compiled():
-    load_engine("core.games.omok")
 
 
 class Pipes:
@@ -41,6 +34,10 @@ class Pipes:
         while (reply := self.process.stdout.readline().strip()).startswith("MESSAGE"):
             self.message = reply
         return reply
+
+    def wait_for_engine(self):
+        question = f"INFO timeout_turn 1000000|INFO max_depth 1|{QUIET}"
+        wait_until(lambda: self.ask(question) and "depth" in self.message)
 
 
 @contextmanager
@@ -64,6 +61,7 @@ def test_from_a_cold_cache_the_stand_in_plays_and_a_kill_leaves_nothing(tmp_path
 
 def test_each_limit_is_kept_and_end_cuts_a_search_short(compiled):
     with started() as brain:
+        brain.wait_for_engine()
         brain.ask(f"INFO timeout_turn 1000000|INFO max_depth 2|{QUIET}")
         assert brain.message.split()[1:3] == ["depth", "2"]
         brain.ask(f"INFO max_depth 0|INFO max_node 3000|{QUIET}")
@@ -85,7 +83,7 @@ def test_too_little_memory_for_the_engine_leaves_the_stand_in():
 
 def test_a_frozen_engine_still_gets_a_block_in(compiled):
     with started() as brain:
-        brain.ask(f"INFO timeout_turn 1000000|INFO max_depth 1|{QUIET}")
+        brain.wait_for_engine()
         (worker,) = psutil.Process(brain.process.pid).children()
         worker.suspend()
         assert brain.ask(f"INFO timeout_turn 50|{THEIR_FOUR}") == "7,2"

@@ -50,6 +50,7 @@ def is_compiled(package: str) -> bool:
         return False
 
 
+@cache
 def load_engine(package: str) -> ModuleType:
     """Import a game's engine, compiling it first if need be. That can take most of a minute."""
     name = f"{package}.engine"

@@ -37,12 +37,13 @@ def players(snapshot: Snapshot, view: BoardView[Any], width: int, look: Look) ->
 def _standing(snapshot: Snapshot, view: BoardView[Any], seat: int, look: Look) -> Span:
     theme, player = look.theme, snapshot.players[seat]
     words = [view.tally(seat)]
-    if snapshot.presence[seat] is Presence.AWAY and snapshot.by_agreement:
-        return Span("away", theme.bad, style=BOLD)
+    away = snapshot.presence[seat] is Presence.AWAY and snapshot.by_agreement
     if snapshot.clock:
         left = math.ceil(snapshot.clock.left(seat, time.monotonic()))
-        color = theme.bad if left <= _LOW_ON_TIME_SECONDS else theme.text
-        return Span(f"{words[0]} {left // 60}:{left % 60:02}".strip(), color)
+        color = theme.bad if away or left <= _LOW_ON_TIME_SECONDS else theme.text
+        return Span(f"{'away' if away else words[0]} {left // 60}:{left % 60:02}".strip(), color)
+    if away:
+        return Span("away", theme.bad, style=BOLD)
     if isinstance(player, Computer):
         words.append(f"level {player.level}")
     return Span(next(filter(None, words), ""), theme.muted)
@@ -75,7 +76,8 @@ def state(snapshot: Snapshot, width: int, look: Look) -> list[Line]:
         text = announce.whose_move(names[turn]) if len(snapshot.seats) > 1 else "Your move"
         return paragraph(text, width, theme.accent, BOLD)
     away = snapshot.by_agreement and snapshot.presence[turn] is Presence.AWAY
-    text = f"{names[turn]} is away; the seat is kept" if away else f"{names[turn]} to move"
+    kept = "; the seat is kept" * (not snapshot.remark)  # A remark may say that it isn't.
+    text = f"{names[turn]} is away{kept}" if away else f"{names[turn]} to move"
     return paragraph(text, width, theme.muted)
 
 

@@ -4,22 +4,33 @@ The players swap seats after each round, and whoever solved theirs in fewer move
 """
 
 from core.match import Match
+from core.record import Record
 from core.text import counted
+
+_WALKOVER = 0
+"""The effort of a round that the maker resigned, left or lost on time. No breaker can beat it."""
 
 
 def has_rounds(match: Match) -> bool:
     return match.positions[0].in_setup
 
 
+def has_second_round_to_come(record: Record) -> bool:
+    match = record.match
+    return has_rounds(match) and "earlier" not in record.table and not _is_agreed_drawn(match)
+
+
 def effort(match: Match) -> int | None:
     """The moves that seat 0 needed in a finished round, or None if the secret held."""
     if match.outcome is None or match.outcome.winner != 0:
         return None
-    return len(match.moves) - match.setup_length
+    return _WALKOVER if match.ruling else len(match.moves) - match.setup_length
 
 
 def standing(match: Match, names: tuple[str, str], earlier: list[int | None]) -> str:
     """`earlier` is empty in round 1. In round 2 it holds the effort of who is now in seat 1."""
+    if _is_agreed_drawn(match):
+        return "The contest is drawn."
     if not earlier:
         if match.outcome is None:
             return "Round 1 of 2"
@@ -34,5 +45,12 @@ def standing(match: Match, names: tuple[str, str], earlier: list[int | None]) ->
     return f"{names[winner]} wins the contest and {_took(won)}; {names[1 - winner]} {_took(lost)}."
 
 
+def _is_agreed_drawn(match: Match) -> bool:
+    """A draw is for the whole contest. As one round's result, it would be the breaker's loss."""
+    return match.ruling is not None and match.ruling.winner is None
+
+
 def _took(moves: int | None) -> str:
+    if moves == _WALKOVER:
+        return "had a walkover"
     return "didn't break it" if moves is None else f"took {counted(moves, 'guess', 'guesses')}"

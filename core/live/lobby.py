@@ -131,6 +131,10 @@ class Lobby:
                 "Delete one in History to play another."
             )
 
+    def require_both_players(self, room: Room) -> None:
+        if gone := self._gone(room):
+            raise Refusal(f"{room.players[gone[0]].name} has left for good, and can't answer.")
+
     def left(self, visitor: Visitor, room: Room) -> None:
         self._do(self._put_away(room, visitor))
 
@@ -243,6 +247,8 @@ class _VisitorsPlace(Place):
             self._lobby.left(self._visitor, self._room)
 
     async def offer(self, ask: Ask) -> None:
+        if self.seats:
+            self._lobby.require_both_players(self._room)
         if ask is Ask.REMATCH:
             await self._lobby.require_space(self._visitor)
         await super().offer(ask)

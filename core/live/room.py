@@ -51,8 +51,7 @@ def first_record(name: str, rules: Rules, clock: TimeControl | None) -> Record:
 
 def goes_on(record: Record) -> bool:
     """Whether there is more to play: of this game, or of the contest that it began."""
-    between_rounds = contest.has_rounds(record.match) and "earlier" not in record.table
-    return record.match.outcome is None or between_rounds
+    return record.match.outcome is None or contest.has_second_round_to_come(record)
 
 
 class Room(Table):
@@ -62,6 +61,7 @@ class Room(Table):
         super().__init__(record, store, slot, by_agreement=True)
         self.name: str = record.table["room"]
         self._on_change = on_change
+        self._leaver = ""
 
     @property
     def vacant_seat(self) -> int | None:
@@ -73,15 +73,17 @@ class Room(Table):
         return TimeControl(clock.allowance / 60, round(clock.increment)) if clock else None
 
     def publish(self) -> None:
+        if self._leaver and self.match.outcome is None:
+            self.offer = None
+            self.remark = f"{self._leaver} has left for good, so the game will end shortly."
         super().publish()
         self._on_change()
 
     async def abandon(self, seat: int, after_seconds: float) -> None:
         """End the game for a player who can't come back, if the other has waited."""
         slot, name = self.slot, self.players[seat].name
-        if self.match.outcome is None:
-            self.remark = f"{name} has left for good, so the game will end shortly."
-            self.publish()
+        self._leaver = name
+        self.publish()
         await asyncio.sleep(after_seconds)
         async with self.lock:
             waited = any(1 - seat in viewer.seats for viewer in self.viewers)

@@ -127,7 +127,7 @@ class Table:
         """A rematch, in a slot of its own, with the seats exchanged. The caller holds the lock."""
         first, second = self.record.players
         extras = {key: value for key, value in self.record.table.items() if key != "earlier"}
-        if contest.has_rounds(self.match) and "earlier" not in self.record.table:
+        if contest.has_second_round_to_come(self.record):
             extras["earlier"] = [contest.effort(self.match)]
         owners = self.slot.owners.items()
         self.slot = Slot({owner: seat if seat is None else 1 - seat for owner, seat in owners})

@@ -203,6 +203,36 @@ async def test_fewer_guesses_win_a_contest_even_across_a_restart(parlour, second
     assert await parlour.lobby.latest(parlour.visitor("Ada")) is None
 
 
+async def agree(places, ask):
+    for place in places:
+        await place.offer(ask)
+
+
+@pytest.mark.parametrize("opening", ["", "goro", "goro rrrr rrrr"])
+async def test_a_maker_who_resigns_gives_a_walkover_that_no_guess_beats(parlour, opening):
+    ada, bob = both = await parlour.enter("Ada Bob", Mastermind())
+    await play(both, opening)
+    await bob.resign()
+    assert ada.snapshot.contest == "Round 1: Ada had a walkover. Now swap roles."
+    await agree(both, Ask.REMATCH)
+    await play(both, "bbbb bbbb")
+    assert ada.snapshot.contest == "Ada wins the contest and had a walkover; Bob took 1 guess."
+
+
+@pytest.mark.parametrize("in_round_two", [False, True])
+async def test_an_agreed_draw_draws_the_whole_contest(parlour, in_round_two):
+    ada, _ = both = await parlour.enter("Ada Bob", Mastermind())
+    if in_round_two:
+        await play(both, "goro goro")
+        await agree(both, Ask.REMATCH)
+    await play(both, "bbbb rrrr")
+    await agree(both, Ask.DRAW)
+    assert ada.snapshot.contest == "The contest is drawn."
+    assert await parlour.lobby.latest(parlour.visitor("Ada")) is None
+    await agree(both, Ask.REMATCH)
+    assert ada.snapshot.contest == "Round 1 of 2"
+
+
 async def test_nobody_who_returns_during_the_swap_gets_the_other_seat(parlour):
     ada, bob = await parlour.enter("Ada Bob", Mastermind())
     await play([ada, bob], "goro goro")
@@ -266,6 +296,20 @@ async def test_a_guest_who_leaves_loses_to_whoever_waits(parlour):
     await parlour.drop("gus", guest)
     ended = await bob.until(lambda snapshot: snapshot.outcome)
     assert (ended.outcome.winner, ended.outcome.detail) == (1, "gus left")
+
+
+async def test_whoever_waits_for_a_guest_keeps_being_told_and_can_offer_nothing(parlour):
+    bob, guest = await parlour.enter("Bob gus")
+    await bob.offer(Ask.DRAW)
+    await parlour.drop("gus", guest)
+    await bob.until(lambda snapshot: snapshot.remark)
+    assert bob.snapshot.offer is None
+    await play([bob], "8,8")
+    assert "gus has left for good" in bob.snapshot.remark
+    await bob.resign()
+    assert not bob.snapshot.remark
+    with pytest.raises(Refusal, match="gus has left for good"):
+        await bob.offer(Ask.REMATCH)
 
 
 async def test_guests_leave_a_bounded_trace_and_take_nobody_elses_games(parlour):

@@ -8,6 +8,7 @@ from textual import events
 from textual.driver import Driver
 
 from core.live.place import Place
+from core.live.snapshot import Presence
 from core.record import Record
 from core.storage.hosted import room_of
 from core.storage.store import Entry, Slot
@@ -37,7 +38,10 @@ class VisitorApp(ParlourApp):
     async def _obey(self, command: Command) -> None:
         lobby, visitor = self.session.lobby, self.session.visitor
         if command.rules and command.room:
-            await self.sit(await lobby.enter(visitor, command.room, command.rules, command.clock))
+            place = await lobby.enter(visitor, command.room, command.rules, command.clock)
+            await self.sit(place)
+            if notice := _surprise(place, command):
+                self.tell(notice)
         elif command.rules:
             await self.begin(command.begin(visitor.name), sees_all=command.sees_all)
         elif command.name == "resume":
@@ -116,6 +120,17 @@ class VisitorApp(ParlourApp):
             return
         if (debt := self._line.effort.spend(1)) or self.message_queue_size:
             await asyncio.sleep(debt)
+
+
+def _surprise(place: Place, command: Command) -> str:
+    """How a room differs from what the visitor who named it would expect."""
+    table, clock = place.snapshot, place.snapshot.clock
+    windows = sum(viewer.seats == place.seats for viewer in place.table.viewers)
+    if Presence.VACANT in table.presence and windows > 1:
+        return "This seat is yours already. An opponent needs another SSH key, or none."
+    other_rules = command.rules not in (table.rules, type(table.rules)())
+    other_clock = command.clock not in (None, clock and (clock.allowance / 60, clock.increment))
+    return "This room was opened with other options, and keeps them." * (other_rules or other_clock)
 
 
 def _doing(page: Page) -> str:

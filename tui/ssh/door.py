@@ -21,7 +21,7 @@ FLOOD_BYTES, FLOOD_BYTES_PER_SECOND = 256 * 1024, 8 * 1024
 _UNSENT_BYTES = 4 << 20
 _VISITS_AT_ONCE = 4
 _SECONDS_TO_SAY_GOODBYE = 2
-_FLOODED = "Sorry, that was far more input than this parlour takes. Your games are saved."
+_FLOODED = "Sorry, that was far more input than this parlour takes."
 _PRIVATE = "Sorry, this parlour is private. Ask its host to add your public key.\n"
 _log = logging.getLogger(__name__)
 

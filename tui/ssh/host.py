@@ -14,7 +14,7 @@ from tui.ssh.door import Door
 from tui.ssh.keys import Invited
 from tui.ssh.visit import Visit
 
-_CLOSING = "The parlour is closing. Your games are saved."
+_CLOSING = "The parlour is closing."
 _SECONDS_TO_LEAVE, _SECONDS_TO_HANG_UP = 5, 1
 _LOGINS_AT_ONCE = 200
 

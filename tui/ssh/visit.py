@@ -33,7 +33,7 @@ KEYS_WAITING = 500
 _USUAL_WINDOW = (80, 24)
 _SECONDS_BETWEEN_RESIZES = 0.1
 _NEEDS_TERMINAL = "Parlour needs a terminal. Connect with ssh -t."
-_CRASHED = "Sorry, Parlour crashed. Your games are saved: connect again to carry on."
+_CRASHED = "Sorry, Parlour crashed."
 _USED = (events.Key, events.Paste, events.MouseDown, events.MouseScrollUp, events.MouseScrollDown)
 _ABOUT_THE_TERMINAL = ("COLORTERM", "NO_COLOR", "LANG", "LC_ALL", "LC_CTYPE")
 _log = logging.getLogger(__name__)
@@ -156,7 +156,7 @@ class Visit(SSHServerSession[bytes]):
             self._idle = self._loop.call_later(left, self._watch_idleness)
         else:
             minutes = counted(max(1, round(allowed / 60)), "minute")
-            self.end(f"You were idle for {minutes}, so goodbye for now. Your games are saved.")
+            self.end(f"You were idle for {minutes}, so goodbye for now.")
 
     # The visit itself.
 
@@ -172,7 +172,7 @@ class Visit(SSHServerSession[bytes]):
             self._close([str(refusal)], 1)
         except Exception:
             _log.exception("The visit of %s crashed", self)
-            self._close([_CRASHED], 1)
+            self._close([self._reassuring(_CRASHED)], 1)
 
     async def _stay(self, command: Command) -> list[str]:
         terminal = self._terminal()
@@ -190,7 +190,7 @@ class Visit(SSHServerSession[bytes]):
                 await session.end()
                 why = f": {self._last_words or 'the line dropped'}" * self.visitor.cut_off
                 _log.info("%s leaves after %.0f s%s", self, time.monotonic() - began, why)
-        return [session.farewell, self._last_words]
+        return [session.farewell, self._last_words and self._reassuring(self._last_words)]
 
     async def _show(self, session: VisitorSession, command: Command) -> None:
         app = self._app = VisitorApp(session, command, self._line)
@@ -204,7 +204,7 @@ class Visit(SSHServerSession[bytes]):
             self._app = None
             internals.forget_closed_apps()
         if app.crashed or refusal:
-            raise Refusal(_CRASHED if app.crashed else refusal)
+            raise Refusal(self._reassuring(_CRASHED) if app.crashed else refusal)
 
     async def _narrate(self, session: VisitorSession, command: Command) -> None:
         console = VisitorsConsole(self._line, self._keys)
@@ -221,6 +221,10 @@ class Visit(SSHServerSession[bytes]):
         sent = self._channel.get_environment_bytes().items()
         environment = {name.decode(): value.decode(errors="replace") for name, value in sent}
         return Terminal.detect({**environment, "TERM": self._channel.get_terminal_type() or ""})
+
+    def _reassuring(self, words: str) -> str:
+        """A guest has no way back to their games."""
+        return words + " Your games are saved." * (not self.visitor.is_guest)
 
     def _close(self, lines: list[str], status: int) -> None:
         self._intake.close()

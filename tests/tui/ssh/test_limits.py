@@ -81,7 +81,12 @@ def test_an_idle_visitor_is_shown_out(tmp_path):
         idler = server.visit("Idler", "omok")
         idler.wait()
         assert b"You were idle" in idler.output
+        assert b"games are saved" in idler.output
         assert idler.is_restored()
+        guest = server.visit("Guest", "omok", key=None)
+        guest.wait()
+        assert b"You were idle" in guest.output
+        assert b"games are saved" not in guest.output
 
 
 def test_tables_games_and_names_are_limited(tmp_path):

@@ -49,6 +49,25 @@ def test_mastermind_is_two_rounds_and_the_fewer_guesses_win(server):
         window.until("Kurt wins the contest")
 
 
+def test_a_room_says_when_it_is_not_what_was_asked_for(server):
+    sit_down(server, "omok --room den --size 9 --clock 5+3", "Opens")
+    server.visit("Opens", "omok --room den").until("This seat is yours")
+    for flags in ("--size 19", "--clock 1+0"):
+        server.visit("Differs", f"omok --room den {flags}").until("This room was opened")
+    for flags in ("", "--size 9 --clock 5+3"):
+        agrees = server.visit("Agrees", f"omok --room den {flags}")
+        agrees.until("quit")
+        agrees.press("q")
+        agrees.wait()
+        assert b"This room was opened" not in agrees.output
+
+
+def test_the_clock_of_a_player_who_is_away_stays_in_view(server):
+    goes, stays = sit_down(server, "omok --room hall --clock 5+3", "Goes", "Stays")
+    goes.press("q")
+    stays.until(lambda text: re.search(r"Goes +away [45]:\d\d", text))
+
+
 def test_no_screen_sends_the_secret_to_the_breaker_or_a_watcher(server):
     def was_sent_secret(window):
         letters = re.sub(rb"\x1b\[[0-9;?]*[A-Za-z]|\W", b"", window.output)

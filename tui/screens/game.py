@@ -230,6 +230,7 @@ class GamePage(BoardPage):
             return [*log, hint("back")]
         if snapshot.by_agreement:
             others = [hint("undo", "takeback"), hint("draw"), hint("resign")]
+            others *= Presence.VACANT not in snapshot.presence
         else:
             others = [hint("hint"), hint("undo"), *log, hint("aids"), hint("new"), hint("resign")]
         return [*self.board_hints(), *others, hint("settings"), hint("back")]
@@ -244,7 +245,7 @@ class GamePage(BoardPage):
         return [
             Section(game_panel.players(snapshot, self.view, width, look), urgency=3),
             Section(state, urgency=5),
-            Section(self.view.status(width, look), urgency=2),
+            Section([] if snapshot.outcome else self.view.status(width, look), urgency=2),
             Section(paragraph(asked, width, theme.accent, BOLD), urgency=7),
             Section(self.prompt_lines(width), urgency=8),
             Section(self.coach.lines(width), urgency=4),

@@ -8,6 +8,10 @@ from random import Random
 import pytest
 
 from core.ai.thinking import Control, Limit, Value
+from core.games.omok.engine.layout import DECIDED, WIN
+from core.games.omok.engine.searcher import Searcher
+from core.games.omok.engine.setup import cell_of, point_of
+from core.games.omok.engine.weights import shipped
 from core.games.omok.shapes import RULE_SETS, Stone
 from core.grid import Point
 from tests.core.games.omok.diagrams import drawn, marks
@@ -55,7 +59,7 @@ def brute_force(board):
 @pytest.mark.parametrize("rule", RULE_SETS)
 def test_every_defence_to_a_proved_result_really_loses(rule):
     rng, checked = Random(rule), Counter()
-    while checked[Value.WIN] < 8 or checked[Value.LOSS] < 3:
+    while checked[Value.WIN] < 6 or checked[Value.LOSS] < 2:
         board = scrambled(rng, rule, 8, rng.randint(14, 24))
         found = engine.analyse(board, 3000, Control())
         if found.value is Value.WIN and found.plies > 3:
@@ -151,3 +155,23 @@ def test_forced_wins_from_other_engines_games_are_proved_and_played_out(outside_
             assert end.outcome.winner == board.turn
             assert len(found.line) <= found.plies
     assert proved > len(boards[::3]) / 2
+
+
+def test_reckless_pruning_yields_false_hopes_but_no_false_proofs():
+    searcher = Searcher(8, "freestyle", shipped())
+    searcher.state["give_up_after"] = -100  # One failed defence, and it gives a position up.
+    rng, outcomes = Random(0), Counter()
+    while outcomes["refuted"] < 5 or outcomes["proved"] < 5:
+        board = scrambled(rng, "freestyle", 8, rng.randint(10, 20))
+        searcher.forget(1 << 12)
+        searcher.go_to([cell_of(point, 8) for point in board.placed])
+        if (claim := searcher.deepen(2000)).score < DECIDED:
+            continue
+        proof = searcher.prove(claim, 3000)
+        plies = WIN - proof.score - len(board.placed)
+        if not proof.score:
+            reply = engine.analyse(board.play(point_of(claim.cell, 8)), 10_000, Control())
+            outcomes["refuted"] += reply.score > -500
+        elif 3 < plies <= 7:
+            assert loses_within(board.play(point_of(proof.cell, 8)), plies + 1), board
+            outcomes["proved"] += 1

@@ -22,11 +22,13 @@ def forced_wins():
         boards = [after(row["moves"]) for row in csv.DictReader(file, delimiter="\t")]
     seconds, wrong = [], 0
     for board in boards:
-        start = time.perf_counter()
-        value = engine.think(board, Limit(seconds=1.0), 0, Control()).value
+        # Processor time, which other programs don't eat into. The nodes only end a long search.
+        start = time.process_time()
+        value = engine.analyse(board, 1_500_000, Control()).value
+        took = time.process_time() - start
         wrong += value in (Value.LOSS, Value.DRAW)
-        if value is Value.WIN:
-            seconds.append(time.perf_counter() - start)
+        if value is Value.WIN and took <= 1:
+            seconds.append(took)
     share, median = len(seconds) / len(boards), 1000 * statistics.median(seconds)
     print(
         f"Forced wins: {len(seconds)} of {len(boards)} proved ({share:.0%}, target 90%),", end=" "

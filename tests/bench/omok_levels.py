@@ -6,8 +6,8 @@ import math
 from core.ai.thinking import Control, Limit
 from tests.core.games.omok.engine.positions import after, engine
 
-# A fifteenth of what level 8 gets in a seeded game, which keeps the last match short.
-TOP_LEVEL_NODES = 100_000
+# A thirtieth of what level 8 gets in a seeded game, which keeps the last match short.
+TOP_LEVEL_NODES = 50_000
 
 
 def wins_of(level, games):

@@ -37,7 +37,7 @@ class Musing(NamedTuple):
 
 _BY_EYE = 2
 _MUSINGS = {3: Musing(6, 0, 900), 4: Musing(5, 0, 280), 5: Musing(5, 60, 100)}
-_NODES = {3: 50, 4: 100, 5: 300, 6: 1500, 7: 20_000, FULL_STRENGTH: 1_500_000}
+_NODES = {3: 50, 4: 100, 5: 300, 6: 1000, 7: 5000, FULL_STRENGTH: 1_500_000}
 _USUAL_SECONDS = 2.5
 _FORCED_NODES = 2000
 

@@ -18,8 +18,8 @@ def shown_and_stored(rng):
     with parlour("omok", "--size", 20, "--black", "Ada", "--white", "Bo") as terminal:
         terminal.until("Ada to move")
         terminal.send("".join(f"{point}\r" for point in points))
-        terminal.until(" 1. ")
-        kill_at = time.monotonic() + rng.random() * 0.3
+        terminal.until(lambda text: re.search(r"\d\. \d+,\d", text))
+        kill_at = time.monotonic() + rng.random() * 0.15
         while time.monotonic() < kill_at:
             terminal.read(0.001)
         terminal.process.kill()

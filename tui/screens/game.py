@@ -5,7 +5,7 @@ from functools import partial
 
 from core.game import Refusal
 from core.live.place import Place
-from core.live.snapshot import Ask
+from core.live.snapshot import Ask, Presence
 from core.players import Computer
 from tui import announce
 from tui.drawing.canvas import BOLD, Line, Span

@@ -97,6 +97,8 @@ class Database:
         # With a write-ahead log, a commit survives a kill without waiting for the disk.
         _use_write_ahead_log(connection)
         connection.execute("PRAGMA synchronous = NORMAL")
+        # The system caches the file anyway, and a server's memory shouldn't follow its growth.
+        connection.execute("PRAGMA cache_size = -128")
         # Otherwise salvage would bring deleted games back.
         connection.execute("PRAGMA secure_delete = ON")
         if version < schema.VERSION:

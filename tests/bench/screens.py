@@ -1,11 +1,12 @@
 """The screens' speed: launch, bytes a key, and key to paint while the computer thinks."""
 
 import os
+import re
 import select
 import sys
 import tempfile
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from statistics import median
 
 import psutil
@@ -83,11 +84,38 @@ def key_to_paint(terminal):
     return times
 
 
+def cold_start():
+    with (
+        tempfile.TemporaryDirectory() as cache,
+        parlour("omok", env={"XDG_CACHE_HOME": cache}) as terminal,
+    ):
+        began = time.perf_counter()
+        terminal.until("compiling")
+        terminal.press("enter")
+        terminal.until(lambda text: re.search(r"8,8 +\d+,\d", text))
+        replied = time.perf_counter() - began
+        terminal.until(lambda text: "compiling" not in text)
+    compiled = time.perf_counter() - began
+    print(f"cold cache: a reply {replied:.1f} s after launch, compiled after {compiled:.0f} s")
+
+
+@contextmanager
+def long_think():
+    """Omok just past its quick opening replies. Enter sets level 8 thinking for seconds."""
+    match = Match.start(Omok(), 0, ["8,8", "7,9", "3,3", "13,13", "3,13", "13,3", "12,8", "4,8"])
+    store = Store()
+    store.save(Slot({HOME: 0}), Record(match, ("You", "computer:8")))
+    store.close()
+    with parlour("resume") as terminal:
+        terminal.until("Your move")
+        terminal.press("down")
+        terminal.settle(3)
+        yield terminal
+
+
 def while_thinking():
     idle, busy = [], []
-    with parlour("omok", "--white", "computer:8") as terminal:
-        terminal.until("Your move")
-        terminal.settle(3)
+    with long_think() as terminal:
         for _ in range(4):
             idle += key_to_paint(terminal)
             terminal.press("enter")
@@ -104,8 +132,7 @@ def while_thinking():
 
 def time_to_stop():
     times = []
-    with parlour("omok", "--white", "computer:8") as terminal:
-        terminal.until("Your move")
+    with long_think() as terminal:
         for _ in range(RUNS):
             terminal.press("enter")
             terminal.until("depth")
@@ -163,5 +190,12 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         os.environ.update(XDG_DATA_HOME=folder, XDG_CONFIG_HOME=folder)
         run("doctor")
-        for measure in (launch, bytes_per_key, while_thinking, time_to_stop, many_games):
+        for measure in (
+            launch,
+            bytes_per_key,
+            while_thinking,
+            time_to_stop,
+            cold_start,
+            many_games,
+        ):
             measure()

@@ -16,6 +16,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.hosting import Server
 from tests.support.terminal import PARLOUR, Terminal
 from tui.keys import ACTIONS
 from tui.settings_file import load_keymap
@@ -45,9 +46,8 @@ def folder(compiled, tmp_path, monkeypatch):
     for build in ("new", "old"):
         (work / build).mkdir()
         (work / build / "pbrain-parlour").symlink_to(BIN / "pbrain-parlour")
-    subprocess.run(
-        ["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", work / "friends"], check=True
-    )
+    (work / "pbrain-rapfi").symlink_to(BIN / "pbrain-parlour")
+    (work / "openings.txt").write_text("0,0, 1,1\n")
     monkeypatch.setenv("PATH", f"{BIN}{os.pathsep}{os.environ['PATH']}")
     monkeypatch.chdir(work)
 
@@ -82,6 +82,17 @@ def test_the_classic_clients_meet_at_the_server(folder):
         ):
             one.until("Your move")
             two.until("Omok")
+
+
+def test_each_ssh_command_gets_its_answer(compiled, tmp_path):
+    written = re.findall(
+        r"ssh (?:-t )?-p 2222 HOST([^`\n]*)", (ROOT / "docs/hosting.md").read_text()
+    )
+    assert len(written) > 5
+    with Server(tmp_path) as server:
+        for command in dict.fromkeys(written):
+            visitor = server.visit("Ada", command.strip())
+            visitor.until("The commands" if "help" in command else "q quit")
 
 
 @pytest.mark.parametrize("command", commands("console", "make "))

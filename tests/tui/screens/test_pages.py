@@ -135,7 +135,10 @@ async def test_every_size_draws_and_none_loses_the_game(pool, rules, moves):
 
 
 @pytest.mark.parametrize("rules", [Omok(), Chomp(30, 30)], ids=lambda rules: rules.name)
-async def test_your_move_shows_first_enter_is_not_saved_up_and_undo_stops_it(pool, rules):
+async def test_your_move_shows_first_enter_is_not_saved_up_and_undo_stops_it(
+    pool, rules, monkeypatch
+):
+    monkeypatch.setattr("tui.session._pace", lambda table: 3600)
     async with running(pool, game(rules, second="computer:8")) as you:
         await you.press("enter", "up", "up", "up", "enter")
         (move,) = you.moves

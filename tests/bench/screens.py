@@ -101,8 +101,8 @@ def cold_start():
 
 @contextmanager
 def long_think():
-    """Omok just past its quick opening replies. Enter sets level 8 thinking for seconds."""
-    match = Match.start(Omok(), 0, ["8,8", "7,9", "3,3", "13,13", "3,13", "13,3", "12,8", "4,8"])
+    """Past the quick opening replies, with no win to find: Enter sets level 8 thinking."""
+    match = Match.start(Omok(), 0, ["1,1", "15,15", "1,15", "15,1", "1,8", "15,8", "8,1", "8,15"])
     store = Store()
     store.save(Slot({HOME: 0}), Record(match, ("You", "computer:8")))
     store.close()

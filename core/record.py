@@ -13,7 +13,7 @@ from core.catalog import rules_for
 from core.game import BadRecord as BadRecord
 from core.game import Outcome, Refusal, Rules
 from core.match import RECORDED, Match
-from core.players import Computer, Player
+from core.players import Computer, Player, seated
 from core.text import folded, printable
 
 FORMAT = 1
@@ -60,6 +60,10 @@ class Record:
             started=time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()),
             table={} if seed is None else {"seeded": True},
         )
+
+    @property
+    def seated_players(self) -> tuple[Player, Player]:
+        return seated(self.players[0]), seated(self.players[1])
 
     @property
     def seeded(self) -> bool:

@@ -10,7 +10,6 @@ from textual.driver import Driver
 from textual.screen import Screen
 
 from core.game import Refusal
-from core.players import seated
 from core.record import Record
 from core.storage.store import Entry, Slot
 from tui.keys import Key
@@ -98,7 +97,7 @@ class ParlourApp(App[str]):
     async def begin(self, record: Record, *, sees_all: bool = False) -> None:
         """Open a new game, and remember its options once they have proved to work."""
         await self.play(record, sees_all=sees_all)
-        setup = Setup(record.match.rules, (seated(record.players[0]), seated(record.players[1])))
+        setup = Setup(record.match.rules, record.seated_players)
         await self.session.adopt(self.session.preferences.remembering(setup))
 
     async def resume(self, entry: Entry) -> None:

@@ -62,7 +62,7 @@ class Table:
     @property
     def players(self) -> tuple[Player, Player]:
         """An empty name is a seat that nobody has taken yet."""
-        return seated(self.record.players[0]), seated(self.record.players[1])
+        return self.record.seated_players
 
     def presence(self, seat: int) -> Presence:
         if not self.record.players[seat]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from core.ai.pool import EngineFailure
 from core.coaching import Grade, Verdict
 from core.game import Refusal
-from core.players import Computer, Person, Player, seated
+from core.players import Computer, Person, Player
 from core.record import Record
 from tui import announce
 from tui.drawing.canvas import Line
@@ -25,7 +25,7 @@ class ReviewPage(BoardPage):
         """`seat` is the one that the viewer played, if they played just one."""
         self.match = match = record.match
         super().__init__(session, match.rules.name, match.position)
-        self.players = seated(record.players[0]), seated(record.players[1])
+        self.players = record.seated_players
         self.names = announce.names_of(self.players)
         self.moves = range(match.setup_length, len(match.moves))
         self.verdicts: dict[int, Verdict | None] = {}

@@ -16,16 +16,7 @@ import numpy as np
 from core.ai.jit import stop_flag
 from core.ai.thinking import FULL_STRENGTH, Control, Progress, Value
 from core.games.omok import stand_in
-from core.games.omok.engine.layout import (
-    DECIDED,
-    EMPTY,
-    FLAG_BITS,
-    MAX_TABLE_ENTRIES,
-    NOWHERE,
-    POINTS_PER_LOGIT,
-    SUSPECT,
-    WIN,
-)
+from core.games.omok.engine.layout import DECIDED, MAX_TABLE_ENTRIES, NOWHERE, POINTS_PER_LOGIT, WIN
 from core.games.omok.engine.searcher import MAX_DEPTH, Result, Searcher
 from core.games.omok.engine.setup import cell_of, point_of
 from core.games.omok.engine.weights import shipped
@@ -136,7 +127,7 @@ def examine(
     if abs(found.score) < DECIDED:
         return _described(searcher, board, found, proved=False)
     checked = searcher.prove(found, nodes - searcher.nodes)
-    if checked.score and _loser_can_always_move(searcher, checked.score):
+    if checked.score:
         return _described(searcher, board, checked, proved=True)
     return _described(searcher, board, found._replace(cell=checked.cell), proved=False)
 
@@ -153,16 +144,6 @@ def _nobody_can_win(board: Board) -> bool:
         if start.row + down * (FIVE - 1) in side and start.col + across * (FIVE - 1) in side
     )
     return all(len(set(map(board.stones.get, row)) - {None}) == 2 for row in rows)
-
-
-def _loser_can_always_move(searcher: Searcher, score: int) -> bool:
-    """A player with only forbidden points left has a draw, which threats alone don't foresee."""
-    s, now = searcher.state, len(searcher.cells)
-    loser, plies = (now + (score > 0)) % 2, WIN - abs(score) - now
-    if not s["bans"][loser] or plies <= 2:
-        return True
-    free = (s["stones"] == EMPTY) & (s["flags"] & SUSPECT << FLAG_BITS * loser == 0)
-    return int(np.count_nonzero(free)) > 2 * plies + _PLAY_OUT_POINTS
 
 
 def _described(searcher: Searcher, board: Board, result: Result, proved: bool) -> Analysis:

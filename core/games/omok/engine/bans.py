@@ -1,13 +1,27 @@
 """Forbidden points, checked stone by stone. Only cells flagged SUSPECT come this far.
 
-Every color that has bans needs exactly five to win.
+Every color that has bans needs exactly five to win. A player with only forbidden points has a draw.
 """
 
 import numba
 
 from core.ai.jit import helper, kernel
 from core.games.omok.engine.board import own
-from core.games.omok.engine.layout import BAN_ALL, EMPTY, INT, RAYS, STATE, SUSPECT, State
+from core.games.omok.engine.layout import (
+    BAN_ALL,
+    EMPTY,
+    FLAG_BITS,
+    INT,
+    NEAR,
+    ORIGIN,
+    RAYS,
+    STATE,
+    SUSPECT,
+    State,
+)
+from core.games.omok.engine.vectors import BLOCK
+
+_REFUGES = 4
 
 
 @helper
@@ -73,3 +87,29 @@ def _breaks_ban(s: State, cell: int) -> bool:
 def is_forbidden(s: State, cell: int) -> bool:
     """Whether the player to move may not take the empty `cell`."""
     return s.flags[cell] & SUSPECT * own(s) != 0 and _breaks_ban(s, cell)
+
+
+@helper
+def is_blocked(s: State) -> bool:
+    """Whether the player to move has no allowed move."""
+    for cell in range(ORIGIN, s.end_block * BLOCK):
+        if s.stones[cell] == EMPTY and not is_forbidden(s, cell):
+            return False
+    return True
+
+
+@helper
+def has_refuge(s: State, color: int) -> bool:
+    """Whether `color` is sure of an allowed move after three more stones, one of them its own.
+
+    A point that isn't NEAR has no shape on any line. Enemy stones can't give it one, and one own
+    stone touches one line, which is too little for a ban. Three stones can't fill four such points.
+    """
+    if not s.bans[color]:
+        return True
+    refuges = 0
+    for cell in range(ORIGIN, s.end_block * BLOCK):
+        refuges += s.stones[cell] == EMPTY and not s.flags[cell] >> FLAG_BITS * color & NEAR
+        if refuges == _REFUGES:
+            return True
+    return False

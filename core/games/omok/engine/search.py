@@ -43,7 +43,7 @@ _GO_ON = WIN + 1
 def _without_moving(s: State, depth: int, alpha: int, beta: int) -> int:
     """A score from the table, the network or a run of fours, if one will do. Else _GO_ON."""
     now = int(s.count)
-    # `settle` has seen every win in three, and every loss in two.
+    # `settle` has seen every win in one, and every loss in two.
     if alpha >= WIN - (now + 3):
         return alpha
     if beta <= now + 4 - WIN:

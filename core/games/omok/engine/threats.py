@@ -1,12 +1,13 @@
 """What threats alone decide: immediate wins, forced blocks, and wins by continuous fours.
 
-Every win or loss reported here is certain. A win that isn't reported may still exist.
+Every win or loss reported here is certain. A win that isn't reported may still exist. Where a
+player could run out of allowed moves before a threat comes home, the search has to play it out.
 """
 
 import numpy as np
 
 from core.ai.jit import helper, kernel
-from core.games.omok.engine.bans import is_forbidden
+from core.games.omok.engine.bans import has_refuge, is_blocked, is_forbidden
 from core.games.omok.engine.board import lift, next_with, own, place, theirs
 from core.games.omok.engine.layout import (
     CALM,
@@ -55,13 +56,14 @@ def settle(s: State) -> int:
     if present & FIVE * others:
         block = s.best[now] = next_with(s, FIVE * others, start)
         if next_with(s, FIVE * others, block) or is_forbidden(s, block):
-            return now + 2 - WIN
+            return 0 if s.bans[now & 1] and is_blocked(s) else now + 2 - WIN
         return MUST_BLOCK
-    if present & OPEN_FOUR * mine:
+    if present & OPEN_FOUR * mine and has_refuge(s, ~now & 1):
         s.best[now] = next_with(s, OPEN_FOUR * mine, start)
         return WIN - (now + 3)
     # Blocking one of two fours can turn a forbidden point into a four that may be played.
-    if present & DOUBLE_THREE * mine and not present & (FOUR | SUSPECT) * others:
+    unanswerable = present & DOUBLE_THREE * mine and not present & (FOUR | SUSPECT) * others
+    if unanswerable and has_refuge(s, ~now & 1):
         s.best[now] = next_with(s, DOUBLE_THREE * mine, start)
         return WIN - (now + 5)
     return 0 if now == s.area else UNSETTLED
@@ -117,7 +119,7 @@ def win_by_fours(s: State, last: int, node_limit: int) -> int:
 @helper
 def danger_of(s: State) -> int:
     present, others = s.present[s.count], theirs(s)
-    if present & OPEN_FOUR * others:
+    if present & OPEN_FOUR * others and has_refuge(s, int(s.count & 1)):
         return FACING_OPEN_FOUR
     if present & FOUR_THREE * others:
         return FACING_FOUR_THREE

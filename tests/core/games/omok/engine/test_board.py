@@ -1,5 +1,6 @@
 """The compiled board against the rules, which are the definition."""
 
+from itertools import product
 from random import Random
 
 import numpy as np
@@ -8,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.ai.thinking import Control
-from core.games.omok.engine import layout
+from core.games.omok.engine import layout, patterns
 from core.games.omok.engine.analysis import searcher_at
 from core.games.omok.engine.bans import _breaks_ban
 from core.games.omok.engine.setup import cell_of
@@ -58,6 +59,27 @@ def test_a_four_is_flagged_exactly_where_a_stone_threatens_five(rule):
                     assert bool(flags & layout.OPEN_FOUR) == (ways > 1)
                 seen.add(min(ways, 2))
     assert seen == {0, 1, 2}
+
+
+@pytest.mark.parametrize("law", [RULE_SETS["korean"][0], RULE_SETS["renju"][0]])
+def test_a_refuge_outlasts_any_enemy_stones_and_one_own(law):
+    """The steps of the argument in `has_refuge`, over every line that there is."""
+    views, empty_lines = patterns._views(layout.REACH), 0
+    for left, right in product(views, views):
+        if patterns.shape(left, right, law) != patterns.NOTHING:
+            continue
+        empty_lines += 1
+        for index in range(len(left)):
+            if not left[index]:
+                assert patterns.shape(left[:index], right, law) == patterns.NOTHING
+                assert (
+                    patterns.shape(patterns._with_stone(left, index), right, law) != patterns.FOUL
+                )
+    assert empty_lines > 100
+    for one_shape in set(range(8)) - {patterns.FOUL}:
+        assert not patterns._flags((0, 0, 0, one_shape), law) & layout.SUSPECT
+    for shapes in product(range(8), repeat=4):
+        assert bool(patterns._flags(shapes, law) & layout.NEAR) == any(shapes)
 
 
 @given(st.sampled_from(list(RULE_SETS)), st.integers(7, 20), st.randoms(use_true_random=False))

@@ -8,10 +8,12 @@ from random import Random
 import pytest
 
 from core.ai.thinking import Control, Limit, Value
-from core.games.omok.engine.layout import DECIDED, WIN
-from core.games.omok.engine.searcher import Searcher
+from core.games.omok.engine.analysis import searcher_at
+from core.games.omok.engine.layout import DECIDED, EMPTY, FLAG_BITS, NEAR, NOWHERE, WIN
+from core.games.omok.engine.searcher import Result, Searcher
 from core.games.omok.engine.setup import cell_of, point_of
 from core.games.omok.engine.weights import shipped
+from core.games.omok.rules import Board, Omok
 from core.games.omok.shapes import RULE_SETS, Stone
 from core.grid import Point
 from tests.core.games.omok.diagrams import drawn, marks
@@ -86,6 +88,44 @@ def test_nearly_full_boards_agree_with_brute_force(rule):
         assert found.value is (Value.DRAW, Value.WIN, Value.LOSS)[truth]
         values[found.value] += 1
     assert len(values) > 1
+
+
+@pytest.mark.parametrize(
+    "diagram",
+    [
+        "OOXXOXO XXXOXOX .XOXXXX XOOXOXO XXOOOOX XXO.OOX XOXOOOO",
+        "XXOXXOO XXOOXXO XX.XOXX OOOXOXX OXO..OO XXXXOXO OOOOXOO",
+        "XXOOOXO XOXOXXO XOXXXOO .XXOOXX X.XXOOO X..OOOX OOXOXXO",
+        "OOOOX.X OXOOXXO OXOOXOX XX.XXXO X..OOOX OXOXOOO OX.XXXX",
+        "OX.XXXX OOXOOXX OOOOXXX XOXXOO. XO.OO.X OXXOOXX OXOO.OX",
+        "XOXOOOX XXOOOXX OOX..X. XOX.XX. OOXO.XX OOOXXOO OXXOXOX",
+    ],
+)
+def test_a_threat_is_no_win_if_the_defender_runs_out_of_allowed_moves(diagram):
+    black, white = (marks(diagram, mark, Point(1, 1)) for mark in "XO")
+    placed = [None] * (len(black) + len(white))
+    placed[::2], placed[1::2] = black, white
+    assert brute_force(Board(Omok(7, "renju"), tuple(placed))) == 0
+    # The search itself is asked, as `analyse` would play so few points out in full.
+    searcher = Searcher(7, "renju", shipped())
+    searcher.forget(1 << 12)
+    searcher.go_to([cell_of(point, 7) for point in placed])
+    for hope in (WIN, -WIN):
+        assert searcher.prove(Result(NOWHERE, hope, 1), 20_000).score == 0
+
+
+def test_a_defender_with_no_refuge_can_still_be_proved_to_lose():
+    rng, proved = Random(0), 0
+    while proved < 5:
+        board = scrambled(rng, "korean", 7, rng.randint(14, 20))
+        with searcher_at(board, Control(), 1) as searcher:
+            flags = searcher.state["flags"][searcher.state["stones"] == EMPTY]
+        if sum(flags >> FLAG_BITS * board.color.other & NEAR == 0) >= 4:
+            continue
+        found = engine.analyse(board, 3000, Control())
+        if found.value is Value.WIN and found.plies <= 7:
+            assert loses_within(board.play(found.move), found.plies + 1), board
+            proved += 1
 
 
 def test_a_counter_four_spoils_a_four_three():

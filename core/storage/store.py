@@ -1,6 +1,7 @@
 """What the rest of Parlour asks of the store."""
 
 import asyncio
+import json
 import sqlite3
 import time
 from collections.abc import Callable
@@ -130,17 +131,19 @@ class Store:
         where = " AND ".join(f"{column} = :{column}" for column in filters)
         query = (
             f"SELECT document FROM entries JOIN games USING (id) WHERE {where} "
+            "AND id NOT IN (SELECT value FROM json_each(:unsaved)) "
             "ORDER BY entries.stamp DESC LIMIT :limit OFFSET :offset"
         )
         self._save_again()
-        documents = self._documents(query, {**filters, "limit": limit, "offset": offset})
-        stored = [Entry(each, owner) for each in documents]
         unsaved = [
             entry
-            for entry in self._unsaved_entries(owner) * (offset == 0)
+            for entry in self._unsaved_entries(owner)
             if game in ("", entry.data["game"]) and result in ("", entry.result)
         ]
-        return unsaved + [entry for entry in stored if entry.data["id"] not in self._unsaved]
+        first = unsaved[offset:] if limit < 0 else unsaved[offset : offset + limit]
+        page = {"limit": limit - len(first), "offset": max(0, offset - len(unsaved))}
+        values = {**filters, **page, "unsaved": json.dumps(list(self._unsaved))}
+        return first + [Entry(each, owner) for each in self._documents(query, values)]
 
     def latest_unfinished(self, owner: str) -> Entry | None:
         return next(iter(self.entries(owner, result="unfinished", limit=1)), None)

@@ -97,6 +97,20 @@ def test_a_full_disk_is_reported_and_the_game_catches_up_later(store):
     assert len(saved) == 61 and saved[-1]["moves"] == ["8,8", "9,9"]
 
 
+@pytest.mark.parametrize("limit", [1, 7, 50])
+def test_pages_of_a_full_disk_list_each_game_once(store, limit):
+    early = Slot({HOME: 0})
+    store.save(early, record("8,8"))
+    slots = [early, *(Slot({HOME: 0}) for _ in range(60))]
+    store.database._connection.execute("PRAGMA max_page_count = 1")
+    troubles = [store.save(slot, record("8,8", "9,9")) for slot in slots[1:]]
+    assert "" in troubles and "full" in store.save(early, record("8,8", name="B" * 9000))
+    pages = [store.entries(HOME, limit=limit, offset=start) for start in range(0, 61, limit)]
+    assert max(map(len, pages)) == limit
+    listed = [entry.data["id"] for page in pages for entry in page]
+    assert sorted(listed) == sorted(slot.id for slot in slots)
+
+
 def test_with_nowhere_to_write_games_are_kept_in_memory(tmp_path):
     (tmp_path / "file").touch()
     store = Store(tmp_path / "file" / "parlour.db")

@@ -63,6 +63,8 @@ class Snapshot:
     clock: Clock | None
     contest: str
     """Where a contest of two rounds stands."""
+    round_to_come: bool
+    """Whether the next game is this contest's second round, not a rematch."""
     activity: Activity | None
     remark: str
     """The latest thing that the table or a program had to say."""

@@ -97,6 +97,7 @@ class Table:
             offer=self.offer,
             clock=self.clock,
             contest=self._contest(),
+            round_to_come=self.by_agreement and contest.has_second_round_to_come(self.record),
             activity=self.activity,
             remark=self.remark,
             log=tuple(self.log),

@@ -222,9 +222,9 @@ class GamePage(BoardPage):
         snapshot, hint = self.snapshot, self.key_hint
         log = [hint("log")] * bool(snapshot.log)
         if snapshot.outcome:
-            again = [
-                hint("new", "next round" if "Round 1" in snapshot.contest else "rematch")
-            ] * bool(snapshot.seats or not snapshot.by_agreement)
+            again = [hint("new", "next round" if snapshot.round_to_come else "rematch")] * bool(
+                snapshot.seats or not snapshot.by_agreement
+            )
             return [*again, hint("review"), *log, hint("settings"), hint("back")]
         if not snapshot.seats:
             return [*log, hint("back")]

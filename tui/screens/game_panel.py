@@ -93,7 +93,7 @@ def offer(snapshot: Snapshot, keymap: Keymap) -> str:
     if snapshot.offer is None:
         return ""
     ask, seat = snapshot.offer
-    what = "the next round" if ask is Ask.REMATCH and "Round 1" in snapshot.contest else f"a {ask}"
+    what = "the next round" if ask is Ask.REMATCH and snapshot.round_to_come else f"a {ask}"
     if seat in snapshot.seats:
         return f"You asked for {what}."
     text = f"{snapshot.players[seat].name} asks for {what}."

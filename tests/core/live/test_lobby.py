@@ -199,7 +199,7 @@ async def test_fewer_guesses_win_a_contest_even_across_a_restart(parlour, second
     await ada.offer(Ask.REMATCH)
     await bob.offer(Ask.REMATCH)
     await play([ada, bob], f"bbbb {second_round}")
-    assert ada.snapshot.contest == verdict
+    assert ada.snapshot.contest == verdict and not ada.snapshot.round_to_come
     assert await parlour.lobby.latest(parlour.visitor("Ada")) is None
 
 
@@ -214,6 +214,7 @@ async def test_a_maker_who_resigns_gives_a_walkover_that_no_guess_beats(parlour,
     await play(both, opening)
     await bob.resign()
     assert ada.snapshot.contest == "Round 1: Ada had a walkover. Now swap roles."
+    assert ada.snapshot.round_to_come
     await agree(both, Ask.REMATCH)
     await play(both, "bbbb bbbb")
     assert ada.snapshot.contest == "Ada wins the contest and had a walkover; Bob took 1 guess."

@@ -15,6 +15,7 @@ from core.game import BadOption, Refusal
 from core.games.omok.rules import Omok
 from core.players import Computer
 from core.text import counted, quoted
+from tui.cli.options import Json
 
 if TYPE_CHECKING:
     from core.bots.arena.scoreboard import Scoreboard
@@ -69,7 +70,7 @@ def arena(
         typer.Option(metavar="DIR", help="Keep the tables and games here, and resume from here."),
     ] = None,
     seed: Annotated[int, typer.Option(help="For the computer and --random-openings.")] = 0,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    as_json: Json = False,
 ) -> None:
     """Play Omok programs against each other, and rate them.
 

@@ -18,9 +18,9 @@ from core.record import Record
 from core.storage.database import StoreTrouble
 from core.text import folded, quoted
 from tui import launch
+from tui.cli.options import Json
 from tui.cli.play import Ascii, Plain
 from tui.cli.progress import with_progress
-from tui.cli.stored import Json
 from tui.games import face_of
 from tui.plain.lines import LineReader
 from tui.session import Session

@@ -18,9 +18,9 @@ from core.game import Refusal
 from core.record import Record
 from core.text import counted, printable
 from tui import launch
+from tui.cli.options import Json
 from tui.cli.play import Ascii
 from tui.cli.progress import wait_for_engine, with_progress
-from tui.cli.stored import Json
 
 if TYPE_CHECKING:
     from tui.app import ParlourApp

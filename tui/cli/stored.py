@@ -4,17 +4,13 @@ import json
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Annotated
-
-import typer
 
 from core.catalog import GAMES
 from core.game import Refusal
 from core.stats import Stats, stats_of
 from core.storage.store import HOME, Store
 from core.text import counted
-
-Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+from tui.cli.options import Json
 
 
 @contextmanager

@@ -14,8 +14,8 @@ from core.catalog import GAMES, package_of
 from core.paths import cache_dir, settings_path
 from core.storage.database import StoreTrouble
 from core.storage.store import HOME, Store
+from tui.cli.options import Json
 from tui.cli.progress import wait_for_engine, with_progress
-from tui.cli.stored import Json
 from tui.drawing.terminal import Depth, Terminal
 from tui.settings_file import load_keymap
 

@@ -15,6 +15,7 @@ from core.games.chomp.shapes import Shape, shape_of
 from core.games.chomp.sizes import require_solvable
 from core.games.chomp.stakes import State
 from core.text import counted, folded, listed, quoted
+from tui.cli.options import Json
 from tui.cli.progress import wait_for_engine, with_progress
 from tui.cli.solve.lines import answer_lines
 
@@ -60,7 +61,7 @@ def chomp(
     ] = None,
     rows: Annotated[int | None, typer.Option(help="The cookie's rows.", show_default="10")] = None,
     cols: Annotated[int | None, typer.Option(help="Its columns.", show_default="20")] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Answer in JSON.")] = False,
+    as_json: Json = False,
     fresh: Annotated[bool, typer.Option("--fresh", help="Ignore stored tables.")] = False,
 ) -> None:
     """Say who wins a Chomp position, and list every winning bite."""

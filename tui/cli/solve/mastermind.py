@@ -16,6 +16,7 @@ from core.games.mastermind.pegs import Code, Row
 from core.games.mastermind.rules import GUESSES, Mastermind
 from core.games.mastermind.strategy import MOST_CODES, Strategy
 from core.text import counted, listed, quoted
+from tui.cli.options import Json
 from tui.cli.progress import wait_for_engine, with_progress
 
 EXAMPLES = """Examples:
@@ -48,7 +49,7 @@ def mastermind(
         bool, typer.Option("--strategy", help="Plan every guess, for every secret that fits.")
     ] = False,
     fresh: Annotated[bool, typer.Option("--fresh", help="Ignore the stored book.")] = False,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    as_json: Json = False,
 ) -> None:
     """Find the Mastermind guess that breaks the code soonest on average."""
     rules = Mastermind(pegs, colors, repeats=not no_repeats)

@@ -11,6 +11,7 @@ from core.ai.thinking import Control, Decision
 from core.game import BadOption, Refusal
 from core.games.omok.rules import Board, Omok
 from core.text import counted, folded, listed, quoted
+from tui.cli.options import Json
 from tui.cli.progress import wait_for_engine, with_progress
 from tui.cli.solve.lines import answer_lines
 
@@ -42,7 +43,7 @@ def omok(
     nodes: Annotated[
         int | None, typer.Option(help="Nodes for a position, for the same answer on every run.")
     ] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Answer in JSON.")] = False,
+    as_json: Json = False,
     fresh: Annotated[bool, typer.Option("--fresh", help="Omok has no tables to ignore.")] = False,
 ) -> None:
     """Find the best move in an Omok position, and prove a win or loss if there is one in reach."""

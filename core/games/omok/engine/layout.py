@@ -70,7 +70,7 @@ ENTRY = np.dtype(
         ("depth", "i2"),
         ("move", "u2"),
         ("bound", "u1"),
-        ("strict", "?"),
+        ("doubt", "u1"),
     ]
 )
 

@@ -10,6 +10,7 @@ from core.games.omok.engine.layout import (
     DECIDED,
     FACING_OPEN_FOUR,
     INT,
+    NAT,
     NOWHERE,
     PLY,
     STATE,
@@ -67,6 +68,7 @@ def _without_moving(s: State, depth: int, alpha: int, beta: int) -> int:
         budget = s.fours_budget * (1 + max(depth, 0) // PLY)
         win = win_by_fours(s, NOWHERE, s.nodes + budget)
         if win:
+            s.doubt[now] = 0
             record(s, depth, win, win - 1, win, int(s.best[now]))
             if win >= beta or depth <= 0:
                 return win
@@ -87,11 +89,11 @@ def _bar_for_rivals(s: State, depth: int) -> int:
 
 
 @helper
-def _remembered_move(s: State) -> int:
-    if s.count == s.root and s.best[s.count]:
-        return int(s.best[s.count])
+def _recall(s: State) -> tuple[int, int]:
+    """The move to try first, if any is known, and the doubt that goes with it."""
     entry = entry_for(s, s.key)
-    return int(entry.move) if entry.key == s.key else NOWHERE
+    move, doubt = (int(entry.move), int(entry.doubt)) if entry.key == s.key else (NOWHERE, NAT)
+    return int(s.best[s.count]) if s.count == s.root and s.best[s.count] else move, doubt
 
 
 @kernel(INT(STATE, STOP_FLAG, INT, INT, INT, INT), _nrt=False)
@@ -116,8 +118,8 @@ def search(s: State, stop: StopFlag, depth: int, alpha: int, beta: int, skip: in
     if score != _GO_ON:
         return score
 
-    first, bonus = NOWHERE if skip else _remembered_move(s), 0
-    bar = _bar_for_rivals(s, depth)
+    first, doubt = (NOWHERE, NOWHERE) if skip else _recall(s)
+    bar, bonus = _bar_for_rivals(s, depth), 0
     if first and bar != _GO_ON:
         if search(s, stop, depth // 2, bar - 1, bar, first) < bar:
             bonus = s.singular_bonus
@@ -126,7 +128,10 @@ def search(s: State, stop: StopFlag, depth: int, alpha: int, beta: int, skip: in
 
     danger, main_line, floor = danger_of(s), beta - alpha > 1, alpha
     best, best_move, rank = now + 4 - WIN, NOWHERE, 0
-    list_moves(s)
+    # Listing is the dearest step, and the remembered move often makes it needless.
+    s.doubt[now] = doubt
+    if not first:
+        list_moves(s)
     cell = first or next_move(s, skip)
     while cell:
         reduction = reduction_of(s, rank, depth, alpha, danger, main_line) if rank else 0
@@ -152,6 +157,8 @@ def search(s: State, stop: StopFlag, depth: int, alpha: int, beta: int, skip: in
             best_move = s.best[now] = cell
             if score >= beta:
                 break
+        if cell == first:
+            list_moves(s)
         cell = next_move(s, first | skip)
     if not rank and danger != FACING_OPEN_FOUR:
         return 0  # Every point that is worth a look is forbidden.

@@ -9,6 +9,7 @@ from core.games.omok.engine.layout import DECIDED, PLY, State
 
 AT_LEAST, AT_MOST = 1, 2
 EXACT = AT_LEAST | AT_MOST
+_STRICT = 4
 _KEEP_IF_DEEPER_BY = 2 * PLY
 
 
@@ -20,7 +21,8 @@ def entry_for(s: State, key: int) -> Any:
 @helper
 def is_usable(s: State, entry: Any) -> bool:
     """A strict search takes no win or loss on the word of one that may have skipped moves."""
-    return bool(entry.key == s.key and (entry.strict or not s.strict or abs(entry.score) < DECIDED))
+    trusted = entry.bound & _STRICT or not s.strict or abs(entry.score) < DECIDED
+    return bool(entry.key == s.key and trusted)
 
 
 @helper
@@ -51,4 +53,4 @@ def record(s: State, depth: int, score: int, alpha: int, beta: int, move: int) -
     elif move:
         entry.move = move
     entry.key, entry.score, entry.depth = s.key, score, depth
-    entry.bound, entry.strict = bound, s.strict
+    entry.bound, entry.doubt = bound | _STRICT * s.strict, s.doubt[s.count]

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 class Knob(NamedTuple):
     start: int
+    """Where a new run begins: near where tuning tends to end."""
     nudge: int
     """How far a trial moves it."""
     least: int = 0
@@ -16,36 +17,36 @@ class Knob(NamedTuple):
 
 KNOBS = {
     # The depth that a move uses up.
-    "quiet_step": Knob(100, 15, least=30),
-    "parry_step": Knob(50, 20, least=5),
-    "guard_step": Knob(85, 20, least=20),
-    "four_step": Knob(70, 25, least=10),
-    "step_by_doubt": Knob(15, 15),
+    "quiet_step": Knob(75, 15, least=30),
+    "parry_step": Knob(20, 20, least=5),
+    "guard_step": Knob(70, 20, least=20),
+    "four_step": Knob(45, 25, least=10),
+    "step_by_doubt": Knob(35, 15),
     # The depth that a later move loses on top of that.
-    "reduce_base": Knob(10, 25, least=-200),
-    "reduce_by_gap": Knob(45, 15),
-    "reduce_by_rank": Knob(35, 12),
-    "reduce_in_parry": Knob(0, 30, least=-200),
-    "reduce_when_behind": Knob(10, 10),
-    "spare_main_line": Knob(50, 30),
+    "reduce_base": Knob(-20, 25, least=-200),
+    "reduce_by_gap": Knob(60, 15),
+    "reduce_by_rank": Knob(25, 12),
+    "reduce_in_parry": Knob(25, 30, least=-200),
+    "reduce_when_behind": Knob(50, 10),
+    "spare_main_line": Knob(95, 30),
     # When later moves aren't tried at all.
-    "width_base": Knob(250, 80, least=100),
-    "width_by_depth": Knob(150, 45, least=20),
-    "overdraft": Knob(130, 45, least=-300),
-    "give_up_after": Knob(14, 4, least=4),
+    "width_base": Knob(175, 80, least=100),
+    "width_by_depth": Knob(165, 45, least=20),
+    "overdraft": Knob(0, 45, least=-300),
+    "give_up_after": Knob(16, 4, least=4),
     # When the evaluation is trusted in place of a search.
-    "ahead_base": Knob(40, 30),
+    "ahead_base": Knob(85, 30),
     "ahead_by_depth": Knob(70, 20, least=10),
-    "ahead_in_danger": Knob(60, 40),
-    "behind_base": Knob(150, 60),
-    "behind_by_depth": Knob(130, 35, least=10),
+    "ahead_in_danger": Knob(75, 40),
+    "behind_base": Knob(205, 60),
+    "behind_by_depth": Knob(135, 35, least=10),
     # When one move stands out, and how much deeper it is searched.
-    "singular_depth": Knob(500, 100, least=200),
-    "singular_margin": Knob(90, 30, least=10),
-    "singular_bonus": Knob(70, 25),
-    "table_trust": Knob(50, 35),
-    "counter_bonus": Knob(20, 25),
-    "killer_bonus": Knob(50, 30),
-    "history_weight": Knob(30, 20),
-    "fours_budget": Knob(40, 14, least=6),
+    "singular_depth": Knob(570, 100, least=200),
+    "singular_margin": Knob(30, 30, least=10),
+    "singular_bonus": Knob(40, 25),
+    "table_trust": Knob(55, 35),
+    "counter_bonus": Knob(45, 25),
+    "killer_bonus": Knob(55, 30),
+    "history_weight": Knob(105, 20),
+    "fours_budget": Knob(45, 14, least=6),
 }

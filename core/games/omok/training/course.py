@@ -83,7 +83,7 @@ def run(course: Course, rounds: int) -> Iterator[Round]:
         recent = range(1 + number // 3, number + 1)
         lessons = joined([_lessons(course, n) for n in recent])
         steps = 1 + _PASSES * len(fresh.samples) // BATCH
-        rate = max(0.003, 0.02 / number**0.5)
+        rate = max(0.002, 0.02 / number**0.5)
         learner.fit(lessons, steps, rate, np.random.default_rng([course.seed, number]))
         model = learner.model
         _save(course.folder / "weights.npz", playable(model) | _named(knobs))

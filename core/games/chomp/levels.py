@@ -1,7 +1,7 @@
 """The levels, and how a bite is chosen from what a level knows.
 
 A weak level errs as a person does. It can work out only small leftovers, and on some turns less
-than on others. It knows few patterns, takes greedy bites, and doesn't look far for treats.
+than on others. It knows few patterns, takes greedy bites, and miscounts the treats.
 """
 
 from collections.abc import Callable
@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from random import Random
 from typing import Self
 
-from core.ai.thinking import Control, Decision, Progress, Value
+from core.ai.thinking import FULL_STRENGTH, Control, Decision, Progress, Value
 from core.games.chomp.analysis import Analysis, Gain
 from core.games.chomp.rules import SIDES
 from core.games.chomp.shapes import Shape, has_equal_arms, is_step
@@ -36,6 +36,8 @@ class Style:
     """With no win in sight, it eats up to this share of the cookie."""
     depth: int
     """How many bites ahead it counts treats."""
+    blur: float = 0
+    """The most by which it misjudges where a bite leads, in points for each cell on the cookie."""
     careful: bool = True
     """Whether it checks a bite for a winning reply."""
     lapse: float = 0.5
@@ -61,12 +63,29 @@ STYLES = {
     1: Style(horizon=1, patterns=(), appetite=0.6, depth=1, careful=False, lapse=0),
     2: Style(horizon=3, patterns=(), appetite=0.5, depth=2),
     3: Style(horizon=6, patterns=(has_equal_arms,), appetite=0.4, depth=2),
-    4: Style(horizon=10, patterns=_BOTH, appetite=0.3, depth=3),
-    5: Style(horizon=18, patterns=_BOTH, appetite=0.3, depth=3),
-    6: Style(horizon=34, patterns=_BOTH, appetite=0.25, depth=4),
-    7: Style(horizon=70, patterns=_BOTH, appetite=0.2, depth=5),
+    4: Style(horizon=10, patterns=_BOTH, appetite=0.3, depth=2),
+    5: Style(horizon=18, patterns=_BOTH, appetite=0.3, depth=2),
+    6: Style(horizon=34, patterns=_BOTH, appetite=0.25, depth=2),
+    7: Style(horizon=70, patterns=_BOTH, appetite=0.2, depth=2),
     8: Style(horizon=SIDES[-1] ** 2, patterns=_BOTH, appetite=0.05, depth=8, lapse=0),
 }
+# With treats, a rich first bite often wins. Short sight and miscounting keep the levels apart.
+_HORIZON_AND_BLUR_WITH_TREATS = {
+    1: (1, 1.2),
+    2: (3, 0.44),
+    3: (5, 0.27),
+    4: (7, 0.19),
+    5: (10, 0.14),
+    6: (12, 0.1),
+    7: (15, 0.062),
+}
+
+
+def style_of(level: int, stakes: Stakes) -> Style:
+    if stakes.plain or level == FULL_STRENGTH:
+        return STYLES[level]
+    horizon, blur = _HORIZON_AND_BLUR_WITH_TREATS[level]
+    return replace(STYLES[level], horizon=horizon, blur=blur)
 
 
 def chance(state: State, seed: int) -> Random:
@@ -94,7 +113,7 @@ class Chooser:
         self._sort_by_appetite(moves, sum(state.shape), rng)
         if analysis.stakes.plain:
             return Decision(str(next(filter(self._seems_safe, moves), moves[0]).bite))
-        return self._count_treats(moves)
+        return self._count_treats(moves, sum(state.shape), rng)
 
     def _proved(self, move: Move, value: Value) -> Decision:
         stakes, lead = self.analysis.stakes, self.analysis.final_lead(move.after)
@@ -113,25 +132,29 @@ class Chooser:
         self._rejected += refuted
         return not refuted
 
-    def _count_treats(self, moves: list[Move]) -> Decision:
+    def _count_treats(self, moves: list[Move], cells: int, rng: Random) -> Decision:
         """Look one bite further each time, and keep the choice of the last look that finished."""
+        blur = PER_POINT * self.style.blur * cells
+        errors = {move: round(blur * (2 * rng.random() - 1)) for move in moves}
         decision = Decision(str(moves[0].bite))
         for depth in range(1, self.style.depth + 1):
             self.control.report(Progress(f"depth {depth}"))
-            if (found := self._best_at(depth, moves)) is None:
+            if (found := self._best_at(depth, moves, errors)) is None:
                 break
             best, lead = found
             moves.sort(key=best.__ne__)
             decision = Decision(str(best.bite), score=int(lead / PER_POINT), depth=depth)
         return decision
 
-    def _best_at(self, depth: int, moves: list[Move]) -> tuple[Move, int] | None:
+    def _best_at(
+        self, depth: int, moves: list[Move], errors: dict[Move, int]
+    ) -> tuple[Move, int] | None:
         best, most = None, -UNBOUNDED
         self._rejected = 0
         for move in moves:
-            theirs = self.foresee(move.after, depth - 1, -most)
+            theirs = self.foresee(move.after, depth - 1, errors[move] - most)
             if theirs is None or self.control.stopped:
                 return None
-            if -theirs > most and self._seems_safe(move):
-                best, most = move, -theirs
-        return None if best is None else (best, most)
+            if errors[move] - theirs > most and self._seems_safe(move):
+                best, most = move, errors[move] - theirs
+        return None if best is None else (best, most - errors[best])

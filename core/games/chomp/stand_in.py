@@ -5,7 +5,7 @@ from functools import partial
 
 from core.ai.thinking import Control, Decision, Limit
 from core.games.chomp.analysis import worked_out
-from core.games.chomp.levels import STYLES, UNBOUNDED, Chooser, chance
+from core.games.chomp.levels import UNBOUNDED, Chooser, chance, style_of
 from core.games.chomp.rules import Cookie
 from core.games.chomp.stakes import Stakes, State
 
@@ -14,11 +14,10 @@ _DEPTH = 2
 
 
 def think(position: Cookie, limit: Limit, seed: int, control: Control) -> Decision:
-    state = State.of(position)
+    state, stakes = State.of(position), Stakes.of(position)
     rng = chance(state, seed)
-    style = STYLES[limit.level].on_one_turn(rng)
+    style = style_of(limit.level, stakes).on_one_turn(rng)
     style = replace(style, horizon=min(style.horizon, _HORIZON), depth=min(style.depth, _DEPTH))
-    stakes = Stakes.of(position)
     analysis = style.knowing(stakes, worked_out(stakes))
     chooser = Chooser(analysis, style, partial(_foresee, stakes), control)
     return chooser.decide(state, rng)

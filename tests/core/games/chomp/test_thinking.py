@@ -110,6 +110,18 @@ def test_a_seed_repeats_a_move_whatever_ran_before(engine, treats):
     assert [ask(engine.think, cookie, level, seed=4) for level in range(1, 8)] == first
 
 
+def test_with_treats_higher_levels_win_more(engine):
+    for weaker, stronger in ((1, 4), (4, 7)):
+        wins = 0
+        for seed in range(20):
+            cookie, seat = Chomp(treats=True).start(seed // 2), seed % 2
+            while not cookie.outcome:
+                level = stronger if cookie.turn == seat else weaker
+                cookie = cookie.play(cookie.parse(ask(engine.think, cookie, level, seed).move))
+            wins += cookie.outcome.winner == seat
+        assert wins >= 15, (weaker, stronger)
+
+
 def test_play_varies_with_the_seed(think):
     assert len({ask(think, Chomp().start(0), 4, seed).move for seed in range(12)}) > 5
 

@@ -10,6 +10,7 @@ from typing import TypeVar
 from core.ai.compiled import is_compiled, load_engine
 from core.ai.thinking import Control, Progress
 from core.catalog import package_of
+from core.waiting import as_finished
 
 Result = TypeVar("Result")
 
@@ -53,7 +54,7 @@ def with_progress(title: str, job: Callable[[Control], Result]) -> Result:
         control = Control(report)
         threading.Thread(target=run, args=(control,), daemon=True).start()
         try:
-            return answer.result()
+            return next(as_finished([answer])).result()
         except KeyboardInterrupt:
             control.cancel()
             raise

@@ -1,13 +1,14 @@
 """Runs a plan's games as independent jobs on an executor."""
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import ThreadPoolExecutor
 from queue import SimpleQueue
 
 from core.bots.arena.folder import Folder
 from core.bots.arena.plan import Fixture, Result
 from core.bots.arena.referee import Game, Referee
 from core.bots.arena.scoreboard import Scoreboard
+from core.waiting import as_finished
 
 _LINES_BEFORE_FORFEIT = 10
 
@@ -43,7 +44,7 @@ def run(
     submitted = []
     try:
         submitted = [executor.submit(play, fixture) for fixture in fixtures]
-        for job in as_completed(submitted):
+        for job in as_finished(submitted):
             if played := job.result():
                 scores.add(played[0])
                 report(*played)

@@ -10,7 +10,7 @@ import typer
 
 from core.ai.thinking import Control, Value
 from core.game import Refusal
-from core.games.chomp.rules import SIDES, Chomp, Cookie
+from core.games.chomp.rules import POISON, SIDES, Chomp, Cookie
 from core.games.chomp.shapes import Shape, shape_of
 from core.games.chomp.sizes import require_solvable
 from core.games.chomp.stakes import State
@@ -47,6 +47,8 @@ class Answer(NamedTuple):
             return (
                 f"The player to move wins, by biting {listed(self.winning_moves, 'or')} (proved)."
             )
+        if self.move == str(POISON):
+            return "The player to move loses (proved): only the poison is left."
         return f"The player to move loses (proved). The best try is {self.move}."
 
 

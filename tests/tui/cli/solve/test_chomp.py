@@ -29,6 +29,7 @@ def test_a_readable_answer_lists_every_winning_bite(solve):
     assert "wins, by biting 4,9 or 5,6" in solve("--rows", "8", "--cols", "10")[1]
     assert "wins, by biting 6,5 or 9,4" in solve("--rows", "10", "--cols", "8")[1]
     assert "loses" in solve("5,4")[1]
+    assert "only the poison is left" in solve("1")[1]
 
 
 @pytest.mark.parametrize("words", [["4,4,4"], ["4", "4", "4"], ["[4, 4, 4]"], ["4,4,4,0,0"]])

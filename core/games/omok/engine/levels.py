@@ -4,12 +4,14 @@ Levels 1 and 2 play by eye and overlook lines. Levels 3 to 5 see every threat on
 weigh only a few natural moves, read little and misjudge. Levels 6 to 8 search.
 """
 
+from dataclasses import replace
 from itertools import product
 from random import Random
 from typing import NamedTuple
 
 from core.ai.thinking import FULL_STRENGTH, Control, Decision, Limit, Value
 from core.games.omok import stand_in
+from core.games.omok.clock import Pace
 from core.games.omok.engine import swap2
 from core.games.omok.engine.analysis import (
     LIKELY_WIN,
@@ -42,7 +44,8 @@ _USUAL_SECONDS = 2.5
 _FORCED_NODES = 2000
 
 # So that no one line wins every time, the first replies are picked from among near equals.
-_VARIED_STONES = 3
+# At full strength only the very first is: a tournament's openings are not to be hurried.
+_VARIED_STONES, _VARIED_STONES_AT_FULL_STRENGTH = 3, 1
 _OPENING = Musing(8, 3000, 50)
 
 _MEMORY_BESIDE_THE_TABLE = 200 << 20
@@ -56,8 +59,9 @@ def think(
     control: Control,
     max_depth: int | None = None,
     max_memory: int | None = None,
+    pace: Pace | None = None,
 ) -> Decision:
-    """A Thinker. `max_memory` is in bytes, for the whole process."""
+    """A Thinker. `max_memory` is in bytes, for the whole process. `pace` may end it early."""
     if limit.level <= _BY_EYE:
         return stand_in.think(position, limit, seed, control)
     nodes, seconds = _allowance(limit)
@@ -74,7 +78,7 @@ def think(
         elif musing := _musing(position, limit.level, nodes):
             found = _muse(searcher, position, musing, rng)
         depth = min(max_depth or MAX_DEPTH, MAX_DEPTH)
-        return decision_of(found or examine(searcher, position, nodes, control, depth))
+        return decision_of(found or examine(searcher, position, nodes, control, depth, pace))
 
 
 def decision_of(found: Analysis) -> Decision:
@@ -102,7 +106,8 @@ def _entries_within(max_memory: int | None) -> int:
 
 
 def _musing(board: Board, level: int, nodes: int) -> Musing | None:
-    musing = _MUSINGS.get(level, _OPENING if len(board.placed) <= _VARIED_STONES else None)
+    varied = _VARIED_STONES if level < FULL_STRENGTH else _VARIED_STONES_AT_FULL_STRENGTH
+    musing = _MUSINGS.get(level, _OPENING if len(board.placed) <= varied else None)
     return musing and musing._replace(nodes=min(musing.nodes, nodes // musing.moves))
 
 
@@ -117,7 +122,9 @@ def _muse(searcher: Searcher, board: Board, musing: Musing, rng: Random) -> Anal
         move = rng.choice(_equivalents(board, point_of(cell, searcher.size)))
         found = Analysis((move,), score, depth=reply.depth + plies)
         options.append((score + rng.uniform(-musing.blur, musing.blur), found))
-    return max(options, key=lambda option: option[0])[1] if options else None
+    if not options:
+        return None
+    return replace(max(options, key=lambda option: option[0])[1], nodes=searcher.nodes)
 
 
 def _equivalents(board: Board, move: Point) -> list[Point]:

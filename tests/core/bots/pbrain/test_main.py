@@ -96,6 +96,8 @@ async def test_with_no_time_at_all_a_five_is_still_taken():
     mind.settings.timeout_turn = 1
     board = after("1,1", "2,1", "1,2", "2,2", "1,3", "2,3", "1,4", "2,4")
     assert await mind.moves(board) == [Point(1, 5)]
+    # BOARD need not list the stones in the order played.
+    assert await mind.moves(board.play(Point(9, 9)).play(Point(12, 3))) == [Point(1, 5)]
     await mind.close()
 
 

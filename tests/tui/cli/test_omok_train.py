@@ -1,18 +1,26 @@
+import shutil
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
 
+from core.games.omok.engine.network import evaluate
+from core.games.omok.engine.searcher import Searcher
+from core.games.omok.engine.setup import cell_of
+from core.games.omok.engine.weights import read
+from core.games.omok.training.learning import playable
+from core.grid import Point
 from tui.cli import main
+
+NARROW_RUN = Path(__file__).parents[2] / "fixtures" / "training-1"
 
 
 @pytest.fixture
 def train(monkeypatch, capsys):
-    def run(folder, words):
-        quick = ["--pairs", "2", "--nodes", "100"]
-        monkeypatch.setattr(
-            sys, "argv", ["parlour", "omok-train", str(folder), *quick, *words.split()]
-        )
+    def run(folder, words, quick="--pairs 2 --nodes 100"):
+        arguments = [str(folder), *quick.split(), *words.split()]
+        monkeypatch.setattr(sys, "argv", ["parlour", "omok-train", *arguments])
         with pytest.raises(SystemExit) as stop:
             main()
         return (stop.value.code or 0, *capsys.readouterr())
@@ -42,8 +50,53 @@ def test_a_damaged_run_is_named_and_left_alone(train, tmp_path, content):
     assert "progress.npz is damaged" in err
 
 
+def test_a_run_remembers_its_options_until_they_are_changed(train, tmp_path):
+    train(tmp_path / "whole", "--rounds 2 --seed 5")
+    train(tmp_path / "parts", "--rounds 1 --seed 5")
+    assert "--seed 5 --pairs 2 --nodes 100" in train(tmp_path / "parts", "--rounds 2", quick="")[2]
+    assert same_weights(tmp_path / "whole", tmp_path / "parts")
+    assert "--seed 5 --pairs 3" in train(tmp_path / "parts", "--rounds 3 --pairs 3", quick="")[2]
+
+
+def test_a_finished_run_writes_its_weights_again_and_says_where(train, tmp_path):
+    train(tmp_path / "run", "--rounds 2")
+    (tmp_path / "run" / "weights.npz").rename(tmp_path / "weights.npz")
+    status, out, err = train(tmp_path / "run", "--rounds 1")
+    assert (status, out) == (0, "") and "after 2 rounds are in" in err
+    assert same_weights(tmp_path, tmp_path / "run")
+
+
+def test_weights_from_elsewhere_are_not_replaced(train, tmp_path):
+    (tmp_path / "weights.npz").write_bytes(b"mine")
+    status, _, err = train(tmp_path, "--rounds 1")
+    assert (status, (tmp_path / "weights.npz").read_bytes()) == (1, b"mine")
+    assert "would replace it" in err
+
+
+def test_missing_games_are_named(train, tmp_path):
+    train(tmp_path, "--rounds 1")
+    (tmp_path / "games-1.npz").unlink()
+    status, _, err = train(tmp_path, "--rounds 2")
+    assert status == 1 and "games-1.npz is missing" in err
+
+
+def test_a_run_with_fewer_hidden_units_keeps_its_judgement_and_carries_on(train, tmp_path):
+    def scores(weights):
+        searcher = Searcher(15, "freestyle", weights)
+        for point in (Point(8, 8), Point(7, 9), Point(8, 9), Point(3, 3), Point(8, 10)):
+            searcher.play(cell_of(point, 15))
+            yield evaluate(searcher.state)
+
+    folder, saved = shutil.copytree(NARROW_RUN, tmp_path / "run"), read(NARROW_RUN / "progress.npz")
+    train(folder, "--rounds 1")
+    before = list(scores(saved | playable(saved)))
+    assert list(scores(read(folder / "weights.npz"))) == before and any(before)
+    assert train(folder, "--rounds 2")[1].startswith("Round 2")
+
+
 def test_a_folder_that_cannot_be_made_is_named(train, tmp_path):
     (tmp_path / "file").touch()
     status, _, err = train(tmp_path / "file" / "run", "--rounds 1")
     assert status == 1
     assert "Can't use" in err
+    assert "not a folder" in train(tmp_path / "file", "--rounds 1")[2]

@@ -56,7 +56,7 @@ NAT = 64
 """The unit of logarithms, and so of the network's preferences among moves."""
 ODDS_STEPS, EVEN_ODDS = 6 * NAT, 128
 
-CHANNELS, HIDDEN = 64, 32
+CHANNELS, HIDDEN = 64, 64
 ROLES = 4 * DANGERS
 SPOT_STRIDE = 64
 SPOT_CENTER = MAX_SIZE * SPOT_STRIDE + MAX_SIZE

@@ -35,7 +35,8 @@ def install(s: State, rule: str, weights: Weights) -> None:
     embeddings = np.rint((black[features[:, 0]] + white[features[:, 1]]) * EMBEDDING_SCALE)
     s["embeddings"][: len(features)] = embeddings.clip(-_MAX_EMBEDDING, _MAX_EMBEDDING)
     for name, *_ in HEADS:
-        s[name] = weights[name]
+        s[name] = 0  # Weights may have fewer hidden units than there is room for.
+        s[name][tuple(map(slice, weights[name].shape))] = weights[name]
     install_knobs(s, weights)
 
 

@@ -7,20 +7,17 @@ the network and the search.
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple
-from zipfile import BadZipFile
 
 import numpy as np
 from numpy.typing import NDArray
 
-from core.game import Refusal
 from core.games.omok.engine.searcher import Searcher
 from core.games.omok.engine.tuning import KNOBS
-from core.games.omok.engine.weights import Weights, install_knobs, read
+from core.games.omok.engine.weights import Weights, install_knobs
+from core.games.omok.training.folder import Folder, Standing, named
 from core.games.omok.training.learning import (
     BATCH,
     RULE,
@@ -31,9 +28,9 @@ from core.games.omok.training.learning import (
     playable,
     untrained,
 )
+from core.games.omok.training.recipe import Recipe
 from core.games.omok.training.selfplay import fair_opening, lessons_of, play_game
 
-_PROGRESS = "progress.npz"
 _PAIRS_PER_JOB = 25
 _NUDGES = np.array([knob.nudge for knob in KNOBS.values()])
 _LEAST = np.array([knob.least for knob in KNOBS.values()])
@@ -41,22 +38,6 @@ _KNOB_RATE = 0.07
 _WARM_UP_ROUNDS = 5
 _PASSES = 8
 """How often a position is learned from, over all rounds."""
-
-
-@dataclass(frozen=True)
-class Course:
-    folder: Path
-    seed: int
-    pairs: int
-    """Pairs of games in a round."""
-    nodes: int
-    jobs: int
-
-
-class Standing(NamedTuple):
-    round: int
-    model: Weights
-    knobs: NDArray[Any]
 
 
 class Round(NamedTuple):
@@ -67,82 +48,79 @@ class Round(NamedTuple):
     policy_loss: float
 
 
-def run(course: Course, rounds: int) -> Iterator[Round]:
-    """Carry on to `rounds` rounds. A new run begins knowing nothing."""
-    course.folder.mkdir(parents=True, exist_ok=True)
-    done, model, knobs = _resume(course)
-    for number in range(done + 1, rounds + 1):
+class Course:
+    """The run in a folder, with `changes` to its recipe. A new run begins knowing nothing."""
+
+    def __init__(self, path: Path, changes: dict[str, int], jobs: int) -> None:
+        self.folder, self._jobs = Folder(path), jobs
+        standing = self.folder.standing() or _beginning(Recipe(**changes))
+        self.done, self._model, self._knobs, recipe = standing
+        self.recipe = recipe._replace(**changes)
+
+    def run(self, rounds: int) -> Iterator[Round]:
+        """Carry on to `rounds` rounds."""
+        self.folder.path.mkdir(parents=True, exist_ok=True)
+        if self.done:
+            self._keep_weights()
+        while self.done < rounds:
+            report = self._play_and_learn(self.done + 1)
+            self.done += 1
+            self.folder.keep_standing(Standing(self.done, self._model, self._knobs, self.recipe))
+            self._keep_weights()
+            yield report
+
+    def _keep_weights(self) -> None:
+        # The margins wander about their best values, so their mean is better than the latest.
+        self.folder.keep_weights(playable(self._model) | named(self._knobs.mean(axis=0)))
+
+    def _play_and_learn(self, number: int) -> Round:
+        earlier = [self.folder.lessons(n) for n in range(1 + number // 3, number)]
         # A network that knows nothing learns enough from a few quick games.
         share = min(1.0, number / (_WARM_UP_ROUNDS + 1)) ** 2
-        fresh, pull = _self_play(course, number, playable(model), knobs, share)
+        knobs = self._knobs[-1]
+        fresh, pull = _self_play(
+            self.recipe, number, playable(self._model), knobs, share, self._jobs
+        )
         if share == 1:
             knobs = np.maximum(knobs + _KNOB_RATE / number**0.5 * _NUDGES * pull, _LEAST)
-        _save(course.folder / f"games-{number}.npz", fresh._asdict())
-        learner = Learner(model)
+        self._knobs = np.vstack([self._knobs, knobs])[-1 - len(earlier) :]
+        self.folder.keep_lessons(number, fresh)
+        learner = Learner(self._model)
         _, value_loss, policy_loss = learner.gradient(fresh)
-        recent = range(1 + number // 3, number + 1)
-        lessons = joined([_lessons(course, n) for n in recent])
         steps = 1 + _PASSES * len(fresh.samples) // BATCH
         rate = max(0.002, 0.02 / number**0.5)
-        learner.fit(lessons, steps, rate, np.random.default_rng([course.seed, number]))
-        model = learner.model
-        _save(course.folder / "weights.npz", playable(model) | _named(knobs))
-        progress = {**model, **_named(knobs), "round": number}
-        _save(course.folder / _PROGRESS, progress)
-        yield Round(number, len(fresh.samples), value_loss, policy_loss)
+        rng = np.random.default_rng([self.recipe.seed, number])
+        learner.fit(joined([*earlier, fresh]), steps, rate, rng)
+        self._model = learner.model
+        return Round(number, len(fresh.samples), value_loss, policy_loss)
 
 
-def _resume(course: Course) -> Standing:
-    if not (course.folder / _PROGRESS).exists():
-        knobs = np.array([float(knob.start) for knob in KNOBS.values()])
-        return Standing(0, untrained(np.random.default_rng(course.seed)), knobs)
-    saved = _read(course.folder / _PROGRESS, "round", *KNOBS)
-    model = {name: values for name, values in saved.items() if values.ndim}
-    return Standing(int(saved["round"]), model, np.array([saved[name] for name in KNOBS]))
-
-
-def _read(path: Path, *names: str) -> Weights:
-    with suppress(ValueError, EOFError, TypeError, BadZipFile):
-        if set(names) <= (arrays := read(path)).keys():
-            return arrays
-    raise Refusal(f"{path} is damaged, or wasn't written by training.")
-
-
-def _lessons(course: Course, number: int) -> Lessons:
-    return Lessons(**_read(course.folder / f"games-{number}.npz", *Lessons._fields))
-
-
-def _named(knobs: NDArray[Any]) -> Weights:
-    return dict(zip(KNOBS, knobs, strict=True))
-
-
-def _save(path: Path, arrays: dict[str, Any]) -> None:
-    partial = path.with_name("partial.npz")
-    np.savez(partial, **arrays)
-    partial.replace(path)
+def _beginning(recipe: Recipe) -> Standing:
+    knobs = np.array([[float(knob.start) for knob in KNOBS.values()]])
+    return Standing(0, untrained(np.random.default_rng(recipe.seed)), knobs, recipe)
 
 
 def _self_play(
-    course: Course, number: int, network: Weights, knobs: NDArray[Any], share: float
+    recipe: Recipe, number: int, network: Weights, knobs: NDArray[Any], share: float, jobs: int
 ) -> tuple[Lessons, NDArray[Any]]:
     """A round's lessons, and for each margin the games won by raising it less those lost."""
-    pairs = max(1, round(course.pairs * share**0.5))
-    nodes = max(100, round(course.nodes * share))
+    pairs = max(1, round(recipe.pairs * share**0.5))
+    nodes = max(100, round(recipe.nodes * share))
 
     def play_pairs(first: int) -> tuple[Lessons, NDArray[Any]]:
-        up, down = (Searcher(SIZE, RULE, network | _named(knobs)) for _ in range(2))
+        up, down = (Searcher(SIZE, RULE, network | named(knobs)) for _ in range(2))
         lessons, pull = [], np.zeros(len(KNOBS))
         for pair in range(first, min(first + _PAIRS_PER_JOB, pairs)):
-            rng = Random(f"{course.seed} {number} {pair}")
+            rng = Random(f"{recipe.seed} {number} {pair}")
             signs = np.array([rng.choice((-1, 1)) for _ in KNOBS])
-            install_knobs(up.state, _named(knobs + signs * _NUDGES))
-            install_knobs(down.state, _named(knobs - signs * _NUDGES))
+            install_knobs(up.state, named(knobs + signs * _NUDGES))
+            install_knobs(down.state, named(knobs - signs * _NUDGES))
             opening = fair_opening(up, rng)
             games = play_game(up, down, opening, nodes), play_game(down, up, opening, nodes)
             pull += signs * 2 * (games[0].black_score - games[1].black_score)
             lessons += [lessons_of(game, up, nodes, rng) for game in games]
         return joined(lessons), pull
 
-    with ThreadPoolExecutor(course.jobs) as executor:
+    with ThreadPoolExecutor(jobs) as executor:
         results = list(executor.map(play_pairs, range(0, pairs, _PAIRS_PER_JOB)))
     return joined([lessons for lessons, _ in results]), np.sum([pull for _, pull in results], 0)

@@ -74,6 +74,15 @@ def untrained(rng: np.random.Generator) -> Weights:
     return {name: values.astype(np.float32) for name, values in model.items()}
 
 
+def widened(saved: Weights) -> Weights:
+    """A saved model in today's size. Hidden units that it lacks join with no say at first."""
+    model = untrained(np.random.default_rng(0))
+    model["value_weights"][:] = 0
+    for name, values in model.items():
+        values[tuple(map(slice, saved[name].shape))] = saved[name]
+    return model
+
+
 def playable(model: Weights) -> Weights:
     """The model as the engine takes it."""
     features = model["features"] + model["kinds"][:, _KIND_OF_FEATURE]

@@ -5,7 +5,7 @@ from core.games.omok.engine.analysis import searcher_at
 from core.games.omok.engine.searcher import NO_LIMIT
 from core.games.omok.rules import Board, Omok
 
-_DEPTH = 10
+_DEPTH = 12
 _TABLE_ENTRIES = 1 << 18
 _OPENINGS = (
     (Omok(), "4,4 5,6 3,8 7,5"),

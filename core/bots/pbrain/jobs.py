@@ -5,7 +5,6 @@ import time
 from core.ai.thinking import Control, Decision, Limit
 from core.bots.gomocup import RULE_CODES
 from core.bots.pbrain.session import Settings
-from core.games.omok.clock import Pace
 from core.games.omok.engine import think
 from core.games.omok.rules import Board, Omok
 
@@ -18,14 +17,8 @@ def warm_up(control: Control) -> None:
         think(Omok(rule=rule).start(0), Limit(nodes=1), 0, control)
 
 
-def search(
-    board: Board, until: float, share: float | None, seed: int, settings: Settings, control: Control
-) -> Decision:
-    """`until` is on the monotonic clock, which all processes share.
-
-    `share` is a move's fair part of the match clock, if there is one.
-    """
+def search(board: Board, until: float, seed: int, settings: Settings, control: Control) -> Decision:
+    """`until` is on the monotonic clock, which all processes share."""
     seconds = max(_LEAST_SECONDS, until - time.monotonic())
     limit = Limit(seconds=seconds, nodes=settings.max_node or None)
-    pace = None if share is None else Pace(share)
-    return think(board, limit, seed, control, settings.max_depth, settings.max_memory, pace)
+    return think(board, limit, seed, control, settings.max_depth, settings.max_memory)

@@ -20,7 +20,7 @@ from core.ai.worker import Job
 from core.bots.pbrain.session import Settings
 from core.catalog import package_of
 from core.games.omok import stand_in
-from core.games.omok.clock import fair_share, move_budget
+from core.games.omok.clock import move_budget
 from core.games.omok.rules import Board, Choice, Omok
 from core.games.omok.shapes import DIRECTIONS
 from core.grid import Point
@@ -89,29 +89,19 @@ class Mind:
             self.settings.time_left = max(1, self.settings.time_left - round(spent * 1000))
         return moves
 
-    def _time_left(self) -> float | None:
-        settings = self.settings
-        if settings.time_left or (settings.timeout_match and settings.time_left == 0):
-            return settings.time_left / 1000
-        if settings.timeout_match:
-            return max(0, settings.timeout_match / 1000 - self._spent)
-        return None
-
-    def _fair_share(self, board: Board) -> float | None:
-        left = self._time_left()
-        return None if left is None else fair_share(board, left)
-
     def _allowance(self, board: Board) -> tuple[float, float]:
-        """The most seconds to search for, and the seconds after which any answer must do."""
-        turn, left = self.settings.timeout_turn / 1000, self._time_left()
+        """The seconds to search for, and the seconds after which any answer must do."""
+        settings, left = self.settings, None
+        if settings.time_left or (settings.timeout_match and settings.time_left == 0):
+            left = settings.time_left / 1000
+        elif settings.timeout_match:
+            left = max(0, settings.timeout_match / 1000 - self._spent)
+        turn = settings.timeout_turn / 1000
         limit = min(turn or _FASTEST_SECONDS, float("inf") if left is None else left / 2)
         allowed = limit * _SAFE_SHARE - _LATENCY
         # On a busy machine it is better to stop sooner than to lose the whole search.
         margin = max(_STOPPING_SECONDS, min(_OVERRUN_ROOM * max(self._overruns), allowed / 2))
-        budget = min(move_budget(board, turn, left) or 0, allowed - margin)
-        if board.black_seat is None and left is not None:
-            budget = min(budget, fair_share(board, left))  # Swap2 uses all that it is given.
-        return budget, allowed
+        return min(move_budget(board, turn, left) or 0, allowed - margin), allowed
 
     def _load(self) -> None:
         async def load(pool: Pool) -> None:
@@ -156,7 +146,7 @@ class Mind:
         for limits in (_shallow(settings, board), settings):
             if answers and time.monotonic() >= until:
                 return
-            job = Job(_JOBS, "search", (board, until, self._fair_share(board), seed, limits))
+            job = Job(_JOBS, "search", (board, until, seed, limits))
             try:
                 answers.append(await self._pool.run(job, engine=_PACKAGE))
             except EngineFailure as failure:

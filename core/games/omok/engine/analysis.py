@@ -16,7 +16,6 @@ import numpy as np
 from core.ai.jit import stop_flag
 from core.ai.thinking import FULL_STRENGTH, Control, Progress, Value
 from core.games.omok import stand_in
-from core.games.omok.clock import Pace
 from core.games.omok.engine.layout import DECIDED, MAX_TABLE_ENTRIES, NOWHERE, POINTS_PER_LOGIT, WIN
 from core.games.omok.engine.searcher import MAX_DEPTH, Result, Searcher
 from core.games.omok.engine.setup import cell_of, point_of
@@ -103,19 +102,13 @@ def searcher_at(
 
 
 def examine(
-    searcher: Searcher,
-    board: Board,
-    nodes: int,
-    control: Control,
-    max_depth: int = MAX_DEPTH,
-    pace: Pace | None = None,
+    searcher: Searcher, board: Board, nodes: int, control: Control, max_depth: int = MAX_DEPTH
 ) -> Analysis:
     """Find the best move, and try to prove a win or loss if one turns up."""
 
-    def go_deeper(found: Result) -> bool:
-        if found.depth >= _REPORT_FROM_DEPTH:
-            control.report(Progress(f"depth {found.depth}"))
-        return pace is None or pace.wants_more(found.cell, found.score)
+    def report(depth: int) -> None:
+        if depth >= _REPORT_FROM_DEPTH:
+            control.report(Progress(f"depth {depth}"))
 
     if not board.placed:
         searcher.play(cell_of(board.rules.center, searcher.size))
@@ -130,12 +123,10 @@ def examine(
         return _described(searcher, board, exact, proved=True)
     if _nobody_can_win(board):
         return _described(searcher, board, Result(NOWHERE, 0, 0), proved=True)
-    found = searcher.deepen(nodes - searcher.nodes, max_depth, go_deeper)
+    found = searcher.deepen(nodes - searcher.nodes, max_depth, report)
     if abs(found.score) < DECIDED:
         return _described(searcher, board, found, proved=False)
-    checked = searcher.prove(
-        found, nodes - searcher.nodes, go_on=lambda: not pace or pace.has_time()
-    )
+    checked = searcher.prove(found, nodes - searcher.nodes)
     if checked.score:
         return _described(searcher, board, checked, proved=True)
     return _described(searcher, board, found._replace(cell=checked.cell), proved=False)

@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 from core.ai.thinking import FULL_STRENGTH, Control, Decision, Limit, Value
 from core.games.omok import stand_in
-from core.games.omok.clock import Pace
 from core.games.omok.engine import swap2
 from core.games.omok.engine.analysis import (
     LIKELY_WIN,
@@ -59,9 +58,8 @@ def think(
     control: Control,
     max_depth: int | None = None,
     max_memory: int | None = None,
-    pace: Pace | None = None,
 ) -> Decision:
-    """A Thinker. `max_memory` is in bytes, for the whole process. `pace` may end it early."""
+    """A Thinker. `max_memory` is in bytes, for the whole process."""
     if limit.level <= _BY_EYE:
         return stand_in.think(position, limit, seed, control)
     nodes, seconds = _allowance(limit)
@@ -78,7 +76,7 @@ def think(
         elif musing := _musing(position, limit.level, nodes):
             found = _muse(searcher, position, musing, rng)
         depth = min(max_depth or MAX_DEPTH, MAX_DEPTH)
-        return decision_of(found or examine(searcher, position, nodes, control, depth, pace))
+        return decision_of(found or examine(searcher, position, nodes, control, depth))
 
 
 def decision_of(found: Analysis) -> Decision:

@@ -104,15 +104,9 @@ class Searcher:
         return int(entry["move"]) if entry["key"] == s["key"] else NOWHERE
 
     def deepen(
-        self,
-        nodes: int,
-        max_depth: int = MAX_DEPTH,
-        go_on: Callable[[Result], bool] = lambda _: True,
+        self, nodes: int, max_depth: int = MAX_DEPTH, report: Callable[[int], None] | None = None
     ) -> Result:
-        """The best move that `nodes` more nodes can find. A win or loss is likely, not proved.
-
-        `go_on` hears what each depth found.
-        """
+        """The best move that `nodes` more nodes can find. A win or loss is likely, not proved."""
         self._begin(nodes, strict=False)
         score, reached, decided_for = settle(self.state), 0, 0
         if score not in (UNSETTLED, MUST_BLOCK):
@@ -123,8 +117,8 @@ class Searcher:
             if not finished:
                 break
             reached = depth
-            if not go_on(Result(self._best(), score, depth)):
-                break
+            if report:
+                report(depth)
             decided_for = decided_for + 1 if abs(score) > DECIDED else 0
             if decided_for == 1 and score > 0:
                 # A shorter win is worth a look, but most of what is left is for the proof.
@@ -134,13 +128,7 @@ class Searcher:
                 break
         return Result(self._best(), score, reached)
 
-    def prove(
-        self,
-        claim: Result,
-        nodes: int,
-        bar: int = DECIDED,
-        go_on: Callable[[], bool] = lambda: True,
-    ) -> Result:
+    def prove(self, claim: Result, nodes: int, bar: int = DECIDED) -> Result:
         """Check a win or loss against every defence: that its score lies beyond `bar`.
 
         Failing that, the score is 0, and the move is one that may hold a lost position after all.
@@ -155,8 +143,6 @@ class Searcher:
                 break
             if score > bar if winning else score < -bar:
                 return Result(self._best() if winning else claim.cell, score, depth)
-            if not go_on():
-                break
         return Result(self._best(), 0, claim.depth)
 
     def play_out(self, nodes: int) -> Result | None:

@@ -8,7 +8,7 @@ import pytest
 
 from core.ai.thinking import Control, Limit
 from core.games.omok import stand_in
-from core.games.omok.clock import Pace, move_budget, patience
+from core.games.omok.clock import move_budget
 from core.games.omok.engine.analysis import _idle
 from core.games.omok.rules import Choice, Omok
 from core.games.omok.shapes import RULE_SETS
@@ -150,21 +150,7 @@ def test_a_match_clock_never_runs_out():
     assert 0 < left < 0.5
     assert move_budget(board, None, None) is None
     assert move_budget(board, 0, None) == 0
-
-
-def test_a_move_in_doubt_gets_more_of_the_clock():
-    steady = patience([(1, 0)] * 6)
-    changed_early, changed_late = ([(1, 0)] * n + [(2, 0)] * (6 - n) for n in (1, 5))
-    assert steady < patience(changed_early) < patience(changed_late)
-    assert patience([(1, 10 * n) for n in range(6)]) < steady < 1
-    assert patience([(1, -10 * n) for n in range(6)]) > steady
-
-
-def test_a_pace_ends_a_search_early_or_leaves_it_alone():
-    def depth(pace):
-        return engine.think(after(MIDDLE_GAME), Limit(nodes=20_000), 0, Control(), pace=pace).depth
-
-    assert depth(Pace(0)) == 1 < depth(Pace(3600)) == depth(None)
+    assert 0.9 < move_budget(board, None, 2.0, increment=1.0) < 1
 
 
 def test_a_second_process_loads_the_compiled_engine_and_searches_alike():

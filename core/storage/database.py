@@ -110,7 +110,10 @@ class Database:
         memory = _connect(":memory:")
         for mode in () if self.too_new else ("mode=ro", "immutable=1"):
             uri = f"{self.path.absolute().as_uri()}?{mode}"
-            with suppress(sqlite3.Error), closing(sqlite3.connect(uri, 0, uri=True)) as file:
+            with (
+                suppress(sqlite3.Error),
+                closing(sqlite3.connect(uri, timeout=0, uri=True)) as file,
+            ):
                 if file.execute("PRAGMA user_version").fetchone()[0] == schema.VERSION:
                     file.backup(memory)
                     break
@@ -132,7 +135,7 @@ class Database:
 
 def _connect(name: str) -> sqlite3.Connection:
     return sqlite3.connect(
-        name, _WAIT_FOR_LOCK_SECONDS, isolation_level=None, check_same_thread=False
+        name, timeout=_WAIT_FOR_LOCK_SECONDS, isolation_level=None, check_same_thread=False
     )
 
 

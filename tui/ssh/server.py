@@ -90,6 +90,7 @@ async def listen(
             # A small packet could unpack into a flood.
             compression_algs=["none"],
             login_timeout=0,  # The door has its own, with a message.
+            max_startups=None,  # Likewise: this one drops logins at random, and says nothing.
             keepalive_interval=_KEEPALIVE_SECONDS,
             backlog=512,
         )

@@ -2,6 +2,7 @@
 
 import socket
 import subprocess
+from contextlib import ExitStack
 
 import pytest
 
@@ -147,3 +148,10 @@ def test_a_store_that_cannot_be_written_is_named_to_the_host_alone(tmp_path):
         assert b"parlour.db" not in ada.output
         assert b"/" not in ada.output
         wait_for(lambda: "parlour.db" in server.log)
+
+
+def test_logins_that_arrive_together_are_all_greeted(tmp_path):
+    with Server(tmp_path) as server, ExitStack() as lines:
+        address = ("127.0.0.1", server.port)
+        crowd = [lines.enter_context(socket.create_connection(address, 90)) for _ in range(50)]
+        assert {line.recv(len(b"SSH-2.0-Parlour")) for line in crowd} == {b"SSH-2.0-Parlour"}

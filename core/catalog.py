@@ -2,18 +2,18 @@
 
 Beside its rules, a game's package holds modules that only worker processes import:
 
-- `engine.think` and `stand_in.think`, as `core.ai.thinking.Thinker` describes;
-- `coach` and `puzzles`, as `core.coaching` describes.
+- `engine.think` and `stand_in.think`, as `core.workers.thinking.Thinker` describes;
+- `coach` and `puzzles`, as `core.learning.coaching` describes.
 """
 
 from collections.abc import Mapping
 from dataclasses import fields
 
-from core.game import BadOption, Rules
 from core.games.chomp.rules import Chomp
 from core.games.mastermind.rules import Mastermind
 from core.games.omok.rules import Omok
-from core.text import listed, quoted
+from core.model.game import BadOption, Rules
+from core.model.text import listed, quoted
 
 GAMES: dict[str, type[Rules]] = {game.name: game for game in (Mastermind, Chomp, Omok)}
 

@@ -8,10 +8,10 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from core.ai.compiled import is_compiled, load_engine
-from core.ai.pool import Pool
 from core.catalog import GAMES, package_of
 from core.storage.store import Store
+from core.workers.compiled import is_compiled, load_engine
+from core.workers.pool import Pool
 
 ROOT = Path(__file__).parent.parent
 
@@ -32,7 +32,9 @@ settings.load_profile("quick")
 def pytest_sessionstart(session):
     """Compile once, side by side, before several processes each set about it."""
     if session.config.getoption("numprocesses"):
-        program = "import sys; from core.ai.compiled import load_engine; load_engine(sys.argv[1])"
+        program = (
+            "import sys; from core.workers.compiled import load_engine; load_engine(sys.argv[1])"
+        )
         commands = ([sys.executable, "-c", program, package_of(game)] for game in GAMES)
         for compiler in list(map(subprocess.Popen, commands)):
             compiler.wait()

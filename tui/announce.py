@@ -1,7 +1,7 @@
 """Players and results in words, for the screens and for plain play."""
 
-from core.game import Outcome
-from core.players import Computer, Player
+from core.model.game import Outcome
+from core.model.players import Computer, Player
 from tui.preferences import DEFAULT_NAME
 
 

@@ -9,8 +9,8 @@ from textual.app import App
 from textual.driver import Driver
 from textual.screen import Screen
 
-from core.game import Refusal
-from core.record import Record
+from core.model.game import Refusal
+from core.model.record import Record
 from core.storage.store import Entry, Slot
 from tui.keys import Key
 from tui.preferences import Setup

@@ -7,17 +7,17 @@ from contextlib import asynccontextmanager
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from core.bots.classic.client import Client
-from core.bots.classic.server import Server
+from core.games.omok.protocols.classic.client import Client
+from core.games.omok.protocols.classic.server import Server
 from core.games.omok.rules import Omok
 from core.games.omok.shapes import Stone
 from core.live.place import Place
 from core.live.seating import keep_playing, make_agent
 from core.live.table import Table
-from core.players import Person, Player
-from core.record import Record
+from core.model.players import Person, Player
+from core.model.record import Record
+from core.model.text import printable
 from core.storage.store import Slot
-from core.text import printable
 from tui import announce, launch
 from tui.games import face_of
 from tui.plain.game import PlainGame

@@ -4,7 +4,7 @@ import logging
 from contextlib import suppress
 from pathlib import Path
 
-from core.paths import cache_dir
+from core.storage.paths import cache_dir
 
 _SIZE_LIMIT = 1 << 20
 

@@ -9,12 +9,12 @@ from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from core.ai.engines import Engines
-from core.ai.pool import Pool
-from core.game import Refusal
-from core.paths import settings_path
+from core.model.game import Refusal
 from core.storage.database import StoreTrouble
+from core.storage.paths import settings_path
 from core.storage.store import HOME, Store
+from core.workers.engines import Engines
+from core.workers.pool import Pool
 from tui.crash import Crashed
 from tui.drawing.terminal import Terminal
 from tui.keys import Keymap

@@ -4,8 +4,8 @@ from dataclasses import asdict, dataclass, field, fields, replace
 from typing import Any, NamedTuple
 
 from core.catalog import GAMES, rules_for
-from core.game import Refusal, Rules
-from core.players import Computer, Person, Player, parse_player
+from core.model.game import Refusal, Rules
+from core.model.players import Computer, Person, Player, parse_player
 from tui.drawing.terminal import Depth, Terminal
 from tui.drawing.theme import THEMES, Look
 

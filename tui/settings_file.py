@@ -7,7 +7,7 @@ from pathlib import Path
 
 from core.files.decoding import decoded
 from core.games.mastermind.pegs import INITIALS
-from core.text import printable, quoted
+from core.model.text import printable, quoted
 from tui.keys import ACTIONS, Keymap
 
 SIZE_LIMIT = 64 * 1024

@@ -1,1 +1,1 @@
-"""Omok players that are other programs, the protocols that they speak, and the arena."""
+"""Players that are other people's programs, each in a process of its own."""

@@ -8,9 +8,9 @@ from typing import Any
 
 from core.bots.child import Child, Exited, Log, cleaned
 from core.bots.evidence import checked, forfeit
-from core.game import Position
 from core.games.omok.rules import Board, Choice
-from core.players import Bot
+from core.model.game import Position
+from core.model.players import Bot
 
 USUAL_SECONDS = 10.0
 START_SECONDS = 10.0

@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
-from core.text import printable
+from core.model.text import printable
 
 LOG_LINES_PER_MOVE = 200
 LOG_LINE_LENGTH = 500

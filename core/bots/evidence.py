@@ -1,9 +1,9 @@
 """What a program's author is shown when it forfeits."""
 
-from core.agents import Forfeit
-from core.game import Refusal
 from core.games.omok.rules import Board
-from core.grid import Point
+from core.model.agents import Forfeit
+from core.model.game import Refusal
+from core.model.grid import Point
 
 _MARKS = {None: ".", 0: "X", 1: "O"}
 

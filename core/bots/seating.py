@@ -6,14 +6,14 @@ import sysconfig
 from collections.abc import Callable
 from pathlib import Path
 
-from core.agents import Agent
 from core.bots.bot_file import BotAgent
-from core.bots.brain import BrainAgent
 from core.bots.child import Log
-from core.bots.gomocup import RULE_CODES
-from core.game import BadOption, Refusal, Rules
+from core.games.omok.protocols.brain import BrainAgent
+from core.games.omok.protocols.gomocup import RULE_CODES
 from core.games.omok.rules import Omok
-from core.players import Bot, Brain
+from core.model.agents import Agent
+from core.model.game import BadOption, Refusal, Rules
+from core.model.players import Bot, Brain
 
 
 def agent_for(

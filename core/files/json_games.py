@@ -11,8 +11,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
-from core.record import BadRecord
-from core.text import quoted
+from core.model.record import BadRecord
+from core.model.text import quoted
 
 MAX_NESTING = 32
 

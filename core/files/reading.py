@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 
 from core.files import json_games
 from core.files.decoding import decoded
-from core.game import require_range
 from core.games.omok.formats import pos, psq, sgf
 from core.games.omok.formats.transcript import Transcript
 from core.games.omok.rules import SIZES, Omok
-from core.record import BadRecord, Record, player_name
-from core.text import printable
+from core.model.game import require_range
+from core.model.record import BadRecord, Record, player_name
+from core.model.text import printable
 
 MAX_BYTES = 16 * 2**20
 MAX_GAMES = 100_000

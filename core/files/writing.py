@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from core.games.omok.formats import pos, psq, sgf
 from core.games.omok.formats.transcript import Transcript
-from core.record import Record
+from core.model.record import Record
 
 
 class Format(StrEnum):

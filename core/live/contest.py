@@ -3,9 +3,9 @@
 The players swap seats after each round, and whoever solved theirs in fewer moves wins.
 """
 
-from core.match import Match
-from core.record import Record
-from core.text import counted
+from core.model.match import Match
+from core.model.record import Record
+from core.model.text import counted
 
 _WALKOVER = 0
 """The effort of a round that the maker resigned, left or lost on time. No breaker can beat it."""

@@ -11,18 +11,18 @@ from contextlib import suppress
 from random import choice, randrange
 from typing import Any
 
-from core.game import Refusal, Rules
 from core.live.limits import Limits
 from core.live.place import Place
 from core.live.room import Room, TimeControl, first_record, goes_on
 from core.live.snapshot import Ask
 from core.live.visitor import Visitor
-from core.players import Person
-from core.record import Record
+from core.model.game import Refusal, Rules
+from core.model.players import Person
+from core.model.record import Record
+from core.model.text import counted, quoted
 from core.storage.database import StoreTrouble
 from core.storage.hosted import GUEST, HostStore, room_of
 from core.storage.store import Entry, Slot
-from core.text import counted, quoted
 
 _WOODS = ("ash", "birch", "cedar", "elm", "hazel", "larch", "maple", "oak", "rowan", "yew")
 

@@ -4,10 +4,10 @@ import asyncio
 from collections.abc import AsyncIterator, Callable, Iterable
 from dataclasses import replace
 
-from core.game import Outcome, Refusal
 from core.live.snapshot import Ask, Offer, Presence, Snapshot
 from core.live.table import Table
-from core.match import Match
+from core.model.game import Outcome, Refusal
+from core.model.match import Match
 
 
 class Place:

@@ -6,13 +6,13 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
-from core.game import BadOption, Outcome, Rules
 from core.live import contest
 from core.live.table import Table
-from core.players import Person
-from core.record import Record
+from core.model.game import BadOption, Outcome, Rules
+from core.model.players import Person
+from core.model.record import Record
+from core.model.text import quoted
 from core.storage.store import Slot, Store
-from core.text import quoted
 
 _MINUTES, _INCREMENTS = range(1, 181), range(181)
 

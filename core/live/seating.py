@@ -4,14 +4,14 @@ import asyncio
 import time
 from collections.abc import Callable
 
-from core.agents import Agent, Forfeit
-from core.ai.computer import ComputerAgent
-from core.ai.engines import Engines
-from core.ai.thinking import Limit
 from core.live.place import Place
 from core.live.snapshot import Activity, Snapshot
 from core.live.table import Table
-from core.players import Bot, Brain, Computer, Person, require_can_play
+from core.model.agents import Agent, Forfeit
+from core.model.players import Bot, Brain, Computer, Person, require_can_play
+from core.workers.computer import ComputerAgent
+from core.workers.engines import Engines
+from core.workers.thinking import Limit
 
 
 def people_at(table: Table) -> list[int]:

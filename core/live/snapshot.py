@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from core.game import Outcome, Position, Rules
 from core.live.clock import Clock
-from core.players import Player
+from core.model.game import Outcome, Position, Rules
+from core.model.players import Player
 
 
 class Played(NamedTuple):

@@ -12,13 +12,13 @@ from collections.abc import Coroutine
 from dataclasses import replace
 from typing import Any, Protocol
 
-from core.game import Outcome
 from core.live import contest
 from core.live.clock import Clock
 from core.live.snapshot import Activity, Offer, Played, Presence, Snapshot
-from core.match import Match
-from core.players import Person, Player, seated
-from core.record import Record
+from core.model.game import Outcome
+from core.model.match import Match
+from core.model.players import Person, Player, seated
+from core.model.record import Record
 from core.storage.store import Slot, Store
 
 LOG_LINES = 200

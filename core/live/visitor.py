@@ -3,10 +3,10 @@
 import unicodedata
 from dataclasses import dataclass
 
-from core.game import BadOption
-from core.players import Computer, Person, Player, parse_player
+from core.model.game import BadOption
+from core.model.players import Computer, Person, Player, parse_player
+from core.model.text import folded, printable
 from core.storage.hosted import GUEST
-from core.text import folded, printable
 
 NAME_LIMIT = 20
 _RESERVED = ("you", "open seat")

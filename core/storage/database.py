@@ -7,9 +7,9 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import TypeVar
 
-from core.game import Refusal
+from core.model.game import Refusal
+from core.model.text import counted
 from core.storage import salvage, schema
-from core.text import counted
 
 Result = TypeVar("Result")
 

@@ -5,7 +5,7 @@ import sqlite3
 import time
 from pathlib import Path
 
-from core.record import Record
+from core.model.record import Record
 from core.storage.store import Entry, Slot, Store
 
 GUEST = "guest:"

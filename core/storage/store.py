@@ -10,10 +10,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import ParamSpec, TypeVar
 
-from core.paths import data_dir
-from core.record import Record, new_id
+from core.model.record import Record, new_id
 from core.storage import schema
 from core.storage.database import Database, StoreTrouble
+from core.storage.paths import data_dir
 from core.storage.schema import Document
 
 HOME = "home"

@@ -9,11 +9,11 @@ from collections import defaultdict
 from math import sqrt
 from random import Random
 
-from core.ai.compiled import load_engine
-from core.ai.thinking import Control, Limit
 from core.games.chomp.rules import Chomp
 from core.games.chomp.shapes import shape_of
-from core.players import LEVELS
+from core.model.players import LEVELS
+from core.workers.compiled import load_engine
+from core.workers.thinking import Control, Limit
 
 slowest = defaultdict(float)
 

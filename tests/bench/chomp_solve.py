@@ -13,9 +13,9 @@ import tempfile
 import time
 from pathlib import Path
 
-from core.ai.compiled import load_engine
-from core.ai.thinking import Control
 from core.games.chomp.sizes import Box
+from core.workers.compiled import load_engine
+from core.workers.thinking import Control
 
 BASELINE = Path(__file__).parents[3] / "shared" / "baselines" / "chomp_sieve.c"
 BOXES = [Box(10, 20), Box(13, 16), Box(15, 15)]

@@ -12,11 +12,11 @@ import sys
 import time
 from random import Random
 
-from core.ai.compiled import load_engine
-from core.ai.thinking import Control, Limit
 from core.games.mastermind.codeset import all_codes
 from core.games.mastermind.pegs import Row, shape
 from core.games.mastermind.rules import BREAKER, Mastermind
+from core.workers.compiled import load_engine
+from core.workers.thinking import Control, Limit
 from tests.core.games.mastermind import brute_force as brute
 
 engine = load_engine("core.games.mastermind")

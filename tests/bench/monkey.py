@@ -6,7 +6,7 @@ import sys
 import tempfile
 from collections import Counter
 
-from core.ai.pool import Pool
+from core.workers.pool import Pool
 from tests.support.monkey import run_monkey
 
 PRESSES_PER_VISIT = 2500

@@ -8,7 +8,7 @@ import statistics
 import time
 from pathlib import Path
 
-from core.ai.thinking import Control, Limit, Value
+from core.workers.thinking import Control, Limit, Value
 from tests.core.games.omok.engine.positions import after, engine
 
 FORCED_WINS = Path(__file__).parents[3] / "shared" / "data" / "forced-wins.tsv"

@@ -3,7 +3,7 @@
 import argparse
 import math
 
-from core.ai.thinking import Control, Limit
+from core.workers.thinking import Control, Limit
 from tests.core.games.omok.engine.positions import after, engine
 
 # A thirtieth of what level 8 gets in a seeded game, which keeps the last match short.

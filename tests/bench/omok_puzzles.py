@@ -13,8 +13,8 @@ from contextlib import suppress
 from datetime import date, timedelta
 from statistics import mean
 
-from core.ai.thinking import Control
 from core.games.omok.puzzles import daily
+from core.workers.thinking import Control
 from tests.core.games.omok.puzzle_checks import check, check_against_every_reply, shape_of
 
 if __name__ == "__main__":

@@ -12,8 +12,8 @@ from statistics import median
 import psutil
 
 from core.games.omok.rules import Omok
-from core.match import Match
-from core.record import Record
+from core.model.match import Match
+from core.model.record import Record
 from core.storage.store import HOME, Slot, Store
 from tests.support.terminal import PARLOUR, Terminal, parlour, run
 from tui.drawing.color import channels

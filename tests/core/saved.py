@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 
 from core.catalog import Chomp, Mastermind, Omok
 from core.files.reading import STDIN, read_games
-from core.game import Outcome
 from core.games.omok.shapes import RULE_SETS
-from core.match import Match
-from core.record import Record, player_name
+from core.model.game import Outcome
+from core.model.match import Match
+from core.model.record import Record, player_name
 
 WAYS_TO_SAVE = {
     "BOM": lambda text: codecs.BOM_UTF8 + text.encode(),

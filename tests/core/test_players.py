@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.game import BadOption
-from core.players import Bot, Brain, Computer, Person, parse_player, seated
+from core.model.game import BadOption
+from core.model.players import Bot, Brain, Computer, Person, parse_player, seated
 
 
 @pytest.mark.parametrize(

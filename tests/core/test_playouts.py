@@ -8,14 +8,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.game import IllegalMove, Refusal
 from core.games.chomp.rules import Chomp
 from core.games.mastermind.rules import Mastermind
 from core.games.omok.rules import Omok
 from core.games.omok.shapes import RULE_SETS
-from core.match import Match
-from core.record import Record
-from core.text import printable
+from core.model.game import IllegalMove, Refusal
+from core.model.match import Match
+from core.model.record import Record
+from core.model.text import printable
 
 RULES = st.one_of(
     st.builds(Mastermind, st.integers(2, 8), st.integers(2, 10), st.integers(1, 20)),

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from core.catalog import Chomp, Mastermind, Omok
 from core.files.reading import read_games
 from core.files.writing import Format, written
-from core.game import Refusal
-from core.match import Match
-from core.record import BadRecord, Record
+from core.model.game import Refusal
+from core.model.match import Match
+from core.model.record import BadRecord, Record
 from tests.core.saved import only_game, records
 
 FIXTURE = Path(__file__).parent / "fixtures" / "format1.json"

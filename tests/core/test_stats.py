@@ -1,11 +1,11 @@
 import pytest
 
-from core.game import Outcome
 from core.games.mastermind.rules import Mastermind
 from core.games.omok.rules import Omok
-from core.match import Match
-from core.record import Record
-from core.stats import par, stats_of
+from core.learning.stats import par, stats_of
+from core.model.game import Outcome
+from core.model.match import Match
+from core.model.record import Record
 from core.storage.store import HOME, Slot
 
 

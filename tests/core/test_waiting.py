@@ -5,7 +5,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 
 import pytest
 
-from core.waiting import as_finished
+from core.workers.waiting import as_finished
 from tests.core.bots.programs import wait_until
 
 

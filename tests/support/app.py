@@ -9,10 +9,10 @@ from textual import events
 from textual.driver import Driver
 from textual.geometry import Size
 
-from core.ai.engines import Engines
-from core.players import parse_player
-from core.record import Record
+from core.model.players import parse_player
+from core.model.record import Record
 from core.storage.store import Store
+from core.workers.engines import Engines
 from tests.support.terminal import KEYS
 from tui.app import ParlourApp
 from tui.drawing.terminal import Terminal

@@ -4,8 +4,8 @@ import os
 import time
 from pathlib import Path
 
-from core.ai.thinking import Progress
-from core.game import Refusal
+from core.model.game import Refusal
+from core.workers.thinking import Progress
 
 
 def pid(control):

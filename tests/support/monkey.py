@@ -3,7 +3,7 @@
 from collections import Counter
 from random import Random
 
-from core.record import Record
+from core.model.record import Record
 from tests.support.app import running
 from tests.support.terminal import KEYS
 from tui.screens.game import GamePage

@@ -2,11 +2,11 @@
 
 import pytest
 
-from core.ai.engines import Engines
-from core.ai.pool import Pool
 from core.games.chomp.rules import Chomp
 from core.games.mastermind.rules import Mastermind
 from core.games.omok.rules import Omok
+from core.workers.engines import Engines
+from core.workers.pool import Pool
 from tests.support.app import game, running
 from tui.app import ParlourApp
 from tui.drawing.terminal import Depth, Terminal

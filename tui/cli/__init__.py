@@ -10,8 +10,8 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from core.game import BadOption, Refusal
-from core.text import printable
+from core.model.game import BadOption, Refusal
+from core.model.text import printable
 from tui.crash import Crashed, log_path, log_to_file
 
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000

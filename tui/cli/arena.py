@@ -11,14 +11,14 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from core.catalog import package_of
-from core.game import BadOption, Refusal
 from core.games.omok.rules import Omok
-from core.players import Computer
-from core.text import counted, quoted
+from core.model.game import BadOption, Refusal
+from core.model.players import Computer
+from core.model.text import counted, quoted
 from tui.cli.options import Json
 
 if TYPE_CHECKING:
-    from core.bots.arena.scoreboard import Scoreboard
+    from core.arena.scoreboard import Scoreboard
 
 USUAL_GAMES, USUAL_SPRT_GAMES = 10, 2000
 USUAL_BOUNDS = "-50,50"
@@ -82,10 +82,10 @@ def arena(
     """
     # NumPy's idle threads spin, on cores that the players need.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    from core.bots.arena.openings import read_openings
-    from core.bots.arena.plan import Plan, entrants_from
-    from core.bots.arena.ratings import Sprt
-    from core.bots.arena.scoreboard import Scoreboard
+    from core.arena.openings import read_openings
+    from core.arena.plan import Plan, entrants_from
+    from core.arena.ratings import Sprt
+    from core.arena.scoreboard import Scoreboard
     from tui.cli.arena_view import print_report
 
     rules = Omok(size, rule.lower())
@@ -117,9 +117,9 @@ def require_seconds(option: str, seconds: float) -> None:
 
 
 def _play(scores: "Scoreboard", jobs: int, out: Path | None) -> None:
-    from core.ai.compiled import is_compiled
-    from core.bots.arena.folder import Folder
-    from core.bots.arena.run import run
+    from core.arena.folder import Folder
+    from core.arena.run import run
+    from core.workers.compiled import is_compiled
     from tui.cli.arena_view import live_view
     from tui.cli.progress import wait_for_engine
 

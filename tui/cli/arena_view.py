@@ -12,9 +12,9 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemaining
 from rich.table import Table
 from rich.text import Text
 
-from core.bots.arena.plan import Result
-from core.bots.arena.scoreboard import Scoreboard, Standing
-from core.text import counted
+from core.arena.plan import Result
+from core.arena.scoreboard import Scoreboard, Standing
+from core.model.text import counted
 
 _SECONDS_BETWEEN_DRAWINGS = 0.5
 _ROWS_AROUND_TABLE = 7

@@ -9,7 +9,7 @@ import typer
 from core.files.reading import entries
 from core.files.writing import Format, written
 from core.games.omok.rules import Omok
-from core.record import BadRecord, Record
+from core.model.record import BadRecord, Record
 
 
 def convert(

@@ -6,11 +6,11 @@ from typing import Annotated, Any
 
 import typer
 
-from core.ai.thinking import Progress
-from core.game import Refusal
 from core.games.omok.rules import Omok
 from core.games.omok.training.recipe import ROUNDS, Recipe
-from core.text import counted, printable
+from core.model.game import Refusal
+from core.model.text import counted, printable
+from core.workers.thinking import Progress
 from tui.cli.progress import progress_bar, wait_for_engine
 
 _USUAL = Recipe()

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from core.game import BadOption, Refusal, Rules
 from core.games.chomp.rules import Chomp
 from core.games.mastermind.rules import Mastermind
 from core.games.omok.rules import Omok
 from core.games.omok.shapes import RULE_SETS
-from core.match import Match
-from core.players import Bot, Brain, Computer, Person, Player, parse_player, require_can_play
-from core.record import Record
+from core.model.game import BadOption, Refusal, Rules
+from core.model.match import Match
+from core.model.players import Bot, Brain, Computer, Person, Player, parse_player, require_can_play
+from core.model.record import Record
 
 if TYPE_CHECKING:
     from core.storage.store import Slot

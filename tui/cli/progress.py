@@ -7,10 +7,10 @@ from concurrent.futures import Future
 from contextlib import contextmanager
 from typing import TypeVar
 
-from core.ai.compiled import is_compiled, load_engine
-from core.ai.thinking import Control, Progress
 from core.catalog import package_of
-from core.waiting import as_finished
+from core.workers.compiled import is_compiled, load_engine
+from core.workers.thinking import Control, Progress
+from core.workers.waiting import as_finished
 
 Result = TypeVar("Result")
 

@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from core.attempt import Attempt, topic_of
 from core.catalog import GAMES, package_of, rules_for
-from core.coaching import Puzzle
-from core.game import BadOption, Refusal
-from core.record import Record
+from core.learning.attempt import Attempt, topic_of
+from core.learning.coaching import Puzzle
+from core.model.game import BadOption, Refusal
+from core.model.record import Record
+from core.model.text import folded, quoted
 from core.storage.database import StoreTrouble
-from core.text import folded, quoted
 from tui import launch
 from tui.cli.options import Json
 from tui.cli.play import Ascii, Plain

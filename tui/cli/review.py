@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from core.ai.thinking import Control, Progress
 from core.catalog import package_of
 from core.files.reading import read_games
-from core.game import Refusal
-from core.record import Record
-from core.text import counted, printable
+from core.model.game import Refusal
+from core.model.record import Record
+from core.model.text import counted, printable
+from core.workers.thinking import Control, Progress
 from tui import launch
 from tui.cli.options import Json
 from tui.cli.play import Ascii

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from core.catalog import GAMES
-from core.game import Refusal
-from core.stats import Stats, stats_of
+from core.learning.stats import Stats, stats_of
+from core.model.game import Refusal
+from core.model.text import counted
 from core.storage.store import HOME, Store
-from core.text import counted
 from tui.cli.options import Json
 
 

@@ -9,11 +9,11 @@ from importlib.metadata import version
 
 import typer
 
-from core.ai.compiled import is_compiled, load_engine
 from core.catalog import GAMES, package_of
-from core.paths import cache_dir, settings_path
 from core.storage.database import StoreTrouble
+from core.storage.paths import cache_dir, settings_path
 from core.storage.store import HOME, Store
+from core.workers.compiled import is_compiled, load_engine
 from tui.cli.options import Json
 from tui.cli.progress import wait_for_engine, with_progress
 from tui.drawing.terminal import Depth, Terminal

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rich.cells import cell_len
 
-from core.text import printable
+from core.model.text import printable
 from tui.drawing.color import Color
 
 BOLD, UNDERLINE, REVERSE = 1, 2, 4

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from core.game import Position
+from core.model.game import Position
 from tui.drawing.canvas import Canvas, Line, Span
 from tui.drawing.theme import Look
 from tui.keys import Key

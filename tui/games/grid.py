@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from core.grid import Point
+from core.model.grid import Point
 from tui.drawing.canvas import BOLD, Canvas, Line, Span
 from tui.drawing.color import Color
 from tui.drawing.shapes import highlighted

@@ -3,13 +3,13 @@
 import asyncio
 from typing import Any
 
-from core.ai.pool import EngineFailure
-from core.ai.thinking import Limit
-from core.game import Position, Refusal
 from core.live.place import Place
 from core.live.snapshot import Snapshot
-from core.players import Computer
-from core.text import folded, printable
+from core.model.game import Position, Refusal
+from core.model.players import Computer
+from core.model.text import folded, printable
+from core.workers.pool import EngineFailure
+from core.workers.thinking import Limit
 from tui import announce
 from tui.drawing.ascii import to_ascii
 from tui.games import face_of

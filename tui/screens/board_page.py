@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Iterator
 from typing import Any
 
-from core.game import Position
+from core.model.game import Position
 from tui.drawing.canvas import BOLD, Canvas, Line
 from tui.drawing.prose import paragraph
 from tui.games import face_of

@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING
 
-from core.ai.pool import EngineFailure
-from core.ai.thinking import Limit
-from core.coaching import Hint
-from core.game import Refusal
+from core.learning.coaching import Hint
+from core.model.game import Refusal
+from core.workers.pool import EngineFailure
+from core.workers.thinking import Limit
 from tui.drawing.canvas import BOLD, Line, Span
 from tui.drawing.prose import paragraph
 

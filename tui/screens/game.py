@@ -3,10 +3,10 @@
 import asyncio
 from functools import partial
 
-from core.game import Refusal
 from core.live.place import Place
 from core.live.snapshot import Ask, Presence
-from core.players import Computer
+from core.model.game import Refusal
+from core.model.players import Computer
 from tui import announce
 from tui.drawing.canvas import BOLD, Line, Span
 from tui.drawing.prose import clipped, paragraph

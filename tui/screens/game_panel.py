@@ -5,7 +5,7 @@ import time
 from typing import Any
 
 from core.live.snapshot import Ask, Presence, Snapshot
-from core.players import Computer, Person
+from core.model.players import Computer, Person
 from tui import announce
 from tui.drawing.canvas import BOLD, Line, Span, width_of
 from tui.drawing.prose import padded, paragraph

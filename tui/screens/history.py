@@ -4,8 +4,8 @@ import time
 from functools import partial
 
 from core.catalog import GAMES
-from core.game import Refusal
-from core.players import Computer, seated
+from core.model.game import Refusal
+from core.model.players import Computer, seated
 from core.storage.store import Entry
 from tui import announce
 from tui.drawing.canvas import BOLD, Canvas, Line, Span

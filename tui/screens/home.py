@@ -7,9 +7,9 @@ from functools import lru_cache, partial
 from typing import NamedTuple
 
 from core.catalog import GAMES
-from core.players import Computer, Person, seated
+from core.model.players import Computer, Person, seated
+from core.model.text import counted
 from core.storage.store import Entry
-from core.text import counted
 from tui import announce
 from tui.drawing.canvas import BOLD, Canvas, Span, width_of
 from tui.drawing.lettering import wordmark

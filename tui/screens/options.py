@@ -4,8 +4,8 @@ from contextlib import suppress
 from dataclasses import asdict, replace
 
 from core.catalog import rules_for
-from core.game import BadOption
-from core.players import LEVELS, Computer, Person, Player, parse_player
+from core.model.game import BadOption
+from core.model.players import LEVELS, Computer, Person, Player, parse_player
 from tui.drawing.canvas import Canvas, Span
 from tui.drawing.prose import wrapped
 from tui.drawing.theme import THEMES

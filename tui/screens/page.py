@@ -10,7 +10,7 @@ from textual import events
 from textual.app import ComposeResult
 from textual.screen import Screen
 
-from core.game import Refusal
+from core.model.game import Refusal
 from tui.drawing.canvas import Canvas, Span
 from tui.drawing.prose import wrapped
 from tui.drawing.theme import THEMES, Look

@@ -5,12 +5,12 @@ import datetime
 from contextlib import suppress
 from dataclasses import asdict
 
-from core.ai.pool import EngineFailure
-from core.attempt import Attempt, topic_of
-from core.coaching import Puzzle
-from core.game import Refusal
+from core.learning.attempt import Attempt, topic_of
+from core.learning.coaching import Puzzle
+from core.model.game import Refusal
+from core.model.text import listed
 from core.storage.database import StoreTrouble
-from core.text import listed
+from core.workers.pool import EngineFailure
 from tui.drawing.canvas import BOLD, Span
 from tui.drawing.prose import paragraph
 from tui.screens.board_page import BoardPage

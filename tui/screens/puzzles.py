@@ -2,10 +2,10 @@
 
 import datetime
 
-from core.ai.pool import EngineFailure
-from core.attempt import Attempt, topic_of
 from core.catalog import GAMES
-from core.game import Refusal
+from core.learning.attempt import Attempt, topic_of
+from core.model.game import Refusal
+from core.workers.pool import EngineFailure
 from tui.drawing.canvas import BOLD, Canvas, Span
 from tui.drawing.prose import clipped, padded
 from tui.drawing.shapes import card, highlighted

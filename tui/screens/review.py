@@ -3,11 +3,11 @@
 import asyncio
 from dataclasses import replace
 
-from core.ai.pool import EngineFailure
-from core.coaching import Grade, Verdict
-from core.game import Refusal
-from core.players import Computer, Person, Player
-from core.record import Record
+from core.learning.coaching import Grade, Verdict
+from core.model.game import Refusal
+from core.model.players import Computer, Person, Player
+from core.model.record import Record
+from core.workers.pool import EngineFailure
 from tui import announce
 from tui.drawing.canvas import Line
 from tui.screens import review_panel

@@ -3,8 +3,8 @@
 from collections import Counter
 from typing import TYPE_CHECKING
 
-from core.coaching import NOTABLE_LUCK, Grade, Verdict
-from core.text import counted
+from core.learning.coaching import NOTABLE_LUCK, Grade, Verdict
+from core.model.text import counted
 from tui import announce
 from tui.drawing.canvas import BOLD, Line, Span, width_of
 from tui.drawing.color import Color, blend

@@ -1,9 +1,9 @@
 """Results, streaks and the rating, one game at a time."""
 
 from core.catalog import GAMES
-from core.players import LEVELS, Computer, Person, Player
-from core.stats import Stats, stats_of
-from core.text import counted
+from core.learning.stats import Stats, stats_of
+from core.model.players import LEVELS, Computer, Person, Player
+from core.model.text import counted
 from tui.drawing.canvas import BOLD, Canvas, Line, Span
 from tui.drawing.prose import clipped
 from tui.drawing.shapes import heading, tabs

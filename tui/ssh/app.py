@@ -9,7 +9,7 @@ from textual.driver import Driver
 
 from core.live.place import Place
 from core.live.snapshot import Presence
-from core.record import Record
+from core.model.record import Record
 from core.storage.hosted import room_of
 from core.storage.store import Entry, Slot
 from tui.app import ParlourApp

@@ -8,13 +8,13 @@ import shlex
 from dataclasses import dataclass, fields, replace
 
 from core.catalog import GAMES, rules_for
-from core.game import BadOption, Refusal, Rules
 from core.live.room import TimeControl
 from core.live.visitor import read_room, require_hostable
-from core.match import Match
-from core.players import parse_player
-from core.record import Record
-from core.text import folded, listed, quoted
+from core.model.game import BadOption, Refusal, Rules
+from core.model.match import Match
+from core.model.players import parse_player
+from core.model.record import Record
+from core.model.text import folded, listed, quoted
 from tui.cli.play import choose_players
 
 LENGTH_LIMIT = 500

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import asyncssh
 
 from core.live.visitor import Visitor, name_from_login
-from core.record import new_id
+from core.model.record import new_id
 from core.storage.hosted import GUEST
 from tui.ssh import internals
 from tui.ssh.allowance import Allowance

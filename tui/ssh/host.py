@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from weakref import WeakValueDictionary
 
-from core.ai.engines import Engines
-from core.ai.pool import Pool
-from core.game import Refusal
 from core.live.lobby import Lobby
-from core.text import counted
+from core.model.game import Refusal
+from core.model.text import counted
+from core.workers.engines import Engines
+from core.workers.pool import Pool
 from tui.ssh.door import Door
 from tui.ssh.keys import Invited
 from tui.ssh.visit import Visit

@@ -9,7 +9,7 @@ from pathlib import Path
 import asyncssh
 
 from core.files.decoding import decoded
-from core.game import Refusal
+from core.model.game import Refusal
 
 SIZE_LIMIT = 1 << 20
 _log = logging.getLogger(__name__)

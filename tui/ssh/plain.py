@@ -5,8 +5,8 @@ import asyncio
 from textual import events
 from textual.message import Message
 
-from core.game import Refusal
-from core.record import Record
+from core.model.game import Refusal
+from core.model.record import Record
 from core.storage.hosted import room_of
 from core.storage.store import Slot
 from tui.drawing.canvas import glyphs

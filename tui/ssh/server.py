@@ -13,14 +13,14 @@ from pathlib import Path
 
 import asyncssh
 
-from core.ai.pool import Pool
 from core.catalog import GAMES, package_of
-from core.game import Refusal
 from core.live.limits import Limits
 from core.live.lobby import Lobby
-from core.paths import data_dir
+from core.model.game import Refusal
+from core.model.text import printable
 from core.storage.hosted import HostStore
-from core.text import printable
+from core.storage.paths import data_dir
+from core.workers.pool import Pool
 from tui.crash import log_path
 from tui.games import face_of
 from tui.ssh import collector, internals

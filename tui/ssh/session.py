@@ -3,15 +3,15 @@
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from core.ai.engines import Engines
-from core.game import Refusal
 from core.live.lobby import Lobby
 from core.live.place import Place
 from core.live.visitor import Visitor, read_name, require_hostable
-from core.players import Person, seated
-from core.record import Record
+from core.model.game import Refusal
+from core.model.players import Person, seated
+from core.model.record import Record
 from core.storage.database import StoreTrouble
 from core.storage.store import Entry, Slot
+from core.workers.engines import Engines
 from tui.drawing.terminal import Terminal
 from tui.preferences import TOPIC, Preferences
 from tui.session import Session

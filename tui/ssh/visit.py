@@ -13,9 +13,9 @@ from asyncssh import EXTENDED_DATA_STDERR, SSHServerChannel, SSHServerSession
 from textual import events
 from textual.message import Message
 
-from core.game import Refusal
 from core.live.visitor import Visitor
-from core.text import counted, printable
+from core.model.game import Refusal
+from core.model.text import counted, printable
 from tui.drawing.terminal import Terminal
 from tui.ssh import internals
 from tui.ssh.app import VisitorApp

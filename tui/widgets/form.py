@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from core.players import NAME_LIMIT
+from core.model.players import NAME_LIMIT
 from tui.drawing.canvas import BOLD, Canvas, Line, Span, glyphs
 from tui.drawing.prose import padded
 from tui.drawing.shapes import heading, highlighted

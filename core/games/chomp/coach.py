@@ -1,7 +1,5 @@
 """The Chomp coach: hints, verdicts and aids, from all that the engine can know at full strength."""
 
-from core.ai.thinking import FULL_STRENGTH, Control, Limit
-from core.coaching import Hint, Verdict
 from core.games.chomp import hints
 from core.games.chomp.analysis import Analysis
 from core.games.chomp.engine.lookahead import Lookahead
@@ -13,6 +11,8 @@ from core.games.chomp.rules import Cookie
 from core.games.chomp.shapes import Shape
 from core.games.chomp.stakes import Move, Stakes, State
 from core.games.chomp.verdicts import Review
+from core.learning.coaching import Hint, Verdict
+from core.workers.thinking import FULL_STRENGTH, Control, Limit
 
 _STYLE = STYLES[FULL_STRENGTH]
 _SECONDS_FOR_A_TABLE = 2.0

@@ -1,12 +1,12 @@
 """Puts a position into words for the player to move: a nudge, a reason and a bite."""
 
-from core.coaching import Hint
 from core.games.chomp.analysis import Analysis
 from core.games.chomp.lessons import BARE_POISON, lesson_in, lesson_within_reach
 from core.games.chomp.rules import POISON, Cookie
 from core.games.chomp.stakes import PER_POINT, Move, Stakes, State
-from core.grid import Point
-from core.text import counted
+from core.learning.coaching import Hint
+from core.model.grid import Point
+from core.model.text import counted
 
 # The bites that would leave an L, two rows or two columns: what a beginner fears, or would try.
 _TEMPTING = (Point(2, 2), Point(3, 1), Point(1, 3))

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from core.grid import Point
+from core.model.grid import Point
 
 
 @dataclass(frozen=True)

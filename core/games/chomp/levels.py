@@ -9,12 +9,12 @@ from dataclasses import dataclass, replace
 from random import Random
 from typing import Self
 
-from core.ai.thinking import FULL_STRENGTH, Control, Decision, Progress, Value
 from core.games.chomp.analysis import Analysis, Gain
 from core.games.chomp.rules import SIDES
 from core.games.chomp.shapes import Shape, has_equal_arms, is_step
 from core.games.chomp.stakes import PER_POINT, POISON_STAKE, Move, Stakes, State
-from core.grid import Point
+from core.model.grid import Point
+from core.workers.thinking import FULL_STRENGTH, Control, Decision, Progress, Value
 
 Foresee = Callable[[State, int, int], int | None]
 """Given a state, a depth in bites and a bound: the mover's lead that far on, as an estimate.

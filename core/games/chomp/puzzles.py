@@ -10,15 +10,15 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from core.ai.thinking import Control
-from core.coaching import Puzzle
 from core.games.chomp import hints
 from core.games.chomp.analysis import Analysis, worked_out
 from core.games.chomp.lessons import lesson_in
 from core.games.chomp.rules import Chomp, Cookie
 from core.games.chomp.shapes import Shape, transposed
 from core.games.chomp.stakes import Move, Stakes, State
-from core.match import Match
+from core.learning.coaching import Puzzle
+from core.model.match import Match
+from core.workers.thinking import Control
 
 GOAL = "the only winning bite"
 _LARGEST = Chomp(rows=8, cols=8)

@@ -5,10 +5,10 @@ from functools import cached_property
 from random import Random
 from typing import ClassVar, Self
 
-from core.game import IllegalMove, Outcome, UnreadableMove, require_range
 from core.games.chomp.treats import Treat, scatter
-from core.grid import Point, read_pair
-from core.text import quoted
+from core.model.game import IllegalMove, Outcome, UnreadableMove, require_range
+from core.model.grid import Point, read_pair
+from core.model.text import quoted
 
 SIDES = range(1, 31)
 POISON = Point(1, 1)

@@ -3,9 +3,9 @@
 from math import comb, isqrt
 from typing import NamedTuple, Self
 
-from core.game import Refusal
 from core.games.chomp.rules import Chomp
 from core.games.chomp.shapes import Shape, count_within
+from core.model.game import Refusal
 
 MEGABYTE = 1_000_000
 TABLE_LIMIT = 250 * MEGABYTE

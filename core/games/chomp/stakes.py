@@ -13,7 +13,7 @@ from typing import NamedTuple, Self
 from core.games.chomp.rules import POISON, Cookie
 from core.games.chomp.shapes import Shape, shape_of, transposed
 from core.games.chomp.treats import Treat
-from core.grid import Point
+from core.model.grid import Point
 
 PER_POINT = 2
 POISON_STAKE = PER_POINT * Treat.POISON.value - 1

@@ -3,11 +3,11 @@
 from dataclasses import replace
 from functools import partial
 
-from core.ai.thinking import Control, Decision, Limit
 from core.games.chomp.analysis import worked_out
 from core.games.chomp.levels import UNBOUNDED, Chooser, chance, style_of
 from core.games.chomp.rules import Cookie
 from core.games.chomp.stakes import Stakes, State
+from core.workers.thinking import Control, Decision, Limit
 
 _HORIZON = 14
 _DEPTH = 2

@@ -3,7 +3,7 @@
 from enum import Enum
 from random import Random
 
-from core.grid import Point
+from core.model.grid import Point
 
 
 class Treat(Enum):

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from math import tanh
 
-from core.coaching import Grade, Verdict
 from core.games.chomp.analysis import Analysis
 from core.games.chomp.hints import richest_reply, signed
 from core.games.chomp.lessons import clearest_win, lesson_in
 from core.games.chomp.rules import POISON, Cookie
 from core.games.chomp.stakes import PER_POINT, Move, State
-from core.text import counted
+from core.learning.coaching import Grade, Verdict
+from core.model.text import counted
 
 # Points given away over a bite and its reply, where nothing is proved.
 _INACCURACY, _MISTAKE = 3, 8

@@ -8,11 +8,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum, auto
 
-from core.ai.thinking import Control
 from core.games.mastermind.codeset import CodeSet, all_codes
 from core.games.mastermind.conflict import smallest_conflict
 from core.games.mastermind.pegs import Code, Row
 from core.games.mastermind.rules import Mastermind
+from core.workers.thinking import Control
 
 MOST_ROWS_CITED = 3
 """Nobody follows an argument from more rows than this, so it is put down to all of them."""

@@ -1,11 +1,8 @@
-"""The Mastermind coach, as `core.coaching` describes. It advises the breaker."""
+"""The Mastermind coach, as `core.learning.coaching` describes. It advises the breaker."""
 
 import math
 from random import Random
 
-from core.ai.thinking import Control
-from core.coaching import Grade, Hint, Verdict
-from core.game import Refusal
 from core.games.mastermind.book import book_guess, stored_strategy
 from core.games.mastermind.breaker import LAST_CHANCES
 from core.games.mastermind.codeset import CodeSet, all_codes
@@ -19,6 +16,9 @@ from core.games.mastermind.rules import MAKER, Challenge, PegBoard, Phase, Word
 from core.games.mastermind.strategy import MOST_CODES
 from core.games.mastermind.verdicts import Comparison, comment, grade
 from core.games.mastermind.wording import guesses
+from core.learning.coaching import Grade, Hint, Verdict
+from core.model.game import Refusal
+from core.workers.thinking import Control
 
 _BEST_WORK = TURN_WORK * 4 // 3
 """Enough to prove the best guess after any first guess of the default game."""

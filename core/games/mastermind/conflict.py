@@ -7,10 +7,10 @@ such sets is one big integer with a bit for each mask.
 
 from collections.abc import Sequence
 
-from core.ai.thinking import Control
 from core.games.mastermind.codeset import CodeSet
 from core.games.mastermind.pegs import Row
 from core.games.mastermind.rules import GUESSES
+from core.workers.thinking import Control
 
 
 def smallest_conflict(

@@ -1,11 +1,11 @@
 """Words a hint: the deduction that the player most needs, and what the best guess achieves."""
 
-from core.ai.thinking import Control
 from core.games.mastermind.clues import Clue, Kind, clues
 from core.games.mastermind.codeset import all_codes
 from core.games.mastermind.pegs import COLORS, Code, shape
 from core.games.mastermind.rules import PegBoard
 from core.games.mastermind.wording import NUMBERS, joined, question, statement
+from core.workers.thinking import Control
 
 # A clue is as dull as the rows that it cites are many, plus these. The least dull is given.
 _DULLNESS = {Kind.PLACED: -0.5, Kind.AT_LEAST: 0.2, Kind.ELSEWHERE: 1.2}

@@ -12,10 +12,10 @@ from enum import Enum, StrEnum, auto
 from random import Random
 from typing import ClassVar, NamedTuple, Self
 
-from core.game import BadOption, IllegalMove, Outcome, UnreadableMove, require_range
 from core.games.mastermind.pegs import COLORS, INITIALS, Code, Feedback, Row, score
-from core.grid import read_pair
-from core.text import counted, folded, quoted
+from core.model.game import BadOption, IllegalMove, Outcome, UnreadableMove, require_range
+from core.model.grid import read_pair
+from core.model.text import counted, folded, quoted
 
 PEGS = range(2, 9)
 COLOR_COUNTS = range(2, len(COLORS) + 1)

@@ -2,10 +2,10 @@
 
 from random import Random
 
-from core.ai.thinking import Control, Decision, Limit
 from core.games.mastermind.breaker import best_of, decide
 from core.games.mastermind.codeset import CodeSet
 from core.games.mastermind.rules import PegBoard
+from core.workers.thinking import Control, Decision, Limit
 
 _GUESSES_COMPARED = 40
 

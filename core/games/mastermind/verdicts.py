@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
-from core.ai.thinking import Control
-from core.coaching import NOTABLE_LUCK, Grade
 from core.games.mastermind.breaker import LAST_CHANCES
 from core.games.mastermind.clues import clues
 from core.games.mastermind.pegs import Code, score
 from core.games.mastermind.rules import PegBoard
 from core.games.mastermind.wording import joined, marks, statement
+from core.learning.coaching import NOTABLE_LUCK, Grade
+from core.workers.thinking import Control
 
 _GRADES = ((0.15, Grade.GOOD), (0.35, Grade.INACCURACY), (0.75, Grade.MISTAKE))
 """Each is for a loss below its number."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from core.games.mastermind.clues import MOST_ROWS_CITED, Clue, Fact, Kind
 from core.games.mastermind.pegs import COLORS, Feedback, Row
-from core.text import listed
+from core.model.text import listed
 
 LONGEST = 110
 _MOST_COLORS_NAMED = 3

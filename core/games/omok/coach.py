@@ -1,7 +1,5 @@
-"""The Omok coach, as `core.coaching` describes. The engine finds moves; the board gives reasons."""
+"""The Omok coach. The engine finds the moves, and the board gives the reasons."""
 
-from core.ai.thinking import Control, Value
-from core.coaching import Grade, Hint, Verdict
 from core.games.omok import prospects, swap2_coach
 from core.games.omok.effects import Effects
 from core.games.omok.grading import comment, grade
@@ -9,7 +7,9 @@ from core.games.omok.hints import advice
 from core.games.omok.insight import Insight
 from core.games.omok.prospects import analysis, engine
 from core.games.omok.rules import Board
-from core.grid import Point
+from core.learning.coaching import Grade, Hint, Verdict
+from core.model.grid import Point
+from core.workers.thinking import Control, Value
 
 
 def hint(view: Board, control: Control) -> Hint:

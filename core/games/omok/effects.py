@@ -7,7 +7,7 @@ from typing import Self
 from core.games.omok.rules import Board
 from core.games.omok.shapes import DIRECTIONS, FIVE, Direction, Stone
 from core.games.omok.threats import Threat, made_by, threats
-from core.grid import Point
+from core.model.grid import Point
 
 Stones = tuple[Point, ...]
 

@@ -13,10 +13,10 @@ from functools import cache, reduce
 from operator import or_
 from typing import NamedTuple, Self
 
-from core.ai.thinking import Control
 from core.games.omok.rules import Board, Omok
 from core.games.omok.shapes import DIRECTIONS, FIVE
-from core.grid import Point
+from core.model.grid import Point
+from core.workers.thinking import Control
 
 Ways = set[int]
 Zones = list[int]

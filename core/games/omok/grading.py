@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 
-from core.ai.thinking import Value
-from core.coaching import Grade
 from core.games.omok.effects import Effects
 from core.games.omok.rules import Move
 from core.games.omok.threats import Threat, made_by
 from core.games.omok.wording import block_bonus, doings, fitting, kinds, owned, telling
-from core.grid import Point
-from core.text import counted
+from core.learning.coaching import Grade
+from core.model.grid import Point
+from core.model.text import counted
+from core.workers.thinking import Value
 
 # The most winning chance that a move can give away and still get each grade.
 GOOD_ENOUGH = 0.08

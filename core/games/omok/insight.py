@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from core.ai.thinking import Value
-from core.grid import Point
+from core.model.grid import Point
+from core.workers.thinking import Value
 
 
 @dataclass(frozen=True)

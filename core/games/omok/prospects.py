@@ -4,11 +4,11 @@ from dataclasses import replace
 from types import ModuleType
 from typing import TYPE_CHECKING
 
-from core.ai.compiled import load_engine
-from core.ai.thinking import Control, Limit, Value
 from core.games.omok.grading import GOOD_ENOUGH, Prospect
 from core.games.omok.rules import Board, Move
-from core.grid import Point
+from core.model.grid import Point
+from core.workers.compiled import load_engine
+from core.workers.thinking import Control, Limit, Value
 
 if TYPE_CHECKING:
     from core.games.omok.engine import Analysis

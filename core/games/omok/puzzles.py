@@ -12,8 +12,6 @@ from itertools import count, islice
 from random import Random
 from typing import NamedTuple
 
-from core.ai.thinking import Control, Progress
-from core.coaching import Puzzle
 from core.games.omok.forced_wins import (
     OutOfWork,
     Prover,
@@ -31,8 +29,10 @@ from core.games.omok.rules import Board
 from core.games.omok.sparring import Position, after, sparring
 from core.games.omok.threats import made_by
 from core.games.omok.wording import fitting, kinds
-from core.grid import Point
-from core.match import Match
+from core.learning.coaching import Puzzle
+from core.model.grid import Point
+from core.model.match import Match
+from core.workers.thinking import Control, Progress
 
 _FEWEST_STONES = 12
 _STEPS_TO_SPOT, _STEPS_TO_PROVE = 300, 30_000

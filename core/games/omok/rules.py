@@ -8,10 +8,10 @@ from itertools import cycle, product
 from random import Random
 from typing import ClassVar, Self
 
-from core.game import BadOption, IllegalMove, Outcome, UnreadableMove, require_range
 from core.games.omok.shapes import RULE_SETS, Ban, Shapes, Stone
-from core.grid import Point, read_pair
-from core.text import folded, listed, quoted
+from core.model.game import BadOption, IllegalMove, Outcome, UnreadableMove, require_range
+from core.model.grid import Point, read_pair
+from core.model.text import folded, listed, quoted
 
 SIZES = range(7, 21)
 _SWAP2_FIRST_OFFER, _SWAP2_SECOND_OFFER = 3, 5

@@ -8,7 +8,7 @@ from enum import IntEnum, StrEnum
 from functools import lru_cache
 from typing import NamedTuple
 
-from core.grid import Point
+from core.model.grid import Point
 
 Direction = tuple[int, int]
 DIRECTIONS: tuple[Direction, ...] = ((0, 1), (1, 0), (1, 1), (1, -1))

@@ -9,7 +9,7 @@ from random import Random
 
 from core.games.omok.forced_wins import Sides, blocked, lacking, played, point_of, points_in
 from core.games.omok.rules import Board, Omok
-from core.grid import Point
+from core.model.grid import Point
 
 Position = tuple[Board, Sides]
 

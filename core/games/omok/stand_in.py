@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from random import Random
 from typing import NamedTuple
 
-from core.ai.thinking import Control, Decision, Limit
 from core.games.omok.rules import Board, Choice
 from core.games.omok.shapes import DIRECTIONS, FIVE, Direction, Stone
-from core.grid import Point
+from core.model.grid import Point
+from core.workers.thinking import Control, Decision, Limit
 
 # By the stones already in a row of five. Fives are looked for separately.
 _OWN_WORTH = (1, 6, 40, 280, 0)

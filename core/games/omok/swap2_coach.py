@@ -5,12 +5,12 @@ A choice always comes with White to move, so the best stone there tells White's 
 
 from dataclasses import replace
 
-from core.ai.thinking import Control, Value
-from core.coaching import Hint
 from core.games.omok.grading import Prospect
 from core.games.omok.prospects import best_stone, fair_stone, reversed_for
 from core.games.omok.rules import Board, Choice, Move
 from core.games.omok.shapes import Stone
+from core.learning.coaching import Hint
+from core.workers.thinking import Control, Value
 
 _EVEN = 0.05
 """How far from a half a side's chances can be while the position is called even."""

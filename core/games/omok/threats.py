@@ -7,7 +7,7 @@ from typing import Literal
 
 from core.games.omok.rules import Board
 from core.games.omok.shapes import DIRECTIONS, FIVE, RULE_SETS, Direction, Shapes, Stone
-from core.grid import Point
+from core.model.grid import Point
 
 Kind = Literal["three", "open four", "four"]
 

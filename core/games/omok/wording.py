@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from core.games.omok.effects import Effects, Stones
 from core.games.omok.threats import Threat
-from core.grid import Point
+from core.model.grid import Point
 
 Deed = tuple[str, str]
 """Something that a move does: in full, and in brief."""

@@ -8,7 +8,7 @@ from textwrap import dedent, indent
 import psutil
 
 from core.games.omok.rules import Omok
-from core.match import Match
+from core.model.match import Match
 
 EXAMPLES = Path(__file__).parents[3] / "docs" / "examples"
 

@@ -3,12 +3,12 @@ import subprocess
 
 import pytest
 
-from core.agents import Forfeit
 from core.bots import bot_file
 from core.bots.child import LOG_LINES_PER_MOVE
 from core.bots.seating import agent_for
-from core.game import Refusal
-from core.players import Bot
+from core.model.agents import Forfeit
+from core.model.game import Refusal
+from core.model.players import Bot
 from tests.core.bots.programs import FIRST_EMPTY, after, is_gone, wait_until, write_bot
 from tests.support.terminal import PARLOUR
 

@@ -1,11 +1,11 @@
 import pytest
 
-from core.agents import Forfeit
 from core.bots import brain as brain_module
 from core.bots.seating import agent_for, require_playable
-from core.game import BadOption, Refusal
 from core.games.omok.rules import Omok
-from core.players import Brain
+from core.model.agents import Forfeit
+from core.model.game import BadOption, Refusal
+from core.model.players import Brain
 from tests.core.bots.programs import after, heard_by, write_brain
 
 OFFER = ("8,8", "8,9", "9,9")

@@ -5,11 +5,11 @@ import runpy
 
 import pytest
 
-from core.ai.compiled import load_engine
-from core.ai.thinking import Control, Limit
 from core.games.omok.rules import Omok
-from core.match import Match
-from core.players import Bot
+from core.model.match import Match
+from core.model.players import Bot
+from core.workers.compiled import load_engine
+from core.workers.thinking import Control, Limit
 from tests.core.bots.programs import EXAMPLES, after
 
 

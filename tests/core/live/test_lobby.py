@@ -4,7 +4,6 @@ import time
 
 import pytest
 
-from core.game import Refusal
 from core.games.chomp.rules import Chomp
 from core.games.mastermind.rules import Mastermind
 from core.games.omok.rules import Omok
@@ -13,6 +12,7 @@ from core.live.lobby import Lobby
 from core.live.room import TimeControl
 from core.live.snapshot import Ask, Presence
 from core.live.visitor import Visitor
+from core.model.game import Refusal
 from core.storage.hosted import HostStore
 
 HERE, AWAY, VACANT = Presence.HERE, Presence.AWAY, Presence.VACANT

@@ -2,16 +2,16 @@ import asyncio
 
 import pytest
 
-from core.agents import Forfeit
-from core.game import IllegalMove, Refusal
 from core.games.mastermind.rules import Mastermind
 from core.games.omok.rules import Omok
 from core.live.clock import Clock
 from core.live.place import Place
 from core.live.seating import keep_playing
 from core.live.table import Table
-from core.match import Match
-from core.record import Record
+from core.model.agents import Forfeit
+from core.model.game import IllegalMove, Refusal
+from core.model.match import Match
+from core.model.record import Record
 from core.storage.store import HOME, Slot
 
 

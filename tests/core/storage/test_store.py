@@ -8,8 +8,8 @@ from random import Random
 import pytest
 
 from core.games.omok.rules import Omok
-from core.match import Match
-from core.record import Record
+from core.model.match import Match
+from core.model.record import Record
 from core.storage.store import HOME, Slot, Store
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"

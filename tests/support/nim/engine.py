@@ -1,6 +1,6 @@
 """Nim needs nothing compiled, so its stand-in is its engine."""
 
-from core.ai.thinking import Limit
+from core.workers.thinking import Limit
 from tests.support.nim.rules import Pile
 from tests.support.nim.stand_in import think
 

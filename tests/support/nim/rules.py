@@ -1,7 +1,7 @@
 from dataclasses import dataclass, replace
 from typing import ClassVar
 
-from core.game import IllegalMove, Outcome, UnreadableMove, require_range
+from core.model.game import IllegalMove, Outcome, UnreadableMove, require_range
 
 
 @dataclass(frozen=True)

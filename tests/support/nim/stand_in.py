@@ -1,4 +1,4 @@
-from core.ai.thinking import Decision
+from core.workers.thinking import Decision
 
 
 def think(position, limit, seed, control):

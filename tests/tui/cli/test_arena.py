@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from core.record import Record
+from core.model.record import Record
 from tests.core.bots.programs import (
     FIRST_EMPTY,
     LAST_COLUMN,

@@ -10,7 +10,7 @@ from core.games.omok.engine.searcher import Searcher
 from core.games.omok.engine.setup import cell_of
 from core.games.omok.engine.weights import read
 from core.games.omok.training.learning import playable
-from core.grid import Point
+from core.model.grid import Point
 from tui.cli import main
 
 NARROW_RUN = Path(__file__).parents[2] / "fixtures" / "training-1"

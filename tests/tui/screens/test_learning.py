@@ -6,8 +6,8 @@ import re
 from core.games.chomp.rules import Chomp
 from core.games.mastermind.rules import Mastermind
 from core.games.omok.rules import Omok
-from core.match import Match
-from core.record import Record
+from core.model.match import Match
+from core.model.record import Record
 from core.storage.store import HOME, Slot
 from tests.support.app import game, running
 from tui.screens.puzzles import PuzzlesPage

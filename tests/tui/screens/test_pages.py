@@ -6,7 +6,7 @@ from rich.cells import cell_len
 from core.games.chomp.rules import Chomp
 from core.games.mastermind.rules import Mastermind
 from core.games.omok.rules import Omok
-from core.players import Computer, Person
+from core.model.players import Computer, Person
 from tests.support.app import game, running
 from tui.preferences import TOPIC, Preferences
 

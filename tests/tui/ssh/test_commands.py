@@ -5,13 +5,13 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from core.catalog import GAMES
-from core.game import Refusal
 from core.games.chomp.rules import Chomp
 from core.games.mastermind.rules import Mastermind
 from core.games.omok.rules import Omok
 from core.live.room import TimeControl
 from core.live.visitor import NAME_LIMIT, name_from_login, read_name
-from core.players import Computer, Person, parse_player, seated
+from core.model.game import Refusal
+from core.model.players import Computer, Person, parse_player, seated
 from tui.cli import build
 from tui.ssh.commands import Command, read_command, usage
 

@@ -7,7 +7,7 @@ import subprocess
 import asyncssh
 import pytest
 
-from core.game import Refusal
+from core.model.game import Refusal
 from tests.support.hosting import Server, wait_for
 from tests.support.terminal import run
 from tui.ssh.keys import Invited, host_key

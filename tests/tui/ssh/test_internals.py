@@ -12,12 +12,12 @@ import textual.app
 from textual._styles_cache import StylesCache
 from textual._xterm_parser import XTermParser
 
-from core.ai.pool import Pool
-from core.ai.thinking import Limit
 from core.games.omok.rules import Omok
 from core.live.limits import Limits
 from core.live.lobby import Lobby
 from core.storage.hosted import HostStore
+from core.workers.pool import Pool
+from core.workers.thinking import Limit
 from tui.ssh import internals
 from tui.ssh.app import VisitorApp
 from tui.ssh.door import Door

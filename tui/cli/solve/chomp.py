@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 import typer
 
-from core.ai.thinking import Control, Value
-from core.game import Refusal
 from core.games.chomp.rules import POISON, SIDES, Chomp, Cookie
 from core.games.chomp.shapes import Shape, shape_of
 from core.games.chomp.sizes import require_solvable
 from core.games.chomp.stakes import State
-from core.text import counted, folded, listed, quoted
+from core.model.game import Refusal
+from core.model.text import counted, folded, listed, quoted
+from core.workers.thinking import Control, Value
 from tui.cli.options import Json
 from tui.cli.progress import wait_for_engine, with_progress
 from tui.cli.solve.lines import answer_lines

@@ -6,8 +6,8 @@ from collections.abc import Callable
 
 import typer
 
-from core.game import Refusal
-from core.text import folded
+from core.model.game import Refusal
+from core.model.text import folded
 
 
 def answer_lines(answer: Callable[[str], str], as_json: bool) -> None:

@@ -7,15 +7,15 @@ from typing import Annotated
 
 import typer
 
-from core.ai.thinking import Control
-from core.game import Refusal
 from core.games.mastermind.book import book_guess, stored_strategy
 from core.games.mastermind.codeset import CodeSet, all_codes
 from core.games.mastermind.conflict import smallest_conflict
 from core.games.mastermind.pegs import Code, Row
 from core.games.mastermind.rules import GUESSES, Mastermind
 from core.games.mastermind.strategy import MOST_CODES, Strategy
-from core.text import counted, listed, quoted
+from core.model.game import Refusal
+from core.model.text import counted, listed, quoted
+from core.workers.thinking import Control
 from tui.cli.options import Json
 from tui.cli.progress import wait_for_engine, with_progress
 

@@ -7,10 +7,10 @@ from typing import Annotated
 
 import typer
 
-from core.ai.thinking import Control, Decision
-from core.game import BadOption, Refusal
 from core.games.omok.rules import Board, Omok
-from core.text import counted, folded, listed, quoted
+from core.model.game import BadOption, Refusal
+from core.model.text import counted, folded, listed, quoted
+from core.workers.thinking import Control, Decision
 from tui.cli.options import Json
 from tui.cli.progress import wait_for_engine, with_progress
 from tui.cli.solve.lines import answer_lines

@@ -2,7 +2,7 @@
 
 from core.games.chomp.rules import POISON, Chomp, Cookie
 from core.games.chomp.treats import Treat
-from core.grid import Point
+from core.model.grid import Point
 from tui.drawing.canvas import BOLD, REVERSE, SAME, Canvas, Span
 from tui.drawing.color import Color, blend, darker, lighter, readable_on
 from tui.drawing.shapes import cap, highlighted, noise

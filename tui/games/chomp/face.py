@@ -2,7 +2,7 @@
 
 from core.games.chomp.rules import POISON, SIDES, Cookie
 from core.games.chomp.treats import Treat
-from core.grid import Point
+from core.model.grid import Point
 from tui.games.chomp import art
 from tui.games.chomp.view import ChompView
 from tui.games.face import Face, Narrator, Option

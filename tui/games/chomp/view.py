@@ -3,8 +3,8 @@
 from core.games.chomp.insight import Insight
 from core.games.chomp.rules import POISON, Cookie
 from core.games.chomp.treats import Treat
-from core.grid import Point
-from core.text import listed
+from core.model.grid import Point
+from core.model.text import listed
 from tui.drawing.canvas import BOLD, SAME, Canvas, Line, Span
 from tui.drawing.color import blend
 from tui.drawing.prose import paragraph

@@ -1,8 +1,8 @@
 """What the keys put together in Mastermind: a code, or the feedback for a row."""
 
-from core.game import IllegalMove, UnreadableMove
 from core.games.mastermind.pegs import INITIALS, Code, Feedback
 from core.games.mastermind.rules import Correction, Mastermind, PegBoard, Phase
+from core.model.game import IllegalMove, UnreadableMove
 from tui.keys import STEERING, Key
 
 DIGITS = "1234567890"

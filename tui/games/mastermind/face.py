@@ -1,7 +1,7 @@
 """Mastermind's words: its rules, its options and its plain play."""
 
 from core.games.mastermind.rules import COLOR_COUNTS, GUESSES, PEGS, PegBoard, Phase, Word
-from core.text import listed
+from core.model.text import listed
 from tui.games.face import Face, Narrator, Option
 from tui.games.mastermind import art
 from tui.games.mastermind.view import MastermindView

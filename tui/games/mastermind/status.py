@@ -3,7 +3,7 @@
 from core.games.mastermind.insight import Insight
 from core.games.mastermind.pegs import INITIALS, Code
 from core.games.mastermind.rules import PegBoard, Phase
-from core.text import counted, listed
+from core.model.text import counted, listed
 from tui.drawing.canvas import BOLD, Line, Span
 from tui.drawing.prose import paragraph
 from tui.drawing.shapes import highlighted

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 from core.games.omok.shapes import Stone
-from core.grid import Point
+from core.model.grid import Point
 from tui.drawing.canvas import BOLD, REVERSE, SAME, Canvas, Span
 from tui.drawing.color import Color, blend, darker, readable_on
 from tui.drawing.shapes import cap, wood

@@ -2,8 +2,8 @@
 
 from core.games.omok.rules import SIZES, Board, Choice
 from core.games.omok.shapes import RULE_SETS
-from core.grid import Point
-from core.text import listed
+from core.model.grid import Point
+from core.model.text import listed
 from tui.games.face import Face, Narrator, Option
 from tui.games.omok import art
 from tui.games.omok.view import OmokView

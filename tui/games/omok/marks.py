@@ -5,7 +5,7 @@ from typing import NamedTuple
 from core.games.omok.rules import Board
 from core.games.omok.shapes import Stone
 from core.games.omok.threats import threats
-from core.grid import Point
+from core.model.grid import Point
 from tui.drawing.canvas import BOLD, REVERSE, Canvas
 from tui.drawing.color import Color, blend, readable_on
 from tui.drawing.shapes import highlighted

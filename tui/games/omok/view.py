@@ -1,10 +1,10 @@
 """Steering on the Omok board."""
 
-from core.ai.thinking import Value
 from core.games.omok.insight import Insight
 from core.games.omok.rules import Board, Choice
 from core.games.omok.shapes import Stone
-from core.grid import Point, read_pair
+from core.model.grid import Point, read_pair
+from core.workers.thinking import Value
 from tui.drawing.canvas import BOLD, SAME, Canvas, Line, Span
 from tui.drawing.color import darker
 from tui.drawing.prose import paragraph

@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 from typing import TYPE_CHECKING, cast
 
 from core.live.lobby import Lobby
-from core.text import counted
+from core.model.text import counted
 from tui.screens.page import Page
 from tui.ssh.session import VisitorSession
 

@@ -2,8 +2,8 @@
 
 from enum import Enum
 
-from core.game import Refusal
 from core.live.room import Room
+from core.model.game import Refusal
 from tui.drawing.canvas import Canvas, Span
 from tui.drawing.prose import wrapped
 from tui.drawing.shapes import button, heading

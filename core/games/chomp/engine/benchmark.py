@@ -1,6 +1,5 @@
 """Fixed work, whose count of positions changes only when a search does."""
 
-from core.ai.thinking import Control
 from core.games.chomp.engine.lookahead import Lookahead
 from core.games.chomp.engine.sweep import sweep
 from core.games.chomp.engine.table import build
@@ -8,6 +7,7 @@ from core.games.chomp.levels import UNBOUNDED
 from core.games.chomp.rules import Chomp
 from core.games.chomp.sizes import Box
 from core.games.chomp.stakes import Stakes, State
+from core.workers.thinking import Control
 
 _LOOKAHEAD_NODES = 10**9
 

@@ -3,10 +3,10 @@
 import threading
 from dataclasses import dataclass, field
 
-from core.ai.thinking import Control, Progress
 from core.games.chomp.engine import shelf
 from core.games.chomp.engine.table import CORES, Table, build
 from core.games.chomp.sizes import TABLE_LIMIT, USUAL_BOX, Box
+from core.workers.thinking import Control, Progress
 
 
 @dataclass

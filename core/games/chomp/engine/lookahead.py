@@ -9,10 +9,10 @@ from typing import Any
 import numba
 import numpy as np
 
-from core.ai.jit import STOP_FLAG, StopFlag, helper, is_stopped, kernel, stop_flag
-from core.ai.thinking import Control
 from core.games.chomp.engine.sweep import LONGEST
 from core.games.chomp.stakes import Stakes, State
+from core.workers.jit import STOP_FLAG, StopFlag, helper, is_stopped, kernel, stop_flag
+from core.workers.thinking import Control
 
 DEEPEST = 8
 DECIDED = 200

@@ -3,12 +3,12 @@
 import time
 from dataclasses import replace
 
-from core.ai.thinking import FULL_STRENGTH, Control, Decision, Limit
 from core.games.chomp.engine.lookahead import Lookahead
 from core.games.chomp.engine.solver import Solver
 from core.games.chomp.levels import Chooser, chance, style_of
 from core.games.chomp.rules import Cookie
 from core.games.chomp.stakes import State
+from core.workers.thinking import FULL_STRENGTH, Control, Decision, Limit
 
 USUAL_SECONDS = 2.7
 _STUDY_SHARE = 0.75

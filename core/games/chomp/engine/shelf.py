@@ -14,11 +14,11 @@ from pathlib import Path
 import numpy as np
 from filelock import FileLock, Timeout
 
-from core.ai.thinking import Control
 from core.games.chomp.engine.sieve import Numbers
 from core.games.chomp.engine.table import Table
 from core.games.chomp.sizes import TABLE_LIMIT, USUAL_BOX, Box
-from core.paths import cache_dir
+from core.storage.paths import cache_dir
+from core.workers.thinking import Control
 
 DISK_LIMIT = 4 * TABLE_LIMIT
 _ENDING = "-1.table"

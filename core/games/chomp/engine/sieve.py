@@ -17,8 +17,8 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from core.ai.jit import STOP_FLAG, StopFlag, helper, is_stopped, kernel
 from core.games.chomp.engine.bits import claim, count_ones, lowest_one
+from core.workers.jit import STOP_FLAG, StopFlag, helper, is_stopped, kernel
 
 Words = NDArray[np.int64]
 Numbers = NDArray[np.uint32]

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from typing import ClassVar
 
-from core.ai.thinking import FULL_STRENGTH, Control, Limit, Progress
 from core.games.chomp.analysis import Analysis
 from core.games.chomp.engine.library import LIBRARY, Library, Order
 from core.games.chomp.engine.sweep import Sweep, sweep
@@ -13,6 +12,7 @@ from core.games.chomp.rules import Cookie
 from core.games.chomp.shapes import Shape, count_within, is_within, shape_of
 from core.games.chomp.sizes import SWEEP_LIMIT, USUAL_BOX, Box, require_solvable
 from core.games.chomp.stakes import POISON_STAKE, Stakes
+from core.workers.thinking import FULL_STRENGTH, Control, Limit, Progress
 
 _PART_LIMIT = 3_000_000
 """The most positions in one of the sweeps that survey a cookie too large to solve."""

@@ -16,10 +16,10 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from core.ai.jit import STOP_FLAG, StopFlag, helper, is_stopped, kernel, stop_flag
-from core.ai.thinking import Control
 from core.games.chomp.shapes import Shape, is_within, transposed
 from core.games.chomp.stakes import Stakes
+from core.workers.jit import STOP_FLAG, StopFlag, helper, is_stopped, kernel, stop_flag
+from core.workers.thinking import Control
 
 Takes = NDArray[np.int16]
 

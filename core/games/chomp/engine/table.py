@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.ai.jit import stop_flag
-from core.ai.thinking import Control, Progress
 from core.games.chomp.engine.sieve import CHOOSE, PLAN, WORD_STEPS, Numbers, Words, sift
 from core.games.chomp.shapes import Shape, transposed
 from core.games.chomp.sizes import Box
+from core.workers.jit import stop_flag
+from core.workers.thinking import Control, Progress
 
 CORES = min(os.cpu_count() or 1, 8)
 # Memory that is never written to costs nothing, so there is room for a poor estimate.

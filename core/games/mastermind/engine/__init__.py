@@ -2,7 +2,6 @@
 
 from random import Random
 
-from core.ai.thinking import FULL_STRENGTH, Control, Decision, Limit, Progress
 from core.games.mastermind.breaker import LAST_CHANCES, decide
 from core.games.mastermind.codeset import CodeSet
 from core.games.mastermind.engine.analysis import TURN_WORK, Analysis
@@ -11,7 +10,8 @@ from core.games.mastermind.engine.planning import plan
 from core.games.mastermind.engine.solver import Solver
 from core.games.mastermind.engine.state import UNLIMITED
 from core.games.mastermind.rules import Mastermind, PegBoard
-from core.text import counted
+from core.model.text import counted
+from core.workers.thinking import FULL_STRENGTH, Control, Decision, Limit, Progress
 
 __all__ = ["bench", "plan", "think"]
 

@@ -5,8 +5,6 @@ from random import Random
 
 import numpy as np
 
-from core.ai.jit import stop_flag
-from core.ai.thinking import Control
 from core.games.mastermind.codeset import CodeSet
 from core.games.mastermind.engine.field import SECRETS_SAMPLED, field_for, pegs_of
 from core.games.mastermind.engine.scoring import (
@@ -21,6 +19,8 @@ from core.games.mastermind.engine.solver import Choice, Solver, is_searchable
 from core.games.mastermind.engine.state import UNLIMITED
 from core.games.mastermind.pegs import Code, Row
 from core.games.mastermind.rules import Mastermind
+from core.workers.jit import stop_flag
+from core.workers.thinking import Control
 
 TURN_WORK = 3_000_000_000
 """About half a second."""

@@ -8,10 +8,10 @@ to the second guess, b * b to the third, and so on.
 
 import numpy as np
 
-from core.ai.jit import helper, is_stopped
 from core.games.mastermind.engine.bits import bit_count, bit_for
 from core.games.mastermind.engine.scoring import Bytes
 from core.games.mastermind.engine.state import NONE, UNLIMITED, Record, Search, Secrets
+from core.workers.jit import helper, is_stopped
 
 _MASK_BITS = 32
 _COUNTING_WORK = 8

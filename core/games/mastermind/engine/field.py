@@ -8,12 +8,12 @@ from typing import Self
 
 import numpy as np
 
-from core.ai.thinking import Control
 from core.games.mastermind.codeset import CodeSet
 from core.games.mastermind.engine.scoring import FEEDBACK, Bytes, answer_of, answers_to
 from core.games.mastermind.pegs import Code, Feedback, Row
 from core.games.mastermind.rules import Mastermind
 from core.games.mastermind.strategy import MOST_CODES
+from core.workers.thinking import Control
 
 SECRETS_SAMPLED = 2000
 _VARIANTS_SAMPLED = 8000

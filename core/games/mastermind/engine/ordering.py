@@ -3,11 +3,11 @@
 Guesses are shortlisted a few tiers of reach at a time, since the lower tiers are seldom needed.
 """
 
-from core.ai.jit import helper, is_stopped
 from core.games.mastermind.engine.bounds import count_parts, counted_floor, scan
 from core.games.mastermind.engine.scoring import Integers
 from core.games.mastermind.engine.state import NONE, UNLIMITED, Search, Secrets
 from core.games.mastermind.engine.symmetry import comes_first, note_living_colors
+from core.workers.jit import helper, is_stopped
 
 # A shortlisted guess is one integer, which sorts by estimate, then by floor, then by number.
 _FIELD_BITS = 20

@@ -2,8 +2,6 @@
 
 from collections import Counter
 
-from core.ai.jit import stop_flag
-from core.ai.thinking import Control, Progress
 from core.games.mastermind.engine.field import Field, whole_field
 from core.games.mastermind.engine.scoring import estimates, rate
 from core.games.mastermind.engine.solver import Solver, is_searchable
@@ -11,6 +9,8 @@ from core.games.mastermind.engine.state import UNLIMITED, Secrets
 from core.games.mastermind.pegs import Code, Row
 from core.games.mastermind.rules import Mastermind
 from core.games.mastermind.strategy import Strategy, Tree
+from core.workers.jit import stop_flag
+from core.workers.thinking import Control, Progress
 
 PROOF_WORK = 400_000_000_000
 """About a minute."""

@@ -8,8 +8,8 @@ import numpy as np
 from numba import int32, int64, uint8, void
 from numpy.typing import NDArray
 
-from core.ai.jit import STOP_FLAG, StopFlag, is_stopped, kernel
 from core.games.mastermind.pegs import Feedback
+from core.workers.jit import STOP_FLAG, StopFlag, is_stopped, kernel
 
 MAX_PEGS = 8
 MAX_COLORS = 10

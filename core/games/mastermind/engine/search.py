@@ -8,11 +8,11 @@ looks ahead where it can't prove.
 
 from numba import int64
 
-from core.ai.jit import helper, is_stopped, kernel
 from core.games.mastermind.engine.bounds import count_parts, recall, size_floor
 from core.games.mastermind.engine.ordering import next_guess, start_guessing
 from core.games.mastermind.engine.state import MAX_DEPTH, NONE, SEARCH, Search, Secrets
 from core.games.mastermind.engine.symmetry import keep_symmetries
+from core.workers.jit import helper, is_stopped, kernel
 
 
 @helper

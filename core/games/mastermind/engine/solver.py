@@ -4,14 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.ai.jit import stop_flag
-from core.ai.thinking import Control
 from core.games.mastermind.engine.field import Field, pegs_of
 from core.games.mastermind.engine.scoring import FEEDBACK, answers_to
 from core.games.mastermind.engine.search import solve
 from core.games.mastermind.engine.state import NONE, UNLIMITED, Secrets, new_search
 from core.games.mastermind.engine.symmetry import keep_symmetries
 from core.games.mastermind.pegs import Code, Feedback
+from core.workers.jit import stop_flag
+from core.workers.thinking import Control
 
 WIDENING = (1, 8, UNLIMITED)
 _MOST_ANSWERS = 26_000_000

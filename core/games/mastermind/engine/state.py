@@ -11,7 +11,6 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from core.ai.jit import StopFlag
 from core.games.mastermind.engine.scoring import (
     ANSWERS,
     MAX_COLORS,
@@ -23,6 +22,7 @@ from core.games.mastermind.engine.scoring import (
     estimates,
 )
 from core.games.mastermind.pegs import Feedback
+from core.workers.jit import StopFlag
 
 MAX_DEPTH = 24
 NONE = -1

@@ -7,9 +7,9 @@ which no secret has any more. Of each family of equal guesses, the first in colo
 
 from numba import int64, uint8, void
 
-from core.ai.jit import helper, kernel
 from core.games.mastermind.engine.scoring import MAX_COLORS, Bytes
 from core.games.mastermind.engine.state import NONE, SEARCH, Record, Search, Secrets
+from core.workers.jit import helper, kernel
 
 
 @helper

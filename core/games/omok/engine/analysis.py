@@ -13,8 +13,6 @@ from random import Random
 
 import numpy as np
 
-from core.ai.jit import stop_flag
-from core.ai.thinking import FULL_STRENGTH, Control, Progress, Value
 from core.games.omok import stand_in
 from core.games.omok.engine.layout import DECIDED, MAX_TABLE_ENTRIES, NOWHERE, POINTS_PER_LOGIT, WIN
 from core.games.omok.engine.searcher import MAX_DEPTH, Result, Searcher
@@ -22,7 +20,9 @@ from core.games.omok.engine.setup import cell_of, point_of
 from core.games.omok.engine.weights import shipped
 from core.games.omok.rules import Board
 from core.games.omok.shapes import DIRECTIONS, FIVE
-from core.grid import Point
+from core.model.grid import Point
+from core.workers.jit import stop_flag
+from core.workers.thinking import FULL_STRENGTH, Control, Progress, Value
 
 PROVED_WIN, LIKELY_WIN = WIN, 3000
 _PLAY_OUT_POINTS = 10

@@ -5,7 +5,6 @@ Every color that has bans needs exactly five to win. A player with only forbidde
 
 import numba
 
-from core.ai.jit import helper, kernel
 from core.games.omok.engine.board import own
 from core.games.omok.engine.layout import (
     BAN_ALL,
@@ -20,6 +19,7 @@ from core.games.omok.engine.layout import (
     State,
 )
 from core.games.omok.engine.vectors import BLOCK
+from core.workers.jit import helper, kernel
 
 _REFUGES = 4
 

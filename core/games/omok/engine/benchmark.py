@@ -1,9 +1,9 @@
 """Fixed work, whose node count changes only when the search or its weights do."""
 
-from core.ai.thinking import Control, Progress
 from core.games.omok.engine.analysis import searcher_at
 from core.games.omok.engine.searcher import NO_LIMIT
 from core.games.omok.rules import Board, Omok
+from core.workers.thinking import Control, Progress
 
 _DEPTH = 12
 _TABLE_ENTRIES = 1 << 18

@@ -3,7 +3,6 @@
 import numba
 import numpy as np
 
-from core.ai.jit import helper, kernel
 from core.games.omok.engine.layout import (
     EMPTY,
     FIRST_BLOCK,
@@ -19,6 +18,7 @@ from core.games.omok.engine.layout import (
     State,
 )
 from core.games.omok.engine.vectors import BLOCK, lanes_with, load, lowest_bit, store, union
+from core.workers.jit import helper, kernel
 
 _ONE_LINE = 7 | 7 << WHITE_SHAPES
 

@@ -10,7 +10,6 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from core.ai.jit import helper, kernel
 from core.games.omok.engine.board import lift, place
 from core.games.omok.engine.layout import (
     CELLS,
@@ -29,6 +28,7 @@ from core.games.omok.engine.network import CELL_CEILING, NO_CEILING, POOL_SCALE,
 from core.games.omok.engine.ordering import CELL_MASK, list_moves, recent_stones, role_of
 from core.games.omok.engine.threats import count_parries, danger_of, relation
 from core.games.omok.engine.vectors import BLOCK, clip, dot, load, store, where_unclipped
+from core.workers.jit import helper, kernel
 
 Model = Any
 """A record of type MODEL. One holds the weights and the activations, another their gradients."""

@@ -9,7 +9,6 @@ from itertools import product
 from random import Random
 from typing import NamedTuple
 
-from core.ai.thinking import FULL_STRENGTH, Control, Decision, Limit, Value
 from core.games.omok import stand_in
 from core.games.omok.engine import swap2
 from core.games.omok.engine.analysis import (
@@ -23,7 +22,8 @@ from core.games.omok.engine.layout import ENTRY
 from core.games.omok.engine.searcher import MAX_DEPTH, NO_LIMIT, Searcher
 from core.games.omok.engine.setup import point_of
 from core.games.omok.rules import Board
-from core.grid import Point
+from core.model.grid import Point
+from core.workers.thinking import FULL_STRENGTH, Control, Decision, Limit, Value
 
 
 class Musing(NamedTuple):

@@ -11,7 +11,6 @@ from typing import Any
 import numba
 import numpy as np
 
-from core.ai.jit import helper, kernel
 from core.games.omok.engine.layout import (
     CHANNELS,
     DANGERS,
@@ -23,6 +22,7 @@ from core.games.omok.engine.layout import (
     State,
 )
 from core.games.omok.engine.vectors import as_floats, clip, dot, load, store
+from core.workers.jit import helper, kernel
 
 # Embeddings and queries are 16-bit integers, in these fractions of one.
 EMBEDDING_SCALE, QUERY_SCALE = 128, 256

@@ -6,7 +6,6 @@ A listed move is one integer: the preference for it above CELL_BITS, and its cel
 import numba
 import numpy as np
 
-from core.ai.jit import helper, kernel
 from core.games.omok.engine.bans import is_forbidden
 from core.games.omok.engine.board import own
 from core.games.omok.engine.layout import (
@@ -31,6 +30,7 @@ from core.games.omok.engine.layout import (
 from core.games.omok.engine.network import appeal, prepare_query
 from core.games.omok.engine.threats import count_parries, danger_of, relation
 from core.games.omok.engine.vectors import BLOCK, lanes_with, load, lowest_bit
+from core.workers.jit import helper, kernel
 
 CELL_BITS = 10
 CELL_MASK = (1 << CELL_BITS) - 1

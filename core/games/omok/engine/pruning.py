@@ -3,7 +3,6 @@
 None of this ever yields a won or lost score in a strict search.
 """
 
-from core.ai.jit import helper
 from core.games.omok.engine.board import own
 from core.games.omok.engine.layout import (
     CALM,
@@ -15,6 +14,7 @@ from core.games.omok.engine.layout import (
     PLY,
     State,
 )
+from core.workers.jit import helper
 
 _LEAST_STEP = 10
 

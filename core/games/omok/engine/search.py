@@ -4,7 +4,6 @@ An ordinary search gives a position up as lost once its likeliest moves have all
 search tries every allowed move first, so its wins and losses are proofs.
 """
 
-from core.ai.jit import STOP_FLAG, StopFlag, helper, is_stopped, kernel
 from core.games.omok.engine.board import lift, place
 from core.games.omok.engine.layout import (
     DECIDED,
@@ -36,6 +35,7 @@ from core.games.omok.engine.table import (
 )
 from core.games.omok.engine.threats import MUST_BLOCK, UNSETTLED, danger_of, settle, win_by_fours
 from core.games.omok.engine.vectors import prefetch
+from core.workers.jit import STOP_FLAG, StopFlag, helper, is_stopped, kernel
 
 _GO_ON = WIN + 1
 

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.ai.jit import StopFlag
 from core.games.omok.engine.board import lift, place
 from core.games.omok.engine.endgame import play_out
 from core.games.omok.engine.layout import DECIDED, FIVE, FLAG_BITS, NOWHERE, PLY, WIN
@@ -17,6 +16,7 @@ from core.games.omok.engine.search import search
 from core.games.omok.engine.setup import new_state
 from core.games.omok.engine.threats import MUST_BLOCK, UNSETTLED, settle
 from core.games.omok.engine.weights import Weights, install
+from core.workers.jit import StopFlag
 
 MAX_DEPTH = 100
 NO_LIMIT = 1 << 62

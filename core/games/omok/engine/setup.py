@@ -30,7 +30,7 @@ from core.games.omok.engine.patterns import patterns_for
 from core.games.omok.engine.threats import IN_LINE
 from core.games.omok.engine.vectors import BLOCK
 from core.games.omok.shapes import DIRECTIONS, RULE_SETS, Ban, Law
-from core.grid import Point
+from core.model.grid import Point
 
 _RAYS = [(sign * down, sign * across) for down, across in DIRECTIONS for sign in (1, -1)]
 _OFF_LINE = [(1, 2), (1, 3), (2, 3), (1, 4), (2, 4), (3, 4)]

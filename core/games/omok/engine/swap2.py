@@ -2,14 +2,14 @@
 
 from random import Random
 
-from core.ai.thinking import Decision
 from core.games.omok.engine.analysis import LIKELY_WIN
 from core.games.omok.engine.searcher import Searcher
 from core.games.omok.engine.setup import cell_of
 from core.games.omok.rules import Board, Choice
 from core.games.omok.shapes import Stone
 from core.games.omok.stand_in import scattered_points
-from core.grid import Point
+from core.model.grid import Point
+from core.workers.thinking import Decision
 
 _MOST_NODES = 2_000_000
 _TOO_CLOSE_TO_CALL = 15

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from core.ai.jit import helper
 from core.games.omok.engine.layout import DECIDED, PLY, State
+from core.workers.jit import helper
 
 AT_LEAST, AT_MOST = 1, 2
 EXACT = AT_LEAST | AT_MOST

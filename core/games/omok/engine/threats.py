@@ -6,7 +6,6 @@ player could run out of allowed moves before a threat comes home, the search has
 
 import numpy as np
 
-from core.ai.jit import helper, kernel
 from core.games.omok.engine.bans import has_refuge, is_blocked, is_forbidden
 from core.games.omok.engine.board import lift, next_with, own, place, theirs
 from core.games.omok.engine.layout import (
@@ -37,6 +36,7 @@ from core.games.omok.engine.layout import (
     State,
 )
 from core.games.omok.engine.vectors import store
+from core.workers.jit import helper, kernel
 
 # What `settle` returns in place of a score.
 UNSETTLED, MUST_BLOCK = 1, 2

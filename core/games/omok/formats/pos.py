@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from core.game import BadRecord
 from core.games.omok.formats.transcript import Transcript, Written
-from core.grid import Point
-from core.text import folded, quoted
+from core.model.game import BadRecord
+from core.model.grid import Point
+from core.model.text import folded, quoted
 
 _TOKEN = re.compile(r"([a-z]) ?([0-9]{1,2})(?![0-9])|[^\s,;]+")
 

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from itertools import takewhile
 
-from core.game import BadRecord
 from core.games.omok.formats.transcript import Transcript, Written, rule_named
-from core.grid import Point
-from core.text import quoted
+from core.model.game import BadRecord
+from core.model.grid import Point
+from core.model.text import quoted
 
 _HEADER = re.compile(r"piskvorky?\s*([0-9]{1,4})\s*x\s*([0-9]{1,4})\b", re.IGNORECASE)
 _GAME_START = re.compile(r"^(?=[ \t]*+piskvorky?[ \t]*+[0-9])", re.IGNORECASE | re.MULTILINE)

@@ -7,14 +7,14 @@ from datetime import date
 from itertools import chain, zip_longest
 from string import ascii_lowercase
 
-from core.game import BadRecord, Outcome
 from core.games.omok.formats.sgf_syntax import Property, escaped, main_lines
 from core.games.omok.formats.transcript import Transcript, Written, rule_named
 from core.games.omok.rules import Omok
 from core.games.omok.shapes import Stone
-from core.grid import Point
-from core.match import RECORDED
-from core.text import folded, quoted
+from core.model.game import BadRecord, Outcome
+from core.model.grid import Point
+from core.model.match import RECORDED
+from core.model.text import folded, quoted
 
 _COLORS = ("B", "W")
 _SETUP = ("AB", "AW")

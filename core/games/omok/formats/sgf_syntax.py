@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from core.game import BadRecord
+from core.model.game import BadRecord
 
 GAME_START = re.compile(r"\(\s*+(?:;|[A-Za-z]{1,2}\[)")
 # Only a game's first node has these, so they show where one starts after another was cut short.

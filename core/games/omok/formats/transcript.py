@@ -5,12 +5,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
-from core.game import BadRecord, Outcome, Refusal
 from core.games.omok.rules import Board, Omok
 from core.games.omok.shapes import FIVE, Stone
-from core.grid import Point
-from core.match import Match
-from core.text import folded
+from core.model.game import BadRecord, Outcome, Refusal
+from core.model.grid import Point
+from core.model.match import Match
+from core.model.text import folded
 
 # What other programs call the rule sets. A lone digit is Gomocup's code.
 _RULE_NAMES = {

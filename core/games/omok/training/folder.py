@@ -10,11 +10,11 @@ from zipfile import BadZipFile
 import numpy as np
 from numpy.typing import NDArray
 
-from core.game import Refusal
 from core.games.omok.engine.tuning import KNOBS
 from core.games.omok.engine.weights import Weights, read
 from core.games.omok.training.learning import Lessons, widened
 from core.games.omok.training.recipe import Recipe
+from core.model.game import Refusal
 
 _START_AGAIN = "Restore it, or train into a new folder."
 

@@ -12,7 +12,7 @@ from core.games.omok.engine.searcher import Result, Searcher
 from core.games.omok.engine.setup import cell_of
 from core.games.omok.engine.threats import MUST_BLOCK, UNSETTLED, settle
 from core.games.omok.training.learning import SIZE, Lessons, joined
-from core.grid import Point
+from core.model.grid import Point
 
 _TABLE_ENTRIES = 1 << 15
 _LONGEST_GAME = 110

@@ -2,8 +2,8 @@ import pytest
 
 from core.games.omok.rules import Omok
 from core.live.table import Table
-from core.match import Match
-from core.record import Record
+from core.model.match import Match
+from core.model.record import Record
 from core.storage.store import HOME, Slot, Store
 
 

@@ -9,11 +9,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.bots.classic import wire
-from core.bots.classic.client import Client
-from core.game import Refusal
+from core.games.omok.protocols.classic import wire
+from core.games.omok.protocols.classic.client import Client
 from core.live.place import Place
 from core.live.snapshot import Ask
+from core.model.game import Refusal
 
 
 class Game:

@@ -6,10 +6,10 @@ from random import Random
 
 import pytest
 
-from core.bots.classic.server import Server
-from core.game import Refusal
+from core.games.omok.protocols.classic.server import Server
 from core.live.place import Place
 from core.live.snapshot import Presence
+from core.model.game import Refusal
 
 
 class Bare:

@@ -7,12 +7,12 @@ from pathlib import Path
 
 import psutil
 
-from core.ai.pool import Pool
-from core.bots.pbrain.mind import Mind
+from core.games.omok.protocols.pbrain.mind import Mind
 from core.games.omok.rules import Board, Choice, Omok
-from core.grid import Point
-from core.match import Match
-from core.players import Brain
+from core.model.grid import Point
+from core.model.match import Match
+from core.model.players import Brain
+from core.workers.pool import Pool
 from tests.core.bots.programs import after, is_gone, wait_until
 from tests.support.terminal import PARLOUR
 

@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.bots.pbrain.session import Session, Settings
+from core.games.omok.protocols.pbrain.session import Session, Settings
 from core.games.omok.rules import Choice
 from core.games.omok.shapes import Stone
-from core.grid import Point
-from core.text import printable
+from core.model.grid import Point
+from core.model.text import printable
 
 
 class FirstFree:

@@ -1,6 +1,6 @@
 import pytest
 
-from core.ai.compiled import load_engine
+from core.workers.compiled import load_engine
 
 
 @pytest.fixture(scope="session")

@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.ai.thinking import Control
-from core.coaching import Grade
 from core.games.chomp.insight import Insight
 from core.games.chomp.rules import POISON, Chomp
-from core.grid import Point
+from core.learning.coaching import Grade
+from core.model.grid import Point
+from core.workers.thinking import Control
 from tests.core.games.chomp import brute
 
 BITE = r"(\d+,\d+)"

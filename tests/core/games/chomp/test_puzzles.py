@@ -4,11 +4,11 @@ from statistics import mean
 
 import pytest
 
-from core.ai.thinking import Control
 from core.games.chomp import puzzles
 from core.games.chomp.analysis import Analysis, worked_out
 from core.games.chomp.shapes import shape_of, transposed
 from core.games.chomp.stakes import Stakes
+from core.workers.thinking import Control
 from tests.core.games.chomp import brute
 
 MONDAY = datetime.date(2026, 12, 21)

@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.game import BadOption, IllegalMove, UnreadableMove
 from core.games.chomp.rules import POISON, Chomp, Cookie
 from core.games.chomp.treats import Treat, scatter
-from core.grid import Point
-from core.match import Match
+from core.model.game import BadOption, IllegalMove, UnreadableMove
+from core.model.grid import Point
+from core.model.match import Match
 
 
 def test_a_bite_takes_its_cell_and_all_below_and_to_the_right():

@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.ai.thinking import Control, Limit, Value
 from core.games.chomp import stand_in
 from core.games.chomp.rules import POISON, Chomp
-from core.players import LEVELS
+from core.model.players import LEVELS
+from core.workers.thinking import Control, Limit, Value
 from tests.core.games.chomp import brute
 
 
@@ -148,8 +148,8 @@ def test_the_bench_signature_is_the_same_on_each_run(engine):
 def test_the_engine_starts_warm_and_the_stand_in_needs_no_compiler(engine):
     program = """
 import sys
-from core.ai.compiled import load_engine
-from core.ai.thinking import Control, Limit
+from core.workers.compiled import load_engine
+from core.workers.thinking import Control, Limit
 from core.games.chomp import stand_in
 from core.games.chomp.rules import Chomp
 stand_in.think(Chomp(treats=True).start(0), Limit(), 0, Control())

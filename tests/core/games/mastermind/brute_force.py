@@ -7,10 +7,10 @@ from random import Random
 
 from hypothesis import strategies as st
 
-from core.ai.thinking import Control, Limit
 from core.games.mastermind import pegs
 from core.games.mastermind.pegs import Code, Row
 from core.games.mastermind.rules import BREAKER, Mastermind, Word
+from core.workers.thinking import Control, Limit
 
 score = cache(pegs.score)
 _FEW = st.integers(0, 4)

@@ -7,12 +7,12 @@ from random import Random
 
 import pytest
 
-from core.ai.compiled import load_engine
-from core.ai.thinking import Control, Limit
 from core.games.mastermind import stand_in
 from core.games.mastermind.book import book_guess, stored_strategy
 from core.games.mastermind.pegs import Row
 from core.games.mastermind.rules import BREAKER, Mastermind
+from core.workers.compiled import load_engine
+from core.workers.thinking import Control, Limit
 from tests.core.games.mastermind import brute_force as brute
 
 LEVELS = range(1, 9)
@@ -149,7 +149,7 @@ def run_python(code):
 
 def test_a_second_process_searches_with_the_cached_engine(engine):
     answer = run_python(
-        "from core.ai.thinking import Control\n"
+        "from core.workers.thinking import Control\n"
         "from core.games.mastermind.engine import planning, search\n"
         "from core.games.mastermind.rules import Mastermind\n"
         "print(planning.plan(Mastermind(4, 4), (), Control())['total'])\n"

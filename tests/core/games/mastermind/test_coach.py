@@ -9,14 +9,14 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from core.ai.compiled import load_engine
-from core.ai.thinking import Control, Limit
-from core.coaching import Grade
-from core.game import Refusal
 from core.games.mastermind.clues import MOST_ROWS_CITED, clues
 from core.games.mastermind.pegs import Row
 from core.games.mastermind.rules import BREAKER, Mastermind
 from core.games.mastermind.wording import LONGEST, statement
+from core.learning.coaching import Grade
+from core.model.game import Refusal
+from core.workers.compiled import load_engine
+from core.workers.thinking import Control, Limit
 from tests.core.games.mastermind import brute_force as brute
 from tests.core.games.mastermind.reading import check_deductions
 

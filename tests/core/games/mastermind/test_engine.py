@@ -8,12 +8,12 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from core.ai.compiled import load_engine
-from core.ai.thinking import Control
 from core.games.mastermind.book import stored_strategy
 from core.games.mastermind.codeset import all_codes
 from core.games.mastermind.pegs import score
 from core.games.mastermind.rules import Mastermind
+from core.workers.compiled import load_engine
+from core.workers.thinking import Control
 from tests.core.games.mastermind import brute_force as brute
 
 

@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.game import BadOption, IllegalMove, Refusal, UnreadableMove
 from core.games.mastermind.pegs import Code, Feedback, score
 from core.games.mastermind.rules import BREAKER, MAKER, Mastermind, Phase
-from core.match import Match
+from core.model.game import BadOption, IllegalMove, Refusal, UnreadableMove
+from core.model.match import Match
 from tests.core.games.mastermind.brute_force import board_with, every_code, sizes
 
 RULES = Mastermind()

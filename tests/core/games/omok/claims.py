@@ -3,7 +3,7 @@
 import re
 
 from core.games.omok.shapes import DIRECTIONS, RULE_SETS, Shapes, Stone
-from core.grid import Point
+from core.model.grid import Point
 
 POINT = r"\d+,\d+"
 PLACE = rf"on row \d+|in column \d+|from {POINT} to {POINT}|on the {POINT}-{POINT} diagonal"

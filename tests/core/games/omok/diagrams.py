@@ -2,7 +2,7 @@
 
 from core.games.omok.rules import Board, Omok
 from core.games.omok.shapes import RULE_SETS, Shapes, Stone
-from core.grid import Point
+from core.model.grid import Point
 
 TOP_LEFT = Point(4, 4)
 

@@ -2,9 +2,9 @@
 
 from itertools import product
 
-from core.ai.thinking import Control
 from core.games.omok.forced_wins import Prover, Sides
 from core.games.omok.threats import threats
+from core.workers.thinking import Control
 
 
 def check(puzzle):

@@ -7,9 +7,6 @@ from random import Random
 
 import pytest
 
-from core.ai.thinking import Control, Value
-from core.coaching import Grade
-from core.game import IllegalMove
 from core.games.omok import coach, prospects
 from core.games.omok.effects import Effects, distance
 from core.games.omok.forced_wins import Prover, Sides, bit_of
@@ -17,7 +14,10 @@ from core.games.omok.hints import advice
 from core.games.omok.rules import Board, Omok
 from core.games.omok.shapes import RULE_SETS, Stone
 from core.games.omok.wording import telling
-from core.match import Match
+from core.learning.coaching import Grade
+from core.model.game import IllegalMove
+from core.model.match import Match
+from core.workers.thinking import Control, Value
 from tests.core.games.omok.claims import KINDS_OF_CLAIM, POINT, check_claims, point
 from tests.core.games.omok.diagrams import crowded, drawn, marks
 

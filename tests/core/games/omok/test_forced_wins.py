@@ -5,11 +5,11 @@ from random import Random
 
 import pytest
 
-from core.ai.thinking import Control
 from core.games.omok.forced_wins import OutOfWork, Prover, Sides, bit_of
 from core.games.omok.rules import Board, Omok
 from core.games.omok.threats import threats
-from core.match import Match
+from core.model.match import Match
+from core.workers.thinking import Control
 from tests.core.games.omok.diagrams import drawn, marks
 
 

@@ -2,9 +2,9 @@ from datetime import date, timedelta
 
 import pytest
 
-from core.ai.thinking import Control
 from core.games.omok.forced_wins import OutOfWork, Prover, Sides
 from core.games.omok.puzzles import daily, sequel
+from core.workers.thinking import Control
 from tests.core.games.omok.puzzle_checks import check, check_against_every_reply, shape_of
 
 MONDAY = date(2026, 12, 21)

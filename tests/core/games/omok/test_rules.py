@@ -2,11 +2,11 @@ from random import Random
 
 import pytest
 
-from core.game import BadOption, IllegalMove, UnreadableMove
 from core.games.omok.rules import Board, Choice, Omok
 from core.games.omok.shapes import DIRECTIONS, RULE_SETS, Ban, Stone
-from core.grid import Point
-from core.match import Match
+from core.model.game import BadOption, IllegalMove, UnreadableMove
+from core.model.grid import Point
+from core.model.match import Match
 from tests.core.games.omok.diagrams import crowded, drawn, marks
 
 BLACK, WHITE = Stone

@@ -4,7 +4,7 @@ import pytest
 
 from core.games.omok.shapes import RULE_SETS, Stone
 from core.games.omok.threats import threats
-from core.grid import Point
+from core.model.grid import Point
 from tests.core.games.omok.diagrams import crowded, drawn, marks
 
 

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from core.ai.thinking import Control, Limit, Value
 from core.games.chomp.engine import library, shelf, solver, table, think
 from core.games.chomp.engine.library import Library
 from core.games.chomp.rules import Chomp
 from core.games.chomp.sizes import USUAL_BOX, Box
+from core.workers.thinking import Control, Limit, Value
 
 BOX = Box(11, 11)
 

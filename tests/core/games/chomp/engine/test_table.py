@@ -3,12 +3,12 @@ from random import Random
 
 import pytest
 
-from core.ai.thinking import Control
 from core.games.chomp.analysis import Analysis
 from core.games.chomp.engine.sweep import sweep
 from core.games.chomp.engine.table import build
 from core.games.chomp.sizes import Box
 from core.games.chomp.stakes import POISON_STAKE, Stakes, State
+from core.workers.thinking import Control
 from tests.core.games.chomp import brute
 
 PUBLISHED = [

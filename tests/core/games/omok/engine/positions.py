@@ -1,7 +1,7 @@
 """Positions for the engine's tests."""
 
-from core.ai.compiled import load_engine
 from core.games.omok.rules import Board, Omok
+from core.workers.compiled import load_engine
 
 engine = load_engine("core.games.omok")
 

@@ -8,13 +8,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.ai.thinking import Control
 from core.games.omok.engine import layout, patterns
 from core.games.omok.engine.analysis import searcher_at
 from core.games.omok.engine.bans import _breaks_ban
 from core.games.omok.engine.setup import cell_of
 from core.games.omok.rules import Board
 from core.games.omok.shapes import RULE_SETS, Stone
+from core.workers.thinking import Control
 from tests.core.games.omok.diagrams import crowded
 from tests.core.games.omok.engine.positions import fives
 

@@ -6,12 +6,12 @@ from random import Random
 
 import pytest
 
-from core.ai.thinking import Control, Limit
 from core.games.omok import stand_in
 from core.games.omok.clock import move_budget
 from core.games.omok.engine.analysis import _idle
 from core.games.omok.rules import Choice, Omok
 from core.games.omok.shapes import RULE_SETS
+from core.workers.thinking import Control, Limit
 from tests.core.games.omok.diagrams import drawn, marks
 from tests.core.games.omok.engine.positions import after, engine
 
@@ -155,7 +155,7 @@ def test_a_match_clock_never_runs_out():
 
 def test_a_second_process_loads_the_compiled_engine_and_searches_alike():
     script = (
-        "from core.ai.thinking import Control; from core.games.omok import engine;"
+        "from core.workers.thinking import Control; from core.games.omok import engine;"
         "from core.games.omok.engine.search import search;"
         "print(engine.bench(Control()), sum(search.stats.cache_hits.values()))"
     )

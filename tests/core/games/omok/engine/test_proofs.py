@@ -7,7 +7,6 @@ from random import Random
 
 import pytest
 
-from core.ai.thinking import Control, Limit, Value
 from core.games.omok.engine.analysis import searcher_at
 from core.games.omok.engine.layout import DECIDED, EMPTY, FLAG_BITS, NEAR, NOWHERE, WIN
 from core.games.omok.engine.searcher import Result, Searcher
@@ -15,7 +14,8 @@ from core.games.omok.engine.setup import cell_of, point_of
 from core.games.omok.engine.weights import shipped
 from core.games.omok.rules import Board, Omok
 from core.games.omok.shapes import RULE_SETS, Stone
-from core.grid import Point
+from core.model.grid import Point
+from core.workers.thinking import Control, Limit, Value
 from tests.core.games.omok.diagrams import drawn, marks
 from tests.core.games.omok.engine.positions import after, allowed, engine, fives, scrambled
 

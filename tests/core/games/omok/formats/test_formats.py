@@ -6,10 +6,10 @@ from renju import RenjuBoard
 
 from core.catalog import Chomp, Omok
 from core.files.writing import Format, written
-from core.game import Outcome
 from core.games.omok.shapes import Stone
-from core.match import Match
-from core.record import BadRecord, Record
+from core.model.game import Outcome
+from core.model.match import Match
+from core.model.record import BadRecord, Record
 from tests.core.saved import omok_rules, only_error, only_game, read, records
 
 HEADER = "Piskvorky 15x15, 11:11, 0\n"

@@ -11,7 +11,7 @@ from core.games.omok.engine.setup import cell_of
 from core.games.omok.engine.weights import shipped
 from core.games.omok.training.learning import SIZE, Learner, Lessons, joined, untrained
 from core.games.omok.training.selfplay import fair_opening, lessons_of, play_game
-from core.grid import Point
+from core.model.grid import Point
 
 
 @pytest.fixture(scope="module")

@@ -1,0 +1,1 @@
+"""The protocols that other Omok programs speak: the classic one over TCP, and Gomocup's."""

@@ -1,0 +1,220 @@
+"""Seats an engine that speaks the Gomocup protocol, where an engine is called a brain."""
+
+import asyncio
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from core.bots.child import Child, Exited, Log, cleaned
+from core.bots.evidence import checked, forfeit
+from core.games.omok.protocols import gomocup
+from core.games.omok.rules import Board, Choice, Omok
+from core.model.game import Position
+from core.model.grid import Point
+from core.model.players import Brain
+
+USUAL_SECONDS = 2.0
+START_SECONDS = 10.0
+GRACE_SECONDS = 1.0
+NODE_LIMITED_SECONDS = 60.0
+"""A node limit replaces the clock, so that the engine is as strong on a busy machine."""
+MEMORY_BYTES = 350 << 20
+
+_SETTLE_SECONDS = 0.005
+_PING_SECONDS, _PINGS = 0.05, 40
+_END_SECONDS = 0.3
+_REPLY_WORDS = ("OK", "ERROR", "UNKNOWN", "SWAP", "SUGGEST")
+
+
+class _Declined(Exception):
+    """The engine answered ERROR or UNKNOWN."""
+
+
+class BrainAgent:
+    """One process serves game after game: a position that doesn't follow begins with START."""
+
+    def __init__(self, brain: Brain, program: Path, seconds: float | None, log: Log) -> None:
+        self._name = brain.name
+        self._nodes = brain.nodes
+        self._program = program
+        self._seconds = NODE_LIMITED_SECONDS if brain.nodes else seconds or USUAL_SECONDS
+        self._log = log
+        self._child: Child | None = None
+        self._game: tuple[Omok, tuple[Point, ...]] | None = None
+        """The rules and the stones that the engine knows of."""
+        self._planned: dict[Board, str] = {}
+        """One Swap2 answer is several of our moves."""
+        self._answers_about = False
+        self._moved_at = 0.0
+        self._lateness = ""
+
+    async def choose(self, position: Position[Any]) -> str:
+        assert isinstance(position, Board)
+        if position in self._planned:
+            return self._planned.pop(position)
+        self._log.next_move()
+        try:
+            try:
+                return await self._choose(position)
+            except BaseException:
+                await self._stop()
+                raise
+        except TimeoutError as error:
+            raise forfeit("timeout", f"{self._name} {self._lateness}", position) from error
+        except (Exited, _Declined) as error:
+            raise forfeit("crash", f"{self._name} {error}", position) from error
+
+    async def close(self) -> None:
+        if self._child:
+            await self._settle()
+            self._send("END")
+        await self._stop(_END_SECONDS)
+
+    async def _stop(self, patience: float = 0) -> None:
+        child, self._child, self._game = self._child, None, None
+        if child:
+            await child.close(patience)
+
+    async def _choose(self, board: Board) -> str:
+        unseen = self._unseen(board)
+        if unseen is None:
+            await self._new_game(board.rules)
+        else:
+            await self._until_listening()
+        if board.black_seat is None and (move := await self._swap2(board)):
+            return move
+        if not board.placed:
+            request = ["BEGIN"]
+        elif len(stones := board.placed if unseen is None else unseen) == 1:
+            request = [f"TURN {gomocup.write_point(stones[0])}"]
+        else:
+            request = ["BOARD", *_stone_lines(board), "DONE"]
+        reply = await self._ask(request)
+        points = gomocup.read_points(reply.upper().removeprefix("SUGGEST"))
+        if len(points) != 1:
+            raise self._not_a_move(reply, board)
+        move = checked(self._name, str(points[0]), board)
+        if reply.upper().startswith("SUGGEST"):
+            self._send(f"PLAY {gomocup.write_point(points[0])}")
+            await self._reply()
+        self._game = board.rules, (*board.placed, points[0])
+        return move
+
+    def _unseen(self, board: Board) -> tuple[Point, ...] | None:
+        """The opponent's stone, if `board` carries on the game that the engine is playing."""
+        follows = self._game == (board.rules, board.placed[:-1]) and board.black_seat is not None
+        return board.placed[-1:] if follows else None
+
+    async def _swap2(self, board: Board) -> str | None:
+        """The first move of the engine's answer, or None if it should just place a stone."""
+        if board.placed and not board.choices:
+            return None
+        try:
+            reply = await self._ask(["SWAP2BOARD", *map(gomocup.write_point, board.placed), "DONE"])
+        except _Declined:
+            await self._stop()
+            if board.choices:
+                return Choice.WHITE.value
+            await self._new_game(board.rules)
+            return None
+        moves = list(map(str, gomocup.read_points(reply)))
+        if board.choices and reply.upper() == "SWAP":
+            moves = [Choice.BLACK.value]
+        elif board.choices and len(moves) in (1, 2):
+            moves.insert(0, (Choice.WHITE if len(moves) == 1 else Choice.TWO_MORE).value)
+        elif board.choices or len(moves) != 3:
+            raise self._not_a_move(reply, board)
+        planned, position = {}, board
+        for move in moves:
+            planned[position] = checked(self._name, move, position)
+            position = position.play(position.parse(move))
+        self._planned = planned
+        return planned.pop(board)
+
+    def _not_a_move(self, reply: str, board: Board) -> Exception:
+        return forfeit("illegal", f'{self._name} answered "{cleaned(reply)}", not a move', board)
+
+    async def _new_game(self, rules: Omok) -> None:
+        self._game = None
+        self._lateness = f"took more than {START_SECONDS:g} s to start"
+        if self._child:
+            try:
+                await self._until_listening()
+                await self._greet(rules)
+                return
+            except (Exited, _Declined, TimeoutError):
+                await self._stop()  # Some engines take only one START.
+        self._child = await Child.start(
+            [str(self._program)], self._program.parent, self._log, _is_reply
+        )
+        self._answers_about = False
+        self._send("ABOUT")
+        await self._greet(rules)
+
+    async def _greet(self, rules: Omok) -> None:
+        assert self._child
+        self._send(f"START {rules.size}")
+        async with asyncio.timeout(START_SECONDS):
+            while (line := (await self._child.receive()).strip()).upper() != "OK":
+                self._answers_about |= _is_about(line)
+                if line.upper().startswith("ERROR"):
+                    raise _Declined(f'answered START with "{cleaned(line)}"')
+        self._send(
+            f"INFO rule {gomocup.RULE_CODES[rules.rule]}",
+            f"INFO timeout_turn {max(1, round(self._seconds * 1000))}",
+            "INFO timeout_match 0",
+            f"INFO max_memory {MEMORY_BYTES}",
+            "INFO thread_num 1",
+            *([f"INFO max_node {self._nodes}"] if self._nodes else []),
+        )
+
+    async def _settle(self) -> None:
+        await asyncio.sleep(self._moved_at + _SETTLE_SECONDS - time.monotonic())
+
+    async def _until_listening(self) -> None:
+        """Rapfi drops a command that comes too soon after its move, so try a harmless one."""
+        assert self._child
+        await self._settle()
+        for _ in range(_PINGS if self._answers_about else 0):
+            self._send("ABOUT")
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_PING_SECONDS):
+                    while not _is_about(await self._child.receive()):
+                        pass
+                return
+        self._answers_about = False
+
+    async def _ask(self, request: list[str]) -> str:
+        self._lateness = f"took more than {self._seconds:g} s to move"
+        self._send(f"INFO time_left {gomocup.UNLIMITED_TIME_LEFT}", *request)
+        return await self._reply()
+
+    async def _reply(self) -> str:
+        assert self._child
+        async with asyncio.timeout(self._seconds + GRACE_SECONDS):
+            while _is_about(line := (await self._child.receive()).strip()) or line.upper() == "OK":
+                pass
+        self._moved_at = time.monotonic()
+        if line.upper().startswith(("ERROR", "UNKNOWN")):
+            raise _Declined(f'answered "{cleaned(line)}"')
+        return line
+
+    def _send(self, *lines: str) -> None:
+        assert self._child
+        self._child.send(*lines, ending="\r\n")
+
+
+def _stone_lines(board: Board) -> list[str]:
+    owners = {board.color: gomocup.OWN, board.color.other: gomocup.OPPONENT}
+    return [f"{gomocup.write_point(at)},{owners[stone]}" for at, stone in board.stones.items()]
+
+
+def _is_about(line: str) -> bool:
+    return line.lstrip().lower().startswith("name=")
+
+
+def _is_reply(line: str) -> bool:
+    """MESSAGE and DEBUG lines, and any other chatter, go to the log."""
+    word = line.split(maxsplit=1)[0].upper()
+    return word in _REPLY_WORDS or _is_about(line) or bool(gomocup.read_points(line))

@@ -1,0 +1,85 @@
+"""The `pbrain-parlour` command: connects a session to stdin and stdout."""
+
+import argparse
+import asyncio
+import os
+import sys
+import threading
+import time
+from contextlib import suppress
+
+from core.bots.child import Lines
+from core.games.omok.protocols.pbrain.mind import Mind
+from core.games.omok.protocols.pbrain.session import Session, own_version
+
+_EXAMPLE = r"example: printf 'START 15\nINFO timeout_turn 500\nTURN 7,7\n' | pbrain-parlour"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        prog="pbrain-parlour",
+        description="Parlour's Omok engine, on the Gomocup protocol.",
+        epilog=_EXAMPLE,
+    )
+    parser.add_argument("--version", action="version", version=f"%(prog)s {own_version()}")
+    parser.parse_args()
+    if sys.stdin is None or sys.stdout is None:
+        sys.exit("pbrain-parlour: standard input and output must be open.")
+    with suppress(KeyboardInterrupt, BrokenPipeError):
+        asyncio.run(_serve())
+
+
+def _say(line: str) -> None:
+    os.write(sys.stdout.fileno(), f"{line}\n".encode("ascii", "replace"))
+
+
+class _Inbox:
+    """The manager's lines, each with its time of arrival, up to END or the end of input."""
+
+    def __init__(self) -> None:
+        self._loop = asyncio.get_running_loop()
+        self._queue: asyncio.Queue[tuple[str, float] | None] = asyncio.Queue()
+        self._ended = False
+        self.replied_at = 0.0
+        self.hurry: asyncio.Future[None] = self._loop.create_future()
+        # A thread, because stdin may be a file, and END must be seen while we think.
+        threading.Thread(target=self._read, daemon=True).start()
+
+    async def get(self) -> tuple[str, float] | None:
+        return await self._queue.get()
+
+    def _read(self) -> None:
+        lines = Lines()
+        with suppress(RuntimeError):  # The loop has closed.
+            with suppress(OSError):
+                while data := os.read(0, 1 << 16):
+                    self._loop.call_soon_threadsafe(self._put, lines.feed(data), time.monotonic())
+            self._loop.call_soon_threadsafe(self._put, [*lines.finish(), "END"], time.monotonic())
+
+    def _put(self, lines: list[str], at: float) -> None:
+        for line in lines:
+            ends = line.strip().upper() == "END"
+            self._queue.put_nowait(None if ends else (line, at))
+            # A script ends before it has seen a reply, and its commands are all answered in full.
+            if ends and 0 < self.replied_at < at and not self._ended:
+                self.hurry.set_result(None)
+            self._ended |= ends
+
+
+async def _serve() -> None:
+    start_up = time.process_time()
+    inbox = _Inbox()
+    mind = Mind(_say, inbox.hurry)
+    session = Session(mind)
+    try:
+        while heard := await inbox.get():
+            line, arrived_at = heard
+            if not session.is_listing:
+                # The first request may have been waiting all the while that we were starting.
+                waited = 0 if inbox.replied_at else start_up
+                mind.asked_at = max(arrived_at - waited, inbox.replied_at)
+            if reply := await session.answer(line):
+                inbox.replied_at = time.monotonic()
+                _say(reply)
+    finally:
+        await mind.close()

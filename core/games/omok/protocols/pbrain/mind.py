@@ -1,0 +1,194 @@
+"""Finds a move in time, whatever state the engine is in.
+
+The engine searches in a worker, and this process only watches the clock. It collects better and
+better answers (a reflex, the stand-in's or a shallow search's, the full search's) and gives the
+best that it has when time is up. So a compiling, loading or starved engine is never late.
+"""
+
+import asyncio
+import sys
+import time
+from collections import deque
+from collections.abc import Callable
+from dataclasses import replace
+from random import getrandbits
+
+from core.catalog import package_of
+from core.games.omok import stand_in
+from core.games.omok.clock import move_budget
+from core.games.omok.protocols.pbrain.session import Settings
+from core.games.omok.rules import Board, Choice, Omok
+from core.games.omok.shapes import DIRECTIONS
+from core.model.grid import Point
+from core.workers.compiled import is_compiled
+from core.workers.pool import EngineFailure, Pool
+from core.workers.thinking import Control, Decision, Limit
+from core.workers.worker import Job
+
+ENGINE_BYTES = 200 << 20
+COMPILER_BYTES = 256 << 20
+
+_PACKAGE = package_of(Omok.name)
+_JOBS = "core.games.omok.protocols.pbrain.jobs"
+_START_SECONDS = 2.0  # Managers wait three seconds for OK.
+_FASTEST_SECONDS = 0.25
+_STAND_IN_SECONDS = 0.5
+_LAST_WORDS_SECONDS = 0.25
+_SAFE_SHARE, _LATENCY = 0.96, 0.008
+_STOPPING_SECONDS = 0.012
+_OVERRUNS_KEPT, _OVERRUN_ROOM = 40, 1.2
+_SHALLOW_DEPTH, _SHALLOW_NODES = 3, 2000
+_SWAP2_MOVES = 3
+
+
+class Mind:
+    def __init__(self, say: Callable[[str], None], hurry: asyncio.Future[None]) -> None:
+        """Once `hurry` is done, the manager has sent END, and nothing may take long."""
+        self.settings = Settings()
+        self.asked_at = time.monotonic()
+        """When the manager's clock started on the current request."""
+        self._say = say
+        self._hurry = hurry
+        self._spent = 0.0
+        self._overruns = deque([0.0], _OVERRUNS_KEPT)
+        """How long the latest searches took to come back, once their time was up."""
+        self._pool = Pool(1, niceness=0)
+        self._loading: asyncio.Task[None] | None = None
+        self._load()
+
+    async def close(self) -> None:
+        await self._pool.close()
+
+    async def get_ready(self) -> None:
+        self._spent, self.settings.time_left = 0.0, None
+        if self._loading and is_compiled(_PACKAGE):
+            await self._wait(self._loading, self.asked_at + _START_SECONDS)
+
+    async def respect_memory(self) -> None:
+        needed = ENGINE_BYTES if is_compiled(_PACKAGE) else COMPILER_BYTES
+        if not 0 < self.settings.max_memory < needed:
+            self._load()
+        elif self._loading:
+            await self._pool.close()
+            self._pool, self._loading = Pool(1, niceness=0), None
+
+    async def moves(self, board: Board) -> list[Point | Choice]:
+        budget, allowed = self._allowance(board)
+        shares = 1 if board.black_seat is not None else _SWAP2_MOVES
+        seat, moves = board.turn, list[Point | Choice]()
+        while board.turn == seat and len(moves) < shares:
+            share = (len(moves) + 1) / shares
+            text = await self._move(
+                board, self.asked_at + budget * share, self.asked_at + allowed * share
+            )
+            moves.append(board.parse(text))
+            board = board.play(moves[-1])
+        spent = time.monotonic() - self.asked_at
+        self._spent += spent
+        if self.settings.time_left:
+            self.settings.time_left = max(1, self.settings.time_left - round(spent * 1000))
+        return moves
+
+    def _allowance(self, board: Board) -> tuple[float, float]:
+        """The seconds to search for, and the seconds after which any answer must do."""
+        settings, left = self.settings, None
+        if settings.time_left or (settings.timeout_match and settings.time_left == 0):
+            left = settings.time_left / 1000
+        elif settings.timeout_match:
+            left = max(0, settings.timeout_match / 1000 - self._spent)
+        turn = settings.timeout_turn / 1000
+        limit = min(turn or _FASTEST_SECONDS, float("inf") if left is None else left / 2)
+        allowed = limit * _SAFE_SHARE - _LATENCY
+        # On a busy machine it is better to stop sooner than to lose the whole search.
+        margin = max(_STOPPING_SECONDS, min(_OVERRUN_ROOM * max(self._overruns), allowed / 2))
+        return min(move_budget(board, turn, left) or 0, allowed - margin), allowed
+
+    def _load(self) -> None:
+        async def load(pool: Pool) -> None:
+            await pool.compiled(_PACKAGE)
+            await pool.run(Job(_JOBS, "warm_up"), engine=_PACKAGE)
+
+        self._loading = self._loading or self._pool.in_background(load(self._pool))
+
+    async def _move(self, board: Board, search_until: float, deadline: float) -> str:
+        answers: list[Decision] = []
+        if self._loading and is_compiled(_PACKAGE):
+            await self._wait(self._loading, (self.asked_at + search_until - _STAND_IN_SECONDS) / 2)
+        ready = self._loading and self._loading.done() and not self._loading.exception()
+        work = self._search(board, search_until, answers) if ready else self._guess(board, answers)
+        # A late search is left to finish: cancelling it could cost us the loaded worker.
+        task = self._pool.in_background(work)
+        await self._wait(task, deadline)
+        if not answers:
+            self._say("MESSAGE no time to search")
+            return str(_reflex(board))
+        if not ready:
+            self._say(f"MESSAGE the stand-in moves: {self._excuse()}")
+        elif (found := answers[-1]).depth:
+            late = "" if task.done() else " (a deeper search was late)"
+            self._say(f"MESSAGE depth {found.depth} score {found.score} nodes {found.nodes}{late}")
+        return answers[-1].move
+
+    def _excuse(self) -> str:
+        if self._loading is None:
+            return "max_memory is too small for the engine"
+        if self._loading.done() and self._loading.exception():
+            return "the engine failed to load; run parlour doctor"
+        return f"the engine is still {'loading' if is_compiled(_PACKAGE) else 'compiling'}"
+
+    async def _guess(self, board: Board, answers: list[Decision]) -> None:
+        thought = asyncio.to_thread(stand_in.think, board, Limit(), getrandbits(31), Control())
+        answers.append(await thought)
+
+    async def _search(self, board: Board, until: float, answers: list[Decision]) -> None:
+        settings = replace(self.settings)
+        seed = 0 if settings.max_node else getrandbits(31)
+        for limits in (_shallow(settings, board), settings):
+            if answers and time.monotonic() >= until:
+                return
+            job = Job(_JOBS, "search", (board, until, seed, limits))
+            try:
+                answers.append(await self._pool.run(job, engine=_PACKAGE))
+            except EngineFailure as failure:
+                print(failure, file=sys.stderr)
+                if not answers:
+                    await self._guess(board, answers)
+                return
+        self._overruns.append(time.monotonic() - until)
+
+    async def _wait(self, work: asyncio.Task[None], until: float) -> None:
+        waited: list[asyncio.Future[None]] = [work, self._hurry]
+        first = asyncio.FIRST_COMPLETED
+        await asyncio.wait(waited, timeout=max(0, until - time.monotonic()), return_when=first)
+        if self._hurry.done():
+            await asyncio.wait([work], timeout=min(_LAST_WORDS_SECONDS, until - time.monotonic()))
+
+
+def _shallow(settings: Settings, board: Board) -> Settings:
+    """The limits of a quick first search. Swap2's decisions heed only a limit on nodes."""
+    if board.black_seat is None:
+        return replace(settings, max_node=min(_SHALLOW_NODES, settings.max_node or _SHALLOW_NODES))
+    return replace(settings, max_depth=min(_SHALLOW_DEPTH, settings.max_depth or _SHALLOW_DEPTH))
+
+
+def _reflex(board: Board) -> Point | Choice:
+    """A five, a block of one, or else a point close by."""
+    if board.choices:
+        return Choice.WHITE
+    rules, (row, col) = board.rules, (board.rules.center, *board.placed)[-1]
+    empty = set(rules.points()) - board.stones.keys()
+    for color in (board.color, board.color.other):
+        own = set(board.placed[color::2])
+        # A point that makes five has two stones in a row next to it.
+        ends = (
+            Point(stone.row + down * n, stone.col + across * n)
+            for stone in own
+            for down, across in DIRECTIONS
+            if (stone.row + down, stone.col + across) in own
+            for n in (-1, 2)
+        )
+        for point in filter(board.shapes(color).five, empty.intersection(ends)):
+            if board.allows(point):
+                return point
+    nearest = sorted(empty, key=lambda at: (at.row - row) ** 2 + (at.col - col) ** 2)
+    return next(filter(board.allows, nearest))

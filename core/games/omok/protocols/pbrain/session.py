@@ -1,0 +1,190 @@
+"""The engine's end of the Gomocup protocol: a line comes in, and at most one reply goes out."""
+
+import re
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from importlib.metadata import version
+from typing import Protocol
+
+from core.games.omok.protocols.gomocup import OPPONENT, OWN, RULE_CODES, read_points, write_point
+from core.games.omok.protocols.pbrain.stones import Stones
+from core.games.omok.rules import SIZES, Board, Choice, Omok
+from core.model.game import Refusal
+from core.model.grid import Point
+from core.model.text import quoted
+
+_RULES = {code: rule for rule, code in RULE_CODES.items()}
+_SWAP2_STONES = (0, 3, 5)
+_MOST_STONES = SIZES[-1] ** 2
+
+
+@dataclass
+class Settings:
+    """The INFO keys that matter. Times are in milliseconds, and a limit of 0 is no limit."""
+
+    timeout_turn: int = 5000
+    """Here 0 means as fast as possible."""
+    timeout_match: int = 0
+    time_left: int | None = None
+    max_memory: int = 0
+    max_node: int = 0
+    max_depth: int = 0
+    rule: int = 0
+
+
+class Chooser(Protocol):
+    """Chooses the moves, within the settings."""
+
+    settings: Settings
+
+    async def get_ready(self) -> None:
+        """A new game is about to begin."""
+
+    async def respect_memory(self) -> None:
+        """`max_memory` has changed."""
+
+    async def moves(self, board: Board) -> list[Point | Choice]:
+        """A whole turn, which in Swap2 can be several moves."""
+
+
+class Session:
+    def __init__(self, mind: Chooser) -> None:
+        self._mind = mind
+        self._stones: Stones | None = None
+        self._listing: tuple[str, list[str]] | None = None
+        """BOARD or SWAP2BOARD, and its lines so far."""
+        self._commands: dict[str, Callable[[str], Awaitable[str | None]]] = {
+            "START": self._start,
+            "RECTSTART": self._rectstart,
+            "RESTART": self._restart,
+            "BEGIN": self._begin,
+            "TURN": self._turn,
+            "TAKEBACK": self._takeback,
+            "INFO": self._info,
+            "ABOUT": self._about,
+        }
+
+    @property
+    def is_listing(self) -> bool:
+        return self._listing is not None
+
+    async def answer(self, line: str) -> str | None:
+        word, _, rest = " ".join(line.replace("\ufeff", "").split()).partition(" ")
+        word = word.upper()
+        try:
+            if not word:
+                return None
+            if self._listing:
+                return await self._listed(line, *self._listing)
+            if word in ("BOARD", "SWAP2BOARD"):
+                self._listing = word, []
+                return None
+            if word not in self._commands:
+                return f"UNKNOWN there is no command {quoted(word)}"
+            return await self._commands[word](rest)
+        except Refusal as refusal:
+            return f"ERROR {refusal}"
+
+    @property
+    def _game(self) -> Stones:
+        if self._stones is None:
+            raise Refusal("send START first")
+        return self._stones
+
+    @property
+    def _rule(self) -> str:
+        if (code := self._mind.settings.rule) not in _RULES:
+            known = ", ".join(f"{number} ({rule})" for number, rule in _RULES.items())
+            raise Refusal(f"rule {code} is not supported, only {known}")
+        return _RULES[code]
+
+    async def _start(self, size: str) -> str:
+        self._stones = None
+        if _integer(size) not in SIZES:
+            raise Refusal(f"the size must be from {SIZES[0]} to {SIZES[-1]}, not {quoted(size)}")
+        self._stones = Stones(int(size))
+        await self._mind.get_ready()
+        return "OK"
+
+    async def _rectstart(self, sides: str) -> str:
+        width, _, height = sides.replace(" ", "").partition(",")
+        if width != height:
+            self._stones = None
+            raise Refusal("the board must be square, as in RECTSTART 20,20")
+        return await self._start(width)
+
+    async def _restart(self, _: str) -> str:
+        return await self._start(str(self._game.size))
+
+    async def _begin(self, _: str) -> str:
+        point, *_more = await self._mind.moves(self._game.board(self._rule))
+        assert isinstance(point, Point)
+        self._game.put(point, OWN)
+        return write_point(point)
+
+    async def _turn(self, text: str) -> str:
+        self._game.put(_point(text), OPPONENT)
+        return await self._begin("")
+
+    async def _takeback(self, text: str) -> str:
+        self._game.take_back(_point(text))
+        return "OK"
+
+    async def _info(self, text: str) -> None:
+        key, _, value = text.lower().partition(" ")
+        settings = self._mind.settings
+        if key in vars(settings) and (number := _integer(value)) is not None:
+            setattr(settings, key, number if key == "rule" else max(0, number))
+            if key == "max_memory":
+                await self._mind.respect_memory()
+
+    async def _about(self, _: str) -> str:
+        return f'name="Parlour", version="{own_version()}"'
+
+    async def _listed(self, line: str, command: str, lines: list[str]) -> str | None:
+        if line.strip().upper() != "DONE":
+            if len(lines) <= _MOST_STONES:  # One more than fits is enough to be refused.
+                lines.append(line)
+            return None
+        self._listing = None
+        return await (self._board if command == "BOARD" else self._swap2)(lines)
+
+    async def _board(self, lines: list[str]) -> str:
+        self._rule  # noqa: B018 (An unsupported rule is the cause of its strange stones.)
+        stones = Stones(self._game.size)
+        for line in lines:
+            at, _, field = line.rpartition(",")
+            if (owner := _integer(field)) not in (OWN, OPPONENT) or not read_points(at):
+                raise Refusal(f"{quoted(line)} is not x,y,1 or x,y,2")
+            stones.put(_point(at), owner)
+        self._stones = stones
+        return await self._begin("")
+
+    async def _swap2(self, lines: list[str]) -> str:
+        if len(lines) not in _SWAP2_STONES:
+            raise Refusal(f"SWAP2BOARD takes 0, 3 or 5 stones, not {len(lines)}")
+        stones, given = Stones(self._game.size), tuple(map(_point, lines))
+        stones.in_swap2 = True
+        for point in given:
+            stones.put(point, OPPONENT)
+        rules = Omok(stones.size, self._rule, swap2=True)
+        board = Board(rules, given, black_seat=None, two_more=len(given) == _SWAP2_STONES[-1])
+        points = [move for move in await self._mind.moves(board) if isinstance(move, Point)]
+        for point in points:
+            stones.put(point, OWN)
+        self._stones = stones
+        return " ".join(map(write_point, points)) or "SWAP"
+
+
+def own_version() -> str:
+    return version("parlour")
+
+
+def _integer(text: str) -> int | None:
+    return int(text) if re.fullmatch(r"\s*[+-]?[0-9]{1,20}\s*", text, re.ASCII) else None
+
+
+def _point(text: str) -> Point:
+    if len(points := read_points(text)) != 1:
+        raise Refusal(f"{quoted(text)} is not a point x,y")
+    return points[0]

@@ -1,0 +1,1 @@
+"""What the games share in teaching: hints, verdicts, puzzles and ratings."""

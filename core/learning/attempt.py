@@ -1,0 +1,48 @@
+"""One person's go at a daily puzzle."""
+
+import datetime
+from dataclasses import dataclass
+
+from core.learning.coaching import Puzzle
+from core.model.text import counted
+
+
+@dataclass
+class Attempt:
+    tries: int = 0
+    hints: int = 0
+    solved: bool = False
+    gave_up: bool = False
+
+    @property
+    def over(self) -> bool:
+        return self.solved or self.gave_up
+
+    def answer(self, puzzle: Puzzle, text: str) -> bool:
+        """Any of the solutions is right. A move that can't be played is refused, at no cost.
+
+        A try ends with a wrong move, or with the right one on the puzzle's last turn.
+        """
+        move = puzzle.match.play(text).moves[-1]
+        right = move in puzzle.solutions
+        if not self.over and (puzzle.turns == 1 or not right):
+            self.tries += 1
+            self.solved = right
+        return right
+
+    @property
+    def summary(self) -> str:
+        tries = counted(self.tries, "try", "tries")
+        if not self.solved:
+            return "gave up" if self.gave_up else f"{tries} so far" if self.tries else "not tried"
+        return f"solved in {tries}, {'with a hint' if self.hints else 'no hints'}"
+
+    def shareable(self, game: str, date: datetime.date) -> str:
+        """Gives nothing away."""
+        marks = "x" * min(self.tries - self.solved, 9) + "O" * self.solved
+        return f"Parlour {game.title()} {date}: {self.summary} [{marks or '-'}]"
+
+
+def topic_of(game: str, date: datetime.date) -> str:
+    """What the store files an attempt under."""
+    return f"puzzle {game} {date}"

@@ -1,0 +1,76 @@
+"""What a game's coach tells a player.
+
+A game's `coach` module has three functions, and its `puzzles` module one. They run in a worker:
+
+    hint(view, control) -> Hint
+    judge(position, move, control) -> Verdict      `position` is the one before `move`, whole
+    insight(view, control) -> the game's own `insight.Insight`, for the aids on its screen
+    daily(date, control) -> Puzzle
+
+Where a puzzle takes several turns, `puzzles` also answers a right move with the best defense:
+
+    sequel(puzzle, move, control) -> Puzzle        what is then left to solve
+
+Moves are in record notation. Sentences name points as the player sees them.
+"""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from core.model.match import Match
+
+NOTABLE_LUCK = 0.7
+"""In bits. Less than this, either way, is not worth a remark."""
+
+
+@dataclass(frozen=True)
+class Hint:
+    """Told one step at a time. Each sentence is true of the position."""
+
+    nudge: str
+    """Where to look, without giving the move away."""
+    reason: str
+    move: str
+    proved: bool = False
+
+
+class Grade(StrEnum):
+    BEST = "best"
+    GOOD = "good"
+    INACCURACY = "inaccuracy"
+    MISTAKE = "mistake"
+    BLUNDER = "blunder"
+
+
+@dataclass(frozen=True)
+class Verdict:
+    move: str
+    verdict: Grade
+    best: str
+    proved: bool
+    """Whether the verdict is exact."""
+    comment: str
+    standing: float
+    """After the move, from -1 to 1: how well things stand for seat 0."""
+    line: tuple[str, ...] = ()
+    """How play could go from before the move, starting with `best`."""
+    skill: float | None = None
+    """In a game of chance: the move against the best one, from 0 to 1."""
+    luck: float | None = None
+    """In a game of chance: the bits of information gained, less those to be expected."""
+
+
+@dataclass(frozen=True)
+class Puzzle:
+    match: Match
+    """The game up to the position to solve."""
+    goal: str
+    """In a few words, such as "win in 3"."""
+    solutions: tuple[str, ...]
+    """Every move that meets the goal."""
+    hint: str
+    explanation: str
+    line: tuple[str, ...] = ()
+    """How play goes on, starting with the first solution."""
+    turns: int = 1
+    """How many moves the solver has to find."""

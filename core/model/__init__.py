@@ -1,0 +1,1 @@
+"""What every game is made of: rules, positions, matches, records and players."""

@@ -1,0 +1,101 @@
+"""A worker process: runs one job at a time, and exits when its parent goes away.
+
+Messages are pickled, each after its length. In come a `Job` or `STOP`; out go any number of
+`Progress` and then one `Done` or `Failed`.
+"""
+
+import importlib
+import os
+import pickle
+import queue
+import struct
+import sys
+import threading
+import time
+import traceback
+from typing import Any, BinaryIO, NamedTuple
+
+from core.model.game import Refusal
+from core.workers.compiled import load_engine
+from core.workers.thinking import Control, Progress
+
+LENGTH = struct.Struct("!I")
+STOP = "stop"
+_SECONDS_BETWEEN_REPORTS = 0.2
+
+
+class Job(NamedTuple):
+    """Calls `module.function(*arguments, control)`."""
+
+    module: str
+    function: str
+    arguments: tuple[Any, ...] = ()
+
+
+class Done(NamedTuple):
+    result: Any
+
+
+class Failed(NamedTuple):
+    text: str
+    refused: bool
+
+
+def framed(message: object) -> bytes:
+    body = pickle.dumps(message)
+    return LENGTH.pack(len(body)) + body
+
+
+def load(package: str, control: Control) -> None:
+    """The job that gets an engine ready."""
+    load_engine(package)
+
+
+class _Replies:
+    def __init__(self, pipe: BinaryIO) -> None:
+        self._pipe = pipe
+        self._lock = threading.Lock()
+        self._last_report = 0.0
+
+    def send(self, message: object) -> None:
+        with self._lock:
+            self._pipe.write(framed(message))
+            self._pipe.flush()
+
+    def report(self, progress: Progress) -> None:
+        if time.monotonic() - self._last_report >= _SECONDS_BETWEEN_REPORTS:
+            self._last_report = time.monotonic()
+            self.send(progress)
+
+
+def _listen(jobs: "queue.SimpleQueue[tuple[bytes, Control]]", replies: _Replies) -> None:
+    control, stop = Control(), pickle.dumps(STOP)
+    while len(header := sys.stdin.buffer.read(LENGTH.size)) == LENGTH.size:
+        message = sys.stdin.buffer.read(*LENGTH.unpack(header))
+        if message == stop:
+            control.cancel()
+        else:
+            control = Control(replies.report)
+            jobs.put((message, control))
+    os._exit(0)
+
+
+def _run(message: bytes, control: Control) -> Done | Failed:
+    try:
+        job: Job = pickle.loads(message)
+        function = getattr(importlib.import_module(job.module), job.function)
+        return Done(function(*job.arguments, control))
+    except Refusal as refusal:
+        return Failed(str(refusal), refused=True)
+    except Exception:
+        return Failed(traceback.format_exc(), refused=False)
+
+
+def main(niceness: int) -> None:
+    os.nice(niceness)
+    replies = _Replies(os.fdopen(os.dup(1), "wb"))
+    os.dup2(2, 1)  # A stray print must not land among the replies.
+    jobs: queue.SimpleQueue[tuple[bytes, Control]] = queue.SimpleQueue()
+    threading.Thread(target=_listen, args=(jobs, replies), daemon=True).start()
+    while True:
+        replies.send(_run(*jobs.get()))

@@ -1,0 +1,48 @@
+import os
+from collections import Counter
+from itertools import combinations
+
+import pytest
+
+from core.arena.plan import Plan, Result, entrants_from
+from core.arena.scoreboard import Scoreboard
+from core.games.omok.rules import Omok
+
+
+def plan(players, games):
+    return Plan(entrants_from(["computer:1"] * players), Omok(), games, 1.0)
+
+
+@pytest.mark.parametrize("players", [2, 3, 4, 39, 40])
+@pytest.mark.parametrize("games", [1, 2, 3])
+def test_every_pair_meets_and_nobody_has_black_more_than_once_too_often(players, games):
+    seats = [fixture.seats for fixture in plan(players, games).fixtures()]
+    pairs = Counter(tuple(sorted(each)) for each in seats)
+    assert pairs == dict.fromkeys(combinations(range(players), 2), games)
+    black, white = (Counter(color) for color in zip(*seats, strict=True))
+    assert all(abs(black[place] - white[place]) <= 1 for place in range(players))
+
+
+def test_all_players_advance_together():
+    early = list(plan(40, 2).fixtures())[:200]
+    played = Counter(place for fixture in early for place in fixture.seats)
+    assert len(played) == 40
+    assert max(played.values()) <= 12
+
+
+def test_a_pair_that_has_not_met_has_no_score_rather_than_zero():
+    scores = Scoreboard(plan(3, 2))
+    scores.add(Result(next(scores.plan.fixtures()), 0, "five", "", ()))
+    rows = [row["against"] for row in scores.to_json()["standings"]]
+    assert rows == [[None, None, 1], [None, None, None], [0, None, None]]
+
+
+def test_file_names_in_another_encoding_stay_apart(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    try:
+        for name in "김이":
+            (tmp_path / os.fsdecode(f"{name}.py".encode("cp949"))).touch()
+    except OSError:
+        pytest.skip("This file system takes only UTF-8 names.")
+    labels = [entrant.label for entrant in entrants_from(["."])]
+    assert labels == [r"bot:\xb1\xe8.py", r"bot:\xc0\xcc.py"]

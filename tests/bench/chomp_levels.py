@@ -9,8 +9,8 @@ from collections import defaultdict
 from math import sqrt
 from random import Random
 
+from core.games.chomp.reasoning.shapes import shape_of
 from core.games.chomp.rules import Chomp
-from core.games.chomp.shapes import shape_of
 from core.model.players import LEVELS
 from core.workers.compiled import load_engine
 from core.workers.thinking import Control, Limit

@@ -13,7 +13,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from core.games.chomp.sizes import Box
+from core.games.chomp.reasoning.sizes import Box
 from core.workers.compiled import load_engine
 from core.workers.thinking import Control
 

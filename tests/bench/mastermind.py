@@ -12,8 +12,8 @@ import sys
 import time
 from random import Random
 
-from core.games.mastermind.codeset import all_codes
 from core.games.mastermind.pegs import Row, shape
+from core.games.mastermind.reasoning.codeset import all_codes
 from core.games.mastermind.rules import BREAKER, Mastermind
 from core.workers.compiled import load_engine
 from core.workers.thinking import Control, Limit

@@ -10,12 +10,12 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from core.games.chomp import hints
-from core.games.chomp.analysis import Analysis, worked_out
-from core.games.chomp.lessons import lesson_in
+from core.games.chomp.coach import hints
+from core.games.chomp.coach.motifs import lesson_in
+from core.games.chomp.reasoning.analysis import Analysis, worked_out
+from core.games.chomp.reasoning.scoring import Move, Stakes, State
+from core.games.chomp.reasoning.shapes import Shape, transposed
 from core.games.chomp.rules import Chomp, Cookie
-from core.games.chomp.shapes import Shape, transposed
-from core.games.chomp.stakes import Move, Stakes, State
 from core.learning.coaching import Puzzle
 from core.model.match import Match
 from core.workers.thinking import Control

@@ -3,10 +3,10 @@
 from dataclasses import replace
 from functools import partial
 
-from core.games.chomp.analysis import worked_out
-from core.games.chomp.levels import UNBOUNDED, Chooser, chance, style_of
+from core.games.chomp.reasoning.analysis import worked_out
+from core.games.chomp.reasoning.levels import UNBOUNDED, Chooser, chance, style_of
+from core.games.chomp.reasoning.scoring import Stakes, State
 from core.games.chomp.rules import Cookie
-from core.games.chomp.stakes import Stakes, State
 from core.workers.thinking import Control, Decision, Limit
 
 _HORIZON = 14

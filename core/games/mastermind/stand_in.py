@@ -2,8 +2,8 @@
 
 from random import Random
 
-from core.games.mastermind.breaker import best_of, decide
-from core.games.mastermind.codeset import CodeSet
+from core.games.mastermind.reasoning.breaker import best_of, decide
+from core.games.mastermind.reasoning.codeset import CodeSet
 from core.games.mastermind.rules import PegBoard
 from core.workers.thinking import Control, Decision, Limit
 

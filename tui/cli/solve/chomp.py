@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 import typer
 
+from core.games.chomp.reasoning.scoring import State
+from core.games.chomp.reasoning.shapes import Shape, shape_of
+from core.games.chomp.reasoning.sizes import require_solvable
 from core.games.chomp.rules import POISON, SIDES, Chomp, Cookie
-from core.games.chomp.shapes import Shape, shape_of
-from core.games.chomp.sizes import require_solvable
-from core.games.chomp.stakes import State
 from core.model.game import Refusal
 from core.model.text import counted, folded, listed, quoted
 from core.workers.thinking import Control, Value

@@ -7,12 +7,12 @@ from typing import Annotated
 
 import typer
 
-from core.games.mastermind.book import book_guess, stored_strategy
-from core.games.mastermind.codeset import CodeSet, all_codes
-from core.games.mastermind.conflict import smallest_conflict
 from core.games.mastermind.pegs import Code, Row
+from core.games.mastermind.reasoning.book import book_guess, stored_strategy
+from core.games.mastermind.reasoning.codeset import CodeSet, all_codes
+from core.games.mastermind.reasoning.conflict import smallest_conflict
+from core.games.mastermind.reasoning.strategy import MOST_CODES, TURN_WORK, Strategy
 from core.games.mastermind.rules import GUESSES, Mastermind
-from core.games.mastermind.strategy import MOST_CODES, Strategy
 from core.model.game import Refusal
 from core.model.text import counted, listed, quoted
 from core.workers.thinking import Control
@@ -96,7 +96,7 @@ def _best_guess(
     if not fresh and (guess := book_guess(rules, rows)):
         return guess, True
     wait_for_engine(rules.name)
-    from core.games.mastermind.engine.analysis import TURN_WORK, Analysis
+    from core.games.mastermind.engine.analysis import Analysis
 
     def search(control: Control) -> tuple[Code, bool]:
         analysis = Analysis(rules, rows, codes, Random(0), control)

@@ -3,10 +3,10 @@
 from core.games.chomp.engine.lookahead import Lookahead
 from core.games.chomp.engine.sweep import sweep
 from core.games.chomp.engine.table import build
-from core.games.chomp.levels import UNBOUNDED
+from core.games.chomp.reasoning.levels import UNBOUNDED
+from core.games.chomp.reasoning.scoring import Stakes, State
+from core.games.chomp.reasoning.sizes import Box
 from core.games.chomp.rules import Chomp
-from core.games.chomp.sizes import Box
-from core.games.chomp.stakes import Stakes, State
 from core.workers.thinking import Control
 
 _LOOKAHEAD_NODES = 10**9

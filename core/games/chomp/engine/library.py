@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from core.games.chomp.engine import shelf
 from core.games.chomp.engine.table import CORES, Table, build
-from core.games.chomp.sizes import TABLE_LIMIT, USUAL_BOX, Box
+from core.games.chomp.reasoning.sizes import TABLE_LIMIT, USUAL_BOX, Box
 from core.workers.thinking import Control, Progress
 
 

@@ -10,7 +10,7 @@ import numba
 import numpy as np
 
 from core.games.chomp.engine.sweep import LONGEST
-from core.games.chomp.stakes import Stakes, State
+from core.games.chomp.reasoning.scoring import Stakes, State
 from core.workers.jit import STOP_FLAG, StopFlag, helper, is_stopped, kernel, stop_flag
 from core.workers.thinking import Control
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from core.games.chomp.engine.lookahead import Lookahead
 from core.games.chomp.engine.solver import Solver
-from core.games.chomp.levels import Chooser, chance, style_of
+from core.games.chomp.reasoning.levels import Chooser, chance, style_of
+from core.games.chomp.reasoning.scoring import State
 from core.games.chomp.rules import Cookie
-from core.games.chomp.stakes import State
 from core.workers.thinking import FULL_STRENGTH, Control, Decision, Limit
 
 USUAL_SECONDS = 2.7

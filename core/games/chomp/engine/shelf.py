@@ -16,7 +16,7 @@ from filelock import FileLock, Timeout
 
 from core.games.chomp.engine.sieve import Numbers
 from core.games.chomp.engine.table import Table
-from core.games.chomp.sizes import TABLE_LIMIT, USUAL_BOX, Box
+from core.games.chomp.reasoning.sizes import TABLE_LIMIT, USUAL_BOX, Box
 from core.storage.paths import cache_dir
 from core.workers.thinking import Control
 

@@ -3,15 +3,15 @@
 from collections.abc import Callable, Iterator
 from typing import ClassVar
 
-from core.games.chomp.analysis import Analysis
 from core.games.chomp.engine.library import LIBRARY, Library, Order
 from core.games.chomp.engine.sweep import Sweep, sweep
 from core.games.chomp.engine.table import Table
-from core.games.chomp.levels import Style
+from core.games.chomp.reasoning.analysis import Analysis
+from core.games.chomp.reasoning.levels import Style
+from core.games.chomp.reasoning.scoring import POISON_STAKE, Stakes
+from core.games.chomp.reasoning.shapes import Shape, count_within, is_within, shape_of
+from core.games.chomp.reasoning.sizes import SWEEP_LIMIT, USUAL_BOX, Box, require_solvable
 from core.games.chomp.rules import Cookie
-from core.games.chomp.shapes import Shape, count_within, is_within, shape_of
-from core.games.chomp.sizes import SWEEP_LIMIT, USUAL_BOX, Box, require_solvable
-from core.games.chomp.stakes import POISON_STAKE, Stakes
 from core.workers.thinking import FULL_STRENGTH, Control, Limit, Progress
 
 _PART_LIMIT = 3_000_000

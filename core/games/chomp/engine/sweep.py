@@ -16,8 +16,8 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from core.games.chomp.shapes import Shape, is_within, transposed
-from core.games.chomp.stakes import Stakes
+from core.games.chomp.reasoning.scoring import Stakes
+from core.games.chomp.reasoning.shapes import Shape, is_within, transposed
 from core.workers.jit import STOP_FLAG, StopFlag, helper, is_stopped, kernel, stop_flag
 from core.workers.thinking import Control
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.games.chomp.engine.sieve import CHOOSE, PLAN, WORD_STEPS, Numbers, Words, sift
-from core.games.chomp.shapes import Shape, transposed
-from core.games.chomp.sizes import Box
+from core.games.chomp.reasoning.shapes import Shape, transposed
+from core.games.chomp.reasoning.sizes import Box
 from core.workers.jit import stop_flag
 from core.workers.thinking import Control, Progress
 

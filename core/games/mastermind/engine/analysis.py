@@ -5,7 +5,6 @@ from random import Random
 
 import numpy as np
 
-from core.games.mastermind.codeset import CodeSet
 from core.games.mastermind.engine.field import SECRETS_SAMPLED, field_for, pegs_of
 from core.games.mastermind.engine.scoring import (
     ANSWERS,
@@ -15,15 +14,14 @@ from core.games.mastermind.engine.scoring import (
     estimates,
     rate,
 )
-from core.games.mastermind.engine.solver import Choice, Solver, is_searchable
+from core.games.mastermind.engine.solver import Solver, is_searchable
 from core.games.mastermind.engine.state import UNLIMITED
 from core.games.mastermind.pegs import Code, Row
+from core.games.mastermind.reasoning.codeset import CodeSet
+from core.games.mastermind.reasoning.strategy import TURN_WORK, Choice
 from core.games.mastermind.rules import Mastermind
 from core.workers.jit import stop_flag
 from core.workers.thinking import Control
-
-TURN_WORK = 3_000_000_000
-"""About half a second."""
 
 
 class Analysis:

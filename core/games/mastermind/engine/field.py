@@ -8,11 +8,11 @@ from typing import Self
 
 import numpy as np
 
-from core.games.mastermind.codeset import CodeSet
 from core.games.mastermind.engine.scoring import FEEDBACK, Bytes, answer_of, answers_to
 from core.games.mastermind.pegs import Code, Feedback, Row
+from core.games.mastermind.reasoning.codeset import CodeSet
+from core.games.mastermind.reasoning.strategy import MOST_CODES
 from core.games.mastermind.rules import Mastermind
-from core.games.mastermind.strategy import MOST_CODES
 from core.workers.thinking import Control
 
 SECRETS_SAMPLED = 2000

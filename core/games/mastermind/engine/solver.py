@@ -1,7 +1,5 @@
 """Drives the compiled search over one field: ever wider, until it has a proof or runs out."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from core.games.mastermind.engine.field import Field, pegs_of
@@ -10,6 +8,7 @@ from core.games.mastermind.engine.search import solve
 from core.games.mastermind.engine.state import NONE, UNLIMITED, Secrets, new_search
 from core.games.mastermind.engine.symmetry import keep_symmetries
 from core.games.mastermind.pegs import Code, Feedback
+from core.games.mastermind.reasoning.strategy import Choice
 from core.workers.jit import stop_flag
 from core.workers.thinking import Control
 
@@ -17,13 +16,6 @@ WIDENING = (1, 8, UNLIMITED)
 _MOST_ANSWERS = 26_000_000
 """A byte each. Enough for 4 pegs of 10 colors without repeats, from the start."""
 _ABOVE_ANY_TOTAL = 1 << 19
-
-
-class Choice(NamedTuple):
-    guess: Code
-    total: float
-    """Guesses from here on, summed over the field's secrets."""
-    proved: bool
 
 
 def is_searchable(field: Field) -> bool:

@@ -5,9 +5,9 @@ from statistics import mean
 import pytest
 
 from core.games.chomp import puzzles
-from core.games.chomp.analysis import Analysis, worked_out
-from core.games.chomp.shapes import shape_of, transposed
-from core.games.chomp.stakes import Stakes
+from core.games.chomp.reasoning.analysis import Analysis, worked_out
+from core.games.chomp.reasoning.scoring import Stakes
+from core.games.chomp.reasoning.shapes import shape_of, transposed
 from core.workers.thinking import Control
 from tests.core.games.chomp import brute
 

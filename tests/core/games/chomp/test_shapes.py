@@ -1,6 +1,7 @@
 from hypothesis import given
 
-from core.games.chomp.shapes import (
+from core.games.chomp.reasoning.scoring import PER_POINT, Stakes, State
+from core.games.chomp.reasoning.shapes import (
     count_within,
     has_equal_arms,
     is_step,
@@ -8,7 +9,6 @@ from core.games.chomp.shapes import (
     shape_of,
     transposed,
 )
-from core.games.chomp.stakes import PER_POINT, Stakes, State
 from tests.core.games.chomp import brute
 
 SHAPES = list(brute.shapes_in(5, 5))

@@ -1,7 +1,7 @@
 from itertools import product
 
+from core.games.chomp.reasoning.sizes import Box
 from core.games.chomp.rules import SIDES
-from core.games.chomp.sizes import Box
 
 
 def test_a_cookie_whose_table_fits_still_fits_as_it_shrinks():

@@ -2,8 +2,8 @@
 
 import re
 
+from core.games.mastermind.coach.wording import NUMBERS
 from core.games.mastermind.pegs import COLORS
-from core.games.mastermind.wording import NUMBERS
 from tests.core.games.mastermind.brute_force import fitting
 
 _DEDUCTION = re.compile(

@@ -8,8 +8,8 @@ from random import Random
 import pytest
 
 from core.games.mastermind import stand_in
-from core.games.mastermind.book import book_guess, stored_strategy
 from core.games.mastermind.pegs import Row
+from core.games.mastermind.reasoning.book import book_guess, stored_strategy
 from core.games.mastermind.rules import BREAKER, Mastermind
 from core.workers.compiled import load_engine
 from core.workers.thinking import Control, Limit
@@ -160,7 +160,7 @@ def test_a_second_process_searches_with_the_cached_engine(engine):
 
 def test_the_stand_in_and_the_aids_need_no_numpy():
     answer = run_python(
-        "import sys, core.games.mastermind.stand_in, core.games.mastermind.insight\n"
+        "import sys, core.games.mastermind.stand_in, core.games.mastermind.coach.insight\n"
         "print('numpy' in sys.modules)"
     )
     assert answer.stdout == "False\n"

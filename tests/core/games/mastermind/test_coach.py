@@ -9,10 +9,10 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from core.games.mastermind.clues import MOST_ROWS_CITED, clues
+from core.games.mastermind.coach.clues import MOST_ROWS_CITED, clues
+from core.games.mastermind.coach.wording import LONGEST, statement
 from core.games.mastermind.pegs import Row
 from core.games.mastermind.rules import BREAKER, Mastermind
-from core.games.mastermind.wording import LONGEST, statement
 from core.learning.coaching import Grade
 from core.model.game import Refusal
 from core.workers.compiled import load_engine

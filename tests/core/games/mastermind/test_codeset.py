@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.games.mastermind import codeset
-from core.games.mastermind.codeset import all_codes
-from core.games.mastermind.conflict import smallest_conflict
 from core.games.mastermind.pegs import Feedback, Row, score
+from core.games.mastermind.reasoning import codeset
+from core.games.mastermind.reasoning.codeset import all_codes
+from core.games.mastermind.reasoning.conflict import smallest_conflict
 from core.games.mastermind.rules import Mastermind
 from core.workers.thinking import Control
 from tests.core.games.mastermind import brute_force as brute

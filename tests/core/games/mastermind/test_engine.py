@@ -8,9 +8,9 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from core.games.mastermind.book import stored_strategy
-from core.games.mastermind.codeset import all_codes
 from core.games.mastermind.pegs import score
+from core.games.mastermind.reasoning.book import stored_strategy
+from core.games.mastermind.reasoning.codeset import all_codes
 from core.games.mastermind.rules import Mastermind
 from core.workers.compiled import load_engine
 from core.workers.thinking import Control

@@ -2,7 +2,7 @@
 
 from itertools import product
 
-from core.games.omok.forced_wins import Prover, Sides
+from core.games.omok.puzzles.forced_wins import Prover, Sides
 from core.games.omok.threats import threats
 from core.workers.thinking import Control
 

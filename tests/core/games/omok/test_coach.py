@@ -7,13 +7,14 @@ from random import Random
 
 import pytest
 
-from core.games.omok import coach, prospects
-from core.games.omok.effects import Effects, distance
-from core.games.omok.forced_wins import Prover, Sides, bit_of
-from core.games.omok.hints import advice
+from core.games.omok import coach
+from core.games.omok.coach import prospects
+from core.games.omok.coach.effects import Effects, distance
+from core.games.omok.coach.hints import advice
+from core.games.omok.coach.wording import telling
+from core.games.omok.puzzles.forced_wins import Prover, Sides, bit_of
 from core.games.omok.rules import Board, Omok
 from core.games.omok.shapes import RULE_SETS, Stone
-from core.games.omok.wording import telling
 from core.learning.coaching import Grade
 from core.model.game import IllegalMove
 from core.model.match import Match
@@ -236,7 +237,7 @@ def test_insight_is_for_the_player_to_move():
 
 def test_what_the_screen_imports_needs_no_compiler():
     code = (
-        "import sys, core.games.omok.threats, core.games.omok.insight, core.games.omok.puzzles;"
+        "import sys, core.games.omok.threats, core.games.omok.coach, core.games.omok.puzzles;"
         "sys.exit('numpy' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

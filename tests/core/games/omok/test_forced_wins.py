@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from core.games.omok.forced_wins import OutOfWork, Prover, Sides, bit_of
+from core.games.omok.puzzles.forced_wins import OutOfWork, Prover, Sides, bit_of
 from core.games.omok.rules import Board, Omok
 from core.games.omok.threats import threats
 from core.model.match import Match

@@ -7,8 +7,8 @@ import pytest
 
 from core.games.chomp.engine import library, shelf, solver, table, think
 from core.games.chomp.engine.library import Library
+from core.games.chomp.reasoning.sizes import USUAL_BOX, Box
 from core.games.chomp.rules import Chomp
-from core.games.chomp.sizes import USUAL_BOX, Box
 from core.workers.thinking import Control, Limit, Value
 
 BOX = Box(11, 11)

@@ -4,13 +4,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.games.chomp.analysis import worked_out
 from core.games.chomp.engine.lookahead import DECIDED, Lookahead
 from core.games.chomp.engine.sweep import sweep
-from core.games.chomp.levels import UNBOUNDED
+from core.games.chomp.reasoning.analysis import worked_out
+from core.games.chomp.reasoning.levels import UNBOUNDED
+from core.games.chomp.reasoning.scoring import PER_POINT, Stakes, State
+from core.games.chomp.reasoning.shapes import is_within
 from core.games.chomp.rules import Chomp
-from core.games.chomp.shapes import is_within
-from core.games.chomp.stakes import PER_POINT, Stakes, State
 from core.workers.thinking import Control
 from tests.core.games.chomp import brute
 

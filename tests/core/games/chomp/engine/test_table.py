@@ -3,11 +3,11 @@ from random import Random
 
 import pytest
 
-from core.games.chomp.analysis import Analysis
 from core.games.chomp.engine.sweep import sweep
 from core.games.chomp.engine.table import build
-from core.games.chomp.sizes import Box
-from core.games.chomp.stakes import POISON_STAKE, Stakes, State
+from core.games.chomp.reasoning.analysis import Analysis
+from core.games.chomp.reasoning.scoring import POISON_STAKE, Stakes, State
+from core.games.chomp.reasoning.sizes import Box
 from core.workers.thinking import Control
 from tests.core.games.chomp import brute
 

@@ -1,11 +1,11 @@
 """The Omok coach. The engine finds the moves, and the board gives the reasons."""
 
-from core.games.omok import prospects, swap2_coach
-from core.games.omok.effects import Effects
-from core.games.omok.grading import comment, grade
-from core.games.omok.hints import advice
-from core.games.omok.insight import Insight
-from core.games.omok.prospects import analysis, engine
+from core.games.omok.coach import prospects, swap2
+from core.games.omok.coach.effects import Effects
+from core.games.omok.coach.hints import advice
+from core.games.omok.coach.insight import Insight
+from core.games.omok.coach.prospects import analysis, engine
+from core.games.omok.coach.verdicts import comment, grade
 from core.games.omok.rules import Board
 from core.learning.coaching import Grade, Hint, Verdict
 from core.model.grid import Point
@@ -14,7 +14,7 @@ from core.workers.thinking import Control, Value
 
 def hint(view: Board, control: Control) -> Hint:
     if view.black_seat is None:
-        return swap2_coach.hint(view, control)
+        return swap2.hint(view, control)
     best = prospects.advised(view, control)
     move = Effects.of(view, best.stone(0))
     wins_within = best.moves_to_five if best.value is Value.WIN else None
@@ -29,7 +29,7 @@ def judge(position: Board, move: str, control: Control) -> Verdict:
         played, best = prospects.compare(position, parsed, control)
         words, forced = comment(effects, played, best), effects.is_forced
     else:
-        played, best, words = swap2_coach.compare(position, parsed, control)
+        played, best, words = swap2.compare(position, parsed, control)
         forced = False
     verdict = grade(played, best)
     solved = Value.UNKNOWN not in (played.value, best.value) and not best.assumed

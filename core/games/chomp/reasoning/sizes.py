@@ -3,8 +3,8 @@
 from math import comb, isqrt
 from typing import NamedTuple, Self
 
+from core.games.chomp.reasoning.shapes import Shape, count_within
 from core.games.chomp.rules import Chomp
-from core.games.chomp.shapes import Shape, count_within
 from core.model.game import Refusal
 
 MEGABYTE = 1_000_000

@@ -2,23 +2,25 @@
 
 import math
 from random import Random
+from typing import TYPE_CHECKING
 
-from core.games.mastermind.book import book_guess, stored_strategy
-from core.games.mastermind.breaker import LAST_CHANCES
-from core.games.mastermind.codeset import CodeSet, all_codes
-from core.games.mastermind.conflict import smallest_conflict
-from core.games.mastermind.engine.analysis import TURN_WORK, Analysis
-from core.games.mastermind.engine.solver import Choice
-from core.games.mastermind.hints import explain
-from core.games.mastermind.insight import Insight
+from core.games.mastermind.coach.hints import explain
+from core.games.mastermind.coach.insight import Insight
+from core.games.mastermind.coach.verdicts import Comparison, comment, grade
+from core.games.mastermind.coach.wording import guesses
 from core.games.mastermind.pegs import Code, Row, score, shape
+from core.games.mastermind.reasoning.book import book_guess, stored_strategy
+from core.games.mastermind.reasoning.breaker import LAST_CHANCES
+from core.games.mastermind.reasoning.codeset import CodeSet, all_codes
+from core.games.mastermind.reasoning.conflict import smallest_conflict
+from core.games.mastermind.reasoning.strategy import MOST_CODES, TURN_WORK, Choice
 from core.games.mastermind.rules import MAKER, Challenge, PegBoard, Phase, Word
-from core.games.mastermind.strategy import MOST_CODES
-from core.games.mastermind.verdicts import Comparison, comment, grade
-from core.games.mastermind.wording import guesses
 from core.learning.coaching import Grade, Hint, Verdict
 from core.model.game import Refusal
 from core.workers.thinking import Control
+
+if TYPE_CHECKING:
+    from core.games.mastermind.engine.analysis import Analysis
 
 _BEST_WORK = TURN_WORK * 4 // 3
 """Enough to prove the best guess after any first guess of the default game."""
@@ -41,7 +43,7 @@ def hint(view: PegBoard, control: Control) -> Hint:
     if view.phase is Phase.CHECKING:
         reason = "Some code fits all the feedback, so there is nothing to challenge."
         return Hint("You are out of guesses.", reason, Word.CONCEDE.value, proved=True)
-    analysis = Analysis(view.rules, view.rows, codes, Random(0), control)
+    analysis = _analysis(view, codes, control)
     best = _best(view, analysis)
     worst = max(analysis.field.parts(best.guess).values()) if analysis.field.every_secret else None
     return Hint(
@@ -55,7 +57,7 @@ def judge(position: PegBoard, move: str, control: Control) -> Verdict:
     if not codes:
         remark = "No code fitted the feedback by now, so no guess was better than another."
         return Verdict(move, Grade.BEST, move, True, remark, standing=-1.0, line=(move,))
-    analysis = Analysis(position.rules, position.rows, codes, Random(0), control)
+    analysis = _analysis(position, codes, control)
     comparison = _compare(position, analysis, guess, len(codes))
     left = luck = None
     if position.secret:
@@ -78,7 +80,14 @@ def _fitting(board: PegBoard) -> CodeSet:
     return all_codes(board.rules).fitting(*board.rows)
 
 
-def _best(board: PegBoard, analysis: Analysis, work: int = _BEST_WORK) -> Choice:
+def _analysis(board: PegBoard, codes: CodeSet, control: Control) -> "Analysis":
+    # Importing the engine compiles it, which the screens and the puzzles must not wait for.
+    from core.games.mastermind.engine.analysis import Analysis
+
+    return Analysis(board.rules, board.rows, codes, Random(0), control)
+
+
+def _best(board: PegBoard, analysis: "Analysis", work: int = _BEST_WORK) -> Choice:
     if board.guesses_left <= LAST_CHANCES:
         guess, proved = analysis.likeliest_to_win(board.guesses_left)
         return Choice(guess, math.nan, proved)
@@ -94,7 +103,7 @@ def _best(board: PegBoard, analysis: Analysis, work: int = _BEST_WORK) -> Choice
     return best
 
 
-def _compare(board: PegBoard, analysis: Analysis, guess: Code, codes: int) -> Comparison:
+def _compare(board: PegBoard, analysis: "Analysis", guess: Code, codes: int) -> Comparison:
     field, best = analysis.field, _best(board, analysis)
     parts, best_parts = (tuple(field.parts(code).values()) for code in (guess, best.guess))
     proved, lost_win = best.proved, False
@@ -141,6 +150,6 @@ def _line(board: PegBoard, guess: Code, control: Control) -> tuple[str, ...]:
         board = board.play(line[-1])
         if board.outcome:
             break
-        analysis = Analysis(board.rules, board.rows, _fitting(board), Random(0), control)
+        analysis = _analysis(board, _fitting(board), control)
         line.append(_best(board, analysis, _LINE_WORK).guess)
     return tuple(map(str, line))

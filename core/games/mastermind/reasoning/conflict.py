@@ -7,8 +7,8 @@ such sets is one big integer with a bit for each mask.
 
 from collections.abc import Sequence
 
-from core.games.mastermind.codeset import CodeSet
 from core.games.mastermind.pegs import Row
+from core.games.mastermind.reasoning.codeset import CodeSet
 from core.games.mastermind.rules import GUESSES
 from core.workers.thinking import Control
 

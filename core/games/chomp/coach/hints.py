@@ -1,9 +1,9 @@
 """Puts a position into words for the player to move: a nudge, a reason and a bite."""
 
-from core.games.chomp.analysis import Analysis
-from core.games.chomp.lessons import BARE_POISON, lesson_in, lesson_within_reach
+from core.games.chomp.coach.motifs import BARE_POISON, lesson_in, lesson_within_reach
+from core.games.chomp.reasoning.analysis import Analysis
+from core.games.chomp.reasoning.scoring import PER_POINT, Move, Stakes, State
 from core.games.chomp.rules import POISON, Cookie
-from core.games.chomp.stakes import PER_POINT, Move, Stakes, State
 from core.learning.coaching import Hint
 from core.model.grid import Point
 from core.model.text import counted

@@ -1,9 +1,20 @@
 """A plan for every secret, in the shape that `parlour solve mastermind --strategy` prints."""
 
-from typing import TypedDict
+from typing import NamedTuple, TypedDict
+
+from core.games.mastermind.pegs import Code
 
 MOST_CODES = 50_000
 """Up to this size the engine weighs every code as a guess, and can build a strategy."""
+TURN_WORK = 3_000_000_000
+"""About half a second."""
+
+
+class Choice(NamedTuple):
+    guess: Code
+    total: float
+    """Guesses from here on, summed over the field's secrets."""
+    proved: bool
 
 
 class Tree(TypedDict):

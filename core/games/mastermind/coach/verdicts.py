@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from core.games.mastermind.breaker import LAST_CHANCES
-from core.games.mastermind.clues import clues
+from core.games.mastermind.coach.clues import clues
+from core.games.mastermind.coach.wording import joined, marks, statement
 from core.games.mastermind.pegs import Code, score
+from core.games.mastermind.reasoning.breaker import LAST_CHANCES
 from core.games.mastermind.rules import PegBoard
-from core.games.mastermind.wording import joined, marks, statement
 from core.learning.coaching import NOTABLE_LUCK, Grade
 from core.workers.thinking import Control
 

@@ -3,9 +3,14 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from core.games.chomp.analysis import Analysis
-from core.games.chomp.shapes import Shape, has_equal_arms, is_two_column_step, is_two_row_step
-from core.games.chomp.stakes import Move, Stakes, State
+from core.games.chomp.reasoning.analysis import Analysis
+from core.games.chomp.reasoning.scoring import Move, Stakes, State
+from core.games.chomp.reasoning.shapes import (
+    Shape,
+    has_equal_arms,
+    is_two_column_step,
+    is_two_row_step,
+)
 
 
 class Lesson(NamedTuple):

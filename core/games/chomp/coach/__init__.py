@@ -1,16 +1,17 @@
-"""The Chomp coach: hints, verdicts and aids, from all that the engine can know at full strength."""
+"""The Chomp coach: hints, verdicts and aids, from all that the engine can know at full strength.
 
-from core.games.chomp import hints
-from core.games.chomp.analysis import Analysis
-from core.games.chomp.engine.lookahead import Lookahead
-from core.games.chomp.engine.solver import Solver
-from core.games.chomp.insight import Insight
-from core.games.chomp.lessons import clearest_win
-from core.games.chomp.levels import STYLES, Chooser, chance
+The engine is imported where it is needed, since importing it compiles it.
+"""
+
+from core.games.chomp.coach import hints
+from core.games.chomp.coach.insight import Insight
+from core.games.chomp.coach.motifs import clearest_win
+from core.games.chomp.coach.verdicts import Review
+from core.games.chomp.reasoning.analysis import Analysis
+from core.games.chomp.reasoning.levels import STYLES, Chooser, chance
+from core.games.chomp.reasoning.scoring import Move, Stakes, State
+from core.games.chomp.reasoning.shapes import Shape
 from core.games.chomp.rules import Cookie
-from core.games.chomp.shapes import Shape
-from core.games.chomp.stakes import Move, Stakes, State
-from core.games.chomp.verdicts import Review
 from core.learning.coaching import Hint, Verdict
 from core.workers.thinking import FULL_STRENGTH, Control, Limit
 
@@ -54,6 +55,8 @@ def insight(view: Cookie, control: Control) -> Insight:
 
 def _study(cookie: Cookie, control: Control) -> Analysis:
     """Only the wait for a table is timed, so a busy machine gives the same advice."""
+    from core.games.chomp.engine.solver import Solver
+
     solver = Solver(cookie, control)
     return solver.study(_STYLE, Limit(), _SECONDS_FOR_A_TABLE if solver.wants_table() else None)
 
@@ -76,6 +79,8 @@ def _together(one: Analysis, other: Analysis) -> Analysis:
 
 
 def _guess(cookie: Cookie, analysis: Analysis, control: Control) -> Move:
+    from core.games.chomp.engine.lookahead import Lookahead
+
     state = State.of(cookie)
     foresee = Lookahead(analysis.stakes, _LOOKAHEAD_NODES, control).foresee
     decision = Chooser(analysis, _STYLE, foresee, control).decide(state, chance(state, seed=0))

@@ -9,10 +9,10 @@ from collections.abc import Callable, Sequence
 from random import Random
 from typing import NamedTuple
 
-from core.games.mastermind.book import book_guess
-from core.games.mastermind.codeset import CodeSet, all_codes
-from core.games.mastermind.conflict import smallest_conflict
 from core.games.mastermind.pegs import Code, score
+from core.games.mastermind.reasoning.book import book_guess
+from core.games.mastermind.reasoning.codeset import CodeSet, all_codes
+from core.games.mastermind.reasoning.conflict import smallest_conflict
 from core.games.mastermind.rules import GUESSES, MAKER, Challenge, PegBoard, Phase, Word
 from core.workers.thinking import FULL_STRENGTH, Control, Decision, Limit
 

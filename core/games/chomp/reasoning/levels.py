@@ -9,10 +9,10 @@ from dataclasses import dataclass, replace
 from random import Random
 from typing import Self
 
-from core.games.chomp.analysis import Analysis, Gain
+from core.games.chomp.reasoning.analysis import Analysis, Gain
+from core.games.chomp.reasoning.scoring import PER_POINT, POISON_STAKE, Move, Stakes, State
+from core.games.chomp.reasoning.shapes import Shape, has_equal_arms, is_step
 from core.games.chomp.rules import SIDES
-from core.games.chomp.shapes import Shape, has_equal_arms, is_step
-from core.games.chomp.stakes import PER_POINT, POISON_STAKE, Move, Stakes, State
 from core.model.grid import Point
 from core.workers.thinking import FULL_STRENGTH, Control, Decision, Progress, Value
 

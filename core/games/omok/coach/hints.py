@@ -1,8 +1,17 @@
 """The nudge and the reason for a move, told to the player who is about to make it."""
 
-from core.games.omok.effects import Effects, distance
+from core.games.omok.coach.effects import Effects, distance
+from core.games.omok.coach.wording import (
+    block_bonus,
+    fitting,
+    kind,
+    kinds,
+    named,
+    owned,
+    place,
+    telling,
+)
 from core.games.omok.threats import Threat
-from core.games.omok.wording import block_bonus, fitting, kind, kinds, named, owned, place, telling
 
 Advice = tuple[str, str]
 _LONGEST_COUNTED_WIN = 6

@@ -5,8 +5,8 @@ A choice always comes with White to move, so the best stone there tells White's 
 
 from dataclasses import replace
 
-from core.games.omok.grading import Prospect
-from core.games.omok.prospects import best_stone, fair_stone, reversed_for
+from core.games.omok.coach.prospects import best_stone, fair_stone, reversed_for
+from core.games.omok.coach.verdicts import Prospect
 from core.games.omok.rules import Board, Choice, Move
 from core.games.omok.shapes import Stone
 from core.learning.coaching import Hint

@@ -4,7 +4,7 @@ from dataclasses import replace
 from types import ModuleType
 from typing import TYPE_CHECKING
 
-from core.games.omok.grading import GOOD_ENOUGH, Prospect
+from core.games.omok.coach.verdicts import GOOD_ENOUGH, Prospect
 from core.games.omok.rules import Board, Move
 from core.model.grid import Point
 from core.workers.compiled import load_engine

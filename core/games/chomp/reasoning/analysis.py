@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
 
-from core.games.chomp.shapes import Shape
-from core.games.chomp.stakes import Move, Stakes, State
+from core.games.chomp.reasoning.scoring import Move, Stakes, State
+from core.games.chomp.reasoning.shapes import Shape
 
 Gain = Callable[[Shape], int | None]
 """How much the mover adds to their lead from here on, with best play. None when it isn't known."""

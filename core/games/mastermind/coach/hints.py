@@ -1,10 +1,10 @@
 """Words a hint: the deduction that the player most needs, and what the best guess achieves."""
 
-from core.games.mastermind.clues import Clue, Kind, clues
-from core.games.mastermind.codeset import all_codes
+from core.games.mastermind.coach.clues import Clue, Kind, clues
+from core.games.mastermind.coach.wording import NUMBERS, joined, question, statement
 from core.games.mastermind.pegs import COLORS, Code, shape
+from core.games.mastermind.reasoning.codeset import all_codes
 from core.games.mastermind.rules import PegBoard
-from core.games.mastermind.wording import NUMBERS, joined, question, statement
 from core.workers.thinking import Control
 
 # A clue is as dull as the rows that it cites are many, plus these. The least dull is given.

@@ -2,7 +2,7 @@
 
 To rebuild it:
 
-    parlour solve mastermind --strategy --fresh --json > core/games/mastermind/book.json
+    parlour solve mastermind --strategy --fresh --json > core/games/mastermind/reasoning/book.json
 """
 
 import json
@@ -15,8 +15,8 @@ from random import Random
 from typing import TypeVar, cast
 
 from core.games.mastermind.pegs import Code, Row
+from core.games.mastermind.reasoning.strategy import Strategy, Tree
 from core.games.mastermind.rules import Mastermind
-from core.games.mastermind.strategy import Strategy, Tree
 
 Item = TypeVar("Item")
 _RULES = Mastermind()

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from math import tanh
 
-from core.games.chomp.analysis import Analysis
-from core.games.chomp.hints import richest_reply, signed
-from core.games.chomp.lessons import clearest_win, lesson_in
+from core.games.chomp.coach.hints import richest_reply, signed
+from core.games.chomp.coach.motifs import clearest_win, lesson_in
+from core.games.chomp.reasoning.analysis import Analysis
+from core.games.chomp.reasoning.scoring import PER_POINT, Move, State
 from core.games.chomp.rules import POISON, Cookie
-from core.games.chomp.stakes import PER_POINT, Move, State
 from core.learning.coaching import Grade, Verdict
 from core.model.text import counted
 

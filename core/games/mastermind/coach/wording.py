@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from core.games.mastermind.clues import MOST_ROWS_CITED, Clue, Fact, Kind
+from core.games.mastermind.coach.clues import MOST_ROWS_CITED, Clue, Fact, Kind
 from core.games.mastermind.pegs import COLORS, Feedback, Row
 from core.model.text import listed
 

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from itertools import accumulate
 from typing import NamedTuple, Self
 
+from core.games.chomp.reasoning.shapes import Shape, shape_of, transposed
 from core.games.chomp.rules import POISON, Cookie
-from core.games.chomp.shapes import Shape, shape_of, transposed
 from core.games.chomp.treats import Treat
 from core.model.grid import Point
 

@@ -12,7 +12,8 @@ from itertools import count, islice
 from random import Random
 from typing import NamedTuple
 
-from core.games.omok.forced_wins import (
+from core.games.omok.coach.wording import fitting, kinds
+from core.games.omok.puzzles.forced_wins import (
     OutOfWork,
     Prover,
     Sides,
@@ -25,10 +26,9 @@ from core.games.omok.forced_wins import (
     points_in,
     urgent_first,
 )
+from core.games.omok.puzzles.sparring import Position, after, sparring
 from core.games.omok.rules import Board
-from core.games.omok.sparring import Position, after, sparring
 from core.games.omok.threats import made_by
-from core.games.omok.wording import fitting, kinds
 from core.learning.coaching import Puzzle
 from core.model.grid import Point
 from core.model.match import Match

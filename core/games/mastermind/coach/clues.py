@@ -8,9 +8,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum, auto
 
-from core.games.mastermind.codeset import CodeSet, all_codes
-from core.games.mastermind.conflict import smallest_conflict
 from core.games.mastermind.pegs import Code, Row
+from core.games.mastermind.reasoning.codeset import CodeSet, all_codes
+from core.games.mastermind.reasoning.conflict import smallest_conflict
 from core.games.mastermind.rules import Mastermind
 from core.workers.thinking import Control
 

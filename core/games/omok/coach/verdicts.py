@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from core.games.omok.effects import Effects
+from core.games.omok.coach.effects import Effects
+from core.games.omok.coach.wording import block_bonus, doings, fitting, kinds, owned, telling
 from core.games.omok.rules import Move
 from core.games.omok.threats import Threat, made_by
-from core.games.omok.wording import block_bonus, doings, fitting, kinds, owned, telling
 from core.learning.coaching import Grade
 from core.model.grid import Point
 from core.model.text import counted

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import cache
 from random import Random
 
-from core.games.omok.forced_wins import Sides, blocked, lacking, played, point_of, points_in
+from core.games.omok.puzzles.forced_wins import Sides, blocked, lacking, played, point_of, points_in
 from core.games.omok.rules import Board, Omok
 from core.model.grid import Point
 

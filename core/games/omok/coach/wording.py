@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from core.games.omok.effects import Effects, Stones
+from core.games.omok.coach.effects import Effects, Stones
 from core.games.omok.threats import Threat
 from core.model.grid import Point
 

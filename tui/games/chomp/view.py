@@ -1,6 +1,6 @@
 """Steering on the cookie."""
 
-from core.games.chomp.coach.insight import Insight
+from core.games.chomp.coach.aids import Insight
 from core.games.chomp.rules import POISON, Cookie
 from core.games.chomp.treats import Treat
 from core.model.grid import Point

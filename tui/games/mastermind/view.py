@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from core.games.mastermind.coach.insight import Insight
+from core.games.mastermind.coach.aids import Insight
 from core.games.mastermind.pegs import Code
 from core.games.mastermind.rules import MAKER, PegBoard, Phase, Word
 from tui.drawing.canvas import BOLD, Canvas, Line, Span

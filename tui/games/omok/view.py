@@ -1,6 +1,6 @@
 """Steering on the Omok board."""
 
-from core.games.omok.coach.insight import Insight
+from core.games.omok.coach.aids import Insight
 from core.games.omok.rules import Board, Choice
 from core.games.omok.shapes import Stone
 from core.model.grid import Point, read_pair

@@ -4,8 +4,8 @@ import math
 from random import Random
 from typing import TYPE_CHECKING
 
+from core.games.mastermind.coach.aids import Insight
 from core.games.mastermind.coach.hints import explain
-from core.games.mastermind.coach.insight import Insight
 from core.games.mastermind.coach.verdicts import Comparison, comment, grade
 from core.games.mastermind.coach.wording import guesses
 from core.games.mastermind.pegs import Code, Row, score, shape

@@ -1,9 +1,9 @@
 """The Omok coach. The engine finds the moves, and the board gives the reasons."""
 
 from core.games.omok.coach import prospects, swap2
+from core.games.omok.coach.aids import Insight
 from core.games.omok.coach.effects import Effects
 from core.games.omok.coach.hints import advice
-from core.games.omok.coach.insight import Insight
 from core.games.omok.coach.prospects import analysis, engine
 from core.games.omok.coach.verdicts import comment, grade
 from core.games.omok.rules import Board

@@ -42,9 +42,9 @@ def compare(program):
     print(f"{'':6}{'C':>8}{'one core, CPU time':>22}{'all cores, clock time':>24}")
     for box in BOXES:
         said, theirs, their_clock = best_of(subprocess.check_output, [program, *map(str, box)])
-        _, ours, _ = best_of(engine.table.build, box, Control(), 1)
-        table, _, our_clock = best_of(engine.table.build, box, Control())
-        assert len(table.lost) == int(re.search(rb"losing=(\d+)", said)[1])
+        _, ours, _ = best_of(engine.tablebase.build, box, Control(), 1)
+        tablebase, _, our_clock = best_of(engine.tablebase.build, box, Control())
+        assert len(tablebase.lost) == int(re.search(rb"losing=(\d+)", said)[1])
         print(
             f"{box!s:6}{theirs:7.2f}s{ours:13.3f}s {ours / theirs:6.2f}x"
             f"{our_clock:15.3f}s {our_clock / their_clock:6.2f}x"

@@ -11,9 +11,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from core.games.chomp.coach import hints
-from core.games.chomp.coach.motifs import lesson_in
+from core.games.chomp.coach.motifs import motif_in
 from core.games.chomp.reasoning.analysis import Analysis, worked_out
-from core.games.chomp.reasoning.scoring import Move, Stakes, State
+from core.games.chomp.reasoning.scoring import Move, Scoring, State
 from core.games.chomp.reasoning.shapes import Shape, transposed
 from core.games.chomp.rules import Chomp, Cookie
 from core.learning.coaching import Puzzle
@@ -29,7 +29,7 @@ class Day(NamedTuple):
     left: range
     """The cells that the winning bite leaves: the more, the more there is to work out."""
     by_sight: bool = False
-    """Whether the winning bite leaves one of the lessons."""
+    """Whether the winning bite leaves one of the motifs."""
 
 
 WEEK = (
@@ -45,21 +45,21 @@ WEEK = (
 
 def daily(date: datetime.date, control: Control) -> Puzzle:
     week, weekday = divmod(date.toordinal() - 1, 7)  # The first day of year 1 is a Monday.
-    stakes = Stakes.of(_LARGEST.start(0))
-    analysis = Analysis(stakes, worked_out(stakes))
+    scoring = Scoring.of(_LARGEST.start(0))
+    analysis = Analysis(scoring, worked_out(scoring))
     choices = positions_for(WEEK[weekday], analysis)
     shape, win = choices[week % len(choices)]
     match = _leading_to(shape)
-    cookie, lesson = match.position, lesson_in(stakes, win.after)
+    cookie, motif = match.position, motif_in(scoring, win.after)
     assert isinstance(cookie, Cookie)
-    why = lesson.why if lesson else hints.why_lost(cookie, stakes, win.after)
+    why = motif.why if motif else hints.why_lost(cookie, scoring, win.after)
     return Puzzle(
         match,
         GOAL,
         solutions=(str(win.bite),),
-        hint=lesson.nudge if lesson else f"Look {hints.where(cookie, win.bite)}.",
+        hint=motif.nudge if motif else f"Look {hints.where(cookie, win.bite)}.",
         explanation=f"Bite {win.bite}. {why}",
-        line=analysis.line(win),
+        line=analysis.principal_variation(win),
     )
 
 
@@ -71,7 +71,7 @@ def positions_for(day: Day, analysis: Analysis) -> list[tuple[Shape, Move]]:
             continue
         match list(analysis.winning(State(shape))):
             case [win] if sum(win.after.shape) in day.left:
-                if day.by_sight == bool(lesson_in(analysis.stakes, win.after)):
+                if day.by_sight == bool(motif_in(analysis.scoring, win.after)):
                     found.append((shape, win))
     return sorted(found, key=lambda each: _place(each[0]))
 

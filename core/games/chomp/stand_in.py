@@ -5,7 +5,7 @@ from functools import partial
 
 from core.games.chomp.reasoning.analysis import worked_out
 from core.games.chomp.reasoning.levels import UNBOUNDED, Chooser, chance, style_of
-from core.games.chomp.reasoning.scoring import Stakes, State
+from core.games.chomp.reasoning.scoring import Scoring, State
 from core.games.chomp.rules import Cookie
 from core.workers.thinking import Control, Decision, Limit
 
@@ -14,21 +14,21 @@ _DEPTH = 2
 
 
 def think(position: Cookie, limit: Limit, seed: int, control: Control) -> Decision:
-    state, stakes = State.of(position), Stakes.of(position)
+    state, scoring = State.of(position), Scoring.of(position)
     rng = chance(state, seed)
-    style = style_of(limit.level, stakes).on_one_turn(rng)
+    style = style_of(limit.level, scoring).on_one_turn(rng)
     style = replace(style, horizon=min(style.horizon, _HORIZON), depth=min(style.depth, _DEPTH))
-    analysis = style.knowing(stakes, worked_out(stakes))
-    chooser = Chooser(analysis, style, partial(_foresee, stakes), control)
+    analysis = style.knowing(scoring, worked_out(scoring))
+    chooser = Chooser(analysis, style, partial(_foresee, scoring), control)
     return chooser.decide(state, rng)
 
 
-def _foresee(stakes: Stakes, state: State, depth: int, bound: int) -> int:
+def _foresee(scoring: Scoring, state: State, depth: int, bound: int) -> int:
     """The lead now, or after the richest reply."""
     if depth == 0:
         return state.lead
     most = -UNBOUNDED
-    for move in stakes.moves(state):
+    for move in scoring.moves(state):
         most = max(most, -move.after.lead)
         if most >= bound:
             break

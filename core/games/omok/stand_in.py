@@ -46,11 +46,7 @@ def think(position: Board, limit: Limit, seed: int, control: Control) -> Decisio
 def pick(board: Board, rng: Random, level: int) -> Point:
     """An allowed point. It always takes a five, and from level 3 up always blocks one."""
     eye = _EYES.get(level, _KEEN)
-    alertness = {
-        direction: rng.random() / (lapse or 1) + (not lapse)
-        for direction in DIRECTIONS
-        for lapse in [eye.diagonal_lapse if all(direction) else eye.straight_lapse]
-    }
+    alertness = {direction: _alertness(eye, direction, rng) for direction in DIRECTIONS}
     points = _points_nearby(board)
     own, theirs = board.shapes(board.color), board.shapes(board.color.other)
     if win := next(filter(own.five, points), None):
@@ -63,6 +59,13 @@ def pick(board: Board, rng: Random, level: int) -> Point:
     worth = {p: _worth(board, p, watched) * (1 + eye.whim * rng.uniform(-1, 1)) for p in points}
     ranked = sorted(points, key=worth.__getitem__, reverse=True)
     return next(filter(board.allows, ranked + board.rules.points()))
+
+
+def _alertness(eye: Eye, direction: Direction, rng: Random) -> float:
+    """On this turn. Below 1, the other side's stones in that direction go unnoticed."""
+    lapse = eye.diagonal_lapse if all(direction) else eye.straight_lapse
+    roll = rng.random()
+    return roll / lapse if lapse else 1 + roll
 
 
 def scattered_points(board: Board) -> list[Point]:
@@ -116,9 +119,14 @@ def _worth(board: Board, point: Point, watched: list[Direction]) -> float:
             own, theirs = row.count(mine), row.count(others)
             if not theirs:
                 total += _OWN_WORTH[own]
-                own_fours += own == 3
+                if own == 3:
+                    own_fours += 1
             if not own and direction in watched:
                 total += _THEIR_WORTH[theirs]
-                their_fours += theirs == 3
-        total += _OPEN_FOUR_WORTH * (4 * (own_fours > 1) + (their_fours > 1))
+                if theirs == 3:
+                    their_fours += 1
+        if own_fours > 1:
+            total += 4 * _OPEN_FOUR_WORTH
+        if their_fours > 1:
+            total += _OPEN_FOUR_WORTH
     return total

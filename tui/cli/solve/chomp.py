@@ -20,7 +20,7 @@ from tui.cli.progress import wait_for_engine, with_progress
 from tui.cli.solve.lines import answer_lines
 
 if TYPE_CHECKING:
-    from core.games.chomp.engine.library import Library
+    from core.games.chomp.engine.cache import TablebaseCache
 
 EXAMPLES = """Examples:
 
@@ -104,24 +104,24 @@ class _Oracle:
 
     def __init__(self, fresh: bool) -> None:
         self._fresh = fresh
-        self._library: Library | None = None
+        self._cache: TablebaseCache | None = None
 
     def ask(self, shape: Shape) -> Answer:
-        if self._library is None:
+        if self._cache is None:
             require_solvable(shape)
             wait_for_engine(Chomp.name)
-            from core.games.chomp.engine.library import Library
+            from core.games.chomp.engine.cache import TablebaseCache
 
-            self._library = Library(on_disk=not self._fresh)
+            self._cache = TablebaseCache(on_disk=not self._fresh)
         try:
-            return with_progress("Solving", partial(_solve, shape, self._library))
+            return with_progress("Solving", partial(_solve, shape, self._cache))
         except MemoryError:
             raise Refusal("There isn't enough free memory to solve that cookie.") from None
 
 
-def _solve(shape: Shape, library: "Library", control: Control) -> Answer:
+def _solve(shape: Shape, cache: "TablebaseCache", control: Control) -> Answer:
     from core.games.chomp.engine.solver import Solver
 
-    analysis = Solver(Cookie(Chomp(len(shape), shape[0]), shape), control).solve(library)
+    analysis = Solver(Cookie(Chomp(len(shape), shape[0]), shape), control).solve(cache)
     winning = [str(bite) for bite, _ in sorted(analysis.winning(State(shape)))]
     return Answer(winning[0] if winning else str(analysis.best_try(State(shape)).bite), winning)

@@ -6,17 +6,17 @@ The engine is imported where it is needed, since importing it compiles it.
 from core.games.chomp.coach import hints
 from core.games.chomp.coach.aids import Insight
 from core.games.chomp.coach.motifs import clearest_win
-from core.games.chomp.coach.verdicts import Review
+from core.games.chomp.coach.verdicts import Grader
 from core.games.chomp.reasoning.analysis import Analysis
 from core.games.chomp.reasoning.levels import STYLES, Chooser, chance
-from core.games.chomp.reasoning.scoring import Move, Stakes, State
+from core.games.chomp.reasoning.scoring import Move, Scoring, State
 from core.games.chomp.reasoning.shapes import Shape
 from core.games.chomp.rules import Cookie
 from core.learning.coaching import Hint, Verdict
 from core.workers.thinking import FULL_STRENGTH, Control, Limit
 
 _STYLE = STYLES[FULL_STRENGTH]
-_SECONDS_FOR_A_TABLE = 2.0
+_SECONDS_FOR_A_TABLEBASE = 2.0
 _LOOKAHEAD_NODES = 50_000_000
 
 
@@ -35,14 +35,14 @@ def judge(position: Cookie, move: str, control: Control) -> Verdict:
     played = _as_move(position, move)
     if analysis.wins(played.after) is None:
         analysis = _together(analysis, _study(after, control))
-    review = Review(position, analysis, played)
+    grader = Grader(position, analysis, played)
     if analysis.wins(played.after) is False:
-        return review.of_win_kept()
+        return grader.of_win_kept()
     if win := clearest_win(analysis, state):
-        return review.of_win_missed(win)
+        return grader.of_win_missed(win)
     if _is_lost(analysis, state):
-        return review.of_lost_position()
-    return review.of_unsolved_position(_guess(position, analysis, control))
+        return grader.of_lost_position()
+    return grader.of_unsolved_position(_guess(position, analysis, control))
 
 
 def insight(view: Cookie, control: Control) -> Insight:
@@ -54,11 +54,13 @@ def insight(view: Cookie, control: Control) -> Insight:
 
 
 def _study(cookie: Cookie, control: Control) -> Analysis:
-    """Only the wait for a table is timed, so a busy machine gives the same advice."""
+    """Only the wait for a tablebase is timed, so a busy machine gives the same advice."""
     from core.games.chomp.engine.solver import Solver
 
     solver = Solver(cookie, control)
-    return solver.study(_STYLE, Limit(), _SECONDS_FOR_A_TABLE if solver.wants_table() else None)
+    return solver.study(
+        _STYLE, Limit(), _SECONDS_FOR_A_TABLEBASE if solver.wants_tablebase() else None
+    )
 
 
 def _is_lost(analysis: Analysis, state: State) -> bool:
@@ -67,7 +69,7 @@ def _is_lost(analysis: Analysis, state: State) -> bool:
 
 
 def _is_settled(analysis: Analysis, state: State) -> bool:
-    return all(analysis.wins(after) is not None for _, after in analysis.stakes.moves(state))
+    return all(analysis.wins(after) is not None for _, after in analysis.scoring.moves(state))
 
 
 def _together(one: Analysis, other: Analysis) -> Analysis:
@@ -75,18 +77,18 @@ def _together(one: Analysis, other: Analysis) -> Analysis:
         known = one.gain(shape)
         return other.gain(shape) if known is None else known
 
-    return Analysis(one.stakes, gain)
+    return Analysis(one.scoring, gain)
 
 
 def _guess(cookie: Cookie, analysis: Analysis, control: Control) -> Move:
     from core.games.chomp.engine.lookahead import Lookahead
 
     state = State.of(cookie)
-    foresee = Lookahead(analysis.stakes, _LOOKAHEAD_NODES, control).foresee
+    foresee = Lookahead(analysis.scoring, _LOOKAHEAD_NODES, control).foresee
     decision = Chooser(analysis, _STYLE, foresee, control).decide(state, chance(state, seed=0))
     return _as_move(cookie, decision.move)
 
 
 def _as_move(cookie: Cookie, text: str) -> Move:
     bite = cookie.parse(text)
-    return next(move for move in Stakes.of(cookie).moves(State.of(cookie)) if move.bite == bite)
+    return next(move for move in Scoring.of(cookie).moves(State.of(cookie)) if move.bite == bite)

@@ -1,10 +1,10 @@
-"""The lost shapes that a beginner can learn by sight, and the words for them."""
+"""Motifs: the P-positions that a beginner can learn by sight, and the words for them."""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
 from core.games.chomp.reasoning.analysis import Analysis
-from core.games.chomp.reasoning.scoring import Move, Stakes, State
+from core.games.chomp.reasoning.scoring import Move, Scoring, State
 from core.games.chomp.reasoning.shapes import (
     Shape,
     has_equal_arms,
@@ -13,7 +13,7 @@ from core.games.chomp.reasoning.shapes import (
 )
 
 
-class Lesson(NamedTuple):
+class Motif(NamedTuple):
     fits: Callable[[Shape], bool]
     name: str
     """To follow "leaves"."""
@@ -24,48 +24,48 @@ class Lesson(NamedTuple):
     """Why it loses, told to whoever is left with it."""
 
 
-BARE_POISON = Lesson(
+BARE_POISON = Motif(
     lambda shape: shape == (1,),
     "only the poison",
     "Which bite would leave your opponent no choice?",
     "Leave only the poison, and your opponent has to eat it.",
     "Only the poison is left.",
 )
-EQUAL_ARMS = Lesson(
+EQUAL_ARMS = Motif(
     has_equal_arms,
     "two equal arms",
     "Compare the top row with the left column.",
     "Leave an L with two equal arms. Whatever your opponent bites off one, bite off the other.",
     "The two arms are equal, so your opponent can mirror each bite.",
 )
-TWO_ROWS = Lesson(
+TWO_ROWS = Motif(
     is_two_row_step,
     "a two-row step",
     "Compare the top two rows.",
     "Leave a step: two rows, the top a cell longer. Remake it each turn, down to the poison.",
     "This is a two-row step, and your opponent can remake it after each bite.",
 )
-TWO_COLUMNS = Lesson(
+TWO_COLUMNS = Motif(
     is_two_column_step,
     "a two-column step",
     "Compare the first two columns.",
     "Leave a step: two columns, the left a cell longer. Remake it each turn, down to the poison.",
     "This is a two-column step, and your opponent can remake it after each bite.",
 )
-LESSONS = (BARE_POISON, EQUAL_ARMS, TWO_ROWS, TWO_COLUMNS)
+MOTIFS = (BARE_POISON, EQUAL_ARMS, TWO_ROWS, TWO_COLUMNS)
 
 
-def lesson_in(stakes: Stakes, state: State) -> Lesson | None:
+def motif_in(scoring: Scoring, state: State) -> Motif | None:
     """With treats the score decides, and no shape is lost for certain."""
-    return next((each for each in LESSONS if stakes.plain and each.fits(state.shape)), None)
+    return next((each for each in MOTIFS if scoring.plain and each.fits(state.shape)), None)
 
 
-def lesson_within_reach(stakes: Stakes, state: State) -> tuple[Move, Lesson] | None:
-    taught = ((move, lesson_in(stakes, move.after)) for move in stakes.moves(state))
-    return next(((move, lesson) for move, lesson in taught if lesson), None)
+def motif_within_reach(scoring: Scoring, state: State) -> tuple[Move, Motif] | None:
+    found = ((move, motif_in(scoring, move.after)) for move in scoring.moves(state))
+    return next(((move, motif) for move, motif in found if motif), None)
 
 
 def clearest_win(analysis: Analysis, state: State) -> Move | None:
-    """A winning bite: if there is a choice, one that a lesson explains."""
-    taught = lesson_within_reach(analysis.stakes, state)
-    return taught[0] if taught else analysis.best_win(state)
+    """A winning bite: if there is a choice, one that a motif explains."""
+    found = motif_within_reach(analysis.scoring, state)
+    return found[0] if found else analysis.best_win(state)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from math import tanh
 
 from core.games.chomp.coach.hints import richest_reply, signed
-from core.games.chomp.coach.motifs import clearest_win, lesson_in
+from core.games.chomp.coach.motifs import clearest_win, motif_in
 from core.games.chomp.reasoning.analysis import Analysis
 from core.games.chomp.reasoning.scoring import PER_POINT, Move, State
 from core.games.chomp.rules import POISON, Cookie
@@ -17,7 +17,7 @@ _UNPROVED_STANDING, _LARGE_LEAD = 0.6, 15 * PER_POINT
 
 
 @dataclass(frozen=True)
-class Review:
+class Grader:
     cookie: Cookie
     analysis: Analysis
     played: Move
@@ -29,8 +29,8 @@ class Review:
             return self._verdict(Grade.GOOD, best, f"Wins, but {self._label(best)} wins by more.")
         if played.bite == POISON:
             comment = "Eats the poison, and wins on points."
-        elif lesson := lesson_in(analysis.stakes, played.after):
-            comment = f"Wins: it leaves {lesson.name}."
+        elif motif := motif_in(analysis.scoring, played.after):
+            comment = f"Wins: it leaves {motif.name}."
         elif analysis.wins(self._before) is None:
             comment = "Wins: every reply loses."
         else:
@@ -40,8 +40,8 @@ class Review:
         return self._verdict(Grade.BEST, played, comment)
 
     def of_win_missed(self, win: Move) -> Verdict:
-        lesson = lesson_in(self.analysis.stakes, win.after)
-        how = f" by leaving {lesson.name}" if lesson else ""
+        motif = motif_in(self.analysis.scoring, win.after)
+        how = f" by leaving {motif.name}" if motif else ""
         missed = f"{self._label(win)} would have won{how}."
         if not self._is_refuted:
             comment = f"{missed} This bite is not known to."
@@ -54,8 +54,8 @@ class Review:
         best = analysis.best_try(self._before)
         if best.bite == POISON:
             return self._verdict(Grade.BEST, played, "Forced: only the poison was left.")
-        lesson = lesson_in(analysis.stakes, self._before)
-        lost = f"Already lost{f', facing {lesson.name}' if lesson else ''}."
+        motif = motif_in(analysis.scoring, self._before)
+        lost = f"Already lost{f', facing {motif.name}' if motif else ''}."
         ways, most = (analysis.ways_to_go_wrong(move.after) for move in (played, best))
         if ways >= most:
             return self._verdict(Grade.BEST, played, f"{lost} No bite puts up a better fight.")
@@ -67,9 +67,9 @@ class Review:
             return self._verdict(Grade.BLUNDER, guess, self._punishment(), proved=False)
         grade = Grade.BEST if guess == self.played else Grade.GOOD
         comment = "Too large to solve. No winning reply to this is known."
-        if not self.analysis.stakes.plain:
+        if not self.analysis.scoring.plain:
             worth = signed(self.cookie.worth_of(self.played.bite))
-            reply = signed(richest_reply(self.analysis.stakes, self.played))
+            reply = signed(richest_reply(self.analysis.scoring, self.played))
             comment = f"Too large to solve. This scores {worth}, and the richest reply {reply}."
             given_away = self._net(guess) - self._net(self.played)
             if given_away >= _INACCURACY:
@@ -91,7 +91,7 @@ class Review:
         return self.cookie.rules.label(move.bite)
 
     def _net(self, move: Move) -> int:
-        return self.cookie.worth_of(move.bite) - richest_reply(self.analysis.stakes, move)
+        return self.cookie.worth_of(move.bite) - richest_reply(self.analysis.scoring, move)
 
     def _punishment(self, missed: Move | None = None) -> str:
         analysis, after = self.analysis, self.played.after
@@ -100,12 +100,12 @@ class Review:
         reply = clearest_win(analysis, after)
         if reply is None:
             return "This eats the poison, and loses."
-        lesson = lesson_in(analysis.stakes, reply.after)
-        how = f", leaving {lesson.name}" if lesson else ""
+        motif = motif_in(analysis.scoring, reply.after)
+        how = f", leaving {motif.name}" if motif else ""
         return f"Now the opponent wins with {self._label(reply)}{how}."
 
     def _verdict(self, grade: Grade, best: Move, comment: str, *, proved: bool = True) -> Verdict:
-        line = self.analysis.line(best)
+        line = self.analysis.principal_variation(best)
         return Verdict(
             str(self.played.bite), grade, line[0], proved, comment, self._standing(), line
         )

@@ -10,7 +10,7 @@ import numba
 import numpy as np
 
 from core.games.chomp.engine.sweep import LONGEST
-from core.games.chomp.reasoning.scoring import Stakes, State
+from core.games.chomp.reasoning.scoring import Scoring, State
 from core.workers.jit import STOP_FLAG, StopFlag, helper, is_stopped, kernel, stop_flag
 from core.workers.thinking import Control
 
@@ -91,11 +91,11 @@ def _search(searches: Any, depth: int, lead: int, alpha: int, beta: int, stop: S
 
 
 class Lookahead:
-    def __init__(self, stakes: Stakes, budget: int, control: Control) -> None:
+    def __init__(self, scoring: Scoring, budget: int, control: Control) -> None:
         self._searches = np.zeros(1, SEARCH)
         self._search = self._searches[0]
         self._search["budget"] = budget
-        self._search["sums"][: len(stakes.sums), : len(stakes.sums[0])] = stakes.sums
+        self._search["sums"][: len(scoring.sums), : len(scoring.sums[0])] = scoring.sums
         self._stop = stop_flag(control)
 
     @property

@@ -19,9 +19,9 @@ def think(position: Cookie, limit: Limit, seed: int, control: Control) -> Decisi
     state, seconds, began = State.of(position), _seconds(limit), time.monotonic()
     rng = chance(state, seed)
     solver = Solver(position, control)
-    style = style_of(limit.level, solver.stakes).on_one_turn(rng)
+    style = style_of(limit.level, solver.scoring).on_one_turn(rng)
     analysis = solver.study(style, limit, seconds and seconds * _STUDY_SHARE)
-    lookahead = Lookahead(solver.stakes, _lookahead_nodes(limit, solver.nodes), control)
+    lookahead = Lookahead(solver.scoring, _lookahead_nodes(limit, solver.nodes), control)
     with control.deadline(seconds and seconds - (time.monotonic() - began)):
         decision = Chooser(analysis, style, lookahead.foresee, control).decide(state, rng)
     return replace(decision, nodes=solver.nodes + lookahead.nodes, note=solver.note)

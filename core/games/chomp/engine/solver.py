@@ -1,14 +1,14 @@
-"""Gathers exact knowledge of a position from tables and sweeps, as much as a limit allows."""
+"""Gathers exact knowledge of a position from tablebases and sweeps, as much as a limit allows."""
 
 from collections.abc import Callable, Iterator
 from typing import ClassVar
 
-from core.games.chomp.engine.library import LIBRARY, Library, Order
+from core.games.chomp.engine.cache import CACHE, BackgroundBuild, TablebaseCache
 from core.games.chomp.engine.sweep import Sweep, sweep
-from core.games.chomp.engine.table import Table
+from core.games.chomp.engine.tablebase import Tablebase
 from core.games.chomp.reasoning.analysis import Analysis
 from core.games.chomp.reasoning.levels import Style
-from core.games.chomp.reasoning.scoring import POISON_STAKE, Stakes
+from core.games.chomp.reasoning.scoring import POISON_WORTH, Scoring
 from core.games.chomp.reasoning.shapes import Shape, count_within, is_within, shape_of
 from core.games.chomp.reasoning.sizes import SWEEP_LIMIT, USUAL_BOX, Box, require_solvable
 from core.games.chomp.rules import Cookie
@@ -25,58 +25,58 @@ class Solver:
     """The last sweep of a whole position, which serves for the rest of its game."""
 
     def __init__(self, cookie: Cookie, control: Control) -> None:
-        self.stakes = Stakes.of(cookie)
+        self.scoring = Scoring.of(cookie)
         self.shape = shape_of(cookie.lengths)
         self.nodes = 0
         self.note = ""
         self._box = Box.around(self.shape)
         self._control = control
-        self._table: Table | None = None
+        self._tablebase: Tablebase | None = None
         self._sweeps: list[Sweep] = []
 
     def gain(self, shape: Shape) -> int | None:
-        if self._table and (lost := self._table.is_lost(shape)) is not None:
-            return POISON_STAKE if lost else -POISON_STAKE
+        if self._tablebase and (lost := self._tablebase.is_p_position(shape)) is not None:
+            return POISON_WORTH if lost else -POISON_WORTH
         for swept in self._sweeps:
             if (gain := swept.gain(shape)) is not None:
                 return gain
         return None
 
     def study(self, style: Style, limit: Limit, seconds: float | None) -> Analysis:
-        """What a level can know. Without a clock, it waits for any table that fits."""
-        if self.stakes.plain:
-            self._table = LIBRARY.fetch(USUAL_BOX, self._control)
+        """What a level can know. Without a clock, it waits for any tablebase that fits."""
+        if self.scoring.plain:
+            self._tablebase = CACHE.fetch(USUAL_BOX, self._control)
         with self._control.deadline(seconds):
             if limit.level < FULL_STRENGTH or limit.nodes is not None:
                 self._survey(style.horizon, min(limit.nodes or SWEEP_LIMIT, SWEEP_LIMIT))
-            elif seconds is None or not self.wants_table():
+            elif seconds is None or not self.wants_tablebase():
                 self._solve_or_survey()
             else:
-                self._survey_until(LIBRARY.order(self._box))
-        return style.knowing(self.stakes, self.gain)
+                self._survey_until(CACHE.build_in_background(self._box))
+        return style.knowing(self.scoring, self.gain)
 
-    def solve(self, library: Library) -> Analysis:
+    def solve(self, cache: TablebaseCache) -> Analysis:
         """Everything about a plain position, however long it takes."""
         require_solvable(self.shape)
         box = self._box
-        if USUAL_BOX.covers(box) or library.held(box) or (box.fits and not self._is_sliver()):
-            self._table = library.fetch(box, self._control)
+        if USUAL_BOX.covers(box) or cache.held(box) or (box.fits and not self._is_sliver()):
+            self._tablebase = cache.fetch(box, self._control)
         else:
             self._sweep_whole()
-        return Analysis(self.stakes, self.gain)
+        return Analysis(self.scoring, self.gain)
 
     def _is_sliver(self) -> bool:
-        """Whether the position is so little of its box that a table would be a waste."""
+        """Whether the position is so little of its box that a tablebase would be a waste."""
         return count_within(self.shape) * _SLIVER < self._box.positions
 
-    def wants_table(self) -> bool:
-        if not (self.stakes.plain and self._box.fits) or LIBRARY.held(self._box):
+    def wants_tablebase(self) -> bool:
+        if not (self.scoring.plain and self._box.fits) or CACHE.held(self._box):
             return False
         return count_within(self.shape) > SWEEP_LIMIT
 
     def _solve_or_survey(self) -> None:
-        if self.stakes.plain and (LIBRARY.held(self._box) or self.wants_table()):
-            self._table = LIBRARY.fetch(self._box, self._control)
+        if self.scoring.plain and (CACHE.held(self._box) or self.wants_tablebase()):
+            self._tablebase = CACHE.fetch(self._box, self._control)
         elif count_within(self.shape) <= SWEEP_LIMIT:
             self._sweep_whole()
         else:
@@ -86,30 +86,30 @@ class Solver:
 
     def _sweep_whole(self) -> None:
         swept = Solver.latest
-        if not (swept and swept.stakes == self.stakes and is_within(self.shape, swept.shape)):
+        if not (swept and swept.scoring == self.scoring and is_within(self.shape, swept.shape)):
             Solver.latest = swept = None  # Its memory is needed.
             self._control.report(Progress("solving"))
             Solver.latest = swept = self._sweep(self.shape)
         self._sweeps = [swept] if swept else []
 
     def _sweep(self, shape: Shape) -> Sweep | None:
-        swept = sweep(shape, self.stakes, self._control)
+        swept = sweep(shape, self.scoring, self._control)
         self.nodes += len(swept.takes) if swept else 0
         return swept
 
-    def _survey_until(self, order: Order) -> None:
-        self._survey(sum(self.shape), SWEEP_LIMIT, lambda: LIBRARY.held(self._box) is not None)
-        while not (self._control.stopped or LIBRARY.held(self._box)):
-            if order.done.wait(_GLANCE_SECONDS):
-                if order.box.covers(self._box):
+    def _survey_until(self, pending: BackgroundBuild) -> None:
+        self._survey(sum(self.shape), SWEEP_LIMIT, lambda: CACHE.held(self._box) is not None)
+        while not (self._control.stopped or CACHE.held(self._box)):
+            if pending.done.wait(_GLANCE_SECONDS):
+                if pending.box.covers(self._box):
                     break
-                order = LIBRARY.order(self._box)
-            self._control.report(Progress(f"solving {order.box}", order.fraction))
-        if table := LIBRARY.held(self._box):
-            self._table = table
+                pending = CACHE.build_in_background(self._box)
+            self._control.report(Progress(f"solving {pending.box}", pending.fraction))
+        if tablebase := CACHE.held(self._box):
+            self._tablebase = tablebase
         else:
             self.note = (
-                f"Building the {order.box} table ({order.fraction:.0%}). "
+                f"Building the {pending.box} table ({pending.fraction:.0%}). "
                 "Until then the computer searches."
             )
 

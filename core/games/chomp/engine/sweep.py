@@ -16,7 +16,7 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from core.games.chomp.reasoning.scoring import Stakes
+from core.games.chomp.reasoning.scoring import Scoring
 from core.games.chomp.reasoning.shapes import Shape, is_within, transposed
 from core.workers.jit import STOP_FLAG, StopFlag, helper, is_stopped, kernel, stop_flag
 from core.workers.thinking import Control
@@ -126,7 +126,7 @@ def _sweep_block(
 @dataclass(frozen=True, eq=False)
 class Sweep:
     shape: Shape
-    stakes: Stakes
+    scoring: Scoring
     turned: bool
     starts: list[list[int]]
     takes: Takes
@@ -135,12 +135,12 @@ class Sweep:
         if not is_within(shape, self.shape):
             return None
         number = sum(map(getitem, self.starts, transposed(shape) if self.turned else shape))
-        return int(self.takes[number]) - self.stakes.total(shape)
+        return int(self.takes[number]) - self.scoring.total(shape)
 
 
-def sweep(shape: Shape, stakes: Stakes, control: Control) -> Sweep | None:
+def sweep(shape: Shape, scoring: Scoring, control: Control) -> Sweep | None:
     """None if it is stopped."""
-    sums = np.array(stakes.sums)
+    sums = np.array(scoring.sums)
     turned = len(shape) > len(transposed(shape))  # Few long rows are quicker than many short ones.
     if turned:
         sums = np.pad(np.diff(sums).T, ((0, 0), (1, 0))).cumsum(axis=1)
@@ -151,7 +151,7 @@ def sweep(shape: Shape, stakes: Stakes, control: Control) -> Sweep | None:
     _sweep_block(rows, 0, LONGEST, 0, 0, takes, carry, stop_flag(control))
     if control.stopped:
         return None
-    return Sweep(shape, stakes, turned, rows["start"].tolist(), takes)
+    return Sweep(shape, scoring, turned, rows["start"].tolist(), takes)
 
 
 def _number(shape: Shape, sums: NDArray[np.int64]) -> Any:

@@ -1,23 +1,23 @@
-"""What follows from knowing some positions exactly: the winning bites, the best try, the line."""
+"""What follows from knowing some positions exactly: the winning bites, and the best try."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
 
-from core.games.chomp.reasoning.scoring import Move, Stakes, State
+from core.games.chomp.reasoning.scoring import Move, Scoring, State
 from core.games.chomp.reasoning.shapes import Shape
 
 Gain = Callable[[Shape], int | None]
 """How much the mover adds to their lead from here on, with best play. None when it isn't known."""
 
-LINE_LENGTH = 6
+VARIATION_LENGTH = 6
 
 
 @dataclass(frozen=True)
 class Analysis:
     """Nothing here is an estimate: what isn't known is None, or left out."""
 
-    stakes: Stakes
+    scoring: Scoring
     gain: Gain
 
     def final_lead(self, state: State) -> int | None:
@@ -30,7 +30,7 @@ class Analysis:
         return None if lead is None else lead > 0
 
     def winning(self, state: State) -> Iterator[Move]:
-        return (move for move in self.stakes.moves(state) if self.wins(move.after) is False)
+        return (move for move in self.scoring.moves(state) if self.wins(move.after) is False)
 
     def best_win(self, state: State) -> Move | None:
         """The win by the widest margin, and of those the one that leaves least."""
@@ -41,11 +41,11 @@ class Analysis:
         )
 
     def ways_to_go_wrong(self, state: State) -> int:
-        return sum(self.wins(move.after) is True for move in self.stakes.moves(state))
+        return sum(self.wins(move.after) is True for move in self.scoring.moves(state))
 
     def best_try(self, state: State) -> Move:
         """In a lost position, the bite that leaves the most ways to go wrong."""
-        moves = sorted(self.stakes.moves(state), key=lambda move: -sum(move.after.shape))
+        moves = sorted(self.scoring.moves(state), key=lambda move: -sum(move.after.shape))
         best, most = moves[0], -1
         for move in moves:
             if sum(move.after.shape) - 1 <= most:  # At least one reply is right.
@@ -54,22 +54,22 @@ class Analysis:
                 best, most = move, ways
         return best
 
-    def line(self, first: Move) -> tuple[str, ...]:
+    def principal_variation(self, first: Move) -> tuple[str, ...]:
         """How best play goes on, for as long as it is known."""
         moves = [first]
-        while len(moves) < LINE_LENGTH and (state := moves[-1].after).shape:
+        while len(moves) < VARIATION_LENGTH and (state := moves[-1].after).shape:
             if self.wins(state) is None:
                 break
             moves.append(self.best_win(state) or self.best_try(state))
         return tuple(str(move.bite) for move in moves)
 
 
-def worked_out(stakes: Stakes) -> Gain:
+def worked_out(scoring: Scoring) -> Gain:
     """Exact gains by trying every bite, in plain Python. For cookies of a few dozen cells."""
 
     @cache
     def gain(shape: Shape) -> int:
-        moves = stakes.moves(State(shape))
+        moves = scoring.moves(State(shape))
         return max((-after.lead - gain(after.shape) for _, after in moves), default=0)
 
     return gain

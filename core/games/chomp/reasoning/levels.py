@@ -1,7 +1,7 @@
 """The levels, and how a bite is chosen from what a level knows.
 
 A weak level errs as a person does. It can work out only small leftovers, and on some turns less
-than on others. It knows few patterns, takes greedy bites, and miscounts the treats.
+than on others. It knows few motifs, takes greedy bites, and miscounts the treats.
 """
 
 from collections.abc import Callable
@@ -10,7 +10,7 @@ from random import Random
 from typing import Self
 
 from core.games.chomp.reasoning.analysis import Analysis, Gain
-from core.games.chomp.reasoning.scoring import PER_POINT, POISON_STAKE, Move, Stakes, State
+from core.games.chomp.reasoning.scoring import PER_POINT, POISON_WORTH, Move, Scoring, State
 from core.games.chomp.reasoning.shapes import Shape, has_equal_arms, is_step
 from core.games.chomp.rules import SIDES
 from core.model.grid import Point
@@ -30,8 +30,8 @@ _SECOND_THOUGHTS = 40
 class Style:
     horizon: int
     """It works out every leftover of up to this many cells, when it pays full attention."""
-    patterns: tuple[Callable[[Shape], bool], ...]
-    """Lost shapes that it recognizes at any size."""
+    motifs: tuple[Callable[[Shape], bool], ...]
+    """P-positions that it recognizes at any size."""
     appetite: float
     """With no win in sight, it eats up to this share of the cookie."""
     depth: int
@@ -46,28 +46,28 @@ class Style:
     def on_one_turn(self, rng: Random) -> Self:
         return replace(self, horizon=round(self.horizon * (1 - self.lapse * rng.random())))
 
-    def knowing(self, stakes: Stakes, exact: Gain) -> Analysis:
-        """As much of `exact` as this level can see, and its patterns."""
-        patterns = self.patterns if stakes.plain else ()
+    def knowing(self, scoring: Scoring, exact: Gain) -> Analysis:
+        """As much of `exact` as this level can see, and its motifs."""
+        motifs = self.motifs if scoring.plain else ()
 
         def gain(shape: Shape) -> int | None:
-            if any(fits(shape) for fits in patterns):
-                return POISON_STAKE
+            if any(fits(shape) for fits in motifs):
+                return POISON_WORTH
             return exact(shape) if sum(shape) <= self.horizon else None
 
-        return Analysis(stakes, gain)
+        return Analysis(scoring, gain)
 
 
 _BOTH = (has_equal_arms, is_step)
 STYLES = {
-    1: Style(horizon=1, patterns=(), appetite=0.6, depth=1, careful=False, lapse=0),
-    2: Style(horizon=3, patterns=(), appetite=0.5, depth=2),
-    3: Style(horizon=6, patterns=(has_equal_arms,), appetite=0.4, depth=2),
-    4: Style(horizon=10, patterns=_BOTH, appetite=0.3, depth=2),
-    5: Style(horizon=18, patterns=_BOTH, appetite=0.3, depth=2),
-    6: Style(horizon=34, patterns=_BOTH, appetite=0.25, depth=2),
-    7: Style(horizon=70, patterns=_BOTH, appetite=0.2, depth=2),
-    8: Style(horizon=SIDES[-1] ** 2, patterns=_BOTH, appetite=0.05, depth=8, lapse=0),
+    1: Style(horizon=1, motifs=(), appetite=0.6, depth=1, careful=False, lapse=0),
+    2: Style(horizon=3, motifs=(), appetite=0.5, depth=2),
+    3: Style(horizon=6, motifs=(has_equal_arms,), appetite=0.4, depth=2),
+    4: Style(horizon=10, motifs=_BOTH, appetite=0.3, depth=2),
+    5: Style(horizon=18, motifs=_BOTH, appetite=0.3, depth=2),
+    6: Style(horizon=34, motifs=_BOTH, appetite=0.25, depth=2),
+    7: Style(horizon=70, motifs=_BOTH, appetite=0.2, depth=2),
+    8: Style(horizon=SIDES[-1] ** 2, motifs=_BOTH, appetite=0.05, depth=8, lapse=0),
 }
 # With treats, a rich first bite often wins. Short sight and miscounting keep the levels apart.
 _HORIZON_AND_BLUR_WITH_TREATS = {
@@ -81,8 +81,8 @@ _HORIZON_AND_BLUR_WITH_TREATS = {
 }
 
 
-def style_of(level: int, stakes: Stakes) -> Style:
-    if stakes.plain or level == FULL_STRENGTH:
+def style_of(level: int, scoring: Scoring) -> Style:
+    if scoring.plain or level == FULL_STRENGTH:
         return STYLES[level]
     horizon, blur = _HORIZON_AND_BLUR_WITH_TREATS[level]
     return replace(STYLES[level], horizon=horizon, blur=blur)
@@ -107,18 +107,20 @@ class Chooser:
             return Decision(str(Point(len(state.shape), state.shape[-1])))
         if win := analysis.best_win(state):
             return self._proved(win, Value.WIN)
-        moves = [move for move in analysis.stakes.moves(state) if analysis.wins(move.after) is None]
+        moves = [
+            move for move in analysis.scoring.moves(state) if analysis.wins(move.after) is None
+        ]
         if not moves or analysis.wins(state) is False:
             return self._proved(analysis.best_try(state), Value.LOSS)
         self._sort_by_appetite(moves, sum(state.shape), rng)
-        if analysis.stakes.plain:
+        if analysis.scoring.plain:
             return Decision(str(next(filter(self._seems_safe, moves), moves[0]).bite))
         return self._count_treats(moves, sum(state.shape), rng)
 
     def _proved(self, move: Move, value: Value) -> Decision:
-        stakes, lead = self.analysis.stakes, self.analysis.final_lead(move.after)
-        score = 0 if stakes.plain or lead is None else int(-lead / PER_POINT)
-        line = () if self.control.cancelled else self.analysis.line(move)
+        scoring, lead = self.analysis.scoring, self.analysis.final_lead(move.after)
+        score = 0 if scoring.plain or lead is None else int(-lead / PER_POINT)
+        line = () if self.control.cancelled else self.analysis.principal_variation(move)
         return Decision(str(move.bite), value, proved=True, score=score, line=line)
 
     def _sort_by_appetite(self, moves: list[Move], cells: int, rng: Random) -> None:
@@ -129,7 +131,8 @@ class Chooser:
         if not self.style.careful or self.control.stopped or self._rejected >= _SECOND_THOUGHTS:
             return True
         refuted = any(self.analysis.winning(move.after))
-        self._rejected += refuted
+        if refuted:
+            self._rejected += 1
         return not refuted
 
     def _count_treats(self, moves: list[Move], cells: int, rng: Random) -> Decision:

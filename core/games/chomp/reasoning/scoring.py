@@ -16,7 +16,7 @@ from core.games.chomp.treats import Treat
 from core.model.grid import Point
 
 PER_POINT = 2
-POISON_STAKE = PER_POINT * Treat.POISON.value - 1
+POISON_WORTH = PER_POINT * Treat.POISON.value - 1
 
 
 class State(NamedTuple):
@@ -37,7 +37,7 @@ class Move(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Stakes:
+class Scoring:
     sums: tuple[tuple[int, ...], ...]
     """`sums[row][n]` is the worth of the first `n` cells of a row, counting rows from 0."""
     plain: bool
@@ -45,7 +45,7 @@ class Stakes:
     @classmethod
     def of(cls, cookie: Cookie) -> Self:
         worth = {cell: PER_POINT * treat.value for cell, treat in cookie.scattered}
-        worth[POISON] = POISON_STAKE
+        worth[POISON] = POISON_WORTH
         cols = range(1, cookie.rules.cols + 1)
         sums = tuple(
             tuple(accumulate((worth.get(Point(row, col), 0) for col in cols), initial=0))

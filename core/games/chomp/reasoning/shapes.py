@@ -32,12 +32,12 @@ def count_within(shape: Shape) -> int:
 
 
 def has_equal_arms(shape: Shape) -> bool:
-    """An L whose arms match, or the bare poison. Lost: the other player mirrors each bite."""
+    """An L whose arms match, or the bare poison. A P-position: each bite is mirrored."""
     return bool(shape) and shape[0] == len(shape) and shape[1:2] <= (1,)
 
 
 def is_two_row_step(shape: Shape) -> bool:
-    """Two rows, the top one a cell longer. Lost: the other player keeps restoring the step."""
+    """Two rows, the top one a cell longer. A P-position: the step can always be restored."""
     return len(shape) == 2 and shape[0] == shape[1] + 1
 
 

@@ -8,9 +8,9 @@ from core.games.chomp.rules import Chomp
 from core.model.game import Refusal
 
 MEGABYTE = 1_000_000
-TABLE_LIMIT = 250 * MEGABYTE
+TABLEBASE_LIMIT = 250 * MEGABYTE
 SWEEP_LIMIT = 32_000_000
-"""A position from which no more than this many can arise is solved without a table."""
+"""A position from which no more than this many can arise is solved without a tablebase."""
 
 _BYTES_PER_LOST = 4
 _BYTES_PER_HEAD = 8
@@ -18,7 +18,7 @@ _WORD_STEPS = 6
 
 
 class Box(NamedTuple):
-    """The size of a table. A cookie turned on its side is the same game, so rows <= cols."""
+    """The size of a tablebase. A cookie turned on its side is the same game, so rows <= cols."""
 
     rows: int
     cols: int
@@ -39,7 +39,7 @@ class Box(NamedTuple):
 
     @property
     def tail_steps(self) -> int:
-        """A table splits each position's outline in two. The tails fill at least one word."""
+        """A tablebase splits each position's outline in two. The tails fill at least one word."""
         return max(_WORD_STEPS, (self.rows + self.cols + 3) // 2)
 
     @property
@@ -61,7 +61,7 @@ class Box(NamedTuple):
 
     @property
     def fits(self) -> bool:
-        return self.expected_bytes <= TABLE_LIMIT
+        return self.expected_bytes <= TABLEBASE_LIMIT
 
 
 USUAL_BOX = Box.of(Chomp.rows, Chomp.cols)
@@ -72,7 +72,7 @@ def require_solvable(shape: Shape) -> None:
     if not box.fits and count_within(shape) > SWEEP_LIMIT:
         raise Refusal(
             f"A {len(shape)}x{shape[0]} cookie is too large to solve: its table would take about "
-            f"{_in_units(box.expected_bytes)}, and the limit is {_in_units(TABLE_LIMIT)}."
+            f"{_in_units(box.expected_bytes)}, and the limit is {_in_units(TABLEBASE_LIMIT)}."
         )
 
 

@@ -13,7 +13,7 @@ from core.games.mastermind.reasoning.book import book_guess, stored_strategy
 from core.games.mastermind.reasoning.breaker import LAST_CHANCES
 from core.games.mastermind.reasoning.codeset import CodeSet, all_codes
 from core.games.mastermind.reasoning.conflict import smallest_conflict
-from core.games.mastermind.reasoning.strategy import MOST_CODES, TURN_WORK, Choice
+from core.games.mastermind.reasoning.strategy import MOST_CODES, TURN_WORK, RatedGuess
 from core.games.mastermind.rules import MAKER, Challenge, PegBoard, Phase, Word
 from core.learning.coaching import Grade, Hint, Verdict
 from core.model.game import Refusal
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 _BEST_WORK = TURN_WORK * 4 // 3
 """Enough to prove the best guess after any first guess of the default game."""
-_LINE_WORK = TURN_WORK // 30
+_VARIATION_WORK = TURN_WORK // 30
 
 
 def insight(view: PegBoard, control: Control) -> Insight:
@@ -45,7 +45,7 @@ def hint(view: PegBoard, control: Control) -> Hint:
         return Hint("You are out of guesses.", reason, Word.CONCEDE.value, proved=True)
     analysis = _analysis(view, codes, control)
     best = _best(view, analysis)
-    worst = max(analysis.field.parts(best.guess).values()) if analysis.field.every_secret else None
+    worst = max(analysis.space.parts(best.guess).values()) if analysis.space.every_secret else None
     return Hint(
         *explain(view, len(codes), best.guess, worst, control), str(best.guess), best.proved
     )
@@ -70,7 +70,7 @@ def judge(position: PegBoard, move: str, control: Control) -> Verdict:
         proved=comparison.proved,
         comment=comment(position, comparison, left, luck, control),
         standing=_standing(position.play(guess), left or len(codes)),
-        line=_line(position, comparison.best, control),
+        line=_principal_variation(position, comparison.best, control),
         skill=round(1 - comparison.loss, 3),
         luck=None if luck is None else round(luck, 3) + 0.0,  # Never a negative zero.
     )
@@ -87,36 +87,36 @@ def _analysis(board: PegBoard, codes: CodeSet, control: Control) -> "Analysis":
     return Analysis(board.rules, board.rows, codes, Random(0), control)
 
 
-def _best(board: PegBoard, analysis: "Analysis", work: int = _BEST_WORK) -> Choice:
+def _best(board: PegBoard, analysis: "Analysis", work: int = _BEST_WORK) -> RatedGuess:
     if board.guesses_left <= LAST_CHANCES:
         guess, proved = analysis.likeliest_to_win(board.guesses_left)
-        return Choice(guess, math.nan, proved)
+        return RatedGuess(guess, math.nan, proved)
     book, opening = stored_strategy(board.rules), book_guess(board.rules, ())
     if book and opening and not board.rows:
-        return Choice(opening, book["total"], book["proved"])
+        return RatedGuess(opening, book["total"], book["proved"])
     best = analysis.quickest(work)
     if best.proved and board.contradicted_row(best.guess):
         # A guess that can win is easier to understand, if it is as good.
-        fitting = analysis.cost_of(analysis.greedy(analysis.field.secrets).guess, work // 10)
+        fitting = analysis.cost_of(analysis.greedy(analysis.space.secrets).guess, work // 10)
         if fitting.proved and fitting.total == best.total:
             return fitting
     return best
 
 
 def _compare(board: PegBoard, analysis: "Analysis", guess: Code, codes: int) -> Comparison:
-    field, best = analysis.field, _best(board, analysis)
-    parts, best_parts = (tuple(field.parts(code).values()) for code in (guess, best.guess))
+    space, best = analysis.space, _best(board, analysis)
+    parts, best_parts = (tuple(space.parts(code).values()) for code in (guess, best.guess))
     proved, lost_win = best.proved, False
     if board.guesses_left > LAST_CHANCES:
         same = guess == best.guess or (not board.rows and shape(guess) == shape(best.guess))
         played = best if same else analysis.cost_of(guess)
-        loss = (played.total - best.total) / field.size
+        loss = (played.total - best.total) / space.size
         proved = proved and (played.proved or loss == 0)
     else:
-        fits, best_fits = (board.contradicted_row(code) is None for code in (guess, best.guess))
+        hits, best_hits = (0 if board.contradicted_row(code) else 1 for code in (guess, best.guess))
         # In how many of the secrets each guess leads to a win.
-        wins, most = (fits, 1) if board.guesses_left == 1 else (len(parts), len(best_parts))
-        loss = 1 - wins / most if wins != most else (best_fits - fits) / codes
+        wins, most = (hits, 1) if board.guesses_left == 1 else (len(parts), len(best_parts))
+        loss = 1 - wins / most if wins != most else (best_hits - hits) / codes
         lost_win = wins < most == codes
     return Comparison(
         guess=guess,
@@ -139,17 +139,17 @@ def _standing(board: PegBoard, codes: int) -> float:
     if board.outcome:
         return -1.0 if board.outcome.winner == MAKER else 1.0
     known = 1 - math.log(codes) / math.log(board.rules.code_count)
-    spent = len(board.rows) + (board.unmarked is not None)
+    spent = len(board.rows) + (0 if board.unmarked is None else 1)
     return round(known - spent / board.rules.guesses, 3)
 
 
-def _line(board: PegBoard, guess: Code, control: Control) -> tuple[str, ...]:
+def _principal_variation(board: PegBoard, guess: Code, control: Control) -> tuple[str, ...]:
     """`guess`, and then good guesses until the game ends, where the secret and size allow."""
-    line = [guess]
+    variation = [guess]
     while board.secret and board.rules.code_count <= MOST_CODES and not control.stopped:
-        board = board.play(line[-1])
+        board = board.play(variation[-1])
         if board.outcome:
             break
         analysis = _analysis(board, _fitting(board), control)
-        line.append(_best(board, analysis, _LINE_WORK).guess)
-    return tuple(map(str, line))
+        variation.append(_best(board, analysis, _VARIATION_WORK).guess)
+    return tuple(map(str, variation))

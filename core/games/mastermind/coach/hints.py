@@ -36,7 +36,7 @@ def _most_helpful(found: list[Clue], board: PegBoard) -> Clue:
 
     def dullness(clue: Clue) -> float:
         heeded = clue.fact.holds_for(board.rows[-1].guess) and not clue.fact.exceptions(before)
-        return len(clue.rows) + _DULLNESS.get(clue.fact.kind, 0) + _OLD_NEWS * heeded
+        return len(clue.rows) + _DULLNESS.get(clue.fact.kind, 0) + (_OLD_NEWS if heeded else 0)
 
     return min(found, key=dullness)
 
@@ -77,7 +77,7 @@ def _exploring(board: PegBoard, guess: Code) -> str:
         some = NUMBERS[len(new)]
         return f"{untried} colors are still untried. Bring in {some}, and see what changes."
     kept = sum(map(int.__eq__, guess, last))
-    pegs = f"{NUMBERS[kept]} peg{'s' * (kept > 1)}"
+    pegs = _spelled(kept, "peg")
     if kept:
         return f"To learn which pegs of guess {number} scored, leave {pegs} and change the rest."
     return f"To learn which pegs of guess {number} scored, change every slot."
@@ -87,5 +87,9 @@ def _last_row(board: PegBoard) -> str:
     exact, misplaced = board.rows[-1].feedback
     if not exact:
         return f"The code differs from guess {len(board.rows)} in every slot."
-    pegs = f"{NUMBERS[exact + misplaced]} right peg{'s' * (exact + misplaced != 1)}"
+    pegs = _spelled(exact + misplaced, "right peg")
     return f"Guess {len(board.rows)} has {pegs}, {NUMBERS[exact]} in place."
+
+
+def _spelled(number: int, thing: str) -> str:
+    return f"{NUMBERS[number]} {thing if number == 1 else f'{thing}s'}"

@@ -3,9 +3,9 @@
 from random import Random
 
 from core.games.mastermind.engine.analysis import Analysis
-from core.games.mastermind.engine.field import whole_field
 from core.games.mastermind.engine.planning import plan
 from core.games.mastermind.engine.solver import Solver
+from core.games.mastermind.engine.space import whole_space
 from core.games.mastermind.engine.state import UNLIMITED
 from core.games.mastermind.reasoning.breaker import LAST_CHANCES, decide
 from core.games.mastermind.reasoning.codeset import CodeSet
@@ -32,7 +32,7 @@ def _expert(
     with control.deadline(_TURN_SECONDS if on_the_clock else limit.seconds):
         analysis = Analysis(board.rules, board.rows, codes, rng, control)
         if limit.level < FULL_STRENGTH:
-            choice = analysis.greedy(analysis.field.secrets)
+            choice = analysis.greedy(analysis.space.secrets)
         elif board.guesses_left <= LAST_CHANCES:
             guess, proved = analysis.likeliest_to_win(board.guesses_left)
             return Decision(str(guess), proved=proved)
@@ -43,6 +43,6 @@ def _expert(
 
 def bench(control: Control) -> int:
     """Prove the default game's best first guess, and return the nodes that it took."""
-    solver = Solver(whole_field(Mastermind(), ()), control, memo_bits=18)
+    solver = Solver(whole_space(Mastermind(), ()), control, transposition_bits=18)
     solver.best(solver.everyone)
     return solver.nodes

@@ -1,4 +1,4 @@
-"""Floors under a set's total, from how many secrets a guess can separate.
+"""Lower bounds on a set's total, from how many secrets a guess can separate.
 
 A part of s secrets takes at least 2s - 1 more guesses: one is hit at once and the rest next time.
 So a guess at n secrets costs at least 3n less its reach: the parts that it makes, a win counting
@@ -19,7 +19,7 @@ _COUNTING_WORK = 8
 
 
 @helper
-def size_floor(size: int, branching: int) -> int:
+def bound_by_size(size: int, branching: int) -> int:
     total, room = 0, 1
     while size > 0:
         total += size
@@ -63,7 +63,7 @@ def _highest(values: Bytes) -> int:
 
 
 @helper
-def count_parts(search: Search, secrets: Secrets, guess: int) -> None:
+def count_partition(search: Search, secrets: Secrets, guess: int) -> None:
     """Fill `run.sizes` for the answers that don't win."""
     run = search.run[0]
     for answer in range(run.win):
@@ -75,28 +75,28 @@ def count_parts(search: Search, secrets: Secrets, guess: int) -> None:
 
 
 @helper
-def counted_floor(run: Record, secrets: int, branching: int) -> int:
+def bound_by_partition(run: Record, secrets: int, branching: int) -> int:
     """The least that the guess just counted can cost."""
     total = secrets
     for answer in range(run.win):
-        total += size_floor(run.sizes[answer], branching)
+        total += bound_by_size(run.sizes[answer], branching)
     return total
 
 
 @helper
-def recall(search: Search, depth: int, secrets: Secrets) -> Record:
-    """The set's entry in the memo. A new one gets the floor of the most promising guess."""
+def probe(search: Search, depth: int, secrets: Secrets) -> Record:
+    """The set's entry in the transposition table. A new one gets the lowest bound of any guess."""
     key = check = np.uint64(0)
     for secret in secrets:
         key += search.hashes[secret, 0]
         check += search.hashes[secret, 1]
-    entry = search.memo[key & np.uint64(len(search.memo) - 1)]
+    entry = search.transpositions[key & np.uint64(len(search.transpositions) - 1)]
     search.run[0].work += _COUNTING_WORK * (len(secrets) + 16)
     if entry.key != key or entry.check != check:
         entry.key, entry.check = key, check
         search.run[0].nodes += 1
         if not _settle_by_fitting_guess(search, secrets, entry):
-            entry.total, entry.guess = _lowest_floor(search, depth, secrets), NONE
+            entry.total, entry.guess = _lowest_bound(search, depth, secrets), NONE
     return entry
 
 
@@ -120,7 +120,7 @@ def _settle_by_fitting_guess(search: Search, secrets: Secrets, entry: Record) ->
 
 
 @helper
-def _lowest_floor(search: Search, depth: int, secrets: Secrets) -> int:
+def _lowest_bound(search: Search, depth: int, secrets: Secrets) -> int:
     scan(search, depth, secrets)
     reach, ply, size = search.reach[depth], search.plies[depth], len(secrets)
     by_reach = 3 * size - ply.best_reach
@@ -129,8 +129,8 @@ def _lowest_floor(search: Search, depth: int, secrets: Secrets) -> int:
     lowest = UNLIMITED
     for guess in range(len(reach)):
         if 3 * size - reach[guess] < lowest and reach[guess] > 1:
-            count_parts(search, secrets, guess)
-            lowest = min(lowest, counted_floor(search.run[0], size, ply.branching))
+            count_partition(search, secrets, guess)
+            lowest = min(lowest, bound_by_partition(search.run[0], size, ply.branching))
             if lowest == by_reach or is_stopped(search.stop):
                 return int(by_reach)
     return lowest

@@ -3,15 +3,15 @@
 Guesses are shortlisted a few tiers of reach at a time, since the lower tiers are seldom needed.
 """
 
-from core.games.mastermind.engine.bounds import count_parts, counted_floor, scan
+from core.games.mastermind.engine.bounds import bound_by_partition, count_partition, scan
 from core.games.mastermind.engine.scoring import Integers
 from core.games.mastermind.engine.state import NONE, UNLIMITED, Search, Secrets
 from core.games.mastermind.engine.symmetry import comes_first, note_living_colors
 from core.workers.jit import helper, is_stopped
 
-# A shortlisted guess is one integer, which sorts by estimate, then by floor, then by number.
-_FIELD_BITS = 20
-_FIELD = (1 << _FIELD_BITS) - 1
+# A shortlisted guess is one integer, which sorts by estimate, then by bound, then by number.
+_PLACE_BITS = 20
+_PLACE_MASK = (1 << _PLACE_BITS) - 1
 _TRIED_IN_ORDER = 32
 """After so many guesses the best has nearly always been found, and order no longer pays."""
 _SECRETS_PER_TIER = 24
@@ -30,15 +30,15 @@ def start_guessing(search: Search, depth: int, secrets: Secrets) -> None:
 
 @helper
 def next_guess(search: Search, depth: int, secrets: Secrets, limit: int) -> tuple[int, int]:
-    """A guess and its floor, which is below `limit`. NONE if there are no more, or if stopped."""
+    """A guess and its bound, which is below `limit`. NONE if there are no more, or if stopped."""
     run, ply = search.run[0], search.plies[depth]
     while ply.place < ply.listed or _list_next_tiers(search, depth, secrets, limit):
         if ply.place < _TRIED_IN_ORDER:
             _bring_forward(search.shortlist[depth, ply.place : ply.listed])
         packed = search.shortlist[depth, ply.place]
         ply.place += 1
-        estimate, floor = packed >> 2 * _FIELD_BITS, packed >> _FIELD_BITS & _FIELD
-        if floor >= limit:
+        estimate, bound = packed >> 2 * _PLACE_BITS, packed >> _PLACE_BITS & _PLACE_MASK
+        if bound >= limit:
             continue
         if ply.tried == run.width:
             run.narrowed = True
@@ -48,7 +48,7 @@ def next_guess(search: Search, depth: int, secrets: Secrets, limit: int) -> tupl
             run.narrowed = True
             continue
         ply.tried, ply.last_estimate = ply.tried + 1, estimate
-        return packed & _FIELD, floor
+        return packed & _PLACE_MASK, bound
     return NONE, limit
 
 
@@ -72,13 +72,13 @@ def _consider(search: Search, depth: int, secrets: Secrets, guess: int, limit: i
     run, ply = search.run[0], search.plies[depth]
     if run.symmetric and not comes_first(search, depth, search.guesses[guess]):
         return
-    count_parts(search, secrets, guess)
-    floor = counted_floor(run, len(secrets), ply.branching)
-    if floor < limit:
+    count_partition(search, secrets, guess)
+    bound = bound_by_partition(run, len(secrets), ply.branching)
+    if bound < limit:
         estimate = 0
         for answer in range(run.win):
             estimate += search.estimates[run.sizes[answer]]
-        packed = (estimate << _FIELD_BITS | floor) << _FIELD_BITS | guess
+        packed = (estimate << _PLACE_BITS | bound) << _PLACE_BITS | guess
         search.shortlist[depth, ply.listed] = packed
         ply.listed += 1
 

@@ -2,9 +2,9 @@
 
 from collections import Counter
 
-from core.games.mastermind.engine.field import Field, whole_field
 from core.games.mastermind.engine.scoring import estimates, rate
 from core.games.mastermind.engine.solver import Solver, is_searchable
+from core.games.mastermind.engine.space import SearchSpace, whole_space
 from core.games.mastermind.engine.state import UNLIMITED, Secrets
 from core.games.mastermind.pegs import Code, Row
 from core.games.mastermind.reasoning.strategy import Strategy, Tree
@@ -15,7 +15,7 @@ from core.workers.thinking import Control, Progress
 PROOF_WORK = 400_000_000_000
 """About a minute."""
 _LOOK_AHEAD_WIDTH = 16
-_PROOF_MEMO_BITS = 20
+_PROOF_TRANSPOSITION_BITS = 20
 
 
 class Stopped(Exception):
@@ -26,11 +26,11 @@ def plan(
     rules: Mastermind, rows: tuple[Row, ...], control: Control, proof_work: int = PROOF_WORK
 ) -> Strategy:
     """For a game of at most `strategy.MOST_CODES` codes, some of which fit `rows`."""
-    field = whole_field(rules, rows)
-    planner = _Planner(field.size, control)
-    tree = planner.prove(field, proof_work) if is_searchable(field) else None
+    space = whole_space(rules, rows)
+    planner = _Planner(space.size, control)
+    tree = planner.prove(space, proof_work) if is_searchable(space) else None
     proved = tree is not None
-    tree = tree or planner.look_ahead(field, 1)
+    tree = tree or planner.look_ahead(space, 1)
     total = sum(length * secrets for length, secrets in planner.lengths.items())
     return Strategy(total=total, worst=max(planner.lengths), proved=proved, tree=tree)
 
@@ -42,9 +42,9 @@ class _Planner:
         self.lengths: Counter[int] = Counter()
         """How many secrets take each number of guesses."""
 
-    def prove(self, field: Field, work: int) -> Tree | None:
+    def prove(self, space: SearchSpace, work: int) -> Tree | None:
         self.control.report(Progress("searching for a proof"))
-        solver = Solver(field, self.control, _PROOF_MEMO_BITS)
+        solver = Solver(space, self.control, _PROOF_TRANSPOSITION_BITS)
         solver.allow(work)
         choice = solver.best(solver.everyone)
         if not (choice and choice.proved):
@@ -52,21 +52,21 @@ class _Planner:
         solver.allow(UNLIMITED)
         return self._follow(solver, solver.everyone, 0, 1, UNLIMITED, choice.guess)
 
-    def look_ahead(self, field: Field, length: int) -> Tree:
-        """The tree for `field`, whose first guess is the strategy's guess number `length`."""
+    def look_ahead(self, space: SearchSpace, length: int) -> Tree:
+        """The tree for `space`, whose first guess is the strategy's guess number `length`."""
         self.control.report(Progress("looking ahead", self.lengths.total() / self.secrets))
-        if is_searchable(field):
-            solver = Solver(field, self.control)
+        if is_searchable(space):
+            solver = Solver(space, self.control)
             return self._follow(solver, solver.everyone, 0, length, _LOOK_AHEAD_WIDTH)
-        ratings = rate(field.secrets, field.guesses, estimates(field.size), stop_flag(self.control))
+        ratings = rate(space.secrets, space.guesses, estimates(space.size), stop_flag(self.control))
         if self.control.stopped:
             raise Stopped
         number = int(ratings.argmin())
-        guess = field.code(number)
-        if number < field.size:
+        guess = space.code(number)
+        if number < space.size:
             self.lengths[length] += 1
-        rows = [Row(guess, answer) for answer in field.parts(guess) if answer.exact < len(guess)]
-        trees = {row.feedback: self.look_ahead(field.after(row), length + 1) for row in rows}
+        rows = [Row(guess, answer) for answer in space.parts(guess) if answer.exact < len(guess)]
+        trees = {row.feedback: self.look_ahead(space.after(row), length + 1) for row in rows}
         return Tree(guess=str(guess), next={str(answer): trees[answer] for answer in sorted(trees)})
 
     def _follow(
@@ -80,7 +80,7 @@ class _Planner:
     ) -> Tree:
         if len(secrets) == 1:
             self.lengths[length] += 1
-            return Tree(guess=str(solver.field.code(secrets[0])), next={})
+            return Tree(guess=str(solver.space.code(secrets[0])), next={})
         if guess is None:
             choice = solver.best(secrets, depth, (width,))
             if choice is None or self.control.stopped:

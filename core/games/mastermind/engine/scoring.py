@@ -37,16 +37,17 @@ FEEDBACK = tuple(
 
 
 @kernel(void(uint8[:, ::1], uint8[:, ::1], uint8[:, ::1], uint8[:, ::1], STOP_FLAG))
-def _score(secrets: Bytes, slots: Bytes, copies: Bytes, table: Bytes, stop: StopFlag) -> None:
+def _score(secrets: Bytes, slots: Bytes, copies: Bytes, matrix: Bytes, stop: StopFlag) -> None:
     pegs, guesses = slots.shape
     for secret in range(len(secrets)):
         if is_stopped(stop):
             return
-        row = table[secret]
+        row = matrix[secret]
         for color in range(MAX_COLORS):
             in_secret = 0
             for slot in range(pegs):
-                in_secret += secrets[secret, slot] == color
+                if secrets[secret, slot] == color:
+                    in_secret += 1
             if in_secret:
                 most, in_guess = np.uint8(in_secret), copies[color]
                 for guess in range(guesses):
@@ -56,7 +57,7 @@ def _score(secrets: Bytes, slots: Bytes, copies: Bytes, table: Bytes, stop: Stop
         for slot in range(pegs):
             peg, in_slot = secrets[secret, slot], slots[slot]
             for guess in range(guesses):
-                row[guess] += in_slot[guess] == peg
+                row[guess] += 1 if in_slot[guess] == peg else 0
 
 
 @kernel(void(uint8[:, ::1], uint8[:, ::1], uint8[:, ::1]))
@@ -67,22 +68,22 @@ def _lay_out(guesses: Bytes, slots: Bytes, copies: Bytes) -> None:
             copies[guesses[guess, slot], guess] += 1
 
 
-def answer_table(secrets: Bytes, guesses: Bytes, stop: StopFlag) -> Bytes:
-    """`table[secret, guess]`, with spare columns: an odd count of cache lines spreads the rows."""
+def answer_matrix(secrets: Bytes, guesses: Bytes, stop: StopFlag) -> Bytes:
+    """`matrix[secret, guess]`, with spare columns: an odd count of cache lines spreads the rows."""
     count, pegs = guesses.shape
     slots = np.empty((pegs, count), np.uint8)
     copies = np.zeros((MAX_COLORS, count), np.uint8)
     _lay_out(guesses, slots, copies)
     lines = -(-count // _CACHE_LINE) | 1
-    table = np.zeros((len(secrets), lines * _CACHE_LINE), np.uint8)
-    _score(secrets, slots, copies, table, stop)
-    return table
+    matrix = np.zeros((len(secrets), lines * _CACHE_LINE), np.uint8)
+    _score(secrets, slots, copies, matrix, stop)
+    return matrix
 
 
 def answers_to(guess: Bytes, secrets: Bytes) -> Bytes:
     # Feedback is the same whichever of two codes is the secret.
-    table = answer_table(guess[None].copy(), secrets, np.zeros(1, np.uint8))
-    return table[0, : len(secrets)]
+    matrix = answer_matrix(guess[None].copy(), secrets, np.zeros(1, np.uint8))
+    return matrix[0, : len(secrets)]
 
 
 def estimates(most: int) -> Integers:
@@ -94,11 +95,11 @@ def estimates(most: int) -> Integers:
 
 @kernel(void(uint8[:, ::1], int64, int64[::1], int32[::1], int64[::1]))
 def _rate(
-    table: Bytes, win: int, by_size: Integers, sizes: NDArray[np.int32], ratings: Integers
+    matrix: Bytes, win: int, by_size: Integers, sizes: NDArray[np.int32], ratings: Integers
 ) -> None:
     for guess in range(len(ratings)):
-        for secret in range(len(table)):
-            sizes[table[secret, guess]] += 1
+        for secret in range(len(matrix)):
+            sizes[matrix[secret, guess]] += 1
         sizes[win] = 0
         for answer in range(win):
             ratings[guess] += by_size[sizes[answer]]
@@ -113,6 +114,6 @@ def rate(secrets: Bytes, guesses: Bytes, by_size: Integers, stop: StopFlag) -> I
         if stop[0]:
             break
         batch = slice(start, start + _GUESSES_AT_ONCE)
-        table = answer_table(secrets, guesses[batch], stop)
-        _rate(table, win, by_size, np.zeros(ANSWERS, np.int32), ratings[batch])
+        matrix = answer_matrix(secrets, guesses[batch], stop)
+        _rate(matrix, win, by_size, np.zeros(ANSWERS, np.int32), ratings[batch])
     return ratings

@@ -1,6 +1,6 @@
 """Branch and bound for the fewest guesses, summed over all the secrets.
 
-A guess splits the secrets into parts. Its cost starts as a floor from the parts' sizes, rises as
+A guess splits the secrets into parts. Its cost starts as a bound from the parts' sizes, rises as
 each part is scanned, and rises again as each is solved; the guess is dropped as soon as it reaches
 the best so far. With a limited width only the likeliest guesses are tried, and the same search
 looks ahead where it can't prove.
@@ -8,7 +8,7 @@ looks ahead where it can't prove.
 
 from numba import int64
 
-from core.games.mastermind.engine.bounds import count_parts, recall, size_floor
+from core.games.mastermind.engine.bounds import bound_by_size, count_partition, probe
 from core.games.mastermind.engine.ordering import next_guess, start_guessing
 from core.games.mastermind.engine.state import MAX_DEPTH, NONE, SEARCH, Search, Secrets
 from core.games.mastermind.engine.symmetry import keep_symmetries
@@ -19,7 +19,7 @@ from core.workers.jit import helper, is_stopped, kernel
 def _split(search: Search, depth: int, secrets: Secrets, guess: int) -> int:
     """Sort the secrets into the next depth, and list the parts of over two, smallest first."""
     run, parts, branching = search.run[0], search.parts[depth], search.plies[depth].branching
-    count_parts(search, secrets, guess)
+    count_partition(search, secrets, guess)
     listed = start = 0
     for answer in range(run.win + 1):
         size = run.sizes[answer]
@@ -30,7 +30,7 @@ def _split(search: Search, depth: int, secrets: Secrets, guess: int) -> int:
                 parts[place] = parts[place - 1]
                 place -= 1
             part = parts[place]
-            part.start, part.end, part.floor = start, start + size, size_floor(size, branching)
+            part.start, part.end, part.bound = start, start + size, bound_by_size(size, branching)
             listed += 1
         start += size
     for secret in secrets:
@@ -41,15 +41,15 @@ def _split(search: Search, depth: int, secrets: Secrets, guess: int) -> int:
 
 
 @helper
-def _raise_floors(search: Search, depth: int, parts: int, total: int, limit: int) -> int:
+def _raise_bounds(search: Search, depth: int, parts: int, total: int, limit: int) -> int:
     for place in range(parts - 1, -1, -1):
         if total >= limit or is_stopped(search.stop):
             break
         part = search.parts[depth, place]
-        floor = recall(search, depth + 1, search.members[depth + 1, part.start : part.end]).total
-        if floor > part.floor:
-            total += floor - part.floor
-            part.floor = floor
+        bound = probe(search, depth + 1, search.members[depth + 1, part.start : part.end]).total
+        if bound > part.bound:
+            total += bound - part.bound
+            part.bound = bound
     return total
 
 
@@ -69,25 +69,25 @@ def solve(search: Search, depth: int, start: int, end: int, limit: int) -> int:
     The guess that achieves it is left in `plies[depth].guess`.
     """
     secrets, ply = search.members[depth, start:end], search.plies[depth]
-    entry = recall(search, depth, secrets)
-    key, check, floor, ply.guess = entry.key, entry.check, int(entry.total), entry.guess
-    if ply.guess != NONE or floor >= limit or _must_give_up(search, depth):
-        return floor
+    entry = probe(search, depth, secrets)
+    key, check, bound, ply.guess = entry.key, entry.check, int(entry.total), entry.guess
+    if ply.guess != NONE or bound >= limit or _must_give_up(search, depth):
+        return bound
     start_guessing(search, depth, secrets)
     best = limit
-    while floor < best and not _must_give_up(search, depth):
+    while bound < best and not _must_give_up(search, depth):
         guess, total = next_guess(search, depth, secrets, best)
         if guess == NONE:
             break
         parts = _split(search, depth, secrets, guess)
-        total = _raise_floors(search, depth, parts, total, best)
+        total = _raise_bounds(search, depth, parts, total, best)
         if total < best:
             keep_symmetries(search, depth, search.guesses[guess])
         for number in range(parts):
             if total >= best:
                 break
             part = search.parts[depth, number]
-            total -= part.floor
+            total -= part.bound
             total += solve(search, depth + 1, part.start, part.end, best - total)
         if total < best and not search.run[0].abandoned:
             best, ply.guess = total, guess

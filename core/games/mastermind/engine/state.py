@@ -17,8 +17,8 @@ from core.games.mastermind.engine.scoring import (
     MAX_PEGS,
     Bytes,
     Integers,
+    answer_matrix,
     answer_of,
-    answer_table,
     estimates,
 )
 from core.games.mastermind.pegs import Feedback
@@ -40,7 +40,7 @@ RUN = np.dtype(
         ("most_work", np.int64),
         ("most_nodes", np.int64),
         ("work", np.int64),  # In about the time that a scan takes over one answer.
-        ("nodes", np.int64),  # Sets of secrets met, and not found in the memo.
+        ("nodes", np.int64),  # Sets of secrets met that the transposition table lacked.
         ("repeats", np.bool_),
         ("symmetric", np.bool_),  # Every code is among the guesses, so each has its mirror images.
         ("narrowed", np.bool_),  # The width has left out a guess that could have been better.
@@ -50,7 +50,7 @@ RUN = np.dtype(
     ],
     align=True,
 )
-PART = np.dtype([("start", np.int64), ("end", np.int64), ("floor", np.int64)], align=True)
+PART = np.dtype([("start", np.int64), ("end", np.int64), ("bound", np.int64)], align=True)
 PLY = np.dtype(
     [
         ("symmetries", np.int64),
@@ -71,7 +71,7 @@ SYMMETRY = np.dtype([("slots", np.uint8, MAX_PEGS), ("colors", np.int8, MAX_COLO
 ENTRY = np.dtype(
     [("key", np.uint64), ("check", np.uint64), ("total", np.int32), ("guess", np.int32)], align=True
 )
-"""The total of a set and the guess that achieves it; with NONE for a guess, a floor under it."""
+"""The total of a set and the guess that achieves it; with NONE for a guess, a lower bound."""
 
 
 class Search(NamedTuple):
@@ -82,7 +82,7 @@ class Search(NamedTuple):
     hashes: NDArray[np.uint64]
     """[secret, 2]: a set is known by the two sums of its members' hashes."""
     estimates: Integers
-    memo: Records
+    transpositions: Records
     members: Secrets
     """[depth, place]"""
     parts: Records
@@ -100,15 +100,15 @@ class Search(NamedTuple):
     stop: StopFlag
 
 
-def new_search(guesses: Bytes, secrets: int, memo_bits: int, stop: StopFlag) -> Search:
+def new_search(guesses: Bytes, secrets: int, transposition_bits: int, stop: StopFlag) -> Search:
     count, pegs = guesses.shape
     orders = _slot_orders(pegs)
     search = Search(
-        answers=answer_table(guesses[:secrets], guesses, stop),
+        answers=answer_matrix(guesses[:secrets], guesses, stop),
         guesses=guesses,
         hashes=np.random.PCG64(0).random_raw((secrets, 2)),
         estimates=estimates(secrets),
-        memo=np.zeros(1 << memo_bits, ENTRY),
+        transpositions=np.zeros(1 << transposition_bits, ENTRY),
         members=np.zeros((MAX_DEPTH + 1, secrets), np.uint32),
         parts=np.zeros((MAX_DEPTH, ANSWERS), PART),
         plies=np.zeros(MAX_DEPTH + 1, PLY),

@@ -34,7 +34,8 @@ def keep_symmetries(search: Search, depth: int, guess: Bytes) -> None:
     for number in range(ply.symmetries):
         kept = search.symmetries[depth + 1, after.symmetries]
         search.symmetries[depth + 1, after.symmetries] = search.symmetries[depth, number]
-        after.symmetries += _extend(kept, guess, ply.used)
+        if _extend(kept, guess, ply.used):
+            after.symmetries += 1
 
 
 @helper

@@ -21,7 +21,7 @@ Tally = tuple[int, ...]
 
 
 def _counting(tally: Tally, condition: int) -> Tally:
-    return (tally[0], *(more | fewer & condition for fewer, more in pairwise(tally)))
+    return (tally[0], *(more | (fewer & condition) for fewer, more in pairwise(tally)))
 
 
 def _exactly(tally: Tally, count: int) -> int:

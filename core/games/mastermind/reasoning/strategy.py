@@ -10,10 +10,10 @@ TURN_WORK = 3_000_000_000
 """About half a second."""
 
 
-class Choice(NamedTuple):
+class RatedGuess(NamedTuple):
     guess: Code
     total: float
-    """Guesses from here on, summed over the field's secrets."""
+    """Guesses from here on, summed over the space's secrets."""
     proved: bool
 
 

@@ -35,7 +35,7 @@ def judge(position: Board, move: str, control: Control) -> Verdict:
     solved = Value.UNKNOWN not in (played.value, best.value) and not best.assumed
     proved = solved or forced or (verdict is Grade.BLUNDER and played.value is Value.LOSS)
     standing = (2 * played.chance - 1) * (-1 if position.turn else 1)
-    line = tuple(map(str, (played if verdict is Grade.BEST else best).line))
+    line = tuple(map(str, (played if verdict is Grade.BEST else best).variation))
     return Verdict(str(parsed), verdict, line[0], proved, words, round(standing, 3), line)
 
 

@@ -49,7 +49,7 @@ def _choice(choice: Choice, white: Prospect) -> Prospect:
     if choice is Choice.TWO_MORE:
         return Prospect((choice,), 0.5)
     side = white if choice is Choice.WHITE else reversed_for(white)
-    return replace(side, line=(choice, *white.line))
+    return replace(side, variation=(choice, *white.variation))
 
 
 def _best_choice(white: Prospect) -> Prospect:
@@ -58,7 +58,7 @@ def _best_choice(white: Prospect) -> Prospect:
 
 def _offer(stone: Move, white: Prospect) -> Prospect:
     answer = _best_choice(white)
-    return replace(reversed_for(answer), line=(stone, *answer.line))
+    return replace(reversed_for(answer), variation=(stone, *answer.variation))
 
 
 def _balance(white: Prospect) -> str:

@@ -26,7 +26,7 @@ _ENDINGS = {
 class Prospect:
     """What a move leads to, for the player who makes it."""
 
-    line: tuple[Move, ...]
+    variation: tuple[Move, ...]
     """Starts with the move."""
     chance: float
     value: Value = Value.UNKNOWN
@@ -37,7 +37,7 @@ class Prospect:
 
     @property
     def move(self) -> Move:
-        return self.line[0]
+        return self.variation[0]
 
     @property
     def moves_to_five(self) -> int:
@@ -45,7 +45,7 @@ class Prospect:
         return ((self.plies or 0) + 1) // 2
 
     def stone(self, index: int) -> Point:
-        stone = self.line[index]
+        stone = self.variation[index]
         assert isinstance(stone, Point)
         return stone
 
@@ -104,15 +104,15 @@ def _fault(move: Effects, played: Prospect) -> str:
     """What a beginner should notice about a weak move, if anything."""
     if [threat.kind for threat in move.made] == ["four"]:
         return "A lone four is blocked at once."
-    if played.line[1:] and (made := _made_in_reply(move, played)):
-        return f"Allows {played.line[1]}, making {kinds(made)}."
+    if played.variation[1:] and (made := _made_in_reply(move, played)):
+        return f"Allows {played.variation[1]}, making {kinds(made)}."
     if move.board.placed and not (move.joins or move.hinders):
         return "This stone is in no open line with another."
     return ""
 
 
 def _losing(move: Effects, played: Prospect, best: Prospect) -> str:
-    instead = f" {best.move} would have won." * (best.value is Value.WIN)
+    instead = f" {best.move} would have won." if best.value is Value.WIN else ""
     reply, made = played.stone(1), _made_in_reply(move, played)
     opens_four = any(threat.kind == "open four" for threat in made)
     for danger in move.left:

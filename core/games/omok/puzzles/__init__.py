@@ -40,8 +40,8 @@ _STEPS_TO_SPOT, _STEPS_TO_PROVE = 300, 30_000
 
 class Day(NamedTuple):
     moves: int
-    by_fours: bool
-    """Whether fours alone win. If not, a three is needed, and it has several answers to read."""
+    vcf: bool
+    """Whether continuous fours win. If not it is a VCT: a three has several answers to read."""
     most_solutions: int
     decoys: int
     """The fewest fours that must be on offer and not be solutions."""
@@ -50,13 +50,13 @@ class Day(NamedTuple):
 
 
 WEEK = (
-    Day(2, by_fours=True, most_solutions=1, decoys=1),
-    Day(3, by_fours=True, most_solutions=1, decoys=2),
-    Day(3, by_fours=False, most_solutions=1, decoys=2),
-    Day(4, by_fours=True, most_solutions=2, decoys=3),
-    Day(4, by_fours=False, most_solutions=3, decoys=1),
-    Day(5, by_fours=True, most_solutions=5, decoys=1, under_threat=True),
-    Day(5, by_fours=True, most_solutions=4, decoys=4, under_threat=True),
+    Day(2, vcf=True, most_solutions=1, decoys=1),
+    Day(3, vcf=True, most_solutions=1, decoys=2),
+    Day(3, vcf=False, most_solutions=1, decoys=2),
+    Day(4, vcf=True, most_solutions=2, decoys=3),
+    Day(4, vcf=False, most_solutions=3, decoys=1),
+    Day(5, vcf=True, most_solutions=5, decoys=1, under_threat=True),
+    Day(5, vcf=True, most_solutions=4, decoys=4, under_threat=True),
 )
 
 
@@ -80,7 +80,7 @@ def _rash_threes(positions: Iterable[Position], day: Day) -> Iterator[Position]:
     for board, sides in positions:
         waiting = Sides(sides.theirs, sides.ours)
         with suppress(OutOfWork):
-            prover = Prover(_STEPS_TO_SPOT, Control(), fours_only=True)
+            prover = Prover(_STEPS_TO_SPOT, Control(), vcf_only=True)
             if prover.wins(waiting, day.moves) and not prover.wins(waiting, day.moves - 1):
                 tries = points_in(lacking(sides.ours, 3) & ~lacking(sides.ours, 2))
                 threes = (point for point in tries if forks(played(sides.ours, point, 2)))
@@ -92,16 +92,16 @@ def _suits(sides: Sides, day: Day, control: Control) -> bool:
     """A quick look. A win that takes long to spot is passed over."""
     if lacking(sides.theirs, 1) or lacking(sides.ours, 2).bit_count() < day.decoys:
         return False
-    by_fours = Prover(_STEPS_TO_SPOT, control, fours_only=True).wins(sides, day.moves)
-    if by_fours != day.by_fours:
+    vcf = Prover(_STEPS_TO_SPOT, control, vcf_only=True).wins(sides, day.moves)
+    if vcf != day.vcf:
         return False
-    return by_fours or Prover(_STEPS_TO_SPOT, control).wins(sides, day.moves)
+    return vcf or Prover(_STEPS_TO_SPOT, control).wins(sides, day.moves)
 
 
 def _proved(board: Board, sides: Sides, day: Day, control: Control) -> Puzzle | None:
     """The puzzle, if there is no quicker win and its solutions fit the day."""
     prover = Prover(_STEPS_TO_PROVE, control)
-    quick = Prover(_STEPS_TO_PROVE, control, fours_only=day.under_threat)
+    quick = Prover(_STEPS_TO_PROVE, control, vcf_only=day.under_threat)
     # A win that only the defender's futile fours drag out is easier than its length says.
     if quick.wins(Sides(sides.ours, set()), day.moves - 1) or prover.wins(sides, day.moves - 1):
         return None
@@ -120,14 +120,14 @@ def sequel(puzzle: Puzzle, move: str, control: Control) -> Puzzle:
 
 
 def _posed(board: Board, moves: int, solutions: list[Point], prover: Prover) -> Puzzle:
-    line = tuple(_main_line(board, prover, moves))
+    variation = tuple(_principal_variation(board, prover, moves))
     return Puzzle(
         Match.start(board.rules, 0, map(str, board.placed)),
         f"win in {moves}",
         tuple(map(str, solutions)),
-        _hint(board, line),
-        _explanation(board, line),
-        tuple(map(str, line)),
+        _hint(board, variation),
+        _explanation(board, variation),
+        tuple(map(str, variation)),
         turns=moves,
     )
 
@@ -167,7 +167,7 @@ def _empty_points(board: Board) -> int:
     return sum(bit_of(point, size) for point in board.rules.points() if point not in board.stones)
 
 
-def _main_line(board: Board, prover: Prover, moves: int) -> Iterator[Point]:
+def _principal_variation(board: Board, prover: Prover, moves: int) -> Iterator[Point]:
     """The win, against a defense that holds out to the last move."""
     for left in reversed(range(moves)):
         yield (attack := next(_wins(board, left + 1, prover)))
@@ -176,26 +176,27 @@ def _main_line(board: Board, prover: Prover, moves: int) -> Iterator[Point]:
             board = board.play(attack).play(reply)
 
 
-def _hint(board: Board, line: tuple[Point, ...]) -> str:
-    if len(line) == 1:
+def _hint(board: Board, variation: tuple[Point, ...]) -> str:
+    if len(variation) == 1:
         return "Look for a line that lacks one stone."
-    made = made_by(board, line[0])
-    danger = f"{board.color.other.label} has a threat too. " * bool(forks(Sides.of(board).theirs))
+    made = made_by(board, variation[0])
+    threatened = forks(Sides.of(board).theirs)
+    danger = f"{board.color.other.label} has a threat too. " if threatened else ""
     if not made:
         return f"{danger}You can start with a move that makes no three or four."
     return f"{danger}Start with a move that makes {kinds(made)}."
 
 
-def _explanation(board: Board, line: tuple[Point, ...]) -> str:
+def _explanation(board: Board, variation: tuple[Point, ...]) -> str:
     """The first move, and the double threat that ends the game."""
-    if len(line) == 1:
+    if len(variation) == 1:
         return "One more stone makes five."
     before_last = board
-    for point in line[:-3]:
+    for point in variation[:-3]:
         before_last = before_last.play(point)
-    ending = f"{line[-3]} makes {kinds(made_by(before_last, line[-3]))}"
+    ending = f"{variation[-3]} makes {kinds(made_by(before_last, variation[-3]))}"
     if before_last is board:
         return f"{ending}. {board.color.other.label} can't block both ways to five."
-    made = made_by(board, line[0])
-    start = f"{line[0]} makes {kinds(made)}" if made else f"{line[0]} prepares the attack"
+    made = made_by(board, variation[0])
+    start = f"{variation[0]} makes {kinds(made)}" if made else f"{variation[0]} prepares the attack"
     return fitting(f"{start}. After the best defense, {ending}.", f"{start}, and no defense holds.")

@@ -1,11 +1,12 @@
 """An exact answer to "can the player to move make five within N moves?", for freestyle.
 
-It uses no evaluation, so no tuning of the engine changes what it says. A player's *ways* are the
-rows of five that hold no enemy stone, each kept as a bit set of the points it still lacks. Only
-ways that can be filled in time matter, and near the end of a search there are few.
+It uses no evaluation, so no tuning of the engine changes what it says. A player's *windows* are
+the rows of five that hold no enemy stone, each kept as a bit set of the points it still lacks. Only
+windows that can be filled in time matter, and near the end of a search there are few.
 
-The defender passes first. If the attack fails even then, it fails. If it wins, its proof comes
-with a *zone*: the points where an extra enemy stone could spoil it. Only those need trying.
+The defender passes first (a null move). If the attack fails even then, it fails. If it wins, its
+proof comes with a *relevance zone*: the points where an extra enemy stone could spoil it. Only
+those need trying.
 """
 
 from collections.abc import Iterable, Iterator
@@ -18,7 +19,7 @@ from core.games.omok.shapes import DIRECTIONS, FIVE
 from core.model.grid import Point
 from core.workers.thinking import Control
 
-Ways = set[int]
+Windows = set[int]
 Zones = list[int]
 """After k passes a proof needs k zones: for one extra stone, for two, and so on."""
 
@@ -28,10 +29,10 @@ class OutOfWork(Exception):
 
 
 class Sides(NamedTuple):
-    """The ways of the attacker and of the defender."""
+    """The windows of the attacker and of the defender."""
 
-    ours: Ways
-    theirs: Ways
+    ours: Windows
+    theirs: Windows
 
     @classmethod
     def of(cls, board: Board) -> Self:
@@ -49,9 +50,9 @@ class Sides(NamedTuple):
 class Prover:
     """Counts its steps, so that it gives up at the same point on every machine."""
 
-    def __init__(self, steps: int, control: Control, fours_only: bool = False) -> None:
+    def __init__(self, steps: int, control: Control, vcf_only: bool = False) -> None:
         self.steps = steps
-        self._fours_only = fours_only
+        self._vcf_only = vcf_only
         self._control = control
         self._failed: set[tuple[frozenset[int], frozenset[int], int]] = set()
 
@@ -67,7 +68,7 @@ class Prover:
         ours, theirs = played(sides.ours, point, moves - 1), blocked(sides.theirs, point, moves - 1)
         return self._defend(ours, theirs, moves - 1, 0) is not None
 
-    def _attack(self, ours: Ways, theirs: Ways, moves: int, passes: int) -> Zones | None:
+    def _attack(self, ours: Windows, theirs: Windows, moves: int, passes: int) -> Zones | None:
         self.steps -= 1
         if self.steps < 0 or self._control.stopped:
             raise OutOfWork
@@ -79,7 +80,7 @@ class Prover:
         if key in self._failed:
             return None
         left, attacks = moves - 1, _attacks(ours, theirs, moves)
-        if self._fours_only:
+        if self._vcf_only:
             attacks &= lacking(ours, 2)
         for point in urgent_first(attacks, ours):
             after = played(ours, point, left), blocked(theirs, point, left + passes)
@@ -89,7 +90,7 @@ class Prover:
             self._failed.add(key)
         return None
 
-    def _defend(self, ours: Ways, theirs: Ways, moves: int, passes: int) -> Zones | None:
+    def _defend(self, ours: Windows, theirs: Windows, moves: int, passes: int) -> Zones | None:
         """The defender moves, and then the attacker has `moves` left."""
         if lacking(theirs, 1) or (forks(theirs) and not lacking(ours, 1)):
             return None
@@ -107,8 +108,8 @@ class Prover:
         return [zone | lacking(theirs, 1 + extra) for extra, zone in enumerate(zones, 1)]
 
 
-def _attacks(ours: Ways, theirs: Ways, moves: int) -> int:
-    """Every move that could be the only way to win. A point on nobody's way is just a pass."""
+def _attacks(ours: Windows, theirs: Windows, moves: int) -> int:
+    """Every move that could be the only way to win. A point in no window is just a pass."""
     if must_block := lacking(theirs, 1):
         return must_block
     if moves == 2:
@@ -118,44 +119,49 @@ def _attacks(ours: Ways, theirs: Ways, moves: int) -> int:
     return union(ours) | lacking(theirs, moves - 1)
 
 
-def urgent_first(points: int, ways: Ways) -> Iterator[int]:
+def urgent_first(points: int, windows: Windows) -> Iterator[int]:
     if points.bit_count() > 1:
-        for urgent in (lacking(ways, 1), forks(ways), lacking(ways, 2), lacking(ways, 3)):
+        for urgent in (
+            lacking(windows, 1),
+            forks(windows),
+            lacking(windows, 2),
+            lacking(windows, 3),
+        ):
             yield from points_in(points & urgent)
             points &= ~urgent
     yield from points_in(points)
 
 
-def lacking(ways: Ways, most: int) -> int:
-    """The points of the ways that lack at most `most` stones."""
+def lacking(windows: Windows, most: int) -> int:
+    """The points of the windows that lack at most `most` stones."""
     points = 0
-    for way in ways:
-        if way.bit_count() <= most:
-            points |= way
+    for window in windows:
+        if window.bit_count() <= most:
+            points |= window
     return points
 
 
-def forks(ways: Ways) -> int:
+def forks(windows: Windows) -> int:
     """The points that make an open four or two fours."""
     once = twice = 0
-    for way in ways:
-        if way.bit_count() == 2:
-            twice |= once & way
-            once |= way
+    for window in windows:
+        if window.bit_count() == 2:
+            twice |= once & window
+            once |= window
     return twice
 
 
-def played(ways: Ways, point: int, most: int = FIVE) -> Ways:
+def played(windows: Windows, point: int, most: int = FIVE) -> Windows:
     others = ~point
-    return {rest for way in ways if (rest := way & others).bit_count() <= most}
+    return {rest for window in windows if (rest := window & others).bit_count() <= most}
 
 
-def blocked(ways: Ways, point: int, most: int = FIVE) -> Ways:
-    return {way for way in ways if not way & point and way.bit_count() <= most}
+def blocked(windows: Windows, point: int, most: int = FIVE) -> Windows:
+    return {window for window in windows if not window & point and window.bit_count() <= most}
 
 
-def _within(ways: Ways, moves: int) -> Ways:
-    return blocked(ways, 0, moves)
+def _within(windows: Windows, moves: int) -> Windows:
+    return blocked(windows, 0, moves)
 
 
 def union(sets: Iterable[int]) -> int:

@@ -13,7 +13,7 @@ from core.model.grid import Point
 
 Position = tuple[Board, Sides]
 
-# What a point is worth for each way through it, by the number of stones that the way lacks.
+# What a point is worth for each window through it, by the number of stones that the window lacks.
 _OWN_WORTH = {2: 14, 3: 14, 4: 4}
 _ENEMY_WORTH = {2: 45, 3: 6, 4: 1}
 _MOST_STONES = 50
@@ -41,18 +41,18 @@ def after(board: Board, sides: Sides, point: int) -> Position:
 
 def _likely_point(sides: Sides, rng: Random) -> int:
     worth: dict[int, int] = {}
-    for ways, worths in zip(sides, (_OWN_WORTH, _ENEMY_WORTH), strict=True):
-        for way in ways:
-            if value := worths.get(way.bit_count()):
-                for index in _indices(way):
+    for windows, worths in zip(sides, (_OWN_WORTH, _ENEMY_WORTH), strict=True):
+        for window in windows:
+            if value := worths.get(window.bit_count()):
+                for index in _indices(window):
                     worth[index] = worth.get(index, 0) + value
     liked = sorted(sorted(worth), key=worth.__getitem__)[-_MOVES_WEIGHED:]
     return 1 << max(liked, key=lambda index: worth[index] * (100 + _below(_WHIM, rng)))
 
 
 @cache
-def _indices(way: int) -> tuple[int, ...]:
-    return tuple(point.bit_length() - 1 for point in points_in(way))
+def _indices(window: int) -> tuple[int, ...]:
+    return tuple(point.bit_length() - 1 for point in points_in(window))
 
 
 def _below(limit: int, rng: Random) -> int:

@@ -6,7 +6,7 @@ import pytest
 
 from core.games.chomp import puzzles
 from core.games.chomp.reasoning.analysis import Analysis, worked_out
-from core.games.chomp.reasoning.scoring import Stakes
+from core.games.chomp.reasoning.scoring import Scoring
 from core.games.chomp.reasoning.shapes import shape_of, transposed
 from core.workers.thinking import Control
 from tests.core.games.chomp import brute
@@ -17,8 +17,8 @@ MONDAY = datetime.date(2026, 12, 21)
 @pytest.fixture(scope="module")
 def year():
     """Every weekday's 53 puzzles, with each day's list of positions worked out only once."""
-    stakes = Stakes.of(brute.plain(*[8] * 8))
-    analysis = Analysis(stakes, worked_out(stakes))
+    scoring = Scoring.of(brute.plain(*[8] * 8))
+    analysis = Analysis(scoring, worked_out(scoring))
     lists = {day: puzzles.positions_for(day, analysis) for day in puzzles.WEEK}
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(puzzles, "positions_for", lambda day, _: lists[day])
@@ -27,11 +27,13 @@ def year():
 
 
 def test_each_puzzle_of_a_year_has_exactly_its_one_solution(year, engine):
-    table = engine.table.build(engine.table.Box(8, 8), Control())
+    tablebase = engine.tablebase.build(engine.tablebase.Box(8, 8), Control())
     for puzzle in year:
         cookie = puzzle.match.position
         left = {bite: shape_of(cookie.lengths_after(bite)) for bite in cookie.cells()[1:]}
-        assert puzzle.solutions == tuple(str(bite) for bite in left if table.is_lost(left[bite]))
+        assert puzzle.solutions == tuple(
+            str(bite) for bite in left if tablebase.is_p_position(left[bite])
+        )
         assert puzzle.solutions == puzzle.line[:1]
         assert max(len(puzzle.hint), len(puzzle.explanation)) <= 110
 

@@ -1,6 +1,6 @@
 from hypothesis import given
 
-from core.games.chomp.reasoning.scoring import PER_POINT, Stakes, State
+from core.games.chomp.reasoning.scoring import PER_POINT, Scoring, State
 from core.games.chomp.reasoning.shapes import (
     count_within,
     has_equal_arms,
@@ -33,7 +33,7 @@ def test_every_pattern_is_lost():
 
 @given(brute.cookies())
 def test_the_engines_moves_are_those_of_the_rules(cookie):
-    moves = dict(Stakes.of(cookie).moves(State.of(cookie)))
+    moves = dict(Scoring.of(cookie).moves(State.of(cookie)))
     assert sorted(moves) == cookie.cells()
     for bite, state in moves.items():
         after = cookie.play(bite)

@@ -4,7 +4,7 @@ from core.games.chomp.reasoning.sizes import Box
 from core.games.chomp.rules import SIDES
 
 
-def test_a_cookie_whose_table_fits_still_fits_as_it_shrinks():
+def test_a_cookie_whose_tablebase_fits_still_fits_as_it_shrinks():
     fitting = [box for box in {Box.of(*sides) for sides in product(SIDES, SIDES)} if box.fits]
     assert {Box(11, 30), Box(12, 24), Box(18, 18)} < set(fitting)
     for rows, cols in fitting:

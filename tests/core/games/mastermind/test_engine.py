@@ -31,7 +31,7 @@ def test_compiled_scoring_is_the_plain_scoring(engine, rules, seed):
     rng = Random(seed)
     codes = [rules.random_code(rng) for _ in range(70)]
     array = np.array(codes, np.uint8)
-    table = engine.scoring.answer_table(array[:3], array, np.zeros(1, np.uint8))
+    table = engine.scoring.answer_matrix(array[:3], array, np.zeros(1, np.uint8))
     for secret, answers in zip(codes, table[:, :70], strict=False):
         assert [engine.scoring.FEEDBACK[a] for a in answers] == [score(secret, g) for g in codes]
 
@@ -78,9 +78,9 @@ def test_positions_match_brute_force(engine, board, seed):
 @settings(max_examples=40)
 @given(brute.boards(750, rows=st.integers(1, 2)))
 def test_symmetry_never_hides_the_best_guess(engine, board):
-    field = engine.whole_field(board.rules, board.rows)
-    assume(field.size <= 150)
-    solvers = (engine.Solver(f, Control()) for f in (field, replace(field, every_guess=False)))
+    space = engine.whole_space(board.rules, board.rows)
+    assume(space.size <= 150)
+    solvers = (engine.Solver(f, Control()) for f in (space, replace(space, every_guess=False)))
     with_symmetry, without = (solver.best(solver.everyone) for solver in solvers)
     assert with_symmetry.total == without.total
 
@@ -98,17 +98,17 @@ def test_a_strategy_too_large_to_search_at_once_covers_every_secret(engine):
     rows = brute.read_rows(rules, "rroyg:2,1")
     plan = engine.plan(rules, rows, Control())
     secrets = list(all_codes(rules).fitting(*rows))
-    assert not engine.solver.is_searchable(engine.whole_field(rules, rows))
+    assert not engine.solver.is_searchable(engine.whole_space(rules, rows))
     assert sum(brute.walk(rules, plan["tree"], secrets)) == plan["total"]
 
 
 @pytest.mark.parametrize("repeats", [True, False])
 def test_sampled_guesses_are_legal_and_distinct(engine, repeats):
     rules = Mastermind(7, 9, repeats=repeats)
-    field = analyze(engine, rules, brute.read_rows(rules, "roygbiv:2,3")).field
-    guesses = {tuple(guess) for guess in field.guesses.tolist()}
-    assert len(guesses) == len(field.guesses) > 3 * field.size
-    assert field.guesses.max() < rules.colors
+    space = analyze(engine, rules, brute.read_rows(rules, "roygbiv:2,3")).space
+    guesses = {tuple(guess) for guess in space.guesses.tolist()}
+    assert len(guesses) == len(space.guesses) > 3 * space.size
+    assert space.guesses.max() < rules.colors
     assert repeats or all(len(set(guess)) == rules.pegs for guess in guesses)
 
 
@@ -121,7 +121,7 @@ def test_among_sampled_guesses_only_an_unbeatable_one_is_proved(engine):
 
 @pytest.mark.parametrize("work", [10**n for n in range(3, 10)])
 def test_a_search_cut_short_never_promises_too_much(engine, work):
-    solver = engine.Solver(engine.whole_field(Mastermind(4, 5), ()), Control())
+    solver = engine.Solver(engine.whole_space(Mastermind(4, 5), ()), Control())
     solver.allow(work)
     choice = solver.best(solver.everyone)
     solver.allow(10**12)

@@ -1,4 +1,4 @@
-"""A table of every lost position in a box, and how it is built on several cores."""
+"""A tablebase of every lost position in a box, and how it is built on several cores."""
 
 import os
 from concurrent.futures import ThreadPoolExecutor
@@ -18,12 +18,12 @@ _SPARE = 2
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class Tablebase:
     box: Box
     spans: Numbers
     lost: Numbers
 
-    def is_lost(self, shape: Shape) -> bool | None:
+    def is_p_position(self, shape: Shape) -> bool | None:
         """For the player to move. None if the shape is outside the box."""
         if len(shape) > shape[0]:
             if not self.box.covers(Box.around(shape)):
@@ -39,7 +39,7 @@ class Table:
         return bool(np.count_nonzero(self.lost[start : start + count] == tail))
 
 
-def build(box: Box, control: Control, threads: int = CORES) -> Table | None:
+def build(box: Box, control: Control, threads: int = CORES) -> Tablebase | None:
     """Solve from nothing a box whose sides add up to six or more. None if it is stopped."""
     shuffles, plan = _plan(box)
     spans = np.zeros((1 << box.head_steps, 2), np.uint32)
@@ -58,10 +58,10 @@ def build(box: Box, control: Control, threads: int = CORES) -> Table | None:
             if control.stopped:
                 return None
             if filled[0] > len(lost):
-                raise MemoryError(f"The {box} table is far larger than its estimate.")
+                raise MemoryError(f"The {box} tablebase is far larger than its estimate.")
             done += int(CHOOSE[box.tail_steps, box.cols - np.bitwise_count(heads)].sum())
             control.report(Progress(f"solving {box}", done / box.positions))
-    return Table(box, spans, lost[: filled[0]])
+    return Tablebase(box, spans, lost[: filled[0]])
 
 
 def _plan(box: Box) -> tuple[Numbers, np.ndarray[tuple[int], np.dtype[np.void]]]:

@@ -1,6 +1,6 @@
-"""Tables on disk. Any of them can be rebuilt, so no fault here is an error.
+"""Tablebases on disk. Any of them can be rebuilt, so no fault here is an error.
 
-A file is 32-bit words: a checksum, the spans, and the lost tails. The checksum covers the table's
+A file is 32-bit words: a checksum, the spans, and the lost tails. The checksum covers the box's
 size too, so a renamed file is not believed. The number at the end of the name is the format.
 """
 
@@ -15,12 +15,12 @@ import numpy as np
 from filelock import FileLock, Timeout
 
 from core.games.chomp.engine.sieve import Numbers
-from core.games.chomp.engine.table import Table
-from core.games.chomp.reasoning.sizes import TABLE_LIMIT, USUAL_BOX, Box
+from core.games.chomp.engine.tablebase import Tablebase
+from core.games.chomp.reasoning.sizes import TABLEBASE_LIMIT, USUAL_BOX, Box
 from core.storage.paths import cache_dir
 from core.workers.thinking import Control
 
-DISK_LIMIT = 4 * TABLE_LIMIT
+DISK_LIMIT = 4 * TABLEBASE_LIMIT
 _ENDING = "-1.table"
 _NAME = re.compile(rf"([1-9][0-9]?)x([1-9][0-9]?){re.escape(_ENDING)}")
 _PATIENCE_SECONDS = 60
@@ -31,12 +31,12 @@ def path_of(box: Box) -> Path:
     return cache_dir() / "chomp" / f"{box}{_ENDING}"
 
 
-def load(box: Box) -> Table | None:
-    """The smallest sound table that covers `box`."""
+def load(box: Box) -> Tablebase | None:
+    """The smallest sound tablebase that covers `box`."""
     with suppress(OSError):
         for stored in [box] if box == USUAL_BOX else _stored_over(box):
-            if table := _read(stored):
-                return table
+            if tablebase := _read(stored):
+                return tablebase
     return None
 
 
@@ -46,14 +46,14 @@ def _stored_over(box: Box) -> list[Box]:
     return sorted((each for each in boxes if each.covers(box)), key=lambda each: each.positions)
 
 
-def _read(box: Box) -> Table | None:
+def _read(box: Box) -> Tablebase | None:
     path, split = path_of(box), 1 + (2 << box.head_steps)
-    if path.stat().st_size <= 2 * TABLE_LIMIT:
+    if path.stat().st_size <= 2 * TABLEBASE_LIMIT:
         words = np.fromfile(path, np.uint32)
         if len(words) > split and words[0] == _checksum(box, words[1:]):
             with suppress(OSError):
                 path.touch()
-            return Table(box, words[1:split].reshape(-1, 2), words[split:])
+            return Tablebase(box, words[1:split].reshape(-1, 2), words[split:])
     path.unlink()
     return None
 
@@ -65,15 +65,15 @@ def _checksum(box: Box, *parts: Numbers) -> int:
     return checksum
 
 
-def save(table: Table) -> None:
+def save(tablebase: Tablebase) -> None:
     with suppress(OSError):
-        path = path_of(table.box)
+        path = path_of(tablebase.box)
         path.parent.mkdir(exist_ok=True)
         partial = path.with_suffix(".part")
-        checksum = np.array([_checksum(table.box, table.spans, table.lost)], np.uint32)
+        checksum = np.array([_checksum(tablebase.box, tablebase.spans, tablebase.lost)], np.uint32)
         try:
             with partial.open("wb") as file:
-                file.writelines(part.data for part in (checksum, table.spans, table.lost))
+                file.writelines(part.data for part in (checksum, tablebase.spans, tablebase.lost))
             partial.replace(path)
         finally:
             partial.unlink(missing_ok=True)
@@ -90,7 +90,7 @@ def _remove_least_used(folder: Path) -> None:
 
 @contextmanager
 def turn_to_build(box: Box, control: Control) -> Iterator[None]:
-    """Wait while another process builds this table, but not for ever: it may be suspended."""
+    """Wait while another process builds this tablebase, but not for ever: it may be suspended."""
     give_up = time.monotonic() + _PATIENCE_SECONDS
     with ExitStack() as held:
         with suppress(OSError, NotImplementedError):

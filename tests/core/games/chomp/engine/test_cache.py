@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from core.games.chomp.engine import library, shelf, solver, table, think
-from core.games.chomp.engine.library import Library
+from core.games.chomp.engine import cache, disk_cache, solver, tablebase, think
+from core.games.chomp.engine.cache import TablebaseCache
 from core.games.chomp.reasoning.sizes import USUAL_BOX, Box
 from core.games.chomp.rules import Chomp
 from core.workers.thinking import Control, Limit, Value
@@ -21,20 +21,20 @@ def builds(tmp_path, monkeypatch):
 
     def build(box, control, threads):
         built.append(box)
-        return table.build(box, control, threads)
+        return tablebase.build(box, control, threads)
 
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
-    monkeypatch.setattr(library, "build", build)
+    monkeypatch.setattr(cache, "build", build)
     return built
 
 
 def fetch_and_check(box=BOX, **options):
-    found = Library(**options).fetch(box, Control())
-    assert found.is_lost((11, *[1] * 10))
-    assert found.is_lost((11,) * 11) is False
+    found = TablebaseCache(**options).fetch(box, Control())
+    assert found.is_p_position((11, *[1] * 10))
+    assert found.is_p_position((11,) * 11) is False
 
 
-def test_a_stored_table_serves_the_next_process_and_smaller_cookies(builds):
+def test_a_stored_tablebase_serves_the_next_process_and_smaller_cookies(builds):
     fetch_and_check(Box(11, 12))
     fetch_and_check(Box(11, 12))
     fetch_and_check(BOX)
@@ -43,7 +43,7 @@ def test_a_stored_table_serves_the_next_process_and_smaller_cookies(builds):
 
 def test_fresh_neither_reads_nor_writes(builds):
     fetch_and_check(on_disk=False)
-    assert not shelf.path_of(BOX).exists()
+    assert not disk_cache.path_of(BOX).exists()
     fetch_and_check()
     fetch_and_check(on_disk=False)
     assert builds == [BOX] * 3
@@ -60,9 +60,9 @@ DAMAGE = {
 
 
 @pytest.mark.parametrize("damage", DAMAGE)
-def test_a_damaged_table_is_rebuilt_and_stored_again(builds, damage):
+def test_a_damaged_tablebase_is_rebuilt_and_stored_again(builds, damage):
     fetch_and_check()
-    path = shelf.path_of(BOX)
+    path = disk_cache.path_of(BOX)
     path.write_bytes(DAMAGE[damage](path.read_bytes()))
     fetch_and_check()
     fetch_and_check()
@@ -70,9 +70,9 @@ def test_a_damaged_table_is_rebuilt_and_stored_again(builds, damage):
 
 
 @pytest.mark.parametrize("name", [Box(11, 12), Box(1, 1), Box(99, 99)], ids=str)
-def test_a_table_under_the_wrong_name_is_not_believed(builds, name):
+def test_a_tablebase_under_the_wrong_name_is_not_believed(builds, name):
     fetch_and_check()
-    shelf.path_of(BOX).rename(shelf.path_of(name))
+    disk_cache.path_of(BOX).rename(disk_cache.path_of(name))
     fetch_and_check()
     assert builds == [BOX] * 2
 
@@ -84,8 +84,8 @@ def test_several_at_once_build_it_only_once(builds):
 
 
 def test_a_builder_that_never_finishes_is_not_waited_for_for_ever(builds, monkeypatch):
-    with shelf.turn_to_build(BOX, Control()):
-        monkeypatch.setattr(shelf, "_PATIENCE_SECONDS", 0.05)
+    with disk_cache.turn_to_build(BOX, Control()):
+        monkeypatch.setattr(disk_cache, "_PATIENCE_SECONDS", 0.05)
         fetch_and_check()
     assert builds == [BOX]
 
@@ -97,41 +97,41 @@ def test_a_full_disk_costs_only_the_stored_copy(monkeypatch):
 
     monkeypatch.setattr(Path, "open", open_on_full_disk)
     fetch_and_check()
-    assert {path.suffix for path in shelf.path_of(BOX).parent.iterdir()} <= {".lock"}
+    assert {path.suffix for path in disk_cache.path_of(BOX).parent.iterdir()} <= {".lock"}
 
 
 def test_a_cache_that_takes_no_files_costs_only_the_stored_copy(builds):
-    shelf.path_of(BOX).parent.write_text("in the way")
+    disk_cache.path_of(BOX).parent.write_text("in the way")
     fetch_and_check()
     fetch_and_check()
     assert builds == [BOX] * 2
 
 
-def test_the_least_used_tables_make_way_on_disk(monkeypatch):
+def test_the_least_used_tablebases_make_way_on_disk(monkeypatch):
     fetch_and_check()
-    monkeypatch.setattr(shelf, "DISK_LIMIT", Box(11, 12).expected_bytes)
+    monkeypatch.setattr(disk_cache, "DISK_LIMIT", Box(11, 12).expected_bytes)
     fetch_and_check(Box(11, 12))
-    assert [shelf.path_of(box).exists() for box in (BOX, Box(11, 12))] == [False, True]
+    assert [disk_cache.path_of(box).exists() for box in (BOX, Box(11, 12))] == [False, True]
 
 
-def test_the_oldest_table_makes_way_in_memory(monkeypatch):
-    monkeypatch.setattr(library, "TABLE_LIMIT", Box(3, 25).expected_bytes)
-    tables = Library(on_disk=False)
+def test_the_oldest_tablebase_makes_way_in_memory(monkeypatch):
+    monkeypatch.setattr(cache, "TABLEBASE_LIMIT", Box(3, 25).expected_bytes)
+    tablebases = TablebaseCache(on_disk=False)
     for box in (BOX, Box(3, 25)):
-        tables.fetch(box, Control())
-    assert tables.held(BOX) is None
-    assert tables.held(Box(3, 25))
+        tablebases.fetch(box, Control())
+    assert tablebases.held(BOX) is None
+    assert tablebases.held(Box(3, 25))
 
 
-def test_the_engine_searches_and_says_so_until_the_table_is_built(monkeypatch):
-    may_finish, tables = threading.Event(), Library()
+def test_the_engine_searches_and_says_so_until_the_tablebase_is_built(monkeypatch):
+    may_finish, tablebases = threading.Event(), TablebaseCache()
 
     def slow_build(box, control, threads):
         assert box == USUAL_BOX or may_finish.wait(60)
-        return table.build(box, control, threads)
+        return tablebase.build(box, control, threads)
 
-    monkeypatch.setattr(library, "build", slow_build)
-    monkeypatch.setattr(solver, "LIBRARY", tables)
+    monkeypatch.setattr(cache, "build", slow_build)
+    monkeypatch.setattr(solver, "CACHE", tablebases)
     cookie = Chomp(13, 15).start(0)
     early = think(cookie, Limit(seconds=0.05), 0, Control())
     assert not early.proved

@@ -21,7 +21,7 @@ _STRANGERS_SAMPLED = 2000
 
 
 @dataclass(frozen=True)
-class Field:
+class SearchSpace:
     rules: Mastermind
     played: tuple[Code, ...]
     guesses: Bytes
@@ -66,26 +66,26 @@ def _every_code(pegs: int, colors: int, repeats: bool) -> Bytes:
     return np.ascontiguousarray(codes)
 
 
-def whole_field(rules: Mastermind, rows: tuple[Row, ...]) -> Field:
+def whole_space(rules: Mastermind, rows: tuple[Row, ...]) -> SearchSpace:
     codes = _every_code(rules.pegs, rules.colors, rules.repeats)
-    field = Field(rules, (), codes, len(codes))
+    space = SearchSpace(rules, (), codes, len(codes))
     for row in rows:
-        field = field.after(row)
-    return field
+        space = space.after(row)
+    return space
 
 
-def field_for(
+def space_for(
     rules: Mastermind, rows: tuple[Row, ...], codes: CodeSet, rng: Random, control: Control
-) -> Field:
+) -> SearchSpace:
     """`codes` are those that fit `rows`, and there must be some."""
     if rules.code_count <= MOST_CODES:
-        return whole_field(rules, rows)
+        return whole_space(rules, rows)
     shuffled = codes.shuffled(rng)
     more = takewhile(lambda _: not control.stopped, islice(shuffled, SECRETS_SAMPLED - 1))
     secrets = np.array([next(shuffled), *more], np.uint8)
     guesses = _with_other_guesses(rules, secrets, np.random.PCG64(int(rng.random() * 2**53)))
     played = tuple(row.guess for row in rows)
-    return Field(rules, played, guesses, len(secrets), len(secrets) == len(codes), False)
+    return SearchSpace(rules, played, guesses, len(secrets), len(secrets) == len(codes), False)
 
 
 def _with_other_guesses(rules: Mastermind, secrets: Bytes, source: np.random.PCG64) -> Bytes:

@@ -4,9 +4,9 @@ from random import Random
 import pytest
 
 from core.games.chomp.engine.sweep import sweep
-from core.games.chomp.engine.table import build
+from core.games.chomp.engine.tablebase import build
 from core.games.chomp.reasoning.analysis import Analysis
-from core.games.chomp.reasoning.scoring import POISON_STAKE, Stakes, State
+from core.games.chomp.reasoning.scoring import POISON_WORTH, Scoring, State
 from core.games.chomp.reasoning.sizes import Box
 from core.workers.thinking import Control
 from tests.core.games.chomp import brute
@@ -26,38 +26,41 @@ PUBLISHED = [
 ]
 
 
-def winning_bites(table, shape):
+def winning_bites(tablebase, shape):
     analysis = Analysis(
-        Stakes.of(brute.plain(*shape)), lambda left: POISON_STAKE if table.is_lost(left) else None
+        Scoring.of(brute.plain(*shape)),
+        lambda left: POISON_WORTH if tablebase.is_p_position(left) else None,
     )
     return " ".join(str(bite) for bite, _ in sorted(analysis.winning(State(shape))))
 
 
 @pytest.mark.parametrize(("rows", "cols", "bites", "lost"), PUBLISHED)
 def test_the_published_figures(rows, cols, bites, lost):
-    table = build(Box(rows, cols), Control())
-    assert winning_bites(table, (cols,) * rows) == bites
-    assert len(table.lost) == lost <= table.box.expected_lost
+    tablebase = build(Box(rows, cols), Control())
+    assert winning_bites(tablebase, (cols,) * rows) == bites
+    assert len(tablebase.lost) == lost <= tablebase.box.expected_lost
 
 
 @pytest.mark.parametrize("box", [Box(1, 9), Box(3, 3), Box(2, 30), Box(3, 12), Box(6, 7)], ids=str)
 def test_every_position_agrees_with_brute_force(box):
-    table = build(box, Control(), threads=3)
+    tablebase = build(box, Control(), threads=3)
     for shape in brute.shapes_in(*box):
-        assert table.is_lost(shape) != brute.wins(brute.plain(*shape))
+        assert tablebase.is_p_position(shape) != brute.wins(brute.plain(*shape))
 
 
-def test_a_table_reads_a_turned_cookie_and_knows_where_it_ends():
-    table = build(Box(3, 6), Control())
-    assert table.is_lost((2, 2, 2, 2, 2, 1))
-    assert [table.is_lost(shape) for shape in [(7,), (1,) * 7, (4, 1, 1, 1)]] == [None] * 3
+def test_a_tablebase_reads_a_turned_cookie_and_knows_where_it_ends():
+    tablebase = build(Box(3, 6), Control())
+    assert tablebase.is_p_position((2, 2, 2, 2, 2, 1))
+    assert [tablebase.is_p_position(shape) for shape in [(7,), (1,) * 7, (4, 1, 1, 1)]] == [
+        None
+    ] * 3
 
 
 @pytest.mark.parametrize("box", [Box(5, 30), Box(9, 14)], ids=str)
 def test_the_sieve_and_the_sweep_find_the_same_number_lost(box):
     cookie = brute.plain(*[box.cols] * box.rows)
-    takes = sweep(cookie.lengths, Stakes.of(cookie), Control()).takes
-    assert len(build(box, Control()).lost) == (takes == 2 * POISON_STAKE).sum()
+    takes = sweep(cookie.lengths, Scoring.of(cookie), Control()).takes
+    assert len(build(box, Control()).lost) == (takes == 2 * POISON_WORTH).sum()
 
 
 def test_progress_rises_to_the_whole_and_a_stop_ends_it():
@@ -82,5 +85,5 @@ def test_random_positions_agree_with_a_solver_in_c(outside_data, tmp_path):
     ]
     lines = "\n".join(",".join(map(str, shape)) for shape in shapes)
     theirs = subprocess.check_output([program, "10", "20", "-"], input=lines, text=True)
-    table = build(Box(10, 20), Control())
-    assert [winning_bites(table, shape) or "none" for shape in shapes] == theirs.splitlines()
+    tablebase = build(Box(10, 20), Control())
+    assert [winning_bites(tablebase, shape) or "none" for shape in shapes] == theirs.splitlines()

@@ -21,6 +21,6 @@ def bench(control: Control) -> int:
     lookahead.foresee(State.of(largest), 4, UNBOUNDED)
     return (
         (len(tablebase.lost) if tablebase else 0)
-        + (len(swept.takes) if swept else 0)
+        + (len(swept.shares) if swept else 0)
         + lookahead.nodes
     )

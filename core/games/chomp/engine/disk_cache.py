@@ -1,6 +1,6 @@
 """Tablebases on disk. Any of them can be rebuilt, so no fault here is an error.
 
-A file is 32-bit words: a checksum, the spans, and the lost tails. The checksum covers the box's
+A file is 32-bit words: a checksum, the spans, and the tails. The checksum covers the box's
 size too, so a renamed file is not believed. The number at the end of the name is the format.
 """
 

@@ -77,6 +77,7 @@ def _search(searches: Any, depth: int, lead: int, alpha: int, beta: int, stop: S
     best: int = final + (DECIDED if final > 0 else -DECIDED)
     if depth == 1 and count:
         return max(best, lead + search.worths[depth, _richest(search, depth, count)])
+    # The turns below zero take the richest bite left, and the others take the bites in order.
     for turn in range(-min(SORTED_BITES, count), count):
         if best >= beta or search.nodes > search.budget or is_stopped(stop):
             break

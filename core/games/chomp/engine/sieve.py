@@ -1,13 +1,21 @@
-"""Finds the lost positions of a plain cookie. About one in a hundred is lost; only those are kept.
+"""Finds the P-positions of a plain cookie: about one in a hundred, and only those are kept.
 
 A position is its outline, walked from the top right corner to the bottom left, lowest bit first:
-1 is a step left and 0 a step down. A bite sorts a stretch of the outline, ones first. So the
-positions that can move to a given one are the shuffles of each of its stretches 1..10..0.
+1 is a step left and 0 a step down. A bite sorts a stretch of the outline, ones first. In a box of
+3x4, with the steps in walking order:
+
+    # # # #                                # . . .
+    # # . .     a bite at 1,2 leaves       # . . .
+    # . . .                                # . . .
+    [01101]01                              [11100]01
+
+So the positions that can move to a given one are the shuffles of each of its stretches 1..10..0.
+As in the sieve of Eratosthenes, each P-position marks those as won, and the next position that
+nothing has marked is a P-position.
 
 The outline is cut into a head (the low bits) and a tail. Each head is sifted on its own, in a
-bitset of tails that stays in the processor's cache: mark the tails that can reach a lost position
-under an earlier head, then take what is unmarked, a word at a time. Nothing else is written to,
-so heads that don't depend on one another can be sifted by several threads.
+bitset of tails that stays in the processor's cache. Nothing else is written to, so heads that
+don't depend on one another can be sifted by several threads. `_sift_head` lists the steps.
 """
 
 from math import comb
@@ -18,14 +26,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.games.chomp.engine.bits import claim, count_ones, lowest_one
+from core.games.chomp.reasoning.sizes import MOST_STEPS, WORD_STEPS
 from core.workers.jit import STOP_FLAG, StopFlag, helper, is_stopped, kernel
 
 Words = NDArray[np.int64]
 Numbers = NDArray[np.uint32]
 
-WORD_STEPS = 6
 WORD_BITS = 1 << WORD_STEPS
-MOST_STEPS = 24
 CHOOSE = np.array([[comb(n, k) for k in range(MOST_STEPS + 1)] for n in range(MOST_STEPS + 1)])
 # For each number of ones, the bits of a word whose index has that many.
 WITH_ONES = np.array(
@@ -47,13 +54,41 @@ PLAN = np.dtype(
         ("first_with", np.int64, (MOST_STEPS + 1,)),
     ]
 )
-# `spans[head]` says where that head's lost tails are in `lost`.
+# `spans[head]` says where the tails of that head's P-positions are in `lost`.
 START, COUNT = 0, 1
+ALL_WON = -1
 
 
 @helper
-def _low(bits: int) -> int:
-    return (1 << bits) - 1
+def _ones(count: int) -> int:
+    return (1 << count) - 1
+
+
+@helper
+def _without_first_one(steps: int) -> int:
+    return steps & (steps - 1)
+
+
+@helper
+def _without_opening_ones(steps: int) -> int:
+    return steps & (steps + 1)
+
+
+@helper
+def _without_first(count: int, steps: int) -> int:
+    return (steps >> count) << count
+
+
+@helper
+def _first_one(plan: Any, tail: int) -> int:
+    """Where it is, or the tail's length if there is none."""
+    return lowest_one(tail | (1 << plan.tail_steps))
+
+
+@helper
+def _first_zeros(plan: Any, tail: int) -> int:
+    """The length of a tail's first run of zeros."""
+    return _first_one(plan, _without_opening_ones(tail)) - lowest_one(~tail)
 
 
 @helper
@@ -63,8 +98,9 @@ def _at(numbers: Numbers, index: int) -> int:
 
 
 @helper
-def _mark(won: Words, tail: int) -> None:
-    won[np.uint64(tail >> WORD_STEPS)] |= 1 << (tail & WORD_BITS - 1)
+def _under(head: int, spans: Numbers) -> range:
+    start = spans[np.uint64(head), START]
+    return range(start, start + spans[np.uint64(head), COUNT])
 
 
 @helper
@@ -75,69 +111,98 @@ def _shuffles_of(plan: Any, ones: int, steps: int) -> range:
 
 
 @helper
+def _ones_in_word_number(ones: int) -> range:
+    """A tail's first steps pick a bit, and the others a word. How many ones can the others hold?"""
+    return range(max(0, ones - WORD_STEPS), ones + 1)
+
+
+@helper
+def _mark(won: Words, tail: int) -> None:
+    won[np.uint64(tail >> WORD_STEPS)] |= 1 << (tail & _ones(WORD_STEPS))
+
+
+@helper
 def _mark_ending(
     plan: Any, tail: int, free_steps: int, ones: int, shuffles: Numbers, won: Words
 ) -> None:
-    """Mark each tail with that many ones that differs from this one only in its first steps."""
-    ending = tail >> free_steps << free_steps
+    """Mark each tail with that many ones that differs from this one only in its first steps.
+
+    Tails with another number of ones are no positions, so marking them too does no harm.
+    """
+    ending = _without_first(free_steps, tail)
     word = ending >> WORD_STEPS
     if free_steps <= WORD_STEPS:
-        won[np.uint64(word)] |= RUNS[np.uint64(free_steps)] << (ending & WORD_BITS - 1)
+        won[np.uint64(word)] |= RUNS[np.uint64(free_steps)] << (ending & _ones(WORD_STEPS))
         return
-    free_ones = ones - count_ones(ending)
-    for high_ones in range(max(0, free_ones - WORD_STEPS), free_ones + 1):
-        for at in _shuffles_of(plan, high_ones, free_steps - WORD_STEPS):
-            won[np.uint64(word | _at(shuffles, at))] = -1
+    for word_ones in _ones_in_word_number(ones - count_ones(ending)):
+        for at in _shuffles_of(plan, word_ones, free_steps - WORD_STEPS):
+            won[np.uint64(word | _at(shuffles, at))] = ALL_WON
 
 
 @helper
-def _under(head: int, spans: Numbers) -> range:
-    start = spans[np.uint64(head), START]
-    return range(start, start + spans[np.uint64(head), COUNT])
+def _unmark_positions(plan: Any, ones: int, shuffles: Numbers, won: Words) -> None:
+    """A head's positions are the tails with the right number of ones."""
+    for word_ones in _ones_in_word_number(ones):
+        for at in _shuffles_of(plan, word_ones, plan.tail_steps - WORD_STEPS):
+            won[shuffles[np.uint64(at)]] = ~WITH_ONES[ones - word_ones]
 
 
 @helper
-def _first_zeros(plan: Any, tail: int) -> int:
-    """The length of a tail's first run of zeros."""
-    return lowest_one(tail & tail + 1 | 1 << plan.tail_steps) - lowest_one(~tail)
-
-
-@helper
-def _mark_bites_from_head(
-    plan: Any, head: int, shuffles: Numbers, spans: Numbers, lost: Numbers, won: Words
+def _mark_bites_within_head(
+    head: int, start: int, spans: Numbers, lost: Numbers, won: Words
 ) -> None:
-    """Bites whose stretch starts in the head. They lead to earlier heads, which are finished."""
-    steps, end = plan.head_steps, 1 << plan.tail_steps
-    tail_ones = plan.cols - count_ones(head)
-    for start in range(steps):
-        if head >> start & 1:
-            continue
-        before, ones, rest = head & _low(start), 0, head >> start << start
-        while rest:  # The stretch ends in the head too, and the tail stays as it is.
-            ones, rest = ones + 1, rest & rest - 1
-            for at in _under(before | _low(ones) << start | rest, spans):
-                _mark(won, _at(lost, at))
-        # Or it runs on into the tail, and trades some of the head's zeros for ones from there.
-        for drawn in range(ones + 1, steps - start + 1):
-            for at in _under(before | _low(drawn) << start, spans):
-                tail = _at(lost, at)
-                if _first_zeros(plan, tail) < drawn - ones:
-                    break
-                beyond = tail & tail + 1 if start + drawn == steps else tail
-                _mark_ending(plan, tail, lowest_one(beyond | end), tail_ones, shuffles, won)
+    """The stretch runs from `start` to any later one in the head. The tail stays as it is."""
+    before, ones, after = head & _ones(start), 0, _without_first(start, head)
+    while after:
+        ones, after = ones + 1, _without_first_one(after)
+        for at in _under(before | (_ones(ones) << start) | after, spans):
+            _mark(won, _at(lost, at))
+
+
+@helper
+def _mark_bites_into_tail(
+    plan: Any, head: int, start: int, shuffles: Numbers, spans: Numbers, lost: Numbers, won: Words
+) -> None:
+    """The stretch runs from `start` into the tail, and trades zeros of the head for its ones."""
+    before, own_ones = head & _ones(start), count_ones(head >> start)
+    room, tail_ones = plan.head_steps - start, plan.cols - count_ones(head)
+    for ones in range(own_ones + 1, room + 1):
+        for at in _under(before | (_ones(ones) << start), spans):
+            tail = _at(lost, at)
+            if _first_zeros(plan, tail) < ones - own_ones:
+                break  # Too few to be the traded zeros, and the later tails have no more.
+            # If the stretch's ones fill the head, they may go on in the tail.
+            beyond = _without_opening_ones(tail) if ones == room else tail
+            _mark_ending(plan, tail, _first_one(plan, beyond), tail_ones, shuffles, won)
 
 
 @helper
 def _mark_bites_within_tail(plan: Any, tail: int, shuffles: Numbers, won: Words) -> None:
-    rest = tail
-    while rest:
-        start = lowest_one(rest)
-        ones = lowest_one(~(rest >> start))
-        stretch = _low(ones) << start
-        rest ^= stretch
-        length = lowest_one(rest | 1 << plan.tail_steps) - start
-        for at in _shuffles_of(plan, ones, length):
-            _mark(won, tail ^ stretch | _at(shuffles, at) << start)
+    """Mark the shuffles of each stretch 1..10..0 in the tail of a P-position."""
+    after = tail
+    while after:
+        start = lowest_one(after)
+        ones = lowest_one(~(after >> start))
+        stretch = _ones(ones) << start
+        after ^= stretch
+        for at in _shuffles_of(plan, ones, _first_one(plan, after) - start):
+            _mark(won, (tail ^ stretch) | (_at(shuffles, at) << start))
+
+
+@helper
+def _collect_unmarked(plan: Any, ones: int, shuffles: Numbers, won: Words, found: Numbers) -> int:
+    """A bite moves ones down, so in this order a tail comes after all that it can move to."""
+    count = 0
+    for word_ones in _ones_in_word_number(ones):
+        for at in _shuffles_of(plan, word_ones, plan.tail_steps - WORD_STEPS):
+            word = _at(shuffles, at)
+            while won[np.uint64(word)] != ALL_WON:
+                tail = (word << WORD_STEPS) | lowest_one(~won[np.uint64(word)])
+                found[count] = tail
+                count += 1
+                _mark(won, tail)
+                _mark_bites_within_tail(plan, tail, shuffles, won)
+    return count
 
 
 @helper
@@ -150,32 +215,22 @@ def _sift_head(
     won: Words,
     found: Numbers,
 ) -> int:
-    """Put the head's lost tails in `found`, and return how many there are."""
+    """Put the tails of the head's P-positions in `found`, and return how many there are."""
     ones = plan.cols - count_ones(head)
-    fewest = max(0, ones - WORD_STEPS)
-    for high_ones in range(fewest, ones + 1):
-        for at in _shuffles_of(plan, high_ones, plan.tail_steps - WORD_STEPS):
-            won[shuffles[np.uint64(at)]] = ~WITH_ONES[ones - high_ones]
-    if head == _low(min(plan.cols, plan.head_steps)):
-        _mark(won, _low(ones))  # The empty plate: the other player ate the poison.
-    _mark_bites_from_head(plan, head, shuffles, spans, lost, won)
-    count = 0
-    # A bite moves ones down, so in this order a tail comes after all that it can move to.
-    for high_ones in range(fewest, ones + 1):
-        for at in _shuffles_of(plan, high_ones, plan.tail_steps - WORD_STEPS):
-            word = _at(shuffles, at)
-            while won[np.uint64(word)] != -1:
-                tail = word << WORD_STEPS | lowest_one(~won[np.uint64(word)])
-                found[count] = tail
-                count += 1
-                _mark(won, tail)
-                _mark_bites_within_tail(plan, tail, shuffles, won)
-    return count
+    _unmark_positions(plan, ones, shuffles, won)
+    if head == _ones(min(plan.cols, plan.head_steps)):
+        _mark(won, _ones(ones))  # The empty plate: the other player ate the poison.
+    # A stretch starts at a step down. From the head, it leads to a head that is finished.
+    for start in range(plan.head_steps):
+        if not head & (1 << start):
+            _mark_bites_within_head(head, start, spans, lost, won)
+            _mark_bites_into_tail(plan, head, start, shuffles, spans, lost, won)
+    return _collect_unmarked(plan, ones, shuffles, won, found)
 
 
 @helper
-def _file(plan: Any, found: Numbers, count: int, lost: Numbers, start: int, places: Words) -> None:
-    """Store tails with the longest first run of zeros first, so that a reader can stop early."""
+def _store(plan: Any, found: Numbers, count: int, lost: Numbers, start: int, places: Words) -> None:
+    """A counting sort, longest first run of zeros first, so that a reader can stop early."""
     for zeros in range(plan.tail_steps + 1):
         places[zeros] = 0
     for index in range(count):
@@ -225,5 +280,5 @@ def sift(
         start = claim(filled, count)
         if start + count > len(lost):
             return
-        _file(plans[0], found, count, lost, start, places)
+        _store(plans[0], found, count, lost, start, places)
         spans[head, START], spans[head, COUNT] = start, count

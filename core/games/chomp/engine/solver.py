@@ -94,7 +94,7 @@ class Solver:
 
     def _sweep(self, shape: Shape) -> Sweep | None:
         swept = sweep(shape, self.scoring, self._control)
-        self.nodes += len(swept.takes) if swept else 0
+        self.nodes += len(swept.shares) if swept else 0
         return swept
 
     def _survey_until(self, pending: BackgroundBuild) -> None:

@@ -1,4 +1,4 @@
-"""A tablebase of every lost position in a box, and how it is built on several cores."""
+"""A tablebase of every P-position in a box, and how it is built on several cores."""
 
 import os
 from concurrent.futures import ThreadPoolExecutor
@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.games.chomp.engine.sieve import CHOOSE, PLAN, WORD_STEPS, Numbers, Words, sift
+from core.games.chomp.engine.sieve import CHOOSE, PLAN, Numbers, Words, sift
 from core.games.chomp.reasoning.shapes import Shape, transposed
-from core.games.chomp.reasoning.sizes import Box
+from core.games.chomp.reasoning.sizes import WORD_STEPS, Box
 from core.workers.jit import stop_flag
 from core.workers.thinking import Control, Progress
 
@@ -21,10 +21,12 @@ _SPARE = 2
 class Tablebase:
     box: Box
     spans: Numbers
+    """[head]: the start and the count of its P-positions in `lost`."""
     lost: Numbers
+    """The tails of the P-positions."""
 
     def is_p_position(self, shape: Shape) -> bool | None:
-        """For the player to move. None if the shape is outside the box."""
+        """Whether the player to move loses. None if the shape is outside the box."""
         if len(shape) > shape[0]:
             if not self.box.covers(Box.around(shape)):
                 return None
@@ -32,8 +34,8 @@ class Tablebase:
         rows, cols = self.box
         if len(shape) > rows or shape[0] > cols:
             return None
-        steps_down = sum(1 << cols - length + row for row, length in enumerate(shape))
-        outline = (1 << cols + len(shape)) - 1 - steps_down
+        steps_down = sum(1 << (cols - length + row) for row, length in enumerate(shape))
+        outline = (1 << (cols + len(shape))) - 1 - steps_down
         tail, head = divmod(outline, len(self.spans))
         start, count = self.spans[head].tolist()
         return bool(np.count_nonzero(self.lost[start : start + count] == tail))
@@ -47,10 +49,10 @@ def build(box: Box, control: Control, threads: int = CORES) -> Tablebase | None:
     filled = np.zeros(1, np.int64)
     own, *others = (_scratch(box) for _ in range(threads))
     stop, done = stop_flag(control), 0
-    with ThreadPoolExecutor(threads) as pool:
+    with ThreadPoolExecutor(threads) as executor:
         for heads in _waves(box):
             work = (plan, shuffles, spans, lost, filled, heads, np.zeros(1, np.int64))
-            helping = [pool.submit(sift, *work, *scratch, stop) for scratch in others]
+            helping = [executor.submit(sift, *work, *scratch, stop) for scratch in others]
             sift(*work, *own, stop)
             for helper in helping:
                 if not helper.cancel():
@@ -89,6 +91,6 @@ def _waves(box: Box) -> list[Numbers]:
     heads = heads[(steps - box.rows <= ones) & (ones <= box.cols)]
     distance = np.zeros(len(heads), np.uint16)
     for step in range(steps):
-        distance[heads >> step & 1 == 0] += steps - step
+        distance[(heads & (1 << step)) == 0] += steps - step
     waves = np.split(heads[np.argsort(distance, kind="stable")], np.bincount(distance).cumsum())
     return [wave for wave in waves if len(wave)]

@@ -11,10 +11,13 @@ MEGABYTE = 1_000_000
 TABLEBASE_LIMIT = 250 * MEGABYTE
 SWEEP_LIMIT = 32_000_000
 """A position from which no more than this many can arise is solved without a tablebase."""
+WORD_STEPS = 6
+"""So many steps of an outline pick one bit of a 64-bit word."""
+MOST_STEPS = 32
+"""In the head or the tail of an outline, which are 32-bit numbers."""
 
 _BYTES_PER_LOST = 4
 _BYTES_PER_HEAD = 8
-_WORD_STEPS = 6
 
 
 class Box(NamedTuple):
@@ -40,7 +43,7 @@ class Box(NamedTuple):
     @property
     def tail_steps(self) -> int:
         """A tablebase splits each position's outline in two. The tails fill at least one word."""
-        return max(_WORD_STEPS, (self.rows + self.cols + 3) // 2)
+        return max(WORD_STEPS, (self.rows + self.cols + 3) // 2)
 
     @property
     def head_steps(self) -> int:

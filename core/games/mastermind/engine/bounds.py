@@ -1,9 +1,16 @@
 """Lower bounds on a set's total, from how many secrets a guess can separate.
 
-A part of s secrets takes at least 2s - 1 more guesses: one is hit at once and the rest next time.
-So a guess at n secrets costs at least 3n less its reach: the parts that it makes, a win counting
-twice. And if no guess leaves more than b parts unsolved, then in any part at most b secrets fall
-to the second guess, b * b to the third, and so on.
+A guess partitions the secrets by their answers. A part of s secrets takes at least 2s - 1 more
+guesses: one is hit at once and the rest next time. So a guess at n secrets costs at least 3n less
+its reach: the parts that it makes, a win counting twice. For rr, ro, or and oo:
+
+    guess   partition           reach   bound
+    ro      ro | or | rr oo     3 + 1   3 * 4 - 4 = 8
+    ry      rr ro | or | oo     3       3 * 4 - 3 = 9
+
+Large parts have a better bound. If no guess leaves more than b parts unsolved (the branching
+factor), then one secret of a part falls to its first guess, at most b to the second, b * b to the
+third, and so on. With b = 2, seven secrets take at least 1 + 2 * 2 + 4 * 3 = 17 guesses, not 13.
 """
 
 import numpy as np
@@ -13,39 +20,55 @@ from core.games.mastermind.engine.scoring import Bytes
 from core.games.mastermind.engine.state import NONE, UNLIMITED, Record, Search, Secrets
 from core.workers.jit import helper, is_stopped
 
+LEAST_USEFUL_REACH = 2
+"""A guess with less tells no two secrets apart."""
 _MASK_BITS = 32
 _COUNTING_WORK = 8
 """Counting a secret into its part takes about this many steps of a scan."""
 
 
 @helper
+def bound_by_reach(size: int, reach: int) -> int:
+    return 3 * size - reach
+
+
+@helper
 def bound_by_size(size: int, branching: int) -> int:
-    total, room = 0, 1
+    """Each round costs a guess for every secret left, and hits `branching` times as many."""
+    total, hits = 0, 1
     while size > 0:
         total += size
-        size -= room
-        room *= branching
+        size -= hits
+        hits *= branching
     return total
 
 
 @helper
 def scan(search: Search, depth: int, secrets: Secrets) -> None:
-    """Find the reach of every guess."""
-    reach, seen, run, ply = search.reach[depth], search.seen, search.run[0], search.plies[depth]
-    reach[:] = 0
-    for first in range(0, run.win + 1, _MASK_BITS):
-        seen[:] = 0
-        for secret in secrets:
-            _mark(seen, search.answers[secret], first)
-        for guess in range(len(seen)):
-            reach[guess] += bit_count(seen[guess])
-        run.work += (len(secrets) + 4) * len(seen)
+    """Find the reach of every guess, and the branching factor."""
+    reach, ply = search.reach[depth], search.plies[depth]
+    _count_answers(search, secrets, reach)
+    # Only a secret can be a winning guess. A win doesn't branch, and counts twice in the reach.
     for secret in secrets:
         reach[secret] -= 1
     ply.branching = ply.best_reach = _highest(reach)
     for secret in secrets:
         reach[secret] += 2
         ply.best_reach = max(ply.best_reach, reach[secret])
+
+
+@helper
+def _count_answers(search: Search, secrets: Secrets, counts: Bytes) -> None:
+    """How many different answers each guess can get, for a mask's worth of answers at a time."""
+    seen, run = search.seen, search.run[0]
+    counts[:] = 0
+    for first in range(0, run.win + 1, _MASK_BITS):
+        seen[:] = 0
+        for secret in secrets:
+            _mark(seen, search.answers[secret], first)
+        for guess in range(len(seen)):
+            counts[guess] += bit_count(seen[guess])
+        run.work += (len(secrets) + 4) * len(seen)
 
 
 @helper
@@ -86,18 +109,24 @@ def bound_by_partition(run: Record, secrets: int, branching: int) -> int:
 @helper
 def probe(search: Search, depth: int, secrets: Secrets) -> Record:
     """The set's entry in the transposition table. A new one gets the lowest bound of any guess."""
-    key = check = np.uint64(0)
-    for secret in secrets:
-        key += search.hashes[secret, 0]
-        check += search.hashes[secret, 1]
+    key, check = _zobrist_keys(search, secrets)
     entry = search.transpositions[key & np.uint64(len(search.transpositions) - 1)]
-    search.run[0].work += _COUNTING_WORK * (len(secrets) + 16)
     if entry.key != key or entry.check != check:
         entry.key, entry.check = key, check
         search.run[0].nodes += 1
         if not _settle_by_fitting_guess(search, secrets, entry):
             entry.total, entry.guess = _lowest_bound(search, depth, secrets), NONE
     return entry
+
+
+@helper
+def _zobrist_keys(search: Search, secrets: Secrets) -> tuple[np.uint64, np.uint64]:
+    key = check = np.uint64(0)
+    for secret in secrets:
+        key += search.hashes[secret, 0]
+        check += search.hashes[secret, 1]
+    search.run[0].work += _COUNTING_WORK * (len(secrets) + 16)
+    return key, check
 
 
 @helper
@@ -115,20 +144,21 @@ def _settle_by_fitting_guess(search: Search, secrets: Secrets, entry: Record) ->
             most, entry.guess = bit_count(answers), guess
             if most == size:
                 break
-    entry.total = 3 * size - 1 - most
+    entry.total = bound_by_reach(size, most + 1)
     return most >= size - 1
 
 
 @helper
 def _lowest_bound(search: Search, depth: int, secrets: Secrets) -> int:
+    """By reach for a small set. A large one repays counting each promising guess's partition."""
     scan(search, depth, secrets)
     reach, ply, size = search.reach[depth], search.plies[depth], len(secrets)
-    by_reach = 3 * size - ply.best_reach
+    by_reach = bound_by_reach(size, ply.best_reach)
     if size <= 2 * ply.branching:
         return int(by_reach)
     lowest = UNLIMITED
     for guess in range(len(reach)):
-        if 3 * size - reach[guess] < lowest and reach[guess] > 1:
+        if bound_by_reach(size, reach[guess]) < lowest and reach[guess] >= LEAST_USEFUL_REACH:
             count_partition(search, secrets, guess)
             lowest = min(lowest, bound_by_partition(search.run[0], size, ply.branching))
             if lowest == by_reach or is_stopped(search.stop):

@@ -3,20 +3,34 @@
 Guesses are shortlisted a few tiers of reach at a time, since the lower tiers are seldom needed.
 """
 
-from core.games.mastermind.engine.bounds import bound_by_partition, count_partition, scan
+from core.games.mastermind.engine.bounds import (
+    LEAST_USEFUL_REACH,
+    bound_by_partition,
+    count_partition,
+    scan,
+)
 from core.games.mastermind.engine.scoring import Integers
 from core.games.mastermind.engine.state import NONE, UNLIMITED, Search, Secrets
 from core.games.mastermind.engine.symmetry import comes_first, note_living_colors
 from core.workers.jit import helper, is_stopped
 
-# A shortlisted guess is one integer, which sorts by estimate, then by bound, then by number.
-_PLACE_BITS = 20
-_PLACE_MASK = (1 << _PLACE_BITS) - 1
+_FIELD_BITS = 20
+_FIELD_MASK = (1 << _FIELD_BITS) - 1
 _TRIED_IN_ORDER = 32
 """After so many guesses the best has nearly always been found, and order no longer pays."""
 _SECRETS_PER_TIER = 24
-_LEAST_USEFUL_REACH = 2
 _LISTING_WORK = 4
+
+
+@helper
+def _pack(estimate: int, bound: int, guess: int) -> int:
+    """A shortlisted guess is one integer, which sorts by estimate, then bound, then number."""
+    return (estimate << (2 * _FIELD_BITS)) | (bound << _FIELD_BITS) | guess
+
+
+@helper
+def _unpack(packed: int) -> tuple[int, int, int]:
+    return packed >> (2 * _FIELD_BITS), (packed >> _FIELD_BITS) & _FIELD_MASK, packed & _FIELD_MASK
 
 
 @helper
@@ -35,9 +49,8 @@ def next_guess(search: Search, depth: int, secrets: Secrets, limit: int) -> tupl
     while ply.place < ply.listed or _list_next_tiers(search, depth, secrets, limit):
         if ply.place < _TRIED_IN_ORDER:
             _bring_forward(search.shortlist[depth, ply.place : ply.listed])
-        packed = search.shortlist[depth, ply.place]
+        estimate, bound, guess = _unpack(search.shortlist[depth, ply.place])
         ply.place += 1
-        estimate, bound = packed >> 2 * _PLACE_BITS, packed >> _PLACE_BITS & _PLACE_MASK
         if bound >= limit:
             continue
         if ply.tried == run.width:
@@ -48,14 +61,14 @@ def next_guess(search: Search, depth: int, secrets: Secrets, limit: int) -> tupl
             run.narrowed = True
             continue
         ply.tried, ply.last_estimate = ply.tried + 1, estimate
-        return packed & _PLACE_MASK, bound
+        return guess, bound
     return NONE, limit
 
 
 @helper
 def _list_next_tiers(search: Search, depth: int, secrets: Secrets, limit: int) -> bool:
     run, ply, reach = search.run[0], search.plies[depth], search.reach[depth]
-    needed = max(_LEAST_USEFUL_REACH, 3 * len(secrets) - limit + 1)
+    needed = max(LEAST_USEFUL_REACH, 3 * len(secrets) - limit + 1)
     ply.listed = ply.place = 0
     while ply.tier >= needed and not ply.listed:
         high, low = ply.tier, max(needed, ply.tier - len(secrets) // _SECRETS_PER_TIER)
@@ -78,8 +91,7 @@ def _consider(search: Search, depth: int, secrets: Secrets, guess: int, limit: i
         estimate = 0
         for answer in range(run.win):
             estimate += search.estimates[run.sizes[answer]]
-        packed = (estimate << _PLACE_BITS | bound) << _PLACE_BITS | guess
-        search.shortlist[depth, ply.listed] = packed
+        search.shortlist[depth, ply.listed] = _pack(estimate, bound, guess)
         ply.listed += 1
 
 

@@ -1,6 +1,6 @@
 """Branch and bound for the fewest guesses, summed over all the secrets.
 
-A guess splits the secrets into parts. Its cost starts as a bound from the parts' sizes, rises as
+A guess partitions the secrets. Its cost starts as a lower bound from the parts' sizes, rises as
 each part is scanned, and rises again as each is solved; the guess is dropped as soon as it reaches
 the best so far. With a limited width only the likeliest guesses are tried, and the same search
 looks ahead where it can't prove.

@@ -80,7 +80,7 @@ class Search(NamedTuple):
     guesses: Bytes
     """[guess, slot]"""
     hashes: NDArray[np.uint64]
-    """[secret, 2]: a set is known by the two sums of its members' hashes."""
+    """[secret, 2]: a set is known by two Zobrist keys, the sums of its members' hashes."""
     estimates: Integers
     transpositions: Records
     members: Secrets

@@ -13,10 +13,15 @@ from core.workers.jit import helper, kernel
 
 
 @helper
+def _has(colors: int, color: int) -> bool:
+    return bool((colors >> color) & 1)
+
+
+@helper
 def _extend(symmetry: Record, guess: Bytes, taken: int) -> bool:
     for slot in range(len(guess)):
         source, target = guess[symmetry.slots[slot]], guess[slot]
-        if symmetry.colors[source] == NONE and not taken >> target & 1:
+        if symmetry.colors[source] == NONE and not _has(taken, target):
             symmetry.colors[source] = target
             taken |= 1 << target
         if symmetry.colors[source] != target:
@@ -62,7 +67,7 @@ def comes_first(search: Search, depth: int, guess: Bytes) -> bool:
 def _uses_first_dead_colors(guess: Bytes, alive: int, repeats: bool) -> bool:
     taken = alive
     for color in guess:
-        if not alive >> color & 1:
+        if not _has(alive, color):
             if color != _first_outside(taken):
                 return False
             if not repeats:
@@ -87,6 +92,6 @@ def _image_is_earlier(symmetry: Record, guess: Bytes, taken: int, run: Record) -
 @helper
 def _first_outside(colors: int) -> int:
     color = 0
-    while colors >> color & 1:
+    while _has(colors, color):
         color += 1
     return color

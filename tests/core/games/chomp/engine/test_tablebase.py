@@ -59,8 +59,8 @@ def test_a_tablebase_reads_a_turned_cookie_and_knows_where_it_ends():
 @pytest.mark.parametrize("box", [Box(5, 30), Box(9, 14)], ids=str)
 def test_the_sieve_and_the_sweep_find_the_same_number_lost(box):
     cookie = brute.plain(*[box.cols] * box.rows)
-    takes = sweep(cookie.lengths, Scoring.of(cookie), Control()).takes
-    assert len(build(box, Control()).lost) == (takes == 2 * POISON_WORTH).sum()
+    shares = sweep(cookie.lengths, Scoring.of(cookie), Control()).shares
+    assert len(build(box, Control()).lost) == (shares == POISON_WORTH).sum()
 
 
 def test_progress_rises_to_the_whole_and_a_stop_ends_it():

@@ -14,9 +14,9 @@ from random import Random
 import numpy as np
 
 from core.games.omok import stand_in
-from core.games.omok.engine.layout import DECIDED, MAX_TABLE_ENTRIES, NOWHERE, POINTS_PER_LOGIT, WIN
+from core.games.omok.engine.layout import DECIDED, NOWHERE, POINTS_PER_LOGIT, WIN
 from core.games.omok.engine.searcher import MAX_DEPTH, Result, Searcher
-from core.games.omok.engine.setup import cell_of, point_of
+from core.games.omok.engine.setup import cell_of, point_of, turns_of
 from core.games.omok.engine.weights import shipped
 from core.games.omok.rules import Board
 from core.games.omok.shapes import DIRECTIONS, FIVE
@@ -25,6 +25,7 @@ from core.workers.jit import stop_flag
 from core.workers.thinking import FULL_STRENGTH, Control, Progress, Value
 
 PROVED_WIN, LIKELY_WIN = WIN, 3000
+_MOST_ENTRIES = 1 << 20
 _PLAY_OUT_POINTS = 10
 _NODES_PER_LINE_MOVE = 20_000
 _LONGEST_GUESSED_LINE = 16
@@ -36,7 +37,7 @@ _idle: dict[tuple[int, str], Searcher] = {}
 @dataclass(frozen=True)
 class Analysis:
     line: tuple[Point, ...]
-    """How play could go, starting with the best move."""
+    """The principal variation: how play could go, starting with the best move."""
     score: int
     value: Value = Value.UNKNOWN
     """Anything but UNKNOWN has been proved."""
@@ -77,12 +78,13 @@ def analyse_move(board: Board, move: Point, nodes: int, control: Control) -> Ana
         return Analysis((move,), 0, Value.DRAW)
     reply = analyse(after, nodes, control)
     value = {Value.WIN: Value.LOSS, Value.LOSS: Value.WIN}.get(reply.value, reply.value)
-    score = -reply.score + (value is Value.LOSS) - (value is Value.WIN)
+    one_ply_later = {Value.WIN: -1, Value.LOSS: 1}.get(value, 0)
+    score = -reply.score + one_ply_later
     return replace(reply, line=(move, *reply.line), score=score, value=value)
 
 
 def entries_for(nodes: int) -> int:
-    return min(1 << max(nodes, 1000).bit_length(), MAX_TABLE_ENTRIES // 4)
+    return min(1 << max(nodes, 1000).bit_length(), _MOST_ENTRIES)
 
 
 @contextmanager
@@ -92,10 +94,10 @@ def searcher_at(
     """A searcher set to `board`: the last one used, if it is free and has the same rules."""
     size, rule = board.rules.size, board.rules.rule
     searcher = _idle.pop((size, rule), None) or Searcher(size, rule, shipped())
-    if afresh or entries != searcher.entries:
+    if afresh or entries != len(searcher.slots):
         searcher.forget(entries)
     searcher.stop = stop_flag(control)
-    searcher.go_to([cell_of(point, size) for point in board.placed])
+    searcher.go_to(turns_of(board))
     yield searcher
     _idle.clear()
     _idle[size, rule] = searcher
@@ -110,7 +112,7 @@ def examine(
         if depth >= _REPORT_FROM_DEPTH:
             control.report(Progress(f"depth {depth}"))
 
-    if not board.placed:
+    if not board.stones:
         searcher.play(cell_of(board.rules.center, searcher.size))
         reply = examine(searcher, board.play(board.rules.center), nodes - 1, control, max_depth)
         searcher.undo()
@@ -118,7 +120,7 @@ def examine(
         return Analysis(
             (board.rules.center, *reply.line), score, depth=reply.depth, nodes=reply.nodes
         )
-    crowded = searcher.size**2 - len(board.placed) <= _PLAY_OUT_POINTS
+    crowded = searcher.size**2 - len(board.stones) <= _PLAY_OUT_POINTS
     if crowded and (exact := searcher.play_out(nodes // 2)):
         return _described(searcher, board, exact, proved=True)
     if _nobody_can_win(board):
@@ -135,7 +137,7 @@ def examine(
 def _nobody_can_win(board: Board) -> bool:
     side = range(1, board.rules.size + 1)
     # Even the smallest board needs more stones than this to block every row.
-    if len(board.placed) < len(side) ** 2 // 3:
+    if len(board.stones) < len(side) ** 2 // 3:
         return False
     rows = (
         [Point(start.row + down * n, start.col + across * n) for n in range(FIVE)]
@@ -149,7 +151,7 @@ def _nobody_can_win(board: Board) -> bool:
 def _described(searcher: Searcher, board: Board, result: Result, proved: bool) -> Analysis:
     score, value, nodes = result.score, Value.DRAW if proved else Value.UNKNOWN, searcher.nodes
     if abs(score) > DECIDED:
-        size = abs(score) + len(board.placed) if proved else LIKELY_WIN
+        size = abs(score) + len(searcher.cells) if proved else LIKELY_WIN
         score = size if score > 0 else -size
         if proved:
             value = Value.WIN if score > 0 else Value.LOSS
@@ -172,7 +174,7 @@ def _guessed_line(searcher: Searcher, first: int) -> list[Point]:
     line: list[Point] = []
     while len(line) < _LONGEST_GUESSED_LINE and not searcher.makes_five(cell):
         searcher.play(cell)
-        if not (cell := searcher.remembered_move()):
+        if not (cell := searcher.hash_move()):
             break
         line.append(point_of(cell, searcher.size))
     while len(searcher.cells) > start:
@@ -181,13 +183,13 @@ def _guessed_line(searcher: Searcher, first: int) -> list[Point]:
 
 
 def _to_the_five(searcher: Searcher, board: Board, found: Analysis) -> Analysis:
-    score = abs(found.score) - len(board.placed)
+    score = abs(found.score) - len(searcher.cells)
     winner = board.color if found.score > 0 else board.color.other
-    start, board = len(board.placed), replace(board, black_seat=0).play(found.move)
+    line, board = [found.move], replace(board, black_seat=0).play(found.move)
     searcher.stop = np.zeros(1, np.uint8)
     while not board.outcome:
-        searcher.play(cell_of(board.placed[-1], searcher.size))
-        cell = searcher.remembered_move()
+        searcher.play(cell_of(line[-1], searcher.size))
+        cell = searcher.hash_move()
         if board.color is winner:
             step = searcher.prove(Result(cell, score, 1), _NODES_PER_LINE_MOVE, bar=score - 1)
             if not step.score:
@@ -195,5 +197,6 @@ def _to_the_five(searcher: Searcher, board: Board, found: Analysis) -> Analysis:
             cell = step.cell
         else:
             cell = searcher.deepen(_NODES_PER_LINE_MOVE // 20).cell
-        board = board.play(_move_or_any(searcher, board, cell))
-    return replace(found, line=board.placed[start:])
+        line.append(_move_or_any(searcher, board, cell))
+        board = board.play(line[-1])
+    return replace(found, line=tuple(line))

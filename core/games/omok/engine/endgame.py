@@ -1,7 +1,7 @@
 """The last few points of a board, played out in full. This is how a draw is proved."""
 
-from core.games.omok.engine.bans import is_forbidden
 from core.games.omok.engine.board import lift, next_with, own, place
+from core.games.omok.engine.forbidden import is_forbidden
 from core.games.omok.engine.layout import EMPTY, FIVE, INT, NOWHERE, ORIGIN, STATE, WIN, State
 from core.games.omok.engine.vectors import BLOCK
 from core.workers.jit import STOP_FLAG, StopFlag, is_stopped, kernel

@@ -19,12 +19,12 @@ from core.games.omok.engine.layout import (
     EMPTY,
     HEADS,
     HIDDEN,
-    MAX_LINES,
+    MAX_PATTERNS,
     ORIGIN,
     STATE,
     State,
 )
-from core.games.omok.engine.network import CELL_CEILING, NO_CEILING, POOL_SCALE, cell_sum
+from core.games.omok.engine.network import ACCUMULATOR_SCALE, CELL_CEILING, NO_CEILING, cell_sum
 from core.games.omok.engine.ordering import CELL_MASK, list_moves, recent_stones, role_of
 from core.games.omok.engine.threats import count_parries, danger_of, relation
 from core.games.omok.engine.vectors import BLOCK, clip, dot, load, store, where_unclipped
@@ -34,11 +34,11 @@ Model = Any
 """A record of type MODEL. One holds the weights and the activations, another their gradients."""
 
 _FIELDS: list[Any] = [
-    ("embeddings", "f4", (MAX_LINES, CHANNELS)),
+    ("embeddings", "f4", (MAX_PATTERNS, CHANNELS)),
     *HEADS,
     ("cells", "f4", (CELLS, CHANNELS)),
-    ("empty_pool", "f4", (1, CHANNELS)),
-    ("pool", "f4", (1, CHANNELS)),
+    ("empty_total", "f4", (1, CHANNELS)),
+    ("accumulator", "f4", (1, CHANNELS)),
     ("hidden", "f4", (1, HIDDEN)),
     ("query", "f4", (1, CHANNELS)),
     ("logits", "f4", (CELLS,)),
@@ -59,34 +59,36 @@ def _add(table: Any, row: int, vector: Any) -> None:
 
 
 @helper
-def _pool_cells(s: State, model: Model) -> Any:
-    total = load(model.pool, 0) * 0
+def _add_up_cells(s: State, model: Model) -> Any:
+    total = load(model.accumulator, 0) * 0
     for cell in range(ORIGIN, s.end_block * BLOCK):
         if s.stones[cell] == EMPTY:
-            seen = clip(cell_sum(model.embeddings, s.lines, np.uint16(cell)), 0, CELL_CEILING)
+            seen = clip(cell_sum(model.embeddings, s.patterns, np.uint16(cell)), 0, CELL_CEILING)
             store(model.cells, cell, seen)
             total += seen
-    return total * POOL_SCALE
+    return total * ACCUMULATOR_SCALE
 
 
 @helper
-def _blame_cells(s: State, model: Model, slope: Model, pool_slope: Any) -> None:
+def _backpropagate_cells(s: State, model: Model, slope: Model, total_slope: Any) -> None:
     for cell in range(ORIGIN, s.end_block * BLOCK):
         if s.stones[cell] == EMPTY:
-            blame = pool_slope * POOL_SCALE + load(model.query, 0) * slope.logits[cell]
-            blame = where_unclipped(blame, load(model.cells, cell), CELL_CEILING)
+            cell_slope = total_slope * ACCUMULATOR_SCALE + load(model.query, 0) * slope.logits[cell]
+            cell_slope = where_unclipped(cell_slope, load(model.cells, cell), CELL_CEILING)
             slope.logits[cell] = 0
             for direction in range(DIRECTIONS):
-                _add(slope.embeddings, s.lines[cell, direction], blame)
+                _add(slope.embeddings, s.patterns[cell, direction], cell_slope)
 
 
 @helper
 def _forward(s: State, model: Model) -> None:
     color = s.count & 1
-    store(model.pool, 0, _pool_cells(s, model) - load(model.empty_pool, 0))
+    store(model.accumulator, 0, _add_up_cells(s, model) - load(model.empty_total, 0))
     hidden = load(model.hidden_bias, color)
     for channel in range(CHANNELS):
-        hidden += load(model.hidden_weights, color * CHANNELS + channel) * model.pool[0, channel]
+        hidden += (
+            load(model.hidden_weights, color * CHANNELS + channel) * model.accumulator[0, channel]
+        )
     store(model.hidden, 0, clip(hidden, 0, NO_CEILING))
     query = load(model.query_bias, color * DANGERS + danger_of(s))
     for unit in range(HIDDEN):
@@ -116,7 +118,8 @@ def _learn_policy(s: State, model: Model, slope: Model, best: int) -> None:
     slope.policy_loss -= math.log(model.logits[best] / total)
     for number in range(s.moves_left[now]):
         cell = s.moves[now, number] & CELL_MASK
-        error = slope.logits[cell] = POLICY_WEIGHT * (model.logits[cell] / total - (cell == best))
+        target = 1 if cell == best else 0
+        error = slope.logits[cell] = POLICY_WEIGHT * (model.logits[cell] / total - target)
         _add(slope.query, 0, load(model.cells, cell) * error)
         slope.role_bias[color, role_of(s, np.uint16(cell), danger, targets)] += error
         slope.relation_bias[color, 0, relation(s, cell, last)] += error
@@ -125,7 +128,7 @@ def _learn_policy(s: State, model: Model, slope: Model, best: int) -> None:
 
 @helper
 def _learn_value(s: State, model: Model, slope: Model, chance: float) -> None:
-    """Also carries the query's gradient back, through the hidden layer, to the pool."""
+    """Also carries the query's gradient back, through the hidden layer, to the accumulator."""
     color, hidden, query_slope = s.count & 1, load(model.hidden, 0), load(slope.query, 0)
     logit = max(-30.0, min(dot(hidden, load(model.value_weights, color)), 30.0))
     slope.value_loss += math.log1p(math.exp(logit)) - chance * logit
@@ -141,8 +144,8 @@ def _learn_value(s: State, model: Model, slope: Model, chance: float) -> None:
     _add(slope.hidden_bias, color, hidden_slope)
     for channel in range(CHANNELS):
         row = color * CHANNELS + channel
-        _add(slope.hidden_weights, row, hidden_slope * model.pool[0, channel])
-        slope.pool[0, channel] = dot(hidden_slope, load(model.hidden_weights, row))
+        _add(slope.hidden_weights, row, hidden_slope * model.accumulator[0, channel])
+        slope.accumulator[0, channel] = dot(hidden_slope, load(model.hidden_weights, row))
 
 
 @kernel(numba.void(STATE, _MODEL, _MODEL, numba.from_dtype(SAMPLE)[::1], numba.int16[::1]))
@@ -150,27 +153,27 @@ def add_gradient(
     s: State, model: Model, slope: Model, samples: NDArray[Any], cells: NDArray[np.int16]
 ) -> None:
     """Add the samples' losses and gradients to `slope`. The board starts and ends empty."""
-    store(model.empty_pool, 0, _pool_cells(s, model))
-    empty_slope = load(model.empty_pool, 0) * 0
+    store(model.empty_total, 0, _add_up_cells(s, model))
+    empty_slope = load(model.empty_total, 0) * 0
     for sample in samples:
         for number in range(sample.stones):
             place(s, cells[sample.start + number])
         _forward(s, model)
         _learn_policy(s, model, slope, sample.best)
         _learn_value(s, model, slope, sample.chance)
-        _blame_cells(s, model, slope, load(slope.pool, 0))
-        empty_slope -= load(slope.pool, 0)
+        _backpropagate_cells(s, model, slope, load(slope.accumulator, 0))
+        empty_slope -= load(slope.accumulator, 0)
         while s.count:
             lift(s)
-    _pool_cells(s, model)
-    _blame_cells(s, model, slope, empty_slope)
+    _add_up_cells(s, model)
+    _backpropagate_cells(s, model, slope, empty_slope)
 
 
 @kernel(numba.void(_MODEL, numba.int64[:, ::1], numba.float32[:, :, ::1]))
 def add_up_by_feature(slope: Model, features: NDArray[Any], totals: NDArray[Any]) -> None:
-    """A line's embedding is the sum of its two features', so each gets its gradient."""
-    for line in range(len(features)):
+    """A pattern's embedding is the sum of its two features', so each gets its gradient."""
+    for pattern in range(len(features)):
         for color in range(2):
-            total = totals[color, features[line, color]]
+            total = totals[color, features[pattern, color]]
             for channel in range(CHANNELS):
-                total[channel] += slope.embeddings[line, channel]
+                total[channel] += slope.embeddings[pattern, channel]

@@ -1,7 +1,8 @@
 """Everything that a search reads and writes, as one record, which is what makes Numba fast.
 
 The board is a flat array of cells, with one wall cell between rows and a margin at each end.
-Whatever belongs to one moment of the game is indexed by the number of stones on the board.
+Whatever belongs to one moment of the game is indexed by the turns taken so far: its stones, and the
+passes that set it up.
 """
 
 from typing import Any, cast
@@ -16,7 +17,9 @@ State = Any
 """A record of type LAYOUT."""
 
 MAX_SIZE = 20
-MOMENTS = MAX_SIZE**2 + 4
+MAX_AREA = MAX_SIZE**2
+MOMENTS = 2 * MAX_AREA + 4
+LOGARITHMS = MAX_AREA + 4
 FIRST_BLOCK = 2
 ORIGIN = FIRST_BLOCK * BLOCK
 CELLS = 11 * BLOCK
@@ -24,9 +27,9 @@ CELLS = 11 * BLOCK
 NOWHERE = cast(int, np.int64(0))
 EMPTY, WALL = 2, 3
 
-# Each cell looks out along eight rays. Rays 2d and 2d + 1 make up its line in direction d.
+# Each cell looks out along eight rays. Rays 2d and 2d + 1 make up its pattern in direction d.
 RAYS, DIRECTIONS, REACH = 8, 4, 5
-MAX_RAY_STATES, MAX_LINES = 128, 4096
+MAX_RAY_STATES, MAX_PATTERNS = 128, 4096
 SHAPE_BITS, SHAPE_MASK, WHITE_SHAPES = 3, 0xFFF, 16
 
 # What a stone on a cell would make. Black's flags are the low byte and White's the high one.
@@ -37,7 +40,7 @@ DOUBLE_THREE = 8  # Only where that is allowed.
 FOUR_AND_MORE = 16  # A four, and the makings of another.
 FOUR = 32  # Any four.
 NEAR = 64  # Worth a look: in line with a stone close by.
-SUSPECT = 128  # Perhaps forbidden.
+MAYBE_FORBIDDEN = 128  # Perhaps forbidden.
 FLAG_BITS, FLAG_MASK, BOTH_COLORS = 8, 0xFF, 0x101
 
 NO_BANS, BAN_THREES, BAN_ALL = range(3)
@@ -46,7 +49,7 @@ NO_BANS, BAN_THREES, BAN_ALL = range(3)
 CALM, FACING_DOUBLE_THREE, FACING_FOUR_THREE, FACING_OPEN_FOUR = range(4)
 DANGERS = 4
 
-# A won game scores WIN less the number of stones on the board at its end.
+# A won game scores WIN less the turns taken by its end.
 WIN = 30_000
 DECIDED = WIN - 1000
 MAX_ESTIMATE = 2000
@@ -62,18 +65,6 @@ SPOT_STRIDE = 64
 SPOT_CENTER = MAX_SIZE * SPOT_STRIDE + MAX_SIZE
 RELATIONS = 16
 
-MAX_TABLE_ENTRIES = 1 << 22
-ENTRY = np.dtype(
-    [
-        ("key", "i8"),
-        ("score", "i2"),
-        ("depth", "i2"),
-        ("move", "u2"),
-        ("bound", "u1"),
-        ("doubt", "u1"),
-    ]
-)
-
 HEADS = [
     ("hidden_weights", "f4", (2, CHANNELS, HIDDEN)),
     ("hidden_bias", "f4", (2, HIDDEN)),
@@ -86,9 +77,9 @@ HEADS = [
 """The network's small layers. The first axis is the color to move."""
 
 _NETWORK = [
-    ("embeddings", "i2", (MAX_LINES, CHANNELS)),
+    ("embeddings", "i2", (MAX_PATTERNS, CHANNELS)),
     *HEADS,
-    ("pool", "f4", (MOMENTS, CHANNELS)),
+    ("accumulator", "f4", (MOMENTS, CHANNELS)),
     ("hidden", "f4", (MOMENTS, HIDDEN)),
     ("query", "i2", (1, CHANNELS)),
 ]
@@ -97,12 +88,13 @@ _BOARD = [
     ("parries", "u1", (CELLS,)),
     ("stones", "u1", (CELLS,)),
     ("rays", "u1", (CELLS, RAYS)),
-    ("lines", "u2", (CELLS, DIRECTIONS)),
+    ("patterns", "u2", (CELLS, DIRECTIONS)),
     ("shapes", "u4", (CELLS,)),
     ("count", "u4"),
-    ("key", "i8"),
+    ("key", "i8"),  # The Zobrist key.
+    ("full_at", "i8"),  # The count at which no point is empty.
 ]
-_CHANGE = np.dtype([("cell", "u2"), ("ray", "u1"), ("state", "u1"), ("line", "u2")], align=True)
+_CHANGE = np.dtype([("cell", "u2"), ("ray", "u1"), ("state", "u1"), ("pattern", "u2")], align=True)
 _UNDO = [
     ("played", "u2", (MOMENTS,)),
     ("present", "u2", (MOMENTS,)),
@@ -111,25 +103,26 @@ _UNDO = [
     ("changes", _CHANGE, (MOMENTS * RAYS * REACH,)),
 ]
 _RULES = [
-    ("area", "i8"),
     ("end_block", "i8"),
     ("steps", "i8", (RAYS,)),
     ("bans", "u1", (2,)),
     ("ray_after", "u1", (2, REACH, MAX_RAY_STATES)),
-    ("line_of", "u2", (MAX_RAY_STATES, MAX_RAY_STATES)),
-    ("shapes_of", "u4", (MAX_LINES,)),
+    ("pattern_of", "u2", (MAX_RAY_STATES, MAX_RAY_STATES)),
+    ("shapes_of", "u4", (MAX_PATTERNS,)),
     ("flags_of", "u1", (2, SHAPE_MASK + 1)),
     ("spots", "u2", (CELLS,)),
     ("relations", "u1", (2 * SPOT_CENTER + 1,)),
-    ("stone_keys", "i8", (2, CELLS)),
-    ("logarithms", "i2", (MOMENTS,)),
+    ("zobrist_keys", "i8", (2, CELLS)),
+    ("pass_keys", "i8", (MOMENTS,)),
+    ("logarithms", "i2", (LOGARITHMS,)),
     ("odds", "u1", (ODDS_STEPS,)),
 ]
 _SEARCH = [
     ("root", "i8"),
     ("nodes", "i8"),
     ("node_limit", "i8"),
-    ("table_mask", "i8"),
+    ("slots", "i8"),  # The address of the transposition table.
+    ("slot_mask", "i8"),
     ("aborted", "?"),
     ("strict", "?"),
     ("best", "u2", (MOMENTS,)),
@@ -141,12 +134,12 @@ _SEARCH = [
     ("top_preference", "i4", (MOMENTS,)),
     ("gap", "i4", (MOMENTS,)),
     ("doubt", "i4", (MOMENTS,)),
-    ("moves", "i4", (MOMENTS, MAX_SIZE**2)),
+    ("moves", "i4", (MOMENTS, MAX_AREA)),
     *((name, "i8") for name in KNOBS),
 ]
-# The table comes first to stay aligned. Pages of it that a search doesn't use cost no memory.
-_FIELDS: list[Any] = [("table", ENTRY, (MAX_TABLE_ENTRIES,)), *_NETWORK, *_BOARD]
-LAYOUT = np.dtype([*_FIELDS, *_UNDO, *_RULES, *_SEARCH], align=True)
+# The network's vectors come first, to stay aligned.
+_FIELDS: list[Any] = [*_NETWORK, *_BOARD, *_UNDO, *_RULES, *_SEARCH]
+LAYOUT = np.dtype(_FIELDS, align=True)
 STATE = numba.from_dtype(LAYOUT)
 INT = numba.int64
 

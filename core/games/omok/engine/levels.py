@@ -18,15 +18,15 @@ from core.games.omok.engine.analysis import (
     examine,
     searcher_at,
 )
-from core.games.omok.engine.layout import ENTRY
 from core.games.omok.engine.searcher import MAX_DEPTH, NO_LIMIT, Searcher
 from core.games.omok.engine.setup import point_of
+from core.games.omok.engine.transpositions import SLOT_BYTES
 from core.games.omok.rules import Board
 from core.model.grid import Point
 from core.workers.thinking import FULL_STRENGTH, Control, Decision, Limit, Value
 
 
-class Musing(NamedTuple):
+class Shortlist(NamedTuple):
     """A way to choose: look into the likeliest moves, and take the one that seems best."""
 
     moves: int
@@ -37,7 +37,7 @@ class Musing(NamedTuple):
 
 
 _BY_EYE = 2
-_MUSINGS = {3: Musing(6, 0, 900), 4: Musing(5, 0, 280), 5: Musing(5, 60, 100)}
+_SHORTLISTS = {3: Shortlist(6, 0, 900), 4: Shortlist(5, 0, 280), 5: Shortlist(5, 60, 100)}
 _NODES = {3: 50, 4: 100, 5: 300, 6: 1000, 7: 5000, FULL_STRENGTH: 1_500_000}
 _USUAL_SECONDS = 2.5
 _FORCED_NODES = 2000
@@ -45,7 +45,7 @@ _FORCED_NODES = 2000
 # So that no one line wins every time, the first replies are picked from among near equals.
 # At full strength only the very first is: a tournament's openings are not to be hurried.
 _VARIED_STONES, _VARIED_STONES_AT_FULL_STRENGTH = 3, 1
-_OPENING = Musing(8, 3000, 50)
+_OPENING = Shortlist(8, 3000, 50)
 
 _MEMORY_BESIDE_THE_TABLE = 200 << 20
 _LEAST_ENTRIES = 1 << 12
@@ -64,17 +64,17 @@ def think(
         return stand_in.think(position, limit, seed, control)
     nodes, seconds = _allowance(limit)
     entries = min(entries_for(nodes), _entries_within(max_memory))
-    rng = Random(f"{seed} {len(position.placed)}")
+    rng = Random(f"{seed} {len(position.stones)}")
     afresh = nodes < NO_LIMIT
     with control.deadline(seconds), searcher_at(position, control, entries, afresh) as searcher:
         if position.black_seat is None:
             return swap2.decide(searcher, position, nodes, rng)
         found = None
         searcher.stir(rng)
-        if searcher.is_forced() or not position.placed:
+        if searcher.is_forced() or not position.stones:
             nodes = min(nodes, _FORCED_NODES)
-        elif musing := _musing(position, limit.level, nodes):
-            found = _muse(searcher, position, musing, rng)
+        elif shortlist := _shortlist(position, limit.level, nodes):
+            found = _pick_from(searcher, position, shortlist, rng)
         depth = min(max_depth or MAX_DEPTH, MAX_DEPTH)
         return decision_of(found or examine(searcher, position, nodes, control, depth))
 
@@ -99,27 +99,29 @@ def _allowance(limit: Limit) -> tuple[int, float | None]:
 def _entries_within(max_memory: int | None) -> int:
     if not max_memory:
         return NO_LIMIT
-    room = max((max_memory - _MEMORY_BESIDE_THE_TABLE) // ENTRY.itemsize, _LEAST_ENTRIES)
+    room = max((max_memory - _MEMORY_BESIDE_THE_TABLE) // SLOT_BYTES, _LEAST_ENTRIES)
     return 1 << room.bit_length() - 1
 
 
-def _musing(board: Board, level: int, nodes: int) -> Musing | None:
+def _shortlist(board: Board, level: int, nodes: int) -> Shortlist | None:
     varied = _VARIED_STONES if level < FULL_STRENGTH else _VARIED_STONES_AT_FULL_STRENGTH
-    musing = _MUSINGS.get(level, _OPENING if len(board.placed) <= varied else None)
-    return musing and musing._replace(nodes=min(musing.nodes, nodes // musing.moves))
+    shortlist = _SHORTLISTS.get(level, _OPENING if len(board.stones) <= varied else None)
+    return shortlist and shortlist._replace(nodes=min(shortlist.nodes, nodes // shortlist.moves))
 
 
-def _muse(searcher: Searcher, board: Board, musing: Musing, rng: Random) -> Analysis | None:
+def _pick_from(
+    searcher: Searcher, board: Board, shortlist: Shortlist, rng: Random
+) -> Analysis | None:
     options = []
-    for cell in searcher.liked_moves(musing.moves):
+    for cell in searcher.liked_moves(shortlist.moves):
         plies = searcher.play_with_blocks(cell)
-        reply = searcher.deepen(musing.nodes)
+        reply = searcher.deepen(shortlist.nodes)
         for _ in range(plies):
             searcher.undo()
         score = max(-LIKELY_WIN, min(reply.score * (-1) ** plies, LIKELY_WIN))
         move = rng.choice(_equivalents(board, point_of(cell, searcher.size)))
         found = Analysis((move,), score, depth=reply.depth + plies)
-        options.append((score + rng.uniform(-musing.blur, musing.blur), found))
+        options.append((score + rng.uniform(-shortlist.blur, shortlist.blur), found))
     if not options:
         return None
     return replace(max(options, key=lambda option: option[0])[1], nodes=searcher.nodes)

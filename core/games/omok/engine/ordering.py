@@ -6,8 +6,8 @@ A listed move is one integer: the preference for it above CELL_BITS, and its cel
 import numba
 import numpy as np
 
-from core.games.omok.engine.bans import is_forbidden
 from core.games.omok.engine.board import own
+from core.games.omok.engine.forbidden import is_forbidden
 from core.games.omok.engine.layout import (
     BOTH_COLORS,
     EMPTY,
@@ -16,7 +16,8 @@ from core.games.omok.engine.layout import (
     FIRST_BLOCK,
     FOUR,
     INT,
-    MOMENTS,
+    LOGARITHMS,
+    MAYBE_FORBIDDEN,
     NAT,
     NEAR,
     NOWHERE,
@@ -24,10 +25,9 @@ from core.games.omok.engine.layout import (
     ORIGIN,
     PLY,
     STATE,
-    SUSPECT,
     State,
 )
-from core.games.omok.engine.network import appeal, prepare_query
+from core.games.omok.engine.network import policy_logit, prepare_query
 from core.games.omok.engine.threats import count_parries, danger_of, relation
 from core.games.omok.engine.vectors import BLOCK, lanes_with, load, lowest_bit
 from core.workers.jit import helper, kernel
@@ -42,7 +42,7 @@ _PARRIES, _MAKES_FOUR = 1, 2
 def _list_cells(s: State, danger: int) -> int:
     """The cells in line with a stone; in a strict search, or for want of those, all of them."""
     now, count = s.count, 0
-    wanted = (FOUR | SUSPECT if danger == FACING_OPEN_FOUR else NEAR) * BOTH_COLORS
+    wanted = (FOUR | MAYBE_FORBIDDEN if danger == FACING_OPEN_FOUR else NEAR) * BOTH_COLORS
     if s.present[now] & wanted and not s.strict:
         for block in range(FIRST_BLOCK, s.end_block):
             found = lanes_with(load(s.flags, block), wanted)
@@ -60,9 +60,9 @@ def _list_cells(s: State, danger: int) -> int:
 
 @helper
 def role_of(s: State, cell: np.uint16, danger: int, targets: int) -> int:
-    parries = s.parries[cell] == targets
-    makes_four = s.flags[cell] & FOUR * own(s) != 0
-    return int(4 * danger + _PARRIES * parries + _MAKES_FOUR * makes_four)
+    parries = _PARRIES if s.parries[cell] == targets else 0
+    makes_four = _MAKES_FOUR if s.flags[cell] & FOUR * own(s) else 0
+    return int(4 * danger + parries + makes_four)
 
 
 @helper
@@ -85,7 +85,7 @@ def _measure_doubt(s: State) -> None:
     top = s.top_preference[now] = _top_move(s) >> CELL_BITS
     for number in range(s.moves_left[now]):
         odds += s.odds[np.uint16(min(top - (s.moves[now, number] >> CELL_BITS), ODDS_STEPS - 1))]
-    eighths = min(8 * odds // EVEN_ODDS, MOMENTS - 1)
+    eighths = min(8 * odds // EVEN_ODDS, LOGARITHMS - 1)
     s.doubt[now] = s.logarithms[eighths] - s.logarithms[8]
 
 
@@ -102,12 +102,15 @@ def list_moves(s: State) -> None:
         role = role_of(s, cell, danger, targets)
         if role == 4 * FACING_OPEN_FOUR:
             continue
-        nats = appeal(s, cell) + s.role_bias[color, np.uint8(role)]
+        nats = policy_logit(s, cell) + s.role_bias[color, np.uint8(role)]
         nats += s.relation_bias[color, 0, relation(s, cell, last)]
         nats += s.relation_bias[color, 1, relation(s, cell, previous)]
         preference = int(nats * NAT) + (s.history[color, cell] * s.history_weight >> 10)
-        preference += s.killer_bonus * (cell == killer) + s.counter_bonus * (cell == counter)
-        s.moves[now, count] = preference << CELL_BITS | cell
+        if cell == killer:
+            preference += s.killer_bonus
+        if cell == counter:
+            preference += s.counter_bonus
+        s.moves[now, count] = (preference << CELL_BITS) | cell
         count = np.uint16(count + 1)
     s.moves_left[now] = count
     _measure_doubt(s)
@@ -137,8 +140,8 @@ def next_move(s: State, tried: int) -> int:
 
 
 @helper
-def remember_outcome(s: State, cell: int, depth: int, refuted: bool) -> None:
-    """A move that refutes one position is tried sooner in others, and one that fails later."""
+def update_history(s: State, cell: int, depth: int, refuted: bool) -> None:
+    """The history, killer and countermove heuristics: what refutes here comes sooner elsewhere."""
     color, weight = s.count & 1, min(16 + 32 * depth // PLY, _HISTORY_LIMIT // 4)
     goal = _HISTORY_LIMIT if refuted else -_HISTORY_LIMIT // 2
     s.history[color, cell] += (goal - s.history[color, cell]) * weight >> 10

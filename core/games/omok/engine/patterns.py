@@ -2,7 +2,7 @@
 
 To one color, a ray is its empty cells and own stones up to the first obstacle. A ray's state is
 that view for both colors, and a new stone moves it to another state by one lookup. Two opposite
-rays make a line, a line has a shape for each color, and four shapes give a cell's flags.
+rays make a pattern, which has a shape for each color, and four shapes give a cell's flags.
 """
 
 from functools import cache
@@ -27,15 +27,15 @@ _SIGHT = 4
 """How far the network sees, and all that matters when six in a row wins too."""
 
 
-class Patterns(NamedTuple):
+class PatternTables(NamedTuple):
     open_rays: list[int]
     """The state of a ray with so many empty cells before the wall."""
     ray_after: NDArray[Any]
-    line_of: NDArray[Any]
+    pattern_of: NDArray[Any]
     shapes_of: NDArray[Any]
     flags_of: NDArray[Any]
     features: NDArray[Any]
-    """For each line, what the network sees of it as Black and as White."""
+    """For each pattern, what the network sees of it as Black and as White."""
 
 
 def _with_stone(view: View, index: int) -> View:
@@ -76,13 +76,13 @@ def _flags(shapes: tuple[int, ...], law: Law) -> int:
         return layout.FIVE | layout.NEAR
     fours, threes = shapes.count(FOUR) + shapes.count(OPEN_FOUR), shapes.count(THREE)
     if FOUL in shapes or (fours > 1 and Ban.DOUBLE_FOUR in law.bans):
-        return layout.SUSPECT | layout.NEAR
+        return layout.MAYBE_FORBIDDEN | layout.NEAR
     flags = layout.NEAR if any(shapes) else 0
     if threes > 1:
-        flags |= layout.SUSPECT if law.bans else layout.DOUBLE_THREE
+        flags |= layout.MAYBE_FORBIDDEN if law.bans else layout.DOUBLE_THREE
     if not fours:
         return flags
-    if (fours > 1 or OPEN_FOUR in shapes) and not flags & layout.SUSPECT:
+    if (fours > 1 or OPEN_FOUR in shapes) and not flags & layout.MAYBE_FORBIDDEN:
         flags |= layout.OPEN_FOUR
     if threes:
         flags |= layout.FOUR_THREE
@@ -106,7 +106,7 @@ FEATURES: list[tuple[View, View]] = [((), ())] + [
     for left, right in combinations_with_replacement(sorted(_views(_SIGHT)), 2)
     if len(left) + len(right) >= 4
 ]
-"""The lines that the network tells apart. The first stands for all with no room for five."""
+"""The patterns that the network tells apart. The first stands for all with no room for five."""
 _FEATURE_NUMBERS = {feature: number for number, feature in enumerate(FEATURES)}
 
 
@@ -147,20 +147,21 @@ def _ray_states(reach: int) -> tuple[list[Ray], NDArray[Any]]:
 
 
 @cache
-def patterns_for(rule: str) -> Patterns:
+def patterns_for(rule: str) -> PatternTables:
     laws = RULE_SETS[rule]
     reach = _SIGHT if all(law.overline_wins for law in laws) else REACH
     rays, ray_after = _ray_states(reach)
     black, white = (_describe([ray[color] for ray in rays], laws[color]) for color in (0, 1))
-    lines, numbers = np.unique(black | white << WHITE_SHAPES, return_inverse=True)
-    line_of = np.zeros((MAX_RAY_STATES, MAX_RAY_STATES), np.int64)
-    line_of[: len(rays), : len(rays)] = numbers.reshape(black.shape)
+    patterns, numbers = np.unique(black | white << WHITE_SHAPES, return_inverse=True)
+    pattern_of = np.zeros((MAX_RAY_STATES, MAX_RAY_STATES), np.int64)
+    pattern_of[: len(rays), : len(rays)] = numbers.reshape(black.shape)
     one_shape = (1 << SHAPE_BITS) - 1
-    return Patterns(
+    return PatternTables(
         open_rays=[min(room, reach) for room in range(layout.MAX_SIZE)],
         ray_after=ray_after,
-        line_of=line_of,
-        shapes_of=lines & (one_shape | one_shape << WHITE_SHAPES),
+        pattern_of=pattern_of,
+        shapes_of=patterns & (one_shape | one_shape << WHITE_SHAPES),
         flags_of=np.array([_flag_table(law) for law in laws]),
-        features=np.stack([lines % (1 << WHITE_SHAPES), lines >> WHITE_SHAPES], 1) >> SHAPE_BITS,
+        features=np.stack([patterns % (1 << WHITE_SHAPES), patterns >> WHITE_SHAPES], 1)
+        >> SHAPE_BITS,
     )

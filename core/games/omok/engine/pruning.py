@@ -9,7 +9,7 @@ from core.games.omok.engine.layout import (
     DECIDED,
     FACING_OPEN_FOUR,
     FOUR,
-    MOMENTS,
+    LOGARITHMS,
     NAT,
     PLY,
     State,
@@ -20,7 +20,8 @@ _LEAST_STEP = 10
 
 
 @helper
-def is_far_ahead(s: State, estimate: int, depth: int, beta: int, danger: int) -> bool:
+def futility_prunes(s: State, estimate: int, depth: int, beta: int, danger: int) -> bool:
+    """Reverse futility pruning: the mover is so far ahead that a search would only confirm it."""
     margin = s.ahead_base + s.ahead_by_depth * depth // PLY
     if danger == FACING_OPEN_FOUR:
         margin += s.ahead_in_danger
@@ -28,12 +29,13 @@ def is_far_ahead(s: State, estimate: int, depth: int, beta: int, danger: int) ->
 
 
 @helper
-def is_far_behind(s: State, estimate: int, depth: int, alpha: int) -> bool:
+def razoring_prunes(s: State, estimate: int, depth: int, alpha: int) -> bool:
+    """Razoring: the mover is so far behind that nothing but a VCF could help."""
     return bool(estimate + s.behind_base + s.behind_by_depth * depth // PLY <= alpha < DECIDED)
 
 
 @helper
-def step_of(s: State, cell: int, danger: int, bonus: int) -> int:
+def depth_used_by(s: State, cell: int, danger: int, extension: int) -> int:
     """The depth that a move uses up. Forced play is cheap, so it is followed further."""
     if s.flags[cell] & FOUR * own(s):
         step = s.four_step
@@ -42,25 +44,28 @@ def step_of(s: State, cell: int, danger: int, bonus: int) -> int:
     else:
         step = s.parry_step if danger == FACING_OPEN_FOUR else s.guard_step
     step += s.step_by_doubt * (s.doubt[s.count] - NAT) // NAT
-    return int(max(_LEAST_STEP, step - bonus))
+    return int(max(_LEAST_STEP, step - extension))
 
 
 @helper
-def reduction_of(s: State, rank: int, depth: int, alpha: int, danger: int, main_line: bool) -> int:
+def late_move_reduction(
+    s: State, rank: int, depth: int, alpha: int, danger: int, on_pv: bool
+) -> int:
     """How much less depth a later move gets at first: more, the less the network likes it."""
-    lateness = s.logarithms[rank + 1] * s.logarithms[min(2 + depth // PLY, MOMENTS - 1)]
+    lateness = s.logarithms[rank + 1] * s.logarithms[min(2 + depth // PLY, LOGARITHMS - 1)]
     reduction = s.reduce_base + s.reduce_by_rank * lateness // NAT**2
     reduction += s.reduce_by_gap * s.gap[s.count] // NAT
     reduction += s.reduce_when_behind * max(-200, min(alpha - s.estimates[s.count], 400)) // 100
     if danger == FACING_OPEN_FOUR:
         reduction += s.reduce_in_parry
-    if main_line:
+    if on_pv:
         reduction -= s.spare_main_line
     return int(max(reduction, 0))
 
 
 @helper
-def has_tried_enough(s: State, rank: int, depth: int, reduction: int, best: int) -> bool:
+def move_count_prunes(s: State, rank: int, depth: int, reduction: int, best: int) -> bool:
+    """Move count pruning: enough moves were tried, and the rest are left out."""
     if s.count == s.root:
         return False
     if best < -DECIDED:

@@ -9,31 +9,32 @@ from core.games.omok.engine.layout import (
     DECIDED,
     FACING_OPEN_FOUR,
     INT,
-    NAT,
     NOWHERE,
     PLY,
     STATE,
     WIN,
     State,
 )
-from core.games.omok.engine.network import evaluate, update_pool
-from core.games.omok.engine.ordering import list_moves, next_move, remember_outcome
+from core.games.omok.engine.network import evaluate, update_accumulator
+from core.games.omok.engine.ordering import list_moves, next_move, update_history
 from core.games.omok.engine.pruning import (
-    has_tried_enough,
-    is_far_ahead,
-    is_far_behind,
-    reduction_of,
-    step_of,
+    depth_used_by,
+    futility_prunes,
+    late_move_reduction,
+    move_count_prunes,
+    razoring_prunes,
 )
-from core.games.omok.engine.table import (
-    AT_LEAST,
-    answers,
-    entry_for,
+from core.games.omok.engine.threats import MUST_BLOCK, UNSETTLED, danger_of, settle, vcf
+from core.games.omok.engine.transpositions import (
+    LOWER_BOUND,
+    Entry,
+    cuts_off,
     is_usable,
     knows_better,
+    probe,
     record,
+    slot_address,
 )
-from core.games.omok.engine.threats import MUST_BLOCK, UNSETTLED, danger_of, settle, win_by_fours
 from core.games.omok.engine.vectors import prefetch
 from core.workers.jit import STOP_FLAG, StopFlag, helper, is_stopped, kernel
 
@@ -42,69 +43,74 @@ _GO_ON = WIN + 1
 
 @helper
 def _without_moving(s: State, depth: int, alpha: int, beta: int) -> int:
-    """A score from the table, the network or a run of fours, if one will do. Else _GO_ON."""
+    """A score that needs no search of the position's moves, or else _GO_ON."""
     now = int(s.count)
-    # `settle` has seen every win in one, and every loss in two.
+    # Mate distance pruning: `settle` has seen every win in one, and every loss in two.
     if alpha >= WIN - (now + 3):
         return alpha
     if beta <= now + 4 - WIN:
         return beta
-    off_main_line = beta - alpha == 1 and now > s.root
+    off_pv = beta - alpha == 1 and now > s.root
     if now > s.root:
-        update_pool(s)
-    entry = entry_for(s, s.key)
+        update_accumulator(s)
+
+    # Transposition table cutoff.
+    entry = probe(s)
     known = is_usable(s, entry)
-    if known and off_main_line and answers(entry, depth, alpha, beta):
-        return int(entry.score)
+    if known and off_pv and cuts_off(entry, depth, alpha, beta):
+        return entry.score
+
+    # Static evaluation, standing pat, and futility pruning.
     estimate = evaluate(s)
     if known and knows_better(entry, estimate):
         estimate += (entry.score - estimate) * min(s.table_trust, 100) // 100
     s.estimates[now] = estimate
     if depth <= 0 and estimate >= beta > -DECIDED:
         return estimate
-    if off_main_line and is_far_ahead(s, estimate, depth, beta, danger_of(s)):
+    if off_pv and futility_prunes(s, estimate, depth, beta, danger_of(s)):
         return (estimate + beta) // 2
+
+    # VCF, which serves as the quiescence search.
     if not known or depth <= 0:
         budget = s.fours_budget * (1 + max(depth, 0) // PLY)
-        win = win_by_fours(s, NOWHERE, s.nodes + budget)
+        win = vcf(s, NOWHERE, s.nodes + budget)
         if win:
             s.doubt[now] = 0
             record(s, depth, win, win - 1, win, int(s.best[now]))
             if win >= beta or depth <= 0:
                 return win
-    if depth <= 0 or (off_main_line and is_far_behind(s, estimate, depth, alpha)):
+
+    # The horizon, and razoring.
+    if depth <= 0 or (off_pv and razoring_prunes(s, estimate, depth, alpha)):
         return estimate
     return _GO_ON
 
 
 @helper
-def _bar_for_rivals(s: State, depth: int) -> int:
-    """If no other move reaches this score, the table's move deserves a deeper look."""
-    entry = entry_for(s, s.key)
-    if depth < s.singular_depth or s.count == s.root or entry.key != s.key:
+def _singular_beta(s: State, entry: Entry, depth: int) -> int:
+    """If no other move reaches this score, the entry's move deserves a deeper look."""
+    if depth < s.singular_depth or s.count == s.root or not entry.bound & LOWER_BOUND:
         return _GO_ON
-    if not entry.bound & AT_LEAST or entry.depth < depth - 3 * PLY or abs(entry.score) > DECIDED:
+    if entry.depth < depth - 3 * PLY or abs(entry.score) > DECIDED:
         return _GO_ON
     return int(entry.score - s.singular_margin)
 
 
 @helper
-def _recall(s: State) -> tuple[int, int]:
-    """The move to try first, if any is known, and the doubt that goes with it."""
-    entry = entry_for(s, s.key)
-    move, doubt = (int(entry.move), int(entry.doubt)) if entry.key == s.key else (NOWHERE, NAT)
-    return int(s.best[s.count]) if s.count == s.root and s.best[s.count] else move, doubt
+def _hash_move(s: State, entry: Entry) -> int:
+    """The move to try first: at the root, the best of the iteration before."""
+    return int(s.best[s.count]) if s.count == s.root and s.best[s.count] else entry.move
 
 
 @kernel(INT(STATE, STOP_FLAG, INT, INT, INT, INT), _nrt=False)
 def search(s: State, stop: StopFlag, depth: int, alpha: int, beta: int, skip: int) -> int:
     """The score for the player to move, leaving out the move `skip`. Void if `aborted`."""
     now = int(s.count)
-    prefetch(entry_for(s, s.key))
+    prefetch(slot_address(s))
     score = settle(s)
-    if score == MUST_BLOCK:
+    if score == MUST_BLOCK:  # A forced reply uses up no depth.
         if now > s.root:
-            update_pool(s)
+            update_accumulator(s)
         place(s, s.best[now])
         score = -search(s, stop, depth, -beta, -alpha, NOWHERE)
         lift(s)
@@ -118,31 +124,34 @@ def search(s: State, stop: StopFlag, depth: int, alpha: int, beta: int, skip: in
     if score != _GO_ON:
         return score
 
-    first, doubt = (NOWHERE, NOWHERE) if skip else _recall(s)
-    bar, bonus = _bar_for_rivals(s, depth), 0
-    if first and bar != _GO_ON:
-        if search(s, stop, depth // 2, bar - 1, bar, first) < bar:
-            bonus = s.singular_bonus
-        elif bar >= beta > -DECIDED:
-            return bar
+    # Singular extension, and multi-cut.
+    entry = probe(s)
+    first = NOWHERE if skip else _hash_move(s, entry)
+    singular_beta, extension = _singular_beta(s, entry, depth), 0
+    if first and singular_beta != _GO_ON:
+        if search(s, stop, depth // 2, singular_beta - 1, singular_beta, first) < singular_beta:
+            extension = s.singular_bonus
+        elif singular_beta >= beta > -DECIDED:
+            return singular_beta
 
-    danger, main_line, floor = danger_of(s), beta - alpha > 1, alpha
+    danger, on_pv, floor = danger_of(s), beta - alpha > 1, alpha
     best, best_move, rank = now + 4 - WIN, NOWHERE, 0
-    # Listing is the dearest step, and the remembered move often makes it needless.
-    s.doubt[now] = doubt
+    # Staged move generation: listing is the dearest step, and the hash move often saves it.
+    s.doubt[now] = entry.doubt
     if not first:
         list_moves(s)
     cell = first or next_move(s, skip)
     while cell:
-        reduction = reduction_of(s, rank, depth, alpha, danger, main_line) if rank else 0
-        if rank and has_tried_enough(s, rank, depth, reduction, best):
+        reduction = late_move_reduction(s, rank, depth, alpha, danger, on_pv) if rank else 0
+        if rank and move_count_prunes(s, rank, depth, reduction, best):
             break
-        rest = depth - step_of(s, cell, danger, 0 if rank else bonus)
+        rest = depth - depth_used_by(s, cell, danger, 0 if rank else extension)
         place(s, cell)
+        # A reduced search, a null window, the full window: each only if the last beat alpha.
         score = alpha + 1
         if reduction and rest > 0:
             score = -search(s, stop, rest - reduction, -alpha - 1, -alpha, NOWHERE)
-        if score > alpha and rank and main_line:
+        if score > alpha and rank and on_pv:
             score = -search(s, stop, rest, -alpha - 1, -alpha, NOWHERE)
         if score > alpha:
             score = -search(s, stop, rest, -beta, -alpha, NOWHERE)
@@ -151,7 +160,7 @@ def search(s: State, stop: StopFlag, depth: int, alpha: int, beta: int, skip: in
             return 0
         rank += 1
         best = max(best, score)
-        remember_outcome(s, cell, depth, score >= beta)
+        update_history(s, cell, depth, score >= beta)
         if score > alpha:
             alpha = score
             best_move = s.best[now] = cell
@@ -165,3 +174,8 @@ def search(s: State, stop: StopFlag, depth: int, alpha: int, beta: int, skip: in
     if not skip:
         record(s, depth, best, floor, beta, best_move)
     return best
+
+
+@kernel(INT(STATE))
+def stored_move(s: State) -> int:
+    return probe(s).move

@@ -7,14 +7,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.games.omok.engine.board import lift, place
+from core.games.omok.engine.board import lift, pass_turn, place, undo_pass
 from core.games.omok.engine.endgame import play_out
 from core.games.omok.engine.layout import DECIDED, FIVE, FLAG_BITS, NOWHERE, PLY, WIN
-from core.games.omok.engine.network import evaluate, update_pool
+from core.games.omok.engine.network import evaluate, update_accumulator
 from core.games.omok.engine.ordering import list_moves, next_move
-from core.games.omok.engine.search import search
+from core.games.omok.engine.search import search, stored_move
 from core.games.omok.engine.setup import new_state
 from core.games.omok.engine.threats import MUST_BLOCK, UNSETTLED, settle
+from core.games.omok.engine.transpositions import empty_slots
 from core.games.omok.engine.weights import Weights, install
 from core.workers.jit import StopFlag
 
@@ -32,7 +33,7 @@ class Result(NamedTuple):
 
 
 class Searcher:
-    """One board with its table. Moves are cells, as `setup.cell_of` numbers them."""
+    """One board with its transposition table. Moves are cells, as `setup.cell_of` numbers them."""
 
     def __init__(self, size: int, rule: str, weights: Weights) -> None:
         self.size, self.rule = size, rule
@@ -47,10 +48,10 @@ class Searcher:
         return int(self.state["nodes"])
 
     def forget(self, entries: int) -> None:
-        """Start afresh, with a table of so many entries: a power of two."""
+        """Start afresh, with a transposition table of so many entries: a power of two."""
         s = self.state
-        self.entries, s["table_mask"] = entries, entries - 1
-        s["table"][:entries].view(np.uint8).fill(0)
+        self.slots = empty_slots(entries)
+        s["slots"], s["slot_mask"] = self.slots.ctypes.data, entries - 1
         s["history"] = s["killers"] = s["counters"] = 0
 
     def stir(self, rng: Random) -> None:
@@ -59,8 +60,12 @@ class Searcher:
         self.state["history"] = noise.reshape(2, -1)
 
     def play(self, cell: int) -> None:
-        place(self.state, cell)
-        update_pool(self.state)
+        """NOWHERE is a pass."""
+        if cell:
+            place(self.state, cell)
+            update_accumulator(self.state)
+        else:
+            pass_turn(self.state)
         self.cells.append(int(cell))
 
     def play_with_blocks(self, cell: int) -> int:
@@ -72,8 +77,10 @@ class Searcher:
         return len(self.cells) - start
 
     def undo(self) -> None:
-        lift(self.state)
-        self.cells.pop()
+        if self.cells.pop():
+            lift(self.state)
+        else:
+            undo_pass(self.state)
 
     def go_to(self, cells: Sequence[int]) -> None:
         while self.cells != list(cells[: len(self.cells)]):
@@ -96,12 +103,11 @@ class Searcher:
         list_moves(self.state)
         return list(islice(iter(lambda: next_move(self.state, NOWHERE), NOWHERE), count))
 
-    def remembered_move(self) -> int:
+    def hash_move(self) -> int:
         s = self.state
         if (verdict := settle(s)) != UNSETTLED:
             return int(s["best"][len(self.cells)]) if verdict >= MUST_BLOCK else NOWHERE
-        entry = s["table"][s["key"] & s["table_mask"]]
-        return int(entry["move"]) if entry["key"] == s["key"] else NOWHERE
+        return stored_move(s)
 
     def deepen(
         self, nodes: int, max_depth: int = MAX_DEPTH, report: Callable[[int], None] | None = None
@@ -113,7 +119,7 @@ class Searcher:
             return Result(self._best(), score, 1)
         score = evaluate(self.state)
         for depth in range(1, max_depth + 1):
-            score, finished = self._search_around(score, depth)
+            score, finished = self._aspiration_search(score, depth)
             if not finished:
                 break
             reached = depth
@@ -149,7 +155,7 @@ class Searcher:
         """The exact result of a nearly full board, if `nodes` are enough."""
         self._begin(nodes, strict=True)
         score = play_out(self.state, self.stop, -WIN, WIN)
-        empty = self.size**2 - len(self.cells)
+        empty = int(self.state["full_at"]) - len(self.cells)
         return None if self.state["aborted"] else Result(self._best(), score, empty)
 
     def _begin(self, nodes: int, strict: bool) -> None:
@@ -161,8 +167,8 @@ class Searcher:
     def _best(self) -> int:
         return int(self.state["best"][len(self.cells)])
 
-    def _search_around(self, guess: int, depth: int) -> tuple[int, bool]:
-        """Search in a narrow window, widened as needed. Also says whether that was finished."""
+    def _aspiration_search(self, guess: int, depth: int) -> tuple[int, bool]:
+        """Search in a narrow window around `guess`, widened as needed. Says if it finished."""
         width = _WINDOW if depth >= _WINDOW_FROM_DEPTH and abs(guess) < DECIDED else 2 * WIN
         ceiling = WIN if guess > DECIDED else DECIDED + 1  # The first win found will do.
         alpha, beta = max(guess - width, -WIN), min(guess + width, ceiling)

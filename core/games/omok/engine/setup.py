@@ -14,9 +14,11 @@ from core.games.omok.engine.layout import (
     EMPTY,
     EVEN_ODDS,
     LAYOUT,
+    LOGARITHMS,
     MOMENTS,
     NAT,
     NO_BANS,
+    NOWHERE,
     ODDS_STEPS,
     ORIGIN,
     RELATIONS,
@@ -29,7 +31,8 @@ from core.games.omok.engine.layout import (
 from core.games.omok.engine.patterns import patterns_for
 from core.games.omok.engine.threats import IN_LINE
 from core.games.omok.engine.vectors import BLOCK
-from core.games.omok.shapes import DIRECTIONS, RULE_SETS, Ban, Law
+from core.games.omok.rules import Board
+from core.games.omok.shapes import DIRECTIONS, RULE_SETS, Ban, Law, Stone
 from core.model.grid import Point
 
 _RAYS = [(sign * down, sign * across) for down, across in DIRECTIONS for sign in (1, -1)]
@@ -45,17 +48,38 @@ def point_of(cell: int, size: int) -> Point:
     return Point(row + 1, col + 1)
 
 
+def turns_of(board: Board) -> list[int]:
+    """Cells that lead to `board`, Black's first. NOWHERE is a pass, where a side is short."""
+    black, white = (
+        [cell_of(point, board.rules.size) for point, stone in board.stones.items() if stone is side]
+        for side in Stone
+    )
+    black_moved_last = board.color is Stone.WHITE
+    turns = max(2 * len(black) - 1, 2 * len(white), 0)
+    if (turns % 2 == 1) != black_moved_last:
+        turns += 1
+    cells = [int(NOWHERE)] * turns
+    # The passes come first, since the policy goes by where the latest stones are.
+    for side, stones in enumerate((black, white)):
+        own_turns = range(side, turns, 2)
+        for turn, cell in zip(reversed(own_turns), reversed(stones), strict=False):
+            cells[turn] = cell
+    return cells
+
+
 def new_state(size: int, rule: str) -> State:
     s = blank(LAYOUT)
     patterns = patterns_for(rule)
     s["ray_after"] = patterns.ray_after
-    s["line_of"] = patterns.line_of
+    s["pattern_of"] = patterns.pattern_of
     s["flags_of"] = patterns.flags_of
     s["shapes_of"][: len(patterns.shapes_of)] = patterns.shapes_of
     s["bans"] = [_bans(law) for law in RULE_SETS[rule]]
-    s["stone_keys"] = np.frombuffer(Random(0).randbytes(2 * CELLS * 8), "<i8").reshape(2, CELLS)
-    s["key"] = s["stone_keys"][0, 0]  # Not 0, which is the key of an unused entry.
-    s["logarithms"][1:] = [round(NAT * math.log(n)) for n in range(1, MOMENTS)]
+    rng = Random(0)
+    s["zobrist_keys"] = np.frombuffer(rng.randbytes(2 * CELLS * 8), "<i8").reshape(2, CELLS)
+    s["pass_keys"] = np.frombuffer(rng.randbytes(MOMENTS * 8), "<i8")
+    s["key"] = s["zobrist_keys"][0, 0]  # Not 0, which is the key of an unused entry.
+    s["logarithms"][1:] = [round(NAT * math.log(n)) for n in range(1, LOGARITHMS)]
     s["odds"] = [round(EVEN_ODDS * math.exp(-gap / NAT)) for gap in range(ODDS_STEPS)]
     _lay_out_relations(s)
     _lay_out_board(s, size, patterns.open_rays)
@@ -81,7 +105,7 @@ def _lay_out_relations(s: State) -> None:
 def _lay_out_board(s: State, size: int, open_rays: list[int]) -> None:
     rows, cols = np.divmod(np.arange(size * size), size)
     cells = ORIGIN + rows * (size + 1) + cols
-    s["area"] = size * size
+    s["full_at"] = size * size
     s["end_block"] = cells[-1] // BLOCK + 1
     s["steps"] = [down * (size + 1) + across for down, across in _RAYS]
     s["stones"] = WALL
@@ -90,7 +114,7 @@ def _lay_out_board(s: State, size: int, open_rays: list[int]) -> None:
     for ray, (down, across) in enumerate(_RAYS):
         room = np.minimum(_room(rows, down, size), _room(cols, across, size))
         s["rays"][cells, ray] = np.array(open_rays)[room]
-    s["lines"] = s["line_of"][s["rays"][:, 0::2], s["rays"][:, 1::2]]
+    s["patterns"] = s["pattern_of"][s["rays"][:, 0::2], s["rays"][:, 1::2]]
 
 
 def _room(places: NDArray[Any], heading: int, size: int) -> NDArray[Any]:

@@ -1,4 +1,4 @@
-"""What threats alone decide: immediate wins, forced blocks, and wins by continuous fours.
+"""What fours decide: immediate wins, forced blocks, and VCF (victory by continuous fours).
 
 Every win or loss reported here is certain. A win that isn't reported may still exist. Where a
 player could run out of allowed moves before a threat comes home, the search has to play it out.
@@ -6,8 +6,8 @@ player could run out of allowed moves before a threat comes home, the search has
 
 import numpy as np
 
-from core.games.omok.engine.bans import has_refuge, is_blocked, is_forbidden
 from core.games.omok.engine.board import lift, next_with, own, place, theirs
+from core.games.omok.engine.forbidden import has_refuge, is_blocked, is_forbidden
 from core.games.omok.engine.layout import (
     CALM,
     DECIDED,
@@ -22,6 +22,7 @@ from core.games.omok.engine.layout import (
     FOUR_AND_MORE,
     FOUR_THREE,
     INT,
+    MAYBE_FORBIDDEN,
     NOWHERE,
     OPEN_FOUR,
     RAYS,
@@ -30,7 +31,6 @@ from core.games.omok.engine.layout import (
     SHAPE_MASK,
     SPOT_CENTER,
     STATE,
-    SUSPECT,
     WHITE_SHAPES,
     WIN,
     State,
@@ -62,11 +62,11 @@ def settle(s: State) -> int:
         s.best[now] = next_with(s, OPEN_FOUR * mine, start)
         return WIN - (now + 3)
     # Blocking one of two fours can turn a forbidden point into a four that may be played.
-    unanswerable = present & DOUBLE_THREE * mine and not present & (FOUR | SUSPECT) * others
+    unanswerable = present & DOUBLE_THREE * mine and not present & (FOUR | MAYBE_FORBIDDEN) * others
     if unanswerable and has_refuge(s, ~now & 1):
         s.best[now] = next_with(s, DOUBLE_THREE * mine, start)
         return WIN - (now + 5)
-    return 0 if now == s.area else UNSETTLED
+    return 0 if now == s.full_at else UNSETTLED
 
 
 @helper
@@ -91,7 +91,7 @@ def _next_four(s: State, after: int, last: int) -> int:
 
 
 @kernel(INT(STATE, INT, INT))
-def win_by_fours(s: State, last: int, node_limit: int) -> int:
+def vcf(s: State, last: int, node_limit: int) -> int:
     """The score of a win by one four after another, with its first move in `best`; or 0."""
     now, verdict = s.count, settle(s)
     if verdict == UNSETTLED:
@@ -106,7 +106,7 @@ def win_by_fours(s: State, last: int, node_limit: int) -> int:
             score = -settle(s)
             if score == -MUST_BLOCK:
                 place(s, s.best[now + 1])
-                score = win_by_fours(s, cell, node_limit)
+                score = vcf(s, cell, node_limit)
                 lift(s)
             lift(s)
             if score > DECIDED:
@@ -130,7 +130,7 @@ def danger_of(s: State) -> int:
 def _count_parries_of(s: State, target: int, threat: int) -> None:
     """Add one to each cell where the mover's stone would take `threat` away from `target`."""
     color, other = s.count & 1, ~s.count & 1
-    shapes = s.shapes[target] >> WHITE_SHAPES * other & SHAPE_MASK
+    shapes = (s.shapes[target] >> WHITE_SHAPES * other) & SHAPE_MASK
     s.parries[target] += 1
     for ray in range(RAYS):
         shift = SHAPE_BITS * (ray >> 1)
@@ -140,9 +140,9 @@ def _count_parries_of(s: State, target: int, threat: int) -> None:
         for distance in range(REACH - 1):
             cell = target + s.steps[ray] * (distance + 1)
             blocked = s.ray_after[color, distance, s.rays[target, ray]]
-            line = s.line_of[blocked, s.rays[target, ray ^ 1]]
-            shape = s.shapes_of[line] >> WHITE_SHAPES * other & 7
-            if s.stones[cell] == EMPTY and not s.flags_of[other, rest | shape << shift] & threat:
+            pattern = s.pattern_of[blocked, s.rays[target, ray ^ 1]]
+            shape = (s.shapes_of[pattern] >> WHITE_SHAPES * other) & 7
+            if s.stones[cell] == EMPTY and not s.flags_of[other, rest | (shape << shift)] & threat:
                 s.parries[cell] += 1
 
 

@@ -204,14 +204,14 @@ def lowest_bit(_: Any, word: Any) -> Any:
 
 
 @_builtin
-def prefetch(_: Any, record: Any) -> Any:
-    """Start fetching a record from memory, to be read a little later."""
+def prefetch(_: Any, address: Any) -> Any:
+    """Start fetching from an address in memory, to be read a little later."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _INT32, _INT32, _INT32])
         fetch = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        address = builder.bitcast(arguments[0], cgutils.voidptr_t)
+        pointer = builder.inttoptr(arguments[0], cgutils.voidptr_t)
         for_reading, keep_close, is_data = _INT32(0), _INT32(3), _INT32(1)
-        builder.call(fetch, [address, for_reading, keep_close, is_data])
+        builder.call(fetch, [pointer, for_reading, keep_close, is_data])
 
-    return types.void(record), generate
+    return types.void(address), generate

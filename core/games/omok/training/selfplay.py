@@ -60,7 +60,7 @@ def play_game(black: Searcher, white: Searcher, opening: list[int], nodes: int) 
         mover.go_to(cells)
         verdict = settle(mover.state)
         if verdict == MUST_BLOCK:
-            cells.append(mover.remembered_move())
+            cells.append(mover.hash_move())
             continue
         if verdict == UNSETTLED:
             result = searches[len(cells)] = mover.deepen(nodes)

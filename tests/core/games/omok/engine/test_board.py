@@ -2,6 +2,7 @@
 
 from itertools import product
 from random import Random
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -10,9 +11,9 @@ from hypothesis import strategies as st
 
 from core.games.omok.engine import layout, patterns
 from core.games.omok.engine.analysis import searcher_at
-from core.games.omok.engine.bans import _breaks_ban
+from core.games.omok.engine.forbidden import _is_foul
 from core.games.omok.engine.setup import cell_of
-from core.games.omok.rules import Board
+from core.games.omok.rules import Board, Omok
 from core.games.omok.shapes import RULE_SETS, Stone
 from core.workers.thinking import Control
 from tests.core.games.omok.diagrams import crowded
@@ -35,7 +36,7 @@ def test_fives_and_forbidden_points_agree_with_the_rules(rule):
             for point in set(board.rules.points()) - set(board.placed):
                 flags = flags_at(searcher, board, point)
                 assert bool(flags & layout.FIVE) == (point in winning)
-                banned = flags & layout.SUSPECT and _breaks_ban(
+                banned = flags & layout.MAYBE_FORBIDDEN and _is_foul(
                     searcher.state, cell_of(point, size)
                 )
                 assert bool(banned) == (point in board.forbidden)
@@ -55,7 +56,7 @@ def test_a_four_is_flagged_exactly_where_a_stone_threatens_five(rule):
                 ways = len(fives(Board(board.rules, (*board.placed, point)), board.color))
                 flags = flags_at(searcher, board, point)
                 assert bool(flags & layout.FOUR) == (ways > 0)
-                if not flags & layout.SUSPECT:
+                if not flags & layout.MAYBE_FORBIDDEN:
                     assert bool(flags & layout.OPEN_FOUR) == (ways > 1)
                 seen.add(min(ways, 2))
     assert seen == {0, 1, 2}
@@ -77,7 +78,7 @@ def test_a_refuge_outlasts_any_enemy_stones_and_one_own(law):
                 )
     assert empty_lines > 100
     for one_shape in set(range(8)) - {patterns.FOUL}:
-        assert not patterns._flags((0, 0, 0, one_shape), law) & layout.SUSPECT
+        assert not patterns._flags((0, 0, 0, one_shape), law) & layout.MAYBE_FORBIDDEN
     for shapes in product(range(8), repeat=4):
         assert bool(patterns._flags(shapes, law) & layout.NEAR) == any(shapes)
 
@@ -85,7 +86,7 @@ def test_a_refuge_outlasts_any_enemy_stones_and_one_own(law):
 @given(st.sampled_from(list(RULE_SETS)), st.integers(7, 20), st.randoms(use_true_random=False))
 def test_lifting_stones_restores_everything(rule, size, rng):
     board = crowded(Random(rng.random()), rule, size, 6)
-    fields = ("flags", "stones", "rays", "lines", "shapes", "key", "count")
+    fields = ("flags", "stones", "rays", "patterns", "shapes", "key", "count")
     with searcher_at(board, Control(), 1) as searcher:
         before = {name: np.copy(searcher.state[name]) for name in fields}
         empty = [cell_of(p, size) for p in board.rules.points() if p not in board.stones]
@@ -94,3 +95,22 @@ def test_lifting_stones_restores_everything(rule, size, rng):
         searcher.go_to(searcher.cells[: len(board.placed)])
         for name in fields:
             assert np.array_equal(searcher.state[name], before[name]), name
+
+
+@given(st.integers(0, 9), st.integers(0, 9), st.sampled_from(Stone), st.randoms())
+def test_any_stones_and_either_side_to_move_can_be_set_up(blacks, whites, color, rng):
+    rules = Omok(9, "renju")
+    points = rng.sample(rules.points(), blacks + whites)
+    stones = dict(zip(points, [Stone.BLACK] * blacks + [Stone.WHITE] * whites, strict=True))
+    board = SimpleNamespace(rules=rules, stones=stones, color=color)
+    with searcher_at(board, Control(), 1) as searcher:
+        s = searcher.state
+        assert s["count"] % 2 == color
+        assert s["full_at"] - s["count"] == 81 - len(stones)
+        for point in rules.points():
+            assert s["stones"][cell_of(point, 9)] == stones.get(point, layout.EMPTY)
+        key = s["key"]
+        searcher.play(layout.NOWHERE)
+        assert s["key"] != key
+        searcher.undo()
+        assert s["key"] == key

@@ -1,4 +1,4 @@
-"""Forbidden points, checked stone by stone. Only cells flagged SUSPECT come this far.
+"""Forbidden points, checked stone by stone. Only cells flagged MAYBE_FORBIDDEN come this far.
 
 Every color that has bans needs exactly five to win. A player with only forbidden points has a draw.
 """
@@ -11,11 +11,11 @@ from core.games.omok.engine.layout import (
     EMPTY,
     FLAG_BITS,
     INT,
+    MAYBE_FORBIDDEN,
     NEAR,
     ORIGIN,
     RAYS,
     STATE,
-    SUSPECT,
     State,
 )
 from core.games.omok.engine.vectors import BLOCK
@@ -43,7 +43,8 @@ def _ways_to_five(s: State, cell: int, step: int) -> int:
     """How many ends of the row through the stone on `cell` would make five."""
     ways = 0
     for end in (_past_row(s, cell, step), _past_row(s, cell, -step)):
-        ways += s.stones[end] == EMPTY and _row_length(s, end, step) == 5
+        if s.stones[end] == EMPTY and _row_length(s, end, step) == 5:
+            ways += 1
     return ways
 
 
@@ -51,7 +52,8 @@ def _ways_to_five(s: State, cell: int, step: int) -> int:
 def _makes_five(s: State, cell: int) -> bool:
     fives = 0
     for ray in range(0, RAYS, 2):
-        fives += _row_length(s, cell, s.steps[ray]) == 5
+        if _row_length(s, cell, s.steps[ray]) == 5:
+            fives += 1
     return fives > 0
 
 
@@ -66,17 +68,18 @@ def _opens_four(s: State, cell: int, step: int) -> bool:
 
 
 @kernel(numba.boolean(STATE, INT))
-def _breaks_ban(s: State, cell: int) -> bool:
+def _is_foul(s: State, cell: int) -> bool:
     """For a move that doesn't make five."""
     s.stones[cell] = s.count & 1
     overlines = fours = threes = 0
     for ray in range(0, RAYS, 2):
         step = s.steps[ray]
         length, ways = _row_length(s, cell, step), _ways_to_five(s, cell, step)
-        overlines += length > 5
+        if length > 5:
+            overlines += 1
         fours += min(ways, 1) if length == 4 else ways
         for end in (_past_row(s, cell, step), _past_row(s, cell, -step)):
-            if _opens_four(s, end, step) and not _breaks_ban(s, end):
+            if _opens_four(s, end, step) and not _is_foul(s, end):
                 threes += 1
                 break
     s.stones[cell] = EMPTY
@@ -86,7 +89,7 @@ def _breaks_ban(s: State, cell: int) -> bool:
 @helper
 def is_forbidden(s: State, cell: int) -> bool:
     """Whether the player to move may not take the empty `cell`."""
-    return s.flags[cell] & SUSPECT * own(s) != 0 and _breaks_ban(s, cell)
+    return s.flags[cell] & MAYBE_FORBIDDEN * own(s) != 0 and _is_foul(s, cell)
 
 
 @helper
@@ -109,7 +112,8 @@ def has_refuge(s: State, color: int) -> bool:
         return True
     refuges = 0
     for cell in range(ORIGIN, s.end_block * BLOCK):
-        refuges += s.stones[cell] == EMPTY and not s.flags[cell] >> FLAG_BITS * color & NEAR
-        if refuges == _REFUGES:
-            return True
+        if s.stones[cell] == EMPTY and not (s.flags[cell] >> FLAG_BITS * color) & NEAR:
+            refuges += 1
+            if refuges == _REFUGES:
+                return True
     return False

@@ -1,0 +1,126 @@
+"""The transposition table, which all the threads of a search share without locks.
+
+A slot is two words: an entry's packed fields, and those XORed with its position's whole Zobrist
+key. If two threads write a slot at once, its words no longer match any key, and it reads as empty.
+So a mix-up can't pass for a proof.
+"""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.extending import intrinsic
+from numpy.typing import NDArray
+
+from core.games.omok.engine.layout import DECIDED, NAT, NOWHERE, PLY, State
+from core.workers.jit import helper
+
+LOWER_BOUND, UPPER_BOUND = 1, 2
+EXACT = LOWER_BOUND | UPPER_BOUND
+_STRICT = 4
+_KEEP_IF_DEEPER_BY = 2 * PLY
+
+_WORD_BYTES = 8
+SLOT_BYTES = 2 * _WORD_BYTES
+_builtin: Callable[[Callable[..., Any]], Callable[..., Any]] = intrinsic
+
+
+class Entry(NamedTuple):
+    score: int
+    depth: int
+    move: int
+    bound: int
+    """0 if the position isn't in the table."""
+    doubt: int
+
+
+def empty_slots(count: int) -> NDArray[np.int64]:
+    """A state refers to these by their address, so whoever owns it must hold on to them."""
+    return np.zeros((count, SLOT_BYTES // _WORD_BYTES), np.int64)
+
+
+def _word_at(builder: Any, address: Any) -> Any:
+    return builder.inttoptr(address, ir.IntType(64).as_pointer())
+
+
+@_builtin
+def _read_word(_: Any, address: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.load_atomic(_word_at(builder, arguments[0]), "monotonic", _WORD_BYTES)
+
+    return types.int64(types.int64), generate
+
+
+@_builtin
+def _write_word(_: Any, address: Any, word: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        place = _word_at(builder, arguments[0])
+        builder.store_atomic(arguments[1], place, "monotonic", _WORD_BYTES)
+
+    return types.void(types.int64, types.int64), generate
+
+
+@helper
+def slot_address(s: State) -> int:
+    return int(s.slots + SLOT_BYTES * (s.key & s.slot_mask))
+
+
+@helper
+def _packed(entry: Entry) -> int:
+    low_half = (entry.move << 16) | (entry.bound << 8) | (entry.doubt & 0xFF)
+    return (entry.score << 48) | ((entry.depth & 0xFFFF) << 32) | low_half
+
+
+@helper
+def _unpacked(word: int) -> Entry:
+    depth = int(np.int64(np.int16(word >> 32)))
+    return Entry(word >> 48, depth, (word >> 16) & 0xFFFF, (word >> 8) & 0xFF, word & 0xFF)
+
+
+@helper
+def probe(s: State) -> Entry:
+    """What the table knows of the position on the board."""
+    word = _read_word(slot_address(s))
+    if _read_word(slot_address(s) + _WORD_BYTES) ^ word != s.key:
+        return Entry(0, 0, NOWHERE, 0, NAT)
+    return _unpacked(word)
+
+
+@helper
+def is_usable(s: State, entry: Entry) -> bool:
+    """A strict search takes no win or loss on the word of one that may have skipped moves."""
+    trusted = entry.bound & _STRICT or not s.strict or abs(entry.score) < DECIDED
+    return bool(entry.bound and trusted)
+
+
+@helper
+def cuts_off(entry: Entry, depth: int, alpha: int, beta: int) -> bool:
+    """Whether the entry's score lies outside the window, and can be relied on at this depth."""
+    if entry.score >= beta and entry.bound & LOWER_BOUND:
+        return entry.depth >= depth or entry.score > DECIDED
+    if entry.score <= alpha and entry.bound & UPPER_BOUND:
+        return entry.depth >= depth or entry.score < -DECIDED
+    return False
+
+
+@helper
+def knows_better(entry: Entry, estimate: int) -> bool:
+    """Whether a search, however shallow, has shown which way `estimate` is off."""
+    side = LOWER_BOUND if entry.score > estimate else UPPER_BOUND
+    return bool(entry.bound & side and abs(entry.score) < DECIDED)
+
+
+@helper
+def record(s: State, depth: int, score: int, alpha: int, beta: int, move: int) -> None:
+    old = probe(s)
+    bound = LOWER_BOUND if score >= beta else UPPER_BOUND if score <= alpha else EXACT
+    was_deeper = old.bound != 0 and old.depth > depth + _KEEP_IF_DEEPER_BY
+    if was_deeper and bound != EXACT and abs(score) < DECIDED:
+        return
+    if s.strict:
+        bound |= _STRICT
+    word = _packed(Entry(score, depth, move or old.move, bound, int(s.doubt[s.count])))
+    _write_word(slot_address(s), word)
+    _write_word(slot_address(s) + _WORD_BYTES, word ^ s.key)

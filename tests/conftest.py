@@ -8,9 +8,8 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from core.catalog import GAMES, package_of
+from core.catalog import GAMES
 from core.storage.store import Store
-from core.workers.compiled import is_compiled, load_engine
 from core.workers.pool import Pool
 
 ROOT = Path(__file__).parent.parent
@@ -32,10 +31,8 @@ settings.load_profile("quick")
 def pytest_sessionstart(session):
     """Compile once, side by side, before several processes each set about it."""
     if session.config.getoption("numprocesses"):
-        program = (
-            "import sys; from core.workers.compiled import load_engine; load_engine(sys.argv[1])"
-        )
-        commands = ([sys.executable, "-c", program, package_of(game)] for game in GAMES)
+        program = "import sys; from core.catalog import GAMES; GAMES[sys.argv[1]].engine.load()"
+        commands = ([sys.executable, "-c", program, game] for game in GAMES)
         for compiler in list(map(subprocess.Popen, commands)):
             compiler.wait()
 
@@ -59,9 +56,9 @@ def outside_data():
 @pytest.fixture(scope="session")
 def compiled():
     """All three engines are in the cache."""
-    for package in map(package_of, GAMES):
-        if not is_compiled(package):
-            load_engine(package)
+    for spec in GAMES.values():
+        if not spec.engine.is_compiled():
+            spec.engine.load()
 
 
 @pytest.fixture
@@ -73,6 +70,6 @@ async def pool(compiled):
 
 @pytest.fixture
 def store(home):
-    opened = Store()
+    opened = Store(GAMES)
     yield opened
     opened.close()

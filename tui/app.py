@@ -11,7 +11,7 @@ from textual.screen import Screen
 
 from core.model.game import Refusal
 from core.model.record import Record
-from core.storage.store import Entry, Slot
+from core.storage.store import Slot, StoredGame
 from tui.keys import Key
 from tui.preferences import Setup
 from tui.screens.page import Page
@@ -100,7 +100,7 @@ class ParlourApp(App[str]):
         setup = Setup(record.match.rules, record.seated_players)
         await self.session.adopt(self.session.preferences.remembering(setup))
 
-    async def resume(self, entry: Entry) -> None:
+    async def resume(self, entry: StoredGame) -> None:
         await self.play(*entry.open())
 
     async def play(

@@ -9,11 +9,12 @@ from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from core.catalog import GAMES
+from core.live.engines import Engines
 from core.model.game import Refusal
 from core.storage.database import StoreTrouble
 from core.storage.paths import settings_path
 from core.storage.store import HOME, Store
-from core.workers.engines import Engines
 from core.workers.pool import Pool
 from tui.crash import Crashed
 from tui.drawing.terminal import Terminal
@@ -41,7 +42,7 @@ def _keymap() -> tuple[Keymap, list[str]]:
 
 @asynccontextmanager
 async def local_session(*, ascii: bool = False) -> AsyncIterator[Session]:
-    store, pool = Store(), Pool(_WORKERS)
+    store, pool = Store(GAMES), Pool(_WORKERS)
     try:
         terminal = Terminal.detect(os.environ)
         keymap, warnings = _keymap()
@@ -50,7 +51,9 @@ async def local_session(*, ascii: bool = False) -> AsyncIterator[Session]:
             preferences = Preferences.from_json(store.note(HOME, TOPIC))
         warnings += filter(None, [store.database.news])
         terminal = replace(terminal, unicode=terminal.unicode and not ascii)
-        yield Session(store, Engines(pool, _WORKERS), terminal, preferences, keymap, HOME, warnings)
+        yield Session(
+            store, Engines(GAMES, pool, _WORKERS), terminal, preferences, keymap, HOME, warnings
+        )
     finally:
         await pool.close()
         store.close()

@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass, field, fields, replace
 from typing import Any, NamedTuple
 
-from core.catalog import GAMES, rules_for
+from core.catalog import GAMES
 from core.model.game import Refusal, Rules
 from core.model.players import Computer, Person, Player, parse_player
 from tui.drawing.terminal import Depth, Terminal
@@ -47,9 +47,9 @@ class Preferences:
         try:
             kept = self.setups[game]
             first, second = map(parse_player, kept["players"])
-            return Setup(rules_for(game, kept["options"]), (first, second))
+            return Setup(GAMES.rules_for(game, kept["options"]), (first, second))
         except (Refusal, LookupError, TypeError, ValueError, AttributeError):
-            return Setup(GAMES[game](), (Person(self.name), Computer()))
+            return Setup(GAMES[game].rules(), (Person(self.name), Computer()))
 
     def remembering(self, setup: Setup) -> "Preferences":
         kept = {"options": asdict(setup.rules), "players": list(map(str, setup.players))}

@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
+from core.live.engines import Engines
 from core.live.place import Place
 from core.live.seating import people_at, seat_programs
 from core.live.table import Table
@@ -11,7 +12,6 @@ from core.model.players import Person, seated
 from core.model.record import Record
 from core.storage.database import StoreTrouble
 from core.storage.store import HOME, Slot, Store
-from core.workers.engines import Engines
 from tui.drawing.terminal import Terminal
 from tui.keys import Keymap
 from tui.preferences import TOPIC, Preferences

@@ -14,7 +14,7 @@ from filelock import FileLock, Timeout
 from core.arena.plan import Fixture, Plan, Result
 from core.arena.scoreboard import Scoreboard
 from core.model.game import Refusal
-from core.model.record import Record
+from core.model.record import Record, options_json
 from core.model.text import listed
 
 FORMAT = 1
@@ -49,10 +49,9 @@ class Folder:
         settings = {
             "format": FORMAT,
             "players": [entrant.label for entrant in plan.entrants],
-            "size": plan.rules.size,
-            "rule": plan.rules.rule,
+            **options_json(plan.rules),
             "time": plan.seconds,
-            "openings": "random" if plan.random_openings else digest if plan.openings else None,
+            "openings": "random" if plan.random_opening else digest if plan.openings else None,
             "seed": plan.seed,
         }
         if not any(self._path.glob("games/*.json")):
@@ -93,7 +92,8 @@ class Folder:
             for rank, row in enumerate(rows, 1)
         )
         _write_csv(self._path / "standings.csv", header, table)
-        header = ["game", "black", "white", "winner", "reason", "moves", "record"]
+        seats = map(str.lower, self._plan.rules.seats)
+        header = ["game", *seats, "winner", "reason", "moves", "record"]
         games = (self._game_row(result) for _, result in sorted(scores.results.items()))
         _write_csv(self._path / "games.csv", header, games)
 

@@ -1,18 +1,19 @@
 """Who plays whom, from which opening: everything that is settled before the first game."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from random import Random
+from typing import Any
 
-from core.arena.openings import Opening, random_opening
-from core.bots.seating import agent_for, require_playable
-from core.games.omok.rules import Omok
-from core.model.game import BadOption, Refusal
+from core.bots.seating import agent_for
+from core.model.game import BadOption, Refusal, Rules
+from core.model.match import Opening
 from core.model.players import Bot, Brain, Computer, Person, parse_player
 from core.model.text import printable, quoted
+from core.spec import GameSpec
 
 MOST_PLAYERS = 200
 MOST_GAMES = 200_000
@@ -28,9 +29,9 @@ class Entrant:
 @dataclass(frozen=True)
 class Fixture:
     number: int
-    """From 1. An odd number and the next one share an opening, with the colors exchanged."""
+    """From 1. An odd number and the next one share an opening, with the seats exchanged."""
     seats: tuple[int, int]
-    """Black's and White's places among the entrants."""
+    """For each seat, a place among the entrants."""
     round: int
 
 
@@ -53,12 +54,13 @@ class Result:
 @dataclass(frozen=True)
 class Plan:
     entrants: tuple[Entrant, ...]
-    rules: Omok
+    spec: GameSpec[Any]
+    rules: Rules
     games: int
     """For each pair."""
     seconds: float
     openings: tuple[Opening, ...] = ()
-    random_openings: bool = False
+    random_opening: Callable[[Random], Opening] | None = None
     seed: int = 0
 
     def __post_init__(self) -> None:
@@ -67,13 +69,10 @@ class Plan:
             raise BadOption(f"An arena takes from 2 to {MOST_PLAYERS} players, not {found}.")
         if self.total > MOST_GAMES:
             raise BadOption(f"An arena plays at most {MOST_GAMES:,} games, not {self.total:,}.")
-        for entrant in self.entrants:
-            if not isinstance(entrant.player, Computer):
-                require_playable(entrant.player, self.rules)
 
     @cached_property
     def pairs(self) -> list[tuple[int, int]]:
-        """Ordered so that all players advance together, and have Black first equally often."""
+        """Ordered so that all players advance together, and move first equally often."""
         count = len(self.entrants)
         return [
             (place, place + gap) if gap % 2 else (place + gap, place)
@@ -95,24 +94,26 @@ class Plan:
                     yield Fixture(number + 1, (other, one), game // 2)
 
     def opening(self, fixture: Fixture) -> Opening:
-        if self.random_openings:
-            return random_opening(self.rules, Random(f"{self.seed} opening {fixture.round}"))
+        if self.random_opening:
+            return self.random_opening(Random(f"{self.seed} opening {fixture.round}"))
         return self.openings[fixture.round % len(self.openings)] if self.openings else ()
 
     def seed_of(self, fixture: Fixture) -> int:
         return Random(f"{self.seed} game {fixture.number}").getrandbits(31)
 
     def labels(self, fixture: Fixture) -> tuple[str, str]:
-        black, white = (self.entrants[place].label for place in fixture.seats)
-        return black, white
+        first, second = (self.entrants[place].label for place in fixture.seats)
+        return first, second
 
 
-def entrants_from(arguments: Iterable[str]) -> tuple[Entrant, ...]:
+def entrants_from(
+    arguments: Iterable[str], spec: GameSpec[Any], rules: Rules
+) -> tuple[Entrant, ...]:
     """Each argument is a PLAYER, or a folder that stands for the bots in it."""
-    return tuple(entrant for argument in arguments for entrant in _entrants(argument))
+    return tuple(entrant for argument in arguments for entrant in _entrants(argument, spec, rules))
 
 
-def _entrants(argument: str) -> list[Entrant]:
+def _entrants(argument: str, spec: GameSpec[Any], rules: Rules) -> list[Entrant]:
     is_folder = os.path.isdir  # Path.is_dir raises on a name that is too long.
     if is_folder(argument) and argument != "computer":
         return _bots_in(Path(argument))
@@ -127,7 +128,8 @@ def _entrants(argument: str) -> list[Entrant]:
     if isinstance(player, Bot) and is_folder(player.path):
         return _bots_in(player.path)
     if not isinstance(player, Computer):
-        agent_for(player, log=print)  # Starts nothing, but refuses a mistyped name now.
+        # Starts nothing, but refuses a mistyped name now.
+        agent_for(player, rules, spec.programs, log=print)
     return [Entrant(_label(argument), player)]
 
 

@@ -5,14 +5,12 @@ from collections import deque
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from functools import partial
 from random import Random
 from typing import Any
 
 from core.arena.plan import Fixture, Plan
-from core.bots.evidence import checked, forfeit
 from core.bots.seating import agent_for
-from core.catalog import package_of
-from core.games.omok.rules import Board, Omok
 from core.model.agents import Agent, Forfeit
 from core.model.game import Outcome, Position, Refusal
 from core.model.match import Match
@@ -20,11 +18,9 @@ from core.model.players import Brain, Computer
 from core.model.record import Record, new_id
 from core.workers.pool import EngineFailure, Pool
 from core.workers.thinking import Limit
-from core.workers.worker import Job
 
 _LOG_LINES = 2000
 _IDLE_ENGINES = 2
-_PACKAGE = package_of(Omok.name)
 
 
 @dataclass
@@ -38,24 +34,27 @@ class Game:
 class _Computer:
     """Always the real engine: a rating must not be the stand-in's."""
 
-    def __init__(self, player: Computer, seconds: float, seed: int, worker: Pool) -> None:
+    def __init__(self, player: Computer, plan: Plan, seed: int, worker: Pool) -> None:
+        self._spec = plan.spec
         self._player = player
         self._worker = worker
         self._rng = Random(seed)
         self._limit = (
             Limit(player.level, nodes=player.nodes, repeatable=True)
             if player.nodes
-            else Limit(player.level, seconds)
+            else Limit(player.level, plan.seconds)
         )
 
     async def choose(self, position: Position[Any]) -> str:
-        assert isinstance(position, Board)
-        job = Job(f"{_PACKAGE}.engine", "think", (position, self._limit, self._rng.getrandbits(31)))
+        spec, name = self._spec, str(self._player)
+        job = partial(spec.think, position, self._limit, self._rng.getrandbits(31))
+        assert spec.programs
+        interface = spec.programs().bots
         try:
-            decision = await self._worker.run(job, engine=_PACKAGE)
+            decision = await self._worker.run(job, engine=spec.engine)
         except EngineFailure as failure:
-            raise forfeit("crash", f"{self._player} crashed", position, str(failure)) from failure
-        return checked(str(self._player), decision.move, position)
+            raise interface.forfeit("crash", f"{name} crashed", position, str(failure)) from failure
+        return interface.checked(name, decision.move, position)
 
     async def close(self) -> None:
         """The worker stays for the next game."""
@@ -68,7 +67,7 @@ class Referee:
         self._plan = plan
         self._loop = asyncio.new_event_loop()
         self._stopped = False
-        # One for each color, so that neither side searches with what the other has stored.
+        # One for each seat, so that neither side searches with what the other has stored.
         self._workers = Pool(1, niceness=0), Pool(1, niceness=0)
         self._engines: dict[int, Agent] = {}
         """By place among the entrants, the latest used last. A bot starts afresh each game."""
@@ -123,7 +122,7 @@ class Referee:
         player = plan.entrants[place].player
         if isinstance(player, Computer):
             seed = plan.seed_of(fixture) + seat
-            return _Computer(player, plan.seconds, seed, self._workers[seat])
+            return _Computer(player, plan, seed, self._workers[seat])
 
         def log(line: str) -> None:
             if place in self._seats:
@@ -131,7 +130,7 @@ class Referee:
 
         try:
             agent = self._engines.pop(place, None) or agent_for(
-                player, seconds=plan.seconds, log=log
+                player, plan.rules, plan.spec.programs, seconds=plan.seconds, log=log
             )
         except Refusal as refusal:
             raise Forfeit("crash", str(refusal).rstrip(".")) from refusal

@@ -66,8 +66,10 @@ class Scoreboard:
         for seat, place in enumerate(seats):
             self._points[place, seats[1 - seat]] += result.score_of(seat)
             self._scores[place][result.score_of(seat)] += 1
-            self._forfeits[place] += result.is_forfeit and result.winner != seat
-        self.repeats += (seats, result.moves) in self._seen and not result.is_forfeit
+            if result.is_forfeit and result.winner != seat:
+                self._forfeits[place] += 1
+        if (seats, result.moves) in self._seen and not result.is_forfeit:
+            self.repeats += 1
         self._seen.add((seats, result.moves))
         odd = number - 1 + number % 2
         if self.sprt and not self.verdict and odd in self.results and odd + 1 in self.results:

@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from core.bots.child import Child, Exited, Log, cleaned
-from core.bots.evidence import checked, forfeit
-from core.games.omok.rules import Board, Choice
+from core.bots.interface import BotInterface
 from core.model.game import Position
 from core.model.players import Bot
 
@@ -17,12 +16,14 @@ START_SECONDS = 10.0
 GRACE_SECONDS = 0.1
 # The runner keeps the time itself, unless the bot is stuck where no other thread can run.
 _STUCK_SECONDS = 2.0
-_COUNTING = 'The answer counts from 1 and the board from 0: "2,3" is board[1][2].'
 _RUNNER = Path(__file__).with_name("bot_runner.py")
 
 
 class BotAgent:
-    def __init__(self, bot: Bot, seconds: float | None, log: Log) -> None:
+    def __init__(
+        self, bot: Bot, interface: BotInterface[Any], seconds: float | None, log: Log
+    ) -> None:
+        self._interface = interface
         self._name = bot.name
         self._path = bot.path.absolute()
         self._seconds = seconds or USUAL_SECONDS
@@ -30,16 +31,15 @@ class BotAgent:
         self._child: Child | None = None
 
     async def choose(self, position: Position[Any]) -> str:
-        assert isinstance(position, Board)
-        if position.choices:
-            # A bot knows nothing of Swap2. White is the color that places the next stone.
-            return Choice.WHITE.value
+        if move := self._interface.move_for_it(position):
+            return move
         self._log.next_move()
         try:
-            return checked(self._name, await self._move(position), position, _COUNTING)
+            answer = await self._move(position)
+            return self._interface.checked(self._name, answer, position, self._interface.advice)
         except Exited as exited:
             await self.close()
-            raise forfeit("crash", f"{self._name} {exited}", position) from exited
+            raise self._interface.forfeit("crash", f"{self._name} {exited}", position) from exited
         except BaseException:
             # It may still be thinking, and its answer would be taken for the next one.
             await self.close()
@@ -50,16 +50,21 @@ class BotAgent:
         if child:
             await child.close()
 
-    async def _move(self, board: Board) -> str:
+    async def _move(self, position: Position[Any]) -> str:
         if self._child is None:
             command = [sys.executable, "-P", "-B", str(_RUNNER), str(self._path)]
             self._child = await Child.start(command, self._path.parent, self._log, _is_reply)
-            await self._ask(self._child, {}, START_SECONDS, "start", board)
-        question = {"board": _rows(board), "color": board.color.name}
-        return await self._ask(self._child, question, self._seconds, "move", board)
+            await self._ask(self._child, {}, START_SECONDS, "start", position)
+        question = {"arguments": self._interface.arguments(position)}
+        return await self._ask(self._child, question, self._seconds, "move", position)
 
     async def _ask(
-        self, child: Child, question: dict[str, Any], seconds: float, task: str, board: Board
+        self,
+        child: Child,
+        question: dict[str, Any],
+        seconds: float,
+        task: str,
+        position: Position[Any],
     ) -> str:
         child.send(json.dumps({**question, "seconds": seconds + GRACE_SECONDS}))
         try:
@@ -76,16 +81,10 @@ class BotAgent:
             "illegal": f'returned {what}, not a string such as "2,3"',
         }
         trace = "\n".join(map(cleaned, reply.get("trace", "").splitlines()))
-        raise forfeit(reply["fault"], f"{self._name} {details[reply['fault']]}", board, trace)
+        detail = f"{self._name} {details[reply['fault']]}"
+        raise self._interface.forfeit(reply["fault"], detail, position, trace)
 
 
 def _is_reply(line: str) -> bool:
     """Python's own start-up can print too, before the runner has taken stdout for itself."""
     return line == "{}" or (line.startswith(('{"move": ', '{"fault": ')) and line.endswith("}"))
-
-
-def _rows(board: Board) -> list[list[str]]:
-    rows = [["EMPTY"] * board.rules.size for _ in range(board.rules.size)]
-    for (row, col), stone in board.stones.items():
-        rows[row - 1][col - 1] = stone.name
-    return rows

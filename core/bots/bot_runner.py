@@ -81,7 +81,7 @@ def _bots_own(frames: Iterable[traceback.FrameSummary]) -> str:
     return "".join(["Traceback (most recent call last):\n", *lines]) if own else ""
 
 
-def load(path: Path) -> Callable[[list[list[str]], str], Any]:
+def load(path: Path) -> Callable[..., Any]:
     # Last, so that a neighbor called random.py or queue.py hides nothing of Python's.
     sys.path.append(str(path.parent))
     sys.argv = [str(path)]
@@ -89,9 +89,10 @@ def load(path: Path) -> Callable[[list[list[str]], str], Any]:
     module = sys.modules["__bot__"] = ModuleType("__bot__")
     module.__file__ = str(path)
     SourceFileLoader(module.__name__, str(path)).exec_module(module)
-    if not callable(function := getattr(module, "get_next_move", None)):
+    function: Callable[..., Any] | None = vars(module).get("get_next_move")
+    if not callable(function):
         raise NameError(f"{path.name} has no function get_next_move(board, my_color)")
-    return function  # type: ignore[no-any-return]
+    return function
 
 
 def main() -> None:
@@ -99,10 +100,10 @@ def main() -> None:
     for line in runner.requests:
         request = json.loads(line)
         with runner.watching(request["seconds"]):
-            if "board" not in request:
+            if "arguments" not in request:
                 get_next_move = load(Path(sys.argv[1]))
                 runner.reply()
-            elif isinstance(move := get_next_move(request["board"], request["color"]), str):
+            elif isinstance(move := get_next_move(*request["arguments"]), str):
                 runner.reply(move=move[:_TEXT_LIMIT])
             else:
                 runner.reply(fault="illegal", what=repr(move)[:60])

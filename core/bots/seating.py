@@ -4,34 +4,44 @@ import os
 import shutil
 import sysconfig
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, Generic
 
 from core.bots.bot_file import BotAgent
 from core.bots.child import Log
-from core.games.omok.protocols.brain import BrainAgent
-from core.games.omok.protocols.gomocup import RULE_CODES
-from core.games.omok.rules import Omok
+from core.bots.interface import BotInterface, PositionT
 from core.model.agents import Agent
 from core.model.game import BadOption, Refusal, Rules
 from core.model.players import Bot, Brain
 
 
+@dataclass(frozen=True)
+class Programs(Generic[PositionT]):
+    """How other people's programs play one game."""
+
+    bots: BotInterface[PositionT]
+    brain_agent: Callable[[Brain, Rules, float | None, Log], Agent]
+
+
 def agent_for(
-    player: Bot | Brain, *, seconds: float | None = None, log: Callable[[str], None]
+    player: Bot | Brain,
+    rules: Rules,
+    programs: Callable[[], Programs[Any]] | None,
+    *,
+    seconds: float | None = None,
+    log: Callable[[str], None],
 ) -> Agent:
-    """An agent whose process starts at its first move. Refuses a file that can't be run.
+    """An agent whose process starts at its first move. Refuses a program that can't play.
 
-    `seconds` is the limit for a move. `log` gets each line that the program prints.
+    `programs` is the game spec's. `seconds` limits a move. `log` gets each line that is printed.
     """
-    if isinstance(player, Bot):
-        _require_file(player.path, "bot")
-        return BotAgent(player, seconds, Log(log))
-    return BrainAgent(player, _program(player.path), seconds, Log(log))
-
-
-def require_playable(player: Bot | Brain, rules: Rules) -> None:
-    if isinstance(player, Brain) and isinstance(rules, Omok) and rules.rule not in RULE_CODES:
-        raise BadOption(f"{player} can't play {rules.rule}: the Gomocup protocol has no such rule.")
+    if programs is None:
+        raise BadOption(f"No bot or pbrain engine can play {rules.name.title()}.")
+    if isinstance(player, Brain):
+        return programs().brain_agent(player, rules, seconds, Log(log))
+    _require_file(player.path, "bot")
+    return BotAgent(player, programs().bots, seconds, Log(log))
 
 
 def _require_file(path: Path, kind: str) -> None:
@@ -43,7 +53,7 @@ def _require_file(path: Path, kind: str) -> None:
         raise Refusal(f"{path} can't be read: permission denied.")
 
 
-def _program(path: Path) -> Path:
+def find_program(path: Path) -> Path:
     """A bare name that isn't a file here is looked up on PATH, and beside Parlour's commands."""
     if len(path.parts) == 1 and not os.path.lexists(path):
         folders = os.pathsep.join([*os.get_exec_path(), sysconfig.get_path("scripts")])

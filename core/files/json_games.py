@@ -11,10 +11,13 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
-from core.model.record import BadRecord
+from core.files.format import Format, Parsed
+from core.model.game import BadRecord
+from core.model.record import KnownGames, Record
 from core.model.text import quoted
 
 MAX_NESTING = 32
+SIGN = r"^[ \t\[]*+\{|\A\s*+\[\s*+\]"
 
 # A line that opens a record shows where a game starts after another was cut short.
 _RECORD = re.compile(
@@ -27,7 +30,22 @@ _DEPTH = {"{": 1, "[": 1, "}": -1, "]": -1}
 _WRAPPING = re.compile(r"^[ \t]*+(?://|#|```).*", re.MULTILINE)
 
 
-def read(text: str) -> Iterator[dict[str, Any] | BadRecord]:
+def json_format(games: KnownGames) -> Format:
+    def replayed(found: dict[str, Any] | BadRecord) -> Parsed:
+        try:
+            return Parsed(found if isinstance(found, BadRecord) else Record.from_json(found, games))
+        except BadRecord as fault:
+            return Parsed(fault)
+
+    return Format(
+        "JSON",
+        SIGN,
+        lambda text: map(replayed, _objects(text)),
+        lambda record: json.dumps(record.to_json()),
+    )
+
+
+def _objects(text: str) -> Iterator[dict[str, Any] | BadRecord]:
     text, open_arrays = _WRAPPING.sub("", text), 0
     cuts = [0, *(record.start() for record in _RECORD.finditer(text)), len(text)]
     for at, end in pairwise(cuts):

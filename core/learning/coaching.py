@@ -1,16 +1,5 @@
 """What a game's coach tells a player.
 
-A game's `coach` module has three functions, and its `puzzles` module one. They run in a worker:
-
-    hint(view, control) -> Hint
-    judge(position, move, control) -> Verdict      `position` is the one before `move`, whole
-    insight(view, control) -> the game's own `insight.Insight`, for the aids on its screen
-    daily(date, control) -> Puzzle
-
-Where a puzzle takes several turns, `puzzles` also answers a right move with the best defense:
-
-    sequel(puzzle, move, control) -> Puzzle        what is then left to solve
-
 Moves are in record notation. Sentences name points as the player sees them.
 """
 

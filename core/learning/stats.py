@@ -1,22 +1,36 @@
 """A player's results over time, and a rating that suggests a level."""
 
-import math
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
-from core.model.players import LEVELS, Computer, seated
-from core.storage.store import Entry
+from core.model.players import LEVELS, Computer, Player, seated
+
+if TYPE_CHECKING:
+    from core.storage.store import StoredGame
 
 _FIRST_RATING = 1000
 _RATING_PER_LEVEL = 200
 _POINTS = {"win": 1.0, "draw": 0.5, "loss": 0.0}
 
 
-def rating_of(level: int) -> int:
+def rating_of(level: float) -> int:
     """The levels are the scale's fixed points: 800 for level 1, up to 2200 for level 8."""
-    return _FIRST_RATING + _RATING_PER_LEVEL * (level - 2)
+    return round(_FIRST_RATING + _RATING_PER_LEVEL * (level - 2))
+
+
+class Finished(NamedTuple):
+    """A game in which the player had one seat."""
+
+    data: Mapping[str, Any]
+    """The record's JSON."""
+    seat: int
+    result: str
+
+    @property
+    def rival(self) -> Player:
+        return seated(self.data["players"][1 - self.seat])
 
 
 @dataclass
@@ -30,10 +44,23 @@ class Stats:
     streak: int = 0
     best_streak: int = 0
     guesses: Counter[int] = field(default_factory=Counter)
-    """How many codes were broken in so many guesses."""
+    """In a game of guessing: how many were won in so many guesses."""
     ratings: list[int] = field(default_factory=list)
     """After each rated game."""
-    _over_par: float = 2
+
+    @classmethod
+    def of(cls, latest_first: "Iterable[StoredGame]") -> Self:
+        stats = cls()
+        for stored in reversed(list(latest_first)):
+            if stored.result == "unfinished":
+                continue
+            stats.played += 1
+            if stored.data["assisted"]:
+                stats.assisted += 1
+            if stored.seat is not None:
+                stats.results[stored.result] += 1
+                stats.add_own(Finished(stored.data, stored.seat, stored.result))
+        return stats
 
     @property
     def rating(self) -> int:
@@ -57,56 +84,24 @@ class Stats:
             "suggested_level": self.suggested_level,
         }
 
-    def add(self, entry: Entry) -> None:
-        data, result = entry.data, entry.result
-        self.played += 1
-        self.assisted += data["assisted"]
-        if entry.seat is None:
+    def add_own(self, game: Finished) -> None:
+        """Elo, against the computer's levels. A game that is rated otherwise overrides this."""
+        self.count_by_level(game)
+        if game.data["assisted"]:
             return
-        self.results[result] += 1
-        rival = seated(data["players"][1 - entry.seat])
-        has_secret = "setup" in data
-        guesses = sum(move.isalpha() for move in data["moves"])
-        breaking = has_secret and entry.seat == 0
-        if breaking and result == "win":
-            self.guesses[guesses] += 1
-        if isinstance(rival, Computer) and not breaking:
-            self.by_level.setdefault(rival.level, Counter())[result] += 1
-        if data["assisted"] or (has_secret and not breaking):
-            return
-        self.streak = self.streak + 1 if result == "win" else 0
-        self.best_streak = max(self.best_streak, self.streak)
-        if breaking:
-            limit = max(data["options"]["guesses"], par(data["options"]))
-            self._rate_breaking(data["options"], guesses if result == "win" else limit + 2)
-        elif isinstance(rival, Computer):
+        self.count_streak(game)
+        if isinstance(rival := game.rival, Computer):
             expected = 1 / (1 + 10 ** ((rating_of(rival.level) - self.rating) / 400))
-            change = (80 if len(self.ratings) < 10 else 40) * (_POINTS[result] - expected)
-            self.ratings.append(round(self.rating + change))
+            k_factor = 80 if len(self.ratings) < 10 else 40
+            self.ratings.append(round(self.rating + k_factor * (_POINTS[game.result] - expected)))
 
-    def _rate_breaking(self, options: Mapping[str, Any], guesses: float) -> None:
-        """A maker's level is no test of skill, so a breaker is measured against par."""
-        self._over_par += (guesses - par(options) - self._over_par) * 0.15
-        # Each of the engine's levels is about half as far over par as the one below.
-        level = 3 - math.log2(max(self._over_par, 1 / 32))
-        self.ratings.append(round(rating_of(1) + _RATING_PER_LEVEL * (level - 1)))
+    def count_by_level(self, game: Finished) -> None:
+        if isinstance(rival := game.rival, Computer):
+            self.by_level.setdefault(rival.level, Counter())[game.result] += 1
 
-
-def par(options: Mapping[str, Any]) -> float:
-    """About how many guesses the best play needs: 4.66 on the default game, against a true 4.68."""
-    pegs, colors = options["pegs"], options["colors"]
-    codes = colors**pegs if options["repeats"] else math.perm(colors, pegs)
-    answers = pegs * (pegs + 3) / 2
-    # Some answers are far likelier than others, so a guess tells less than their number suggests.
-    return 1 + math.log(codes) / math.log(0.6 * answers)
-
-
-def stats_of(latest_first: Iterable[Entry]) -> Stats:
-    stats = Stats()
-    for entry in reversed(list(latest_first)):
-        if entry.result != "unfinished":
-            stats.add(entry)
-    return stats
+    def count_streak(self, game: Finished) -> None:
+        self.streak = self.streak + 1 if game.result == "win" else 0
+        self.best_streak = max(self.best_streak, self.streak)
 
 
 def _tally(results: Counter[str]) -> dict[str, int]:

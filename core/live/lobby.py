@@ -22,7 +22,7 @@ from core.model.record import Record
 from core.model.text import counted, quoted
 from core.storage.database import StoreTrouble
 from core.storage.hosted import GUEST, HostStore, room_of
-from core.storage.store import Entry, Slot
+from core.storage.store import Slot, StoredGame
 
 _WOODS = ("ash", "birch", "cedar", "elm", "hazel", "larch", "maple", "oak", "rowan", "yew")
 
@@ -103,7 +103,7 @@ class Lobby:
                 raise Refusal("That table has just closed.")
             return await self._admit(visitor, room, watching=watching)
 
-    async def rejoin(self, visitor: Visitor, entry: Entry) -> Place:
+    async def rejoin(self, visitor: Visitor, entry: StoredGame) -> Place:
         """Back to the table of one of the visitor's own games."""
         async with self._lock:
             room = self._live(entry)
@@ -115,7 +115,7 @@ class Lobby:
                 room = self._room(*kept.open())
             return await self._admit(visitor, room)
 
-    async def latest(self, visitor: Visitor) -> Entry | None:
+    async def latest(self, visitor: Visitor) -> StoredGame | None:
         """The game to carry on with. A contest that is between its rounds counts."""
         store = self.store
         for entry in await store.soon(store.entries, visitor.owner, limit=1):
@@ -143,7 +143,7 @@ class Lobby:
     def _room(self, record: Record, slot: Slot) -> Room:
         return Room(record, self.store, slot, self.announce)
 
-    def _live(self, entry: Entry) -> Room | None:
+    def _live(self, entry: StoredGame) -> Room | None:
         """The table of that game, or of the rematch that followed it."""
         same_game = [room for room in self.rooms if room.slot.id == entry.data["id"]]
         rematch = [

@@ -4,13 +4,13 @@ import asyncio
 import time
 from collections.abc import Callable
 
+from core.live.computer import ComputerAgent
+from core.live.engines import Engines
 from core.live.place import Place
 from core.live.snapshot import Activity, Snapshot
 from core.live.table import Table
 from core.model.agents import Agent, Forfeit
-from core.model.players import Bot, Brain, Computer, Person, require_can_play
-from core.workers.computer import ComputerAgent
-from core.workers.engines import Engines
+from core.model.players import Bot, Brain, Computer, Person
 from core.workers.thinking import Limit
 
 
@@ -34,11 +34,10 @@ def make_agent(table: Table, player: Computer | Bot | Brain, engines: Engines) -
     if isinstance(player, Computer):
         limit = Limit(player.level, nodes=player.nodes, repeatable=table.record.seeded)
         return ComputerAgent(engines, game, limit, table.match.seed, _show_activity(table))
-    require_can_play(player, game)
-    from core.bots.seating import agent_for, require_playable
+    from core.bots.seating import agent_for
 
-    require_playable(player, table.match.rules)
-    return agent_for(player, log=lambda line: table.write_log([line]))
+    rules, programs = table.match.rules, engines.games[game].programs
+    return agent_for(player, rules, programs, log=lambda line: table.write_log([line]))
 
 
 def _show_activity(table: Table) -> Callable[[str], None]:

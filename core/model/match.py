@@ -6,6 +6,9 @@ from typing import Any, Self
 
 from core.model.game import IllegalMove, Outcome, Position, Rules
 
+Opening = tuple[str, ...]
+"""Moves that a game starts from."""
+
 RECORDED = "recorded"
 """The reason for a result that a record gives without one."""
 

@@ -93,11 +93,6 @@ def parse_player(text: str) -> Player:
     return Person(text)
 
 
-def require_can_play(player: Player, game: str) -> None:
-    if isinstance(player, Bot | Brain) and game != "omok":
-        raise BadOption(f"Bots and pbrain engines play Omok, not {game.title()}.")
-
-
 def seated(text: str) -> Player:
     """The player that a record names. Whatever isn't PLAYER notation is just a name."""
     try:

@@ -7,14 +7,12 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, field, fields
 from datetime import UTC, date, datetime
 from random import Random
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
-from core.catalog import rules_for
-from core.model.game import BadRecord as BadRecord
-from core.model.game import Outcome, Refusal, Rules
+from core.model.game import BadOption, BadRecord, Outcome, Refusal, Rules
 from core.model.match import RECORDED, Match
 from core.model.players import Computer, Player, seated
-from core.model.text import folded, printable
+from core.model.text import folded, printable, quoted
 
 FORMAT = 1
 MAX_MOVES = 2000
@@ -23,6 +21,14 @@ MAX_NAME = 1000
 """Room for `bot:` and a long path."""
 
 Value = TypeVar("Value")
+SomeRules = TypeVar("SomeRules", bound=Rules)
+
+_KINDS = {int: "a whole number", str: "text", bool: "true or false", list: "a list"}
+
+
+class KnownGames(Protocol):
+    def rules_for(self, game: str, options: Mapping[str, object]) -> Rules:
+        """The rules that a record names, or raise BadOption."""
 
 
 def new_id() -> str:
@@ -93,7 +99,7 @@ class Record:
         }
 
     @classmethod
-    def from_json(cls, data: object) -> "Record":
+    def from_json(cls, data: object, games: KnownGames) -> "Record":
         """Replay a record through the rules, or raise BadRecord with the cause."""
         if not isinstance(data, dict):
             raise BadRecord("A game must be a JSON object.")
@@ -103,7 +109,7 @@ class Record:
         if version < 1:
             raise BadRecord('"format" must be 1 or more.')
         players = [player_name(name) for name in _texts(data, "players")]
-        match = _replay(data)
+        match = _replay(data, games)
         if len(players) not in (0, 2):
             raise BadRecord('"players" must name two players.')
         first, second = players or match.rules.seats
@@ -121,6 +127,17 @@ def options_json(rules: Rules) -> dict[str, Any]:
     """Every option but the extras, such as Swap2, that are off unless asked for."""
     extras = {option.name for option in fields(rules) if option.default is False}
     return {name: value for name, value in asdict(rules).items() if value or name not in extras}
+
+
+def read_options(rules: type[SomeRules], options: Mapping[str, object]) -> SomeRules:
+    """Rules from their JSON. Missing options take their defaults."""
+    defaults = {option.name: option.default for option in fields(rules)}
+    for option, value in options.items():
+        if option not in defaults:
+            raise BadOption(f"{rules.name.title()} has no option {quoted(option)}.")
+        if type(value) is not (kind := type(defaults[option])):
+            raise BadOption(f"The option {option} must be {_KINDS[kind]}.")
+    return rules(**options)
 
 
 def _in_utc(text: str) -> str:
@@ -143,8 +160,7 @@ def _get(data: dict[str, Any], key: str, default: Value) -> Value:
     if value is None:
         return default
     if type(value) is not type(default):
-        kinds = {int: "a whole number", str: "text", bool: "true or false", list: "a list"}
-        raise BadRecord(f'"{key}" must be {kinds.get(type(default), "an object")}.')
+        raise BadRecord(f'"{key}" must be {_KINDS.get(type(default), "an object")}.')
     return value
 
 
@@ -155,7 +171,7 @@ def _texts(data: dict[str, Any], key: str) -> list[str]:
     return items
 
 
-def _replay(data: dict[str, Any]) -> Match:
+def _replay(data: dict[str, Any], games: KnownGames) -> Match:
     setup, moves = _texts(data, "setup"), _texts(data, "moves")
     if len(setup) + len(moves) > MAX_MOVES:
         raise BadRecord(f"A game can have at most {MAX_MOVES:,} moves.")
@@ -164,7 +180,7 @@ def _replay(data: dict[str, Any]) -> Match:
         for name, value in _lower_keys(_get(data, "options", {})).items()
     }
     try:
-        rules = rules_for(folded(_get(data, "game", "")), options)
+        rules = games.rules_for(folded(_get(data, "game", "")), options)
         match = Match.start(rules, _get(data, "seed", 0), setup)
     except Refusal as refusal:
         raise BadRecord(str(refusal)) from refusal

@@ -5,8 +5,8 @@ import sqlite3
 import time
 from pathlib import Path
 
-from core.model.record import Record
-from core.storage.store import Entry, Slot, Store
+from core.model.record import KnownGames, Record
+from core.storage.store import Slot, Store, StoredGame
 
 GUEST = "guest:"
 """Starts the owner of a visitor without a key. It lasts for one visit."""
@@ -18,8 +18,8 @@ _log = logging.getLogger(__name__)
 class HostStore(Store):
     """Visitors read its messages, so they never name the file."""
 
-    def __init__(self, path: Path | None = None) -> None:
-        super().__init__(path, label="the host's store")
+    def __init__(self, games: KnownGames, path: Path | None = None) -> None:
+        super().__init__(games, path, label="the host's store")
         self._logged = ""
 
     def save(self, slot: Slot, record: Record) -> str:
@@ -29,11 +29,15 @@ class HostStore(Store):
         self._logged = trouble
         return trouble
 
-    def find(self, owner: str, game_id: str) -> Entry | None:
+    def find(self, owner: str, game_id: str) -> StoredGame | None:
         found = self._documents("SELECT document FROM games WHERE id = :id", {"id": game_id})
-        return next((Entry(each, owner) for each in found if owner in each["owners"]), None)
+        return (
+            StoredGame(found[0], owner, self._games)
+            if found and owner in found[0]["owners"]
+            else None
+        )
 
-    def latest_in_room(self, owner: str, room: str, within_seconds: float) -> Entry | None:
+    def latest_in_room(self, owner: str, room: str, within_seconds: float) -> StoredGame | None:
         """The room's latest game, whoever played it."""
         query = (
             f"SELECT document FROM games WHERE stamp > :since AND {_ROOM} = :room "
@@ -41,9 +45,9 @@ class HostStore(Store):
         )
         since = int((time.time() - within_seconds) * 1e6)
         found = self._documents(query, {"room": room, "since": since})
-        return Entry(found[0], owner) if found else None
+        return StoredGame(found[0], owner, self._games) if found else None
 
-    def unfinished_rooms(self, owner: str) -> list[Entry]:
+    def unfinished_rooms(self, owner: str) -> list[StoredGame]:
         """An owner's unfinished games with other visitors, latest first."""
         return [entry for entry in self.entries(owner, result="unfinished") if room_of(entry)]
 
@@ -71,6 +75,6 @@ class HostStore(Store):
                 self.delete(owner, game_id)
 
 
-def room_of(entry: Entry) -> str:
+def room_of(entry: StoredGame) -> str:
     """Empty for a game that wasn't between visitors."""
     return str(entry.data.get("table", {}).get("room", ""))

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import ParamSpec, TypeVar
 
-from core.model.record import Record, new_id
+from core.model.record import KnownGames, Record, new_id
 from core.storage import schema
 from core.storage.database import Database, StoreTrouble
 from core.storage.paths import data_dir
@@ -35,11 +35,12 @@ class Slot:
 
 
 @dataclass(frozen=True)
-class Entry:
+class StoredGame:
     """A stored game as one owner sees it. Listing games doesn't replay them; `open` does."""
 
     document: Document
     owner: str
+    games: KnownGames = field(repr=False, compare=False)
 
     @property
     def data(self) -> Document:
@@ -62,13 +63,14 @@ class Entry:
 
     def open(self) -> tuple[Record, Slot]:
         slot = Slot(dict(self.document["owners"]), self.data["id"], self.document["stamp"])
-        return Record.from_json(self.data), slot
+        return Record.from_json(self.data, self.games), slot
 
 
 class Store:
     """Its methods block. On the event loop, call them through `soon`."""
 
-    def __init__(self, path: Path | None = None, label: str = "") -> None:
+    def __init__(self, games: KnownGames, path: Path | None = None, label: str = "") -> None:
+        self._games = games
         self.database = Database(path or data_dir() / "parlour.db", label)
         self._thread = ThreadPoolExecutor(1, "store")
         self._last_stamp = 0
@@ -115,16 +117,17 @@ class Store:
             if self.save(slot, record):
                 return
 
-    def _unsaved_entries(self, owner: str) -> list[Entry]:
+    def _unsaved_entries(self, owner: str) -> list[StoredGame]:
         entries = []
         for slot, record in reversed(self._unsaved.values()):
             data, stamp = record.to_json() | {"id": slot.id}, slot.stamp or self._stamp()
-            entries.append(Entry(schema.game_document(data, slot.owners, stamp), owner))
+            document = schema.game_document(data, slot.owners, stamp)
+            entries.append(StoredGame(document, owner, self._games))
         return [entry for entry in entries if owner in entry.document["owners"]]
 
     def entries(
         self, owner: str, *, game: str = "", result: str = "", limit: int = -1, offset: int = 0
-    ) -> list[Entry]:
+    ) -> list[StoredGame]:
         """An owner's games, latest first."""
         filters = {"owner": owner, "game": game, "result": result}
         filters = {column: value for column, value in filters.items() if value}
@@ -143,9 +146,11 @@ class Store:
         first = unsaved[offset:] if limit < 0 else unsaved[offset : offset + limit]
         page = {"limit": limit - len(first), "offset": max(0, offset - len(unsaved))}
         values = {**filters, **page, "unsaved": json.dumps(list(self._unsaved))}
-        return first + [Entry(each, owner) for each in self._documents(query, values)]
+        return first + [
+            StoredGame(each, owner, self._games) for each in self._documents(query, values)
+        ]
 
-    def latest_unfinished(self, owner: str) -> Entry | None:
+    def latest_unfinished(self, owner: str) -> StoredGame | None:
         return next(iter(self.entries(owner, result="unfinished", limit=1)), None)
 
     def everything(self) -> list[Document]:

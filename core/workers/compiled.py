@@ -4,19 +4,22 @@ This module doesn't import Numba, so the screen's process can ask too.
 """
 
 import hashlib
-import importlib
 import importlib.util
 import json
 import os
 import shutil
 import sys
 import time
+from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from types import ModuleType
+from typing import Generic, TypeVar
 
 from core.storage.paths import cache_dir
+
+Module = TypeVar("Module", covariant=True)
 
 _READY = "ready"
 _UNUSED_AFTER_SECONDS = 30 * 24 * 3600
@@ -40,33 +43,45 @@ def _file_of(module: str) -> Path:
     return Path(spec.origin)
 
 
-def is_compiled(package: str) -> bool:
-    """Whether a compile has finished, and its files are still the size that they were then."""
-    folder = folder_for(package)
-    try:
-        sizes = json.loads((folder / _READY).read_text())
-        return all((folder / name).stat().st_size == size for name, size in sizes.items())
-    except (OSError, ValueError, AttributeError):
-        return False
+@dataclass(frozen=True)
+class Compiled(Generic[Module]):
+    """An engine that compiles when it is imported."""
+
+    import_it: Callable[[], Module]
+    """Stands in a module beside the `engine` package."""
+
+    @property
+    def folder(self) -> Path:
+        return folder_for(self.import_it.__module__.rpartition(".")[0])
+
+    def is_compiled(self) -> bool:
+        """Whether a compile has finished, and its files are still the size that they were then."""
+        try:
+            sizes = json.loads((self.folder / _READY).read_text())
+            return all((self.folder / name).stat().st_size == size for name, size in sizes.items())
+        except (OSError, ValueError, AttributeError):
+            return False
+
+    def load(self) -> Module:
+        """Import the engine, compiling it first if need be. That can take most of a minute."""
+        _compile_once(self)
+        return self.import_it()
 
 
 @cache
-def load_engine(package: str) -> ModuleType:
-    """Import a game's engine, compiling it first if need be. That can take most of a minute."""
-    name = f"{package}.engine"
-    folder = folder_for(package)
-    if not is_compiled(package):
+def _compile_once(engine: Compiled[object]) -> None:
+    folder = engine.folder
+    if not engine.is_compiled():
         from filelock import FileLock
 
         _remove_unused(folder.parent)
         folder.mkdir(parents=True, exist_ok=True)
         # Whoever comes second waits, and then loads what the first one compiled.
         with FileLock(folder / "lock"):
-            importlib.import_module(name)
+            engine.import_it()
             _mark_ready(folder)
     with suppress(OSError):
         os.utime(folder / _READY)
-    return importlib.import_module(name)
 
 
 def _mark_ready(folder: Path) -> None:

@@ -6,13 +6,14 @@ import pickle
 import sys
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
-from typing import Any
+from functools import partial
+from typing import Any, cast
 
 from core.model.game import Refusal
 from core.workers import worker
-from core.workers.compiled import is_compiled
-from core.workers.thinking import Progress
-from core.workers.worker import Done, Failed, Job
+from core.workers.compiled import Compiled
+from core.workers.thinking import Job, Progress, Result
+from core.workers.worker import Done, Failed
 
 STOP_WITHIN_SECONDS = 0.08
 _ATTEMPTS = 3
@@ -20,6 +21,7 @@ _NICENESS = 5  # The screen comes first.
 # Numerical libraries would otherwise start a thread for each core, in every worker.
 _ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
 
+AnyEngine = Compiled[object]
 Report = Callable[[Progress], None]
 
 
@@ -34,10 +36,10 @@ class _Died(Exception):
 class _Worker:
     def __init__(self, niceness: int) -> None:
         self._niceness = niceness
-        self.loaded: set[str] = set()
+        self.loaded: set[AnyEngine] = set()
         self._process: asyncio.subprocess.Process | None = None
 
-    async def call(self, job: Job, report: Report | None = None) -> Any:
+    async def call(self, job: Job[Result], report: Report | None = None) -> Result:
         process = self._process = self._process or await self._start()
         assert process.stdin and process.stdout
         process.stdin.write(worker.framed(job))
@@ -52,16 +54,16 @@ class _Worker:
                 raise _Died from None
             match reply:
                 case Done(result):
-                    return result
+                    return cast(Result, result)
                 case Failed(text, refused):
                     raise Refusal(text) if refused else EngineFailure(text)
                 case Progress() if report:
                     report(reply)
 
-    async def load(self, package: str) -> None:
-        if package not in self.loaded:
-            await self.call(Job(worker.__name__, "load", (package,)))
-            self.loaded.add(package)
+    async def load(self, engine: AnyEngine) -> None:
+        if engine not in self.loaded:
+            await self.call(partial(worker.load, engine))
+            self.loaded.add(engine)
 
     def ask_to_stop(self) -> None:
         if self._process and self._process.stdin:
@@ -100,27 +102,33 @@ class Pool:
         self._idle = list(self._workers)
         self._free = asyncio.Semaphore(size)
         self._background: set[asyncio.Task[Any]] = set()
-        self._cached: dict[str, asyncio.Task[bool]] = {}
-        self._compiling: dict[str, asyncio.Task[None]] = {}
+        self._cached: dict[AnyEngine, asyncio.Task[bool]] = {}
+        self._compiling: dict[AnyEngine, asyncio.Task[None]] = {}
 
     @property
     def busy(self) -> int:
         return len(self._workers) - len(self._idle)
 
-    def was_cached(self, package: str) -> asyncio.Task[bool]:
+    def was_cached(self, engine: AnyEngine) -> asyncio.Task[bool]:
         """Whether a game's engine was compiled already when it was first asked for."""
-        if package not in self._cached:
-            self._cached[package] = self.in_background(asyncio.to_thread(is_compiled, package))
-        return self._cached[package]
+        if engine not in self._cached:
+            self._cached[engine] = self.in_background(asyncio.to_thread(engine.is_compiled))
+        return self._cached[engine]
 
-    def compiled(self, package: str) -> asyncio.Task[None]:
+    def compiled(self, engine: AnyEngine) -> asyncio.Task[None]:
         """Finishes once a game's engine is compiled. The first call sets that going."""
-        if package not in self._compiling:
-            self._compiling[package] = self.in_background(self._compile(package))
-        return self._compiling[package]
+        if engine not in self._compiling:
+            self._compiling[engine] = self.in_background(self._compile(engine))
+        return self._compiling[engine]
 
-    async def run(self, job: Job | None, *, engine: str = "", report: Report | None = None) -> Any:
-        """Run `job` in a worker that has loaded the engine of the package named `engine`."""
+    async def load(self, engine: AnyEngine) -> None:
+        """Have a worker load `engine`."""
+        await self.run(partial(worker.load, engine), engine=engine)
+
+    async def run(
+        self, job: Job[Result], *, engine: AnyEngine | None = None, report: Report | None = None
+    ) -> Result:
+        """Run `job` in a worker that has loaded `engine`."""
         for _ in range(_ATTEMPTS):
             with suppress(_Died):
                 return await self._run_once(job, engine, report)
@@ -132,7 +140,7 @@ class Pool:
         await asyncio.gather(*self._background, return_exceptions=True)
         await asyncio.gather(*(each.end() for each in self._workers))
 
-    def in_background(self, work: Coroutine[Any, Any, Any]) -> asyncio.Task[Any]:
+    def in_background(self, work: Coroutine[Any, Any, Result]) -> asyncio.Task[Result]:
         """Run `work` until the pool closes. Only someone who awaits it hears of a failure."""
         task = asyncio.create_task(work)
         self._background.add(task)
@@ -140,7 +148,9 @@ class Pool:
         task.add_done_callback(lambda _: task.cancelled() or task.exception())
         return task
 
-    async def _run_once(self, job: Job | None, engine: str, report: Report | None) -> Any:
+    async def _run_once(
+        self, job: Job[Result], engine: AnyEngine | None, report: Report | None
+    ) -> Result:
         await self._free.acquire()
         chosen = max(self._idle, key=lambda each: (engine in each.loaded, len(each.loaded)))
         self._idle.remove(chosen)
@@ -149,10 +159,8 @@ class Pool:
             if engine:
                 loading = self.in_background(chosen.load(engine))
                 await asyncio.shield(loading)
-            if job:
-                running = self.in_background(chosen.call(job, report))
-                return await asyncio.shield(running)
-            return None
+            running = self.in_background(chosen.call(job, report))
+            return await asyncio.shield(running)
         finally:
             if all(task is None or task.done() for task in (loading, running)):
                 self._release(chosen)
@@ -179,12 +187,12 @@ class Pool:
         self._idle.insert(0, chosen)
         self._free.release()
 
-    async def _compile(self, package: str) -> None:
+    async def _compile(self, engine: AnyEngine) -> None:
         """In a process of its own, which takes the compiler's memory with it when it ends."""
-        if await self.was_cached(package):
+        if await self.was_cached(engine):
             return
         compiler = Pool(1)
         try:
-            await compiler.run(None, engine=package)
+            await compiler.load(engine)
         finally:
             await compiler.close()

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any, Protocol
+from typing import TypeVar
 
 FULL_STRENGTH = 8
 
@@ -90,7 +90,6 @@ class Control:
                 self.flag[0] = self.cancelled
 
 
-class Thinker(Protocol):
-    """Picks a legal move for the player to move, from that player's view, even when stopped."""
-
-    def __call__(self, position: Any, limit: Limit, seed: int, control: Control) -> Decision: ...
+Result = TypeVar("Result")
+Job = Callable[[Control], Result]
+"""Work for a worker. It is pickled, so it is a named function, or a `partial` of one."""

@@ -4,7 +4,6 @@ Messages are pickled, each after its length. In come a `Job` or `STOP`; out go a
 `Progress` and then one `Done` or `Failed`.
 """
 
-import importlib
 import os
 import pickle
 import queue
@@ -16,20 +15,12 @@ import traceback
 from typing import Any, BinaryIO, NamedTuple
 
 from core.model.game import Refusal
-from core.workers.compiled import load_engine
-from core.workers.thinking import Control, Progress
+from core.workers.compiled import Compiled
+from core.workers.thinking import Control, Job, Progress
 
 LENGTH = struct.Struct("!I")
 STOP = "stop"
 _SECONDS_BETWEEN_REPORTS = 0.2
-
-
-class Job(NamedTuple):
-    """Calls `module.function(*arguments, control)`."""
-
-    module: str
-    function: str
-    arguments: tuple[Any, ...] = ()
 
 
 class Done(NamedTuple):
@@ -46,9 +37,9 @@ def framed(message: object) -> bytes:
     return LENGTH.pack(len(body)) + body
 
 
-def load(package: str, control: Control) -> None:
+def load(engine: Compiled[object], control: Control) -> None:
     """The job that gets an engine ready."""
-    load_engine(package)
+    engine.load()
 
 
 class _Replies:
@@ -82,9 +73,8 @@ def _listen(jobs: "queue.SimpleQueue[tuple[bytes, Control]]", replies: _Replies)
 
 def _run(message: bytes, control: Control) -> Done | Failed:
     try:
-        job: Job = pickle.loads(message)
-        function = getattr(importlib.import_module(job.module), job.function)
-        return Done(function(*job.arguments, control))
+        job: Job[object] = pickle.loads(message)
+        return Done(job(control))
     except Refusal as refusal:
         return Failed(str(refusal), refused=True)
     except Exception:

@@ -11,8 +11,8 @@ from random import Random
 
 from core.games.chomp.reasoning.shapes import shape_of
 from core.games.chomp.rules import Chomp
+from core.games.chomp.spec import CHOMP
 from core.model.players import LEVELS
-from core.workers.compiled import load_engine
 from core.workers.thinking import Control, Limit
 
 slowest = defaultdict(float)
@@ -54,7 +54,7 @@ def main():
     parser.add_argument("--treats", action="store_true")
     parser.add_argument("--games", type=int, default=200)
     options = parser.parse_args()
-    think = load_engine("core.games.chomp").think
+    think = CHOMP.engine.load().think
     for level in () if options.treats else LEVELS[:3]:
         won = sum(beginner_wins(think, level, seed) for seed in range(options.games))
         print(f"a scripted beginner against level {level}: {won}/{options.games}")

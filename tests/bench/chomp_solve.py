@@ -14,7 +14,7 @@ import time
 from pathlib import Path
 
 from core.games.chomp.reasoning.sizes import Box
-from core.workers.compiled import load_engine
+from core.games.chomp.spec import CHOMP
 from core.workers.thinking import Control
 
 BASELINE = Path(__file__).parents[3] / "shared" / "baselines" / "chomp_sieve.c"
@@ -38,7 +38,7 @@ def best_of(job, *arguments):
 
 
 def compare(program):
-    engine = load_engine("core.games.chomp")
+    engine = CHOMP.engine.load()
     print(f"{'':6}{'C':>8}{'one core, CPU time':>22}{'all cores, clock time':>24}")
     for box in BOXES:
         said, theirs, their_clock = best_of(subprocess.check_output, [program, *map(str, box)])

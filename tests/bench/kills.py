@@ -7,6 +7,7 @@ import tempfile
 import time
 from random import Random
 
+from core.catalog import GAMES
 from core.games.omok.rules import Omok
 from core.storage.store import HOME, Store
 from tests.support.terminal import parlour
@@ -26,7 +27,7 @@ def shown_and_stored(rng):
         terminal.wait()
         lines = re.findall(r"(\d+)\. (\d+,\d+)( +\d+,\d+)?", terminal.text)
     shown = max(2 * int(number) - (not second) for number, _, second in lines)
-    store = Store()
+    store = Store(GAMES)
     stored = store.entries(HOME, limit=1)[0].open()[0].match.moves
     assert not store.database.news and list(stored) == points[: len(stored)]
     store.close()

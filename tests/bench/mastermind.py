@@ -15,11 +15,11 @@ from random import Random
 from core.games.mastermind.pegs import Row, shape
 from core.games.mastermind.reasoning.codeset import all_codes
 from core.games.mastermind.rules import BREAKER, Mastermind
-from core.workers.compiled import load_engine
+from core.games.mastermind.spec import MASTERMIND
 from core.workers.thinking import Control, Limit
 from tests.core.games.mastermind import brute_force as brute
 
-engine = load_engine("core.games.mastermind")
+engine = MASTERMIND.engine.load()
 PUBLISHED = {(4, 5): 2463, (4, 6): 5625, (3, 9): 3596, (4, 7): 11228, (5, 8): 179797}
 LEVELS = range(1, 9)
 

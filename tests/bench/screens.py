@@ -11,6 +11,7 @@ from statistics import median
 
 import psutil
 
+from core.catalog import GAMES
 from core.games.omok.rules import Omok
 from core.model.match import Match
 from core.model.record import Record
@@ -103,7 +104,7 @@ def cold_start():
 def long_think():
     """Past the quick opening replies, with no win to find: Enter sets level 8 thinking."""
     match = Match.start(Omok(), 0, ["1,1", "15,15", "1,15", "15,1", "1,8", "15,8", "8,1", "8,15"])
-    store = Store()
+    store = Store(GAMES)
     store.save(Slot({HOME: 0}), Record(match, ("You", "computer:8")))
     store.close()
     with parlour("resume") as terminal:
@@ -172,7 +173,7 @@ def many_games():
         runs = {few: [], many: []}
         for home, games in ((few, 10), (many, 10_000)):
             os.environ["XDG_DATA_HOME"] = home
-            store = Store()
+            store = Store(GAMES)
             for _ in range(games):
                 store.save(Slot({HOME: 0}), record)
             store.close()

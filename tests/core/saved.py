@@ -9,8 +9,12 @@ from unittest.mock import patch
 
 from hypothesis import strategies as st
 
-from core.catalog import Chomp, Mastermind, Omok
-from core.files.reading import STDIN, read_games
+from core.catalog import GAMES
+from core.files.reading import read_games
+from core.files.text import STDIN
+from core.games.chomp.rules import Chomp
+from core.games.mastermind.rules import Mastermind
+from core.games.omok.rules import Omok
 from core.games.omok.shapes import RULE_SETS
 from core.model.game import Outcome
 from core.model.match import Match
@@ -39,7 +43,12 @@ WAYS_TO_SAVE = {
 def read(data, size=15):
     stream = io.BytesIO(data.encode() if isinstance(data, str) else data)
     with patch.object(sys, "stdin", SimpleNamespace(buffer=stream)):
-        return read_games(STDIN, size)
+        return read_games(STDIN, GAMES.formats(size))
+
+
+def written(record, name):
+    [form] = [form for form in GAMES.formats() if form.name.lower() == name]
+    return form.write(record) + "\n"
 
 
 def only_game(data, size=15):

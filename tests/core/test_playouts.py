@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from core.catalog import GAMES
 from core.games.chomp.rules import Chomp
 from core.games.mastermind.rules import Mastermind
 from core.games.omok.rules import Omok
@@ -46,7 +47,7 @@ def test_a_game_ends_once_and_takes_no_move_after(rules, seed):
 def test_any_part_of_a_game_survives_json(rules, seed, data):
     whole = playout(rules, seed)
     part = whole.rewound(data.draw(st.integers(0, len(whole.moves))))
-    read = Record.from_json(json.loads(json.dumps(Record(part, ("Ada", "Bo")).to_json())))
+    read = Record.from_json(json.loads(json.dumps(Record(part, ("Ada", "Bo")).to_json())), GAMES)
     assert read.match == part
     assert read.match.positions == part.positions == whole.positions[: len(part.positions)]
 

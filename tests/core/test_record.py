@@ -5,20 +5,22 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.catalog import Chomp, Mastermind, Omok
+from core.catalog import GAMES
 from core.files.reading import read_games
-from core.files.writing import Format, written
-from core.model.game import Refusal
+from core.games.chomp.rules import Chomp
+from core.games.mastermind.rules import Mastermind
+from core.games.omok.rules import Omok
+from core.model.game import BadRecord, Refusal
 from core.model.match import Match
-from core.model.record import BadRecord, Record
-from tests.core.saved import only_game, records
+from core.model.record import Record
+from tests.core.saved import only_game, records, written
 
 FIXTURE = Path(__file__).parent / "fixtures" / "format1.json"
 STORED = json.loads(FIXTURE.read_text(encoding="utf-8"))
 
 
 def test_format_1_is_read_and_written_as_it_was_first_stored():
-    reading = read_games(FIXTURE)
+    reading = read_games(FIXTURE, GAMES.formats())
     assert [record.to_json() for record in reading.records] == STORED
     broken, kept, chomp, omok = (record.match for record in reading.records)
     assert [str(row.feedback) for row in broken.position.rows] == ["1,0", "0,4", "4,0"]
@@ -29,16 +31,18 @@ def test_format_1_is_read_and_written_as_it_was_first_stored():
 
 @given(records())
 def test_json_keeps_everything(record):
-    assert only_game(written(record, Format.JSON)) == record
+    assert only_game(written(record, "json")) == record
 
 
 def test_only_the_game_is_needed():
-    assert Record.from_json({"game": "omok"}) == Record(Match.start(Omok()), ("Black", "White"))
+    assert Record.from_json({"game": "omok"}, GAMES) == Record(
+        Match.start(Omok()), ("Black", "White")
+    )
 
 
 def test_letter_case_changes_nothing():
     shouted = {"GAME": "OMOK", "Options": {"RULE": "Renju"}, "MOVES": ["H8"]}
-    assert Record.from_json(shouted).match == Match.start(Omok(rule="renju"), 0, ["8,8"])
+    assert Record.from_json(shouted, GAMES).match == Match.start(Omok(rule="renju"), 0, ["8,8"])
 
 
 @pytest.mark.parametrize(
@@ -52,15 +56,15 @@ def test_letter_case_changes_nothing():
     ],
 )
 def test_the_start_is_kept_in_utc(text, started):
-    assert Record.from_json({"game": "omok", "started": text}).started == started
+    assert Record.from_json({"game": "omok", "started": text}, GAMES).started == started
 
 
 def test_the_moves_outrank_the_stated_winner():
-    assert Record.from_json({**STORED[2], "winner": 1}).match.outcome.winner == 0
+    assert Record.from_json({**STORED[2], "winner": 1}, GAMES).match.outcome.winner == 0
 
 
 def test_a_name_cannot_steer_the_terminal():
-    record = Record.from_json({"game": "omok", "players": ["\x1b[2JAda\ud800", "B\u202e"]})
+    record = Record.from_json({"game": "omok", "players": ["\x1b[2JAda\ud800", "B\u202e"]}, GAMES)
     assert record.players == ("[2JAda", "B")
 
 
@@ -84,7 +88,7 @@ def test_a_name_cannot_steer_the_terminal():
 )
 def test_a_bad_record_is_refused_with_its_cause(change, words):
     with pytest.raises(BadRecord, match=words):
-        Record.from_json({"game": "omok", **change})
+        Record.from_json({"game": "omok", **change}, GAMES)
 
 
 values = st.recursive(
@@ -100,11 +104,11 @@ def test_any_value_in_any_field_is_read_or_refused(stored, data, value):
     key = data.draw(st.sampled_from([*stored, *stored["options"]]))
     change = {key: value} if key in stored else {"options": {**stored["options"], key: value}}
     try:
-        record = Record.from_json({**stored, **change})
+        record = Record.from_json({**stored, **change}, GAMES)
     except BadRecord as fault:
         assert fault.cause
     else:
-        assert Record.from_json(record.to_json()).match == record.match
+        assert Record.from_json(record.to_json(), GAMES).match == record.match
 
 
 STARTS = [

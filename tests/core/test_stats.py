@@ -1,8 +1,9 @@
 import pytest
 
+from core.games.mastermind.rating import BreakerStats, par
 from core.games.mastermind.rules import Mastermind
 from core.games.omok.rules import Omok
-from core.learning.stats import par, stats_of
+from core.learning.stats import Stats
 from core.model.game import Outcome
 from core.model.match import Match
 from core.model.record import Record
@@ -15,7 +16,7 @@ def omok(store, winner, level=4, assisted=False):
 
 
 def stats(store):
-    return stats_of(store.entries(HOME))
+    return Stats.of(store.entries(HOME))
 
 
 def test_counts_results_by_level_and_streaks(store):
@@ -45,7 +46,7 @@ def test_fewer_guesses_rate_higher(store):
     def rating_after(wrong_guesses):
         match = Match.start(Mastermind(), 0, ["goro", *["rrrr"] * wrong_guesses, "goro"])
         store.save(Slot({str(wrong_guesses): 0}), Record(match, ("You", "computer:4")))
-        found = stats_of(store.entries(str(wrong_guesses)))
+        found = BreakerStats.of(store.entries(str(wrong_guesses)))
         assert found.guesses == {wrong_guesses + 1: 1}
         return found.rating
 
@@ -54,5 +55,4 @@ def test_fewer_guesses_rate_higher(store):
 
 @pytest.mark.parametrize(("pegs", "colors", "total"), [(4, 5, 2463), (4, 6, 5625), (4, 7, 11228)])
 def test_par_is_near_the_published_optimum(pegs, colors, total):
-    options = {"pegs": pegs, "colors": colors, "repeats": True}
-    assert par(options) == pytest.approx(total / colors**pegs, abs=0.1)
+    assert par(Mastermind(pegs, colors)) == pytest.approx(total / colors**pegs, abs=0.1)

@@ -10,9 +10,9 @@ from tests.support.terminal import parlour, run
 
 TABLE_ENTRIES = """
 from core.catalog import GAMES
-from tests.support.nim.rules import Nim
+from tests.support.nim.spec import NIM
 from tui.games import FACES
-GAMES["nim"], FACES["nim"] = Nim, "tests.support.nim.face"
+GAMES["nim"], FACES["nim"] = NIM, "tests.support.nim.face"
 """
 
 

@@ -9,10 +9,11 @@ from textual import events
 from textual.driver import Driver
 from textual.geometry import Size
 
+from core.catalog import GAMES
+from core.live.engines import Engines
 from core.model.players import parse_player
 from core.model.record import Record
 from core.storage.store import Store
-from core.workers.engines import Engines
 from tests.support.terminal import KEYS
 from tui.app import ParlourApp
 from tui.drawing.terminal import Terminal
@@ -128,9 +129,9 @@ def game(rules, first="You", second="computer", moves=(), seed=1):
 
 @asynccontextmanager
 async def running(pool, opening=None, *, size=(80, 24), terminal=None, **preferences):
-    store = Store()
+    store = Store(GAMES)
     chosen = Preferences(**{"animations": False, **preferences})
-    session = Session(store, Engines(pool, 2), terminal or Terminal(), chosen)
+    session = Session(store, Engines(GAMES, pool, 2), terminal or Terminal(), chosen)
     app = ParlourApp(session, opening, MemoryDriver)
     app.written = []
     person = Person(app, size)

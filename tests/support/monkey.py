@@ -3,6 +3,7 @@
 from collections import Counter
 from random import Random
 
+from core.catalog import GAMES
 from core.model.record import Record
 from tests.support.app import running
 from tests.support.terminal import KEYS
@@ -44,7 +45,7 @@ async def run_monkey(pool, seed, presses):
             elif number % 400 == 30:
                 await _check_screen(monkey)
         for data in monkey.app.session.store.everything():
-            assert Record.from_json(data).to_json() == data
+            assert Record.from_json(data, GAMES).to_json() == data
     return visits
 
 

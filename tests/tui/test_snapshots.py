@@ -2,10 +2,11 @@
 
 import pytest
 
+from core.catalog import GAMES
 from core.games.chomp.rules import Chomp
 from core.games.mastermind.rules import Mastermind
 from core.games.omok.rules import Omok
-from core.workers.engines import Engines
+from core.live.engines import Engines
 from core.workers.pool import Pool
 from tests.support.app import game, running
 from tui.app import ParlourApp
@@ -28,7 +29,7 @@ TERMINALS = {
 
 @pytest.mark.parametrize("scene", SCENES)
 def test_in_color(snap_compare, compiled, store, scene):
-    session = Session(store, Engines(Pool(1), 1), Terminal(Depth.INDEXED), Preferences())
+    session = Session(store, Engines(GAMES, Pool(1), 1), Terminal(Depth.INDEXED), Preferences())
     assert snap_compare(ParlourApp(session, SCENES[scene]), press=["left", "up"])
 
 

@@ -5,13 +5,14 @@ import math
 import os
 import signal
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from core.catalog import package_of
 from core.games.omok.rules import Omok
+from core.games.omok.spec import OMOK
 from core.model.game import BadOption, Refusal
 from core.model.players import Computer
 from core.model.text import counted, quoted
@@ -82,10 +83,10 @@ def arena(
     """
     # NumPy's idle threads spin, on cores that the players need.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    from core.arena.openings import read_openings
     from core.arena.plan import Plan, entrants_from
     from core.arena.ratings import Sprt
     from core.arena.scoreboard import Scoreboard
+    from core.games.omok.openings import random_opening, read_openings
     from tui.cli.arena_view import print_report
 
     rules = Omok(size, rule.lower())
@@ -93,12 +94,13 @@ def arena(
     if openings and random_openings:
         raise BadOption("Give --openings or --random-openings, not both.")
     test = Sprt(*_bounds(sprt_bounds or USUAL_BOUNDS)) if sprt or sprt_bounds else None
-    entrants = entrants_from(players)
+    entrants = entrants_from(players, OMOK, rules)
     if test and len(entrants) != 2:
         raise BadOption(f"--sprt compares two players, not {len(entrants)}.")
     games = games or (USUAL_SPRT_GAMES if test else USUAL_GAMES)
     book = tuple(read_openings(openings, rules)) if openings else ()
-    scores = Scoreboard(Plan(entrants, rules, games, time, book, random_openings, seed), test)
+    drawn = partial(random_opening, rules) if random_openings else None
+    scores = Scoreboard(Plan(entrants, OMOK, rules, games, time, book, drawn, seed), test)
     try:
         _play(scores, jobs or _cores(), out)
     except KeyboardInterrupt:
@@ -119,7 +121,6 @@ def require_seconds(option: str, seconds: float) -> None:
 def _play(scores: "Scoreboard", jobs: int, out: Path | None) -> None:
     from core.arena.folder import Folder
     from core.arena.run import run
-    from core.workers.compiled import is_compiled
     from tui.cli.arena_view import live_view
     from tui.cli.progress import wait_for_engine
 
@@ -133,8 +134,8 @@ def _play(scores: "Scoreboard", jobs: int, out: Path | None) -> None:
                 scores.add(result)
             stack.callback(folder.summarize, scores)
         players = [entrant.player for entrant in scores.plan.entrants]
-        if any(isinstance(p, Computer) for p in players) and not is_compiled(package_of(Omok.name)):
-            wait_for_engine(Omok.name)
+        if any(isinstance(p, Computer) for p in players) and not OMOK.engine.is_compiled():
+            wait_for_engine(OMOK)
         run(scores, jobs, folder, stack.enter_context(live_view(scores)))
 
 

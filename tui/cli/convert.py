@@ -1,15 +1,24 @@
 """`parlour convert`: games from one format to another."""
 
 import sys
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from core.files.reading import entries
-from core.files.writing import Format, written
+from core.catalog import GAMES
+from core.files.reading import games_in
 from core.games.omok.rules import Omok
-from core.model.record import BadRecord, Record
+from core.model.game import BadRecord
+from core.model.record import Record
+
+
+class Target(StrEnum):
+    JSON = "json"
+    SGF = "sgf"
+    PSQ = "psq"
+    POS = "pos"
 
 
 def convert(
@@ -19,7 +28,7 @@ def convert(
             metavar="FILE", readable=False, help="JSON, SGF, psq or pos; - reads standard input."
         ),
     ],
-    to: Annotated[Format, typer.Option(case_sensitive=False, help="The format to print.")],
+    to: Annotated[Target, typer.Option(case_sensitive=False, help="The format to print.")],
     size: Annotated[int, typer.Option(help="The board's size, for a pos file.")] = Omok.size,
 ) -> None:
     """Print a file's games in another format.
@@ -32,21 +41,22 @@ def convert(
       parlour convert openings.txt --size 20 --to sgf
       parlour export | parlour convert - --to psq
     """
-    failed = False
-    for entry in entries(file, size):
-        for warning in entry.warnings:
+    formats, failed = GAMES.formats(size), False
+    write = next(form.write for form in formats if form.name.lower() == to)
+    for found in games_in(file, formats):
+        for warning in found.warnings:
             _say(warning)
         try:
-            if isinstance(entry.game, BadRecord):
-                raise entry.game
+            if isinstance(found.game, BadRecord):
+                raise found.game
             # An SGF file says that it is UTF-8, so the locale mustn't decide.
-            sys.stdout.buffer.write(written(entry.game, to).encode())
+            sys.stdout.buffer.write(f"{write(found.game)}\n".encode())
         except BadRecord as fault:
-            _say(entry.error(fault))
+            _say(found.error(fault))
             failed = True
         else:
-            if to is Format.POS and (loss := _lost_in_pos(entry.game, size)):
-                _say(f"{entry.source}: {loss}")
+            if to is Target.POS and (loss := _lost_in_pos(found.game, size)):
+                _say(f"{found.source}: {loss}")
     sys.stdout.flush()
     if failed:
         raise typer.Exit(1)

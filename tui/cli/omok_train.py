@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from core.games.omok.rules import Omok
+from core.games.omok.spec import OMOK
 from core.games.omok.training.recipe import ROUNDS, Recipe
 from core.model.game import Refusal
 from core.model.text import counted, printable
@@ -35,7 +35,7 @@ def omok_train(
       parlour omok-train runs/first
       parlour omok-train runs/first --rounds 100
     """
-    wait_for_engine(Omok.name)
+    wait_for_engine(OMOK)
     from core.games.omok.training.course import Course
 
     options = {"seed": seed, "pairs": pairs, "nodes": nodes}

@@ -12,7 +12,7 @@ from core.games.omok.rules import Omok
 from core.games.omok.shapes import RULE_SETS
 from core.model.game import BadOption, Refusal, Rules
 from core.model.match import Match
-from core.model.players import Bot, Brain, Computer, Person, Player, parse_player, require_can_play
+from core.model.players import Bot, Brain, Computer, Person, Player, parse_player
 from core.model.record import Record
 
 if TYPE_CHECKING:
@@ -158,8 +158,6 @@ def start_game(
 
     async def main(session: "Session") -> None:
         players = choose_players(given, PLAIN_NAME if plain else session.preferences.name)
-        for player in players:
-            require_can_play(player, rules.name)
         record = Record.begin(rules, players, seed)
         if setup:
             record = replace(record, match=Match.start(rules, record.match.seed, setup))

@@ -5,10 +5,9 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from core.catalog import package_of
-from core.workers.compiled import is_compiled, load_engine
+from core.spec import GameSpec
 from core.workers.thinking import Control, Progress
 from core.workers.waiting import as_finished
 
@@ -60,11 +59,10 @@ def with_progress(title: str, job: Callable[[Control], Result]) -> Result:
             raise
 
 
-def wait_for_engine(game: str) -> None:
+def wait_for_engine(spec: GameSpec[Any]) -> None:
     """Load a game's engine, saying so if it has to be compiled first."""
-    package = package_of(game)
-    if is_compiled(package):
-        load_engine(package)
+    if spec.engine.is_compiled():
+        spec.engine.load()
     else:
-        with progress_bar(f"Compiling the {game.title()} engine, once"):
-            load_engine(package)
+        with progress_bar(f"Compiling the {spec.name.title()} engine, once"):
+            spec.engine.load()

@@ -1,7 +1,6 @@
 """`parlour puzzle`: a day's puzzle, on screen, line by line, or as JSON."""
 
 import datetime
-import importlib
 import json
 from contextlib import suppress
 from dataclasses import asdict
@@ -10,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from core.catalog import GAMES, package_of, rules_for
+from core.catalog import GAMES
 from core.learning.attempt import Attempt, topic_of
 from core.learning.coaching import Puzzle
 from core.model.game import BadOption, Refusal
@@ -45,7 +44,7 @@ def puzzle(
       parlour puzzle omok
       parlour puzzle chomp --date 2026-12-25 --json
     """
-    game = rules_for(game.lower(), {}).name
+    game = GAMES.named(game.lower()).name
     try:
         day = datetime.date.today() if date is None else datetime.date.fromisoformat(date.strip())
     except ValueError:
@@ -53,8 +52,7 @@ def puzzle(
     if launch.has_screen() and not (as_json or plain):
         launch.run(partial(launch.show, opening=partial(_open, game, day)), ascii=ascii)
         return
-    daily = importlib.import_module(f"{package_of(game)}.puzzles").daily
-    todays: Puzzle = with_progress("Setting the puzzle", partial(daily, day))
+    todays = with_progress("Setting the puzzle", partial(GAMES[game].daily, day))
     if as_json:
         print(json.dumps(_to_json(todays, day)))
     else:

@@ -1,6 +1,5 @@
 """`parlour review`: the coach's verdicts on the games in a file."""
 
-import importlib
 import json
 import sys
 from contextlib import suppress
@@ -11,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from core.catalog import package_of
+from core.catalog import GAMES
 from core.files.reading import read_games
 from core.model.game import Refusal
 from core.model.record import Record
@@ -40,7 +39,7 @@ def review(
       parlour review club.sgf --game 2
       parlour export | parlour review - --json
     """
-    reading = read_games(file, size)
+    reading = read_games(file, GAMES.formats(size))
     for remark in (*reading.warnings, *reading.errors):
         print(f"parlour: {printable(remark)}", file=sys.stderr)
     records = reading.records
@@ -53,7 +52,7 @@ def review(
             print(f"That was game 1 of {len(chosen)}. Use --game to see another.")
     else:
         for record in chosen:
-            wait_for_engine(record.match.rules.name)
+            wait_for_engine(GAMES[record.match.rules.name])
             verdicts = with_progress("Judging", partial(_judge, record))
             report = {"game": record.match.rules.name, "players": record.players, "moves": verdicts}
             print(json.dumps(report) if as_json else _in_words(record, verdicts), flush=True)
@@ -69,12 +68,12 @@ async def _open(record: Record, app: "ParlourApp") -> None:
 
 def _judge(record: Record, control: Control) -> list[dict[str, Any]]:
     match, verdicts = record.match, []
-    coach = importlib.import_module(f"{package_of(match.rules.name)}.coach")
+    spec = GAMES[match.rules.name]
     for index in range(match.setup_length, len(match.moves)):
         control.report(Progress("Judging", index / len(match.moves)))
         before = match.positions[index]
         with suppress(Refusal):  # Some moves, such as giving feedback, take no skill.
-            verdict = coach.judge(before, match.moves[index], Control())
+            verdict = spec.judge(before, match.moves[index], Control())
             fields = {key: value for key, value in asdict(verdict).items() if value is not None}
             verdicts.append(
                 fields | {"number": index - match.setup_length + 1, "player": before.turn}
@@ -85,8 +84,8 @@ def _judge(record: Record, control: Control) -> list[dict[str, Any]]:
 def _in_words(record: Record, verdicts: list[dict[str, Any]]) -> str:
     lines = [f"{record.match.rules.name.title()}: {' v '.join(record.players)}"]
     for each in verdicts:
-        grade = each["verdict"] + ", proved" * each["proved"]
+        grade = f"{each['verdict']}, proved" if each["proved"] else each["verdict"]
         unnamed = each["verdict"] != "best" and each["best"] not in each["comment"].split()
-        better = f" Better: {each['best']}" * unnamed
+        better = f" Better: {each['best']}" if unnamed else ""
         lines.append(f"{each['number']:3}. {each['move']:9}{grade:19}{each['comment']}{better}")
     return "\n".join(lines)

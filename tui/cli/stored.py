@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from core.catalog import GAMES
-from core.learning.stats import Stats, stats_of
+from core.learning.stats import Stats
 from core.model.game import Refusal
 from core.model.text import counted
 from core.storage.store import HOME, Store
@@ -15,7 +15,7 @@ from tui.cli.options import Json
 
 @contextmanager
 def _open_store() -> Iterator[Store]:
-    store = Store()
+    store = Store(GAMES)
     try:
         if store.database.too_new:
             raise Refusal(f"{store.database.trouble}.")
@@ -47,7 +47,7 @@ def stats(as_json: Json = False) -> None:
       parlour stats --json
     """
     with _open_store() as store:
-        by_game = {game: stats_of(store.entries(HOME, game=game)) for game in GAMES}
+        by_game = {game: GAMES[game].stats.of(store.entries(HOME, game=game)) for game in GAMES}
     if as_json:
         print(json.dumps({game: each.to_json() for game, each in by_game.items()}))
     else:

@@ -9,11 +9,10 @@ from importlib.metadata import version
 
 import typer
 
-from core.catalog import GAMES, package_of
+from core.catalog import GAMES
 from core.storage.database import StoreTrouble
 from core.storage.paths import cache_dir, settings_path
 from core.storage.store import HOME, Store
-from core.workers.compiled import is_compiled, load_engine
 from tui.cli.options import Json
 from tui.cli.progress import wait_for_engine, with_progress
 from tui.drawing.terminal import Depth, Terminal
@@ -39,7 +38,7 @@ def doctor() -> None:
     _report("version", f"{version('parlour')} on Python {platform.python_version()}")
     found = f"{size.columns}x{size.lines}, {_DEPTHS[terminal.depth]}, {glyphs}"
     _report("terminal", found if os.isatty(1) else "none, so games are played line by line")
-    store = Store()
+    store = Store(GAMES)
     try:
         store.entries(HOME, limit=1)
         trouble = store.database.trouble
@@ -54,9 +53,9 @@ def doctor() -> None:
         mistakes,
     )
     _report("cache", str(cache_dir()))
-    for game in GAMES:
-        began, was_compiled = time.monotonic(), is_compiled(package_of(game))
-        wait_for_engine(game)
+    for game, spec in GAMES.items():
+        began, was_compiled = time.monotonic(), spec.engine.is_compiled()
+        wait_for_engine(spec)
         _report(
             game, f"{'loaded' if was_compiled else 'compiled'} in {time.monotonic() - began:.1f} s"
         )
@@ -77,10 +76,10 @@ def bench(as_json: Json = False) -> None:
       parlour bench --json
     """
     results = {}
-    for game in GAMES:
-        wait_for_engine(game)
+    for game, spec in GAMES.items():
+        wait_for_engine(spec)
         began = time.perf_counter()
-        nodes = with_progress(game.title(), load_engine(package_of(game)).bench)
+        nodes = with_progress(game.title(), spec.engine.load().bench)
         seconds = time.perf_counter() - began
         results[game] = {
             "nodes": nodes,

@@ -6,7 +6,7 @@ from functools import partial
 from core.catalog import GAMES
 from core.model.game import Refusal
 from core.model.players import Computer, seated
-from core.storage.store import Entry
+from core.storage.store import StoredGame
 from tui import announce
 from tui.drawing.canvas import BOLD, Canvas, Line, Span
 from tui.drawing.prose import clipped, padded
@@ -34,7 +34,7 @@ class HistoryPage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._result = ""
-        self._entries: list[Entry] = []
+        self._entries: list[StoredGame] = []
         self._all_read = False
         self._chosen = self._first = 0
         self._room = 1
@@ -65,7 +65,7 @@ class HistoryPage(Page):
         self._chosen = max(0, min(index, len(self._entries) - 1))
 
     @property
-    def _entry(self) -> Entry:
+    def _entry(self) -> StoredGame:
         if not self._entries:
             raise Refusal("There is no game here.")
         return self._entries[self._chosen]
@@ -109,7 +109,7 @@ class HistoryPage(Page):
     async def do_delete(self) -> None:
         self.ask("Delete this game for good?", partial(self._delete, self._entry))
 
-    async def _delete(self, entry: Entry) -> None:
+    async def _delete(self, entry: StoredGame) -> None:
         store = self.session.store
         await store.soon(store.delete, self.session.owner, entry.data["id"])
         self._entries.remove(entry)
@@ -148,7 +148,7 @@ class HistoryPage(Page):
         canvas.centered(height - 1, [Span(clipped(asked, width), theme.bad, style=BOLD)])
         return canvas
 
-    def _line(self, entry: Entry, width: int, chosen: bool) -> Line:
+    def _line(self, entry: StoredGame, width: int, chosen: bool) -> Line:
         theme, data = self.look.theme, entry.data
         players = seated(data["players"][0]), seated(data["players"][1])
         names = [

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from core.catalog import GAMES
 from core.model.players import Computer, Person, seated
 from core.model.text import counted
-from core.storage.store import Entry
+from core.storage.store import StoredGame
 from tui import announce
 from tui.drawing.canvas import BOLD, Canvas, Span, width_of
 from tui.drawing.lettering import wordmark
@@ -36,7 +36,7 @@ class _Spot(NamedTuple):
 
 
 class HomePage(Page):
-    def __init__(self, session: Session, unfinished: Entry | None) -> None:
+    def __init__(self, session: Session, unfinished: StoredGame | None) -> None:
         super().__init__(session)
         self._unfinished = unfinished
         self._warnings, session.warnings = session.warnings, []
@@ -157,7 +157,7 @@ class HomePage(Page):
             canvas.centered(line, [Span(note, look.theme.bad)])
         return canvas
 
-    def _paint_continue(self, canvas: Canvas, y: int, entry: Entry) -> None:
+    def _paint_continue(self, canvas: Canvas, y: int, entry: StoredGame) -> None:
         data, theme = entry.data, self.look.theme
         names = announce.names_of((seated(data["players"][0]), seated(data["players"][1])))
         about = f"{data['game'].title()} · {' v '.join(filter(None, names))}"

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from dataclasses import asdict, replace
 
-from core.catalog import rules_for
+from core.catalog import GAMES
 from core.model.game import BadOption
 from core.model.players import LEVELS, Computer, Person, Player, parse_player
 from tui.drawing.canvas import Canvas, Span
@@ -101,7 +101,9 @@ class OptionsPage(Page):
         return self._form.current in self._settings.values()
 
     def _setup(self) -> Setup:
-        rules = rules_for(self.game, {name: field.value for name, field in self._options.items()})
+        rules = GAMES.rules_for(
+            self.game, {name: field.value for name, field in self._options.items()}
+        )
         return Setup(rules, (self._seats[0].player(), self._seats[1].player()))
 
     async def press(self, key: Key) -> None:

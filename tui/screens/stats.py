@@ -1,7 +1,7 @@
 """Results, streaks and the rating, one game at a time."""
 
 from core.catalog import GAMES
-from core.learning.stats import Stats, stats_of
+from core.learning.stats import Stats
 from core.model.players import LEVELS, Computer, Person, Player
 from core.model.text import counted
 from tui.drawing.canvas import BOLD, Canvas, Line, Span
@@ -27,7 +27,9 @@ class StatsPage(Page):
 
     async def _read(self, game: str) -> None:
         store, owner = self.session.store, self.session.owner
-        self._stats = await store.soon(lambda: stats_of(store.entries(owner, game=game)))
+        self._stats = await store.soon(
+            lambda: GAMES[game].stats.of(store.entries(owner, game=game))
+        )
         self.game = game
 
     async def do_right(self) -> None:
@@ -49,7 +51,7 @@ class StatsPage(Page):
 
     @property
     def _breaks_codes(self) -> bool:
-        return GAMES[self.game]().start(0).in_setup
+        return bool(GAMES[self.game].rules().start(0).in_setup)
 
     def crumbs(self) -> tuple[str, ...]:
         return ("Stats",)

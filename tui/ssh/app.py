@@ -11,7 +11,7 @@ from core.live.place import Place
 from core.live.snapshot import Presence
 from core.model.record import Record
 from core.storage.hosted import room_of
-from core.storage.store import Entry, Slot
+from core.storage.store import Slot, StoredGame
 from tui.app import ParlourApp
 from tui.keys import Key
 from tui.screens.game import GamePage
@@ -73,7 +73,7 @@ class VisitorApp(ParlourApp):
         """Show a table that the lobby has let this visitor in to."""
         await self.go(GamePage(self.session, self.session.hold(place)))
 
-    async def resume(self, entry: Entry) -> None:
+    async def resume(self, entry: StoredGame) -> None:
         if room_of(entry):
             await self.sit(await self.session.lobby.rejoin(self.session.visitor, entry))
         else:

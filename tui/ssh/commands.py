@@ -7,7 +7,7 @@ import re
 import shlex
 from dataclasses import dataclass, fields, replace
 
-from core.catalog import GAMES, rules_for
+from core.catalog import GAMES
 from core.live.room import TimeControl
 from core.live.visitor import read_room, require_hostable
 from core.model.game import BadOption, Refusal, Rules
@@ -83,7 +83,7 @@ def _flag(option: str, default: object) -> str:
 
 
 def _seat_flags(game: str) -> list[str]:
-    return [f"--{seat.lower()}" for seat in GAMES[game].seats]
+    return [f"--{seat.lower()}" for seat in GAMES[game].rules.seats]
 
 
 def _options(name: str) -> dict[str, str]:
@@ -94,9 +94,9 @@ def _options(name: str) -> dict[str, str]:
     if name == "resume":
         return drawing
     values: dict[type, str] = {bool: _SWITCH, int: "N", str: "WORD"}
-    options = {_flag(f.name, f.default): values[type(f.default)] for f in fields(GAMES[name])}
+    options = {_flag(f.name, f.default): values[type(f.default)] for f in fields(GAMES[name].rules)}
     options |= dict.fromkeys(_seat_flags(name), "PLAYER")
-    if GAMES[name]().start(0).in_setup:
+    if GAMES[name].rules().start(0).in_setup:
         options |= {"--secret": "CODE", "--show-secret": _SWITCH}
     return options | {"--room": "NAME", "--clock": "5+3", "--seed": "N"} | drawing
 
@@ -143,7 +143,7 @@ def _with_game(command: Command, given: dict[str, str]) -> Command:
 
 def _rules(game: str, given: dict[str, str]) -> Rules:
     options: dict[str, object] = {}
-    for option in fields(GAMES[game]):
+    for option in fields(GAMES[game].rules):
         if (flag := _flag(option.name, option.default)) not in given:
             continue
         if isinstance(option.default, bool):
@@ -152,7 +152,7 @@ def _rules(game: str, given: dict[str, str]) -> Rules:
             options[option.name] = _number(flag, given[flag])
         else:
             options[option.name] = folded(given[flag])
-    return rules_for(game, options)
+    return GAMES.rules_for(game, options)
 
 
 def _number(flag: str, text: str) -> int:

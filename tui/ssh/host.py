@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from weakref import WeakValueDictionary
 
+from core.catalog import GAMES
+from core.live.engines import Engines
 from core.live.lobby import Lobby
 from core.model.game import Refusal
 from core.model.text import counted
-from core.workers.engines import Engines
 from core.workers.pool import Pool
 from tui.ssh.door import Door
 from tui.ssh.keys import Invited
@@ -55,7 +56,7 @@ class Host:
         self._visits.add(visit)
         self.lobby.arrive(visit.visitor)
         try:
-            yield self._shares.setdefault(visit.visitor.owner, Engines(self._pool, share=1))
+            yield self._shares.setdefault(visit.visitor.owner, Engines(GAMES, self._pool, share=1))
         finally:
             self._visits.remove(visit)
             self.lobby.depart(visit.visitor)

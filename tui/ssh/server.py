@@ -13,7 +13,7 @@ from pathlib import Path
 
 import asyncssh
 
-from core.catalog import GAMES, package_of
+from core.catalog import GAMES
 from core.live.limits import Limits
 from core.live.lobby import Lobby
 from core.model.game import Refusal
@@ -52,7 +52,7 @@ async def _serve(
         if signal.getsignal(number) is not signal.SIG_IGN:
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
     async with AsyncExitStack() as closing:
-        store, pool = HostStore(), Pool(WORKERS)
+        store, pool = HostStore(GAMES), Pool(WORKERS)
         closing.callback(store.close)
         closing.push_async_callback(pool.close)
         if store.database.trouble:
@@ -101,8 +101,8 @@ async def listen(
 
 
 async def _compile_engines(pool: Pool) -> None:
-    for game in GAMES:
-        await asyncio.wait([pool.compiled(package_of(game))])
+    for spec in GAMES.values():
+        await asyncio.wait([pool.compiled(spec.engine)])
 
 
 def _invite(address: str, port: int, key: asyncssh.SSHKey, *, private: bool) -> None:

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
+from core.live.engines import Engines
 from core.live.lobby import Lobby
 from core.live.place import Place
 from core.live.visitor import Visitor, read_name, require_hostable
@@ -10,8 +11,7 @@ from core.model.game import Refusal
 from core.model.players import Person, seated
 from core.model.record import Record
 from core.storage.database import StoreTrouble
-from core.storage.store import Entry, Slot
-from core.workers.engines import Engines
+from core.storage.store import Slot, StoredGame
 from tui.drawing.terminal import Terminal
 from tui.preferences import TOPIC, Preferences
 from tui.session import Session
@@ -40,7 +40,7 @@ class VisitorSession(Session):
             await session.adopt(preferences)
         return session
 
-    async def unfinished(self) -> Entry:
+    async def unfinished(self) -> StoredGame:
         if entry := await self.lobby.latest(self.visitor):
             return entry
         why = " Without an SSH key, each visit starts afresh." * self.visitor.is_guest

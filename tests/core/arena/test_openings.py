@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.arena.openings import FILE_LIMIT, read_openings
+from core.games.omok.openings import FILE_LIMIT, read_openings
 from core.games.omok.rules import Omok
 from core.model.game import Refusal
 

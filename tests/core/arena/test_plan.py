@@ -7,10 +7,11 @@ import pytest
 from core.arena.plan import Plan, Result, entrants_from
 from core.arena.scoreboard import Scoreboard
 from core.games.omok.rules import Omok
+from core.games.omok.spec import OMOK
 
 
 def plan(players, games):
-    return Plan(entrants_from(["computer:1"] * players), Omok(), games, 1.0)
+    return Plan(entrants_from(["computer:1"] * players, OMOK, Omok()), OMOK, Omok(), games, 1.0)
 
 
 @pytest.mark.parametrize("players", [2, 3, 4, 39, 40])
@@ -44,5 +45,5 @@ def test_file_names_in_another_encoding_stay_apart(tmp_path, monkeypatch):
             (tmp_path / os.fsdecode(f"{name}.py".encode("cp949"))).touch()
     except OSError:
         pytest.skip("This file system takes only UTF-8 names.")
-    labels = [entrant.label for entrant in entrants_from(["."])]
+    labels = [entrant.label for entrant in entrants_from(["."], OMOK, Omok())]
     assert labels == [r"bot:\xb1\xe8.py", r"bot:\xc0\xcc.py"]

@@ -1,6 +1,8 @@
 import pytest
 
 from core.bots.seating import agent_for
+from core.games.omok.rules import Omok
+from core.games.omok.spec import OMOK
 
 
 @pytest.fixture
@@ -13,7 +15,7 @@ async def seat(printed):
     agents = []
 
     def seat(player, seconds=None):
-        agents.append(agent_for(player, seconds=seconds, log=printed.append))
+        agents.append(agent_for(player, Omok(), OMOK.programs, seconds=seconds, log=printed.append))
         return agents[-1]
 
     yield seat

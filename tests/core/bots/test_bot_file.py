@@ -6,6 +6,8 @@ import pytest
 from core.bots import bot_file
 from core.bots.child import LOG_LINES_PER_MOVE
 from core.bots.seating import agent_for
+from core.games.omok.rules import Omok
+from core.games.omok.spec import OMOK
 from core.model.agents import Forfeit
 from core.model.game import Refusal
 from core.model.players import Bot
@@ -140,7 +142,7 @@ async def test_in_swap2_a_bot_takes_white(bot):
 )
 def test_a_missing_file_is_refused_at_once(tmp_path, name, words):
     with pytest.raises(Refusal, match=words):
-        agent_for(Bot(tmp_path / name), log=print)
+        agent_for(Bot(tmp_path / name), Omok(), OMOK.programs, log=print)
 
 
 def test_neither_a_bot_nor_what_it_started_outlives_a_killed_parent(tmp_path):

@@ -1,8 +1,9 @@
 import pytest
 
-from core.bots import brain as brain_module
-from core.bots.seating import agent_for, require_playable
+from core.bots.seating import agent_for
+from core.games.omok.protocols import brain as brain_module
 from core.games.omok.rules import Omok
+from core.games.omok.spec import OMOK
 from core.model.agents import Forfeit
 from core.model.game import BadOption, Refusal
 from core.model.players import Brain
@@ -132,9 +133,9 @@ async def test_a_file_that_is_not_a_program_forfeits(path, seat):
 
 def test_what_cannot_be_played_is_refused_at_once(path):
     with pytest.raises(Refusal, match="no engine"):
-        agent_for(Brain(path), log=print)
+        agent_for(Brain(path), Omok(), OMOK.programs, log=print)
     path.touch()
     with pytest.raises(Refusal, match="chmod"):
-        agent_for(Brain(path), log=print)
+        agent_for(Brain(path), Omok(), OMOK.programs, log=print)
     with pytest.raises(BadOption, match="korean"):
-        require_playable(Brain(path), Omok(rule="korean"))
+        agent_for(Brain(path), Omok(rule="korean"), OMOK.programs, log=print)

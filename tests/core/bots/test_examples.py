@@ -6,9 +6,9 @@ import runpy
 import pytest
 
 from core.games.omok.rules import Omok
+from core.games.omok.spec import OMOK
 from core.model.match import Match
 from core.model.players import Bot
-from core.workers.compiled import load_engine
 from core.workers.thinking import Control, Limit
 from tests.core.bots.programs import EXAMPLES, after
 
@@ -26,7 +26,7 @@ def bot(name):
 
 
 def level_two(board):
-    think = load_engine("core.games.omok").think
+    think = OMOK.engine.load().think
     return think(board, Limit(2), random.getrandbits(31), Control()).move
 
 

@@ -6,12 +6,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from core.catalog import GAMES
 from core.files import reading
 from core.files.decoding import decoded
 from core.files.reading import read_games
-from core.files.writing import Format, written
 from core.games.omok.shapes import Stone
-from tests.core.saved import WAYS_TO_SAVE, only_error, only_game, read
+from tests.core.saved import WAYS_TO_SAVE, only_error, only_game, read, written
 
 GAME = {"game": "omok", "players": ["Ada", "Bo"], "moves": ["8,8", "8,9", "7,7"]}
 LINE = json.dumps(GAME)
@@ -37,7 +37,7 @@ def test_how_a_file_was_saved_changes_nothing(form, way):
 @pytest.mark.parametrize("name", ["game", "game.txt", "game.SGF", "game.json"])
 def test_the_content_tells_the_format(form, name, tmp_path):
     (tmp_path / name).write_text(SAMPLES[form].upper(), encoding="utf-8")
-    assert moves_of(read_games(tmp_path / name)) == [GAME["moves"]]
+    assert moves_of(read_games(tmp_path / name, GAMES.formats())) == [GAME["moves"]]
 
 
 @pytest.mark.parametrize("form", SAMPLES)
@@ -107,7 +107,7 @@ def test_json_is_read_in_any_layout(text):
 def test_a_bad_game_is_named_and_the_others_are_kept(form, bad, message, tmp_path):
     path = tmp_path / "games"
     path.write_text("\n".join([SAMPLES[form], bad, SAMPLES[form]]), encoding="utf-8")
-    found = read_games(path)
+    found = read_games(path, GAMES.formats())
     assert moves_of(found) == [GAME["moves"]] * 2
     [error] = found.errors
     assert error.startswith(f"{path}, {message}")
@@ -134,12 +134,14 @@ def test_a_file_with_no_game_says_so(data, words):
 
 
 def test_a_file_that_cannot_be_opened_is_named(tmp_path):
-    assert read_games(tmp_path).errors == [f"{tmp_path}: Is a directory."]
-    assert read_games(Path("no\x1b.sgf")).errors == ["no.sgf: No such file or directory."]
+    assert read_games(tmp_path, GAMES.formats()).errors == [f"{tmp_path}: Is a directory."]
+    assert read_games(Path("no\x1b.sgf"), GAMES.formats()).errors == [
+        "no.sgf: No such file or directory."
+    ]
 
 
 def test_an_endless_file_is_refused():
-    assert "at most 16 MB" in read_games(Path("/dev/zero")).errors[0]
+    assert "at most 16 MB" in read_games(Path("/dev/zero"), GAMES.formats()).errors[0]
 
 
 @pytest.mark.parametrize(("limit", "kept"), [("MAX_GAMES", 5), ("MAX_MOVES_HELD", 2)])
@@ -169,7 +171,7 @@ def test_a_damaged_file_is_read_or_refused_in_printable_words(sample, edits):
     assert found.records or found.errors
     assert all(message.isprintable() for message in found.errors + found.warnings)
     for record in found.records:
-        assert only_game(written(record, Format.JSON)) == record
+        assert only_game(written(record, "json")) == record
 
 
 def summary(record):

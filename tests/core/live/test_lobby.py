@@ -4,6 +4,7 @@ import time
 
 import pytest
 
+from core.catalog import GAMES
 from core.games.chomp.rules import Chomp
 from core.games.mastermind.rules import Mastermind
 from core.games.omok.rules import Omok
@@ -20,7 +21,7 @@ HERE, AWAY, VACANT = Presence.HERE, Presence.AWAY, Presence.VACANT
 
 class Parlour:
     def __init__(self):
-        self.store = HostStore()
+        self.store = HostStore(GAMES)
         self.restart()
 
     def restart(self, **limits):

@@ -7,6 +7,7 @@ from random import Random
 
 import pytest
 
+from core.catalog import GAMES
 from core.games.omok.rules import Omok
 from core.model.match import Match
 from core.model.record import Record
@@ -20,7 +21,7 @@ def record(*moves, name="Ada"):
 
 
 def filled(path, games):
-    store = Store(path)
+    store = Store(GAMES, path)
     for number in range(games):
         store.save(Slot({HOME: 0}), record("8,8", name=f"player {number}"))
     store.keep_note(HOME, "preferences", {"theme": "felt"})
@@ -53,7 +54,7 @@ def test_owners_see_and_delete_only_their_own(store):
 
 def test_two_copies_that_resume_one_game_keep_both_versions(store):
     store.save(Slot({HOME: 0}), record("8,8"))
-    other = Store()
+    other = Store(GAMES)
     slots = [each.latest_unfinished(HOME).open()[1] for each in (store, other)]
     store.save(slots[0], record("8,8", "1,1"))
     other.save(slots[1], record("8,8", "2,2"))
@@ -93,7 +94,7 @@ def test_a_full_disk_is_reported_and_the_game_catches_up_later(store):
     assert store.latest_unfinished(HOME).data["moves"] == ["8,8", "9,9"]
     connection.execute("PRAGMA max_page_count = 100000")
     store.close()
-    saved = Store().everything()
+    saved = Store(GAMES).everything()
     assert len(saved) == 61 and saved[-1]["moves"] == ["8,8", "9,9"]
 
 
@@ -113,7 +114,7 @@ def test_pages_of_a_full_disk_list_each_game_once(store, limit):
 
 def test_with_nowhere_to_write_games_are_kept_in_memory(tmp_path):
     (tmp_path / "file").touch()
-    store = Store(tmp_path / "file" / "parlour.db")
+    store = Store(GAMES, tmp_path / "file" / "parlour.db")
     assert "parlour.db" in store.save(Slot({HOME: 0}), record("8,8"))
     assert len(store.entries(HOME)) == 1
 
@@ -123,7 +124,7 @@ def test_a_newer_store_is_left_untouched(tmp_path):
     with closing(sqlite3.connect(path)) as connection:
         connection.execute("PRAGMA user_version = 2")
     before = path.read_bytes()
-    store = Store(path)
+    store = Store(GAMES, path)
     assert "newer version" in store.save(Slot({HOME: 0}), record("8,8"))
     store.close()
     assert path.read_bytes() == before
@@ -146,9 +147,11 @@ def test_a_damaged_store_is_set_aside_and_salvaged(tmp_path, kind):
     spoil, least = DAMAGE[kind]
     path = filled(tmp_path / "parlour.db", 100)
     path.write_bytes(damaged := spoil(path.read_bytes()))
-    store = Store(path)
+    store = Store(GAMES, path)
     recovered = store.everything()
-    assert least <= len(recovered) <= 100 and all(Record.from_json(each) for each in recovered)
+    assert least <= len(recovered) <= 100 and all(
+        Record.from_json(each, GAMES) for each in recovered
+    )
     assert store.save(Slot({HOME: 0}), record("8,8")) == ""
     assert len(store.entries(HOME)) == len(recovered) + 1
     (aside,) = (each for each in tmp_path.glob("*.damaged-*") if each.name[-1].isdigit())
@@ -157,18 +160,18 @@ def test_a_damaged_store_is_set_aside_and_salvaged(tmp_path, kind):
 
 
 def test_salvage_keeps_settings_and_leaves_deleted_games_deleted(tmp_path):
-    store = Store(filled(tmp_path / "parlour.db", 3))
+    store = Store(GAMES, filled(tmp_path / "parlour.db", 3))
     store.delete(HOME, store.entries(HOME)[0].data["id"])
     store.close()
     path = store.database.path
     path.write_bytes(bytes(100) + path.read_bytes()[100:])
-    store = Store(path)
+    store = Store(GAMES, path)
     assert (len(store.everything()), store.note(HOME, "preferences")) == (2, {"theme": "felt"})
     store.close()
 
 
 def test_format_1_opens_whole(tmp_path):
-    store = Store(Path(shutil.copy(FIXTURES / "store-1.db", tmp_path)))
+    store = Store(GAMES, Path(shutil.copy(FIXTURES / "store-1.db", tmp_path)))
     expected = [json.loads(line) for line in (FIXTURES / "store-1.jsonl").read_text().splitlines()]
     assert [entry.open()[0].to_json() for entry in reversed(store.entries(HOME))] == expected
     assert store.note(HOME, "preferences")["theme"] == "felt"

@@ -14,9 +14,18 @@ from toy.engine.size import SIZE
 def total(n):
     return SIZE if n == 0 else n + total(n - 1)
 """
+SPEC = """
+from core.workers.compiled import Compiled
+
+def _engine():
+    from toy import engine
+    return engine
+
+ENGINE = Compiled(_engine)
+"""
 LOAD = """
-from core.workers.compiled import is_compiled, load_engine
-print(is_compiled("toy"), load_engine("toy").total(3), is_compiled("toy"))
+from toy.spec import ENGINE
+print(ENGINE.is_compiled(), ENGINE.load().total(3), ENGINE.is_compiled())
 """
 
 
@@ -24,6 +33,7 @@ print(is_compiled("toy"), load_engine("toy").total(3), is_compiled("toy"))
 def load(tmp_path):
     (tmp_path / "toy/engine").mkdir(parents=True)
     (tmp_path / "toy/__init__.py").touch()
+    (tmp_path / "toy/spec.py").write_text(SPEC)
     (tmp_path / "toy/engine/__init__.py").write_text(ENGINE)
     (tmp_path / "toy/engine/size.py").write_text("SIZE = 10")
 

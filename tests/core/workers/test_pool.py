@@ -1,4 +1,5 @@
 import asyncio
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -7,7 +8,7 @@ import pytest
 from core.model.game import Refusal
 from core.workers import pool as pool_module
 from core.workers.pool import EngineFailure, Pool
-from core.workers.worker import Job
+from tests.support import jobs
 
 
 @pytest.fixture
@@ -18,14 +19,10 @@ async def pool(monkeypatch):
     await workers.close()
 
 
-def job(name, *arguments):
-    return Job("tests.support.jobs", name, arguments)
-
-
-async def cancelled_while_running(pool, name):
+async def cancelled_while_running(pool, job):
     """Returns the worker's process id."""
     reports = asyncio.Queue()
-    task = asyncio.create_task(pool.run(job(name), report=reports.put_nowait))
+    task = asyncio.create_task(pool.run(job, report=reports.put_nowait))
     progress = await reports.get()
     task.cancel()
     return int(progress.text)
@@ -33,36 +30,36 @@ async def cancelled_while_running(pool, name):
 
 async def test_a_job_that_stops_when_asked_keeps_its_worker(pool, monkeypatch):
     monkeypatch.setattr(pool_module, "STOP_WITHIN_SECONDS", 60)
-    worker = await cancelled_while_running(pool, "until_stopped")
-    assert await pool.run(job("pid")) == worker
+    worker = await cancelled_while_running(pool, jobs.until_stopped)
+    assert await pool.run(jobs.pid) == worker
 
 
 async def test_a_job_that_will_not_stop_is_killed(pool):
-    worker = await cancelled_while_running(pool, "deaf")
-    assert await pool.run(job("pid")) != worker
+    worker = await cancelled_while_running(pool, jobs.deaf)
+    assert await pool.run(jobs.pid) != worker
     assert not psutil.pid_exists(worker)
 
 
 async def test_a_worker_that_dies_is_replaced_and_its_job_retried(pool, tmp_path):
-    assert await pool.run(job("die_once", tmp_path / "died")) == "second try"
-    psutil.Process(await pool.run(job("pid"))).kill()
-    assert psutil.pid_exists(await pool.run(job("pid")))
+    assert await pool.run(partial(jobs.die_once, tmp_path / "died")) == "second try"
+    psutil.Process(await pool.run(jobs.pid)).kill()
+    assert psutil.pid_exists(await pool.run(jobs.pid))
 
 
 async def test_a_job_that_always_kills_its_worker_is_given_up(pool):
     with pytest.raises(EngineFailure, match="died"):
-        await pool.run(job("die"))
+        await pool.run(jobs.die)
 
 
 async def test_errors_come_back_as_what_they_were(pool):
     with pytest.raises(Refusal, match=r"^no$"):
-        await pool.run(job("fail", True))
+        await pool.run(partial(jobs.fail, True))
     with pytest.raises(EngineFailure, match="ZeroDivisionError: oops"):
-        await pool.run(job("fail", False))
+        await pool.run(partial(jobs.fail, False))
 
 
 async def test_a_folder_named_core_does_not_shadow_ours(pool, tmp_path, monkeypatch):
     (tmp_path / "core").mkdir()
     (tmp_path / "core" / "__init__.py").write_text("raise SystemExit")
     monkeypatch.chdir(tmp_path)
-    assert await pool.run(job("pid"))
+    assert await pool.run(jobs.pid)

@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 
+from core.catalog import GAMES
 from core.model.record import Record
 from tests.core.bots.programs import (
     FIRST_EMPTY,
@@ -68,7 +69,7 @@ def test_each_opening_is_played_with_both_colors_by_one_engine_process(tmp_path)
     games = records(tmp_path / "out")
     assert [game["players"][0] for game in games] == [*players, *players, players[0]]
     assert [game["moves"][0] for game in games] == ["8,8", "8,8", "10,7", "10,7", "8,8"]
-    assert all(Record.from_json(game).match.position.five for game in games)
+    assert all(Record.from_json(game, GAMES).match.position.five for game in games)
     assert (heard_by(brain).count("ABOUT"), heard_by(brain).count("START 15")) == (1, 5)
 
 

@@ -12,6 +12,7 @@ import textual.app
 from textual._styles_cache import StylesCache
 from textual._xterm_parser import XTermParser
 
+from core.catalog import GAMES
 from core.games.omok.rules import Omok
 from core.live.limits import Limits
 from core.live.lobby import Lobby
@@ -33,7 +34,7 @@ async def host(monkeypatch):
     for name in ("redirect_stdout", "redirect_stderr"):
         monkeypatch.setattr(textual.app, name, getattr(textual.app, name))
     internals.leave_standard_streams_alone()
-    store, pool = HostStore(), Pool(2)
+    store, pool = HostStore(GAMES), Pool(2)
     host = Host(Lobby(store, Limits()), pool, None)
     async with await listen("127.0.0.1", 0, KEY, lambda: Door(host)) as listener:
         host.port = listener.get_port()

@@ -12,6 +12,7 @@ from core.games.chomp.reasoning.scoring import State
 from core.games.chomp.reasoning.shapes import Shape, shape_of
 from core.games.chomp.reasoning.sizes import require_solvable
 from core.games.chomp.rules import POISON, SIDES, Chomp, Cookie
+from core.games.chomp.spec import CHOMP
 from core.model.game import Refusal
 from core.model.text import counted, folded, listed, quoted
 from core.workers.thinking import Control, Value
@@ -109,7 +110,7 @@ class _Oracle:
     def ask(self, shape: Shape) -> Answer:
         if self._cache is None:
             require_solvable(shape)
-            wait_for_engine(Chomp.name)
+            wait_for_engine(CHOMP)
             from core.games.chomp.engine.cache import TablebaseCache
 
             self._cache = TablebaseCache(on_disk=not self._fresh)

@@ -13,6 +13,7 @@ from core.games.mastermind.reasoning.codeset import CodeSet, all_codes
 from core.games.mastermind.reasoning.conflict import smallest_conflict
 from core.games.mastermind.reasoning.strategy import MOST_CODES, TURN_WORK, Strategy
 from core.games.mastermind.rules import GUESSES, Mastermind
+from core.games.mastermind.spec import MASTERMIND
 from core.model.game import Refusal
 from core.model.text import counted, listed, quoted
 from core.workers.thinking import Control
@@ -95,7 +96,7 @@ def _best_guess(
 ) -> tuple[Code, bool]:
     if not fresh and (guess := book_guess(rules, rows)):
         return guess, True
-    wait_for_engine(rules.name)
+    wait_for_engine(MASTERMIND)
     from core.games.mastermind.engine.analysis import Analysis
 
     def search(control: Control) -> tuple[Code, bool]:
@@ -114,7 +115,7 @@ def _strategy(rules: Mastermind, rows: tuple[Row, ...], fresh: bool) -> Strategy
         )
     if not fresh and not rows and (stored := stored_strategy(rules)):
         return stored
-    wait_for_engine(rules.name)
+    wait_for_engine(MASTERMIND)
     from core.games.mastermind.engine.planning import plan
 
     return with_progress("Planning", lambda control: plan(rules, rows, control))

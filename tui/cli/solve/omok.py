@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from core.games.omok.rules import Board, Omok
+from core.games.omok.spec import OMOK
 from core.model.game import BadOption, Refusal
 from core.model.text import counted, folded, listed, quoted
 from core.workers.thinking import Control, Decision
@@ -57,7 +58,7 @@ def omok(
 
     def answer(text: str) -> str:
         board = read_board(text, rules)
-        wait_for_engine(Omok.name)
+        wait_for_engine(OMOK)
         found = with_progress("Thinking", partial(_solve, board, seconds, nodes))
         return (_as_json if as_json else _as_text)(board, found)
 

@@ -1,6 +1,6 @@
 """The options of a new table."""
 
-from core.catalog import GAMES, rules_for
+from core.catalog import GAMES
 from core.live.room import TimeControl
 from core.live.visitor import read_room
 from tui.drawing.canvas import Canvas, Span
@@ -29,7 +29,11 @@ class NewTablePage(HostedPage):
             "Game", next(iter(GAMES)), tuple(GAMES), "", str.title, heading="New table"
         )
         self._seat = Field(
-            "You play", 0, (0, 1), "A rematch swaps the seats.", lambda n: GAMES[self.game].seats[n]
+            "You play",
+            0,
+            (0, 1),
+            "A rematch swaps the seats.",
+            lambda n: GAMES[self.game].rules.seats[n],
         )
         self._clock = Field(
             "Clock", None, _CLOCKS, "Each player's time, and what a move adds.", _clock_in_words
@@ -57,7 +61,7 @@ class NewTablePage(HostedPage):
     async def do_play(self) -> None:
         options = {name: field.value for name, field in self._options[self.game].items()}
         name = read_room(self._room.value) if self._room.value.strip() else ""
-        rules, visitor = rules_for(self.game, options), self.session.visitor
+        rules, visitor = GAMES.rules_for(self.game, options), self.session.visitor
         place = await self.lobby.open(visitor, name, rules, self._clock.value, self._seat.value)
         await self.parlour.sit(place)
 

@@ -4,7 +4,7 @@ from core.games.omok.coach import prospects, swap2
 from core.games.omok.coach.aids import Insight
 from core.games.omok.coach.effects import Effects
 from core.games.omok.coach.hints import advice
-from core.games.omok.coach.prospects import analysis, engine
+from core.games.omok.coach.prospects import analysis
 from core.games.omok.coach.verdicts import comment, grade
 from core.games.omok.rules import Board
 from core.learning.coaching import Grade, Hint, Verdict
@@ -40,8 +40,10 @@ def judge(position: Board, move: str, control: Control) -> Verdict:
 
 
 def insight(view: Board, control: Control) -> Insight:
+    from core.games.omok import engine
+
     if view.five:
-        return Insight(-engine().PROVED_WIN, -1.0, Value.LOSS, ())
+        return Insight(-engine.PROVED_WIN, -1.0, Value.LOSS, ())
     if view.outcome:
         return Insight(0, 0.0, Value.DRAW, ())
     if view.black_seat is None and not view.choices:
@@ -51,4 +53,4 @@ def insight(view: Board, control: Control) -> Insight:
     if view.choices:
         # Whoever chooses takes the better side.
         score, value = abs(score), Value.WIN if value is Value.LOSS else value
-    return Insight(score, 2 * engine().win_chance(score) - 1, value, found.line)
+    return Insight(score, 2 * engine.win_chance(score) - 1, value, found.line)

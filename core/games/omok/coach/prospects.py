@@ -1,13 +1,14 @@
-"""The coach's questions to the engine. Each is a fixed amount of work, so answers repeat."""
+"""The coach's questions to the engine. Each is a fixed amount of work, so answers repeat.
+
+Each imports the engine when it is asked: screens and puzzles use this package without Numba.
+"""
 
 from dataclasses import replace
-from types import ModuleType
 from typing import TYPE_CHECKING
 
 from core.games.omok.coach.verdicts import GOOD_ENOUGH, Prospect
 from core.games.omok.rules import Board, Move
 from core.model.grid import Point
-from core.workers.compiled import load_engine
 from core.workers.thinking import Control, Limit, Value
 
 if TYPE_CHECKING:
@@ -19,14 +20,11 @@ _SECOND_LOOK = 4
 _OPPOSITE = {Value.WIN: Value.LOSS, Value.LOSS: Value.WIN}
 
 
-def engine() -> ModuleType:
-    return load_engine("core.games.omok")
-
-
 def analysis(board: Board, control: Control, effort: int = 1) -> "Analysis":
     """For the next stone, even where Swap2 asks for a choice first."""
-    found: Analysis = engine().analyse(replace(board, black_seat=0), effort * NODES, control)
-    return found
+    from core.games.omok import engine
+
+    return engine.analyse(replace(board, black_seat=0), effort * NODES, control)
 
 
 def best_stone(board: Board, control: Control, effort: int = 1) -> Prospect:
@@ -35,8 +33,10 @@ def best_stone(board: Board, control: Control, effort: int = 1) -> Prospect:
 
 def fair_stone(board: Board, control: Control) -> Move:
     """A stone for a Swap2 offer that favors neither color."""
+    from core.games.omok import engine
+
     limit = Limit(nodes=NODES, repeatable=True)
-    return board.parse(engine().think(board, limit, 0, control).move)
+    return board.parse(engine.think(board, limit, 0, control).move)
 
 
 def advised(board: Board, control: Control) -> Prospect:
@@ -72,11 +72,15 @@ def compare(board: Board, move: Point, control: Control) -> tuple[Prospect, Pros
 
 
 def _after(board: Board, move: Point, control: Control, effort: int = 1) -> Prospect:
-    return _prospect(engine().analyse_move(board, move, effort * NODES, control))
+    from core.games.omok import engine
+
+    return _prospect(engine.analyse_move(board, move, effort * NODES, control))
 
 
 def _prospect(found: "Analysis") -> Prospect:
-    return Prospect(found.line, engine().win_chance(found.score), found.value, found.plies)
+    from core.games.omok import engine
+
+    return Prospect(found.line, engine.win_chance(found.score), found.value, found.plies)
 
 
 def reversed_for(prospect: Prospect) -> Prospect:

@@ -9,6 +9,8 @@ from core.model.game import BadRecord
 from core.model.grid import Point
 from core.model.text import folded, quoted
 
+SIGN = r"^[ \t]*+(?:[a-z] ?[0-9]{1,2}[ \t,;]*+)(?:$|[a-z] ?[0-9])"
+
 _TOKEN = re.compile(r"([a-z]) ?([0-9]{1,2})(?![0-9])|[^\s,;]+")
 
 

@@ -9,6 +9,8 @@ from core.model.game import BadRecord
 from core.model.grid import Point
 from core.model.text import quoted
 
+SIGN = r"^[ \t]*+piskvork"
+
 _HEADER = re.compile(r"piskvorky?\s*([0-9]{1,4})\s*x\s*([0-9]{1,4})\b", re.IGNORECASE)
 _GAME_START = re.compile(r"^(?=[ \t]*+piskvorky?[ \t]*+[0-9])", re.IGNORECASE | re.MULTILINE)
 _MOVE = re.compile(r"(-?[0-9]{1,4})\s*,\s*(-?[0-9]{1,4})(?:\s*,\s*-?[0-9]*)?")

@@ -16,6 +16,8 @@ from core.model.grid import Point
 from core.model.match import RECORDED
 from core.model.text import folded, quoted
 
+SIGN = r"\(\s*+(?:;|[a-z]{1,2}\[)"
+
 _COLORS = ("B", "W")
 _SETUP = ("AB", "AW")
 _ENDINGS = {

@@ -3,14 +3,14 @@
 import asyncio
 import time
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 from core.bots.child import Child, Exited, Log, cleaned
-from core.bots.evidence import checked, forfeit
+from core.bots.seating import find_program
 from core.games.omok.protocols import gomocup
+from core.games.omok.protocols.bots import BOTS
 from core.games.omok.rules import Board, Choice, Omok
-from core.model.game import Position
+from core.model.game import BadOption, Position, Rules
 from core.model.grid import Point
 from core.model.players import Brain
 
@@ -34,10 +34,14 @@ class _Declined(Exception):
 class BrainAgent:
     """One process serves game after game: a position that doesn't follow begins with START."""
 
-    def __init__(self, brain: Brain, program: Path, seconds: float | None, log: Log) -> None:
+    def __init__(self, brain: Brain, rules: Rules, seconds: float | None, log: Log) -> None:
+        assert isinstance(rules, Omok)
+        if rules.rule not in gomocup.RULE_CODES:
+            cause = "the Gomocup protocol has no such rule"
+            raise BadOption(f"{brain} can't play {rules.rule}: {cause}.")
         self._name = brain.name
         self._nodes = brain.nodes
-        self._program = program
+        self._program = find_program(brain.path)
         self._seconds = NODE_LIMITED_SECONDS if brain.nodes else seconds or USUAL_SECONDS
         self._log = log
         self._child: Child | None = None
@@ -61,9 +65,9 @@ class BrainAgent:
                 await self._stop()
                 raise
         except TimeoutError as error:
-            raise forfeit("timeout", f"{self._name} {self._lateness}", position) from error
+            raise BOTS.forfeit("timeout", f"{self._name} {self._lateness}", position) from error
         except (Exited, _Declined) as error:
-            raise forfeit("crash", f"{self._name} {error}", position) from error
+            raise BOTS.forfeit("crash", f"{self._name} {error}", position) from error
 
     async def close(self) -> None:
         if self._child:
@@ -94,7 +98,7 @@ class BrainAgent:
         points = gomocup.read_points(reply.upper().removeprefix("SUGGEST"))
         if len(points) != 1:
             raise self._not_a_move(reply, board)
-        move = checked(self._name, str(points[0]), board)
+        move = BOTS.checked(self._name, str(points[0]), board)
         if reply.upper().startswith("SUGGEST"):
             self._send(f"PLAY {gomocup.write_point(points[0])}")
             await self._reply()
@@ -127,13 +131,15 @@ class BrainAgent:
             raise self._not_a_move(reply, board)
         planned, position = {}, board
         for move in moves:
-            planned[position] = checked(self._name, move, position)
+            planned[position] = BOTS.checked(self._name, move, position)
             position = position.play(position.parse(move))
         self._planned = planned
         return planned.pop(board)
 
     def _not_a_move(self, reply: str, board: Board) -> Exception:
-        return forfeit("illegal", f'{self._name} answered "{cleaned(reply)}", not a move', board)
+        return BOTS.forfeit(
+            "illegal", f'{self._name} answered "{cleaned(reply)}", not a move', board
+        )
 
     async def _new_game(self, rules: Omok) -> None:
         self._game = None

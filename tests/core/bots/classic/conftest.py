@@ -1,5 +1,6 @@
 import pytest
 
+from core.catalog import GAMES
 from core.games.omok.rules import Omok
 from core.live.table import Table
 from core.model.match import Match
@@ -9,7 +10,7 @@ from core.storage.store import HOME, Slot, Store
 
 @pytest.fixture
 async def new_table():
-    store, tables = Store(), []
+    store, tables = Store(GAMES), []
 
     def new_table(size=15):
         record = Record(Match.start(Omok(size)), ("Black", "White"))

@@ -1,8 +1,8 @@
 import pytest
 
-from core.workers.compiled import load_engine
+from core.games.chomp.spec import CHOMP
 
 
 @pytest.fixture(scope="session")
 def engine():
-    return load_engine("core.games.chomp")
+    return CHOMP.engine.load()

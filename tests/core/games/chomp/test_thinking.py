@@ -148,13 +148,13 @@ def test_the_bench_signature_is_the_same_on_each_run(engine):
 def test_the_engine_starts_warm_and_the_stand_in_needs_no_compiler(engine):
     program = """
 import sys
-from core.workers.compiled import load_engine
+from core.games.chomp.spec import CHOMP
 from core.workers.thinking import Control, Limit
 from core.games.chomp import stand_in
 from core.games.chomp.rules import Chomp
 stand_in.think(Chomp(treats=True).start(0), Limit(), 0, Control())
 assert "numpy" not in sys.modules
-engine = load_engine("core.games.chomp")
+engine = CHOMP.engine.load()
 assert engine.think(Chomp(20, 20, treats=True).start(0), Limit(6), 0, Control()).nodes
 kernels = (engine.sieve.sift, engine.sweep._sweep_block, engine.lookahead._search)
 assert all(kernel.stats.cache_hits for kernel in kernels)

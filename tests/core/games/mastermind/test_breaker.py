@@ -11,7 +11,7 @@ from core.games.mastermind import stand_in
 from core.games.mastermind.pegs import Row
 from core.games.mastermind.reasoning.book import book_guess, stored_strategy
 from core.games.mastermind.rules import BREAKER, Mastermind
-from core.workers.compiled import load_engine
+from core.games.mastermind.spec import MASTERMIND
 from core.workers.thinking import Control, Limit
 from tests.core.games.mastermind import brute_force as brute
 
@@ -21,7 +21,7 @@ RULES = Mastermind()
 
 @pytest.fixture(scope="module")
 def engine():
-    return load_engine("core.games.mastermind")
+    return MASTERMIND.engine.load()
 
 
 @pytest.fixture(params=["engine", "stand-in"])

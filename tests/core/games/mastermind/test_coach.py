@@ -13,9 +13,9 @@ from core.games.mastermind.coach.clues import MOST_ROWS_CITED, clues
 from core.games.mastermind.coach.wording import LONGEST, statement
 from core.games.mastermind.pegs import Row
 from core.games.mastermind.rules import BREAKER, Mastermind
+from core.games.mastermind.spec import MASTERMIND
 from core.learning.coaching import Grade
 from core.model.game import Refusal
-from core.workers.compiled import load_engine
 from core.workers.thinking import Control, Limit
 from tests.core.games.mastermind import brute_force as brute
 from tests.core.games.mastermind.reading import check_deductions
@@ -25,7 +25,7 @@ RULES = Mastermind()
 
 @pytest.fixture(scope="module")
 def coach():
-    load_engine("core.games.mastermind")
+    MASTERMIND.engine.load()
     from core.games.mastermind import coach
 
     return coach
@@ -146,7 +146,7 @@ def test_skill_ignores_the_secret_and_luck_averages_out(coach):
 
 
 def test_level_8_is_judged_best_at_every_guess(coach):
-    think = load_engine("core.games.mastermind").think
+    think = MASTERMIND.engine.load().think
     board = RULES.start(0).play(RULES.read_code("vibg"))
     while not board.outcome:
         move = think(board.seen_by(BREAKER), Limit(8), 5, Control()).move

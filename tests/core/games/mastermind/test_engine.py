@@ -12,14 +12,14 @@ from core.games.mastermind.pegs import score
 from core.games.mastermind.reasoning.book import stored_strategy
 from core.games.mastermind.reasoning.codeset import all_codes
 from core.games.mastermind.rules import Mastermind
-from core.workers.compiled import load_engine
+from core.games.mastermind.spec import MASTERMIND
 from core.workers.thinking import Control
 from tests.core.games.mastermind import brute_force as brute
 
 
 @pytest.fixture(scope="module")
 def engine():
-    return load_engine("core.games.mastermind")
+    return MASTERMIND.engine.load()
 
 
 def analyze(engine, rules, rows):

@@ -11,25 +11,23 @@ import time
 from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from random import getrandbits
 
-from core.catalog import package_of
 from core.games.omok import stand_in
 from core.games.omok.clock import move_budget
+from core.games.omok.loader import ENGINE
+from core.games.omok.protocols.pbrain import jobs
 from core.games.omok.protocols.pbrain.session import Settings
-from core.games.omok.rules import Board, Choice, Omok
+from core.games.omok.rules import Board, Choice
 from core.games.omok.shapes import DIRECTIONS
 from core.model.grid import Point
-from core.workers.compiled import is_compiled
 from core.workers.pool import EngineFailure, Pool
 from core.workers.thinking import Control, Decision, Limit
-from core.workers.worker import Job
 
 ENGINE_BYTES = 200 << 20
 COMPILER_BYTES = 256 << 20
 
-_PACKAGE = package_of(Omok.name)
-_JOBS = "core.games.omok.protocols.pbrain.jobs"
 _START_SECONDS = 2.0  # Managers wait three seconds for OK.
 _FASTEST_SECONDS = 0.25
 _STAND_IN_SECONDS = 0.5
@@ -61,11 +59,11 @@ class Mind:
 
     async def get_ready(self) -> None:
         self._spent, self.settings.time_left = 0.0, None
-        if self._loading and is_compiled(_PACKAGE):
+        if self._loading and ENGINE.is_compiled():
             await self._wait(self._loading, self.asked_at + _START_SECONDS)
 
     async def respect_memory(self) -> None:
-        needed = ENGINE_BYTES if is_compiled(_PACKAGE) else COMPILER_BYTES
+        needed = ENGINE_BYTES if ENGINE.is_compiled() else COMPILER_BYTES
         if not 0 < self.settings.max_memory < needed:
             self._load()
         elif self._loading:
@@ -105,14 +103,14 @@ class Mind:
 
     def _load(self) -> None:
         async def load(pool: Pool) -> None:
-            await pool.compiled(_PACKAGE)
-            await pool.run(Job(_JOBS, "warm_up"), engine=_PACKAGE)
+            await pool.compiled(ENGINE)
+            await pool.run(jobs.warm_up, engine=ENGINE)
 
         self._loading = self._loading or self._pool.in_background(load(self._pool))
 
     async def _move(self, board: Board, search_until: float, deadline: float) -> str:
         answers: list[Decision] = []
-        if self._loading and is_compiled(_PACKAGE):
+        if self._loading and ENGINE.is_compiled():
             await self._wait(self._loading, (self.asked_at + search_until - _STAND_IN_SECONDS) / 2)
         ready = self._loading and self._loading.done() and not self._loading.exception()
         work = self._search(board, search_until, answers) if ready else self._guess(board, answers)
@@ -134,7 +132,7 @@ class Mind:
             return "max_memory is too small for the engine"
         if self._loading.done() and self._loading.exception():
             return "the engine failed to load; run parlour doctor"
-        return f"the engine is still {'loading' if is_compiled(_PACKAGE) else 'compiling'}"
+        return f"the engine is still {'loading' if ENGINE.is_compiled() else 'compiling'}"
 
     async def _guess(self, board: Board, answers: list[Decision]) -> None:
         thought = asyncio.to_thread(stand_in.think, board, Limit(), getrandbits(31), Control())
@@ -146,9 +144,9 @@ class Mind:
         for limits in (_shallow(settings, board), settings):
             if answers and time.monotonic() >= until:
                 return
-            job = Job(_JOBS, "search", (board, until, seed, limits))
+            job = partial(jobs.search, board, until, seed, limits)
             try:
-                answers.append(await self._pool.run(job, engine=_PACKAGE))
+                answers.append(await self._pool.run(job, engine=ENGINE))
             except EngineFailure as failure:
                 print(failure, file=sys.stderr)
                 if not answers:

@@ -1,4 +1,4 @@
-from core.workers.compiled import load_engine
+from core.games.chomp.spec import CHOMP
 
 # These tests import the engine's modules directly, which would compile them without the lock.
-load_engine("core.games.chomp")
+CHOMP.engine.load()

@@ -1,9 +1,9 @@
 """Positions for the engine's tests."""
 
 from core.games.omok.rules import Board, Omok
-from core.workers.compiled import load_engine
+from core.games.omok.spec import OMOK
 
-engine = load_engine("core.games.omok")
+engine = OMOK.engine.load()
 
 
 def after(moves, **options):

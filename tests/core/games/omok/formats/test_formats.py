@@ -4,13 +4,13 @@ import pytest
 from hypothesis import given
 from renju import RenjuBoard
 
-from core.catalog import Chomp, Omok
-from core.files.writing import Format, written
+from core.games.chomp.rules import Chomp
+from core.games.omok.rules import Omok
 from core.games.omok.shapes import Stone
-from core.model.game import Outcome
+from core.model.game import BadRecord, Outcome
 from core.model.match import Match
-from core.model.record import BadRecord, Record
-from tests.core.saved import omok_rules, only_error, only_game, read, records
+from core.model.record import Record
+from tests.core.saved import omok_rules, only_error, only_game, read, records, written
 
 HEADER = "Piskvorky 15x15, 11:11, 0\n"
 
@@ -31,14 +31,14 @@ def by_color(record):
 @pytest.mark.parametrize(
     ("form", "kept"),
     [
-        (Format.SGF, "stones size rule players result"),
-        (Format.PSQ, "stones size rule players"),
-        (Format.POS, "stones"),
+        ("sgf", "stones size rule players result"),
+        ("psq", "stones size rule players"),
+        ("pos", "stones"),
     ],
 )
 @given(record=records(omok_rules))
 def test_each_format_keeps_what_it_can_carry(form, kept, record):
-    size = record.match.rules.size if form is Format.POS else 15
+    size = record.match.rules.size if form == "pos" else 15
     before, after = by_color(record), by_color(only_game(written(record, form), size))
     assert [after[fact] for fact in kept.split()] == [before[fact] for fact in kept.split()]
 
@@ -46,24 +46,24 @@ def test_each_format_keeps_what_it_can_carry(form, kept, record):
 def test_each_format_counts_rows_and_columns_its_own_way():
     match = Match.start(Omok(rule="renju"), 0, ["2,5", "15,1"]).ended(Outcome(1, "resigned"))
     record = Record(match, ("Ada", "Bo"), started="2026-12-25T09:30:00Z")
-    assert written(record, Format.POS) == "e14a1\n"
-    assert written(record, Format.PSQ) == HEADER + "5,2,0\n1,15,0\nAda\nBo\n-1\n2,Renju\n"
-    assert written(record, Format.SGF) == (
+    assert written(record, "pos") == "e14a1\n"
+    assert written(record, "psq") == HEADER + "5,2,0\n1,15,0\nAda\nBo\n-1\n2,Renju\n"
+    assert written(record, "sgf") == (
         "(;FF[4]GM[4]CA[UTF-8]SZ[15]RU[renju]PB[Ada]PW[Bo]DT[2026-12-25]RE[W+R];B[eb];W[ao])\n"
     )
 
 
 def test_another_program_reads_our_sgf_and_we_read_its():
     ours = Record(Match.start(Omok(rule="renju"), 0, ["8,8", "2,5", "9,3"]), ("Ada", "Bo"))
-    theirs = RenjuBoard.from_sgf(written(ours, Format.SGF)).to_sgf(black_name="A", white_name="B")
+    theirs = RenjuBoard.from_sgf(written(ours, "sgf")).to_sgf(black_name="A", white_name="B")
     assert only_game(theirs) == replace(ours, players=("A", "B"))
 
 
 def test_what_a_format_cannot_hold_is_refused():
     with pytest.raises(BadRecord, match="Only JSON can hold a game of Chomp"):
-        written(Record(Match.start(Chomp()), ("A", "B")), Format.SGF)
+        written(Record(Match.start(Chomp()), ("A", "B")), "sgf")
     with pytest.raises(BadRecord, match="no moves"):
-        written(Record(Match.start(Omok()), ("A", "B")), Format.POS)
+        written(Record(Match.start(Omok()), ("A", "B")), "pos")
 
 
 @pytest.mark.parametrize(

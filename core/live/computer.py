@@ -5,8 +5,8 @@ from collections.abc import Callable
 from random import Random
 from typing import Any
 
+from core.live.engines import Engines
 from core.model.game import Position, Refusal
-from core.workers.engines import Engines
 from core.workers.pool import EngineFailure
 from core.workers.thinking import Decision, Limit
 

@@ -2,33 +2,33 @@
 
 import asyncio
 import datetime
-import importlib.util
+from functools import partial
 from typing import Any
 
-from core.catalog import package_of
 from core.learning.coaching import Hint, Puzzle, Verdict
-from core.model.game import Position, Refusal
+from core.model.game import Position
+from core.spec import Catalog
 from core.workers.pool import Pool, Report
-from core.workers.thinking import Decision, Limit
-from core.workers.worker import Job
+from core.workers.thinking import Decision, Job, Limit, Result
 
 
 class Engines:
     """One user's share of a pool: at most `share` of their jobs run or queue at once."""
 
-    def __init__(self, pool: Pool, share: int) -> None:
+    def __init__(self, games: Catalog, pool: Pool, share: int) -> None:
+        self.games = games
         self._pool = pool
         self._share = asyncio.Semaphore(share)
         self._loading: dict[str, asyncio.Task[None]] = {}
 
     def compiled(self, game: str) -> asyncio.Task[None]:
         """Finishes once the game's engine is compiled. Shield it: others may wait for it too."""
-        return self._pool.compiled(package_of(game))
+        return self._pool.compiled(self.games[game].engine)
 
     async def is_ready(self, game: str) -> bool:
         """Whether the real engine can be used without waiting for the compiler."""
         compiled = self.compiled(game)
-        if await asyncio.shield(self._pool.was_cached(package_of(game))):
+        if await asyncio.shield(self._pool.was_cached(self.games[game].engine)):
             return True
         return compiled.done() and not compiled.cancelled() and not compiled.exception()
 
@@ -42,51 +42,43 @@ class Engines:
     async def think(
         self, game: str, view: Position[Any], limit: Limit, seed: int, report: Report | None = None
     ) -> Decision:
-        decision: Decision = await self._ask(game, "engine.think", view, limit, seed, report=report)
-        return decision
+        return await self._run(game, partial(self.games[game].think, view, limit, seed), report)
 
     async def stand_in(self, game: str, view: Position[Any], limit: Limit, seed: int) -> Decision:
         """A quick answer that needs no compiled code."""
-        decision: Decision = await self._ask_uncompiled(game, "stand_in.think", view, limit, seed)
-        return decision
+        job = partial(self.games[game].think_uncompiled, view, limit, seed)
+        return await self._run_uncompiled(job)
 
     async def hint(self, game: str, view: Position[Any]) -> Hint:
-        hint: Hint = await self._ask(game, "coach.hint", view)
-        return hint
+        return await self._ask_coach(game, partial(self.games[game].hint, view))
 
     async def insight(self, game: str, view: Position[Any]) -> object:
-        return await self._ask(game, "coach.insight", view)
+        return await self._ask_coach(game, partial(self.games[game].insight, view))
 
     async def judge(self, game: str, before: Position[Any], move: str) -> Verdict:
-        verdict: Verdict = await self._ask(game, "coach.judge", before, move)
-        return verdict
+        return await self._ask_coach(game, partial(self.games[game].judge, before, move))
 
     async def puzzle(self, game: str, date: datetime.date) -> Puzzle:
-        puzzle: Puzzle = await self._ask_uncompiled(game, "puzzles.daily", date)
-        return puzzle
+        return await self._run_uncompiled(partial(self.games[game].daily, date))
 
     async def sequel(self, puzzle: Puzzle, move: str) -> Puzzle:
-        game = puzzle.match.rules.name
-        rest: Puzzle = await self._ask_uncompiled(game, "puzzles.sequel", puzzle, move)
-        return rest
+        spec = self.games[puzzle.match.rules.name]
+        return await self._run_uncompiled(partial(spec.sequel, puzzle, move))
 
     async def _load(self, game: str) -> None:
         await asyncio.shield(self.compiled(game))
-        await self._pool.run(None, engine=package_of(game))
+        await self._pool.load(self.games[game].engine)
 
-    async def _ask_uncompiled(self, game: str, function: str, *arguments: object) -> Any:
-        module, _, name = function.partition(".")
-        async with self._share:
-            return await self._pool.run(Job(f"{package_of(game)}.{module}", name, arguments))
+    async def _ask_coach(self, game: str, job: Job[Result]) -> Result:
+        if self.games[game].coach is None:  # Said at once, without waiting for the compiler.
+            raise self.games[game].lacks("coach")
+        return await self._run(game, job)
 
-    async def _ask(
-        self, game: str, function: str, *arguments: object, report: Report | None = None
-    ) -> Any:
-        package = package_of(game)
-        module, _, name = function.partition(".")
-        if importlib.util.find_spec(f"{package}.{module}") is None:
-            raise Refusal(f"{game.title()} has no {module} yet.")
+    async def _run(self, game: str, job: Job[Result], report: Report | None = None) -> Result:
         await asyncio.shield(self.prepare(game))
         async with self._share:
-            job = Job(f"{package}.{module}", name, arguments)
-            return await self._pool.run(job, engine=package, report=report)
+            return await self._pool.run(job, engine=self.games[game].engine, report=report)
+
+    async def _run_uncompiled(self, job: Job[Result]) -> Result:
+        async with self._share:
+            return await self._pool.run(job)

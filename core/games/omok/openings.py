@@ -1,18 +1,18 @@
-"""The positions that a match's games start from."""
+"""The positions that an arena's games start from."""
 
 import re
 from pathlib import Path
 from random import Random
 
 from core.files.decoding import decoded
+from core.files.text import TooLarge, read_at_most
 from core.games.omok.rules import Omok
 from core.model.game import Refusal
 from core.model.grid import Point
-from core.model.match import Match
+from core.model.match import Match, Opening
 from core.model.text import folded, quoted
 
 FILE_LIMIT = 1 << 20
-Opening = tuple[str, ...]
 
 _COMMENT = re.compile(r"#(?!N/A|[A-Z/0]+[!?]).*")  # Not a spreadsheet's #N/A or #DIV/0!
 _BRACKETED_PAIR = re.compile(r"\(([^(),]*,[^(),]*)\)")  # A lone (1) may be a spreadsheet's -1.
@@ -45,13 +45,12 @@ def random_opening(rules: Omok, rng: Random) -> Opening:
 
 def _text(path: Path) -> str:
     try:
-        with path.open("rb") as file:
-            data = file.read(FILE_LIMIT + 1)
+        return decoded(read_at_most(path, FILE_LIMIT))
     except OSError as error:
         raise Refusal(f"{path} can't be read: {error.strerror}.") from error
-    if len(data) > FILE_LIMIT:
-        raise Refusal(f"{path} is too large: an openings file can have {FILE_LIMIT >> 20} MiB.")
-    return decoded(data)
+    except TooLarge as error:
+        limit = f"an openings file can have {FILE_LIMIT >> 20} MiB"
+        raise Refusal(f"{path} is too large: {limit}.") from error
 
 
 def _opening(words: list[str], rules: Omok) -> Opening:

@@ -1,0 +1,38 @@
+"""Chomp, as the shared code knows it."""
+
+from core.games.chomp.rules import Chomp, Cookie
+from core.spec import Coach, Engine, GameSpec, PuzzleMaker, Thinker
+from core.workers.compiled import Compiled
+
+
+def _engine() -> Engine[Cookie]:
+    from core.games.chomp import engine
+
+    return engine
+
+
+def _stand_in() -> Thinker[Cookie]:
+    from core.games.chomp import stand_in
+
+    return stand_in
+
+
+def _coach() -> Coach[Cookie]:
+    from core.games.chomp import coach
+
+    return coach
+
+
+def _puzzles() -> PuzzleMaker:
+    from core.games.chomp import puzzles
+
+    return PuzzleMaker(puzzles.daily)
+
+
+CHOMP = GameSpec(
+    rules=Chomp,
+    engine=Compiled(_engine),
+    stand_in=_stand_in,
+    coach=_coach,
+    puzzles=_puzzles,
+)

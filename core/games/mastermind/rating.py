@@ -1,0 +1,46 @@
+"""A maker's level is no test of skill, so a breaker is rated against par."""
+
+import math
+from dataclasses import dataclass
+
+from core.games.mastermind.rules import BREAKER, Mastermind
+from core.learning.stats import Finished, Stats, rating_of
+from core.model.record import read_options
+
+_WEIGHT_OF_LATEST = 0.15
+_GUESSES_ADDED_FOR_LOSING = 2
+
+
+def par(rules: Mastermind) -> float:
+    """About how many guesses the best play needs: 4.66 on the default game, against a true 4.68."""
+    codes = rules.colors**rules.pegs if rules.repeats else math.perm(rules.colors, rules.pegs)
+    answers = rules.pegs * (rules.pegs + 3) / 2
+    # Some answers are far likelier than others, so a guess tells less than their number suggests.
+    return 1 + math.log(codes) / math.log(0.6 * answers)
+
+
+@dataclass
+class BreakerStats(Stats):
+    _over_par: float = 2
+
+    def add_own(self, game: Finished) -> None:
+        if "setup" not in game.data:  # It was given up before there was a code.
+            super().add_own(game)
+        elif game.seat == BREAKER:
+            self._add_breaking(game)
+        else:
+            self.count_by_level(game)
+
+    def _add_breaking(self, game: Finished) -> None:
+        guesses = sum(move.isalpha() for move in game.data["moves"])
+        if game.result == "win":
+            self.guesses[guesses] += 1
+        if game.data["assisted"]:
+            return
+        self.count_streak(game)
+        rules = read_options(Mastermind, game.data["options"])
+        for_losing = max(rules.guesses, par(rules)) + _GUESSES_ADDED_FOR_LOSING
+        over_par = (guesses if game.result == "win" else for_losing) - par(rules)
+        self._over_par += (over_par - self._over_par) * _WEIGHT_OF_LATEST
+        # Each of the engine's levels is about half as far over par as the one below.
+        self.ratings.append(rating_of(3 - math.log2(max(self._over_par, 1 / 32))))

@@ -1,0 +1,54 @@
+"""Omok, as the shared code knows it."""
+
+from typing import TYPE_CHECKING
+
+from core.games.omok.loader import ENGINE
+from core.games.omok.rules import Board, Omok
+from core.spec import Coach, GameSpec, PuzzleMaker, Thinker
+
+if TYPE_CHECKING:
+    from core.bots.seating import Programs
+    from core.files.format import Format
+
+
+def _stand_in() -> Thinker[Board]:
+    from core.games.omok import stand_in
+
+    return stand_in
+
+
+def _coach() -> Coach[Board]:
+    from core.games.omok import coach
+
+    return coach
+
+
+def _puzzles() -> PuzzleMaker:
+    from core.games.omok import puzzles
+
+    return PuzzleMaker(puzzles.daily, puzzles.sequel)
+
+
+def _programs() -> "Programs[Board]":
+    from core.bots.seating import Programs
+    from core.games.omok.protocols.bots import BOTS
+    from core.games.omok.protocols.brain import BrainAgent
+
+    return Programs(BOTS, BrainAgent)
+
+
+def _formats(size: int | None) -> "list[Format]":
+    from core.games.omok.formats.known import formats
+
+    return formats(size)
+
+
+OMOK = GameSpec(
+    rules=Omok,
+    engine=ENGINE,
+    stand_in=_stand_in,
+    coach=_coach,
+    puzzles=_puzzles,
+    programs=_programs,
+    formats=_formats,
+)

@@ -1,0 +1,136 @@
+"""How a game joins the shared code: one typed value, made in the game's own `spec.py`.
+
+Most parts are given as small functions that import them, so that a launch pays for none of them,
+and Numba never enters the screen's process. A module can stand for any of the protocols here.
+"""
+
+import datetime
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
+
+from core.learning.coaching import Hint, Puzzle, Verdict
+from core.learning.stats import Stats
+from core.model.game import BadOption, Position, Refusal, Rules
+from core.model.record import read_options
+from core.model.text import listed, quoted
+from core.workers.compiled import Compiled
+from core.workers.thinking import Control, Decision, Limit
+
+if TYPE_CHECKING:
+    from core.bots.seating import Programs
+    from core.files.format import Format
+
+PositionT = TypeVar("PositionT", bound=Position[Any])
+Given = TypeVar("Given", bound=Position[Any], contravariant=True)
+Made = TypeVar("Made", bound=Position[Any], covariant=True)
+
+
+class RulesOf(Rules, Protocol[Made]):
+    def start(self, seed: int) -> Made: ...
+
+
+class Thinker(Protocol[Given]):
+    def think(self, view: Given, limit: Limit, seed: int, control: Control, /) -> Decision:
+        """A legal move for the player to move, from that player's view, even when stopped."""
+
+
+class Engine(Thinker[Given], Protocol):
+    def bench(self, control: Control, /) -> int:
+        """Do fixed work, and return the nodes that it took."""
+
+
+class Coach(Protocol[Given]):
+    def hint(self, view: Given, control: Control, /) -> Hint: ...
+
+    def judge(self, before: Given, move: str, control: Control, /) -> Verdict:
+        """`before` is the whole position, secrets included."""
+
+    def insight(self, view: Given, control: Control, /) -> object:
+        """Whatever the aids on the game's own screen show."""
+
+
+@dataclass(frozen=True)
+class PuzzleMaker:
+    """Works without the compiled engine."""
+
+    daily: Callable[[datetime.date, Control], Puzzle]
+    sequel: Callable[[Puzzle, str, Control], Puzzle] | None = None
+    """For puzzles of several turns: what is left after a right move and the best defense."""
+
+
+@dataclass(frozen=True)
+class GameSpec(Generic[PositionT]):
+    rules: type[RulesOf[PositionT]]
+    engine: Compiled[Engine[PositionT]]
+    stand_in: Callable[[], Thinker[PositionT]]
+    """Plays while the engine compiles."""
+    coach: Callable[[], Coach[PositionT]] | None = None
+    puzzles: Callable[[], PuzzleMaker] | None = None
+    programs: "Callable[[], Programs[PositionT]] | None" = None
+    """How other people's programs play it."""
+    formats: "Callable[[int | None], Sequence[Format]] | None" = None
+    """Its files other than JSON, given the board's size for those that state none."""
+    stats: type[Stats] = Stats
+
+    @property
+    def name(self) -> str:
+        return self.rules.name
+
+    def lacks(self, part: str) -> Refusal:
+        return Refusal(f"{self.name.title()} has no {part} yet.")
+
+    # These are slow, and each is a job for a worker once all but `control` is given.
+
+    def think(self, view: PositionT, limit: Limit, seed: int, control: Control) -> Decision:
+        return self.engine.load().think(view, limit, seed, control)
+
+    def think_uncompiled(
+        self, view: PositionT, limit: Limit, seed: int, control: Control
+    ) -> Decision:
+        return self.stand_in().think(view, limit, seed, control)
+
+    def hint(self, view: PositionT, control: Control) -> Hint:
+        return self._coach().hint(view, control)
+
+    def judge(self, before: PositionT, move: str, control: Control) -> Verdict:
+        return self._coach().judge(before, move, control)
+
+    def insight(self, view: PositionT, control: Control) -> object:
+        return self._coach().insight(view, control)
+
+    def daily(self, date: datetime.date, control: Control) -> Puzzle:
+        if self.puzzles is None:
+            raise self.lacks("puzzles")
+        return self.puzzles().daily(date, control)
+
+    def sequel(self, puzzle: Puzzle, move: str, control: Control) -> Puzzle:
+        if self.puzzles is None or (sequel := self.puzzles().sequel) is None:
+            raise self.lacks("puzzles of several turns")
+        return sequel(puzzle, move, control)
+
+    def _coach(self) -> Coach[PositionT]:
+        if self.coach is None:
+            raise self.lacks("coach")
+        self.engine.load()
+        return self.coach()
+
+
+class Catalog(dict[str, GameSpec[Any]]):
+    """The games by name, in the order that menus show them."""
+
+    def named(self, game: str) -> GameSpec[Any]:
+        """For a name that someone typed or stored."""
+        if game not in self:
+            raise BadOption(f"The game must be {listed(self, 'or')}, not {quoted(game)}.")
+        return self[game]
+
+    def rules_for(self, game: str, options: Mapping[str, object]) -> Rules:
+        return read_options(self.named(game).rules, options)
+
+    def formats(self, size: int | None = None) -> "list[Format]":
+        """Every format of files. `size` is the board's, for those that state none."""
+        from core.files.json_games import json_format
+
+        own = (spec.formats(size) for spec in self.values() if spec.formats)
+        return [json_format(self), *(form for forms in own for form in forms)]

@@ -1,7 +1,7 @@
 """The Mastermind engine: proofs beside `mmstrat`, the levels, and the slowest replies.
 
-Name the parts to run: proofs, levels, replies, hints. Set MMSTRAT to that program's path to time
-it too. Times are CPU seconds, so that a busy machine doesn't tilt them.
+Name the parts to run: proofs, books, levels, replies, hints. Set MMSTRAT to that program's path to
+time it too. Times are CPU seconds, so that a busy machine doesn't tilt them.
 """
 
 import os
@@ -12,7 +12,9 @@ import sys
 import time
 from random import Random
 
+from core.games.mastermind.editions import EDITIONS
 from core.games.mastermind.pegs import Row, shape
+from core.games.mastermind.reasoning.book import BOOKS, stored_strategy
 from core.games.mastermind.reasoning.codeset import all_codes
 from core.games.mastermind.rules import BREAKER, Mastermind
 from core.games.mastermind.spec import MASTERMIND
@@ -50,6 +52,14 @@ def proofs():
             peer = peer_seconds(pegs, colors, "optimal" if plan["proved"] else "entropy")
             line += f"{peer:9.2f}{seconds / peer:7.2f}"
         print(line)
+
+
+def books():
+    print("edition            total  seconds")
+    for edition in BOOKS:
+        plan, seconds = timed(engine.plan, EDITIONS[edition], (), Control())
+        assert plan == stored_strategy(EDITIONS[edition])
+        print(f"{edition:16}{plan['total']:8,}{seconds:9.2f}")
 
 
 def levels():
@@ -94,6 +104,6 @@ def hints():
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (proofs, levels, replies, hints)}
-    for name in sys.argv[1:] or ("proofs", "hints"):
+    parts = {part.__name__: part for part in (proofs, books, levels, replies, hints)}
+    for name in sys.argv[1:] or ("proofs", "books", "hints"):
         parts[name]()

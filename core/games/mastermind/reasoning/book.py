@@ -1,35 +1,43 @@
-"""The best strategy for the default game, followed under any order of slots and names of colors.
+"""Optimal strategies, stored, and followed under any order of slots and names of colors.
 
-To rebuild it:
+To rebuild them all:
 
-    parlour solve mastermind --strategy --fresh --json > core/games/mastermind/reasoning/book.json
+    python -m core.games.mastermind.engine.write_books
 """
 
 import json
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from functools import cache
-from importlib import resources
 from itertools import permutations
+from pathlib import Path
 from random import Random
 from typing import TypeVar, cast
 
-from core.games.mastermind.pegs import Code, Row
+from core.games.mastermind.editions import edition_of
+from core.games.mastermind.pegs import INITIALS, Code, Row
 from core.games.mastermind.reasoning.strategy import Strategy, Tree
 from core.games.mastermind.rules import Mastermind
 
 Item = TypeVar("Item")
-_RULES = Mastermind()
+
+_FOLDER = Path(__file__).with_name("books")
+BOOKS = {
+    "Parlour": _FOLDER / "4x7.json",
+    "Classic": _FOLDER / "4x6.json",
+    "Eight colors": _FOLDER / "4x8.json",
+    "Bulls and Cows": _FOLDER / "4x10-no-repeats.json",
+}
+"""By edition. No optimal strategy is known for Super Mastermind."""
 
 
 def stored_strategy(rules: Mastermind) -> Strategy | None:
-    return _read() if replace(rules, guesses=_RULES.guesses) == _RULES else None
+    edition = edition_of(rules)
+    return _read(BOOKS[edition]) if edition in BOOKS else None
 
 
 @cache
-def _read() -> Strategy:
-    text = resources.files(__package__).joinpath("book.json").read_bytes()
-    return cast(Strategy, json.loads(text))
+def _read(path: Path) -> Strategy:
+    return cast(Strategy, json.loads(path.read_bytes()))
 
 
 def book_guess(rules: Mastermind, rows: Sequence[Row], rng: Random | None = None) -> Code | None:
@@ -63,8 +71,7 @@ def _follow(
 
 
 def _pegs(tree: Tree, slots: tuple[int, ...]) -> list[int]:
-    guess = _RULES.read_code(tree["guess"])
-    return [guess[slot] for slot in slots]
+    return [INITIALS.index(tree["guess"][slot]) for slot in slots]
 
 
 def _shuffled(items: Iterable[Item], rng: Random | None) -> list[Item]:

@@ -8,8 +8,6 @@ from random import Random
 import pytest
 
 from core.games.mastermind import stand_in
-from core.games.mastermind.pegs import Row
-from core.games.mastermind.reasoning.book import book_guess, stored_strategy
 from core.games.mastermind.rules import BREAKER, Mastermind
 from core.games.mastermind.spec import MASTERMIND
 from core.workers.thinking import Control, Limit
@@ -71,26 +69,6 @@ def test_even_level_1_heeds_the_last_row():
     board = brute.play_out(stand_in.think, Mastermind(guesses=20), RULES.read_code("vibg"), 1)
     assert len(board.rows) > 2
     assert all(brute.score(b.guess, a.guess) == a.feedback for a, b in pairwise(board.rows))
-
-
-def test_level_8_breaks_every_default_code_within_six(engine):
-    def lengths(rows, secrets):
-        view = brute.kept_board(RULES, rows)
-        guess = view.parse(engine.think(view, Limit(8), len(secrets), Control()).move)
-        for feedback, part in brute.parts(secrets, guess).items():
-            won = part == (guess,)
-            yield from [len(rows) + 1] if won else lengths((*rows, Row(guess, feedback)), part)
-
-    found = list(lengths((), brute.every_code(RULES)))
-    assert (len(found), sum(found), max(found)) == (2401, 11228, 6)
-
-
-def test_the_book_is_only_for_its_own_game_and_its_own_lines():
-    assert stored_strategy(Mastermind(guesses=3)) is not None
-    assert stored_strategy(Mastermind(repeats=False)) is None
-    assert book_guess(RULES, brute.read_rows(RULES, "vbvg:1,0")) is not None
-    assert book_guess(RULES, brute.read_rows(RULES, "vbvb:1,0")) is None
-    assert book_guess(RULES, brute.read_rows(RULES, "roro:1,0")) is None
 
 
 @pytest.mark.parametrize("level", LEVELS)

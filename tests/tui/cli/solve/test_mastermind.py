@@ -53,7 +53,7 @@ def test_a_strategy_from_a_position(solve):
 
 def test_fresh_never_opens_the_book(solve, monkeypatch):
     monkeypatch.setattr(
-        "core.games.mastermind.reasoning.book._read", lambda: pytest.fail("read the book")
+        "core.games.mastermind.reasoning.book._read", lambda _: pytest.fail("read the book")
     )
     assert json.loads(solve("rroy:0,3", "--fresh", "--json")[1])["proved"]
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+from concurrent.futures import CancelledError
 from functools import partial
 from itertools import pairwise
 from typing import TYPE_CHECKING, Annotated, NamedTuple
@@ -10,10 +11,10 @@ import typer
 
 from core.games.chomp.reasoning.scoring import State
 from core.games.chomp.reasoning.shapes import Shape, shape_of
-from core.games.chomp.reasoning.sizes import require_solvable
-from core.games.chomp.rules import POISON, SIDES, Chomp, Cookie
+from core.games.chomp.reasoning.sizes import LONGEST_SIDE, require_solvable
+from core.games.chomp.rules import POISON, Chomp
 from core.games.chomp.spec import CHOMP
-from core.model.game import Refusal
+from core.model.game import Refusal, require_range
 from core.model.text import counted, folded, listed, quoted
 from core.workers.thinking import Control, Value
 from tui.cli.options import Json
@@ -21,7 +22,7 @@ from tui.cli.progress import wait_for_engine, with_progress
 from tui.cli.solve.lines import answer_lines
 
 if TYPE_CHECKING:
-    from core.games.chomp.engine.cache import TablebaseCache
+    from core.games.chomp.engine.oracle import Oracle
 
 EXAMPLES = """Examples:
 
@@ -30,8 +31,11 @@ parlour solve chomp
 parlour solve chomp 5,3,3 --json
 
 parlour solve chomp --rows 12 --cols 24
+
+parlour solve chomp --rows 3 --cols 200
 """
 
+_SIDES = range(1, LONGEST_SIDE + 1)
 _LENGTHS = re.compile(r"[0-9]{1,9}(?:(?:\s*,\s*|\s+)[0-9]{1,9})*")
 
 
@@ -67,21 +71,26 @@ def chomp(
     as_json: Json = False,
     fresh: Annotated[bool, typer.Option("--fresh", help="Ignore stored tables.")] = False,
 ) -> None:
-    """Say who wins a Chomp position, and list every winning bite."""
-    unless_given = Chomp(SIDES[-1], SIDES[-1]) if position else Chomp()
-    rules = Chomp(
-        unless_given.rows if rows is None else rows, unless_given.cols if cols is None else cols
-    )
-    oracle = _Oracle(fresh)
+    """Say who wins a Chomp position, and list every winning bite.
+
+    A cookie can be as large as free memory allows, up to 500 rows and 500 columns.
+    """
+    if rows is None:
+        rows = LONGEST_SIDE if position else Chomp.rows
+    if cols is None:
+        cols = LONGEST_SIDE if position else Chomp.cols
+    require_range("Rows", rows, _SIDES)
+    require_range("Columns", cols, _SIDES)
+    oracle = _LazyOracle(fresh)
     show = Answer.as_json if as_json else Answer.as_text
     if position == ["-"]:
-        answer_lines(lambda line: show(oracle.ask(read_shape(line, rules))), as_json)
+        answer_lines(lambda line: show(oracle.ask(read_shape(line, rows, cols))), as_json)
     else:
-        shape = read_shape(" ".join(position), rules) if position else rules.start(0).lengths
+        shape = read_shape(" ".join(position), rows, cols) if position else (cols,) * rows
         print(show(oracle.ask(shape)))
 
 
-def read_shape(text: str, rules: Chomp) -> Shape:
+def read_shape(text: str, rows: int, cols: int) -> Shape:
     bare = folded(text)
     if bare[:1] + bare[-1:] in ("()", "[]", '""'):
         bare = bare[1:-1]
@@ -94,35 +103,35 @@ def read_shape(text: str, rules: Chomp) -> Shape:
             raise Refusal(f"Row {row} has {cells}, more than the {above} above it.")
     if not (shape := shape_of(lengths)):
         raise Refusal("Nothing is left of that cookie: the game is over.")
-    if len(shape) > rules.rows or shape[0] > rules.cols:
+    if len(shape) > rows or shape[0] > cols:
         size = f"{counted(len(shape), 'row')} and {counted(shape[0], 'column')}"
-        raise Refusal(f"A position of {size} doesn't fit a {rules.rows}x{rules.cols} cookie.")
+        raise Refusal(f"A position of {size} doesn't fit a {rows}x{cols} cookie.")
     return shape
 
 
-class _Oracle:
+class _LazyOracle:
     """Loads the engine only once a position has passed its checks."""
 
     def __init__(self, fresh: bool) -> None:
         self._fresh = fresh
-        self._cache: TablebaseCache | None = None
+        self._oracle: Oracle | None = None
 
     def ask(self, shape: Shape) -> Answer:
-        if self._cache is None:
+        if self._oracle is None:
             require_solvable(shape)
             wait_for_engine(CHOMP)
-            from core.games.chomp.engine.cache import TablebaseCache
+            from core.games.chomp.engine.oracle import Oracle
 
-            self._cache = TablebaseCache(on_disk=not self._fresh)
+            self._oracle = Oracle(on_disk=not self._fresh)
         try:
-            return with_progress("Solving", partial(_solve, shape, self._cache))
+            return with_progress("Solving", partial(_solve, shape, self._oracle))
         except MemoryError:
             raise Refusal("There isn't enough free memory to solve that cookie.") from None
 
 
-def _solve(shape: Shape, cache: "TablebaseCache", control: Control) -> Answer:
-    from core.games.chomp.engine.solver import Solver
-
-    analysis = Solver(Cookie(Chomp(len(shape), shape[0]), shape), control).solve(cache)
+def _solve(shape: Shape, oracle: "Oracle", control: Control) -> Answer:
+    analysis = oracle.analysis(shape, control)
+    if analysis is None:
+        raise CancelledError
     winning = [str(bite) for bite, _ in sorted(analysis.winning(State(shape)))]
     return Answer(winning[0] if winning else str(analysis.best_try(State(shape)).bite), winning)

@@ -74,7 +74,7 @@ class TablebaseCache:
             pending.done.set()
 
     def _load_or_build(self, box: Box, control: Control, threads: int) -> Tablebase | None:
-        if not self._on_disk:
+        if not (self._on_disk and box.fits):
             return build(box, control, threads)
         if tablebase := disk_cache.load(box):
             return tablebase

@@ -9,11 +9,12 @@ from typing import Any
 import numba
 import numpy as np
 
-from core.games.chomp.engine.sweep import LONGEST
 from core.games.chomp.reasoning.scoring import Scoring, State
+from core.games.chomp.rules import SIDES
 from core.workers.jit import STOP_FLAG, StopFlag, helper, is_stopped, kernel, stop_flag
 from core.workers.thinking import Control
 
+LONGEST = SIDES[-1]
 DEEPEST = 8
 DECIDED = 200
 """A finished game counts for this much more than its lead."""

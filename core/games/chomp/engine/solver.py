@@ -3,20 +3,19 @@
 from collections.abc import Callable, Iterator
 from typing import ClassVar
 
-from core.games.chomp.engine.cache import CACHE, BackgroundBuild, TablebaseCache
+from core.games.chomp.engine.cache import CACHE, BackgroundBuild
 from core.games.chomp.engine.sweep import Sweep, sweep
 from core.games.chomp.engine.tablebase import Tablebase
 from core.games.chomp.reasoning.analysis import Analysis
 from core.games.chomp.reasoning.levels import Style
-from core.games.chomp.reasoning.scoring import POISON_WORTH, Scoring
+from core.games.chomp.reasoning.scoring import Scoring
 from core.games.chomp.reasoning.shapes import Shape, count_within, is_within, shape_of
-from core.games.chomp.reasoning.sizes import SWEEP_LIMIT, USUAL_BOX, Box, require_solvable
+from core.games.chomp.reasoning.sizes import SWEEP_LIMIT, USUAL_BOX, Box
 from core.games.chomp.rules import Cookie
 from core.workers.thinking import FULL_STRENGTH, Control, Limit, Progress
 
 _PART_LIMIT = 3_000_000
 """The most positions in one of the sweeps that survey a cookie too large to solve."""
-_SLIVER = 1000
 _GLANCE_SECONDS = 0.01
 
 
@@ -35,10 +34,8 @@ class Solver:
         self._sweeps: list[Sweep] = []
 
     def gain(self, shape: Shape) -> int | None:
-        if self._tablebase and (lost := self._tablebase.is_p_position(shape)) is not None:
-            return POISON_WORTH if lost else -POISON_WORTH
-        for swept in self._sweeps:
-            if (gain := swept.gain(shape)) is not None:
+        for source in filter(None, (self._tablebase, *self._sweeps)):
+            if (gain := source.gain(shape)) is not None:
                 return gain
         return None
 
@@ -54,20 +51,6 @@ class Solver:
             else:
                 self._survey_until(CACHE.build_in_background(self._box))
         return style.knowing(self.scoring, self.gain)
-
-    def solve(self, cache: TablebaseCache) -> Analysis:
-        """Everything about a plain position, however long it takes."""
-        require_solvable(self.shape)
-        box = self._box
-        if USUAL_BOX.covers(box) or cache.held(box) or (box.fits and not self._is_sliver()):
-            self._tablebase = cache.fetch(box, self._control)
-        else:
-            self._sweep_whole()
-        return Analysis(self.scoring, self.gain)
-
-    def _is_sliver(self) -> bool:
-        """Whether the position is so little of its box that a tablebase would be a waste."""
-        return count_within(self.shape) * _SLIVER < self._box.positions
 
     def wants_tablebase(self) -> bool:
         if not (self.scoring.plain and self._box.fits) or CACHE.held(self._box):

@@ -27,21 +27,21 @@ from numpy.typing import NDArray
 
 from core.games.chomp.reasoning.scoring import Scoring
 from core.games.chomp.reasoning.shapes import Shape, is_within, transposed
+from core.games.chomp.reasoning.sizes import LONGEST_SIDE
 from core.workers.jit import STOP_FLAG, StopFlag, helper, is_stopped, kernel, stop_flag
 from core.workers.thinking import Control
 
 Shares = NDArray[np.int16]
 
-LONGEST = 30
 NO_BITE = np.iinfo(np.int16).max
 ROW = np.dtype(
     [
         ("length", np.int64),
         ("carry_at", np.int64),
         # By the row's length: its worth, the start of its block, and that block's size.
-        ("worth", np.int64, (LONGEST + 1,)),
-        ("start", np.int64, (LONGEST + 1,)),
-        ("size", np.int64, (LONGEST + 1,)),
+        ("worth", np.int64, (LONGEST_SIDE + 1,)),
+        ("start", np.int64, (LONGEST_SIDE + 1,)),
+        ("size", np.int64, (LONGEST_SIDE + 1,)),
     ]
 )
 
@@ -161,10 +161,10 @@ def sweep(shape: Shape, scoring: Scoring, control: Control) -> Sweep | None:
     top = rows[0]
     shares = np.empty(top["size"][: top["length"] + 1].sum(), np.int16)
     carry = np.empty(rows[-1]["carry_at"] + 1, np.int16)
-    _sweep_block(rows, 0, LONGEST, 0, 0, shares, carry, stop_flag(control))
+    _sweep_block(rows, 0, LONGEST_SIDE, 0, 0, shares, carry, stop_flag(control))
     if control.stopped:
         return None
-    return Sweep(shape, scoring, turned, rows["start"].tolist(), shares)
+    return Sweep(shape, scoring, turned, rows["start"][:, : top["length"] + 1].tolist(), shares)
 
 
 def _number(shape: Shape, sums: NDArray[np.int64]) -> Any:
@@ -172,11 +172,12 @@ def _number(shape: Shape, sums: NDArray[np.int64]) -> Any:
     rows = np.zeros(max(len(shape), 2), ROW)
     rows["length"][: len(shape)] = shape
     rows["worth"][: len(shape), : sums.shape[1]] = sums[: len(shape)]
-    sizes = np.ones(LONGEST + 1, np.int64)
+    end = shape[0] + 1
+    sizes = np.ones(end, np.int64)
     for row in rows[::-1]:
-        row["size"] = sizes
-        up_to = np.where(np.arange(LONGEST + 1) <= row["length"], sizes, 0).cumsum()
-        row["start"][1:], sizes = up_to[:-1], up_to
-    largest = rows["size"][:, -1]
+        row["size"][:end] = sizes
+        up_to = np.where(np.arange(end) <= row["length"], sizes, 0).cumsum()
+        row["start"][1:end], sizes = up_to[:-1], up_to
+    largest = rows["size"][:, shape[0]]
     rows["carry_at"] = largest.cumsum() - largest
     return rows

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.games.chomp.engine.sieve import CHOOSE, PLAN, Numbers, Words, sift
+from core.games.chomp.reasoning.scoring import POISON_WORTH
 from core.games.chomp.reasoning.shapes import Shape, transposed
 from core.games.chomp.reasoning.sizes import WORD_STEPS, Box
 from core.workers.jit import stop_flag
@@ -24,6 +25,12 @@ class Tablebase:
     """[head]: the start and the count of its P-positions in `lost`."""
     lost: Numbers
     """The tails of the P-positions."""
+
+    def gain(self, shape: Shape) -> int | None:
+        """On a plain cookie, all that can be gained or lost is the poison."""
+        if (loses := self.is_p_position(shape)) is None:
+            return None
+        return POISON_WORTH if loses else -POISON_WORTH
 
     def is_p_position(self, shape: Shape) -> bool | None:
         """Whether the player to move loses. None if the shape is outside the box."""

@@ -53,6 +53,11 @@ class Scoring:
         )
         return cls(sums, plain=len(worth) == 1)
 
+    @classmethod
+    def of_plain(cls, shape: Shape) -> Self:
+        top, other = (0, *[POISON_WORTH] * shape[0]), (0,) * (1 + shape[0])
+        return cls((top, *[other] * (len(shape) - 1)), plain=True)
+
     def total(self, shape: Shape) -> int:
         return sum(row[length] for row, length in zip(self.sums, shape, strict=False))
 

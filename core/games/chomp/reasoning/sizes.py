@@ -3,14 +3,19 @@
 from math import comb, isqrt
 from typing import NamedTuple, Self
 
+import psutil
+
 from core.games.chomp.reasoning.shapes import Shape, count_within
 from core.games.chomp.rules import Chomp
 from core.model.game import Refusal
 
 MEGABYTE = 1_000_000
 TABLEBASE_LIMIT = 250 * MEGABYTE
+"""For the tablebases that a game uses, and for one that is stored."""
 SWEEP_LIMIT = 32_000_000
-"""A position from which no more than this many can arise is solved without a tablebase."""
+"""In a game, a position from which no more than this many can arise needs no tablebase."""
+LONGEST_SIDE = 500
+"""Of a cookie to be solved, which can be larger than any that can be played."""
 WORD_STEPS = 6
 """So many steps of an outline pick one bit of a 64-bit word."""
 MOST_STEPS = 32
@@ -18,6 +23,8 @@ MOST_STEPS = 32
 
 _BYTES_PER_LOST = 4
 _BYTES_PER_HEAD = 8
+_BYTES_TO_SORT_A_TAIL = 17
+_BYTES_PER_SHARE = 2
 
 
 class Box(NamedTuple):
@@ -63,6 +70,15 @@ class Box(NamedTuple):
         return _BYTES_PER_LOST * self.expected_lost + (_BYTES_PER_HEAD << max(self.head_steps, 0))
 
     @property
+    def bytes_to_build(self) -> int:
+        return self.expected_bytes + (_BYTES_TO_SORT_A_TAIL << self.tail_steps)
+
+    @property
+    def can_be_sifted(self) -> bool:
+        """Whether 32 bits can hold a tail, and number the P-positions."""
+        return self.tail_steps <= MOST_STEPS and self.expected_lost < 1 << 32
+
+    @property
     def fits(self) -> bool:
         return self.expected_bytes <= TABLEBASE_LIMIT
 
@@ -70,19 +86,31 @@ class Box(NamedTuple):
 USUAL_BOX = Box.of(Chomp.rows, Chomp.cols)
 
 
-def require_solvable(shape: Shape) -> None:
+def bytes_to_sweep(shape: Shape) -> int:
+    """A share for each position, and a carry that grows with the ratio of rows to columns."""
+    rows, cols = Box.around(shape)
+    return _BYTES_PER_SHARE * count_within(shape) * (rows + cols) // cols
+
+
+def needs_tablebase(shape: Shape) -> bool:
+    """A thin or hollow shape is so little of its box that a sweep takes less memory."""
     box = Box.around(shape)
-    if not box.fits and count_within(shape) > SWEEP_LIMIT:
+    return box.can_be_sifted and box.bytes_to_build < bytes_to_sweep(shape)
+
+
+def require_solvable(shape: Shape) -> None:
+    needed = Box.around(shape).bytes_to_build if needs_tablebase(shape) else bytes_to_sweep(shape)
+    if needed > (free := psutil.virtual_memory().available):
         raise Refusal(
-            f"A {len(shape)}x{shape[0]} cookie is too large to solve: its table would take about "
-            f"{_in_units(box.expected_bytes)}, and the limit is {_in_units(TABLEBASE_LIMIT)}."
+            f"A {len(shape)}x{shape[0]} cookie is too large to solve here: it would take "
+            f"{_roughly(needed)} of memory, and {_roughly(free)} is free."
         )
 
 
-def _in_units(size: int) -> str:
+def _roughly(size: int) -> str:
     amount = size / MEGABYTE
     for unit in ("MB", "GB", "TB"):
-        if amount < 10_000 or unit == "TB":
-            break
+        if amount < 10_000:
+            return f"about {amount:,.0f} {unit}"
         amount /= 1000
-    return f"{amount:,.0f} {unit}"
+    return "over 10,000 TB"

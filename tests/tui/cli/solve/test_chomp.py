@@ -1,7 +1,9 @@
 import io
 import json
 import sys
+from types import SimpleNamespace
 
+import psutil
 import pytest
 
 from tui.cli import main
@@ -46,6 +48,30 @@ def test_a_thin_position_on_the_largest_cookie_is_solved(solve):
     assert json.loads(solve("30," + "1," * 20, "--json")[1])["winning_moves"] == ["1,22"]
 
 
+@pytest.mark.parametrize(
+    ("words", "bites"),
+    [
+        (["--rows", "1", "--cols", "500"], ["1,2"]),
+        (["--rows", "2", "--cols", "500"], ["2,500"]),
+        (["--rows", "500", "--cols", "2"], ["500,2"]),
+        (["500" + ",1" * 399], ["1,401"]),
+        (["500" + ",1" * 499], []),
+    ],
+)
+def test_steps_and_equal_arms_hold_on_cookies_too_long_to_play(solve, words, bites):
+    assert json.loads(solve(*words, "--json")[1])["winning_moves"] == bites
+
+
+def test_free_memory_sets_the_limit(solve, monkeypatch):
+    monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(available=10**9))
+    message = "would take about 2,521 MB of memory, and about 1,000 MB is free"
+    assert message in solve("--rows", "20")[2]
+    out = solve("-", "--json", stdin=b"2,1\n" + b"20," * 20 + b"\n40,40\n")[1]
+    first, refused, last = map(json.loads, out.splitlines())
+    assert (first["value"], last["move"]) == ("loss", "2,40")
+    assert message in refused["error"]
+
+
 def test_a_dash_answers_each_line_even_after_a_bad_one(solve):
     lines = b"\xef\xbb\xbf5,5\r\n\r\n3,4\n\xff\r2,1"
     code, out, err = solve("-", "--json", stdin=lines)
@@ -62,10 +88,11 @@ def test_a_dash_answers_each_line_even_after_a_bad_one(solve):
         (["5,,3"], 1, "is not a position"),
         (["3,0,1"], 1, "Row 3 has 1 cell"),
         (["0"], 1, "Nothing is left"),
-        (["31"], 1, "doesn't fit a 30x30 cookie"),
+        (["501"], 1, "doesn't fit a 500x500 cookie"),
         (["--rows", "2", "3,3,3"], 1, "doesn't fit"),
-        (["--rows", "0"], 2, "Rows must be from 1 to 30"),
-        (["--rows", "20"], 1, "would take about 2,485 MB, and the limit is 250 MB"),
+        (["--rows", "0"], 2, "Rows must be from 1 to 500"),
+        (["--cols", "501"], 2, "Columns must be from 1 to 500"),
+        (["--rows", "500", "--cols", "500"], 1, "would take over 10,000 TB"),
         (["--rows", "30", "--cols", "30"], 1, "too large to solve"),
     ],
 )

@@ -39,6 +39,11 @@ def test_long_and_ragged_shapes_agree_with_trying_every_bite(shape):
         assert swept.gain(left.shape) == gain(left.shape)
 
 
+def test_the_worked_example():
+    scoring = Scoring(sums=((0, -3, 1), (0, 1, 3)), plain=False)
+    assert sweep((2, 2), scoring, Control()).shares.tolist() == [0, -3, 1, 4, 2, 4]
+
+
 def minimax(scoring, state, depth):
     if not state.shape:
         return state.lead + (DECIDED if state.lead > 0 else -DECIDED)

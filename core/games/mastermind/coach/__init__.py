@@ -9,7 +9,7 @@ from core.games.mastermind.coach.hints import explain
 from core.games.mastermind.coach.verdicts import Comparison, comment, grade
 from core.games.mastermind.coach.wording import guesses
 from core.games.mastermind.pegs import Code, Row, score, shape
-from core.games.mastermind.reasoning.book import book_guess, stored_strategy
+from core.games.mastermind.reasoning.book import book_guess, rated_by_book
 from core.games.mastermind.reasoning.breaker import LAST_CHANCES
 from core.games.mastermind.reasoning.codeset import CodeSet, all_codes
 from core.games.mastermind.reasoning.conflict import smallest_conflict
@@ -91,10 +91,9 @@ def _best(board: PegBoard, analysis: "Analysis", work: int = _BEST_WORK) -> Rate
     if board.guesses_left <= LAST_CHANCES:
         guess, proved = analysis.likeliest_to_win(board.guesses_left)
         return RatedGuess(guess, math.nan, proved)
-    book, opening = stored_strategy(board.rules), book_guess(board.rules, ())
-    if book and opening and not board.rows:
-        return RatedGuess(opening, book["total"], book["proved"])
-    best = analysis.quickest(work)
+    in_book = book_guess(board.rules, board.rows)
+    stored = rated_by_book(board.rules, board.rows, in_book) if in_book else None
+    best = stored or analysis.quickest(work)
     if best.proved and board.contradicted_row(best.guess):
         # A guess that can win is easier to understand, if it is as good.
         fitting = analysis.cost_of(analysis.greedy(analysis.space.secrets).guess, work // 10)
@@ -109,7 +108,8 @@ def _compare(board: PegBoard, analysis: "Analysis", guess: Code, codes: int) -> 
     proved, lost_win = best.proved, False
     if board.guesses_left > LAST_CHANCES:
         same = guess == best.guess or (not board.rows and shape(guess) == shape(best.guess))
-        played = best if same else analysis.cost_of(guess)
+        stored = rated_by_book(board.rules, board.rows, guess)
+        played = best if same else stored or analysis.cost_of(guess)
         loss = (played.total - best.total) / space.size
         proved = proved and (played.proved or loss == 0)
     else:

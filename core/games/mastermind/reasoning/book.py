@@ -6,7 +6,8 @@ To rebuild them all:
 """
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import cache
 from itertools import permutations
 from pathlib import Path
@@ -14,8 +15,8 @@ from random import Random
 from typing import TypeVar, cast
 
 from core.games.mastermind.editions import edition_of
-from core.games.mastermind.pegs import INITIALS, Code, Row
-from core.games.mastermind.reasoning.strategy import Strategy, Tree
+from core.games.mastermind.pegs import INITIALS, Code, Row, score
+from core.games.mastermind.reasoning.strategy import RatedGuess, Strategy, Tree
 from core.games.mastermind.rules import Mastermind
 
 Item = TypeVar("Item")
@@ -42,36 +43,73 @@ def _read(path: Path) -> Strategy:
 
 def book_guess(rules: Mastermind, rows: Sequence[Row], rng: Random | None = None) -> Code | None:
     """The best guess, if the rows have kept to the book. `rng` picks among its mirror images."""
-    strategy = stored_strategy(rules)
-    if strategy is None:
-        return None
-    for slots in _shuffled(permutations(range(rules.pegs)), rng):
-        names: dict[int, int] = {}
-        if tree := _follow(strategy["tree"], rows, slots, names):
-            colors = range(rules.colors)
-            unnamed = [color for color in colors if color not in names]
-            spare = _shuffled((color for color in colors if color not in names.values()), rng)
-            names.update(zip(unnamed, spare, strict=True))
-            return Code(names[color] for color in _pegs(tree, slots))
+    for tree, mirror in _pages(rules, rows, rng):
+        mirror.name_the_rest(rules.colors, rng)
+        return mirror.guess_of(tree)
     return None
 
 
-def _follow(
-    tree: Tree, rows: Sequence[Row], slots: tuple[int, ...], names: dict[int, int]
-) -> Tree | None:
-    """Where the rows lead, filling `names` with the player's color for each of the book's."""
+def rated_by_book(rules: Mastermind, rows: Sequence[Row], guess: Code) -> RatedGuess | None:
+    """None unless `guess` keeps to the book, as the rows have."""
+    for tree, mirror in _pages(rules, rows):
+        if mirror.matches(tree, guess):
+            mirror.name_the_rest(rules.colors)
+            return RatedGuess(guess, sum(_lengths(rules, tree, mirror, rows)), proved=True)
+    return None
+
+
+@dataclass
+class _Mirror:
+    """An order of the book's slots, and the player's color for each of the book's met so far."""
+
+    slots: tuple[int, ...]
+    names: dict[int, int] = field(default_factory=dict)
+
+    def matches(self, tree: Tree, guess: Code) -> bool:
+        """Whether the book's guess is the player's, once its new colors have been named."""
+        for color, name in zip(self._pegs(tree), guess, strict=True):
+            if self.names.setdefault(color, name) != name:
+                return False
+        return len(set(self.names.values())) == len(self.names)
+
+    def name_the_rest(self, colors: int, rng: Random | None = None) -> None:
+        unnamed = [color for color in range(colors) if color not in self.names]
+        spare = [color for color in range(colors) if color not in self.names.values()]
+        self.names.update(zip(unnamed, _shuffled(spare, rng), strict=True))
+
+    def guess_of(self, tree: Tree) -> Code:
+        return Code(self.names[color] for color in self._pegs(tree))
+
+    def _pegs(self, tree: Tree) -> list[int]:
+        return [INITIALS.index(tree["guess"][slot]) for slot in self.slots]
+
+
+def _pages(
+    rules: Mastermind, rows: Sequence[Row], rng: Random | None = None
+) -> Iterator[tuple[Tree, _Mirror]]:
+    """Where the rows lead in the book, under each order of slots that lets them."""
+    if strategy := stored_strategy(rules):
+        for mirror in map(_Mirror, _shuffled(permutations(range(rules.pegs)), rng)):
+            if tree := _follow(strategy["tree"], rows, mirror):
+                yield tree, mirror
+
+
+def _follow(tree: Tree, rows: Sequence[Row], mirror: _Mirror) -> Tree | None:
     for guess, feedback in rows:
-        for color, name in zip(_pegs(tree, slots), guess, strict=True):
-            if names.setdefault(color, name) != name:
-                return None
-        if len(set(names.values())) < len(names) or str(feedback) not in tree["next"]:
+        if not mirror.matches(tree, guess) or str(feedback) not in tree["next"]:
             return None
         tree = tree["next"][str(feedback)]
     return tree
 
 
-def _pegs(tree: Tree, slots: tuple[int, ...]) -> list[int]:
-    return [INITIALS.index(tree["guess"][slot]) for slot in slots]
+def _lengths(rules: Mastermind, tree: Tree, mirror: _Mirror, rows: Sequence[Row]) -> Iterator[int]:
+    """How many more guesses the book takes, for each secret that fits the rows."""
+    guess = mirror.guess_of(tree)
+    if all(score(guess, row.guess) == row.feedback for row in rows):
+        yield 1
+    for feedback, then in tree["next"].items():
+        later = (*rows, Row(guess, rules.read_feedback(feedback)))
+        yield from (1 + length for length in _lengths(rules, then, mirror, later))
 
 
 def _shuffled(items: Iterable[Item], rng: Random | None) -> list[Item]:

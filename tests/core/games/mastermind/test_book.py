@@ -1,14 +1,16 @@
 """The stored books, against the published totals and the plain definition of feedback."""
 
 from dataclasses import replace
+from random import Random
 
 import pytest
 
-from core.games.mastermind import stand_in
+from core.games.mastermind import coach, stand_in
 from core.games.mastermind.editions import EDITIONS, edition_of
 from core.games.mastermind.pegs import Row
-from core.games.mastermind.reasoning.book import book_guess, stored_strategy
+from core.games.mastermind.reasoning.book import book_guess, rated_by_book, stored_strategy
 from core.games.mastermind.rules import Mastermind
+from core.games.mastermind.spec import MASTERMIND
 from core.workers.thinking import Control, Limit
 from tests.core.games.mastermind import brute_force as brute
 
@@ -35,6 +37,27 @@ def test_level_8_takes_the_optimal_total_over_every_secret(rules, total):
     found, book = list(lengths((), brute.every_code(rules))), stored_strategy(rules)
     assert (len(found), sum(found)) == (rules.code_count, total)
     assert (book["total"], book["worst"], book["proved"]) == (total, max(found), True)
+
+
+def test_the_total_from_a_page_of_the_book_is_the_best_there_is():
+    rules = Mastermind(4, 6)
+    opening = book_guess(rules, (), Random(1))
+    assert rated_by_book(rules, (), opening).total == 5625
+    assert rated_by_book(rules, (), rules.read_code("rrrr")) is None
+    for feedback, part in brute.parts(brute.every_code(rules), opening).items():
+        if 1 < len(part) <= 5:
+            rows = (Row(opening, feedback),)
+            guess = book_guess(rules, rows, Random(2))
+            assert rated_by_book(rules, rows, guess).total == brute.best_total(rules, part)
+
+
+def test_the_coach_knows_the_book_where_a_proof_would_take_too_long():
+    MASTERMIND.engine.load()
+    rules = EDITIONS["Bulls and Cows"]
+    view = brute.kept_board(rules, brute.read_rows(rules, "cpwv:0,1"))
+    assert coach.hint(view, Control()).proved
+    verdict = coach.judge(view, str(book_guess(rules, view.rows, Random(3))), Control())
+    assert (verdict.verdict, verdict.proved) == ("best", True)
 
 
 def test_a_book_is_only_for_its_own_game_and_its_own_guesses():

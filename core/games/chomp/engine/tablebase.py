@@ -50,7 +50,7 @@ class Tablebase:
 
 def build(box: Box, control: Control, threads: int = CORES) -> Tablebase | None:
     """Solve from nothing a box whose sides add up to six or more. None if it is stopped."""
-    shuffles, plan = _plan(box)
+    plan, shuffles = _plan(box), _shuffles(box.tail_steps)
     spans = np.zeros((1 << box.head_steps, 2), np.uint32)
     lost = np.empty(_SPARE * box.expected_lost, np.uint32)
     filled = np.zeros(1, np.int64)
@@ -73,12 +73,22 @@ def build(box: Box, control: Control, threads: int = CORES) -> Tablebase | None:
     return Tablebase(box, spans, lost[: filled[0]])
 
 
-def _plan(box: Box) -> tuple[Numbers, np.ndarray[tuple[int], np.dtype[np.void]]]:
-    tails = np.arange(1 << box.tail_steps, dtype=np.uint32)
-    shuffles = tails[np.argsort(np.bitwise_count(tails), kind="stable")]
+def _plan(box: Box) -> np.ndarray[tuple[int], np.dtype[np.void]]:
     counts = CHOOSE[box.tail_steps]
-    plan = (box.cols, box.head_steps, box.tail_steps, counts.cumsum() - counts)
-    return shuffles, np.array([plan], PLAN)
+    return np.array([(box.cols, box.head_steps, box.tail_steps, counts.cumsum() - counts)], PLAN)
+
+
+def _shuffles(steps: int) -> Numbers:
+    """Every tail, by its number of ones and then by value. Each is an earlier one and a last 1."""
+    shuffles = np.zeros(1 << steps, np.uint32)
+    start, end = 0, 1
+    for ones in range(steps):
+        earlier, start = shuffles[start:end], end
+        for last in range(ones, steps):
+            count = CHOOSE[last, ones]
+            shuffles[end : end + count] = earlier[:count] | (1 << last)
+            end += count
+    return shuffles
 
 
 def _scratch(box: Box) -> tuple[Words, Numbers, Words]:

@@ -23,7 +23,7 @@ MOST_STEPS = 32
 
 _BYTES_PER_LOST = 4
 _BYTES_PER_HEAD = 8
-_BYTES_TO_SORT_A_TAIL = 17
+_WORKING_BYTES_PER_TAIL = 6
 _BYTES_PER_SHARE = 2
 
 
@@ -71,7 +71,7 @@ class Box(NamedTuple):
 
     @property
     def bytes_to_build(self) -> int:
-        return self.expected_bytes + (_BYTES_TO_SORT_A_TAIL << self.tail_steps)
+        return self.expected_bytes + (_WORKING_BYTES_PER_TAIL << self.tail_steps)
 
     @property
     def can_be_sifted(self) -> bool:

@@ -64,7 +64,7 @@ def test_steps_and_equal_arms_hold_on_cookies_too_long_to_play(solve, words, bit
 
 def test_free_memory_sets_the_limit(solve, monkeypatch):
     monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(available=10**9))
-    message = "would take about 2,521 MB of memory, and about 1,000 MB is free"
+    message = "would take about 2,498 MB of memory, and about 1,000 MB is free"
     assert message in solve("--rows", "20")[2]
     out = solve("-", "--json", stdin=b"2,1\n" + b"20," * 20 + b"\n40,40\n")[1]
     first, refused, last = map(json.loads, out.splitlines())

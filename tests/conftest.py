@@ -1,6 +1,7 @@
 """Keeps every test away from the real home, and Hypothesis repeatable."""
 
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -16,6 +17,9 @@ ROOT = Path(__file__).parent.parent
 
 # One cache for all tests, kept between runs: compiling the engines takes most of a minute.
 os.environ["XDG_CACHE_HOME"] = str(ROOT / ".pytest_cache" / "home")
+
+# A shell starts a background job with SIGINT ignored, and our children would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 settings.register_profile(
     "quick",

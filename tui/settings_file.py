@@ -5,7 +5,7 @@ import tomllib
 from difflib import get_close_matches
 from pathlib import Path
 
-from core.files.decoding import decoded
+from core.files.text import decoded
 from core.games.mastermind.pegs import INITIALS
 from core.model.text import printable, quoted
 from tui.keys import ACTIONS, Keymap

@@ -1,16 +1,15 @@
 """Someone else's program, run as a child that is spoken to in lines and never outlives us."""
 
 import asyncio
-import os
 import re
 import signal
-import subprocess
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
 from core.model.text import printable
+from core.system import ProcessGroup, kill_tree
 
 LOG_LINES_PER_MOVE = 200
 LOG_LINE_LENGTH = 500
@@ -19,9 +18,6 @@ _LINE_BYTES = 1 << 16
 _UNREAD_LINES = 100
 _STDOUT = 1
 _ESCAPE_CODE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
-# The guard leads the child's process group and holds a pipe from us. However we end, even by
-# SIGKILL, the pipe closes, and the guard kills the group with whatever the child has started.
-_GUARD = ("/bin/sh", "-c", "trap '' HUP INT TERM; read line; kill -s KILL 0")
 
 
 class Exited(Exception):
@@ -56,7 +52,7 @@ class Log:
         self._lines += 1
 
 
-class Lines:
+class LineSplitter:
     """Cuts a stream into lines that end in LF, CR LF or CR. An endless one is cut short."""
 
     def __init__(self) -> None:
@@ -78,11 +74,11 @@ class Lines:
 class Child(asyncio.SubprocessProtocol):
     """Lines on stdout that `is_reply` accepts are kept for `receive`; the rest go to the log."""
 
-    def __init__(self, guard: "subprocess.Popen[bytes]", log: Log, is_reply: Callable[[str], bool]):
-        self._guard = guard
+    def __init__(self, group: ProcessGroup, log: Log, is_reply: Callable[[str], bool]):
+        self._group = group
         self._log = log
         self._is_reply = is_reply
-        self._stdout, self._stderr = Lines(), Lines()
+        self._stdout, self._stderr = LineSplitter(), LineSplitter()
         self._replies: asyncio.Queue[str | None] = asyncio.Queue()
         self._transport: asyncio.SubprocessTransport | None = None
         self._exited = asyncio.Event()
@@ -92,13 +88,13 @@ class Child(asyncio.SubprocessProtocol):
         cls, command: Sequence[str], folder: Path, log: Log, is_reply: Callable[[str], bool]
     ) -> Self:
         try:
-            child = cls(_start_guard(), log, is_reply)
+            child = cls(ProcessGroup(), log, is_reply)
             try:
                 child._transport, _ = await asyncio.get_running_loop().subprocess_exec(
-                    lambda: child, *command, cwd=folder, process_group=child._guard.pid
+                    lambda: child, *command, cwd=folder, process_group=child._group.id
                 )
             except BaseException:
-                child._kill_group()
+                child._group.kill()
                 raise
         except OSError as error:
             raise Exited(f"could not be started ({error.strerror})") from error
@@ -125,22 +121,15 @@ class Child(asyncio.SubprocessProtocol):
                 async with asyncio.timeout(patience):
                     await self._exited.wait()
         finally:
-            self._kill_group()
+            self._group.kill()
             if self._transport:
                 # The child may have left the group. Not `kill()`, which races the loop to reap it.
                 if not self._exited.is_set():
-                    with suppress(ProcessLookupError):
-                        os.kill(self._transport.get_pid(), signal.SIGKILL)
+                    kill_tree(self._transport.get_pid())
                 try:
                     await self._exited.wait()
                 finally:
                     self._transport.close()
-
-    def _kill_group(self) -> None:
-        if self._guard.returncode is None:
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(self._guard.pid, signal.SIGKILL)
-            self._guard.communicate()
 
     def pipe_data_received(self, fd: int, data: bytes) -> None:
         if fd == _STDOUT:
@@ -159,17 +148,10 @@ class Child(asyncio.SubprocessProtocol):
     def process_exited(self) -> None:
         self._exited.set()
         # Whatever it started would hold the pipes open.
-        self._kill_group()
+        self._group.kill()
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._heard(self._stdout.finish())
         for line in self._stderr.finish():
             self._log.write(line)
         self._replies.put_nowait(None)
-
-
-def _start_guard() -> "subprocess.Popen[bytes]":
-    nowhere = subprocess.DEVNULL
-    return subprocess.Popen(
-        _GUARD, stdin=subprocess.PIPE, stdout=nowhere, stderr=nowhere, process_group=0
-    )

@@ -6,9 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from core.files.decoding import decoded
 from core.files.format import Format
-from core.files.text import STDIN, TooLarge, read_at_most
+from core.files.text import STDIN, TooLarge, decoded, read_at_most
 from core.model.game import BadRecord
 from core.model.record import Record
 from core.model.text import listed, printable

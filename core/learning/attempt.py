@@ -39,7 +39,8 @@ class Attempt:
 
     def shareable(self, game: str, date: datetime.date) -> str:
         """Gives nothing away."""
-        marks = "x" * min(self.tries - self.solved, 9) + "O" * self.solved
+        misses = self.tries - 1 if self.solved else self.tries
+        marks = "x" * min(misses, 9) + ("O" if self.solved else "")
         return f"Parlour {game.title()} {date}: {self.summary} [{marks or '-'}]"
 
 

@@ -161,7 +161,7 @@ def _inode_of(path: Path) -> int:
 
 def _code(error: Exception) -> int:
     """SQLite's primary result code. Text that isn't UTF-8 comes with none, and means damage."""
-    return int(getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT)) & 0xFF
+    return int(vars(error).get("sqlite_errorcode", sqlite3.SQLITE_CORRUPT)) & 0xFF
 
 
 def _is_damage(error: Exception) -> bool:
@@ -172,4 +172,4 @@ def _is_damage(error: Exception) -> bool:
 
 
 def _cause(error: Exception) -> str:
-    return str(getattr(error, "strerror", None) or error).lower()
+    return ((error.strerror if isinstance(error, OSError) else None) or str(error)).lower()

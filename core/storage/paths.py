@@ -1,11 +1,11 @@
 """Where Parlour keeps things. The XDG variables move them."""
 
-import os
-import stat
 import tempfile
 from pathlib import Path
 
 import platformdirs
+
+from core.system import private_temporary_folder
 
 _APP = "parlour"
 
@@ -21,7 +21,8 @@ def settings_path() -> Path:
 def cache_dir() -> Path:
     """A folder that exists and takes files: a temporary one when the home is read-only."""
     usual = platformdirs.user_cache_path(_APP, appauthor=False)
-    return usual if is_writable(usual) else _temporary_cache()
+    # Compiled code is loaded from here, so nobody else may be able to write to it.
+    return usual if is_writable(usual) else private_temporary_folder(_APP)
 
 
 def is_writable(folder: Path) -> bool:
@@ -32,13 +33,3 @@ def is_writable(folder: Path) -> bool:
     except OSError:
         return False
     return True
-
-
-def _temporary_cache() -> Path:
-    folder = Path(tempfile.gettempdir(), f"{_APP}-{os.getuid()}")
-    folder.mkdir(mode=0o700, exist_ok=True)
-    found = folder.lstat()
-    # Compiled code is loaded from here, so nobody else may be able to write to it.
-    if found.st_uid == os.getuid() and stat.S_ISDIR(found.st_mode) and not found.st_mode & 0o022:
-        return folder
-    return Path(tempfile.mkdtemp(prefix=f"{_APP}-"))

@@ -15,6 +15,7 @@ import traceback
 from typing import Any, BinaryIO, NamedTuple
 
 from core.model.game import Refusal
+from core.system import lower_priority
 from core.workers.compiled import Compiled
 from core.workers.thinking import Control, Job, Progress
 
@@ -82,7 +83,7 @@ def _run(message: bytes, control: Control) -> Done | Failed:
 
 
 def main(niceness: int) -> None:
-    os.nice(niceness)
+    lower_priority(niceness)
     replies = _Replies(os.fdopen(os.dup(1), "wb"))
     os.dup2(2, 1)  # A stray print must not land among the replies.
     jobs: queue.SimpleQueue[tuple[bytes, Control]] = queue.SimpleQueue()

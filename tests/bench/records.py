@@ -2,7 +2,7 @@
 
 import time
 
-from tests.core.saved import read
+from tests.support.saved import read
 
 SMALL = 50_000
 GAME = '"8,8", "8,9", "7,7", "9,9", "6,8", "7,9", "6,9", "6,10"'

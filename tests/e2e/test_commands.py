@@ -7,7 +7,8 @@ import subprocess
 import pytest
 
 from tests.support.terminal import PARLOUR, parlour, run
-from tui.cli import COMMANDS, build
+from tui.cli import build
+from tui.cli.commands import COMMANDS
 
 pytestmark = pytest.mark.usefixtures("compiled")
 

@@ -1,4 +1,4 @@
-"""Nim is added by two table entries, and gets everything that the three games share."""
+"""Nim is added by three table entries, and gets everything that the three games share."""
 
 import json
 from pathlib import Path
@@ -12,6 +12,9 @@ TABLE_ENTRIES = """
 from core.catalog import GAMES
 from tests.support.nim.spec import NIM
 from tui.games import FACES
+from tests.support.nim.command import COMMAND
+from tui.flags.games import GAME_COMMANDS
+GAME_COMMANDS["nim"] = COMMAND
 GAMES["nim"], FACES["nim"] = NIM, "tests.support.nim.face"
 """
 
@@ -36,6 +39,12 @@ def test_it_is_played_undone_saved_and_finished_in_plain_text(with_nim):
     lines = run("resume", typed="4\n3\n3\n").stdout.splitlines()
     assert "Take 1, 2 or 3 sticks." in lines and lines[-1] == "You wins: took the last stick"
     assert json.loads(run("export").stdout)["moves"] == ["2", "1", "3", "1", "3"]
+
+
+def test_it_has_a_command_of_its_own(with_nim):
+    lines = run("nim", "--sticks", 3, "--first", "Ada", typed="3\n").stdout.splitlines()
+    assert lines[-1] == "Ada wins: took the last stick"
+    assert "Nim has no puzzles" in run("puzzle", "nim").stderr
 
 
 def test_it_is_hosted(with_nim, tmp_path):

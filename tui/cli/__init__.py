@@ -1,7 +1,6 @@
-"""The `parlour` command. Each command's module is imported only when that command is named."""
+"""The `parlour` command."""
 
 import gc
-import importlib
 import io
 import logging
 import os
@@ -12,30 +11,11 @@ import typer
 
 from core.model.game import BadOption, Refusal
 from core.model.text import printable
+from tui.cli.commands import COMMANDS
 from tui.crash import Crashed, log_path, log_to_file
+from tui.flags.common import Ascii
 
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
-
-# Command name -> "module:attribute", a function or a group. Help lists them in this order.
-COMMANDS = {
-    "mastermind": "play:mastermind",
-    "chomp": "play:chomp",
-    "omok": "play:omok",
-    "resume": "play:resume",
-    "puzzle": "puzzle:puzzle",
-    "review": "review:review",
-    "stats": "stored:stats",
-    "export": "stored:export",
-    "convert": "convert:convert",
-    "solve": "solve:group",
-    "omok-server": "classic:server",
-    "omok-client": "classic:client",
-    "serve": "serve:serve",
-    "arena": "arena:arena",
-    "omok-train": "omok_train:omok_train",
-    "bench": "upkeep:bench",
-    "doctor": "upkeep:doctor",
-}
 
 
 def _show_version(asked: bool) -> None:
@@ -48,9 +28,7 @@ def _show_version(asked: bool) -> None:
 
 def home(
     context: typer.Context,
-    ascii: Annotated[
-        bool, typer.Option("--ascii", help="Draw with ASCII characters only.")
-    ] = False,
+    ascii: Ascii = False,
     version: Annotated[
         bool,
         typer.Option("--version", help="Show the version.", callback=_show_version, is_eager=True),
@@ -86,8 +64,7 @@ def build(words: list[str]) -> typer.Typer:
     app.callback(invoke_without_command=True)(home)
     needed = words[:1] if not words or words[0] in COMMANDS else list(COMMANDS)
     for name in COMMANDS if "_PARLOUR_COMPLETE" in os.environ else needed:
-        module, _, attribute = COMMANDS[name].partition(":")
-        command = getattr(importlib.import_module(f"tui.cli.{module}"), attribute)
+        command = COMMANDS[name]()
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name)
         else:

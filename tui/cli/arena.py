@@ -16,7 +16,8 @@ from core.games.omok.spec import OMOK
 from core.model.game import BadOption, Refusal
 from core.model.players import Computer
 from core.model.text import counted, quoted
-from tui.cli.options import Json
+from core.system import usable_cores
+from tui.flags.common import Json
 
 if TYPE_CHECKING:
     from core.arena.scoreboard import Scoreboard
@@ -102,7 +103,7 @@ def arena(
     drawn = partial(random_opening, rules) if random_openings else None
     scores = Scoreboard(Plan(entrants, OMOK, rules, games, time, book, drawn, seed), test)
     try:
-        _play(scores, jobs or _cores(), out)
+        _play(scores, jobs or usable_cores(), out)
     except KeyboardInterrupt:
         advice = "Repeat the command to carry on." if out else "With --out, a run can be resumed."
         raise Refusal(f"Stopped after {counted(len(scores.results), 'game')}. {advice}") from None
@@ -150,7 +151,3 @@ def _bounds(text: str) -> tuple[float, float]:
             f" as in 0,20, not {quoted(text)}."
         )
     return low, high
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -6,7 +6,8 @@ import typer
 
 from core.games.omok.rules import Omok
 from tui.cli.arena import require_seconds
-from tui.cli.play import PLAIN_NAME, Ascii, OmokSeat, Plain, choose_players
+from tui.cli.play import PLAIN_NAME
+from tui.flags.common import Ascii, Plain, ProgramSeat, choose_players
 
 if TYPE_CHECKING:
     from tui.session import Session
@@ -50,7 +51,7 @@ def server(
 def client(
     host: Annotated[str, typer.Option(help="The server's address.")] = HOST,
     port: Port = PORT,
-    player: OmokSeat = None,
+    player: ProgramSeat = None,
     size: Size = Omok.size,
     ascii: Ascii = False,
     plain: Plain = False,

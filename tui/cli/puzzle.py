@@ -17,9 +17,8 @@ from core.model.record import Record
 from core.model.text import folded, quoted
 from core.storage.database import StoreTrouble
 from tui import launch
-from tui.cli.options import Json
-from tui.cli.play import Ascii, Plain
 from tui.cli.progress import with_progress
+from tui.flags.common import Ascii, Json, Plain
 from tui.games import face_of
 from tui.plain.lines import LineReader
 from tui.session import Session

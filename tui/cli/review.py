@@ -17,9 +17,8 @@ from core.model.record import Record
 from core.model.text import counted, printable
 from core.workers.thinking import Control, Progress
 from tui import launch
-from tui.cli.options import Json
-from tui.cli.play import Ascii
 from tui.cli.progress import wait_for_engine, with_progress
+from tui.flags.common import Ascii, Json
 
 if TYPE_CHECKING:
     from tui.app import ParlourApp

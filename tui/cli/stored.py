@@ -10,7 +10,7 @@ from core.learning.stats import Stats
 from core.model.game import Refusal
 from core.model.text import counted
 from core.storage.store import HOME, Store
-from tui.cli.options import Json
+from tui.flags.common import Json
 
 
 @contextmanager

@@ -13,9 +13,9 @@ from core.catalog import GAMES
 from core.storage.database import StoreTrouble
 from core.storage.paths import cache_dir, settings_path
 from core.storage.store import HOME, Store
-from tui.cli.options import Json
 from tui.cli.progress import wait_for_engine, with_progress
 from tui.drawing.terminal import Depth, Terminal
+from tui.flags.common import Json
 from tui.settings_file import load_keymap
 
 _DEPTHS = {

@@ -1,27 +1,31 @@
-"""Reads what a visitor typed after `ssh -t HOST`. Whatever isn't listed here is refused.
+"""Reads what a visitor typed after `ssh -t HOST`, with the parser of the local commands.
 
-A game's options are the fields of its rules, so a new game needs nothing added.
+A flag that isn't listed for visitors is taken out of the parser, and so is unknown here.
 """
 
-import re
 import shlex
-from dataclasses import dataclass, fields, replace
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from typing import Annotated
 
-from core.catalog import GAMES
+import typer
+from typer.core import TyperCommand, TyperOption
+from typer.main import get_command
+
 from core.live.room import TimeControl
 from core.live.visitor import read_room, require_hostable
-from core.model.game import BadOption, Refusal, Rules
-from core.model.match import Match
+from core.model.game import BadOption, Rules
 from core.model.players import parse_player
 from core.model.record import Record
-from core.model.text import folded, listed, quoted
-from tui.cli.play import choose_players
+from core.model.text import folded, listed, printable, quoted
+from tui.flags.common import Ascii, NewGame, Plain
+from tui.flags.games import GAME_COMMANDS
 
 LENGTH_LIMIT = 500
 NOT_PLAIN = "A game in a room needs the full screen, so leave out --plain."
-_PLACES = ("resume", "lobby")
-_ASKS_FOR_HELP = {"help", "--help", "-h"}
-_SWITCH = ""
+_FOR_EVERY_GAME = ("--seed", "--ascii", "--plain")
+_HELP_FLAGS = {"--help", "-h"}
 
 
 @dataclass(frozen=True)
@@ -30,21 +34,40 @@ class Command:
     """A game, "resume", "lobby" or "help". Empty for the home screen."""
     ascii: bool = False
     plain: bool = False
-    rules: Rules | None = None
+    game: NewGame | None = None
     room: str = ""
     clock: TimeControl | None = None
-    players: tuple[str | None, str | None] = (None, None)
-    seed: int | None = None
-    setup: tuple[str, ...] = ()
-    sees_all: bool = False
+
+    @property
+    def rules(self) -> Rules | None:
+        return self.game.rules if self.game else None
+
+    @property
+    def sees_all(self) -> bool:
+        return self.game is not None and self.game.sees_all
 
     def begin(self, name: str) -> Record:
         """The game that it asks for outside a room, for a visitor called `name`."""
-        assert self.rules
-        record = Record.begin(self.rules, choose_players(self.players, name), self.seed)
-        if self.setup:
-            return replace(record, match=Match.start(self.rules, record.match.seed, self.setup))
-        return record
+        assert self.game
+        return self.game.begin(name)
+
+
+def _resume(ascii: Ascii = False, plain: Plain = False) -> Command:
+    return Command("resume", ascii, plain)
+
+
+def _lobby(ascii: Ascii = False) -> Command:
+    return Command("lobby", ascii)
+
+
+def _room_flags(
+    room: Annotated[str | None, typer.Option(metavar="NAME")] = None,
+    clock: Annotated[str | None, typer.Option(metavar="5+3")] = None,
+) -> None:
+    """What every game takes here, and not at home."""
+
+
+_OWN_COMMANDS: dict[str, Callable[..., Command]] = {"resume": _resume, "lobby": _lobby}
 
 
 def read_command(line: str) -> Command:
@@ -55,117 +78,77 @@ def read_command(line: str) -> Command:
     except ValueError:
         raise BadOption("The command has a quote or a backslash that is never closed.") from None
     words = words[1:] if words[:1] == ["parlour"] else words
-    name = folded(words[0]) if words else ""
-    if name in _ASKS_FOR_HELP:
-        return Command("help")
-    if name not in (*GAMES, *_PLACES):
-        if words and words != ["--ascii"]:
-            choices = listed((*GAMES, *_PLACES, "help"), "or")
-            raise BadOption(f"There is no command {quoted(words[0])} here. Try {choices}.")
+    if words in ([], ["--ascii"]):
         return Command(ascii=bool(words))
-    if _ASKS_FOR_HELP.intersection(words) - {"help"}:
+    name, known = folded(words[0]), (*GAME_COMMANDS, *_OWN_COMMANDS, "help")
+    if name not in (*known, *_HELP_FLAGS):
+        raise BadOption(f"There is no command {quoted(words[0])} here. Try {listed(known, 'or')}.")
+    if name == "help" or _HELP_FLAGS.intersection([name, *words]):
         return Command("help")
-    given = _read_options(name, words[1:])
-    command = Command(name, ascii="--ascii" in given, plain="--plain" in given)
-    return _with_game(command, given) if name in GAMES else command
+    try:
+        return _parsed(name, words[1:])
+    except typer.TyperException as error:
+        raise BadOption(printable(" ".join(error.format_message().split()))) from None
 
 
 def usage() -> list[str]:
     lines = ["With no command, you get the home screen. The commands:"]
-    for name in (*GAMES, *_PLACES):
-        options = (f"[{flag} {value}".rstrip() + "]" for flag, value in _options(name).items())
-        lines.append(f"  {name} {' '.join(options)}")
+    for name in (*GAME_COMMANDS, *_OWN_COMMANDS):
+        lines.append(f"  {name} {' '.join(map(_synopsis, _options(_parser(name))))}")
     return lines
 
 
-def _flag(option: str, default: object) -> str:
-    return f"--{'no-' * (default is True)}{option.replace('_', '-')}"
+def _synopsis(option: TyperOption) -> str:
+    value = option.metavar or ("WORD" if isinstance(option.default, str) else "N")
+    return f"[{option.opts[0]}]" if option.is_flag else f"[{option.opts[0]} {value}]"
 
 
-def _seat_flags(game: str) -> list[str]:
-    return [f"--{seat.lower()}" for seat in GAMES[game].rules.seats]
+def _parser_of(function: Callable[..., object]) -> TyperCommand:
+    app = typer.Typer(add_completion=False, rich_markup_mode=None)
+    app.command(add_help_option=False)(function)
+    parser = get_command(app)
+    assert isinstance(parser, TyperCommand)
+    return parser
 
 
-def _options(name: str) -> dict[str, str]:
-    """Each flag of a command, with a word for its value."""
-    if name == "lobby":
-        return {"--ascii": _SWITCH}
-    drawing = {"--ascii": _SWITCH, "--plain": _SWITCH}
-    if name == "resume":
-        return drawing
-    values: dict[type, str] = {bool: _SWITCH, int: "N", str: "WORD"}
-    options = {_flag(f.name, f.default): values[type(f.default)] for f in fields(GAMES[name].rules)}
-    options |= dict.fromkeys(_seat_flags(name), "PLAYER")
-    if GAMES[name].rules().start(0).in_setup:
-        options |= {"--secret": "CODE", "--show-secret": _SWITCH}
-    return options | {"--room": "NAME", "--clock": "5+3", "--seed": "N"} | drawing
+def _options(parser: TyperCommand) -> list[TyperOption]:
+    return [each for each in parser.params if isinstance(each, TyperOption)]
 
 
-def _read_options(name: str, words: list[str]) -> dict[str, str]:
-    known, given, rest = _options(name), {}, iter(words)
-    for word in rest:
-        flag, equals, value = word.partition("=")
-        if flag not in known:
-            raise BadOption(f"{name} has no option {quoted(flag)} here. Try {listed(known, 'or')}.")
-        if known[flag] == _SWITCH and equals:
-            raise BadOption(f"{flag} takes no value.")
-        if known[flag] != _SWITCH and not equals:
-            value = next(rest, "--")
-            if value.startswith("--"):
-                raise BadOption(f"{flag} needs a value, as in {flag} {known[flag]}.")
-        given[flag] = value
-    return given
+@cache
+def _parser(name: str) -> TyperCommand:
+    if name in _OWN_COMMANDS:
+        return _parser_of(_OWN_COMMANDS[name])
+    command = GAME_COMMANDS[name]
+    parser, allowed = _parser_of(command.read), {*command.for_visitors.split(), *_FOR_EVERY_GAME}
+    offered = [option for option in _options(parser) if option.opts[0] in allowed]
+    parser.params = [*offered, *_parser_of(_room_flags).params]
+    return parser
 
 
-def _with_game(command: Command, given: dict[str, str]) -> Command:
-    rules, seats = _rules(command.name, given), _seat_flags(command.name)
-    if "--room" in given:
-        if command.plain:
-            raise BadOption(NOT_PLAIN)
-        for flag in ("--secret", "--show-secret", "--seed", *seats):
-            if flag in given:
-                raise BadOption(f"{flag} can't be used in a room.")
-        clock = TimeControl.read(given["--clock"]) if "--clock" in given else None
-        return replace(command, rules=rules, room=read_room(given["--room"]), clock=clock)
-    if "--clock" in given:
-        raise BadOption("--clock is for a game between visitors. Add --room NAME.")
-    for flag in given.keys() & seats:
-        require_hostable(parse_player(given[flag]))
-    return replace(
-        command,
-        rules=rules,
-        players=(given.get(seats[0]), given.get(seats[1])),
-        seed=_number("--seed", given["--seed"]) if "--seed" in given else None,
-        setup=_secret(rules, given["--secret"]) if "--secret" in given else (),
-        sees_all="--show-secret" in given,
-    )
+def _parsed(name: str, words: list[str]) -> Command:
+    parser = _parser(name)
+    context = parser.make_context(name, words)
+    flags = {option.name: option.opts[0] for option in _options(parser)}
+    for parameter, value in context.params.items():
+        if value in flags.values():  # As in `--room --swap2`, which would name a room.
+            raise BadOption(f"{flags[parameter]} needs a value.")
+    room, clock = context.params.pop("room", None), context.params.pop("clock", None)
+    asked = parser.invoke(context)
+    return asked if isinstance(asked, Command) else _game_command(asked, room, clock)
 
 
-def _rules(game: str, given: dict[str, str]) -> Rules:
-    options: dict[str, object] = {}
-    for option in fields(GAMES[game].rules):
-        if (flag := _flag(option.name, option.default)) not in given:
-            continue
-        if isinstance(option.default, bool):
-            options[option.name] = not option.default
-        elif isinstance(option.default, int):
-            options[option.name] = _number(flag, given[flag])
-        else:
-            options[option.name] = folded(given[flag])
-    return GAMES.rules_for(game, options)
-
-
-def _number(flag: str, text: str) -> int:
-    if not re.fullmatch(r"[-+]?[0-9]{1,20}", folded(text)):
-        raise BadOption(f"{flag} must be a whole number, not {quoted(text)}.")
-    return int(folded(text))
-
-
-def _secret(rules: Rules, text: str) -> tuple[str, ...]:
-    try:
-        match = Match.start(rules, moves=[text])
-    except Refusal as refusal:
-        raise BadOption(f"--secret: {refusal}") from refusal
-    if match.position.seen_by(None) == match.position:
-        raise BadOption(f"--secret: {quoted(text)} is not a code.")
-    return match.moves
+def _game_command(game: NewGame, room: str | None, clock: str | None) -> Command:
+    if room is None:
+        if clock is not None:
+            raise BadOption("--clock is for a game between visitors. Add --room NAME.")
+        for player in game.players:
+            if player is not None:
+                require_hostable(parse_player(player))
+        return Command(game.rules.name, game.ascii, game.plain, game)
+    if game.plain:
+        raise BadOption(NOT_PLAIN)
+    if game != NewGame(game.rules, ascii=game.ascii):
+        raise BadOption("Players, a seed or a secret can't be chosen in a room.")
+    control = None if clock is None else TimeControl.read(clock)
+    return Command(game.rules.name, game.ascii, game=game, room=read_room(room), clock=control)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import asyncssh
 
-from core.files.decoding import decoded
+from core.files.text import decoded, read_at_most
 from core.model.game import Refusal
 
 SIZE_LIMIT = 1 << 20
@@ -53,11 +53,7 @@ class Invited:
         return any(each.validate(key, address, address) is not None for each in self._keys)
 
     def _read(self) -> str:
-        with self._path.open("rb") as file:
-            data = file.read(SIZE_LIMIT + 1)
-        if len(data) > SIZE_LIMIT:
-            raise Refusal(f"{self._path} is over {SIZE_LIMIT >> 20} MB.")
-        return decoded(data)
+        return decoded(read_at_most(self._path, SIZE_LIMIT))
 
     def _parse(self) -> list[asyncssh.SSHAuthorizedKeys]:
         keys, bad = [], []

@@ -3,12 +3,10 @@
 import asyncio
 import logging
 import os
-import resource
-import signal
 import socket
 import sys
 from collections.abc import Callable
-from contextlib import AsyncExitStack, suppress
+from contextlib import AsyncExitStack
 from pathlib import Path
 
 import asyncssh
@@ -20,6 +18,7 @@ from core.model.game import Refusal
 from core.model.text import printable
 from core.storage.hosted import HostStore
 from core.storage.paths import data_dir
+from core.system import allow_many_open_files, on_request_to_stop, usable_cores
 from core.workers.pool import Pool
 from tui.crash import log_path
 from tui.games import face_of
@@ -28,7 +27,7 @@ from tui.ssh.door import Door
 from tui.ssh.host import Host
 from tui.ssh.keys import Invited, host_key
 
-WORKERS = min(max(2, (os.cpu_count() or 1) - 1), 8)
+WORKERS = min(max(2, usable_cores() - 1), 8)
 _SSH_PORT = 22
 _KEEPALIVE_SECONDS = 15
 # Clients would choose ChaCha20, which costs asyncssh more than painting the key does.
@@ -48,9 +47,7 @@ async def _serve(
     address: str, port: int, key: asyncssh.SSHKey, invited: Invited | None, limits: Limits
 ) -> None:
     stop = asyncio.Event()
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        if signal.getsignal(number) is not signal.SIG_IGN:
-            asyncio.get_running_loop().add_signal_handler(number, stop.set)
+    on_request_to_stop(stop.set)
     async with AsyncExitStack() as closing:
         store, pool = HostStore(GAMES), Pool(WORKERS)
         closing.callback(store.close)
@@ -95,7 +92,7 @@ async def listen(
             backlog=512,
         )
     except (OSError, UnicodeError) as error:
-        number = getattr(error, "errno", None) or 0
+        number = (error.errno or 0) if isinstance(error, OSError) else 0
         cause = os.strerror(number) if number > 0 else "no such address"
         raise Refusal(f"Can't listen on {address}, port {port}: {cause.lower()}.") from error
 
@@ -110,16 +107,14 @@ def _invite(address: str, port: int, key: asyncssh.SSHKey, *, private: bool) -> 
     who = "those with an authorized key" if private else "anyone who can reach it"
     print(f"Host key: {key.get_algorithm()} {key.get_fingerprint()}")
     print(f"The parlour is open on {address or name}, port {port}, to {who}. Visitors type:")
-    print(f"  ssh {f'-p {port} ' * (port != _SSH_PORT)}{name}", flush=True)
+    print(f"  ssh {name}" if port == _SSH_PORT else f"  ssh -p {port} {name}", flush=True)
 
 
 def _prepare_process() -> None:
     internals.leave_standard_streams_alone()
     for game in GAMES:
         face_of(game)
-    with suppress(ValueError, OSError):
-        _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
-        resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+    allow_many_open_files()
     collector.take_over()
 
 

@@ -4,8 +4,7 @@ import re
 from pathlib import Path
 from random import Random
 
-from core.files.decoding import decoded
-from core.files.text import TooLarge, read_at_most
+from core.files.text import TooLarge, decoded, read_at_most
 from core.games.omok.rules import Omok
 from core.model.game import Refusal
 from core.model.grid import Point

@@ -11,7 +11,7 @@ from core.games.omok.spec import OMOK
 from core.model.agents import Forfeit
 from core.model.game import Refusal
 from core.model.players import Bot
-from tests.core.bots.programs import FIRST_EMPTY, after, is_gone, wait_until, write_bot
+from tests.support.programs import FIRST_EMPTY, after, is_gone, wait_until, write_bot
 from tests.support.terminal import PARLOUR
 
 
@@ -103,15 +103,15 @@ async def test_a_timeout_shows_where_the_bot_was(bot):
 
 
 async def test_a_bot_stuck_in_compiled_code_times_out_too(bot, monkeypatch):
-    agent = bot("if my_color == 'WHITE': sum(range(10**15))\nreturn '1,1'", seconds=0.2)
-    await agent.choose(after())
+    agent = bot("sum(range(10**15))", seconds=0.05)
     monkeypatch.setattr(bot_file, "_STUCK_SECONDS", 0.2)
     assert (await forfeit_of(agent)).reason == "timeout"
 
 
-async def test_start_up_is_not_on_the_clock(bot):
-    agent = bot("return '1,1'", "import time; time.sleep(0.7)", seconds=0.4)
-    assert await agent.choose(after()) == "1,1"
+async def test_start_up_is_not_on_the_clock(bot, printed):
+    agent = bot("time.sleep(600)", "import time; time.sleep(0.4); print('started')", seconds=0.05)
+    assert (await forfeit_of(agent)).detail == "ada took more than 0.05 s to move"
+    assert printed == ["started"]
 
 
 async def test_a_cancelled_answer_is_never_given_for_the_next_position(bot, printed):

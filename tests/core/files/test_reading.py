@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 
 from core.catalog import GAMES
 from core.files import reading
-from core.files.decoding import decoded
 from core.files.reading import read_games
+from core.files.text import decoded
 from core.games.omok.shapes import Stone
-from tests.core.saved import WAYS_TO_SAVE, only_error, only_game, read, written
+from tests.support.saved import WAYS_TO_SAVE, only_error, only_game, read, written
 
 GAME = {"game": "omok", "players": ["Ada", "Bo"], "moves": ["8,8", "8,9", "7,7"]}
 LINE = json.dumps(GAME)
@@ -53,7 +53,8 @@ def test_files_joined_end_to_end_give_every_game(form):
         ("José", "cp1252", "CA[gb2312]"),
         ("José", "cp1252", "CA[rot13]"),
         ("김민준", "euc_kr", ""),
-        ("祁观", "gbk", "CA[UTF-8]"),
+        ("祁观", "gbk", "CA[gb2312]"),
+        ("陶喆", "gbk", "CA[UTF-8]"),
         ("祁观", "utf-8", "CA[gb2312]"),
         ("さくら", "cp932", ""),
         ("中村表", "cp932", "CA[Shift_JIS]"),

@@ -8,7 +8,7 @@ import pytest
 
 from core.catalog import GAMES
 from core.model.record import Record
-from tests.core.bots.programs import (
+from tests.support.programs import (
     FIRST_EMPTY,
     LAST_COLUMN,
     heard_by,

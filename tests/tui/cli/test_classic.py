@@ -8,7 +8,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from tests.core.bots.programs import FIRST_EMPTY, LAST_COLUMN, write_bot, write_brain
+from tests.support.programs import FIRST_EMPTY, LAST_COLUMN, write_bot, write_brain
 from tests.support.terminal import PARLOUR, parlour, run
 
 PORT = r"127\.0\.0\.1:(\d+)"

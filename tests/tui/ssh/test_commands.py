@@ -1,4 +1,5 @@
 import shlex
+from pathlib import Path
 
 import pytest
 from hypothesis import example, given, settings
@@ -13,6 +14,8 @@ from core.live.visitor import NAME_LIMIT, name_from_login, read_name
 from core.model.game import Refusal
 from core.model.players import Computer, Person, parse_player, seated
 from tui.cli import build
+from tui.flags.common import GameCommand, NewGame
+from tui.flags.games import GAME_COMMANDS
 from tui.ssh.commands import Command, read_command, usage
 
 
@@ -23,20 +26,27 @@ from tui.ssh.commands import Command, read_command, usage
         ("--ascii", Command(ascii=True)),
         ("parlour resume", Command("resume")),
         ("omok --help", Command("help")),
-        ("OMOK --size=19 --rule Renju --swap2", Command("omok", rules=Omok(19, "renju", True))),
+        (
+            "OMOK --size=19 --rule Renju --swap2",
+            Command("omok", game=NewGame(Omok(19, "renju", True))),
+        ),
         (
             "chomp --room 'Tea Time' --clock 5+3 --origin 0",
-            Command("chomp", rules=Chomp(origin=0), room="tea-time", clock=TimeControl(5, 3)),
+            Command(
+                "chomp", game=NewGame(Chomp(origin=0)), room="tea-time", clock=TimeControl(5, 3)
+            ),
         ),
         (
             "mastermind --no-repeats --secret ROYG --show-secret --seed 7 --maker computer:8",
             Command(
                 "mastermind",
-                rules=Mastermind(repeats=False),
-                players=(None, "computer:8"),
-                seed=7,
-                setup=("royg",),
-                sees_all=True,
+                game=NewGame(
+                    Mastermind(repeats=False),
+                    (None, "computer:8"),
+                    7,
+                    setup=("royg",),
+                    sees_all=True,
+                ),
             ),
         ),
     ],
@@ -53,9 +63,9 @@ def test_a_command_is_read(line, command):
         ("review game.sgf", "no command"),
         ("scp -t .", "no command"),
         ("omok; ls", "no command"),
-        ("omok --size 9 && ls", "no option"),
+        ("omok --size 9 && ls", "unexpected extra"),
         ("omok --plain --room elm", "needs the full screen"),
-        ("resume --room elm", "no option"),
+        ("resume --room elm", "No such option"),
         ("omok --white bot:neighbor.py", "A player here is"),
         ("omok --white ' B\x01OT :neighbor.py'", "A player here is"),
         ("omok --black pbrain:engine", "A player here is"),
@@ -63,10 +73,10 @@ def test_a_command_is_read(line, command):
         ("omok --white computer,nodes=5", "A player here is"),
         ("omok --white computer:9", "from 1 to 8"),
         ("omok --size 99", "from 7 to 20"),
-        ("omok --size ²x", "whole number"),
-        ("omok --size", "needs a value"),
+        ("omok --size ²x", "not a valid int"),
+        ("omok --size", "requires an argument"),
         ("omok --room --swap2", "needs a value"),
-        ("omok --swap2=no", "takes no value"),
+        ("omok --swap2=no", "does not take a value"),
         ("omok --room ''", "can't be empty"),
         ("omok --room ../elm", "letters, digits"),
         ("omok --room " + "e" * 21, "at most 20"),
@@ -77,7 +87,7 @@ def test_a_command_is_read(line, command):
         ("omok --room elm --white computer", "in a room"),
         ("mastermind --room elm --secret goro", "in a room"),
         ("mastermind --show-secret --room elm", "in a room"),
-        ("mastermind --secret keep", "not a code"),
+        ("mastermind --secret keep", "--secret"),
         ("omok " * 101, "at most 500"),
     ],
 )
@@ -94,6 +104,22 @@ def test_a_game_takes_the_flags_that_it_takes_at_home(game):
     (line,) = (line for line in usage() if line.split()[0] == game)
     hosted = {word.strip("[]") for word in line.split() if "--" in word}
     assert hosted ^ at_home == {"--room", "--clock"}
+
+
+def test_a_new_flag_is_not_offered_until_it_is_listed(monkeypatch):
+    given = []
+
+    def gomoku(size: int = 15, book: Path = Path("usual"), threads: int = 1):
+        given.append((book, threads))
+        return NewGame(Omok(size))
+
+    monkeypatch.setitem(GAME_COMMANDS, "gomoku", GameCommand(gomoku, for_visitors="--size"))
+    assert read_command("gomoku --size 9").rules == Omok(9)
+    for line in ("gomoku --book mine.sgf", "gomoku --threads=8", "gomoku --thr 8"):
+        with pytest.raises(Refusal, match="No such option"):
+            read_command(line)
+    assert given == [(Path("usual"), 1)]
+    assert "  gomoku [--size N] [--room NAME] [--clock 5+3]" in usage()
 
 
 FLAGS = sorted({word.strip("[]") for line in usage() for word in line.split() if "--" in word})
@@ -116,11 +142,11 @@ def test_any_command_is_harmless_or_refused_in_one_clean_line(line):
     except Refusal as refusal:
         assert not set(str(refusal)) & set(map(chr, range(32)))
         return
-    for player in map(parse_player, filter(None, command.players)):
+    for player in map(parse_player, filter(None, command.game.players if command.game else ())):
         assert isinstance(player, Person) or player == Computer(player.level)
     if command.room:
         assert read_command(f"{command.name} --room={command.room}").room == command.room
-        assert (command.seed, command.setup, command.sees_all) == (None, (), False)
+        assert (command.game.seed, command.game.setup, command.sees_all) == (None, (), False)
 
 
 @settings(max_examples=300)

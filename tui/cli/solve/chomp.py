@@ -17,9 +17,9 @@ from core.games.chomp.spec import CHOMP
 from core.model.game import Refusal, require_range
 from core.model.text import counted, folded, listed, quoted
 from core.workers.thinking import Control, Value
-from tui.cli.options import Json
 from tui.cli.progress import wait_for_engine, with_progress
 from tui.cli.solve.lines import answer_lines
+from tui.flags.common import Json
 
 if TYPE_CHECKING:
     from core.games.chomp.engine.oracle import Oracle

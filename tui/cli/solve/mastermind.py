@@ -17,8 +17,8 @@ from core.games.mastermind.spec import MASTERMIND
 from core.model.game import Refusal
 from core.model.text import counted, listed, quoted
 from core.workers.thinking import Control
-from tui.cli.options import Json
 from tui.cli.progress import wait_for_engine, with_progress
+from tui.flags.common import Json
 
 EXAMPLES = """Examples:
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import asdict
 from functools import partial
 from typing import Annotated
 
@@ -12,9 +13,9 @@ from core.games.omok.spec import OMOK
 from core.model.game import BadOption, Refusal
 from core.model.text import counted, folded, listed, quoted
 from core.workers.thinking import Control, Decision
-from tui.cli.options import Json
 from tui.cli.progress import wait_for_engine, with_progress
 from tui.cli.solve.lines import answer_lines
+from tui.flags.common import Json
 
 EXAMPLES = """Examples:
 
@@ -90,7 +91,7 @@ def _solve(board: Board, seconds: float | None, nodes: int | None, control: Cont
 
 def _as_json(board: Board, found: Decision) -> str:
     keys = ("move", "value", "score", "proved", "line", "depth", "nodes")
-    answer = {key: getattr(found, key) for key in keys}
+    answer = {key: asdict(found)[key] for key in keys}
     return json.dumps(answer | {"forbidden": [str(point) for point in board.forbidden]})
 
 

@@ -54,7 +54,7 @@ class Server:
         try:
             listener = await asyncio.start_server(self._accept, host, port)
         except (OSError, UnicodeError) as error:
-            taken = getattr(error, "errno", None) == errno.EADDRINUSE
+            taken = isinstance(error, OSError) and error.errno == errno.EADDRINUSE
             advice = " Choose another with --port." if taken else ""
             raise Refusal(f"Can't listen on {host}:{port}: {wire.cause(error)}.{advice}") from error
         self.port = listener.sockets[0].getsockname()[1]

@@ -3,7 +3,7 @@
 import time
 
 from core.games.omok.protocols.gomocup import RULE_CODES
-from core.games.omok.protocols.pbrain.session import Settings
+from core.games.omok.protocols.pbrain.dialogue import Settings
 from core.games.omok.rules import Board, Omok
 from core.workers.thinking import Control, Decision, Limit
 

@@ -1,4 +1,4 @@
-"""The `pbrain-parlour` command: connects a session to stdin and stdout."""
+"""The `pbrain-parlour` command: connects a dialogue to stdin and stdout."""
 
 import argparse
 import asyncio
@@ -8,9 +8,9 @@ import threading
 import time
 from contextlib import suppress
 
-from core.bots.child import Lines
-from core.games.omok.protocols.pbrain.mind import Mind
-from core.games.omok.protocols.pbrain.session import Session, own_version
+from core.bots.child import LineSplitter
+from core.games.omok.protocols.pbrain.dialogue import Dialogue, own_version
+from core.games.omok.protocols.pbrain.timed_search import TimedSearch
 
 _EXAMPLE = r"example: printf 'START 15\nINFO timeout_turn 500\nTURN 7,7\n' | pbrain-parlour"
 
@@ -49,7 +49,7 @@ class _Inbox:
         return await self._queue.get()
 
     def _read(self) -> None:
-        lines = Lines()
+        lines = LineSplitter()
         with suppress(RuntimeError):  # The loop has closed.
             with suppress(OSError):
                 while data := os.read(0, 1 << 16):
@@ -69,17 +69,17 @@ class _Inbox:
 async def _serve() -> None:
     start_up = time.process_time()
     inbox = _Inbox()
-    mind = Mind(_say, inbox.hurry)
-    session = Session(mind)
+    chooser = TimedSearch(_say, inbox.hurry)
+    dialogue = Dialogue(chooser)
     try:
         while heard := await inbox.get():
             line, arrived_at = heard
-            if not session.is_listing:
+            if not dialogue.is_listing:
                 # The first request may have been waiting all the while that we were starting.
                 waited = 0 if inbox.replied_at else start_up
-                mind.asked_at = max(arrived_at - waited, inbox.replied_at)
-            if reply := await session.answer(line):
+                chooser.asked_at = max(arrived_at - waited, inbox.replied_at)
+            if reply := await dialogue.answer(line):
                 inbox.replied_at = time.monotonic()
                 _say(reply)
     finally:
-        await mind.close()
+        await chooser.close()

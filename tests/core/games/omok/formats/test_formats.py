@@ -10,7 +10,7 @@ from core.games.omok.shapes import Stone
 from core.model.game import BadRecord, Outcome
 from core.model.match import Match
 from core.model.record import Record
-from tests.core.saved import omok_rules, only_error, only_game, read, records, written
+from tests.support.saved import omok_rules, only_error, only_game, read, records, written
 
 HEADER = "Piskvorky 15x15, 11:11, 0\n"
 

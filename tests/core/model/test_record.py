@@ -13,7 +13,7 @@ from core.games.omok.rules import Omok
 from core.model.game import BadRecord, Refusal
 from core.model.match import Match
 from core.model.record import Record
-from tests.core.saved import only_game, records, written
+from tests.support.saved import only_game, records, written
 
 FIXTURE = Path(__file__).parent / "fixtures" / "format1.json"
 STORED = json.loads(FIXTURE.read_text(encoding="utf-8"))

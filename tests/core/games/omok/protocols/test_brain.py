@@ -7,7 +7,7 @@ from core.games.omok.spec import OMOK
 from core.model.agents import Forfeit
 from core.model.game import BadOption, Refusal
 from core.model.players import Brain
-from tests.core.bots.programs import after, heard_by, write_brain
+from tests.support.programs import after, heard_by, write_brain
 
 OFFER = ("8,8", "8,9", "9,9")
 

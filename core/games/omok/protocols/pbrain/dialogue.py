@@ -47,9 +47,9 @@ class Chooser(Protocol):
         """A whole turn, which in Swap2 can be several moves."""
 
 
-class Session:
-    def __init__(self, mind: Chooser) -> None:
-        self._mind = mind
+class Dialogue:
+    def __init__(self, chooser: Chooser) -> None:
+        self._chooser = chooser
         self._stones: Stones | None = None
         self._listing: tuple[str, list[str]] | None = None
         """BOARD or SWAP2BOARD, and its lines so far."""
@@ -93,7 +93,7 @@ class Session:
 
     @property
     def _rule(self) -> str:
-        if (code := self._mind.settings.rule) not in _RULES:
+        if (code := self._chooser.settings.rule) not in _RULES:
             known = ", ".join(f"{number} ({rule})" for number, rule in _RULES.items())
             raise Refusal(f"rule {code} is not supported, only {known}")
         return _RULES[code]
@@ -103,7 +103,7 @@ class Session:
         if _integer(size) not in SIZES:
             raise Refusal(f"the size must be from {SIZES[0]} to {SIZES[-1]}, not {quoted(size)}")
         self._stones = Stones(int(size))
-        await self._mind.get_ready()
+        await self._chooser.get_ready()
         return "OK"
 
     async def _rectstart(self, sides: str) -> str:
@@ -117,7 +117,7 @@ class Session:
         return await self._start(str(self._game.size))
 
     async def _begin(self, _: str) -> str:
-        point, *_more = await self._mind.moves(self._game.board(self._rule))
+        point, *_more = await self._chooser.moves(self._game.board(self._rule))
         assert isinstance(point, Point)
         self._game.put(point, OWN)
         return write_point(point)
@@ -132,11 +132,11 @@ class Session:
 
     async def _info(self, text: str) -> None:
         key, _, value = text.lower().partition(" ")
-        settings = self._mind.settings
+        settings = self._chooser.settings
         if key in vars(settings) and (number := _integer(value)) is not None:
             setattr(settings, key, number if key == "rule" else max(0, number))
             if key == "max_memory":
-                await self._mind.respect_memory()
+                await self._chooser.respect_memory()
 
     async def _about(self, _: str) -> str:
         return f'name="Parlour", version="{own_version()}"'
@@ -169,7 +169,7 @@ class Session:
             stones.put(point, OPPONENT)
         rules = Omok(stones.size, self._rule, swap2=True)
         board = Board(rules, given, black_seat=None, two_more=len(given) == _SWAP2_STONES[-1])
-        points = [move for move in await self._mind.moves(board) if isinstance(move, Point)]
+        points = [move for move in await self._chooser.moves(board) if isinstance(move, Point)]
         for point in points:
             stones.put(point, OWN)
         self._stones = stones

@@ -10,7 +10,7 @@ from core.games.omok.spec import OMOK
 from core.model.match import Match
 from core.model.players import Bot
 from core.workers.thinking import Control, Limit
-from tests.core.bots.programs import EXAMPLES, after
+from tests.support.programs import EXAMPLES, after
 
 
 def bot(name):

@@ -6,7 +6,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 import pytest
 
 from core.workers.waiting import as_finished
-from tests.core.bots.programs import wait_until
+from tests.support.programs import wait_until
 
 
 def test_jobs_come_in_the_order_that_they_end():

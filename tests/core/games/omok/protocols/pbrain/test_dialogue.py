@@ -1,4 +1,4 @@
-"""The protocol alone, with a mind that takes the first free point."""
+"""The protocol alone, with a chooser that takes the first free point."""
 
 import asyncio
 import re
@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.games.omok.protocols.pbrain.session import Session, Settings
+from core.games.omok.protocols.pbrain.dialogue import Dialogue, Settings
 from core.games.omok.rules import Choice
 from core.games.omok.shapes import Stone
 from core.model.grid import Point
@@ -33,10 +33,10 @@ class FirstFree:
         return moves
 
 
-def replies(script, mind=None):
+def replies(script, chooser=None):
     async def run():
-        session = Session(mind or FirstFree())
-        return [reply for line in script.split("|") if (reply := await session.answer(line))]
+        dialogue = Dialogue(chooser or FirstFree())
+        return [reply for line in script.split("|") if (reply := await dialogue.answer(line))]
 
     return asyncio.run(run())
 
@@ -66,9 +66,9 @@ def test_takeback_and_restart_free_their_points():
     ],
 )
 def test_stones_keep_their_owners_in_any_order_and_number(stones, color):
-    mind = FirstFree()
-    replies(f"START 15|BOARD|{stones}|DONE", mind)
-    board = mind.board
+    chooser = FirstFree()
+    replies(f"START 15|BOARD|{stones}|DONE", chooser)
+    board = chooser.board
     assert (board.color, board.stones[Point(8, 8)]) == (color, color)
     assert board.stones[Point(2, 5)] == color.other
 
@@ -114,10 +114,10 @@ def test_a_bad_request_gets_an_error_and_the_session_goes_on(script, words):
     ],
 )
 def test_swap2_and_the_move_after_it(stones, choice, reply):
-    mind = FirstFree(choice)
-    assert replies(f"START 15|SWAP2BOARD{stones}|DONE|TURN 14,14", mind)[1] == reply
+    chooser = FirstFree(choice)
+    assert replies(f"START 15|SWAP2BOARD{stones}|DONE|TURN 14,14", chooser)[1] == reply
     given = stones.count("|") + reply.count(",")
-    assert (len(mind.board.placed), mind.board.placed[-1]) == (given + 1, Point(15, 15))
+    assert (len(chooser.board.placed), chooser.board.placed[-1]) == (given + 1, Point(15, 15))
 
 
 NUMBER = st.integers(-1, 8).map(str) | st.sampled_from(["9" * 5000, "²", "", "1.5"])

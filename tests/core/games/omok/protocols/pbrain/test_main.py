@@ -7,13 +7,13 @@ from pathlib import Path
 
 import psutil
 
-from core.games.omok.protocols.pbrain.mind import Mind
+from core.games.omok.protocols.pbrain.timed_search import TimedSearch
 from core.games.omok.rules import Board, Choice, Omok
 from core.model.grid import Point
 from core.model.match import Match
 from core.model.players import Brain
 from core.workers.pool import Pool
-from tests.core.bots.programs import after, is_gone, wait_until
+from tests.support.programs import after, is_gone, wait_until
 from tests.support.terminal import PARLOUR
 
 PBRAIN = Path(PARLOUR).with_name("pbrain-parlour")
@@ -92,13 +92,13 @@ def test_a_frozen_engine_still_gets_a_block_in(compiled):
 
 
 async def test_with_no_time_at_all_a_five_is_still_taken():
-    mind = Mind(lambda _: None, asyncio.Future())
-    mind.settings.timeout_turn = 1
+    chooser = TimedSearch(lambda _: None, asyncio.Future())
+    chooser.settings.timeout_turn = 1
     board = after("1,1", "2,1", "1,2", "2,2", "1,3", "2,3", "1,4", "2,4")
-    assert await mind.moves(board) == [Point(1, 5)]
+    assert await chooser.moves(board) == [Point(1, 5)]
     # BOARD need not list the stones in the order played.
-    assert await mind.moves(board.play(Point(9, 9)).play(Point(12, 3))) == [Point(1, 5)]
-    await mind.close()
+    assert await chooser.moves(board.play(Point(9, 9)).play(Point(12, 3))) == [Point(1, 5)]
+    await chooser.close()
 
 
 async def test_a_swap2_choice_has_a_quick_answer_in_case_the_search_is_late(compiled, monkeypatch):
@@ -113,11 +113,11 @@ async def test_a_swap2_choice_has_a_quick_answer_in_case_the_search_is_late(comp
         return answer
 
     monkeypatch.setattr(Pool, "run", late_after_one_search)
-    mind = Mind(lambda _: None, hurry)
-    mind.settings.timeout_turn = 1_000_000
+    chooser = TimedSearch(lambda _: None, hurry)
+    chooser.settings.timeout_turn = 1_000_000
     black_is_far_ahead = (Point(8, 8), Point(1, 1), Point(9, 9))
-    moves = await mind.moves(Board(Omok(swap2=True), black_is_far_ahead, black_seat=None))
-    await mind.close()
+    moves = await chooser.moves(Board(Omok(swap2=True), black_is_far_ahead, black_seat=None))
+    await chooser.close()
     assert moves == [Choice.BLACK]
     assert found[0].nodes < 5000
 

@@ -10,7 +10,7 @@ import psutil
 from core.games.omok.rules import Omok
 from core.model.match import Match
 
-EXAMPLES = Path(__file__).parents[3] / "docs" / "examples"
+EXAMPLES = Path(__file__).parents[2] / "docs" / "examples"
 
 FIRST_EMPTY = """
 for row, points in enumerate(board, 1):

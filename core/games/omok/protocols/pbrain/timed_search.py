@@ -18,7 +18,7 @@ from core.games.omok import stand_in
 from core.games.omok.clock import move_budget
 from core.games.omok.loader import ENGINE
 from core.games.omok.protocols.pbrain import jobs
-from core.games.omok.protocols.pbrain.session import Settings
+from core.games.omok.protocols.pbrain.dialogue import Settings
 from core.games.omok.rules import Board, Choice
 from core.games.omok.shapes import DIRECTIONS
 from core.model.grid import Point
@@ -39,7 +39,7 @@ _SHALLOW_DEPTH, _SHALLOW_NODES = 3, 2000
 _SWAP2_MOVES = 3
 
 
-class Mind:
+class TimedSearch:
     def __init__(self, say: Callable[[str], None], hurry: asyncio.Future[None]) -> None:
         """Once `hurry` is done, the manager has sent END, and nothing may take long."""
         self.settings = Settings()

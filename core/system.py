@@ -1,0 +1,111 @@
+"""All that differs between operating systems, outside the terminal.
+
+psutil and asyncio are imported where they are used, as a launch or a worker may need neither.
+"""
+
+import os
+import signal
+import stat
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+# The guard leads a process group and holds a pipe from us. However we end, even by SIGKILL, the
+# pipe closes, and the guard kills the group.
+_GUARD = ("/bin/sh", "-c", "trap '' HUP INT TERM; read line; kill -s KILL 0")
+
+
+def usable_cores() -> int:
+    """Those that this process may run on, which can be fewer than the machine has."""
+    if sys.platform == "linux" or sys.platform == "win32":
+        import psutil
+
+        return len(psutil.Process().cpu_affinity())
+    return os.cpu_count() or 1
+
+
+def lower_priority(niceness: int) -> None:
+    if sys.platform != "win32":
+        os.nice(niceness)
+    elif niceness:
+        import psutil
+
+        psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
+
+
+def allow_many_open_files() -> None:
+    if sys.platform != "win32":
+        import resource
+
+        with suppress(ValueError, OSError):
+            _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+            resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+
+
+def on_request_to_stop(stop: Callable[[], object]) -> None:
+    """Call `stop` on the running loop for each signal that asks us to end and isn't ignored."""
+    import asyncio
+
+    loop = asyncio.get_running_loop()
+    if sys.platform == "win32":
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGBREAK):
+            signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop))
+    else:
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            if signal.getsignal(number) is not signal.SIG_IGN:
+                loop.add_signal_handler(number, stop)
+
+
+def private_temporary_folder(name: str) -> Path:
+    """One that nobody else can write to, and if possible the same one each time."""
+    if sys.platform == "win32":
+        folder = Path(tempfile.gettempdir(), name)  # Each user has their own.
+        folder.mkdir(exist_ok=True)
+        return folder
+    folder = Path(tempfile.gettempdir(), f"{name}-{os.getuid()}")
+    folder.mkdir(mode=0o700, exist_ok=True)
+    found = folder.lstat()
+    is_ours = found.st_uid == os.getuid() and stat.S_ISDIR(found.st_mode)
+    others_can_write = found.st_mode & (stat.S_IWGRP | stat.S_IWOTH)
+    if is_ours and not others_can_write:
+        return folder
+    return Path(tempfile.mkdtemp(prefix=f"{name}-"))
+
+
+def kill_tree(pid: int) -> None:
+    """End a process, and those of its descendants that can still be traced to it."""
+    import psutil
+
+    with suppress(psutil.Error):
+        parent = psutil.Process(pid)
+        for process in (parent, *parent.children(recursive=True)):
+            with suppress(psutil.Error):
+                process.kill()
+
+
+class ProcessGroup:
+    """Processes started with `process_group=group.id` end together, and never outlive us.
+
+    Windows has no such groups: there, only `kill_tree` ends anything.
+    """
+
+    def __init__(self) -> None:
+        self._guard: subprocess.Popen[bytes] | None = None
+        if sys.platform != "win32":
+            nowhere = subprocess.DEVNULL
+            self._guard = subprocess.Popen(
+                _GUARD, stdin=subprocess.PIPE, stdout=nowhere, stderr=nowhere, process_group=0
+            )
+
+    @property
+    def id(self) -> int | None:
+        return self._guard.pid if self._guard else None
+
+    def kill(self) -> None:
+        if sys.platform != "win32" and self._guard and self._guard.returncode is None:
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(self._guard.pid, signal.SIGKILL)
+            self._guard.communicate()

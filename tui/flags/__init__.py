@@ -1,0 +1,1 @@
+"""The flags that the command line and the SSH server share."""

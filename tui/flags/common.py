@@ -1,0 +1,63 @@
+"""Flags that several commands take, and the new game that a game's flags ask for."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Annotated, NamedTuple
+
+import typer
+
+from core.model.game import Rules
+from core.model.match import Match
+from core.model.players import Bot, Brain, Computer, Person, Player, parse_player
+from core.model.record import Record
+
+_PLAYER = "A name, computer, or computer:LEVEL from 1 to 8."
+
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Seed = Annotated[int | None, typer.Option(help="Makes the game repeatable.")]
+Ascii = Annotated[bool, typer.Option("--ascii", help="Draw with ASCII characters only.")]
+Plain = Annotated[bool, typer.Option("--plain", help="Play line by line, with no escape codes.")]
+Seat = Annotated[str | None, typer.Option(metavar="PLAYER", help=_PLAYER)]
+ProgramSeat = Annotated[
+    str | None, typer.Option(metavar="PLAYER", help=f"{_PLAYER} Or bot:FILE.py, pbrain:PATH.")
+]
+
+
+@dataclass(frozen=True)
+class NewGame:
+    rules: Rules
+    players: tuple[str | None, str | None] = (None, None)
+    seed: int | None = None
+    ascii: bool = False
+    plain: bool = False
+    setup: tuple[str, ...] = ()
+    sees_all: bool = False
+
+    def begin(self, name: str) -> Record:
+        """The game, for someone called `name`."""
+        record = Record.begin(self.rules, choose_players(self.players, name), self.seed)
+        if self.setup:
+            return replace(record, match=Match.start(self.rules, record.match.seed, self.setup))
+        return record
+
+
+class GameCommand(NamedTuple):
+    read: Callable[..., NewGame]
+    """Its parameters are the flags, and its docstring is the help. It starts nothing."""
+    for_visitors: str
+    """Those of the game's own flags that are offered over SSH: never a file or a thread count."""
+
+
+def choose_players(given: tuple[str | None, str | None], name: str) -> tuple[Player, Player]:
+    """You are first and the computer second, but if a program is put first, you are second."""
+    first, second = (None if text is None else _located(parse_player(text)) for text in given)
+    first = first or Person(name)
+    return first, second or (Computer() if isinstance(first, Person) else Person(name))
+
+
+def _located(player: Player) -> Player:
+    """A saved game must find its bot again from any folder. Other engines are looked up on PATH."""
+    if isinstance(player, Bot) or (isinstance(player, Brain) and os.path.lexists(player.path)):
+        return replace(player, path=player.path.absolute())
+    return player

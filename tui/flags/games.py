@@ -1,0 +1,101 @@
+"""Each game's command: its flags, and which of them visitors may use."""
+
+from typing import Annotated
+
+import typer
+
+from core.games.chomp.rules import Chomp
+from core.games.mastermind.rules import Mastermind
+from core.games.omok.rules import Omok
+from core.games.omok.shapes import RULE_SETS
+from core.model.game import BadOption, Refusal
+from core.model.text import folded
+from tui.flags.common import Ascii, GameCommand, NewGame, Plain, ProgramSeat, Seat, Seed
+
+
+def mastermind(
+    pegs: Annotated[int, typer.Option(help="From 2 to 8.")] = 4,
+    colors: Annotated[int, typer.Option(help="From 2 to 10.")] = 7,
+    guesses: Annotated[int, typer.Option(help="From 1 to 20.")] = 10,
+    no_repeats: Annotated[
+        bool, typer.Option("--no-repeats", help="No color twice in a code.")
+    ] = False,
+    maker: Seat = None,
+    breaker: Seat = None,
+    secret: Annotated[str | None, typer.Option(metavar="CODE", help="Set the code.")] = None,
+    show_secret: Annotated[bool, typer.Option("--show-secret", help="Show it, to debug.")] = False,
+    seed: Seed = None,
+    ascii: Ascii = False,
+    plain: Plain = False,
+) -> NewGame:
+    """Break a secret code of colored pegs.
+
+    \b
+    Examples:
+      parlour mastermind --pegs 5 --colors 8
+      parlour mastermind --maker Ada --breaker computer:8
+    """
+    rules = Mastermind(pegs, colors, guesses, not no_repeats)
+    try:
+        setup = () if secret is None else (str(rules.read_code(secret)),)
+    except Refusal as refusal:
+        raise BadOption(f"--secret: {refusal}") from refusal
+    return NewGame(rules, (breaker, maker), seed, ascii, plain, setup, show_secret)
+
+
+def chomp(
+    rows: Annotated[int, typer.Option(help="From 1 to 30.")] = 10,
+    cols: Annotated[int, typer.Option(help="From 1 to 30.")] = 20,
+    treats: Annotated[
+        bool, typer.Option("--treats", help="Scatter treats, and keep score.")
+    ] = False,
+    origin: Annotated[int, typer.Option(help="Count rows and columns from 1 or from 0.")] = 1,
+    first: Seat = None,
+    second: Seat = None,
+    seed: Seed = None,
+    ascii: Ascii = False,
+    plain: Plain = False,
+) -> NewGame:
+    """Bite the cookie, and leave the poison to the other player.
+
+    \b
+    Examples:
+      parlour chomp --rows 4 --cols 7 --second computer:8
+      parlour chomp --treats --first Ada --second Grace
+    """
+    return NewGame(Chomp(rows, cols, treats, origin), (first, second), seed, ascii, plain)
+
+
+def omok(
+    size: Annotated[int, typer.Option(help="From 7 to 20.")] = 15,
+    rule: Annotated[
+        str,
+        typer.Option(
+            help="freestyle, exact, korean or renju.", autocompletion=lambda: [*RULE_SETS]
+        ),
+    ] = "freestyle",
+    swap2: Annotated[bool, typer.Option("--swap2", help="Open with Swap2.")] = False,
+    black: ProgramSeat = None,
+    white: ProgramSeat = None,
+    seed: Seed = None,
+    ascii: Ascii = False,
+    plain: Plain = False,
+) -> NewGame:
+    """Make five in a row.
+
+    \b
+    Examples:
+      parlour omok --white computer:6
+      parlour omok --rule renju --black computer --white Ada
+    """
+    return NewGame(Omok(size, folded(rule), swap2), (black, white), seed, ascii, plain)
+
+
+GAME_COMMANDS = {
+    Mastermind.name: GameCommand(
+        mastermind,
+        "--pegs --colors --guesses --no-repeats --maker --breaker --secret --show-secret",
+    ),
+    Chomp.name: GameCommand(chomp, "--rows --cols --treats --origin --first --second"),
+    Omok.name: GameCommand(omok, "--size --rule --swap2 --black --white"),
+}

@@ -78,7 +78,7 @@ def games_in(path: Path, formats: Sequence[Format]) -> Iterator[FoundGame]:
 
 def _text(path: Path) -> str:
     try:
-        text = decoded(read_at_most(path, MAX_BYTES))
+        text = decoded(read_at_most(path, MAX_BYTES, dash_is_stdin=True))
     except OSError as error:
         raise BadRecord(f"{error.strerror or error}.") from error
     except TooLarge as error:

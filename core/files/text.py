@@ -1,5 +1,6 @@
 """Reads a file that someone names: never too much of it, and as text however it was saved."""
 
+import errno
 import math
 import re
 import sys
@@ -21,11 +22,12 @@ class TooLarge(Refusal):
     """A file has more bytes than its reader takes."""
 
 
-def read_at_most(path: Path, limit: int) -> bytes:
-    """All of a file, or of standard input for `-`. Raises OSError, or TooLarge at once."""
-    if path == STDIN and sys.stdin is None:
-        raise OSError(0, "It is closed")
-    with nullcontext(sys.stdin.buffer) if path == STDIN else path.open("rb") as file:
+def read_at_most(path: Path, limit: int, *, dash_is_stdin: bool = False) -> bytes:
+    """All of a file. Raises OSError, or TooLarge without reading the rest."""
+    piped = dash_is_stdin and path == STDIN
+    if piped and sys.stdin is None:
+        raise OSError(errno.EBADF, "It is closed")
+    with nullcontext(sys.stdin.buffer) if piped else path.open("rb") as file:
         data = file.read(limit + 1)
     if len(data) > limit:
         raise TooLarge(f"{path} is too large: it can have at most {limit:,} bytes.")

@@ -11,7 +11,7 @@ from typing import Any, Self
 
 from filelock import FileLock, Timeout
 
-from core.arena.plan import Fixture, Plan, Result
+from core.arena.plan import Fixture, GameResult, Plan
 from core.arena.scoreboard import Scoreboard
 from core.model.game import Refusal
 from core.model.record import Record, options_json
@@ -20,7 +20,7 @@ from core.model.text import listed
 FORMAT = 1
 
 
-class Folder:
+class ArenaFolder:
     def __init__(self, path: Path, plan: Plan) -> None:
         self._path = path
         self._plan = plan
@@ -64,7 +64,7 @@ class Folder:
                 " Repeat that run's command to carry on, or name another folder."
             )
 
-    def results(self) -> Iterator[Result]:
+    def results(self) -> Iterator[GameResult]:
         """The games already played. One whose file is damaged is played again."""
         for fixture in self._plan.fixtures():
             game = _read(self._file(fixture, "json")) or {}
@@ -72,7 +72,7 @@ class Folder:
             finished = winner in (0, 1, None) and isinstance(reason, str)
             if finished and isinstance(moves, list):
                 detail = str(game.get("detail", ""))
-                yield Result(fixture, winner, str(reason), detail, tuple(map(str, moves)))
+                yield GameResult(fixture, winner, str(reason), detail, tuple(map(str, moves)))
 
     def keep(self, fixture: Fixture, record: Record, log: list[str]) -> None:
         if log:
@@ -97,7 +97,7 @@ class Folder:
         games = (self._game_row(result) for _, result in sorted(scores.results.items()))
         _write_csv(self._path / "games.csv", header, games)
 
-    def _game_row(self, result: Result) -> list[Any]:
+    def _game_row(self, result: GameResult) -> list[Any]:
         fixture, labels = result.fixture, self._plan.labels(result.fixture)
         winner = "" if result.winner is None else labels[result.winner]
         record = str(self._file(fixture, "json").relative_to(self._path))

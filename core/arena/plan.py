@@ -36,7 +36,7 @@ class Fixture:
 
 
 @dataclass(frozen=True)
-class Result:
+class GameResult:
     fixture: Fixture
     winner: int | None
     reason: str

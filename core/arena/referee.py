@@ -24,7 +24,7 @@ _IDLE_ENGINES = 2
 
 
 @dataclass
-class Game:
+class PlayedGame:
     record: Record
     printed: list[tuple[int, str]] = field(default_factory=list)
     """The programs' latest lines, each with its seat."""
@@ -73,9 +73,9 @@ class Referee:
         """By place among the entrants, the latest used last. A bot starts afresh each game."""
         self._seats = (0, 0)
         self._printed: deque[tuple[int, str]] = deque(maxlen=_LOG_LINES)
-        self._playing: asyncio.Task[Game] | None = None
+        self._playing: asyncio.Task[PlayedGame] | None = None
 
-    def play(self, fixture: Fixture) -> Game | None:
+    def play(self, fixture: Fixture) -> PlayedGame | None:
         """None if the referee was stopped first."""
         self._playing = self._loop.create_task(self._play(fixture))
         if self._stopped:
@@ -97,7 +97,7 @@ class Referee:
         self._loop.run_until_complete(close_all())
         self._loop.close()
 
-    async def _play(self, fixture: Fixture) -> Game:
+    async def _play(self, fixture: Fixture) -> PlayedGame:
         plan, evidence = self._plan, ""
         started = datetime.now(UTC).isoformat(timespec="seconds")
         match = Match.start(plan.rules, plan.seed_of(fixture), plan.opening(fixture))
@@ -115,7 +115,7 @@ class Referee:
         finally:
             await self._dismiss(agents)
         record = Record(match, plan.labels(fixture), id=new_id(), started=started)
-        return Game(record, list(self._printed), evidence)
+        return PlayedGame(record, list(self._printed), evidence)
 
     def _agent(self, fixture: Fixture, seat: int) -> Agent:
         plan, place = self._plan, fixture.seats[seat]

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from queue import SimpleQueue
 
-from core.arena.folder import Folder
-from core.arena.plan import Fixture, Result
-from core.arena.referee import Game, Referee
+from core.arena.folder import ArenaFolder
+from core.arena.plan import Fixture, GameResult
+from core.arena.referee import PlayedGame, Referee
 from core.arena.scoreboard import Scoreboard
 from core.workers.waiting import as_finished
 
@@ -14,7 +14,10 @@ _LINES_BEFORE_FORFEIT = 10
 
 
 def run(
-    scores: Scoreboard, jobs: int, folder: Folder | None, report: Callable[[Result, str], None]
+    scores: Scoreboard,
+    jobs: int,
+    folder: ArenaFolder | None,
+    report: Callable[[GameResult, str], None],
 ) -> None:
     """Play what `scores` lacks. `report` gets each result, with the story of a forfeit.
 
@@ -28,7 +31,7 @@ def run(
     for referee in referees:
         idle.put(referee)
 
-    def play(fixture: Fixture) -> tuple[Result, str] | None:
+    def play(fixture: Fixture) -> tuple[GameResult, str] | None:
         referee = idle.get()
         try:
             game = referee.play(fixture)
@@ -64,20 +67,20 @@ def run(
                 scores.add(result)
 
 
-def _result(fixture: Fixture, game: Game) -> Result:
+def _result(fixture: Fixture, game: PlayedGame) -> GameResult:
     match = game.record.match
     assert match.outcome
     outcome = match.outcome
-    return Result(fixture, outcome.winner, outcome.reason, outcome.detail, match.moves)
+    return GameResult(fixture, outcome.winner, outcome.reason, outcome.detail, match.moves)
 
 
-def _log(game: Game) -> list[str]:
+def _log(game: PlayedGame) -> list[str]:
     match = game.record.match
     lines = [f"{match.rules.seats[seat]}: {line}" for seat, line in game.printed]
     return [*lines, f"{match.ruling.detail}.", game.evidence] if match.ruling else lines
 
 
-def _story(game: Game) -> str:
+def _story(game: PlayedGame) -> str:
     if (ruling := game.record.match.ruling) is None:
         return ""
     last = [line for seat, line in game.printed if seat != ruling.winner][-_LINES_BEFORE_FORFEIT:]

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from core.arena.plan import Plan, Result
+from core.arena.plan import GameResult, Plan
 from core.arena.ratings import ERROR_RATE, Rating, Sprt, ratings
 
 
@@ -49,7 +49,7 @@ class Scoreboard:
         count = len(plan.entrants)
         self.plan = plan
         self.sprt = sprt
-        self.results: dict[int, Result] = {}
+        self.results: dict[int, GameResult] = {}
         self.verdict: str | None = None
         """The sequential test's. Games that end after it don't reopen it."""
         self.repeats = 0
@@ -60,7 +60,7 @@ class Scoreboard:
         self._samples = Counter[float]()
         self._seen: set[tuple[tuple[int, int], tuple[str, ...]]] = set()
 
-    def add(self, result: Result) -> None:
+    def add(self, result: GameResult) -> None:
         number, seats = result.fixture.number, result.fixture.seats
         self.results[number] = result
         for seat, place in enumerate(seats):

@@ -120,7 +120,7 @@ def require_seconds(option: str, seconds: float) -> None:
 
 
 def _play(scores: "Scoreboard", jobs: int, out: Path | None) -> None:
-    from core.arena.folder import Folder
+    from core.arena.folder import ArenaFolder
     from core.arena.run import run
     from tui.cli.arena_view import live_view
     from tui.cli.progress import wait_for_engine
@@ -129,7 +129,7 @@ def _play(scores: "Scoreboard", jobs: int, out: Path | None) -> None:
         stack.callback(
             signal.signal, signal.SIGTERM, signal.signal(signal.SIGTERM, signal.default_int_handler)
         )
-        folder = stack.enter_context(Folder.opened(out, scores.plan)) if out else None
+        folder = stack.enter_context(ArenaFolder.opened(out, scores.plan)) if out else None
         if folder:
             for result in folder.results():
                 scores.add(result)

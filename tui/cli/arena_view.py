@@ -12,7 +12,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemaining
 from rich.table import Table
 from rich.text import Text
 
-from core.arena.plan import Result
+from core.arena.plan import GameResult
 from core.arena.scoreboard import Scoreboard, Standing
 from core.model.text import counted
 
@@ -22,7 +22,7 @@ _ANY_WIDTH = 10_000
 
 
 @contextmanager
-def live_view(scores: Scoreboard) -> Iterator[Callable[[Result, str], None]]:
+def live_view(scores: Scoreboard) -> Iterator[Callable[[GameResult, str], None]]:
     """Each player's first forfeit of each kind is told in full, on a terminal or not."""
     console = Console(stderr=True, highlight=False, force_terminal=sys.stderr.isatty())
     bar = Progress(BarColumn(), MofNCompleteColumn(), "games", TimeRemainingColumn())
@@ -34,7 +34,7 @@ def live_view(scores: Scoreboard) -> Iterator[Callable[[Result, str], None]]:
         shown = scores.standings()[: max(2, console.height - _ROWS_AROUND_TABLE)]
         return Group(_table(shown), *map(Text, _sprt_lines(scores)), bar)
 
-    def report(result: Result, story: str) -> None:
+    def report(result: GameResult, story: str) -> None:
         nonlocal drawn_at
         if story and result.winner is not None:
             fault = result.fixture.seats[1 - result.winner], result.reason

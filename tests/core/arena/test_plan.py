@@ -4,7 +4,7 @@ from itertools import combinations
 
 import pytest
 
-from core.arena.plan import Plan, Result, entrants_from
+from core.arena.plan import GameResult, Plan, entrants_from
 from core.arena.scoreboard import Scoreboard
 from core.games.omok.rules import Omok
 from core.games.omok.spec import OMOK
@@ -33,7 +33,7 @@ def test_all_players_advance_together():
 
 def test_a_pair_that_has_not_met_has_no_score_rather_than_zero():
     scores = Scoreboard(plan(3, 2))
-    scores.add(Result(next(scores.plan.fixtures()), 0, "five", "", ()))
+    scores.add(GameResult(next(scores.plan.fixtures()), 0, "five", "", ()))
     rows = [row["against"] for row in scores.to_json()["standings"]]
     assert rows == [[None, None, 1], [None, None, None], [0, None, None]]
 

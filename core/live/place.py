@@ -164,7 +164,7 @@ class Place:
 def _previous_turn(match: Match, seats: frozenset[int]) -> Match:
     # A resignation is taken back by itself, before any move.
     latest = len(match.moves) - (match.ruling is None)
-    for length in range(latest, match.setup_length - 1, -1):
+    for length in range(latest, match.played_from - 1, -1):
         if match.positions[length].turn in seats:
             return match.rewound(length)
     raise Refusal("There is nothing to undo.")

@@ -1,10 +1,15 @@
 """What a game must provide. The shared code knows games through these protocols alone."""
 
+from abc import ABC, abstractmethod
 from dataclasses import Field, dataclass
 from random import Random
-from typing import Any, ClassVar, Protocol, Self, TypeVar
+from typing import Any, ClassVar, Generic, Protocol, Self, TypeVar
 
 Move = TypeVar("Move")
+
+PASS = "pass"
+FOUL = "foul"
+"""The reason for a loss by a forbidden move."""
 
 
 class Refusal(Exception):
@@ -70,6 +75,21 @@ class Position(Protocol[Move]):
 
     def random_move(self, rng: Random) -> Move:
         """Some legal move."""
+
+
+class Composable(ABC, Generic[Move]):
+    """A base for positions whose records can hold more than live play allows.
+
+    In any other game, both the moves that are given and those that are recorded are just played.
+    """
+
+    @abstractmethod
+    def replay(self, move: Move) -> Self:
+        """Like `play`, but it also takes a pass, or a foul that ends the game."""
+
+    @abstractmethod
+    def put(self, move: Move, *, last: bool) -> Self:
+        """Set a piece up. The position as a whole is judged with the `last` one."""
 
 
 class Rules(Protocol):

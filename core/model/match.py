@@ -1,13 +1,25 @@
 """A game so far: its rules and moves, and every position they led through. Immutable."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
-from core.model.game import IllegalMove, Outcome, Position, Rules
+from core.model.game import (
+    FOUL,
+    BadRecord,
+    Composable,
+    IllegalMove,
+    Outcome,
+    Position,
+    Refusal,
+    Rules,
+)
 
 Opening = tuple[str, ...]
 """Moves that a game starts from."""
+
+MAX_MOVES = 2000
+"""More than any board holds. Only passes and corrections in Mastermind could go on for ever."""
 
 RECORDED = "recorded"
 """The reason for a result that a record gives without one."""
@@ -22,6 +34,8 @@ class Match:
     moves: tuple[str, ...] = ()
     ruling: Outcome | None = None
     """An ending from outside the rules: a resignation, a forfeit, an agreed draw."""
+    given: int = 0
+    """How many moves, after any secret ones, were set up and not played."""
 
     @classmethod
     def start(cls, rules: Rules, seed: int = 0, moves: Iterable[str] = ()) -> Self:
@@ -43,17 +57,66 @@ class Match:
         """How many of the first moves were secret preparations."""
         return sum(position.in_setup for position in self.positions[:-1])
 
+    @property
+    def played_from(self) -> int:
+        """The index of the first move that was neither secret nor given."""
+        return self.setup_length + self.given
+
     def play(self, text: str) -> Self:
-        if self.outcome:
-            raise IllegalMove("The game is over.")
+        self._require_unfinished()
         move = self.position.parse(text)
-        after = self.position.play(move)
-        return replace(self, positions=(*self.positions, after), moves=(*self.moves, str(move)))
+        return self._after(str(move), self.position.play(move))
+
+    def replay(self, text: str) -> Self:
+        """Like `play`, for a move of a record or an analysis: it may be a pass or a foul."""
+        self._require_unfinished()
+        return self._after(*replayed(self.position, text))
+
+    def set_up(self, moves: Sequence[str]) -> Self:
+        """A match that has not begun, with these moves as given; or raise BadRecord."""
+        match = self
+        for number, text in enumerate(moves, 1):
+            try:
+                match = match._put(text, last=number == len(moves))
+            except Refusal as refusal:
+                raise BadRecord(str(refusal), number) from refusal
+        return replace(match, given=len(moves))
 
     def rewound(self, length: int) -> Self:
         """The match as it stood after its first `length` moves."""
         positions, moves = self.positions[: length + 1], self.moves[:length]
-        return replace(self, positions=positions, moves=moves, ruling=None)
+        given = max(0, min(self.given, length - self.setup_length))
+        return replace(self, positions=positions, moves=moves, ruling=None, given=given)
 
     def ended(self, ruling: Outcome) -> Self:
         return replace(self, ruling=ruling)
+
+    def _put(self, text: str, *, last: bool) -> Self:
+        position = self.position
+        if not isinstance(position, Composable):
+            return self.play(text)
+        move = position.parse(text)
+        return self._after(str(move), position.put(move, last=last))
+
+    def _after(self, move: str, position: Position[Any]) -> Self:
+        return replace(self, positions=(*self.positions, position), moves=(*self.moves, move))
+
+    def _require_unfinished(self) -> None:
+        if self.ruling or self.position.outcome:
+            raise _game_over(self.position)
+
+
+def replayed(position: Position[Any], text: str) -> tuple[str, Position[Any]]:
+    """A recorded move in standard notation, and the position after it."""
+    if position.outcome:
+        raise _game_over(position)
+    move = position.parse(text)
+    after = position.replay(move) if isinstance(position, Composable) else position.play(move)
+    return str(move), after
+
+
+def _game_over(position: Position[Any]) -> IllegalMove:
+    # Whoever played on after a foul didn't see it.
+    if position.outcome and position.outcome.reason == FOUL:
+        return IllegalMove(f"The game is over: {position.outcome.detail}.")
+    return IllegalMove("The game is over.")

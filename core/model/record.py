@@ -4,26 +4,26 @@ import os
 import time
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import asdict, dataclass, field, fields, replace
 from datetime import UTC, date, datetime
+from functools import reduce
 from random import Random
 from typing import Any, Protocol, TypeVar
 
-from core.model.game import BadOption, BadRecord, Outcome, Refusal, Rules
-from core.model.match import RECORDED, Match
+from core.model.fields import KINDS, lower_keys, texts_of, value_of
+from core.model.game import PASS, BadOption, BadRecord, Outcome, Refusal, Rules
+from core.model.match import MAX_MOVES, RECORDED, Match
 from core.model.players import Computer, Player, seated
 from core.model.text import folded, printable, quoted
+from core.model.tree import Node
+from core.model.tree_json import read_tree, tree_json
 
-FORMAT = 1
-MAX_MOVES = 2000
-"""More than any board holds. Only corrections in Mastermind could go on for ever."""
+FORMAT = 2
+"""The newest. A record is written as format 1 unless it holds a pass."""
 MAX_NAME = 1000
 """Room for `bot:` and a long path."""
 
-Value = TypeVar("Value")
 SomeRules = TypeVar("SomeRules", bound=Rules)
-
-_KINDS = {int: "a whole number", str: "text", bool: "true or false", list: "a list"}
 
 
 class KnownGames(Protocol):
@@ -51,6 +51,8 @@ class Record:
     """Whether a hint, an aid or undo was used."""
     table: Mapping[str, Any] = field(default_factory=dict)
     """What a live table needs to carry on: its room, its clocks and the like."""
+    annotated: Node | None = None
+    """The `tree`, if it is more than the match's moves."""
 
     @classmethod
     def begin(
@@ -76,17 +78,33 @@ class Record:
         """Whether someone chose the seed, and so expects the game to repeat."""
         return bool(self.table.get("seeded"))
 
+    @property
+    def tree(self) -> Node:
+        """Its root is the position after the given moves, and its main line is the match."""
+        return self.annotated or Node.of_line(self.match.moves[self.match.played_from :])
+
+    def with_tree(self, tree: Node) -> "Record":
+        """The match follows the tree's main line. A ruling stands only while that is unchanged."""
+        match, line = self.match, tuple(node.move for node in tree.main_line())
+        if line != match.moves[match.played_from :]:
+            match = reduce(Match.replay, line, match.rewound(match.played_from))
+        return replace(self, match=match, annotated=None if tree.is_bare_line else tree)
+
     def to_json(self) -> dict[str, Any]:
         match, outcome = self.match, self.match.outcome
+        tree = tree_json(self.annotated, match.given) if self.annotated else {}
+        lines = [match.moves, *(each["moves"] for each in tree.get("variations", ()))]
         optional = {
             "setup": list(match.moves[: match.setup_length]),
+            "given": match.given,
             "detail": match.ruling.detail if match.ruling else "",
             "id": self.id,
             "started": self.started,
             "table": dict(self.table),
+            **tree,
         }
         return {
-            "format": FORMAT,
+            "format": FORMAT if any(PASS in line for line in lines) else 1,
             "game": match.rules.name,
             "options": options_json(match.rules),
             "players": list(self.players),
@@ -103,12 +121,12 @@ class Record:
         """Replay a record through the rules, or raise BadRecord with the cause."""
         if not isinstance(data, dict):
             raise BadRecord("A game must be a JSON object.")
-        data = _lower_keys(data)
-        if (version := _get(data, "format", FORMAT)) > FORMAT:
+        data = lower_keys(data)
+        if (version := value_of(data, "format", FORMAT)) > FORMAT:
             raise BadRecord(f"Format {version} needs a newer Parlour; this one reads {FORMAT}.")
         if version < 1:
             raise BadRecord('"format" must be 1 or more.')
-        players = [player_name(name) for name in _texts(data, "players")]
+        players = [player_name(name) for name in texts_of(data, "players")]
         match = _replay(data, games)
         if len(players) not in (0, 2):
             raise BadRecord('"players" must name two players.')
@@ -116,10 +134,11 @@ class Record:
         return cls(
             _with_ruling(match, data),
             (first, second),
-            id=printable(_get(data, "id", "")),
-            started=_in_utc(_get(data, "started", "")),
-            assisted=_get(data, "assisted", False),
-            table=_get(data, "table", {}),
+            id=printable(value_of(data, "id", "")),
+            started=_in_utc(value_of(data, "started", "")),
+            assisted=value_of(data, "assisted", False),
+            table=value_of(data, "table", {}),
+            annotated=read_tree(data, match),
         )
 
 
@@ -136,7 +155,7 @@ def read_options(rules: type[SomeRules], options: Mapping[str, object]) -> SomeR
         if option not in defaults:
             raise BadOption(f"{rules.name.title()} has no option {quoted(option)}.")
         if type(value) is not (kind := type(defaults[option])):
-            raise BadOption(f"The option {option} must be {_KINDS[kind]}.")
+            raise BadOption(f"The option {option} must be {KINDS[kind]}.")
     return rules(**options)
 
 
@@ -151,46 +170,29 @@ def _in_utc(text: str) -> str:
     return ""
 
 
-def _lower_keys(data: dict[str, Any]) -> dict[str, Any]:
-    return {key.lower(): value for key, value in data.items()}
-
-
-def _get(data: dict[str, Any], key: str, default: Value) -> Value:
-    value = data.get(key)
-    if value is None:
-        return default
-    if type(value) is not type(default):
-        raise BadRecord(f'"{key}" must be {_KINDS.get(type(default), "an object")}.')
-    return value
-
-
-def _texts(data: dict[str, Any], key: str) -> list[str]:
-    items: list[str] = _get(data, key, [])
-    if not all(isinstance(item, str) for item in items):
-        raise BadRecord(f'"{key}" must be a list of strings.')
-    return items
-
-
 def _replay(data: dict[str, Any], games: KnownGames) -> Match:
-    setup, moves = _texts(data, "setup"), _texts(data, "moves")
+    setup, moves = texts_of(data, "setup"), texts_of(data, "moves")
     if len(setup) + len(moves) > MAX_MOVES:
         raise BadRecord(f"A game can have at most {MAX_MOVES:,} moves.")
     options = {
         name: folded(value) if isinstance(value, str) else value
-        for name, value in _lower_keys(_get(data, "options", {})).items()
+        for name, value in lower_keys(value_of(data, "options", {})).items()
     }
     try:
-        rules = games.rules_for(folded(_get(data, "game", "")), options)
-        match = Match.start(rules, _get(data, "seed", 0), setup)
+        rules = games.rules_for(folded(value_of(data, "game", "")), options)
+        match = Match.start(rules, value_of(data, "seed", 0), setup)
     except Refusal as refusal:
         raise BadRecord(str(refusal)) from refusal
     if match.setup_length < len(setup):
         raise BadRecord('"setup" holds a move that belongs in "moves".')
     if moves and match.position.in_setup:
         raise BadRecord('"setup" must give the secret that the moves were played against.')
-    for number, move in enumerate(moves, 1):
+    if not 0 <= (given := value_of(data, "given", 0)) <= len(moves):
+        raise BadRecord(f'"given" must be from 0 to {len(moves)}, the number of moves.')
+    match = match.set_up(moves[:given])
+    for number, move in enumerate(moves[given:], given + 1):
         try:
-            match = match.play(move)
+            match = match.replay(move)
         except Refusal as refusal:
             raise BadRecord(str(refusal), number) from refusal
     return match
@@ -198,9 +200,9 @@ def _replay(data: dict[str, Any], games: KnownGames) -> Match:
 
 def _with_ruling(match: Match, data: dict[str, Any]) -> Match:
     """The moves decide a game that they finish. Otherwise the record's word is taken."""
-    winner, reason = data.get("winner"), printable(_get(data, "reason", "")).lower()
+    winner, reason = data.get("winner"), printable(value_of(data, "reason", "")).lower()
     if winner is not None and (type(winner) is not int or winner not in (0, 1)):
         raise BadRecord('"winner" must be 0, 1 or null.')
     if match.outcome or (winner is None and not reason):
         return match
-    return match.ended(Outcome(winner, reason or RECORDED, printable(_get(data, "detail", ""))))
+    return match.ended(Outcome(winner, reason or RECORDED, printable(value_of(data, "detail", ""))))

@@ -16,6 +16,15 @@ def printable(text: str) -> str:
     )
 
 
+def prose(text: str) -> str:
+    """`printable`, for text of several lines."""
+    return "\n".join(printable(line.replace("\t", " ")) for line in text.split("\n"))
+
+
+def single_line(text: str) -> str:
+    return prose(text).replace("\n", " ").strip()
+
+
 def quoted(text: str) -> str:
     """Someone's input, made safe and short enough to repeat in a message."""
     shown = printable(text.strip()[: 4 * _QUOTE_LIMIT])

@@ -68,7 +68,7 @@ async def _open(record: Record, app: "ParlourApp") -> None:
 def _judge(record: Record, control: Control) -> list[dict[str, Any]]:
     match, verdicts = record.match, []
     spec = GAMES[match.rules.name]
-    for index in range(match.setup_length, len(match.moves)):
+    for index in range(match.played_from, len(match.moves)):
         control.report(Progress("Judging", index / len(match.moves)))
         before = match.positions[index]
         with suppress(Refusal):  # Some moves, such as giving feedback, take no skill.

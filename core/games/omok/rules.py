@@ -1,7 +1,7 @@
 """The rules of Omok, with the Swap2 opening."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
 from itertools import cycle, product
@@ -9,7 +9,16 @@ from random import Random
 from typing import ClassVar, Self
 
 from core.games.omok.shapes import RULE_SETS, Ban, Shapes, Stone
-from core.model.game import BadOption, IllegalMove, Outcome, UnreadableMove, require_range
+from core.model.game import (
+    FOUL,
+    PASS,
+    BadOption,
+    Composable,
+    IllegalMove,
+    Outcome,
+    UnreadableMove,
+    require_range,
+)
 from core.model.grid import Point, read_pair
 from core.model.text import folded, listed, quoted
 
@@ -25,7 +34,13 @@ class Choice(StrEnum):
     TWO_MORE = "two-more"
 
 
-Move = Point | Choice
+class Pass(StrEnum):
+    """No stone. Records and analysis can have one; live play can't."""
+
+    PASS = PASS
+
+
+Move = Point | Choice | Pass
 
 
 @dataclass(frozen=True)
@@ -66,14 +81,19 @@ class Omok:
 
 
 @dataclass(frozen=True)
-class Board:
+class Board(Composable[Move]):
     rules: Omok
     placed: tuple[Point, ...] = ()
-    """The stones in the order played. Colors alternate, Black first, in Swap2 too."""
+    """The stones in the order played. Colors take turns, Black first, in Swap2 too."""
     black_seat: int | None = 0
     """None until Swap2 has settled who plays which color."""
     two_more: bool = False
     five: tuple[Point, ...] = ()
+    # The computer's play is seeded by a board's repr, which these must not disturb.
+    passes: tuple[int, ...] = field(default=(), repr=False)
+    """The turns, counted from 0, that placed no stone."""
+    foul: Ban | None = field(default=None, repr=False)
+    """Why the last stone was forbidden, in a Renju record that ends that way."""
 
     @property
     def in_setup(self) -> bool:
@@ -82,11 +102,26 @@ class Board:
     @property
     def color(self) -> Stone:
         """The color of the next stone."""
-        return Stone(len(self.placed) % 2)
+        return Stone((len(self.placed) + len(self.passes)) % 2)
 
     @cached_property
     def stones(self) -> dict[Point, Stone]:
-        return _colored(self.placed)
+        return self._colored()
+
+    def stones_of(self, color: Stone) -> tuple[Point, ...]:
+        return tuple(turn for turn in self.turns[color::2] if isinstance(turn, Point))
+
+    @property
+    def turns(self) -> tuple[Point | Pass, ...]:
+        """The stones and passes in order: Black's are at the even places."""
+        turns: list[Point | Pass] = list(self.placed)
+        for index in self.passes:
+            turns.insert(index, Pass.PASS)
+        return tuple(turns)
+
+    def _colored(self) -> dict[Point, Stone]:
+        colored = zip(self.turns, cycle(Stone))
+        return {turn: color for turn, color in colored if isinstance(turn, Point)}
 
     @property
     def choices(self) -> tuple[Choice, ...]:
@@ -110,7 +145,10 @@ class Board:
     def outcome(self) -> Outcome | None:
         if self.five:
             length = "five" if len(self.five) == 5 else str(len(self.five))
-            return Outcome(self.seat_of(self.color.other), "five", f"{length} in a row")
+            return Outcome(self.seat_of(self.stones[self.five[0]]), "five", f"{length} in a row")
+        if self.foul:
+            detail = f"{self.placed[-1]} is forbidden to Black: it makes {self.foul}"
+            return Outcome(self.seat_of(Stone.WHITE), FOUL, detail)
         if len(self.placed) == self.rules.size**2:
             return Outcome(None, "full", "the board is full")
         if self._has_bans and self._is_blocked():
@@ -124,7 +162,7 @@ class Board:
     def shapes(self, color: Stone) -> Shapes:
         # A match keeps every board it went through, so playing a move must cache nothing on one.
         law = RULE_SETS[self.rules.rule][color]
-        return Shapes(_colored(self.placed), self.rules.size, color, law)
+        return Shapes(self._colored(), self.rules.size, color, law)
 
     @cached_property
     def _own_shapes(self) -> Shapes:
@@ -140,7 +178,7 @@ class Board:
     @cached_property
     def forbidden(self) -> dict[Point, Ban]:
         """The empty points that the next stone may not take, and why."""
-        if not self._has_bans or self.five:
+        if not self._has_bans or self.five or self.foul:
             return {}
         shapes = self.shapes(self.color)
         empty = (point for point in self.rules.points() if point not in self.stones)
@@ -152,16 +190,47 @@ class Board:
             return Choice(word)
         if self.choices:
             raise self._must_choose()
-        return self.rules.read_point(text)
+        return Pass.PASS if word == PASS else self.rules.read_point(text)
 
     def play(self, move: Move) -> Self:
-        if self.five:
+        if isinstance(move, Pass):
+            raise IllegalMove("You can't pass in a game. Place a stone.")
+        return self._move(move, may_foul=False)
+
+    def replay(self, move: Move) -> Self:
+        return self._move(move, may_foul=self.rules.rule == "renju")
+
+    def put(self, move: Move, *, last: bool) -> Self:
+        # An overline is set up by way of a five, so no stone is judged as it arrives.
+        if isinstance(move, Point):
+            self._require_free(move)
+            board = replace(self, placed=(*self.placed, move))
+        else:
+            board = self.replay(move)
+        return replace(board, five=board._only_five()) if last else board
+
+    def _only_five(self) -> tuple[Point, ...]:
+        black, white = (
+            max(map(self.shapes(color).five, self.stones_of(color)), default=()) for color in Stone
+        )
+        if black and white:
+            raise IllegalMove("Black and White can't both have five in a row.")
+        return black or white
+
+    def _move(self, move: Move, *, may_foul: bool) -> Self:
+        if self.five or self.foul:
             raise IllegalMove("The game is over.")
         if isinstance(move, Choice):
             return self._choose(move)
+        if isinstance(move, Pass):
+            if self.black_seat is None:
+                raise IllegalMove("Nobody can pass until Swap2 has settled the colors.")
+            return replace(self, passes=(*self.passes, len(self.placed) + len(self.passes)))
+        self._require_free(move)
         shapes = self.shapes(self.color)
-        self._check(move, shapes)
-        return replace(self, placed=(*self.placed, move), five=shapes.five(move))
+        if (ban := shapes.ban(move)) and not may_foul:
+            raise IllegalMove(f"{move} is forbidden to {self.color.label}: it makes {ban}.")
+        return replace(self, placed=(*self.placed, move), five=shapes.five(move), foul=ban)
 
     def _choose(self, choice: Choice) -> Self:
         if choice not in self.choices:
@@ -173,7 +242,7 @@ class Board:
     def _must_choose(self) -> IllegalMove:
         return IllegalMove(f"Choose {listed(self.choices, 'or')} first.")
 
-    def _check(self, point: Point, shapes: Shapes) -> None:
+    def _require_free(self, point: Point) -> None:
         size = self.rules.size
         if self.choices:
             raise self._must_choose()
@@ -181,8 +250,6 @@ class Board:
             raise IllegalMove(f"{point} is off the board, which runs from 1,1 to {size},{size}.")
         if point in self.placed:
             raise IllegalMove(f"{point} is already taken.")
-        if ban := shapes.ban(point):
-            raise IllegalMove(f"{point} is forbidden to {self.color.label}: it makes {ban}.")
 
     def seen_by(self, seat: int | None) -> Self:
         return self
@@ -193,7 +260,3 @@ class Board:
         points = self.rules.points()
         rng.shuffle(points)
         return next(filter(self.allows, points))
-
-
-def _colored(placed: tuple[Point, ...]) -> dict[Point, Stone]:
-    return dict(zip(placed, cycle(Stone)))

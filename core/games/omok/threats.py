@@ -32,7 +32,7 @@ def threats(board: Board) -> tuple[Threat, ...]:
     """Both colors' threats, fours first. A won game has none."""
     if board.five:
         return ()
-    found = (_threats_of(color, board.shapes(color), board.placed[color::2]) for color in Stone)
+    found = (_threats_of(color, board.shapes(color), board.stones_of(color)) for color in Stone)
     return _fours_first(chain(*found))
 
 

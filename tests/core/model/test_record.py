@@ -71,7 +71,7 @@ def test_a_name_cannot_steer_the_terminal():
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        ({"format": 2}, "needs a newer Parlour"),
+        ({"format": 3}, "needs a newer Parlour"),
         ({"format": 0}, '"format" must be 1 or more'),
         ({"format": True}, '"format" must be a whole number'),
         ({"game": "chess"}, "must be mastermind, chomp or omok"),

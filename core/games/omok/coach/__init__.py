@@ -24,6 +24,7 @@ def hint(view: Board, control: Control) -> Hint:
 
 def judge(position: Board, move: str, control: Control) -> Verdict:
     parsed = position.parse(move)
+    position.play(parsed)  # Refuses a pass or a foul, which the engine has no value for.
     if position.black_seat is not None and isinstance(parsed, Point):
         effects = Effects.of(position, parsed)
         played, best = prospects.compare(position, parsed, control)

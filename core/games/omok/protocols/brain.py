@@ -90,7 +90,9 @@ class BrainAgent:
             return move
         if not board.placed:
             request = ["BEGIN"]
-        elif len(stones := board.placed if unseen is None else unseen) == 1:
+        elif len(stones := board.placed if unseen is None else unseen) == 1 and (
+            board.stones[stones[0]] is not board.color
+        ):
             request = [f"TURN {gomocup.write_point(stones[0])}"]
         else:
             request = ["BOARD", *_stone_lines(board), "DONE"]

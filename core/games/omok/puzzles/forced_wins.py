@@ -38,7 +38,7 @@ class Sides(NamedTuple):
     def of(cls, board: Board) -> Self:
         size, turn = board.rules.size, board.color
         own, other = (
-            union(bit_of(point, size) for point in board.placed[color::2])
+            union(bit_of(point, size) for point in board.stones_of(color))
             for color in (turn, turn.other)
         )
         return cls(

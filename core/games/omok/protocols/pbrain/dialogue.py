@@ -8,7 +8,7 @@ from typing import Protocol
 
 from core.games.omok.protocols.gomocup import OPPONENT, OWN, RULE_CODES, read_points, write_point
 from core.games.omok.protocols.pbrain.stones import Stones
-from core.games.omok.rules import SIZES, Board, Choice, Omok
+from core.games.omok.rules import SIZES, Board, Move, Omok
 from core.model.game import Refusal
 from core.model.grid import Point
 from core.model.text import quoted
@@ -43,7 +43,7 @@ class Chooser(Protocol):
     async def respect_memory(self) -> None:
         """`max_memory` has changed."""
 
-    async def moves(self, board: Board) -> list[Point | Choice]:
+    async def moves(self, board: Board) -> list[Move]:
         """A whole turn, which in Swap2 can be several moves."""
 
 

@@ -19,7 +19,7 @@ from core.games.omok.clock import move_budget
 from core.games.omok.loader import ENGINE
 from core.games.omok.protocols.pbrain import jobs
 from core.games.omok.protocols.pbrain.dialogue import Settings
-from core.games.omok.rules import Board, Choice
+from core.games.omok.rules import Board, Choice, Move
 from core.games.omok.shapes import DIRECTIONS
 from core.model.grid import Point
 from core.workers.pool import EngineFailure, Pool
@@ -70,10 +70,10 @@ class TimedSearch:
             await self._pool.close()
             self._pool, self._loading = Pool(1, niceness=0), None
 
-    async def moves(self, board: Board) -> list[Point | Choice]:
+    async def moves(self, board: Board) -> list[Move]:
         budget, allowed = self._allowance(board)
         shares = 1 if board.black_seat is not None else _SWAP2_MOVES
-        seat, moves = board.turn, list[Point | Choice]()
+        seat, moves = board.turn, list[Move]()
         while board.turn == seat and len(moves) < shares:
             share = (len(moves) + 1) / shares
             text = await self._move(
@@ -169,7 +169,7 @@ def _shallow(settings: Settings, board: Board) -> Settings:
     return replace(settings, max_depth=min(_SHALLOW_DEPTH, settings.max_depth or _SHALLOW_DEPTH))
 
 
-def _reflex(board: Board) -> Point | Choice:
+def _reflex(board: Board) -> Move:
     """A five, a block of one, or else a point close by."""
     if board.choices:
         return Choice.WHITE

@@ -13,13 +13,13 @@ from core.learning.coaching import Hint, Puzzle, Verdict
 from core.learning.stats import Stats
 from core.model.game import BadOption, Position, Refusal, Rules
 from core.model.record import read_options
-from core.model.text import listed, quoted
+from core.model.text import folded, listed, quoted
 from core.workers.compiled import Compiled
 from core.workers.thinking import Control, Decision, Limit
 
 if TYPE_CHECKING:
     from core.bots.seating import Programs
-    from core.files.format import Format
+    from core.files.format import Assumed, Format
 
 PositionT = TypeVar("PositionT", bound=Position[Any])
 Given = TypeVar("Given", bound=Position[Any], contravariant=True)
@@ -69,8 +69,8 @@ class GameSpec(Generic[PositionT]):
     puzzles: Callable[[], PuzzleMaker] | None = None
     programs: "Callable[[], Programs[PositionT]] | None" = None
     """How other people's programs play it."""
-    formats: "Callable[[int | None], Sequence[Format]] | None" = None
-    """Its files other than JSON, given the board's size for those that state none."""
+    formats: "Callable[[Assumed], Sequence[Format]] | None" = None
+    """Its files other than JSON."""
     stats: type[Stats] = Stats
 
     @property
@@ -128,9 +128,11 @@ class Catalog(dict[str, GameSpec[Any]]):
     def rules_for(self, game: str, options: Mapping[str, object]) -> Rules:
         return read_options(self.named(game).rules, options)
 
-    def formats(self, size: int | None = None) -> "list[Format]":
-        """Every format of files. `size` is the board's, for those that state none."""
+    def formats(self, size: int | None = None, rule: str | None = None) -> "list[Format]":
+        """Every format of files, with the board's size and the rule for those that state none."""
+        from core.files.format import Assumed
         from core.files.json_games import json_format
 
-        own = (spec.formats(size) for spec in self.values() if spec.formats)
-        return [json_format(self), *(form for forms in own for form in forms)]
+        assumed = Assumed(size, rule and folded(rule))
+        own = (spec.formats(assumed) for spec in self.values() if spec.formats)
+        return [json_format(self, assumed), *(form for forms in own for form in forms)]

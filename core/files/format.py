@@ -7,6 +7,17 @@ from typing import NamedTuple
 from core.model.game import BadRecord
 from core.model.record import Record
 
+Warn = Callable[[str], None]
+Writer = Callable[[Record, Warn], bytes]
+"""Gives one game, and warns of what the format loses; or raises BadRecord."""
+
+
+class Assumed(NamedTuple):
+    """What the person says of files that don't say it themselves."""
+
+    size: int | None = None
+    rule: str | None = None
+
 
 class Parsed(NamedTuple):
     game: Record | BadRecord
@@ -14,11 +25,22 @@ class Parsed(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Format:
+class TextFormat:
     name: str
     """As people spell it. In lower case, it is also the extension."""
     sign: str
     """A regular expression for how its text starts, read line by line and in any letter case."""
     read: Callable[[str], Iterator[Parsed]]
-    write: Callable[[Record], str]
-    """One game, without the last line's end; or raise BadRecord."""
+    write: Writer | None = None
+
+
+@dataclass(frozen=True)
+class BinaryFormat:
+    name: str
+    fits: Callable[[bytes, str], bool]
+    """Whether these bytes, in a file with this extension, are meant to be in this format."""
+    read: Callable[[bytes], Iterator[Parsed]]
+    write: Writer | None = None
+
+
+Format = TextFormat | BinaryFormat

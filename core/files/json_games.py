@@ -7,12 +7,13 @@ leaves the others readable.
 import json
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict, dataclass
 from itertools import pairwise
 from typing import Any
 
-from core.files.format import Format, Parsed
-from core.model.game import BadRecord
+from core.files.format import Assumed, Parsed, TextFormat
+from core.model.game import BadRecord, Rules
 from core.model.record import KnownGames, Record
 from core.model.text import quoted
 
@@ -30,18 +31,35 @@ _DEPTH = {"{": 1, "[": 1, "}": -1, "]": -1}
 _WRAPPING = re.compile(r"^[ \t]*+(?://|#|```).*", re.MULTILINE)
 
 
-def json_format(games: KnownGames) -> Format:
+@dataclass(frozen=True)
+class _Assuming:
+    """Supplies the rule, in a game that has that option and a record that leaves it out."""
+
+    games: KnownGames
+    rule: str
+
+    def rules_for(self, game: str, options: Mapping[str, object]) -> Rules:
+        rules = self.games.rules_for(game, options)
+        if "rule" not in asdict(rules):
+            return rules
+        return self.games.rules_for(game, {"rule": self.rule, **options})
+
+
+def json_format(games: KnownGames, assumed: Assumed) -> TextFormat:
+    if assumed.rule:
+        games = _Assuming(games, assumed.rule)
+
     def replayed(found: dict[str, Any] | BadRecord) -> Parsed:
         try:
             return Parsed(found if isinstance(found, BadRecord) else Record.from_json(found, games))
         except BadRecord as fault:
             return Parsed(fault)
 
-    return Format(
+    return TextFormat(
         "JSON",
         SIGN,
         lambda text: map(replayed, _objects(text)),
-        lambda record: json.dumps(record.to_json()),
+        lambda record, _: f"{json.dumps(record.to_json())}\n".encode(),
     )
 
 

@@ -1,12 +1,12 @@
 """Reads a file of games in any format that Parlour knows. A bad game doesn't lose the others."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from core.files.format import Format
+from core.files.format import BinaryFormat, Format, Parsed, TextFormat
 from core.files.text import STDIN, TooLarge, decoded, read_at_most
 from core.model.game import BadRecord
 from core.model.record import Record
@@ -41,8 +41,18 @@ class Reading:
 
 def read_games(path: Path, formats: Sequence[Format]) -> Reading:
     """Every game in a file, or on standard input for `-`."""
+    return _gathered(games_in(path, formats))
+
+
+def read_pasted(text: str, formats: Sequence[Format]) -> Reading:
+    """Every game in text that someone typed or pasted."""
+    plain = re.sub(r"\r\n?", "\n", text)
+    return _gathered(_numbered("The text", lambda: _in_text(plain, "", formats)))
+
+
+def _gathered(games: Iterable[FoundGame]) -> Reading:
     reading, held = Reading(), 0
-    for found in games_in(path, formats):
+    for found in games:
         if held > MAX_MOVES_HELD:
             limit = f"Only the first {MAX_MOVES_HELD:,} moves of a file are read at once."
             reading.errors.append(found.error(BadRecord(limit)))
@@ -52,16 +62,19 @@ def read_games(path: Path, formats: Sequence[Format]) -> Reading:
             reading.errors.append(found.error(found.game))
         else:
             reading.records.append(found.game)
-            held += len(found.game.match.moves)
+            held += sum(1 for _ in found.game.tree.preorder()) - 1 + found.game.match.given
     return reading
 
 
 def games_in(path: Path, formats: Sequence[Format]) -> Iterator[FoundGame]:
     """The games of a file, one at a time. There is always at least one, or the reason why not."""
     name = "standard input" if path == STDIN else printable(str(path))
+    return _numbered(name, lambda: _in_file(path, formats))
+
+
+def _numbered(name: str, read: Callable[[], Iterator[Parsed]]) -> Iterator[FoundGame]:
     try:
-        text = _text(path)
-        games = _format_of(text, path.suffix, formats).read(text)
+        games = read()
     except BadRecord as fault:
         yield FoundGame(name, fault)
         return
@@ -76,25 +89,30 @@ def games_in(path: Path, formats: Sequence[Format]) -> Iterator[FoundGame]:
         yield FoundGame(name, BadRecord("It holds no games."))
 
 
-def _text(path: Path) -> str:
+def _in_file(path: Path, formats: Sequence[Format]) -> Iterator[Parsed]:
     try:
-        text = decoded(read_at_most(path, MAX_BYTES, dash_is_stdin=True))
+        data = read_at_most(path, MAX_BYTES, dash_is_stdin=True)
     except OSError as error:
         raise BadRecord(f"{error.strerror or error}.") from error
     except TooLarge as error:
         cause = f"A file can be at most {MAX_BYTES >> 20} MB. Split it into smaller ones."
         raise BadRecord(cause) from error
+    extension = path.suffix[1:].lower()
+    for form in formats:
+        if isinstance(form, BinaryFormat) and form.fits(data, extension):
+            return form.read(data)
+    return _in_text(decoded(data), extension, formats)
+
+
+def _in_text(text: str, extension: str, formats: Sequence[Format]) -> Iterator[Parsed]:
+    """The format is the one whose sign comes first. Only without any does the extension count."""
     if not text.strip():
         raise BadRecord("It holds no games.")
-    return text
-
-
-def _format_of(text: str, suffix: str, formats: Sequence[Format]) -> Format:
-    """The one whose sign comes first in the text. Only without any does the file's name count."""
-    by_name = {form.name.lower(): form for form in formats}
+    by_name = {form.name.lower(): form for form in formats if isinstance(form, TextFormat)}
     signs = "|".join(f"(?P<{name}>{form.sign})" for name, form in by_name.items())
     sign = re.search(signs, text, re.IGNORECASE | re.MULTILINE)
-    name = str(sign.lastgroup) if sign else suffix[1:].lower()
+    name = str(sign.lastgroup) if sign else extension
     if name not in by_name:
-        raise BadRecord(f"It is not a record in {listed((form.name for form in formats), 'or')}.")
-    return by_name[name]
+        names = listed(dict.fromkeys(form.name for form in formats), "or")
+        raise BadRecord(f"It is not a record in any format that Parlour reads: {names}.")
+    return by_name[name].read(text)

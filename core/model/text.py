@@ -9,6 +9,8 @@ _QUOTE_LIMIT = 24
 
 def printable(text: str) -> str:
     """`text` without control characters, so that it can't steer a terminal."""
+    if text.isprintable():
+        return text
     return "".join(
         char
         for char in text

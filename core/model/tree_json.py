@@ -4,13 +4,15 @@ Line 0 is `moves`, and line N is the Nth of `variations`. A variation or a note 
 `after` so many moves from the start of the game.
 """
 
+import re
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 from core.model.fields import objects_of, texts_of, value_of
 from core.model.game import BadRecord, Position, Refusal
+from core.model.grid import Point, read_pair
 from core.model.match import Match, replayed
-from core.model.text import prose, single_line
+from core.model.text import prose, quoted, single_line
 from core.model.tree import Node, assembled, check_size
 
 
@@ -115,6 +117,20 @@ def _annotated(node: Node, note: dict[str, Any]) -> Node:
     return replace(
         node,
         comment=prose(value_of(note, "comment", "")),
-        labels={single_line(at): single_line(value_of(labels, at, "")) for at in labels},
-        properties={name: tuple(map(prose, texts_of(properties, name))) for name in properties},
+        labels={_point(at): single_line(value_of(labels, at, "")) for at in labels},
+        properties={
+            _name(name): tuple(map(prose, texts_of(properties, name))) for name in properties
+        },
     )
+
+
+def _point(text: str) -> str:
+    if not (pair := read_pair(text)):
+        raise BadRecord(f'A label must be on a point such as "8,8", not {quoted(text)}.')
+    return str(Point(*pair))
+
+
+def _name(text: str) -> str:
+    if not re.fullmatch("[A-Za-z]+", text):
+        raise BadRecord(f"A property's name must be letters, not {quoted(text)}.")
+    return text.upper()

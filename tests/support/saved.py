@@ -40,19 +40,20 @@ WAYS_TO_SAVE = {
 }
 
 
-def read(data, size=15):
+def read(data, size=15, rule=None):
     stream = io.BytesIO(data.encode() if isinstance(data, str) else data)
     with patch.object(sys, "stdin", SimpleNamespace(buffer=stream)):
-        return read_games(STDIN, GAMES.formats(size))
+        return read_games(STDIN, GAMES.formats(size, rule))
 
 
-def written(record, name):
-    [form] = [form for form in GAMES.formats() if form.name.lower() == name]
-    return form.write(record) + "\n"
+def written(record, name, warn=lambda warning: None):
+    [form] = [form for form in GAMES.formats() if form.write and form.name.lower() == name]
+    data = form.write(record, warn)
+    return data if name == "lib" else data.decode()
 
 
-def only_game(data, size=15):
-    reading = read(data, size)
+def only_game(data, size=15, rule=None):
+    reading = read(data, size, rule)
     assert reading.errors == []
     [record] = reading.records
     return record

@@ -2,16 +2,16 @@
 
 import sys
 from enum import StrEnum
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from core.catalog import GAMES
-from core.files.reading import games_in
+from core.files.format import Writer
+from core.files.reading import FoundGame, games_in
 from core.games.omok.rules import Omok
-from core.model.game import BadRecord
-from core.model.record import Record
+from core.model.game import BadOption, BadRecord
+from tui.cli.files import File, Rule, Size, say
 
 
 class Target(StrEnum):
@@ -19,17 +19,14 @@ class Target(StrEnum):
     SGF = "sgf"
     PSQ = "psq"
     POS = "pos"
+    LIB = "lib"
 
 
 def convert(
-    file: Annotated[
-        Path,
-        typer.Argument(
-            metavar="FILE", readable=False, help="JSON, SGF, psq or pos; - reads standard input."
-        ),
-    ],
+    file: File,
     to: Annotated[Target, typer.Option(case_sensitive=False, help="The format to print.")],
-    size: Annotated[int, typer.Option(help="The board's size, for a pos file.")] = Omok.size,
+    size: Size = Omok.size,
+    rule: Rule = None,
 ) -> None:
     """Print a file's games in another format.
 
@@ -39,35 +36,35 @@ def convert(
     Examples:
       parlour convert club.sgf --to json
       parlour convert openings.txt --size 20 --to sgf
+      parlour convert book.lib --rule renju --to sgf
       parlour export | parlour convert - --to psq
     """
-    formats, failed = GAMES.formats(size), False
-    write = next(form.write for form in formats if form.name.lower() == to)
+    if to is Target.LIB and sys.stdout.isatty():
+        raise BadOption("lib is not text. Send it to a file, as in: --to lib > book.lib")
+    formats, printed, failed = GAMES.formats(size, rule), False, False
+    write = next(form.write for form in formats if form.write and form.name.lower() == to)
     for found in games_in(file, formats):
         for warning in found.warnings:
-            _say(warning)
+            say(warning)
         try:
-            if isinstance(found.game, BadRecord):
-                raise found.game
+            if to is Target.LIB and printed:
+                raise BadRecord("A lib file holds one game, with its variations.")
             # An SGF file says that it is UTF-8, so the locale mustn't decide.
-            sys.stdout.buffer.write(f"{write(found.game)}\n".encode())
+            sys.stdout.buffer.write(_written(found, write, size if to is Target.POS else None))
+            printed = True
         except BadRecord as fault:
-            _say(found.error(fault))
+            say(found.error(fault))
             failed = True
-        else:
-            if to is Target.POS and (loss := _lost_in_pos(found.game, size)):
-                _say(f"{found.source}: {loss}")
     sys.stdout.flush()
     if failed:
         raise typer.Exit(1)
 
 
-def _lost_in_pos(record: Record, size: int) -> str:
-    rules = record.match.rules
-    if isinstance(rules, Omok) and rules.size != size:
-        return f"pos gives no size. Read this game back with --size {rules.size}."
-    return ""
-
-
-def _say(message: str) -> None:
-    print(f"parlour: {message}", file=sys.stderr)
+def _written(found: FoundGame, write: Writer, unstated_size: int | None) -> bytes:
+    if isinstance(found.game, BadRecord):
+        raise found.game
+    data = write(found.game, lambda loss: say(f"{found.source}: {loss}"))
+    rules = found.game.match.rules
+    if unstated_size and isinstance(rules, Omok) and rules.size != unstated_size:
+        say(f"{found.source}: pos gives no size. Read this game back with --size {rules.size}.")
+    return data

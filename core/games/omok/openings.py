@@ -5,6 +5,7 @@ from pathlib import Path
 from random import Random
 
 from core.files.text import TooLarge, decoded, read_at_most
+from core.games.omok.formats import pos
 from core.games.omok.rules import Omok
 from core.model.game import Refusal
 from core.model.grid import Point
@@ -20,13 +21,16 @@ _RANDOM_STONES, _RANDOM_REACH = 4, 3
 
 
 def read_openings(path: Path, rules: Omok) -> list[Opening]:
-    """One opening a line, as `x,y` offsets from the center, Black first. `#` starts a comment."""
+    """One opening a line, as `x,y` offsets from the center or in pos. `#` starts a comment."""
     openings = []
     for number, line in enumerate(_text(path).splitlines(), 1):
         bare = _BRACKETED_PAIR.sub(r" \1 ", folded(_COMMENT.sub("", line)).replace("\u2212", "-"))
         words = [word.removesuffix(".0") for word in _SEPARATORS.split(bare) if word]
         try:
-            openings += [_opening(words, rules)] if words else []
+            if re.match(pos.SIGN, bare):
+                openings.append(_from_pos(bare, rules))
+            elif words:
+                openings.append(_from_offsets(words, rules))
         except Refusal as refusal:
             raise Refusal(f"{path}, line {number}: {refusal}") from refusal
     if not openings:
@@ -52,7 +56,12 @@ def _text(path: Path) -> str:
         raise Refusal(f"{path} is too large: {limit}.") from error
 
 
-def _opening(words: list[str], rules: Omok) -> Opening:
+def _from_pos(line: str, rules: Omok) -> Opening:
+    moves = (str(move) for move, _ in pos.read_line(line, rules.size))
+    return _unfinished(Match.start(rules, 0, moves))
+
+
+def _from_offsets(words: list[str], rules: Omok) -> Opening:
     for word in words:
         if not re.fullmatch(r"[+-]?[0-9]{1,9}", word):
             raise Refusal(f"{quoted(word)} is not a whole number. Write x,y offsets, as in 1,-2.")
@@ -64,6 +73,10 @@ def _opening(words: list[str], rules: Omok) -> Opening:
             match = match.play(str(Point(center.row + y, center.col + x)))
         except Refusal as refusal:
             raise Refusal(f"The offset {x},{y} can't be played. {refusal}") from refusal
+    return _unfinished(match)
+
+
+def _unfinished(match: Match) -> Opening:
     if match.outcome:
         raise Refusal("The game is over before it begins.")
     return match.moves

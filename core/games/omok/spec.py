@@ -8,7 +8,7 @@ from core.spec import Coach, GameSpec, PuzzleMaker, Thinker
 
 if TYPE_CHECKING:
     from core.bots.seating import Programs
-    from core.files.format import Format
+    from core.files.format import Assumed, Format
 
 
 def _stand_in() -> Thinker[Board]:
@@ -37,10 +37,10 @@ def _programs() -> "Programs[Board]":
     return Programs(BOTS, BrainAgent)
 
 
-def _formats(size: int | None) -> "list[Format]":
+def _formats(assumed: "Assumed") -> "list[Format]":
     from core.games.omok.formats.known import formats
 
-    return formats(size)
+    return formats(assumed)
 
 
 OMOK = GameSpec(

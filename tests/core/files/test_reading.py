@@ -20,6 +20,8 @@ SAMPLES = {
     "sgf": "(;GM[4]SZ[15]PB[Ada]PW[Bo]C[表 ソ 功 é]\n;B[hh]\n;W[ih]\n;B[gg])",
     "psq": "Piskvorky 15x15, 11:11, 0\n8,8,0\n9,8,12\n7,7,5\nAda\nBo\n-1",
     "pos": "h8i8g9",
+    "rec": "Ada\nBo\n7,7,0\n8,7,12\n6,6,5",
+    "numbered": "1. h8 i8\n2. g9",
 }
 
 
@@ -126,7 +128,7 @@ def test_an_array_that_is_cut_short_gives_what_it_has():
         (b"", "holds no games"),
         (b"\xef\xbb\xbf \r\n", "holds no games"),
         (b"[]", "holds no games"),
-        (b"Dear diary", "not a record in JSON, SGF, psq or pos"),
+        (b"Dear diary", "not a record in any format that Parlour reads: JSON, SGF"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not a record"),
     ],
 )

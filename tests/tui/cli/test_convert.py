@@ -44,3 +44,13 @@ def test_a_warning_does_not_fail_the_command():
 def test_a_bad_size_is_wrong_usage():
     status, out, err = convert("-", "--to", "json", "--size", "99", stdin=b"h8")
     assert (status, out, err) == (2, "", "parlour: The size must be from 7 to 20, not 99.\n")
+
+
+def test_a_format_that_holds_no_variations_says_so():
+    status, out, err = convert("-", "--to", "pos", stdin=b"(;B[hh]C[Best](;W[ih])(;W[ig]))")
+    assert (status, out) == (0, "h8i8\n")
+    assert "pos can't hold variations or comments" in err
+
+
+def test_the_rule_can_be_given():
+    assert "RU[renju]" in convert("-", "--to", "sgf", "--rule", "renju", stdin=b"1. h8")[1]

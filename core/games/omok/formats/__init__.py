@@ -1,5 +1,5 @@
-"""The formats that other Omok programs use: SGF, psq and pos.
+"""The formats that other Omok programs use.
 
-Each module's `read` finds the games in a text, giving a Transcript or a BadRecord for each, and
-its `write` turns one Transcript into text.
+Each module's `read` finds the games in a file, giving a Transcript or a BadRecord for each, and
+its `write`, if it has one, turns one Transcript into a file.
 """

@@ -2,48 +2,45 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from typing import AnyStr
 
-from core.files.format import Format, Parsed
-from core.games.omok.formats import pos, psq, sgf
+from core.files.format import Assumed, BinaryFormat, Format, Parsed, TextFormat, Warn, Writer
+from core.games.omok.formats import numbered, pos, psq, rec, renlib, renlib_pos, sgf, sgf_writing
+from core.games.omok.formats.replay import record_of
 from core.games.omok.formats.transcript import Transcript
-from core.games.omok.rules import SIZES, Omok
-from core.model.game import BadRecord, require_range
-from core.model.record import Record, player_name
+from core.games.omok.rules import Omok
+from core.model.game import BadRecord
 
 
-def formats(size: int | None) -> list[Format]:
-    """`size` is for pos, which gives none."""
-    size = Omok.size if size is None else size
-    require_range("The size", size, SIZES)
+def formats(assumed: Assumed) -> list[Format]:
+    size = Omok(Omok.size if assumed.size is None else assumed.size, assumed.rule or Omok.rule).size
+
+    def reader(
+        read: Callable[[AnyStr], Iterator[Transcript | BadRecord]],
+    ) -> Callable[[AnyStr], Iterator[Parsed]]:
+        return lambda content: (_replayed(game, assumed.rule) for game in read(content))
+
+    # Of two whose signs start at the same place, the earlier is taken.
     return [
-        _format("SGF", sgf.SIGN, sgf.read, sgf.write),
-        _format("psq", psq.SIGN, psq.read, psq.write),
-        _format("pos", pos.SIGN, partial(pos.read, size=size), pos.write),
+        TextFormat("SGF", sgf.SIGN, reader(sgf.read), _writer(sgf_writing.write)),
+        TextFormat("psq", psq.SIGN, reader(psq.read), _writer(psq.write)),
+        TextFormat("rec", rec.SIGN, reader(rec.read)),
+        TextFormat("pos", pos.SIGN, reader(partial(pos.read, size=size)), _writer(pos.write)),
+        TextFormat("numbered", numbered.SIGN, reader(partial(numbered.read, size=size))),
+        BinaryFormat("lib", renlib.fits, reader(renlib.read), _writer(renlib.write)),
+        BinaryFormat("pos", renlib_pos.fits, reader(renlib_pos.read)),
     ]
 
 
-def _format(
-    name: str,
-    sign: str,
-    read: Callable[[str], Iterator[Transcript | BadRecord]],
-    write: Callable[[Transcript], str],
-) -> Format:
-    return Format(
-        name,
-        sign,
-        lambda text: map(_replayed, read(text)),
-        lambda record: write(Transcript.of(record.match, record.players, record.started)),
-    )
+def _writer(write: Callable[[Transcript, Warn], bytes]) -> Writer:
+    return lambda record, warn: write(Transcript.of(record), warn)
 
 
-def _replayed(game: Transcript | BadRecord) -> Parsed:
+def _replayed(game: Transcript | BadRecord, rule: str | None) -> Parsed:
     if isinstance(game, BadRecord):
         return Parsed(game)
-    warnings: list[str] = []
+    warnings = list(game.warnings)
     try:
-        match = game.to_match(warnings.append)
+        return Parsed(record_of(game, rule, warnings.append), tuple(warnings))
     except BadRecord as fault:
         return Parsed(fault)
-    names = zip(map(player_name, game.players), Omok.seats, strict=True)
-    black, white = (name or seat for name, seat in names)
-    return Parsed(Record(match, (black, white), started=game.date), tuple(warnings))

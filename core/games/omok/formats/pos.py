@@ -4,38 +4,53 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from core.games.omok.formats.transcript import Transcript, Written
-from core.model.game import BadRecord
+from core.files.format import Warn
+from core.games.omok.formats.transcript import Transcript, line_of
+from core.model.game import PASS, BadRecord
 from core.model.grid import Point
+from core.model.match import MAX_MOVES
 from core.model.text import folded, quoted
 
-SIGN = r"^[ \t]*+(?:[a-z] ?[0-9]{1,2}[ \t,;]*+)(?:$|[a-z] ?[0-9])"
+MOVE = r"(?:pass|[a-z] ?[0-9]{1,2}(?![0-9]))"
+SIGN = rf"^[ \t]*+(?:pass[ \t,;]*+)?[a-z] ?[0-9]{{1,2}}[ \t,;]*+(?:$|{MOVE})"
 
-_TOKEN = re.compile(r"([a-z]) ?([0-9]{1,2})(?![0-9])|[^\s,;]+")
+_TOKEN = re.compile(rf"({MOVE})|[^\s,;]+")
 
 
 def read(text: str, size: int) -> Iterator[Transcript | BadRecord]:
     for line in text.split("\n"):
         if line.strip():
-            yield _game(folded(line), size)
+            try:
+                yield Transcript(size, line_of(read_line(line, size)))
+            except BadRecord as fault:
+                yield fault
 
 
-def _game(line: str, size: int) -> Transcript | BadRecord:
-    moves: list[Written] = []
-    # One move more than the board holds is enough for the rules to refuse the game.
-    for number, token in enumerate(islice(_TOKEN.finditer(line), size * size + 1), 1):
+def read_line(line: str, size: int) -> list[tuple[Point | str, str]]:
+    """Each move, with its spelling."""
+    moves = []
+    for number, token in enumerate(islice(_TOKEN.finditer(folded(line)), MAX_MOVES + 1), 1):
         if not token[1]:
-            return BadRecord(f"{quoted(token[0])} is not a point such as h8.", number)
-        point = Point(size + 1 - int(token[2]), ord(token[1]) - ord("a") + 1)
-        if not 1 <= min(point) <= max(point) <= size:
-            cause = f"It is off a {size}x{size} board. Give the board's size with --size."
-            return BadRecord(cause, number, token[0])
-        moves.append(Written(point, token[0]))
-    return Transcript(size, tuple(moves)) if moves else BadRecord("The line holds no moves.")
+            raise BadRecord(f"{quoted(token[0])} is not a point such as h8.", number)
+        moves.append((read_move(token[0], size, number), token[0]))
+    if not moves:
+        raise BadRecord("The line holds no moves.")
+    return moves
 
 
-def write(game: Transcript) -> str:
-    if not game.moves:
+def read_move(text: str, size: int, number: int) -> Point | str:
+    if text == PASS:
+        return PASS
+    point = Point(size + 1 - int(text[1:]), ord(text[0]) - ord("a") + 1)
+    if not 1 <= min(point) <= max(point) <= size:
+        cause = f"It is off a {size}x{size} board. Give the board's size with --size."
+        raise BadRecord(cause, number, text)
+    return point
+
+
+def write(game: Transcript, warn: Warn) -> bytes:
+    points = game.plain_moves("pos", warn)
+    if not points:
         raise BadRecord("pos can't hold a game with no moves.")
-    points = (move.point for move in game.moves)
-    return "".join(f"{chr(ord('a') + col - 1)}{game.size + 1 - row}" for row, col in points)
+    moves = (f"{chr(ord('a') + col - 1)}{game.size + 1 - row}" for row, col in points)
+    return f"{''.join(moves)}\n".encode()

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import takewhile
 
-from core.games.omok.formats.transcript import Transcript, Written, rule_named
+from core.files.format import Warn
+from core.games.omok.formats.transcript import Transcript, line_of, rule_named
 from core.model.game import BadRecord
 from core.model.grid import Point
 from core.model.text import quoted
@@ -38,19 +39,21 @@ def _game(header: str, lines: list[str]) -> Transcript:
     if int(sides[1]) != int(sides[2]):
         raise BadRecord(f"The board must be square, not {sides[1]}x{sides[2]}.")
     found = filter(None, takewhile(bool, map(_MOVE.fullmatch, lines)))
-    moves = [Written(Point(int(move[2]), int(move[1])), move[0]) for move in found]
+    moves = [(Point(int(move[2]), int(move[1])), move[0]) for move in found]
     trailer = lines[len(moves) :]
     if any(_BROKEN_MOVE.fullmatch(line) and not _LEAGUE.fullmatch(line) for line in trailer):
         raise BadRecord(f"{quoted(trailer[0])} is not x,y,milliseconds.", len(moves) + 1)
     warnings = []
-    if moves and moves[-1].point in (move.point for move in moves[:-1]):
+    if moves and moves[-1][0] in (point for point, _ in moves[:-1]):
         warnings.append(f"The last move, move {len(moves)}, is on a taken point and is left out.")
         moves.pop()
     names = [_unquoted(line) for line in takewhile(_is_name, trailer)]
     black, white = names if len(names) == 2 else ("", "")
     league = _LEAGUE.fullmatch(trailer[-1]) if trailer else None
     rule = rule_named(league[1]) if league else None
-    return Transcript(int(sides[1]), tuple(moves), rule, (black, white), warnings=tuple(warnings))
+    if league and not rule:
+        raise BadRecord(f"Its rule is {quoted(league[1])}, which Parlour doesn't play.")
+    return Transcript(int(sides[1]), line_of(moves), rule, (black, white), warnings=tuple(warnings))
 
 
 def _is_name(line: str) -> bool:
@@ -61,13 +64,13 @@ def _unquoted(name: str) -> str:
     return name[1:-1] if len(name) > 1 and name[0] == name[-1] == '"' else name
 
 
-def write(game: Transcript) -> str:
+def write(game: Transcript, warn: Warn) -> bytes:
     lines = [f"Piskvorky {game.size}x{game.size}, 11:11, 0"]
-    lines += [f"{move.point.col},{move.point.row},0" for move in game.moves]
+    lines += [f"{col},{row},0" for row, col in game.plain_moves("psq", warn)]
     # Quotes keep a name such as 42 from being read as part of the trailer.
     lines += [n if n and _is_name(n) and n == _unquoted(n) else f'"{n}"' for n in game.players]
     lines.append("-1")
     if game.rule in _LEAGUES:
         winner = game.result.winner if game.result else None
         lines.append(f"{0 if winner is None else winner + 1},{_LEAGUES[game.rule]}")
-    return "\n".join(lines)
+    return "".join(f"{line}\n" for line in lines).encode()

@@ -3,57 +3,64 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from datetime import date
-from itertools import chain, zip_longest
+from functools import lru_cache
+from itertools import product
 from string import ascii_lowercase
 
-from core.games.omok.formats.sgf_syntax import Property, escaped, main_lines
-from core.games.omok.formats.transcript import Transcript, Written, rule_named
+from core.games.omok.formats.sgf_syntax import MOVES, RawNode, games, main_line
+from core.games.omok.formats.transcript import Step, Transcript, rule_named
 from core.games.omok.rules import Omok
+from core.games.omok.set_up import dealt
 from core.games.omok.shapes import Stone
-from core.model.game import BadRecord, Outcome
+from core.model.game import PASS, BadRecord, Outcome
 from core.model.grid import Point
 from core.model.match import RECORDED
-from core.model.text import folded, quoted
+from core.model.text import folded, prose, quoted, single_line
+from core.model.tree import Node
 
 SIGN = r"\(\s*+(?:;|[a-z]{1,2}\[)"
 
-_COLORS = ("B", "W")
-_SETUP = ("AB", "AW")
-_ENDINGS = {
+ENDINGS = {
     "R": ("resigned", "by resignation"),
     "T": ("timeout", "on time"),
     "F": ("forfeit", "by forfeit"),
 }
-_FORFEITS = ("crash", "illegal", "disconnect")
+_SETUP = ("AE", "AB", "AW")
+_FACTS = ("AP", "CA", "FF", "GM", "PB", "PL", "PW", "RE", "RU", "SZ")
+UNDERSTOOD = {*MOVES, *_SETUP, *_FACTS, "C", "LB"}
+"""Any other property is kept as it is. So is a DT that names no whole date."""
+
+_OLD_PASS = Point(20, 20)
+_DATE = re.compile(r"([0-9]{4})\D{0,2}([0-9]{1,2})\D{0,2}([0-9]{1,2})")
+_YEAR_AND_MONTH = re.compile(r"[0-9]{4}\D{0,2}[0-9]{2}(?:,.*|\D*)")
 
 
 def read(text: str) -> Iterator[Transcript | BadRecord]:
-    for line in main_lines(text):
+    for nodes in games(text):
         try:
-            yield line if isinstance(line, BadRecord) else _game(line)
+            yield nodes if isinstance(nodes, BadRecord) else _game(nodes)
         except BadRecord as fault:
             yield fault
 
 
-def _game(line: list[Property]) -> Transcript:
-    facts = {name: re.sub(r"[\n\t]", " ", value).strip() for name, value in reversed(line)}
-    rule = rule_named(facts.get("RU", ""))
+def _game(nodes: list[RawNode]) -> Transcript:
+    line = main_line(nodes)
+    found = (item for node in reversed(line) for item in node.properties.items())
+    facts = {name: single_line(values[0]) for name, values in found}
+    size, rule = _size(facts.get("SZ") or str(Omok.size)), rule_named(facts.get("RU", ""))
     warnings = []
     # Plain "Gomoku" leaves open whether six in a row wins.
     if not rule and facts.get("RU", "").lower() not in ("", "gomoku", "omok"):
         warnings.append(f"The rule {quoted(facts['RU'])} is unknown and is left out.")
-    if any(name in facts for name in _SETUP):
-        warnings.append("The stones that were set up are read as the first moves.")
-    return Transcript(
-        _size(facts.get("SZ") or str(Omok.size)),
-        tuple(_move(number, *move) for number, move in enumerate(_stones(line), 1)),
-        rule,
-        (facts.get("PB", ""), facts.get("PW", "")),
-        _result(facts.get("RE", "")),
-        _date(facts.get("DT", "")),
-        tuple(warnings),
-    )
+    if (day := _date(facts.get("DT", ""))) or not facts.get("DT"):
+        for node in line:
+            node.properties.pop("DT", None)
+    given, set_up_by = _given(line, facts.get("PL", ""))
+    steps = _steps(nodes, size, Stone(len(given) % 2), set_up_by)
+    players, result = (facts.get("PB", ""), facts.get("PW", "")), _result(facts.get("RE", ""))
+    return Transcript(size, steps, rule, players, result, day, tuple(warnings), given)
 
 
 def _size(text: str) -> int:
@@ -63,70 +70,108 @@ def _size(text: str) -> int:
     return int(sides[1])
 
 
-def _stones(line: list[Property]) -> list[Property]:
-    """The moves, after any stones that were set up, dealt out in turn."""
-    moves: list[Property] = []
-    for item in line:
-        if item.name in _COLORS:
-            moves.append(item)
-        elif item.name == "AE" or (item.name in _SETUP and moves):
-            raise BadRecord(f"{item.name} edits the board, which no move does.", len(moves) + 1)
-    black, white = ([item for item in line if item.name == name] for name in _SETUP)
-    if len(black) - len(white) not in (0, 1):
-        raise BadRecord(f"No game has {len(black)} black and {len(white)} white stones set up.")
-    return [*filter(None, chain(*zip_longest(black, white))), *moves]
+def _given(line: list[RawNode], player: str) -> tuple[list[str], int]:
+    """The stones that are set up before the first move, and how many nodes that takes."""
+    stones: dict[Point, str] = {}
+    set_up_by = 0
+    for node in line:
+        for name in filter(node.properties.__contains__, _SETUP):
+            set_up_by = node.depth + 1
+            for point in _points(name, node.properties[name]):
+                if {name, stones.get(point)} == {"AB", "AW"}:
+                    raise BadRecord(f"{point} is set up as both Black's and White's.")
+                stones[point] = name
+        if node.move:
+            player = node.move[0]
+            break
+    black, white = ([at for at in stones if stones[at] == name] for name in ("AB", "AW"))
+    named = {"B": Stone.BLACK, "1": Stone.BLACK, "W": Stone.WHITE, "2": Stone.WHITE}
+    to_move = named.get(player[:1].upper(), Stone(len(black) > len(white)))
+    return dealt(black, white, to_move), set_up_by
 
 
-def _move(number: int, name: str, value: str) -> Written:
-    letters, color = "".join(folded(value).split()), Stone((number - 1) % 2)
-    if not letters:
-        raise BadRecord("Omok has no passing.", number, f"{name}[]")
+def _points(name: str, values: list[str]) -> Iterator[Point]:
+    """A value is a point, or two corners of a rectangle."""
+    for value in dict.fromkeys(filter(str.strip, values)):
+        corners = [_point(corner) for corner in value.split(":", 1)]
+        first, last = corners[0], corners[-1]
+        if not (first and last):
+            raise BadRecord(f"{quoted(value)} in {name} is not a point such as hh.")
+        rows, cols = (range(min(ends), max(ends) + 1) for ends in zip(first, last, strict=True))
+        yield from map(Point._make, product(rows, cols))
+
+
+@lru_cache(maxsize=1024)
+def _point(value: str) -> Point | None:
+    letters = "".join(folded(value).split())
     if not re.fullmatch("[a-z]{2}", letters):
-        raise BadRecord(f"{quoted(value)} is not a point such as hh.", number)
-    text = f"{name}[{letters}]"
-    if name[-1] != _COLORS[color]:
-        raise BadRecord(f"It is {color.label}'s turn.", number, text)
+        return None
     col, row = (ascii_lowercase.index(letter) + 1 for letter in letters)
-    return Written(Point(row, col), text)
+    return Point(row, col)
+
+
+def _steps(nodes: list[RawNode], size: int, first: Stone, set_up_by: int) -> list[Step]:
+    """A node without a move adds its notes to the move before it."""
+    steps = [Step(0, Node())]
+    owners: list[int] = []  # For each depth in the file, the step that stands for its node.
+    for index, raw in enumerate(nodes):
+        del owners[raw.depth :]
+        owner = owners[-1] if owners else 0
+        depth = steps[owner].depth + 1
+        if fault := raw.fault or (_edit(raw, set_up_by) if index >= set_up_by else ""):
+            steps.append(Step(depth, Node(), fault=fault))
+        elif raw.move:
+            steps.append(_move(depth, *raw.move, size, first if depth % 2 else first.other))
+        if fault or raw.move:
+            owner = len(steps) - 1
+        if raw.properties:
+            steps[owner] = steps[owner]._replace(node=_annotated(steps[owner].node, raw))
+        owners.append(owner)
+    return steps
+
+
+def _edit(raw: RawNode, set_up_by: int) -> str:
+    if raw.depth < set_up_by:
+        return "The variation starts before the stones are set up."
+    names = (name for name in _SETUP if name in raw.properties)
+    return next((f"{name} edits the board, which no move does." for name in names), "")
+
+
+def _move(depth: int, name: str, value: str, size: int, to_move: Stone) -> Step:
+    point = _point(value)
+    if point is None and value.strip():
+        return Step(depth, Node(), fault=f"{quoted(value)} is not a point such as hh.")
+    is_pass = point is None or (point == _OLD_PASS and size < _OLD_PASS.row)
+    fault = "" if name == MOVES[to_move] else f"It is {to_move.label}'s turn."
+    spelled = f"{name}[{''.join(folded(value).split())}]"
+    return Step(depth, Node(PASS if is_pass else str(point)), spelled, fault)
+
+
+def _annotated(node: Node, raw: RawNode) -> Node:
+    comments = (node.comment, *(prose(text).strip() for text in raw.properties.get("C", ())))
+    labels, properties = dict(node.labels), dict(node.properties)
+    for value in raw.properties.get("LB", ()):
+        where, _, text = value.partition(":")
+        if point := _point(where):
+            labels[str(point)] = single_line(text)
+    for name, values in raw.properties.items():
+        if name not in UNDERSTOOD:
+            properties[name] = (*properties.get(name, ()), *map(prose, values))
+    comment = "\n".join(filter(None, comments))
+    return replace(node, comment=comment, labels=labels, properties=properties)
 
 
 def _result(text: str) -> Outcome | None:
     if text.lower() in ("0", "draw", "jigo"):
         return Outcome(None, RECORDED, "as recorded")
     if won := re.match(r"([BW])\s*\+\s*(.?)", text.upper()):
-        return Outcome(_COLORS.index(won[1]), *_ENDINGS.get(won[2], (RECORDED, "as recorded")))
+        return Outcome(MOVES.index(won[1]), *ENDINGS.get(won[2], (RECORDED, "as recorded")))
     return None
 
 
 def _date(text: str) -> str:
-    with suppress(ValueError):
-        return date.fromisoformat(text[:10]).isoformat()
+    """Year, month and day, whatever stands between them."""
+    if (found := _DATE.match(text)) and not _YEAR_AND_MONTH.fullmatch(text):
+        with suppress(ValueError):
+            return date(*map(int, found.groups())).isoformat()
     return ""
-
-
-def write(game: Transcript) -> str:
-    facts = {
-        "FF": "4",
-        "GM": "4",
-        "CA": "UTF-8",
-        "SZ": str(game.size),
-        "RU": game.rule,
-        "PB": game.players[Stone.BLACK],
-        "PW": game.players[Stone.WHITE],
-        "DT": game.date,
-        "RE": _result_text(game.result) if game.result else "",
-    }
-    root = "".join(f"{name}[{escaped(value)}]" for name, value in facts.items() if value)
-    moves = "".join(
-        f";{_COLORS[number % 2]}[{ascii_lowercase[col - 1]}{ascii_lowercase[row - 1]}]"
-        for number, ((row, col), _) in enumerate(game.moves)
-    )
-    return f"(;{root}{moves})"
-
-
-def _result_text(result: Outcome) -> str:
-    if result.winner is None:
-        return "0"
-    reason = "forfeit" if result.reason in _FORFEITS else result.reason
-    letter = next((letter for letter, (word, _) in _ENDINGS.items() if word == reason), "")
-    return f"{_COLORS[result.winner]}+{letter}"

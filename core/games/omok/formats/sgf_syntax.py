@@ -1,79 +1,119 @@
-"""Finds the main line of each game in SGF text, in one pass and with no recursion.
+"""Finds the nodes of each game in SGF text, in one pass and with no recursion.
 
-A main line follows the first variation at each branch, so it is all that comes before a game's
-first closing parenthesis. Real files lack semicolons and hold stray characters: both are let by.
+Real files lack semicolons and hold stray characters: both are let by.
 """
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import pairwise
-from typing import NamedTuple
 
 from core.model.game import BadRecord
+from core.model.tree import MAX_NODES, check_size
 
-GAME_START = re.compile(r"\(\s*+(?:;|[A-Za-z]{1,2}\[)")
+MOVES = ("B", "W")
+
+_GAME_START = re.compile(r"\(\s*+(?:;|[A-Za-z]{1,2}\[)")
 # Only a game's first node has these, so they show where one starts after another was cut short.
 _ROOT = re.compile(r"\(\s*+;\s*+(?:GM|FF|SZ|CA|AP)\s*+\[[^\[\]\\]{0,80}\]", re.IGNORECASE)
-_TOKEN = re.compile(
-    r"(?P<name>[A-Za-z]++)|\[(?P<value>(?:[^\]\\]++|\\.)*+)\]?|(?P<mark>[();])", re.DOTALL
-)
+_TOKEN = re.compile(r"([A-Za-z]++)|\[((?:[^\]\\]++|\\.)*+)\]?|([();])", re.DOTALL)
 _LOOSE_MOVE = re.compile(r"\b[BW]\[[a-z]{2}\]", re.IGNORECASE)
-_MOVES = ("B", "W")
 
 
-class Property(NamedTuple):
-    """One value. A property with several gives one of these for each."""
+@dataclass(slots=True)
+class RawNode:
+    depth: int
+    move: tuple[str, str] | None = None
+    """B or W, and its value."""
+    properties: dict[str, list[str]] = field(default_factory=dict)
+    """The others."""
+    fault: str = ""
 
-    name: str
-    value: str
 
-
-def main_lines(text: str) -> Iterator[list[Property] | BadRecord]:
+def games(text: str) -> Iterator[list[RawNode] | BadRecord]:
+    """Each game's nodes in preorder, without the empty ones."""
     cuts = [0, *(root.start() for root in _ROOT.finditer(text)), len(text)]
     for start, end in pairwise(cuts):
         part = text[start:end]
-        game = GAME_START.search(part)
+        game = _GAME_START.search(part)
         if _LOOSE_MOVE.search(part, 0, game.start() if game else len(part)):
             yield BadRecord('There are moves before the "(;" that starts a game.')
         while game:
-            line, closed_at = _tree(part, game.start())
-            game = GAME_START.search(part, closed_at)
+            try:
+                nodes, closed_at = _tree(part, game.start())
+            except BadRecord as fault:
+                yield fault
+                break
+            game = _GAME_START.search(part, closed_at)
             if _LOOSE_MOVE.search(part, closed_at, game.start() if game else len(part)):
-                line = BadRecord('There are moves after the ")" that ends the game.')
-            yield line
+                yield BadRecord('There are moves after the ")" that ends the game.')
+            else:
+                yield nodes
 
 
-def _tree(text: str, start: int) -> tuple[list[Property] | BadRecord, int]:
-    """The main line of the game that opens at `start`, and where that game ends."""
-    line: list[Property] = []
-    fault = None
-    depth, name, previous, on_main_line = 0, "", "", True
+class _Builder:
+    def __init__(self) -> None:
+        self.nodes: list[RawNode] = []
+        self.forks: list[int] = []
+        self._depth = -1
+        self._node: RawNode | None = None
+
+    def mark(self, mark: str) -> None:
+        self._node = None
+        if mark == "(":
+            self.forks.append(self._depth)
+        elif mark == ")":
+            self._depth = self.forks.pop()
+
+    def add(self, name: str, value: str) -> None:
+        if not name:
+            self.fail("A value has no name.")
+        elif name in MOVES:
+            self._open(for_move=True).move = name, value
+        else:
+            self._open(for_move=False).properties.setdefault(name, []).append(value)
+
+    def fail(self, fault: str) -> None:
+        self._open(for_move=True).fault = fault
+
+    def _open(self, *, for_move: bool) -> RawNode:
+        if self._node is None or (for_move and (self._node.move or self._node.fault)):
+            if len(self.nodes) > MAX_NODES:
+                check_size(len(self.nodes), 0)
+            self._depth += 1
+            self._node = RawNode(self._depth)
+            self.nodes.append(self._node)
+        return self._node
+
+
+def _tree(text: str, start: int) -> tuple[list[RawNode], int]:
+    """The nodes of the game that opens at `start`, and where that game ends."""
+    tree = _Builder()
+    name, last_mark, move_is_due = "", "", False
     for token in _TOKEN.finditer(text, start):
-        if token["mark"] == ")":
-            on_main_line = False
-        if previous in (";B", ";W") and token["value"] is None and not fault:
-            fault = BadRecord('The move has no "[" and point.', _count_moves(line) + 1)
-        if token["name"]:
-            name = _plain_name(token["name"])
-        elif token["mark"]:
+        word, value, mark = token.groups()
+        if move_is_due and value is None:
+            tree.fail('The move has no "[" and point.')
+        if word:
+            name = _plain_name(word)
+        elif mark:
             name = ""
-            depth += {"(": 1, ")": -1, ";": 0}[token["mark"]]
-            if depth == 0:
-                return fault or line, token.end()
-        elif on_main_line and not name:
-            fault = fault or BadRecord("A value has no name.", _count_moves(line) + 1)
-        elif on_main_line:
-            line.append(Property(name, _unescaped(token["value"])))
-        is_first_name = on_main_line and previous == ";" and token["name"]
-        previous = ";" + name if is_first_name else token["mark"] or ""
-    cause = 'The game is cut short: a "]" or ")" is missing.'
-    return fault or BadRecord(cause, _count_moves(line)), len(text)
+            tree.mark(mark)
+            if not tree.forks:
+                return tree.nodes, token.end()
+        else:
+            tree.add(name, _unescaped(value))
+        move_is_due, last_mark = last_mark == ";" and name in MOVES, mark
+    moves = sum(1 for node in main_line(tree.nodes) if node.move)
+    raise BadRecord('The game is cut short: a "]" or ")" is missing.', moves)
 
 
-def _count_moves(line: list[Property]) -> int:
-    return sum(name in _MOVES for name, _ in line)
+def main_line(nodes: list[RawNode]) -> list[RawNode]:
+    return [node for index, node in enumerate(nodes) if node.depth == index]
 
 
+@lru_cache(maxsize=256)
 def _plain_name(name: str) -> str:
     """Old files pad names with small letters, as in `SiZe`; some newer ones are all small."""
     capitals = "".join(filter(str.isupper, name))

@@ -41,7 +41,7 @@ def test_the_center_of_an_even_board_is_gomocups(read):
         (b"0,0\n0,0, 0,0", "line 2: The offset 0,0 .* already taken"),
         (b"8,0", "line 1: .* off the board"),
         (b"0,0, 1", "no y"),
-        (b"h8i9", "not a whole number"),
+        (b"h8h8", "already taken"),
         (b"0,0, 1,(1)", "not a whole number"),
         (b"0,0\n#DIV/0!,1", "line 2: .* not a whole number"),
         (b"\n", "no openings"),
@@ -63,3 +63,9 @@ def test_any_file_is_read_or_refused(read, data):
 def test_real_openings_are_read(outside_data):
     book = read_openings(outside_data / "data" / "openings.txt", Omok())
     assert (len(book), {len(opening) for opening in book}) == (200, {4, 5, 6, 7})
+
+
+def test_an_opening_can_be_in_pos(tmp_path):
+    (tmp_path / "openings").write_text("d3e5  # low\n0,0\nT20 a1\n")
+    expected = [("18,4", "16,5"), ("11,11",), ("1,20", "20,1")]
+    assert read_openings(tmp_path / "openings", Omok(20)) == expected

@@ -56,7 +56,7 @@ def test_each_format_counts_rows_and_columns_its_own_way():
 def test_another_program_reads_our_sgf_and_we_read_its():
     ours = Record(Match.start(Omok(rule="renju"), 0, ["8,8", "2,5", "9,3"]), ("Ada", "Bo"))
     theirs = RenjuBoard.from_sgf(written(ours, "sgf")).to_sgf(black_name="A", white_name="B")
-    assert only_game(theirs) == replace(ours, players=("A", "B"))
+    assert replace(only_game(theirs), annotated=None) == replace(ours, players=("A", "B"))
 
 
 def test_what_a_format_cannot_hold_is_refused():
@@ -78,8 +78,16 @@ def test_what_a_format_cannot_hold_is_refused():
         "(;B[hh];W[ih]" + "(;" * 50_000 + "B[gg]" + ")" * 50_001,
         HEADER + "8,8\n9, 8, 1\n7,7,0",
         "H8, I8 G 9;",
+        "1. h8 i8 2. g9",
+        "1.H8 2.I8! 3.G9?",
+        "Ada v Bo, round 1\n1) h8 i8\nA quiet reply.\n2) g9 *",
+        "1 h8\n2 i8\n3 g9",
+        "1. 8,8 2. 8,9 3. 7,7",
+        "Ada\nBo\n7,7,0\n8,7,31\n6,6,2",
+        bytes([3, 112, 113, 96]),
+        bytes([0x78, 0x00, 0x79, 0x00, 0x67, 0x40]),
     ],
-    ids=lambda text: text[:30],
+    ids=lambda text: repr(text[:30]),
 )
 def test_loose_but_clear_files_are_read(text):
     assert only_game(text).match.moves == ("8,8", "8,9", "7,7")
@@ -89,7 +97,6 @@ def test_loose_but_clear_files_are_read(text):
     ("text", "words"),
     [
         ("(;B[hh];B[ii])", "move 2 (B[ii]): It is White's turn."),
-        ("(;B[hh];W[])", "move 2 (W[]): Omok has no passing."),
         ("(;B[hh];W[pp])", "move 2 (W[pp]): 16,16 is off the board"),
         ("(;B[hh];W[i9])", 'move 2: "i9" is not a point'),
         ("(;B[hh];W[ii;B[jj])", "move 2: "),
@@ -97,10 +104,19 @@ def test_loose_but_clear_files_are_read(text):
         ("(;B[hh];[ii])", "move 2: A value has no name"),
         ("(;B[hh]);W[ii])", 'moves after the ")"'),
         ("(;B[hh];AE[hh])", "move 2: AE edits the board"),
-        ("(;AB[aa][bb][cc])", "3 black and 0 white"),
+        ("(;AB[aa:cc]AW[bb])", "2,2 is set up as both"),
+        ("(;AB[a1])", '"a1" in AB is not a point'),
+        ("(;AB[zz])", "26,26 is off the board"),
         ("(;SZ[15:19])", "square"),
         ("(;SZ[25])", "from 7 to 20, not 25"),
-        ("(;RU[Renju];B[hh];W[aa];B[ih];W[ac];B[jf];W[ae];B[jg];W[ag];B[jh])", "a double three"),
+        ("(;RU[4];B[hh];W[aa];B[ih];W[ac];B[jf];W[ae];B[jg];W[];B[jh];W[])", "a double three"),
+        ("(;RU[Caro];B[hh])", "Caro, a rule that Parlour doesn't play"),
+        (HEADER + "8,8,0\nA\nB\n-1\n2,Caro", "Caro, a rule that Parlour doesn't play"),
+        (HEADER + "8,8,0\nA\nB\n-1\n2,Pente", '"Pente", which Parlour doesn'),
+        ("1. h8 i9 2. j10 3. a1", "move 4: It is numbered 3: a move is missing"),
+        ("1. h8 2. i9 4. j10", "move 3: It is numbered 4"),
+        ("1. h8 2. i9 (2. h9)", 'move 3: "(2." is not a point'),
+        ("Ada\nBo\n7,7,0\n8,x,0", 'move 2: "8,x,0" is not'),
         ("Piskvorky 15x20, 11:11, 0", "square"),
         (HEADER + "8,8,0\n8,8,0\n9,9,0", "move 2 (8,8,0): 8,8 is already taken"),
         (HEADER + "8,8,0\n0,8,0", "move 2 (0,8,0): 8,0 is off the board"),
@@ -139,4 +155,37 @@ def test_other_names_of_the_rules_are_known(name, rule):
 
 
 def test_an_unknown_rule_is_pointed_out():
-    assert '"Caro" is unknown' in read("(;RU[Caro])").warnings[0]
+    assert '"Japanese" is unknown' in read("(;RU[Japanese])").warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "rule"),
+    [
+        ("h8", "renju"),
+        ("(;B[hh])", "renju"),
+        ('{"game": "omok"}', "renju"),
+        ("(;RU[exact])", "exact"),
+        ('{"game": "omok", "options": {"rule": "exact"}}', "exact"),
+    ],
+)
+def test_an_assumed_rule_yields_to_a_stated_one(text, rule):
+    assert only_game(text, rule="Renju").match.rules.rule == rule
+
+
+def test_numbered_games_follow_one_another_with_their_results():
+    first, second = read("First\n1. h8 i9 0-1\n\nSecond\n1. a1 pass 2. a2 \u00bd-\u00bd").records
+    assert (first.match.moves, first.match.outcome.winner) == (("8,8", "7,9"), 1)
+    assert (second.match.moves, second.match.outcome.winner) == (("15,1", "pass", "14,1"), None)
+
+
+@pytest.mark.parametrize(
+    "text", ["2026.12.05 10:00:00", "2026/12/5", "2026-12-05,06", "20261205", "2026年12月05日"]
+)
+def test_a_date_is_kept_however_it_is_spelled(text):
+    assert only_game(f"(;DT[{text}])").started == "2026-12-05"
+
+
+@pytest.mark.parametrize("text", ["2026-12", "2026", "05.12.2026", "spring"])
+def test_what_is_no_whole_date_is_written_back_as_it_was(text):
+    record = only_game(f"(;DT[{text}])")
+    assert record.started == "" and f"DT[{text}]" in written(record, "sgf")

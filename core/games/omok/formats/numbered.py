@@ -1,0 +1,57 @@
+"""Games as books and forums print them: `1. h8 i9 2. j10`, or a number before every move."""
+
+import re
+from collections.abc import Iterator
+
+from core.games.omok.formats import pos
+from core.games.omok.formats.transcript import Transcript, line_of
+from core.model.game import BadRecord, Outcome
+from core.model.grid import Point
+from core.model.match import MAX_MOVES, RECORDED
+from core.model.text import folded, quoted
+
+_PAIR = r"[0-9]{1,2},[0-9]{1,2}(?![0-9])"
+_AFTER_NUMBER = rf"(?:[ \t]*+[.):]\s*+(?={pos.MOVE}|{_PAIR})|[ \t]++(?={pos.MOVE}))"
+_WINNERS = {"1-0": 0, "0-1": 1, "1/2-1/2": None, "1\u20442-1\u20442": None}
+
+SIGN = rf"^[ \t]*+1{_AFTER_NUMBER}"
+
+_GAME_START = re.compile(rf"(?={SIGN})", re.MULTILINE)
+_TOKEN = re.compile(
+    rf"(?P<result>{'|'.join(_WINNERS)})|(?P<pair>{_PAIR})|(?P<move>{pos.MOVE})[!?.]*+"
+    r"|(?P<number>[0-9]{1,4})(?![0-9])(?:[ \t]*+[.):]++|(?=\s))|\*|(?P<other>[^\s,;]+)"
+)
+_PROSE = re.compile(rf"^[ \t]*+(?![0-9]|{pos.MOVE}).+", re.MULTILINE)
+
+
+def read(text: str, size: int) -> Iterator[Transcript | BadRecord]:
+    """A line that starts with move 1 starts a game. Lines of prose, such as titles, are let by."""
+    for part in _GAME_START.split(folded(text))[1:]:
+        try:
+            yield _game(_PROSE.sub("", part), size)
+        except BadRecord as fault:
+            yield fault
+
+
+def _game(text: str, size: int) -> Transcript:
+    moves: list[tuple[Point | str, str]] = []
+    result = None
+    moves_to_a_number = {1, 2}
+    for token in _TOKEN.finditer(text):
+        number = len(moves) + 1
+        if number > MAX_MOVES + 1:
+            break
+        if token["other"]:
+            raise BadRecord(f"{quoted(token[0])} is not a point such as h8.", number)
+        if token["number"]:
+            before = int(token["number"]) - 1
+            moves_to_a_number = {each for each in moves_to_a_number if each * before == len(moves)}
+            if not moves_to_a_number:
+                raise BadRecord(f"It is numbered {before + 1}: a move is missing or extra.", number)
+        elif token["result"]:
+            result = Outcome(_WINNERS[token[0]], RECORDED, "as recorded")
+        elif token["pair"]:
+            moves.append((Point(*map(int, token[0].split(","))), ""))
+        elif token["move"]:
+            moves.append((pos.read_move(token["move"], size, number), token["move"]))
+    return Transcript(size, line_of(moves), result=result)

@@ -1,0 +1,29 @@
+"""RenLib's positions: a count, and then a byte a move, `15 * row + column` from 0."""
+
+import re
+from collections.abc import Iterator
+
+from core.games.omok.formats.renlib import SIZE
+from core.games.omok.formats.transcript import Transcript, line_of
+from core.model.game import BadRecord
+from core.model.grid import Point
+from core.model.text import counted
+
+_POS_TEXT = re.compile(rb"\s*+(?:[a-z] ?[0-9]{1,2}[\s,;]*+)*+", re.IGNORECASE)
+_NEVER_STARTS_TEXT = re.compile(rb"[\x01-\x08\x0e-\x1f]")
+
+
+def fits(data: bytes, extension: str) -> bool:
+    """The format has no header, but text as long as its first byte says would repeat a letter."""
+    if data and data[0] == len(data) - 1 == len(set(data[1:])):
+        return not _POS_TEXT.fullmatch(data)
+    return extension == "pos" and bool(_NEVER_STARTS_TEXT.match(data))
+
+
+def read(data: bytes) -> Iterator[Transcript | BadRecord]:
+    count, points = data[0], data[1:]
+    if count != len(points):
+        yield BadRecord(f"It says that it has {counted(count, 'move')}, but has {len(points):,}.")
+    else:
+        moves = ((Point(point // SIZE + 1, point % SIZE + 1), "") for point in points)
+        yield Transcript(SIZE, line_of(moves))

@@ -1,4 +1,4 @@
-"""All that differs between operating systems, outside the terminal.
+"""All that differs between operating systems, besides Textual's terminal driver.
 
 psutil and asyncio are imported where they are used, as a launch or a worker may need neither.
 """
@@ -9,8 +9,8 @@ import stat
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 # The guard leads a process group and holds a pipe from us. However we end, even by SIGKILL, the
@@ -54,9 +54,26 @@ def on_request_to_stop(stop: Callable[[], object]) -> None:
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGBREAK):
             signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop))
     else:
-        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT):
             if signal.getsignal(number) is not signal.SIG_IGN:
                 loop.add_signal_handler(number, stop)
+
+
+@contextmanager
+def unechoed(descriptor: int) -> Iterator[None]:
+    """Keep what is typed off the terminal, if there is one. Windows still shows it."""
+    if sys.platform != "win32" and os.isatty(descriptor):
+        import termios
+
+        before = termios.tcgetattr(descriptor)
+        quiet = [*before[:3], (before[3] & ~termios.ECHO) | termios.ECHONL, *before[4:]]
+        termios.tcsetattr(descriptor, termios.TCSANOW, quiet)
+        try:
+            yield
+        finally:
+            termios.tcsetattr(descriptor, termios.TCSANOW, before)
+    else:
+        yield
 
 
 def private_temporary_folder(name: str) -> Path:

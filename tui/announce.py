@@ -2,7 +2,7 @@
 
 from core.model.game import Outcome
 from core.model.players import Computer, Player
-from tui.preferences import DEFAULT_NAME
+from tui.settings.preferences import DEFAULT_NAME
 
 
 def names_of(players: tuple[Player, Player]) -> tuple[str, str]:

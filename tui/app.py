@@ -1,155 +1,260 @@
-"""The Textual app: takes input in order, and moves between screens."""
+"""The Textual app: takes input in order, moves between screens, and has their common keys."""
 
-import logging
-from collections.abc import Awaitable, Callable
+import asyncio
+from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any
 
-from rich.color import ColorSystem
-from textual import events
+from textual import events, work
+from textual.actions import ActionParseResult
 from textual.app import App
+from textual.binding import Binding
+from textual.dom import DOMNode
 from textual.driver import Driver
+from textual.filter import LineFilter
+from textual.geometry import Size
+from textual.keys import format_key
+from textual.message import Message
 from textual.screen import Screen
 
+from core.live.place import Place
 from core.model.game import Refusal
 from core.model.record import Record
 from core.storage.store import Slot, StoredGame
-from tui.keys import Key
-from tui.preferences import Setup
+from tui.drawing.theme import THEMES, Look
 from tui.screens.page import Page
+from tui.screens.too_small import TooSmall, is_too_small
 from tui.session import Session
+from tui.settings import keys, themes
+from tui.settings.preferences import Setup
+from tui.terminal import internals
+from tui.terminal.filter import TerminalFilter
+from tui.terminal.ordering import settle
+from tui.terminal.reader import Dropped
+from tui.widgets.bindings import bind
 
 Opening = Callable[["ParlourApp"], Awaitable[None]]
 
-_PASTE_LIMIT = 200
-_log = logging.getLogger(__name__)
+_WARNING_SECONDS = 20
+_IN_WORDS = ("up", "down", "left", "right", "enter", "backspace")
+"""Textual would show these keys as signs."""
 
 
-class ParlourApp(App[str]):
+class ParlourApp(internals.BaseApp, inherit_bindings=False):
     """Exits with a message for the person, or with nothing."""
 
-    TITLE = "Parlour"
     CSS_PATH = "parlour.tcss"
-    AUTO_FOCUS = None
     ALLOW_SELECT = False
-    ENABLE_COMMAND_PALETTE = False
+    ENABLE_COMMAND_PALETTE = False  # Textual's binding for it can't be rebound.
+    BINDINGS = [
+        bind("settings", label="options"),
+        bind("theme"),
+        bind("palette"),
+        bind("help", label="help"),
+        bind("quit", label="quit"),
+        Binding("ctrl+c", "quit", "quit", tooltip="Quit", priority=True),
+    ]
 
     def __init__(
-        self, session: Session, opening: Opening | None = None, driver: type[Driver] | None = None
+        self,
+        session: Session,
+        inputs: asyncio.Queue[Message],
+        opening: Opening | None = None,
+        driver: type[Driver] | None = None,
     ) -> None:
         """`opening` shows the first screen, when that isn't the home screen."""
-        super().__init__(driver_class=driver, ansi_color=True)
-        self.session = session
-        self.crashed = False
+        internals.parse_styles_once()
+        super().__init__(driver)
+        self.session, self.inputs = session, inputs
         self._opening = opening or type(self).go_home
-        # Colors reach Textual already at the terminal's depth, and must pass unchanged.
-        self.console._color_system = ColorSystem.TRUECOLOR
-        self._disable_tooltips = self._disable_notifications = True
-
-    @property
-    def _background_screens(self) -> list[Screen[object]]:
-        """A page paints every cell, so nothing under it needs laying out or drawing."""
-        return []
-
-    @property
-    def page(self) -> Page | None:
-        top = self.screen_stack[-1:]
-        return top[0] if top and isinstance(top[0], Page) else None
+        self._filter = TerminalFilter(session.look.terminal)
+        self.animation_level = "none"  # Smooth scrolling would send every frame of it.
+        for theme in themes.TEXTUAL_THEMES:
+            self.register_theme(theme)
+        # Without its watcher, which would style everything a second time.
+        self.set_reactive(App.theme, themes.theme_for(session.preferences.theme, session.look))
+        self.stylesheet.set_variables(self.get_css_variables())
 
     async def on_mount(self) -> None:
+        self.set_keymap(self.session.keymap.changes())
+        self.app_resume_signal.subscribe(self, lambda _: self.repaint())
         try:
             await self._opening(self)
         except Refusal as refusal:
             self.exit(str(refusal), return_code=1)
+        while self.session.warnings:
+            self.complain(self.session.warnings.pop(0), lasting=True)
+        self._take_input()
 
-    async def go(self, page: Page) -> None:
-        """Close every screen and show `page`."""
-        await page.prepare()
-        with self.batch_update():
-            while self.page:
-                await self.close_page()
-            await self.push_screen(page)
+    # Input.
 
-    async def open(self, page: Page) -> None:
-        """Show `page` over the current one, which Esc returns to."""
-        await page.prepare()
-        await self.push_screen(page)
+    @work()
+    async def _take_input(self) -> None:
+        while True:
+            await settle(self)
+            await self.take(await self.inputs.get())
 
-    async def close_page(self) -> None:
+    async def take(self, event: Message) -> None:
+        self.post_message(event)
+
+    def on_dropped(self, message: Dropped) -> None:
+        self.complain(message.reason)
+
+    def on_key(self, event: events.Key) -> None:
+        if not event.key.isascii() and event.key not in self.screen.active_bindings:
+            self.complain(f"{event.key} does nothing here. Parlour's keys are on a Latin layout.")
+
+    def get_key_display(self, binding: Binding) -> str:
+        *held, key = binding.key.split("+")
+        return keys.shown("+".join([*held, key if key in _IN_WORDS else format_key(key)]))
+
+    async def run_action(
+        self,
+        action: "str | ActionParseResult",
+        default_namespace: DOMNode | None = None,
+        namespaces: Mapping[str, DOMNode] | None = None,
+    ) -> bool:
+        with self.complaining():
+            return await super().run_action(action, default_namespace, namespaces)
+        return True
+
+    # Notices.
+
+    @contextmanager
+    def complaining(self) -> Iterator[None]:
+        """A Refusal raised inside becomes a notice."""
+        try:
+            yield
+        except Refusal as refusal:
+            self.complain(str(refusal))
+
+    def complain(self, reason: str, *, lasting: bool = False) -> None:
+        """One that isn't `lasting` takes the place of those before it."""
+        if not lasting:
+            self.clear_notifications()
+        seconds = _WARNING_SECONDS if lasting else None
+        self.notify(reason, severity="error", timeout=seconds, markup=False)
+
+    # Looks.
+
+    @property
+    def look(self) -> Look:
+        return self.session.look
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        """Textual's own would go by the host's environment."""
+        return [self._filter]
+
+    async def choose(self, **preferences: Any) -> None:
+        session, before = self.session, self.look
+        if (chosen := replace(session.preferences, **preferences)) != session.preferences:
+            await session.adopt(chosen)
+        if self.look != before:
+            self.restyle()
         if page := self.page:
-            await page.leave()
-            await self.pop_screen()
+            page.redraw()
+
+    def restyle(self) -> None:
+        self._filter = TerminalFilter(self.look.terminal)
+        self.theme = themes.theme_for(self.session.preferences.theme, self.look)
+        self.screen.refresh()
+
+    async def on_resize(self, event: events.Resize) -> None:
+        if self.page:
+            self.repaint()
+            await self._mind_the_size(event.size)
+
+    async def _mind_the_size(self, size: Size) -> None:
+        covered = isinstance(self.screen, TooSmall)
+        if is_too_small(size) and not covered:
+            await self.push_screen(TooSmall())
+        elif covered and not is_too_small(size):
+            self.pop_screen()
+
+    # Moving between screens.
+
+    @property
+    def page(self) -> Page | None:
+        """The screen that is open, under any dialog."""
+        return next((each for each in self.screen_stack[::-1] if isinstance(each, Page)), None)
+
+    async def go(self, screen: Screen[None]) -> None:
+        """Close every screen and show this one."""
+        with self.batch_update():
+            while len(self.screen_stack) > 1:
+                self.pop_screen()  # Not awaited: the caller may be on that screen.
+            await self.open(screen)
+        self.screen.check_idle()
+
+    async def open(self, screen: Screen[None]) -> None:
+        """Show a screen over the current one, which Esc returns to."""
+        self.clear_notifications()
+        await self.push_screen(screen)
+        await self._mind_the_size(self.size)
 
     async def back(self) -> None:
+        self.clear_notifications()
         if len(self.screen_stack) > 2:
-            await self.close_page()
+            self.call_next(self._close_screen)  # The caller may be on that screen.
         else:
             await self.go_home()
 
+    async def _close_screen(self) -> None:
+        with self.batch_update():
+            await self.pop_screen()
+        self.screen.check_idle()
+
     async def go_home(self) -> None:
-        from tui.screens.home import HomePage
+        from tui.screens.home import HomeScreen
 
         store = self.session.store
-        unfinished = await store.soon(store.latest_unfinished, self.session.owner)
-        await self.go(HomePage(self.session, unfinished))
+        await self.go(HomeScreen(await store.soon(store.latest_unfinished, self.session.owner)))
 
     async def start(self, setup: Setup) -> None:
         await self.begin(Record.begin(setup.rules, setup.players))
 
     async def begin(self, record: Record, *, sees_all: bool = False) -> None:
         """Open a new game, and remember its options once they have proved to work."""
-        await self.play(record, sees_all=sees_all)
+        place = await self.sit_down(record, None, sees_all=sees_all)
         setup = Setup(record.match.rules, record.seated_players)
         await self.session.adopt(self.session.preferences.remembering(setup))
+        await self.show_table(place)
 
     async def resume(self, entry: StoredGame) -> None:
         await self.play(*entry.open())
 
-    async def play(
-        self, record: Record, slot: Slot | None = None, *, sees_all: bool = False
-    ) -> None:
-        """Open a game at a table of this person's own."""
-        from tui.screens.game import GamePage
+    async def play(self, record: Record, slot: Slot | None = None) -> None:
+        await self.show_table(await self.sit_down(record, slot))
 
-        place = self.session.sit_down(record, slot, paced=True, sees_all=sees_all)
-        await self.go(GamePage(self.session, place))
+    async def sit_down(self, record: Record, slot: Slot | None, *, sees_all: bool = False) -> Place:
+        """At a table of this person's own."""
+        return self.session.sit_down(record, slot, paced=True, sees_all=sees_all)
 
-    async def leave(self) -> None:
-        for screen in self.screen_stack:
-            if isinstance(screen, Page):
-                await screen.leave()
-        self.exit()
+    async def show_table(self, place: Place) -> None:
+        await self.go(self.session.ui(place.snapshot.rules.name).screen(place))
 
-    def send(self, codes: str) -> None:
-        """Write straight to the terminal."""
-        if codes and self._driver and self.is_running and not self.is_headless:
-            self._driver.write(codes)
+    # The keys that work on every screen.
 
-    async def on_event(self, event: events.Event) -> None:
-        """Input is dealt with here, one event at a time, so keys typed ahead find their screen."""
-        if not isinstance(event, events.InputEvent | events.Paste):
-            await super().on_event(event)
-        elif self._exit:
-            return
-        elif isinstance(event, events.Key):
-            await self._press(self.session.keymap.read(event.key, event.character))
-        elif isinstance(event, events.Paste):
-            # Pasted text is only ever typed: none of its letters is a command.
-            for char in filter(str.isprintable, event.text[:_PASTE_LIMIT].strip()):
-                await self._press(Key(char=char))
-        elif isinstance(event, events.MouseScrollUp | events.MouseScrollDown):
-            await self._press(
-                Key(action="up" if isinstance(event, events.MouseScrollUp) else "down")
-            )
-        elif isinstance(event, events.MouseDown) and event.button == 1 and self.page:
-            await self.page.take_click(event.screen_x, event.screen_y)
+    async def action_theme(self) -> None:
+        names = list(THEMES)
+        await self.choose(
+            theme=names[(names.index(self.session.preferences.theme) + 1) % len(names)]
+        )
 
-    async def _press(self, key: Key) -> None:
-        if page := self.page:
-            await page.take_key(key)
+    async def action_help(self) -> None:
+        from tui.screens.reading import HelpScreen
 
-    def _handle_exception(self, error: Exception) -> None:
-        _log.error("The screen crashed", exc_info=getattr(error, "error", error))
-        self.crashed = True
-        super()._handle_exception(error)
+        assert self.page
+        await self.open(HelpScreen(self.page))
 
-    def _print_error_renderables(self) -> None:
-        """Textual would print the traceback with every local variable. It is in the log."""
+    async def action_palette(self) -> None:
+        from tui.screens.palette import Palette
+
+        await self.open(Palette())
+
+    async def action_settings(self) -> None:
+        from tui.screens.options import OptionsScreen
+
+        assert self.page
+        await self.open(OptionsScreen(self.page.game))

@@ -2,12 +2,12 @@
 
 import asyncio
 import os
-import signal
 import sys
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from functools import partial
+from typing import TYPE_CHECKING, cast
 
 from core.catalog import GAMES
 from core.live.engines import Engines
@@ -15,14 +15,19 @@ from core.model.game import Refusal
 from core.storage.database import StoreTrouble
 from core.storage.paths import settings_path
 from core.storage.store import HOME, Store
+from core.system import on_request_to_stop
 from core.workers.pool import Pool
+from tui.catalog import ui_of
 from tui.crash import Crashed
 from tui.drawing.terminal import Terminal
-from tui.keys import Keymap
-from tui.preferences import TOPIC, Preferences
 from tui.session import Session
+from tui.settings.keys import Keymap
+from tui.settings.preferences import TOPIC, Preferences
 
 if TYPE_CHECKING:
+    from textual.driver import Driver
+    from textual.message import Message
+
     from tui.app import Opening
 
 _WORKERS = 2
@@ -32,10 +37,17 @@ def has_screen() -> bool:
     return os.isatty(0) and os.isatty(1) and os.environ.get("TERM") != "dumb"
 
 
+def _writes_utf8() -> bool:
+    """A locale's name doesn't always tell."""
+    return sys.getfilesystemencoding() == "utf-8"
+
+
 def _keymap() -> tuple[Keymap, list[str]]:
     if not os.path.lexists(settings_path()):
         return Keymap(), []
-    from tui.settings_file import load_keymap  # Most people have no file, and needn't load TOML.
+    from tui.settings.keymap_file import (
+        load_keymap,  # Most people have no file, and needn't load TOML.
+    )
 
     return load_keymap(settings_path())
 
@@ -50,9 +62,16 @@ async def local_session(*, ascii: bool = False) -> AsyncIterator[Session]:
         with suppress(StoreTrouble):
             preferences = Preferences.from_json(store.note(HOME, TOPIC))
         warnings += filter(None, [store.database.news])
-        terminal = replace(terminal, unicode=terminal.unicode and not ascii)
+        terminal = replace(terminal, unicode=terminal.unicode and _writes_utf8() and not ascii)
         yield Session(
-            store, Engines(GAMES, pool, _WORKERS), terminal, preferences, keymap, HOME, warnings
+            store,
+            Engines(GAMES, pool, _WORKERS),
+            ui_of,
+            terminal,
+            preferences,
+            keymap,
+            HOME,
+            warnings,
         )
     finally:
         await pool.close()
@@ -64,11 +83,13 @@ async def local_session(*, ascii: bool = False) -> AsyncIterator[Session]:
 async def show(session: Session, opening: "Opening | None" = None) -> None:
     """Run the full-screen app until the person leaves or a signal ends it."""
     from tui.app import ParlourApp
-    from tui.driver import LocalDriver
+    from tui.terminal.driver import LocalDriver
+    from tui.terminal.reader import InputReader
 
-    app = ParlourApp(session, opening, LocalDriver)
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT):
-        asyncio.get_running_loop().add_signal_handler(number, app.call_later, app.leave)
+    inputs: asyncio.Queue[Message] = asyncio.Queue()
+    reader = InputReader(inputs.put_nowait, session.keymap.chosen_keys)
+    app = ParlourApp(session, inputs, opening, cast("type[Driver]", partial(LocalDriver, reader)))
+    on_request_to_stop(app.exit)
     refusal = await app.run_async()
     if app.crashed:
         raise Crashed

@@ -1,7 +1,8 @@
 """One person's stay in Parlour: their store, engines, terminal, keys and preferences."""
 
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from core.live.engines import Engines
@@ -13,14 +14,17 @@ from core.model.record import Record
 from core.storage.database import StoreTrouble
 from core.storage.store import HOME, Slot, Store
 from tui.drawing.terminal import Terminal
-from tui.keys import Keymap
-from tui.preferences import TOPIC, Preferences
+from tui.game_ui import GameUI
+from tui.settings.keys import Keymap
+from tui.settings.preferences import TOPIC, Preferences
 
 
 @dataclass
 class Session:
     store: Store
     engines: Engines
+    ui: Callable[[str], GameUI[Any]]
+    """How the game of that name is shown."""
     terminal: Terminal
     preferences: Preferences = field(default_factory=Preferences)
     keymap: Keymap = field(default_factory=Keymap)
@@ -32,9 +36,6 @@ class Session:
 
     def __post_init__(self) -> None:
         self.look = self.preferences.look(self.terminal)
-
-    async def choose(self, **changes: Any) -> None:
-        await self.adopt(replace(self.preferences, **changes))
 
     async def adopt(self, preferences: Preferences) -> None:
         self.preferences, self.look = preferences, preferences.look(self.terminal)

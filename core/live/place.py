@@ -1,7 +1,7 @@
 """One viewer's place at a table: a person here or over SSH, a program, or a watcher."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Iterable
+from collections.abc import AsyncIterator, Callable, Iterable, Sequence
 from dataclasses import replace
 
 from core.live.snapshot import Ask, Offer, Presence, Snapshot
@@ -63,6 +63,23 @@ class Place:
             table.undone.clear()
             await table.change(after, mover=mover, remark=remark)
             return True
+
+    async def play_line(self, moves: Sequence[str], revision: int) -> None:
+        """All of them or none. At home a line may move for a program too, which is assistance."""
+        table = self.table
+        async with table.lock:
+            if revision != table.revision or not self.snapshot.my_turn:
+                return
+            if table.by_agreement or table.clock:
+                raise Refusal("At this table, play one move at a time.")
+            match = table.match
+            for move in moves:
+                match = match.play(move)
+            movers = {each.turn for each in match.positions[len(table.match.moves) : -1]}
+            if movers - self.seats:
+                table.record = replace(table.record, assisted=True)
+            table.undone.clear()
+            await table.change(match)
 
     async def resign(self) -> None:
         seat = self._seat()

@@ -51,10 +51,6 @@ class HostStore(Store):
         """An owner's unfinished games with other visitors, latest first."""
         return [entry for entry in self.entries(owner, result="unfinished") if room_of(entry)]
 
-    def count(self, owner: str) -> int:
-        query = "SELECT count(*) FROM entries WHERE owner = ?"
-        return self.database.run(lambda db: int(db.execute(query, (owner,)).fetchone()[0]))
-
     def forget_guests(self, present: set[str], games_kept: int) -> None:
         """Drop the notes of guests who have gone, and all but the latest of their games."""
 

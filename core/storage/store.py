@@ -117,38 +117,43 @@ class Store:
             if self.save(slot, record):
                 return
 
-    def _unsaved_entries(self, owner: str) -> list[StoredGame]:
+    def _unsaved_entries(self, owner: str, game: str, result: str) -> list[StoredGame]:
         entries = []
         for slot, record in reversed(self._unsaved.values()):
             data, stamp = record.to_json() | {"id": slot.id}, slot.stamp or self._stamp()
-            document = schema.game_document(data, slot.owners, stamp)
-            entries.append(StoredGame(document, owner, self._games))
-        return [entry for entry in entries if owner in entry.document["owners"]]
+            entry = StoredGame(schema.game_document(data, slot.owners, stamp), owner, self._games)
+            if owner in slot.owners and game in ("", data["game"]) and result in ("", entry.result):
+                entries.append(entry)
+        return entries
+
+    def _filter(self, owner: str, game: str, result: str) -> tuple[str, dict[str, object]]:
+        """A WHERE clause for the saved games that match, and its values."""
+        filters = {"owner": owner, "game": game, "result": result}
+        tests = [f"{column} = :{column}" for column, value in filters.items() if value]
+        tests.append("id NOT IN (SELECT value FROM json_each(:unsaved))")
+        return " AND ".join(tests), {**filters, "unsaved": json.dumps(list(self._unsaved))}
 
     def entries(
         self, owner: str, *, game: str = "", result: str = "", limit: int = -1, offset: int = 0
     ) -> list[StoredGame]:
         """An owner's games, latest first."""
-        filters = {"owner": owner, "game": game, "result": result}
-        filters = {column: value for column, value in filters.items() if value}
-        where = " AND ".join(f"{column} = :{column}" for column in filters)
+        self._save_again()
+        where, values = self._filter(owner, game, result)
         query = (
             f"SELECT document FROM entries JOIN games USING (id) WHERE {where} "
-            "AND id NOT IN (SELECT value FROM json_each(:unsaved)) "
             "ORDER BY entries.stamp DESC LIMIT :limit OFFSET :offset"
         )
-        self._save_again()
-        unsaved = [
-            entry
-            for entry in self._unsaved_entries(owner)
-            if game in ("", entry.data["game"]) and result in ("", entry.result)
-        ]
+        unsaved = self._unsaved_entries(owner, game, result)
         first = unsaved[offset:] if limit < 0 else unsaved[offset : offset + limit]
-        page = {"limit": limit - len(first), "offset": max(0, offset - len(unsaved))}
-        values = {**filters, **page, "unsaved": json.dumps(list(self._unsaved))}
-        return first + [
-            StoredGame(each, owner, self._games) for each in self._documents(query, values)
-        ]
+        values |= {"limit": limit - len(first), "offset": max(0, offset - len(unsaved))}
+        saved = self._documents(query, values)
+        return first + [StoredGame(each, owner, self._games) for each in saved]
+
+    def count(self, owner: str, *, game: str = "", result: str = "") -> int:
+        where, values = self._filter(owner, game, result)
+        query = f"SELECT count(*) FROM entries WHERE {where}"
+        saved = self.database.run(lambda db: int(db.execute(query, values).fetchone()[0]))
+        return saved + len(self._unsaved_entries(owner, game, result))
 
     def latest_unfinished(self, owner: str) -> StoredGame | None:
         return next(iter(self.entries(owner, result="unfinished", limit=1)), None)

@@ -18,8 +18,8 @@ import pytest
 
 from tests.support.hosting import Server
 from tests.support.terminal import PARLOUR, Terminal
-from tui.keys import ACTIONS
-from tui.settings_file import load_keymap
+from tui.settings.keymap_file import load_keymap
+from tui.settings.keys import ACTIONS
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]

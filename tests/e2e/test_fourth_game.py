@@ -11,11 +11,12 @@ from tests.support.terminal import parlour, run
 TABLE_ENTRIES = """
 from core.catalog import GAMES
 from tests.support.nim.spec import NIM
-from tui.games import FACES
+from tests.support.nim.ui import UI
+from tui.catalog import UIS
 from tests.support.nim.command import COMMAND
 from tui.flags.games import GAME_COMMANDS
 GAME_COMMANDS["nim"] = COMMAND
-GAMES["nim"], FACES["nim"] = NIM, "tests.support.nim.face"
+GAMES["nim"], UIS["nim"] = NIM, lambda: UI
 """
 
 

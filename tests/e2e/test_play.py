@@ -74,7 +74,9 @@ def test_after_kill_9_the_game_resumes_whole_and_no_worker_is_left():
         terminal.process.kill()
         terminal.until(lambda _: workers and not any(map(is_running, workers)))
     with parlour("resume") as terminal:
-        assert re.search(rf"1\. 8,8 +{reply[1]}", terminal.until("Your move"))
+        terminal.until(
+            lambda text: "Your move" in text and re.search(rf"1\. 8,8 +{reply[1]}", text)
+        )
 
 
 def is_running(process):
@@ -107,7 +109,7 @@ def test_a_terminal_that_goes_away_ends_the_app():
 
 def test_a_crash_is_logged_and_restores_the_terminal(tmp_path):
     (tmp_path / "sitecustomize.py").write_text(
-        "from tui.screens.game import GamePage\nGamePage.do_undo = lambda self: 1 / 0\n"
+        "from tui.screens.game import GameScreen\nGameScreen.action_undo = lambda self: 1 / 0\n"
     )
     env = {"PYTHONPATH": tmp_path, "XDG_CACHE_HOME": tmp_path}
     with parlour("omok", *TWO, env=env, size=(200, 24)) as terminal:
@@ -167,6 +169,7 @@ def test_a_resize_and_stray_bytes_lose_nothing():
         ({"NO_COLOR": "1"}, rb"X", rb"[;\[](3[0-8]|4[0-8]|9[0-7])(;[0-9;]*)?m"),
         ({"TERM": "linux"}, rb"[;\[]43m", rb"[\x80-\xff]|[34]8;[25];"),
         ({"LC_ALL": "C"}, rb"X", rb"[\x80-\xff]"),
+        ({"LANG": "en_IN"}, "┼".encode(), rb"\+  \."),
         ({"LANG": "C"}, rb"X", rb"[\x80-\xff]"),
     ],
 )
@@ -196,3 +199,24 @@ def test_the_screen_never_loads_the_compiler():
         terminal.until("Black about")
         mapped = " ".join(each.path for each in psutil.Process(terminal.process.pid).memory_maps())
         assert "sqlite" in mapped.lower() and "llvmlite" not in mapped and "numpy" not in mapped
+
+
+def test_the_screen_is_drawn_again_after_a_stop():
+    with parlour("omok", *TWO) as terminal:
+        before = terminal.until(lambda text: "Cursor 8,8" in text and "quit" in text)
+        terminal.process.send_signal(signal.SIGTSTP)
+        process = psutil.Process(terminal.process.pid)
+        terminal.until(lambda _: process.status() == psutil.STATUS_STOPPED)
+        terminal.settle(0)
+        terminal.screen.reset()
+        terminal.process.send_signal(signal.SIGCONT)
+        terminal.until(lambda text: text == before)
+        terminal.press("left")
+        terminal.until("Cursor 8,7")
+
+
+def test_the_size_follows_the_window_though_the_environment_names_one():
+    with parlour("omok", *TWO, env={"COLUMNS": 80, "LINES": 24}) as terminal:
+        terminal.until("Ada to move")
+        terminal.resize(120, 40)
+        terminal.until(lambda text: "quit" in text.splitlines()[39])

@@ -16,10 +16,12 @@ from core.model.record import Record
 from core.storage.store import Store
 from tests.support.terminal import KEYS
 from tui.app import ParlourApp
+from tui.catalog import ui_of
 from tui.drawing.terminal import Terminal
-from tui.keyboard import KeyReader
-from tui.preferences import Preferences
 from tui.session import Session
+from tui.settings.keys import Keymap
+from tui.settings.preferences import Preferences
+from tui.terminal.reader import InputReader
 
 
 class MemoryDriver(Driver):
@@ -43,8 +45,9 @@ class Person:
     def __init__(self, app, size):
         self.app = app
         self.screen = pyte.Screen(*size)
+        self._bytes_read = 0
         self._stream = pyte.Stream(self.screen)
-        self._keys = KeyReader(app.post_message)
+        self._keys = InputReader(app.inputs.put_nowait, app.session.keymap.chosen_keys)
 
     @property
     def page(self):
@@ -56,7 +59,9 @@ class Person:
 
     @property
     def text(self):
-        self._stream.feed("".join(self.app.written))
+        output = "".join(self.app.written)
+        self._bytes_read += len(output.encode())
+        self._stream.feed(output)
         self.app.written.clear()
         rows = (self.screen.buffer[y] for y in range(self.screen.lines))
         columns = range(self.screen.columns)
@@ -64,13 +69,29 @@ class Person:
 
     @property
     def words(self):
-        """The panel's text, unwrapped."""
-        return " ".join(str(self.page.query_one("#panel").canvas).split())
+        """The panel's text, unwrapped. On a screen with no panel, all of it."""
+        panels, _ = self.page.query("#panel"), self.text
+        x, y, width, height = panels.first().region if panels else self.page.region
+        rows = (self.screen.buffer[line] for line in range(y, y + height))
+        return " ".join(
+            " ".join("".join(r[c].data for c in range(x, x + width)) for r in rows).split()
+        )
 
     async def press(self, *keys):
         """Each is the name of a key, or text to type. Returns once all have been dealt with."""
+        await self.type_ahead(*keys)
+        await self.painted()
+
+    async def type_ahead(self, *keys):
+        """Like `press`, without waiting for the screen to be drawn."""
         self._keys.feed("".join(KEYS.get(key, key) for key in keys).encode())
         await self._caught_up()
+
+    async def bytes_for(self, key):
+        await self.painted()
+        before = self._bytes_read
+        await self.press(key)
+        return self._bytes_read - before
 
     async def click(self, x, y):
         await self.press(f"\x1b[<0;{x + 1};{y + 1}M\x1b[<0;{x + 1};{y + 1}m")
@@ -108,12 +129,12 @@ class Person:
         for _ in range(2):
             done = asyncio.Event()
             self.app.call_after_refresh(done.set)
-            await self.until(done.is_set)
+            await self.until(lambda done=done: done.is_set() or self.app._exit)
         return self.text
 
     async def _caught_up(self):
         done = asyncio.Event()
-        self.app.call_later(done.set)
+        self.app.inputs.put_nowait(events.Callback(done.set))
         # With no delay between looks, a thousand keys take seconds rather than minutes.
         await self.until(lambda: done.is_set() or self.app._exit, every=0)
 
@@ -128,20 +149,22 @@ def game(rules, first="You", second="computer", moves=(), seed=1):
 
 
 @asynccontextmanager
-async def running(pool, opening=None, *, size=(80, 24), terminal=None, **preferences):
+async def running(pool, opening=None, *, size=(80, 24), terminal=None, keymap=None, **preferences):
     store = Store(GAMES)
     chosen = Preferences(**{"animations": False, **preferences})
-    session = Session(store, Engines(GAMES, pool, 2), terminal or Terminal(), chosen)
-    app = ParlourApp(session, opening, MemoryDriver)
+    session = Session(
+        store, Engines(GAMES, pool, 2), ui_of, terminal or Terminal(), chosen, keymap or Keymap()
+    )
+    app = ParlourApp(session, asyncio.Queue(), opening, MemoryDriver)
     app.written = []
     person = Person(app, size)
     task = asyncio.create_task(app.run_async(size=size))
     try:
         await person.until(lambda: app.page and app.page.is_mounted)
-        await person.painted()
+        await person.press()
         yield person
     finally:
-        app.call_later(ParlourApp.leave, app)
+        ParlourApp.exit(app)
         await task
         store.close()
     assert not app.crashed, app._exception

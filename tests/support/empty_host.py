@@ -10,10 +10,10 @@ import asyncssh
 from textual.app import App
 from textual.widgets import Static
 
-from tui.keyboard import KeyReader
-from tui.ssh import internals
-from tui.ssh.driver import Line, LineDriver
 from tui.ssh.server import listen
+from tui.ssh.terminal import RemoteDriver, RemoteTerminal
+from tui.terminal import internals
+from tui.terminal.reader import InputReader
 
 
 class EmptyApp(App):
@@ -29,8 +29,8 @@ class EmptyApp(App):
 
 class Visit(asyncssh.SSHServerSession):
     def connection_made(self, channel):
-        self.app = EmptyApp(partial(LineDriver, Line(channel)))
-        self.reader = KeyReader(self.app.post_message)
+        self.app = EmptyApp(partial(RemoteDriver, RemoteTerminal(channel)))
+        self.reader = InputReader(self.app.post_message)
 
     def exec_requested(self, command):
         return True
@@ -45,7 +45,7 @@ class Visit(asyncssh.SSHServerSession):
         self.app.exit()
 
 
-class Door(asyncssh.SSHServer):
+class Connection(asyncssh.SSHServer):
     def public_key_auth_supported(self):
         return True
 
@@ -58,6 +58,8 @@ class Door(asyncssh.SSHServer):
 
 async def serve():
     internals.leave_standard_streams_alone()
-    listener = await listen("127.0.0.1", 0, asyncssh.generate_private_key("ssh-ed25519"), Door)
+    listener = await listen(
+        "127.0.0.1", 0, asyncssh.generate_private_key("ssh-ed25519"), Connection
+    )
     print(f"ssh -p {listener.get_port()} 127.0.0.1", flush=True)
     await listener.wait_closed()

@@ -1,5 +1,7 @@
 """The screens, to the character and the color."""
 
+import asyncio
+
 import pytest
 
 from core.catalog import GAMES
@@ -10,9 +12,10 @@ from core.live.engines import Engines
 from core.workers.pool import Pool
 from tests.support.app import game, running
 from tui.app import ParlourApp
+from tui.catalog import ui_of
 from tui.drawing.terminal import Depth, Terminal
-from tui.preferences import Preferences
 from tui.session import Session
+from tui.settings.preferences import Preferences
 
 SCENES = {
     "home": None,
@@ -29,8 +32,10 @@ TERMINALS = {
 
 @pytest.mark.parametrize("scene", SCENES)
 def test_in_color(snap_compare, compiled, store, scene):
-    session = Session(store, Engines(GAMES, Pool(1), 1), Terminal(Depth.INDEXED), Preferences())
-    assert snap_compare(ParlourApp(session, SCENES[scene]), press=["left", "up"])
+    session = Session(
+        store, Engines(GAMES, Pool(1), 1), ui_of, Terminal(Depth.INDEXED), Preferences()
+    )
+    assert snap_compare(ParlourApp(session, asyncio.Queue(), SCENES[scene]), press=["left", "up"])
 
 
 @pytest.mark.parametrize("terminal", TERMINALS)

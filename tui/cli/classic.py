@@ -35,7 +35,8 @@ def server(
       parlour omok-server
       parlour omok-server --host 0.0.0.0 --move-time 5 --plain
     """
-    from tui import classic, launch
+    from tui import launch
+    from tui.cli import classic_game
 
     rules = Omok(size)
     if move_time is not None:
@@ -43,7 +44,7 @@ def server(
     plain = plain or not launch.has_screen()
 
     async def main(session: "Session") -> None:
-        await classic.serve(session, rules, (host, port), move_time, plain=plain)
+        await classic_game.serve(session, rules, (host, port), move_time, plain=plain)
 
     launch.run(main, ascii=ascii)
 
@@ -63,13 +64,14 @@ def client(
       parlour omok-client
       parlour omok-client --host 192.168.0.7 --player bot:mine.py
     """
-    from tui import classic, launch
+    from tui import launch
+    from tui.cli import classic_game
 
     rules = Omok(size)
     plain = plain or not launch.has_screen()
 
     async def main(session: "Session") -> None:
         me, _ = choose_players((player, None), PLAIN_NAME if plain else session.preferences.name)
-        await classic.join(session, rules, (host, port), me, plain=plain)
+        await classic_game.join(session, rules, (host, port), me, plain=plain)
 
     launch.run(main, ascii=ascii)

@@ -17,9 +17,9 @@ from core.model.record import Record
 from core.model.text import folded, quoted
 from core.storage.database import StoreTrouble
 from tui import launch
+from tui.catalog import ui_of
 from tui.cli.progress import with_progress
 from tui.flags.common import Ascii, Json, Plain
-from tui.games import face_of
 from tui.plain.lines import LineReader
 from tui.session import Session
 
@@ -59,16 +59,14 @@ def puzzle(
 
 
 async def _open(game: str, day: datetime.date, app: "ParlourApp") -> None:
-    from tui.screens.puzzles import PuzzlesPage
+    from tui.screens.puzzles import PuzzlesScreen
 
-    page = PuzzlesPage(app.session, game, day)
-    await app.go(page)
-    await page.do_play()
+    await app.go(PuzzlesScreen(game, day, at_once=True))
 
 
 def _to_json(todays: Puzzle, day: datetime.date) -> dict[str, object]:
     record = Record(todays.match, ("", "")).to_json()
-    told = face_of(record["game"]).narrator.clues(todays.match.position)
+    told = ui_of(record["game"]).narrator.clues(todays.match.position)
     return {
         "game": record["game"],
         "date": str(day),
@@ -83,7 +81,7 @@ def _to_json(todays: Puzzle, day: datetime.date) -> dict[str, object]:
 
 async def _solve_by_line(todays: Puzzle, day: datetime.date, session: Session) -> None:
     game, store, lines = todays.match.rules.name, session.store, LineReader()
-    narrator, position = face_of(game).narrator, todays.match.position
+    narrator, position = ui_of(game).narrator, todays.match.position
     view = position.seen_by(position.turn)
     attempt = Attempt(**store.note(session.owner, topic_of(game, day)))
     print(

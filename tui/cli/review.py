@@ -60,9 +60,9 @@ def review(
 
 
 async def _open(record: Record, app: "ParlourApp") -> None:
-    from tui.screens.review import ReviewPage
+    from tui.screens.review import ReviewScreen
 
-    await app.go(ReviewPage(app.session, record, None))
+    await app.go(ReviewScreen(record, None))
 
 
 def _judge(record: Record, control: Control) -> list[dict[str, Any]]:

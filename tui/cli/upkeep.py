@@ -16,7 +16,7 @@ from core.storage.store import HOME, Store
 from tui.cli.progress import wait_for_engine, with_progress
 from tui.drawing.terminal import Depth, Terminal
 from tui.flags.common import Json
-from tui.settings_file import load_keymap
+from tui.settings.keymap_file import load_keymap
 
 _DEPTHS = {
     Depth.NONE: "no color",

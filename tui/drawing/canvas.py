@@ -41,7 +41,7 @@ def glyphs(text: str) -> list[str]:
         width = cell_len(char)
         if width:
             cut += [char, ""][:width]
-        elif cut and unicodedata.category(char) == "Mn" and not "\ufe00" <= char <= "\ufe0f":
+        elif cut and unicodedata.category(char)[0] == "M" and not "\ufe00" <= char <= "\ufe0f":
             # Joiners and emoji selectors are left out: terminals disagree on the width they give.
             cut[-1 if cut[-1] else -2] += char
     return cut
@@ -57,6 +57,13 @@ class Canvas:
         blank: Cell = (" ", None, back, 0)
         self.rows = [[blank] * self.width for _ in range(self.height)]
         self._targets: list[tuple[range, range, object]] = []
+
+    @classmethod
+    def of(cls, lines: Iterable[Line], width: int, height: int, back: Color) -> "Canvas":
+        canvas = cls(width, height, back)
+        for y, line in enumerate(lines):
+            canvas.line(0, y, line)
+        return canvas
 
     def copy(self) -> "Canvas":
         twin = Canvas(self.width, 0)

@@ -48,5 +48,6 @@ def _speaks_utf8(environment: Mapping[str, str]) -> bool:
     names = {name: environment.get(name) for name in ("LC_ALL", "LC_CTYPE", "LANG")}
     if sys.flags.utf8_mode and names["LC_CTYPE"] == "C.UTF-8":
         del names["LC_CTYPE"]  # Python put it there, in place of the C locale.
-    locale = next(filter(None, names.values()), "UTF-8")
-    return "utf8" in locale.lower().replace("-", "")
+    locale = next(filter(None, names.values()), "").lower().replace("-", "")
+    # Newer locales, such as en_IN, are UTF-8 without saying so.
+    return "utf8" in locale or not re.fullmatch(r"c|posix|.*\..*|.*@euro", locale)

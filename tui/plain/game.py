@@ -12,7 +12,6 @@ from core.workers.pool import EngineFailure
 from core.workers.thinking import Limit
 from tui import announce
 from tui.drawing.ascii import to_ascii
-from tui.games import face_of
 from tui.plain.lines import Console
 from tui.session import Session
 
@@ -26,7 +25,8 @@ class PlainGame:
         self._session = session
         self._place = place
         self._game = place.snapshot.rules.name
-        self._narrator = face_of(self._game).narrator
+        self._ui = session.ui(self._game)
+        self._narrator = self._ui.narrator
         self._console = console or Console()
         self._told = place.table.match.moves
         self._logged = 0
@@ -164,12 +164,12 @@ class PlainGame:
             case "hint":
                 await self._hint(asked)
             case "rules" | "help" | "?":
-                self._say(*face_of(self._game).rules, f"You can also type {self._commands}.")
+                self._say(*self._ui.rules, f"You can also type {self._commands}.")
             case _:
                 await place.play(self._narrator.read(asked.position, typed), asked.revision)
 
     async def _hint(self, asked: Snapshot) -> None:
-        engines, view = self._session.engines, face_of(self._game).view(asked.position)
+        engines, view = self._session.engines, self._ui.view(asked.position)
         if not view.takes_advice:
             raise Refusal("There is no hint here.")
         await self._place.mark_assisted()

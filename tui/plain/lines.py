@@ -4,9 +4,9 @@ import asyncio
 import os
 import select
 import sys
-import termios
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import nullcontext
+
+from core.system import unechoed
 
 LINE_LIMIT = 4096
 _STDIN = 0
@@ -42,7 +42,7 @@ class Console:
         print(text, file=sys.stderr)
 
     async def read(self, prompt: str, *, hidden: bool) -> str | None:
-        with _unechoed() if hidden else nullcontext():
+        with unechoed(_STDIN) if hidden else nullcontext():
             self.write(prompt + (" " if os.isatty(0) and os.isatty(1) else "\n"))
             return await self._input.read()
 
@@ -60,18 +60,3 @@ async def _read_some() -> bytes:
         return os.read(_STDIN, 1 << 16)
     except OSError:
         return b""
-
-
-@contextmanager
-def _unechoed() -> Iterator[None]:
-    """Keep what is typed off the terminal, if there is one."""
-    if not os.isatty(_STDIN):
-        yield
-        return
-    before = termios.tcgetattr(_STDIN)
-    quiet = [*before[:3], before[3] & ~termios.ECHO | termios.ECHONL, *before[4:]]
-    termios.tcsetattr(_STDIN, termios.TCSANOW, quiet)
-    try:
-        yield
-    finally:
-        termios.tcsetattr(_STDIN, termios.TCSANOW, before)

@@ -4,98 +4,134 @@ import math
 import time
 from typing import Any
 
+from textual.content import Content
+
 from core.live.snapshot import Ask, Presence, Snapshot
+from core.model.game import Outcome
 from core.model.players import Computer, Person
 from tui import announce
-from tui.drawing.canvas import BOLD, Line, Span, width_of
-from tui.drawing.prose import padded, paragraph
+from tui.boards.view import BoardView
 from tui.drawing.theme import Look
-from tui.games.face import BoardView
-from tui.keys import Keymap
+from tui.settings.keys import Keymap
+from tui.widgets.text import Paragraph, Spread, from_span, lines, styled
 
-ACCEPTING = {Ask.TAKEBACK: "undo", Ask.DRAW: "draw", Ask.REMATCH: "new"}
+_ACCEPTING = {Ask.TAKEBACK: "undo", Ask.DRAW: "draw", Ask.REMATCH: "new"}
 _LOW_ON_TIME_SECONDS = 20
+_CLOCK_TICK_SECONDS, _THINKING_TICK_SECONDS = 0.5, 0.1
 
 
-def players(snapshot: Snapshot, view: BoardView[Any], width: int, look: Look) -> list[Line]:
-    theme, lines = look.theme, []
-    for seat, name in enumerate(announce.names_of(snapshot.players)):
-        to_move = snapshot.outcome is None and snapshot.position.turn == seat
-        won = snapshot.outcome is not None and snapshot.outcome.winner == seat
-        badge = view.badge(seat, look)
-        before = [Span("★" if won else "▸" if to_move else " ", theme.accent), Span(" ")]
-        before[1:1] = [badge] if badge.text else []
-        after = _standing(snapshot, view, seat, look)
-        room = width - width_of([*before, after]) - 1
-        style = BOLD * (to_move or won)
-        lines.append(
-            [*before, Span(padded(name or "Open seat", room) + " ", theme.text, style=style), after]
+class Players(Spread):
+    """It ticks only while a clock runs, so that an idle screen writes nothing."""
+
+    def on_mount(self) -> None:
+        self._ticker = self.set_interval(_CLOCK_TICK_SECONDS, self._tick, pause=True)
+
+    def show_table(self, snapshot: Snapshot, view: BoardView[Any], look: Look) -> None:
+        self._table = snapshot, view, look
+        self._tick()
+        if snapshot.clock and snapshot.clock.running is not None:
+            self._ticker.resume()
+        else:
+            self._ticker.pause()
+
+    def _tick(self) -> None:
+        snapshot, view, look = self._table
+        self.show(
+            (
+                _name(snapshot, seat, from_span(view.badge(seat, look))),
+                _standing(snapshot, view, seat),
+            )
+            for seat in (0, 1)
         )
-    return lines
 
 
-def _standing(snapshot: Snapshot, view: BoardView[Any], seat: int, look: Look) -> Span:
-    theme, player = look.theme, snapshot.players[seat]
-    words = [view.tally(seat)]
+def _name(snapshot: Snapshot, seat: int, badge: Content) -> Content:
+    name = announce.names_of(snapshot.players)[seat] or "Open seat"
+    if snapshot.outcome:
+        mark = "★" if snapshot.outcome.winner == seat else " "
+    else:
+        mark = "▸" if snapshot.position.turn == seat else " "
+    return Content.assemble((mark, "$primary"), badge, " ", (name, "" if mark == " " else "bold"))
+
+
+def _standing(snapshot: Snapshot, view: BoardView[Any], seat: int) -> Content:
+    player, tally = snapshot.players[seat], view.tally(seat)
     away = snapshot.presence[seat] is Presence.AWAY and snapshot.by_agreement
     if snapshot.clock:
         left = math.ceil(snapshot.clock.left(seat, time.monotonic()))
-        color = theme.bad if away or left <= _LOW_ON_TIME_SECONDS else theme.text
-        return Span(f"{'away' if away else words[0]} {left // 60}:{left % 60:02}".strip(), color)
+        clock = f"{'away' if away else tally} {left // 60}:{left % 60:02}".strip()
+        return styled(clock, "$error" if away or left <= _LOW_ON_TIME_SECONDS else "")
     if away:
-        return Span("away", theme.bad, style=BOLD)
-    if isinstance(player, Computer):
-        words.append(f"level {player.level}")
-    return Span(next(filter(None, words), ""), theme.muted)
+        return styled("away", "bold $error")
+    level = f"level {player.level}" if isinstance(player, Computer) else ""
+    return styled(tally or level, "$text-muted")
 
 
-def state(snapshot: Snapshot, width: int, look: Look) -> list[Line]:
-    theme, names = look.theme, announce.names_of(snapshot.players)
-    if outcome := snapshot.outcome:
-        lost = outcome.winner is not None and snapshot.seats == {1 - outcome.winner}
-        why = announce.reason(outcome, names)
-        headline = announce.headline(outcome, names)
-        headline += " the round" * bool(snapshot.contest and outcome.winner is not None)
-        return [
-            *paragraph(headline, width, theme.bad if lost else theme.good, BOLD),
-            *paragraph(
-                why if why.startswith(names) else why[:1].upper() + why[1:], width, theme.text
-            ),
-        ]
-    turn = snapshot.position.turn
-    if Presence.VACANT in snapshot.presence:
-        command = f"{snapshot.rules.name} --room {snapshot.room}"
-        invitation = f"Anyone can join from the lobby, or with: {command}" * bool(snapshot.room)
-        return [
-            *paragraph("Waiting for an opponent", width, theme.info, BOLD),
-            *paragraph(invitation, width, theme.muted),
-        ]
-    if snapshot.activity and not isinstance(snapshot.players[turn], Person):
-        return [_thinking(snapshot.activity.text, snapshot.activity.since, width, look)]
-    if snapshot.my_turn:
-        text = announce.whose_move(names[turn]) if len(snapshot.seats) > 1 else "Your move"
-        return paragraph(text, width, theme.accent, BOLD)
-    away = snapshot.by_agreement and snapshot.presence[turn] is Presence.AWAY
-    kept = "; the seat is kept" * (not snapshot.remark)  # A remark may say that it isn't.
-    text = f"{names[turn]} is away{kept}" if away else f"{names[turn]} to move"
-    return paragraph(text, width, theme.muted)
+class State(Paragraph):
+    """Whose move it is, how long a program has thought, or how the game ended."""
+
+    def on_mount(self) -> None:
+        self._ticker = self.set_interval(_THINKING_TICK_SECONDS, self._tick, pause=True)
+
+    def show_table(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+        self._tick()
+        if snapshot.activity:
+            self._ticker.resume()
+        else:
+            self._ticker.pause()
+
+    def _tick(self) -> None:
+        snapshot = self._snapshot
+        state = _ending(snapshot, snapshot.outcome) if snapshot.outcome else self._turn(snapshot)
+        self.show(lines(state, styled(snapshot.contest, "$secondary")))
+
+    def _turn(self, snapshot: Snapshot) -> Content:
+        turn, names = snapshot.position.turn, announce.names_of(snapshot.players)
+        if Presence.VACANT in snapshot.presence:
+            command = f"{snapshot.rules.name} --room {snapshot.room}"
+            how = f"Anyone can join from the lobby, or with: {command}" if snapshot.room else ""
+            waiting = styled("Waiting for an opponent", "bold $secondary")
+            return lines(waiting, styled(how, "$text-muted"))
+        if snapshot.activity and not isinstance(snapshot.players[turn], Person):
+            elapsed = f"Thinking {time.monotonic() - snapshot.activity.since:.1f} s "
+            progress = snapshot.activity.text[: max(0, self.size.width - len(elapsed))]
+            return Content.assemble((elapsed, "bold $secondary"), (progress, "$text-muted"))
+        if snapshot.my_turn:
+            text = announce.whose_move(names[turn]) if len(snapshot.seats) > 1 else "Your move"
+            return styled(text, "bold $primary")
+        if snapshot.by_agreement and snapshot.presence[turn] is Presence.AWAY:
+            kept = (
+                "" if snapshot.remark else "; the seat is kept"
+            )  # A remark may say that it isn't.
+            return styled(f"{names[turn]} is away{kept}", "$text-muted")
+        return styled(f"{names[turn]} to move", "$text-muted")
 
 
-def _thinking(progress: str, since: float, width: int, look: Look) -> Line:
-    elapsed = f"Thinking {time.monotonic() - since:.1f} s"
-    return [
-        Span(elapsed, look.theme.info, style=BOLD),
-        Span(padded(f" {progress}", width - len(elapsed)), look.theme.muted),
-    ]
+def _ending(snapshot: Snapshot, outcome: Outcome) -> Content:
+    names = announce.names_of(snapshot.players)
+    headline, why = announce.headline(outcome, names), announce.reason(outcome, names)
+    if snapshot.contest and outcome.winner is not None:
+        headline += " the round"
+    lost = outcome.winner is not None and snapshot.seats == {1 - outcome.winner}
+    return lines(
+        styled(headline, "bold $error" if lost else "bold $success"),
+        why if why.startswith(names) else why[:1].upper() + why[1:],
+    )
 
 
-def offer(snapshot: Snapshot, keymap: Keymap) -> str:
+class Offer(Paragraph):
+    def show_table(self, snapshot: Snapshot, keymap: Keymap) -> None:
+        self.show(_offer(snapshot, keymap))
+
+
+def _offer(snapshot: Snapshot, keymap: Keymap) -> str:
     if snapshot.offer is None:
         return ""
     ask, seat = snapshot.offer
     what = "the next round" if ask is Ask.REMATCH and snapshot.round_to_come else f"a {ask}"
     if seat in snapshot.seats:
         return f"You asked for {what}."
-    text = f"{snapshot.players[seat].name} asks for {what}."
-    keys = f" {keymap.shown(ACCEPTING[ask])} accepts, {keymap.shown('back')} declines."
-    return text + keys * bool(snapshot.seats)
+    asks = f"{snapshot.players[seat].name} asks for {what}."
+    keys = f"{keymap.shown(_ACCEPTING[ask])} accepts, {keymap.shown('back')} declines."
+    return f"{asks} {keys}" if snapshot.seats else asks

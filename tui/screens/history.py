@@ -1,24 +1,26 @@
-"""Stored games, to filter, carry on, replay, review and delete."""
+"""Stored games, to filter, carry on, review and delete."""
 
 import time
 from functools import partial
+
+from rich.text import Text
+from textual import events, on
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal
+from textual.widgets import DataTable, Tabs
 
 from core.catalog import GAMES
 from core.model.game import Refusal
 from core.model.players import Computer, seated
 from core.storage.store import StoredGame
 from tui import announce
-from tui.drawing.canvas import BOLD, Canvas, Line, Span
-from tui.drawing.prose import clipped, padded
-from tui.drawing.shapes import highlighted, tabs
-from tui.keys import Key
 from tui.screens.page import Page
-from tui.screens.review import ReviewPage
-from tui.session import Session
-from tui.widgets.bars import KeyHint
+from tui.screens.review import ReviewScreen
+from tui.widgets.bindings import bind
+from tui.widgets.links import GameTabs, Link
 
-_BATCH = 200
-_WIDEST = 100
+_BATCH = 100
 _RESULTS = {
     "": "any result",
     "win": "won",
@@ -26,148 +28,162 @@ _RESULTS = {
     "draw": "drawn",
     "unfinished": "unfinished",
 }
+_COLUMNS = ("When", "Game", "Players", "Moves", "Result")
+_FAR = 10**9
 
 
-class HistoryPage(Page):
-    """Reads a batch at a time, so that it opens as quickly with 10,000 games as with ten."""
+class GameList(DataTable[Text], inherit_bindings=False):
+    """The screen moves its cursor, since a step may lead to another batch of games."""
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
+    BINDINGS = [bind("play", "select_cursor", "review", help="Review a game, or continue it")]
+
+    def show(self, entries: list[StoredGame], width: int) -> None:
+        when, result = (16, 20) if width >= 96 else (10, 14)
+        widths = (when, 10, width - when - result - 27, 5, result)
+        self.clear(columns=True)
+        for label, each in zip(_COLUMNS, widths, strict=True):
+            self.add_column(label, width=each)
+        if not entries:
+            self.add_row(Text(), Text(), Text("No games here yet."))
+        for entry in entries:
+            self.add_row(*(Text(cell, overflow="ellipsis") for cell in _cells(entry, when)))
+
+
+def _cells(entry: StoredGame, when_width: int) -> tuple[str, ...]:
+    data = entry.data
+    players = seated(data["players"][0]), seated(data["players"][1])
+    names = [
+        f"Computer {player.level}" if isinstance(player, Computer) else name or "nobody"
+        for player, name in zip(players, announce.names_of(players), strict=True)
+    ]
+    result = _RESULTS.get(entry.result) or f"{names[data['winner']]} won"
+    return (
+        time.strftime("%Y-%m-%d %H:%M", time.localtime(entry.saved_at))[:when_width],
+        data["game"].title(),
+        " v ".join(names),
+        str(len(data["moves"])),
+        f"{result}, assisted" if data["assisted"] else result,
+    )
+
+
+class HistoryScreen(Page):
+    """Holds one batch at a time, so that it is as quick with 10,000 games as with ten."""
+
+    TITLE = "History"
+    AUTO_FOCUS = "GameList"
+    BINDINGS = [
+        bind("up", "step(-1)"),
+        bind("down", "step(1)"),
+        bind("top", "page(-1)"),
+        bind("bottom", "page(1)"),
+        bind("first", f"step(-{_FAR})", help="The latest game"),
+        bind("last", f"step({_FAR})", help="The oldest game"),
+        bind("left", "game(-1)", "game", help="Show another game", shown="←→"),
+        bind("right", "game(1)", help="Show another game"),
+        Binding("tab", "result", "result", tooltip="Show another result"),
+        bind("review"),
+        bind("delete", label="delete"),
+        Binding("backspace", "delete", tooltip="Delete this game"),  # Many keyboards have no Del.
+    ]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._list = GameList(cursor_type="row")
+        self._filter = Link(_RESULTS[""], "result")
+        self._filter.can_focus = False
         self._result = ""
         self._entries: list[StoredGame] = []
-        self._all_read = False
-        self._chosen = self._first = 0
-        self._room = 1
+        self._first = self._total = 0
 
-    async def prepare(self) -> None:
-        await self._read_more()
+    def body(self) -> ComposeResult:
+        yield Horizontal(GameTabs(["", *GAMES], ""), self._filter, id="filters")
+        yield self._list
 
-    async def _read_more(self) -> None:
-        store = self.session.store
-        batch = await store.soon(
-            store.entries,
-            self.session.owner,
-            game=self.game,
-            result=self._result,
-            limit=_BATCH,
-            offset=len(self._entries),
+    async def _read(self, index: int) -> None:
+        """Show the batch that holds the game at `index`, and choose that game."""
+        store, owner = self.session.store, self.session.owner
+        filters = {"game": self.game, "result": self._result}
+        self._total = await store.soon(store.count, owner, **filters)
+        index = max(0, min(index, self._total - 1))
+        self._first = index - index % _BATCH
+        self._entries = await store.soon(
+            store.entries, owner, **filters, limit=_BATCH, offset=self._first
         )
-        self._entries += batch
-        self._all_read = len(batch) < _BATCH
+        self._fill(index - self._first)
+        last = self._first + len(self._entries)
+        self.detail(f"{self._first + 1:,} to {last:,} of {self._total:,}" if self._entries else "")
+        self.refresh_bindings()
 
-    async def _filter(self, game: str, result: str) -> None:
-        self.game, self._result, self._entries, self._chosen = game, result, [], 0
-        await self._read_more()
+    def _fill(self, row: int) -> None:
+        self._list.show(self._entries, min(self.app.size.width, 104) - 2)
+        self._list.move_cursor(row=row)
 
-    async def _choose(self, index: int) -> None:
-        while index + self._room >= len(self._entries) and not self._all_read:
-            await self._read_more()
-        self._chosen = max(0, min(index, len(self._entries) - 1))
+    def on_resize(self) -> None:
+        self._fill(self._list.cursor_row)
+
+    @on(Tabs.TabActivated)
+    async def _show_game(self) -> None:
+        self.game = self.query_one(GameTabs).game
+        with self.parlour.complaining():
+            await self._read(0)
+
+    def action_game(self, step: int) -> None:
+        self.query_one(GameTabs).turn(step)
+
+    async def action_result(self) -> None:
+        results = list(_RESULTS)
+        self._result = results[(results.index(self._result) + 1) % len(results)]
+        self._filter.label = _RESULTS[self._result]
+        await self._read(0)
+
+    async def action_step(self, rows: int) -> None:
+        index = max(0, min(self._first + self._list.cursor_row + rows, self._total - 1))
+        if index - self._first in range(len(self._entries)):
+            self._list.move_cursor(row=index - self._first)
+        else:
+            await self._read(index)
+
+    async def action_page(self, pages: int) -> None:
+        await self.action_step(pages * self._list.size.height)
+
+    @on(events.MouseScrollDown)
+    async def _scroll_into_next_batch(self) -> None:
+        if self._first + _BATCH < self._total:
+            await self._read(self._first + _BATCH)
+
+    @on(events.MouseScrollUp)
+    async def _scroll_into_previous_batch(self) -> None:
+        if self._first:
+            await self._read(self._first - 1)
 
     @property
     def _entry(self) -> StoredGame:
         if not self._entries:
             raise Refusal("There is no game here.")
-        return self._entries[self._chosen]
+        return self._entries[self._list.cursor_row]
 
-    async def press(self, key: Key) -> None:
-        steps = {"up": -1, "down": 1, "top": -self._room, "bottom": self._room}
-        steps |= {"first": -self._chosen, "last": _BATCH * 1000}
-        games = ["", *GAMES]
-        if key.action in steps:
-            await self._choose(self._chosen + steps[key.action])
-        elif key.action in ("left", "right"):
-            at = games.index(self.game) + (1 if key.action == "right" else -1)
-            await self._filter(games[at % len(games)], self._result)
-        elif key.name == "backspace":  # Many keyboards have no Delete key.
-            await self.do_delete()
-        elif key.name == "tab":
-            results = list(_RESULTS)
-            await self._filter(self.game, results[results.index(self._result) + 1 - len(results)])
-        else:
-            await super().press(key)
+    def key_labels(self) -> dict[str, str]:
+        return {"play": "continue"} if self._entries and self._entry.result == "unfinished" else {}
 
-    async def click(self, target: object, x: int, y: int) -> None:
-        if isinstance(target, str):
-            await self._filter(target.lower() * (target.lower() in GAMES), self._result)
-        elif target == self._chosen:
-            await self.do_play()
-        elif isinstance(target, int):
-            await self._choose(target)
+    def on_data_table_row_highlighted(self) -> None:
+        self.refresh_bindings()
 
-    async def do_play(self) -> None:
-        if self._entry.result == "unfinished":
-            await self.parlour.resume(self._entry)
-        else:
-            await self.do_review()
+    async def on_data_table_row_selected(self) -> None:
+        with self.parlour.complaining():
+            if self._entry.result == "unfinished":
+                await self.parlour.resume(self._entry)
+            else:
+                await self.action_review()
 
-    async def do_review(self) -> None:
+    async def action_review(self) -> None:
         if self._entry.result == "unfinished":
             raise Refusal("The review opens once the game is over.")
-        await self.parlour.open(ReviewPage(self.session, self._entry.open()[0], self._entry.seat))
+        await self.parlour.open(ReviewScreen(self._entry.open()[0], self._entry.seat))
 
-    async def do_delete(self) -> None:
-        self.ask("Delete this game for good?", partial(self._delete, self._entry))
+    async def action_delete(self) -> None:
+        await self.ask("Delete this game for good?", partial(self._delete, self._entry))
 
     async def _delete(self, entry: StoredGame) -> None:
         store = self.session.store
         await store.soon(store.delete, self.session.owner, entry.data["id"])
-        self._entries.remove(entry)
-        await self._choose(self._chosen)
-
-    def crumbs(self) -> tuple[str, ...]:
-        return ("History",)
-
-    def key_hints(self) -> list[KeyHint]:
-        unfinished = bool(self._entries) and self._entry.result == "unfinished"
-        return [
-            self.key_hint("play", "continue" if unfinished else "review"),
-            self.arrows_hint("←→", "game"),
-            KeyHint("Tab", "result"),
-            self.key_hint("delete"),
-            self.key_hint("back"),
-        ]
-
-    def paint(self, width: int, height: int) -> Canvas:
-        theme, column = self.look.theme, min(_WIDEST, width - 2)
-        canvas, x = Canvas(width, height, theme.back), (width - column) // 2
-        tabs(canvas, x, 1, ["All", *map(str.title, GAMES)], self.game.title() or "All", self.look)
-        label = f" {_RESULTS[self._result]} "
-        canvas.text(x + column - len(label), 1, label, theme.text, theme.card)
-        canvas.target(x + column - len(label), 1, len(label), 1, Key("tab"))
-        header = _cells(("When", "Game", "Players", "Moves", "Result"), column)
-        canvas.text(x, 3, "  " + "".join(header), theme.muted)
-        self._room = max(1, height - 6)
-        self._first = max(min(self._first, self._chosen), self._chosen - self._room + 1)
-        for y, index in enumerate(range(self._first, len(self._entries))[: self._room], 4):
-            canvas.line(x, y, self._line(self._entries[index], column, index == self._chosen))
-            canvas.target(x, y, column, 1, index)
-        if not self._entries:
-            canvas.centered(height // 2, [Span("No games here yet.", theme.muted)])
-        asked = self.question.text if self.question else self.complaint
-        canvas.centered(height - 1, [Span(clipped(asked, width), theme.bad, style=BOLD)])
-        return canvas
-
-    def _line(self, entry: StoredGame, width: int, chosen: bool) -> Line:
-        theme, data = self.look.theme, entry.data
-        players = seated(data["players"][0]), seated(data["players"][1])
-        names = [
-            f"Computer {player.level}" if isinstance(player, Computer) else name or "nobody"
-            for player, name in zip(players, announce.names_of(players), strict=True)
-        ]
-        result = _RESULTS.get(entry.result) or f"{names[data['winner']]} won"
-        when = time.strftime("%Y-%m-%d %H:%M", time.localtime(entry.saved_at))
-        texts = (when, data["game"].title(), " v ".join(names), str(len(data["moves"])))
-        cells = _cells((*texts, result + ", assisted" * data["assisted"]), width)
-        if chosen:
-            return [highlighted("▸ " + "".join(cells), theme.accent)]
-        outcome = {"win": theme.good, "loss": theme.bad}.get(entry.result, theme.muted)
-        colors = (theme.muted, theme.text, theme.text, theme.muted, outcome)
-        return [Span("  "), *map(Span, cells, colors)]
-
-
-def _cells(texts: tuple[str, ...], width: int) -> list[str]:
-    when, result = (17, 21) if width >= 76 else (11, 11)
-    widths = (when, 11, width - 2 - when - 11 - 6 - result, 6, result)
-    texts = (texts[0][: when - 1], *texts[1:])
-    return [padded(text, each - 1) + " " for text, each in zip(texts, widths, strict=True)]
+        await self._read(self._first + self._list.cursor_row)

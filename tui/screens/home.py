@@ -2,221 +2,206 @@
 
 import asyncio
 import datetime
-from collections.abc import Awaitable, Callable
 from functools import lru_cache, partial
-from typing import NamedTuple
+
+from textual import events, on, work
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
 
 from core.catalog import GAMES
 from core.model.players import Computer, Person, seated
 from core.model.text import counted
 from core.storage.store import StoredGame
 from tui import announce
-from tui.drawing.canvas import BOLD, Canvas, Span, width_of
+from tui.drawing.canvas import Canvas
 from tui.drawing.lettering import wordmark
-from tui.drawing.prose import clipped, wrapped
-from tui.drawing.shapes import button, card, highlighted
 from tui.drawing.theme import Look
-from tui.games import face_of
-from tui.keys import Key
 from tui.screens.page import Page
-from tui.session import Session
-from tui.widgets.bars import KeyHint
-
-_CAPTION_LINES = 3
-
-
-class Link(NamedTuple):
-    label: str
-    follow: Callable[[], Awaitable[None]]
+from tui.settings.preferences import Setup
+from tui.widgets.bindings import ARROWS, bind
+from tui.widgets.links import Link
+from tui.widgets.painted import Painted, Painter
+from tui.widgets.text import Paragraph, lines, styled
 
 
-class _Spot(NamedTuple):
-    row: int
-    column: int
+class GameCard(Vertical):
+    """Only its caption takes the focus, so choosing a card doesn't send its picture again."""
+
+    def __init__(self, game: str, picture: Painter) -> None:
+        super().__init__()
+        self.game, self._picture = game, picture
+        self.caption = Link("", f"start({game!r})")
+
+    def compose(self) -> ComposeResult:
+        yield Painted(partial(_remembered, self._picture))
+        yield self.caption
+
+    @on(events.Click)
+    def _press(self) -> None:
+        self.caption.press()
 
 
-class HomePage(Page):
-    def __init__(self, session: Session, unfinished: StoredGame | None) -> None:
-        super().__init__(session)
+class HomeScreen(Page):
+    VERTICAL_BREAKPOINTS = [(0, "-low"), (24, "-usual"), (36, "-tall")]
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (80, "-medium"), (110, "-wide")]
+    BINDINGS = [
+        bind("up", "row(-1)", "choose", shown=ARROWS),
+        bind("down", "row(1)"),
+        bind("left", "column(-1)"),
+        bind("right", "column(1)"),
+        bind("first", "jump(0)"),
+        bind("last", "jump(-1)"),
+        bind("top", "row(-2)"),
+        bind("bottom", "row(2)"),
+        bind("back", label=""),
+    ]
+
+    def __init__(self, unfinished: StoredGame | None) -> None:
+        super().__init__()
         self._unfinished = unfinished
-        self._warnings, session.warnings = session.warnings, []
-        self._compiling = ""
-        self._row = 0 if unfinished else 1
-        last = session.preferences.last_game
+        last = self.session.preferences.last_game
         self.game = last if last in GAMES else next(iter(GAMES))
-        self._columns = [0, list(GAMES).index(self.game), 0]
-
-    def on_mount(self) -> None:
-        self.call_after_refresh(self.in_background, self._compile_engines)
-
-    async def _compile_engines(self) -> None:
-        engines = self.session.engines
-        for game in GAMES:
-            if not await engines.is_ready(game):
-                self._compiling = game
-                self.repaint()
-                await asyncio.wait([engines.compiled(game)])
-        self._compiling = ""
-        self.repaint()
+        self.compiling = ""
+        self._cards = [GameCard(game, self.session.ui(game).picture) for game in GAMES]
+        self._rows = [[card.caption for card in self._cards], self.links()]
+        self._chosen = [self._cards[list(GAMES).index(self.game)].caption, self._rows[1][0]]
+        """The link in each row that up and down lead to."""
+        if unfinished:
+            self._rows.insert(0, [Link("Continue", "resume")])
+            self._chosen.insert(0, self._rows[0][0])
 
     def links(self) -> list[Link]:
         return [
-            Link("Daily puzzle", self._open_puzzle),
-            Link("History", self._open_history),
-            Link("Stats", self._open_stats),
-            Link("Options", self.do_settings),
+            Link("Daily puzzle", "puzzles"),
+            Link("History", "history"),
+            Link("Stats", "stats"),
+            Link("Options", "app.settings"),
         ]
 
-    def _rows(self) -> list[list[Link]]:
-        resume = (
-            [Link("Continue", partial(self.parlour.resume, self._unfinished))]
-            if self._unfinished
-            else []
-        )
-        return [resume, [Link(game, partial(self._start, game)) for game in GAMES], self.links()]
+    def body(self) -> ComposeResult:
+        yield Painted(_paint_wordmark, id="wordmark")
+        if self._unfinished:
+            yield Horizontal(*self._rows[0], Paragraph(_about(self._unfinished)), id="continue")
+        yield Horizontal(*self._cards, id="cards")
+        yield Horizontal(*self._rows[-1], id="links")
+        trouble = self.session.store.database.trouble
+        yield Paragraph(f"Not saving: {trouble}." if trouble else "", id="unsaved")
 
-    async def _start(self, game: str) -> None:
+    def on_mount(self) -> None:
+        self.redraw()
+        self.set_focus(self._chosen[0])
+        self._compile_engines()
+
+    @work()
+    async def _compile_engines(self) -> None:
+        await self.wait_for_refresh()  # The first frame comes first.
+        engines = self.session.engines
+        for game in GAMES:
+            if not await engines.is_ready(game):
+                self.compiling = f"compiling the {game.title()} engine, just this once"
+                self.redraw()
+                await asyncio.wait([engines.compiled(game)])
+        self.compiling = ""
+        self.redraw()
+
+    def redraw(self) -> None:
+        self.detail(self.compiling)
+        for card in self._cards:
+            tagline, setup = (
+                self.session.ui(card.game).tagline,
+                self.session.preferences.setup(card.game),
+            )
+            card.caption.label = lines(
+                styled(card.game.title(), "bold"), tagline, _last_used(setup)
+            )
+
+    # Choosing.
+
+    @property
+    def _row(self) -> int:
+        return next((n for n, row in enumerate(self._rows) if self.focused in row), 0)
+
+    def action_row(self, step: int) -> None:
+        self.set_focus(self._chosen[min(max(self._row + step, 0), len(self._rows) - 1)])
+
+    def action_column(self, step: int) -> None:
+        row = self._rows[self._row]
+        if len(row) == 1:
+            self.action_row(1)
+        else:
+            self.action_jump((row.index(self._chosen[self._row]) + step) % len(row))
+
+    def action_jump(self, column: int) -> None:
+        self.set_focus(self._rows[self._row][column])
+
+    def on_descendant_focus(self) -> None:
+        if isinstance(self.focused, Link):
+            self._chosen[self._row] = self.focused
+            self.game = next(card.game for card in self._cards if card.caption in self._chosen)
+
+    def key_labels(self) -> dict[str, str]:
+        return {"play": ("open", "play", "continue")[len(self._rows) - 1 - self._row]}
+
+    def other_keys(self) -> tuple[tuple[str, str], ...]:
+        return ((f"1 to {len(GAMES)}", "Start that game at once"),)
+
+    async def on_key(self, event: events.Key) -> None:
+        for number, game in enumerate(GAMES, 1):
+            if event.key == str(number):
+                await self.run_action(f"start({game!r})")
+
+    # Going.
+
+    async def action_back(self) -> None:
+        """There is nothing behind the home screen."""
+
+    async def action_start(self, game: str) -> None:
         await self.parlour.start(self.session.preferences.setup(game))
 
-    async def _open_puzzle(self) -> None:
-        from tui.screens.puzzles import PuzzlesPage
+    async def action_resume(self) -> None:
+        assert self._unfinished
+        await self.parlour.resume(self._unfinished)
 
-        await self.parlour.open(PuzzlesPage(self.session, self.game, datetime.date.today()))
+    async def action_puzzles(self) -> None:
+        from tui.screens.puzzles import PuzzlesScreen
 
-    async def _open_history(self) -> None:
-        from tui.screens.history import HistoryPage
+        await self.parlour.open(PuzzlesScreen(self.game, datetime.date.today()))
 
-        await self.parlour.go(HistoryPage(self.session))
+    async def action_history(self) -> None:
+        from tui.screens.history import HistoryScreen
 
-    async def _open_stats(self) -> None:
-        from tui.screens.stats import StatsPage
+        await self.parlour.go(HistoryScreen())
 
-        await self.parlour.open(StatsPage(self.session, self.game))
+    async def action_stats(self) -> None:
+        from tui.screens.stats import StatsScreen
 
-    async def press(self, key: Key) -> None:
-        rows = self._rows()
-        width, column = len(rows[self._row]), self._columns[self._row]
-        columns = {"left": column - 1, "right": column + 1, "first": 0, "last": width - 1}
-        jumps = {"up": self._row - 1, "down": self._row + 1, "top": 0, "bottom": 2}
-        if key.char in map(str, range(1, len(GAMES) + 1)):
-            await rows[1][int(key.char) - 1].follow()
-        elif key.action in columns and self._row:
-            self._focus(self._row, columns[key.action] % width)
-        elif key.action in columns:
-            self._row = 1
-        elif key.action in jumps:
-            self._row = min(max(jumps[key.action], 0 if self._unfinished else 1), 2)
-        elif key.action == "play":
-            await rows[self._row][column].follow()
-        elif key.action != "back":
-            await super().press(key)
+        await self.parlour.open(StatsScreen(self.game))
 
-    async def click(self, target: object, x: int, y: int) -> None:
-        if isinstance(target, _Spot):
-            self._focus(*target)
-            await self._rows()[target.row][target.column].follow()
 
-    def _focus(self, row: int, column: int) -> None:
-        self._row, self._columns[row] = row, column
-        self.game = list(GAMES)[self._columns[1]]
+def _about(entry: StoredGame) -> str:
+    data = entry.data
+    names = announce.names_of((seated(data["players"][0]), seated(data["players"][1])))
+    players, moves = " v ".join(filter(None, names)), counted(len(data["moves"]), "move")
+    return f"{data['game'].title()} · {players} · {moves}"
 
-    def details(self) -> tuple[str, ...]:
-        return (f"compiling the {self._compiling.title()} engine, just this once",) * bool(
-            self._compiling
-        )
 
-    def key_hints(self) -> list[KeyHint]:
-        label = ("continue", "play", "open")[self._row]
-        return [
-            self.arrows_hint("←↑↓→", "choose"),
-            self.key_hint("play", label),
-            self.key_hint("settings"),
-        ]
+def _last_used(setup: Setup) -> str:
+    match [player for player in setup.players if not isinstance(player, Person)]:
+        case [Computer(level=level), *_]:
+            company = f"level {level}"
+        case [program, *_]:
+            company = program.name
+        case _:
+            company = "2 people"
+    return f"{setup.rules.describe()[0]} · {company}"
 
-    def paint(self, width: int, height: int) -> Canvas:
-        look = self.look
-        canvas = Canvas(width, height, look.theme.back)
-        trouble = self.session.store.database.trouble
-        said = " ".join(
-            [self.complaint, f"Not saving: {trouble}." * bool(trouble), *self._warnings]
-        )
-        notes = wrapped(said.strip(), width - 4)[:3] if said.strip() else ()
-        around = 2 + 2 * bool(self._unfinished) + len(notes)
-        mark = wordmark(look, large=height >= 34) if height - around >= 18 else Canvas(0, 0)
-        around += mark.height + 2 * bool(mark.height)
-        card_height = min(height - around, 21 if width >= 110 else 15)
-        y = (height - around - card_height + 1) // 2 + bool(mark.height) * (height >= 26)
-        canvas.paste((width - mark.width) // 2, y, mark)
-        y += mark.height + bool(mark.height)
-        if self._unfinished:
-            self._paint_continue(canvas, y, self._unfinished)
-            y += 2
-        self._paint_cards(canvas, y, card_height)
-        self._paint_links(canvas, y + card_height + (y + card_height + 1 + len(notes) < height))
-        for line, note in enumerate(notes, height - len(notes)):
-            canvas.centered(line, [Span(note, look.theme.bad)])
-        return canvas
 
-    def _paint_continue(self, canvas: Canvas, y: int, entry: StoredGame) -> None:
-        data, theme = entry.data, self.look.theme
-        names = announce.names_of((seated(data["players"][0]), seated(data["players"][1])))
-        about = f"{data['game'].title()} · {' v '.join(filter(None, names))}"
-        about += f" · {counted(len(data['moves']), 'move')}"
-        line = [
-            button("Continue", self._row == 0, self.look),
-            Span("  " + clipped(about, canvas.width - 20), theme.muted),
-        ]
-        canvas.centered(y, line)
-        canvas.target((canvas.width - width_of(line)) // 2, y, width_of(line), 1, _Spot(0, 0))
-
-    def _paint_cards(self, canvas: Canvas, y: int, height: int) -> None:
-        count, gap = len(GAMES), 2 if canvas.width >= 110 else 1
-        width = min(37, (canvas.width - gap * (count + 1)) // count)
-        x = (canvas.width - count * (width + gap) + gap) // 2
-        for column, game in enumerate(GAMES):
-            canvas.paste(x, y, self._card(game, width, height))
-            canvas.target(x, y, width, height, _Spot(1, column))
-            x += width + gap
-
-    def _card(self, game: str, width: int, height: int) -> Canvas:
-        theme, focused = self.look.theme, self._row == 1 and game == self.game
-        canvas = Canvas(width, height, theme.back)
-        edge = theme.accent if focused else theme.muted if game == self.game else theme.faint
-        card(canvas, 0, 0, width, height, edge, theme.back)
-        inset, tall = 2 if width >= 24 else 1, height - 2 - _CAPTION_LINES - (height > 15)
-        canvas.paste(inset, 1, _picture(game, width - 2 * inset, tall, self.look))
-        top, title = height - 1 - _CAPTION_LINES, Span(game.title(), theme.text, style=BOLD)
-        canvas.centered(top, [highlighted(f" ▸ {title.text} ", theme.accent) if focused else title])
-        # On a narrow card the tagline takes both lines.
-        words = (*wrapped(face_of(game).tagline, width - 2), self._last_used(game))
-        for y, text in enumerate(words[: _CAPTION_LINES - 1], top + 1):
-            canvas.centered(y, [Span(clipped(text, width - 2), theme.muted)])
-        return canvas
-
-    def _last_used(self, game: str) -> str:
-        rules, players = self.session.preferences.setup(game)
-        rival = next((player for player in players if not isinstance(player, Person)), None)
-        company = (
-            f"level {rival.level}"
-            if isinstance(rival, Computer)
-            else rival.name
-            if rival
-            else "2 people"
-        )
-        return f"{rules.describe()[0]} · {company}"
-
-    def _paint_links(self, canvas: Canvas, y: int) -> None:
-        buttons = [
-            button(link.label, (self._row, self._columns[2]) == (2, column), self.look)
-            for column, link in enumerate(self.links())
-        ]
-        gap = 2 if canvas.width >= 80 else 0
-        x = (canvas.width - width_of(buttons) - gap * (len(buttons) - 1)) // 2
-        for column, span in enumerate(buttons):
-            canvas.target(x, y, len(span.text), 1, _Spot(2, column))
-            x = canvas.line(x, y, [span]) + gap
+def _paint_wordmark(width: int, height: int, look: Look) -> Canvas:
+    canvas, mark = Canvas(width, height, look.theme.back), wordmark(look, large=height >= 5)
+    canvas.paste((width - mark.width) // 2, (height - mark.height) // 2, mark)
+    return canvas
 
 
 @lru_cache(12)
-def _picture(game: str, width: int, height: int, look: Look) -> Canvas:
-    return face_of(game).picture(width, height, look)
+def _remembered(picture: Painter, width: int, height: int, look: Look) -> Canvas:
+    return picture(width, height, look)

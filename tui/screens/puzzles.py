@@ -2,127 +2,99 @@
 
 import datetime
 
+from textual import work
+from textual.app import ComposeResult
+from textual.containers import Vertical
+from textual.content import Content
+
 from core.catalog import GAMES
 from core.learning.attempt import Attempt, topic_of
 from core.model.game import Refusal
 from core.workers.pool import EngineFailure
-from tui.drawing.canvas import BOLD, Canvas, Span
-from tui.drawing.prose import clipped, padded
-from tui.drawing.shapes import card, highlighted
 from tui.screens.page import Page
-from tui.screens.puzzle import PuzzlePage
-from tui.session import Session
-from tui.widgets.bars import KeyHint
+from tui.screens.puzzle import PuzzleScreen
+from tui.widgets.bindings import bind
+from tui.widgets.lists import Menu
+from tui.widgets.text import Paragraph, lines, styled
 
-_WIDTH = 54
 _DAYS_IN_WEEK = 7
 
 
-class PuzzlesPage(Page):
-    def __init__(self, session: Session, game: str, date: datetime.date) -> None:
-        super().__init__(session)
-        self.game, self._date = game, date
-        self._attempts: dict[str, Attempt] = {}
-        self._waiting = ""
+class PuzzlesScreen(Page):
+    TITLE = "Daily puzzle"
+    BINDINGS = [
+        bind("left", "day(-1)", "day", help="The day before", shown="←→"),
+        bind("right", "day(1)", help="The day after"),
+    ]
 
-    async def prepare(self) -> None:
+    def __init__(self, game: str, date: datetime.date, *, at_once: bool = False) -> None:
+        super().__init__()
+        self.game, self._date, self._at_once = game, date, at_once
+        self._attempts: dict[str, Attempt] = {}
+
+    def body(self) -> ComposeResult:
+        yield Vertical(Paragraph(id="day"), Menu(), Paragraph(" ", id="waiting"))
+
+    async def on_mount(self) -> None:
+        with self.parlour.complaining():
+            await self._read()
+            if self._at_once:
+                self._fetch()
+
+    async def _read(self) -> None:
         store = self.session.store
         for game in GAMES:
             kept = await store.soon(store.note, self.session.owner, topic_of(game, self._date))
             self._attempts[game] = Attempt(**kept)
+        self.redraw()
 
-    def _stop_waiting(self) -> None:
-        self._waiting = ""
-        self.workers.cancel_node(self)
+    def redraw(self) -> None:
+        date, stars = self._date, self._date.weekday() + 1
+        day = Content.assemble(
+            styled("‹  ", "$text-muted").stylize("@click=screen.day(-1)"),
+            (f"{date:%A}, {date.day} {date:%B} {date.year}", "bold"),
+            styled("  ›", "$text-muted").stylize("@click=screen.day(1)"),
+        )
+        rest = "·" * (_DAYS_IN_WEEK - stars) + "  harder through the week"
+        difficulty = Content.assemble(("★" * stars, "$primary"), (rest, "$text-muted"))
+        self.query_one("#day", Paragraph).show(lines(day, difficulty))
+        rows = [
+            Content.assemble("\n", (f"  {game.title():13}", "bold"), attempt.summary, "\n")
+            for game, attempt in self._attempts.items()
+        ]
+        self.query_one(Menu).show(rows, list(GAMES).index(self.game) if rows else None)
 
-    async def _turn_day(self, days: int) -> None:
+    def key_labels(self) -> dict[str, str]:
+        return {"play": "solve"}
+
+    async def action_day(self, days: int) -> None:
         self._stop_waiting()
         day = self._date.toordinal() + days
         if day > max(datetime.date.today(), self._date).toordinal():
             raise Refusal("Come back tomorrow for that one.")
         self._date = datetime.date.fromordinal(max(1, day))
-        await self.prepare()
+        await self._read()
 
-    async def do_left(self) -> None:
-        await self._turn_day(-1)
+    def on_option_list_option_highlighted(self, event: Menu.OptionHighlighted) -> None:
+        if self.game != (chosen := list(GAMES)[event.option_index]):
+            self.game = chosen
+            self._stop_waiting()
 
-    async def do_right(self) -> None:
-        await self._turn_day(1)
+    def on_option_list_option_selected(self) -> None:
+        self._fetch()
 
-    async def do_up(self) -> None:
-        self._stop_waiting()
-        games = list(GAMES)
-        self.game = games[games.index(self.game) - 1]
+    def _stop_waiting(self) -> None:
+        self.workers.cancel_node(self)
+        self.query_one("#waiting", Paragraph).show(" ")
 
-    async def do_down(self) -> None:
-        self._stop_waiting()
-        games = list(GAMES)
-        self.game = games[games.index(self.game) + 1 - len(games)]
-
-    async def click(self, target: object, x: int, y: int) -> None:
-        self.game = str(target)
-        await self.do_play()
-
-    async def do_play(self) -> None:
-        self._waiting = "Setting the puzzle…"
-        self.in_background(self._fetch)
-
+    @work(exclusive=True)
     async def _fetch(self) -> None:
-        engines, game = self.session.engines, self.game
+        self.query_one("#waiting", Paragraph).show("Setting the puzzle…")
         try:
-            puzzle = await engines.puzzle(game, self._date)
+            puzzle = await self.session.engines.puzzle(self.game, self._date)
         except (EngineFailure, Refusal) as failure:
-            self.complaint = self.explain(failure)
+            self.explain(failure)
         else:
-            page = PuzzlePage(self.session, puzzle, self._date, self._attempts[game])
-            self.parlour.call_later(self._open, page)
-        self._waiting = ""
-        self.repaint()
-
-    async def _open(self, page: PuzzlePage) -> None:
-        if self.is_attached and self.parlour.page is self:
-            await self.parlour.open(page)
-
-    def crumbs(self) -> tuple[str, ...]:
-        return ("Daily puzzle",)
-
-    def key_hints(self) -> list[KeyHint]:
-        days = [KeyHint("←→", "day")] * self.look.terminal.unicode
-        return [
-            self.arrows_hint("↑↓", "choose"),
-            *days,
-            self.key_hint("play", "solve"),
-            self.key_hint("back"),
-        ]
-
-    def paint(self, width: int, height: int) -> Canvas:
-        theme, date = self.look.theme, self._date
-        canvas, x = Canvas(width, height, theme.back), (width - _WIDTH) // 2
-        y = max(0, (height - 3 * len(GAMES) - 6) // 2)
-        day = Span(f"{date:%A}, {date.day} {date:%B} {date.year}", theme.text, style=BOLD)
-        canvas.centered(y, [Span("‹  ", theme.muted), day, Span("  ›", theme.muted)])
-        stars = date.weekday() + 1
-        difficulty = [
-            Span("★" * stars, theme.accent),
-            Span("·" * (_DAYS_IN_WEEK - stars), theme.muted),
-        ]
-        canvas.centered(y + 1, [*difficulty, Span("  harder through the week", theme.muted)])
-        for top, (game, attempt) in zip(
-            range(y + 3, height, 3), self._attempts.items(), strict=False
-        ):
-            chosen, name = game == self.game, padded(game.title(), 11)
-            card(canvas, x, top, _WIDTH, 3, theme.accent if chosen else theme.faint, theme.back)
-            title = (
-                highlighted(f" ▸ {name}", theme.accent)
-                if chosen
-                else Span(f"   {name}", theme.text)
-            )
-            state = Span(f"  {attempt.summary}", theme.good if attempt.solved else theme.muted)
-            canvas.line(x + 2, top + 1, [title, state])
-            canvas.target(x, top, _WIDTH, 3, game)
-        note = Span(
-            clipped(self.complaint or self._waiting, width),
-            theme.bad if self.complaint else theme.info,
-        )
-        canvas.centered(y + 3 * len(GAMES) + 4, [note])
-        return canvas
+            if self.is_active:
+                await self.parlour.open(PuzzleScreen(puzzle, self._date, self._attempts[self.game]))
+        self.query_one("#waiting", Paragraph).show(" ")

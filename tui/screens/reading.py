@@ -1,101 +1,60 @@
-"""Pages of text that scroll: the help, and the bots' log."""
+"""Screens of text that scrolls: the help, and the bots' log."""
 
 from collections.abc import Sequence
 
-from tui.drawing.canvas import BOLD, Canvas, Line, Span
-from tui.drawing.prose import padded, paragraph
-from tui.drawing.shapes import heading
-from tui.games import face_of
-from tui.keys import ACTIONS, STEERING, Key, shown
-from tui.screens.page import Page
-from tui.session import Session
-from tui.widgets.bars import KeyHint
+from textual.app import ComposeResult
+from textual.content import Content
 
-_FAR = 1_000_000
+from tui.screens.page import Page
+from tui.widgets.bindings import bind, commands_of
+from tui.widgets.form import Heading
+from tui.widgets.lists import Reader
+from tui.widgets.text import Paragraph, lines
+
 _KEY_COLUMN = 19
 
 
-class ReadingPage(Page):
-    widest = 76
+class HelpScreen(Page):
+    """The rules of the game, and the keys of the screen underneath."""
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self.first_line = 0
-        self._room = 1
+    BINDINGS = [bind("help", "back"), bind("play", "back")]
 
-    def lines(self, width: int) -> list[Line]:
-        raise NotImplementedError
-
-    async def press(self, key: Key) -> None:
-        steps = {"up": -1, "down": 1, "top": -self._room, "bottom": self._room}
-        steps |= {"first": -_FAR, "last": _FAR}
-        if key.action in steps:
-            self.first_line += steps[key.action]
-        else:
-            await super().press(key)
-
-    async def do_play(self) -> None:
-        await self.do_back()
-
-    def key_hints(self) -> list[KeyHint]:
-        return [self.arrows_hint("↑↓", "scroll"), self.key_hint("back")]
-
-    def paint(self, width: int, height: int) -> Canvas:
-        theme, column = self.look.theme, min(self.widest, width - 4)
-        canvas, lines = Canvas(width, height, theme.back), self.lines(column)
-        self._room = height - 2
-        self.first_line = max(0, min(self.first_line, len(lines) - self._room))
-        for y, line in enumerate(lines[self.first_line :][: self._room], 1):
-            canvas.line((width - column) // 2, y, line)
-        if self.first_line + self._room < len(lines):
-            canvas.centered(height - 1, [Span("↓ more", theme.accent)])
-        return canvas
-
-
-class HelpPage(ReadingPage):
-    def __init__(self, session: Session, under: Page) -> None:
-        super().__init__(session)
+    def __init__(self, under: Page) -> None:
+        super().__init__()
         self.game = under.game
-        self._actions = [name for name in ACTIONS if name in STEERING or under.action_for(name)]
+        self.name_it(under.title or "", "Rules and keys" if self.game else "Keys")
+        self._keys = list(under.other_keys())
+        for command in commands_of(under):
+            keys = (command.binding.with_key(key) for key in command.keys)
+            shown = ", ".join(map(self.app.get_key_display, keys))
+            self._keys.append((shown, command.binding.tooltip))
 
-    async def do_help(self) -> None:
-        await self.do_back()
-
-    def crumbs(self) -> tuple[str, ...]:
-        return (*[self.game.title()] * bool(self.game), "Rules and keys")
-
-    def lines(self, width: int) -> list[Line]:
-        look, lines = self.look, []
-        keys: list[tuple[str, str]] = []
-        if self.game:
-            face = face_of(self.game)
-            keys += face.keys
-            lines.append(heading("Rules", width, look))
-            for text in face.rules:
-                lines += [*paragraph(text, width, look.theme.text), []]
-        for name in self._actions:
-            keys.append((", ".join(map(shown, self.session.keymap.keys[name])), ACTIONS[name].help))
-        lines.append(heading("Keys", width, look))
-        for key, meaning in keys:
-            label = Span(padded(key, _KEY_COLUMN), look.theme.accent, style=BOLD)
-            lines.append([label, Span(meaning, look.theme.text)])
-        return lines
+    def body(self) -> ComposeResult:
+        with Reader():
+            if self.game:
+                yield Heading("Rules")
+                yield Paragraph("\n\n".join(self.session.ui(self.game).rules))
+            yield Heading("Keys")
+            yield Paragraph(lines(*(_key_line(*each) for each in self._keys)))
 
 
-class LogPage(ReadingPage):
-    widest = 200
+def _key_line(keys: str, meaning: str) -> Content:
+    return Content.assemble((f"{keys} ".ljust(_KEY_COLUMN), "bold $primary"), meaning)
 
-    def __init__(self, session: Session, log: Sequence[str]) -> None:
-        super().__init__(session)
-        self._printed = log
-        self.first_line = _FAR
 
-    async def do_log(self) -> None:
-        await self.do_back()
+class LogScreen(Page):
+    TITLE = "Log"
+    BINDINGS = [
+        bind("log", "back", help="Back"),
+        bind("play", "back", help="Back"),
+    ]
 
-    def crumbs(self) -> tuple[str, ...]:
-        return ("Log",)
+    def __init__(self, printed: Sequence[str]) -> None:
+        super().__init__()
+        self._printed = printed
 
-    def lines(self, width: int) -> list[Line]:
-        color = self.look.theme.text
-        return [line for text in self._printed for line in paragraph(text or " ", width, color)]
+    def body(self) -> ComposeResult:
+        yield Reader(Paragraph("\n".join(self._printed)))
+
+    def on_mount(self) -> None:
+        self.query_one(Reader).scroll_end()

@@ -1,161 +1,150 @@
 """What the panel says during a review."""
 
 from collections import Counter
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from textual.content import Content
 
 from core.learning.coaching import NOTABLE_LUCK, Grade, Verdict
+from core.model.match import Match
 from core.model.text import counted
 from tui import announce
-from tui.drawing.canvas import BOLD, Line, Span, width_of
-from tui.drawing.color import Color, blend
-from tui.drawing.prose import clipped, padded, paragraph
-from tui.drawing.shapes import heading, highlighted
-from tui.drawing.theme import Theme
-from tui.widgets.graph import swings
-from tui.widgets.panel import Section, move_list
+from tui.boards.view import BoardView
+from tui.drawing.canvas import Canvas, Span
+from tui.drawing.charts import swings
+from tui.drawing.color import blend
+from tui.drawing.prose import clipped
+from tui.drawing.shapes import heading
+from tui.drawing.theme import Look
+from tui.widgets.text import from_span, lines, styled
 
-if TYPE_CHECKING:
-    from tui.screens.review import ReviewPage
-
-SIGNS = {Grade.INACCURACY: "?!", Grade.MISTAKE: "?", Grade.BLUNDER: "??"}
+_SIGNS = {Grade.INACCURACY: "?!", Grade.MISTAKE: "?", Grade.BLUNDER: "??"}
 _PLURALS = {Grade.INACCURACY: "inaccuracies", Grade.MISTAKE: "mistakes", Grade.BLUNDER: "blunders"}
+_COLORS = {
+    Grade.BEST: "$success",
+    Grade.GOOD: "$secondary",
+    Grade.INACCURACY: "$primary",
+    Grade.MISTAKE: "$error",
+    Grade.BLUNDER: "$error",
+}
 _LINE_LENGTH = 6
-_WIDE = 44
-_MOVER_WIDTH = 26
 
 
-def _color(grade: Grade, theme: Theme) -> Color:
-    colors = {Grade.BEST: theme.good, Grade.GOOD: theme.info, Grade.INACCURACY: theme.accent}
-    return colors.get(grade, theme.bad)
+@dataclass
+class Review:
+    """How far the judging has come, and which move is on screen."""
+
+    match: Match
+    names: tuple[str, str]
+    current: int
+    verdicts: dict[int, Verdict | None] = field(default_factory=dict)
+    """By the move's index. None is a move with nothing to judge."""
+    compiling: bool = False
+
+    @property
+    def moves(self) -> range:
+        return range(self.match.setup_length, len(self.match.moves))
+
+    def slips(self) -> dict[int, Grade]:
+        judged = ((index, each.verdict) for index, each in self.verdicts.items() if each)
+        return {index: grade for index, grade in judged if grade in _SIGNS}
 
 
-def sections(page: "ReviewPage", width: int) -> list[Section]:
-    theme, match = page.look.theme, page.match
-    if not page.moves:
-        return [Section(paragraph("No move was played in this game.", width, theme.muted))]
-    number = page.current - page.moves.start + 1
-    mover = page.names[match.positions[page.current].turn]
-    move = page.view.label(match.moves[page.current])
-    title = [
-        [Span(f"Move {number} of {len(page.moves)}", theme.muted)],
-        [
-            Span(clipped(mover, min(width, _MOVER_WIDTH) - len(move) - 2) + ": ", theme.text),
-            Span(move, theme.text, style=BOLD),
-        ],
-    ]
-    if width >= _WIDE:  # A wide panel is a low one, under the board.
-        title = [[*title[0], Span("  "), *title[1]]]
+def slips(
+    review: Review, view: BoardView[Any], look: Look, width: int
+) -> Iterator[tuple[Content, Content]]:
+    """Each player's slips by kind or, if those don't fit, all together."""
+    for seat, name in enumerate(review.names):
+        positions = review.match.positions
+        made = Counter(grade for at, grade in review.slips().items() if positions[at].turn == seat)
+        badge = from_span(view.badge(seat, look))
+        player = Content.assemble(badge, " " if badge else "", name)
+        kinds = [styled(counted(made[g], g, _PLURALS[g]), _COLORS[g]) for g in _SIGNS if made[g]]
+        tally = Content(" ").join(kinds)
+        if kinds and player.cell_length + tally.cell_length >= width:
+            tally = styled(counted(made.total(), "slip"), "$error")
+        yield player, tally
+
+
+def verdict(review: Review, view: BoardView[Any]) -> Content:
+    match, index = review.match, review.current
+    if not review.moves:
+        return styled("No move was played in this game.", "$text-muted")
+    title = Content.assemble(
+        (f"Move {index - review.moves.start + 1} of {len(review.moves)}  ", "$text-muted"),
+        f"{review.names[match.positions[index].turn]}: ",
+        (view.label(match.moves[index]), "bold"),
+    )
     ending = ""
-    if match.outcome and number == len(page.moves):
-        ending = f"{announce.headline(match.outcome, page.names)}: "
-        ending += f"{announce.reason(match.outcome, page.names)}."
-    return [
-        Section(_slips_by_player(page, width), urgency=1),
-        Section(title + _verdict(page, width), urgency=3),
-        Section(paragraph(ending, width, theme.muted)),
-        Section(paragraph(page.complaint, width, theme.bad), urgency=4),
-    ]
+    if match.outcome and index == review.moves[-1]:
+        headline = announce.headline(match.outcome, review.names)
+        ending = f"{headline}: {announce.reason(match.outcome, review.names)}."
+    return lines(title, *_judgement(review, view), styled(ending, "$text-muted"))
 
 
-def _slips_by_player(page: "ReviewPage", width: int) -> list[Line]:
-    theme, lines = page.look.theme, []
-    for seat, name in enumerate(page.names):
-        grades = Counter(
-            verdict.verdict
-            for index, verdict in page.verdicts.items()
-            if verdict and page.match.positions[index].turn == seat
+def _judgement(review: Review, view: BoardView[Any]) -> Iterator[Content | str]:
+    if review.current not in review.verdicts:
+        yield styled("The engine is compiling…" if review.compiling else "Judging…", "$text-muted")
+    if (verdict := review.verdicts.get(review.current)) is None:
+        return
+    yield Content.assemble(
+        (f" {verdict.verdict.title()} ", f"bold reverse {_COLORS[verdict.verdict]}"),
+        (" proved" if verdict.proved else " estimated", "$text-muted"),
+    )
+    yield verdict.comment
+    if view.advice:
+        best, *rest = map(view.label, view.advice[:_LINE_LENGTH])
+        yield styled(
+            f"Better: {best}, then {' '.join(rest)}" if rest else f"Better: {best}", "$success"
         )
-        badge = page.view.badge(seat, page.look)
-        before = [badge, Span(" " * bool(badge.text))]
-        counts = _tally(grades, width - width_of([*before, Span(name)]), theme)
-        lines.append(
-            [*before, Span(padded(name, width - width_of(before + counts)), theme.text), *counts]
-        )
-    return lines
-
-
-def _tally(grades: Counter[Grade], room: int, theme: Theme) -> list[Span]:
-    """Each kind of slip by name, or if they don't fit, all of them together."""
-    made = [grade for grade in SIGNS if grades[grade]]
-    spans = [Span(" " + counted(grades[g], g, _PLURALS[g]), _color(g, theme)) for g in made]
-    if made and width_of(spans) > room:
-        return [Span(" " + counted(sum(grades[g] for g in made), "slip"), spans[-1].color)]
-    return spans
-
-
-def _verdict(page: "ReviewPage", width: int) -> list[Line]:
-    theme = page.look.theme
-    if page.current not in page.verdicts:
-        waiting = "The engine is compiling…" if page.waiting_for_compiler else "Judging…"
-        return paragraph(waiting, width, theme.muted)
-    verdict = page.verdicts[page.current]
-    if verdict is None:
-        return []
-    grade = highlighted(f" {verdict.verdict.title()} ", _color(verdict.verdict, theme))
-    lines = [[grade, Span(" proved" if verdict.proved else " estimated", theme.muted)]]
-    lines += paragraph(verdict.comment, width, theme.text)
-    if page.view.advice:
-        best, *rest = map(page.view.label, page.view.advice[:_LINE_LENGTH])
-        then = f", then {' '.join(rest)}" if rest else ""
-        lines += paragraph(f"Better: {best}{then}", width, theme.good)
-    return lines + _skill_and_luck(verdict, theme)
-
-
-def _skill_and_luck(verdict: Verdict, theme: Theme) -> list[Line]:
-    lines = []
     if verdict.skill is not None:
-        lines.append([Span("Skill ", theme.muted), Span(f"{verdict.skill:.0%}", theme.text)])
+        yield Content.assemble(("Skill ", "$text-muted"), f"{verdict.skill:.0%}")
     if verdict.luck is not None:
-        word = (
-            "usual" if abs(verdict.luck) < NOTABLE_LUCK else "good" if verdict.luck > 0 else "bad"
-        )
-        luck = f"{word}, {verdict.luck:+z.1f} bits"
-        lines.append([Span("Luck  ", theme.muted), Span(luck, theme.text)])
-    return lines
+        notable = "good" if verdict.luck > 0 else "bad"
+        luck = "usual" if abs(verdict.luck) < NOTABLE_LUCK else notable
+        yield Content.assemble(("Luck  ", "$text-muted"), f"{luck}, {verdict.luck:+z.1f} bits")
 
 
-def course(page: "ReviewPage", width: int, height: int) -> list[Line]:
-    """The graph of the game, and under it as much of the move list as fits."""
-    if not page.moves or height < 4:
-        return []
-    lines = _graph(page, width, half=min((height - 2) // 2, 3 if height >= 16 else 2))
-    if page.view.lists_moves and (room := height - len(lines)) >= 3:
-        listed = [index for index in page.moves if page.view.is_listed(page.match.moves[index])]
-        current = sum(index <= page.current for index in listed) - 1
-        lines += move_list(
-            [_listed(page, index) for index in listed], width, room, page.look, current
-        )
-    return lines
+def listed_moves(review: Review, view: BoardView[Any]) -> tuple[list[Content], int]:
+    """And which of them is on screen. A click on one goes to it."""
+    listed = [index for index in review.moves if view.is_listed(review.match.moves[index])]
+    slipped, moves = review.slips(), []
+    for index in listed:
+        label, grade = view.label(review.match.moves[index]), slipped.get(index)
+        move = styled(label + _SIGNS[grade], _COLORS[grade]) if grade else Content(label)
+        moves.append(move.stylize(f"@click=screen.go_to({index})"))
+    return moves, sum(index <= review.current for index in listed) - 1
 
 
-def _listed(page: "ReviewPage", index: int) -> Span:
-    verdict, label = page.verdicts.get(index), page.view.label(page.match.moves[index])
-    if verdict and verdict.verdict in SIGNS:
-        return Span(label + SIGNS[verdict.verdict], _color(verdict.verdict, page.look.theme))
-    return Span(label, page.look.theme.text)
-
-
-def _graph(page: "ReviewPage", width: int, half: int) -> list[Line]:
+def graph(review: Review, width: int, height: int, look: Look) -> Canvas:
     """A column is a stretch of moves, or part of one. Higher is better for the first player."""
-    theme, count = page.look.theme, len(page.moves)
+    theme, count = look.theme, len(review.moves)
+    slip_colors = {
+        Grade.INACCURACY: theme.accent,
+        Grade.MISTAKE: theme.bad,
+        Grade.BLUNDER: theme.bad,
+    }
     standings: list[float | None] = []
     colors, backs, shown_in = [], [], []
     for column in range(width):
         first = column * count // width
-        stretch = page.moves[first : max(first + 1, (column + 1) * count // width)]
-        judged = [verdict for index in stretch if (verdict := page.verdicts.get(index))]
+        stretch = review.moves[first : max(first + 1, (column + 1) * count // width)]
+        judged = [each for index in stretch if (each := review.verdicts.get(index))]
         worst = max((each.verdict for each in judged), key=list(Grade).index, default=Grade.BEST)
-        here = page.current in stretch
         # A move that takes no skill, such as giving feedback, changes nothing.
-        as_before = standings[-1] if standings and stretch[0] in page.verdicts else None
+        as_before = standings[-1] if standings and stretch[0] in review.verdicts else None
         standings.append(judged[-1].standing if judged else as_before)
-        color = _color(worst, theme) if worst in SIGNS else theme.muted
+        color, here = slip_colors.get(worst, theme.muted), review.current in stretch
         colors.append(blend(color, theme.text, 0.5) if here else color)
         backs.append(theme.faint if here else theme.raised)
-        shown_in += [column] * here
-    first_name, second_name = (clipped(name, (width - 6) // 2) for name in page.names)
-    return [
-        heading(f"↑ {first_name} ↓ {second_name}", width, page.look),
-        *swings(standings, colors, half, page.look, backs),
-        [Span(" " * shown_in[len(shown_in) // 2] + "▴", theme.accent)],
+        if here:
+            shown_in.append(column)
+    first_name, second_name = (clipped(name, (width - 6) // 2) for name in review.names)
+    rows = [
+        heading(f"↑ {first_name} ↓ {second_name}", width, look),
+        *swings(standings, colors, max(1, (height - 2) // 2), look, backs),
+        [Span(" " * shown_in[len(shown_in) // 2] + "▴", theme.accent)] if shown_in else [],
     ]
+    return Canvas.of(rows, width, height, theme.card)

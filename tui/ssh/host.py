@@ -3,21 +3,37 @@
 import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from typing import Protocol
 from weakref import WeakValueDictionary
 
 from core.catalog import GAMES
 from core.live.engines import Engines
 from core.live.lobby import Lobby
+from core.live.visitor import Visitor
 from core.model.game import Refusal
 from core.model.text import counted
 from core.workers.pool import Pool
-from tui.ssh.door import Door
 from tui.ssh.keys import Invited
-from tui.ssh.visit import Visit
 
 _CLOSING = "The parlour is closing."
 _SECONDS_TO_LEAVE, _SECONDS_TO_HANG_UP = 5, 1
 _LOGINS_AT_ONCE = 200
+
+
+class Login(Protocol):
+    """A connection, from before it has proved who it is."""
+
+    address: str
+
+    async def until_closed(self) -> None: ...
+
+
+class Stay(Protocol):
+    address: str
+    visitor: Visitor
+    task: asyncio.Task[None] | None
+
+    def end(self, words: str) -> None: ...
 
 
 class Host:
@@ -25,26 +41,26 @@ class Host:
         self.lobby, self.limits = lobby, lobby.limits
         self.invited = invited
         """None when anyone may come."""
-        self.doors: set[Door] = set()
-        self._visits: set[Visit] = set()
+        self.logins: set[Login] = set()
+        self._visits: set[Stay] = set()
         self._pool = pool
         self._shares: WeakValueDictionary[str, Engines] = WeakValueDictionary()
         self._closing = False
 
-    def opens(self, door: Door) -> bool:
-        """There are more doors than places, so that a visitor can be told that it is full."""
+    def accepts(self, login: Login) -> bool:
+        """There are more logins than places, so that a visitor can be told that it is full."""
         limits = self.limits
-        neighbors = sum(other.address == door.address for other in self.doors)
+        neighbors = sum(other.address == login.address for other in self.logins)
         if (
-            len(self.doors) >= limits.visitors + _LOGINS_AT_ONCE
+            len(self.logins) >= limits.visitors + _LOGINS_AT_ONCE
             or neighbors >= limits.per_address + limits.logins_per_address
         ):
             return False
-        self.doors.add(door)
+        self.logins.add(login)
         return True
 
     @contextmanager
-    def admitted(self, visit: Visit) -> Iterator[Engines]:
+    def admitted(self, visit: Stay) -> Iterator[Engines]:
         """Gives the visitor's share of the engines: one job at a time, however many windows."""
         if self._closing:
             raise Refusal(_CLOSING)
@@ -72,5 +88,5 @@ class Host:
         # A client hangs up once it has read the last words. Cut off sooner, it reports an error.
         with suppress(TimeoutError):
             async with asyncio.timeout(_SECONDS_TO_HANG_UP):
-                for door in list(self.doors):
-                    await door.until_closed()
+                for login in list(self.logins):
+                    await login.until_closed()

@@ -1,37 +1,16 @@
-"""The private names of Textual and asyncssh that hosting relies on. Each has a test."""
+"""The private names of asyncssh that hosting relies on. Each has a test."""
 
 from collections.abc import Callable, Iterable
-from contextlib import nullcontext
 from typing import Any
 
-import textual.app
 from asyncssh import SSHServerChannel, SSHServerConnection
 from asyncssh.constants import MSG_IGNORE
-from textual._styles_cache import StylesCache
-from textual.cache import LRUCache
-
-_PARSED_STYLES: LRUCache[Any, Any] = LRUCache(64)
 
 
 class _FixedKeys(dict[bytes, bytes]):
     def __setitem__(self, key: bytes, value: bytes) -> None:
         if key in self:
             super().__setitem__(key, value)
-
-
-def leave_standard_streams_alone() -> None:
-    """Each app swaps stdout for its own and back, which goes wrong when apps overlap."""
-    vars(textual.app).update(redirect_stdout=nullcontext, redirect_stderr=nullcontext)
-
-
-def forget_closed_apps() -> None:
-    """This cache is keyed by widget, so it would keep their apps alive."""
-    StylesCache.get_inner_outer.cache_clear()
-
-
-def share_parsed_styles(app: textual.app.App[Any]) -> None:
-    """Every visitor has the same style sheets, and parsing them was a fifth of an arrival."""
-    app.stylesheet._parse_cache = _PARSED_STYLES
 
 
 def send_no_padding(connection: SSHServerConnection) -> None:

@@ -13,8 +13,8 @@ from tui.drawing.canvas import glyphs
 from tui.plain.game import PlainGame
 from tui.plain.lines import Console
 from tui.ssh.commands import NOT_PLAIN, Command
-from tui.ssh.driver import Line
 from tui.ssh.session import VisitorSession
+from tui.ssh.terminal import RemoteTerminal
 
 _LINE_LIMIT = 200
 
@@ -22,13 +22,13 @@ _LINE_LIMIT = 200
 class VisitorsConsole(Console):
     """The client's terminal is raw, so the echo and the editing are done here."""
 
-    def __init__(self, line: Line, keys: asyncio.Queue[Message]) -> None:
-        self._line, self._keys = line, keys
+    def __init__(self, terminal: RemoteTerminal, keys: asyncio.Queue[Message]) -> None:
+        self._terminal, self._keys = terminal, keys
         self.is_attended = True
 
     def write(self, text: str) -> None:
-        if not self._line.stalled:
-            self._line.write(text.replace("\n", "\r\n"))
+        if not self._terminal.stalled:
+            self._terminal.write(text.replace("\n", "\r\n"))
 
     def remark(self, text: str) -> None:
         self.write(f"{text}\n")
@@ -37,7 +37,7 @@ class VisitorsConsole(Console):
         self.write(f"{prompt} ")
         typed = ""
         while True:
-            await asyncio.sleep(self._line.effort.spend(1))
+            await asyncio.sleep(self._terminal.effort.spend(1))
             match await self._keys.get():
                 case events.Key(key="enter" | "ctrl+c" | "ctrl+d" as key):
                     self.write("\n")

@@ -20,12 +20,13 @@ from core.storage.hosted import HostStore
 from core.storage.paths import data_dir
 from core.system import allow_many_open_files, on_request_to_stop, usable_cores
 from core.workers.pool import Pool
+from tui.catalog import ui_of
 from tui.crash import log_path
-from tui.games import face_of
-from tui.ssh import collector, internals
-from tui.ssh.door import Door
+from tui.ssh import collector
+from tui.ssh.connection import Connection
 from tui.ssh.host import Host
 from tui.ssh.keys import Invited, host_key
+from tui.terminal import internals
 
 WORKERS = min(max(2, usable_cores() - 1), 8)
 _SSH_PORT = 22
@@ -58,7 +59,7 @@ async def _serve(
             _log.warning("%s", store.database.news)
         host = Host(Lobby(store, limits), pool, invited)
         await host.lobby.forget_guests()
-        listener = await listen(address, port, key, lambda: Door(host))
+        listener = await listen(address, port, key, lambda: Connection(host))
         closing.push_async_callback(host.close)
         closing.callback(listener.close)
         pool.in_background(_compile_engines(pool))
@@ -69,13 +70,13 @@ async def _serve(
 
 
 async def listen(
-    address: str, port: int, key: asyncssh.SSHKey, door: Callable[[], asyncssh.SSHServer]
+    address: str, port: int, key: asyncssh.SSHKey, connection: Callable[[], asyncssh.SSHServer]
 ) -> asyncssh.SSHAcceptor:
     try:
         return await asyncssh.listen(
             address,
             port,
-            server_factory=door,
+            server_factory=connection,
             server_host_keys=[key],
             server_version="Parlour",
             encoding=None,
@@ -86,7 +87,7 @@ async def listen(
             encryption_algs=_CIPHERS,
             # A small packet could unpack into a flood.
             compression_algs=["none"],
-            login_timeout=0,  # The door has its own, with a message.
+            login_timeout=0,  # A connection has its own, with a message.
             max_startups=None,  # Likewise: this one drops logins at random, and says nothing.
             keepalive_interval=_KEEPALIVE_SECONDS,
             backlog=512,
@@ -113,7 +114,7 @@ def _invite(address: str, port: int, key: asyncssh.SSHKey, *, private: bool) -> 
 def _prepare_process() -> None:
     internals.leave_standard_streams_alone()
     for game in GAMES:
-        face_of(game)
+        ui_of(game)
     allow_many_open_files()
     collector.take_over()
 

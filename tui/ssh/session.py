@@ -12,16 +12,17 @@ from core.model.players import Person, seated
 from core.model.record import Record
 from core.storage.database import StoreTrouble
 from core.storage.store import Slot, StoredGame
+from tui.catalog import ui_of
 from tui.drawing.terminal import Terminal
-from tui.preferences import TOPIC, Preferences
 from tui.session import Session
+from tui.settings.preferences import TOPIC, Preferences
 
 
 @dataclass(kw_only=True)
 class VisitorSession(Session):
     lobby: Lobby
     visitor: Visitor
-    _places: list[Place] = field(default_factory=list)
+    _places: set[Place] = field(default_factory=set)
 
     @classmethod
     async def begin(
@@ -34,7 +35,14 @@ class VisitorSession(Session):
         preferences = Preferences.from_json({"name": visitor.name, **kept})
         visitor.name = preferences.name
         session = cls(
-            store, engines, terminal, preferences, owner=visitor.owner, lobby=lobby, visitor=visitor
+            store,
+            engines,
+            ui_of,
+            terminal,
+            preferences,
+            owner=visitor.owner,
+            lobby=lobby,
+            visitor=visitor,
         )
         if not (kept or visitor.is_guest):
             await session.adopt(preferences)
@@ -43,7 +51,7 @@ class VisitorSession(Session):
     async def unfinished(self) -> StoredGame:
         if entry := await self.lobby.latest(self.visitor):
             return entry
-        why = " Without an SSH key, each visit starts afresh." * self.visitor.is_guest
+        why = " Without an SSH key, each visit starts afresh." if self.visitor.is_guest else ""
         raise Refusal(f"You have no unfinished game.{why}")
 
     async def rename(self, typed: str) -> None:
@@ -67,7 +75,7 @@ class VisitorSession(Session):
 
     def hold(self, place: Place) -> Place:
         """Remember a place, to give it up even if its screen crashes."""
-        self._places = [*(each for each in self._places if each in each.table.viewers), place]
+        self._places = {place, *(each for each in self._places if each in each.table.viewers)}
         return place
 
     async def end(self) -> None:

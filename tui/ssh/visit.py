@@ -7,11 +7,9 @@ import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from asyncssh import EXTENDED_DATA_STDERR, SSHServerChannel, SSHServerSession
 from textual import events
-from textual.message import Message
 
 from core.live.visitor import Visitor
 from core.model.game import Refusal
@@ -20,21 +18,20 @@ from tui.drawing.terminal import Terminal
 from tui.ssh import internals
 from tui.ssh.app import VisitorApp
 from tui.ssh.commands import Command, read_command, usage
-from tui.ssh.driver import Line
-from tui.ssh.intake import TOO_FAST, Intake
+from tui.ssh.host import Host
+from tui.ssh.intake import Intake
 from tui.ssh.plain import VisitorsConsole, play_plain
 from tui.ssh.session import VisitorSession
-
-if TYPE_CHECKING:
-    from tui.ssh.host import Host
+from tui.ssh.terminal import RemoteTerminal
+from tui.terminal.internals import forget_closed_apps
+from tui.terminal.reader import Dropped
 
 LARGEST_WINDOW = (250, 80)
-KEYS_WAITING = 500
 _USUAL_WINDOW = (80, 24)
 _SECONDS_BETWEEN_RESIZES = 0.1
 _NEEDS_TERMINAL = "Parlour needs a terminal. Connect with ssh -t."
+_DUMB = "Your TERM is dumb, so there is no full screen. Name a game, as in: omok"
 _CRASHED = "Sorry, Parlour crashed."
-_USED = (events.Key, events.Paste, events.MouseDown, events.MouseScrollUp, events.MouseScrollDown)
 _ABOUT_THE_TERMINAL = ("COLORTERM", "NO_COLOR", "LANG", "LC_ALL", "LC_CTYPE")
 _log = logging.getLogger(__name__)
 
@@ -42,16 +39,14 @@ _log = logging.getLogger(__name__)
 class Visit(SSHServerSession[bytes]):
     """Its methods are called from outside the app, so they only ever post to it."""
 
-    def __init__(self, host: "Host", visitor: Visitor, address: str) -> None:
+    def __init__(self, host: Host, visitor: Visitor, address: str) -> None:
         self.visitor, self.address = visitor, address
         self.task: asyncio.Task[None] | None = None
         self._host = host
         self._loop = asyncio.get_running_loop()
         self._app: VisitorApp | None = None
-        self._keys: asyncio.Queue[Message] = asyncio.Queue()
-        """Those typed while there is no app to take them."""
         self._stop: Callable[[], object] = lambda: None
-        self._intake = Intake(self._deliver, self._tell)
+        self._intake = Intake(self.terminal_size_changed)
         self._size = _USUAL_WINDOW
         self._too_large = False
         self._resizing: asyncio.TimerHandle | None = None
@@ -68,7 +63,7 @@ class Visit(SSHServerSession[bytes]):
     # What asyncssh reports.
 
     def connection_made(self, channel: SSHServerChannel[bytes]) -> None:
-        self._channel, self._line = channel, Line(channel)
+        self._channel, self._remote = channel, RemoteTerminal(channel)
         internals.keep_only(channel, _ABOUT_THE_TERMINAL)
 
     def connection_lost(self, error: Exception | None) -> None:
@@ -101,35 +96,18 @@ class Visit(SSHServerSession[bytes]):
     def terminal_size_changed(self, width: int, height: int, *pixels: int) -> None:
         self._fit(width, height)
         if self._resizing is None:
-            wait = _SECONDS_BETWEEN_RESIZES + self._line.effort.spend(1)
+            wait = _SECONDS_BETWEEN_RESIZES + self._remote.effort.spend(1)
             self._resizing = self._loop.call_later(wait, self._resize)
 
     def pause_writing(self) -> None:
-        self._line.stalled = True
+        self._remote.stalled = True
 
     def resume_writing(self) -> None:
-        self._line.stalled = False
+        self._remote.stalled = False
         if self._app:
-            self._app.call_later(self._app.catch_up)
+            self._app.call_later(self._app.repaint)
 
-    # Input.
-
-    def _deliver(self, message: Message) -> None:
-        app = self._app
-        if isinstance(message, events.Resize):
-            self.terminal_size_changed(*message.size)
-        elif not isinstance(message, _USED):
-            return
-        elif (app.message_queue_size if app else self._keys.qsize()) >= KEYS_WAITING:
-            self._tell(TOO_FAST)
-        elif app:
-            app.post_message(message)
-        else:
-            self._keys.put_nowait(message)
-
-    def _tell(self, notice: str) -> None:
-        if self._app:
-            self._app.tell(notice)
+    # The window, and idleness.
 
     def _fit(self, width: int, height: int) -> None:
         """A client that doesn't know its size says 0."""
@@ -141,14 +119,15 @@ class Visit(SSHServerSession[bytes]):
         self._resizing = None
         if self._app:
             if self._too_large:
-                self._line.draw("\x1b[2J")
-                self._app.call_later(self._app.catch_up)
+                self._remote.draw("\x1b[2J")
+                self._app.call_later(self._app.repaint)
             self._app.post_message(events.Resize.from_dimensions(self._size, None))
             self._mention_size()
 
     def _mention_size(self) -> None:
         if self._too_large:
-            self._tell("Sorry, this parlour draws at most {}x{}.".format(*LARGEST_WINDOW))
+            most = "Sorry, this parlour draws at most {}x{}.".format(*LARGEST_WINDOW)
+            self._intake.events.put_nowait(Dropped(most))
 
     def _watch_idleness(self) -> None:
         allowed = self._host.limits.idle_seconds
@@ -165,6 +144,8 @@ class Visit(SSHServerSession[bytes]):
             if self._channel.get_terminal_type() is None:
                 raise Refusal(_NEEDS_TERMINAL)
             command = read_command(self._channel.get_command() or "")
+            if self._channel.get_terminal_type() == "dumb":
+                command = _line_by_line(command)
             lines = usage() if command.name == "help" else await self._stay(command)
             self._close(lines, 0)
         except Refusal as refusal:
@@ -188,26 +169,24 @@ class Visit(SSHServerSession[bytes]):
             finally:
                 self._stop = lambda: None
                 await session.end()
-                why = f": {self._last_words or 'the line dropped'}" * self.visitor.cut_off
+                why = f": {self._last_words or 'the line dropped'}" if self.visitor.cut_off else ""
                 _log.info("%s leaves after %.0f s%s", self, time.monotonic() - began, why)
         return [session.farewell, self._last_words and self._reassuring(self._last_words)]
 
     async def _show(self, session: VisitorSession, command: Command) -> None:
-        app = self._app = VisitorApp(session, command, self._line)
+        app = self._app = VisitorApp(session, self._intake.events, command, self._remote)
         self._stop = app.exit
         self._mention_size()
-        while not self._keys.empty():
-            app.post_message(self._keys.get_nowait())
         try:
             refusal = await app.run_async(size=self._size)
         finally:
             self._app = None
-            internals.forget_closed_apps()
+            forget_closed_apps()
         if app.crashed or refusal:
             raise Refusal(self._reassuring(_CRASHED) if app.crashed else refusal)
 
     async def _narrate(self, session: VisitorSession, command: Command) -> None:
-        console = VisitorsConsole(self._line, self._keys)
+        console = VisitorsConsole(self._remote, self._intake.events)
         playing = asyncio.create_task(play_plain(session, command, console))
         self._stop = playing.cancel
         await asyncio.wait([playing])
@@ -224,16 +203,16 @@ class Visit(SSHServerSession[bytes]):
 
     def _reassuring(self, words: str) -> str:
         """A guest has no way back to their games."""
-        return words + " Your games are saved." * (not self.visitor.is_guest)
+        return words if self.visitor.is_guest else f"{words} Your games are saved."
 
     def _close(self, lines: list[str], status: int) -> None:
         self._intake.close()
         for timer in filter(None, (self._idle, self._resizing)):
             timer.cancel()
-        self._line.restore()
+        self._remote.restore()
         for line in map(printable, filter(None, lines)):
             if self._channel.get_terminal_type() is not None:
-                self._line.write(f"{line}\r\n")
+                self._remote.write(f"{line}\r\n")
             else:
                 with suppress(BrokenPipeError):
                     self._channel.write(f"{line}\n".encode(), EXTENDED_DATA_STDERR)
@@ -242,3 +221,9 @@ class Visit(SSHServerSession[bytes]):
     def __str__(self) -> str:
         who = "a guest" if self.visitor.is_guest else self.visitor.owner
         return f'"{self.visitor.name}" ({who}, {self.address})'
+
+
+def _line_by_line(command: Command) -> Command:
+    if command.room or command.name in ("", "lobby"):
+        raise Refusal(_DUMB)
+    return replace(command, plain=True)

@@ -1,45 +1,90 @@
-"""The title bar and the key bar."""
+"""The title bar and the key bar. Textual's Header and Footer would add half again to a launch."""
 
-from functools import lru_cache
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from tui.drawing.canvas import BOLD, Canvas, Span, width_of
-from tui.drawing.prose import clipped
-from tui.drawing.theme import Look
-from tui.keys import Key
+from textual.content import Content
+from textual.widget import Widget
+
+from tui.widgets.bindings import Command, commands_of
+from tui.widgets.text import styled
+
+_ORDER = ("up", "left", "down", "play", "type", "", "settings", "back", "help", "quit")
+"""By a binding's id. All others stand at the empty one, in the order that they were declared."""
+_ALWAYS_SHOWN = 2
+_GAP = "  "
 
 
-class KeyHint(NamedTuple):
+class TitleBar(Widget):
+    """The screen's `title` on the left, and as much of its `sub_title` as fits on the right."""
+
+    def on_mount(self) -> None:
+        for name in ("title", "sub_title"):
+            self.watch(self.screen, name, self._update, init=False)
+
+    def _update(self) -> None:
+        self.refresh()
+
+    def render(self) -> Content:
+        crumbs = [styled("Parlour", "bold $primary")]
+        crumbs += [styled(each, "bold") for each in (self.screen.title or "").split(" › ") if each]
+        title = styled(" › ", "$text-muted").join(crumbs)
+        room = max(1, self.size.width - title.cell_length - 1)
+        details = styled(self.screen.sub_title or "", "$text-muted")
+        return Content.assemble(title, " ", details.right(room))
+
+
+class _Hint(NamedTuple):
     key: str
+    shown: str
     label: str
-    click: Key | None = None
-    """What a click on it stands for."""
 
 
-@lru_cache(64)
-def title_bar(width: int, crumbs: tuple[str, ...], details: tuple[str, ...], look: Look) -> Canvas:
-    theme = look.theme
-    canvas = Canvas(width, 1, theme.bar)
-    x = canvas.text(1, 0, "Parlour", theme.accent, style=BOLD)
-    for crumb in crumbs:
-        x = canvas.line(x, 0, [Span(" › ", theme.muted), Span(crumb, theme.text, style=BOLD)])
-    right = [Span(clipped(" · ".join(details), width - x - 3), theme.muted)]
-    canvas.line(width - width_of(right) - 1, 0, right)
-    return canvas
+def _rank(command: Command) -> int:
+    name = command.binding.id or command.binding.action
+    return _ORDER.index(name if name in _ORDER else "")
 
 
-@lru_cache(64)
-def key_bar(width: int, hints: tuple[KeyHint, ...], look: Look) -> Canvas:
-    """The last two hints always show; those before them give way, latest first."""
-    theme, shown = look.theme, list(hints)
-    while len(shown) > 2 and sum(len(hint.key) + len(hint.label) + 3 for hint in shown) > width:
-        del shown[-3]
-    canvas, x = Canvas(width, 1, theme.bar), 1
-    for key, label, click in shown:
-        end = canvas.line(
-            x, 0, [Span(key, theme.accent, style=BOLD), Span(f" {label}", theme.muted)]
-        )
-        if click:
-            canvas.target(x, 0, end - x, 1, click)
-        x = end + 2
-    return canvas
+class KeyBar(Widget):
+    """The labelled bindings that are active now. Each can be clicked."""
+
+    def __init__(self, relabel: Callable[[], Mapping[str, str]] = dict) -> None:
+        """`relabel` gives other labels, by a binding's id. An empty one hides it."""
+        super().__init__()
+        self._relabel = relabel
+        self._drawn: list[_Hint] = []
+        self.auto_links = False
+
+    def on_mount(self) -> None:
+        self.screen.bindings_updated_signal.subscribe(self, lambda _: self._update())
+
+    def _update(self) -> None:
+        if self._hints() != self._drawn:
+            self.refresh()
+
+    def _hints(self) -> list[_Hint]:
+        labels = self._relabel()
+
+        def hint(command: Command) -> _Hint:
+            binding = command.binding
+            label = labels.get(binding.id or "", binding.description)
+            return _Hint(
+                binding.key, binding.key_display or self.app.get_key_display(binding), label
+            )
+
+        commands = sorted(commands_of(self.screen), key=_rank)
+        return [each for each in map(hint, commands) if each.label]
+
+    def render(self) -> Content:
+        self._drawn = self._hints()
+        shown = [
+            Content.assemble(
+                (hint.shown, "bold $primary"), (f" {hint.label}", "$text-muted")
+            ).stylize(f"@click=app.simulate_key({hint.key!r})")
+            for hint in self._drawn
+        ]
+        while (
+            len(shown) > _ALWAYS_SHOWN and Content(_GAP).join(shown).cell_length > self.size.width
+        ):
+            del shown[-_ALWAYS_SHOWN - 1]
+        return Content(_GAP).join(shown)

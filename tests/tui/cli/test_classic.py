@@ -62,7 +62,7 @@ def test_the_server_shows_the_board_and_leaves_its_verdict_behind():
             terminal.until("12,13")
             white.close()
             assert terminal.wait() == 0
-        assert terminal.text.rstrip().endswith("black wins")
+        assert terminal.output.rstrip().endswith(b"black wins")
         assert terminal.is_restored()
 
 

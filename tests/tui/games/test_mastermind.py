@@ -45,9 +45,9 @@ async def test_the_secret_shows_when_the_guesses_run_out(pool):
 async def test_at_one_keyboard_the_code_is_entered_unseen(pool):
     async with running(pool, game(Mastermind(), "Ada", "Bo")) as bo:
         await bo.press("goro")
-        board = bo.page.query_one("#board").canvas
+        board = bo.page.board.canvas
         await bo.press("enter")
-        for shown in (board, bo.page.query_one("#board").canvas):
+        for shown in (board, bo.page.board.canvas):
             assert str(shown).count("?") == 4 and not set("GOR") & set(str(shown))
         assert len({cell[2] for row in board.rows for cell in row if cell[0] == "?"}) == 1
 

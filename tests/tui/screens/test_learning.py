@@ -10,7 +10,7 @@ from core.model.match import Match
 from core.model.record import Record
 from core.storage.store import HOME, Slot
 from tests.support.app import game, running
-from tui.screens.puzzles import PuzzlesPage
+from tui.screens.puzzles import PuzzlesScreen
 
 # The first bite throws away the win at 2,3, and the second player never lets go.
 THROWN = ["2,2", "1,4", "3,1", "1,3", "2,1", "1,2", "1,1"]
@@ -112,7 +112,7 @@ async def test_stats_suggest_a_level_and_start_it(pool, store):
 
 async def test_a_puzzle_counts_tries_and_gives_a_line_to_share(pool):
     day = datetime.date(2026, 12, 21)
-    async with running(pool, lambda app: app.go(PuzzlesPage(app.session, "chomp", day))) as you:
+    async with running(pool, lambda app: app.go(PuzzlesScreen("chomp", day))) as you:
         await you.press("enter")
         await you.sees("Chomp › Daily puzzle")
         puzzle = you.page._puzzle
@@ -128,7 +128,7 @@ async def test_a_puzzle_counts_tries_and_gives_a_line_to_share(pool):
 def omok_puzzle(pool):
     """Win in 3, starting with 5,12."""
     day = datetime.date(2026, 12, 22)
-    return running(pool, lambda app: app.go(PuzzlesPage(app.session, "omok", day)))
+    return running(pool, lambda app: app.go(PuzzlesScreen("omok", day)))
 
 
 async def test_a_win_in_three_is_played_out_and_a_later_slip_costs_a_try(pool):

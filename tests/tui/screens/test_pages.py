@@ -8,7 +8,7 @@ from core.games.mastermind.rules import Mastermind
 from core.games.omok.rules import Omok
 from core.model.players import Computer, Person
 from tests.support.app import game, running
-from tui.preferences import TOPIC, Preferences
+from tui.settings.preferences import TOPIC, Preferences
 
 EVERY_GAME = pytest.mark.parametrize(
     ("rules", "moves"),
@@ -98,7 +98,7 @@ async def test_the_key_bar_can_be_clicked(pool):
 
 async def test_pasted_letters_are_not_commands(pool):
     async with running(pool, game(Omok(), "Ada", "Bo", ["8,8"])) as bo:
-        await bo.press("\x1b[200~quux (3, 4)\n\x1b[201~", "enter")
+        await bo.press("\x1b[200~quux\x1b[201~", "\x1b[200~ (3, 4)\n\x1b[201~", "enter")
         assert bo.moves == ["8,8", "3,4"]
 
 
@@ -111,7 +111,7 @@ async def test_two_computers_play_a_game_through(pool):
 async def test_names_are_text_and_wide_ones_shift_nothing(pool, rules, moves):
     async def board_and_screen(*names):
         async with running(pool, game(rules, *names, moves)) as person:
-            board = person.page.query_one("#board").region
+            board = person.page.board.region
             rows = person.text.split("\n")[board.y : board.bottom]
             assert max(map(cell_len, person.text.split("\n"))) <= 80
             return [row[: board.right].rstrip() for row in rows], person.text
@@ -155,4 +155,5 @@ async def test_a_rematch_swaps_two_people_and_takes_changed_options(pool):
         await bo.press("s", "9", "escape", "n")
         assert bo.page.snapshot.rules == Omok(9)
         await bo.press("escape")
-        await bo.sees("▸ Omok")
+        await bo.sees("9x9 · 2 people")
+        assert bo.page.game == "omok"

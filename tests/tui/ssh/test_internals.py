@@ -10,7 +10,6 @@ import asyncssh
 import pytest
 import textual.app
 from textual._styles_cache import StylesCache
-from textual._xterm_parser import XTermParser
 
 from core.catalog import GAMES
 from core.games.omok.rules import Omok
@@ -21,9 +20,10 @@ from core.workers.pool import Pool
 from core.workers.thinking import Limit
 from tui.ssh import internals
 from tui.ssh.app import VisitorApp
-from tui.ssh.door import Door
+from tui.ssh.connection import Connection
 from tui.ssh.host import Host
 from tui.ssh.server import listen
+from tui.terminal.internals import leave_standard_streams_alone
 
 KEY = asyncssh.generate_private_key("ssh-ed25519")
 KEYS_EACH = 40
@@ -33,10 +33,10 @@ KEYS_EACH = 40
 async def host(monkeypatch):
     for name in ("redirect_stdout", "redirect_stderr"):
         monkeypatch.setattr(textual.app, name, getattr(textual.app, name))
-    internals.leave_standard_streams_alone()
+    leave_standard_streams_alone()
     store, pool = HostStore(GAMES), Pool(2)
     host = Host(Lobby(store, Limits()), pool, None)
-    async with await listen("127.0.0.1", 0, KEY, lambda: Door(host)) as listener:
+    async with await listen("127.0.0.1", 0, KEY, lambda: Connection(host)) as listener:
         host.port = listener.get_port()
         yield host
         await host.close()
@@ -79,7 +79,7 @@ def apps():
 
 
 async def test_no_app_outlives_its_visit_or_takes_the_standard_streams(host):
-    streams, parts = (sys.stdout, sys.stderr), (VisitorApp, XTermParser, StylesCache)
+    streams, parts = (sys.stdout, sys.stderr), (VisitorApp, StylesCache)
     before = alive(*parts)
     async with visit(host) as first, visit(host) as second:
         assert len(apps()) == 2
@@ -107,8 +107,8 @@ async def test_a_key_is_answered_in_one_packet(host):
 
 async def test_only_the_variables_that_describe_a_terminal_are_kept(host):
     async with visit(host, env={"LANG": "ko_KR.UTF-8", "JUNK": "x" * 1000}):
-        (door,) = host.doors
-        kept = door._visits[0]._channel.get_environment_bytes()
+        (login,) = host.logins
+        kept = login._visits[0]._channel.get_environment_bytes()
         assert (kept[b"LANG"], b"JUNK" in kept) == (b"ko_KR.UTF-8", False)
 
 
@@ -116,7 +116,7 @@ async def test_a_stalled_watcher_holds_nobody_up_loses_frames_and_catches_up(hos
     async with visit(host) as ada, visit(host) as bob, visit(host, window=1024) as slow:
         slow.channel.pause_reading()
         (far_end,) = (v for v in host._visits if v.visitor is host.lobby.visitors[-1])
-        while not far_end._line.stalled:
+        while not far_end._remote.stalled:
             assert far_end._app
             slow.stdin.write("\x14")  # Each change of theme redraws everything.
             await asyncio.sleep(0.02)
@@ -130,12 +130,12 @@ async def test_a_stalled_watcher_holds_nobody_up_loses_frames_and_catches_up(hos
 
 
 async def test_a_client_that_claims_room_and_never_reads_is_cut_off(host, monkeypatch):
-    monkeypatch.setattr("tui.ssh.door._UNSENT_BYTES", 1000)
+    monkeypatch.setattr("tui.ssh.connection._UNSENT_BYTES", 1000)
     async with visit(host, window=2**31) as process:
         process.channel.get_connection()._transport.pause_reading()
-        (door,) = host.doors
-        while not internals.unsent_bytes(door._connection) > 1000:
-            door._visits[0]._line.write("x" * 100_000)
+        (login,) = host.logins
+        while not internals.unsent_bytes(login._connection) > 1000:
+            login._visits[0]._remote.write("x" * 100_000)
         process.stdin.write("l")
         await until(lambda: not host.lobby.visitors)
 
@@ -158,7 +158,7 @@ async def test_long_thought_in_many_windows_leaves_a_worker_for_the_others(host)
 async def test_visitors_pressing_anything_at_each_others_tables_crash_nothing(
     host, caplog, monkeypatch
 ):
-    monkeypatch.setattr("tui.ssh.driver.KEYS_AT_ONCE", 100_000)
+    monkeypatch.setattr("tui.ssh.terminal.KEYS_AT_ONCE", 100_000)
     rng = random.Random(7)
     keys = [*"\r\r\r\r\t\tnnwudxya1 s?gor", *(f"\x1b[{end}" for end in ("27u", "27u", *"AABBCD"))]
 
@@ -167,7 +167,8 @@ async def test_visitors_pressing_anything_at_each_others_tables_crash_nothing(
         for command in (f"{game} --room {game}", "lobby"):
             async with visit(host, command, key) as process:
                 for _ in range(KEYS_EACH):
-                    click = f"\x1b[<0;{rng.randint(1, 80)};{rng.randint(1, 24)}M"
+                    press = f"\x1b[<0;{rng.randint(1, 80)};{rng.randint(1, 24)}"
+                    click = f"{press}M{press}m"
                     process.stdin.write(rng.choice([*keys, click, click]))
                     if rng.random() < 0.02:
                         process.change_terminal_size(rng.randint(50, 130), rng.randint(16, 45))

@@ -7,7 +7,7 @@ from contextlib import ExitStack
 import pytest
 
 from tests.support.hosting import Server, take_turns, wait_for
-from tui.ssh.door import FLOOD_BYTES, address_of
+from tui.ssh.connection import FLOOD_BYTES, address_of
 
 
 def without_terminal(command):
@@ -74,7 +74,8 @@ def test_logins_are_limited_in_time_and_number(tmp_path):
         for line, words in zip(lines, (b"must start within", b"too many"), strict=True):
             with line, line.makefile("rb") as heard:
                 assert words in heard.read()
-        assert b"must start within" in without_terminal(server.ssh("Eve", "-N")).stderr
+        # A client that is cut off during its key exchange prints nothing, and tries again.
+        wait_for(lambda: b"must start within" in without_terminal(server.ssh("Eve", "-N")).stderr)
 
 
 def test_an_idle_visitor_is_shown_out(tmp_path):
@@ -122,7 +123,7 @@ def test_a_flood_or_a_long_paste_is_refused_and_others_play_on(server):
 
 
 def test_a_crash_closes_one_connection_keeps_its_seat_and_shows_no_details(tmp_path):
-    fault = "from tui.screens.game import GamePage; GamePage.do_log = lambda self: {}[__name__]"
+    fault = "from tui.screens.game import GameScreen as S; S.action_log = lambda _: {}[__name__]"
     with Server(tmp_path, patch=fault) as server:
         ada = server.visit("Ada", "omok --room elm")
         ada.until("Waiting")
@@ -146,7 +147,7 @@ def test_a_store_that_cannot_be_written_is_named_to_the_host_alone(tmp_path):
         ada.press("3", "enter")
         ada.until(lambda text: "Moves" in text and "Not saving" in text)
         assert b"parlour.db" not in ada.output
-        assert b"/" not in ada.output
+        assert bytes(tmp_path) not in ada.output
         wait_for(lambda: "parlour.db" in server.log)
 
 

@@ -99,3 +99,11 @@ def test_inside_tmux(server, tmp_path, hosted):
         finally:
             tmux.press("q")
         assert tmux.wait() == 0
+
+
+def test_a_dumb_terminal_gets_plain_play_or_the_reason_why_not(server):
+    player = server.visit("Dee", "chomp", env={"TERM": "dumb"})
+    player.until("your bite")
+    turned_away = server.visit("Dee", env={"TERM": "dumb"})
+    assert turned_away.wait() == 1 and "TERM is dumb" in turned_away.text
+    assert b"\x1b" not in player.output + turned_away.output

@@ -3,11 +3,11 @@
 from core.games.chomp.rules import POISON, Chomp, Cookie
 from core.games.chomp.treats import Treat
 from core.model.grid import Point
+from tui.boards.grid import Scale, Window
 from tui.drawing.canvas import BOLD, REVERSE, SAME, Canvas, Span
 from tui.drawing.color import Color, blend, darker, lighter, readable_on
 from tui.drawing.shapes import cap, highlighted, noise
 from tui.drawing.theme import Look
-from tui.games.grid import Scale, Window
 
 HUGE = Scale(across=6, down=3, left=5, top=3, right=2, bottom=2)
 LARGE = Scale(across=4, down=2, left=5, top=2, right=2, bottom=1)

@@ -1,16 +1,16 @@
-"""Steering on the cookie."""
+"""The cookie as it is shown, with its cursor."""
 
 from core.games.chomp.coach.aids import Insight
 from core.games.chomp.rules import POISON, Cookie
 from core.games.chomp.treats import Treat
 from core.model.grid import Point
 from core.model.text import listed
+from tui.boards.grid import GridView, Scale, Window
 from tui.drawing.canvas import BOLD, SAME, Canvas, Line, Span
 from tui.drawing.color import blend
 from tui.drawing.prose import paragraph
 from tui.drawing.theme import Look
 from tui.games.chomp import art
-from tui.games.grid import GridView, Scale, Window
 
 _LINE_LENGTH = 4
 
@@ -51,16 +51,11 @@ class ChompView(GridView[Cookie]):
     def scales(self, look: Look) -> tuple[Scale, ...]:
         return art.HUGE, art.LARGE, art.ROOMY, art.TIGHT
 
-    def read(self, typed: str) -> Point:
-        return self.position.rules.read(typed)
+    def read(self, typed: str) -> str:
+        return str(self.position.rules.read(typed))
 
     def label(self, move: str) -> str:
         return self.position.rules.label(self.position.parse(move))
-
-    def doubt(self, move: str) -> str:
-        if move == str(POISON) and sum(self.position.lengths) > 1:
-            return "That is the poison, and it ends the game. Eat it?"
-        return ""
 
     def draw(self, window: Window, look: Look) -> Canvas:
         cookie, theme = self.position, look.theme
@@ -88,9 +83,7 @@ class ChompView(GridView[Cookie]):
         return f"{self.position.scores[seat]} pts" if self.position.rules.treats else ""
 
     def status(self, width: int, look: Look) -> list[Line]:
-        lines = []
-        if self.steerable:
-            lines.append(self.typing(look) if self.typed else self._bite_line(width, look))
+        lines = [self._bite_line(width, look)] if self.steerable else []
         if self.position.rules.treats:
             lines += self._legend(width, look)
         if self.aids and isinstance(self.insight, Insight):
@@ -101,7 +94,7 @@ class ChompView(GridView[Cookie]):
         cookie, theme = self.position, look.theme
         worth = f" for {cookie.worth_of(self.cursor):+}" if cookie.rules.treats else ""
         return [
-            Span("Bite " * (width > 26 or not worth), theme.muted),
+            Span("Bite " if width > 26 or not worth else "", theme.muted),
             Span(cookie.rules.label(self.cursor), theme.text, style=BOLD),
             Span(f" eats {cookie.size_of(self.cursor)}{worth}", theme.muted),
         ]
@@ -111,7 +104,7 @@ class ChompView(GridView[Cookie]):
         for treat in Treat:
             span = art.treat_span(treat, look)
             chip = span._replace(text=f" {span.text} ", back=look.theme.dough or SAME)
-            name = f"{treat.name.lower():8}" * (width >= 32)
+            name = f"{treat.name.lower():8}" if width >= 32 else ""
             entries.append([chip, Span(f" {name}{treat.value:<+4}", look.theme.muted)])
         return [entries[0] + entries[1], entries[2] + entries[3]]
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from core.games.mastermind.pegs import INITIALS, Code, Feedback, score
+from tui.boards.view import Size
 from tui.drawing.canvas import BOLD, REVERSE, SAME, UNDERLINE, Canvas, Line, Span
 from tui.drawing.color import Color, blend, darker, lighter, readable_on
 from tui.drawing.shapes import ball, cap, highlighted, wood
 from tui.drawing.theme import Look
-from tui.games.face import Size
 
 HIDDEN = -1
 """In place of a color: a peg that is there, but not to be seen."""

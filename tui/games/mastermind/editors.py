@@ -3,7 +3,6 @@
 from core.games.mastermind.pegs import INITIALS, Code, Feedback
 from core.games.mastermind.rules import Correction, Mastermind, PegBoard, Phase
 from core.model.game import IllegalMove, UnreadableMove
-from tui.keys import STEERING, Key
 
 DIGITS = "1234567890"
 """The keys of the colors, in order."""
@@ -26,40 +25,29 @@ class CodeEditor:
         self.colors = [c if slot in self.held else None for slot, c in enumerate(self.colors)]
         self.slot = self._free_slot_from(0, otherwise=0)
 
-    def wants(self, key: Key) -> bool:
-        typed = key.char.lower() in (*INITIALS, *DIGITS)
-        return typed or key.action in STEERING or key.name in ("space", "backspace", "delete")
+    def step(self, slots: int) -> None:
+        self.slot = min(max(self.slot + slots, 0), len(self.colors) - 1)
 
-    def press(self, key: Key) -> str | None:
-        last = len(self.colors) - 1
-        slots = {"left": max(0, self.slot - 1), "right": min(last, self.slot + 1)}
-        slots |= {"first": 0, "last": last}
-        if key.name == "space":
-            self.held ^= {self.slot} if self.colors[self.slot] is not None else set()
-        elif key.name in ("backspace", "delete"):
-            self._erase(step_back=key.name == "backspace")
-        elif key.char.lower() in (*INITIALS, *DIGITS):
-            char = key.char.lower()
-            self.fill(DIGITS.index(char) if char in DIGITS else INITIALS.index(char))
-        elif key.action in slots:
-            self.slot = slots[key.action]
-        elif key.action in ("top", "bottom"):
-            self.colors[self.slot] = 0 if key.action == "top" else self._rules.colors - 1
-        elif key.action in ("up", "down"):
-            self.cycle(1 if key.action == "up" else -1)
-        else:
-            return self.finish()
-        return None
+    def hold(self) -> None:
+        if self.colors[self.slot] is not None:
+            self.held ^= {self.slot}
 
-    def fill(self, color: int) -> None:
+    def type(self, key: str) -> None:
+        """`key` is a color's initial or its digit."""
+        self._fill(DIGITS.index(key) if key in DIGITS else INITIALS.index(key))
+
+    def _fill(self, color: int) -> None:
         if color >= self._rules.colors:
             raise UnreadableMove(f"That color isn't in this game: {self._rules.palette}.")
         self.colors[self.slot] = color
         self.slot = self._free_slot_from(self.slot + 1, otherwise=self.slot)
 
-    def cycle(self, step: int) -> None:
+    def turn(self, step: int) -> None:
         now = self.colors[self.slot]
         self.colors[self.slot] = (min(step, 0) if now is None else now + step) % self._rules.colors
+
+    def turn_to_end(self, step: int) -> None:
+        self.colors[self.slot] = 0 if step > 0 else self._rules.colors - 1
 
     def finish(self) -> str:
         if self.code is None:
@@ -67,7 +55,7 @@ class CodeEditor:
             raise IllegalMove(f"Fill all {len(self.colors)} slots first.")
         return str(self.code)
 
-    def _erase(self, *, step_back: bool) -> None:
+    def erase(self, *, step_back: bool) -> None:
         if step_back and self.colors[self.slot] is None:
             self.slot = max(0, self.slot - 1)
         self.colors[self.slot] = None
@@ -96,30 +84,27 @@ class FeedbackEditor:
         if self._correcting and 0 <= index < len(self._board.rows):
             self.index, self.feedback = index, self._board.rows[index].feedback
 
-    def wants(self, key: Key) -> bool:
-        return key.action in STEERING or key.char in tuple(DIGITS)
+    def step(self, fields: int) -> None:
+        self.field = min(max(self.field + fields, self.ROW if self._correcting else 0), 1)
 
-    def press(self, key: Key) -> str | None:
-        if key.char in tuple(DIGITS):
-            self.field = max(0, self.field)
-            self._set(int(key.char))
-            self.field = 1 - self.field
-        elif key.action in ("left", "first"):
-            self.field = max(self.field - 1, self.ROW if self._correcting else 0)
-        elif key.action in ("right", "last"):
-            self.field = min(self.field + 1, 1)
-        elif key.action == "play":
-            return self.finish()
-        elif self.field == self.ROW:
-            self.pick_row(self.index + (-1 if key.action in ("up", "top") else 1))
+    def turn(self, step: int) -> None:
+        if self.field == self.ROW:
+            self.pick_row(self.index - step)
         else:
-            self._set(self.feedback[self.field] + (1 if key.action in ("up", "top") else -1))
-        return None
+            self.set_count(self.feedback[self.field] + step)
+
+    turn_to_end = turn
+
+    def type(self, key: str) -> None:
+        if key in DIGITS:
+            self.field = max(0, self.field)
+            self.set_count(int(key))
+            self.field = 1 - self.field
 
     def finish(self) -> str:
         return str(Correction(self.index + 1, self.feedback) if self._correcting else self.feedback)
 
-    def _set(self, count: int) -> None:
+    def set_count(self, count: int) -> None:
         counts = list(self.feedback)
         counts[self.field] = min(max(count, 0), self._board.rules.pegs)
         self.feedback = Feedback(*counts)

@@ -5,11 +5,13 @@ from core.games.mastermind.pegs import INITIALS, Code
 from core.games.mastermind.rules import PegBoard, Phase
 from core.model.text import counted, listed
 from tui.drawing.canvas import BOLD, Line, Span
-from tui.drawing.prose import paragraph
+from tui.drawing.prose import paragraph, wrapped
 from tui.drawing.shapes import highlighted
 from tui.drawing.theme import Look
 from tui.games.mastermind import art
 from tui.games.mastermind.editors import DIGITS, CodeEditor, FeedbackEditor
+
+_CONTRADICTS = "This can't be the code: it contradicts guess {}."
 
 
 def instructions(
@@ -23,7 +25,7 @@ def instructions(
     if board.outcome:
         return []
     if board.phase is Phase.CORRECTING:
-        rows = f"row{'s' * (len(board.challenged) > 1)} {listed(board.challenged)}"
+        rows = f"{'rows' if len(board.challenged) > 1 else 'row'} {listed(board.challenged)}"
         advice = " Pick a row and correct its feedback." if editor else ""
         return paragraph(f"No code fits {rows}.{advice}", width, theme.bad)
     lines: list[Line] = []
@@ -32,7 +34,7 @@ def instructions(
         total = Span(f" of {board.rules.guesses}", theme.muted)
         lines.append([Span("Guess ", theme.muted), number, total])
     elif editor:
-        keep = " Or press m to keep it in mind and mark the guesses yourself." * can_keep
+        keep = " Or press m to keep it in mind and mark the guesses yourself." if can_keep else ""
         lines += paragraph(f"Enter a secret code.{keep}", width, theme.info)
     if isinstance(editor, FeedbackEditor):
         lines += paragraph("How many pegs are exact, and how many misplaced?", width, theme.info)
@@ -61,14 +63,19 @@ def legend(look: Look) -> list[Line]:
 
 def contradiction(board: PegBoard, guess: Code | None, width: int, look: Look) -> list[Line]:
     row = board.contradicted_row(guess) if guess else None
-    text = f"This can't be the code: it contradicts guess {row}." if row else ""
-    return paragraph(text, width, look.theme.bad)
+    text = _CONTRADICTS.format(row) if row else ""
+    # Its room is kept, so that turning a peg doesn't shift the panel.
+    room = len(wrapped(_CONTRADICTS.format(10), width)) if board.rows else 0
+    lines = paragraph(text, width, look.theme.bad)
+    return lines + [[]] * (room - len(lines))
 
 
 def aids(insight: Insight, board: PegBoard, width: int, look: Look) -> list[Line]:
     theme = look.theme
     count = counted(insight.remaining, "code")
-    lines = paragraph(f"{count} still fit{'s' * (insight.remaining == 1)}", width, theme.info)
+    lines = paragraph(
+        f"{count} still {'fits' if insight.remaining == 1 else 'fit'}", width, theme.info
+    )
     for number, possible in enumerate(insight.slots, 1):
         marks = [
             highlighted(INITIALS[color].upper(), theme.pegs[color])
@@ -76,6 +83,6 @@ def aids(insight: Insight, board: PegBoard, width: int, look: Look) -> list[Line
             else Span("·", theme.faint)
             for color in range(board.rules.colors)
         ]
-        gap = [Span(" ")] * (width >= 7 + 2 * len(marks))
+        gap = [Span(" ")] if width >= 7 + 2 * len(marks) else []
         lines.append([Span(f"Slot {number} ", theme.muted), *(s for m in marks for s in (m, *gap))])
     return lines

@@ -1,17 +1,16 @@
-"""The peg board on screen, and steering on it."""
+"""The peg board as it is shown, with the row that is being filled in."""
 
 from typing import NamedTuple
 
 from core.games.mastermind.coach.aids import Insight
 from core.games.mastermind.pegs import Code
-from core.games.mastermind.rules import MAKER, PegBoard, Phase, Word
+from core.games.mastermind.rules import MAKER, PegBoard, Phase
+from tui.boards.view import BoardView, Size
 from tui.drawing.canvas import BOLD, Canvas, Line, Span
 from tui.drawing.color import blend, lighter
 from tui.drawing.theme import Look
-from tui.games.face import BoardView, Size
 from tui.games.mastermind import art, status
 from tui.games.mastermind.editors import CodeEditor, FeedbackEditor
-from tui.keys import Key
 
 _SECRET_ROW = -1
 
@@ -59,18 +58,6 @@ class MastermindView(BoardView[PegBoard]):
     def can_keep(self) -> bool:
         return self.position.in_setup and self.editor is not None and self.against_computer
 
-    def wants(self, key: Key) -> bool:
-        if self.can_keep and key.char.lower() == "m":
-            return True
-        return (self.editor or self.code).wants(key)
-
-    def press(self, key: Key) -> str | None:
-        if self.can_keep and key.char.lower() == "m":
-            return Word.KEEP
-        if self.position.phase is Phase.CHECKING and key.action == "play":
-            return Word.CONCEDE
-        return self.editor.press(key) if self.editor else None
-
     def click(self, target: object, x: int, y: int) -> str | None:
         editor, pegs = self.editor, self.position.rules.pegs
         if not isinstance(target, _Spot) or editor is None:
@@ -80,14 +67,13 @@ class MastermindView(BoardView[PegBoard]):
             if target.row != editor.index:
                 editor.pick_row(target.row)
             elif field == editor.field >= 0:
-                wraps = editor.feedback[field] == pegs
-                editor.press(Key(char="0") if wraps else Key(action="up"))
+                editor.set_count((editor.feedback[field] + 1) % (pegs + 1))
             editor.field = field if field >= 0 else editor.field
         elif target.row == self._open_row:
             if target.slot >= pegs:
                 return editor.finish()
             if target.slot == editor.slot:
-                editor.cycle(1)
+                editor.turn(1)
             editor.slot = target.slot
         return None
 
@@ -100,13 +86,7 @@ class MastermindView(BoardView[PegBoard]):
         if self.aids and self.editor is self.code and not self.position.in_setup:
             lines += status.contradiction(self.position, self.code.code, width, look)
         more = status.aids(insight, self.position, width, look) if insight else status.legend(look)
-        return [*lines, *[[]] * (bool(lines) and not insight), *more]
-
-    def key_hints(self) -> list[tuple[str, str]]:
-        if self.editor is self.code:
-            hold = [] if self.position.in_setup else [("Space", "hold")]
-            return [("↑↓", "color"), ("Enter", "send"), *hold]
-        return [("↑↓", "change"), ("Enter", "send")] if self.editor else []
+        return [*lines, [], *more] if lines and not insight else [*lines, *more]
 
     def sizes(self, look: Look) -> list[Size]:
         rules = self.position.rules
@@ -184,7 +164,7 @@ class MastermindView(BoardView[PegBoard]):
             words = art.feedback_words(self.marks.feedback, look, self.marks.field)
             canvas.line(layout.words_x, y, words)
             return
-        hide = board.in_setup and self.shared_keyboard
+        hide = self.hides_the_move
         colors = [art.HIDDEN if hide and c is not None else c for c in self.code.colors]
         art.pegs(canvas, layout, y, colors, look)
         for slot in self.code.held:
@@ -221,7 +201,9 @@ class MastermindView(BoardView[PegBoard]):
         else:
             pointer = Span("▸" if live else "!" if challenged else " ", lighter(theme.accent, 0.3))
             canvas.line(
-                layout.left // 7, y, [pointer, Span(f"{index + 1:2}", ink, style=BOLD * live)]
+                layout.left // 7,
+                y,
+                [pointer, Span(f"{index + 1:2}", ink, style=BOLD if live else 0)],
             )
         top, slots = y - layout.down // 3, range(layout.pegs)
         for slot in slots:

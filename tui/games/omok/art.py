@@ -5,11 +5,11 @@ from functools import lru_cache
 
 from core.games.omok.shapes import Stone
 from core.model.grid import Point
+from tui.boards.grid import Scale, Window
 from tui.drawing.canvas import BOLD, REVERSE, SAME, Canvas, Span
 from tui.drawing.color import Color, blend, darker, readable_on
 from tui.drawing.shapes import cap, wood
 from tui.drawing.theme import Look
-from tui.games.grid import Scale, Window
 
 LARGE = Scale(across=4, down=2, left=6, top=3, right=2, bottom=1)
 ROOMY = Scale(across=3, down=1, left=5, top=1, right=2, bottom=1)

@@ -6,11 +6,11 @@ from core.games.omok.rules import Board
 from core.games.omok.shapes import Stone
 from core.games.omok.threats import threats
 from core.model.grid import Point
+from tui.boards.grid import Window
 from tui.drawing.canvas import BOLD, REVERSE, Canvas
 from tui.drawing.color import Color, blend, readable_on
 from tui.drawing.shapes import highlighted
 from tui.drawing.theme import Look
-from tui.games.grid import Window
 from tui.games.omok import art
 
 _ADVICE_LENGTH = 6

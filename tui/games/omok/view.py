@@ -1,45 +1,40 @@
-"""Steering on the Omok board."""
+"""The Omok board as it is shown, with its cursor."""
 
 from core.games.omok.coach.aids import Insight
 from core.games.omok.rules import Board, Choice
 from core.games.omok.shapes import Stone
 from core.model.grid import Point, read_pair
+from core.model.text import folded
 from core.workers.thinking import Value
+from tui.boards.grid import GridView, Scale, Window
 from tui.drawing.canvas import BOLD, SAME, Canvas, Line, Span
 from tui.drawing.color import darker
 from tui.drawing.prose import paragraph
-from tui.drawing.shapes import highlighted
 from tui.drawing.theme import Look
-from tui.games.grid import GridView, Scale, Window
 from tui.games.omok import art, marks
-from tui.keys import Key
 
-_CHOICES = {Choice.BLACK: "Black", Choice.WHITE: "White", Choice.TWO_MORE: "+2"}
+_LINES_FOR_A_BAN = 2
 
 
 class OmokView(GridView[Board]):
     def __init__(self, position: Board) -> None:
         size = position.rules.size
         super().__init__(position, size, size, position.rules.center)
-        self._choice = 0
         self._painted: tuple[marks.Scene, Canvas] | None = None
-
-    def show(self, position: Board) -> None:
-        super().show(position)
-        self._choice = 0
 
     def offer(self, move: str) -> None:
         super().offer(move)
-        if move in self.position.choices:
-            self._choice = self.position.choices.index(Choice(move))
-        else:
-            self.go_to(self.read(move))
+        if move not in self.position.choices:
+            self.go_to(self.position.rules.read_point(move))
 
     def scales(self, look: Look) -> tuple[Scale, ...]:
         return art.LARGE, art.ROOMY, art.TIGHT
 
-    def read(self, typed: str) -> Point:
-        return self.position.rules.read_point(typed)
+    def read(self, typed: str) -> str:
+        """A point is read even before its turn, as a line may go past a Swap2 choice."""
+        if folded(typed) in tuple(Choice):
+            return folded(typed)
+        return str(self.position.rules.read_point(typed))
 
     def focus(self) -> Point:
         placed = self.position.placed
@@ -76,21 +71,12 @@ class OmokView(GridView[Board]):
         art.bracket(canvas, window, cursor, "[]", color, look)
 
     @property
-    def _choosing(self) -> bool:
-        return bool(self.position.choices) and self.my_turn
-
-    def press(self, key: Key) -> str | None:
-        if not self._choosing:
-            return super().press(key)
-        choices = self.position.choices
-        if key.action == "play":
-            return choices[self._choice]
-        step = {"left": -1, "up": -1, "right": 1, "down": 1}.get(key.action, 0)
-        self._choice = (self._choice + step) % len(choices)
-        return None
+    def choosing(self) -> bool:
+        """Whether the player has a Swap2 choice to make, and no stone to place."""
+        return bool(self.position.choices) and self.my_turn and self.steerable
 
     def click(self, target: object, x: int, y: int) -> str | None:
-        return None if self._choosing else super().click(target, x, y)
+        return None if self.choosing else super().click(target, x, y)
 
     def is_listed(self, move: str) -> bool:
         return move not in tuple(Choice)
@@ -104,14 +90,19 @@ class OmokView(GridView[Board]):
 
     def status(self, width: int, look: Look) -> list[Line]:
         lines = self._swap2(width, look)
-        if self.steerable and not self._choosing:
-            lines.append(self.typing(look) if self.typed else self._cursor_line(look))
-            if ban := self.position.forbidden.get(self.cursor):
-                reason = f"Forbidden to {self.position.color.label}: {ban}."
-                lines += paragraph(reason, width, look.theme.bad)
+        if self.steerable and not self.choosing:
+            lines += [self._cursor_line(look), *self._ban(width, look)]
         if self.aids and isinstance(self.insight, Insight):
             lines += self._evaluation(self.insight, width, look)
         return lines
+
+    def _ban(self, width: int, look: Look) -> list[Line]:
+        """Its room is kept while any point is forbidden, so a step doesn't shift the panel."""
+        board = self.position
+        ban = board.forbidden.get(self.cursor)
+        reason = f"Forbidden to {board.color.label}: {ban}." if ban else ""
+        lines = paragraph(reason, width, look.theme.bad)
+        return lines + [[]] * (_LINES_FOR_A_BAN - len(lines)) if board.forbidden else []
 
     def _cursor_line(self, look: Look) -> Line:
         theme = look.theme
@@ -128,17 +119,8 @@ class OmokView(GridView[Board]):
             left = (5 if board.two_more else 3) - len(board.placed)
             text = f"Swap2: place a {board.color.label.lower()} stone ({left} to go)."
             return paragraph(text, width, theme.info)
-        buttons = [
-            highlighted(f" {_CHOICES[choice]} ", theme.accent)
-            if index == self._choice
-            else Span(f" {_CHOICES[choice]} ", theme.text)
-            for index, choice in enumerate(board.choices)
-        ]
         more = ", or add two stones" if Choice.TWO_MORE in board.choices else ""
-        return [
-            *paragraph(f"Swap2: take a color{more}. White is next.", width, theme.info),
-            buttons,
-        ]
+        return paragraph(f"Swap2: take a color{more}. White is next.", width, theme.info)
 
     def _evaluation(self, insight: Insight, width: int, look: Look) -> list[Line]:
         theme, mover = look.theme, self.position.color
@@ -158,6 +140,3 @@ class OmokView(GridView[Board]):
             ends = [Span("X" * dark, theme.text), Span("-" * (width - dark), theme.muted)]
         line = " ".join(map(str, insight.line[:6]))
         return [ends, [Span(summary, theme.info)], *paragraph(line, width, theme.muted)]
-
-    def key_hints(self) -> list[tuple[str, str]]:
-        return [("←→", "choose"), ("Enter", "take it")] if self._choosing else super().key_hints()

@@ -1,33 +1,31 @@
 """The home screen, with a way into the lobby."""
 
-from tui.keys import Key
-from tui.screens.home import HomePage, Link
+from textual import work
+from textual.binding import Binding
+
+from tui.screens.home import HomeScreen
 from tui.ssh.screens.hosted import HostedPage
-from tui.widgets.bars import KeyHint
+from tui.widgets.links import Link
 
 
-class FrontPage(HostedPage, HomePage):
-    def on_mount(self) -> None:
-        self.in_background(self._follow)
-
-    async def _follow(self) -> None:
-        shown = self.details()
-        async for _ in self.news():
-            if shown != (shown := self.details()):
-                self.repaint()
+class FrontScreen(HomeScreen, HostedPage):
+    BINDINGS = [
+        Binding("tab", "lobby", "lobby: play people", tooltip="The lobby: play other people")
+    ]
 
     def links(self) -> list[Link]:
-        return [Link("Lobby", self.do_lobby), *super().links()]
+        return [Link("Lobby", "lobby"), *super().links()]
 
-    async def do_lobby(self) -> None:
+    def on_mount(self) -> None:
+        self._follow()
+
+    @work()
+    async def _follow(self) -> None:
+        async for _ in self.news():
+            self.redraw()
+
+    def detail(self, *details: str) -> None:
+        super().detail(self.session.visitor.name, *self.company(), *details)
+
+    async def action_lobby(self) -> None:
         await self.parlour.go_to_lobby()
-
-    async def press(self, key: Key) -> None:
-        await (self.do_lobby() if key.name == "tab" else super().press(key))
-
-    def details(self) -> tuple[str, ...]:
-        return (self.session.visitor.name, *super().details(), *HomePage.details(self))
-
-    def key_hints(self) -> list[KeyHint]:
-        arrows, enter, *others = super().key_hints()
-        return [arrows, enter, KeyHint("Tab", "lobby: play people", Key(action="lobby")), *others]

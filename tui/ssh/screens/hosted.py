@@ -2,33 +2,41 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from typing import TYPE_CHECKING, cast
+from typing import Protocol, cast
 
 from core.live.lobby import Lobby
+from core.live.place import Place
 from core.model.text import counted
-from tui.screens.page import Page
+from tui.screens.page import Page, Parlour
 from tui.ssh.session import VisitorSession
-
-if TYPE_CHECKING:
-    from tui.ssh.app import VisitorApp
 
 _REPAINTS_PER_SECOND = 25
 """For all visitors together, as each change in the lobby could repaint every one's screen."""
 _LEAST_SECONDS = 0.2
 
 
+class HostedParlour(Parlour, Protocol):
+    @property
+    def session(self) -> VisitorSession: ...
+
+    async def go_to_lobby(self) -> None: ...
+    async def show_table(self, place: Place) -> None: ...
+
+
 class HostedPage(Page):
-    session: VisitorSession
+    @property
+    def parlour(self) -> HostedParlour:
+        return cast(HostedParlour, self.app)
 
     @property
-    def parlour(self) -> "VisitorApp":
-        return cast("VisitorApp", self.app)
+    def session(self) -> VisitorSession:
+        return self.parlour.session
 
     @property
     def lobby(self) -> Lobby:
         return self.session.lobby
 
-    def details(self) -> tuple[str, ...]:
+    def company(self) -> tuple[str, ...]:
         here = len({visitor.owner for visitor in self.lobby.visitors})
         return f"{here} here", counted(len(self.lobby.rooms), "table")
 
@@ -36,6 +44,5 @@ class HostedPage(Page):
         """When the lobby has changed, but less often the more crowded it is."""
         async for _ in self.lobby.changes():
             yield
-            await asyncio.sleep(
-                max(_LEAST_SECONDS, len(self.lobby.visitors) / _REPAINTS_PER_SECOND)
-            )
+            crowd = len(self.lobby.visitors)
+            await asyncio.sleep(max(_LEAST_SECONDS, crowd / _REPAINTS_PER_SECOND))

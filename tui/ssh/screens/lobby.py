@@ -1,159 +1,170 @@
 """The lobby: its tables, who is here, and the chosen table's board as it is played."""
 
-from enum import Enum
+from collections.abc import Callable, Hashable
+from functools import lru_cache
+from typing import Any, cast
 
+from textual import events, on, work
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal, Vertical, VerticalScroll
+
+from core.catalog import GAMES
 from core.live.room import Room
 from core.model.game import Refusal
-from tui.drawing.canvas import Canvas, Span
-from tui.drawing.prose import wrapped
-from tui.drawing.shapes import button, heading
-from tui.keys import Key
-from tui.ssh.screens import lobby_art
+from tui.boards.view import BoardView
+from tui.drawing.canvas import Canvas
+from tui.drawing.theme import Look
+from tui.ssh.screens import lobby_text
 from tui.ssh.screens.hosted import HostedPage
-from tui.ssh.screens.new_table import NewTablePage
-from tui.ssh.screens.rename import RenamePage
-from tui.ssh.session import VisitorSession
-from tui.widgets.bars import KeyHint
-
-_LIST_WIDTHS = range(38, 53)
-_PREVIEW_FROM_WIDTH = 76
-_FAR = 1_000_000
-
-
-class _Button(Enum):
-    NEW = "New table"
-    NAME = "Change name"
+from tui.ssh.screens.new_table import NewTableScreen
+from tui.ssh.screens.rename import RenameScreen
+from tui.widgets.bindings import ARROWS, bind
+from tui.widgets.form import Heading
+from tui.widgets.links import Link
+from tui.widgets.lists import Menu
+from tui.widgets.painted import Painted
+from tui.widgets.text import Paragraph
 
 
-class LobbyPage(HostedPage):
-    def __init__(self, session: VisitorSession) -> None:
-        super().__init__(session)
-        self._chosen: Room | _Button = next(iter(self._rooms()), _Button.NEW)
-        self._first = 0
-        self._room_for = 1
+class TableList(Menu):
+    def action_cursor_up(self) -> None:
+        """Above the first table are the buttons."""
+        if self.highlighted:
+            self.highlighted -= 1
+        else:
+            self.screen.focus_next("#new")
+
+    def action_cursor_down(self) -> None:
+        self.highlighted = (self.highlighted or 0) + 1
+
+
+class LobbyScreen(HostedPage):
+    TITLE = "Lobby"
+    CSS_PATH = "lobby.tcss"
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (76, "-wide")]
+    BINDINGS = [
+        bind("down", "tables", "choose", shown=ARROWS),
+        bind("left", "button('#new')"),
+        bind("right", "button('#name')"),
+        Binding("w", "watch", "watch", tooltip="Only watch the chosen table", id="watch"),
+        bind("new", label="new table", help="Open a new table"),
+        bind("back", label="home", help="The home screen"),
+        Binding("tab", "back", tooltip="The home screen"),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._tables = TableList()
+        self._preview = Painted(self._paint_preview)
+        self._rooms: list[Room] = []
+        """As they are listed: yours, those with an open seat, then games to watch."""
+
+    def body(self) -> ComposeResult:
+        with Horizontal():
+            with Vertical(id="lists"):
+                buttons = (
+                    Link("New table", "new", id="new"),
+                    Link("Change name", "rename", id="name"),
+                )
+                yield Horizontal(*buttons)
+                yield from (Heading("Tables"), self._tables, Paragraph(id="none"), Heading("Here"))
+                yield VerticalScroll(Paragraph(id="people"), can_focus=False)
+            yield Vertical(self._preview, Paragraph(id="caption"), id="preview")
 
     def on_mount(self) -> None:
-        self.in_background(self._follow)
+        self.redraw()
+        self.set_focus(self._tables if self._rooms else self.query_one("#new"))
+        self._follow()
 
+    def on_resize(self) -> None:
+        self.redraw()
+
+    @work()
     async def _follow(self) -> None:
         async for _ in self.news():
-            self.repaint()
-
-    def _rooms(self) -> list[Room]:
-        """Yours first, then those with an open seat, then games to watch."""
-        return sorted(
-            self.lobby.rooms, key=lambda room: lobby_art.WAYS_IN.index(self._way_in(room))
-        )
-
-    def _way_in(self, room: Room) -> str:
-        return lobby_art.way_in(room, self.session.owner)
+            self.redraw()
 
     @property
     def _room(self) -> Room | None:
-        if isinstance(self._chosen, Room) and self._chosen not in self.lobby.rooms:
-            self._chosen = _Button.NEW
-        return self._chosen if isinstance(self._chosen, Room) else None
+        at = self._tables.highlighted
+        return self._rooms[at] if at is not None and at < len(self._rooms) else None
 
-    # Keys.
+    def _way_in(self, room: Room) -> str:
+        return lobby_text.way_in(room, self.session.owner)
 
-    async def press(self, key: Key) -> None:
-        steps = {"up": -1, "down": 1, "top": -self._room_for, "bottom": self._room_for}
-        steps |= {"first": -_FAR, "last": _FAR}
-        if key.action in steps:
-            stops: list[Room | _Button] = [_Button.NEW, *self._rooms()]
-            at = stops.index(self._room or _Button.NEW) + steps[key.action]
-            self._chosen = stops[min(max(at, 0), len(stops) - 1)]
-        elif key.action in ("left", "right"):
-            self._chosen = _Button.NEW if key.action == "left" else _Button.NAME
-        elif key.char.lower() == "w":
-            await self.do_watch()
-        elif key.name == "tab":
-            await self.do_back()
-        else:
-            await super().press(key)
+    def redraw(self) -> None:
+        chosen, tables = self._room, self._tables
+        rooms = sorted(self.lobby.rooms, key=lambda r: lobby_text.WAYS_IN.index(self._way_in(r)))
+        if tables.has_focus and chosen not in rooms:  # Enter mustn't lead to some other table.
+            self.set_focus(self.query_one("#new"))
+        self._rooms, tables.display = rooms, bool(rooms)
+        rows = [lobby_text.table(room, self._way_in(room), tables.size.width - 1) for room in rooms]
+        tables.show(rows, rooms.index(chosen) if chosen in rooms else 0 if rooms else None)
+        self.query_one("#none", Paragraph).show("" if rooms else "None yet. Open the first one.")
+        self.query_one("#people", Paragraph).show(
+            lobby_text.people(self.lobby, self.session.visitor)
+        )
+        self.detail(*self.company())
+        self._show_preview()
 
-    async def click(self, target: object, x: int, y: int) -> None:
-        if isinstance(target, Room | _Button):
-            again, self._chosen = target is self._chosen, target
-            if again or isinstance(target, _Button):
-                await self.do_play()
+    @on(TableList.OptionHighlighted)
+    def _show_preview(self) -> None:
+        self.query_one("#caption", Paragraph).show(lobby_text.caption(self._room))
+        self._preview.redraw()
+        self.refresh_bindings()
 
-    async def do_play(self) -> None:
-        if isinstance(self._chosen, Room):
-            await self.parlour.sit(await self.lobby.join(self.session.visitor, self._chosen))
-        elif self._chosen is _Button.NAME:
-            await self.parlour.open(RenamePage(self.session))
-        else:
-            await self.do_new()
+    def _paint_preview(self, width: int, height: int, look: Look) -> Canvas:
+        """Only what a watcher may see, even of the visitor's own table."""
+        if self._room is None:
+            return self.session.ui(list(GAMES)[-1]).picture(width, height, look)
+        seen = self._room.snapshot(frozenset())
+        view_of, position = self.session.ui(seen.rules.name).view, cast(Hashable, seen.position)
+        return _board(view_of, position, width, height, look)
 
-    async def do_watch(self) -> None:
-        if (room := self._room) is None:
+    def key_labels(self) -> dict[str, str]:
+        way_in = self._way_in(self._room) if self._room and self._tables.has_focus else "open"
+        return {"play": way_in, "up": "", "watch": "watch" if way_in == "join" else ""}
+
+    def action_button(self, selector: str) -> None:
+        self.set_focus(self.query_one(selector))
+
+    def action_tables(self) -> None:
+        if self._rooms:
+            self.set_focus(self._tables)
+            self._tables.highlighted = 0
+
+    @on(TableList.OptionSelected)
+    @on(events.Click, "#preview Painted")
+    async def _join(self) -> None:
+        with self.parlour.complaining():
+            if self._room:
+                await self.parlour.show_table(
+                    await self.lobby.join(self.session.visitor, self._room)
+                )
+
+    async def action_watch(self) -> None:
+        if self._room is None:
             raise Refusal("Choose a table to watch.")
-        await self.parlour.sit(await self.lobby.join(self.session.visitor, room, watching=True))
+        place = await self.lobby.join(self.session.visitor, self._room, watching=True)
+        await self.parlour.show_table(place)
 
-    async def do_new(self) -> None:
-        await self.parlour.open(NewTablePage(self.session))
+    async def action_new(self) -> None:
+        await self.parlour.open(NewTableScreen())
 
-    # Drawing.
+    async def action_rename(self) -> None:
+        await self.parlour.open(RenameScreen())
 
-    def crumbs(self) -> tuple[str, ...]:
-        return ("Lobby",)
 
-    def key_hints(self) -> list[KeyHint]:
-        way_in = self._way_in(self._room) if self._room else "open"
-        return [
-            self.arrows_hint("←↑↓→", "choose"),
-            self.key_hint("play", way_in),
-            *[KeyHint("w", "watch", Key(action="watch"))] * (way_in == "join"),
-            self.key_hint("new", "new table"),
-            self.key_hint("back", "home"),
-        ]
-
-    def paint(self, width: int, height: int) -> Canvas:
-        look, room = self.look, self._room
-        canvas = Canvas(width, height, look.theme.back)
-        column = min(max(width * 3 // 8, _LIST_WIDTHS[0]), _LIST_WIDTHS[-1])
-        if width < _PREVIEW_FROM_WIDTH:
-            column = width - 2
-        else:
-            size = (width - column - 3, height)
-            shown = room or next(iter(self._rooms()), None)
-            canvas.paste(column + 2, 0, lobby_art.preview(shown, *size, look, chosen=bool(room)))
-        canvas.paste(1, 1, self._paint_lists(column, height - 1))
-        return canvas
-
-    def _paint_lists(self, width: int, height: int) -> Canvas:
-        look = self.look
-        canvas, x = Canvas(width, height, look.theme.back), 0
-        for each in _Button:
-            span = button(each.value, each is self._chosen, look)
-            canvas.target(x, 0, len(span.text), 1, each)
-            x = canvas.line(x, 0, [span]) + 2
-        notes = wrapped(self.complaint, width) if self.complaint else ()
-        people = lobby_art.people(self.lobby, self.session.visitor, width, height // 4, look)
-        below = [*people, *([Span(note, look.theme.bad)] for note in notes)]
-        end = self._paint_tables(canvas, 2, height - 2 - len(below))
-        for y, line in enumerate(below, end):
-            canvas.line(0, y, line)
-        return canvas
-
-    def _paint_tables(self, canvas: Canvas, top: int, height: int) -> int:
-        """Returns the line after them."""
-        look, rooms, step = self.look, self._rooms(), lobby_art.TABLE_LINES + 1
-        count = self._room_for = max(1, (height - 1) // step)
-        at = rooms.index(self._room) if self._room else 0
-        first = self._first = max(0, min(self._first, at, len(rooms) - count), at - count + 1)
-        some = f" {first + 1}-{first + count} of {len(rooms)}" * (len(rooms) > count)
-        canvas.line(0, top, heading(f"Tables{some}", canvas.width, look))
-        if not rooms:
-            canvas.text(0, top + 1, "None yet. Open the first one.", look.theme.muted)
-            return top + 3
-        y = top + 1
-        for room in rooms[first : first + count]:
-            chosen = room is self._chosen
-            canvas.paste(
-                0, y, lobby_art.table(room, self._way_in(room), canvas.width, chosen, look)
-            )
-            canvas.target(0, y, canvas.width, lobby_art.TABLE_LINES, room)
-            y += step
-        return y
+@lru_cache(16)
+def _board(
+    view_of: Callable[[Any], BoardView[Any]],
+    position: Hashable,
+    width: int,
+    height: int,
+    look: Look,
+) -> Canvas:
+    """Everyone in the lobby shares the painting."""
+    view = view_of(position)
+    view.steerable = view.my_turn = False
+    return view.paint(width, height, look)

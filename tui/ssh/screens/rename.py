@@ -1,42 +1,28 @@
 """A visitor's name."""
 
-from tui.drawing.canvas import Canvas, Span
-from tui.drawing.prose import clipped
-from tui.keys import Key
+from textual.app import ComposeResult
+
+from tui.screens.options import FormScreen
 from tui.ssh.screens.hosted import HostedPage
-from tui.ssh.session import VisitorSession
-from tui.widgets.bars import KeyHint
-from tui.widgets.form import WIDTH, Field, Form
+from tui.widgets.form import Form, Heading, TextRow
+from tui.widgets.text import Paragraph
+
+_KEPT = "Your name, settings and games follow your SSH key."
+_NOT_KEPT = "A guest's name and games last for one visit."
 
 
-class RenamePage(HostedPage):
-    def __init__(self, session: VisitorSession) -> None:
-        super().__init__(session)
-        self._form = Form([Field("Name", session.visitor.name, heading="What others call you")])
+class RenameScreen(FormScreen, HostedPage):
+    TITLE = "Lobby › Name"
 
-    async def press(self, key: Key) -> None:
-        if not self._form.press(key):
-            await super().press(key)
+    def body(self) -> ComposeResult:
+        visitor = self.session.visitor
+        name = TextRow("Name", visitor.name, _NOT_KEPT if visitor.is_guest else _KEPT)
+        yield Form(Heading("What others call you"), name)
+        yield Paragraph(id="help")
 
-    async def do_play(self) -> None:
-        await self.session.rename(self._form.current.value)
-        await self.do_back()
+    def key_labels(self) -> dict[str, str]:
+        return {"play": "keep it"}
 
-    def crumbs(self) -> tuple[str, ...]:
-        return "Lobby", "Name"
-
-    def key_hints(self) -> list[KeyHint]:
-        return [self.key_hint("play", "keep it"), self.key_hint("back")]
-
-    def paint(self, width: int, height: int) -> Canvas:
-        theme, top = self.look.theme, height // 2 - 3
-        canvas = Canvas(width, height, theme.back)
-        canvas.paste((width - WIDTH) // 2, top, self._form.paint(2, self.look))
-        lasts = (
-            "A guest's name and games last for one visit."
-            if self.session.visitor.is_guest
-            else "Your name, settings and games follow your SSH key."
-        )
-        note = clipped(self.complaint or lasts, width)
-        canvas.centered(top + 3, [Span(note, theme.bad if self.complaint else theme.muted)])
-        return canvas
+    async def action_play(self) -> None:
+        await self.session.rename(self.query_one(TextRow).field.value)
+        await self.parlour.back()

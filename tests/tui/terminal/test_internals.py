@@ -1,0 +1,103 @@
+"""Each of Textual's private names that Parlour uses. Hosting's are tested with a host."""
+
+import io
+import re
+from pathlib import Path
+
+from rich.color import ColorSystem
+from textual import events
+from textual.app import App
+from textual.css.stylesheet import Stylesheet
+from textual.drivers.linux_driver import LinuxDriver
+
+import tui
+from core.games.omok.rules import Omok
+from tests.support.app import game, running
+from tui.terminal import internals
+
+
+def test_no_other_module_uses_a_private_name_of_textuals():
+    source = Path(internals.__file__).read_text()
+    names = {*re.findall(r"(?:\.|def )(_[a-z]\w+)", source)} - {"_exit", "_frames", "_write"}
+    private = re.compile(rf"textual[.\w]*\._|\.({'|'.join(names)})\b")
+    users = [
+        path for path in Path(tui.__file__).parent.rglob("*.py") if private.search(path.read_text())
+    ]
+    assert users == [Path(internals.__file__)]
+
+
+def test_a_sequence_is_parsed_by_itself():
+    ((key,), nothing) = internals.parse("\x1b[15~"), internals.parse("\x1b[?62c")
+    assert (type(key), key.key, nothing) == (events.Key, "f5", [])
+
+
+async def test_colors_pass_unchanged_whatever_the_hosts_terminal_is(monkeypatch):
+    monkeypatch.setenv("TERM", "dumb")
+    monkeypatch.delenv("COLORTERM", raising=False)
+    assert App().console.color_system != "truecolor"
+    assert internals.BaseApp(None).console.color_system == ColorSystem.TRUECOLOR.name.lower()
+
+
+async def test_a_crash_is_logged_and_not_printed(caplog, capsys):
+    class Crashing(internals.BaseApp):
+        def on_mount(self):
+            raise ZeroDivisionError
+
+    app = Crashing(None)
+    await app.run_async(headless=True)
+    assert app.crashed and "ZeroDivisionError" in caplog.text
+    assert "ZeroDivisionError" not in "".join(capsys.readouterr())
+
+
+async def test_an_exit_while_a_screen_opens_is_no_crash(pool):
+    async with running(pool) as you:
+        opening = you.app.start(you.app.session.preferences.setup("omok"))
+        you.app.call_later(lambda: (you.app.exit(), opening)[1])
+        await you.until(lambda: not you.app.is_running)
+
+
+async def test_a_screen_under_an_opaque_one_is_not_drawn_but_one_under_a_question_is(pool):
+    async with running(pool, game(Omok(), "Ada", "Bo")) as ada:
+        board = ada.page
+        await ada.press("?")
+        assert not board.is_current
+        await ada.press("escape", "x")
+        assert board.is_current and not board.is_active
+
+
+async def test_no_frame_is_drawn_only_to_be_thrown_away(pool, monkeypatch):
+    async with running(pool) as you:
+        drawn = []
+        monkeypatch.setattr(you.app, "_display", lambda *frame: drawn.append(frame))
+        with you.app.batch_update():
+            you.page._compositor_refresh()
+        assert not drawn
+        you.page._compositor_refresh()
+        assert drawn
+
+
+async def test_only_what_textual_draws_is_tidied(pool):
+    codes = "\x1b[1ma\x1b[0m\x1b[1mb\x1b[0m"
+    async with running(pool) as you:
+        you.app.write_codes(codes)
+        you.app._driver.write(codes)
+        assert you.app.written[-2:] == [codes, "\x1b[1mab\x1b[0m"]
+
+
+async def test_the_driver_draws_where_it_is_told(monkeypatch):
+    monkeypatch.setattr("signal.signal", lambda *_: None)
+    driver, file = LinuxDriver(App()), io.StringIO()
+    names = set(vars(driver))
+    internals.set_output(driver, file)
+    assert set(vars(driver)) == names and driver._file is file
+
+
+def test_a_style_sheet_is_parsed_once_for_each_theme():
+    def first_rule(color):
+        sheet = Stylesheet(variables={"ink": color})
+        sheet.add_source("Label { color: $ink; }")
+        return sheet.rules[0]
+
+    internals.parse_styles_once()
+    assert first_rule("red") is first_rule("red")
+    assert first_rule("blue").styles.color.hex == "#0000FF"

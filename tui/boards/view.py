@@ -1,0 +1,111 @@
+"""A position as it is shown, with its cursor and marks."""
+
+from collections.abc import Sequence
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from core.model.game import Position, Refusal
+from core.model.text import folded
+from tui.drawing.canvas import Canvas, Line, Span
+from tui.drawing.theme import Look
+
+Shown = TypeVar("Shown", bound=Position[Any])
+
+
+class Size(NamedTuple):
+    width: int
+    height: int
+
+    def fits(self, width: int, height: int) -> bool:
+        return self.width <= width and self.height <= height
+
+
+class BoardView(Generic[Shown]):
+    """It paints the position, and holds whatever move is being put together."""
+
+    lists_moves = True
+    """Whether the panel needs a move list, or the board is one already."""
+
+    def __init__(self, position: Shown) -> None:
+        self.position = position
+        self.steerable = True
+        """Whether there is a cursor."""
+        self.my_turn = True
+        self.shared_keyboard = False
+        self.against_computer = False
+        self.aids = False
+        self.insight: object = None
+        """The coach's latest, for the aids."""
+        self.numbers = False
+        self.advice: tuple[str, ...] = ()
+        """A move to draw attention to, and how play would go on from it."""
+        self.arrival = 1.0
+        """Runs from 0 to 1 while the last move is animated."""
+
+    def show(self, position: Shown) -> None:
+        self.position = position
+        self.insight = None
+        self.advice = ()
+
+    @property
+    def takes_advice(self) -> bool:
+        """Whether the next move is one that a coach can help with."""
+        return not self.position.in_setup
+
+    @property
+    def hides_the_move(self) -> bool:
+        """Whether the other player is at this keyboard, and mustn't see what is entered."""
+        return self.position.in_setup and self.shared_keyboard
+
+    def point_at(self, move: str) -> None:
+        """Put the cursor where a typed move is."""
+
+    def offer(self, move: str) -> None:
+        """Get `move` ready, so that Enter plays it."""
+        self.advice = (move,)
+
+    def sizes(self, look: Look) -> Sequence[Size]:
+        """The room that each drawing needs, best first. With less than the last, it scrolls."""
+        raise NotImplementedError
+
+    def paint(self, width: int, height: int, look: Look) -> Canvas:
+        raise NotImplementedError
+
+    def click(self, target: object, x: int, y: int) -> str | None:
+        """Returns a move once one is complete."""
+        return None
+
+    def read(self, typed: str) -> str:
+        """One move as people write it, in record notation. Raises a Refusal."""
+        return str(self.position.parse(typed))
+
+    def split(self, typed: str) -> list[str]:
+        """The moves in a line of them."""
+        return typed.split()
+
+    def read_line(self, typed: str) -> list[str]:
+        try:
+            return [self.read(typed)]
+        except Refusal:
+            if len(moves := self.split(folded(typed))) < 2:
+                raise
+        return list(map(self.read, moves))
+
+    def label(self, move: str) -> str:
+        """A move as people see it."""
+        return move
+
+    def is_listed(self, move: str) -> bool:
+        """Whether a move has a place in the move list, whose two columns take turns."""
+        return True
+
+    def badge(self, seat: int, look: Look) -> Span:
+        """Goes before a player's name."""
+        return Span("")
+
+    def tally(self, seat: int) -> str:
+        """Goes after a player's name."""
+        return ""
+
+    def status(self, width: int, look: Look) -> list[Line]:
+        """For the panel: where the cursor is, and the aids."""
+        return []

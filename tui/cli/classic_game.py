@@ -1,0 +1,166 @@
+"""Shows the classic server's or client's one game, full screen or line by line."""
+
+import asyncio
+import sys
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from core.games.omok.protocols.classic.client import Client
+from core.games.omok.protocols.classic.server import Server
+from core.games.omok.rules import Omok
+from core.games.omok.shapes import Stone
+from core.live.place import Place
+from core.live.seating import keep_playing, make_agent
+from core.live.table import Table
+from core.model.players import Person, Player
+from core.model.record import Record
+from core.model.text import printable
+from core.storage.store import Slot
+from tui import announce, launch
+from tui.catalog import ui_of
+from tui.plain.game import PlainGame
+from tui.session import Session
+
+if TYPE_CHECKING:
+    from tui.app import ParlourApp
+
+Address = tuple[str, int]
+Game = Callable[[Callable[[Place], Awaitable[None]]], Awaitable[None]]
+"""Plays to the end. Once the game begins, it gives its argument the place to show."""
+
+_OPPONENT = "Opponent"
+_FINAL_LOOK_SECONDS = 2
+
+
+async def serve(
+    session: Session, rules: Omok, address: Address, move_seconds: float | None, *, plain: bool
+) -> None:
+    async with _table(session, rules) as table:
+        server = Server(table, move_seconds)
+
+        async def game(show: Callable[[Place], Awaitable[None]]) -> None:
+            await server.until_full()
+            await show(Place(table))
+            await server.play()
+
+        async with server.listening(*address):
+            await (_in_lines if plain else _on_screen)(session, table, game)
+            if outcome := table.match.outcome:
+                winner = outcome.winner
+                print(
+                    "draw" if winner is None else f"{Stone(winner).name.lower()} wins", flush=True
+                )
+                await server.until_clients_leave()
+
+
+async def join(session: Session, rules: Omok, address: Address, me: Player, *, plain: bool) -> None:
+    async with _table(session, rules) as table:
+        agent = None if isinstance(me, Person) else make_agent(table, me, session.engines)
+
+        async def game(show: Callable[[Place], Awaitable[None]]) -> None:
+            color = await client.color()
+            players = (_OPPONENT, str(me)) if color else (str(me), _OPPONENT)
+            table.record, table.remark = replace(table.record, players=players), ""
+            table.slot.owners[session.owner] = None if agent else int(color)
+            await show(Place(table, [] if agent else [color]))
+            if agent:
+                table.spawn(keep_playing(Place(table, [color]), agent))
+            await client.play(table, color)
+
+        async with Client.connected(*address) as client:
+            table.remark = "Connected. The game begins when the server has two clients."
+            await (_in_lines if plain else _on_screen)(session, table, game)
+
+
+@asynccontextmanager
+async def _table(session: Session, rules: Omok) -> AsyncIterator[Table]:
+    record = Record.begin(rules, (Person(""), Person("")))
+    table = Table(record, session.store, Slot({session.owner: None}), by_agreement=True)
+    try:
+        yield table
+    finally:
+        await table.close()
+
+
+async def _in_lines(session: Session, table: Table, game: Game) -> None:
+    telling: list[asyncio.Task[None]] = []
+
+    async def tell(place: Place) -> None:
+        while True:
+            await PlainGame(session, place).play()
+            if table.match.outcome is None:
+                playing.cancel()  # The person has left.
+                return
+            # A server with other rules may yet refuse the move that made five.
+            await place.until(lambda seen: seen.outcome is None or playing.done())
+            if playing.done():
+                return
+
+    async def show(place: Place) -> None:
+        telling.append(asyncio.create_task(tell(place)))
+        await asyncio.sleep(0)  # So that it is told from the first move.
+
+    table.spawn(_print_remarks(Place(table)))
+    playing = asyncio.ensure_future(game(show))
+    try:
+        await asyncio.wait([playing])
+        if not playing.cancelled():
+            playing.result()
+        table.publish()
+        await asyncio.gather(*telling)
+    finally:
+        for task in (playing, *telling):
+            task.cancel()
+
+
+async def _print_remarks(place: Place) -> None:
+    told = ""
+    async for snapshot in place.updates():
+        if snapshot.remark not in ("", told):
+            print(printable(snapshot.remark), file=sys.stderr, flush=True)
+        told = snapshot.remark
+
+
+async def _on_screen(session: Session, table: Table, game: Game) -> None:
+    """The screen closes soon after the game ends, and leaves its result in lines."""
+    from tui.games.omok.classic_screen import ClassicScreen
+
+    playing: list[asyncio.Task[None]] = []
+
+    async def opening(app: "ParlourApp") -> None:
+        async def show(place: Place) -> None:
+            await app.go(ClassicScreen(place))
+
+        async def play() -> None:
+            try:
+                await game(show)
+                await asyncio.sleep(_FINAL_LOOK_SECONDS)
+            finally:
+                app.exit()
+
+        await show(Place(table))
+        playing.append(asyncio.create_task(play()))
+
+    try:
+        await launch.show(session, opening)
+    finally:
+        for task in playing:
+            task.cancel()
+    for task in playing:
+        if task.done():
+            task.result()
+    _print_result(table)
+
+
+def _print_result(table: Table) -> None:
+    match, names = table.match, announce.names_of(table.players)
+    if match.outcome is None:
+        return
+    # After a bot's forfeit, the log ends with the position and its traceback.
+    picture = ui_of(Omok.name).narrator.picture(match.position)
+    for line in table.log if match.ruling and table.log else picture:
+        print(printable(line))
+    verdict = f"{announce.headline(match.outcome, names)}: {announce.reason(match.outcome, names)}"
+    print(printable(verdict))

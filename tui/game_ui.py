@@ -1,0 +1,70 @@
+"""What the screens and plain play need from a game."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple
+
+from core.live.place import Place
+from tui.boards.view import BoardView, Shown
+from tui.drawing.canvas import Canvas
+from tui.drawing.theme import Look
+
+if TYPE_CHECKING:
+    from textual.screen import Screen
+
+    from tui.widgets.board import Board
+
+
+class Narrator(Generic[Shown]):
+    """A game in lines of text. The defaults suit a position that can print itself."""
+
+    def opening(self, position: Shown) -> list[str]:
+        """How to play, in a line or two."""
+        return []
+
+    def picture(self, position: Shown) -> list[str]:
+        """Shown before a person's turn, and at the end."""
+        return str(position).splitlines()
+
+    def told(self, name: str, before: Shown, move: str, after: Shown) -> list[str]:
+        return [f"{name} plays {move}"]
+
+    def clues(self, position: Shown) -> list[str]:
+        """The moves so far with their answers, where the moves alone don't tell the position."""
+        return []
+
+    def afterword(self, position: Shown) -> str:
+        """Added to the last line."""
+        return ""
+
+    def prompt(self, position: Shown) -> str:
+        return "your move"
+
+    def read(self, position: Shown, typed: str) -> str:
+        """What a person typed, in record notation."""
+        return typed
+
+
+class Option(NamedTuple):
+    """One field of the rules, for the options screen."""
+
+    name: str
+    label: str
+    values: Sequence[object]
+    help: str = ""
+
+
+@dataclass(frozen=True)
+class GameUI(Generic[Shown]):
+    """`board` and `screen` import Textual when they are called, so plain play never loads it."""
+
+    tagline: str
+    rules: tuple[str, ...]
+    """Paragraphs, for the help screen."""
+    options: tuple[Option, ...]
+    narrator: Narrator[Shown]
+    picture: Callable[[int, int, Look], Canvas]
+    """For the game's card on the home screen."""
+    view: Callable[[Shown], BoardView[Shown]]
+    board: "Callable[[Shown], Board[Any]]"
+    screen: "Callable[[Place], Screen[None]]"

@@ -1,0 +1,91 @@
+"""Chomp's words: its rules, its options and its plain play."""
+
+from typing import TYPE_CHECKING
+
+from core.games.chomp.rules import POISON, SIDES, Cookie
+from core.games.chomp.treats import Treat
+from core.live.place import Place
+from core.model.grid import Point
+from tui.game_ui import GameUI, Narrator, Option
+from tui.games.chomp import art
+from tui.games.chomp.view import ChompView
+
+if TYPE_CHECKING:
+    from tui.games.chomp.board import ChompBoard
+    from tui.games.chomp.screen import ChompScreen
+
+_LETTERS = {Treat.CURRANT: "c", Treat.CHIP: "C", Treat.FLUFF: "f", Treat.POISON: "*"}
+
+
+class ChompNarrator(Narrator[Cookie]):
+    def opening(self, position: Cookie) -> list[str]:
+        poison = position.rules.label(POISON)
+        lines = [f"A bite takes all below and to the right. The poison is at {poison}."]
+        if position.rules.treats:
+            lines.append("Treats: c currant +1, C chocolate chip +3, f fluff -2, poison -10.")
+        return lines
+
+    def picture(self, position: Cookie) -> list[str]:
+        rules = position.rules
+        lines = ["  " + "".join(f"{col + rules.origin:3}" for col in range(position.lengths[0]))]
+        for row, length in enumerate(filter(None, position.lengths), 1):
+            cells = (_letter(position, Point(row, col)) for col in range(1, length + 1))
+            lines.append(f"{row - 1 + rules.origin:2}" + "".join(f"{c:>3}" for c in cells))
+        return lines if position.lengths[0] else []
+
+    def told(self, name: str, before: Cookie, move: str, after: Cookie) -> list[str]:
+        bite = before.parse(move)
+        line = f"{name} bites {before.rules.label(bite)}"
+        if before.rules.treats:
+            mine, theirs = after.scores[before.turn], after.scores[after.turn]
+            line += f" for {before.worth_of(bite):+}, and has {mine} against {theirs}"
+        return [line]
+
+    def prompt(self, position: Cookie) -> str:
+        return "your bite (row,col)"
+
+    def read(self, position: Cookie, typed: str) -> str:
+        return str(position.rules.read(typed))
+
+
+def _letter(cookie: Cookie, cell: Point) -> str:
+    if cell == POISON:
+        return "*"
+    return _LETTERS[cookie.treats[cell]] if cell in cookie.treats else "."
+
+
+def _board(position: Cookie) -> "ChompBoard":
+    from tui.games.chomp.board import ChompBoard
+
+    return ChompBoard(ChompView(position))
+
+
+def _screen(place: Place) -> "ChompScreen":
+    from tui.games.chomp.screen import ChompScreen
+
+    return ChompScreen(place)
+
+
+UI = GameUI(
+    tagline="Don't eat the poison",
+    rules=(
+        "Take turns biting the cookie. A bite takes its cell and everything below it and to its "
+        "right. The top left cell is poison: whoever eats it loses.",
+        "With treats, a bite scores all that it removes: a currant +1, a chocolate chip +3, "
+        "fluff -2 and the poison -10. The poison ends the game and the higher score wins. On a "
+        "tie, whoever ate it loses.",
+        "The first player can always win a plain cookie of two cells or more. The hard part is "
+        "finding out how.",
+    ),
+    options=(
+        Option("rows", "Rows", SIDES),
+        Option("cols", "Columns", SIDES),
+        Option("treats", "Treats", (False, True), "Bites score what they take. Best score wins."),
+        Option("origin", "Count from", (1, 0), "The number of the first row and column."),
+    ),
+    view=ChompView,
+    board=_board,
+    screen=_screen,
+    picture=art.picture,
+    narrator=ChompNarrator(),
+)

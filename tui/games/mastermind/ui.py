@@ -1,0 +1,101 @@
+"""Mastermind's words: its rules, its options and its plain play."""
+
+from typing import TYPE_CHECKING
+
+from core.games.mastermind.rules import COLOR_COUNTS, GUESSES, PEGS, PegBoard, Phase, Word
+from core.live.place import Place
+from core.model.text import listed
+from tui.game_ui import GameUI, Narrator, Option
+from tui.games.mastermind import art
+from tui.games.mastermind.view import MastermindView
+
+if TYPE_CHECKING:
+    from tui.games.mastermind.board import MastermindBoard
+    from tui.games.mastermind.screen import MastermindScreen
+
+
+class MastermindNarrator(Narrator[PegBoard]):
+    def opening(self, position: PegBoard) -> list[str]:
+        lines = [f"Colors: {position.rules.palette}. Type a code as their initials."]
+        if position.secret:
+            lines.append(f"The secret is {position.secret}.")
+        for number, (guess, feedback) in enumerate(position.rows, 1):
+            lines.append(f"Guess {number} was {guess}, marked {feedback}")
+        if position.unmarked:
+            lines.append(f"The latest guess is {position.unmarked}")
+        return lines
+
+    def picture(self, position: PegBoard) -> list[str]:
+        return []
+
+    def told(self, name: str, before: PegBoard, move: str, after: PegBoard) -> list[str]:
+        if before.in_setup:
+            shown = f" The secret is {after.secret}." if after.secret else ""
+            return [f"{name} has chosen a code.{shown}"]
+        if after.phase is Phase.CORRECTING:
+            rows = (f"row {number} ({after.rows[number - 1]})" for number in after.challenged)
+            return [f"No code fits {listed(rows)}."]
+        if after.phase is Phase.MARKING:
+            return [f"{name} guesses {move}"]
+        if len(after.rows) > len(before.rows):
+            guess, (exact, misplaced) = after.rows[-1]
+            answer = f"{exact} exact, {misplaced} misplaced"
+            return [answer] if before.unmarked else [f"{name} guesses {guess}", answer]
+        return []
+
+    def clues(self, position: PegBoard) -> list[str]:
+        return list(map(str, position.rows))
+
+    def afterword(self, position: PegBoard) -> str:
+        cut_short = position.secret and not position.outcome
+        return f"; the secret was {position.secret}" if cut_short else ""
+
+    def prompt(self, position: PegBoard) -> str:
+        return {
+            Phase.MAKING: "your secret code (or nothing, to keep it in your head)",
+            Phase.GUESSING: f"guess {len(position.rows) + 1} of {position.rules.guesses}",
+            Phase.MARKING: "your feedback (exact,misplaced)",
+            Phase.CORRECTING: "correct a row (row:exact,misplaced)",
+            Phase.CHECKING: f"type {Word.CONCEDE}",
+        }[position.phase]
+
+    def read(self, position: PegBoard, typed: str) -> str:
+        return Word.KEEP if position.in_setup and not typed.strip() else typed
+
+
+def _board(position: PegBoard) -> "MastermindBoard":
+    from tui.games.mastermind.board import MastermindBoard
+
+    return MastermindBoard(MastermindView(position))
+
+
+def _screen(place: Place) -> "MastermindScreen":
+    from tui.games.mastermind.screen import MastermindScreen
+
+    return MastermindScreen(place)
+
+
+UI = GameUI(
+    tagline="Break the secret code",
+    rules=(
+        "The maker hides a code of colored pegs, and the breaker has a few guesses to find it.",
+        "Each guess gets two numbers. Exact pegs (●) are the right color in the right place. "
+        "Misplaced pegs (○) are a right color in a wrong place. No peg is counted twice, and "
+        "exact matches are counted first: against the code Y G G B, the guess G B G G has one "
+        "exact peg and two misplaced.",
+        "The title bar says whether a code may repeat a color.",
+        "When the computer breaks your code, you can enter it, or keep it in mind and mark each "
+        "guess yourself. If no code fits your marks, it shows which rows to look at again.",
+    ),
+    options=(
+        Option("pegs", "Pegs", PEGS),
+        Option("colors", "Colors", COLOR_COUNTS),
+        Option("guesses", "Guesses", GUESSES),
+        Option("repeats", "Repeats", (True, False), "Whether a code may use a color twice."),
+    ),
+    view=MastermindView,
+    board=_board,
+    screen=_screen,
+    picture=art.picture,
+    narrator=MastermindNarrator(),
+)

@@ -1,0 +1,81 @@
+"""Omok's words: its rules, its options and its plain play."""
+
+from typing import TYPE_CHECKING
+
+from core.games.omok.rules import SIZES, Board, Choice
+from core.games.omok.shapes import RULE_SETS
+from core.live.place import Place
+from core.model.grid import Point
+from core.model.text import listed
+from tui.game_ui import GameUI, Narrator, Option
+from tui.games.omok import art
+from tui.games.omok.view import OmokView
+
+if TYPE_CHECKING:
+    from tui.games.omok.board import OmokBoard
+    from tui.games.omok.screen import OmokScreen
+
+
+class OmokNarrator(Narrator[Board]):
+    def opening(self, position: Board) -> list[str]:
+        return ["Make five in a row. Black is X and White is O. Type a move as row,col."]
+
+    def picture(self, position: Board) -> list[str]:
+        side = range(1, position.rules.size + 1)
+        marks = {point: "XO"[stone] for point, stone in position.stones.items()}
+        lines = ["  " + "".join(f"{col:3}" for col in side)]
+        for row in side:
+            lines.append(f"{row:2}" + "".join(f"{marks.get(Point(row, c), '.'):>3}" for c in side))
+        if position.forbidden:
+            points = (f"{point} ({ban})" for point, ban in position.forbidden.items())
+            lines.append(f"Forbidden to {position.color.label}: {listed(points)}")
+        return lines
+
+    def told(self, name: str, before: Board, move: str, after: Board) -> list[str]:
+        if move == Choice.TWO_MORE:
+            return [f"{name} will place two more stones"]
+        return [f"{name} takes {move}" if before.choices else f"{name} plays {move}"]
+
+    def prompt(self, position: Board) -> str:
+        if position.choices:
+            return f"choose {listed(position.choices, 'or')}"
+        return f"your move as {position.color.label} (row,col)"
+
+
+def _board(position: Board) -> "OmokBoard":
+    from tui.games.omok.board import OmokBoard
+
+    return OmokBoard(OmokView(position))
+
+
+def _screen(place: Place) -> "OmokScreen":
+    from tui.games.omok.screen import OmokScreen
+
+    return OmokScreen(place)
+
+
+UI = GameUI(
+    tagline="Make five in a row",
+    rules=(
+        "Black moves first. Take turns placing a stone on a free point. The first to make five in "
+        "a row, across, down or on a diagonal, wins. A full board is a draw.",
+        "freestyle: five or more wins.",
+        "exact: only exactly five wins; six is just a long row.",
+        "korean: exactly five wins, and neither player may make two open threes with one stone.",
+        "renju: White wins with five or more. Black needs exactly five, and may not make two "
+        "open threes, two fours, or six in a row. Forbidden points are marked; put the cursor on "
+        "one to see why.",
+        "Swap2: the first player places two black stones and a white one. The second takes "
+        "either color, or adds one stone of each and leaves the choice to the first.",
+    ),
+    options=(
+        Option("size", "Board size", SIZES),
+        Option("rule", "Rules", tuple(RULE_SETS), "The help screen explains each rule set."),
+        Option("swap2", "Swap2 opening", (False, True), "One sets up, the other picks a color."),
+    ),
+    view=OmokView,
+    board=_board,
+    screen=_screen,
+    picture=art.picture,
+    narrator=OmokNarrator(),
+)

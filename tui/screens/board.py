@@ -1,0 +1,158 @@
+"""A screen with a board and its panel: a game, a review or a puzzle."""
+
+from contextlib import suppress
+from typing import Any, Generic, TypeVar
+
+from textual import events, on
+from textual.app import ComposeResult
+from textual.containers import Container, Vertical, VerticalScroll
+from textual.geometry import Size, clamp
+from textual.widgets import Input
+
+from core.model.game import Refusal
+from tui.boards.view import BoardView
+from tui.screens.confirm import Confirm
+from tui.screens.page import Page
+from tui.widgets.bindings import bind
+from tui.widgets.board import Board, Moved, Refused, StartedTyping
+from tui.widgets.move_field import MoveField
+
+BoardT = TypeVar("BoardT", bound=Board[Any])
+
+_BARS = 2
+_PANEL_WIDTHS = 22, 38
+_PANEL_HEIGHTS = 7, 11
+_ROOMY_WIDTH = 30
+
+
+class BoardScreen(Page, Generic[BoardT]):
+    AUTO_FOCUS = "Board"
+    BINDINGS = [bind("type", label="type")]
+
+    def __init__(self, game: str, board: BoardT) -> None:
+        super().__init__()
+        self.game, self.board = game, board
+        self._panel = Container(id="panel")
+        self._refused_text = ""
+
+    @property
+    def view(self) -> BoardView[Any]:
+        view: BoardView[Any] = self.board.view
+        return view
+
+    # What a screen fills in.
+
+    def facts(self) -> ComposeResult:
+        """The panel's widgets, most urgent first."""
+        raise NotImplementedError
+
+    def aside(self) -> ComposeResult:
+        """Gets what room is left: under the facts, or beside them in a wide panel."""
+        return ()
+
+    async def submit(self, *moves: str) -> None:
+        """The player has made a move, or typed a line of them."""
+
+    # Layout.
+
+    def body(self) -> ComposeResult:
+        with Container(id="table"):
+            yield self.board
+            with self._panel:
+                yield VerticalScroll(*self.facts(), id="facts", can_focus=False)
+                yield Vertical(*self.aside(), id="aside")
+
+    def on_mount(self) -> None:
+        self.redraw()
+
+    def on_resize(self) -> None:
+        self._lay_out(self.app.size)
+
+    def redraw(self) -> None:
+        self.view.numbers = self.session.preferences.numbers
+        self._lay_out(self.app.size)
+        self.board.redraw()
+        self.refresh_bindings()
+
+    def _lay_out(self, size: Size) -> None:
+        """Put the panel wherever it leaves room for the best drawing of the board."""
+        width, height = size.width, size.height - _BARS
+        for board in self.view.sizes(self.session.look):
+            beside = board.fits(width - _PANEL_WIDTHS[0], height)
+            if beside or board.fits(width, height - _PANEL_HEIGHTS[0]):
+                break
+        else:
+            beside = width >= 80 or board.width <= width - _PANEL_WIDTHS[0]
+        across = clamp(width - board.width - 2, *_PANEL_WIDTHS) if beside else width
+        down = height if beside else clamp(height - board.height - 2, *_PANEL_HEIGHTS)
+        self._panel.styles.width, self._panel.styles.height = across, down
+        self.set_class(not beside, "-stacked")
+        self.set_class(across < _ROOMY_WIDTH, "-narrow")
+        for notices in self.query("ToastRack"):  # Nothing covers the board.
+            notices.styles.padding = (0, 0, 0, width - across)
+
+    def confirm(self, question: str) -> Confirm:
+        return Confirm(question, self._panel.outer_size.width)
+
+    def animate_arrival(self) -> None:
+        if self.session.preferences.animations and self.session.look.sculpted:
+            self.board.animate_arrival()
+
+    # Moves.
+
+    def other_keys(self) -> tuple[tuple[str, str], ...]:
+        return self.board.OTHER_KEYS if self.view.steerable else ()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "type" or (self.view.steerable and not self.query(MoveField))
+
+    @on(Moved)
+    async def _take_move(self, message: Moved) -> None:
+        self.app.clear_notifications()
+        with self.parlour.complaining():
+            await self.submit(message.move)
+
+    @on(Refused)
+    def _show_refusal(self, message: Refused) -> None:
+        self.explain(message.reason)
+
+    async def action_type(self) -> None:
+        await self._open_field(self._refused_text, begun=False)
+
+    @on(StartedTyping)
+    async def _go_on_typing(self, message: StartedTyping) -> None:
+        await self._open_field(message.text, begun=True)
+
+    async def on_paste(self, event: events.Paste) -> None:
+        """Moves wait in the field for Enter. Other text goes nowhere."""
+        with suppress(Refusal):
+            if self.view.steerable and self.view.read_line(event.text):
+                await self._open_field(event.text, begun=True)
+
+    async def _open_field(self, text: str, *, begun: bool) -> None:
+        self.app.clear_notifications()
+        self.close_field()
+        typing = MoveField(text, begun=begun, hidden=self.view.hides_the_move)
+        await self._panel.mount(typing)
+        self.set_focus(typing.field)
+        if begun:
+            typing.field.action_end()
+
+    @on(MoveField.Cancelled)
+    def close_field(self) -> None:
+        if fields := self.query(MoveField):
+            self.set_focus(self.board)
+            fields.remove()
+
+    @on(Input.Submitted, "MoveField Input")
+    async def _play_what_is_typed(self, event: Input.Submitted) -> None:
+        """Refused text comes back when the field is next opened, to be put right."""
+        self.close_field()
+        if event.value.strip() and self.view.steerable:
+            self._refused_text = event.value
+            with self.parlour.complaining():
+                moves = self.view.read_line(event.value)
+                self.view.point_at(moves[-1])
+                self.board.redraw()
+                await self.submit(*moves)
+                self._refused_text = ""

@@ -1,0 +1,1 @@
+"""What a player has chosen: keys, looks and options."""

@@ -1,0 +1,71 @@
+"""The actions that `settings.toml` can rebind. An action's name is its bindings' id."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+
+class Action(NamedTuple):
+    keys: tuple[str, ...]
+    help: str
+    """For the help and the command palette, unless a screen says it better."""
+
+
+ACTIONS = {
+    "up": Action(("up", "k"), "Move up"),
+    "down": Action(("down", "j"), "Move down"),
+    "left": Action(("left", "h"), "Move left"),
+    "right": Action(("right", "l"), "Move right"),
+    "first": Action(("home",), "Jump to the start"),
+    "last": Action(("end",), "Jump to the end"),
+    "top": Action(("pageup",), "Jump up"),
+    "bottom": Action(("pagedown",), "Jump down"),
+    "play": Action(("enter", "space"), "Play the move"),
+    "type": Action(("/",), "Type a move, or paste a line of them"),
+    "undo": Action(("u", "ctrl+z"), "Undo, back to your turn"),
+    "redo": Action(("ctrl+y",), "Redo"),
+    "hint": Action(("t",), "Hint: a nudge, the reason, then the move"),
+    "aids": Action(("e",), "Switch the aids on or off"),
+    "numbers": Action(("m",), "Switch move numbers on or off"),
+    "new": Action(("n",), "New game or rematch"),
+    "review": Action(("a",), "Review the game"),
+    "retry": Action(("f",), "Try again from this move"),
+    "resign": Action(("x",), "Resign"),
+    "draw": Action(("d",), "Offer a draw"),
+    "log": Action(("z",), "Show what the bots printed"),
+    "delete": Action(("delete",), "Delete this game"),
+    "settings": Action(("s",), "Options and settings"),
+    "theme": Action(("ctrl+t",), "Next theme"),
+    "help": Action(("?", "f1"), "Rules and keys"),
+    "palette": Action(("ctrl+p",), "Command palette"),
+    "back": Action(("escape",), "Back"),
+    "quit": Action(("q", "ctrl+q"), "Quit"),
+}
+
+_SHOWN_AS = {"escape": "Esc", "pageup": "PgUp", "pagedown": "PgDn", "delete": "Del"}
+
+
+class Keymap:
+    def __init__(self, rebound: Mapping[str, tuple[str, ...]] | None = None) -> None:
+        """`rebound` replaces those actions' keys, and takes its keys from any other action."""
+        rebound = rebound or {}
+        self.chosen_keys = {key for keys in rebound.values() for key in keys}
+        self.keys = {
+            name: rebound.get(name, tuple(k for k in action.keys if k not in self.chosen_keys))
+            for name, action in ACTIONS.items()
+        }
+
+    def changes(self) -> dict[str, str]:
+        """For Textual's `set_keymap`, in which a comma separates keys and none can be empty."""
+        return {
+            name: ",".join(key.replace(",", "comma") for key in keys) or "none"
+            for name, keys in self.keys.items()
+            if keys != ACTIONS[name].keys
+        }
+
+    def shown(self, action: str) -> str:
+        """An action's first key, as a person would write it."""
+        return next(map(shown, self.keys[action]), "(no key)")
+
+
+def shown(key: str) -> str:
+    return key if len(key) == 1 else _SHOWN_AS.get(key, key.title())

@@ -1,0 +1,75 @@
+"""What the lobby says of its tables and its people."""
+
+from textual.content import Content
+
+from core.catalog import GAMES
+from core.live.lobby import Lobby
+from core.live.room import Room
+from core.live.snapshot import Presence, Snapshot
+from core.live.visitor import Visitor
+from tui import announce
+from tui.widgets.text import lines, spread, styled
+
+WAYS_IN = ("return", "join", "watch")
+
+
+def way_in(room: Room, owner: str) -> str:
+    if owner in room.slot.owners:
+        return "return"
+    return "watch" if room.vacant_seat is None else "join"
+
+
+def table(room: Room, way: str, width: int) -> Content:
+    rules, names = room.match.rules, [name for name in announce.names_of(room.players) if name]
+    who = " v ".join(names) if len(names) > 1 else f"{names[0]} is waiting"
+    about = filter(None, (rules.name.title(), str(room.time_control or ""), *rules.describe()))
+    return lines(
+        spread(styled(f" {who}", "bold"), Content(way), width),
+        spread(Content(" " + " · ".join(about)), Content(_progress(room)), width),
+    )
+
+
+def _progress(room: Room) -> str:
+    match = room.match
+    if room.vacant_seat is not None:
+        return ""
+    return "over" if match.outcome else f"move {len(match.moves) - match.setup_length + 1}"
+
+
+def people(lobby: Lobby, me: Visitor) -> Content:
+    others = {each.owner: each for each in lobby.visitors if each.owner != me.owner}
+    return lines(_person(me, "you"), *map(_person, others.values()))
+
+
+def _person(visitor: Visitor, note: str = "") -> Content:
+    notes = filter(None, (note, "guest" if visitor.is_guest else "", visitor.doing))
+    return Content.assemble(
+        ("○ ", "$text-muted") if visitor.doing else ("● ", "$success"),
+        (visitor.name, "$primary" if note else ""),
+        (" " + ", ".join(notes), "$text-muted"),
+    )
+
+
+def caption(room: Room | None) -> Content:
+    if room is None:
+        example = styled(f"ssh -t HOST {list(GAMES)[-1]} --room tea", "bold $primary")
+        return lines(
+            "Open a table and wait for company,", "or meet a friend. You both type:", example
+        )
+    seen = room.snapshot(frozenset())
+    watching = f" · {seen.watchers} watching" if seen.watchers else ""
+    name = Content.assemble(
+        ("Room ", "$text-muted"), (room.name, "bold"), (watching, "$text-muted")
+    )
+    return lines(name, _state(seen))
+
+
+def _state(snapshot: Snapshot) -> str:
+    names = announce.names_of(snapshot.players)
+    if snapshot.outcome:
+        return announce.headline(snapshot.outcome, names)
+    if Presence.VACANT in snapshot.presence:
+        return f"Open seat: {snapshot.rules.seats[snapshot.presence.index(Presence.VACANT)]}"
+    if Presence.AWAY in snapshot.presence:
+        return f"{names[snapshot.presence.index(Presence.AWAY)]} is away"
+    return f"{names[snapshot.position.turn]} to move"

@@ -1,0 +1,116 @@
+"""A board on screen. Each game's own adds the keys that steer on it."""
+
+import asyncio
+from dataclasses import dataclass
+from typing import Any, ClassVar, Generic, TypeVar
+
+from textual import events, work
+from textual.message import Message
+
+from core.model.game import Refusal
+from tui.boards.grid import GridView
+from tui.boards.view import BoardView
+from tui.widgets.bindings import ARROWS, bind
+from tui.widgets.painted import Painted, PaintedLines
+
+ViewT = TypeVar("ViewT", bound=BoardView[Any])
+GridT = TypeVar("GridT", bound=GridView[Any])
+
+_FRAMES, _FRAME_SECONDS = 5, 0.04
+_FAR = 99
+
+
+@dataclass
+class Moved(Message):
+    """The player has put a move together."""
+
+    move: str
+
+
+@dataclass
+class StartedTyping(Message):
+    text: str
+
+
+@dataclass
+class Refused(Message):
+    reason: Refusal
+
+
+class Board(Painted, Generic[ViewT], can_focus=True):
+    OTHER_KEYS: ClassVar[tuple[tuple[str, str], ...]] = ()
+    """For the help: what steers here, besides the bindings."""
+
+    def __init__(self, view: ViewT) -> None:
+        super().__init__(lambda *room: self.view.paint(*room))
+        self.view = view
+        self.readout = PaintedLines(lambda *room: self.view.status(*room), id="readout")
+        """What is under the cursor, and the aids. The screen puts it on its panel."""
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        """A board that is only looked at leaves its keys to the screen."""
+        return self.view.steerable
+
+    def changes(self) -> str:
+        return super().changes() + self.readout.changes()
+
+    def send(self, move: str | None) -> None:
+        """Show what a key has done, and pass on the move if it has completed one."""
+        self.redraw()
+        if move:
+            self.post_message(Moved(move))
+
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        target = self.canvas.target_at(event.x, event.y)
+        if event.button == 1 and self.view.steerable and target is not None:
+            try:
+                self.send(self.view.click(target, event.x, event.y))
+            except Refusal as refusal:
+                self.post_message(Refused(refusal))
+
+    def on_mouse_scroll_up(self) -> None:
+        self.app.simulate_key("up")
+
+    def on_mouse_scroll_down(self) -> None:
+        self.app.simulate_key("down")
+
+    def animate_arrival(self) -> None:
+        self.view.arrival = 0
+        self._step_arrival()
+
+    @work(exclusive=True)
+    async def _step_arrival(self) -> None:
+        for frame in range(1, _FRAMES + 1):
+            await asyncio.sleep(_FRAME_SECONDS)
+            self.view.arrival = frame / _FRAMES
+            self.redraw()
+
+
+class GridBoard(Board[GridT]):
+    """A cursor on rows and columns."""
+
+    BINDINGS = [
+        bind("up", "step(-1, 0)", "move", shown=ARROWS),
+        bind("down", "step(1, 0)"),
+        bind("left", "step(0, -1)"),
+        bind("right", "step(0, 1)"),
+        bind("first", f"step(0, -{_FAR})", help="Jump to the left edge"),
+        bind("last", f"step(0, {_FAR})", help="Jump to the right edge"),
+        bind("top", f"step(-{_FAR}, 0)", help="Jump to the top"),
+        bind("bottom", f"step({_FAR}, 0)", help="Jump to the bottom"),
+        bind("play", label="play"),
+    ]
+    OTHER_KEYS = (("digits", "Type row,col, then Enter"), ("click", "Move there; again to play"))
+
+    def action_step(self, down: int, across: int) -> None:
+        self.view.step(down, across)
+        self.redraw()
+
+    def action_play(self) -> None:
+        self.send(str(self.view.cursor))
+
+    def on_key(self, event: events.Key) -> None:
+        starts_a_move = event.key.isdigit() or event.key in ("minus", "left_parenthesis")
+        if starts_a_move and self.view.steerable and event.key not in self.screen.active_bindings:
+            event.stop()
+            self.post_message(StartedTyping(event.character or event.key))

@@ -1,0 +1,62 @@
+"""Textual's lists, steered by the player's own keys."""
+
+from collections.abc import Sequence
+
+from textual.containers import VerticalScroll
+from textual.content import Content
+from textual.widgets import OptionList
+
+from tui.widgets.bindings import bind
+from tui.widgets.text import styled
+
+_MOVE_WIDTH = 8
+
+
+class Menu(OptionList):
+    BINDINGS = [
+        bind("up", "cursor_up", "choose", shown="↑↓"),
+        bind("down", "cursor_down"),
+        bind("first"),
+        bind("last"),
+        bind("top", "page_up"),
+        bind("bottom", "page_down"),
+        bind("play", "select", "open", help="Open what is chosen"),
+    ]
+
+    def show(self, prompts: Sequence[Content], highlighted: int | None) -> None:
+        """It is drawn again only if a line has changed."""
+        shown = [option.prompt for option in self.options]
+        if len(shown) != len(prompts) or not all(map(Content.is_same, prompts, shown)):  # type: ignore[arg-type]
+            self.set_options(prompts)
+        self.highlighted = highlighted
+
+
+class Reader(VerticalScroll):
+    BINDINGS = [
+        bind("up", "scroll_up", "scroll", shown="↑↓"),
+        bind("down", "scroll_down"),
+        bind("first", "scroll_home"),
+        bind("last", "scroll_end"),
+        bind("top", "page_up"),
+        bind("bottom", "page_down"),
+    ]
+
+
+class MoveList(Menu, can_focus=False):
+    """Two moves a line."""
+
+    BORDER_TITLE = "Moves"
+
+    def show_moves(self, moves: Sequence[Content], current: int) -> None:
+        cells = [move.truncate(_MOVE_WIDTH, pad=True) for move in moves]
+        if cells:
+            cells[current] = cells[current].stylize("bold $primary")
+        rows = [
+            Content.assemble(styled(f"{at // 2 + 1:2}. ", "$text-muted"), *cells[at : at + 2])
+            for at in range(0, len(cells), 2)
+        ]
+        self.display, self.auto_links = bool(rows), False
+        self.show(rows, current // 2 if rows else None)
+
+    def on_resize(self) -> None:
+        self.scroll_to_highlight()

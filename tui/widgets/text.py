@@ -1,0 +1,66 @@
+"""Text on screen. It is never read as markup, so a name can hold anything."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from textual.content import Content
+from textual.widget import Widget
+from textual.widgets import Input, Static
+
+from tui.drawing.canvas import SAME, Span
+from tui.settings.themes import css_color
+
+styled = Content.styled
+
+
+def lines(*parts: Content | str) -> Content:
+    """One a line, without the empty ones."""
+    return Content("\n").join(Content.assemble(part) for part in parts if part)
+
+
+def spread(left: Content, right: Content, width: int) -> Content:
+    """One line, with `right` at its far end. `left` gives way."""
+    room = max(1, width - right.cell_length - 1)
+    return Content.assemble(left.truncate(room, ellipsis=True, pad=True), " ", right)
+
+
+def from_span(span: Span) -> Content:
+    """A piece of a board, such as a stone, among other text."""
+    back = "" if span.back == SAME else f" on {css_color(span.back)}"
+    return styled(span.text, css_color(span.color) + back)
+
+
+class Paragraph(Static):
+    """Takes no room while it is empty, and is drawn again only if its text has changed."""
+
+    def __init__(self, text: Content | str = "", **names: Any) -> None:
+        self._shown = Content.assemble(text)
+        super().__init__(self._shown, **names)
+        self.display = bool(text)
+
+    def show(self, text: Content | str) -> None:
+        if not (text := Content.assemble(text)).is_same(self._shown):
+            self._shown, self.display = text, bool(text)
+            self.update(text)
+
+
+class Spread(Widget):
+    """Lines that each have a left end and a right one."""
+
+    def __init__(self, **names: Any) -> None:
+        super().__init__(**names)
+        self._rows: list[tuple[Content, Content]] = []
+
+    def show(self, rows: Iterable[tuple[Content, Content]]) -> None:
+        before, self._rows = self.render(), list(rows)
+        if not self.render().is_same(before):
+            self.refresh()
+
+    def render(self) -> Content:
+        return lines(*(spread(left, right, self.size.width) for left, right in self._rows))
+
+
+class TextField(Input):
+    def __init__(self, value: str = "", **options: Any) -> None:
+        super().__init__(value, compact=True, **options)
+        self.cursor_blink = False  # An idle screen writes nothing.

@@ -5,14 +5,14 @@ and Numba never enters the screen's process. A module can stand for any of the p
 """
 
 import datetime
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 
 from core.learning.coaching import Hint, Puzzle, Verdict
 from core.learning.stats import Stats
 from core.model.game import BadOption, Position, Refusal, Rules
-from core.model.record import read_options
+from core.model.record import Record, read_options
 from core.model.text import folded, listed, quoted
 from core.workers.compiled import Compiled
 from core.workers.thinking import Control, Decision, Limit
@@ -20,6 +20,7 @@ from core.workers.thinking import Control, Decision, Limit
 if TYPE_CHECKING:
     from core.bots.seating import Programs
     from core.files.format import Assumed, Format
+    from core.storage.library import Sighting
 
 PositionT = TypeVar("PositionT", bound=Position[Any])
 Given = TypeVar("Given", bound=Position[Any], contravariant=True)
@@ -71,6 +72,8 @@ class GameSpec(Generic[PositionT]):
     """How other people's programs play it."""
     formats: "Callable[[Assumed], Sequence[Format]] | None" = None
     """Its files other than JSON."""
+    sightings: "Callable[[Record], Iterable[Sighting]] | None" = None
+    """What the library should index of an imported game."""
     stats: type[Stats] = Stats
 
     @property
@@ -127,6 +130,10 @@ class Catalog(dict[str, GameSpec[Any]]):
 
     def rules_for(self, game: str, options: Mapping[str, object]) -> Rules:
         return read_options(self.named(game).rules, options)
+
+    def sightings(self, record: Record) -> "Iterable[Sighting]":
+        find = self[record.match.rules.name].sightings
+        return find(record) if find else ()
 
     def formats(self, size: int | None = None, rule: str | None = None) -> "list[Format]":
         """Every format of files, with the board's size and the rule for those that state none."""

@@ -16,6 +16,7 @@ from pathlib import Path
 # The guard leads a process group and holds a pipe from us. However we end, even by SIGKILL, the
 # pipe closes, and the guard kills the group.
 _GUARD = ("/bin/sh", "-c", "trap '' HUP INT TERM; read line; kill -s KILL 0")
+_NETWORK_DISKS = ("nfs", "cifs", "smb", "afs", "afp", "ceph", "lustre", "gpfs", "fuse.sshfs")
 
 
 def usable_cores() -> int:
@@ -25,6 +26,18 @@ def usable_cores() -> int:
 
         return len(psutil.Process().cpu_affinity())
     return os.cpu_count() or 1
+
+
+def is_on_network_disk(path: Path) -> bool:
+    import psutil
+
+    path = path.resolve()
+    disks = [disk for disk in psutil.disk_partitions(True) if path.is_relative_to(disk.mountpoint)]
+    # Of two that are mounted on one folder, the later is the one in use.
+    disk = max(reversed(disks), key=lambda disk: len(disk.mountpoint), default=None)
+    if disk is None:
+        return path.drive.startswith("\\\\")
+    return disk.fstype.startswith(_NETWORK_DISKS) or "remote" in disk.opts.split(",")
 
 
 def lower_priority(niceness: int) -> None:

@@ -18,6 +18,10 @@ MAX_MOVES_HELD = 200_000
 """For `read_games`, which keeps every position of every game in memory."""
 
 
+class NoGames(BadRecord):
+    """The file is empty, or is something else."""
+
+
 class FoundGame(NamedTuple):
     """One game of a file, or the reason that it can't be had."""
 
@@ -86,7 +90,7 @@ def _numbered(name: str, read: Callable[[], Iterator[Parsed]]) -> Iterator[Found
             return
         yield FoundGame(source, game, tuple(f"{source}: {warning}" for warning in warnings))
     if not number:
-        yield FoundGame(name, BadRecord("It holds no games."))
+        yield FoundGame(name, NoGames("It holds no games."))
 
 
 def _in_file(path: Path, formats: Sequence[Format]) -> Iterator[Parsed]:
@@ -107,12 +111,12 @@ def _in_file(path: Path, formats: Sequence[Format]) -> Iterator[Parsed]:
 def _in_text(text: str, extension: str, formats: Sequence[Format]) -> Iterator[Parsed]:
     """The format is the one whose sign comes first. Only without any does the extension count."""
     if not text.strip():
-        raise BadRecord("It holds no games.")
+        raise NoGames("It holds no games.")
     by_name = {form.name.lower(): form for form in formats if isinstance(form, TextFormat)}
     signs = "|".join(f"(?P<{name}>{form.sign})" for name, form in by_name.items())
     sign = re.search(signs, text, re.IGNORECASE | re.MULTILINE)
     name = str(sign.lastgroup) if sign else extension
     if name not in by_name:
         names = listed(dict.fromkeys(form.name for form in formats), "or")
-        raise BadRecord(f"It is not a record in any format that Parlour reads: {names}.")
+        raise NoGames(f"It is not a record in any format that Parlour reads: {names}.")
     return by_name[name].read(text)

@@ -125,7 +125,7 @@ class Lobby:
 
     async def require_space(self, visitor: Visitor) -> None:
         """For one more stored game."""
-        if await self.store.soon(self.store.count, visitor.owner) >= self.limits.games:
+        if await self.store.soon(self.store.count, visitor.owner, kind=None) >= self.limits.games:
             raise Refusal(
                 f"Sorry, this parlour keeps {counted(self.limits.games, 'game')} for each visitor. "
                 "Delete one in History to play another."

@@ -1,5 +1,6 @@
 """The SQLite file, and what to do when it is unwritable, damaged or too new."""
 
+import re
 import sqlite3
 import time
 from collections.abc import Callable
@@ -10,10 +11,13 @@ from typing import TypeVar
 from core.model.game import Refusal
 from core.model.text import counted
 from core.storage import salvage, schema
+from core.system import is_on_network_disk
 
 Result = TypeVar("Result")
 
 _WAIT_FOR_LOCK_SECONDS = 5
+# SQLITE_ERROR also covers what a build of SQLite lacks, which is no fault of the file's.
+_BROKEN_SCHEMA = re.compile(r"no such (table|column)|has \d+ columns|already exists|file format")
 
 
 class StoreTrouble(Refusal):
@@ -72,7 +76,7 @@ class Database:
         try:
             try:
                 return self._open_file()
-            except sqlite3.DatabaseError as error:
+            except (sqlite3.DatabaseError, ValueError) as error:
                 if not _is_damage(error):
                     raise
                 aside = salvage.set_aside(self.path)
@@ -90,34 +94,26 @@ class Database:
     def _open_file(self) -> sqlite3.Connection:
         self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         connection = _connect(str(self.path))
-        (version,) = connection.execute("PRAGMA user_version").fetchone()
-        if version > schema.VERSION:
+        try:
+            _prepare(connection, shares_memory=not is_on_network_disk(self.path))
+        except BaseException:
             connection.close()
-            raise _TooNew
-        # With a write-ahead log, a commit survives a kill without waiting for the disk.
-        _use_write_ahead_log(connection)
-        connection.execute("PRAGMA synchronous = NORMAL")
-        # The system caches the file anyway, and a server's memory shouldn't follow its growth.
-        connection.execute("PRAGMA cache_size = -128")
-        # Otherwise salvage would bring deleted games back.
-        connection.execute("PRAGMA secure_delete = ON")
-        if version < schema.VERSION:
-            connection.executescript(f"BEGIN IMMEDIATE; {schema.TABLES} COMMIT;")
+            raise
         self._inode = _inode_of(self.path)
         return connection
 
     def _open_in_memory(self) -> sqlite3.Connection:
-        memory = _connect(":memory:")
         for mode in () if self.too_new else ("mode=ro", "immutable=1"):
             uri = f"{self.path.absolute().as_uri()}?{mode}"
             with (
-                suppress(sqlite3.Error),
+                suppress(sqlite3.Error, ValueError),
                 closing(sqlite3.connect(uri, timeout=0, uri=True)) as file,
             ):
-                if file.execute("PRAGMA user_version").fetchone()[0] == schema.VERSION:
-                    file.backup(memory)
-                    break
-        memory.executescript(schema.TABLES)
+                if 0 < schema.version_of(file) <= schema.VERSION:
+                    file.backup(memory := _connect(":memory:"))
+                    schema.bring_up_to_date(memory)
+                    return memory
+        schema.bring_up_to_date(memory := _connect(":memory:"))
         return memory
 
     def _refill(self, connection: sqlite3.Connection, aside: Path) -> sqlite3.Connection:
@@ -137,6 +133,27 @@ def _connect(name: str) -> sqlite3.Connection:
     return sqlite3.connect(
         name, timeout=_WAIT_FOR_LOCK_SECONDS, isolation_level=None, check_same_thread=False
     )
+
+
+def _prepare(connection: sqlite3.Connection, *, shares_memory: bool) -> None:
+    """A write-ahead log needs memory that all its users share, which two machines can't."""
+    if not shares_memory:
+        # Only while it has the file to itself can SQLite read an old log without that memory.
+        connection.execute("PRAGMA locking_mode = EXCLUSIVE")
+    if schema.version_of(connection) > schema.VERSION:
+        raise _TooNew
+    if shares_memory:
+        # With a write-ahead log, a commit survives a kill without waiting for the disk.
+        _use_write_ahead_log(connection)
+        connection.execute("PRAGMA synchronous = NORMAL")
+    else:
+        connection.execute("PRAGMA journal_mode = DELETE")
+        connection.execute("PRAGMA locking_mode = NORMAL")
+    # The system caches the file anyway, and a server's memory shouldn't follow its growth.
+    connection.execute("PRAGMA cache_size = -128")
+    # Otherwise salvage would bring deleted games back.
+    connection.execute("PRAGMA secure_delete = ON")
+    schema.bring_up_to_date(connection)
 
 
 def _use_write_ahead_log(connection: sqlite3.Connection) -> None:
@@ -167,8 +184,9 @@ def _code(error: Exception) -> int:
 def _is_damage(error: Exception) -> bool:
     if isinstance(error, sqlite3.ProgrammingError | UnicodeEncodeError):
         return False
-    # SQLITE_ERROR is a table or column that should be there and isn't.
-    return _code(error) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
+    if _code(error) == sqlite3.SQLITE_ERROR:
+        return bool(_BROKEN_SCHEMA.search(str(error)))
+    return _code(error) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
 def _cause(error: Exception) -> str:

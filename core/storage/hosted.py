@@ -11,7 +11,6 @@ from core.storage.store import Slot, Store, StoredGame
 GUEST = "guest:"
 """Starts the owner of a visitor without a key. It lasts for one visit."""
 
-_ROOM = "json_extract(document, '$.record.table.room')"
 _log = logging.getLogger(__name__)
 
 
@@ -30,22 +29,21 @@ class HostStore(Store):
         return trouble
 
     def find(self, owner: str, game_id: str) -> StoredGame | None:
-        found = self._documents("SELECT document FROM games WHERE id = :id", {"id": game_id})
+        found = self.documents("SELECT document FROM games WHERE id = ?", [game_id])
         return (
-            StoredGame(found[0], owner, self._games)
+            StoredGame(found[0], owner, self.games)
             if found and owner in found[0]["owners"]
             else None
         )
 
     def latest_in_room(self, owner: str, room: str, within_seconds: float) -> StoredGame | None:
         """The room's latest game, whoever played it."""
-        query = (
-            f"SELECT document FROM games WHERE stamp > :since AND {_ROOM} = :room "
-            "ORDER BY stamp DESC LIMIT 1"
-        )
-        since = int((time.time() - within_seconds) * 1e6)
-        found = self._documents(query, {"room": room, "since": since})
-        return StoredGame(found[0], owner, self._games) if found else None
+        latest = "SELECT id FROM listings WHERE room = ? ORDER BY stamp DESC LIMIT 1"
+        for document in self.documents(f"SELECT document FROM games WHERE id = ({latest})", [room]):
+            entry = StoredGame(document, owner, self.games)
+            if entry.saved_at > time.time() - within_seconds:
+                return entry
+        return None
 
     def unfinished_rooms(self, owner: str) -> list[StoredGame]:
         """An owner's unfinished games with other visitors, latest first."""
@@ -61,7 +59,7 @@ class HostStore(Store):
 
         self.database.run(drop_notes, writes=True)
         query = (
-            f"SELECT owner, id FROM entries WHERE owner GLOB '{GUEST}*' "
+            f"SELECT owner, id FROM listings WHERE owner GLOB '{GUEST}*' "
             "ORDER BY stamp DESC LIMIT -1 OFFSET ?"
         )
         for owner, game_id in self.database.run(

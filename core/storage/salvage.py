@@ -1,14 +1,20 @@
 """Moving a damaged store out of the way, and reading what is left of it."""
 
+import re
 import sqlite3
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import closing, suppress
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 
 from core.storage import schema
 from core.storage.schema import Document
+
+# From SQLite's file format, at its default page size.
+_PAGE, _PAGE_NUMBER, _LOG_HEADER, _FRAME_HEADER = 4096, 4, 32, 24
+_FIRST_PART = re.compile(rb'(\{"parlour": [ -~]*+)(\0...)', re.DOTALL)
+"""The start of a document, and what may be the number of the page on which it goes on."""
 
 
 def set_aside(path: Path) -> Path:
@@ -17,21 +23,22 @@ def set_aside(path: Path) -> Path:
     names = (path.with_name(f"{stem}-{n}" if n else stem) for n in count())
     aside = next(name for name in names if not name.exists())
     path.rename(aside)
-    with suppress(FileNotFoundError):
-        Path(f"{path}-wal").rename(f"{aside}-wal")
+    for log in ("wal", "journal"):
+        with suppress(FileNotFoundError):
+            Path(f"{path}-{log}").rename(f"{aside}-{log}")
     Path(f"{path}-shm").unlink(missing_ok=True)
     return aside
 
 
 def surviving_documents(aside: Path) -> list[Document]:
     """Oldest first, so that writing them in order leaves the newest copy of each."""
-    texts = [*_queried(aside), *_raw(aside), *_raw(Path(f"{aside}-wal"))]
+    texts = chain(_queried(aside), _raw(_bytes_of(aside), _bytes_of(Path(f"{aside}-wal"))))
     found = (document for text in texts for document in _documents_in(text))
     return sorted(found, key=lambda document: document["stamp"])
 
 
 def _queried(path: Path) -> Iterator[str]:
-    """Rows that SQLite can still reach. Only it can piece together one that spans pages."""
+    """Rows that SQLite can still reach."""
     uri = f"{path.absolute().as_uri()}?immutable=1"
     with suppress(sqlite3.Error), closing(sqlite3.connect(uri, uri=True)) as connection:
         query = "SELECT document FROM games UNION ALL SELECT document FROM notes"
@@ -39,9 +46,32 @@ def _queried(path: Path) -> Iterator[str]:
             yield str(text)
 
 
-def _raw(path: Path) -> Iterator[str]:
+def _bytes_of(path: Path) -> bytes:
     with suppress(OSError):
-        yield path.read_bytes().decode("latin-1")
+        return path.read_bytes()
+    return b""
+
+
+def _raw(file: bytes, log: bytes) -> Iterator[str]:
+    """The bytes as they lie, and then each long document pieced together from its pages."""
+    yield from (data.decode("latin-1") for data in (file, log))
+    pages = {at // _PAGE + 1: file[at : at + _PAGE] for at in range(0, len(file), _PAGE)}
+    yield from _long_documents(file, pages)
+    for at in range(_LOG_HEADER, len(log), _FRAME_HEADER + _PAGE):
+        number = int.from_bytes(log[at : at + _PAGE_NUMBER])
+        pages[number] = log[at + _FRAME_HEADER : at + _FRAME_HEADER + _PAGE]
+    yield from _long_documents(log, pages)
+
+
+def _long_documents(data: bytes, pages: Mapping[int, bytes]) -> Iterator[str]:
+    """Each overflow page starts with the number of the next."""
+    for first in _FIRST_PART.finditer(data):
+        parts, number = {0: first[1]}, int.from_bytes(first[2])
+        while number in pages and number not in parts:
+            parts[number] = pages[number][_PAGE_NUMBER:]
+            number = int.from_bytes(pages[number][:_PAGE_NUMBER])
+        if len(parts) > 1:
+            yield b"".join(parts.values()).decode("latin-1")
 
 
 def _documents_in(text: str) -> Iterator[Document]:

@@ -1,11 +1,11 @@
 """What the rest of Parlour asks of the store."""
 
 import asyncio
-import json
 import sqlite3
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import ParamSpec, TypeVar
@@ -14,10 +14,13 @@ from core.model.record import KnownGames, Record, new_id
 from core.storage import schema
 from core.storage.database import Database, StoreTrouble
 from core.storage.paths import data_dir
-from core.storage.schema import Document
+from core.storage.schema import Document, Kind
+from core.storage.search import Search
 
 HOME = "home"
 """The owner of what is played at this machine's own keyboard. A visitor's is their key."""
+
+_EXPORT_BATCH = 200
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -32,6 +35,7 @@ class Slot:
     id: str = field(default_factory=new_id)
     stamp: int | None = None
     """When this slot was last read or written, to notice another copy's writes."""
+    kind: Kind = Kind.PLAYED
 
 
 @dataclass(frozen=True)
@@ -59,10 +63,23 @@ class StoredGame:
 
     @property
     def saved_at(self) -> float:
-        return float(self.document["stamp"] / 1e6)
+        return schema.saved_at(self.document)
+
+    @property
+    def date(self) -> str:
+        return schema.date_of(self.document)
+
+    @property
+    def kind(self) -> Kind:
+        return schema.kind_of(self.document)
 
     def open(self) -> tuple[Record, Slot]:
-        slot = Slot(dict(self.document["owners"]), self.data["id"], self.document["stamp"])
+        """An imported game stays as it came: saving in its slot makes an analysis."""
+        if self.kind is Kind.IMPORTED:
+            slot = Slot({self.owner: None}, kind=Kind.ANALYSIS)
+        else:
+            owners, stamp = dict(self.document["owners"]), self.document["stamp"]
+            slot = Slot(owners, self.data["id"], stamp, self.kind)
         return Record.from_json(self.data, self.games), slot
 
 
@@ -70,10 +87,9 @@ class Store:
     """Its methods block. On the event loop, call them through `soon`."""
 
     def __init__(self, games: KnownGames, path: Path | None = None, label: str = "") -> None:
-        self._games = games
+        self.games = games
         self.database = Database(path or data_dir() / "parlour.db", label)
         self._thread = ThreadPoolExecutor(1, "store")
-        self._last_stamp = 0
         self._unsaved: dict[str, tuple[Slot, Record]] = {}
         """Games that the disk wouldn't take, by id. They are listed too, and tried again."""
 
@@ -99,9 +115,9 @@ class Store:
             row = connection.execute("SELECT stamp FROM games WHERE id = ?", (slot.id,)).fetchone()
             # If another copy has played on in this game, both versions are kept.
             game_id = new_id() if row and row[0] != slot.stamp else slot.id
-            stamp = self._stamp()
+            stamp = next_stamp(connection)
             data = record.to_json() | {"id": game_id}
-            schema.put(connection, schema.game_document(data, slot.owners, stamp))
+            schema.put(connection, schema.game_document(data, slot.owners, stamp, slot.kind))
             return game_id, stamp
 
         self._unsaved[tried := slot.id] = slot, record
@@ -117,51 +133,77 @@ class Store:
             if self.save(slot, record):
                 return
 
-    def _unsaved_entries(self, owner: str, game: str, result: str) -> list[StoredGame]:
-        entries = []
-        for slot, record in reversed(self._unsaved.values()):
-            data, stamp = record.to_json() | {"id": slot.id}, slot.stamp or self._stamp()
-            entry = StoredGame(schema.game_document(data, slot.owners, stamp), owner, self._games)
-            if owner in slot.owners and game in ("", data["game"]) and result in ("", entry.result):
-                entries.append(entry)
-        return entries
-
-    def _filter(self, owner: str, game: str, result: str) -> tuple[str, dict[str, object]]:
-        """A WHERE clause for the saved games that match, and its values."""
-        filters = {"owner": owner, "game": game, "result": result}
-        tests = [f"{column} = :{column}" for column, value in filters.items() if value]
-        tests.append("id NOT IN (SELECT value FROM json_each(:unsaved))")
-        return " AND ".join(tests), {**filters, "unsaved": json.dumps(list(self._unsaved))}
-
     def entries(
-        self, owner: str, *, game: str = "", result: str = "", limit: int = -1, offset: int = 0
+        self,
+        owner: str,
+        *,
+        game: str = "",
+        result: str = "",
+        kind: Kind | None = Kind.PLAYED,
+        text: str = "",
+        limit: int = -1,
+        offset: int = 0,
     ) -> list[StoredGame]:
-        """An owner's games, latest first."""
+        """An owner's games, latest first. No `kind` means every kind."""
         self._save_again()
-        where, values = self._filter(owner, game, result)
-        query = (
-            f"SELECT document FROM entries JOIN games USING (id) WHERE {where} "
-            "ORDER BY entries.stamp DESC LIMIT :limit OFFSET :offset"
-        )
-        unsaved = self._unsaved_entries(owner, game, result)
+        search = Search(owner, game, result, kind, text)
+        unsaved = self._unsaved_documents(search)
         first = unsaved[offset:] if limit < 0 else unsaved[offset : offset + limit]
-        values |= {"limit": limit - len(first), "offset": max(0, offset - len(unsaved))}
-        saved = self._documents(query, values)
-        return first + [StoredGame(each, owner, self._games) for each in saved]
+        where, values = self._where_saved(search)
+        # A first page of one result comes straight from that index, which is by stamp alone.
+        order = "stamp DESC" if kind and result else schema.HISTORY_ORDER
+        page = f"SELECT id, kind, stamp FROM listings WHERE {where} ORDER BY {order}"
+        query = (
+            f"SELECT (SELECT document FROM games WHERE id = page.id) "
+            f"FROM ({page} LIMIT ? OFFSET ?) AS page ORDER BY {order}"
+        )
+        saved = self.documents(query, [*values, limit - len(first), max(0, offset - len(unsaved))])
+        return [StoredGame(each, owner, self.games) for each in first + saved]
 
-    def count(self, owner: str, *, game: str = "", result: str = "") -> int:
-        where, values = self._filter(owner, game, result)
-        query = f"SELECT count(*) FROM entries WHERE {where}"
+    def count(
+        self,
+        owner: str,
+        *,
+        game: str = "",
+        result: str = "",
+        kind: Kind | None = Kind.PLAYED,
+        text: str = "",
+    ) -> int:
+        search = Search(owner, game, result, kind, text)
+        where, values = self._where_saved(search)
+        query = f"SELECT count(*) FROM listings WHERE {where}"
         saved = self.database.run(lambda db: int(db.execute(query, values).fetchone()[0]))
-        return saved + len(self._unsaved_entries(owner, game, result))
+        return saved + len(self._unsaved_documents(search))
+
+    def _where_saved(self, search: Search) -> tuple[str, list[object]]:
+        where, values = search.where()
+        marks = ", ".join("?" for _ in self._unsaved)
+        return f"{where} AND id NOT IN ({marks})", [*values, *self._unsaved]
+
+    def _unsaved_documents(self, search: Search) -> list[Document]:
+        """They are put in a store of their own, so that the same search can be run on them."""
+        if not self._unsaved:
+            return []
+        with closing(sqlite3.connect(":memory:")) as memory:
+            schema.bring_up_to_date(memory)
+            for slot, record in self._unsaved.values():
+                data, stamp = record.to_json() | {"id": slot.id}, slot.stamp or next_stamp(memory)
+                schema.put(memory, schema.game_document(data, slot.owners, stamp, slot.kind))
+            where, values = search.where()
+            query = f"SELECT document FROM listings JOIN games USING (id) WHERE {where}"
+            rows = memory.execute(f"{query} ORDER BY games.rowid DESC", values)
+            return [schema.read(text) for (text,) in rows]
 
     def latest_unfinished(self, owner: str) -> StoredGame | None:
         return next(iter(self.entries(owner, result="unfinished", limit=1)), None)
 
-    def everything(self) -> list[Document]:
-        """Every owner's records, oldest first."""
-        documents = self._documents("SELECT document FROM games ORDER BY stamp", {})
-        return [document["record"] for document in documents]
+    def everything(self) -> Iterator[Document]:
+        """Every owner's records, oldest first, read a few at a time."""
+        query = "SELECT document FROM games WHERE (stamp, id) > (?, ?) ORDER BY stamp, id LIMIT ?"
+        after = -1, ""
+        while documents := self.documents(query, [*after, _EXPORT_BATCH]):
+            yield from (document["record"] for document in documents)
+            after = documents[-1]["stamp"], documents[-1]["record"]["id"]
 
     def delete(self, owner: str, game_id: str) -> None:
         """Take a game out of an owner's history. It is erased once nobody keeps it."""
@@ -173,26 +215,32 @@ class Store:
                 document["owners"].pop(owner, None)
                 schema.put(connection, document)
                 if not document["owners"]:
-                    connection.execute("DELETE FROM games WHERE id = ?", (game_id,))
+                    schema.erase(connection, document)
 
         self.database.run(write, writes=True)
         self._unsaved.pop(game_id, None)
 
     def note(self, owner: str, topic: str) -> Document:
         """Something small that an owner keeps, such as their settings. Empty if there is none."""
-        query = "SELECT document FROM notes WHERE owner = :owner AND topic = :topic"
-        found = self._documents(query, {"owner": owner, "topic": topic})
+        query = "SELECT document FROM notes WHERE owner = ? AND topic = ?"
+        found = self.documents(query, [owner, topic])
         return dict(found[0]["value"]) if found else {}
 
     def keep_note(self, owner: str, topic: str, value: Document) -> None:
-        document = schema.note_document(owner, topic, value, self._stamp())
+        document = schema.note_document(owner, topic, value, _now())
         self.database.run(lambda connection: schema.put(connection, document), writes=True)
 
-    def _documents(self, query: str, values: dict[str, object]) -> list[Document]:
+    def documents(self, query: str, values: Sequence[object] = ()) -> list[Document]:
         return self.database.run(
             lambda connection: [schema.read(text) for (text,) in connection.execute(query, values)]
         )
 
-    def _stamp(self) -> int:
-        self._last_stamp = max(self._last_stamp + 1, time.time_ns() // 1000)
-        return self._last_stamp
+
+def next_stamp(connection: sqlite3.Connection) -> int:
+    """Later than every game's, even if the clock has been set back."""
+    (latest,) = connection.execute("SELECT coalesce(max(stamp), 0) FROM games").fetchone()
+    return max(int(latest) + 1, _now())
+
+
+def _now() -> int:
+    return time.time_ns() // 1000

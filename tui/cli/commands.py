@@ -46,6 +46,12 @@ def _export() -> Command:
     return export
 
 
+def _import() -> Command:
+    from tui.cli.importing import import_games
+
+    return import_games
+
+
 def _convert() -> Command:
     from tui.cli.convert import convert
 
@@ -108,6 +114,7 @@ COMMANDS: dict[str, Callable[[], Command]] = {
     "review": _review,
     "stats": _stats,
     "export": _export,
+    "import": _import,
     "convert": _convert,
     "solve": _solve,
     "omok-server": _omok_server,

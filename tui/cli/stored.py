@@ -14,7 +14,7 @@ from tui.flags.common import Json
 
 
 @contextmanager
-def _open_store() -> Iterator[Store]:
+def open_store() -> Iterator[Store]:
     store = Store(GAMES)
     try:
         if store.database.too_new:
@@ -33,7 +33,7 @@ def export() -> None:
     Example:
       parlour export > games.jsonl
     """
-    with _open_store() as store:
+    with open_store() as store:
         for record in store.everything():
             print(json.dumps(record))
 
@@ -46,7 +46,7 @@ def stats(as_json: Json = False) -> None:
       parlour stats
       parlour stats --json
     """
-    with _open_store() as store:
+    with open_store() as store:
         by_game = {game: GAMES[game].stats.of(store.entries(HOME, game=game)) for game in GAMES}
     if as_json:
         print(json.dumps({game: each.to_json() for game, each in by_game.items()}))

@@ -2,6 +2,7 @@
 
 import time
 from functools import partial
+from typing import Any
 
 from rich.text import Text
 from textual import events, on
@@ -102,7 +103,7 @@ class HistoryScreen(Page):
     async def _read(self, index: int) -> None:
         """Show the batch that holds the game at `index`, and choose that game."""
         store, owner = self.session.store, self.session.owner
-        filters = {"game": self.game, "result": self._result}
+        filters: dict[str, Any] = {"game": self.game, "result": self._result}
         self._total = await store.soon(store.count, owner, **filters)
         index = max(0, min(index, self._total - 1))
         self._first = index - index % _BATCH

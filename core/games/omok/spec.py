@@ -1,5 +1,6 @@
 """Omok, as the shared code knows it."""
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from core.games.omok.loader import ENGINE
@@ -9,6 +10,8 @@ from core.spec import Coach, GameSpec, PuzzleMaker, Thinker
 if TYPE_CHECKING:
     from core.bots.seating import Programs
     from core.files.format import Assumed, Format
+    from core.model.record import Record
+    from core.storage.library import Sighting
 
 
 def _stand_in() -> Thinker[Board]:
@@ -43,6 +46,12 @@ def _formats(assumed: "Assumed") -> "list[Format]":
     return formats(assumed)
 
 
+def _sightings(record: "Record") -> "Iterable[Sighting]":
+    from core.games.omok.explorer import sightings
+
+    return sightings(record)
+
+
 OMOK = GameSpec(
     rules=Omok,
     engine=ENGINE,
@@ -51,4 +60,5 @@ OMOK = GameSpec(
     puzzles=_puzzles,
     programs=_programs,
     formats=_formats,
+    sightings=_sightings,
 )

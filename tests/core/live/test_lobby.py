@@ -149,10 +149,10 @@ async def test_an_old_room_frees_its_name_but_its_players_still_find_it(parlour)
 async def test_a_table_that_never_began_is_kept_only_through_a_dropped_line(parlour):
     (ada,) = await parlour.enter("Ada")
     await parlour.drop("Ada", ada)
-    assert len(parlour.store.everything()) == 1
+    assert len(list(parlour.store.everything())) == 1
     (await parlour.resume("Ada")).leave()
     await parlour.lobby.close()
-    assert parlour.store.everything() == []
+    assert list(parlour.store.everything()) == []
 
 
 async def test_a_takeback_needs_consent_and_goes_back_to_the_askers_turn(parlour):

@@ -4,13 +4,20 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 
 from core.catalog import GAMES
+from core.games.omok.explorer import explore
 from core.games.omok.rules import Omok
 from core.model.match import Match
 from core.model.record import Record
+from core.model.tree import Node
+from core.storage import salvage
+from core.storage.database import StoreTrouble
+from core.storage.library import Library
+from core.storage.schema import Kind
 from core.storage.store import HOME, Slot, Store
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
@@ -49,7 +56,7 @@ def test_owners_see_and_delete_only_their_own(store):
     store.delete("ada", slot.id)
     assert [len(store.entries(owner)) for owner in ("ada", "bo", HOME)] == [0, 1, 0]
     store.delete("bo", slot.id)
-    assert store.everything() == []
+    assert list(store.everything()) == []
 
 
 def test_two_copies_that_resume_one_game_keep_both_versions(store):
@@ -94,7 +101,7 @@ def test_a_full_disk_is_reported_and_the_game_catches_up_later(store):
     assert store.latest_unfinished(HOME).data["moves"] == ["8,8", "9,9"]
     connection.execute("PRAGMA max_page_count = 100000")
     store.close()
-    saved = Store(GAMES).everything()
+    saved = list(Store(GAMES).everything())
     assert len(saved) == 61 and saved[-1]["moves"] == ["8,8", "9,9"]
 
 
@@ -122,7 +129,7 @@ def test_with_nowhere_to_write_games_are_kept_in_memory(tmp_path):
 def test_a_newer_store_is_left_untouched(tmp_path):
     path = filled(tmp_path / "parlour.db", 1)
     with closing(sqlite3.connect(path)) as connection:
-        connection.execute("PRAGMA user_version = 2")
+        connection.execute("PRAGMA user_version = 99")
     before = path.read_bytes()
     store = Store(GAMES, path)
     assert "newer version" in store.save(Slot({HOME: 0}), record("8,8"))
@@ -148,7 +155,7 @@ def test_a_damaged_store_is_set_aside_and_salvaged(tmp_path, kind):
     path = filled(tmp_path / "parlour.db", 100)
     path.write_bytes(damaged := spoil(path.read_bytes()))
     store = Store(GAMES, path)
-    recovered = store.everything()
+    recovered = list(store.everything())
     assert least <= len(recovered) <= 100 and all(
         Record.from_json(each, GAMES) for each in recovered
     )
@@ -166,7 +173,10 @@ def test_salvage_keeps_settings_and_leaves_deleted_games_deleted(tmp_path):
     path = store.database.path
     path.write_bytes(bytes(100) + path.read_bytes()[100:])
     store = Store(GAMES, path)
-    assert (len(store.everything()), store.note(HOME, "preferences")) == (2, {"theme": "felt"})
+    assert (len(list(store.everything())), store.note(HOME, "preferences")) == (
+        2,
+        {"theme": "felt"},
+    )
     store.close()
 
 
@@ -178,3 +188,84 @@ def test_format_1_opens_whole(tmp_path):
     assert store.note(HOME, "puzzle chomp 2026-12-25")["solved"]
     assert not store.database.news
     store.close()
+
+
+def test_format_2_opens_whole(tmp_path):
+    store = Store(GAMES, Path(shutil.copy(FIXTURES / "store-2.db", tmp_path)))
+    expected = [json.loads(line) for line in (FIXTURES / "store-2.jsonl").read_text().splitlines()]
+    assert list(store.everything()) == expected
+    opened = {each.data["id"]: each.open()[0].to_json() for each in store.entries(HOME, kind=None)}
+    assert opened == {each["id"]: each for each in expected}
+    assert [store.count(HOME, kind=kind) for kind in Kind] == [4, 1, 2]
+    found = explore(Library(store, GAMES.sightings), Match.start(Omok(), 0, ["8,8"]).position)
+    assert found == [("7,9", 1, 0, 0, 1), ("7,8", 0, 0, 0, 1)]
+    store.close()
+
+
+def test_an_older_copy_that_is_still_running_is_told_to_restart(tmp_path):
+    path = Path(shutil.copy(FIXTURES / "store-1.db", tmp_path))
+    with closing(sqlite3.connect(path)) as older:
+        older.execute("SELECT * FROM entries").fetchall()
+        Store(GAMES, path).close()
+        with pytest.raises(sqlite3.IntegrityError, match="start it again"):
+            older.execute("INSERT INTO entries VALUES ('id', 'home', 'omok', 'win', 1)")
+
+
+def test_damage_that_the_migration_meets_costs_only_that_game(tmp_path):
+    path = tmp_path / "parlour.db"
+    path.write_bytes((FIXTURES / "store-1.db").read_bytes().replace(b'"chomp"', b'"chump"', 1))
+    store = Store(GAMES, path)
+    assert (store.count(HOME), store.database.trouble) == (3, "")
+    store.close()
+
+
+@pytest.mark.parametrize("closed", [True, False], ids=["in the file", "in the log"])
+def test_salvage_pieces_a_long_game_together(tmp_path, closed):
+    store, long = Store(GAMES, tmp_path / "a.db"), []
+    for length in range(3500, 30_000, 2500):
+        long.append(record("8,8").with_tree(Node(comment="x" * length)))
+        store.save(Slot({HOME: 0}), long[-1])
+    if closed:
+        store.close()
+    for name in tmp_path.glob("a.db*"):
+        shutil.copy(name, tmp_path / name.name.replace("a.", "b."))
+    store.close()
+    (tmp_path / "b.db").write_bytes(bytes(4096) + (tmp_path / "b.db").read_bytes()[4096:])
+    found = salvage.surviving_documents(tmp_path / "b.db")
+    lengths = {len(each["record"]["notes"][0]["comment"]) for each in found}
+    assert lengths == {len(each.tree.comment) for each in long}
+
+
+def test_the_game_last_played_is_resumed_though_the_clock_was_set_back(store, monkeypatch):
+    store.save(Slot({HOME: 0}), record("8,8"))
+    monkeypatch.setattr("time.time_ns", lambda: 10**18)
+    later = Store(GAMES)
+    later.save(Slot({HOME: 0}), record("1,1"))
+    later.close()
+    assert store.latest_unfinished(HOME).data["moves"] == ["1,1"]
+
+
+def test_what_sqlite_lacks_is_not_taken_for_damage(store):
+    with pytest.raises(StoreTrouble, match="no such function"):
+        store.database.run(lambda connection: connection.execute("SELECT absent()"))
+    assert not store.database.news
+
+
+def test_on_a_network_disk_the_store_needs_no_shared_memory(tmp_path, monkeypatch):
+    path = filled(tmp_path / "parlour.db", 2)
+    disks = [("/", "ext4"), (str(tmp_path), "autofs"), (str(tmp_path), "nfs4")]
+    mounted = [SimpleNamespace(mountpoint=at, fstype=kind, opts="rw") for at, kind in disks]
+    monkeypatch.setattr("psutil.disk_partitions", lambda _: mounted)
+    stores = [Store(GAMES, path), Store(GAMES, path)]
+    assert [store.save(Slot({HOME: 0}), record("8,8")) for store in stores] == ["", ""]
+    assert [each.name for each in tmp_path.iterdir()] == ["parlour.db"]
+    assert stores[0].count(HOME) == 4
+    for store in stores:
+        store.close()
+
+
+def test_everything_comes_in_order_across_batches(store, monkeypatch):
+    monkeypatch.setattr("core.storage.store._EXPORT_BATCH", 2)
+    for number in range(5):
+        store.save(Slot({HOME: 0}), record(name=str(number)))
+    assert [each["players"][0] for each in store.everything()] == list("01234")

@@ -78,7 +78,7 @@ async def test_resigning_and_a_new_game_ask_first(pool, store):
         await bo.press("up", "enter", "x", "n", "n", "escape")
         assert bo.page.snapshot.outcome is None and len(bo.moves) == 2
         await bo.press("n", "y")
-        assert bo.moves == [] and len(store.everything()) == 1
+        assert bo.moves == [] and len(list(store.everything())) == 1
 
 
 async def test_two_people_agree_a_draw_but_the_computer_plays_on(pool):

@@ -1,0 +1,140 @@
+"""What the library's games played from a position, however they had the board turned.
+
+A position has eight Zobrist keys, one for each symmetry, and is filed under the least. Its move
+is filed as seen through that same symmetry. The keys are stored, so they must never change.
+"""
+
+import hashlib
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from enum import IntEnum
+from functools import cache
+from operator import xor
+from typing import NamedTuple
+
+from core.games.omok.rules import Board, Choice, Omok
+from core.games.omok.shapes import Stone
+from core.model.game import PASS
+from core.model.grid import Point
+from core.model.record import Record
+from core.storage.library import Library, Sighting
+
+Keys = tuple[int, ...]
+
+_PASS_NUMBER = 0
+
+
+class Ending(IntEnum):
+    BLACK_WON = 0
+    WHITE_WON = 1
+    DRAWN = 2
+    OPEN = 3
+    """The game has no result, or the move is only in a variation."""
+
+
+class Continuation(NamedTuple):
+    move: str
+    black_won: int
+    white_won: int
+    drawn: int
+    open: int
+
+    @property
+    def games(self) -> int:
+        return self.black_won + self.white_won + self.drawn + self.open
+
+
+class _Images(NamedTuple):
+    """One move, through each symmetry."""
+
+    numbers: tuple[int, ...]
+    keys: tuple[Keys, Keys]
+    """What it changes in a position's keys, when Black makes it and when White does."""
+
+
+def explore(library: Library, board: Board) -> list[Continuation]:
+    """The most played first. Of moves that a symmetric position makes alike, one stands for all."""
+    images, keys = _images(board.rules.size), _keys_of(board)
+    move_of = {_filed(keys, images[move]): move for move in reversed(images)}
+    endings: defaultdict[int, Counter[int]] = defaultdict(Counter)
+    for number, ending, games in library.seen_from(min(keys)):
+        endings[number][ending] = games
+    found = (
+        Continuation(move_of[number], *(counts[ending] for ending in Ending))
+        for number, counts in endings.items()
+    )
+    return sorted(found, key=lambda continuation: -continuation.games)
+
+
+def sightings(record: Record) -> Iterator[Sighting]:
+    """Every move that was played, and every one in the variations, once."""
+    match = record.match
+    start = match.positions[match.played_from]
+    assert isinstance(start, Board)
+    images, result = _images(start.rules.size), _ending(record)
+    above, seen = [(_keys_of(start), start.color)], set()
+    for index, (depth, move) in enumerate(_moves(record), 1):
+        del above[depth:]
+        keys, color = above[-1]
+        if move in tuple(Choice):
+            above.append((keys, color))
+            continue
+        filed = min(keys), _filed(keys, images[move])
+        if filed not in seen:
+            seen.add(filed)
+            yield Sighting(*filed, result if depth == index else Ending.OPEN)
+        above.append((tuple(map(xor, keys, images[move].keys[color])), color.other))
+
+
+def _moves(record: Record) -> Iterator[tuple[int, str]]:
+    """In preorder, with their depths."""
+    if record.annotated is None:
+        return enumerate(record.match.moves[record.match.played_from :], 1)
+    return ((depth, node.move) for depth, node in record.annotated.preorder() if depth)
+
+
+def _ending(record: Record) -> Ending:
+    outcome, board = record.match.outcome, record.match.position
+    assert isinstance(board, Board)
+    if outcome is None:
+        return Ending.OPEN
+    if outcome.winner is None:
+        return Ending.DRAWN
+    return Ending.BLACK_WON if outcome.winner == board.seat_of(Stone.BLACK) else Ending.WHITE_WON
+
+
+def _filed(keys: Keys, move: _Images) -> int:
+    least = min(keys)
+    return min(number for key, number in zip(keys, move.numbers, strict=True) if key == least)
+
+
+def _keys_of(board: Board) -> Keys:
+    images = _images(board.rules.size)
+    keys: Keys = (_key(f"{board.rules.size} {board.rules.rule}"),) * 8
+    for turn, move in enumerate(board.turns):
+        keys = tuple(map(xor, keys, images[str(move)].keys[turn % 2]))
+    return keys
+
+
+@cache
+def _images(size: int) -> dict[str, _Images]:
+    """From the top right, the corner toward which books draw their openings."""
+    turn = _key("the other side moves")
+    images = {PASS: _Images((_PASS_NUMBER,) * 8, ((turn,) * 8, (turn,) * 8))}
+    for point in sorted(Omok(size).points(), key=lambda point: (point.row, -point.col)):
+        turned = _symmetries(point, size)
+        black, white = (tuple(turn ^ _key(f"{c.label} {at}") for at in turned) for c in Stone)
+        images[str(point)] = _Images(tuple(row * 100 + col for row, col in turned), (black, white))
+    return images
+
+
+def _symmetries(point: Point, size: int) -> list[Point]:
+    rows, cols = ((each, size + 1 - each) for each in point)
+    mirrored = [Point(row, col) for row in rows for col in cols]
+    return mirrored + [Point(col, row) for row, col in mirrored]
+
+
+@cache
+def _key(name: str) -> int:
+    """63 bits, as SQLite's integers are signed."""
+    return int.from_bytes(hashlib.sha256(name.encode()).digest()[:8]) >> 1

@@ -17,6 +17,7 @@ _DOUBLE_TAP_SECONDS = 0.4
 class Confirm(ModalScreen[bool], inherit_bindings=False):
     """y or Enter is yes, and any other key is no. Pasted text is no answer."""
 
+    CSS_PATH = "confirm.tcss"
     BINDINGS = [
         Binding("y", "dismiss(True)", "yes", tooltip="Yes"),
         Binding("enter", "enter", tooltip="Yes"),

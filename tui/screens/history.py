@@ -19,7 +19,8 @@ from tui import announce
 from tui.screens.page import Page
 from tui.screens.review import ReviewScreen
 from tui.widgets.bindings import bind
-from tui.widgets.links import GameTabs, Link
+from tui.widgets.links import Link
+from tui.widgets.tabs import GameTabs
 
 _BATCH = 100
 _RESULTS = {
@@ -70,6 +71,7 @@ def _cells(entry: StoredGame, when_width: int) -> tuple[str, ...]:
 class HistoryScreen(Page):
     """Holds one batch at a time, so that it is as quick with 10,000 games as with ten."""
 
+    CSS_PATH = "history.tcss"
     TITLE = "History"
     AUTO_FOCUS = "GameList"
     BINDINGS = [
@@ -134,7 +136,7 @@ class HistoryScreen(Page):
     async def action_result(self) -> None:
         results = list(_RESULTS)
         self._result = results[(results.index(self._result) + 1) % len(results)]
-        self._filter.label = _RESULTS[self._result]
+        self._filter.show(_RESULTS[self._result])
         await self._read(0)
 
     async def action_step(self, rows: int) -> None:

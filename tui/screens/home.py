@@ -4,7 +4,7 @@ import asyncio
 import datetime
 from functools import lru_cache, partial
 
-from textual import events, on, work
+from textual import events, work
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
@@ -30,18 +30,19 @@ class GameCard(Vertical):
     def __init__(self, game: str, picture: Painter) -> None:
         super().__init__()
         self.game, self._picture = game, picture
-        self.caption = Link("", f"start({game!r})")
+        self.caption = Link(game.title(), f"start({game!r})")
 
     def compose(self) -> ComposeResult:
         yield Painted(partial(_remembered, self._picture))
         yield self.caption
 
-    @on(events.Click)
-    def _press(self) -> None:
-        self.caption.press()
+    def on_click(self, event: events.Click) -> None:
+        if event.widget is not self.caption:
+            self.caption.on_click()
 
 
 class HomeScreen(Page):
+    CSS_PATH = "home.tcss"
     VERTICAL_BREAKPOINTS = [(0, "-low"), (24, "-usual"), (36, "-tall")]
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (80, "-medium"), (110, "-wide")]
     BINDINGS = [
@@ -111,9 +112,7 @@ class HomeScreen(Page):
                 self.session.ui(card.game).tagline,
                 self.session.preferences.setup(card.game),
             )
-            card.caption.label = lines(
-                styled(card.game.title(), "bold"), tagline, _last_used(setup)
-            )
+            card.caption.show(lines(styled(card.game.title(), "bold"), tagline, _last_used(setup)))
 
     # Choosing.
 

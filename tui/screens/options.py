@@ -25,6 +25,7 @@ _SWITCH = (False, True)
 class FormScreen(Page):
     """Enter, on any line of its form, is the action `play`."""
 
+    CSS_PATH = "options.tcss"
     AUTO_FOCUS = "Form Choice, Form Input"
     BINDINGS = [bind("play", label="done", help="Done")]
 

@@ -1,11 +1,13 @@
 """What every screen has: a title bar, a key bar, and a way to reach the app."""
 
+import inspect
 import logging
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import AbstractContextManager
+from pathlib import Path
 from typing import Any, Protocol, cast
 
-from textual import on
+from textual import events, on
 from textual.app import ComposeResult
 from textual.messages import Prune
 from textual.reactive import var
@@ -53,6 +55,15 @@ class Page(BaseScreen, inherit_bindings=False):
     game = ""
     """The game that the screen is about, for the help and the options."""
 
+    def __init__(self) -> None:
+        super().__init__()
+        # Textual reads one class's style sheet. A screen needs those of its bases too.
+        self.css_path = [
+            Path(inspect.getfile(each)).with_name(sheet)
+            for each in reversed(type(self).__mro__)
+            if (sheet := vars(each).get("CSS_PATH"))
+        ]
+
     @property
     def parlour(self) -> Parlour:
         return cast(Parlour, self.app)
@@ -80,7 +91,9 @@ class Page(BaseScreen, inherit_bindings=False):
     def redraw(self) -> None:
         """Bring the widgets up to date with the screen's state, and with the preferences."""
 
-    def on_screen_resume(self) -> None:
+    @on(events.ScreenResume)
+    def _come_into_view(self, event: events.ScreenResume) -> None:
+        event.refresh_styles = False  # Each widget was styled as it was mounted.
         self.redraw()
 
     @on(Prune)

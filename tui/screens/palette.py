@@ -53,6 +53,7 @@ async def _start(page: Page, game: str) -> None:
 
 
 class Palette(CommandPalette):
+    CSS_PATH = "palette.tcss"
     BINDINGS = [bind("palette", "escape"), bind("quit", "app.quit")]
 
     def __init__(self) -> None:

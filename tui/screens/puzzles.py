@@ -21,6 +21,7 @@ _DAYS_IN_WEEK = 7
 
 
 class PuzzlesScreen(Page):
+    CSS_PATH = "puzzles.tcss"
     TITLE = "Daily puzzle"
     BINDINGS = [
         bind("left", "day(-1)", "day", help="The day before", shown="←→"),

@@ -17,6 +17,7 @@ _KEY_COLUMN = 19
 class HelpScreen(Page):
     """The rules of the game, and the keys of the screen underneath."""
 
+    CSS_PATH = "reading.tcss"
     BINDINGS = [bind("help", "back"), bind("play", "back")]
 
     def __init__(self, under: Page) -> None:
@@ -43,6 +44,7 @@ def _key_line(keys: str, meaning: str) -> Content:
 
 
 class LogScreen(Page):
+    CSS_PATH = "reading.tcss"
     TITLE = "Log"
     BINDINGS = [
         bind("log", "back", help="Back"),

@@ -15,12 +15,13 @@ from tui.drawing.shapes import heading
 from tui.drawing.theme import Look
 from tui.screens.page import Page
 from tui.widgets.bindings import bind
-from tui.widgets.links import GameTabs
 from tui.widgets.painted import Painted
+from tui.widgets.tabs import GameTabs
 from tui.widgets.text import Paragraph, lines, styled
 
 
 class StatsScreen(Page):
+    CSS_PATH = "stats.tcss"
     TITLE = "Stats"
     BINDINGS = [
         bind("left", "game(-1)", "game", help="Show another game", shown="←→"),

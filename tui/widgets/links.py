@@ -1,37 +1,22 @@
-"""Buttons and tabs, as Parlour's screens use them."""
-
-from collections.abc import Sequence
+"""A button of one or more plain lines. Textual's own would add a tenth to a launch."""
 
 from textual.content import Content
-from textual.widgets import Button, Tab, Tabs
 
 from tui.widgets.bindings import bind
+from tui.widgets.text import Paragraph
 
 
-class Link(Button):
+class Link(Paragraph, can_focus=True):
     """Runs an action of its screen."""
 
     BINDINGS = [bind("play", "press", "open", help="Open what is chosen")]
 
-    def __init__(self, label: str, action: str, id: str | None = None) -> None:
-        action = action if action.startswith("app.") else f"screen.{action}"
-        super().__init__(Content(label), action=action, id=id, compact=True)
-        self.active_effect_duration = 0  # Textual would ignore a second press meanwhile.
+    def __init__(self, label: Content | str, action: str, id: str | None = None) -> None:
+        super().__init__(label, id=id)
+        self._action = action
 
+    async def action_press(self) -> None:
+        await self.screen.run_action(self._action)
 
-class GameTabs(Tabs, can_focus=False):
-    """The screen's left and right keys turn them. An empty name is a tab for all games."""
-
-    def __init__(self, games: Sequence[str], chosen: str) -> None:
-        tabs = (Tab(game.title() or "All", id=f"game-{game}") for game in games)
-        super().__init__(*tabs, active=f"game-{chosen}")
-
-    @property
-    def game(self) -> str:
-        return self.active.removeprefix("game-")
-
-    def turn(self, step: int) -> None:
-        if step > 0:
-            self.action_next_tab()
-        else:
-            self.action_previous_tab()
+    def on_click(self) -> None:
+        self.app.call_later(self.action_press)  # In its turn among the keys.

@@ -6,10 +6,11 @@ from typing import Annotated, Any
 
 import typer
 
+from core.games.omok.rules import Omok
 from core.games.omok.spec import OMOK
 from core.games.omok.training.recipe import ROUNDS, Recipe
 from core.model.game import Refusal
-from core.model.text import counted, printable
+from core.model.text import counted, folded, printable
 from core.workers.thinking import Progress
 from tui.cli.progress import progress_bar, wait_for_engine
 
@@ -26,6 +27,16 @@ def omok_train(
     pairs: Annotated[int | None, _remembered(1, "Pairs of games in a round", _USUAL.pairs)] = None,
     nodes: Annotated[int | None, _remembered(1, "Nodes for a move", _USUAL.nodes)] = None,
     seed: Annotated[int | None, _remembered(0, "The seed", _USUAL.seed)] = None,
+    rule: Annotated[
+        str | None, typer.Option(help=f"The rule set of a new run: {_USUAL.rule} unless given.")
+    ] = None,
+    size: Annotated[
+        list[int] | None,
+        typer.Option(help="The side of the board: 15. Repeat it, and rounds take each in turn."),
+    ] = None,
+    start: Annotated[
+        Path | None, typer.Option("--from", help="Begin a new run with these weights.")
+    ] = None,
     jobs: Annotated[int, typer.Option(min=1, max=256, help="Threads that play games.")] = 2,
 ) -> None:
     """Train the Omok engine's network and search margins, into FOLDER/weights.npz.
@@ -34,18 +45,20 @@ def omok_train(
     Examples:
       parlour omok-train runs/first
       parlour omok-train runs/first --rounds 100
+      parlour omok-train runs/renju --rule renju --from runs/first/weights.npz
     """
+    rule = rule if rule is None else Omok(rule=folded(rule)).rule
+    sizes = tuple(Omok(side).size for side in size) if size else None
+    options = {"seed": seed, "pairs": pairs, "nodes": nodes, "rule": rule, "sizes": sizes}
     wait_for_engine(OMOK)
-    from core.games.omok.training.course import Course
+    from core.games.omok.training.run import Run
 
-    options = {"seed": seed, "pairs": pairs, "nodes": nodes}
     try:
-        course = Course(folder, {k: v for k, v in options.items() if v is not None}, jobs)
-        if course.done:
-            recipe = " ".join(f"--{k} {v}" for k, v in course.recipe._asdict().items())
-            _say(f"Carrying on after round {course.done}, with {recipe}.")
+        run = Run(folder, {k: v for k, v in options.items() if v is not None}, jobs, start)
+        if rounds_done := run.checkpoint.round:
+            _say(f"Carrying on after round {rounds_done}, with {_as_flags(run.checkpoint.recipe)}.")
         with progress_bar("Training") as report:
-            for done in course.run(rounds):
+            for done in run.carry_on(rounds):
                 report(Progress("Training", done.number / rounds))
                 losses = f"value loss {done.value_loss:.4f}, policy loss {done.policy_loss:.4f}"
                 print(f"Round {done.number}: {done.positions:,} positions, {losses}", flush=True)
@@ -54,7 +67,12 @@ def omok_train(
     except KeyboardInterrupt:
         _say("Stopped. The same command carries on from the last whole round.")
         raise
-    _say(f"The weights after {counted(course.done, 'round')} are in {course.folder.weights}.")
+    _say(f"The weights after {counted(run.checkpoint.round, 'round')} are in {run.folder.weights}.")
+
+
+def _as_flags(recipe: Recipe) -> str:
+    flags = f"--seed {recipe.seed} --pairs {recipe.pairs} --nodes {recipe.nodes}"
+    return " ".join([flags, f"--rule {recipe.rule}", *(f"--size {size}" for size in recipe.sizes)])
 
 
 def _say(text: str) -> None:

@@ -100,3 +100,32 @@ def test_a_folder_that_cannot_be_made_is_named(train, tmp_path):
     assert status == 1
     assert "Can't use" in err
     assert "not a folder" in train(tmp_path / "file", "--rounds 1")[2]
+
+
+def test_a_run_takes_another_rule_several_sizes_and_weights_to_begin_with(train, tmp_path):
+    train(tmp_path / "first", "--rounds 1")
+    words = f"--rule renju --size 7 --size 20 --from {tmp_path / 'first' / 'weights.npz'}"
+    train(tmp_path / "whole", f"--rounds 3 {words}")
+    train(tmp_path / "parts", f"--rounds 1 {words}")
+    assert "--rule renju --size 7 --size 20" in train(tmp_path / "parts", "--rounds 3")[2]
+    assert same_weights(tmp_path / "whole", tmp_path / "parts")
+    assert [read(tmp_path / "whole" / f"games-{n}.npz")["size"] for n in (1, 2, 3)] == [7, 20, 7]
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("--rule caro", "The rule must be"),
+        ("--size 21", "The size must be"),
+        ("--from nowhere.npz", "Can't use nowhere.npz"),
+        (f"--from {__file__}", "isn't a weights file"),
+    ],
+)
+def test_bad_options_are_refused_before_anything_is_written(train, tmp_path, words, message):
+    status, _, err = train(tmp_path / "run", words)
+    assert status and message in err and not (tmp_path / "run").exists()
+
+
+def test_a_run_keeps_to_its_rule(train, tmp_path):
+    train(tmp_path, "--rounds 1")
+    assert "are freestyle" in train(tmp_path, "--rounds 2 --rule renju")[2]

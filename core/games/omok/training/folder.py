@@ -12,27 +12,44 @@ from numpy.typing import NDArray
 
 from core.games.omok.engine.tuning import KNOBS
 from core.games.omok.engine.weights import Weights, read
-from core.games.omok.training.learning import Lessons, widened
+from core.games.omok.training.dataset import Dataset
+from core.games.omok.training.learning import trainable, widened
 from core.games.omok.training.recipe import Recipe
 from core.model.game import Refusal
 
 _START_AGAIN = "Restore it, or train into a new folder."
+_UNREADABLE = (ValueError, EOFError, TypeError, KeyError, IndexError, BadZipFile)
+_SIZE_UNLESS_STORED = 15
 
 
-class Standing(NamedTuple):
+class Checkpoint(NamedTuple):
     round: int
     model: Weights
     knobs: NDArray[Any]
     """The margins after each of the recent rounds, a row each."""
     recipe: Recipe
+    pretrained: bool = False
+    """Whether the run began with another run's weights."""
 
 
 def named(knobs: NDArray[Any]) -> Weights:
     return dict(zip(KNOBS, knobs, strict=True))
 
 
+def _knob_rows(saved: Weights) -> NDArray[Any]:
+    return np.column_stack([saved[name] for name in KNOBS])
+
+
+def read_trained(path: Path) -> tuple[Weights, NDArray[Any]]:
+    """The model and the margins in a weights file."""
+    with suppress(*_UNREADABLE):
+        weights = read(path)
+        return trainable(weights), _knob_rows(weights)
+    raise Refusal(f"{path} is damaged, or isn't a weights file that training wrote.")
+
+
 @dataclass(frozen=True)
-class Folder:
+class RunFolder:
     path: Path
 
     @property
@@ -43,7 +60,7 @@ class Folder:
     def _progress(self) -> Path:
         return self.path / "progress.npz"
 
-    def standing(self) -> Standing | None:
+    def checkpoint(self) -> Checkpoint | None:
         """Where the run has got to, or None if a new one can begin here."""
         if self.path.exists() and not self.path.is_dir():
             raise Refusal(f"Can't use {self.path}: it is not a folder.")
@@ -54,34 +71,34 @@ class Folder:
                     "Train into another folder."
                 )
             return None
-        saved = self._read(self._progress, "round", *KNOBS)
-        with suppress(ValueError, TypeError, KeyError):
-            knobs = np.column_stack([saved[name] for name in KNOBS])
+        with suppress(*_UNREADABLE):
+            saved = read(self._progress)
             recipe = Recipe(**json.loads(str(saved.get("recipe", "{}"))))
-            return Standing(int(saved["round"]), widened(saved), knobs, recipe)
+            done, pretrained = int(saved["round"]), bool(saved.get("pretrained"))
+            return Checkpoint(done, widened(saved), _knob_rows(saved), recipe, pretrained)
         raise _damaged(self._progress)
 
-    def keep_standing(self, standing: Standing) -> None:
-        done, model, knobs, recipe = standing
-        extras = {"round": done, "recipe": json.dumps(recipe._asdict())}
+    def keep_checkpoint(self, checkpoint: Checkpoint) -> None:
+        done, model, knobs, recipe, pretrained = checkpoint
+        extras = {"round": done, "recipe": json.dumps(recipe._asdict()), "pretrained": pretrained}
         self._save(self._progress, model | named(knobs.T) | extras)
 
     def keep_weights(self, weights: Weights) -> None:
         self._save(self.weights, weights)
 
-    def lessons(self, number: int) -> Lessons:
-        return Lessons(**self._read(self.path / f"games-{number}.npz", *Lessons._fields))
-
-    def keep_lessons(self, number: int, lessons: Lessons) -> None:
-        self._save(self.path / f"games-{number}.npz", lessons._asdict())
-
-    def _read(self, path: Path, *names: str) -> Weights:
+    def games(self, number: int) -> Dataset:
+        path = self.path / f"games-{number}.npz"
         if not path.exists():
             raise Refusal(f"{path} is missing. {_START_AGAIN}")
-        with suppress(ValueError, EOFError, TypeError, BadZipFile):
-            if set(names) <= (arrays := read(path)).keys():
-                return arrays
+        with suppress(*_UNREADABLE):
+            saved = read(path)
+            size = int(saved.get("size", _SIZE_UNLESS_STORED))
+            return Dataset.on_board(size, saved["samples"], saved["cells"])
         raise _damaged(path)
+
+    def keep_games(self, number: int, games: Dataset) -> None:
+        arrays = {"samples": games.samples, "cells": games.cells, "size": games.sizes[0]}
+        self._save(self.path / f"games-{number}.npz", arrays)
 
     def _save(self, path: Path, arrays: dict[str, Any]) -> None:
         partial = path.with_name("partial.npz")

@@ -1,6 +1,7 @@
 """Fits the network to positions from self-play, with Adam."""
 
-from typing import Any, NamedTuple
+from functools import cache, partial
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,8 +12,8 @@ from core.games.omok.engine.patterns import FEATURES, patterns_for, shape
 from core.games.omok.engine.setup import new_state
 from core.games.omok.engine.weights import Weights
 from core.games.omok.shapes import RULE_SETS
+from core.games.omok.training.dataset import Dataset
 
-SIZE, RULE = 15, "freestyle"
 BATCH = 512
 _MOMENTUM, _SMOOTHING = 0.9, 0.995
 _DECAY = {"features": 0.05, "hidden_weights": 0.01, "query_weights": 0.01}
@@ -25,21 +26,9 @@ _CHANNEL_AXIS = {
 }
 
 
-class Lessons(NamedTuple):
-    samples: NDArray[Any]
-    cells: NDArray[np.int16]
-
-
-def joined(parts: list[Lessons]) -> Lessons:
-    samples = np.concatenate([part.samples for part in parts])
-    offsets = np.cumsum([0] + [len(part.cells) for part in parts[:-1]])
-    samples["start"] += np.repeat(offsets, [len(part.samples) for part in parts])
-    return Lessons(samples, np.concatenate([part.cells for part in parts]))
-
-
 def _kinds() -> tuple[NDArray[Any], NDArray[Any]]:
     """Features with the same shape and stones share a vector, so rare ones start out sensible."""
-    law = RULE_SETS[RULE][0]
+    law = RULE_SETS["freestyle"][0]
     described = [
         (shape(left, right, law), min(sum(left + right), 3), bool(left or right))
         for left, right in FEATURES
@@ -89,46 +78,58 @@ def playable(model: Weights) -> Weights:
     return {"features": features} | {name: model[name] for name, *_ in HEADS}
 
 
+def trainable(weights: Weights) -> Weights:
+    """The reverse of `playable`. Each kind takes the mean of its features."""
+    kinds = np.einsum("kf,cfn->ckn", _MEMBERS, weights["features"]) / _MEMBERS.sum(1)[:, None]
+    features = weights["features"] - kinds[:, _KIND_OF_FEATURE]
+    return widened(weights | {"features": features, "kinds": kinds})
+
+
 class Learner:
-    def __init__(self, model: Weights) -> None:
+    def __init__(self, model: Weights, rule: str) -> None:
         self.model = {name: values.copy() for name, values in model.items()}
-        self._state = new_state(SIZE, RULE)
-        self._features = np.ascontiguousarray(patterns_for(RULE).features)
+        self._board_of = cache(partial(new_state, rule=rule))
+        black_law, white_law = RULE_SETS[rule]
+        self._colors_are_alike = black_law == white_law
+        self._features = np.ascontiguousarray(patterns_for(rule).features)
         self._network, self._slope = blank(MODEL), blank(MODEL)
         self._means = {name: np.zeros_like(values) for name, values in model.items()}
         self._squares = {name: np.zeros_like(values) for name, values in model.items()}
         self._steps = 0
 
-    def gradient(self, lessons: Lessons) -> tuple[Weights, float, float]:
+    def gradient(self, dataset: Dataset) -> tuple[Weights, float, float]:
         """The mean gradient, value loss and policy loss."""
-        network, slope, lines = self._network, self._slope, len(self._features)
+        network, slope, patterns = self._network, self._slope, len(self._features)
         weights = playable(self.model)
         black, white = weights["features"]
-        network["embeddings"][:lines] = black[self._features[:, 0]] + white[self._features[:, 1]]
-        slope["embeddings"][:lines] = slope["value_loss"] = slope["policy_loss"] = 0
+        network["embeddings"][:patterns] = black[self._features[:, 0]] + white[self._features[:, 1]]
+        slope["embeddings"][:patterns] = slope["value_loss"] = slope["policy_loss"] = 0
         for name, *_ in HEADS:
             network[name], slope[name] = weights[name], 0
-        add_gradient(self._state, network, slope, *lessons)
+        for size in np.unique(dataset.sizes):
+            samples = dataset.samples[dataset.sizes == size]
+            add_gradient(self._board_of(int(size)), network, slope, samples, dataset.cells)
         totals = {name: slope[name] for name, *_ in HEADS}
         totals["features"] = np.zeros_like(weights["features"])
         add_up_by_feature(slope, self._features, totals["features"])
         totals["kinds"] = np.einsum("kf,cfn->ckn", _MEMBERS, totals["features"])
-        count = len(lessons.samples)
+        count = len(dataset.samples)
         means = {name: total / count for name, total in totals.items()}
         return means, slope["value_loss"] / count, slope["policy_loss"] / count
 
-    def fit(self, lessons: Lessons, steps: int, rate: float, rng: np.random.Generator) -> None:
+    def fit(self, dataset: Dataset, steps: int, rate: float, rng: np.random.Generator) -> None:
         """Take `steps` steps, at a rate that rises quickly to `rate` and then falls to nothing."""
         for step in range(steps):
-            batch = lessons.samples[rng.integers(len(lessons.samples), size=BATCH)]
-            slopes, _, _ = self.gradient(Lessons(batch, lessons.cells))
+            batch = dataset.picked(rng.integers(len(dataset.samples), size=BATCH))
+            slopes, _, _ = self.gradient(batch)
             self._descend(slopes, rate * min((step + 1) / 20, 1) * (1 - step / steps))
 
     def _descend(self, slopes: Weights, rate: float) -> None:
         self._steps += 1
         unbias = (1 - _SMOOTHING**self._steps) ** 0.5 / (1 - _MOMENTUM**self._steps)
-        for name, as_played in slopes.items():
-            slope = as_played + _mirrored(name, as_played)
+        for name, slope in slopes.items():
+            if self._colors_are_alike:
+                slope = slope + _mirrored(name, slope)
             mean, square, values = self._means[name], self._squares[name], self.model[name]
             mean += (1 - _MOMENTUM) * (slope - mean)
             square += (1 - _SMOOTHING) * (slope * slope - square)

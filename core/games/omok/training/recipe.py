@@ -1,4 +1,4 @@
-"""The options that decide what a training run learns. The defaults made the shipped weights."""
+"""The options that decide what a training run learns. The defaults made the freestyle weights."""
 
 from typing import NamedTuple
 
@@ -10,3 +10,6 @@ class Recipe(NamedTuple):
     pairs: int = 400
     """Pairs of games in a round."""
     nodes: int = 1200
+    rule: str = "freestyle"
+    sizes: tuple[int, ...] = (15,)
+    """The rounds take these boards in turn."""

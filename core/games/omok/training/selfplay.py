@@ -1,4 +1,4 @@
-"""Games of the engine against itself, and the lessons in them."""
+"""Games of the engine against itself, and the samples that they give."""
 
 import math
 from random import Random
@@ -11,7 +11,7 @@ from core.games.omok.engine.layout import DECIDED, POINTS_PER_LOGIT
 from core.games.omok.engine.searcher import Result, Searcher
 from core.games.omok.engine.setup import cell_of
 from core.games.omok.engine.threats import MUST_BLOCK, UNSETTLED, settle
-from core.games.omok.training.learning import SIZE, Lessons, joined
+from core.games.omok.training.dataset import Dataset, joined
 from core.model.grid import Point
 
 _TABLE_ENTRIES = 1 << 15
@@ -19,7 +19,7 @@ _LONGEST_GAME = 110
 _OPENING_STONES = range(2, 10)
 _OPENING_NODES, _FAIR_SCORE = 300, 220
 _HINDSIGHT = 0.7
-"""How much of a position's lesson comes from the positions after it, not from its own search."""
+"""How much of a position's target comes from the positions after it, not from its own search."""
 _DETOUR_CHANCE, _DETOUR_MOVES = 0.25, 10
 
 
@@ -38,12 +38,13 @@ def _chance(score: int) -> float:
 def fair_opening(searcher: Searcher, rng: Random) -> list[int]:
     """A few stones scattered somewhere on the board, that leave both sides a chance."""
     searcher.forget(_TABLE_ENTRIES)
+    size = searcher.size
     while True:
-        row, col, spread = rng.randint(2, SIZE - 1), rng.randint(2, SIZE - 1), rng.randint(2, 5)
+        row, col, spread = rng.randint(2, size - 1), rng.randint(2, size - 1), rng.randint(2, 5)
         patch = [
-            cell_of(Point(r, c), SIZE)
-            for r in range(max(1, row - spread), min(SIZE, row + spread) + 1)
-            for c in range(max(1, col - spread), min(SIZE, col + spread) + 1)
+            cell_of(Point(r, c), size)
+            for r in range(max(1, row - spread), min(size, row + spread) + 1)
+            for c in range(max(1, col - spread), min(size, col + spread) + 1)
         ]
         cells = rng.sample(patch, rng.choice(_OPENING_STONES))
         searcher.go_to(cells)
@@ -69,12 +70,12 @@ def play_game(black: Searcher, white: Searcher, opening: list[int], nodes: int) 
                 continue
             verdict = result.score
         if abs(verdict) > DECIDED:
-            return Game(cells, searches, float((verdict > 0) == (mover is black)))
+            return Game(cells, searches, float((verdict > 0) == (len(cells) % 2 == 0)))
         break
     return Game(cells, searches, 0.5)
 
 
-def lessons_of(game: Game, searcher: Searcher, nodes: int, rng: Random) -> Lessons:
+def samples_of(game: Game, searcher: Searcher, nodes: int, rng: Random) -> Dataset:
     """Each searched position, and some that a worse move leads to, as a search meets those too."""
     samples, detours = [], []
     outlook = game.black_score
@@ -85,10 +86,14 @@ def lessons_of(game: Game, searcher: Searcher, nodes: int, rng: Random) -> Lesso
         samples.append((0, stones, result.cell, 1 - outlook if stones % 2 else outlook))
         if rng.random() < _DETOUR_CHANCE and hindsight:
             detours += _detour(game.cells[:stones], searcher, nodes, rng)
-    return joined([Lessons(np.array(samples, SAMPLE), np.array(game.cells, np.int16)), *detours])
+    return joined([_dataset(searcher.size, samples, game.cells), *detours])
 
 
-def _detour(cells: list[int], searcher: Searcher, nodes: int, rng: Random) -> list[Lessons]:
+def _dataset(size: int, samples: list[tuple[int, int, int, float]], cells: list[int]) -> Dataset:
+    return Dataset.on_board(size, np.array(samples, SAMPLE), np.array(cells, np.int16))
+
+
+def _detour(cells: list[int], searcher: Searcher, nodes: int, rng: Random) -> list[Dataset]:
     searcher.go_to(cells)
     for _ in range(rng.randint(1, 2)):
         if not (moves := searcher.liked_moves(_DETOUR_MOVES)):
@@ -98,4 +103,4 @@ def _detour(cells: list[int], searcher: Searcher, nodes: int, rng: Random) -> li
             return []
     result = searcher.deepen(nodes)
     sample = (0, len(searcher.cells), result.cell, _chance(result.score))
-    return [Lessons(np.array([sample], SAMPLE), np.array(searcher.cells, np.int16))]
+    return [_dataset(searcher.size, [sample], searcher.cells)]

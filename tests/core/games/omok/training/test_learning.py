@@ -9,54 +9,51 @@ from core.games.omok.engine.network import evaluate
 from core.games.omok.engine.searcher import Searcher
 from core.games.omok.engine.setup import cell_of
 from core.games.omok.engine.weights import shipped
-from core.games.omok.training.learning import SIZE, Learner, Lessons, joined, untrained
-from core.games.omok.training.selfplay import fair_opening, lessons_of, play_game
+from core.games.omok.training.dataset import Dataset, joined
+from core.games.omok.training.learning import Learner, trainable, untrained
+from core.games.omok.training.selfplay import fair_opening, play_game, samples_of
 from core.model.grid import Point
+
+SIZE = 15
 
 
 @pytest.fixture(scope="module")
 def searcher():
-    return Searcher(SIZE, "freestyle", shipped())
+    return Searcher(SIZE, "freestyle", shipped("freestyle"))
 
 
 @pytest.fixture(scope="module")
-def lessons(searcher):
+def dataset(searcher):
     rng = Random(0)
     games = [play_game(searcher, searcher, fair_opening(searcher, rng), 100) for _ in range(4)]
-    return joined([lessons_of(game, searcher, 100, rng) for game in games])
+    return joined([samples_of(game, searcher, 100, rng) for game in games])
 
 
-def trained():
-    model = untrained(np.random.default_rng(0))
-    weights = shipped()
-    return {
-        name: weights.get(name, 0 * values).astype(np.float32) for name, values in model.items()
-    }
-
-
-def loss_of(learner, lessons):
-    _, value, policy = learner.gradient(lessons)
+def loss_of(learner, dataset):
+    _, value, policy = learner.gradient(dataset)
     return value + POLICY_WEIGHT * policy
 
 
 @pytest.mark.parametrize("name", untrained(np.random.default_rng(0)))
-def test_the_gradient_agrees_with_a_small_step(lessons, name):
-    learner = Learner(trained())
-    slope = learner.gradient(lessons)[0][name]
+def test_the_gradient_agrees_with_a_small_step(dataset, name):
+    learner = Learner(trainable(shipped("freestyle")), "freestyle")
+    slope = learner.gradient(dataset)[0][name]
     length, step = np.linalg.norm(slope), 1e-3
     learner.model[name] += step * slope / length
-    above = loss_of(learner, lessons)
+    above = loss_of(learner, dataset)
     learner.model[name] -= 2 * step * slope / length
-    assert (above - loss_of(learner, lessons)) / (2 * step) == pytest.approx(length, rel=0.05)
+    assert (above - loss_of(learner, dataset)) / (2 * step) == pytest.approx(length, rel=0.05)
 
 
-def test_the_engines_whole_numbers_agree_with_the_floats(searcher, lessons):
-    learner = Learner(trained())
-    for sample in lessons.samples[::5].copy():
-        searcher.go_to(lessons.cells[sample["start"] :][: sample["stones"]].tolist())
+def test_the_engines_whole_numbers_agree_with_the_floats(searcher, dataset):
+    learner = Learner(trainable(shipped("freestyle")), "freestyle")
+    for sample in dataset.samples[::5].copy():
+        searcher.go_to(dataset.cells[sample["start"] :][: sample["stones"]].tolist())
         losses = []
         for sample["chance"] in (0, 1):
-            losses.append(learner.gradient(Lessons(np.array([sample]), lessons.cells))[1])
+            losses.append(
+                learner.gradient(Dataset.on_board(SIZE, np.array([sample]), dataset.cells))[1]
+            )
         score = np.clip((losses[0] - losses[1]) * POINTS_PER_LOGIT, -2000, 2000)
         assert evaluate(searcher.state) == pytest.approx(score, abs=25, rel=0.05)
 
@@ -70,8 +67,8 @@ def test_a_position_and_its_reflections_score_alike(searcher):
     assert len(scores) == 1
 
 
-def test_fitting_lowers_the_loss(lessons):
-    learner = Learner(untrained(np.random.default_rng(0)))
-    before = loss_of(learner, lessons)
-    learner.fit(lessons, 30, 0.02, np.random.default_rng(0))
-    assert loss_of(learner, lessons) < 0.8 * before
+def test_fitting_lowers_the_loss(dataset):
+    learner = Learner(untrained(np.random.default_rng(0)), "freestyle")
+    before = loss_of(learner, dataset)
+    learner.fit(dataset, 30, 0.02, np.random.default_rng(0))
+    assert loss_of(learner, dataset) < 0.8 * before

@@ -1,0 +1,137 @@
+"""A training run: rounds of self-play and fitting, each saved as it ends.
+
+The two sides of each pair of games play with the search's margins nudged in opposite random
+directions, and the margins then move toward the winner's (SPSA). So one set of games teaches both
+the network and the search.
+"""
+
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from random import Random
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.games.omok.engine.searcher import Searcher
+from core.games.omok.engine.tuning import KNOBS
+from core.games.omok.engine.weights import install_knobs
+from core.games.omok.training.dataset import Dataset, joined
+from core.games.omok.training.folder import Checkpoint, RunFolder, named, read_trained
+from core.games.omok.training.learning import BATCH, Learner, playable, untrained
+from core.games.omok.training.recipe import ROUNDS, Recipe
+from core.games.omok.training.selfplay import fair_opening, play_game, samples_of
+from core.model.game import Refusal
+
+_PAIRS_PER_JOB = 25
+_NUDGES = np.array([knob.nudge for knob in KNOBS.values()])
+_LEAST = np.array([knob.least for knob in KNOBS.values()])
+_KNOB_RATE = 0.07
+_WARM_UP_ROUNDS = 5
+_EPOCHS = 8
+"""How often a position is learned from, over all rounds."""
+
+
+class Round(NamedTuple):
+    number: int
+    positions: int
+    value_loss: float
+    """Like the policy loss, measured on the round's games before learning from them."""
+    policy_loss: float
+
+
+class Run:
+    """The run in a folder, with `changes` to its recipe.
+
+    A new run begins with the weights in `start`, or else knowing nothing.
+    """
+
+    def __init__(
+        self, path: Path, changes: dict[str, Any], jobs: int, start: Path | None = None
+    ) -> None:
+        self.folder, self._jobs = RunFolder(path), jobs
+        saved = self.folder.checkpoint() or _beginning(Recipe(**changes), start)
+        self.checkpoint = saved._replace(recipe=saved.recipe._replace(**changes))
+        if self.checkpoint.recipe.rule != saved.recipe.rule:
+            raise Refusal(
+                f"The games in {path} are {saved.recipe.rule}. For another rule, "
+                f"train into a new folder --from {self.folder.weights}."
+            )
+
+    def carry_on(self, rounds: int) -> Iterator[Round]:
+        """Train until `rounds` rounds are done."""
+        self.folder.path.mkdir(parents=True, exist_ok=True)
+        if self.checkpoint.round:
+            self._keep_weights()
+        while self.checkpoint.round < rounds:
+            report = self._play_and_learn()
+            self.folder.keep_checkpoint(self.checkpoint)
+            self._keep_weights()
+            yield report
+
+    def _keep_weights(self) -> None:
+        # The margins wander about their best values, so their mean is better than the latest.
+        knobs = named(self.checkpoint.knobs.mean(axis=0))
+        self.folder.keep_weights(playable(self.checkpoint.model) | knobs)
+
+    def _play_and_learn(self) -> Round:
+        before = self.checkpoint
+        number = before.round + 1
+        inherited = ROUNDS if before.pretrained else 0
+        age = inherited + number
+        earlier = [self.folder.games(n) for n in range(max(1, 1 + age // 3 - inherited), number)]
+
+        # A network that knows nothing learns enough from a few quick games.
+        share = min(1.0, age / (_WARM_UP_ROUNDS + 1)) ** 2
+        fresh, pull = _self_play(before, share, self._jobs)
+        self.folder.keep_games(number, fresh)
+        knobs = before.knobs[-1]
+        if share == 1:
+            knobs = np.maximum(knobs + _KNOB_RATE / age**0.5 * _NUDGES * pull, _LEAST)
+        recent_knobs = np.vstack([before.knobs, knobs])[-1 - len(earlier) :]
+
+        learner = Learner(before.model, before.recipe.rule)
+        _, value_loss, policy_loss = learner.gradient(fresh)
+        # Going over a few games again and again would make a trained network forget.
+        epochs = min(number, _EPOCHS) if before.pretrained else _EPOCHS
+        steps = 1 + epochs * len(fresh.samples) // BATCH
+        rate = max(0.002, 0.02 / age**0.5)
+        rng = np.random.default_rng([before.recipe.seed, number])
+        learner.fit(joined([*earlier, fresh]), steps, rate, rng)
+        self.checkpoint = before._replace(round=number, model=learner.model, knobs=recent_knobs)
+        return Round(number, len(fresh.samples), value_loss, policy_loss)
+
+
+def _beginning(recipe: Recipe, start: Path | None) -> Checkpoint:
+    if start:
+        return Checkpoint(0, *read_trained(start), recipe, pretrained=True)
+    knobs = np.array([[float(knob.start) for knob in KNOBS.values()]])
+    return Checkpoint(0, untrained(np.random.default_rng(recipe.seed)), knobs, recipe)
+
+
+def _self_play(checkpoint: Checkpoint, share: float, jobs: int) -> tuple[Dataset, NDArray[Any]]:
+    """The next round's games, and for each margin the games won by raising it less those lost."""
+    recipe, number, knobs = checkpoint.recipe, checkpoint.round + 1, checkpoint.knobs[-1]
+    weights = playable(checkpoint.model) | named(knobs)
+    size = recipe.sizes[checkpoint.round % len(recipe.sizes)]
+    pairs = max(1, round(recipe.pairs * share**0.5))
+    nodes = max(100, round(recipe.nodes * share))
+
+    def play_pairs(first: int) -> tuple[Dataset, NDArray[Any]]:
+        up, down = (Searcher(size, recipe.rule, weights) for _ in range(2))
+        parts, pull = [], np.zeros(len(KNOBS))
+        for pair in range(first, min(first + _PAIRS_PER_JOB, pairs)):
+            rng = Random(f"{recipe.seed} {number} {pair}")
+            signs = np.array([rng.choice((-1, 1)) for _ in KNOBS])
+            install_knobs(up.state, named(knobs + signs * _NUDGES))
+            install_knobs(down.state, named(knobs - signs * _NUDGES))
+            opening = fair_opening(up, rng)
+            games = play_game(up, down, opening, nodes), play_game(down, up, opening, nodes)
+            pull += signs * 2 * (games[0].black_score - games[1].black_score)
+            parts += [samples_of(game, up, nodes, rng) for game in games]
+        return joined(parts), pull
+
+    with ThreadPoolExecutor(jobs) as executor:
+        results = list(executor.map(play_pairs, range(0, pairs, _PAIRS_PER_JOB)))
+    return joined([part for part, _ in results]), np.sum([pull for _, pull in results], 0)

@@ -8,6 +8,7 @@ from enum import StrEnum
 from typing import TypeVar
 
 FULL_STRENGTH = 8
+THREADS = range(1, 65)
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,8 @@ class Limit:
     """A cap on any level. At level 8, without `seconds`, it is the only limit."""
     repeatable: bool = False
     """Ignore the clock and whatever earlier jobs left behind, so that a seed repeats a game."""
+    threads: int = 1
+    """The most that a search may use, if only the clock limits it."""
 
 
 class Value(StrEnum):

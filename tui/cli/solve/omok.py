@@ -8,11 +8,11 @@ from typing import Annotated
 
 import typer
 
-from core.games.omok.rules import Board, Omok
+from core.games.omok.rules import SIZES, Board, Omok, Pass
 from core.games.omok.spec import OMOK
-from core.model.game import BadOption, Refusal
+from core.model.game import BadOption, Refusal, require_range
 from core.model.text import counted, folded, listed, quoted
-from core.workers.thinking import Control, Decision
+from core.workers.thinking import THREADS, Control, Decision, Limit
 from tui.cli.progress import wait_for_engine, with_progress
 from tui.cli.solve.lines import answer_lines
 from tui.flags.common import Json
@@ -22,9 +22,12 @@ EXAMPLES = """Examples:
 parlour solve omok 8,8 8,9 7,7
 
 parlour solve omok --rule renju --nodes 100000 --json h8 i9 j10
+
+parlour solve omok --lines 3 --threads 2 8,8 pass 8,9
 """
 
 _USUAL_SECONDS, _MOST_SECONDS, _MOST_NODES = 2.0, 86_400, 10**15
+_LINES = range(1, SIZES[-1] ** 2 + 1)
 _NUMBER = r"[+-]?[0-9]+"
 _MOVE = re.compile(rf"[a-z]\s*[0-9]+|{_NUMBER}(?:\s*,\s*|\s+){_NUMBER}|[^\s,;()\[\]\"]+")
 
@@ -33,7 +36,7 @@ def omok(
     moves: Annotated[
         list[str] | None,
         typer.Argument(
-            help="The moves so far, such as 8,8 8,9; or - to read one position a line.",
+            help="The moves so far, such as 8,8 8,9 or pass; or - to read one position a line.",
             show_default=False,
         ),
     ] = None,
@@ -45,6 +48,8 @@ def omok(
     nodes: Annotated[
         int | None, typer.Option(help="Nodes for a position, for the same answer on every run.")
     ] = None,
+    lines: Annotated[int, typer.Option(help="How many of the best moves to show.")] = 1,
+    threads: Annotated[int, typer.Option(help="Threads to search on. --nodes keeps to one.")] = 1,
     as_json: Json = False,
     fresh: Annotated[bool, typer.Option("--fresh", help="Omok has no tables to ignore.")] = False,
 ) -> None:
@@ -56,11 +61,16 @@ def omok(
         raise BadOption(f"--time must be above 0 and at most {_MOST_SECONDS:,} seconds.")
     if nodes is not None and not 0 < nodes <= _MOST_NODES:
         raise BadOption(f"--nodes must be from 1 to {_MOST_NODES:,}.")
+    require_range("--lines", lines, _LINES)
+    require_range("--threads", threads, THREADS)
+    limit = (
+        Limit(nodes=nodes) if nodes else Limit(seconds=seconds or _USUAL_SECONDS, threads=threads)
+    )
 
     def answer(text: str) -> str:
         board = read_board(text, rules)
         wait_for_engine(OMOK)
-        found = with_progress("Thinking", partial(_solve, board, seconds, nodes))
+        found = with_progress("Thinking", partial(_solve, board, limit, lines))
         return (_as_json if as_json else _as_text)(board, found)
 
     if moves == ["-"]:
@@ -73,7 +83,8 @@ def read_board(text: str, rules: Omok) -> Board:
     board = rules.start(0)
     for number, move in enumerate(_MOVE.finditer(folded(text)), 1):
         try:
-            board = board.play(board.parse(move[0]))
+            turn = board.parse(move[0])
+            board = board.replay(turn) if turn is Pass.PASS else board.play(turn)
         except Refusal as refusal:
             raise Refusal(f"Move {number}: {refusal}") from refusal
     if board.outcome:
@@ -81,30 +92,45 @@ def read_board(text: str, rules: Omok) -> Board:
     return board
 
 
-def _solve(board: Board, seconds: float | None, nodes: int | None, control: Control) -> Decision:
-    from core.games.omok.engine import analyse, decision_of
+def _solve(board: Board, limit: Limit, count: int, control: Control) -> list[Decision]:
+    from core.games.omok.engine import analyse, best_lines, decision_of
 
+    nodes = limit.nodes or _MOST_NODES
     analyse(board, 1, control)  # Builds this rule set's tables before the clock starts.
-    with control.deadline(None if nodes else seconds or _USUAL_SECONDS):
-        return decision_of(analyse(board, nodes or _MOST_NODES, control))
+    with control.deadline(limit.seconds):
+        if count == 1:
+            return [decision_of(analyse(board, nodes, control, limit.threads))]
+        return list(map(decision_of, best_lines(board, count, nodes, control, limit.threads)))
 
 
-def _as_json(board: Board, found: Decision) -> str:
-    keys = ("move", "value", "score", "proved", "line", "depth", "nodes")
-    answer = {key: asdict(found)[key] for key in keys}
-    return json.dumps(answer | {"forbidden": [str(point) for point in board.forbidden]})
+def _as_json(board: Board, found: list[Decision]) -> str:
+    keys = ("move", "value", "score", "proved", "line")
+    lines = [{key: asdict(decision)[key] for key in keys} for decision in found]
+    effort = {"depth": found[0].depth, "nodes": found[0].nodes}
+    forbidden = [str(point) for point in board.forbidden]
+    return json.dumps(lines[0] | effort | {"forbidden": forbidden, "lines": lines})
 
 
-def _as_text(board: Board, found: Decision) -> str:
+def _as_text(board: Board, found: list[Decision]) -> str:
+    best, *others = found
+    effort = f"depth {best.depth}, {counted(best.nodes, 'node')}"
+    sentences = [
+        f"{board.color.label} plays {best.move}: {_outlook(best)} ({effort}).",
+        _line(best),
+    ]
+    if board.forbidden:
+        sentences.append(f"Forbidden: {listed(board.forbidden)}.")
+    alternatives = (f"Or {other.move}: {_outlook(other)}. {_line(other)}" for other in others)
+    return "\n".join([" ".join(sentences), *alternatives])
+
+
+def _outlook(found: Decision) -> str:
     from core.games.omok.engine import win_chance
 
     if found.proved:
-        outlook = f"a proved {found.value}"
-    else:
-        outlook = f"score {found.score:+}, about {win_chance(found.score):.0%} to win"
-    effort = f"depth {found.depth}, {counted(found.nodes, 'node')}"
-    sentences = [f"{board.color.label} plays {found.move}: {outlook} ({effort})."]
-    sentences.append(f"Line: {' '.join(found.line)}.")
-    if board.forbidden:
-        sentences.append(f"Forbidden: {listed(board.forbidden)}.")
-    return " ".join(sentences)
+        return f"a proved {found.value}"
+    return f"score {found.score:+}, about {win_chance(found.score):.0%} to win"
+
+
+def _line(found: Decision) -> str:
+    return f"Line: {' '.join(found.line)}."

@@ -1,72 +1,41 @@
-"""What the engine makes of a position, in the terms of the rules.
+"""What the engine makes of a position: its best move, or its best few."""
 
-A score is for the player to move. An estimate lies within 2,000 points of 0, and `win_chance`
-turns it into a probability. A win that was seen but not proved scores LIKELY_WIN, and a proved one
-PROVED_WIN less its plies. Losses are the negatives of these.
-"""
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
 
-import math
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, replace
-from random import Random
-
-import numpy as np
-
-from core.games.omok import stand_in
-from core.games.omok.engine.layout import DECIDED, NOWHERE, POINTS_PER_LOGIT, WIN
-from core.games.omok.engine.searcher import MAX_DEPTH, Result, Searcher
-from core.games.omok.engine.setup import cell_of, point_of, turns_of
-from core.games.omok.engine.weights import shipped
+from core.games.omok.engine import multipv
+from core.games.omok.engine.endgame import can_play_out, nobody_can_win
+from core.games.omok.engine.findings import LIKELY_WIN, PROVED_WIN, Analysis, described, to_the_five
+from core.games.omok.engine.layout import DECIDED, NOWHERE
+from core.games.omok.engine.searcher import MAX_DEPTH, NO_LIMIT, Result, Searcher
+from core.games.omok.engine.setup import cell_of
+from core.games.omok.engine.team import Team, entries_for, team_at
 from core.games.omok.rules import Board
-from core.games.omok.shapes import DIRECTIONS, FIVE
 from core.model.grid import Point
-from core.workers.jit import stop_flag
-from core.workers.thinking import FULL_STRENGTH, Control, Progress, Value
+from core.workers.thinking import Control, Progress, Value
 
-PROVED_WIN, LIKELY_WIN = WIN, 3000
-_MOST_ENTRIES = 1 << 20
-_PLAY_OUT_POINTS = 10
-_NODES_PER_LINE_MOVE = 20_000
-_LONGEST_GUESSED_LINE = 16
 _REPORT_FROM_DEPTH = 8
-
-_idle: dict[tuple[int, str], Searcher] = {}
-
-
-@dataclass(frozen=True)
-class Analysis:
-    line: tuple[Point, ...]
-    """The principal variation: how play could go, starting with the best move."""
-    score: int
-    value: Value = Value.UNKNOWN
-    """Anything but UNKNOWN has been proved."""
-    depth: int = 0
-    nodes: int = 0
-
-    @property
-    def move(self) -> Point:
-        return self.line[0]
-
-    @property
-    def plies(self) -> int | None:
-        """In a proved win or loss, five comes within this many stones, counting both sides'."""
-        return PROVED_WIN - abs(self.score) if self.value in (Value.WIN, Value.LOSS) else None
+_SOLVER_SHARE = 3.0
+"""The solver's nodes for each of the search's, until it has shown that there is no VCT."""
 
 
-def win_chance(score: int) -> float:
-    """The expected result between equal engines, from 0 to 1, with a draw as a half."""
-    return (1 + math.tanh(score / (2 * POINTS_PER_LOGIT))) / 2
+class Effort(NamedTuple):
+    nodes: int
+    solver_share: float
+    threads: int
+    max_depth: int = MAX_DEPTH
 
 
-def analyse(board: Board, nodes: int, control: Control) -> Analysis:
-    """Search an unfinished game. The same `nodes` always give the same answer.
+def analyse(board: Board, nodes: int, control: Control, threads: int = 1) -> Analysis:
+    """Search an unfinished game. On one thread, the same `nodes` always give the same answer.
 
     The line of a proved win or loss is followed to the five, on a few further nodes.
     """
-    with searcher_at(board, control, entries_for(nodes)) as searcher:
-        found = examine(searcher, board, nodes, control)
-        return _to_the_five(searcher, board, found) if found.plies else found
+    with team_at(board, control, entries_for(nodes)) as team:
+        found = examine(team, board, control, Effort(nodes, _SOLVER_SHARE, threads))
+        return to_the_five(team, board, found)
 
 
 def analyse_move(board: Board, move: Point, nodes: int, control: Control) -> Analysis:
@@ -83,120 +52,70 @@ def analyse_move(board: Board, move: Point, nodes: int, control: Control) -> Ana
     return replace(reply, line=(move, *reply.line), score=score, value=value)
 
 
-def entries_for(nodes: int) -> int:
-    return min(1 << max(nodes, 1000).bit_length(), _MOST_ENTRIES)
+def best_lines(
+    board: Board,
+    count: int,
+    nodes: int,
+    control: Control,
+    threads: int = 1,
+    on_depth: Callable[[list[Analysis]], None] = lambda _: None,
+) -> list[Analysis]:
+    """As `analyse`, for the best `count` moves, best first. `on_depth` gets them as they improve.
+
+    It returns early once all of them are proved.
+    """
+    with (
+        team_at(board, control, entries_for(nodes)) as team,
+        team.helped(threads, partial(multipv.help_with, board=board, count=count)),
+    ):
+        for lines in multipv.deepening_lines(team, board, count, nodes):
+            on_depth(lines)
+    return [replace(line, nodes=team.searcher.nodes) for line in lines]
 
 
-@contextmanager
-def searcher_at(
-    board: Board, control: Control, entries: int, afresh: bool = True
-) -> Iterator[Searcher]:
-    """A searcher set to `board`: the last one used, if it is free and has the same rules."""
-    size, rule = board.rules.size, board.rules.rule
-    searcher = _idle.pop((size, rule), None) or Searcher(size, rule, shipped())
-    if afresh or entries != len(searcher.slots):
-        searcher.forget(entries)
-    searcher.stop = stop_flag(control)
-    searcher.go_to(turns_of(board))
-    yield searcher
-    _idle.clear()
-    _idle[size, rule] = searcher
-
-
-def examine(
-    searcher: Searcher, board: Board, nodes: int, control: Control, max_depth: int = MAX_DEPTH
-) -> Analysis:
+def examine(team: Team, board: Board, control: Control, effort: Effort) -> Analysis:
     """Find the best move, and try to prove a win or loss if one turns up."""
-
-    def report(depth: int) -> None:
-        if depth >= _REPORT_FROM_DEPTH:
-            control.report(Progress(f"depth {depth}"))
-
+    searcher = team.searcher
     if not board.stones:
-        searcher.play(cell_of(board.rules.center, searcher.size))
-        reply = examine(searcher, board.play(board.rules.center), nodes - 1, control, max_depth)
-        searcher.undo()
-        score = -max(-LIKELY_WIN, min(reply.score, LIKELY_WIN))
-        return Analysis(
-            (board.rules.center, *reply.line), score, depth=reply.depth, nodes=reply.nodes
-        )
-    crowded = searcher.size**2 - len(board.stones) <= _PLAY_OUT_POINTS
-    if crowded and (exact := searcher.play_out(nodes // 2)):
-        return _described(searcher, board, exact, proved=True)
-    if _nobody_can_win(board):
-        return _described(searcher, board, Result(NOWHERE, 0, 0), proved=True)
-    found = searcher.deepen(nodes - searcher.nodes, max_depth, report)
+        return _open_in_the_center(team, board, control, effort)
+    if can_play_out(board) and (exact := searcher.play_out(effort.nodes // 2)):
+        return described(searcher, board, exact, proved=True)
+    if nobody_can_win(board):
+        return described(searcher, board, Result(NOWHERE, 0, 0), proved=True)
+    deepen = partial(Searcher.deepen, nodes=NO_LIMIT, max_depth=effort.max_depth)
+    with team.helped(effort.threads, deepen):
+        found, proved = _search_and_prove(team, board, control, effort)
+    return described(searcher, board, found, proved)
+
+
+def _open_in_the_center(team: Team, board: Board, control: Control, effort: Effort) -> Analysis:
+    center = board.rules.center
+    team.searcher.play(cell_of(center, board.rules.size))
+    reply = examine(team, board.play(center), control, effort._replace(nodes=effort.nodes - 1))
+    team.searcher.undo()
+    score = -max(-LIKELY_WIN, min(reply.score, LIKELY_WIN))
+    return Analysis((center, *reply.line), score, depth=reply.depth, nodes=reply.nodes)
+
+
+def _search_and_prove(
+    team: Team, board: Board, control: Control, effort: Effort
+) -> tuple[Result, bool]:
+    """The search and the solver take turns. Also says whether the result is proved."""
+    searcher = team.searcher
+    for found in searcher.iterations(effort.nodes - searcher.nodes, effort.max_depth):
+        if found.depth >= _REPORT_FROM_DEPTH:
+            control.report(Progress(f"depth {found.depth}"))
+        allowance = team.solver_allowance(effort.solver_share)
+        if abs(found.score) > DECIDED or allowance <= 0:
+            continue
+        if proof := team.vct(board.color, allowance * 3 // 4):
+            return proof._replace(depth=found.depth), True
+        # If the best move loses to a VCT, the next iteration will find that in the table.
+        if found.cell and (allowance := team.solver_allowance(effort.solver_share)) > 0:
+            searcher.play(found.cell)
+            team.vct(board.color.other, allowance)
+            searcher.undo()
     if abs(found.score) < DECIDED:
-        return _described(searcher, board, found, proved=False)
-    checked = searcher.prove(found, nodes - searcher.nodes)
-    if checked.score:
-        return _described(searcher, board, checked, proved=True)
-    return _described(searcher, board, found._replace(cell=checked.cell), proved=False)
-
-
-def _nobody_can_win(board: Board) -> bool:
-    side = range(1, board.rules.size + 1)
-    # Even the smallest board needs more stones than this to block every row.
-    if len(board.stones) < len(side) ** 2 // 3:
-        return False
-    rows = (
-        [Point(start.row + down * n, start.col + across * n) for n in range(FIVE)]
-        for start in board.rules.points()
-        for down, across in DIRECTIONS
-        if start.row + down * (FIVE - 1) in side and start.col + across * (FIVE - 1) in side
-    )
-    return all(len(set(map(board.stones.get, row)) - {None}) == 2 for row in rows)
-
-
-def _described(searcher: Searcher, board: Board, result: Result, proved: bool) -> Analysis:
-    score, value, nodes = result.score, Value.DRAW if proved else Value.UNKNOWN, searcher.nodes
-    if abs(score) > DECIDED:
-        size = abs(score) + len(searcher.cells) if proved else LIKELY_WIN
-        score = size if score > 0 else -size
-        if proved:
-            value = Value.WIN if score > 0 else Value.LOSS
-    first = _move_or_any(searcher, board, result.cell)
-    line = (first, *_guessed_line(searcher, cell_of(first, searcher.size)))
-    return Analysis(line, score, value, result.depth, nodes)
-
-
-def _move_or_any(searcher: Searcher, board: Board, cell: int) -> Point:
-    if not cell and not searcher.is_forced():
-        cell = next(iter(searcher.liked_moves(1)), NOWHERE)
-    if cell and board.allows(point := point_of(cell, searcher.size)):
-        return point
-    return stand_in.pick(board, Random(0), FULL_STRENGTH)
-
-
-def _guessed_line(searcher: Searcher, first: int) -> list[Point]:
-    """The moves that the table remembers after `first`."""
-    start, cell = len(searcher.cells), first
-    line: list[Point] = []
-    while len(line) < _LONGEST_GUESSED_LINE and not searcher.makes_five(cell):
-        searcher.play(cell)
-        if not (cell := searcher.hash_move()):
-            break
-        line.append(point_of(cell, searcher.size))
-    while len(searcher.cells) > start:
-        searcher.undo()
-    return line
-
-
-def _to_the_five(searcher: Searcher, board: Board, found: Analysis) -> Analysis:
-    score = abs(found.score) - len(searcher.cells)
-    winner = board.color if found.score > 0 else board.color.other
-    line, board = [found.move], replace(board, black_seat=0).play(found.move)
-    searcher.stop = np.zeros(1, np.uint8)
-    while not board.outcome:
-        searcher.play(cell_of(line[-1], searcher.size))
-        cell = searcher.hash_move()
-        if board.color is winner:
-            step = searcher.prove(Result(cell, score, 1), _NODES_PER_LINE_MOVE, bar=score - 1)
-            if not step.score:
-                break
-            cell = step.cell
-        else:
-            cell = searcher.deepen(_NODES_PER_LINE_MOVE // 20).cell
-        line.append(_move_or_any(searcher, board, cell))
-        board = board.play(line[-1])
-    return replace(found, line=tuple(line))
+        return found, False
+    checked = team.prove(found, effort.nodes - searcher.nodes)
+    return (checked, True) if checked.score else (found._replace(cell=checked.cell), False)

@@ -1,7 +1,7 @@
 """Fixed work, whose node count changes only when the search or its weights do."""
 
-from core.games.omok.engine.analysis import searcher_at
 from core.games.omok.engine.searcher import NO_LIMIT
+from core.games.omok.engine.team import team_at
 from core.games.omok.rules import Board, Omok
 from core.workers.thinking import Control, Progress
 
@@ -23,7 +23,7 @@ def bench(control: Control) -> int:
     for number, (rules, moves) in enumerate(_OPENINGS):
         control.report(Progress("Omok", number / len(_OPENINGS)))
         board = Board(rules, tuple(map(rules.read_point, moves.split())))
-        with searcher_at(board, control, _TABLE_ENTRIES) as searcher:
-            searcher.deepen(NO_LIMIT, _DEPTH)
-            nodes += searcher.nodes
+        with team_at(board, control, _TABLE_ENTRIES) as team:
+            team.searcher.deepen(NO_LIMIT, _DEPTH)
+            nodes += team.searcher.nodes
     return nodes

@@ -125,6 +125,8 @@ _SEARCH = [
     ("slot_mask", "i8"),
     ("aborted", "?"),
     ("strict", "?"),
+    ("attacker", "i8"),
+    ("vcf_bar", "i8"),  # The score that a VCF has to beat.
     ("best", "u2", (MOMENTS,)),
     ("killers", "u2", (MOMENTS,)),
     ("counters", "u2", (2, CELLS)),

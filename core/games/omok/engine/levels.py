@@ -11,16 +11,11 @@ from typing import NamedTuple
 
 from core.games.omok import stand_in
 from core.games.omok.engine import swap2
-from core.games.omok.engine.analysis import (
-    LIKELY_WIN,
-    Analysis,
-    entries_for,
-    examine,
-    searcher_at,
-)
+from core.games.omok.engine.analysis import Effort, examine
+from core.games.omok.engine.findings import LIKELY_WIN, Analysis
 from core.games.omok.engine.searcher import MAX_DEPTH, NO_LIMIT, Searcher
 from core.games.omok.engine.setup import point_of
-from core.games.omok.engine.transpositions import SLOT_BYTES
+from core.games.omok.engine.team import BYTES_PER_ENTRY, entries_for, team_at
 from core.games.omok.rules import Board
 from core.model.grid import Point
 from core.workers.thinking import FULL_STRENGTH, Control, Decision, Limit, Value
@@ -41,6 +36,7 @@ _SHORTLISTS = {3: Shortlist(6, 0, 900), 4: Shortlist(5, 0, 280), 5: Shortlist(5,
 _NODES = {3: 50, 4: 100, 5: 300, 6: 1000, 7: 5000, FULL_STRENGTH: 1_500_000}
 _USUAL_SECONDS = 2.5
 _FORCED_NODES = 2000
+_SOLVER_SHARE = 0.3
 
 # So that no one line wins every time, the first replies are picked from among near equals.
 # At full strength only the very first is: a tournament's openings are not to be hurried.
@@ -66,7 +62,8 @@ def think(
     entries = min(entries_for(nodes), _entries_within(max_memory))
     rng = Random(f"{seed} {len(position.stones)}")
     afresh = nodes < NO_LIMIT
-    with control.deadline(seconds), searcher_at(position, control, entries, afresh) as searcher:
+    with control.deadline(seconds), team_at(position, control, entries, afresh) as team:
+        searcher = team.searcher
         if position.black_seat is None:
             return swap2.decide(searcher, position, nodes, rng)
         found = None
@@ -75,8 +72,9 @@ def think(
             nodes = min(nodes, _FORCED_NODES)
         elif shortlist := _shortlist(position, limit.level, nodes):
             found = _pick_from(searcher, position, shortlist, rng)
-        depth = min(max_depth or MAX_DEPTH, MAX_DEPTH)
-        return decision_of(found or examine(searcher, position, nodes, control, depth))
+        threads = limit.threads if nodes == NO_LIMIT else 1
+        effort = Effort(nodes, _SOLVER_SHARE, threads, min(max_depth or MAX_DEPTH, MAX_DEPTH))
+        return decision_of(found or examine(team, position, control, effort))
 
 
 def decision_of(found: Analysis) -> Decision:
@@ -99,7 +97,7 @@ def _allowance(limit: Limit) -> tuple[int, float | None]:
 def _entries_within(max_memory: int | None) -> int:
     if not max_memory:
         return NO_LIMIT
-    room = max((max_memory - _MEMORY_BESIDE_THE_TABLE) // SLOT_BYTES, _LEAST_ENTRIES)
+    room = max((max_memory - _MEMORY_BESIDE_THE_TABLE) // BYTES_PER_ENTRY, _LEAST_ENTRIES)
     return 1 << room.bit_length() - 1
 
 

@@ -27,6 +27,7 @@ from core.games.omok.engine.pruning import (
 from core.games.omok.engine.threats import MUST_BLOCK, UNSETTLED, danger_of, settle, vcf
 from core.games.omok.engine.transpositions import (
     LOWER_BOUND,
+    SOLVED,
     Entry,
     cuts_off,
     is_usable,
@@ -54,10 +55,12 @@ def _without_moving(s: State, depth: int, alpha: int, beta: int) -> int:
     if now > s.root:
         update_accumulator(s)
 
-    # Transposition table cutoff.
+    # Transposition table cutoff. A VCT may be too long for the search to find again.
     entry = probe(s)
     known = is_usable(s, entry)
     if known and off_pv and cuts_off(entry, depth, alpha, beta):
+        return entry.score
+    if entry.depth == SOLVED and now > s.root and not s.strict:
         return entry.score
 
     # Static evaluation, standing pat, and futility pruning.

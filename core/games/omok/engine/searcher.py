@@ -1,11 +1,13 @@
 """Drives the compiled search: sets up a position and searches it deeper and deeper."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from itertools import islice
 from random import Random
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from core.games.omok.engine.board import lift, pass_turn, place, undo_pass
 from core.games.omok.engine.endgame import play_out
@@ -47,17 +49,34 @@ class Searcher:
     def nodes(self) -> int:
         return int(self.state["nodes"])
 
+    @property
+    def nodes_left(self) -> int:
+        return int(self.state["node_limit"]) - self.nodes
+
     def forget(self, entries: int) -> None:
         """Start afresh, with a transposition table of so many entries: a power of two."""
-        s = self.state
-        self.slots = empty_slots(entries)
-        s["slots"], s["slot_mask"] = self.slots.ctypes.data, entries - 1
+        self._start_with(empty_slots(entries))
+
+    def share_slots_of(self, other: "Searcher") -> None:
+        """Start afresh, but with the other's transposition table."""
+        self._start_with(other.slots)
+
+    def _start_with(self, slots: NDArray[np.int64]) -> None:
+        s, self.slots = self.state, slots
+        s["slots"], s["slot_mask"] = slots.ctypes.data, len(slots) - 1
         s["history"] = s["killers"] = s["counters"] = 0
 
     def stir(self, rng: Random) -> None:
         """Reorder moves that look alike, which is enough to vary the games that searches play."""
         noise = np.frombuffer(rng.randbytes(self.state["history"].size), np.int8)
         self.state["history"] = noise.reshape(2, -1)
+
+    @contextmanager
+    def unstoppable(self) -> Iterator[None]:
+        """For a little work that has to be done even if time is up."""
+        stop, self.stop = self.stop, np.zeros(1, np.uint8)
+        yield
+        self.stop = stop
 
     def play(self, cell: int) -> None:
         """NOWHERE is a pass."""
@@ -73,7 +92,7 @@ class Searcher:
         start = len(self.cells)
         self.play(cell)
         while settle(self.state) == MUST_BLOCK:
-            self.play(self._best())
+            self.play(self.best_cell())
         return len(self.cells) - start
 
     def undo(self) -> None:
@@ -109,37 +128,43 @@ class Searcher:
             return int(s["best"][len(self.cells)]) if verdict >= MUST_BLOCK else NOWHERE
         return stored_move(s)
 
-    def deepen(
-        self, nodes: int, max_depth: int = MAX_DEPTH, report: Callable[[int], None] | None = None
-    ) -> Result:
+    def deepen(self, nodes: int, max_depth: int = MAX_DEPTH) -> Result:
         """The best move that `nodes` more nodes can find. A win or loss is likely, not proved."""
-        self._begin(nodes, strict=False)
-        score, reached, decided_for = settle(self.state), 0, 0
+        *_, last = self.iterations(nodes, max_depth)
+        return last
+
+    def iterations(self, nodes: int, max_depth: int) -> Iterator[Result]:
+        """Iterative deepening: the result of each depth, and of the one that was cut short."""
+        self.begin(nodes, strict=False)
+        score, decided_for = settle(self.state), 0
         if score not in (UNSETTLED, MUST_BLOCK):
-            return Result(self._best(), score, 1)
+            yield Result(self.best_cell(), score, 1)
+            return
         score = evaluate(self.state)
         for depth in range(1, max_depth + 1):
             score, finished = self._aspiration_search(score, depth)
-            if not finished:
-                break
-            reached = depth
-            if report:
-                report(depth)
+            yield Result(self.best_cell(), score, depth if finished else depth - 1)
             decided_for = decided_for + 1 if abs(score) > DECIDED else 0
+            if not finished or decided_for > _EXTRA_DEPTH_ONCE_DECIDED:
+                return
             if decided_for == 1 and score > 0:
                 # A shorter win is worth a look, but most of what is left is for the proof.
-                left = int(self.state["node_limit"]) - self.nodes
-                self.state["node_limit"] = self.nodes + min(left // 4, _SHORTENING_NODES)
-            if decided_for > _EXTRA_DEPTH_ONCE_DECIDED:
-                break
-        return Result(self._best(), score, reached)
+                shortening = min(self.nodes_left // 4, _SHORTENING_NODES)
+                self.state["node_limit"] = self.nodes + shortening
+
+    def score_move(self, cell: int, depth: int, alpha: int, beta: int) -> int | None:
+        """One root move's score, after `begin`. None if the search was cut short."""
+        self.play(cell)
+        score = -search(self.state, self.stop, (depth - 1) * PLY, -beta, -alpha, NOWHERE)
+        self.undo()
+        return None if self.state["aborted"] else score
 
     def prove(self, claim: Result, nodes: int, bar: int = DECIDED) -> Result:
         """Check a win or loss against every defence: that its score lies beyond `bar`.
 
         Failing that, the score is 0, and the move is one that may hold a lost position after all.
         """
-        self._begin(nodes, strict=True)
+        self.begin(nodes, strict=True)
         self.state["best"][len(self.cells)] = claim.cell
         winning = claim.score > 0
         alpha = bar if winning else -bar - 1
@@ -148,23 +173,24 @@ class Searcher:
             if self.state["aborted"]:
                 break
             if score > bar if winning else score < -bar:
-                return Result(self._best() if winning else claim.cell, score, depth)
-        return Result(self._best(), 0, claim.depth)
+                return Result(self.best_cell() if winning else claim.cell, score, depth)
+        return Result(self.best_cell(), 0, claim.depth)
 
     def play_out(self, nodes: int) -> Result | None:
         """The exact result of a nearly full board, if `nodes` are enough."""
-        self._begin(nodes, strict=True)
+        self.begin(nodes, strict=True)
         score = play_out(self.state, self.stop, -WIN, WIN)
         empty = int(self.state["full_at"]) - len(self.cells)
-        return None if self.state["aborted"] else Result(self._best(), score, empty)
+        return None if self.state["aborted"] else Result(self.best_cell(), score, empty)
 
-    def _begin(self, nodes: int, strict: bool) -> None:
+    def begin(self, nodes: int, strict: bool) -> None:
+        """Make this position the root of a search of `nodes` more nodes."""
         s = self.state
         s["root"], s["strict"], s["aborted"] = len(self.cells), strict, False
         s["node_limit"] = min(self.nodes + nodes, NO_LIMIT)
         s["best"][len(self.cells)] = NOWHERE
 
-    def _best(self) -> int:
+    def best_cell(self) -> int:
         return int(self.state["best"][len(self.cells)])
 
     def _aspiration_search(self, guess: int, depth: int) -> tuple[int, bool]:

@@ -11,6 +11,7 @@ from core.games.omok.engine.layout import (
     BAN_ALL,
     BAN_THREES,
     CELLS,
+    DECIDED,
     EMPTY,
     EVEN_ODDS,
     LAYOUT,
@@ -75,6 +76,7 @@ def new_state(size: int, rule: str) -> State:
     s["flags_of"] = patterns.flags_of
     s["shapes_of"][: len(patterns.shapes_of)] = patterns.shapes_of
     s["bans"] = [_bans(law) for law in RULE_SETS[rule]]
+    s["vcf_bar"] = DECIDED
     rng = Random(0)
     s["zobrist_keys"] = np.frombuffer(rng.randbytes(2 * CELLS * 8), "<i8").reshape(2, CELLS)
     s["pass_keys"] = np.frombuffer(rng.randbytes(MOMENTS * 8), "<i8")

@@ -2,7 +2,7 @@
 
 from random import Random
 
-from core.games.omok.engine.analysis import LIKELY_WIN
+from core.games.omok.engine.findings import LIKELY_WIN
 from core.games.omok.engine.searcher import Searcher
 from core.games.omok.engine.setup import cell_of
 from core.games.omok.rules import Board, Choice

@@ -10,7 +10,6 @@ from core.games.omok.engine.board import lift, next_with, own, place, theirs
 from core.games.omok.engine.forbidden import has_refuge, is_blocked, is_forbidden
 from core.games.omok.engine.layout import (
     CALM,
-    DECIDED,
     DOUBLE_THREE,
     EMPTY,
     FACING_DOUBLE_THREE,
@@ -99,7 +98,7 @@ def vcf(s: State, last: int, node_limit: int) -> int:
     elif verdict == MUST_BLOCK and s.flags[s.best[now]] & FOUR * own(s):
         cell = int(s.best[now])
     else:
-        return verdict if verdict > DECIDED else 0
+        return verdict if verdict > s.vcf_bar else 0
     while cell and s.nodes < node_limit:
         if not is_forbidden(s, cell):
             place(s, cell)
@@ -109,7 +108,7 @@ def vcf(s: State, last: int, node_limit: int) -> int:
                 score = vcf(s, cell, node_limit)
                 lift(s)
             lift(s)
-            if score > DECIDED:
+            if score > s.vcf_bar:
                 s.best[now] = cell
                 return score
         cell = _next_four(s, cell, last) if verdict == UNSETTLED else NOWHERE

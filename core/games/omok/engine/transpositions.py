@@ -21,6 +21,8 @@ LOWER_BOUND, UPPER_BOUND = 1, 2
 EXACT = LOWER_BOUND | UPPER_BOUND
 _STRICT = 4
 _KEEP_IF_DEEPER_BY = 2 * PLY
+SOLVED = 200 * PLY
+"""The depth of an entry from the threat solver."""
 
 _WORD_BYTES = 8
 SLOT_BYTES = 2 * _WORD_BYTES
@@ -89,6 +91,13 @@ def probe(s: State) -> Entry:
 
 
 @helper
+def _write(s: State, entry: Entry) -> None:
+    word = _packed(entry)
+    _write_word(slot_address(s), word)
+    _write_word(slot_address(s) + _WORD_BYTES, word ^ s.key)
+
+
+@helper
 def is_usable(s: State, entry: Entry) -> bool:
     """A strict search takes no win or loss on the word of one that may have skipped moves."""
     trusted = entry.bound & _STRICT or not s.strict or abs(entry.score) < DECIDED
@@ -121,6 +130,10 @@ def record(s: State, depth: int, score: int, alpha: int, beta: int, move: int) -
         return
     if s.strict:
         bound |= _STRICT
-    word = _packed(Entry(score, depth, move or old.move, bound, int(s.doubt[s.count])))
-    _write_word(slot_address(s), word)
-    _write_word(slot_address(s) + _WORD_BYTES, word ^ s.key)
+    _write(s, Entry(score, depth, move or old.move, bound, int(s.doubt[s.count])))
+
+
+@helper
+def record_solved(s: State, score: int, move: int) -> None:
+    bound = LOWER_BOUND if score > 0 else UPPER_BOUND
+    _write(s, Entry(score, SOLVED, move, bound | _STRICT, 0))

@@ -25,7 +25,7 @@ def read(path: Path) -> Weights:
 
 
 @cache
-def shipped() -> Weights:
+def shipped(rule: str) -> Weights:
     return read(Path(__file__).with_suffix(".npz"))
 
 

@@ -25,7 +25,7 @@ def test_a_proved_win_comes_with_its_line(solve):
     status, out, err = solve(f"--json {OPEN_THREE}")
     answer = json.loads(out)
     assert (status, err) == (0, "")
-    assert " ".join(answer) == "move value score proved line depth nodes forbidden"
+    assert " ".join(answer) == "move value score proved line depth nodes forbidden lines"
     assert (answer["value"], answer["proved"], answer["forbidden"]) == ("win", True, [])
     assert answer["move"] == answer["line"][0] in ("8,7", "8,11")
     assert len(answer["line"]) == 3
@@ -40,6 +40,28 @@ def test_nodes_give_the_same_answer_in_any_notation_and_order(solve):
     assert same == [first] * 3 != [other] * 3
     assert solve("--nodes 5000 --json 8,8 8,9")[1] == first + "\n"
     assert json.loads(first)["value"] == "unknown"
+
+
+def test_lines_are_best_first_and_the_first_is_the_answer(solve):
+    answer = json.loads(solve("--lines 3 --threads 2 --time 0.05 --json 8,8 8,9 7,7")[1])
+    best, *others = answer["lines"]
+    assert best == {key: answer[key] for key in ("move", "value", "score", "proved", "line")}
+    assert len({line["move"] for line in answer["lines"]}) == 3
+    assert best["score"] >= others[0]["score"] >= others[1]["score"]
+    assert solve(f"--lines 2 {OPEN_THREE}")[1].splitlines()[1].startswith("Or 8,")
+
+
+def test_nodes_keep_to_one_thread(solve):
+    words = "--nodes 50000 --lines 2 --json 8,8 8,9 7,7"
+    assert solve(f"{words} --threads 4") == solve(words)
+
+
+def test_passes_set_up_uneven_stones_with_either_side_to_move(solve):
+    three = "--nodes 5000 pass 8,8 pass 8,9 pass 8,10"
+    assert solve(f"{three} pass")[1].startswith(
+        ("White plays 8,7: a proved win", "White plays 8,11")
+    )
+    assert solve(three)[1].startswith(("Black plays 8,7: score", "Black plays 8,11: score"))
 
 
 def test_the_empty_board_gets_the_center(solve):
@@ -59,6 +81,8 @@ def test_forbidden_points_are_listed(solve):
         ("8,8 16,1", 1, "Move 2: 16,1 is off the board"),
         ("8,8 what", 1, 'Move 2: "what" is not a point.'),
         (f"{OPEN_THREE} 8,11 1,7 8,12", 1, "is over: five in a row."),
+        ("--lines 0", 2, "--lines must be from 1"),
+        ("--threads 65", 2, "--threads must be from 1 to 64"),
         ("--size 6", 2, "The size must be from 7 to 20"),
         ("--rule caro", 2, "The rule must be"),
         ("--time nan", 2, "--time must be above 0"),

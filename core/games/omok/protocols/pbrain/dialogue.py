@@ -29,6 +29,7 @@ class Settings:
     max_memory: int = 0
     max_node: int = 0
     max_depth: int = 0
+    thread_num: int = 1
     rule: int = 0
 
 

@@ -5,6 +5,7 @@ import time
 from core.games.omok.protocols.gomocup import RULE_CODES
 from core.games.omok.protocols.pbrain.dialogue import Settings
 from core.games.omok.rules import Board, Omok
+from core.system import usable_cores
 from core.workers.thinking import Control, Decision, Limit
 
 _LEAST_SECONDS = 0.002
@@ -23,5 +24,6 @@ def search(board: Board, until: float, seed: int, settings: Settings, control: C
     from core.games.omok.engine import think
 
     seconds = max(_LEAST_SECONDS, until - time.monotonic())
-    limit = Limit(seconds=seconds, nodes=settings.max_node or None)
+    threads = min(settings.thread_num or 1, usable_cores())
+    limit = Limit(seconds=seconds, nodes=settings.max_node or None, threads=threads)
     return think(board, limit, seed, control, settings.max_depth, settings.max_memory)

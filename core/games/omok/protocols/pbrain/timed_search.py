@@ -166,7 +166,8 @@ def _shallow(settings: Settings, board: Board) -> Settings:
     """The limits of a quick first search. Swap2's decisions heed only a limit on nodes."""
     if board.black_seat is None:
         return replace(settings, max_node=min(_SHALLOW_NODES, settings.max_node or _SHALLOW_NODES))
-    return replace(settings, max_depth=min(_SHALLOW_DEPTH, settings.max_depth or _SHALLOW_DEPTH))
+    depth = min(_SHALLOW_DEPTH, settings.max_depth or _SHALLOW_DEPTH)
+    return replace(settings, max_depth=depth, thread_num=1)
 
 
 def _reflex(board: Board) -> Move:

@@ -1,7 +1,12 @@
 """Positions for the engine's tests."""
 
+from contextlib import contextmanager
+from functools import cache
+
+from core.games.omok.engine.team import team_at
 from core.games.omok.rules import Board, Omok
 from core.games.omok.spec import OMOK
+from core.workers.thinking import Control
 
 engine = OMOK.engine.load()
 
@@ -12,6 +17,12 @@ def after(moves, **options):
     for move in moves.split():
         board = board.play(board.parse(move))
     return board
+
+
+@contextmanager
+def searcher_at(board):
+    with team_at(board, Control(), 1) as team:
+        yield team.searcher
 
 
 def allowed(board):
@@ -35,3 +46,23 @@ def scrambled(rng, rule, size, stones):
 def fives(board, color):
     shapes = board.shapes(color)
     return [p for p in board.rules.points() if p not in board.stones and shapes.five(p)]
+
+
+def brute_force(board):
+    """1, 0 or -1 for the player to move."""
+
+    @cache
+    def value(black, white):
+        order = [None] * (len(black) + len(white))
+        order[::2], order[1::2] = black, white
+        position, best = type(board)(board.rules, tuple(order)), None
+        for point in allowed(position):
+            if position.play(point).five:
+                return 1
+            grown = (
+                (black | {point}, white) if len(black) == len(white) else (black, white | {point})
+            )
+            best = max(-value(*grown), -1 if best is None else best)
+        return best or 0
+
+    return value(frozenset(board.placed[::2]), frozenset(board.placed[1::2]))

@@ -10,14 +10,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.games.omok.engine import layout, patterns
-from core.games.omok.engine.analysis import searcher_at
 from core.games.omok.engine.forbidden import _is_foul
 from core.games.omok.engine.setup import cell_of
 from core.games.omok.rules import Board, Omok
 from core.games.omok.shapes import RULE_SETS, Stone
-from core.workers.thinking import Control
 from tests.core.games.omok.diagrams import crowded
-from tests.core.games.omok.engine.positions import fives
+from tests.core.games.omok.engine.positions import fives, searcher_at
 
 
 def flags_at(searcher, board, point):
@@ -31,7 +29,7 @@ def test_fives_and_forbidden_points_agree_with_the_rules(rule):
     for number in range(120):
         size, color = (7, 12, 20)[number // 40], Stone(number % 2)
         board = crowded(rng, rule, size, rng.randint(8, 20), color)
-        with searcher_at(board, Control(), 1) as searcher:
+        with searcher_at(board) as searcher:
             winning = fives(board, color)
             for point in set(board.rules.points()) - set(board.placed):
                 flags = flags_at(searcher, board, point)
@@ -51,7 +49,7 @@ def test_a_four_is_flagged_exactly_where_a_stone_threatens_five(rule):
         board = crowded(rng, rule, 8, rng.randint(6, 12), Stone(number % 2))
         if fives(board, board.color):
             continue
-        with searcher_at(board, Control(), 1) as searcher:
+        with searcher_at(board) as searcher:
             for point in filter(board.allows, board.rules.points()):
                 ways = len(fives(Board(board.rules, (*board.placed, point)), board.color))
                 flags = flags_at(searcher, board, point)
@@ -87,7 +85,7 @@ def test_a_refuge_outlasts_any_enemy_stones_and_one_own(law):
 def test_lifting_stones_restores_everything(rule, size, rng):
     board = crowded(Random(rng.random()), rule, size, 6)
     fields = ("flags", "stones", "rays", "patterns", "shapes", "key", "count")
-    with searcher_at(board, Control(), 1) as searcher:
+    with searcher_at(board) as searcher:
         before = {name: np.copy(searcher.state[name]) for name in fields}
         empty = [cell_of(p, size) for p in board.rules.points() if p not in board.stones]
         Random(rng.random()).shuffle(empty)
@@ -103,7 +101,7 @@ def test_any_stones_and_either_side_to_move_can_be_set_up(blacks, whites, color,
     points = rng.sample(rules.points(), blacks + whites)
     stones = dict(zip(points, [Stone.BLACK] * blacks + [Stone.WHITE] * whites, strict=True))
     board = SimpleNamespace(rules=rules, stones=stones, color=color)
-    with searcher_at(board, Control(), 1) as searcher:
+    with searcher_at(board) as searcher:
         s = searcher.state
         assert s["count"] % 2 == color
         assert s["full_at"] - s["count"] == 81 - len(stones)

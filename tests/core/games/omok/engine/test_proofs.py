@@ -2,12 +2,10 @@
 
 import csv
 from collections import Counter
-from functools import cache
 from random import Random
 
 import pytest
 
-from core.games.omok.engine.analysis import searcher_at
 from core.games.omok.engine.layout import DECIDED, EMPTY, FLAG_BITS, NEAR, NOWHERE, WIN
 from core.games.omok.engine.searcher import Result, Searcher
 from core.games.omok.engine.setup import cell_of, point_of
@@ -17,7 +15,15 @@ from core.games.omok.shapes import RULE_SETS, Stone
 from core.model.grid import Point
 from core.workers.thinking import Control, Limit, Value
 from tests.core.games.omok.diagrams import drawn, marks
-from tests.core.games.omok.engine.positions import after, allowed, engine, fives, scrambled
+from tests.core.games.omok.engine.positions import (
+    after,
+    allowed,
+    brute_force,
+    engine,
+    fives,
+    scrambled,
+    searcher_at,
+)
 
 
 def wins_within(board, plies):
@@ -36,26 +42,6 @@ def loses_within(board, plies):
     threats, replies = fives(board, board.color.other), allowed(board)
     blocks = [reply for reply in replies if threats == [reply]] if threats else replies
     return plies >= 2 and all(wins_within(board.play(reply), plies - 1) for reply in blocks)
-
-
-def brute_force(board):
-    """1, 0 or -1 for the player to move."""
-
-    @cache
-    def value(black, white):
-        order = [None] * (len(black) + len(white))
-        order[::2], order[1::2] = black, white
-        position, best = type(board)(board.rules, tuple(order)), None
-        for point in allowed(position):
-            if position.play(point).five:
-                return 1
-            grown = (
-                (black | {point}, white) if len(black) == len(white) else (black, white | {point})
-            )
-            best = max(-value(*grown), -1 if best is None else best)
-        return best or 0
-
-    return value(frozenset(board.placed[::2]), frozenset(board.placed[1::2]))
 
 
 @pytest.mark.parametrize("rule", RULE_SETS)
@@ -107,7 +93,7 @@ def test_a_threat_is_no_win_if_the_defender_runs_out_of_allowed_moves(diagram):
     placed[::2], placed[1::2] = black, white
     assert brute_force(Board(Omok(7, "renju"), tuple(placed))) == 0
     # The search itself is asked, as `analyse` would play so few points out in full.
-    searcher = Searcher(7, "renju", shipped())
+    searcher = Searcher(7, "renju", shipped("renju"))
     searcher.forget(1 << 12)
     searcher.go_to([cell_of(point, 7) for point in placed])
     for hope in (WIN, -WIN):
@@ -118,7 +104,7 @@ def test_a_defender_with_no_refuge_can_still_be_proved_to_lose():
     rng, proved = Random(0), 0
     while proved < 5:
         board = scrambled(rng, "korean", 7, rng.randint(14, 20))
-        with searcher_at(board, Control(), 1) as searcher:
+        with searcher_at(board) as searcher:
             flags = searcher.state["flags"][searcher.state["stones"] == EMPTY]
         if sum(flags >> FLAG_BITS * board.color.other & NEAR == 0) >= 4:
             continue
@@ -198,7 +184,7 @@ def test_forced_wins_from_other_engines_games_are_proved_and_played_out(outside_
 
 
 def test_reckless_pruning_yields_false_hopes_but_no_false_proofs():
-    searcher = Searcher(8, "freestyle", shipped())
+    searcher = Searcher(8, "freestyle", shipped("freestyle"))
     searcher.state["give_up_after"] = -100  # One failed defence, and it gives a position up.
     rng, outcomes = Random(0), Counter()
     while outcomes["refuted"] < 5 or outcomes["proved"] < 5:

@@ -1,0 +1,115 @@
+"""All that works on one position: the search, the threat solver, and any further threads.
+
+They share one transposition table, and that is all the teamwork there is (Lazy SMP): each finds
+there what the others have worked out.
+"""
+
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from random import Random
+
+import numpy as np
+
+from core.games.omok.engine.proof_graph import BYTES_PER_NODE
+from core.games.omok.engine.searcher import Result, Searcher
+from core.games.omok.engine.setup import turns_of
+from core.games.omok.engine.solver import ThreatSolver
+from core.games.omok.engine.transpositions import SLOT_BYTES
+from core.games.omok.engine.weights import shipped
+from core.games.omok.rules import Board
+from core.workers.jit import stop_flag
+from core.workers.thinking import Control
+
+BYTES_PER_ENTRY = SLOT_BYTES + BYTES_PER_NODE
+_MOST_ENTRIES = 1 << 20
+_FIRST_PROOF_NODES = 20_000
+_SOLVER_FROM_NODES = 40_000
+"""Until then the search finds wins sooner, and shorter ones."""
+
+
+class Team:
+    def __init__(self, size: int, rule: str) -> None:
+        self.searcher = Searcher(size, rule, shipped(rule))
+        self.solver = ThreatSolver(Searcher(size, rule, shipped(rule)), 1)
+        self._helpers: list[Searcher] = []
+        self._solver_nodes = 0
+
+    def set_up(self, board: Board, control: Control, entries: int, afresh: bool) -> None:
+        searcher, solver_board = self.searcher, self.solver.searcher
+        if afresh := afresh or entries != len(searcher.slots):
+            searcher.forget(entries)
+        if afresh or self.solver.is_exhausted:
+            self.solver = ThreatSolver(solver_board, entries)
+        solver_board.share_slots_of(searcher)
+        searcher.stop = solver_board.stop = stop_flag(control)
+        searcher.go_to(turns_of(board))
+        self._solver_nodes = 0
+
+    def solver_allowance(self, share: float) -> int:
+        """The nodes that bring the solver up to `share` of those that the search has had."""
+        searched = self.searcher.nodes - self._solver_nodes - _SOLVER_FROM_NODES
+        return min(int(share * searched) - self._solver_nodes, self.searcher.nodes_left)
+
+    def vct(self, attacker: int, nodes: int) -> Result | None:
+        """Ask the solver about the searcher's position. Its nodes count as the search's."""
+        proof = self.solver.prove(self.searcher.cells, attacker, nodes)
+        self._solver_nodes += self.solver.searcher.nodes
+        self.searcher.state["nodes"] += self.solver.searcher.nodes
+        return proof
+
+    def prove(self, claim: Result, nodes: int) -> Result:
+        """As `Searcher.prove`, with the strict search and the solver taking ever longer turns."""
+        searcher, limit, turn = self.searcher, self.searcher.nodes + nodes, _FIRST_PROOF_NODES
+        winner = len(searcher.cells) % 2 if claim.score > 0 else 1 - len(searcher.cells) % 2
+        while True:
+            before = searcher.nodes
+            checked = searcher.prove(claim, min(turn, limit - searcher.nodes))
+            if checked.score or searcher.nodes >= limit or searcher.stop[0]:
+                return checked
+            gave_up = searcher.nodes - before < turn
+            if proof := self.vct(winner, min(2 * turn, limit - searcher.nodes)):
+                return Result(proof.cell or claim.cell, proof.score, claim.depth)
+            if gave_up:
+                return checked
+            claim, turn = claim._replace(cell=checked.cell), 2 * turn
+
+    @contextmanager
+    def helped(self, threads: int, work: Callable[[Searcher], object]) -> Iterator[None]:
+        """Meanwhile, all of the `threads` but this one do `work`, each with a searcher."""
+        searcher, stop = self.searcher, np.zeros(1, np.uint8)
+        while len(self._helpers) < threads - 1:
+            self._helpers.append(Searcher(searcher.size, searcher.rule, shipped(searcher.rule)))
+        helpers = self._helpers[: threads - 1]
+        for number, helper in enumerate(helpers):
+            helper.share_slots_of(searcher)
+            helper.go_to(searcher.cells)
+            helper.stir(Random(number))
+            helper.stop = stop
+        with ThreadPoolExecutor(threads) as executor:
+            jobs = [executor.submit(work, helper) for helper in helpers]
+            try:
+                yield
+            finally:
+                stop[0] = 1
+        for job, helper in zip(jobs, helpers, strict=True):
+            job.result()
+            searcher.state["nodes"] += helper.nodes
+
+
+_idle: dict[tuple[int, str], Team] = {}
+
+
+def entries_for(nodes: int) -> int:
+    return min(1 << max(nodes, 1000).bit_length(), _MOST_ENTRIES)
+
+
+@contextmanager
+def team_at(board: Board, control: Control, entries: int, afresh: bool = True) -> Iterator[Team]:
+    """A team set to `board`: the last one used, if it is free and has the same rules."""
+    rules = board.rules.size, board.rules.rule
+    team = _idle.pop(rules, None) or Team(*rules)
+    team.set_up(board, control, entries, afresh)
+    yield team
+    _idle.clear()
+    _idle[rules] = team

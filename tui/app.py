@@ -1,7 +1,7 @@
 """The Textual app: takes input in order, moves between screens, and has their common keys."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
@@ -12,7 +12,6 @@ from textual.app import App
 from textual.binding import Binding
 from textual.dom import DOMNode
 from textual.driver import Driver
-from textual.filter import LineFilter
 from textual.geometry import Size
 from textual.keys import format_key
 from textual.message import Message
@@ -22,6 +21,7 @@ from core.live.place import Place
 from core.model.game import Refusal
 from core.model.record import Record
 from core.storage.store import Slot, StoredGame
+from tui.drawing.terminal import Terminal
 from tui.drawing.theme import THEMES, Look
 from tui.screens.page import Page
 from tui.screens.too_small import TooSmall, is_too_small
@@ -29,7 +29,7 @@ from tui.session import Session
 from tui.settings import keys, themes
 from tui.settings.preferences import Setup
 from tui.terminal import internals
-from tui.terminal.filter import TerminalFilter
+from tui.terminal.app import TerminalApp
 from tui.terminal.ordering import settle
 from tui.terminal.reader import Dropped
 from tui.widgets.bindings import bind
@@ -41,7 +41,7 @@ _IN_WORDS = ("up", "down", "left", "right", "enter", "backspace")
 """Textual would show these keys as signs."""
 
 
-class ParlourApp(internals.BaseApp, inherit_bindings=False):
+class ParlourApp(TerminalApp, inherit_bindings=False):
     """Exits with a message for the person, or with nothing."""
 
     CSS_PATH = "parlour.tcss"
@@ -65,10 +65,9 @@ class ParlourApp(internals.BaseApp, inherit_bindings=False):
     ) -> None:
         """`opening` shows the first screen, when that isn't the home screen."""
         internals.parse_styles_once()
-        super().__init__(driver)
+        super().__init__(session.terminal, driver)
         self.session, self.inputs = session, inputs
         self._opening = opening or type(self).go_home
-        self._filter = TerminalFilter(session.look.terminal)
         self.animation_level = "none"  # Smooth scrolling would send every frame of it.
         for theme in themes.TEXTUAL_THEMES:
             self.register_theme(theme)
@@ -78,11 +77,12 @@ class ParlourApp(internals.BaseApp, inherit_bindings=False):
 
     async def on_mount(self) -> None:
         self.set_keymap(self.session.keymap.changes())
-        self.app_resume_signal.subscribe(self, lambda _: self.repaint())
         try:
             await self._opening(self)
         except Refusal as refusal:
             self.exit(str(refusal), return_code=1)
+        else:
+            self.meet_terminal()
         while self.session.warnings:
             self.complain(self.session.warnings.pop(0), lasting=True)
         self._take_input()
@@ -96,7 +96,7 @@ class ParlourApp(internals.BaseApp, inherit_bindings=False):
             await self.take(await self.inputs.get())
 
     async def take(self, event: Message) -> None:
-        self.post_message(event)
+        self.post_message(self.in_cells(event))
 
     def on_dropped(self, message: Dropped) -> None:
         self.complain(message.reason)
@@ -142,9 +142,16 @@ class ParlourApp(internals.BaseApp, inherit_bindings=False):
     def look(self) -> Look:
         return self.session.look
 
-    def get_line_filters(self) -> Sequence[LineFilter]:
-        """Textual's own would go by the host's environment."""
-        return [self._filter]
+    def look_on(self, terminal: Terminal) -> Look:
+        return self.session.preferences.look(terminal, self.session.graphics)
+
+    def change_over(self, terminal: Terminal) -> None:
+        before = self.look
+        self.session.change_over(terminal)
+        if self.look != before:
+            self.restyle()
+            if page := self.page:
+                page.redraw()
 
     async def choose(self, **preferences: Any) -> None:
         session, before = self.session, self.look
@@ -156,7 +163,7 @@ class ParlourApp(internals.BaseApp, inherit_bindings=False):
             page.redraw()
 
     def restyle(self) -> None:
-        self._filter = TerminalFilter(self.look.terminal)
+        self.set_modes()
         self.theme = themes.theme_for(self.session.preferences.theme, self.look)
         self.screen.refresh()
 

@@ -19,7 +19,7 @@ from core.system import on_request_to_stop
 from core.workers.pool import Pool
 from tui.catalog import ui_of
 from tui.crash import Crashed
-from tui.drawing.terminal import Terminal
+from tui.drawing.terminal import Graphics, Terminal
 from tui.session import Session
 from tui.settings.keys import Keymap
 from tui.settings.preferences import TOPIC, Preferences
@@ -53,7 +53,9 @@ def _keymap() -> tuple[Keymap, list[str]]:
 
 
 @asynccontextmanager
-async def local_session(*, ascii: bool = False) -> AsyncIterator[Session]:
+async def local_session(
+    *, ascii: bool = False, graphics: Graphics | None = None
+) -> AsyncIterator[Session]:
     store, pool = Store(GAMES), Pool(_WORKERS)
     try:
         terminal = Terminal.detect(os.environ)
@@ -72,6 +74,7 @@ async def local_session(*, ascii: bool = False) -> AsyncIterator[Session]:
             keymap,
             HOME,
             warnings,
+            graphics=graphics,
         )
     finally:
         await pool.close()
@@ -99,9 +102,14 @@ async def show(session: Session, opening: "Opening | None" = None) -> None:
         print(session.farewell)
 
 
-def run(main: Callable[[Session], Awaitable[None]], *, ascii: bool = False) -> None:
+def run(
+    main: Callable[[Session], Awaitable[None]],
+    *,
+    ascii: bool = False,
+    graphics: Graphics | None = None,
+) -> None:
     async def in_session() -> None:
-        async with local_session(ascii=ascii) as session:
+        async with local_session(ascii=ascii, graphics=graphics) as session:
             await main(session)
 
     asyncio.run(in_session())

@@ -13,7 +13,7 @@ from core.model.players import Person, seated
 from core.model.record import Record
 from core.storage.database import StoreTrouble
 from core.storage.store import HOME, Slot, Store
-from tui.drawing.terminal import Terminal
+from tui.drawing.terminal import Graphics, Terminal
 from tui.game_ui import GameUI
 from tui.settings.keys import Keymap
 from tui.settings.preferences import TOPIC, Preferences
@@ -33,12 +33,20 @@ class Session:
     """Things found at launch that the first screen should mention."""
     farewell: str = ""
     """Printed after the screen closes, where it can be copied."""
+    graphics: Graphics | None = None
+    """As given on the command line."""
 
     def __post_init__(self) -> None:
-        self.look = self.preferences.look(self.terminal)
+        self.change_over(self.terminal)
+
+    def change_over(self, terminal: Terminal) -> None:
+        self.terminal, self.look = terminal, self.preferences.look(terminal, self.graphics)
 
     async def adopt(self, preferences: Preferences) -> None:
-        self.preferences, self.look = preferences, preferences.look(self.terminal)
+        if preferences.graphics != self.preferences.graphics:
+            self.graphics = None  # The setting is now the later choice.
+        self.preferences = preferences
+        self.change_over(self.terminal)
         # The screens already say when nothing is being saved.
         with suppress(StoreTrouble):
             await self.store.soon(self.store.keep_note, self.owner, TOPIC, asdict(preferences))

@@ -10,6 +10,7 @@ import pytest
 
 from core.games.mastermind.pegs import INITIALS
 from tests.support.terminal import parlour, run
+from tui.terminal.questions import QUESTIONS
 
 pytestmark = pytest.mark.usefixtures("compiled")
 TWO = ("--black", "Ada", "--white", "Bo")
@@ -180,7 +181,9 @@ def test_a_terminal_is_sent_only_what_it_can_show(env, present, absent):
         terminal.until("Cursor 8,7")
         terminal.press("escape")
         terminal.until("Continue")
-        assert re.search(present, terminal.output) and not re.search(absent, terminal.output)
+        assert re.search(
+            present, terminal.output.replace(QUESTIONS.encode(), b"")
+        ) and not re.search(absent, terminal.output.replace(QUESTIONS.encode(), b""))
 
 
 def test_keys_are_rebound_in_the_settings_file_and_a_mistake_is_named(home):

@@ -3,6 +3,7 @@
 import asyncio
 from contextlib import asynccontextmanager
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pyte
 from textual import events
@@ -21,6 +22,7 @@ from tui.drawing.terminal import Terminal
 from tui.session import Session
 from tui.settings.keys import Keymap
 from tui.settings.preferences import Preferences
+from tui.terminal.link import Link
 from tui.terminal.reader import InputReader
 
 
@@ -37,6 +39,21 @@ class MemoryDriver(Driver):
 
     def stop_application_mode(self):
         pass
+
+
+class AnsweringDriver(MemoryDriver, Link):
+    """What is written goes straight to an Emulator, whose replies come back as input."""
+
+    def write(self, data):
+        super().write(data)
+        person = self._app.person
+        if replies := person.emulator.feed(data):
+            person.replies += replies
+            if person.answers_at_once:
+                person.answer()
+
+    def stop_application_mode(self):
+        self.write(self.parting)
 
 
 class Person:
@@ -139,6 +156,27 @@ class Person:
         await self.until(lambda: done.is_set() or self.app._exit, every=0)
 
 
+class Viewer(Person):
+    """A person at a terminal that answers questions, and may show pictures."""
+
+    def __init__(self, app, size, emulator, answers_at_once):
+        super().__init__(app, size)
+        self.emulator, self.answers_at_once, self.replies = emulator, answers_at_once, ""
+        # The emulator has read it all already.
+        self.screen, self._stream = emulator.screen, SimpleNamespace(feed=len)
+
+    def answer(self):
+        replies, self.replies = self.replies, ""
+        self._keys.feed(replies.encode())
+
+    async def painted(self):
+        await super().painted()
+        await self.until(lambda: not any(w.group == "learning" for w in self.app.workers))
+        await super().painted()
+        await self.until(lambda: self.app.gallery.is_up_to_date or self.app._exit)
+        return self.text
+
+
 def game(rules, first="You", second="computer", moves=(), seed=1):
     """An opening for `running`: a game that has come as far as `moves`."""
     record = Record.begin(rules, (parse_player(first), parse_player(second)), seed)
@@ -149,15 +187,28 @@ def game(rules, first="You", second="computer", moves=(), seed=1):
 
 
 @asynccontextmanager
-async def running(pool, opening=None, *, size=(80, 24), terminal=None, keymap=None, **preferences):
+async def running(
+    pool,
+    opening=None,
+    *,
+    size=(80, 24),
+    terminal=None,
+    keymap=None,
+    emulator=None,
+    answers_at_once=True,
+    **preferences,
+):
     store = Store(GAMES)
     chosen = Preferences(**{"animations": False, **preferences})
     session = Session(
         store, Engines(GAMES, pool, 2), ui_of, terminal or Terminal(), chosen, keymap or Keymap()
     )
-    app = ParlourApp(session, asyncio.Queue(), opening, MemoryDriver)
+    app = ParlourApp(
+        session, asyncio.Queue(), opening, AnsweringDriver if emulator else MemoryDriver
+    )
     app.written = []
-    person = Person(app, size)
+    person = Viewer(app, size, emulator, answers_at_once) if emulator else Person(app, size)
+    app.person = person
     task = asyncio.create_task(app.run_async(size=size))
     try:
         await person.until(lambda: app.page and app.page.is_mounted)

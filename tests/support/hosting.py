@@ -121,10 +121,10 @@ class Server:
         options = self.client_options(user if key is ... else key)
         return ["ssh", *options, "-l", user, *flags, "127.0.0.1"]
 
-    def visit(self, user, command="", *, key=..., size=(80, 24), env=None, flags=()):
+    def visit(self, user, command="", *, key=..., size=(80, 24), env=None, flags=(), emulator=None):
         """A Terminal that runs `ssh -t`. It is closed with the server."""
         words = [*self.ssh(user, "-t", *flags, key=key), *filter(None, [command])]
-        return self._visitors.enter_context(_Window(self._windows, words, size, env))
+        return self._visitors.enter_context(_Window(self._windows, words, size, env, emulator))
 
     def games(self):
         """What `parlour export` prints."""

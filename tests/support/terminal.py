@@ -1,5 +1,6 @@
 """Runs a program on a real pseudo-terminal, and reads its screen with pyte."""
 
+import codecs
 import fcntl
 import os
 import pty
@@ -35,20 +36,23 @@ KEYS = {
     "backspace": "\x7f",
     **{f"ctrl+{letter}": chr(ord(letter) & 0x1F) for letter in "cpqtyz"},
 }
-# pyte doesn't know the keyboard protocol's switches, and would print the end of them.
-_UNKNOWN_TO_PYTE = re.compile(rb"\x1b\[[<>][0-9]*u")
+# pyte doesn't know the keyboard protocol's switches or our questions, and would print them.
+_UNKNOWN_TO_PYTE = re.compile(rb"\x1b\[[<>][0-9]*[uq]|\x1b[_P][^\x1b]*\x1b\\")
 
 
 class Terminal:
-    def __init__(self, command, size=(80, 24), env=None, **options):
-        self.screen = pyte.Screen(*size)
+    def __init__(self, command, size=(80, 24), env=None, emulator=None, **options):
+        """With an `emulator`, it answers questions and shows pictures."""
+        self.emulator = emulator
+        self.screen = emulator.screen if emulator else pyte.Screen(*size)
+        self._decode = codecs.getincrementaldecoder("utf-8")("replace").decode
         self.output = b""
         self._stream = pyte.ByteStream(self.screen)
         self.master, self.slave = pty.openpty()
         self.modes_before = termios.tcgetattr(self.slave)
         self._set_size(*size)
         settings = {"TERM": "xterm-256color", "COLORTERM": "truecolor", "LANG": "C.UTF-8"}
-        unset = dict.fromkeys(("NO_COLOR", "LC_ALL", "LC_CTYPE", "COLUMNS", "LINES", "STY"))
+        unset = dict.fromkeys(("NO_COLOR", "LC_ALL", "LC_CTYPE", "COLUMNS", "LINES", "STY", "TMUX"))
         merged = {**os.environ, **unset, **settings, **(env or {})}
         self.process = subprocess.Popen(
             command,
@@ -101,7 +105,10 @@ class Terminal:
             return 0
         data = os.read(self.master, 1 << 16)
         self.output += data
-        self._stream.feed(_UNKNOWN_TO_PYTE.sub(b"", data))
+        if self.emulator:
+            self.send(self.emulator.feed(self._decode(data)))
+        else:
+            self._stream.feed(_UNKNOWN_TO_PYTE.sub(b"", data))
         return len(data)
 
     def until(self, wanted, seconds=90):
@@ -146,7 +153,9 @@ class Terminal:
         )
 
     def _set_size(self, width, height):
-        fcntl.ioctl(self.master, termios.TIOCSWINSZ, struct.pack("HHHH", height, width, 0, 0))
+        across, down = self.emulator.cell if self.emulator else (0, 0)
+        size = struct.pack("HHHH", height, width, width * across, height * down)
+        fcntl.ioctl(self.master, termios.TIOCSWINSZ, size)
 
 
 def parlour(*words, **options):

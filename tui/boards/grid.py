@@ -2,101 +2,18 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from core.model.grid import Point, read_pair
-from tui.boards.view import BoardView, Shown, Size
+from tui.boards.view import BoardView, Shown, Size, framed
+from tui.boards.window import Scale, Window
 from tui.drawing.canvas import BOLD, Canvas
 from tui.drawing.color import Color
-from tui.drawing.theme import Look
+from tui.drawing.picture import Picture, Pixels
+from tui.drawing.theme import Look, Paints
 
 _MOVE_NUMBER = re.compile(r"[0-9]+\.(?![0-9])")
 _MOVE = re.compile(r"[a-z] ?[0-9]+|[0-9]+(?: ?, ?| )[0-9]+|[a-z][a-z-]+")
 _SCROLL_MARGIN = 2
-
-
-@dataclass(frozen=True)
-class Scale:
-    """Characters for each cell, and around the grid for its numbers and frame."""
-
-    across: int
-    down: int
-    left: int
-    top: int
-    right: int
-    bottom: int
-
-    def size(self, rows: int, cols: int) -> Size:
-        return Size(
-            self.left + cols * self.across + self.right, self.top + rows * self.down + self.bottom
-        )
-
-
-@dataclass(frozen=True)
-class Window:
-    """The rows and columns that are in sight, out of `all_rows` by `all_cols`."""
-
-    scale: Scale
-    rows: range
-    cols: range
-    all_rows: int
-    all_cols: int
-
-    @classmethod
-    def whole(cls, scale: Scale, rows: int, cols: int) -> "Window":
-        return cls(scale, range(1, rows + 1), range(1, cols + 1), rows, cols)
-
-    @property
-    def size(self) -> Size:
-        return self.scale.size(len(self.rows), len(self.cols))
-
-    def points(self) -> list[Point]:
-        return [Point(row, col) for row in self.rows for col in self.cols]
-
-    def shows(self, point: Point) -> bool:
-        return point.row in self.rows and point.col in self.cols
-
-    def corner(self, point: Point) -> tuple[int, int]:
-        """The top left character of a point's cell."""
-        return (
-            self.scale.left + (point.col - self.cols.start) * self.scale.across,
-            self.scale.top + (point.row - self.rows.start) * self.scale.down,
-        )
-
-    def point_at(self, x: int, y: int) -> Point:
-        return Point(
-            self.rows.start + (y - self.scale.top) // self.scale.down,
-            self.cols.start + (x - self.scale.left) // self.scale.across,
-        )
-
-    def number_row(self, canvas: Canvas, row: int, number: int, color: Color, style: int) -> None:
-        y = self.corner(Point(row, 0))[1] + self.scale.down // 2 * (self.scale.down % 2)
-        canvas.text(max(0, self.scale.left - 4), y, f"{number:2}", color, style=style)
-
-    def number_col(self, canvas: Canvas, col: int, number: int, color: Color, style: int) -> None:
-        x = self.corner(Point(0, col))[0] + (self.scale.across - 1) // 2
-        if self.scale.across > 2:
-            canvas.text(x - 1, self.scale.top // 3, f"{number:2}", color, style=style)
-        else:
-            for y, digit in enumerate(f"{number:2}"):
-                canvas.put(x, y, digit, color, style=style)
-
-    def number(self, canvas: Canvas, origin: int, color: Color) -> None:
-        """Number the rows and columns, and point to those that are out of sight."""
-        for row in self.rows:
-            self.number_row(canvas, row, row - 1 + origin, color, 0)
-        for col in self.cols:
-            self.number_col(canvas, col, col - 1 + origin, color, 0)
-        hidden = {
-            "↑": self.rows.start > 1,
-            "↓": self.rows[-1] < self.all_rows,
-            "←": self.cols.start > 1,
-            "→": self.cols[-1] < self.all_cols,
-        }
-        for index, arrow in enumerate(hidden):
-            if hidden[arrow]:
-                x, y = (index - 2, 0) if index > 1 else (index, self.scale.top - 1)
-                canvas.put(x + 2 * (index < 2 and self.scale.top == 1), y, arrow, color, style=BOLD)
 
 
 class GridView(BoardView[Shown]):
@@ -106,6 +23,8 @@ class GridView(BoardView[Shown]):
         self.cursor = cursor
         self._window: Window | None = None
         self._offset = (0, 0)
+        self._units = Pixels(1, 1)
+        """How many of the window's units make a cell."""
 
     def scales(self, look: Look) -> Sequence[Scale]:
         """Largest first."""
@@ -113,6 +32,10 @@ class GridView(BoardView[Shown]):
 
     def draw(self, window: Window, look: Look) -> Canvas:
         raise NotImplementedError
+
+    def picture(self, window: Window, paints: Paints) -> Picture | None:
+        """`window` is in pixels. A game without a picture is drawn in text everywhere."""
+        return None
 
     def split(self, typed: str) -> list[str]:
         """As in `8,8 8,9`, `h8i9` or `1. h8 i9`."""
@@ -138,18 +61,25 @@ class GridView(BoardView[Shown]):
         return [scale.size(self.rows, self.cols) for scale in self.scales(look)]
 
     def paint(self, width: int, height: int, look: Look) -> Canvas:
-        window = self._window = self._window_for(width, height, look)
-        board = self.draw(window, look)
+        window, cell = self._window_for(width, height, look), look.terminal.cell
+        in_pixels = window.in_pixels(Size(width, height), cell)
+        if look.paints and (picture := self.picture(in_pixels, look.paints)):
+            self._window, self._units = in_pixels, cell
+            board = framed(picture, look)
+        else:
+            self._window, self._units = window, Pixels(1, 1)
+            board = self.draw(window, look)
         canvas = Canvas(width, height, look.theme.back)
         x, y = self._offset = (width - board.width) // 2, (height - board.height) // 2
         canvas.paste(x, y, board)
         canvas.target(x, y, board.width, board.height, self)
         return canvas
 
-    def click(self, target: object, x: int, y: int) -> str | None:
+    def click(self, target: object, x: float, y: float) -> str | None:
         if self._window is None:
             return None
-        point = self._window.point_at(x - self._offset[0], y - self._offset[1])
+        (left, top), (across, down) = self._offset, self._units
+        point = self._window.point_at(int((x - left) * across), int((y - top) * down))
         if not self._window.shows(point):
             return None
         if point == self.cursor:
@@ -176,3 +106,40 @@ def _in_sight(first: int, room: int, total: int, focus: int) -> range:
     first = max(min(first, focus - margin), focus + margin - count + 1)
     first = max(1, min(first, total - count + 1))
     return range(first, first + count)
+
+
+def number_edges(canvas: Canvas, window: Window, origin: int, color: Color) -> None:
+    """Number a text board's rows and columns, and point to those that are out of sight."""
+    if not window.numbered:
+        return
+    for row in window.rows:
+        _number_row(canvas, window, row, origin, color, 0)
+    for col in window.cols:
+        _number_col(canvas, window, col, origin, color, 0)
+    for index, arrow in enumerate(window.hidden_sides()):
+        y, x = divmod(index, 2) if window.scale.top > 1 else (0, index)
+        canvas.put(x, y, arrow, color, style=BOLD)
+
+
+def number_point(canvas: Canvas, window: Window, point: Point, origin: int, color: Color) -> None:
+    """Pick out the numbers of one point."""
+    _number_row(canvas, window, point.row, origin, color, BOLD)
+    _number_col(canvas, window, point.col, origin, color, BOLD)
+
+
+def _number_row(
+    canvas: Canvas, window: Window, row: int, origin: int, color: Color, style: int
+) -> None:
+    y = window.middle(Point(row, 1))[1]
+    canvas.text(max(0, window.scale.left - 4), y, f"{row - 1 + origin:2}", color, style=style)
+
+
+def _number_col(
+    canvas: Canvas, window: Window, col: int, origin: int, color: Color, style: int
+) -> None:
+    x, number = window.middle(Point(1, col))[0], f"{col - 1 + origin:2}"
+    if window.scale.across > 2:
+        canvas.text(x - 1, window.scale.top // 2, number, color, style=style)
+    else:
+        for y, digit in enumerate(number):
+            canvas.put(x, y, digit, color, style=style)

@@ -5,7 +5,10 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from core.model.game import Position, Refusal
 from core.model.text import folded
-from tui.drawing.canvas import Canvas, Line, Span
+from tui.boards.marks import Mark
+from tui.drawing.canvas import Canvas, Cell, Line, Span
+from tui.drawing.picture import UNDER_SIXEL, Hung, Picture
+from tui.drawing.terminal import Graphics
 from tui.drawing.theme import Look
 
 Shown = TypeVar("Shown", bound=Position[Any])
@@ -17,6 +20,17 @@ class Size(NamedTuple):
 
     def fits(self, width: int, height: int) -> bool:
         return self.width <= width and self.height <= height
+
+
+def framed(picture: Picture, look: Look) -> Canvas:
+    """A canvas that holds `picture` and nothing else."""
+    (width, height), cell = picture.size, look.terminal.cell
+    canvas = Canvas(width // cell.width, height // cell.height, look.theme.back)
+    if look.terminal.graphics is Graphics.SIXEL:
+        under: Cell = (UNDER_SIXEL, None, look.theme.back, 0)
+        canvas.rows = [[under] * canvas.width for _ in canvas.rows]
+    canvas.picture = Hung(0, 0, picture)
+    return canvas
 
 
 class BoardView(Generic[Shown]):
@@ -38,13 +52,15 @@ class BoardView(Generic[Shown]):
         self.numbers = False
         self.advice: tuple[str, ...] = ()
         """A move to draw attention to, and how play would go on from it."""
+        self.marks: tuple[Mark, ...] = ()
+        """Labels and rings, which last until the next position."""
         self.arrival = 1.0
         """Runs from 0 to 1 while the last move is animated."""
 
     def show(self, position: Shown) -> None:
         self.position = position
         self.insight = None
-        self.advice = ()
+        self.advice = self.marks = ()
 
     @property
     def takes_advice(self) -> bool:
@@ -70,8 +86,8 @@ class BoardView(Generic[Shown]):
     def paint(self, width: int, height: int, look: Look) -> Canvas:
         raise NotImplementedError
 
-    def click(self, target: object, x: int, y: int) -> str | None:
-        """Returns a move once one is complete."""
+    def click(self, target: object, x: float, y: float) -> str | None:
+        """Returns a move once one is complete. The middle of the first cell is 0.5, 0.5."""
         return None
 
     def read(self, typed: str) -> str:

@@ -13,7 +13,7 @@ from core.model.game import BadOption, Refusal
 from core.model.text import printable
 from tui.cli.commands import COMMANDS
 from tui.crash import Crashed, log_path, log_to_file
-from tui.flags.common import Ascii
+from tui.flags.common import Ascii, GraphicsFlag
 
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
@@ -29,6 +29,7 @@ def _show_version(asked: bool) -> None:
 def home(
     context: typer.Context,
     ascii: Ascii = False,
+    graphics: GraphicsFlag = None,
     version: Annotated[
         bool,
         typer.Option("--version", help="Show the version.", callback=_show_version, is_eager=True),
@@ -43,14 +44,15 @@ def home(
       parlour solve chomp --rows 4 --cols 7
     """
     if context.invoked_subcommand:
-        if ascii:
-            raise BadOption(f"Put --ascii after {context.invoked_subcommand}.")
+        if ascii or graphics:
+            flag = "--ascii" if ascii else "--graphics"
+            raise BadOption(f"Put {flag} after {context.invoked_subcommand}.")
         return
     from tui import launch
 
     if not launch.has_screen():
         raise BadOption("The home screen needs a terminal. Name a game, as in: parlour omok")
-    launch.run(launch.show, ascii=ascii)
+    launch.run(launch.show, ascii=ascii, graphics=graphics)
 
 
 def build(words: list[str]) -> typer.Typer:

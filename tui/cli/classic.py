@@ -7,7 +7,7 @@ import typer
 from core.games.omok.rules import Omok
 from tui.cli.arena import require_seconds
 from tui.cli.play import PLAIN_NAME
-from tui.flags.common import Ascii, Plain, ProgramSeat, choose_players
+from tui.flags.common import Ascii, GraphicsFlag, Plain, ProgramSeat, choose_players
 
 if TYPE_CHECKING:
     from tui.session import Session
@@ -26,6 +26,7 @@ def server(
     ] = None,
     size: Size = Omok.size,
     ascii: Ascii = False,
+    graphics: GraphicsFlag = None,
     plain: Plain = False,
 ) -> None:
     """Referee one game of Omok between two TCP clients. The first to connect is Black.
@@ -46,7 +47,7 @@ def server(
     async def main(session: "Session") -> None:
         await classic_game.serve(session, rules, (host, port), move_time, plain=plain)
 
-    launch.run(main, ascii=ascii)
+    launch.run(main, ascii=ascii, graphics=graphics)
 
 
 def client(
@@ -55,6 +56,7 @@ def client(
     player: ProgramSeat = None,
     size: Size = Omok.size,
     ascii: Ascii = False,
+    graphics: GraphicsFlag = None,
     plain: Plain = False,
 ) -> None:
     """Play one game of Omok on a classic server: yourself, or as the computer or a bot.
@@ -74,4 +76,4 @@ def client(
         me, _ = choose_players((player, None), PLAIN_NAME if plain else session.preferences.name)
         await classic_game.join(session, rules, (host, port), me, plain=plain)
 
-    launch.run(main, ascii=ascii)
+    launch.run(main, ascii=ascii, graphics=graphics)

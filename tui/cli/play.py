@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from core.model.game import Refusal
 from core.model.record import Record
-from tui.flags.common import Ascii, NewGame, Plain
+from tui.flags.common import Ascii, GraphicsFlag, NewGame, Plain
 
 if TYPE_CHECKING:
     from core.storage.store import Slot
@@ -26,7 +26,7 @@ def starting(read: Callable[..., NewGame]) -> Callable[..., None]:
     return command
 
 
-def resume(ascii: Ascii = False, plain: Plain = False) -> None:
+def resume(ascii: Ascii = False, graphics: GraphicsFlag = None, plain: Plain = False) -> None:
     """Carry on with the latest unfinished game.
 
     \b
@@ -42,7 +42,7 @@ def resume(ascii: Ascii = False, plain: Plain = False) -> None:
             raise Refusal(f"There is no unfinished game{': ' + trouble if trouble else ''}.")
         await _play(session, *entry.open(), plain=plain or not launch.has_screen())
 
-    launch.run(main, ascii=ascii)
+    launch.run(main, ascii=ascii, graphics=graphics)
 
 
 def start_game(game: NewGame) -> None:
@@ -54,7 +54,7 @@ def start_game(game: NewGame) -> None:
         record = game.begin(PLAIN_NAME if plain else session.preferences.name)
         await _play(session, record, plain=plain, sees_all=game.sees_all)
 
-    launch.run(main, ascii=game.ascii)
+    launch.run(main, ascii=game.ascii, graphics=game.graphics)
 
 
 async def _play(

@@ -19,7 +19,7 @@ from core.storage.database import StoreTrouble
 from tui import launch
 from tui.catalog import ui_of
 from tui.cli.progress import with_progress
-from tui.flags.common import Ascii, Json, Plain
+from tui.flags.common import Ascii, GraphicsFlag, Json, Plain
 from tui.plain.lines import LineReader
 from tui.session import Session
 
@@ -34,6 +34,7 @@ def puzzle(
     ] = None,
     as_json: Json = False,
     ascii: Ascii = False,
+    graphics: GraphicsFlag = None,
     plain: Plain = False,
 ) -> None:
     """The daily puzzle. It is the same for everyone, and harder through the week.
@@ -49,7 +50,9 @@ def puzzle(
     except ValueError:
         raise BadOption(f"{quoted(date or '')} is not a date. Write it as in 2026-12-25.") from None
     if launch.has_screen() and not (as_json or plain):
-        launch.run(partial(launch.show, opening=partial(_open, game, day)), ascii=ascii)
+        launch.run(
+            partial(launch.show, opening=partial(_open, game, day)), ascii=ascii, graphics=graphics
+        )
         return
     todays = with_progress("Setting the puzzle", partial(GAMES[game].daily, day))
     if as_json:

@@ -18,7 +18,7 @@ from core.model.text import counted, printable
 from core.workers.thinking import Control, Progress
 from tui import launch
 from tui.cli.progress import wait_for_engine, with_progress
-from tui.flags.common import Ascii, Json
+from tui.flags.common import Ascii, GraphicsFlag, Json
 
 if TYPE_CHECKING:
     from tui.app import ParlourApp
@@ -30,6 +30,7 @@ def review(
     size: Annotated[int, typer.Option(min=7, max=20, help="The board's size, for pos.")] = 15,
     as_json: Json = False,
     ascii: Ascii = False,
+    graphics: GraphicsFlag = None,
 ) -> None:
     """Review a recorded game: on screen, or as a verdict on each move.
 
@@ -46,7 +47,9 @@ def review(
         raise Refusal(f"{file} has {counted(len(records), 'readable game')}, not {game}.")
     chosen = records[game - 1 : game] if game else records
     if chosen and launch.has_screen() and not as_json:
-        launch.run(partial(launch.show, opening=partial(_open, chosen[0])), ascii=ascii)
+        launch.run(
+            partial(launch.show, opening=partial(_open, chosen[0])), ascii=ascii, graphics=graphics
+        )
         if len(chosen) > 1:
             print(f"That was game 1 of {len(chosen)}. Use --game to see another.")
     else:

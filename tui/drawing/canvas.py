@@ -8,6 +8,7 @@ from rich.cells import cell_len
 
 from core.model.text import printable
 from tui.drawing.color import Color
+from tui.drawing.picture import Hung
 
 BOLD, UNDERLINE, REVERSE = 1, 2, 4
 SAME = -1
@@ -57,6 +58,8 @@ class Canvas:
         blank: Cell = (" ", None, back, 0)
         self.rows = [[blank] * self.width for _ in range(self.height)]
         self._targets: list[tuple[range, range, object]] = []
+        self.picture: Hung | None = None
+        """It covers the cells under it, which are left blank."""
 
     @classmethod
     def of(cls, lines: Iterable[Line], width: int, height: int, back: Color) -> "Canvas":
@@ -68,7 +71,7 @@ class Canvas:
     def copy(self) -> "Canvas":
         twin = Canvas(self.width, 0)
         twin.height, twin.rows = self.height, [row[:] for row in self.rows]
-        twin._targets = self._targets[:]
+        twin._targets, twin.picture = self._targets[:], self.picture
         return twin
 
     def at(self, x: int, y: int) -> Cell:
@@ -126,6 +129,8 @@ class Canvas:
         if first < end:
             for line in range(max(y, 0), min(y + other.height, self.height)):
                 self.rows[line][first:end] = other.rows[line - y][first - x : end - x]
+        if other.picture:
+            self.picture = other.picture.moved(x, y)
         for across, down, target in other._targets:
             self.target(x + across.start, y + down.start, len(across), len(down), target)
 

@@ -18,10 +18,17 @@ _XTERM = {
     },
     **{232 + step: (8 + 10 * step,) * 3 for step in range(24)},
 }
+_NUMBERS = {rgb: number for number, rgb in _XTERM.items()}
 
 
 def ansi(number: int) -> int:
     return _ANSI + number
+
+
+def xterm(number: int) -> int:
+    """One of the 256 colors, from 16 on."""
+    red, green, blue = _XTERM[number]
+    return red << 16 | green << 8 | blue
 
 
 def ansi_number(color: int) -> int | None:
@@ -58,13 +65,15 @@ def readable_on(color: Color) -> Color:
     if (number := ansi_number(color)) is not None:
         return ansi(15 if number in (0, 1, 4, 5, 8, 12) else 0)
     r, g, b = channels(color)
-    return 0x141414 if 0.299 * r + 0.587 * g + 0.114 * b > 128 else 0xFFFFFF
+    return 0x121212 if 0.299 * r + 0.587 * g + 0.114 * b > 128 else 0xFFFFFF
 
 
 @lru_cache(4096)
 def nearest_of_256(color: int) -> int:
     """The eye minds a change of hue more than one of brightness, so that weighs more."""
     r, g, b = channels(color)
+    if (r, g, b) in _NUMBERS:
+        return _NUMBERS[r, g, b]
 
     def distance(number: int) -> float:
         dr, dg, db = (a - z for a, z in zip((r, g, b), _XTERM[number], strict=True))

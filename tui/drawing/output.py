@@ -10,11 +10,12 @@ from rich.style import Style
 
 from tui.drawing.ascii import to_ascii
 from tui.drawing.canvas import BOLD, REVERSE, UNDERLINE, Canvas, Cell
-from tui.drawing.color import Color, ansi_number, channels, nearest_of_256
+from tui.drawing.color import Color, ansi, ansi_number, channels, nearest_of_256
 from tui.drawing.terminal import Depth, Terminal
 
 _OFF_AND_ON = {BOLD: ("22", "1"), UNDERLINE: ("24", "4"), REVERSE: ("27", "7")}
 _CHAR, _INK = itemgetter(0), itemgetter(1, 2, 3)
+_OWN_BLACK = ansi(0)
 _RESET = "\x1b[0m"
 
 
@@ -60,6 +61,7 @@ class _Pen:
 
     def write(self, cell: Cell) -> None:
         char, color, back, style = cell
+        style = _without_gray(color, style)
         codes = []
         if style != self._style:
             switched = (flag for flag in _OFF_AND_ON if flag & (style ^ self._style))
@@ -77,6 +79,11 @@ class _Pen:
 
     def finish(self) -> str:
         return "".join(self._sent) + _RESET if self._sent else ""
+
+
+def _without_gray(color: Color, style: int) -> int:
+    """Many terminals show their own black as gray when it is bold."""
+    return style & ~BOLD if color == _OWN_BLACK else style
 
 
 def _rich_color(color: Color, depth: Depth) -> RichColor | None:
@@ -100,7 +107,7 @@ def _style(color: Color, back: Color, style: int, depth: Depth) -> Style:
     return Style(
         color=_rich_color(color, depth),
         bgcolor=_rich_color(back, depth),
-        bold=bool(style & BOLD) or None,
+        bold=bool(_without_gray(color, style) & BOLD) or None,
         underline=bool(style & UNDERLINE) or None,
         reverse=bool(style & REVERSE) or None,
     )

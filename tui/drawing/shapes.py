@@ -1,14 +1,32 @@
 """Shapes and materials that several pictures share."""
 
-import math
 import zlib
+from typing import NamedTuple
 
 from tui.drawing.canvas import BOLD, REVERSE, SAME, Canvas, Span
-from tui.drawing.color import Color, darker, lighter, readable_on
+from tui.drawing.color import Color, darker, readable_on
 from tui.drawing.theme import Look
 
+STAR, CROSS = "★", "×"
 EIGHTHS = " ▁▂▃▄▅▆▇█"
 """Indexed by how many eighths of the cell are filled, from the bottom."""
+_UPSIDE_DOWN = {" ": " ", "▗": "▝", "▖": "▘"}
+
+
+class Disc(NamedTuple):
+    """The top line of a round shape, and those between it and its mirror image."""
+
+    cap: str
+    waist: tuple[str, ...] = ()
+
+
+DISCS = {
+    (4, 2): Disc("▗▇▇▖"),
+    (5, 2): Disc("▗▆▇▆▖"),
+    (5, 3): Disc("▂▅▆▅▂", ("█████",)),
+    (7, 3): Disc(" ▄▆▇▆▄ ", ("▐█████▌",)),
+}
+"""By the columns and lines that each takes. None touches a neighbor of its own size."""
 
 
 def noise(*where: int) -> float:
@@ -18,34 +36,32 @@ def noise(*where: int) -> float:
 
 def wood(canvas: Canvas, color: Color, look: Look) -> None:
     """Fill the canvas with a plank, its grain running across."""
-    canvas.fill(0, 0, canvas.width, canvas.height, color)
-    if not look.textured:
-        return
-    for y, row in enumerate(canvas.rows):
-        phase, bias = noise(y) * math.tau, noise(y, 1) * 2 - 1
-        tones = [lighter(color, 0.03), lighter(color, 0.015), color]
-        tones += [darker(color, 0.015), darker(color, 0.03)]
-        cells = [(" ", None, tone, 0) for tone in tones]
-        row[:] = [cells[round(2 + bias + math.sin(phase + x / 9))] for x in range(canvas.width)]
+    for y in range(canvas.height):
+        grain = darker(color, round(noise(y) * 3) * 0.012) if look.textured else color
+        canvas.fill(0, y, canvas.width, 1, grain)
 
 
 def cap(canvas: Canvas, x: int, y: int, eighths: int, color: Color, *, hanging: bool) -> None:
     """Part of a cell: standing on its floor, or hanging from its ceiling."""
     if hanging:
-        canvas.put(x, y, EIGHTHS[8 - eighths], canvas.back_at(x, y), color)
+        canvas.put(x, y, EIGHTHS[8 - eighths], color, style=REVERSE)
     else:
         canvas.put(x, y, EIGHTHS[eighths], color)
 
 
-def ball(canvas: Canvas, x: int, y: int, color: Color, *, sunken: bool = False) -> None:
-    """A round peg or hole, five columns by three rows about `x`, `y`, lit from the top left."""
-    top, bottom = lighter(color, 0.12), darker(color, 0.14)
-    if sunken:
-        top, bottom = darker(color, 0.08), color
-    canvas.fill(x - 2, y, 5, 1, color)
-    for offset, eighths in enumerate((2, 4, 5, 4, 2), -2):
-        cap(canvas, x + offset, y - 1, eighths, top, hanging=False)
-        cap(canvas, x + offset, y + 1, eighths, bottom, hanging=True)
+def disc(canvas: Canvas, left: int, top: int, shape: Disc, color: Color) -> None:
+    """A stone or a peg."""
+    bottom = top + 1 + len(shape.waist)
+    for x, char in enumerate(shape.cap, left):
+        canvas.put(x, top, char, color)
+        if char in EIGHTHS[1:]:
+            cap(canvas, x, bottom, EIGHTHS.index(char), color, hanging=True)
+        else:
+            canvas.put(x, bottom, _UPSIDE_DOWN[char], color)
+    for y, line in enumerate(shape.waist, top + 1):
+        for x, char in enumerate(line, left):
+            # A font's full block may leave a seam, and a background never does.
+            canvas.put(x, y, " " if char == "█" else char, color, color if char == "█" else SAME)
 
 
 def card(canvas: Canvas, x: int, y: int, width: int, height: int, edge: Color, fill: Color) -> None:

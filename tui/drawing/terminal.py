@@ -4,7 +4,9 @@ import re
 import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
-from enum import IntEnum
+from enum import IntEnum, StrEnum, auto
+
+from tui.drawing.picture import Pixels
 
 
 class Depth(IntEnum):
@@ -14,6 +16,17 @@ class Depth(IntEnum):
     TRUE = 1 << 24
 
 
+class Graphics(StrEnum):
+    """How boards are drawn. AUTO is only ever a wish: it leaves the choice to the terminal."""
+
+    AUTO = auto()
+    KITTY = auto()
+    SIXEL = auto()
+    TEXT = auto()
+
+
+_USUAL_CELL = Pixels(10, 20)
+_MULTIPLEXER = re.compile(r"(tmux|screen).*")
 _TRUE_COLOR = re.compile(r"direct|truecolor|kitty|alacritty|foot|wezterm|ghostty|iterm|contour")
 _NO_COLOR = re.compile(r"dumb|vt[0-9]+.*|.*-(m|mono)")
 _FEW_GLYPHS = re.compile(r"linux.*|dumb|vt[0-9]+.*")
@@ -23,12 +36,26 @@ _FEW_GLYPHS = re.compile(r"linux.*|dumb|vt[0-9]+.*")
 class Terminal:
     depth: Depth = Depth.TRUE
     unicode: bool = True
+    graphics: Graphics = Graphics.TEXT
+    cell: Pixels = _USUAL_CELL
+    multiplexed: bool = False
+    """Whether tmux or the like stands between, which passes on neither questions nor pictures."""
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it is sent neither questions nor pictures, whatever is asked for."""
+        return self.depth is Depth.NONE or not self.unicode
+
+    @property
+    def can_be_asked(self) -> bool:
+        return not (self.is_plain or self.multiplexed)
 
     @classmethod
     def detect(cls, environment: Mapping[str, str]) -> "Terminal":
         term = environment.get("TERM", "").lower()
         unicode = _speaks_utf8(environment) and not _FEW_GLYPHS.fullmatch(term)
-        return cls(_depth(term, environment), unicode)
+        multiplexed = bool(_MULTIPLEXER.fullmatch(term) or environment.keys() & {"TMUX", "STY"})
+        return cls(_depth(term, environment), unicode, multiplexed=multiplexed)
 
 
 def _depth(term: str, environment: Mapping[str, str]) -> Depth:

@@ -11,12 +11,21 @@ from core.model.game import Rules
 from core.model.match import Match
 from core.model.players import Bot, Brain, Computer, Person, Player, parse_player
 from core.model.record import Record
+from tui.drawing.terminal import Graphics
 
 _PLAYER = "A name, computer, or computer:LEVEL from 1 to 8."
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Seed = Annotated[int | None, typer.Option(help="Makes the game repeatable.")]
 Ascii = Annotated[bool, typer.Option("--ascii", help="Draw with ASCII characters only.")]
+GraphicsFlag = Annotated[
+    Graphics | None,
+    typer.Option(
+        metavar="|".join(Graphics),
+        case_sensitive=False,
+        help="Draw boards as pictures or as text. auto asks the terminal.",
+    ),
+]
 Plain = Annotated[bool, typer.Option("--plain", help="Play line by line, with no escape codes.")]
 Seat = Annotated[str | None, typer.Option(metavar="PLAYER", help=_PLAYER)]
 ProgramSeat = Annotated[
@@ -30,6 +39,7 @@ class NewGame:
     players: tuple[str | None, str | None] = (None, None)
     seed: int | None = None
     ascii: bool = False
+    graphics: Graphics | None = None
     plain: bool = False
     setup: tuple[str, ...] = ()
     sees_all: bool = False

@@ -10,7 +10,16 @@ from core.games.omok.rules import Omok
 from core.games.omok.shapes import RULE_SETS
 from core.model.game import BadOption, Refusal
 from core.model.text import folded
-from tui.flags.common import Ascii, GameCommand, NewGame, Plain, ProgramSeat, Seat, Seed
+from tui.flags.common import (
+    Ascii,
+    GameCommand,
+    GraphicsFlag,
+    NewGame,
+    Plain,
+    ProgramSeat,
+    Seat,
+    Seed,
+)
 
 
 def mastermind(
@@ -26,6 +35,7 @@ def mastermind(
     show_secret: Annotated[bool, typer.Option("--show-secret", help="Show it, to debug.")] = False,
     seed: Seed = None,
     ascii: Ascii = False,
+    graphics: GraphicsFlag = None,
     plain: Plain = False,
 ) -> NewGame:
     """Break a secret code of colored pegs.
@@ -40,7 +50,7 @@ def mastermind(
         setup = () if secret is None else (str(rules.read_code(secret)),)
     except Refusal as refusal:
         raise BadOption(f"--secret: {refusal}") from refusal
-    return NewGame(rules, (breaker, maker), seed, ascii, plain, setup, show_secret)
+    return NewGame(rules, (breaker, maker), seed, ascii, graphics, plain, setup, show_secret)
 
 
 def chomp(
@@ -54,6 +64,7 @@ def chomp(
     second: Seat = None,
     seed: Seed = None,
     ascii: Ascii = False,
+    graphics: GraphicsFlag = None,
     plain: Plain = False,
 ) -> NewGame:
     """Bite the cookie, and leave the poison to the other player.
@@ -63,7 +74,7 @@ def chomp(
       parlour chomp --rows 4 --cols 7 --second computer:8
       parlour chomp --treats --first Ada --second Grace
     """
-    return NewGame(Chomp(rows, cols, treats, origin), (first, second), seed, ascii, plain)
+    return NewGame(Chomp(rows, cols, treats, origin), (first, second), seed, ascii, graphics, plain)
 
 
 def omok(
@@ -79,6 +90,7 @@ def omok(
     white: ProgramSeat = None,
     seed: Seed = None,
     ascii: Ascii = False,
+    graphics: GraphicsFlag = None,
     plain: Plain = False,
 ) -> NewGame:
     """Make five in a row.
@@ -88,7 +100,7 @@ def omok(
       parlour omok --white computer:6
       parlour omok --rule renju --black computer --white Ada
     """
-    return NewGame(Omok(size, folded(rule), swap2), (black, white), seed, ascii, plain)
+    return NewGame(Omok(size, folded(rule), swap2), (black, white), seed, ascii, graphics, plain)
 
 
 GAME_COMMANDS = {

@@ -95,8 +95,14 @@ class BoardScreen(Page, Generic[BoardT]):
         return Confirm(question, self._panel.outer_size.width)
 
     def animate_arrival(self) -> None:
-        if self.session.preferences.animations and self.session.look.sculpted:
+        if self.session.preferences.animations:
             self.board.animate_arrival()
+
+    @on(events.Key)
+    @on(events.MouseDown)
+    def _skip_the_ending(self) -> None:
+        if self.view.position.outcome:
+            self.board.skip_arrival()
 
     # Moves.
 

@@ -11,6 +11,7 @@ from textual.widgets import Input
 from core.catalog import GAMES
 from core.model.game import BadOption, Rules
 from core.model.players import LEVELS, Computer, Person, Player, parse_player
+from tui.drawing.terminal import Graphics
 from tui.drawing.theme import THEMES
 from tui.screens.page import Page
 from tui.session import Session
@@ -91,8 +92,14 @@ class OptionsScreen(FormScreen):
             ),
             "numbers": Choice("Move numbers", now.numbers, _SWITCH, "On Omok's stones."),
             "animations": Choice("Animations", now.animations, _SWITCH),
+            "graphics": Choice(
+                "Graphics",
+                now.graphics,
+                tuple(each.value for each in Graphics),
+                "Boards as pictures or as text. Auto asks the terminal.",
+            ),
             "colors": Choice(
-                "Color depth", now.colors, ("auto", *DEPTHS), "Try true if the wood looks flat."
+                "Color depth", now.colors, ("auto", *DEPTHS), "Auto asks the terminal."
             ),
             "ascii": Choice(
                 "ASCII only", now.ascii, _SWITCH, "For fonts in which the lines don't meet."

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from core.catalog import GAMES
 from core.model.game import Refusal, Rules
 from core.model.players import Computer, Person, Player, parse_player
-from tui.drawing.terminal import Depth, Terminal
+from tui.drawing.terminal import Depth, Graphics, Terminal
 from tui.drawing.theme import THEMES, Look
 
 TOPIC = "preferences"
@@ -24,6 +24,7 @@ class Preferences:
     name: str = DEFAULT_NAME
     theme: str = next(iter(THEMES))
     colors: str = "auto"
+    graphics: str = Graphics.AUTO.value
     ascii: bool = False
     animations: bool = True
     aids: bool = False
@@ -39,9 +40,21 @@ class Preferences:
         read = cls(**{k: v for k, v in data.items() if k in known and type(v) is type(known[k])})
         return read if read.theme in THEMES else replace(read, theme=usual.theme)
 
-    def look(self, terminal: Terminal) -> Look:
+    def look(self, terminal: Terminal, flag: Graphics | None = None) -> Look:
+        """`flag` is what the command line asked for, which counts before the setting."""
+        chosen = flag or self.graphics
         depth = DEPTHS.get(self.colors, terminal.depth)
-        return Look.of(self.theme, Terminal(depth, terminal.unicode and not self.ascii))
+        text = Terminal(depth, terminal.unicode and not self.ascii)
+        if chosen in (Graphics.KITTY, Graphics.SIXEL):
+            graphics = Graphics(chosen)
+        elif chosen == Graphics.TEXT or DEPTHS.get(self.colors, Depth.TRUE) < Depth.TRUE:
+            graphics = Graphics.TEXT
+        else:
+            graphics = terminal.graphics
+        if graphics is Graphics.TEXT or text.is_plain or terminal.is_plain:
+            return Look.of(self.theme, text)
+        # A picture's margin has to match the screen, and its terminal has true color in practice.
+        return Look.of(self.theme, Terminal(Depth.TRUE, True, graphics, terminal.cell))
 
     def setup(self, game: str) -> Setup:
         try:

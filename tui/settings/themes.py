@@ -4,7 +4,8 @@ from textual.theme import Theme
 
 from tui.drawing.color import Color, ansi_number, readable_on
 from tui.drawing.terminal import Depth
-from tui.drawing.theme import THEMES, Look
+from tui.drawing.theme import INDEXED_THEMES, THEMES, Look
+from tui.drawing.theme import Theme as Colors
 
 OWN_COLORS = "terminal"
 """The theme for 16 colors or none: the terminal's own, on its own background."""
@@ -20,8 +21,7 @@ def css_color(color: Color) -> str:
     return f"#{color:06x}" if number is None else f"ansi_{_ANSI_NAMES[number]}"
 
 
-def _theme(name: str) -> Theme:
-    colors = THEMES[name]
+def _theme(name: str, colors: Colors) -> Theme:
     variables = {
         "text-muted": colors.muted,
         "text-disabled": colors.muted,
@@ -64,8 +64,12 @@ _OWN_COLORS = Theme(
     },
 )
 
-TEXTUAL_THEMES = (*map(_theme, THEMES), _OWN_COLORS)
+TEXTUAL_THEMES = (
+    *(_theme(name, colors) for name, colors in THEMES.items()),
+    *(_theme(f"{name}-256", colors) for name, colors in INDEXED_THEMES.items()),
+    _OWN_COLORS,
+)
 
 
 def theme_for(chosen: str, look: Look) -> str:
-    return chosen if look.terminal.depth >= Depth.INDEXED else OWN_COLORS
+    return {Depth.TRUE: chosen, Depth.INDEXED: f"{chosen}-256"}.get(look.terminal.depth, OWN_COLORS)

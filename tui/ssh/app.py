@@ -21,6 +21,7 @@ from tui.ssh.screens.front import FrontScreen
 from tui.ssh.screens.lobby import LobbyScreen
 from tui.ssh.session import VisitorSession
 from tui.ssh.terminal import RemoteDriver, RemoteTerminal
+from tui.terminal.reader import Reply
 
 
 class VisitorApp(ParlourApp):
@@ -86,7 +87,7 @@ class VisitorApp(ParlourApp):
 
     async def take(self, event: Message) -> None:
         """A key waits for this visitor's allowance."""
-        if not isinstance(event, events.MouseUp):
+        if not isinstance(event, events.MouseUp | Reply):
             await asyncio.sleep(self._terminal.effort.spend(1))
         await super().take(event)
 

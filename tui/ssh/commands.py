@@ -19,12 +19,13 @@ from core.model.game import BadOption, Rules
 from core.model.players import parse_player
 from core.model.record import Record
 from core.model.text import folded, listed, printable, quoted
-from tui.flags.common import Ascii, NewGame, Plain
+from tui.drawing.terminal import Graphics
+from tui.flags.common import Ascii, GraphicsFlag, NewGame, Plain
 from tui.flags.games import GAME_COMMANDS
 
 LENGTH_LIMIT = 500
 NOT_PLAIN = "A game in a room needs the full screen, so leave out --plain."
-_FOR_EVERY_GAME = ("--seed", "--ascii", "--plain")
+_FOR_EVERY_GAME = ("--seed", "--ascii", "--graphics", "--plain")
 _HELP_FLAGS = {"--help", "-h"}
 
 
@@ -33,6 +34,7 @@ class Command:
     name: str = ""
     """A game, "resume", "lobby" or "help". Empty for the home screen."""
     ascii: bool = False
+    graphics: Graphics | None = None
     plain: bool = False
     game: NewGame | None = None
     room: str = ""
@@ -52,12 +54,16 @@ class Command:
         return self.game.begin(name)
 
 
-def _resume(ascii: Ascii = False, plain: Plain = False) -> Command:
-    return Command("resume", ascii, plain)
+def _home(ascii: Ascii = False, graphics: GraphicsFlag = None) -> Command:
+    return Command("", ascii, graphics)
 
 
-def _lobby(ascii: Ascii = False) -> Command:
-    return Command("lobby", ascii)
+def _resume(ascii: Ascii = False, graphics: GraphicsFlag = None, plain: Plain = False) -> Command:
+    return Command("resume", ascii, graphics, plain)
+
+
+def _lobby(ascii: Ascii = False, graphics: GraphicsFlag = None) -> Command:
+    return Command("lobby", ascii, graphics)
 
 
 def _room_flags(
@@ -78,10 +84,10 @@ def read_command(line: str) -> Command:
     except ValueError:
         raise BadOption("The command has a quote or a backslash that is never closed.") from None
     words = words[1:] if words[:1] == ["parlour"] else words
-    if words in ([], ["--ascii"]):
-        return Command(ascii=bool(words))
+    if not words or words[0].startswith(("--ascii", "--graphics")):
+        words = ["", *words]
     name, known = folded(words[0]), (*GAME_COMMANDS, *_OWN_COMMANDS, "help")
-    if name not in (*known, *_HELP_FLAGS):
+    if name not in ("", *known, *_HELP_FLAGS):
         raise BadOption(f"There is no command {quoted(words[0])} here. Try {listed(known, 'or')}.")
     if name == "help" or _HELP_FLAGS.intersection([name, *words]):
         return Command("help")
@@ -117,8 +123,8 @@ def _options(parser: TyperCommand) -> list[TyperOption]:
 
 @cache
 def _parser(name: str) -> TyperCommand:
-    if name in _OWN_COMMANDS:
-        return _parser_of(_OWN_COMMANDS[name])
+    if name not in GAME_COMMANDS:
+        return _parser_of(_OWN_COMMANDS.get(name, _home))
     command = GAME_COMMANDS[name]
     parser, allowed = _parser_of(command.read), {*command.for_visitors.split(), *_FOR_EVERY_GAME}
     offered = [option for option in _options(parser) if option.opts[0] in allowed]
@@ -145,10 +151,12 @@ def _game_command(game: NewGame, room: str | None, clock: str | None) -> Command
         for player in game.players:
             if player is not None:
                 require_hostable(parse_player(player))
-        return Command(game.rules.name, game.ascii, game.plain, game)
+        return Command(game.rules.name, game.ascii, game.graphics, game.plain, game)
     if game.plain:
         raise BadOption(NOT_PLAIN)
-    if game != NewGame(game.rules, ascii=game.ascii):
+    if game != NewGame(game.rules, ascii=game.ascii, graphics=game.graphics):
         raise BadOption("Players, a seed or a secret can't be chosen in a room.")
     control = None if clock is None else TimeControl.read(clock)
-    return Command(game.rules.name, game.ascii, game=game, room=read_room(room), clock=control)
+    return Command(
+        game.rules.name, game.ascii, game.graphics, game=game, room=read_room(room), clock=control
+    )

@@ -24,6 +24,7 @@ from tui.ssh.plain import VisitorsConsole, play_plain
 from tui.ssh.session import VisitorSession
 from tui.ssh.terminal import RemoteTerminal
 from tui.terminal.internals import forget_closed_apps
+from tui.terminal.link import cell_of
 from tui.terminal.reader import Dropped
 
 LARGEST_WINDOW = (250, 80)
@@ -72,7 +73,7 @@ class Visit(SSHServerSession[bytes]):
     def pty_requested(
         self, term: str, size: tuple[int, int, int, int], modes: Mapping[int, int]
     ) -> bool:
-        self._fit(*size[:2])
+        self._fit(*size)
         return True
 
     def shell_requested(self) -> bool:
@@ -94,7 +95,7 @@ class Visit(SSHServerSession[bytes]):
         return True
 
     def terminal_size_changed(self, width: int, height: int, *pixels: int) -> None:
-        self._fit(width, height)
+        self._fit(width, height, *pixels)
         if self._resizing is None:
             wait = _SECONDS_BETWEEN_RESIZES + self._remote.effort.spend(1)
             self._resizing = self._loop.call_later(wait, self._resize)
@@ -103,14 +104,14 @@ class Visit(SSHServerSession[bytes]):
         self._remote.stalled = True
 
     def resume_writing(self) -> None:
-        self._remote.stalled = False
-        if self._app:
+        if self._remote.resume() and self._app:
             self._app.call_later(self._app.repaint)
 
     # The window, and idleness.
 
-    def _fit(self, width: int, height: int) -> None:
+    def _fit(self, width: int, height: int, *pixels: int) -> None:
         """A client that doesn't know its size says 0."""
+        self._remote.cell = cell_of(width, height, *pixels) if pixels else None
         asked = (width or _USUAL_WINDOW[0], height or _USUAL_WINDOW[1])
         self._size = (min(asked[0], LARGEST_WINDOW[0]), min(asked[1], LARGEST_WINDOW[1]))
         self._too_large = self._size != asked
@@ -160,6 +161,7 @@ class Visit(SSHServerSession[bytes]):
         terminal = replace(terminal, unicode=terminal.unicode and not command.ascii)
         with self._host.admitted(self) as engines:
             session = await VisitorSession.begin(self._host.lobby, self.visitor, engines, terminal)
+            session.graphics = command.graphics
             _log.info("%s arrives", self)
             began = time.monotonic()
             try:

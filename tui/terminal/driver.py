@@ -1,16 +1,21 @@
 """Textual's terminal driver, made to use our reader and to survive a hang-up."""
 
 import asyncio
+import fcntl
 import io
 import os
 import select
+import struct
+import termios
 from contextlib import suppress
 from typing import Any
 
 from textual.app import App
 from textual.drivers.linux_driver import LinuxDriver
 
+from tui.drawing.picture import Pixels
 from tui.terminal import internals
+from tui.terminal.link import Link, cell_of
 from tui.terminal.reader import InputReader
 
 _STDOUT = 1
@@ -28,7 +33,7 @@ class _Output(io.TextIOWrapper):
         return len(text)
 
 
-class LocalDriver(LinuxDriver):
+class LocalDriver(LinuxDriver, Link):
     def __init__(self, reader: InputReader, app: App[Any], **options: Any) -> None:
         super().__init__(app, **options)
         self._reader, self._hang_up = reader, app.exit
@@ -40,6 +45,17 @@ class LocalDriver(LinuxDriver):
     def start_application_mode(self) -> None:
         super().start_application_mode()  # type: ignore[no-untyped-call]
         asyncio.get_running_loop().add_reader(self.fileno, self._read)
+
+    def stop_application_mode(self) -> None:
+        self.write(self.parting)
+        super().stop_application_mode()
+
+    def cell_size(self) -> Pixels | None:
+        with suppress(OSError):
+            size = fcntl.ioctl(_STDOUT, termios.TIOCGWINSZ, bytes(8))
+            lines, columns, width, height = struct.unpack("4H", size)
+            return cell_of(columns, lines, width, height)
+        return None
 
     def run_input_thread(self) -> None:
         """Input is read on the event loop instead, so quitting has no thread to wait for."""

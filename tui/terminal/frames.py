@@ -6,8 +6,11 @@ each scrap of text. On a table, that is three quarters of the bytes.
 
 import re
 
+from tui.drawing.picture import UNDER_SIXEL
+
 _RESET = "\x1b[0m"
 _MOVE_TO_ROW = re.compile(r"\x1b\[([0-9]+);[0-9]+H")
+_PICTURE = re.compile(f"{UNDER_SIXEL}+")
 _RUN_OF_ONE_STYLE = re.compile(
     r"(\x1b\[[0-9;]+m)([^\x1b]*+(?:\x1b\[0m(?:\x1b\[[0-9;]+H)*+\1[^\x1b]*+)+)"
 )
@@ -28,7 +31,8 @@ class Frames:
                     continue
                 self._sent[moved[1]] = line
             fresh.append(line)
-        return _RUN_OF_ONE_STYLE.sub(_styled_once, "".join(fresh))
+        codes = _RUN_OF_ONE_STYLE.sub(_styled_once, "".join(fresh))
+        return _PICTURE.sub(lambda cells: f"\x1b[{len(cells[0])}C", codes)
 
     def overwritten(self, codes: str) -> None:
         """`codes` have gone to the terminal some other way."""

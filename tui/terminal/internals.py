@@ -78,6 +78,10 @@ class BaseScreen(Screen[None]):
             super()._compositor_refresh()
 
 
+def driver_of(app: App[Any]) -> Driver | None:
+    return app._driver
+
+
 def set_output(driver: Driver, file: IO[str]) -> None:
     """Textual draws on stderr, which may have been sent elsewhere."""
     vars(driver)["_file"] = file

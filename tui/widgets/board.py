@@ -16,7 +16,7 @@ from tui.widgets.painted import Painted, PaintedLines
 ViewT = TypeVar("ViewT", bound=BoardView[Any])
 GridT = TypeVar("GridT", bound=GridView[Any])
 
-_FRAMES, _FRAME_SECONDS = 5, 0.04
+_MOVE_FRAMES, _ENDING_FRAMES, _FRAME_SECONDS = 4, 15, 0.05
 _FAR = 99
 
 
@@ -63,8 +63,10 @@ class Board(Painted, Generic[ViewT], can_focus=True):
     def on_mouse_down(self, event: events.MouseDown) -> None:
         target = self.canvas.target_at(event.x, event.y)
         if event.button == 1 and self.view.steerable and target is not None:
+            # A mouse that reports only the cell is taken to be in its middle.
+            x, y = (at if at % 1 else at + 0.5 for at in (event.pointer_x, event.pointer_y))
             try:
-                self.send(self.view.click(target, event.x, event.y))
+                self.send(self.view.click(target, x, y))
             except Refusal as refusal:
                 self.post_message(Refused(refusal))
 
@@ -78,11 +80,18 @@ class Board(Painted, Generic[ViewT], can_focus=True):
         self.view.arrival = 0
         self._step_arrival()
 
+    def skip_arrival(self) -> None:
+        if self.view.arrival < 1:
+            self.workers.cancel_node(self)
+            self.view.arrival = 1
+            self.redraw()
+
     @work(exclusive=True)
     async def _step_arrival(self) -> None:
-        for frame in range(1, _FRAMES + 1):
+        frames = _ENDING_FRAMES if self.view.position.outcome else _MOVE_FRAMES
+        for frame in range(1, frames + 1):
             await asyncio.sleep(_FRAME_SECONDS)
-            self.view.arrival = frame / _FRAMES
+            self.view.arrival = frame / frames
             self.redraw()
 
 

@@ -1,7 +1,7 @@
 """Widgets that show a canvas: boards, drawings and charts."""
 
 from collections.abc import Callable
-from typing import Any, Protocol, cast
+from typing import Any, cast
 
 from textual.errors import NoWidget
 from textual.geometry import Region, Size
@@ -10,17 +10,12 @@ from textual.widget import Widget
 
 from tui.drawing.canvas import Canvas, Line
 from tui.drawing.output import changes, segments
+from tui.drawing.picture import Hung, Picture
 from tui.drawing.theme import Look
+from tui.terminal.app import TerminalApp
 
 Painter = Callable[[int, int, Look], Canvas]
 """Fills a width and a height."""
-
-
-class _Output(Protocol):
-    def write_codes(self, codes: str) -> None: ...
-
-    @property
-    def look(self) -> Look: ...
 
 
 class Painted(Widget):
@@ -28,7 +23,11 @@ class Painted(Widget):
 
     Textual's own partial refresh redraws a line from the widget's left edge, which costs several
     thousand bytes for a step of the cursor. `redraw` costs one or two hundred.
+
+    A canvas may hold a picture. While anything covers part of the widget, it is painted as text.
     """
+
+    HOLDS_PICTURES = True
 
     def __init__(self, painter: Painter, **names: Any) -> None:
         super().__init__(**names)
@@ -38,40 +37,85 @@ class Painted(Widget):
 
     @property
     def look(self) -> Look:
-        return cast(_Output, self.app).look
+        return self._terminal_app.look
+
+    @property
+    def _terminal_app(self) -> TerminalApp:
+        return cast(TerminalApp, self.app)
+
+    def on_mount(self) -> None:
+        if self.HOLDS_PICTURES:
+            self._terminal_app.gallery.frames.add(self)
 
     def redraw(self) -> None:
         if codes := self.changes():
-            cast(_Output, self.app).write_codes(codes)
+            self._terminal_app.write_codes(codes)
+        if self.canvas.picture:
+            self._terminal_app.gallery.update(self.look)
 
     def changes(self) -> str:
         """Paint again. Returns the escape codes that bring the terminal up to date."""
-        if self._painted_for != (self.outer_size, self.look) or not self._is_in_full_view():
-            self._painted_for = None
+        if self._painted_for == (self.outer_size, self.look) and self._is_in_full_view():
+            old, self.canvas = self.canvas, self._painter(*self.outer_size, self.look)
+            if _outline(old.picture) == _outline(self.canvas.picture):
+                return changes(old, self.canvas, *self.region.offset, self.look.terminal)
+        self._painted_for = None
+        self.refresh()
+        return ""
+
+    def hung(self) -> Hung | None:
+        if not (self._painted_for and self.is_attached and self.screen.is_current):
+            return None
+        if self._painted_for != (self.outer_size, self._fitting_look()):
             self.refresh()
-            return ""
-        old, self.canvas = self.canvas, self._painter(*self.outer_size, self.look)
-        return changes(old, self.canvas, *self.region.offset, self.look.terminal)
+            return None
+        return self.canvas.picture and self.canvas.picture.moved(*self.region.offset)
+
+    def picture_in(self, look: Look) -> Picture | None:
+        if not self._is_in_full_view():
+            return None
+        hung = self._painter(*self.outer_size, look).picture
+        self.changes()  # A painter may remember where it put things.
+        return hung and hung.picture
+
+    def _fitting_look(self) -> Look:
+        look = self.look
+        return look.as_text if look.paints and not self._is_in_full_view() else look
 
     def _is_in_full_view(self) -> bool:
-        if not (self.is_attached and self.screen.is_active):
+        if not (self.is_attached and self.screen.is_current):
             return False
         try:
             place = self.screen.find_widget(self)
         except NoWidget:
             return False
-        covered = any(toast.region.overlaps(place.region) for toast in self.screen.query("Toast"))
+        stack = self.app.screen_stack
+        dialogs = stack[stack.index(self.screen) + 1 :]
+        if any(dialog.styles.background.a for dialog in dialogs):
+            return False
+        above = [*self.screen.query("Toast"), *(w for each in dialogs for w in each.children)]
+        covered = any(each.region.overlaps(place.region) for each in above)
         return place.visible_region == place.region and not covered
 
     def render_lines(self, crop: Region) -> list[Strip]:
-        if self._painted_for != (wanted := (self.outer_size, self.look)):
-            self._painted_for, self.canvas = wanted, self._painter(*self.outer_size, self.look)
+        look = self._fitting_look()
+        if self._painted_for != (self.outer_size, look):
+            self._painted_for = self.outer_size, look
+            old, self.canvas = self.canvas, self._painter(*self.outer_size, look)
+            if _outline(old.picture) != _outline(self.canvas.picture):
+                self.refresh()  # More has changed than the lines that were asked for.
         rows, terminal = self.canvas.rows[crop.y : crop.bottom], self.look.terminal
         return [Strip(segments(row, terminal), len(row)).crop(crop.x, crop.right) for row in rows]
 
 
+def _outline(hung: Hung | None) -> tuple[int, ...]:
+    return (hung.x, hung.y, *hung.picture.size) if hung else ()
+
+
 class PaintedLines(Painted):
     """As tall as the lines that a function gives for its width. It goes on a panel."""
+
+    HOLDS_PICTURES = False
 
     def __init__(self, lines: Callable[[int, Look], list[Line]], **names: Any) -> None:
         super().__init__(self._paint, **names)

@@ -29,7 +29,7 @@ async def test_a_typed_move_can_be_edited_and_cancelled(pool):
         assert ada.moves == ["12,4"]
 
 
-@pytest.mark.parametrize("size", [(80, 24), (120, 40)])
+@pytest.mark.parametrize("size", [(80, 24), (200, 55)])
 async def test_one_click_moves_the_cursor_and_a_second_plays(pool, size):
     async with running(pool, two_people(), size=size) as ada:
         await ada.click_on("┌")
@@ -47,7 +47,7 @@ async def test_a_win_is_announced_by_name_and_ends_the_steering(pool):
     async with running(pool, two_people(moves=ALMOST_FIVE)) as ada:
         await ada.press("enter", "up", "enter")
         await ada.reads("Ada wins Five in a row")
-        assert len(ada.moves) == 9 and "★  ★  ★  ★  ★" in ada.text
+        assert len(ada.moves) == 9 and "(★)" * 5 in ada.text
 
 
 async def test_a_forbidden_point_is_marked_explained_and_refused(pool):

@@ -8,6 +8,7 @@ import pytest
 
 from tests.support.hosting import wait_for
 from tests.support.terminal import PARLOUR, Terminal
+from tui.terminal.questions import QUESTIONS
 
 
 def colors(window):
@@ -15,7 +16,8 @@ def colors(window):
     window.press("right")
     window.until("8,9")
     kinds = {"true": rb"[\[;][34]8;2;", "256": rb"\[(1;)?[34]8;5;", "16": rb"\[(1;)?[34][0-7][;m]"}
-    return {kind for kind, code in kinds.items() if re.search(code, window.output)}
+    drawn = window.output.replace(QUESTIONS.encode(), b"")
+    return {kind for kind, code in kinds.items() if re.search(code, drawn)}
 
 
 def test_color_follows_each_visitors_terminal_though_the_server_has_no_environment(server):

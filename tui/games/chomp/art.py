@@ -1,18 +1,26 @@
-"""Paints a cookie on its tray."""
+"""Chomp in text: a cookie on its tray."""
 
-from core.games.chomp.rules import POISON, Chomp, Cookie
+from functools import lru_cache
+
+from core.games.chomp.rules import POISON, Cookie
 from core.games.chomp.treats import Treat
 from core.model.grid import Point
-from tui.boards.grid import Scale, Window
-from tui.drawing.canvas import BOLD, REVERSE, SAME, Canvas, Span
-from tui.drawing.color import Color, blend, darker, lighter, readable_on
-from tui.drawing.shapes import cap, highlighted, noise
+from tui.boards.grid import number_edges, number_point
+from tui.boards.window import Scale, Window
+from tui.drawing.canvas import BOLD, REVERSE, SAME, UNDERLINE, Canvas, Span
+from tui.drawing.color import Color, blend, readable_on
+from tui.drawing.shapes import CROSS, STAR, cap, highlighted, noise
 from tui.drawing.theme import Look
+from tui.games.chomp import skull
+from tui.games.chomp.scene import Scene
 
-HUGE = Scale(across=6, down=3, left=5, top=3, right=2, bottom=2)
-LARGE = Scale(across=4, down=2, left=5, top=2, right=2, bottom=1)
-ROOMY = Scale(across=3, down=1, left=5, top=1, right=2, bottom=1)
-TIGHT = Scale(across=2, down=1, left=3, top=2, right=1, bottom=0)
+SCALES = (
+    Scale(across=8, down=4, left=6, top=3, right=3, bottom=2),
+    Scale(across=6, down=3, left=5, top=3, right=2, bottom=2),
+    Scale(across=4, down=2, left=5, top=2, right=2, bottom=1),
+    Scale(across=3, down=1, left=5, top=1, right=2, bottom=1),
+    Scale(across=2, down=1, left=3, top=2, right=1, bottom=0),
+)
 
 _TOOTH_MARK = (5, 3, 2, 1, 1, 2, 3)
 _GLYPHS = {Treat.CURRANT: "●", Treat.CHIP: "▲", Treat.FLUFF: "≈", Treat.POISON: "*"}
@@ -27,174 +35,129 @@ def treat_span(treat: Treat, look: Look) -> Span:
     return Span(glyph, colors.get(treat, theme.poison), style=BOLD)
 
 
-def middle(window: Window, cell: Point) -> tuple[int, int]:
-    x, y = window.corner(cell)
-    return x + (window.scale.across - 1) // 2, y + (window.scale.down - 1) // 2
-
-
-def paint(cookie: Cookie, window: Window, look: Look, arrival: float = 1) -> Canvas:
-    canvas = Canvas(*window.size, look.theme.card)
-    cells = [cell for cell in window.points() if cookie.has(cell)]
-    _last_bite(canvas, cookie, window, look, arrival)
+@lru_cache(32)
+def draw(scene: Scene, window: Window, look: Look) -> Canvas:
+    """Shared between callers, so copy it before painting on it."""
+    cookie = scene.cookie
+    canvas = Canvas(*window.size, look.theme.tray)
+    cells = list(filter(window.shows, cookie.cells()))
+    _leavings(canvas, scene, window, look)
     for cell in cells:
-        _piece(canvas, cookie, window, cell, look)
-    if look.sculpted and window.scale.bottom:
-        for cell in cells:
+        _piece(canvas, cookie, window, cell, look, doomed=False)
+        if look.sculpted and window.scale.bottom:
             _edges(canvas, cookie, window, cell, look)
-    for cell in cells:
-        topping(canvas, cookie, window, cell, look)
+    if cookie.outcome:
+        skull.rise(canvas, window, scene.arrival, look)
+    _marks(canvas, scene, window, look)
+    number_edges(canvas, window, cookie.rules.origin, look.theme.rim)
     return canvas
 
 
-def _piece(canvas: Canvas, cookie: Cookie, window: Window, cell: Point, look: Look) -> None:
-    theme, scale, rules = look.theme, window.scale, cookie.rules
-    x, y = window.corner(cell)
-    dough = theme.poison if cell == POISON else theme.dough
-    if look.textured and cell != POISON:
-        # It bakes darker toward the rim, and never quite evenly.
-        inset = min(cell.row - 1, cell.col - 1, rules.rows - cell.row, rules.cols - cell.col)
-        uneven = round(noise(*cell) * 3) * 0.035 if scale.down > 1 else 0.05 * (sum(cell) % 2)
-        dough = blend(
-            dough, theme.crust, uneven + (0.22, 0.08, 0)[min(inset, 2)] * (scale.down > 1)
-        )
-    canvas.fill(x, y, scale.across, scale.down, dough)
-    if scale.down > 1 and look.sculpted:
-        groove = (
-            blend(dough, theme.crust, 0.55 if look.textured else 1)
-            if cell != POISON
-            else darker(dough, 0.3)
-        )
-        canvas.text(x, y + scale.down - 1, "▁" * (scale.across - 1), groove)
-        for line in range(y, y + scale.down):
-            canvas.put(x + scale.across - 1, line, "▕", groove)
+def cursor(
+    canvas: Canvas, scene: Scene, window: Window, look: Look, bite: Point, *, biting: bool
+) -> None:
+    """With all that the bite would take in shade, if the player is `biting`."""
+    scale, theme = window.scale, look.theme
+    for cell in filter(window.shows, scene.taken_by(bite) if biting else ()):
+        _piece(canvas, scene.cookie, window, cell, look, doomed=True)
+    _marks(canvas, scene, window, look)
+    number_point(
+        canvas, window, bite, scene.cookie.rules.origin, theme.gold if look.sculpted else None
+    )
+    (x, y), (left, top) = window.middle(bite), window.corner(bite)
+    under = canvas.at(x, y)[0].strip("/∙ ")
+    _fill(canvas, window, bite, under or " ", theme.white)
+    ink, style = readable_on(theme.white), BOLD if look.colored else BOLD | REVERSE
+    if scale.down > 1:
+        for corner, across, down in (("┏", 0, 0), ("┓", 1, 0), ("┗", 0, 1), ("┛", 1, 1)):
+            spot = left + across * (scale.across - 1), top + down * (scale.down - 1)
+            canvas.put(*spot, corner, ink, SAME, style)
+    elif scale.across > 2 or not under:
+        canvas.put(left, y, "[", ink, SAME, style)
+        canvas.put(left + scale.across - 1, y, "]", ink, SAME, style)
 
 
-def topping(canvas: Canvas, cookie: Cookie, window: Window, cell: Point, look: Look) -> None:
-    """The poison, a treat, or else the pricked holes of a biscuit."""
+def _piece(
+    canvas: Canvas, cookie: Cookie, window: Window, cell: Point, look: Look, *, doomed: bool
+) -> None:
+    """A doomed piece is hatched, and has only two colors, which keeps a key cheap to send."""
     theme, scale = look.theme, window.scale
-    x, y = middle(window, cell)
-    treat = cookie.treats.get(cell)
+    left, top = window.corner(cell)
+    dough, groove = (theme.poison, theme.poison) if cell == POISON else (theme.dough, theme.crust)
+    if doomed:
+        dough, groove = theme.bitten, theme.dough if look.sculpted else readable_on(theme.bitten)
+    canvas.fill(left, top, scale.across, scale.down, dough)
+    if look.sculpted and scale.down > 1:
+        for y in range(top, top + scale.down):
+            style = UNDERLINE if y == top + scale.down - 1 else 0
+            canvas.text(left, y, "▕".rjust(scale.across), groove, style=style)
+    x, y = window.middle(cell)
     if cell == POISON:
-        ink = blend(readable_on(theme.poison), 0x9CFF57, 0.8)
-        if scale.down > 1 and look.sculpted:
-            canvas.text(
-                x - 1 + scale.across // 6, y, "× ×" if scale.across > 4 else " ××", ink, style=BOLD
-            )
-            canvas.text(x, y + 1, "~~~" if scale.across > 4 else "~~", ink, style=BOLD)
-        else:
-            canvas.put(x, y, "*", ink, style=BOLD)
-    elif treat:
+        skull.small(canvas, window, look)
+    elif treat := cookie.treats.get(cell):
         span = treat_span(treat, look)
-        canvas.line(x, y, [span])
+        color = readable_on(dough) if doomed else span.color
+        canvas.put(x, y, span.text, color, style=BOLD)
         if scale.down > 1:
-            canvas.text(x, y + 1, f"{treat.value:+}", span.color)
-    elif scale.down > 1 and look.sculpted:
-        canvas.text(x, y, "∙ ∙" if scale.across > 4 else "∙∙", theme.crust)
+            canvas.text(x, y + 1, f"{treat.value:+}", color, style=canvas.at(x, y + 1)[3])
+    elif doomed:
+        canvas.text(x, y, "//" if scale.down > 1 else "/", groove)
+    elif look.sculpted and scale.down > 1:
+        holes = {8: ("∙  ∙", "∙  ∙"), 6: ("∙  ∙",), 4: ("∙∙",)}[scale.across]
+        for line, text in enumerate(holes, y):
+            canvas.text(x + 1 - len(text) // 2, line, text, groove)
     else:
-        canvas.put(x, y, "·" if look.colored else ".", theme.crust)
+        canvas.put(x, y, "·" if look.colored else ".", groove)
 
 
 def _edges(canvas: Canvas, cookie: Cookie, window: Window, cell: Point, look: Look) -> None:
     """A baked side where the cookie ends, and tooth marks where it was bitten."""
     theme, scale = look.theme, window.scale
     x, y = window.corner(cell)
-    crumb = lighter(theme.dough, 0.42)
     if not cookie.has(Point(cell.row + 1, cell.col)):
         baked = cell.row == cookie.rules.rows
         for column in range(x, x + scale.across):
             eighths = _TOOTH_MARK[column % len(_TOOTH_MARK)]
-            color, depth = (darker(theme.crust, 0.15), 3) if baked else (crumb, eighths)
-            canvas.put(column, y + scale.down, " ")
+            color, depth = (theme.crust, 3) if baked else (theme.crumb, eighths)
             cap(canvas, column, y + scale.down, depth, color, hanging=True)
     if not cookie.has(Point(cell.row, cell.col + 1)):
         baked = cell.col == cookie.rules.cols
         for line in range(y, y + scale.down):
-            if canvas.back_at(x + scale.across, line) == crumb:
-                continue  # The tooth marks of the row above are here already.
             glyph = "▌" if baked else "▊▍▎▍"[line % 4]
-            canvas.put(x + scale.across, line, glyph, theme.crust if baked else crumb)
+            canvas.put(x + scale.across, line, glyph, theme.crust if baked else theme.crumb)
 
 
-def _last_bite(canvas: Canvas, cookie: Cookie, window: Window, look: Look, arrival: float) -> None:
-    """It crumbles away, and leaves crumbs."""
-    if cookie.last_bite is None:
-        return
-    theme, scale = look.theme, window.scale
-    stain = blend(theme.card, theme.dough, 0.07 + 0.6 * (1 - arrival) ** 2)
+def _leavings(canvas: Canvas, scene: Scene, window: Window, look: Look) -> None:
+    """Crumbs wherever the cookie was. The last bite crumbles away, and leaves its print."""
+    cookie, theme, scale = scene.cookie, look.theme, window.scale
+    fading = 0.6 * (1 - scene.arrival) ** 2 if look.textured else 0
+    stain = blend(theme.stain, theme.dough, fading)
     for cell in window.points():
-        if cookie.has(cell) or cell.col > cookie.lengths_before[cell.row - 1]:
+        if cookie.has(cell):
             continue
         x, y = window.corner(cell)
-        canvas.fill(x, y, scale.across, scale.down, stain)
-        if noise(*cell, 1) < 0.45:
+        if fresh := scene.just_eaten(cell):
+            canvas.fill(x, y, scale.across, scale.down, stain)
+        if noise(*cell, 1) < (0.45 if fresh else 0.2 if look.sculpted else 0):
             across, down = int(noise(*cell, 2) * scale.across), int(noise(*cell, 3) * scale.down)
-            crumb = "·∙˙"[int(noise(*cell, 4) * 3)] if look.sculpted else "'"
-            canvas.put(x + across, y + down, crumb, blend(theme.dough, theme.card, 0.35))
-    if window.shows(cookie.last_bite):
-        canvas.put(*middle(window, cookie.last_bite), "×", blend(theme.dough, theme.card, 0.35))
+            crumb = "·∙•"[int(noise(*cell, 4) * 3)] if look.sculpted else "'"
+            canvas.put(x + across, y + down, crumb, theme.dough)
+    if cookie.last_bite and window.shows(cookie.last_bite):
+        canvas.put(*window.middle(cookie.last_bite), CROSS, theme.rim)
 
 
-def shade(canvas: Canvas, cookie: Cookie, window: Window, bite: Point, look: Look) -> None:
-    """Darken and hatch what `bite` would take."""
-    theme, scale = look.theme, window.scale
-    keeps_texture = look.textured and scale.down > 1
-    hatch = blend(theme.bitten, theme.dough, 0.55) if look.sculpted else readable_on(theme.bitten)
-    for cell in window.points():
-        if cell.row < bite.row or cell.col < bite.col or not cookie.has(cell):
-            continue
-        left, top = window.corner(cell)
-        if keeps_texture:
-            _darken(canvas, left, top, scale, theme.bitten)
-        else:
-            # One flat color keeps a key press cheap to send.
-            canvas.fill(left, top, scale.across, scale.down, theme.bitten)
-        x, y = middle(window, cell)
-        if treat := cookie.treats.get(cell, Treat.POISON if cell == POISON else None):
-            canvas.put(x, y, treat_span(treat, look).text, readable_on(theme.bitten), style=BOLD)
-        else:
-            canvas.text(x, y, "/" * max(1, scale.across // 2), hatch)
+def _marks(canvas: Canvas, scene: Scene, window: Window, look: Look) -> None:
+    for cell, label, tone in scene.marks:
+        if window.shows(cell):
+            text = "!" if label == STAR and not look.terminal.unicode else label or "( )"
+            _fill(canvas, window, cell, text[: window.scale.across], tone.color(look.theme))
 
 
-def _darken(canvas: Canvas, left: int, top: int, scale: Scale, color: Color) -> None:
-    for y in range(top, top + scale.down):
-        for x in range(left, left + scale.across):
-            char, ink, back, style = canvas.at(x, y)
-            ink = darker(color, 0.25) if char in "▁▕" else lighter(ink, 0.7)
-            canvas.put(x, y, char, ink, blend(back, color, 0.75), style)
-
-
-def mark(canvas: Canvas, window: Window, cell: Point, glyph: str, color: Color) -> None:
-    """Fill a cell with `color`, around `glyph`."""
-    scale = window.scale
-    _, ink, back, style = highlighted(glyph, color)
-    x, y = window.corner(cell)
-    for line in range(y, y + scale.down):
-        canvas.text(x, line, " " * scale.across, ink, back, style)
-    canvas.put(*middle(window, cell), glyph, ink, back, style)
-
-
-def cursor(canvas: Canvas, window: Window, cell: Point, look: Look) -> None:
-    scale, color = window.scale, look.theme.white
-    x, y = middle(window, cell)
-    under = canvas.at(x, y)[0]
-    mark(canvas, window, cell, under if under.strip("/") else " ", color)
+def _fill(canvas: Canvas, window: Window, cell: Point, text: str, color: Color) -> None:
+    """Fill a cell with `color`, around `text`."""
+    _, ink, back, style = highlighted(text, color)
     left, top = window.corner(cell)
-    ink, style = readable_on(color), BOLD if look.colored else BOLD | REVERSE
-    if scale.down > 1:
-        for corner, across, down in (("┏", 0, 0), ("┓", 1, 0), ("┗", 0, 1), ("┛", 1, 1)):
-            spot = left + across * (scale.across - 1), top + down * (scale.down - 1)
-            canvas.put(*spot, corner, ink, SAME, style)
-    elif scale.across > 2 or not under.strip("/"):
-        canvas.put(left, y, "[", ink, SAME, style)
-        canvas.put(left + scale.across - 1, y, "]", ink, SAME, style)
-
-
-def picture(width: int, height: int, look: Look) -> Canvas:
-    """A cookie with two bites gone, for the home screen."""
-    across, down = (4, 2) if look.sculpted and height >= 11 else (3, 1)
-    rows, cols = max(2, (height - 2) // down), max(3, (width - 3) // across)
-    cookie = Chomp(rows, cols).start(0)
-    cookie = cookie.play(Point(rows // 2 + 1, cols - 1)).play(Point(rows, cols // 2))
-    left, top = (width - cols * across) // 2, (height - rows * down) // 2
-    scale = Scale(across, down, left, top, width - cols * across - left, height - rows * down - top)
-    return paint(cookie, Window.whole(scale, rows, cols), look)
+    for line in range(top, top + window.scale.down):
+        canvas.text(left, line, " " * window.scale.across, ink, back, style)
+    x, y = window.middle(cell)
+    canvas.text(x - (len(text) - 1) // 2, y, text, ink, back, style)

@@ -7,7 +7,7 @@ from core.games.chomp.treats import Treat
 from core.live.place import Place
 from core.model.grid import Point
 from tui.game_ui import GameUI, Narrator, Option
-from tui.games.chomp import art
+from tui.games.chomp import thumbnail
 from tui.games.chomp.view import ChompView
 
 if TYPE_CHECKING:
@@ -86,6 +86,6 @@ UI = GameUI(
     view=ChompView,
     board=_board,
     screen=_screen,
-    picture=art.picture,
+    picture=thumbnail.paint,
     narrator=ChompNarrator(),
 )

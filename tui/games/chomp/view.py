@@ -5,12 +5,16 @@ from core.games.chomp.rules import POISON, Cookie
 from core.games.chomp.treats import Treat
 from core.model.grid import Point
 from core.model.text import listed
-from tui.boards.grid import GridView, Scale, Window
+from tui.boards.grid import GridView
+from tui.boards.marks import Mark, Tone
+from tui.boards.window import Scale, Window
 from tui.drawing.canvas import BOLD, SAME, Canvas, Line, Span
-from tui.drawing.color import blend
+from tui.drawing.picture import Picture
 from tui.drawing.prose import paragraph
-from tui.drawing.theme import Look
+from tui.drawing.shapes import STAR
+from tui.drawing.theme import Look, Paints
 from tui.games.chomp import art
+from tui.games.chomp.scene import Scene
 
 _LINE_LENGTH = 4
 
@@ -19,7 +23,6 @@ class ChompView(GridView[Cookie]):
     def __init__(self, position: Cookie) -> None:
         rules = position.rules
         super().__init__(position, rules.rows, rules.cols, Point(rules.rows, rules.cols))
-        self._painted: tuple[object, Canvas] | None = None
         self.go_to(self.cursor)
 
     def show(self, position: Cookie) -> None:
@@ -49,7 +52,7 @@ class ChompView(GridView[Cookie]):
         return self.cursor if self.steerable else self.position.last_bite or POISON
 
     def scales(self, look: Look) -> tuple[Scale, ...]:
-        return art.HUGE, art.LARGE, art.ROOMY, art.TIGHT
+        return art.SCALES
 
     def read(self, typed: str) -> str:
         return str(self.position.rules.read(typed))
@@ -58,26 +61,31 @@ class ChompView(GridView[Cookie]):
         return self.position.rules.label(self.position.parse(move))
 
     def draw(self, window: Window, look: Look) -> Canvas:
-        cookie, theme = self.position, look.theme
-        scene = (cookie, window, look, self.arrival)
-        if self._painted is None or self._painted[0] != scene:
-            self._painted = scene, art.paint(*scene)
-            window.number(self._painted[1], cookie.rules.origin, theme.muted)
-        canvas = self._painted[1].copy()
-        if self.steerable and self.my_turn:
-            art.shade(canvas, cookie, window, self.cursor, look)
-        winning = self.insight.winning if self.aids and isinstance(self.insight, Insight) else ()
-        for number, move in enumerate(self.advice[1:_LINE_LENGTH], 2):
-            if window.shows(cell := cookie.parse(move)):
-                art.mark(canvas, window, cell, str(number), blend(theme.advice, theme.dough, 0.5))
-        for cell in filter(window.shows, (*winning, *map(cookie.parse, self.advice[:1]))):
-            art.mark(canvas, window, cell, "★" if look.terminal.unicode else "!", theme.advice)
+        scene = self._scene()
+        canvas = art.draw(scene, window, look).copy()
         if self.steerable:
-            (row, col), shift = self.cursor, cookie.rules.origin - 1
-            art.cursor(canvas, window, self.cursor, look)
-            window.number_row(canvas, row, row + shift, theme.accent, BOLD)
-            window.number_col(canvas, col, col + shift, theme.accent, BOLD)
+            art.cursor(canvas, scene, window, look, self.cursor, biting=self.my_turn)
         return canvas
+
+    def picture(self, window: Window, paints: Paints) -> Picture:
+        from tui.games.chomp import picture  # Pillow and NumPy load only where pictures are shown.
+
+        scene = self._scene()
+        board = picture.draw(scene, window, paints)
+        if not self.steerable:
+            return board
+        return board.plus(picture.cursor(scene, window, paints, self.cursor, biting=self.my_turn))
+
+    def _scene(self) -> Scene:
+        cookie = self.position
+        line = list(map(cookie.parse, self.advice[:_LINE_LENGTH]))
+        winning = self.insight.winning if self.aids and isinstance(self.insight, Insight) else ()
+        marks = (
+            *(Mark(cell, str(number)) for number, cell in enumerate(line[1:], 2)),
+            *(Mark(cell, STAR, Tone.GOOD) for cell in (*winning, *line[:1])),
+            *self.marks,
+        )
+        return Scene(cookie, tuple({mark.point: mark for mark in marks}.values()), self.arrival)
 
     def tally(self, seat: int) -> str:
         return f"{self.position.scores[seat]} pts" if self.position.rules.treats else ""

@@ -1,84 +1,14 @@
-"""Paints a wooden peg board, one row at a time."""
+"""Mastermind in text."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 
-from core.games.mastermind.pegs import INITIALS, Code, Feedback, score
-from tui.boards.view import Size
-from tui.drawing.canvas import BOLD, REVERSE, SAME, UNDERLINE, Canvas, Line, Span
-from tui.drawing.color import Color, blend, darker, lighter, readable_on
-from tui.drawing.shapes import ball, cap, highlighted, wood
+from core.games.mastermind.pegs import INITIALS
+from tui.drawing.canvas import BOLD, REVERSE, SAME, UNDERLINE, Canvas, Span
+from tui.drawing.color import Color, darker, readable_on
+from tui.drawing.shapes import DISCS, cap, disc, highlighted, wood
 from tui.drawing.theme import Look
-
-HIDDEN = -1
-"""In place of a color: a peg that is there, but not to be seen."""
-
-_WORDS_WIDTH = len("0 exact  0 misplaced")
-
-
-@dataclass(frozen=True)
-class Layout:
-    pegs: int
-    across: int
-    """Columns for each peg."""
-    down: int
-    """Lines for each row."""
-
-    @property
-    def left(self) -> int:
-        return 7 if self.down == 3 else 5 if self.across > 3 else 4
-
-    @property
-    def keys_x(self) -> int:
-        return self.left + self.pegs * self.across + (self.across > 3)
-
-    @property
-    def key_step(self) -> int:
-        return 2 if self.down == 3 else 1
-
-    @property
-    def words_x(self) -> int:
-        return self.keys_x + self.pegs * self.key_step + 1 + (self.across > 3) * 2
-
-    @property
-    def head(self) -> int:
-        """Lines above the first row, for the secret."""
-        return {3: 4, 2: 2, 1: 2}[self.down]
-
-    def size(self, rows: int) -> Size:
-        width = self.words_x + _WORDS_WIDTH + (3 if self.down == 3 else 1)
-        return Size(width, self.head + rows * self.down + (self.down != 2))
-
-    def peg_x(self, slot: int) -> int:
-        return self.left + slot * self.across + (self.across - 1) // 2
-
-    def row_y(self, index: int) -> int:
-        """The line through a row's letters. The secret's row is -1."""
-        middle = self.down // 3
-        return middle if index < 0 else self.head + index * self.down + middle
-
-
-def layouts(pegs: int, look: Look) -> list[Layout]:
-    """Largest first."""
-    shapes = [(7, 3)] * look.sculpted + [(5, 2), (4, 2), (4, 1), (3, 1)]
-    return [Layout(pegs, across, down) for across, down in shapes]
-
-
-@lru_cache(8)
-def empty_board(layout: Layout, rows: int, look: Look) -> Canvas:
-    """Shared between callers, so copy it before painting on it."""
-    canvas, walnut = Canvas(*layout.size(rows)), look.theme.walnut
-    wood(canvas, walnut, look)
-    lid, cover = layout.head - 1, darker(walnut, 0.35 if look.textured else 0.7)
-    canvas.fill(0, 0, canvas.width, lid, cover)
-    for x in range(canvas.width):
-        if look.sculpted:
-            cap(canvas, x, lid, 3, cover, hanging=True)
-            cap(canvas, x, canvas.height - 1, 2, darker(walnut, 0.45), hanging=False)
-        else:
-            canvas.put(x, lid, "─", look.theme.cream)
-    return canvas
+from tui.games.mastermind.layout import Layout
+from tui.games.mastermind.scene import HIDDEN, Light, Row, Scene
 
 
 def chip(color: int, look: Look) -> Span:
@@ -86,116 +16,156 @@ def chip(color: int, look: Look) -> Span:
     return highlighted(f" {INITIALS[color].upper()} ", look.theme.pegs[color])
 
 
-def peg(canvas: Canvas, layout: Layout, slot: int, y: int, color: int | None, look: Look) -> None:
-    theme, x = look.theme, layout.peg_x(slot)
-    if color is None:
-        _hole(canvas, layout, x, y, look)
-        return
-    paint = lighter(darker(theme.walnut, 0.5), 0.22) if color == HIDDEN else theme.pegs[color]
+def draw(scene: Scene, layout: Layout, look: Look) -> Canvas:
+    """Everything but the words."""
+    canvas = _empty_board(layout, len(scene.rows), look).copy()
+    pegs(canvas, layout, scene.secret, layout.secret_line, look)
+    if scene.lid:
+        _lid(canvas, layout, scene.lid, look)
+    for index, row in enumerate(scene.rows):
+        top = layout.head + index * layout.down
+        lines = _row(row, layout, canvas.back_at(0, top), look)
+        canvas.paste(0, top, lines)
+    return canvas
+
+
+@lru_cache(8)
+def _empty_board(layout: Layout, rows: int, look: Look) -> Canvas:
+    canvas, theme = Canvas(*layout.size(rows)), look.theme
+    wood(canvas, theme.walnut, look)
+    edge = layout.head - 1
+    canvas.fill(0, 0, canvas.width, edge, theme.dim_walnut)
+    for x in range(canvas.width):
+        if look.sculpted:
+            cap(canvas, x, edge, 3, theme.dim_walnut, hanging=True)
+            cap(canvas, x, canvas.height - 1, 3, theme.dim_walnut, hanging=False)
+        else:
+            canvas.put(x, edge, "─", theme.cream)
+    return canvas
+
+
+@lru_cache(256)
+def _row(row: Row, layout: Layout, plank: Color, look: Look) -> Canvas:
+    """Kept, as a key changes only one."""
+    theme, y = look.theme, 1 if layout.round else 0
+    canvas = Canvas(layout.size(0).width, layout.down, plank)
+    if row.light:
+        canvas.fill(0, 0, canvas.width, 2 * y + 1, theme.lit_walnut)
+    pointer = {
+        Light.LIVE: Span("▸", theme.cream, style=BOLD),
+        Light.CHALLENGED: highlighted("!", theme.last),
+        Light.WON: Span("★", theme.gold, style=BOLD),
+        None: Span(" "),
+    }[row.light]
+    ink, style = (theme.cream, BOLD) if row.light else (theme.dim_cream, 0)
+    canvas.line(y, y, [pointer, Span(f"{row.number:2}", ink, style=style)])
+    pegs(canvas, layout, row, y, look)
+    return canvas
+
+
+def pegs(canvas: Canvas, layout: Layout, row: Row, y: int, look: Look) -> None:
+    """A row's pegs, its key pegs and its marks, about the line `y`."""
+    for slot, color in enumerate(row.pegs):
+        x = layout.peg_x(slot)
+        if color is not None:
+            _peg(canvas, layout, x, y, color, look)
+        elif row.pencil and row.pencil[slot]:
+            _pencil(canvas, layout, x, y, sorted(row.pencil[slot]), look)
+        else:
+            _hole(canvas, x, y, look)
+        if slot in row.held:
+            back = canvas.back_at(x, y)
+            canvas.put(x - 1, y, "=", readable_on(back), back, BOLD)
+            canvas.put(x + 1, y, "=", readable_on(back), back, BOLD)
+    for (_, slot), label, tone in row.marks:
+        x, color = layout.peg_x(slot - 1), tone.color(look.theme)
+        if label:
+            canvas.line(x + 1, y - 1 if layout.round else y, [highlighted(label, color)])
+        else:
+            _frame(canvas, layout, x, y, "{}", color, BOLD)
+    if row.cursor is not None:
+        style = BOLD if look.colored else BOLD | REVERSE
+        _frame(canvas, layout, layout.peg_x(row.cursor), y, "[]", look.theme.cream, style)
+    if row.number:
+        _key_pegs(canvas, layout, row, y, look)
+
+
+def _peg(canvas: Canvas, layout: Layout, x: int, y: int, color: int, look: Look) -> None:
+    paint = look.theme.pewter if color == HIDDEN else look.theme.pegs[color]
     letter = "?" if color == HIDDEN else INITIALS[color].upper()
-    ink = readable_on(paint)
-    if layout.down == 3:
-        ball(canvas, x, y, paint)
+    # Rows that touch are told apart by a line under each peg.
+    ink, underline = readable_on(paint), UNDERLINE if layout.down == 1 else 0
+    if layout.round:
+        _ball(canvas, layout, x, y, paint)
     elif paint is None:
         canvas.text(x - 1, y, f"({letter})", style=BOLD)
         return
     elif layout.across == 3 and look.sculpted:
         canvas.text(x - 1, y, "▐ ▌", paint)
     else:
-        # Rows that touch are told apart by a line under each peg.
-        canvas.text(x - 1, y, "   ", ink, paint, UNDERLINE * (layout.down == 1))
-        if layout.down == 2 and look.sculpted and y:
+        canvas.text(x - 1, y, "   ", ink, paint, underline)
+        if layout.down == 2 and look.sculpted and canvas.at(x, y + 1)[0] == " ":
+            side = darker(paint, 0.25) if look.textured else paint
             for column in range(x - 1, x + 2):
-                if canvas.at(column, y + 1)[0] == " ":
-                    cap(canvas, column, y + 1, 2, darker(paint, 0.35), hanging=True)
-    canvas.put(x, y, letter, ink, paint, BOLD | UNDERLINE * (layout.down == 1))
+                cap(canvas, column, y + 1, 2, side, hanging=True)
+    canvas.put(x, y, letter, ink, paint, BOLD | underline)
 
 
-def _hole(canvas: Canvas, layout: Layout, x: int, y: int, look: Look) -> None:
-    pit = darker(look.theme.walnut, 0.5)
-    if layout.down == 3:
-        ball(canvas, x, y, darker(canvas.back_at(x, y), 0.13), sunken=True)
-        canvas.put(x, y, "•", darker(pit, 0.3))
-    elif look.sculpted:
-        canvas.put(x, y, "•", darker(pit, 0.3), style=BOLD)
-    else:
-        canvas.put(x, y, "·", look.theme.cream)
+def _ball(canvas: Canvas, layout: Layout, x: int, y: int, color: Color) -> None:
+    width = 7 if layout.across > 7 else 5
+    disc(canvas, x - width // 2, y - 1, DISCS[width, 3], color)
 
 
-def pegs(canvas: Canvas, layout: Layout, y: int, colors: Sequence[int | None], look: Look) -> None:
-    for slot, color in enumerate(colors):
-        peg(canvas, layout, slot, y, color, look)
+def _hole(canvas: Canvas, x: int, y: int, look: Look) -> None:
+    canvas.put(x, y, "●" if look.sculpted else "·", look.theme.pit)
 
 
-def band(canvas: Canvas, layout: Layout, y: int, color: Color, share: float) -> None:
-    """Light up the wood behind one row."""
-    reach = layout.down // 3
-    canvas.fill(
-        0, y - reach, canvas.width, 2 * reach + 1, blend(canvas.back_at(0, y), color, share)
-    )
+def _pencil(canvas: Canvas, layout: Layout, x: int, y: int, colors: list[int], look: Look) -> None:
+    """The colors' letters, three to a line. A plus stands for those that don't fit."""
+    room = 3 * min(3, layout.down)
+    notes = [highlighted(INITIALS[color], look.theme.pegs[color]) for color in colors]
+    if len(notes) > room:
+        notes[room - 1 :] = [Span("+", look.theme.cream)]
+    top = y - 1 if len(notes) > 6 else y
+    for line, first in enumerate(range(0, len(notes), 3), top):
+        canvas.line(x - 1 if len(notes) > 1 else x, line, notes[first : first + 3])
 
 
-def key_pegs(
-    canvas: Canvas, layout: Layout, y: int, feedback: Feedback | None, look: Look, shown: float = 1
+def _frame(
+    canvas: Canvas, layout: Layout, x: int, y: int, pair: str, color: Color, style: int
 ) -> None:
+    if layout.round:
+        reach = 4 if layout.across > 7 else 3
+        for corner, across, down in (("┏", -1, -1), ("┓", 1, -1), ("┗", -1, 1), ("┛", 1, 1)):
+            canvas.put(x + across * reach, y + down, corner, color, style=BOLD)
+    else:
+        reach = 2 if layout.across > 3 else 1
+        canvas.put(x - reach, y, pair[0], color, SAME, style)
+        canvas.put(x + reach, y, pair[1], color, SAME, style)
+
+
+def _key_pegs(canvas: Canvas, layout: Layout, row: Row, y: int, look: Look) -> None:
     """Filled for an exact peg and hollow for a misplaced one, so no color is needed."""
-    exact, misplaced = feedback or (0, 0)
-    earned = ("●" * exact + "○" * misplaced)[: round((exact + misplaced) * shown)]
+    theme, (exact, misplaced) = look.theme, row.keys or (0, 0)
+    earned = "●" * exact + "○" * misplaced
     for index in range(layout.pegs):
         x = layout.keys_x + index * layout.key_step
         if index < len(earned):
-            canvas.put(x, y, earned[index], look.theme.cream, style=BOLD)
+            color = theme.gold if row.light is Light.WON else theme.cream
+            canvas.put(x, y, earned[index], color, style=BOLD)
         else:
-            canvas.put(x, y, "·", blend(look.theme.cream, look.theme.walnut, 0.55))
+            canvas.put(x, y, "·", theme.pit, style=BOLD)
 
 
-def feedback_words(feedback: Feedback, look: Look, editing: int | None = None) -> Line:
-    """`editing` picks out the first number or the second."""
-    theme = look.theme
-    quiet = blend(theme.cream, theme.walnut, 0.3)
-    numbers = [
-        highlighted(str(count), theme.accent)
-        if index == editing
-        else Span(str(count), theme.cream if count else quiet, style=BOLD * bool(count))
-        for index, count in enumerate(feedback)
-    ]
-    return [numbers[0], Span(" exact  ", quiet), numbers[1], Span(" misplaced", quiet)]
-
-
-def slot_cursor(canvas: Canvas, layout: Layout, slot: int, y: int, look: Look) -> None:
-    x, color = layout.peg_x(slot), look.theme.cream if look.sculpted else look.theme.accent
-    if layout.down == 3:
-        for corner, across, down in (("┏", -3, -1), ("┓", 3, -1), ("┗", -3, 1), ("┛", 3, 1)):
-            canvas.put(x + across, y + down, corner, color, style=BOLD)
-        return
-    reach = 2 if layout.across > 3 else 1
-    style = BOLD if look.colored else BOLD | REVERSE
-    canvas.put(x - reach, y, "[", color, SAME, style)
-    canvas.put(x + reach, y, "]", color, SAME, style)
-
-
-def held_mark(canvas: Canvas, layout: Layout, slot: int, y: int, look: Look) -> None:
-    x = layout.peg_x(slot)
-    for column in (x - 1, x + 1):
-        back = canvas.back_at(x, y)
-        canvas.put(column, y, "=", readable_on(back), back, BOLD)
-
-
-def picture(width: int, height: int, look: Look) -> Canvas:
-    """A few guesses, for the home screen."""
-    large = look.sculpted and height >= 11 and width >= 30
-    layout = Layout(4, 6, 3) if large else Layout(4, 4, 2 if height >= 7 else 1)
-    board = Canvas(layout.words_x + width, height)
-    wood(board, look.theme.walnut, look)
-    secret = Code((3, 1, 0, 4))
-    guesses = [(0, 0, 1, 2), (4, 5, 6, 1), (6, 1, 3, 0), (3, 1, 2, 4), (2, 1, 0, 4), secret]
-    count = min(len(guesses), (height + (layout.down == 2)) // layout.down)
-    top = (height - (count - 1) * layout.down - 1) // 2
-    for index, guess in enumerate([*guesses[: count - 1], secret]):
-        y = top + index * layout.down
-        pegs(board, layout, y, guess, look)
-        key_pegs(board, layout, y, score(secret, Code(guess)), look)
-    used = layout.keys_x + layout.pegs * layout.key_step - layout.left
-    canvas = Canvas(width, height, look.theme.walnut)
-    canvas.paste(min(0, (width - used) // 2 - layout.left), 0, board)
-    return canvas
+def _lid(canvas: Canvas, layout: Layout, closed: float, look: Look) -> None:
+    """It slides off to the right."""
+    brass, y, width = look.theme.brass, layout.secret_line, layout.pegs * layout.across
+    shift = round(width * (1 - closed))
+    left, end = layout.left + shift, layout.left + width
+    canvas.fill(left, y, end - left, 1, brass)
+    for x in range(left, end) if layout.round else ():
+        canvas.put(x, y - 1, "▇" if layout.across > 7 else "▅", brass)
+        cap(canvas, x, y + 1, 7 if layout.across > 7 else 5, brass, hanging=True)
+    for slot in range(layout.pegs):
+        if (x := layout.peg_x(slot) + shift) < end:
+            canvas.put(x, y, "?", readable_on(brass), brass, BOLD)

@@ -6,7 +6,7 @@ from core.games.mastermind.rules import COLOR_COUNTS, GUESSES, PEGS, PegBoard, P
 from core.live.place import Place
 from core.model.text import listed
 from tui.game_ui import GameUI, Narrator, Option
-from tui.games.mastermind import art
+from tui.games.mastermind import thumbnail
 from tui.games.mastermind.view import MastermindView
 
 if TYPE_CHECKING:
@@ -96,6 +96,6 @@ UI = GameUI(
     view=MastermindView,
     board=_board,
     screen=_screen,
-    picture=art.picture,
+    picture=thumbnail.paint,
     narrator=MastermindNarrator(),
 )

@@ -1,18 +1,24 @@
 """The peg board as it is shown, with the row that is being filled in."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from core.games.mastermind.coach.aids import Insight
-from core.games.mastermind.pegs import Code
+from core.games.mastermind.pegs import Code, Feedback
 from core.games.mastermind.rules import MAKER, PegBoard, Phase
-from tui.boards.view import BoardView, Size
+from tui.boards.view import BoardView, Size, framed
 from tui.drawing.canvas import BOLD, Canvas, Line, Span
-from tui.drawing.color import blend, lighter
-from tui.drawing.theme import Look
+from tui.drawing.color import Color
+from tui.drawing.shapes import highlighted
+from tui.drawing.theme import Look, Paints
 from tui.games.mastermind import art, status
 from tui.games.mastermind.editors import CodeEditor, FeedbackEditor
+from tui.games.mastermind.layout import WORDS_WIDTH, Plan, layouts, plan_for
+from tui.games.mastermind.scene import HIDDEN, Light, Row, Scene
 
 _SECRET_ROW = -1
+_GAP = 2
+"""Columns between a picture and its words."""
 
 
 class _Spot(NamedTuple):
@@ -28,15 +34,18 @@ class MastermindView(BoardView[PegBoard]):
     def __init__(self, position: PegBoard) -> None:
         super().__init__(position)
         self.code = CodeEditor(position.rules)
-        self.marks = FeedbackEditor(position)
-        self._painted: tuple[object, Canvas] | None = None
+        self.marking = FeedbackEditor(position)
+        self._was_covered = False
+        self.pencil: tuple[frozenset[int], ...] = ()
+        """For each slot of the open row, the colors to note in it while it is empty."""
 
     def show(self, position: PegBoard) -> None:
         before = self.position
         super().show(position)
+        self._was_covered = before.secret is None
         if before.in_setup or len(before.rows) != len(position.rows):
             self.code.next_row(keep_held=not before.in_setup)
-        self.marks = FeedbackEditor(position)
+        self.marking = FeedbackEditor(position)
 
     def offer(self, move: str) -> None:
         guess = self.position.parse(move)
@@ -52,13 +61,13 @@ class MastermindView(BoardView[PegBoard]):
         if not (self.steerable and self.my_turn):
             return None
         marking = self.position.phase in (Phase.MARKING, Phase.CORRECTING)
-        return self.marks if marking else self.code
+        return self.marking if marking else self.code
 
     @property
     def can_keep(self) -> bool:
         return self.position.in_setup and self.editor is not None and self.against_computer
 
-    def click(self, target: object, x: int, y: int) -> str | None:
+    def click(self, target: object, x: float, y: float) -> str | None:
         editor, pegs = self.editor, self.position.rules.pegs
         if not isinstance(target, _Spot) or editor is None:
             return None
@@ -90,125 +99,141 @@ class MastermindView(BoardView[PegBoard]):
 
     def sizes(self, look: Look) -> list[Size]:
         rules = self.position.rules
-        return [layout.size(rules.guesses) for layout in art.layouts(rules.pegs, look)]
+        return [each.size(rules.guesses) for each in layouts(rules.pegs, round_pegs=look.blocks)]
 
     def paint(self, width: int, height: int, look: Look) -> Canvas:
         rules = self.position.rules
-        layouts = art.layouts(rules.pegs, look)
-        fitting = (each for each in layouts if each.size(rules.guesses).fits(width, height))
-        narrow = (each for each in layouts[-2:] if each.size(0).width <= width)
-        layout = next(fitting, None) or next(narrow, layouts[-1])
-        count = max(1, min(rules.guesses, (height - layout.size(0).height) // layout.down))
-        focus = self.marks.index if self.editor is self.marks else len(self.position.rows)
-        first = max(0, min(focus + 2, rules.guesses) - count)
-        board = self._board(layout, range(first, first + count), look)
-        if board.width > width and not self.steerable:
-            # The key pegs say the same as the words, which would be cut in half.
-            whole, board = board, Canvas(layout.words_x, board.height)
-            board.paste(0, 0, whole)
+        beside_words = Size(width - _GAP - WORDS_WIDTH, height)
+        plan = plan_for(rules.pegs, rules.guesses, beside_words, look.terminal.cell)
+        if look.paints and plan.size.fits(width, height):
+            board = self._as_picture(plan, width, look, look.paints)
+        else:
+            board = self._as_text(width, height, look)
         canvas = Canvas(width, height, look.theme.back)
         canvas.paste(max(0, (width - board.width) // 2), (height - board.height) // 2, board)
         return canvas
+
+    def _as_text(self, width: int, height: int, look: Look) -> Canvas:
+        rules, theme = self.position.rules, look.theme
+        every = layouts(rules.pegs, round_pegs=look.blocks)
+        fitting = (each for each in every if each.size(rules.guesses).fits(width, height))
+        narrow = (each for each in every[-2:] if each.size(0).width <= width)
+        layout = next(fitting, None) or next(narrow, every[-1])
+        scene = self._scene((height - layout.size(0).height) // layout.down)
+        board = art.draw(scene, layout, look)
+        slots = [(layout.left + slot * layout.across, layout.across) for slot in range(rules.pegs)]
+        lines = (layout.secret_line, *map(layout.line, range(len(scene.rows))))
+        for row, y in zip((scene.secret, *scene.rows), lines, strict=True):
+            board.line(layout.words_x, y, self._words(row, theme.cream, theme.dim_cream, look))
+            _add_targets(board, row, slots, layout.words_x, y - layout.down // 3, layout.down)
+        if board.width <= width or self.steerable:
+            return board
+        # The key pegs say the same as the words, which would be cut in half.
+        cropped = Canvas(layout.words_x, board.height)
+        cropped.paste(0, 0, board)
+        return cropped
+
+    def _as_picture(self, plan: Plan, width: int, look: Look, paints: Paints) -> Canvas:
+        # Pillow and NumPy load only where pictures are shown.
+        from tui.games.mastermind import picture
+
+        theme, scene, words_x = look.theme, self._scene(plan.rows), plan.size.width + _GAP
+        wordy = self.steerable or words_x + WORDS_WIDTH <= width
+        board = Canvas(
+            words_x + WORDS_WIDTH if wordy else plan.size.width, plan.size.height, theme.back
+        )
+        board.paste(0, 0, framed(picture.draw(scene, plan, paints), look))
+        slots = list(map(plan.columns, range(plan.pegs)))
+        lines = (plan.secret_y // plan.cell.height, *map(plan.line, range(plan.rows)))
+        for row, y in zip((scene.secret, *scene.rows), lines, strict=True):
+            board.line(words_x, y, self._words(row, theme.text, theme.muted, look))
+            _add_targets(board, row, slots, words_x, y - plan.down // 2, plan.down | 1)
+        return board
 
     @property
     def _open_row(self) -> int:
         return _SECRET_ROW if self.position.in_setup else len(self.position.rows)
 
-    def _board(self, layout: art.Layout, rows: range, look: Look) -> Canvas:
-        """The row being edited is painted afresh for each key, and the rest only for each move."""
-        editing = self.marks.index if self.editor is self.marks else self._open_row
-        live = editing if self.editor else None
-        scene = (self.position, layout, rows, look, live, self.arrival, self.advice)
-        if self._painted is None or self._painted[0] != scene:
-            still = art.empty_board(layout, len(rows), look).copy()
-            for index in (_SECRET_ROW, *rows):
-                if index != live:
-                    self._paint_row(still, layout, rows, index, look)
-            self._painted = scene, still
-        canvas = self._painted[1].copy()
-        if live is not None and live in (_SECRET_ROW, *rows):
-            self._paint_live_row(canvas, layout, rows, live, look)
-        return canvas
-
-    def _paint_row(
-        self, canvas: Canvas, layout: art.Layout, rows: range, index: int, look: Look
-    ) -> None:
-        board, theme = self.position, look.theme
-        y = self._label_row(canvas, layout, rows, index, look)
-        if index == _SECRET_ROW:
-            unseen = None if board.in_setup else art.HIDDEN
-            art.pegs(canvas, layout, y, board.secret or [unseen] * layout.pegs, look)
-        elif index < len(board.rows):
-            guess, feedback = board.rows[index]
-            art.pegs(canvas, layout, y, guess, look)
-            shown = self.arrival if index == len(board.rows) - 1 else 1
-            art.key_pegs(canvas, layout, y, feedback, look, shown)
-            canvas.line(layout.words_x, y, art.feedback_words(feedback, look))
-        elif index == len(board.rows) and self.advice:
-            art.pegs(canvas, layout, y, board.rules.read_code(self.advice[0]), look)
-            canvas.text(layout.keys_x, y, "← the better guess", theme.cream, style=BOLD)
+    def _scene(self, room: int) -> Scene:
+        """With as many rows as there is `room` for, down to the one after the latest."""
+        board, rules = self.position, self.position.rules
+        count = max(1, min(rules.guesses, room))
+        focus = self.marking.index if self.editor is self.marking else len(board.rows)
+        first = max(0, min(focus + 2, rules.guesses) - count)
+        if board.outcome and board.secret and self._was_covered:
+            lid = 1 - self.arrival
         else:
-            waiting = board.unmarked if index == len(board.rows) else None
-            art.pegs(canvas, layout, y, waiting or [None] * layout.pegs, look)
-            art.key_pegs(canvas, layout, y, None, look)
+            lid = 0 if board.in_setup or board.secret else 1
+        rows = tuple(map(self._row, range(first, first + count)))
+        return Scene(self._row(_SECRET_ROW), rows, rules.colors, lid)
 
-    def _paint_live_row(
-        self, canvas: Canvas, layout: art.Layout, rows: range, index: int, look: Look
-    ) -> None:
-        board = self.position
-        y = self._label_row(canvas, layout, rows, index, look, live=True)
-        if self.editor is self.marks:
+    def _row(self, index: int) -> Row:
+        board, number = self.position, index + 1
+        empty = (None,) * board.rules.pegs
+        row = Row(number, empty, marks=tuple(m for m in self.marks if m.point.row == number))
+        if self.editor is self.marking and index == self.marking.index:
             guess = board.unmarked or board.rows[index].guess
-            art.pegs(canvas, layout, y, guess, look)
-            art.key_pegs(canvas, layout, y, self.marks.feedback, look)
-            words = art.feedback_words(self.marks.feedback, look, self.marks.field)
-            canvas.line(layout.words_x, y, words)
-            return
-        hide = self.hides_the_move
-        colors = [art.HIDDEN if hide and c is not None else c for c in self.code.colors]
-        art.pegs(canvas, layout, y, colors, look)
-        for slot in self.code.held:
-            art.held_mark(canvas, layout, slot, y, look)
-        art.slot_cursor(canvas, layout, self.code.slot, y, look)
-        if index != _SECRET_ROW:
-            art.key_pegs(canvas, layout, y, None, look)
-            if self.code.code:
-                canvas.text(layout.words_x, y, "Enter sends it", look.theme.cream)
+            row = replace(row, pegs=guess, keys=self.marking.feedback, light=Light.LIVE)
+        elif self.editor is self.code and index == self._open_row:
+            row = self._being_filled(row)
+        elif index == _SECRET_ROW:
+            row = replace(row, pegs=board.secret or empty)
+        elif index < len(board.rows):
+            row = self._answered(row)
+        elif index == len(board.rows):
+            advised = board.rules.read_code(self.advice[0]) if self.advice else None
+            row = replace(row, pegs=advised or board.unmarked or empty)
+        return replace(row, light=Light.CHALLENGED) if number in board.challenged else row
 
-    def _label_row(
-        self,
-        canvas: Canvas,
-        layout: art.Layout,
-        rows: range,
-        index: int,
-        look: Look,
-        *,
-        live: bool = False,
-    ) -> int:
-        """Paint what goes behind and before a row's pegs. Returns the line that they are on."""
-        theme, board = look.theme, self.position
-        y = layout.row_y(index if index == _SECRET_ROW else index - rows.start)
-        challenged = index + 1 in board.challenged
-        if challenged or live:
-            tint = theme.last if challenged else theme.cream
-            art.band(canvas, layout, y, tint, 0.13 if look.textured else 0.3)
-        ink = theme.cream if live else blend(theme.cream, theme.walnut, 0.4)
+    def _being_filled(self, row: Row) -> Row:
+        code, in_setup = self.code, self.position.in_setup
+        hide = self.hides_the_move
+        return replace(
+            row,
+            pegs=tuple(HIDDEN if hide and color is not None else color for color in code.colors),
+            light=Light.LIVE,
+            cursor=code.slot,
+            held=frozenset(code.held),
+            pencil=() if in_setup else self.pencil,
+        )
+
+    def _answered(self, row: Row) -> Row:
+        """The latest row's key pegs go in one by one."""
+        rows = self.position.rows
+        guess, (exact, misplaced) = rows[row.number - 1]
+        shown = round((exact + misplaced) * (self.arrival if row.number == len(rows) else 1))
+        keys = Feedback(min(exact, shown), max(0, shown - exact))
+        return replace(row, pegs=guess, keys=keys, light=Light.WON if exact == len(guess) else None)
+
+    def _words(self, row: Row, loud: Color, quiet: Color, look: Look) -> Line:
+        board, index = self.position, row.number - 1
         if index == _SECRET_ROW:
-            caption = (
-                "in the maker's head" if board.kept and not board.outcome else "the secret code"
-            )
-            canvas.text(layout.words_x, y, caption, ink)
-        else:
-            pointer = Span("▸" if live else "!" if challenged else " ", lighter(theme.accent, 0.3))
-            canvas.line(
-                layout.left // 7,
-                y,
-                [pointer, Span(f"{index + 1:2}", ink, style=BOLD if live else 0)],
-            )
-        top, slots = y - layout.down // 3, range(layout.pegs)
-        for slot in slots:
-            x = layout.left + slot * layout.across
-            canvas.target(x, top, layout.across, layout.down, _Spot(index, slot))
-        for field, (x, width) in enumerate(((layout.words_x, 8), (layout.words_x + 9, 11))):
-            canvas.target(x, top, width, layout.down, _Spot(index, layout.pegs + field))
-        return y
+            unseen = board.kept and not board.outcome
+            return [Span("in the maker's head" if unseen else "the secret code", quiet)]
+        if self.editor is self.marking and index == self.marking.index:
+            words = _feedback_words(self.marking.feedback, loud, quiet)
+            if self.marking.field != FeedbackEditor.ROW:
+                place = 2 * self.marking.field
+                words[place] = highlighted(words[place].text, look.theme.accent)
+            return words
+        if index < len(board.rows):
+            return _feedback_words(board.rows[index].feedback, loud, quiet)
+        if row.cursor is not None:
+            return [Span("Enter sends it", loud)] if self.code.code else []
+        advised = index == len(board.rows) and self.advice
+        return [Span("← the better guess", loud, style=BOLD)] if advised else []
+
+
+def _feedback_words(feedback: Feedback, loud: Color, quiet: Color) -> Line:
+    exact, misplaced = (
+        Span(str(count), loud, style=BOLD) if count else Span("0", quiet) for count in feedback
+    )
+    return [exact, Span(" exact  ", quiet), misplaced, Span(" misplaced", quiet)]
+
+
+def _add_targets(
+    canvas: Canvas, row: Row, slots: list[tuple[int, int]], words_x: int, top: int, height: int
+) -> None:
+    """`slots` has the first column and the width of each peg."""
+    for slot, (x, width) in enumerate((*slots, (words_x, 8), (words_x + 9, 11))):
+        canvas.target(x, top, width, height, _Spot(row.number - 1, slot))

@@ -1,27 +1,36 @@
-"""Paints a Go board and its stones."""
+"""Omok in text: stones of block characters where a point has two lines or more."""
 
-from collections.abc import Mapping
 from functools import lru_cache
 
 from core.games.omok.shapes import Stone
 from core.model.grid import Point
-from tui.boards.grid import Scale, Window
-from tui.drawing.canvas import BOLD, REVERSE, SAME, Canvas, Span
-from tui.drawing.color import Color, blend, darker, readable_on
-from tui.drawing.shapes import cap, wood
+from tui.boards.grid import number_edges, number_point
+from tui.boards.window import Scale, Window
+from tui.drawing.canvas import BOLD, REVERSE, SAME, UNDERLINE, Canvas, Span
+from tui.drawing.color import Color, readable_on
+from tui.drawing.shapes import CROSS, DISCS, STAR, cap, disc, highlighted, wood
 from tui.drawing.theme import Look
+from tui.games.omok.scene import Scene, star_points
 
-LARGE = Scale(across=4, down=2, left=6, top=3, right=2, bottom=1)
-ROOMY = Scale(across=3, down=1, left=5, top=1, right=2, bottom=1)
-TIGHT = Scale(across=2, down=1, left=3, top=2, right=1, bottom=0)
+_ONE_LINE = (
+    Scale(across=3, down=1, left=5, top=1, right=2, bottom=1),
+    Scale(across=2, down=1, left=3, top=2, right=1, bottom=0),
+)
+SCALES = (
+    Scale(across=7, down=3, left=6, top=2, right=3, bottom=2),
+    Scale(across=5, down=2, left=6, top=2, right=3, bottom=2),
+    Scale(across=5, down=2, left=5, top=1, right=1, bottom=1),
+    Scale(across=4, down=2, left=5, top=1, right=1, bottom=1),
+    *_ONE_LINE,
+)
+LETTER_SCALES = (
+    Scale(across=7, down=3, left=6, top=2, right=3, bottom=0),
+    Scale(across=5, down=2, left=6, top=3, right=2, bottom=0),
+    *_ONE_LINE,
+)
+"""Without color or without Unicode, stones are X and O."""
 
 _CROSSINGS = ("┌┬┐", "├┼┤", "└┴┘")
-_CAP_EIGHTHS = (3, 4, 3)
-
-
-def center(window: Window, point: Point) -> tuple[int, int]:
-    x, y = window.corner(point)
-    return x + (window.scale.across - 1) // 2, y
 
 
 def stone_color(stone: Stone, look: Look) -> Color:
@@ -30,140 +39,223 @@ def stone_color(stone: Stone, look: Look) -> Color:
 
 def stone_span(stone: Stone, look: Look) -> Span:
     """A stone in one character, to go on wood."""
-    if look.colored and look.terminal.unicode:
-        return Span("●", stone_color(stone, look))
     color = stone_color(stone, look)
+    if look.blocks:
+        return Span("●", color)
     return Span("XO"[stone], readable_on(color), color if look.colored else SAME, BOLD)
 
 
-@lru_cache(16)
-def empty_board(window: Window, look: Look, numbered: bool = True) -> Canvas:
+@lru_cache(32)
+def draw(scene: Scene, window: Window, look: Look) -> Canvas:
     """Shared between callers, so copy it before painting on it."""
+    board, theme = scene.board, look.theme
+    canvas = _empty_board(window, look, dimmed=bool(board.five)).copy()
+    brush = _Brush(canvas, window, look)
+    for point in scene.lit:
+        brush.surround(point, "‹›", theme.gold if brush.round else theme.last)
+    for number, point in enumerate(board.placed, 1):
+        stone, latest = board.stones[point], number == len(board.placed)
+        color = stone_color(stone, look)
+        brush.stone(point, stone)
+        if not brush.round and (point in scene.lit or (latest and not board.five)):
+            brush.surround(point, "‹›" if board.five else "()", theme.last)
+        if scene.numbers and window.scale.across > 2:
+            ink = theme.last if latest or point in scene.lit else readable_on(color)
+            brush.write(point, str(number), ink, color, hollow=stone is Stone.WHITE)
+        elif point in scene.lit:
+            brush.light(point, color)
+        elif latest and brush.round:
+            brush.dot(point, theme.last, color)
+    _marks(brush, scene)
+    return canvas
+
+
+def _marks(brush: "_Brush", scene: Scene) -> None:
+    look, theme = brush.look, brush.look.theme
+    for point, (stone, digit) in scene.threats().items():
+        brush.sign(point, f"‹{digit}›", stone_color(stone, look))
+    for point in scene.board.forbidden:
+        brush.sign(point, CROSS if look.colored else "!", theme.last)
+    for point, (stone, number) in scene.continuation().items():
+        brush.badge(point, number, theme.black_ghost if stone is Stone.BLACK else theme.white_ghost)
+    for point, label, tone in scene.all_marks():
+        if label:
+            brush.badge(point, label, tone.color(theme))
+        elif brush.round and point not in scene.board.stones:
+            brush.corners(point, tone.color(theme))
+            brush.dot(point, tone.color(theme), SAME)
+        else:
+            brush.surround(point, "{}", tone.color(theme))
+
+
+def cursor(
+    canvas: Canvas, scene: Scene, window: Window, look: Look, point: Point, *, holding: bool
+) -> None:
+    """With the stone that would be played, if the player is `holding` one."""
+    brush, theme, board = _Brush(canvas, window, look), look.theme, scene.board
+    number_point(canvas, window, point, 1, theme.cursor)
+    x, y = window.middle(point)
+    bare = canvas.at(x, y) == _empty_board(window, look, dimmed=False).at(x, y)
+    if not brush.round:
+        brush.tint(point, theme.lit_kaya)
+        brush.surround(point, "[]", theme.black if look.blocks else theme.cursor)
+    elif bare:
+        brush.corners(point, theme.cursor)
+        if holding:
+            brush.dot(point, stone_color(board.color, look), SAME)
+    else:
+        brush.tint(point, theme.lit_kaya)
+
+
+class _Brush:
+    """Paints on the points of a board, in the way that suits their size."""
+
+    def __init__(self, canvas: Canvas, window: Window, look: Look) -> None:
+        self._canvas, self._window, self.look = canvas, window, look
+        self._across, self._down = window.scale.across, window.scale.down
+        self.round = look.blocks and self._down > 1
+
+    def stone(self, point: Point, stone: Stone) -> None:
+        if not self._window.shows(point):
+            return
+        (x, y), span = self._window.middle(point), stone_span(stone, self.look)
+        if self.round:
+            self._disc(point, span.color)
+            return
+        if self._across > 2:
+            # No round character is wider than a column, so two arcs give the stone its size.
+            self._canvas.text(
+                x - 1, y, "( )" if self.look.blocks else "   ", span.color, style=BOLD
+            )
+        self._canvas.line(x, y, [span._replace(style=BOLD)])
+
+    def dot(self, point: Point, color: Color, back: Color) -> None:
+        """In the very middle, which with two lines lies between them."""
+        if not self._window.shows(point):
+            return
+        x, y = self._window.middle(point)
+        if self._down % 2:
+            self._canvas.put(x, y, "●", color, back)
+            return
+        for column in range(x, x + 2 - self._across % 2):
+            self._canvas.put(column, y, "▂", color, back)
+            self._canvas.put(column, y + 1, "▆", color, back, REVERSE)
+
+    def light(self, point: Point, stone: Color) -> None:
+        """Pick out a stone of the five."""
+        if self.round:
+            self.write(point, STAR, self.look.theme.last, stone)
+        elif self.look.blocks:
+            self.tint(point, self.look.theme.last)
+            self.sign(point, f"({STAR})", stone)
+
+    def sign(self, point: Point, text: str, color: Color) -> None:
+        """Up to three characters, on the wood."""
+        if self._window.shows(point):
+            x, y = self._window.middle(point)
+            text = text if self._across > 2 else text[len(text) // 2]
+            self._canvas.text(x - len(text) // 2, y, text, color, style=BOLD)
+
+    def write(
+        self, point: Point, text: str, color: Color, stone: Color, *, hollow: bool = False
+    ) -> None:
+        """On a stone. With no color, a `hollow` one is told apart by being in reverse."""
+        if self._window.shows(point):
+            x, y = self._window.middle(point)
+            text = text if self.round else text.center(3)
+            style = BOLD | REVERSE if hollow and stone is None else BOLD
+            self._canvas.text(x - (len(text) - 1) // 2, y, text, color, stone, style)
+
+    def badge(self, point: Point, text: str, color: Color) -> None:
+        if not self._window.shows(point):
+            return
+        if self.round:
+            self._disc(point, color)
+            self.write(point, text, readable_on(color), color)
+        else:
+            x, y = self._window.middle(point)
+            text = text.center(3) if self._across > 2 else text[0]
+            self._canvas.line(x - len(text) // 2, y, [highlighted(text, color)])
+
+    def surround(self, point: Point, pair: str, color: Color) -> None:
+        """With a character on each side, or a patch of color behind a round stone."""
+        if self.round:
+            self.tint(point, color)
+        elif self._window.shows(point):
+            x, y = self._window.middle(point)
+            style = BOLD if self.look.colored or pair != "[]" else BOLD | REVERSE
+            self._canvas.put(x - 1, y, pair[0], color, style=style)
+            self._canvas.put(x + 1, y, pair[1], color, style=style)
+
+    def corners(self, point: Point, color: Color) -> None:
+        left, top = self._window.corner(point)
+        right, bottom = left + self._across - 1, top + self._down - 1
+        for x, y, corner in (
+            (left, top, "┏"),
+            (right, top, "┓"),
+            (left, bottom, "┗"),
+            (right, bottom, "┛"),
+        ):
+            self._canvas.put(x, y, corner, color, style=BOLD)
+
+    def tint(self, point: Point, color: Color) -> None:
+        """Color the wood of a point, and leave what is on it."""
+        if not (self._window.shows(point) and self.look.blocks):
+            return
+        left, top = self._window.corner(point)
+        for y in range(top, top + self._down):
+            plank = self._canvas.back_at(0, y)
+            for x in range(left, left + self._across):
+                char, ink, back, style = self._canvas.at(x, y)
+                self._canvas.put(x, y, char, ink, color if back == plank else back, style)
+
+    def _disc(self, point: Point, color: Color) -> None:
+        shape = DISCS[self._across, self._down]
+        disc(self._canvas, *self._window.corner(point), shape, color)
+
+
+@lru_cache(16)
+def _empty_board(window: Window, look: Look, *, dimmed: bool) -> Canvas:
     theme, scale = look.theme, window.scale
     canvas = Canvas(*window.size)
-    wood(canvas, theme.kaya, look)
-    lines = blend(theme.grid, theme.kaya, 0.15)
-    last, stars = window.all_rows, _star_points(window.all_rows)
+    wood(canvas, theme.dim_kaya if dimmed else theme.kaya, look)
+    color, stars = theme.ink if dimmed else theme.grid, star_points(window)
     for point in window.points():
-        x, y = center(window, point)
         if not look.terminal.unicode:
-            canvas.put(x, y, "+" if point in stars else ".", theme.grid)
-            continue
-        glyph = _CROSSINGS[(point.row > 1) + (point.row == last)]
-        canvas.put(x, y, glyph[(point.col > 1) + (point.col == last)], lines)
-        if point in stars:
-            canvas.put(x, y, "•" if look.sculpted else "╋", theme.grid)
-        if point.col < last:
-            canvas.text(x + 1, y, "─" * (scale.across - 1), lines)
-        if point.row < last and scale.down > 1:
-            canvas.put(x, y + 1, "│", lines)
-    if numbered:
-        window.number(canvas, 1, darker(theme.grid, 0.15))
-        _give_depth(canvas, scale, look)
-    return canvas
-
-
-def _star_points(size: int) -> set[Point]:
-    inset = 4 if size >= 12 else 3
-    lines = [inset, size + 1 - inset] if size >= 9 else []
-    middle = [size // 2 + 1] * (size % 2)
-    if size >= 17:
-        lines += middle
-    return {Point(row, col) for row in lines for col in lines} | {Point(n, n) for n in middle}
-
-
-def _give_depth(canvas: Canvas, scale: Scale, look: Look) -> None:
-    """The board's near side, in shadow."""
-    if look.sculpted and scale.bottom:
-        side, y = darker(look.theme.crust, 0.2), canvas.height - 1
-        for x in range(canvas.width):
-            cap(canvas, x, y, 4, side, hanging=False)
-
-
-def place_stones(canvas: Canvas, window: Window, colors: Mapping[Point, Color], look: Look) -> None:
-    """Round stones on the large board.
-
-    Neighbors touch, and share the characters between them. A character has only two colors, so
-    it shows two unlike stones, or two like ones and the seam between them.
-    """
-    seam = darker(look.theme.kaya, 0.06)
-    for point, color in colors.items():
-        x, y = center(window, point)
-        row, col = point
-        left, above = colors.get(Point(row, col - 1)), colors.get(Point(row - 1, col))
-        canvas.fill(x - 1, y, 3, 1, color)
-        if left == color:
-            canvas.put(x - 2, y, "┃", seam, color)
+            canvas.put(*window.middle(point), "+" if point in stars else ".", theme.ink)
+        elif look.blocks and scale.down == 2:
+            _crossing_between_lines(canvas, window, point, color)
         else:
-            canvas.put(x - 2, y, "▐", color, SAME if left is None else left)
-        if Point(row, col + 1) not in colors:
-            canvas.put(x + 2, y, "▌", color)
-        for column, eighths in enumerate(_CAP_EIGHTHS, x - 1):
-            if above is None:
-                cap(canvas, column, y - 1, eighths, color, hanging=False)
-            elif above == color:
-                canvas.put(column, y - 1, "━" if column == x else "■", seam, color)
-            else:
-                canvas.put(column, y - 1, "▄", color, above)
-            if Point(row + 1, col) not in colors:
-                cap(canvas, column, y + 1, eighths, color, hanging=True)
-
-
-def place_small_stone(
-    canvas: Canvas, window: Window, point: Point, stone: Stone, look: Look
-) -> None:
-    x, y = center(window, point)
-    if window.scale.across > 2:
-        canvas.text(x - 1, y, "   ")
-    canvas.line(x, y, [stone_span(stone, look)])
-
-
-def bracket(
-    canvas: Canvas, window: Window, point: Point, pair: str, color: Color, look: Look
-) -> None:
-    """Mark a point with a character on each side."""
-    x, y = center(window, point)
-    style = BOLD if look.colored or pair != "[]" else BOLD | REVERSE
-    canvas.put(x - 1, y, pair[0], color, style=style)
-    canvas.put(x + 1, y, pair[1], color, style=style)
-
-
-def frame(canvas: Canvas, window: Window, point: Point, color: Color) -> None:
-    """Four corners around a point of the large board, where no stone reaches."""
-    x, y = center(window, point)
-    for corner, across, down in (("┏", -2, -1), ("┓", 2, -1), ("┗", -2, 1), ("┛", 2, 1)):
-        canvas.put(x + across, y + down, corner, color, style=BOLD)
-
-
-def tint(canvas: Canvas, window: Window, point: Point, color: Color, share: float) -> None:
-    """Color the wood under a point of a small board."""
-    x, y = center(window, point)
-    reach = 1 if window.scale.across > 2 else 0
-    for column in range(x - reach, x + reach + 1):
-        char, ink, back, style = canvas.at(column, y)
-        mixed = blend(back, color, share)
-        canvas.put(column, y, char, ink, color if mixed == back and share > 0.5 else mixed, style)
-
-
-def picture(width: int, height: int, look: Look) -> Canvas:
-    """A corner of a game, for the home screen."""
-    large = look.sculpted and height >= 11
-    scale = Scale(4, 2, 0, 0, 0, 0) if large else Scale(3, 1, 0, 0, 0, 0)
-    rows, cols = height // scale.down + 2, width // scale.across + 2
-    window = Window(scale, range(40, 40 + rows), range(40, 40 + cols), 99, 99)
-    board = empty_board(window, look, numbered=False).copy()
-    middle = Point(40 + rows // 2, 40 + cols // 2)
-    moves = [(0, 0), (0, 2), (-1, -1), (-1, 0), (1, 1), (1, -1), (-2, -2), (2, 0), (-1, 2), (0, -2)]
-    stones = {
-        Point(middle.row + down, middle.col + across): Stone(number % 2)
-        for number, (down, across) in enumerate(moves)
-    }
-    if large:
-        place_stones(board, window, {p: stone_color(s, look) for p, s in stones.items()}, look)
-    else:
-        for point, stone in stones.items():
-            place_small_stone(board, window, point, stone, look)
-    x, y = center(window, middle)
-    canvas = Canvas(width, height, look.theme.kaya)
-    canvas.paste(width // 2 - x, height // 2 - y, board)
+            _crossing(canvas, window, point, color)
+            if point in stars:
+                canvas.put(*window.middle(point), "╋", color)
+    number_edges(canvas, window, 1, theme.ink)
+    if look.sculpted and scale.bottom and window.numbered:
+        for x in range(canvas.width):
+            cap(canvas, x, canvas.height - 1, 3, theme.grid, hanging=False)
     return canvas
+
+
+def _crossing(canvas: Canvas, window: Window, point: Point, color: Color) -> None:
+    x, y = window.middle(point)
+    more_below, more_right = point.row < window.all_rows, point.col < window.all_cols
+    glyphs = _CROSSINGS[0 if point.row == 1 else 1 if more_below else 2]
+    canvas.put(x, y, glyphs[0 if point.col == 1 else 1 if more_right else 2], color)
+    if more_right:
+        canvas.text(x + 1, y, "─" * (window.scale.across - 1), color)
+    for line in range(y + 1, y + window.scale.down) if more_below else ():
+        canvas.put(x, line, "│", color)
+
+
+def _crossing_between_lines(canvas: Canvas, window: Window, point: Point, color: Color) -> None:
+    """A stone of two lines has its middle where they meet, so the grid there is an underline."""
+    (x, y), across = window.middle(point), window.scale.across
+    first, last = point.col == 1, point.col == window.all_cols
+    even = across % 2 == 0
+    upright = "▕" if even or last else "▏" if first else "│"
+    if not last:
+        canvas.text(x + 1, y, " " * (across - 1), color, style=UNDERLINE)
+    above = upright if point.row > 1 else " "
+    canvas.put(x, y, above, color, style=0 if first and even else UNDERLINE)
+    if point.row < window.all_rows:
+        canvas.put(x, y + 1, upright, color)

@@ -8,7 +8,7 @@ from core.live.place import Place
 from core.model.grid import Point
 from core.model.text import listed
 from tui.game_ui import GameUI, Narrator, Option
-from tui.games.omok import art
+from tui.games.omok import thumbnail
 from tui.games.omok.view import OmokView
 
 if TYPE_CHECKING:
@@ -76,6 +76,6 @@ UI = GameUI(
     view=OmokView,
     board=_board,
     screen=_screen,
-    picture=art.picture,
+    picture=thumbnail.paint,
     narrator=OmokNarrator(),
 )

@@ -6,12 +6,15 @@ from core.games.omok.shapes import Stone
 from core.model.grid import Point, read_pair
 from core.model.text import folded
 from core.workers.thinking import Value
-from tui.boards.grid import GridView, Scale, Window
+from tui.boards.grid import GridView
+from tui.boards.window import Scale, Window
 from tui.drawing.canvas import BOLD, SAME, Canvas, Line, Span
 from tui.drawing.color import darker
+from tui.drawing.picture import Picture
 from tui.drawing.prose import paragraph
-from tui.drawing.theme import Look
-from tui.games.omok import art, marks
+from tui.drawing.theme import Look, Paints
+from tui.games.omok import art
+from tui.games.omok.scene import Scene
 
 _LINES_FOR_A_BAN = 2
 
@@ -20,7 +23,6 @@ class OmokView(GridView[Board]):
     def __init__(self, position: Board) -> None:
         size = position.rules.size
         super().__init__(position, size, size, position.rules.center)
-        self._painted: tuple[marks.Scene, Canvas] | None = None
 
     def offer(self, move: str) -> None:
         super().offer(move)
@@ -28,7 +30,7 @@ class OmokView(GridView[Board]):
             self.go_to(self.position.rules.read_point(move))
 
     def scales(self, look: Look) -> tuple[Scale, ...]:
-        return art.LARGE, art.ROOMY, art.TIGHT
+        return art.SCALES if look.blocks else art.LETTER_SCALES
 
     def read(self, typed: str) -> str:
         """A point is read even before its turn, as a line may go past a Swap2 choice."""
@@ -41,41 +43,35 @@ class OmokView(GridView[Board]):
         return placed[-1] if placed and not self.steerable else self.cursor
 
     def draw(self, window: Window, look: Look) -> Canvas:
-        advice = tuple(Point(*pair) for pair in map(read_pair, self.advice) if pair)
-        # In a review there is no cursor, and the advice is for the move just played.
-        advised = self.position.color if self.steerable else self.position.color.other
-        scene = marks.Scene(
-            self.position, window, look, self.numbers, self.aids, advice, advised, self.arrival
-        )
-        if self._painted is None or self._painted[0] != scene:
-            self._painted = scene, marks.paint(scene)
-        canvas = self._painted[1].copy()
+        scene = self._scene()
+        canvas = art.draw(scene, window, look).copy()
         if self.steerable:
-            self._draw_cursor(canvas, scene)
+            art.cursor(canvas, scene, window, look, self.cursor, holding=self.my_turn)
         return canvas
 
-    def _draw_cursor(self, canvas: Canvas, scene: marks.Scene) -> None:
-        window, look, cursor = scene.window, scene.look, self.cursor
-        color = look.theme.cursor
-        window.number_row(canvas, cursor.row, cursor.row, color, BOLD)
-        window.number_col(canvas, cursor.col, cursor.col, color, BOLD)
-        if scene.large:
-            art.frame(canvas, window, cursor, color)
-            x, y = art.center(window, cursor)
-            if canvas.at(x - 1, y)[0] == "─" or canvas.at(x + 1, y)[0] == "─":
-                forbidden = cursor in self.position.forbidden
-                ink = art.stone_color(self.position.color, look) if self.my_turn else color
-                canvas.put(x, y, "×" if forbidden else "●", color if forbidden else ink, style=BOLD)
-            return
-        art.tint(canvas, window, cursor, look.theme.white, 0.35)
-        art.bracket(canvas, window, cursor, "[]", color, look)
+    def picture(self, window: Window, paints: Paints) -> Picture:
+        from tui.games.omok import picture  # Pillow and NumPy load only where pictures are shown.
+
+        scene = self._scene()
+        board = picture.draw(scene, window, paints)
+        if not self.steerable:
+            return board
+        return board.plus(picture.cursor(scene, window, paints, self.cursor, holding=self.my_turn))
+
+    def _scene(self) -> Scene:
+        board = self.position
+        advice = tuple(Point(*pair) for pair in map(read_pair, self.advice) if pair)
+        # In a review there is no cursor, and the advice is for the move just played.
+        advised = board.color if self.steerable else board.color.other
+        arrival = self.arrival if board.five else 1
+        return Scene(board, self.numbers, self.aids, advice, advised, self.marks, arrival)
 
     @property
     def choosing(self) -> bool:
         """Whether the player has a Swap2 choice to make, and no stone to place."""
         return bool(self.position.choices) and self.my_turn and self.steerable
 
-    def click(self, target: object, x: int, y: int) -> str | None:
+    def click(self, target: object, x: float, y: float) -> str | None:
         return None if self.choosing else super().click(target, x, y)
 
     def is_listed(self, move: str) -> bool:

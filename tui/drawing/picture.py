@@ -1,0 +1,85 @@
+"""A picture as a value: a backdrop, and the sprites that stand on it.
+
+Nothing is drawn until a terminal needs it, so a picture is cheap to make and to compare, and two
+of them tell exactly what changed. This module loads neither Pillow nor NumPy.
+"""
+
+from collections.abc import Callable, Hashable, Iterable
+from functools import wraps
+from typing import TYPE_CHECKING, NamedTuple, ParamSpec
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+_Arguments = ParamSpec("_Arguments")
+
+UNDER_SIXEL = "\ufdd0"
+"""Fills the cells of a sixel picture. They are stepped over, as even a space would erase it."""
+
+
+class Pixels(NamedTuple):
+    width: int
+    height: int
+
+
+class Sprite(NamedTuple):
+    """A call of a drawing function, put off until its image is needed."""
+
+    function: Callable[..., "Image"]
+    arguments: tuple[Hashable, ...]
+
+    def draw(self) -> "Image":
+        return self.function(*self.arguments)
+
+
+def sprite(function: Callable[_Arguments, "Image"]) -> Callable[_Arguments, Sprite]:
+    """Make a drawing function, whose arguments are all positional, return a Sprite instead."""
+
+    @wraps(function)
+    def put_off(*arguments: _Arguments.args, **_: _Arguments.kwargs) -> Sprite:
+        return Sprite(function, arguments)
+
+    return put_off
+
+
+class Placed(NamedTuple):
+    """A sprite with its center at `x`, `y`. A higher layer covers a lower one."""
+
+    layer: int
+    x: int
+    y: int
+    sprite: Sprite
+
+
+class Ramp(NamedTuple):
+    """Evenly spaced shades of a color, where -1 is black, 0 the color itself and 1 white."""
+
+    color: int
+    darkest: float
+    lightest: float
+    steps: int
+
+
+class Picture(NamedTuple):
+    size: Pixels
+    """A whole number of the terminal's cells."""
+    backdrop: Sprite
+    palette: tuple[Ramp, ...]
+    """At most 256 shades. It is fixed, so that a patch drawn later joins without a seam."""
+    sprites: tuple[Placed, ...] = ()
+    spares: tuple[Sprite, ...] = ()
+    """Sprites that the next key may call for, to send ahead where the terminal can keep them."""
+
+    def plus(self, more: Iterable[Placed]) -> "Picture":
+        return self._replace(sprites=(*self.sprites, *more))
+
+
+class Hung(NamedTuple):
+    """A picture with its top left corner in the cell at `x`, `y`."""
+
+    x: int
+    y: int
+    picture: Picture
+
+    def moved(self, across: int, down: int) -> "Hung":
+        return Hung(self.x + across, self.y + down, self.picture)

@@ -1,0 +1,165 @@
+"""Chomp as a picture: a biscuit on an enamel tray."""
+
+from collections.abc import Iterator
+from enum import IntEnum, auto
+from functools import lru_cache
+
+from PIL.Image import Image
+
+from core.games.chomp.rules import POISON, Cookie
+from core.model.grid import Point
+from tui.boards.window import Window
+from tui.drawing.color import blend
+from tui.drawing.picture import Picture, Placed, Ramp, sprite
+from tui.drawing.shapes import CROSS, noise
+from tui.drawing.theme import Paints
+from tui.games.chomp import biscuit
+from tui.games.chomp.biscuit import Edge, Edges
+from tui.games.chomp.scene import Scene
+from tui.pictures import sprites
+from tui.pictures.paint import WHITE, Sheet, bevel, inside, tone
+
+_CRUMB_PATTERNS = 12
+
+
+class _Layer(IntEnum):
+    STAIN = auto()
+    CRUMBS = auto()
+    SHADOW = auto()
+    PIECE = auto()
+    PREVIEW = auto()
+    TOPPING = auto()
+    MARK = auto()
+    CURSOR = auto()
+
+
+@lru_cache(128)
+def draw(scene: Scene, window: Window, paints: Paints) -> Picture:
+    cookie, pitch = scene.cookie, window.scale.across
+    placed = [*_leavings(scene, window, paints), *_pieces(cookie, window, paints)]
+    for cell, label, kind in scene.marks:
+        if window.shows(cell):
+            mark = sprites.mark(label, pitch, kind.paint(paints))
+            placed.append(Placed(_Layer.MARK, *window.middle(cell), mark))
+    if cookie.outcome:
+        placed += _poison_eaten(scene.arrival, window, paints)
+    tray = _tray(window, paints, cookie.rules.origin)
+    return Picture(window.pixels, tray, _palette(paints), tuple(placed))
+
+
+def cursor(
+    scene: Scene, window: Window, paints: Paints, bite: Point, *, biting: bool
+) -> Iterator[Placed]:
+    """With all that the bite would take in shade, if the player is `biting`."""
+    pitch, shift = window.scale.across, scene.cookie.rules.origin - 1
+    for cell in filter(window.shows, scene.taken_by(bite) if biting else ()):
+        shade = biscuit.preview(pitch, _edges(scene.cookie, cell))
+        yield Placed(_Layer.PREVIEW, *window.middle(cell), shade)
+    (x, y), (left, top) = window.middle(bite), window.number_lines
+    yield Placed(_Layer.CURSOR, x, y, sprites.brackets(pitch - 3, WHITE))
+    for number, at in ((bite.row, (left, y)), (bite.col, (x, top))):
+        tag = sprites.tag(str(number + shift), window.number_size, sprites.GOLD)
+        yield Placed(_Layer.CURSOR, *at, tag)
+
+
+def _palette(paints: Paints) -> tuple[Ramp, ...]:
+    shaded = blend(paints.dough, biscuit.PREVIEW, biscuit.PREVIEW_OPACITY) or 0
+    return (
+        Ramp(paints.dough, -0.9, 0, 19),
+        Ramp(paints.dough, 0.12, 0.84, 7),
+        Ramp(shaded, -0.36, 0.16, 14),
+        Ramp(paints.tray, -0.6, 0, 13),
+        Ramp(paints.tray, 0.03, 0.15, 5),
+        Ramp(paints.tray, 0.22, 0.85, 8),
+        Ramp(paints.back, -0.4, 0, 5),
+        Ramp(paints.poison, -0.8, 0.5, 27),
+        Ramp(biscuit.BONE, -0.5, 1, 13),
+        Ramp(biscuit.VENOM, -0.4, 0.4, 5),
+        *(Ramp(color, -0.6, 0.6, 11) for color in biscuit.TREAT_COLORS.values()),
+        *(Ramp(ink, -0.3, 0.6, 7) for ink in (paints.cursor, paints.last, paints.advice)),
+        Ramp(sprites.GOLD, -0.6, 0, 4),
+    )
+
+
+def _edges(cookie: Cookie, cell: Point) -> Edges:
+    row, col = cell
+
+    def toward(neighbor: Point, at_the_rim: bool) -> Edge:
+        if at_the_rim:
+            return Edge.BAKED
+        return Edge.JOINED if cookie.has(neighbor) else Edge.BITTEN
+
+    return Edges(
+        left=toward(cell, col == 1),
+        top=toward(cell, row == 1),
+        right=toward(Point(row, col + 1), col == cookie.rules.cols),
+        bottom=toward(Point(row + 1, col), row == cookie.rules.rows),
+    )
+
+
+def _pieces(cookie: Cookie, window: Window, paints: Paints) -> Iterator[Placed]:
+    pitch = window.scale.across
+    for cell in filter(window.shows, cookie.cells()):
+        x, y = window.middle(cell)
+        edges, treat = _edges(cookie, cell), cookie.treats.get(cell)
+        if any(edges):
+            yield Placed(_Layer.SHADOW, x, y, biscuit.shadow(pitch, edges))
+        if cell == POISON:
+            yield Placed(_Layer.PIECE, x, y, biscuit.piece(pitch, edges, paints.poison, False))
+            yield Placed(_Layer.TOPPING, x, y, biscuit.skull(pitch * 0.39))
+            continue
+        piece = biscuit.piece(pitch, edges, paints.dough, treat is None)
+        yield Placed(_Layer.PIECE, x, y, piece)
+        if treat:
+            yield Placed(_Layer.TOPPING, x, y, biscuit.treat(pitch, treat))
+
+
+def _leavings(scene: Scene, window: Window, paints: Paints) -> Iterator[Placed]:
+    """Crumbs wherever the cookie was, and the print of the last bite."""
+    cookie, pitch = scene.cookie, window.scale.across
+    for cell in window.points():
+        if cookie.has(cell):
+            continue
+        x, y = window.middle(cell)
+        fresh = scene.just_eaten(cell)
+        if fresh:
+            yield Placed(_Layer.STAIN, x, y, _stain(pitch, tone(paints.tray, 0.06)))
+        if cell == cookie.last_bite:
+            cross = sprites.label(CROSS, pitch * 0.45, tone(paints.tray, 0.5))
+            yield Placed(_Layer.CRUMBS, x, y, cross)
+        elif noise(*cell, 1) < (0.6 if fresh else 0.22):
+            crumbs = biscuit.crumbs(pitch, paints.dough, int(noise(*cell, 2) * _CRUMB_PATTERNS))
+            yield Placed(_Layer.CRUMBS, x, y, crumbs)
+
+
+def _poison_eaten(arrival: float, window: Window, paints: Paints) -> Iterator[Placed]:
+    """The skull rises from its corner, and swells in the middle of the tray."""
+    pitch, eased = window.scale.across, 1 - (1 - arrival) ** 2
+    left, top = window.corner(Point(window.rows.start, window.cols.start))
+    width, height = len(window.cols) * pitch, len(window.rows) * pitch
+    start, end = complex(pitch, pitch) / 2, complex(width, height) / 2
+    at = complex(left, top) + start + (end - start) * eased
+    largest = max(pitch * 0.39, min(width, height, 420) * 0.3)
+    radius = round(pitch * 0.39 + (largest - pitch * 0.39) * eased)
+    x, y = round(at.real), round(at.imag)
+    yield Placed(_Layer.PIECE, x, y, biscuit.splash(radius * 1.35, paints.poison))
+    yield Placed(_Layer.TOPPING, x, y, biscuit.skull(radius))
+
+
+@sprite
+def _tray(window: Window, paints: Paints, origin: int) -> Image:
+    sheet, pitch = Sheet(*window.pixels), window.scale.across
+    top = sprites.slab(sheet, paints.back, paints.tray, 0, pitch)
+    lip = max(2, pitch * 0.07)
+    sheet.paint(paints.tray, inside(top) * inside(-top - lip), 0.6 + 0.5 * bevel(top, lip))
+    for text, x, y in window.numbers(origin):
+        x, y = x - sheet.width // 2, y - sheet.height // 2
+        sheet.write(text, window.number_size, tone(paints.tray, 0.6), x, y, weight=0.015)
+    return sheet.image()
+
+
+@sprite
+def _stain(pitch: int, color: int) -> Image:
+    sheet = Sheet(pitch | 1)
+    sheet.paint(color, inside(sheet.box((pitch | 1) - 4, (pitch | 1) - 4, pitch * 0.14)))
+    return sheet.image()

@@ -1,0 +1,96 @@
+"""The poison's skull, in text."""
+
+from core.games.chomp.rules import POISON
+from tui.boards.window import Window
+from tui.drawing.canvas import BOLD, Canvas
+from tui.drawing.theme import Look
+
+# A character here is a square pixel: bone, a socket, a glowing eye or spilled poison.
+_LARGE = """
+....~~~~~~~~~....
+..~~~#######~~~..
+.~~~#########~~~.
+~~~###########~~~
+~~~#   ###   #~~~
+~~~# o ### o #~~~
+~~~#   ###   #~~~
+~~~~#### ####~~~~
+~~~~~##   ##~~~~~
+.~~~~#######~~~~.
+..~~~# # # #~~~..
+....~~~~~~~~~....
+"""
+_SMALL = """
+~~####~~
+~######~
+~# ## #~
+~######~
+~~####~~
+~~#~~#~~
+"""
+_LETTERS = r"""
+  .---.
+ / x x \
+ \  ^  /
+  |"'"|
+"""
+
+
+def small(canvas: Canvas, window: Window, look: Look) -> None:
+    """On the poison's own cell."""
+    scale, (x, y), ink = window.scale, window.middle(POISON), look.theme.venom
+    left, top = window.corner(POISON)
+    if not look.sculpted or scale.down == 1:
+        canvas.put(x, y, "*", ink, style=BOLD)
+    elif scale.down >= 3:
+        margin = (8 - scale.across) // 2
+        pixels = [line[margin : 8 - margin].replace("~", ".") for line in _lines(_SMALL)]
+        _stamp(canvas, left, 2 * top + scale.down - 3, pixels, 1, look)
+    else:
+        canvas.text(x, y, "××", ink, style=BOLD)
+        canvas.text(x, y + 1, "~~", ink, style=BOLD)
+
+
+def rise(canvas: Canvas, window: Window, arrival: float, look: Look) -> None:
+    """The poison is eaten: the skull leaves its corner for the middle of the tray."""
+    scale = window.scale
+    width, height = len(window.cols) * scale.across, len(window.rows) * scale.down
+    art = _lines(_LARGE if width >= 17 and height >= 6 else _SMALL)
+    zoom = max(1, round(min(width // len(art[0]), 2 * height // len(art), 4) * 0.8 * arrival))
+    size = len(art[0]) * zoom, len(art) * zoom // 2
+    if not look.blocks:
+        art = _lines(_LETTERS)
+        size = max(map(len, art)), len(art)
+    if size[0] > width or size[1] > height:
+        return
+    x = scale.left + round((width - size[0]) / 2 * arrival)
+    y = scale.top + round((height - size[1]) / 2 * arrival)
+    if look.blocks:
+        _stamp(canvas, x, 2 * y, art, zoom, look)
+    else:
+        for line, text in enumerate(art, y):
+            canvas.text(x, line, text.ljust(size[0]), style=BOLD)
+
+
+def _lines(art: str) -> list[str]:
+    return art.strip("\n").splitlines()
+
+
+def _stamp(canvas: Canvas, left: int, top: int, art: list[str], zoom: int, look: Look) -> None:
+    """Two pixels to a character, so `top` counts half lines."""
+    theme = look.theme
+    colors = {"#": theme.white, " ": theme.black, "o": theme.venom, "~": theme.poison}
+    pixels = {
+        (left + x, top + y): colors[char]
+        for y in range(len(art) * zoom)
+        for x in range(len(art[0]) * zoom)
+        if (char := art[y // zoom][x // zoom]) in colors
+    }
+    for x, y in {(x, half // 2) for x, half in pixels}:
+        upper, lower = pixels.get((x, 2 * y)), pixels.get((x, 2 * y + 1))
+        if upper is None:
+            canvas.put(x, y, "▄", lower)
+        elif lower is None:
+            canvas.put(x, y, "▀", upper)
+        else:
+            canvas.put(x, y, " " if upper == lower else "▄", lower, upper)

@@ -1,0 +1,163 @@
+"""Where things lie on a peg board: a Layout in characters, and a Plan in pixels."""
+
+import math
+from dataclasses import dataclass, replace
+
+from tui.boards.view import Size
+from tui.drawing.picture import Pixels
+
+WORDS_WIDTH = len("0 exact  0 misplaced")
+_SHAPES = ((10, 4), (7, 3), (5, 2), (4, 2), (4, 1), (3, 1))
+"""Columns for each peg, and lines for each row."""
+_PLANS = ((6, 8), (5, 7), (4, 7), (4, 6), (3, 5), (3, 4), (2, 3), (2, 2))
+"""Lines for each row, and above the first."""
+
+
+@dataclass(frozen=True)
+class Layout:
+    pegs: int
+    across: int
+    """Columns for each peg."""
+    down: int
+    """Lines for each row."""
+
+    @property
+    def round(self) -> bool:
+        """Whether there is room for round pegs, which take three lines."""
+        return self.down >= 3
+
+    @property
+    def left(self) -> int:
+        return 7 if self.round else 5 if self.across > 3 else 4
+
+    @property
+    def keys_x(self) -> int:
+        return self.left + self.pegs * self.across + (1 if self.across > 3 else 0)
+
+    @property
+    def key_step(self) -> int:
+        return 2 if self.round else 1
+
+    @property
+    def words_x(self) -> int:
+        return self.keys_x + self.pegs * self.key_step + (3 if self.across > 3 else 1)
+
+    @property
+    def head(self) -> int:
+        """Lines above the first row, for the secret."""
+        return {4: 6, 3: 4}.get(self.down, 2)
+
+    def size(self, rows: int) -> Size:
+        width = self.words_x + WORDS_WIDTH + (3 if self.round else 1)
+        return Size(width, self.head + rows * self.down + (0 if self.down == 2 else 1))
+
+    def peg_x(self, slot: int) -> int:
+        return self.left + slot * self.across + (self.across - 1) // 2
+
+    def line(self, index: int) -> int:
+        """The line through a row's letters."""
+        return self.head + index * self.down + (1 if self.round else 0)
+
+    @property
+    def secret_line(self) -> int:
+        return {4: 2, 3: 1}.get(self.down, 0)
+
+
+def layouts(pegs: int, *, round_pegs: bool) -> list[Layout]:
+    """Largest first."""
+    every = (Layout(pegs, across, down) for across, down in _SHAPES)
+    return [layout for layout in every if round_pegs or not layout.round]
+
+
+@dataclass(frozen=True)
+class Plan:
+    pegs: int
+    rows: int
+    pitch: int
+    """The height of a row."""
+    top: int
+    """The middle of the first row."""
+    cell: Pixels
+    filling: Size | None = None
+
+    @property
+    def size(self) -> Size:
+        right = self.key_at(self.pegs - 1 - self.pegs // 2)[0] + self.pitch * 0.55
+        bottom = self.row_y(self.rows - 1) + self.pitch * 0.68
+        needed = Size(math.ceil(right / self.cell.width), math.ceil(bottom / self.cell.height))
+        return self.filling or needed
+
+    @property
+    def pixels(self) -> Pixels:
+        return Pixels(self.size.width * self.cell.width, self.size.height * self.cell.height)
+
+    @property
+    def down(self) -> int:
+        """Lines for each row."""
+        return self.pitch // self.cell.height
+
+    def line(self, index: int) -> int:
+        return self.row_y(index) // self.cell.height
+
+    def row_y(self, index: int) -> int:
+        return self.top + index * self.pitch
+
+    @property
+    def head(self) -> int:
+        """The height that is left for the secret."""
+        return self.row_y(0) - self.pitch // 2
+
+    @property
+    def secret_y(self) -> int:
+        return round(self.head / 2 + self.pitch * 0.05)
+
+    @property
+    def lid_size(self) -> Pixels:
+        height = min(self.head - self.pitch * 0.2, self.pitch)
+        return Pixels(round(self.pegs * self._step + self.pitch * 0.1), round(height))
+
+    @property
+    def number_x(self) -> int:
+        return round(self.pitch * 0.3 + self.number_size * 0.8)
+
+    @property
+    def number_size(self) -> float:
+        return 6 + self.pitch * 0.17
+
+    @property
+    def pegs_x(self) -> int:
+        """The middle of a row's pegs."""
+        return (self.peg_x(0) + self.peg_x(self.pegs - 1)) // 2
+
+    def peg_x(self, slot: int) -> int:
+        return self.number_x + round(self.number_size + (slot + 0.5) * self._step)
+
+    def columns(self, slot: int) -> tuple[int, int]:
+        """The first of the columns that a peg covers, and their number."""
+        first, end = (
+            round((self.peg_x(each) - self._step / 2) / self.cell.width)
+            for each in (slot, slot + 1)
+        )
+        return first, end - first
+
+    def key_at(self, index: int) -> tuple[int, int]:
+        """A key peg's x, and how far it is below the middle of its row. They stand in two lines."""
+        line, place = divmod(index, math.ceil(self.pegs / 2))
+        step = 2 * round(self.pitch * 0.18)
+        x = self.peg_x(self.pegs - 1) + round(self.pitch * 0.92) + place * step
+        return x, line * step - step // 2
+
+    @property
+    def _step(self) -> int:
+        return round(self.pitch * 1.04)
+
+
+def plan_for(pegs: int, rows: int, room: Size, cell: Pixels) -> Plan:
+    """The largest that fits. If none does, the smallest, with as many rows as there is room for."""
+    for down, head in _PLANS:
+        # The words beside a picture are text, so each row is centered on a line of it.
+        plan = Plan(pegs, rows, down * cell.height, round((head + 0.5) * cell.height), cell)
+        if plan.size.fits(*room):
+            return plan
+    too_many = math.ceil(max(0, plan.size.height - room.height) / plan.down)
+    return replace(plan, rows=max(1, rows - too_many))

@@ -1,0 +1,208 @@
+"""Mastermind as a picture: glossy pegs in a walnut board, and a brass lid over the code."""
+
+import math
+from collections.abc import Iterator
+from enum import IntEnum, auto
+from functools import lru_cache
+
+import numpy as np
+from PIL.Image import Image
+
+from core.games.mastermind.pegs import INITIALS
+from tui.drawing.color import readable_on
+from tui.drawing.picture import Picture, Placed, Ramp, sprite
+from tui.drawing.theme import Paints
+from tui.games.mastermind.layout import Plan
+from tui.games.mastermind.scene import HIDDEN, Light, Row, Scene
+from tui.pictures import sprites
+from tui.pictures.paint import BLACK, WHITE, Field, Sheet, bevel, inside, outline, tone, union
+from tui.pictures.sprites import GOLD, SHADOW
+
+_IVORY, _BRASS, _PEWTER = 0xF6EBD2, 0xC9983C, 0x6E6A68
+_LAMP = 0xFFB870
+_PEG, _KEY = 0.4, 0.145
+"""Radii, as shares of a row's height."""
+
+
+class _Layer(IntEnum):
+    BAND = auto()
+    SHADOW = auto()
+    PEG = auto()
+    MARK = auto()
+    LID = auto()
+
+
+def draw(scene: Scene, plan: Plan, paints: Paints) -> Picture:
+    placed = list(_row(scene.secret, plan, plan.secret_y, paints))
+    for index, row in enumerate(scene.rows):
+        placed += _row(row, plan, plan.row_y(index), paints)
+    if scene.lid:
+        lid = _lid(plan, scene.lid)
+        placed.append(Placed(_Layer.LID, plan.pegs_x, plan.secret_y, lid))
+    board = _board(plan, scene.rows[0].number, paints)
+    radius = plan.pitch * _PEG
+    spares = (_peg(radius, paints.pegs[n], INITIALS[n].upper()) for n in range(scene.colors))
+    palette = _palette(paints, scene.colors)
+    return Picture(plan.pixels, board, palette, tuple(placed), tuple(spares))
+
+
+def _palette(paints: Paints, colors: int) -> tuple[Ramp, ...]:
+    return (
+        Ramp(paints.walnut, -0.2, 0.04, 9),
+        Ramp(paints.walnut, -0.9, -0.26, 9),
+        Ramp(paints.walnut, 0.07, 0.6, 9),
+        Ramp(paints.back, -0.4, 0, 4),
+        Ramp(_BRASS, -0.6, 0.5, 16),
+        Ramp(_IVORY, -0.5, 0, 7),
+        Ramp(WHITE, -0.92, 0, 8),
+        Ramp(GOLD, -0.3, 0.3, 3),
+        *(Ramp(ink, -0.3, 0, 2) for ink in (paints.cursor, paints.last, paints.advice)),
+        *(Ramp(peg, -0.55, 0, 12) for peg in paints.pegs[:colors]),
+        *(Ramp(peg, 0.1, 0.8, 6) for peg in paints.pegs[:colors]),
+    )
+
+
+@lru_cache(1024)
+def _row(row: Row, plan: Plan, y: int, paints: Paints) -> tuple[Placed, ...]:
+    return tuple(_place_row(row, plan, y, paints))
+
+
+def _place_row(row: Row, plan: Plan, y: int, paints: Paints) -> Iterator[Placed]:
+    pitch = plan.pitch
+    radius = min(pitch * _PEG, plan.head * 0.34) if not row.number else pitch * _PEG
+    if row.light and row.number:
+        color = {Light.LIVE: _IVORY, Light.CHALLENGED: paints.last, Light.WON: GOLD}[row.light]
+        yield Placed(_Layer.BAND, plan.pixels.width // 2, y, _band(plan, color))
+        text = "!" if row.light is Light.CHALLENGED else str(row.number)
+        yield Placed(_Layer.PEG, plan.number_x, y, sprites.tag(text, plan.number_size, color))
+    for slot, peg in enumerate(row.pegs):
+        x = plan.peg_x(slot)
+        if peg is not None:
+            face = (_PEWTER, "?") if peg == HIDDEN else (paints.pegs[peg], INITIALS[peg].upper())
+            yield Placed(_Layer.SHADOW, x, y, sprites.shadow(radius))
+            yield Placed(_Layer.PEG, x, y, _peg(radius, *face))
+        elif row.pencil and row.pencil[slot]:
+            noted = tuple((INITIALS[n].upper(), paints.pegs[n]) for n in sorted(row.pencil[slot]))
+            yield Placed(_Layer.PEG, x, y, _pencil(pitch, noted))
+        if slot in row.held:
+            pin = sprites.badge("=", pitch * 0.19, SHADOW)
+            yield Placed(_Layer.LID, x + round(pitch * 0.29), y + round(pitch * 0.26), pin)
+        if slot == row.cursor:
+            yield Placed(_Layer.MARK, x, y, sprites.brackets(round(radius * 2.3), WHITE))
+    for (_, slot), label, kind in row.marks:
+        mark = sprites.mark(label, round(pitch * (0.55 if label else 0.95)), kind.paint(paints))
+        shift = round(pitch * 0.26) if label else 0
+        yield Placed(_Layer.MARK, plan.peg_x(slot - 1) + shift, y - shift, mark)
+    exact, misplaced = row.keys or (0, 0)
+    for index in range(exact + misplaced)[: plan.pegs]:
+        x, down = plan.key_at(index)
+        yield Placed(_Layer.PEG, x, y + down, _key_peg(pitch * _KEY, index < exact))
+
+
+@sprite
+def _board(plan: Plan, first: int, paints: Paints) -> Image:
+    sheet, pitch, walnut = Sheet(*plan.pixels), plan.pitch, paints.walnut
+    left, top = sheet.width // 2, sheet.height // 2
+    grain = 0.085 * sheet.grain(max(5, pitch * 0.14), seed=11) - 0.03
+    sprites.slab(sheet, paints.back, walnut, grain, pitch * 0.7)
+    width, height = plan.lid_size
+    _recess(sheet, sheet.box(width, height, pitch * 0.16, plan.pegs_x - left, plan.secret_y - top))
+    image, drilled = sheet.image(), _drilled_row(plan, walnut)
+    for index in range(plan.rows):
+        y = plan.row_y(index)
+        image.alpha_composite(drilled, (0, y - drilled.height // 2))
+        number = str(first + index)
+        sheet.write(number, plan.number_size, tone(walnut, 0.6), plan.number_x - left, y - top)
+    return image
+
+
+def _recess(sheet: Sheet, shape: Field, depth: float = 0.45) -> None:
+    """Cut a hollow: dark under its near wall, with a lit lip on the far side."""
+    wall = -bevel(shape, 3)
+    sheet.paint(SHADOW, inside(shape) * (depth - 0.55 * np.minimum(wall, 0)))
+    sheet.paint(_IVORY, 0.3 * outline(shape - 0.5, 1.2) * np.clip(wall, 0, 1))
+
+
+def _drilled_row(plan: Plan, walnut: int) -> Image:
+    sheet, pitch = Sheet(plan.pixels.width, plan.pitch), plan.pitch
+    left = sheet.width // 2
+    centers = union(*(sheet.disc(0, plan.peg_x(slot) - left) for slot in range(plan.pegs)))
+    _recess(sheet, centers - pitch * 0.27, 0.2)
+    sheet.paint(walnut, inside(centers - pitch * 0.14), -0.85)
+    keys = [plan.key_at(index) for index in range(plan.pegs)]
+    middle, span = (keys[0][0] + max(keys)[0]) / 2, max(keys)[0] - keys[0][0]
+    _recess(sheet, sheet.box(span + pitch * 0.46, pitch * 0.82, pitch * 0.2, middle - left), 0.25)
+    holes = union(*(sheet.disc(pitch * 0.06, x - left, y) for x, y in keys))
+    sheet.paint(walnut, inside(holes), -0.85)
+    return sheet.image()
+
+
+@sprite
+def _peg(radius: float, color: int, letter: str) -> Image:
+    sheet = Sheet(2 * radius + 3)
+    diffuse, _ = sheet.dome(radius, bulge=0.96)
+    shape = inside(sheet.disc(radius))
+    sheet.paint(color, shape, np.clip(0.42 * (diffuse - 0.84), -0.5, 0.03))
+    # The lamp's reflection lies along the rim, clear of the letter.
+    along, across = (sheet.x * 0.8 - sheet.y * 0.6), (sheet.x * 0.6 + sheet.y * 0.8)
+    gleam = np.hypot(along * 0.5, across + radius * 0.68 - along**2 / radius * 0.6) - radius * 0.15
+    sheet.paint(WHITE, 0.72 * inside(gleam, radius * 0.16))
+    sheet.write(letter, radius * 1.05, readable_on(color) or BLACK, y=radius * 0.04)
+    return sheet.image()
+
+
+@sprite
+def _key_peg(radius: float, exact: bool) -> Image:
+    """Solid for an exact peg and hollow for a misplaced one, as in the legend."""
+    sheet = Sheet(2 * radius + 7)
+    shape = sheet.disc(radius)
+    sheet.paint(SHADOW, 0.6 * inside(sheet.disc(radius, 0.7, 1.2), 2.5))
+    if exact:
+        sheet.paint(_IVORY, inside(shape), 0.4 * (sheet.dome(radius)[0] - 0.75))
+    else:
+        width = max(1.5, radius * 0.28)
+        sheet.paint(SHADOW, inside(shape))
+        sheet.paint(_IVORY, outline(shape + width / 2, width))
+    return sheet.image()
+
+
+@sprite
+def _pencil(pitch: int, noted: tuple[tuple[str, int], ...]) -> Image:
+    """Small lettered dots, in the place of a peg."""
+    sheet, side = Sheet(pitch), max(2, math.ceil(math.sqrt(len(noted))))
+    step, lines = pitch * 0.88 / side, math.ceil(len(noted) / side)
+    for index, (letter, color) in enumerate(noted):
+        line, place = divmod(index, side)
+        beside = min(side, len(noted) - line * side)
+        x, y = round((place - (beside - 1) / 2) * step), round((line - (lines - 1) / 2) * step)
+        sheet.paint(color, inside(sheet.disc(step * 0.48, x, y)))
+        sheet.write(letter, step * 0.7, readable_on(color) or BLACK, x, y)
+    return sheet.image()
+
+
+@sprite
+def _band(plan: Plan, color: int) -> Image:
+    width, height = round(plan.pixels.width - plan.pitch * 0.36) | 1, plan.pitch - 1 | 1
+    sheet = Sheet(width, height)
+    shape = sheet.box(width, height, plan.pitch * 0.2)
+    sheet.paint(_LAMP if color == _IVORY else color, 0.15 * inside(shape))
+    sheet.paint(color, outline(shape + 1, 2) * (0.3 if color == _IVORY else 1))
+    return sheet.image()
+
+
+@sprite
+def _lid(plan: Plan, closed: float) -> Image:
+    """It slides to the right, into the board."""
+    width, height = plan.lid_size
+    sheet = Sheet(width + 2, height + 2)
+    shift = round((1 - closed) * width)
+    plate = sheet.box(width - 2, height - 2, plan.pitch * 0.15, shift)
+    brushed = 0.03 * sheet.noise(width, 1.5, seed=5) - 0.3 * sheet.y / height
+    opacity = inside(plate) * inside(sheet.box(width, height, plan.pitch * 0.16))
+    sheet.paint(_BRASS, opacity, brushed + 0.5 * bevel(plate, max(2, plan.pitch * 0.07)))
+    for slot in range(plan.pegs):
+        x = plan.peg_x(slot) - plan.pegs_x + shift
+        if x < (width - height / 2) / 2:
+            sheet.write("?", height * 0.62, tone(_BRASS, 0.5), x, 1)
+            sheet.write("?", height * 0.62, tone(_BRASS, -0.6), x)
+    return sheet.image()

@@ -1,0 +1,211 @@
+"""Omok as a picture: a kaya board with slate and clamshell stones."""
+
+from collections.abc import Iterator
+from enum import IntEnum, auto
+from functools import lru_cache
+
+import numpy as np
+from PIL.Image import Image
+
+from core.games.omok.shapes import Stone
+from core.model.grid import Point
+from tui.boards.window import Window
+from tui.drawing.picture import Picture, Placed, Ramp, sprite
+from tui.drawing.shapes import CROSS
+from tui.drawing.theme import Paints
+from tui.games.omok.scene import Scene, star_points
+from tui.pictures import sprites
+from tui.pictures.paint import BLACK, WHITE, Field, Sheet, inside, outline, tone
+from tui.pictures.sprites import GOLD
+
+_SLATE, _SHELL = 0x17181C, 0xF4F1E8
+_SHELL_PATTERNS = 3
+_DIMMED = -0.24
+
+
+class _Layer(IntEnum):
+    SHADOW = auto()
+    GLOW = auto()
+    STONE = auto()
+    LINE = auto()
+    LABEL = auto()
+    MARK = auto()
+    CURSOR = auto()
+
+
+@lru_cache(128)
+def draw(scene: Scene, window: Window, paints: Paints) -> Picture:
+    placed = (*_stones(scene, window, paints), *_marks(scene, window, paints))
+    # Once the game is won the lights go down, and the five shines.
+    light = _DIMMED if scene.board.five else 0
+    return Picture(window.pixels, _board(window, paints, light), _palette(paints, light), placed)
+
+
+def cursor(
+    scene: Scene, window: Window, paints: Paints, point: Point, *, holding: bool
+) -> Iterator[Placed]:
+    """With the stone that would be played, if the player is `holding` one."""
+    board, pitch = scene.board, window.scale.across
+    x, y = window.middle(point)
+    yield Placed(_Layer.CURSOR, x, y, sprites.brackets(pitch - 1, paints.cursor))
+    if holding and point not in board.stones and point not in board.forbidden:
+        yield Placed(_Layer.GLOW, x, y, _ghost(pitch * 0.34, board.color))
+    left, top = window.number_lines
+    size = window.number_size
+    yield Placed(_Layer.CURSOR, left, y, sprites.tag(str(point.row), size, paints.cursor))
+    yield Placed(_Layer.CURSOR, x, top, sprites.tag(str(point.col), size, paints.cursor))
+
+
+def _palette(paints: Paints, light: float) -> tuple[Ramp, ...]:
+    return (
+        Ramp(paints.kaya, light - 0.12, light + 0.06, 12),
+        Ramp(paints.kaya, -0.9, light - 0.16, 16),
+        Ramp(paints.kaya, light + 0.12, 0.8, 12),
+        Ramp(_SLATE, -0.6, 0.7, 26),
+        Ramp(_SHELL, -0.42, 0, 20),
+        Ramp(WHITE, 0, 0, 1),
+        Ramp(paints.back, -0.4, 0, 5),
+        Ramp(GOLD, -0.5, 0.8, 14),
+        *(Ramp(ink, -0.3, 0.75, 8) for ink in (paints.cursor, paints.last, paints.advice)),
+    )
+
+
+def _stones(scene: Scene, window: Window, paints: Paints) -> Iterator[Placed]:
+    board, pitch, lit = scene.board, window.scale.across, scene.lit
+    radius = pitch * 0.475
+    for number, point in enumerate(board.placed, 1):
+        if not window.shows(point):
+            continue
+        x, y = window.middle(point)
+        stone, latest = board.stones[point], number == len(board.placed)
+        pattern = number % _SHELL_PATTERNS if stone is Stone.WHITE else 0
+        yield Placed(_Layer.SHADOW, x, y, sprites.shadow(radius))
+        yield Placed(_Layer.STONE, x, y, _stone(radius, stone, pattern))
+        if point in lit:
+            yield Placed(_Layer.GLOW, x, y, sprites.glow(radius, GOLD))
+            yield Placed(_Layer.LINE, x, y, sprites.ring(radius + 1, GOLD))
+        if scene.numbers:
+            ink = paints.last if latest else _ink_on(stone)
+            size = pitch * (0.48 if number < 100 else 0.38)
+            yield Placed(_Layer.LABEL, x, y, sprites.label(str(number), size, ink))
+        elif point in lit:
+            yield Placed(_Layer.LABEL, x, y, _gold_star(radius * 0.6))
+        elif latest:
+            yield Placed(_Layer.LABEL, x, y, _dot(radius * 0.27, paints.last))
+
+
+def _marks(scene: Scene, window: Window, paints: Paints) -> Iterator[Placed]:
+    pitch = window.scale.across
+    marks = {
+        point: [_threat(label, pitch * 0.3, stone, paints.last)]
+        for point, (stone, label) in scene.threats().items()
+    }
+    for point in scene.board.forbidden:
+        marks[point] = [sprites.label(CROSS, pitch * 0.62, paints.last)]
+    for point, (stone, label) in scene.continuation().items():
+        marks[point] = [
+            _ghost(pitch * 0.44, stone),
+            sprites.label(label, pitch / 2, _ink_on(stone)),
+        ]
+    for point, label, kind in scene.all_marks():
+        marks[point] = [sprites.mark(label, pitch, kind.paint(paints))]
+    for point in filter(window.shows, marks):
+        for layer, mark in enumerate(marks[point], _Layer.MARK):
+            yield Placed(layer, *window.middle(point), mark)
+
+
+def _ink_on(stone: Stone) -> int:
+    return _SHELL if stone is Stone.BLACK else _SLATE
+
+
+@sprite
+def _board(window: Window, paints: Paints, light: float) -> Image:
+    sheet, pitch = Sheet(*window.pixels), window.scale.across
+    sheen = -0.025 * (sheet.y / sheet.height * 2)
+    grain = 0.048 * sheet.grain(max(5, pitch * 0.17), seed=3)
+    sprites.slab(sheet, paints.back, paints.kaya, light + grain + sheen, pitch)
+    sheet.paint(paints.kaya, _lines(sheet, window), light / 2 - 0.66)
+    for text, x, y in window.numbers(origin=1):
+        x, y = x - sheet.width // 2, y - sheet.height // 2
+        sheet.write(
+            text, window.number_size, tone(paints.kaya, light / 2 - 0.6), x, y, weight=0.015
+        )
+    return sheet.image()
+
+
+def _lines(sheet: Sheet, window: Window) -> Field:
+    """The grid, on whole pixels so that it is sharp. It runs off the sides that scroll."""
+    pitch, last = window.scale.across, Point(window.all_rows, window.all_cols)
+    thin = max(1, round(pitch / 50))
+    ink = np.zeros((sheet.height, sheet.width), np.float32)
+    left, top = window.middle(Point(1, 1))
+    right, bottom = window.middle(last)
+    x, y = window.corner(Point(window.rows.start, window.cols.start))
+    across = slice(max(left, x), min(right + 1, x + len(window.cols) * pitch))
+    down = slice(max(top, y), min(bottom + 1, y + len(window.rows) * pitch))
+    for row in window.rows:
+        y = window.middle(Point(row, 1))[1]
+        ink[y : y + thin, across] = 0.8
+    for col in window.cols:
+        x = window.middle(Point(1, col))[0]
+        ink[down, x : x + thin] = 0.8
+    if not window.hidden_sides():
+        border = ink[top - thin : bottom + thin + 1, left - thin : right + thin + 1]
+        border[: thin + 1] = border[-thin - 1 :] = 1
+        border[:, : thin + 1] = border[:, -thin - 1 :] = 1
+    dot = inside(Sheet(pitch // 2 | 1).disc(max(2.2, pitch * 0.085)))
+    for point in filter(window.shows, star_points(window)):
+        x, y = (each - len(dot) // 2 for each in window.middle(point))
+        ink[y : y + len(dot), x : x + len(dot)] += dot
+    return ink
+
+
+@sprite
+def _stone(radius: float, stone: Stone, pattern: int) -> Image:
+    sheet = Sheet(2 * radius + 3)
+    diffuse, mirror = sheet.dome(radius, bulge=0.9)
+    shape = inside(sheet.disc(radius))
+    if stone is Stone.BLACK:
+        bounce = 0.1 * np.clip(0.25 - diffuse, 0, 1)
+        sheet.paint(_SLATE, shape, 0.16 * mirror**7 + 0.3 * mirror**42 + bounce - 0.02)
+    else:
+        # A clamshell's growth lines are arcs about a hinge that lay somewhere off the stone.
+        hinge = 3 * radius * np.exp(2.1j * pattern + 0.6j)
+        lines = 0.007 * np.sin(sheet.disc(0, hinge.real, hinge.imag) * 22 / radius)
+        sheet.paint(_SHELL, shape, np.minimum(0, 0.3 * (diffuse - 0.86)) + lines)
+        sheet.paint(WHITE, shape * mirror**30)
+    return sheet.image()
+
+
+@sprite
+def _ghost(radius: float, stone: Stone) -> Image:
+    sheet = Sheet(2 * radius + 3)
+    color, opacity = (BLACK, 0.55) if stone is Stone.BLACK else (WHITE, 0.7)
+    sheet.paint(color, opacity * inside(sheet.disc(radius)))
+    return sheet.image()
+
+
+@sprite
+def _threat(label: str, radius: float, stone: Stone, rim: int) -> Image:
+    sheet = Sheet(2 * radius + 5)
+    shape = sheet.disc(radius)
+    sheet.paint(_ink_on(stone.other), inside(shape))
+    sheet.paint(rim, outline(shape, max(1.5, radius * 0.18)))
+    sheet.write(label, radius * 1.4, _ink_on(stone))
+    return sheet.image()
+
+
+@sprite
+def _dot(radius: float, color: int) -> Image:
+    sheet = Sheet(2 * radius + 3)
+    sheet.paint(color, inside(sheet.disc(radius)))
+    return sheet.image()
+
+
+@sprite
+def _gold_star(radius: float) -> Image:
+    sheet = Sheet(2 * radius + 7)
+    star = sheet.star(radius)
+    sheet.paint(GOLD, inside(star - 0.7), -0.4)
+    sheet.paint(GOLD, inside(star), -0.3 * sheet.y / radius)
+    return sheet.image()

@@ -1,0 +1,70 @@
+"""Everything that an Omok board shows, whether it is then drawn in text or as a picture."""
+
+from typing import NamedTuple
+
+from core.games.omok.rules import Board
+from core.games.omok.shapes import Stone
+from core.games.omok.threats import threats
+from core.model.grid import Point
+from tui.boards.marks import Mark, Tone
+from tui.boards.window import Window
+from tui.drawing.shapes import STAR
+
+_ADVICE_LENGTH = 6
+
+
+class Ghost(NamedTuple):
+    """A stone that isn't there yet."""
+
+    stone: Stone
+    label: str
+
+
+class Scene(NamedTuple):
+    board: Board
+    numbers: bool = False
+    aids: bool = False
+    advice: tuple[Point, ...] = ()
+    """A move to consider, then how play goes on."""
+    advised: Stone = Stone.BLACK
+    marks: tuple[Mark, ...] = ()
+    arrival: float = 1
+
+    @property
+    def lit(self) -> tuple[Point, ...]:
+        """A five lights up stone by stone."""
+        five = sorted(self.board.five)
+        return tuple(five[: round(len(five) * self.arrival)])
+
+    def threats(self) -> dict[Point, Ghost]:
+        """The points that would carry a three or a four further."""
+        return {
+            gap: Ghost(threat.color, "4" if threat.is_four else "3")
+            for threat in reversed(threats(self.board) if self.aids else ())
+            for gap in threat.gaps
+        }
+
+    def continuation(self) -> dict[Point, Ghost]:
+        line = list(enumerate(self.advice[1:_ADVICE_LENGTH], 2))
+        return {
+            point: Ghost(self.advised if number % 2 else self.advised.other, str(number))
+            for number, point in reversed(line)
+            if point not in self.board.stones
+        }
+
+    def all_marks(self) -> list[Mark]:
+        advised = [point for point in self.advice[:1] if point not in self.board.stones]
+        marks = (*(Mark(point, STAR, Tone.GOOD) for point in advised), *self.marks)
+        return list({mark.point: mark for mark in marks}.values())
+
+
+def star_points(window: Window) -> set[Point]:
+    if not window.numbered:
+        return set()
+    size = window.all_rows
+    inset = 4 if size >= 12 else 3
+    lines = [inset, size + 1 - inset] if size >= 9 else []
+    middle = [size // 2 + 1] if size % 2 else []
+    if size >= 17:
+        lines += middle
+    return {Point(row, col) for row in lines for col in lines} | {Point(n, n) for n in middle}

@@ -1,0 +1,104 @@
+"""The sprites that every board shares, and the slab that each is made from."""
+
+import numpy as np
+from PIL.Image import Image
+
+from tui.drawing.color import readable_on
+from tui.drawing.picture import Sprite, sprite
+from tui.drawing.shapes import CROSS, STAR
+from tui.pictures.paint import BLACK, WHITE, Field, Sheet, bevel, inside, outline, union
+
+GOLD = 0xFFC933
+SHADOW = 0x1A0C02
+
+
+def slab(sheet: Sheet, back: int, color: int, light: Field | float, unit: float) -> Field:
+    """Fill the sheet with a thick board that lies on `back`. Returns the shape of its top."""
+    gap, side, corner = round(unit * 0.12), round(unit * 0.2), unit * 0.24
+    width, height = sheet.width - 2 * gap, sheet.height - 2 * gap - side
+    x, y = (sheet.width % 2 - 1) / 2, (sheet.height % 2 - 1 - side) / 2
+    top, foot = (
+        sheet.box(width, height, corner, x, y),
+        sheet.box(width, height, corner, x, y + side),
+    )
+    sheet.paint(back, 1, -0.4 * inside(foot, 2 * gap + 1))
+    sheet.paint(color, inside(foot), -0.3 - 0.2 * np.clip(top / side, 0, 1))
+    sheet.paint(color, inside(top), light + 0.4 * bevel(top, max(2, unit * 0.08)))
+    return top
+
+
+def mark(text: str, pitch: int, color: int) -> Sprite:
+    """A screen's mark, on a point that is `pitch` pixels wide."""
+    return badge(text, pitch * 0.4, color) if text else ring(pitch * 0.5, color)
+
+
+@sprite
+def shadow(radius: float) -> Image:
+    """Of something round that lies on the board."""
+    sheet = Sheet(radius * 2.8)
+    cast = sheet.disc(radius * 0.98, radius * 0.1, radius * 0.17)
+    sheet.paint(SHADOW, 0.5 * inside(cast, radius * 0.42))
+    return sheet.image()
+
+
+@sprite
+def glow(radius: float, color: int) -> Image:
+    sheet = Sheet(radius * 3.2)
+    sheet.paint(color, inside(sheet.disc(radius * 1.22), radius * 0.7), 0.35)
+    return sheet.image()
+
+
+@sprite
+def ring(radius: float, color: int) -> Image:
+    sheet, width = Sheet(2 * radius + 3), max(2, radius * 0.18)
+    sheet.paint(color, outline(sheet.disc(radius - width / 2), width))
+    return sheet.image()
+
+
+@sprite
+def brackets(size: int, color: int) -> Image:
+    """Four corners: the cursor."""
+    sheet, width = Sheet(size | 1), max(2, round(size * 0.07))
+    frame = sheet.box((size | 1) - width, (size | 1) - width, size * 0.16)
+    corners = inside(size * 0.2 - np.minimum(np.abs(sheet.x), np.abs(sheet.y)))
+    sheet.paint(color, outline(frame, width) * corners)
+    return sheet.image()
+
+
+@sprite
+def label(text: str, size: float, color: int) -> Image:
+    sheet = Sheet(size * (len(text) + 1), size * 1.6)
+    _inscribe(sheet, text, size, color)
+    return sheet.image()
+
+
+@sprite
+def badge(text: str, radius: float, color: int) -> Image:
+    """Up to four characters on a disc, with a pale rim that sets it off from any ground."""
+    sheet = Sheet(2 * radius + 3)
+    sheet.paint(WHITE, inside(sheet.disc(radius)))
+    sheet.paint(color, inside(sheet.disc(radius - max(1, radius * 0.1))))
+    size = radius * (1.25, 1.25, 1, 0.8, 0.66)[min(len(text), 4)]
+    _inscribe(sheet, text, size, readable_on(color) or BLACK)
+    return sheet.image()
+
+
+@sprite
+def tag(text: str, size: float, color: int) -> Image:
+    """A number of the board's edge, picked out."""
+    width, height = round(size * 1.65) | 1, round(size * 1.25) | 1
+    sheet = Sheet(width, height)
+    sheet.paint(color, inside(sheet.box(width, height, size * 0.35)))
+    sheet.write(text, size, readable_on(color) or BLACK)
+    return sheet.image()
+
+
+def _inscribe(sheet: Sheet, text: str, size: float, color: int) -> None:
+    """The font has only ASCII, so the two signs that boards use are drawn."""
+    if text == STAR:
+        sheet.paint(color, inside(sheet.star(size * 0.6)))
+    elif text == CROSS:
+        tips = (size * 0.3 * (1 + 1j), size * 0.3 * (1 - 1j))
+        sheet.paint(color, inside(union(*(sheet.stroke(-t, t, size * 0.1) for t in tips))))
+    else:
+        sheet.write(text, size, color)

@@ -1,0 +1,150 @@
+"""Keeps the pictures on one terminal in step with the widgets that show them.
+
+Widgets only say what they want shown. It is drawn on a thread, always from the latest wish.
+"""
+
+import asyncio
+import time
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import Protocol
+from weakref import WeakSet
+
+from textual.geometry import Region
+
+from tui.drawing.canvas import Canvas
+from tui.drawing.output import changes
+from tui.drawing.picture import Hung, Picture, Pixels
+from tui.drawing.terminal import Graphics, Terminal
+from tui.drawing.theme import Look
+from tui.terminal.link import Link
+
+REMOVE_KITTY_PICTURES = "\x1b_Ga=d,d=A,q=2\x1b\\"
+
+# Apart, so that one visitor's new board doesn't hold up the others' cursors.
+_whole_pictures = ThreadPoolExecutor(1, "pictures")
+_patches = ThreadPoolExecutor(1, "patches")
+
+
+class Frame(Protocol):
+    def hung(self) -> Hung | None:
+        """Its picture, placed on the screen. None if it has none, or if any of it is hidden."""
+
+    def picture_in(self, look: Look) -> Picture | None:
+        """What it would show in another look."""
+
+
+class Sender(Protocol):
+    def show(self, picture: Picture) -> str:
+        """The codes that turn the last picture into this one."""
+
+
+@dataclass
+class _Place:
+    """Where one picture hangs."""
+
+    sender: Sender
+    wanted: Picture
+    shown: Picture | None = None
+
+
+class Gallery:
+    def __init__(self) -> None:
+        self.frames: WeakSet[Frame] = WeakSet()
+        self.link: Link | None = None
+        self._terminal = Terminal()
+        self._places: dict[Region, _Place] = {}
+        self._changed = asyncio.Event()
+
+    @property
+    def is_up_to_date(self) -> bool:
+        return not self._out_of_date()
+
+    def update(self, look: Look) -> None:
+        """Call after anything is drawn."""
+        if self.link is None:
+            return
+        frames = list(self.frames) if look.paints else []
+        hung = filter(None, (frame.hung() for frame in frames))
+        wanted = {_region(each, look.terminal.cell): each.picture for each in hung}
+        if look.terminal != self._terminal or self._places.keys() - wanted.keys():
+            self.start_afresh()
+            self._terminal = look.terminal
+        for region, picture in wanted.items():
+            if region not in self._places:
+                sender = _sender(region, look.terminal, len(self._places))
+                self._places[region] = _Place(sender, picture)
+                if look.terminal.graphics is Graphics.SIXEL:
+                    self.link.write_picture(_blank(region, look), 0)
+            self._places[region].wanted = picture
+        if self._out_of_date():
+            self._changed.set()
+
+    def start_afresh(self) -> None:
+        """Take every picture down. A sixel one goes when text is written over it."""
+        if self.link and self._terminal.graphics is Graphics.KITTY:
+            self.link.write(REMOVE_KITTY_PICTURES)
+        self._places = {}
+
+    async def keep_up(self, link: Link) -> None:
+        while True:
+            await self._changed.wait()
+            self._changed.clear()
+            while self._out_of_date():
+                await link.until_ready_for_picture()
+                for region in self._out_of_date()[:1]:
+                    await self._send(region, link)
+
+    async def _send(self, region: Region, link: Link) -> None:
+        place = self._places[region]
+        picture, before = place.wanted, place.shown
+        thread = _patches if before and before.backdrop == picture.backdrop else _whole_pictures
+        loop = asyncio.get_running_loop()
+        codes, effort = await loop.run_in_executor(thread, _timed, place.sender, picture)
+        place.shown = picture
+        taken_down_meanwhile = self._places.get(region) is not place
+        link.write_picture("" if taken_down_meanwhile else codes, effort)
+
+    def _out_of_date(self) -> list[Region]:
+        return [region for region, place in self._places.items() if place.wanted != place.shown]
+
+
+def _region(hung: Hung, cell: Pixels) -> Region:
+    width, height = hung.picture.size
+    return Region(hung.x, hung.y, width // cell.width, height // cell.height)
+
+
+def _blank(region: Region, look: Look) -> str:
+    """Textual steps over these cells, so whatever was there before is still there."""
+    unknown, blank = Canvas(*region.size), Canvas(*region.size, look.theme.back)
+    return changes(unknown, blank, region.x, region.y, look.terminal)
+
+
+async def load_drawing() -> None:
+    """Pillow and NumPy take a tenth of a second to import, which no key should wait for."""
+
+    def load() -> None:
+        import tui.pictures.kitty
+        import tui.pictures.sixel  # noqa: F401
+
+    await asyncio.get_running_loop().run_in_executor(_whole_pictures, load)
+
+
+async def draw_ahead(picture: Picture, terminal: Terminal) -> None:
+    """Fill the caches, so that the picture can then be sent at once."""
+    sender = _sender(Region(), terminal, 0)
+    await asyncio.get_running_loop().run_in_executor(_whole_pictures, sender.show, picture)
+
+
+def _sender(region: Region, terminal: Terminal, number: int) -> Sender:
+    from tui.pictures.kitty import Kitty
+    from tui.pictures.sixel import Sixel
+
+    if terminal.graphics is Graphics.KITTY:
+        return Kitty(region.x, region.y, terminal.cell, number)
+    return Sixel(region.x, region.y, terminal.cell)
+
+
+def _timed(sender: Sender, picture: Picture) -> tuple[str, float]:
+    began = time.thread_time()
+    return sender.show(picture), time.thread_time() - began

@@ -1,0 +1,71 @@
+"""Asks a terminal what it can show, and reads its replies. Nothing waits for them."""
+
+import re
+from dataclasses import dataclass, replace
+
+from tui.drawing.picture import Pixels
+from tui.drawing.terminal import Depth, Graphics, Terminal
+from tui.terminal.link import cell_of
+
+ASK_CELL_SIZE = "\x1b[16t"
+QUESTIONS = (
+    "\x1b_Gi=31,s=1,v=1,a=q,t=d,f=24;AAAA\x1b\\"  # Would you take a kitty picture?
+    "\x1b[48;2;1;2;3m\x1bP$qm\x1b\\\x1b[0m"  # What color did I just set?
+    "\x1b[?1;3;256S"  # May sixel have 256 colors?
+    "\x1b[?1016$p"  # Can the mouse report pixels?
+    "\x1b[>q"  # What is your name?
+    f"{ASK_CELL_SIZE}"
+    "\x1b[c"  # What are you? Every terminal answers this, so it comes last.
+)
+
+_KITTY_OK = "\x1b_Gi=31;OK"
+_SAME_COLOR = re.compile(r"\x1bP[01]\$r.*48[:;]2[:;](?:\d*:)?1[:;]2[:;]3m")
+_SIXEL_COLORS = re.compile(r"\x1b\[\?1;0;(\d{1,9})S")
+_PIXEL_MOUSE = re.compile(r"\x1b\[\?1016;[12]\$y")
+_CELL_SIZE = re.compile(r"\x1b\[6;(\d{1,9});(\d{1,9})t")
+_ATTRIBUTES = re.compile(r"\x1b\[\?\d+((?:;\d*)*)c")
+_MULTIPLEXER = re.compile(r"\x1bP>\|(?:tmux|screen|zellij)", re.IGNORECASE)
+_SIXEL_ATTRIBUTE = "4"
+
+
+@dataclass
+class Answers:
+    kitty: bool = False
+    sixel: bool = False
+    sixel_colors: int = 256
+    true_color: bool = False
+    pixel_mouse: bool = False
+    multiplexed: bool = False
+    cell: Pixels | None = None
+    complete: bool = False
+
+    def hear(self, reply: str) -> None:
+        if reply.startswith(_KITTY_OK):
+            self.kitty = True
+        elif _SAME_COLOR.match(reply):
+            self.true_color = True
+        elif _PIXEL_MOUSE.match(reply):
+            self.pixel_mouse = True
+        elif _MULTIPLEXER.match(reply):
+            self.multiplexed = True
+        elif found := _SIXEL_COLORS.match(reply):
+            self.sixel_colors = int(found[1])
+        elif found := _CELL_SIZE.match(reply):
+            self.cell = cell_of(1, 1, int(found[2]), int(found[1]))
+        elif found := _ATTRIBUTES.match(reply):
+            self.sixel, self.complete = _SIXEL_ATTRIBUTE in found[1].split(";"), True
+
+    def about(self, guess: Terminal, measured: Pixels | None) -> Terminal:
+        """`measured` is the size of a cell by the window's own size, which is never out of date."""
+        cell = measured or self.cell
+        terminal = replace(guess, cell=cell or guess.cell)
+        if not self.complete:
+            return terminal
+        graphics = self._graphics() if cell and not self.multiplexed else Graphics.TEXT
+        depth = Depth.TRUE if self.true_color else guess.depth
+        return replace(terminal, depth=depth, graphics=graphics)
+
+    def _graphics(self) -> Graphics:
+        if self.kitty:
+            return Graphics.KITTY
+        return Graphics.SIXEL if self.sixel and self.sixel_colors >= 256 else Graphics.TEXT

@@ -7,11 +7,15 @@ and Numba never enters the screen's process. A module can stand for any of the p
 import datetime
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
+from random import Random
 from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 
-from core.learning.coaching import Hint, Puzzle, Verdict
+from core.learning.coaching import Hint, Puzzle, Refutation, Verdict
 from core.learning.stats import Stats
+from core.learning.task import Task
 from core.model.game import BadOption, Position, Refusal, Rules
+from core.model.match import Match
 from core.model.record import Record, read_options
 from core.model.text import folded, listed, quoted
 from core.workers.compiled import Compiled
@@ -56,6 +60,11 @@ class PuzzleMaker:
     """Works without the compiled engine."""
 
     daily: Callable[[datetime.date, Control], Puzzle]
+    pose: Callable[[Match, Task, Control], Puzzle]
+    """Puts a task into words, given its match, and finds the solutions if it has none."""
+    refute: Callable[[Puzzle, str, Control], Refutation]
+    disguise: Callable[[Task, Random], Task]
+    """The same task in another form, such as its mirror image."""
     sequel: Callable[[Puzzle, str, Control], Puzzle] | None = None
     """For puzzles of several turns: what is left after a right move and the best defense."""
 
@@ -68,6 +77,8 @@ class GameSpec(Generic[PositionT]):
     """Plays while the engine compiles."""
     coach: Callable[[], Coach[PositionT]] | None = None
     puzzles: Callable[[], PuzzleMaker] | None = None
+    material: Path | None = None
+    """The folder of its `lessons.toml` and `practice.tsv`."""
     programs: "Callable[[], Programs[PositionT]] | None" = None
     """How other people's programs play it."""
     formats: "Callable[[Assumed], Sequence[Format]] | None" = None
@@ -103,14 +114,26 @@ class GameSpec(Generic[PositionT]):
         return self._coach().insight(view, control)
 
     def daily(self, date: datetime.date, control: Control) -> Puzzle:
-        if self.puzzles is None:
-            raise self.lacks("puzzles")
-        return self.puzzles().daily(date, control)
+        return self.puzzle_maker().daily(date, control)
+
+    def match_of(self, task: Task) -> Match:
+        return Match.start(read_options(self.rules, task.options), task.seed, task.moves)
+
+    def pose(self, task: Task, control: Control) -> Puzzle:
+        return self.puzzle_maker().pose(self.match_of(task), task, control)
+
+    def refute(self, puzzle: Puzzle, move: str, control: Control) -> Refutation:
+        return self.puzzle_maker().refute(puzzle, move, control)
 
     def sequel(self, puzzle: Puzzle, move: str, control: Control) -> Puzzle:
-        if self.puzzles is None or (sequel := self.puzzles().sequel) is None:
+        if (sequel := self.puzzle_maker().sequel) is None:
             raise self.lacks("puzzles of several turns")
         return sequel(puzzle, move, control)
+
+    def puzzle_maker(self) -> PuzzleMaker:
+        if self.puzzles is None:
+            raise self.lacks("puzzles")
+        return self.puzzles()
 
     def _coach(self) -> Coach[PositionT]:
         if self.coach is None:

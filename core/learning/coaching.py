@@ -5,7 +5,10 @@ Moves are in record notation. Sentences name points as the player sees them.
 
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Any
 
+from core.model.game import Position
+from core.model.grid import Point
 from core.model.match import Match
 
 NOTABLE_LUCK = 0.7
@@ -63,3 +66,27 @@ class Puzzle:
     """How play goes on, starting with the first solution."""
     turns: int = 1
     """How many moves the solver has to find."""
+    aim: str = ""
+    """As in a `Task`: it tells the game how to refute a move."""
+    brief: str = ""
+    """What the solver is told at the start, besides the goal."""
+    marks: tuple[Point, ...] = ()
+    """What the brief speaks of."""
+    face_up: bool = False
+    """Whether the solver sees the whole position, secrets included."""
+
+    @property
+    def view(self) -> Position[Any]:
+        position = self.match.position
+        return position if self.face_up else position.seen_by(position.turn)
+
+
+@dataclass(frozen=True)
+class Refutation:
+    """Why a move doesn't solve a puzzle."""
+
+    reason: str
+    line: tuple[str, ...] = ()
+    """To play out on the board, starting with that move."""
+    marks: tuple[Point, ...] = ()
+    """What the reason speaks of."""

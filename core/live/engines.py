@@ -5,7 +5,8 @@ import datetime
 from functools import partial
 from typing import Any
 
-from core.learning.coaching import Hint, Puzzle, Verdict
+from core.learning.coaching import Hint, Puzzle, Refutation, Verdict
+from core.learning.task import Task
 from core.model.game import Position
 from core.spec import Catalog
 from core.workers.pool import Pool, Report
@@ -60,6 +61,13 @@ class Engines:
 
     async def puzzle(self, game: str, date: datetime.date) -> Puzzle:
         return await self._run_uncompiled(partial(self.games[game].daily, date))
+
+    async def pose(self, game: str, task: Task) -> Puzzle:
+        return await self._run_uncompiled(partial(self.games[game].pose, task))
+
+    async def refute(self, puzzle: Puzzle, move: str) -> Refutation:
+        spec = self.games[puzzle.match.rules.name]
+        return await self._run_uncompiled(partial(spec.refute, puzzle, move))
 
     async def sequel(self, puzzle: Puzzle, move: str) -> Puzzle:
         spec = self.games[puzzle.match.rules.name]

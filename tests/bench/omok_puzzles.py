@@ -13,7 +13,7 @@ from contextlib import suppress
 from datetime import date, timedelta
 from statistics import mean
 
-from core.games.omok.puzzles import daily
+from core.games.omok.puzzles.daily import daily
 from core.workers.thinking import Control
 from tests.core.games.omok.puzzle_checks import check, check_against_every_reply, shape_of
 

@@ -1,5 +1,7 @@
 """Chomp, as the shared code knows it."""
 
+from pathlib import Path
+
 from core.games.chomp.rules import Chomp, Cookie
 from core.spec import Coach, Engine, GameSpec, PuzzleMaker, Thinker
 from core.workers.compiled import Compiled
@@ -24,9 +26,9 @@ def _coach() -> Coach[Cookie]:
 
 
 def _puzzles() -> PuzzleMaker:
-    from core.games.chomp import puzzles
+    from core.games.chomp.puzzles import daily, posing, refuting
 
-    return PuzzleMaker(puzzles.daily)
+    return PuzzleMaker(daily.daily, posing.pose, refuting.refute, posing.disguise, posing.sequel)
 
 
 CHOMP = GameSpec(
@@ -35,4 +37,5 @@ CHOMP = GameSpec(
     stand_in=_stand_in,
     coach=_coach,
     puzzles=_puzzles,
+    material=Path(__file__).with_name("puzzles"),
 )

@@ -1,5 +1,7 @@
 """Mastermind, as the shared code knows it."""
 
+from pathlib import Path
+
 from core.games.mastermind.rating import BreakerStats
 from core.games.mastermind.rules import Mastermind, PegBoard
 from core.spec import Coach, Engine, GameSpec, PuzzleMaker, Thinker
@@ -25,9 +27,9 @@ def _coach() -> Coach[PegBoard]:
 
 
 def _puzzles() -> PuzzleMaker:
-    from core.games.mastermind import puzzles
+    from core.games.mastermind.puzzles import daily, posing, refuting
 
-    return PuzzleMaker(puzzles.daily)
+    return PuzzleMaker(daily.daily, posing.pose, refuting.refute, posing.disguise)
 
 
 MASTERMIND = GameSpec(
@@ -36,5 +38,6 @@ MASTERMIND = GameSpec(
     stand_in=_stand_in,
     coach=_coach,
     puzzles=_puzzles,
+    material=Path(__file__).with_name("puzzles"),
     stats=BreakerStats,
 )

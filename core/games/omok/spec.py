@@ -1,6 +1,7 @@
 """Omok, as the shared code knows it."""
 
 from collections.abc import Iterable
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from core.games.omok.loader import ENGINE
@@ -27,9 +28,9 @@ def _coach() -> Coach[Board]:
 
 
 def _puzzles() -> PuzzleMaker:
-    from core.games.omok import puzzles
+    from core.games.omok.puzzles import daily, posing, refuting
 
-    return PuzzleMaker(puzzles.daily, puzzles.sequel)
+    return PuzzleMaker(daily.daily, posing.pose, refuting.refute, posing.disguise, posing.sequel)
 
 
 def _programs() -> "Programs[Board]":
@@ -58,6 +59,7 @@ OMOK = GameSpec(
     stand_in=_stand_in,
     coach=_coach,
     puzzles=_puzzles,
+    material=Path(__file__).with_name("puzzles"),
     programs=_programs,
     formats=_formats,
     sightings=_sightings,

@@ -58,7 +58,7 @@ class Prover:
 
     def wins(self, sides: Sides, moves: int) -> bool:
         """Whether the attacker, to move, makes five within `moves`."""
-        ours, theirs = _within(sides.ours, moves), _within(sides.theirs, moves - 1)
+        ours, theirs = within(sides.ours, moves), within(sides.theirs, moves - 1)
         return self._attack(ours, theirs, moves, 0) is not None
 
     def wins_with(self, sides: Sides, point: int, moves: int) -> bool:
@@ -160,7 +160,7 @@ def blocked(windows: Windows, point: int, most: int = FIVE) -> Windows:
     return {window for window in windows if not window & point and window.bit_count() <= most}
 
 
-def _within(windows: Windows, moves: int) -> Windows:
+def within(windows: Windows, moves: int) -> Windows:
     return blocked(windows, 0, moves)
 
 

@@ -22,15 +22,17 @@ _WHIM = 60
 """The most, in percent, that chance adds to a point's worth."""
 
 
-def sparring(rng: Random) -> Iterator[Position]:
+def sparring(rng: Random, rule: str = "freestyle") -> Iterator[Position]:
     """Each position of one game, until it is long or the player to move could make five."""
-    rules = Omok(15, "freestyle")
+    rules = Omok(15, rule)
     first = Point(rules.center.row + _below(3, rng) - 1, rules.center.col + _below(3, rng) - 1)
     board = Board(rules, (first,))
     sides = Sides.of(board)
     while not lacking(sides.ours, 1) and len(board.placed) <= _MOST_STONES:
         yield board, sides
-        point = next(points_in(lacking(sides.theirs, 1)), 0) or _likely_point(sides, rng)
+        point = next(points_in(lacking(sides.theirs, 1)), 0) or _likely_point(board, sides, rng)
+        if not board.allows(point_of(point, rules.size)):
+            return
         board, sides = after(board, sides, point)
 
 
@@ -39,7 +41,7 @@ def after(board: Board, sides: Sides, point: int) -> Position:
     return board.play(point_of(point, board.rules.size)), turned
 
 
-def _likely_point(sides: Sides, rng: Random) -> int:
+def _likely_point(board: Board, sides: Sides, rng: Random) -> int:
     worth: dict[int, int] = {}
     for windows, worths in zip(sides, (_OWN_WORTH, _ENEMY_WORTH), strict=True):
         for window in windows:
@@ -47,7 +49,8 @@ def _likely_point(sides: Sides, rng: Random) -> int:
                 for index in _indices(window):
                     worth[index] = worth.get(index, 0) + value
     liked = sorted(sorted(worth), key=worth.__getitem__)[-_MOVES_WEIGHED:]
-    return 1 << max(liked, key=lambda index: worth[index] * (100 + _below(_WHIM, rng)))
+    allowed = [index for index in liked if board.allows(point_of(1 << index, board.rules.size))]
+    return 1 << max(allowed or liked, key=lambda index: worth[index] * (100 + _below(_WHIM, rng)))
 
 
 @cache

@@ -4,7 +4,7 @@ from statistics import mean
 
 import pytest
 
-from core.games.chomp import puzzles
+from core.games.chomp.puzzles import daily as puzzles
 from core.games.chomp.reasoning.analysis import Analysis, worked_out
 from core.games.chomp.reasoning.scoring import Scoring
 from core.games.chomp.reasoning.shapes import shape_of, transposed
@@ -22,7 +22,7 @@ def year():
     lists = {day: puzzles.positions_for(day, analysis) for day in puzzles.WEEK}
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(puzzles, "positions_for", lambda day, _: lists[day])
-        patch.setattr(puzzles, "worked_out", lambda _: analysis.gain)
+        patch.setattr(puzzles, "analysis_of", lambda _: analysis)
         return [puzzles.daily(MONDAY + datetime.timedelta(n), Control()) for n in range(53 * 7)]
 
 

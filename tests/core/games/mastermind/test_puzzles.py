@@ -4,7 +4,7 @@ from itertools import pairwise
 import pytest
 
 from core.games.mastermind.coach.wording import LONGEST
-from core.games.mastermind.puzzles import daily
+from core.games.mastermind.puzzles.daily import daily
 from core.games.mastermind.reasoning.codeset import all_codes
 from core.workers.thinking import Control
 from tests.core.games.mastermind import brute_force as brute

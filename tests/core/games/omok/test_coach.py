@@ -237,7 +237,7 @@ def test_insight_is_for_the_player_to_move():
 
 def test_what_the_screen_imports_needs_no_compiler():
     code = (
-        "import sys, core.games.omok.threats, core.games.omok.coach, core.games.omok.puzzles;"
+        "import sys, core.games.omok.threats, core.games.omok.coach, core.games.omok.puzzles.daily;"
         "sys.exit('numpy' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

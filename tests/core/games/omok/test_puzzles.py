@@ -2,8 +2,9 @@ from datetime import date, timedelta
 
 import pytest
 
-from core.games.omok.puzzles import daily, sequel
+from core.games.omok.puzzles.daily import daily
 from core.games.omok.puzzles.forced_wins import OutOfWork, Prover, Sides
+from core.games.omok.puzzles.posing import sequel
 from core.workers.thinking import Control
 from tests.core.games.omok.puzzle_checks import check, check_against_every_reply, shape_of
 

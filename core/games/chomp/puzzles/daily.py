@@ -7,21 +7,18 @@ in a fixed order. They are small enough to prove without the compiled engine.
 import datetime
 import hashlib
 from collections.abc import Iterator
-from itertools import pairwise
 from typing import NamedTuple
 
-from core.games.chomp.coach import hints
 from core.games.chomp.coach.motifs import motif_in
-from core.games.chomp.reasoning.analysis import Analysis, worked_out
-from core.games.chomp.reasoning.scoring import Move, Scoring, State
+from core.games.chomp.puzzles.posing import analysis_of, leading_to, winning_bite
+from core.games.chomp.reasoning.analysis import Analysis
+from core.games.chomp.reasoning.scoring import State
 from core.games.chomp.reasoning.shapes import Shape, transposed
-from core.games.chomp.rules import Chomp, Cookie
+from core.games.chomp.rules import Chomp
 from core.learning.coaching import Puzzle
-from core.model.match import Match
 from core.workers.thinking import Control
 
-GOAL = "the only winning bite"
-_LARGEST = Chomp(rows=8, cols=8)
+LARGEST = Chomp(rows=8, cols=8)
 
 
 class Day(NamedTuple):
@@ -45,35 +42,22 @@ WEEK = (
 
 def daily(date: datetime.date, control: Control) -> Puzzle:
     week, weekday = divmod(date.toordinal() - 1, 7)  # The first day of year 1 is a Monday.
-    scoring = Scoring.of(_LARGEST.start(0))
-    analysis = Analysis(scoring, worked_out(scoring))
+    analysis = analysis_of(LARGEST.start(0))
     choices = positions_for(WEEK[weekday], analysis)
-    shape, win = choices[week % len(choices)]
-    match = _leading_to(shape)
-    cookie, motif = match.position, motif_in(scoring, win.after)
-    assert isinstance(cookie, Cookie)
-    why = motif.why if motif else hints.why_lost(cookie, scoring, win.after)
-    return Puzzle(
-        match,
-        GOAL,
-        solutions=(str(win.bite),),
-        hint=motif.nudge if motif else f"Look {hints.where(cookie, win.bite)}.",
-        explanation=f"Bite {win.bite}. {why}",
-        line=analysis.principal_variation(win),
-    )
+    return winning_bite(leading_to(choices[week % len(choices)]), analysis)
 
 
-def positions_for(day: Day, analysis: Analysis) -> list[tuple[Shape, Move]]:
+def positions_for(day: Day, analysis: Analysis) -> list[Shape]:
     """Of a position and its mirror image, only one counts."""
     found = []
-    for shape in _shapes(_LARGEST.rows, _LARGEST.cols):
+    for shape in shapes_within(LARGEST.rows, LARGEST.cols):
         if sum(shape) not in day.cells or _place(transposed(shape)) < _place(shape):
             continue
         match list(analysis.winning(State(shape))):
             case [win] if sum(win.after.shape) in day.left:
                 if day.by_sight == bool(motif_in(analysis.scoring, win.after)):
-                    found.append((shape, win))
-    return sorted(found, key=lambda each: _place(each[0]))
+                    found.append(shape)
+    return sorted(found, key=_place)
 
 
 def _place(shape: Shape) -> bytes:
@@ -81,15 +65,8 @@ def _place(shape: Shape) -> bytes:
     return hashlib.sha256(bytes(shape)).digest()
 
 
-def _shapes(rows: int, cols: int) -> Iterator[Shape]:
+def shapes_within(rows: int, cols: int) -> Iterator[Shape]:
     for top in range(1, cols + 1):
         yield (top,)
         if rows > 1:
-            yield from ((top, *rest) for rest in _shapes(rows - 1, top))
-
-
-def _leading_to(shape: Shape) -> Match:
-    """A game that bites each notch of the shape out of a whole cookie."""
-    notches = enumerate(pairwise(shape), 2)
-    bites = [f"{row},{length + 1}" for row, (above, length) in notches if length < above]
-    return Match.start(Chomp(len(shape), shape[0]), moves=reversed(bites))
+            yield from ((top, *rest) for rest in shapes_within(rows - 1, top))

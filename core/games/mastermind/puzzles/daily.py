@@ -5,9 +5,8 @@ from itertools import islice
 from random import Random
 from typing import NamedTuple
 
-from core.games.mastermind.coach.clues import Kind, clues
-from core.games.mastermind.coach.wording import joined, question, statement
 from core.games.mastermind.pegs import Code, Row, score
+from core.games.mastermind.puzzles.posing import fitting_code
 from core.games.mastermind.reasoning.codeset import CodeSet, all_codes
 from core.games.mastermind.rules import Mastermind
 from core.learning.coaching import Puzzle
@@ -43,28 +42,19 @@ def daily(date: datetime.date, control: Control) -> Puzzle:
     rng = Random(date.toordinal())
     rows: list[Row] = []
     while (len(rows), _blanks(rows)) != (day.rows, day.blanks):
-        rows = _rows_for(secret, day, codes, rng)
-    found = clues(day.rules, rows, control)
-    # That a color is not in some slot can be read straight off a row, so it is no way in.
-    way_in = next(clue for clue in found if clue.fact.kind is not Kind.ELSEWHERE)
-    return Puzzle(
-        match=Match.start(day.rules, moves=map(str, (secret, *(row.guess for row in rows)))),
-        goal="find the one code that fits",
-        solutions=(str(secret),),
-        hint=question(way_in, rows),
-        explanation=joined(statement(way_in, found, rows), f"Only {secret} fits every guess."),
-        line=(str(secret),),
-    )
+        rows = rows_for(secret, day.blanks, codes, rng)
+    moves = map(str, (secret, *(row.guess for row in rows)))
+    return fitting_code(Match.start(day.rules, moves=moves), control)
 
 
-def _rows_for(secret: Code, day: Day, codes: CodeSet, rng: Random) -> list[Row]:
+def rows_for(secret: Code, blanks: int, codes: CodeSet, rng: Random) -> list[Row]:
     """Rows that leave only `secret`, with none to spare and none that nearly shows it."""
     rows: list[Row] = []
     left = codes
     while len(left) > 1:
         guess = next(codes.shuffled(rng))
         row = Row(guess, score(secret, guess))
-        blank_wanted = len(rows) < day.blanks
+        blank_wanted = len(rows) < blanks
         if row.feedback.exact < len(secret) - 1 and bool(_blanks([row])) == blank_wanted:
             rows.append(row)
             left = left.fitting(row)

@@ -1,0 +1,113 @@
+"""Chomp's tasks in words.
+
+The aims are "win" for one winning bite, "finish" to play the win out, and "bite" for a given bite.
+"""
+
+from dataclasses import replace
+from itertools import pairwise
+from random import Random
+
+from core.games.chomp.coach import hints
+from core.games.chomp.coach.motifs import clearest_win, motif_in
+from core.games.chomp.reasoning.analysis import Analysis, worked_out
+from core.games.chomp.reasoning.scoring import Move, Scoring, State
+from core.games.chomp.reasoning.shapes import Shape
+from core.games.chomp.rules import Chomp, Cookie
+from core.learning.coaching import Puzzle
+from core.learning.task import Task
+from core.model.match import Match
+from core.workers.thinking import Control
+
+
+def pose(match: Match, task: Task, control: Control) -> Puzzle:
+    cookie = cookie_of(match)
+    if task.aim == "bite":
+        bite = cookie.parse(task.solutions[0])
+        eaten = tuple(cell for cell in cookie.cells() if not cookie.play(bite).has(cell))
+        hint = "Bite the marked cell that is nearest to the poison."
+        return Puzzle(
+            match,
+            "eat the marked cells",
+            task.solutions,
+            hint,
+            "",
+            task.solutions,
+            aim="bite",
+            marks=eaten,
+        )
+    analysis = analysis_of(cookie)
+    return _to_the_end(match, analysis) if task.aim == "finish" else winning_bite(match, analysis)
+
+
+def sequel(puzzle: Puzzle, move: str, control: Control) -> Puzzle:
+    match = puzzle.match.play(move)
+    analysis = analysis_of(cookie := cookie_of(match))
+    return _to_the_end(match.play(str(_reply(analysis, State.of(cookie)).bite)), analysis)
+
+
+def disguise(task: Task, rng: Random) -> Task:
+    """Half the time, rows become columns."""
+    if rng.random() < 0.5:
+        return task
+    moves = tuple(",".join(reversed(move.split(","))) for move in task.moves)
+    turned = {"rows": task.options["cols"], "cols": task.options["rows"]}
+    return replace(task, options={**task.options, **turned}, moves=moves)
+
+
+def cookie_of(match: Match) -> Cookie:
+    assert isinstance(match.position, Cookie)
+    return match.position
+
+
+def analysis_of(cookie: Cookie) -> Analysis:
+    scoring = Scoring.of(cookie)
+    return Analysis(scoring, worked_out(scoring))
+
+
+def leading_to(shape: Shape) -> Match:
+    """A game that bites each notch of the shape out of a whole cookie."""
+    notches = enumerate(pairwise(shape), 2)
+    bites = [f"{row},{length + 1}" for row, (above, length) in notches if length < above]
+    return Match.start(Chomp(len(shape), shape[0]), moves=reversed(bites))
+
+
+def winning_bite(match: Match, analysis: Analysis) -> Puzzle:
+    cookie, scoring = cookie_of(match), analysis.scoring
+    win = clearest_win(analysis, State.of(cookie))
+    assert win
+    others = [str(move.bite) for move in analysis.winning(State.of(cookie)) if move != win]
+    motif = motif_in(scoring, win.after)
+    why = motif.why if motif else hints.why_lost(cookie, scoring, win.after)
+    return Puzzle(
+        match,
+        "a winning bite" if others else "the only winning bite",
+        solutions=(str(win.bite), *others),
+        hint=motif.nudge if motif else f"Look {hints.where(cookie, win.bite)}.",
+        explanation=f"Bite {win.bite}. {why}",
+        line=analysis.principal_variation(win),
+        aim="win",
+        brief="Leave a cookie on which every bite loses.",
+    )
+
+
+def _to_the_end(match: Match, analysis: Analysis) -> Puzzle:
+    state, line = State.of(cookie_of(match)), []
+    while state.shape != (1,):
+        move = clearest_win(analysis, state) or _reply(analysis, state)
+        line.append(str(move.bite))
+        state = move.after
+    goal, turns = "leave only the poison", (len(line) + 1) // 2
+    return replace(
+        winning_bite(match, analysis), goal=goal, line=tuple(line), turns=turns, aim="finish"
+    )
+
+
+def _reply(analysis: Analysis, state: State) -> Move:
+    """From a lost cookie: a bite of about a quarter, so that a lesson neither drags nor jumps."""
+    cells = sum(state.shape)
+    bites = [move for move in analysis.scoring.moves(state) if move.after.shape]
+    # Which of the equals it takes depends on the size, so that it changes sides as play goes on.
+    return min(
+        bites[::-1] if cells % 3 else bites,
+        key=lambda move: abs(sum(move.after.shape) - 0.75 * cells),
+    )

@@ -1,0 +1,39 @@
+"""Answers a wrong bite on the board."""
+
+from core.games.chomp.coach.motifs import BARE_POISON, clearest_win, motif_in, motif_within_reach
+from core.games.chomp.puzzles.posing import analysis_of, cookie_of
+from core.games.chomp.reasoning.scoring import State
+from core.games.chomp.rules import POISON
+from core.learning.coaching import Puzzle, Refutation
+from core.model.text import counted
+from core.workers.thinking import Control
+
+
+def refute(puzzle: Puzzle, move: str, control: Control) -> Refutation:
+    cookie = cookie_of(puzzle.match)
+    if (bite := cookie.parse(move)) == POISON:
+        return Refutation("That is the poison, and whoever eats it loses.", (move,))
+    if puzzle.aim == "bite":
+        eaten = counted(cookie.size_of(bite), "cell")
+        return Refutation(
+            f"That eats {eaten}: {move} and all that is below it or to its right.", (move,)
+        )
+    analysis = analysis_of(cookie)
+    reply = clearest_win(analysis, State.of(cookie.play(bite)))
+    assert reply
+    line, answer = (move, str(reply.bite)), f"Your opponent bites {reply.bite}"
+    if motif := motif_in(analysis.scoring, reply.after):
+        fate = "You have to eat it." if motif is BARE_POISON else "From there every bite loses."
+        return Refutation(f"{answer} and leaves you {motif.name}. {fate}", line)
+    attempt, finish, motif = next(
+        (attempt, *found)
+        for attempt in sorted(
+            analysis.scoring.moves(reply.after), key=lambda each: -sum(each.after.shape)
+        )
+        if attempt.after.shape and (found := motif_within_reach(analysis.scoring, attempt.after))
+    )
+    example = f"Try {attempt.bite}, say, and {finish.bite} leaves you {motif.name}."
+    return Refutation(
+        f"{answer}, and then every bite loses. {example}",
+        (*line, str(attempt.bite), str(finish.bite)),
+    )

@@ -1,0 +1,119 @@
+"""Mastermind's tasks in words.
+
+The aims are "fit" for a code that fits every row, "probe" for a guess that tells all such codes
+apart, and "score E,M" for a guess that gets that feedback from a secret in plain sight.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import combinations
+from random import Random
+
+from core.games.mastermind.coach.clues import Kind, clues
+from core.games.mastermind.coach.wording import joined, marks, question, statement
+from core.games.mastermind.pegs import INITIALS, Code, Feedback, Row, score
+from core.games.mastermind.reasoning.codeset import all_codes
+from core.games.mastermind.rules import Mastermind, PegBoard
+from core.learning.coaching import Puzzle
+from core.learning.collection import shuffled
+from core.learning.task import Task
+from core.model.match import Match
+from core.model.record import read_options
+from core.model.text import listed
+from core.workers.thinking import Control
+
+
+def pose(match: Match, task: Task, control: Control) -> Puzzle:
+    match task.aim.split():
+        case ["score", feedback]:
+            return _scoring(match, board_of(match).rules.read_feedback(feedback))
+        case ["probe"]:
+            return _probe(match)
+    return fitting_code(match, control)
+
+
+def disguise(task: Task, rng: Random) -> Task:
+    """Other colors, and the slots in another order."""
+    rules = read_options(Mastermind, task.options)
+    colors, slots = shuffled(INITIALS[: rules.colors], rng), shuffled(range(rules.pegs), rng)
+    codes = map(rules.read_code, task.moves)
+    return replace(
+        task, moves=tuple("".join(colors[code[slot]] for slot in slots) for code in codes)
+    )
+
+
+def board_of(match: Match) -> PegBoard:
+    assert isinstance(match.position, PegBoard)
+    return match.position
+
+
+def codes_left(board: PegBoard) -> list[Code]:
+    return list(all_codes(board.rules).fitting(*board.rows))
+
+
+def tells_apart(guess: Code, codes: Sequence[Code]) -> bool:
+    return len({score(code, guess) for code in codes}) == len(codes)
+
+
+def probes(rules: Mastermind, codes: Sequence[Code]) -> Iterator[Code]:
+    """Every guess that gets another feedback from each of `codes`."""
+    guesses = all_codes(rules)
+    for first, second in combinations(codes, 2):
+        for feedback in _feedbacks(rules.pegs):
+            guesses -= guesses.fitting(Row(first, feedback), Row(second, feedback))
+    return iter(guesses)
+
+
+def _feedbacks(pegs: int) -> list[Feedback]:
+    return [Feedback(exact, rest) for exact in range(pegs + 1) for rest in range(pegs + 1 - exact)]
+
+
+def fitting_code(match: Match, control: Control) -> Puzzle:
+    board = board_of(match)
+    rows, codes = board.rows, tuple(map(str, codes_left(board)))
+    found = clues(board.rules, rows, control)
+    # That a color is not in some slot can be read straight off a row, so it is no way in.
+    way_in = next((clue for clue in found if clue.fact.kind is not Kind.ELSEWHERE), None)
+    hint, start = "Try a code against one row at a time.", ""
+    if way_in:
+        hint, start = question(way_in, rows), statement(way_in, found, rows)
+    if len(codes) > 1:
+        goal, explanation = "find a code that fits", f"{len(codes)} codes fit, such as {codes[0]}."
+    else:
+        goal, explanation = (
+            "find the one code that fits",
+            joined(start, f"Only {codes[0]} fits every guess."),
+        )
+    brief = "As the secret, it must give each guess the feedback that it got."
+    return Puzzle(match, goal, codes, hint, explanation, codes[:1], aim="fit", brief=brief)
+
+
+def _probe(match: Match) -> Puzzle:
+    board = board_of(match)
+    codes = codes_left(board)
+    guesses = tuple(map(str, probes(board.rules, codes)))
+    slots = [
+        slot + 1 for slot, colors in enumerate(zip(*codes, strict=True)) if len(set(colors)) > 1
+    ]
+    where = f"slot {slots[0]}" if len(slots) == 1 else f"slots {listed(slots)}"
+    return Puzzle(
+        match,
+        f"tell the {len(codes)} codes apart",
+        guesses,
+        f"They differ only in {where}. Your guess doesn't have to fit the rows.",
+        "Each of them would get another feedback, so the next guess is sure to be right.",
+        guesses[:1],
+        aim="probe",
+        brief=f"Only {listed(codes)} fit. Find a guess whose feedback will tell you which it is.",
+    )
+
+
+def _scoring(match: Match, wanted: Feedback) -> Puzzle:
+    board = board_of(match)
+    assert board.secret
+    guesses = tuple(map(str, all_codes(board.rules).fitting(Row(board.secret, wanted))))
+    unmatched = board.rules.pegs - sum(wanted)
+    steps = ((wanted.exact, "copy"), (wanted.misplaced, "move"), (unmatched, "replace"))
+    hint = f"Of the secret's pegs, {listed(f'{verb} {count}' for count, verb in steps if count)}."
+    goal, aim = f"score {marks(wanted)}", f"score {wanted}"
+    return Puzzle(match, goal, guesses, hint, "", guesses[:1], aim=aim, face_up=True)

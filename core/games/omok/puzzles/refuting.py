@@ -1,0 +1,89 @@
+"""Answers a wrong move on the board."""
+
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import islice
+
+from core.games.omok.coach.wording import kinds, place
+from core.games.omok.puzzles.forced_wins import OutOfWork
+from core.games.omok.puzzles.posing import board_of, forbidden_block, played_out, ways_to_five
+from core.games.omok.puzzles.proofs import proofs_for, quickest_win
+from core.games.omok.rules import Board
+from core.games.omok.threats import made_by
+from core.learning.coaching import Puzzle, Refutation
+from core.model.grid import Point
+from core.model.text import counted
+from core.workers.thinking import Control
+
+_STEPS_FOR_A_LOOK = 1500
+"""For what makes an answer more telling, though it is true without."""
+_DEFENSES_COMPARED = 6
+
+
+def refute(puzzle: Puzzle, move: str, control: Control) -> Refutation:
+    board = board_of(puzzle.match)
+    point = board.rules.read_point(move)
+    steps = sys.maxsize if puzzle.aim == "defend" else _STEPS_FOR_A_LOOK
+    if puzzle.aim in ("three", "four"):
+        return _no_such_shape(board, point, puzzle.aim)
+    with suppress(OutOfWork):
+        if win := quickest_win(proofs_for(board, steps, control), board.play(point)):
+            return _loses(board, point, win)
+    if puzzle.turns == 1:
+        return Refutation("That isn't five in a row yet.", (move,))
+    return _is_stopped(board, point, puzzle, control)
+
+
+def _no_such_shape(board: Board, point: Point, aim: str) -> Refutation:
+    if made := made_by(board, point):
+        wanted = "a four" if aim == "four" else "an open three"
+        return Refutation(f"That makes {kinds(made)}, not {wanted}.", (str(point),), made[0].stones)
+    if aim == "four":
+        return Refutation("After that, no single stone would give you five.", (str(point),))
+    return Refutation("After that, no single stone would give you an open four.", (str(point),))
+
+
+def _loses(board: Board, point: Point, win: Sequence[Point]) -> Refutation:
+    """The other side's win, up to the threat that can't be met."""
+    enemy, shown = board.color.other.label, (point, *(win[:-2] or win))
+    end = played_out(board, shown)
+    line = tuple(map(str, shown))
+    if end.five:
+        return Refutation(f"{enemy} plays {win[0]} and makes five {place(end.five)}.", line)
+    foul = forbidden_block(end)
+    threat = f"a four whose block, {foul}, is forbidden" if foul else "two ways to make five"
+    if len(win) == 3:
+        reason = f"{enemy} plays {win[0]} and has {threat}."
+    else:
+        reason = f"{enemy} starts at {win[0]}, keeps you busy, and after {shown[-1]} has {threat}."
+    return Refutation(reason, line, tuple(ways_to_five(end)))
+
+
+def _is_stopped(board: Board, point: Point, puzzle: Puzzle, control: Control) -> Refutation:
+    enemy, left, made = board.color.other.label, puzzle.turns - 1, made_by(board, point)
+    proofs = proofs_for(board, sys.maxsize, control)
+    after = board.play(point)
+    # Taking the point that would have won is the plainest answer, when it works.
+    keys = filter(after.allows, map(board.rules.read_point, puzzle.solutions))
+    defenses = [key for key in keys if not proofs.wins(after.play(key), left)]
+    defenses += islice(proofs.defenses(board, point, left), _DEFENSES_COMPARED)
+    # A defense that only puts the loss off by a move would leave the solver wondering.
+    lasting = (each for each in defenses if not _seen_to_win(after.play(each), left + 1, control))
+    reply = next(lasting, None)
+    if reply is None:
+        reply = defenses[0]
+        reason = f"Too slow: after {enemy}'s {reply} you still win, but it takes a move more."
+    elif not made:
+        reason = f"That is no four or open three, so {enemy} has time to defend at {reply}."
+    else:
+        answer = "blocks at" if reply in ways_to_five(after) else "answers at"
+        rest = "you have no five" if left == 1 else f"there is no win in {counted(left, 'move')}"
+        reason = f"That makes {kinds(made)}, but {enemy} {answer} {reply}, and then {rest}."
+    return Refutation(reason, (str(point), str(reply)))
+
+
+def _seen_to_win(board: Board, moves: int, control: Control) -> bool:
+    with suppress(OutOfWork):
+        return proofs_for(board, _STEPS_FOR_A_LOOK, control).wins(board, moves)
+    return False

@@ -1,0 +1,88 @@
+"""A game's lessons, and how far someone has come in them."""
+
+import tomllib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from core.learning.coaching import Puzzle
+from core.learning.task import Task
+from core.model.grid import Point
+
+_FILE = "lessons.toml"
+
+
+@dataclass(frozen=True)
+class Step:
+    """A few sentences, and a move to make."""
+
+    task: Task
+    goal: str
+    text: str
+    done: str
+    """Said once it is solved, whichever solution was found."""
+    hint: str = ""
+    marks: tuple[Point, ...] = ()
+
+    def worded(self, puzzle: Puzzle) -> Puzzle:
+        """The task as its game has posed it, in the lesson's own words."""
+        hint, marks = self.hint or puzzle.hint, self.marks or puzzle.marks
+        return replace(
+            puzzle, goal=self.goal, brief=self.text, explanation=self.done, hint=hint, marks=marks
+        )
+
+
+@dataclass(frozen=True)
+class Lesson:
+    name: str
+    title: str
+    steps: tuple[Step, ...]
+
+
+@cache
+def read_lessons(folder: Path) -> tuple[Lesson, ...]:
+    lessons = tomllib.loads((folder / _FILE).read_text(encoding="utf-8"))["lesson"]
+    return tuple(
+        Lesson(each["name"], each["title"], tuple(_step(each | task) for task in each["task"]))
+        for each in lessons
+    )
+
+
+def _step(data: Mapping[str, Any]) -> Step:
+    marks = tuple(Point(*map(int, mark.split(","))) for mark in data.get("marks", "").split())
+    words = data["goal"], data["text"], data["done"], data.get("hint", "")
+    return Step(Task.read(data), *words, marks)
+
+
+@dataclass
+class LessonProgress:
+    lessons: Sequence[Lesson]
+    solved: dict[str, int]
+    """For each lesson by name, how many of its steps. This is what the store keeps."""
+
+    def is_done(self, lesson: Lesson) -> bool:
+        return self.solved.get(lesson.name, 0) >= len(lesson.steps)
+
+    def next_step(self, lesson: Lesson) -> int:
+        """Where to go on from. A finished lesson starts over."""
+        return 0 if self.is_done(lesson) else self.solved.get(lesson.name, 0)
+
+    def record(self, lesson: Lesson, step: int) -> None:
+        self.solved[lesson.name] = max(self.solved.get(lesson.name, 0), step + 1)
+
+    @property
+    def next_lesson(self) -> Lesson | None:
+        return next((lesson for lesson in self.lessons if not self.is_done(lesson)), None)
+
+    @property
+    def summary(self) -> str:
+        if (lesson := self.next_lesson) is None:
+            return "all lessons done"
+        return f"lesson {self.lessons.index(lesson) + 1} of {len(self.lessons)}"
+
+
+def topic_of(game: str) -> str:
+    """What the store files someone's progress under."""
+    return f"lessons {game}"

@@ -1,6 +1,5 @@
 """A tablebase of every P-position in a box, and how it is built on several cores."""
 
-import os
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
@@ -10,10 +9,11 @@ from core.games.chomp.engine.sieve import CHOOSE, PLAN, Numbers, Words, sift
 from core.games.chomp.reasoning.scoring import POISON_WORTH
 from core.games.chomp.reasoning.shapes import Shape, transposed
 from core.games.chomp.reasoning.sizes import WORD_STEPS, Box
+from core.system import usable_cores
 from core.workers.jit import stop_flag
 from core.workers.thinking import Control, Progress
 
-CORES = min(os.cpu_count() or 1, 8)
+CORES = min(usable_cores(), 8)
 # Memory that is never written to costs nothing, so there is room for a poor estimate.
 _SPARE = 2
 

@@ -134,6 +134,7 @@ class ParlourApp(TerminalApp, inherit_bindings=False):
         if not lasting:
             self.clear_notifications()
         seconds = _WARNING_SECONDS if lasting else None
+        reason = self.page.worded(reason) if self.page else reason
         self.notify(reason, severity="error", timeout=seconds, markup=False)
 
     # Looks.

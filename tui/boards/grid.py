@@ -26,6 +26,10 @@ class GridView(BoardView[Shown]):
         self._units = Pixels(1, 1)
         """How many of the window's units make a cell."""
 
+    @property
+    def lettered(self) -> bool:
+        return False
+
     def scales(self, look: Look) -> Sequence[Scale]:
         """Largest first."""
         raise NotImplementedError
@@ -96,7 +100,7 @@ class GridView(BoardView[Shown]):
         room_across = (width - frame.width) // scale.across
         rows = _in_sight(was.rows.start if was else 1, room_down, self.rows, focus.row)
         cols = _in_sight(was.cols.start if was else 1, room_across, self.cols, focus.col)
-        return Window(scale, rows, cols, self.rows, self.cols)
+        return Window(scale, rows, cols, self.rows, self.cols, lettered=self.lettered)
 
 
 def _in_sight(first: int, room: int, total: int, focus: int) -> range:
@@ -131,13 +135,15 @@ def _number_row(
     canvas: Canvas, window: Window, row: int, origin: int, color: Color, style: int
 ) -> None:
     y = window.middle(Point(row, 1))[1]
-    canvas.text(max(0, window.scale.left - 4), y, f"{row - 1 + origin:2}", color, style=style)
+    canvas.text(
+        max(0, window.scale.left - 4), y, window.row_name(row, origin).rjust(2), color, style=style
+    )
 
 
 def _number_col(
     canvas: Canvas, window: Window, col: int, origin: int, color: Color, style: int
 ) -> None:
-    x, number = window.middle(Point(1, col))[0], f"{col - 1 + origin:2}"
+    x, number = window.middle(Point(1, col))[0], window.col_name(col, origin).rjust(2)
     if window.scale.across > 2:
         canvas.text(x - 1, window.scale.top // 2, number, color, style=style)
     else:

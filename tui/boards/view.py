@@ -50,6 +50,8 @@ class BoardView(Generic[Shown]):
         self.insight: object = None
         """The coach's latest, for the aids."""
         self.numbers = False
+        self.letters = False
+        """Whether the player prefers h8 to 8,8."""
         self.advice: tuple[str, ...] = ()
         """A move to draw attention to, and how play would go on from it."""
         self.marks: tuple[Mark, ...] = ()
@@ -108,7 +110,14 @@ class BoardView(Generic[Shown]):
 
     def label(self, move: str) -> str:
         """A move as people see it."""
-        return move
+        return self.worded(move)
+
+    def worded(self, sentence: str) -> str:
+        """One of Parlour's own sentences, with its points as this player writes them."""
+        return sentence
+
+    def opening_name(self) -> str:
+        return ""
 
     def is_listed(self, move: str) -> bool:
         """Whether a move has a place in the move list, whose two columns take turns."""

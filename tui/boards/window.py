@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from string import ascii_lowercase
 
 from core.model.grid import Point
 from tui.boards.view import Size
@@ -42,6 +43,8 @@ class Window:
     all_rows: int
     all_cols: int
     numbered: bool = True
+    lettered: bool = False
+    """Whether columns have letters, and rows count from the bottom, as in h8."""
 
     @classmethod
     def whole(cls, scale: Scale, rows: int, cols: int) -> "Window":
@@ -78,6 +81,12 @@ class Window:
         """Or just above and left of it, if the room is even."""
         x, y = self.corner(point)
         return x + (self.scale.across - 1) // 2, y + (self.scale.down - 1) // 2
+
+    def row_name(self, row: int, origin: int = 1) -> str:
+        return str(self.all_rows + 1 - row if self.lettered else row - 1 + origin)
+
+    def col_name(self, col: int, origin: int = 1) -> str:
+        return ascii_lowercase[col - 1] if self.lettered else str(col - 1 + origin)
 
     def point_at(self, x: int, y: int) -> Point:
         return Point(
@@ -116,9 +125,9 @@ class Window:
             return
         left, top = self.number_lines
         for row in self.rows:
-            yield str(row - 1 + origin), left, self.middle(Point(row, 1))[1]
+            yield self.row_name(row, origin), left, self.middle(Point(row, 1))[1]
         for col in self.cols:
-            yield str(col - 1 + origin), self.middle(Point(1, col))[0], top
+            yield self.col_name(col, origin), self.middle(Point(1, col))[0], top
 
     def hidden_sides(self) -> str:
         """An arrow toward each side on which there is more."""

@@ -34,11 +34,15 @@ class BoardScreen(Page, Generic[BoardT]):
         self.game, self.board = game, board
         self._panel = Container(id="panel")
         self._refused_text = ""
+        self._follow_preferences()
 
     @property
     def view(self) -> BoardView[Any]:
         view: BoardView[Any] = self.board.view
         return view
+
+    def worded(self, notice: str) -> str:
+        return self.view.worded(notice)
 
     # What a screen fills in.
 
@@ -68,8 +72,15 @@ class BoardScreen(Page, Generic[BoardT]):
     def on_resize(self) -> None:
         self._lay_out(self.app.size)
 
+    def on_screen_resume(self) -> None:
+        self._follow_preferences()
+
+    def _follow_preferences(self) -> None:
+        preferences = self.session.preferences
+        self.view.numbers, self.view.letters = preferences.numbers, preferences.letters
+
     def redraw(self) -> None:
-        self.view.numbers = self.session.preferences.numbers
+        self._follow_preferences()
         self._lay_out(self.app.size)
         self.board.redraw()
         self.refresh_bindings()

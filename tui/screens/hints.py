@@ -67,10 +67,12 @@ class HintBox(Paragraph):
             self.show(styled("Looking for a hint…", "$text-muted"))
         elif self._step < _STEPS:
             title = self._title(f"{self._session.keymap.shown('hint')}: more")
-            self.show(lines(title, hint.nudge if self._step == 1 else hint.reason))
+            self.show(lines(title, view.worded(hint.nudge if self._step == 1 else hint.reason)))
         else:
             move = styled(f"Play {view.label(hint.move)}", "bold")
-            self.show(lines(self._title("proved" if hint.proved else ""), move, hint.reason))
+            self.show(
+                lines(self._title("proved" if hint.proved else ""), move, view.worded(hint.reason))
+            )
             self.post_message(self.Revealed(hint.move))
 
     def _title(self, note: str) -> Content:

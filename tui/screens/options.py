@@ -75,6 +75,10 @@ def _kind(program: Player | None) -> str:
     return str(program or "a person")
 
 
+def _notation(letters: bool) -> str:
+    return "h8" if letters else "8,8"
+
+
 class OptionsScreen(FormScreen):
     BINDINGS = [bind("settings", "back", help="Back"), bind("theme")]
 
@@ -91,6 +95,9 @@ class OptionsScreen(FormScreen):
                 "Aids", now.aids, _SWITCH, "Shows what the engine sees. Marks games as assisted."
             ),
             "numbers": Choice("Move numbers", now.numbers, _SWITCH, "On Omok's stones."),
+            "letters": Choice(
+                "Coordinates", now.letters, _SWITCH, "How Omok's points are written.", _notation
+            ),
             "animations": Choice("Animations", now.animations, _SWITCH),
             "graphics": Choice(
                 "Graphics",

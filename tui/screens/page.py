@@ -88,6 +88,10 @@ class Page(BaseScreen, inherit_bindings=False):
         """For the help: what works here besides the bindings."""
         return ()
 
+    def worded(self, notice: str) -> str:
+        """A notice as this screen would put it."""
+        return notice
+
     def redraw(self) -> None:
         """Bring the widgets up to date with the screen's state, and with the preferences."""
 

@@ -29,6 +29,7 @@ class Preferences:
     animations: bool = True
     aids: bool = False
     numbers: bool = False
+    letters: bool = False
     last_game: str = ""
     setups: dict[str, Any] = field(default_factory=dict)
 

@@ -52,8 +52,12 @@ def cursor(
         yield Placed(_Layer.GLOW, x, y, _ghost(pitch * 0.34, board.color))
     left, top = window.number_lines
     size = window.number_size
-    yield Placed(_Layer.CURSOR, left, y, sprites.tag(str(point.row), size, paints.cursor))
-    yield Placed(_Layer.CURSOR, x, top, sprites.tag(str(point.col), size, paints.cursor))
+    yield Placed(
+        _Layer.CURSOR, left, y, sprites.tag(window.row_name(point.row), size, paints.cursor)
+    )
+    yield Placed(
+        _Layer.CURSOR, x, top, sprites.tag(window.col_name(point.col), size, paints.cursor)
+    )
 
 
 def _palette(paints: Paints, light: float) -> tuple[Ramp, ...]:

@@ -1,7 +1,11 @@
 """The Omok board as it is shown, with its cursor."""
 
+import re
+from string import ascii_lowercase
+
 from core.games.omok.coach.aids import Insight
-from core.games.omok.rules import Board, Choice
+from core.games.omok.renju_openings import opening_name
+from core.games.omok.rules import Board, Choice, Pass
 from core.games.omok.shapes import Stone
 from core.model.grid import Point, read_pair
 from core.model.text import folded
@@ -17,6 +21,8 @@ from tui.games.omok import art
 from tui.games.omok.scene import Scene
 
 _LINES_FOR_A_BAN = 2
+_POINT = re.compile(r"(?<!as in )(?<![0-9,-])(-?[0-9]{1,2}),([0-9]{1,2})(?![0-9])")
+"""But not an example of how to type one."""
 
 
 class OmokView(GridView[Board]):
@@ -34,9 +40,25 @@ class OmokView(GridView[Board]):
 
     def read(self, typed: str) -> str:
         """A point is read even before its turn, as a line may go past a Swap2 choice."""
-        if folded(typed) in tuple(Choice):
+        if folded(typed) in (*Choice, *Pass):
             return folded(typed)
         return str(self.position.rules.read_point(typed))
+
+    @property
+    def lettered(self) -> bool:
+        return self.letters
+
+    def worded(self, sentence: str) -> str:
+        return _POINT.sub(self._lettered_point, sentence) if self.letters else sentence
+
+    def _lettered_point(self, found: re.Match[str]) -> str:
+        row, col = int(found[1]), int(found[2])
+        if row > self.rows + 1 or not 1 <= col <= len(ascii_lowercase):
+            return found[0]
+        return f"{ascii_lowercase[col - 1]}{self.rows + 1 - row}"
+
+    def opening_name(self) -> str:
+        return opening_name(self.position)
 
     def focus(self) -> Point:
         placed = self.position.placed
@@ -102,9 +124,10 @@ class OmokView(GridView[Board]):
 
     def _cursor_line(self, look: Look) -> Line:
         theme = look.theme
-        line = [Span("Cursor ", theme.muted), Span(f"{self.cursor!s:6}", theme.text, style=BOLD)]
+        cursor = self.label(str(self.cursor)).ljust(6)
+        line = [Span("Cursor ", theme.muted), Span(cursor, theme.text, style=BOLD)]
         for last in self.position.placed[-1:]:
-            line += [Span("last ", theme.muted), Span(str(last), theme.text)]
+            line += [Span("last ", theme.muted), Span(self.label(str(last)), theme.text)]
         return line
 
     def _swap2(self, width: int, look: Look) -> list[Line]:
@@ -134,5 +157,5 @@ class OmokView(GridView[Board]):
             ]
         else:
             ends = [Span("X" * dark, theme.text), Span("-" * (width - dark), theme.muted)]
-        line = " ".join(map(str, insight.line[:6]))
+        line = " ".join(self.label(str(point)) for point in insight.line[:6])
         return [ends, [Span(summary, theme.info)], *paragraph(line, width, theme.muted)]

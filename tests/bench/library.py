@@ -1,0 +1,100 @@
+"""The library at scale: importing, exploring, listing and exporting, and opening a large book."""
+
+import subprocess
+import sys
+import tempfile
+import time
+import tracemalloc
+from functools import partial
+from pathlib import Path
+from random import Random
+from statistics import median
+
+import psutil
+
+from core.catalog import GAMES
+from core.files.reading import read_games
+from core.games.omok.explorer import explore
+from core.games.omok.rules import Omok
+from core.model.game import IllegalMove
+from core.model.grid import Point
+from core.model.match import Match
+from core.model.record import Record
+from core.storage import schema
+from core.storage.library import Library
+from core.storage.store import HOME, Store
+from tests.support.saved import written
+
+IMPORTED, LISTED, MOVES = 10_000, 100_000, 50
+BOOK = Path(__file__).parents[3] / "shared" / "data" / "study" / "opening_book.sgf"
+
+
+def game(number):
+    """Renju, the slowest rule to check, with the stones kept close together as in real play."""
+    rng = Random(number)
+    match = Match.start(Omok(rule="renju"), 0, ["8,8"])
+    while len(match.moves) < MOVES and not match.outcome:
+        row, col = rng.choice(match.position.placed)
+        try:
+            match = match.play(str(Point(row + rng.randint(-2, 2), col + rng.randint(-2, 2))))
+        except IllegalMove:
+            continue
+    return Record(match, (f"player {number % 300}", f"player {number % 71}"))
+
+
+def seconds(work):
+    began = time.process_time()
+    work()
+    return time.process_time() - began
+
+
+def import_and_explore(folder):
+    file, moves = folder / "games.sgf", 0
+    with file.open("w") as out:
+        for record in map(game, range(IMPORTED)):
+            out.write(written(record, "sgf"))
+            moves += len(record.match.moves)
+    command = [sys.executable, "-c", "from tui.cli import main; main()", "import", file]
+    began, me = time.monotonic(), psutil.Process()
+    subprocess.run(command, check=True, env={**me.environ(), "XDG_DATA_HOME": str(folder)})
+    spent = me.cpu_times().children_user + me.cpu_times().children_system
+    print(f"import {moves:,} moves: {spent:.1f} s of CPU, {time.monotonic() - began:.1f} s in all")
+
+    store = Store(GAMES, folder / "parlour" / "parlour.db")
+    library = Library(store, GAMES.sightings)
+    boards = [board for number in range(20) for board in game(number).match.positions[:10]]
+    times = [1000 * seconds(partial(explore, library, board)) for board in boards]
+    print(f"explorer: median {median(times):.1f} ms, worst {max(times):.1f} ms")
+    store.close()
+    print(f"store: {store.database.path.stat().st_size / 1e6:.0f} MB")
+
+
+def list_and_export(folder):
+    store, data = Store(GAMES, folder / "long.db"), game(0).to_json()
+
+    def fill(connection):
+        for number in range(LISTED):
+            record = data | {"id": f"{number:016x}", "players": [f"player {number % 300}", "Bo"]}
+            document = schema.game_document(record, {HOME: 0}, number, schema.Kind.PLAYED)
+            schema.put(connection, document)
+
+    def last_page(**filters):
+        total = store.count(HOME, kind=None, **filters)
+        assert store.entries(HOME, kind=None, **filters, limit=100, offset=total - 100)
+
+    store.database.run(fill, writes=True)
+    print(f"End in {LISTED:,} games: {seconds(last_page):.2f} s")
+    print(f"and in a search of them: {seconds(partial(last_page, text='player 27')):.2f} s")
+    tracemalloc.start()
+    assert sum(1 for _ in store.everything()) == LISTED
+    print(f"export: at most {tracemalloc.get_traced_memory()[1] / 1e6:.1f} MB held")
+    tracemalloc.stop()
+    store.close()
+
+
+if __name__ == "__main__":
+    if BOOK.exists():
+        print(f"opening book: {seconds(partial(read_games, BOOK, GAMES.formats())):.2f} s")
+    with tempfile.TemporaryDirectory() as scratch:
+        import_and_explore(Path(scratch))
+        list_and_export(Path(scratch))

@@ -1,5 +1,7 @@
 """Players and results in words, for the screens and for plain play."""
 
+import math
+
 from core.model.game import Outcome
 from core.model.players import Computer, Player
 from tui.settings.preferences import DEFAULT_NAME
@@ -37,3 +39,8 @@ def whose_move(name: str) -> str:
 def compiling(seeded: bool) -> str:
     meanwhile = "A seeded game waits for it." if seeded else "A stand-in plays meanwhile."
     return f"The engine is compiling, just this once. {meanwhile}"
+
+
+def time_left(seconds: float) -> str:
+    minutes, rest = divmod(math.ceil(seconds), 60)
+    return f"{minutes}:{rest:02}"

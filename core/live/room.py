@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from core.live import contest
+from core.live.clock import Clock
 from core.live.table import Table
 from core.model.game import BadOption, Outcome, Rules
 from core.model.players import Person
@@ -32,21 +33,17 @@ class TimeControl(NamedTuple):
             )
         return cls(int(found[1]), int(found[2] or 0))
 
+    def timed(self, record: Record) -> Record:
+        return Clock.fresh(60 * self.minutes, self.increment).keep_in(record)
+
     def __str__(self) -> str:
         return f"{self.minutes:g}+{self.increment}"
 
 
 def first_record(name: str, rules: Rules, clock: TimeControl | None) -> Record:
     """Both seats are vacant."""
-    extras: dict[str, object] = {"room": name}
-    if clock:
-        seconds = 60 * clock.minutes
-        extras["clock"] = {
-            "allowance": seconds,
-            "increment": clock.increment,
-            "banked": (seconds, seconds),
-        }
-    return replace(Record.begin(rules, (Person(""), Person(""))), table=extras)
+    record = replace(Record.begin(rules, (Person(""), Person(""))), table={"room": name})
+    return clock.timed(record) if clock else record
 
 
 def goes_on(record: Record) -> bool:

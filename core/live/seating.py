@@ -70,6 +70,11 @@ async def _take_turn(place: Place, agent: Agent, asked: Snapshot, pace: float) -
     table, began = place.table, time.monotonic()
     table.activity = Activity("", began)
     table.publish()
+    if table.clock:
+        budget = table.clock.budget(asked.position.turn, began)
+        pace = min(pace, budget)
+        if isinstance(agent, ComputerAgent):
+            agent.budget = budget
     try:
         move = await agent.choose(asked.position)
     except Forfeit as forfeit:

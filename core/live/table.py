@@ -51,9 +51,7 @@ class Table:
         self._unsaved = store.database.trouble
         self._tasks: set[asyncio.Task[None]] = set()
         self._flag: asyncio.TimerHandle | None = None
-        self.clock: Clock | None = None
-        if kept := record.table.get("clock"):
-            self.clock = Clock(kept["allowance"], kept["increment"], tuple(kept["banked"]))
+        self.clock = Clock.kept_in(record)
 
     @property
     def match(self) -> Match:
@@ -133,7 +131,7 @@ class Table:
         owners = self.slot.owners.items()
         self.slot = Slot({owner: seat if seat is None else 1 - seat for owner, seat in owners})
         record = Record.begin(self.match.rules, (seated(second), seated(first)))
-        clock = self.clock and Clock.fresh(self.clock.allowance, self.clock.increment)
+        clock = self.clock and self.clock.restarted()
         await self._adopt(replace(record, table=extras), clock, swap=True)
 
     async def seat_person(self, seat: int, person: Person, owner: str) -> None:
@@ -177,9 +175,7 @@ class Table:
 
     async def _save(self, record: Record, clock: Clock | None) -> None:
         if clock:
-            banked = clock.switched(None, time.monotonic()).banked
-            kept = {"allowance": clock.allowance, "increment": clock.increment, "banked": banked}
-            record = replace(record, table={**record.table, "clock": kept})
+            record = clock.switched(None, time.monotonic()).keep_in(record)
         self._unsaved = await self._store.soon(self._store.save, self.slot, record)
 
     def _contest(self) -> str:

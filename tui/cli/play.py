@@ -1,11 +1,16 @@
 """The commands that start or resume a game."""
 
+import inspect
 from collections.abc import Callable
-from functools import wraps
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
 
-from core.model.game import Refusal
+import typer
+
+from core.live.room import TimeControl
+from core.model.game import BadOption, Refusal
+from core.model.match import Match
 from core.model.record import Record
+from tui.cli.starting_point import FromFile, GameNumber, MoveNumber, carried_on, read_start
 from tui.flags.common import Ascii, GraphicsFlag, NewGame, Plain
 
 if TYPE_CHECKING:
@@ -15,14 +20,38 @@ if TYPE_CHECKING:
 
 PLAIN_NAME = "Player"  # "You wins" would be poor English, and the line's form is fixed.
 
+ClockFlag = Annotated[
+    str | None,
+    typer.Option(metavar="5+3", help="Minutes for each side, and seconds added for each move."),
+]
+
 
 def starting(read: Callable[..., NewGame]) -> Callable[..., None]:
     """A command with the flags of `read`, that plays the game which they ask for."""
 
-    @wraps(read)
-    def command(**flags: object) -> None:
-        start_game(read(**flags))
+    def command(
+        *,
+        clock: ClockFlag = None,
+        from_file: FromFile = None,
+        game: GameNumber = None,
+        move: MoveNumber = None,
+        **flags: object,
+    ) -> None:
+        asked = read(**flags)
+        if from_file is None and (game, move) != (None, None):
+            raise BadOption("--game and --move go with --from FILE.")
+        if from_file and asked.setup:
+            raise BadOption("--from takes the secret from the record, so leave out --secret.")
+        control = None if clock is None else TimeControl.read(clock)
+        start = read_start(from_file, asked.rules, game, move) if from_file else None
+        start_game(asked, start, control)
 
+    # Typer reads the flags from the signature and the annotations.
+    *at_home, _ = inspect.signature(command).parameters.values()
+    flags = [*inspect.signature(read).parameters.values(), *at_home]
+    vars(command)["__signature__"] = inspect.Signature(flags)
+    command.__annotations__ |= read.__annotations__
+    command.__doc__ = read.__doc__
     return command
 
 
@@ -45,13 +74,15 @@ def resume(ascii: Ascii = False, graphics: GraphicsFlag = None, plain: Plain = F
     launch.run(main, ascii=ascii, graphics=graphics)
 
 
-def start_game(game: NewGame) -> None:
+def start_game(game: NewGame, start: Match | None = None, clock: TimeControl | None = None) -> None:
     from tui import launch
 
     plain = game.plain or not launch.has_screen()
 
     async def main(session: "Session") -> None:
         record = game.begin(PLAIN_NAME if plain else session.preferences.name)
+        record = carried_on(record, start) if start else record
+        record = clock.timed(record) if clock else record
         await _play(session, record, plain=plain, sees_all=game.sees_all)
 
     launch.run(main, ascii=game.ascii, graphics=game.graphics)

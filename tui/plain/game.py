@@ -1,6 +1,7 @@
 """Tells a game as it is played, and takes a person's moves from standard input."""
 
 import asyncio
+import time
 from typing import Any
 
 from core.live.place import Place
@@ -123,6 +124,9 @@ class PlainGame:
     async def _take_turn(self, asked: Snapshot) -> None:
         """Ask until a move is made, or the game moves on without one."""
         self._say(*self._narrator.picture(asked.position))
+        if clock := asked.clock:
+            left = (announce.time_left(clock.left(seat, time.monotonic())) for seat in (0, 1))
+            self._say(f"Time left: {', '.join(map(' '.join, zip(self._names, left, strict=True)))}")
         moved_on = asyncio.create_task(
             self._place.until(lambda now: now.revision != asked.revision)
         )

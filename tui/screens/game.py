@@ -10,6 +10,7 @@ from core.live.place import Place
 from core.live.snapshot import Ask, Presence
 from core.model.game import Refusal
 from core.model.players import Computer
+from core.model.record import Record
 from core.workers.pool import EngineFailure
 from tui import announce
 from tui.screens.board import BoardScreen, BoardT
@@ -203,7 +204,10 @@ class GameScreen(BoardScreen[BoardT]):
             raise Refusal("You are only watching.")
 
     async def action_new(self) -> None:
-        again = partial(self.parlour.start, self._next_setup())
+        setup = self._next_setup()
+        again = partial(self.parlour.start, setup)
+        if clock := self.snapshot.clock:
+            again = partial(self.parlour.play, clock.restarted().keep_in(Record.begin(*setup)))
         if self.snapshot.by_agreement:
             await self.place.offer(Ask.REMATCH)
         elif self.snapshot.moves and not self.snapshot.outcome:

@@ -1,6 +1,5 @@
 """What the panel says about the players and the state of a live game."""
 
-import math
 import time
 from typing import Any
 
@@ -58,8 +57,8 @@ def _standing(snapshot: Snapshot, view: BoardView[Any], seat: int) -> Content:
     player, tally = snapshot.players[seat], view.tally(seat)
     away = snapshot.presence[seat] is Presence.AWAY and snapshot.by_agreement
     if snapshot.clock:
-        left = math.ceil(snapshot.clock.left(seat, time.monotonic()))
-        clock = f"{'away' if away else tally} {left // 60}:{left % 60:02}".strip()
+        left = snapshot.clock.left(seat, time.monotonic())
+        clock = f"{'away' if away else tally} {announce.time_left(left)}".strip()
         return styled(clock, "$error" if away or left <= _LOW_ON_TIME_SECONDS else "")
     if away:
         return styled("away", "bold $error")

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
-from itertools import cycle, product
+from itertools import cycle, product, starmap
 from random import Random
 from typing import ClassVar, Self
 
@@ -23,6 +23,8 @@ from core.model.grid import Point, read_pair
 from core.model.text import folded, listed, quoted
 
 SIZES = range(7, 21)
+_POINTS = {str(point): point for point in starmap(Point, product(range(1, SIZES.stop), repeat=2))}
+_COLORS = tuple(Stone)
 _SWAP2_FIRST_OFFER, _SWAP2_SECOND_OFFER = 3, 5
 
 
@@ -102,7 +104,7 @@ class Board(Composable[Move]):
     @property
     def color(self) -> Stone:
         """The color of the next stone."""
-        return Stone((len(self.placed) + len(self.passes)) % 2)
+        return _COLORS[(len(self.placed) + len(self.passes)) % 2]
 
     @cached_property
     def stones(self) -> dict[Point, Stone]:
@@ -120,7 +122,9 @@ class Board(Composable[Move]):
         return tuple(turns)
 
     def _colored(self) -> dict[Point, Stone]:
-        colored = zip(self.turns, cycle(Stone))
+        if not self.passes:
+            return dict(zip(self.placed, cycle(_COLORS)))
+        colored = zip(self.turns, cycle(_COLORS))
         return {turn: color for turn, color in colored if isinstance(turn, Point)}
 
     @property
@@ -185,6 +189,8 @@ class Board(Composable[Move]):
         return {point: ban for point in empty if (ban := shapes.ban(point))}
 
     def parse(self, text: str) -> Move:
+        if text in _POINTS and not self.choices:  # As every record has them.
+            return _POINTS[text]
         word = re.sub(r"[\s_-]+", "-", folded(text))
         if self.rules.swap2 and word in tuple(Choice):
             return Choice(word)

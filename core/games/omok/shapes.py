@@ -64,6 +64,8 @@ class Shapes:
     def five(self, point: Point) -> tuple[Point, ...]:
         """The winning row through `point`, or nothing."""
         for direction in DIRECTIONS:
+            if self._neighbors(point, direction) < FIVE - 1:
+                continue
             if self.wins(run := self.run(point, direction)):
                 return run
         return ()
@@ -74,7 +76,7 @@ class Shapes:
         if not bans:
             return None
         # Even a three needs two more stones close by on its line.
-        lines = [d for d in DIRECTIONS if len(self._own & _near(point, d)) >= 2]
+        lines = [d for d in DIRECTIONS if self._neighbors(point, d) >= 2]
         if not lines or self.five(point):
             return None
         if Ban.OVERLINE in bans and any(len(self.run(point, d)) > FIVE for d in lines):
@@ -92,6 +94,10 @@ class Shapes:
     def wins(self, run: tuple[Point, ...]) -> bool:
         return len(run) == FIVE or (len(run) > FIVE and self._law.overline_wins)
 
+    def _neighbors(self, point: Point, direction: Direction) -> int:
+        """The stones that could share a five with `point` on this line."""
+        return len(self._own & _near(point, direction))
+
     def _is_empty(self, point: Point) -> bool:
         on_board = 1 <= point.row <= self._size and 1 <= point.col <= self._size
         return on_board and point not in self._stones and point not in self._own
@@ -106,7 +112,7 @@ class Shapes:
             last += 1
         if first == last:
             return (point,)
-        return tuple(_step(point, direction, n) for n in range(first, last + 1))
+        return _row(point, direction, first, last)
 
     def gaps(self, point: Point, direction: Direction) -> list[Point]:
         """The empty points at the two ends of the row through `point`."""
@@ -132,6 +138,12 @@ class Shapes:
         return ends == [True, True] and not self.five(point) and self.ban(point) is None
 
 
+@lru_cache(maxsize=8192)
+def _row(point: Point, direction: Direction, first: int, last: int) -> tuple[Point, ...]:
+    return tuple(_step(point, direction, n) for n in range(first, last + 1))
+
+
+@lru_cache(maxsize=8192)
 def _step(point: Point, direction: Direction, count: int) -> Point:
     return Point(point.row + direction[0] * count, point.col + direction[1] * count)
 

@@ -53,6 +53,8 @@ class Record:
     """What a live table needs to carry on: its room, its clocks and the like."""
     annotated: Node | None = None
     """The `tree`, if it is more than the match's moves."""
+    title: str = ""
+    """What to list it as, if its players have no names."""
 
     @classmethod
     def begin(
@@ -100,6 +102,7 @@ class Record:
             "detail": match.ruling.detail if match.ruling else "",
             "id": self.id,
             "started": self.started,
+            "title": self.title,
             "table": dict(self.table),
             **tree,
         }
@@ -139,6 +142,7 @@ class Record:
             assisted=value_of(data, "assisted", False),
             table=value_of(data, "table", {}),
             annotated=read_tree(data, match),
+            title=player_name(value_of(data, "title", "")),
         )
 
 

@@ -15,7 +15,7 @@ from core.storage.store import HOME, Store, next_stamp
 
 _BATCH = 500
 """Games to a transaction: few enough that a game being played meanwhile can still be saved."""
-_NOT_THE_GAME = ("format", "id", "assisted", "table")
+_NOT_THE_GAME = ("format", "id", "assisted", "table", "title")
 
 
 class Sighting(NamedTuple):

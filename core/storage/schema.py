@@ -182,7 +182,7 @@ def _list(connection: sqlite3.Connection, document: Document) -> None:
     facts = (
         kind_of(document),
         record["game"],
-        *(folded(printable(name)) for name in record["players"]),
+        *(folded(printable(record.get("title", name))) for name in record["players"]),
         record["winner"],
         date_of(document),
         record.get("table", {}).get("room"),

@@ -41,7 +41,9 @@ def _row(entry: StoredGame) -> Row:
         result = "no result" if entry.result == "unfinished" else result
     elif data["assisted"]:
         result += ", assisted"
-    return Row(entry.date, data["game"].title(), " v ".join(names), str(len(data["moves"])), result)
+    moves = sum(len(line["moves"]) for line in (data, *data.get("variations", ())))
+    players = data.get("title") or " v ".join(names)
+    return Row(entry.date, data["game"].title(), players, str(moves), result)
 
 
 def _can_continue(entry: StoredGame) -> bool:
@@ -137,6 +139,8 @@ class HistoryScreen(GameListScreen):
         return self._entries[self.table.cursor_row]
 
     def key_labels(self) -> dict[str, str]:
+        if self.focused is self._search:
+            return {"type": ""}
         return {"play": "continue"} if self._entries and _can_continue(self._entry) else {}
 
     def on_data_table_row_highlighted(self) -> None:

@@ -35,4 +35,5 @@ def test_a_folder_is_imported_once_and_stays_out_of_the_stats(parlour, tmp_path)
     assert (done.returncode, done.stdout) == (0, "Imported 0 games (2 duplicates, 0 refused).\n")
     exported = [json.loads(line) for line in parlour("export").stdout.splitlines()]
     assert [each["options"].get("rule") for each in exported] == ["renju", "renju", None]
+    assert [each["title"] for each in exported] == ["a.sgf", "b.txt", "c.JSON"]
     assert json.loads(parlour("stats", "--json").stdout)["omok"]["played"] == 0

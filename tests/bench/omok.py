@@ -11,29 +11,29 @@ from pathlib import Path
 from core.workers.thinking import Control, Limit, Value
 from tests.core.games.omok.engine.positions import after, engine
 
-FORCED_WINS = Path(__file__).parents[3] / "shared" / "data" / "forced-wins.tsv"
+DATA = Path(__file__).parents[3] / "shared" / "data"
 
 
-def forced_wins():
-    if not FORCED_WINS.exists():
-        print("Forced wins: skipped, as the outside data is absent.")
+def proofs(title, name, rule, target):
+    if not (DATA / name).exists():
+        print(f"{title}: skipped, as the outside data is absent.")
         return
-    with FORCED_WINS.open() as file:
-        boards = [after(row["moves"]) for row in csv.DictReader(file, delimiter="\t")]
+    with (DATA / name).open(encoding="utf-8") as file:
+        boards = [after(row["moves"], rule=rule) for row in csv.DictReader(file, delimiter="\t")]
     seconds, wrong = [], 0
+    engine.analyse(boards[0], 1, Control())
     for board in boards:
         # Processor time, which other programs don't eat into. The nodes only end a long search.
         start = time.process_time()
-        value = engine.analyse(board, 1_500_000, Control()).value
+        value = engine.analyse(board, 3_000_000, Control()).value
         took = time.process_time() - start
-        wrong += value in (Value.LOSS, Value.DRAW)
-        if value is Value.WIN and took <= 1:
+        if value in (Value.LOSS, Value.DRAW):
+            wrong += 1
+        elif value is Value.WIN and took <= 1:
             seconds.append(took)
     share, median = len(seconds) / len(boards), 1000 * statistics.median(seconds)
-    print(
-        f"Forced wins: {len(seconds)} of {len(boards)} proved ({share:.0%}, target 90%),", end=" "
-    )
-    print(f"in a median of {median:.0f} ms; {wrong} called anything else.")
+    print(f"{title}: {len(seconds)} of {len(boards)} proved ({share:.0%}, target {target}%),")
+    print(f"  in a median of {median:.0f} ms; {wrong} called anything else.")
 
 
 def replies():
@@ -58,4 +58,5 @@ def speed():
 if __name__ == "__main__":
     speed()
     replies()
-    forced_wins()
+    proofs("Forced wins", "forced-wins.tsv", "freestyle", 95)
+    proofs("Renju problems", "renju-puzzles.tsv", "renju", 85)

@@ -64,12 +64,12 @@ def best_lines(
 
     It returns early once all of them are proved.
     """
-    with (
-        team_at(board, control, entries_for(nodes)) as team,
-        team.helped(threads, partial(multipv.help_with, board=board, count=count)),
-    ):
-        for lines in multipv.deepening_lines(team, board, count, nodes):
-            on_depth(lines)
+    with team_at(board, control, entries_for(nodes)) as team:
+        # Only this thread may ask the board: checking for a forbidden point isn't thread-safe.
+        cells = multipv.candidates(team.searcher, board, count)
+        with team.helped(threads, partial(multipv.help_with, cells=cells, count=count)):
+            for lines in multipv.deepening_lines(team, board, cells, count, nodes):
+                on_depth(lines)
     return [replace(line, nodes=team.searcher.nodes) for line in lines]
 
 

@@ -19,7 +19,7 @@ from core.model.grid import Point
 from core.workers.thinking import FULL_STRENGTH, Value
 
 PROVED_WIN, LIKELY_WIN = WIN, 3000
-_NODES_PER_LINE_MOVE = 20_000
+_NODES_FOR_A_WINNING_MOVE, _NODES_FOR_A_DEFENSE = 100_000, 1000
 _LONGEST_GUESSED_LINE = 16
 
 
@@ -95,7 +95,7 @@ def to_the_five(team: Team, board: Board, found: Analysis) -> Analysis:
         while not board.outcome:
             searcher.play(cell_of(line[-1], searcher.size))
             if board.color is not winner:
-                cell = searcher.deepen(_NODES_PER_LINE_MOVE // 20).cell
+                cell = searcher.deepen(_NODES_FOR_A_DEFENSE).cell
             elif not (cell := _winning_cell(team, score)):
                 break
             line.append(_move_or_any(searcher, board, cell))
@@ -110,5 +110,5 @@ def _winning_cell(team: Team, score: int) -> int:
     if known := team.solver.known_win(team.searcher.cells, score):
         return known
     claim = Result(team.searcher.hash_move(), score, 1)
-    step = team.searcher.prove(claim, _NODES_PER_LINE_MOVE, bar=score - 1)
+    step = team.searcher.prove(claim, _NODES_FOR_A_WINNING_MOVE, bar=score - 1)
     return step.cell if step.score else NOWHERE

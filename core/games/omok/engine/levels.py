@@ -34,9 +34,11 @@ class Shortlist(NamedTuple):
 _BY_EYE = 2
 _SHORTLISTS = {3: Shortlist(6, 0, 900), 4: Shortlist(5, 0, 280), 5: Shortlist(5, 60, 100)}
 _NODES = {3: 50, 4: 100, 5: 300, 6: 1000, 7: 5000, FULL_STRENGTH: 1_500_000}
+_LOWER_LEVELS_NETWORK = "freestyle"
+"""Under every rule set, so that a better network leaves a level as hard as players know it."""
 _USUAL_SECONDS = 2.5
 _FORCED_NODES = 2000
-_SOLVER_SHARE = 0.3
+SOLVER_SHARE = 0.3
 
 # So that no one line wins every time, the first replies are picked from among near equals.
 # At full strength only the very first is: a tournament's openings are not to be hurried.
@@ -62,7 +64,8 @@ def think(
     entries = min(entries_for(nodes), _entries_within(max_memory))
     rng = Random(f"{seed} {len(position.stones)}")
     afresh = nodes < NO_LIMIT
-    with control.deadline(seconds), team_at(position, control, entries, afresh) as team:
+    network = position.rules.rule if limit.level == FULL_STRENGTH else _LOWER_LEVELS_NETWORK
+    with control.deadline(seconds), team_at(position, control, entries, afresh, network) as team:
         searcher = team.searcher
         if position.black_seat is None:
             return swap2.decide(searcher, position, nodes, rng)
@@ -73,7 +76,7 @@ def think(
         elif shortlist := _shortlist(position, limit.level, nodes):
             found = _pick_from(searcher, position, shortlist, rng)
         threads = limit.threads if nodes == NO_LIMIT else 1
-        effort = Effort(nodes, _SOLVER_SHARE, threads, min(max_depth or MAX_DEPTH, MAX_DEPTH))
+        effort = Effort(nodes, SOLVER_SHARE, threads, min(max_depth or MAX_DEPTH, MAX_DEPTH))
         return decision_of(found or examine(team, position, control, effort))
 
 

@@ -46,15 +46,12 @@ class _RootMove:
 class _Ranking:
     """Every allowed move, best first."""
 
-    def __init__(self, searcher: Searcher, board: Board, count: int) -> None:
+    def __init__(self, searcher: Searcher, cells: list[int], count: int) -> None:
         self._searcher, self._count = searcher, count
-        self.moves = [_RootMove(cell) for cell in _candidates(searcher, board, count)]
-        drawn = nobody_can_win(board)
+        self.moves = [_RootMove(cell) for cell in cells]
         for move in self.moves:
             if searcher.makes_five(move.cell):
                 move.score, move.proved = WIN - len(searcher.cells) - 1, True
-            elif drawn:
-                move.proved = True
         self.sort()
 
     @property
@@ -101,28 +98,36 @@ class _Ranking:
         return score
 
 
-def _candidates(searcher: Searcher, board: Board, count: int) -> list[int]:
+def candidates(searcher: Searcher, board: Board, count: int) -> list[int]:
     """The network's choices and then the rest. On an empty board, only the most central points."""
     points = sorted(board.rules.points(), key=lambda point: math.dist(point, board.rules.center))
     cells = [cell_of(point, searcher.size) for point in points if board.allows(point)]
     if not board.stones:
         return cells[:count]
-    return list(dict.fromkeys([*searcher.liked_moves(MAX_AREA), *cells]))
+    forced = (
+        [searcher.best_cell()] if searcher.is_forced() and searcher.best_cell() in cells else []
+    )
+    return list(dict.fromkeys([*forced, *searcher.liked_moves(MAX_AREA), *cells]))
 
 
-def help_with(searcher: Searcher, board: Board, count: int) -> None:
+def help_with(searcher: Searcher, cells: list[int], count: int) -> None:
     """What a further thread does, for the sake of the transposition table."""
-    ranking = _Ranking(searcher, board, count)
+    ranking = _Ranking(searcher, cells, count)
     searcher.begin(NO_LIMIT, strict=False)
     with suppress(_CutShort):
         for depth in range(1, MAX_DEPTH + 1):
             ranking.search(depth)
 
 
-def deepening_lines(team: Team, board: Board, count: int, nodes: int) -> Iterator[list[Analysis]]:
-    """The best lines after each whole depth. The first is always searched to its end."""
+def deepening_lines(
+    team: Team, board: Board, cells: list[int], count: int, nodes: int
+) -> Iterator[list[Analysis]]:
+    """The best lines after each whole depth. The first depth is finished even if time is up."""
     searcher = team.searcher
-    ranking = _Ranking(searcher, board, count)
+    ranking = _Ranking(searcher, cells, count)
+    if nobody_can_win(board):
+        for move in ranking.moves:
+            move.proved = True
     with searcher.unstoppable():
         searcher.begin(NO_LIMIT, strict=False)
         ranking.search(1)

@@ -20,7 +20,7 @@ NODE = np.dtype(
         ("edges", "i2"),
         ("width", "i2"),  # The moves looked at. Those that failed at a glance got no edge.
         ("widening_phi", "f4"),  # For all the moves not yet looked at.
-        ("end", "i2"),  # The latest five after the defences that got no edge.
+        ("end", "i2"),  # The latest five after the defenses that got no edge.
     ],
     align=True,
 )

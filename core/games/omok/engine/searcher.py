@@ -160,7 +160,7 @@ class Searcher:
         return None if self.state["aborted"] else score
 
     def prove(self, claim: Result, nodes: int, bar: int = DECIDED) -> Result:
-        """Check a win or loss against every defence: that its score lies beyond `bar`.
+        """Check a win or loss against every defense: that its score lies beyond `bar`.
 
         Failing that, the score is 0, and the move is one that may hold a lost position after all.
         """

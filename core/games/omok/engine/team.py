@@ -7,6 +7,7 @@ there what the others have worked out.
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from random import Random
 
 import numpy as np
@@ -16,7 +17,7 @@ from core.games.omok.engine.searcher import Result, Searcher
 from core.games.omok.engine.setup import turns_of
 from core.games.omok.engine.solver import ThreatSolver
 from core.games.omok.engine.transpositions import SLOT_BYTES
-from core.games.omok.engine.weights import shipped
+from core.games.omok.engine.weights import Weights, shipped
 from core.games.omok.rules import Board
 from core.workers.jit import stop_flag
 from core.workers.thinking import Control
@@ -29,9 +30,10 @@ _SOLVER_FROM_NODES = 40_000
 
 
 class Team:
-    def __init__(self, size: int, rule: str) -> None:
-        self.searcher = Searcher(size, rule, shipped(rule))
-        self.solver = ThreatSolver(Searcher(size, rule, shipped(rule)), 1)
+    def __init__(self, size: int, rule: str, weights: Weights) -> None:
+        self._new_searcher = partial(Searcher, size, rule, weights)
+        self.searcher = self._new_searcher()
+        self.solver = ThreatSolver(self._new_searcher(), 1)
         self._helpers: list[Searcher] = []
         self._solver_nodes = 0
 
@@ -79,7 +81,7 @@ class Team:
         """Meanwhile, all of the `threads` but this one do `work`, each with a searcher."""
         searcher, stop = self.searcher, np.zeros(1, np.uint8)
         while len(self._helpers) < threads - 1:
-            self._helpers.append(Searcher(searcher.size, searcher.rule, shipped(searcher.rule)))
+            self._helpers.append(self._new_searcher())
         helpers = self._helpers[: threads - 1]
         for number, helper in enumerate(helpers):
             helper.share_slots_of(searcher)
@@ -97,7 +99,7 @@ class Team:
             searcher.state["nodes"] += helper.nodes
 
 
-_idle: dict[tuple[int, str], Team] = {}
+_idle: dict[tuple[int, str, str], Team] = {}
 
 
 def entries_for(nodes: int) -> int:
@@ -105,11 +107,17 @@ def entries_for(nodes: int) -> int:
 
 
 @contextmanager
-def team_at(board: Board, control: Control, entries: int, afresh: bool = True) -> Iterator[Team]:
-    """A team set to `board`: the last one used, if it is free and has the same rules."""
-    rules = board.rules.size, board.rules.rule
-    team = _idle.pop(rules, None) or Team(*rules)
+def team_at(
+    board: Board, control: Control, entries: int, afresh: bool = True, network: str = ""
+) -> Iterator[Team]:
+    """A team set to `board`: the last one used, if it is free and has the same rules.
+
+    `network` names the rule set whose network to use, if not the board's own.
+    """
+    size, rule = board.rules.size, board.rules.rule
+    kind = size, rule, network or rule
+    team = _idle.pop(kind, None) or Team(size, rule, shipped(network or rule))
     team.set_up(board, control, entries, afresh)
     yield team
     _idle.clear()
-    _idle[rules] = team
+    _idle[kind] = team

@@ -4,7 +4,7 @@ For the player to move, phi is the work that success is expected to take, and de
 showing that there is none. One good move is enough, so phi is the least of the moves' phis; all
 must fail, so delta is the sum of their deltas. With moves of (phi, delta) = (2, 5) and (6, 1), a
 position has (2, 6). The search follows the first move, and comes back once its phi has passed 6.
-The numbers only steer: a proof needs every allowed defence to have lost.
+The numbers only steer: a proof needs every allowed defense to have lost.
 """
 
 from typing import Any, NamedTuple
@@ -23,7 +23,7 @@ from core.workers.jit import STOP_FLAG, StopFlag, helper, is_stopped, kernel
 
 _FLOAT = numba.float64
 _WIDEN = -1
-_ATTACK_WIDENING_DELTA, _DEFENCE_WIDENING_DELTA = 0.001, 0.1
+_ATTACK_WIDENING_DELTA, _DEFENSE_WIDENING_DELTA = 0.001, 0.1
 _PERSISTENCE = 1.2
 """A move is followed a little past its rival's phi, to save going back and forth (1 + epsilon)."""
 _ROUNDING = 1.001
@@ -43,7 +43,7 @@ def _summarize(s: State, graph: Graph, node: Any) -> _Summary:
     phi, delta, best, rival_phi, latest_end = ENDLESS, 0.0, _WIDEN, ENDLESS, node.end
     if node.widening_phi < ENDLESS:
         phi = node.widening_phi
-        delta = _ATTACK_WIDENING_DELTA if is_attacking(s) else _DEFENCE_WIDENING_DELTA
+        delta = _ATTACK_WIDENING_DELTA if is_attacking(s) else _DEFENSE_WIDENING_DELTA
     for number in range(node.first_edge, node.first_edge + node.edges):
         edge = graph.edges[number]
         delta += edge.delta

@@ -46,9 +46,9 @@ _MOST_SURPRISE = 30.0
 
 # These are added up, and e to their sum is a cost. A move's surprise is minus the logarithm of its
 # probability by the policy, and its value is the network's logit for the player who made it.
-_ATTACK_BY_SURPRISE, _DEFENCE_BY_SURPRISE, _LESS_PHI_BY_VALUE = 0.35, 0.8, 0.8
+_ATTACK_BY_SURPRISE, _DEFENSE_BY_SURPRISE, _LESS_PHI_BY_VALUE = 0.35, 0.8, 0.8
 _FOR_EACH_ATTACK, _FOR_A_FOUR, _FOR_A_QUIET_THREAT, _FOR_WIDENING = 0.18, 0.5, 2.1, 1.6
-_ATTACK_DELTA_BY_VALUE, _DEFENCE_DELTA_BY_SURPRISE, _DELTA_FOR_A_COUNTER_FOUR = 0.35, -0.26, -1.4
+_ATTACK_DELTA_BY_VALUE, _DEFENSE_DELTA_BY_SURPRISE, _DELTA_FOR_A_COUNTER_FOUR = 0.35, -0.26, -1.4
 
 
 @helper
@@ -113,12 +113,12 @@ def _estimate_attack(s: State, edge: Any, surprise: float, is_four: bool) -> Non
 
 
 @helper
-def _estimate_defence(s: State, edge: Any, surprise: float, is_four: bool) -> None:
+def _estimate_defense(s: State, edge: Any, surprise: float, is_four: bool) -> None:
     value = _value_of_last_move(s)
     kind = _DELTA_FOR_A_COUNTER_FOUR if is_four else 0.0
     edge.weight = 1
-    edge.phi = math.exp(_DEFENCE_BY_SURPRISE * surprise - _LESS_PHI_BY_VALUE * value)
-    edge.delta = math.exp(kind + value + _DEFENCE_DELTA_BY_SURPRISE * surprise)
+    edge.phi = math.exp(_DEFENSE_BY_SURPRISE * surprise - _LESS_PHI_BY_VALUE * value)
+    edge.delta = math.exp(kind + value + _DEFENSE_DELTA_BY_SURPRISE * surprise)
 
 
 @helper
@@ -136,7 +136,7 @@ def _look_at(s: State, graph: Graph, node: Any, cell: int, surprise: float) -> b
     elif attacking:
         _estimate_attack(s, add_edge(graph, node, cell), surprise, is_four)
     else:
-        _estimate_defence(s, add_edge(graph, node, cell), surprise, is_four)
+        _estimate_defense(s, add_edge(graph, node, cell), surprise, is_four)
     lift(s)
     return succeeds
 
@@ -161,7 +161,7 @@ def widen(s: State, graph: Graph, node: Any) -> None:
             return
         surprise = min((s.gap[now] + s.doubt[now]) / NAT, _MOST_SURPRISE)
         if number == node.width:
-            by_surprise = _ATTACK_BY_SURPRISE if attacking else _DEFENCE_BY_SURPRISE
+            by_surprise = _ATTACK_BY_SURPRISE if attacking else _DEFENSE_BY_SURPRISE
             node.widening_phi = math.exp(_FOR_WIDENING + by_surprise * surprise)
         elif not has_edge(graph, node, cell) and _look_at(s, graph, node, cell, surprise):
             return

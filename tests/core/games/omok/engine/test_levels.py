@@ -121,7 +121,7 @@ def test_it_moves_when_stopped_before_it_starts(moves, level):
 def test_depth_and_memory_can_be_capped():
     decision = engine.think(after(MIDDLE_GAME), Limit(), 0, Control(), max_depth=3, max_memory=1)
     assert decision.depth == 3
-    assert _idle[15, "freestyle"].searcher.slots.nbytes <= 1 << 16
+    assert _idle[15, "freestyle", "freestyle"].searcher.slots.nbytes <= 1 << 16
 
 
 def test_swap2_takes_the_side_that_is_ahead():

@@ -45,7 +45,7 @@ def loses_within(board, plies):
 
 
 @pytest.mark.parametrize("rule", RULE_SETS)
-def test_every_defence_to_a_proved_result_really_loses(rule):
+def test_every_defense_to_a_proved_result_really_loses(rule):
     rng, checked = Random(rule), Counter()
     while checked[Value.WIN] < 6 or checked[Value.LOSS] < 2:
         board = scrambled(rng, rule, 8, rng.randint(14, 24))
@@ -185,7 +185,7 @@ def test_forced_wins_from_other_engines_games_are_proved_and_played_out(outside_
 
 def test_reckless_pruning_yields_false_hopes_but_no_false_proofs():
     searcher = Searcher(8, "freestyle", shipped("freestyle"))
-    searcher.state["give_up_after"] = -100  # One failed defence, and it gives a position up.
+    searcher.state["give_up_after"] = -100  # One failed defense, and it gives a position up.
     rng, outcomes = Random(0), Counter()
     while outcomes["refuted"] < 5 or outcomes["proved"] < 5:
         board = scrambled(rng, "freestyle", 8, rng.randint(10, 20))

@@ -45,7 +45,7 @@ def wins_within(solver, board, plies):
 
 
 @pytest.mark.parametrize("rule", RULE_SETS)
-def test_every_defence_to_a_vct_loses_in_time(rule):
+def test_every_defense_to_a_vct_loses_in_time(rule):
     rng, checked = Random(rule), 0
     while checked < 3:
         board = scrambled(rng, rule, 8, rng.randint(14, 26))

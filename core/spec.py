@@ -11,7 +11,7 @@ from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 
-from core.learning.coaching import Hint, Puzzle, Refutation, Verdict
+from core.learning.coaching import Hint, Proof, Puzzle, Refutation, Verdict
 from core.learning.stats import Stats
 from core.learning.task import Task
 from core.model.game import BadOption, Position, Refusal, Rules
@@ -48,8 +48,13 @@ class Engine(Thinker[Given], Protocol):
 class Coach(Protocol[Given]):
     def hint(self, view: Given, control: Control, /) -> Hint: ...
 
-    def judge(self, before: Given, move: str, control: Control, /) -> Verdict:
-        """`before` is the whole position, secrets included."""
+    def judge(
+        self, before: Given, move: str, control: Control, hindsight: Proof | None = None, /
+    ) -> Verdict:
+        """`before` is the whole position, secrets included.
+
+        `hindsight` is what the rest of the game has proved of the position after the move.
+        """
 
     def insight(self, view: Given, control: Control, /) -> object:
         """Whatever the aids on the game's own screen show."""
@@ -86,6 +91,8 @@ class GameSpec(Generic[PositionT]):
     sightings: "Callable[[Record], Iterable[Sighting]] | None" = None
     """What the library should index of an imported game."""
     stats: type[Stats] = Stats
+    move_name: Callable[[PositionT, int], str] = lambda _, number: f"move {number}"
+    """What people call a move, given the position before it and its number in the record."""
 
     @property
     def name(self) -> str:
@@ -107,8 +114,10 @@ class GameSpec(Generic[PositionT]):
     def hint(self, view: PositionT, control: Control) -> Hint:
         return self._coach().hint(view, control)
 
-    def judge(self, before: PositionT, move: str, control: Control) -> Verdict:
-        return self._coach().judge(before, move, control)
+    def judge(
+        self, before: PositionT, move: str, control: Control, hindsight: Proof | None = None
+    ) -> Verdict:
+        return self._coach().judge(before, move, control, hindsight)
 
     def insight(self, view: PositionT, control: Control) -> object:
         return self._coach().insight(view, control)

@@ -5,11 +5,12 @@ Moves are in record notation. Sentences name points as the player sees them.
 
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any
+from typing import Any, NamedTuple
 
 from core.model.game import Position
 from core.model.grid import Point
 from core.model.match import Match
+from core.workers.thinking import Value
 
 NOTABLE_LUCK = 0.7
 """In bits. Less than this, either way, is not worth a remark."""
@@ -24,6 +25,8 @@ class Hint:
     reason: str
     move: str
     proved: bool = False
+    points: tuple[Point, ...] = ()
+    """What the reason names, for the board to mark."""
 
 
 class Grade(StrEnum):
@@ -34,6 +37,22 @@ class Grade(StrEnum):
     BLUNDER = "blunder"
 
 
+class Remark(NamedTuple):
+    """Words, and the points of the board that they are about."""
+
+    text: str = ""
+    points: tuple[Point, ...] = ()
+
+
+class Proof(NamedTuple):
+    """That a position is won or lost for the player to move."""
+
+    value: Value
+    line: tuple[str, ...]
+    plies: int = 0
+    """The most moves until the end, counting both sides', in a game that counts them."""
+
+
 @dataclass(frozen=True)
 class Verdict:
     move: str
@@ -42,6 +61,7 @@ class Verdict:
     proved: bool
     """Whether the verdict is exact."""
     comment: str
+    """What the move does, or what is wrong with it. It never names the better move."""
     standing: float
     """After the move, from -1 to 1: how well things stand for seat 0."""
     line: tuple[str, ...] = ()
@@ -50,6 +70,23 @@ class Verdict:
     """In a game of chance: the move against the best one, from 0 to 1."""
     luck: float | None = None
     """In a game of chance: the bits of information gained, less those to be expected."""
+    advice: str = ""
+    """A sentence that starts with the better move and says what it does, if that can be said."""
+    points: tuple[Point, ...] = ()
+    """What the comment names, for the board to mark. In Mastermind, rows and slots."""
+    findable: bool = True
+    """False for a slip where seeing the better move is more than can be asked of a person."""
+    proof: Proof | None = None
+    """Of the position before the move."""
+
+    @property
+    def is_slip(self) -> bool:
+        return self.verdict not in (Grade.BEST, Grade.GOOD)
+
+    @property
+    def was_lost(self) -> bool:
+        """Whether every move was proved to lose."""
+        return self.proof is not None and self.proof.value is Value.LOSS
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ import datetime
 from functools import partial
 from typing import Any
 
-from core.learning.coaching import Hint, Puzzle, Refutation, Verdict
+from core.learning.coaching import Hint, Proof, Puzzle, Refutation, Verdict
 from core.learning.task import Task
 from core.model.game import Position
 from core.spec import Catalog
@@ -56,8 +56,11 @@ class Engines:
     async def insight(self, game: str, view: Position[Any]) -> object:
         return await self._ask_coach(game, partial(self.games[game].insight, view))
 
-    async def judge(self, game: str, before: Position[Any], move: str) -> Verdict:
-        return await self._ask_coach(game, partial(self.games[game].judge, before, move))
+    async def judge(
+        self, game: str, before: Position[Any], move: str, hindsight: Proof | None = None
+    ) -> Verdict:
+        job = partial(self.games[game].judge, before, move, hindsight=hindsight)
+        return await self._ask_coach(game, job)
 
     async def puzzle(self, game: str, date: datetime.date) -> Puzzle:
         return await self._run_uncompiled(partial(self.games[game].daily, date))

@@ -4,6 +4,7 @@ Every row is a JSON document that says all there is to say about itself. The oth
 index it, so a damaged file can be rebuilt from whichever documents survive.
 """
 
+import hashlib
 import json
 import re
 import sqlite3
@@ -127,6 +128,12 @@ def date_of(document: Document) -> str:
 
 def note_document(owner: str, topic: str, value: Document, stamp: int) -> Document:
     return {"parlour": "note", "stamp": stamp, "owner": owner, "topic": topic, "value": value}
+
+
+def review_topic(record: Document) -> str:
+    """Of the note that holds a game's review. Games with the same moves share one."""
+    played = [record.get(key) for key in ("game", "options", "seed", "setup", "given", "moves")]
+    return f"review {hashlib.sha256(json.dumps(played).encode()).hexdigest()[:24]}"
 
 
 def written(document: Document) -> str:

@@ -214,6 +214,8 @@ class Store:
                 document = schema.read(text)
                 document["owners"].pop(owner, None)
                 schema.put(connection, document)
+                review = owner, schema.review_topic(document["record"])
+                connection.execute("DELETE FROM notes WHERE owner = ? AND topic = ?", review)
                 if not document["owners"]:
                     schema.erase(connection, document)
 

@@ -2,22 +2,25 @@
 
 import json
 import sys
-from contextlib import suppress
-from dataclasses import asdict
+from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from core.catalog import GAMES
 from core.files.reading import read_games
+from core.learning.review import Review
+from core.learning.stored_reviews import keep_review, stored_review
 from core.model.game import Refusal
 from core.model.record import Record
 from core.model.text import counted, printable
+from core.storage.store import HOME, Store
 from core.workers.thinking import Control, Progress
 from tui import launch
 from tui.cli.progress import wait_for_engine, with_progress
+from tui.cli.review_report import in_words, report
 from tui.flags.common import Ascii, GraphicsFlag, Json
 
 if TYPE_CHECKING:
@@ -53,11 +56,11 @@ def review(
         if len(chosen) > 1:
             print(f"That was game 1 of {len(chosen)}. Use --game to see another.")
     else:
-        for record in chosen:
-            wait_for_engine(GAMES[record.match.rules.name])
-            verdicts = with_progress("Judging", partial(_judge, record))
-            report = {"game": record.match.rules.name, "players": record.players, "moves": verdicts}
-            print(json.dumps(report) if as_json else _in_words(record, verdicts), flush=True)
+        with closing(Store(GAMES)) as store:
+            for record in chosen:
+                found = _reviewed(record, store)
+                text = json.dumps(report(record, found)) if as_json else in_words(record, found)
+                print(text, flush=True)
     if reading.errors:
         raise typer.Exit(1)
 
@@ -68,26 +71,19 @@ async def _open(record: Record, app: "ParlourApp") -> None:
     await app.go(ReviewScreen(record, None))
 
 
-def _judge(record: Record, control: Control) -> list[dict[str, Any]]:
-    match, verdicts = record.match, []
-    spec = GAMES[match.rules.name]
-    for index in range(match.played_from, len(match.moves)):
-        control.report(Progress("Judging", index / len(match.moves)))
-        before = match.positions[index]
+def _reviewed(record: Record, store: Store) -> Review:
+    found = stored_review(store, HOME, record)
+    if found.unjudged:
+        wait_for_engine(GAMES[record.match.rules.name])
+        with_progress("Judging", partial(_judge, found))
+        keep_review(store, HOME, record, found)
+    return found
+
+
+def _judge(review: Review, control: Control) -> None:
+    spec = GAMES[review.match.rules.name]
+    for index, before, move, hindsight in review.questions():
+        control.report(Progress("Judging", 1 - review.unjudged / len(review.moves)))
+        review.verdicts[index] = None
         with suppress(Refusal):  # Some moves, such as giving feedback, take no skill.
-            verdict = spec.judge(before, match.moves[index], Control())
-            fields = {key: value for key, value in asdict(verdict).items() if value is not None}
-            verdicts.append(
-                fields | {"number": index - match.setup_length + 1, "player": before.turn}
-            )
-    return verdicts
-
-
-def _in_words(record: Record, verdicts: list[dict[str, Any]]) -> str:
-    lines = [f"{record.match.rules.name.title()}: {' v '.join(record.players)}"]
-    for each in verdicts:
-        grade = f"{each['verdict']}, proved" if each["proved"] else each["verdict"]
-        unnamed = each["verdict"] != "best" and each["best"] not in each["comment"].split()
-        better = f" Better: {each['best']}" if unnamed else ""
-        lines.append(f"{each['number']:3}. {each['move']:9}{grade:19}{each['comment']}{better}")
-    return "\n".join(lines)
+            review.verdicts[index] = spec.judge(before, move, Control(), hindsight)

@@ -32,6 +32,11 @@ def _puzzles() -> PuzzleMaker:
     return PuzzleMaker(daily.daily, posing.pose, refuting.refute, posing.disguise)
 
 
+def _move_name(before: PegBoard, number: int) -> str:
+    """The board numbers its rows, and a record counts typed feedback as moves too."""
+    return f"guess {min(len(before.rows) + 1, before.rules.guesses)}"
+
+
 MASTERMIND = GameSpec(
     rules=Mastermind,
     engine=Compiled(_engine),
@@ -40,4 +45,5 @@ MASTERMIND = GameSpec(
     puzzles=_puzzles,
     material=Path(__file__).with_name("puzzles"),
     stats=BreakerStats,
+    move_name=_move_name,
 )

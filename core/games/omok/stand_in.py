@@ -1,10 +1,12 @@
 """Omok by eye, in plain Python: the engine's stand-in while it compiles, and its first two levels.
 
 A point is worth the rows of five that it could still be part of, for either color, and much more
-for each stone already in them. A beginner does the same, but doesn't look along every line.
+for each stone already in them. A beginner does the same, but doesn't look along every line,
+and takes a broken three for a pair and a stray stone.
 """
 
 from collections.abc import Iterator
+from itertools import groupby
 from random import Random
 from typing import NamedTuple
 
@@ -24,14 +26,21 @@ class Eye(NamedTuple):
     straight_lapse: float
     """The chance, on each move, of not looking along the rows; and likewise the columns."""
     diagonal_lapse: float
+    gap_lapse: float
+    """The chance of not seeing that stones with a gap between them belong together."""
     whim: float
     """The share by which it may misjudge a point."""
 
 
-_EYES = {1: Eye(0.35, 0.6, 0.5), 2: Eye(0.08, 0.2, 0.3)}
-_KEEN = Eye(0, 0, 0.1)
-_LAPSE_ON_A_FOUR = 0.3
-"""A four is harder to overlook than a three."""
+_EYES = {1: Eye(0.3, 0.6, 0.75, 0.6), 2: Eye(0.05, 0.15, 0.35, 0.3)}
+_KEEN = Eye(0, 0, 0, 0.1)
+
+
+class Glance(NamedTuple):
+    """What it notices of the other side's stones on one move."""
+
+    directions: list[Direction]
+    sees_gaps: bool
 
 
 def think(position: Board, limit: Limit, seed: int, control: Control) -> Decision:
@@ -44,28 +53,22 @@ def think(position: Board, limit: Limit, seed: int, control: Control) -> Decisio
 
 
 def pick(board: Board, rng: Random, level: int) -> Point:
-    """An allowed point. It always takes a five, and from level 3 up always blocks one."""
-    eye = _EYES.get(level, _KEEN)
-    alertness = {direction: _alertness(eye, direction, rng) for direction in DIRECTIONS}
-    points = _points_nearby(board)
-    own, theirs = board.shapes(board.color), board.shapes(board.color.other)
-    if win := next(filter(own.five, points), None):
-        return win
-    for point in points:
-        row = theirs.five(point)
-        if row and alertness[_direction_of(row)] >= _LAPSE_ON_A_FOUR and board.allows(point):
-            return point
-    watched = [direction for direction in DIRECTIONS if alertness[direction] >= 1]
-    worth = {p: _worth(board, p, watched) * (1 + eye.whim * rng.uniform(-1, 1)) for p in points}
+    """An allowed point. It always takes a five, and always blocks one."""
+    eye, points = _EYES.get(level, _KEEN), _points_nearby(board)
+    for color in (board.color, board.color.other):
+        fives = filter(board.shapes(color).five, points)
+        if urgent := next(filter(board.allows, fives), None):
+            return urgent
+    glance = _glance(eye, rng)
+    worth = {p: _worth(board, p, glance) * (1 + eye.whim * rng.uniform(-1, 1)) for p in points}
     ranked = sorted(points, key=worth.__getitem__, reverse=True)
     return next(filter(board.allows, ranked + board.rules.points()))
 
 
-def _alertness(eye: Eye, direction: Direction, rng: Random) -> float:
-    """On this turn. Below 1, the other side's stones in that direction go unnoticed."""
-    lapse = eye.diagonal_lapse if all(direction) else eye.straight_lapse
-    roll = rng.random()
-    return roll / lapse if lapse else 1 + roll
+def _glance(eye: Eye, rng: Random) -> Glance:
+    lapses = {d: eye.diagonal_lapse if all(d) else eye.straight_lapse for d in DIRECTIONS}
+    directions = [direction for direction, lapse in lapses.items() if rng.random() >= lapse]
+    return Glance(directions, sees_gaps=rng.random() >= eye.gap_lapse)
 
 
 def scattered_points(board: Board) -> list[Point]:
@@ -82,10 +85,6 @@ def _makes_three(board: Board, point: Point) -> bool:
 
 def _apart(point: Point, other: Point) -> int:
     return max(abs(point.row - other.row), abs(point.col - other.col))
-
-
-def _direction_of(row: tuple[Point, ...]) -> Direction:
-    return row[1].row - row[0].row, row[1].col - row[0].col
 
 
 def _points_nearby(board: Board) -> list[Point]:
@@ -110,7 +109,7 @@ def _rows_through(board: Board, point: Point, direction: Direction) -> Iterator[
     return (line[start : start + FIVE] for start in range(len(line) - FIVE + 1))
 
 
-def _worth(board: Board, point: Point, watched: list[Direction]) -> float:
+def _worth(board: Board, point: Point, glance: Glance) -> float:
     mine, others = board.color, board.color.other
     total = 0.0
     for direction in DIRECTIONS:
@@ -121,7 +120,9 @@ def _worth(board: Board, point: Point, watched: list[Direction]) -> float:
                 total += _OWN_WORTH[own]
                 if own == 3:
                     own_fours += 1
-            if not own and direction in watched:
+            if not own and direction in glance.directions:
+                if not glance.sees_gaps:
+                    theirs = _longest_run(row, others)
                 total += _THEIR_WORTH[theirs]
                 if theirs == 3:
                     their_fours += 1
@@ -130,3 +131,7 @@ def _worth(board: Board, point: Point, watched: list[Direction]) -> float:
         if their_fours > 1:
             total += _OPEN_FOUR_WORTH
     return total
+
+
+def _longest_run(row: list[Stone | None], color: Stone) -> int:
+    return max((len(list(run)) for stone, run in groupby(row) if stone is color), default=0)

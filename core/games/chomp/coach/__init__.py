@@ -9,11 +9,11 @@ from core.games.chomp.coach.motifs import clearest_win
 from core.games.chomp.coach.verdicts import Grader
 from core.games.chomp.reasoning.analysis import Analysis
 from core.games.chomp.reasoning.levels import STYLES, Chooser, chance
-from core.games.chomp.reasoning.scoring import Move, Scoring, State
+from core.games.chomp.reasoning.scoring import POISON_WORTH, Move, Scoring, State
 from core.games.chomp.reasoning.shapes import Shape
 from core.games.chomp.rules import Cookie
-from core.learning.coaching import Hint, Verdict
-from core.workers.thinking import FULL_STRENGTH, Control, Limit
+from core.learning.coaching import Hint, Proof, Verdict
+from core.workers.thinking import FULL_STRENGTH, Control, Limit, Value
 
 _STYLE = STYLES[FULL_STRENGTH]
 _SECONDS_FOR_A_TABLEBASE = 2.0
@@ -29,12 +29,14 @@ def hint(view: Cookie, control: Control) -> Hint:
     return hints.for_guess(view, analysis, _guess(view, analysis, control))
 
 
-def judge(position: Cookie, move: str, control: Control) -> Verdict:
+def judge(position: Cookie, move: str, control: Control, hindsight: Proof | None = None) -> Verdict:
     after = position.play(position.parse(move))
     analysis, state = _study(position, control), State.of(position)
     played = _as_move(position, move)
     if analysis.wins(played.after) is None:
         analysis = _together(analysis, _study(after, control))
+    if hindsight and analysis.scoring.plain:
+        analysis = _together(analysis, _learned(after, hindsight))
     grader = Grader(position, analysis, played)
     if analysis.wins(played.after) is False:
         return grader.of_win_kept()
@@ -70,6 +72,12 @@ def _is_lost(analysis: Analysis, state: State) -> bool:
 
 def _is_settled(analysis: Analysis, state: State) -> bool:
     return all(analysis.wins(after) is not None for _, after in analysis.scoring.moves(state))
+
+
+def _learned(cookie: Cookie, proof: Proof) -> Analysis:
+    """A plain cookie is either a P-position, or one bite away from one."""
+    lost = cookie if proof.value is Value.LOSS else cookie.play(cookie.parse(proof.line[0]))
+    return Analysis(Scoring.of(cookie), {State.of(lost).shape: POISON_WORTH}.get)
 
 
 def _together(one: Analysis, other: Analysis) -> Analysis:

@@ -22,6 +22,8 @@ class Motif(NamedTuple):
     """Why it wins, told to whoever can leave it."""
     trap: str
     """Why it loses, told to whoever is left with it."""
+    method: str = ""
+    """How it wins, told of either player."""
 
 
 BARE_POISON = Motif(
@@ -37,6 +39,7 @@ EQUAL_ARMS = Motif(
     "Compare the top row with the left column.",
     "Leave an L with two equal arms. Whatever your opponent bites off one, bite off the other.",
     "The two arms are equal, so your opponent can mirror each bite.",
+    "Any bite off one arm can be copied on the other, down to the poison.",
 )
 TWO_ROWS = Motif(
     is_two_row_step,
@@ -44,6 +47,7 @@ TWO_ROWS = Motif(
     "Compare the top two rows.",
     "Leave a step: two rows, the top a cell longer. Remake it each turn, down to the poison.",
     "This is a two-row step, and your opponent can remake it after each bite.",
+    "The top row is one cell longer, and can be kept that way down to the poison.",
 )
 TWO_COLUMNS = Motif(
     is_two_column_step,
@@ -51,6 +55,7 @@ TWO_COLUMNS = Motif(
     "Compare the first two columns.",
     "Leave a step: two columns, the left a cell longer. Remake it each turn, down to the poison.",
     "This is a two-column step, and your opponent can remake it after each bite.",
+    "The left one is a cell longer, and can be kept that way down to the poison.",
 )
 MOTIFS = (BARE_POISON, EQUAL_ARMS, TWO_ROWS, TWO_COLUMNS)
 

@@ -1,15 +1,21 @@
 """Grades a bite by who wins before and after it, and says why."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import tanh
 
 from core.games.chomp.coach.hints import richest_reply, signed
-from core.games.chomp.coach.motifs import clearest_win, motif_in
+from core.games.chomp.coach.motifs import motif_in, motif_within_reach
 from core.games.chomp.reasoning.analysis import Analysis
 from core.games.chomp.reasoning.scoring import PER_POINT, Move, State
+from core.games.chomp.reasoning.shapes import shape_of
 from core.games.chomp.rules import POISON, Cookie
-from core.learning.coaching import Grade, Verdict
+from core.learning.coaching import Grade, Proof, Remark, Verdict
+from core.model.grid import Point
 from core.model.text import counted
+from core.workers.thinking import Value
+
+FINDABLE_CELLS = 8
+"""A person can work out every way to play a leftover of this many cells."""
 
 # Points given away over a bite and its reply, where nothing is proved.
 _INACCURACY, _MISTAKE = 3, 8
@@ -26,57 +32,40 @@ class Grader:
         analysis, played = self.analysis, self.played
         best = analysis.best_win(self._before) or played
         if analysis.final_lead(best.after) != analysis.final_lead(played.after):
-            return self._verdict(Grade.GOOD, best, f"Wins, but {self._label(best)} wins by more.")
-        if played.bite == POISON:
-            comment = "Eats the poison, and wins on points."
-        elif motif := motif_in(analysis.scoring, played.after):
-            comment = f"Wins: it leaves {motif.name}."
-        elif analysis.wins(self._before) is None:
-            comment = "Wins: every reply loses."
-        else:
-            winning, bites = len(list(analysis.winning(self._before))), sum(self._before.shape)
-            which = "The only winning bite" if winning == 1 else f"One of {winning} winning bites"
-            comment = f"{which}, out of {bites}."
-        return self._verdict(Grade.BEST, played, comment)
+            verdict = self._verdict(Grade.GOOD, best, Remark(), Value.WIN)
+            return replace(verdict, advice=f"{self._label(best)} wins by more.")
+        return self._verdict(Grade.BEST, played, self._achievement(), Value.WIN)
 
     def of_win_missed(self, win: Move) -> Verdict:
-        motif = motif_in(self.analysis.scoring, win.after)
-        how = f" by leaving {motif.name}" if motif else ""
-        missed = f"{self._label(win)} would have won{how}."
-        if not self._is_refuted:
-            comment = f"{missed} This bite is not known to."
-            return self._verdict(Grade.BLUNDER, win, comment, proved=False)
-        return self._verdict(Grade.BLUNDER, win, f"{missed} {self._punishment(win)}")
+        findable, motif = self._is_findable(win), motif_in(self.analysis.scoring, win.after)
+        remark = self._gift(win)
+        if findable and not remark.text:
+            remark = Remark("Misses a winning bite.")
+        verdict = self._verdict(Grade.BLUNDER, win, remark, Value.WIN)
+        advice = f"{self._label(win)} would have won{f' by leaving {motif.name}' if motif else ''}."
+        return replace(verdict, proved=self._is_refuted, findable=findable, advice=advice)
 
     def of_lost_position(self) -> Verdict:
         """No bite is to blame here, so the worst grade is GOOD."""
         analysis, played = self.analysis, self.played
         best = analysis.best_try(self._before)
-        if best.bite == POISON:
-            return self._verdict(Grade.BEST, played, "Forced: only the poison was left.")
-        motif = motif_in(analysis.scoring, self._before)
-        lost = f"Already lost{f', facing {motif.name}' if motif else ''}."
-        ways, most = (analysis.ways_to_go_wrong(move.after) for move in (played, best))
-        if ways >= most:
-            return self._verdict(Grade.BEST, played, f"{lost} No bite puts up a better fight.")
-        tougher = f"{self._label(best)} leaves more ways to go wrong: {most}, against {ways}."
-        return self._verdict(Grade.GOOD, best, f"{lost} {tougher}")
+        remark = Remark("Only the poison was left." if best.bite == POISON else "")
+        if analysis.ways_to_go_wrong(played.after) >= analysis.ways_to_go_wrong(best.after):
+            return self._verdict(Grade.BEST, played, remark, Value.LOSS)
+        return self._verdict(Grade.GOOD, best, remark, Value.LOSS)
 
     def of_unsolved_position(self, guess: Move) -> Verdict:
         if self._is_refuted:
-            return self._verdict(Grade.BLUNDER, guess, self._punishment(), proved=False)
-        grade = Grade.BEST if guess == self.played else Grade.GOOD
-        comment = "Too large to solve. No winning reply to this is known."
-        if not self.analysis.scoring.plain:
-            worth = signed(self.cookie.worth_of(self.played.bite))
-            reply = signed(richest_reply(self.analysis.scoring, self.played))
-            comment = f"Too large to solve. This scores {worth}, and the richest reply {reply}."
-            given_away = self._net(guess) - self._net(self.played)
-            if given_away >= _INACCURACY:
-                grade = Grade.MISTAKE if given_away >= _MISTAKE else Grade.INACCURACY
-                more = f"{self._label(guess)} nets {counted(given_away, 'point')} more"
-                comment = f"Too large to solve. After the richest reply to each, {more}."
-        return self._verdict(grade, guess, comment, proved=False)
+            gift = self._gift(guess)
+            return replace(self._verdict(Grade.BLUNDER, guess, gift), findable=bool(gift.text))
+        given_away = 0 if self.analysis.scoring.plain else self._net(guess) - self._net(self.played)
+        if given_away < _INACCURACY:
+            return self._verdict(
+                Grade.BEST if guess == self.played else Grade.GOOD, guess, Remark()
+            )
+        grade = Grade.MISTAKE if given_away >= _MISTAKE else Grade.INACCURACY
+        advice = f"{self._label(guess)} comes out {counted(given_away, 'point')} better."
+        return replace(self._verdict(grade, guess, self._trade()), advice=advice)
 
     @property
     def _before(self) -> State:
@@ -93,21 +82,71 @@ class Grader:
     def _net(self, move: Move) -> int:
         return self.cookie.worth_of(move.bite) - richest_reply(self.analysis.scoring, move)
 
-    def _punishment(self, missed: Move | None = None) -> str:
-        analysis, after = self.analysis, self.played.after
-        if missed and any(reply.bite == missed.bite for reply in analysis.winning(after)):
-            return "Now the opponent can win with that very bite."
-        reply = clearest_win(analysis, after)
-        if reply is None:
-            return "This eats the poison, and loses."
-        motif = motif_in(analysis.scoring, reply.after)
-        how = f", leaving {motif.name}" if motif else ""
-        return f"Now the opponent wins with {self._label(reply)}{how}."
+    def _is_findable(self, win: Move) -> bool:
+        """By sight, by working it out, or with treats by counting one bite and its reply."""
+        scoring, cells = self.analysis.scoring, sum(win.after.shape)
+        if scoring.plain:
+            return cells <= FINDABLE_CELLS or motif_in(scoring, win.after) is not None
+        if cells <= FINDABLE_CELLS // 2 or self.played.bite == POISON:
+            return cells <= FINDABLE_CELLS // 2
+        richest = max(self._net(move) for move in scoring.moves(self._before) if move.after.shape)
+        return self._net(win) == richest >= self._net(self.played) + _INACCURACY
 
-    def _verdict(self, grade: Grade, best: Move, comment: str, *, proved: bool = True) -> Verdict:
-        line = self.analysis.principal_variation(best)
+    def _achievement(self) -> Remark:
+        analysis, played = self.analysis, self.played
+        if played.bite == POISON:
+            return Remark("Eats the poison, and wins on points.")
+        if motif := motif_in(analysis.scoring, played.after):
+            # Said once: whoever keeps a motif up had it before the opponent's last bite.
+            kept_up = motif.fits(shape_of(self.cookie.lengths_before)) and motif.method
+            words = (
+                f"Leaves {motif.name} again." if kept_up else f"Leaves {motif.name}. {motif.method}"
+            )
+            return Remark(words.strip(), _tips(played.after))
+        winning, bites = len(list(analysis.winning(self._before))), sum(self._before.shape)
+        if winning == 1 and bites > FINDABLE_CELLS and analysis.wins(self._before) is not None:
+            return Remark(f"The only winning bite out of {bites}.", (played.bite,))
+        return Remark()
+
+    def _gift(self, better: Move) -> Remark:
+        """What the bite hands the opponent, if that is something a person can see."""
+        scoring, after = self.analysis.scoring, self.played.after
+        if self.played.bite == POISON:
+            return Remark("Eats the poison, and loses.", (POISON,))
+        if not scoring.plain:
+            costly = (
+                better.after.shape and self._net(better) - self._net(self.played) >= _INACCURACY
+            )
+            return self._trade() if costly else Remark()
+        if not (found := motif_within_reach(scoring, after)):
+            return Remark()
+        reply, motif = found
+        if reply.bite == better.bite:
+            return Remark("Misses a winning bite, and leaves it for the opponent.")
+        words = f"Lets the opponent bite {self._label(reply)} and leave {motif.name}."
+        return Remark(words, (reply.bite,))
+
+    def _trade(self) -> Remark:
+        after = self.cookie.play(self.played.bite)
+        reply = max(after.cells(), key=after.worth_of)
+        worth, theirs = self.cookie.worth_of(self.played.bite), after.worth_of(reply)
+        where = self.cookie.rules.label(reply)
+        return Remark(f"Scores {signed(worth)}, but leaves {signed(theirs)} at {where}.", (reply,))
+
+    def _verdict(
+        self, grade: Grade, best: Move, remark: Remark, value: Value = Value.UNKNOWN
+    ) -> Verdict:
+        line, proved = self.analysis.principal_variation(best), value is not Value.UNKNOWN
         return Verdict(
-            str(self.played.bite), grade, line[0], proved, comment, self._standing(), line
+            move=str(self.played.bite),
+            verdict=grade,
+            best=line[0],
+            proved=proved,
+            comment=remark.text,
+            standing=self._standing(),
+            line=line,
+            points=remark.points,
+            proof=Proof(value, line) if proved else None,
         )
 
     def _standing(self) -> float:
@@ -118,3 +157,11 @@ class Grader:
         else:
             theirs = 1.0 if wins else -1.0
         return theirs if self.cookie.turn else 0 - theirs
+
+
+def _tips(state: State) -> tuple[Point, ...]:
+    """The cells that stick out, which are the ones to compare in a motif."""
+    rows = zip(state.shape, (*state.shape[1:], 0), strict=True)
+    return tuple(
+        Point(row, length) for row, (length, below) in enumerate(rows, 1) if length > below
+    )

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
+from math import ceil
 
 from core.games.chomp.reasoning.scoring import Move, Scoring, State
 from core.games.chomp.reasoning.shapes import Shape
@@ -43,9 +44,15 @@ class Analysis:
     def ways_to_go_wrong(self, state: State) -> int:
         return sum(self.wins(move.after) is True for move in self.scoring.moves(state))
 
-    def best_try(self, state: State) -> Move:
-        """In a lost position, the bite that leaves the most ways to go wrong."""
+    def best_try(self, state: State, least_share: float = 0) -> Move:
+        """In a lost position, the bite that leaves the most ways to go wrong.
+
+        It eats `least_share` of the cookie, or failing that all that it can short of the poison.
+        """
         moves = sorted(self.scoring.moves(state), key=lambda move: -sum(move.after.shape))
+        fewest = min(filter(None, (sum(move.after.shape) for move in moves)), default=0)
+        most_left = max(ceil(sum(state.shape) * (1 - least_share)), fewest)
+        moves = [move for move in moves if sum(move.after.shape) <= most_left]
         best, most = moves[0], -1
         for move in moves:
             if sum(move.after.shape) - 1 <= most:  # At least one reply is right.

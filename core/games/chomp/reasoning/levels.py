@@ -24,6 +24,8 @@ Any lead at or above the bound will do for one that reaches it. None when the wo
 
 UNBOUNDED = 1 << 20
 _SECOND_THOUGHTS = 40
+_LAST_STAND = 0.25
+"""Once it knows that it is lost, it eats at least this share of the cookie, not to drag on."""
 
 
 @dataclass(frozen=True)
@@ -111,7 +113,7 @@ class Chooser:
             move for move in analysis.scoring.moves(state) if analysis.wins(move.after) is None
         ]
         if not moves or analysis.wins(state) is False:
-            return self._proved(analysis.best_try(state), Value.LOSS)
+            return self._proved(analysis.best_try(state, _LAST_STAND), Value.LOSS)
         self._sort_by_appetite(moves, sum(state.shape), rng)
         if analysis.scoring.plain:
             return Decision(str(next(filter(self._seems_safe, moves), moves[0]).bite))

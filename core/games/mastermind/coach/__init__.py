@@ -5,8 +5,9 @@ from random import Random
 from typing import TYPE_CHECKING
 
 from core.games.mastermind.coach.aids import Insight
+from core.games.mastermind.coach.comments import advice, comment, is_findable
 from core.games.mastermind.coach.hints import explain
-from core.games.mastermind.coach.verdicts import Comparison, comment, grade
+from core.games.mastermind.coach.verdicts import Comparison, grade
 from core.games.mastermind.coach.wording import guesses
 from core.games.mastermind.pegs import Code, Row, score, shape
 from core.games.mastermind.reasoning.book import book_guess, rated_by_book
@@ -15,7 +16,7 @@ from core.games.mastermind.reasoning.codeset import CodeSet, all_codes
 from core.games.mastermind.reasoning.conflict import smallest_conflict
 from core.games.mastermind.reasoning.strategy import MOST_CODES, TURN_WORK, RatedGuess
 from core.games.mastermind.rules import MAKER, Challenge, PegBoard, Phase, Word
-from core.learning.coaching import Grade, Hint, Verdict
+from core.learning.coaching import Grade, Hint, Proof, Verdict
 from core.model.game import Refusal
 from core.workers.thinking import Control
 
@@ -51,28 +52,34 @@ def hint(view: PegBoard, control: Control) -> Hint:
     )
 
 
-def judge(position: PegBoard, move: str, control: Control) -> Verdict:
+def judge(
+    position: PegBoard, move: str, control: Control, hindsight: Proof | None = None
+) -> Verdict:
     """Skill is judged on what the breaker could know; only luck and the line use the secret."""
     guess, codes = position.rules.read_code(move), _fitting(position)
     if not codes:
-        remark = "No code fitted the feedback by now, so no guess was better than another."
-        return Verdict(move, Grade.BEST, move, True, remark, standing=-1.0, line=(move,))
+        words = "No code fitted the feedback by now, so no guess was better than another."
+        return Verdict(move, Grade.BEST, move, True, words, standing=-1.0, line=(move,))
     analysis = _analysis(position, codes, control)
     comparison = _compare(position, analysis, guess, len(codes))
     left = luck = None
     if position.secret:
         left = len(codes.fitting(Row(guess, score(position.secret, guess))))
         luck = math.log2(len(codes) / left) - _bits_expected(comparison.parts)
+    remark = comment(position, comparison, left, luck, control)
     return Verdict(
         move=move,
         verdict=grade(comparison),
         best=str(comparison.best),
         proved=comparison.proved,
-        comment=comment(position, comparison, left, luck, control),
+        comment=remark.text,
         standing=_standing(position.play(guess), left or len(codes)),
         line=_principal_variation(position, comparison.best, control),
         skill=round(1 - comparison.loss, 3),
         luck=None if luck is None else round(luck, 3) + 0.0,  # Never a negative zero.
+        advice=advice(position, comparison),
+        points=remark.points,
+        findable=is_findable(position, comparison),
     )
 
 

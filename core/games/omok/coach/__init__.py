@@ -1,13 +1,17 @@
 """The Omok coach. The engine finds the moves, and the board gives the reasons."""
 
+from dataclasses import replace
+
 from core.games.omok.coach import prospects, swap2
 from core.games.omok.coach.aids import Insight
+from core.games.omok.coach.comments import Comment, explain
 from core.games.omok.coach.effects import Effects
-from core.games.omok.coach.hints import advice
+from core.games.omok.coach.hints import advice, stones_to_mark
 from core.games.omok.coach.prospects import analysis
-from core.games.omok.coach.verdicts import comment, grade
+from core.games.omok.coach.verdicts import Prospect, grade
 from core.games.omok.rules import Board
-from core.learning.coaching import Grade, Hint, Verdict
+from core.games.omok.threats import Threat
+from core.learning.coaching import Grade, Hint, Proof, Remark, Verdict
 from core.model.grid import Point
 from core.workers.thinking import Control, Value
 
@@ -19,25 +23,78 @@ def hint(view: Board, control: Control) -> Hint:
     move = Effects.of(view, best.stone(0))
     wins_within = best.moves_to_five if best.value is Value.WIN else None
     nudge, reason = advice(move, wins_within, lost=best.value is Value.LOSS)
-    return Hint(nudge, reason, str(best.move), best.value is not Value.UNKNOWN or move.is_forced)
+    proved = best.value is not Value.UNKNOWN or move.is_forced
+    return Hint(nudge, reason, str(best.move), proved, stones_to_mark(move))
 
 
-def judge(position: Board, move: str, control: Control) -> Verdict:
+def judge(position: Board, move: str, control: Control, hindsight: Proof | None = None) -> Verdict:
     parsed = position.parse(move)
-    position.play(parsed)  # Refuses a pass or a foul, which the engine has no value for.
+    if isinstance(parsed, Point) and parsed in position.forbidden:
+        return _judge_foul(position, parsed, control)
+    position.play(parsed)  # Refuses a pass, which the engine has no value for.
     if position.black_seat is not None and isinstance(parsed, Point):
-        effects = Effects.of(position, parsed)
-        played, best = prospects.compare(position, parsed, control)
-        words, forced = comment(effects, played, best), effects.is_forced
-    else:
-        played, best, words = swap2.compare(position, parsed, control)
-        forced = False
+        return _judge_stone(position, parsed, control, hindsight)
+    played, best, words = swap2.compare(position, parsed, control)
+    # Who stands better after three stones is a matter of opening theory.
+    return _verdict(position, played, best, grade(played, best), Comment(Remark(words)))
+
+
+def _judge_stone(board: Board, point: Point, control: Control, hindsight: Proof | None) -> Verdict:
+    move = Effects.of(board, point)
+    played, best = prospects.compare(board, point, control, hindsight)
+    if move.is_forced:
+        best = played
     verdict = grade(played, best)
+    if move.ignored and verdict in (Grade.BEST, Grade.GOOD) and played.value is Value.LOSS:
+        # The opponent has yet to find the win, so a lost game is still worth defending.
+        verdict, best = Grade.INACCURACY, _blocking(board, move.ignored, best)
+    found = _verdict(board, played, best, verdict, explain(move, played, best, verdict))
+    return replace(found, proved=found.proved or move.is_forced, proof=_proof(played, best))
+
+
+def _blocking(board: Board, danger: Threat, best: Prospect) -> Prospect:
+    """Where all moves lose, the engine's own may be no block."""
+    if not Effects.of(board, best.stone(0)).ignored:
+        return best
+    return replace(best, variation=(next(filter(board.allows, danger.gaps)),))
+
+
+def _judge_foul(board: Board, point: Point, control: Control) -> Verdict:
+    played, best = Prospect((point,), 0.0, Value.LOSS), prospects.best_stone(board, control)
+    words = f"Loses at once: {point} is forbidden, since it makes {board.forbidden[point]}."
+    verdict = Grade.INACCURACY if best.value is Value.LOSS else Grade.BLUNDER
+    return _verdict(board, played, best, verdict, Comment(Remark(words, (point,)), findable=True))
+
+
+def _verdict(
+    board: Board, played: Prospect, best: Prospect, verdict: Grade, comment: Comment
+) -> Verdict:
     solved = Value.UNKNOWN not in (played.value, best.value) and not best.assumed
-    proved = solved or forced or (verdict is Grade.BLUNDER and played.value is Value.LOSS)
-    standing = (2 * played.chance - 1) * (-1 if position.turn else 1)
     line = tuple(map(str, (played if verdict is Grade.BEST else best).variation))
-    return Verdict(str(parsed), verdict, line[0], proved, words, round(standing, 3), line)
+    standing = 2 * played.chance - 1
+    return Verdict(
+        move=str(played.move),
+        verdict=verdict,
+        best=line[0],
+        proved=solved or (verdict is Grade.BLUNDER and played.value is Value.LOSS),
+        comment=comment.remark.text,
+        standing=round(-standing if board.turn else standing, 3),
+        line=line,
+        advice=comment.advice,
+        points=comment.remark.points,
+        findable=comment.findable or verdict in (Grade.BEST, Grade.GOOD),
+    )
+
+
+def _proof(played: Prospect, best: Prospect) -> Proof | None:
+    """One winning move proves a win. A loss must hold for every move."""
+    if wins := [each for each in (best, played) if each.value is Value.WIN]:
+        shown = min(wins, key=lambda each: each.plies or 0)
+    elif best.value is Value.LOSS and not best.assumed:
+        shown = best
+    else:
+        return None
+    return Proof(shown.value, tuple(map(str, shown.variation)), shown.plies or 0)
 
 
 def insight(view: Board, control: Control) -> Insight:

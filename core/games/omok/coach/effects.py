@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 from core.games.omok.rules import Board
 from core.games.omok.shapes import DIRECTIONS, FIVE, Direction, Stone
@@ -10,6 +10,13 @@ from core.games.omok.threats import Threat, made_by, threats
 from core.model.grid import Point
 
 Stones = tuple[Point, ...]
+
+
+class Fork(NamedTuple):
+    """A point where one stone makes two or more threats."""
+
+    point: Point
+    threats: tuple[Threat, ...]
 
 
 @dataclass(frozen=True)
@@ -23,11 +30,10 @@ class Effects:
     """The other side's threats that are gone afterwards."""
     left: tuple[Threat, ...]
     """The other side's threats that are still there, as they were before."""
-    forestalled: tuple[Threat, ...]
-    """Two or more threats that the other side could make with one stone, and now can't.
-
-    Looked for only where it has no threat yet.
-    """
+    forestalled: Fork | None
+    """One that the other side has lost. Looked for only where it has no threat yet."""
+    prepared: Fork | None
+    """One that the stone sets up. Looked for only where it makes no threat at once."""
     joins: tuple[Stones, ...]
     """Own stones that share a still open row of five with the point: by direction, most first."""
     hinders: tuple[Stones, ...]
@@ -39,14 +45,16 @@ class Effects:
         dangers = [threat for threat in threats(board) if threat.color is enemy]
         later = threats(after)
         left = [old for old in dangers if any(_lives_on(old, new) for new in later)]
+        made = () if after.five else made_by(board, point)
         return cls(
             board,
             point,
             after.five,
-            () if after.five else made_by(board, point),
+            made,
             tuple(threat for threat in dangers if threat not in left),
             tuple(left),
-            () if dangers else _forestalled(board, after, point),
+            None if dangers else _fork_near(point, enemy, present=board, absent=after),
+            None if made or left else _fork_near(point, board.color, present=after, absent=board),
             _in_line(board, point, board.color),
             _in_line(board, point, enemy),
         )
@@ -54,6 +62,27 @@ class Effects:
     @property
     def enemy(self) -> str:
         return self.board.color.other.label
+
+    @property
+    def barred_block(self) -> Point | None:
+        """The one point that would stop this stone's four, if it is forbidden to the other side."""
+        fives = {gap for threat in self.made if threat.is_four for gap in threat.gaps}
+        if len(fives) != 1:
+            return None
+        (block,) = fives
+        return None if self.board.play(self.point).allows(block) else block
+
+    @property
+    def ignored(self) -> Threat | None:
+        """A three or four that the stone neither answers nor outruns, though a block was there."""
+        if self.five or not self.left or any(t.is_four for t in self.stopped):
+            return None
+        danger = self.left[0]
+        if not danger.is_four and (self.stopped or any(t.is_four for t in self.made)):
+            return None
+        if danger.kind == "open four" or self.point in danger.gaps:
+            return None
+        return danger if any(map(self.board.allows, danger.gaps)) else None
 
     @property
     def is_forced(self) -> bool:
@@ -67,14 +96,15 @@ def _lives_on(old: Threat, new: Threat) -> bool:
     return old.is_four == new.is_four and old.overlaps(new)
 
 
-def _forestalled(board: Board, after: Board, point: Point) -> tuple[Threat, ...]:
-    enemy = board.color.other
-    nearby = {p for direction in DIRECTIONS for row in _rows(board, point, direction) for p in row}
-    for fork in (point, *sorted(nearby - after.stones.keys())):
-        made = _double_threat(board, fork, enemy)
-        if made and (fork == point or not _double_threat(after, fork, enemy)):
-            return made
-    return ()
+def _fork_near(point: Point, color: Stone, present: Board, absent: Board) -> Fork | None:
+    """A fork in line with `point` that `color` has on one board and not on the other."""
+    rows = (row for direction in DIRECTIONS for row in _rows(present, point, direction))
+    empty = {each for row in rows for each in row} - present.stones.keys()
+    for fork in sorted(empty, key=lambda each: (each != point, each)):
+        made = _double_threat(present, fork, color)
+        if made and (fork == point or not _double_threat(absent, fork, color)):
+            return Fork(fork, made)
+    return None
 
 
 def _double_threat(board: Board, point: Point, color: Stone) -> tuple[Threat, ...]:

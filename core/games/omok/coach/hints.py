@@ -1,16 +1,8 @@
 """The nudge and the reason for a move, told to the player who is about to make it."""
 
-from core.games.omok.coach.effects import Effects, distance
-from core.games.omok.coach.wording import (
-    block_bonus,
-    fitting,
-    kind,
-    kinds,
-    named,
-    owned,
-    place,
-    telling,
-)
+from core.games.omok.coach.deeds import hinted, hinted_stones
+from core.games.omok.coach.effects import Effects, Stones, distance
+from core.games.omok.coach.wording import fitting, kind, kinds, named, owned, place, stones_in
 from core.games.omok.threats import Threat
 
 Advice = tuple[str, str]
@@ -34,8 +26,14 @@ def advice(move: Effects, wins_within: int | None = None, lost: bool = False) ->
         return _against_a_three(move, dangers[0], lost)
     if lost:
         nudge = f"{move.enemy} can force a win, but may not see how. Make it hard."
-        return nudge, telling("Your best try ", move, own="your")
+        return nudge, hinted("Your best try", move)
     return _building(move)
+
+
+def stones_to_mark(move: Effects) -> Stones:
+    """Those that the advice is about."""
+    about = move.five or stones_in(*move.stopped, *move.left, *move.made) or hinted_stones(move)
+    return tuple(point for point in about if point in move.board.stones)
 
 
 def _against_a_four(move: Effects, dangers: list[Threat]) -> Advice:
@@ -60,8 +58,11 @@ def _against_a_three(move: Effects, three: Threat, lost: bool) -> Advice:
         return nudge, f"{threat} Best play beats you now, but {move.enemy} may slip."
     if not move.stopped:
         return nudge, f"{threat} No block looks good enough."
-    blocks = (f"{threat} Block where your stone also {x}." for x in block_bonus(move, "your"))
-    return nudge, fitting(*blocks, f"{threat} Block it.")
+    if move.made:
+        return nudge, f"{threat} Block where your stone also makes {kinds(move.made)}."
+    if move.joins:
+        return nudge, f"{threat} Block where your stone lines up with your own."
+    return nudge, f"{threat} Block it."
 
 
 def _winning(move: Effects, moves: int) -> Advice:
@@ -83,20 +84,21 @@ def _winning(move: Effects, moves: int) -> Advice:
             reason = f"Start with {named(threat, unsaid=move.point)}, and keep making threats."
             return f"{nudge} Look for a way to make {kind(threat)}.", reason
     nudge = f"{nudge} It starts with neither a three nor a four."
-    return nudge, telling("The winning move ", move, own="your")
+    return nudge, hinted("The winning move", move)
 
 
 def _building(move: Effects) -> Advice:
     if len(move.made) > 1:
         nudge = "Look for a point that makes two threats at once."
     elif move.forestalled:
-        feared = named(*move.forestalled, unsaid=move.point)
+        threats = move.forestalled.threats
+        feared = named(*threats, unsaid=move.point)
         return (
             f"{move.enemy} is close to a double threat. Look for two lines that share a point.",
             fitting(
                 f"With one stone {move.enemy} could make {feared}. Prevent it.",
                 f"With one stone {move.enemy} could make {feared}.",
-                f"With one stone {move.enemy} could make {kinds(move.forestalled)}. Prevent it.",
+                f"With one stone {move.enemy} could make {kinds(threats)}. Prevent it.",
             ),
         )
     elif move.made:
@@ -106,13 +108,15 @@ def _building(move: Effects) -> Advice:
         nudge = f"There is no open three or four to answer. Near {near}, {_aim(move)}."
     else:
         nudge = "Start where your lines will have room to grow."
-    return nudge, telling("The best move ", move, own="your")
+    return nudge, hinted("The best move", move)
 
 
 def _aim(move: Effects) -> str:
     """What to look for in a quiet position."""
+    if move.prepared:
+        return "one stone sets up a double threat"
     if move.joins and move.hinders:
-        return "one stone can both build and block"
+        return "one stone can both attack and defend"
     if move.joins:
-        return "one stone can build two lines" if move.joins[1:] else "line up with your own stones"
+        return "one stone can join two lines" if move.joins[1:] else "line up with your own stones"
     return f"get in {move.enemy}'s way" if move.hinders else "find room to grow"

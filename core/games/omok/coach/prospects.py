@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from core.games.omok.coach.verdicts import GOOD_ENOUGH, Prospect
 from core.games.omok.rules import Board, Move
+from core.learning.coaching import Proof
 from core.model.grid import Point
 from core.workers.thinking import Control, Limit, Value
 
@@ -18,13 +19,22 @@ NODES = 80_000
 _SECOND_LOOK = 4
 """Times the usual effort."""
 _OPPOSITE = {Value.WIN: Value.LOSS, Value.LOSS: Value.WIN}
+_RECENT_ANSWERS = 8
+_recent: "dict[tuple[Board, int], Analysis]" = {}
+"""A review asks about each position twice: as before one move, and as after another."""
 
 
 def analysis(board: Board, control: Control, effort: int = 1) -> "Analysis":
     """For the next stone, even where Swap2 asks for a choice first."""
     from core.games.omok import engine
 
-    return engine.analyse(replace(board, black_seat=0), effort * NODES, control)
+    question = replace(board, black_seat=0), effort * NODES
+    found = _recent.get(question) or engine.analyse(*question, control)
+    if not control.stopped:
+        _recent[question] = found
+        if len(_recent) > _RECENT_ANSWERS:
+            del _recent[next(iter(_recent))]
+    return found
 
 
 def best_stone(board: Board, control: Control, effort: int = 1) -> Prospect:
@@ -47,12 +57,14 @@ def advised(board: Board, control: Control) -> Prospect:
     return best
 
 
-def compare(board: Board, move: Point, control: Control) -> tuple[Prospect, Prospect]:
+def compare(
+    board: Board, move: Point, control: Control, hindsight: Proof | None = None
+) -> tuple[Prospect, Prospect]:
     """What `move` and the best move lead to. A move is blamed only after a second look."""
     best = best_stone(board, control)
     if best.move == move and best.value is not Value.UNKNOWN:
         return best, best
-    played = _after(board, move, control)
+    played = _carried_back(board, move, hindsight) if hindsight else _after(board, move, control)
     if best.value is Value.UNKNOWN and played.value is Value.LOSS:
         # The game may have been lost already.
         best = best_stone(board, control, _SECOND_LOOK)
@@ -71,10 +83,26 @@ def compare(board: Board, move: Point, control: Control) -> tuple[Prospect, Pros
     return played, best
 
 
-def _after(board: Board, move: Point, control: Control, effort: int = 1) -> Prospect:
-    from core.games.omok import engine
+def _carried_back(board: Board, move: Point, proof: Proof) -> Prospect:
+    line = tuple(map(board.rules.read_point, proof.line))
+    chance = 1.0 if proof.value is Value.WIN else 0.0
+    return _leading_to(move, Prospect(line, chance, proof.value, proof.plies))
 
-    return _prospect(engine.analyse_move(board, move, effort * NODES, control))
+
+def _after(board: Board, move: Point, control: Control, effort: int = 1) -> Prospect:
+    after = board.play(move)
+    if after.outcome:
+        return (
+            Prospect((move,), 1.0, Value.WIN, 1)
+            if after.five
+            else Prospect((move,), 0.5, Value.DRAW)
+        )
+    return _leading_to(move, best_stone(after, control, effort))
+
+
+def _leading_to(move: Point, reply: Prospect) -> Prospect:
+    plies = reply.plies and reply.plies + 1
+    return replace(reversed_for(reply), variation=(move, *reply.variation), plies=plies)
 
 
 def _prospect(found: "Analysis") -> Prospect:

@@ -36,7 +36,7 @@ def compare(board: Board, move: Move, control: Control) -> tuple[Prospect, Prosp
         return _choice(move, white), _best_choice(white), f"{did} {_balance(white)}"
     if not after.choices:
         any_stone = Prospect((move,), 0.5)
-        return any_stone, any_stone, "Part of the offer. Its last stone has to even things out."
+        return any_stone, any_stone, ""
     white = best_stone(after, control)
     fair = fair_stone(board, control)
     best = _offer(fair, best_stone(board.play(fair), control))

@@ -1,19 +1,13 @@
-"""Threats and moves in words, short enough for a narrow panel."""
+"""Threats in words, short enough for a narrow panel."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 
-from core.games.omok.coach.effects import Effects, Stones
+from core.games.omok.coach.effects import Stones
 from core.games.omok.threats import Threat
 from core.model.grid import Point
 
-Deed = tuple[str, str]
-"""Something that a move does: in full, and in brief."""
-
 LONGEST = 110
 _NAMES = {"three": "open three", "four": "four", "open four": "open four"}
-_OTHER_LINES = {2: "a second line", 3: "two other lines", 4: "three other lines"}
-_COUNTS = {2: "pair", 3: "three stones", 4: "four stones"}
 
 
 def fitting(*sentences: str) -> str:
@@ -57,58 +51,5 @@ def kinds(threats: Sequence[Threat]) -> str:
     return " and ".join(map(kind, threats[:2]))
 
 
-def telling(before: str, move: Effects, after: str = ".", own: str = "") -> str:
-    """A sentence around what `move` does, with as much detail as fits."""
-    return fitting(*(f"{before}{words}{after}" for words in doings(move, own)))
-
-
-def doings(move: Effects, own: str = "") -> list[str]:
-    """What a move does, in ever fewer words."""
-    deeds = list(_sharp_deeds(move)) or _quiet_deeds(move, own)
-    whole, brief = zip(*deeds[:2], strict=True)
-    return [", and ".join(whole), whole[0], brief[0]]
-
-
-def block_bonus(move: Effects, own: str = "") -> tuple[str, ...]:
-    """What a move does besides stopping a threat, if anything, in ever fewer words."""
-    if move.made:
-        return (f"makes {kinds(move.made)}",)
-    blocked = {stone for threat in move.stopped for stone in threat.stones}
-    others = tuple(filter(blocked.isdisjoint, move.hinders))
-    if not (move.joins or others):
-        return ()
-    return _quiet_deeds(replace(move, hinders=others), own)[0]
-
-
-def _sharp_deeds(move: Effects) -> Iterator[Deed]:
-    if move.five:
-        yield f"makes five {place(move.five)}", "makes five"
-        return
-    if move.stopped:
-        yield f"stops {owned(move.stopped[0])}", f"stops {kind(move.stopped[0])}"
-    elif open_four := next((t for t in move.left if t.is_four and move.point in t.gaps), None):
-        yield f"blocks one end of {owned(open_four)}", "blocks one end of an open four"
-    if move.made:
-        yield f"makes {named(*move.made, unsaid=move.point)}", f"makes {kinds(move.made)}"
-    if move.forestalled:
-        words = f"keeps {move.enemy} from making {kinds(move.forestalled)} at once"
-        yield words, "prevents a double threat"
-
-
-def _quiet_deeds(move: Effects, own: str = "") -> list[Deed]:
-    """What a move does to the stones in line with it, the longer line first. Never empty."""
-    own, deeds = own or f"{move.board.color.label}'s", []
-    if move.joins:
-        more = f" and {_OTHER_LINES[len(move.joins)]}" if move.joins[1:] else ""
-        deeds.append((f"builds on {own} {_group(move.joins[0])}{more}", "builds a line"))
-    if move.hinders:
-        deed = f"hems in {move.enemy}'s {_group(move.hinders[0])}", f"hinders {move.enemy}"
-        is_longer = not move.joins or len(move.hinders[0]) > len(move.joins[0])
-        deeds.insert(0 if is_longer else 1, deed)
-    if move.point == move.board.rules.center:
-        deeds.append(("takes the center, where lines have the most room", "takes the center"))
-    return deeds or [("shares no open line with any stone", "stands alone")]
-
-
-def _group(stones: Stones) -> str:
-    return f"{_COUNTS[len(stones)]} {place(stones)}" if stones[1:] else f"stone at {stones[0]}"
+def stones_in(*threats: Threat) -> Stones:
+    return tuple(sorted({stone for threat in threats for stone in threat.stones}))

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 from core.games.chomp.coach.aids import Insight
 from core.games.chomp.rules import POISON, Chomp
-from core.learning.coaching import Grade
+from core.learning.coaching import Grade, Proof
 from core.model.grid import Point
-from core.workers.thinking import Control
+from core.workers.thinking import Control, Value
 from tests.core.games.chomp import brute
 
 BITE = r"(\d+,\d+)"
@@ -106,29 +106,27 @@ def hint_claims(cookie, bite):
 
 def verdict_claims(cookie, bite, best):
     after, winning = cookie.play(bite), brute.winning_bites(cookie)
-    ways = {each: len(brute.losing_bites(cookie.play(each))) for each in cookie.cells()}
     return {
-        rf"Wins: it leaves {NAME}": lambda name: bite in winning and looks_like(after, name),
-        rf"Wins, but {BITE} wins by more": lambda label: (
+        rf"Leaves {NAME}(?: again)?": lambda name: bite in winning and looks_like(after, name),
+        r"Any bite off one arm .*": lambda: looks_like(after, "two equal arms"),
+        r"The top row is one cell longer, .*": lambda: looks_like(after, "a two-row step"),
+        r"The left one is a cell longer, .*": lambda: looks_like(after, "a two-column step"),
+        rf"{BITE} wins by more": lambda label: (
             bite in winning and brute.result(play(cookie, label))[1] <= brute.result(after)[1]
         ),
         r"Eats the poison, and wins on points": lambda: bite == POISON and bite in winning,
-        r"(?:The only winning bite|One of (\d+) winning bites), out of (\d+)": lambda some, all_: (
-            bite in winning and (int(some or 1), int(all_)) == (len(winning), len(cookie.cells()))
+        r"The only winning bite out of (\d+)": lambda count: (
+            list(winning) == [bite] and int(count) == len(cookie.cells())
         ),
         rf"{BITE} would have won(?: by leaving {NAME})?": lambda *how: wins_with(cookie, *how),
-        rf"Now the opponent wins with {BITE}(?:, leaving {NAME})?": lambda *how: wins_with(
-            after, *how
-        ),
-        r"Now the opponent can win with that very bite": lambda: best in brute.winning_bites(after),
-        r"This eats the poison, and loses": lambda: bite == POISON and bite not in winning,
-        r"Forced: only the poison was left": lambda: cookie.cells() == [POISON],
-        rf"Already lost(?:, facing {NAME})?": lambda name: (
-            not winning and (name is None or looks_like(cookie, name))
-        ),
-        r"No bite puts up a better fight": lambda: ways[bite] == max(ways.values()),
-        rf"{BITE} leaves more ways to go wrong: (\d+), against (\d+)": lambda label, more, fewer: (
-            ways[cookie.rules.read(label)] == int(more) > int(fewer) == ways[bite]
+        rf"Lets the opponent bite {BITE} and leave {NAME}": lambda *how: wins_with(after, *how),
+        r"Misses a winning bite": lambda: bool(winning) and bite not in winning,
+        r"Misses a winning bite, and leaves it .*": lambda: best in brute.winning_bites(after),
+        r"Eats the poison, and loses": lambda: bite == POISON and bite not in winning,
+        r"Only the poison was left": lambda: cookie.cells() == [POISON],
+        rf"Scores {POINTS}, but leaves {POINTS} at {BITE}": lambda own, theirs, label: (
+            int(own) == after.scores[cookie.turn] - cookie.scores[cookie.turn]
+            and int(theirs) == (play(after, label).scores[after.turn] - after.scores[after.turn])
         ),
     }
 
@@ -160,7 +158,10 @@ def check_verdict(coach, cookie, bite):
     assert best in (winning or cookie.cells())
     assert verdict.standing == (1 if (bite in winning) == (cookie.turn == 0) else -1)
     assert (verdict.move, verdict.line[0]) == (str(bite), verdict.best)
-    check(verdict.comment, verdict_claims(cookie, bite, best))
+    assert verdict.was_lost == (not winning)
+    assert all(map(cookie.has, verdict.points))
+    for text in (verdict.comment, verdict.advice):
+        check(text, verdict_claims(cookie, bite, best))
 
 
 def test_every_hint_and_verdict_on_a_small_plain_cookie_is_true(coach):
@@ -189,6 +190,24 @@ def test_the_usual_cookie(coach):
     assert coach.insight(cookie.play(POISON), Control()) == Insight((), proved=True)
 
 
+@pytest.mark.parametrize("bite", ["1,1", "2,2", "3,1", "7,12", "10,20"])
+def test_nobody_is_expected_to_find_the_usual_cookies_first_bite(coach, bite):
+    verdict = coach.judge(Chomp().start(0), bite, Control())
+    assert (verdict.verdict, verdict.best, verdict.findable) == (Grade.BLUNDER, "7,11", False)
+
+
+@pytest.mark.parametrize("size", [(9, 9), (2, 20), (3, 4)])
+def test_a_motif_or_a_small_leftover_is_findable(coach, size):
+    verdict = coach.judge(Chomp(*size).start(0), "1,3", Control())
+    assert (verdict.verdict, verdict.findable) == (Grade.BLUNDER, True)
+
+
+def test_a_proof_found_later_is_carried_back(coach):
+    cookie = Chomp(29, 30).start(0)
+    verdict = coach.judge(cookie, "20,20", Control(), Proof(Value.WIN, ("15,15",)))
+    assert (verdict.verdict, verdict.standing, verdict.findable) == (Grade.BLUNDER, -1, False)
+
+
 def test_nothing_is_called_proved_on_a_cookie_too_large_to_solve(coach):
     cookie = Chomp(29, 30).start(0)
     assert not coach.hint(cookie, Control()).proved
@@ -196,7 +215,7 @@ def test_nothing_is_called_proved_on_a_cookie_too_large_to_solve(coach):
     nibble, gulp = (coach.judge(cookie, move, Control()) for move in ("20,20", "2,2"))
     assert (nibble.verdict, nibble.proved, nibble.standing) == (Grade.GOOD, False, 0)
     assert (gulp.verdict, gulp.standing) == (Grade.BLUNDER, -1)
-    assert gulp.comment == "Now the opponent wins with 1,30, leaving two equal arms."
+    assert gulp.comment == "Lets the opponent bite 1,30 and leave two equal arms."
 
 
 def test_passing_up_a_proved_win_on_a_large_cookie_is_a_blunder(coach):
@@ -221,4 +240,4 @@ def test_points_given_away_on_a_large_cookie_are_counted(coach):
     verdict = coach.judge(cookie, "28,30", Control())
     (gained, allowed), (best_gained, best_allowed) = net("28,30"), net(verdict.best)
     assert (verdict.verdict, verdict.proved) == (Grade.MISTAKE, False)
-    assert f"nets {best_gained - best_allowed - gained + allowed} points more" in verdict.comment
+    assert f" {best_gained - best_allowed - gained + allowed} points better" in verdict.advice

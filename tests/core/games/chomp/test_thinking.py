@@ -46,13 +46,26 @@ def test_full_strength_is_exact_on_a_small_cookie(engine, cookie):
         assert brute.wins(cookie) == won
 
 
-def test_when_lost_it_leaves_the_most_ways_to_go_wrong(engine):
-    cookies = [brute.plain(*shape) for shape in brute.shapes_in(5, 7)]
+def test_when_lost_it_leaves_the_most_ways_to_go_wrong_that_a_large_bite_can(engine):
+    cookies = [brute.plain(*shape) for shape in brute.shapes_in(5, 7) if shape != (1,)]
     lost = [cookie for cookie in cookies if not brute.wins(cookie)]
     assert len(lost) > 30
     for cookie in lost:
-        ways = {str(bite): len(brute.losing_bites(cookie.play(bite))) for bite in cookie.cells()}
+        large = [
+            bite for bite in cookie.cells() if cookie.size_of(bite) >= len(cookie.cells()) // 4
+        ]
+        ways = {str(bite): len(brute.losing_bites(cookie.play(bite))) for bite in large}
         assert ways[ask(engine.think, cookie).move] == max(ways.values())
+
+
+@pytest.mark.parametrize(("size", "level"), [((10, 20), 8), ((2, 30), 4), ((30, 30), 3)])
+def test_a_decided_game_is_not_dragged_out(engine, size, level):
+    cookie, bites = Chomp(*size).start(0), 0
+    while not cookie.outcome:
+        move = ask(engine.think, cookie, (8, level)[cookie.turn], repeatable=True).move
+        cookie, bites = cookie.play(cookie.parse(move)), bites + 1
+    assert cookie.outcome.winner == 0
+    assert bites <= 24
 
 
 def test_full_strength_never_lets_the_usual_cookie_go(engine):

@@ -96,20 +96,25 @@ def test_verdicts_match_brute_force(coach, board, seed):
     assert brute.total_after(rules, secrets, best) == brute.best_total(rules, secrets)
     assert (verdict.line[0], verdict.line[-1]) == (verdict.best, str(board.secret))
     assert -1 <= verdict.standing <= 1
-    check_comment(verdict.comment, board, secrets, guess, best)
+    check_comment(verdict, board, secrets, guess, best)
+    assert verdict.findable or (verdict.is_slip and guess in secrets)
 
 
-def check_comment(comment, board, secrets, guess, best):
+def check_comment(verdict, board, secrets, guess, best):
+    comment, advice = verdict.comment, verdict.advice
     left = brute.parts(secrets, guess)[brute.score(board.secret, guess)]
     assert len(comment) <= LONGEST
-    check_deductions(comment, board)
-    assert not re.search("couldn't win|can't be the code", comment) or guess not in secrets
-    assert numbers(r"(\d+) codes fell to (\d+)", comment) in (None, [len(secrets), len(left)])
-    assert numbers(r"leave (\d+) codes; \w+ at most (\d+)", comment) in (
+    check_deductions(comment, board.play(guess))
+    assert not re.search("n't be the code", comment) or guess not in secrets
+    assert "fits every row" not in advice or best in secrets
+    assert numbers(r"(\d+) of (\d+) codes still", comment) in (None, [len(left), len(secrets)])
+    assert numbers(r"at most (\d+) codes?. This guess could leave (\d+)", advice) in (
         None,
-        [worst(secrets, guess), worst(secrets, best)],
+        [worst(secrets, best), worst(secrets, guess)],
     )
-    if shown := numbers(r"guess (\d+) would show (\d) exact, (\d)", comment):
+    cited = numbers(r"[Gg]uess(?:es)? (\d+)", comment)
+    assert not cited or cited[0] in {peg.row for peg in verdict.points}
+    if shown := numbers(r"guess (\d+) would have scored (\d) exact, (\d)", comment):
         row = board.rows[shown[0] - 1]
         assert brute.score(guess, row.guess) == tuple(shown[1:]) != row.feedback
 

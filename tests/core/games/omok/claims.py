@@ -54,20 +54,42 @@ def check_claims(sentence, board, move):
         still = holds("four" if "four" in kind else kind, place, after, enemy, rules)
         return holds(kind, place, before, enemy, rules) and not still
 
-    def shares_a_way(color, place):
-        if place.startswith("at"):
-            return before.get(point(place[3:])) is color
-        line, _ = line_at(place, rules)
-        ways = ([before.get(p) for p in line[n : n + 5]] for n in range(len(line) - 4))
-        near = (way for n, way in enumerate(ways) if move in line[n : n + 5])
-        return any(way.count(color) >= 2 and color.other not in way for way in near)
+    def shares_a_way(color, stone):
+        stone = point(stone)
+        ways = (
+            [
+                Point(move.row + down * (first + n), move.col + across * (first + n))
+                for n in range(5)
+            ]
+            for down, across in DIRECTIONS
+            for first in range(-4, 1)
+        )
+        open_ways = (way for way in ways if color.other not in map(before.get, way))
+        return before.get(stone) is color and any(stone in way for way in open_ways)
+
+    def forks(stones, color, at):
+        """Whether a stone there leaves threats on two lines through it, or two ways to five."""
+        stones = {**stones, at: color}
+        (row, col), law = at, RULE_SETS[rules.rule][color]
+        lines = [f"on row {row}", f"in column {col}"]
+        lines += [f"from {at} to {row + 1},{col + step}" for step in (1, -1)]
+        threatened = sum(
+            any(holds(kind, line, stones, color, rules) for kind in ("four", "open three"))
+            for line in lines
+        )
+        fives = [
+            p for p in empty if p not in stones and Shapes(stones, rules.size, color, law).five(p)
+        ]
+        return threatened > 1 or len(fives) > 1
 
     def stands(color, kind, place):
         return holds(kind, place, before, Stone[color.upper()], rules)
 
     checks = {
-        rf"(?:makes|Start with) ({THREATS})": lambda made: all_hold(made, after, own, rules),
-        rf"stops {enemy.label}'s ({KIND}) ({PLACE})": is_stopped,
+        rf"(?:[Mm]akes|Start with|Uses up) ({THREATS})": lambda made: all_hold(
+            made, after, own, rules
+        ),
+        rf"[Ss]tops {enemy.label}'s ({KIND}) ({PLACE})": is_stopped,
         rf"(Black|White)(?:'s| has an?) ({KIND}) ({PLACE})": stands,
         rf"{enemy.label} threatens an open four ({PLACE})": lambda place: stands(
             enemy.label, "open three", place
@@ -81,7 +103,7 @@ def check_claims(sentence, board, move):
         r"has (\d) points that make five": lambda count: (
             int(count) == sum(bool(board.shapes(enemy).five(p)) for p in empty)
         ),
-        r"(makes five|need just one more|win with this move)": lambda _: board.play(move).five,
+        r"([Mm]akes five|need just one more|win with this move)": lambda _: board.play(move).five,
         r"(threatens to make five)": lambda _: any(map(board.shapes(enemy).five, empty)),
         r"(no open three or four to answer)": lambda _: (
             not any(
@@ -90,10 +112,16 @@ def check_claims(sentence, board, move):
                 for direction in DIRECTIONS
             )
         ),
-        rf"builds on \S+ \D+? (at {POINT}|{PLACE})": lambda place: shares_a_way(own, place),
-        rf"hems in \S+ \D+? (at {POINT}|{PLACE})": lambda place: shares_a_way(enemy, place),
+        rf"lines up with your stone at ({POINT})": lambda stone: shares_a_way(own, stone),
+        rf"cuts a line through \S+ stone at ({POINT})": lambda stone: shares_a_way(enemy, stone),
+        rf"[Ss]ets up ({POINT})": lambda at: forks(after, own, point(at)),
+        rf"[Kk]eeps \w+ from making \D+ at ({POINT})": lambda at: forks(before, enemy, point(at)),
+        rf"Allows \w+ to make (?:two|an? [a-z ]+ and) \D+ at ({POINT})": lambda at: forks(
+            after, enemy, point(at)
+        ),
+        rf"only block, ({POINT}), is forbidden: ": lambda at: not board.allows(point(at)),
     }
-    assert sentence.isascii() and 0 < len(sentence) <= 110, sentence
+    assert sentence.isascii() and len(sentence) <= 110, sentence
     held = set()
     for number, (pattern, is_true) in enumerate(checks.items()):
         for claim in re.finditer(pattern, sentence):
@@ -103,3 +131,4 @@ def check_claims(sentence, board, move):
 
 
 KINDS_OF_CLAIM = 12
+"""That a few careless games can be counted on to bring up."""

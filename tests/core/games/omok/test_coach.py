@@ -9,13 +9,13 @@ import pytest
 
 from core.games.omok import coach
 from core.games.omok.coach import prospects
+from core.games.omok.coach.deeds import deeds, told
 from core.games.omok.coach.effects import Effects, distance
 from core.games.omok.coach.hints import advice
-from core.games.omok.coach.wording import telling
 from core.games.omok.puzzles.forced_wins import Prover, Sides, bit_of
 from core.games.omok.rules import Board, Omok
 from core.games.omok.shapes import RULE_SETS, Stone
-from core.learning.coaching import Grade
+from core.learning.coaching import Grade, Proof
 from core.model.game import IllegalMove
 from core.model.match import Match
 from core.workers.thinking import Control, Value
@@ -51,11 +51,11 @@ def star(diagram):
     ],
 )
 def test_a_hint_leads_from_a_nudge_to_the_move(diagram, nudge, reason, proved):
-    told = hint(drawn(diagram))
-    assert nudge in told.nudge
-    assert reason in told.reason
-    assert told.proved == proved
-    assert told.move == star(diagram) or not proved
+    given = hint(drawn(diagram))
+    assert nudge in given.nudge
+    assert reason in given.reason
+    assert given.proved == proved
+    assert given.move == star(diagram) or not proved
 
 
 def test_a_reason_names_a_diagonal_without_spelling_out_the_move():
@@ -68,28 +68,69 @@ def test_a_hint_says_when_the_only_block_is_forbidden():
     diagram = "..X.. ...X. ..XX* ....O ....O ....O ....O ....X"
     board = drawn(diagram, "renju")
     assert point(star(diagram)) in board.forbidden
-    told = hint(board)
-    assert "forbidden to you" in told.reason
-    assert board.allows(point(told.move))
+    given = hint(board)
+    assert "forbidden to you" in given.reason
+    assert board.allows(point(given.move))
 
 
 @pytest.mark.parametrize(
     ("diagram", "grade", "words"),
     [
-        ("XOOOO. ...... .*....", Grade.BLUNDER, "White's four on row 4 can now become five"),
-        ("OOO ... ... ... *..", Grade.BLUNDER, "open three on row 4"),
-        ("OXXXX. ...... ...... ...... *.....", Grade.BLUNDER, "Misses the win: 4,9 makes five"),
+        ("XOOOO. ...... .*....", Grade.BLUNDER, "Ignores White's four on row 4"),
+        ("OOO ... ... ... *..", Grade.BLUNDER, "Ignores White's open three on row 4"),
+        ("OXXXX. ...... ...... ...... *.....", Grade.BLUNDER, "Misses a win on the spot"),
         ("XXXX ... ... *...", Grade.INACCURACY, "This still wins"),
-        ("XXXX*", Grade.BEST, "makes five on row 4"),
-        ("XOOOO*", Grade.BEST, "stops White's four on row 4"),
-        ("OOOO ... ... *...", Grade.BEST, "White already had a forced win"),
+        ("XXXX*", Grade.BEST, "Makes five on row 4"),
+        ("XOOOO*", Grade.BEST, "Stops White's four on row 4"),
     ],
 )
-def test_a_verdict_names_what_happened(diagram, grade, words):
+def test_a_verdict_names_and_marks_what_happened(diagram, grade, words):
     verdict = judge(drawn(diagram), star(diagram))
-    assert verdict.verdict is grade
+    assert (verdict.verdict, verdict.findable) == (grade, True)
     assert words in verdict.comment
+    assert {mark.row for mark in verdict.points} == {4}
+    assert len(verdict.points) >= 3
     assert verdict.line[0] == verdict.best
+
+
+def test_a_quiet_move_gets_no_comment():
+    verdict = judge(Match.start(Omok(), 0, ["8,8"]).position, "7,7")
+    assert (verdict.comment, verdict.points) == ("", ())
+
+
+def test_nothing_is_blamed_against_an_open_four():
+    diagram = "OOOO ... ... *..."
+    verdict = judge(drawn(diagram), star(diagram))
+    assert (verdict.is_slip, verdict.was_lost) == (False, True)
+
+
+def test_ignoring_a_threat_is_an_inaccuracy_even_in_a_lost_game():
+    diagram = "OOO.... ....... ....... ....... ....OOO ....... *......"
+    board = drawn(diagram)
+    verdict = judge(board, star(diagram))
+    assert (verdict.verdict, verdict.was_lost) == (Grade.INACCURACY, True)
+    assert not judge(board, verdict.best).is_slip
+
+
+def test_a_proof_found_later_is_carried_back():
+    board = Match.start(Omok(), 0, "8,8 7,7 8,9".split()).position
+    assert not judge(board, "7,10").proved
+    verdict = coach.judge(board, "7,10", Control(), Proof(Value.WIN, ("8,7",), plies=33))
+    assert (verdict.verdict, verdict.proved, verdict.standing) == (Grade.BLUNDER, True, 1)
+    assert not verdict.findable
+
+
+def test_both_sides_are_told_that_the_only_block_is_forbidden():
+    diagram = "..X.. ...X. ..XX+ ....O ....O ....O ....* ....X"
+    board, (block,) = drawn(diagram, "renju", turn=Stone.WHITE), marks(diagram, "+")
+    four = judge(board, star(diagram))
+    assert f"Black's only block, {block}, is forbidden" in four.comment
+    assert block in four.points
+    board = board.play(point(star(diagram)))
+    helpless = judge(board, "12,12")
+    assert f"Black's only block, {block}, is forbidden" in helpless.comment
+    assert not helpless.is_slip
+    assert "Loses at once" in judge(board, block).comment
 
 
 def test_standing_is_for_the_first_seat_whatever_its_color():
@@ -116,9 +157,9 @@ def careless_games(rule):
     for _ in range(4 if rule == "freestyle" else 2):
         board = Board(Omok(9, rule))
         while not board.outcome and len(board.placed) < 40:
-            told = hint(board)
-            move = point(told.move) if rng.random() < 0.5 else careless_move(board, rng)
-            steps.append((board, told, move, judge(board, move)))
+            given = hint(board)
+            move = point(given.move) if rng.random() < 0.5 else careless_move(board, rng)
+            steps.append((board, given, move, judge(board, move)))
             board = board.play(move)
     return steps
 
@@ -126,20 +167,18 @@ def careless_games(rule):
 def test_everything_that_hints_and_verdicts_say_is_true():
     held = set()
     for rule in RULE_SETS:
-        for board, told, move, verdict in careless_games(rule):
-            for sentence in (told.nudge, told.reason):
-                held |= check_claims(sentence, board, point(told.move))
-            assert told.move not in re.findall(POINT, f"{told.nudge} {told.reason}")
-            is_about_best = re.search(rf"{POINT} (looks|makes|is a|stops|bu|he)", verdict.comment)
-            first, rest = verdict.comment.partition(f"{verdict.best} ")[::2]
-            if is_about_best and not verdict.comment.startswith("This"):
-                held |= check_claims(rest, board, point(verdict.best))
-            else:
-                held |= check_claims(first if is_about_best else verdict.comment, board, move)
-            assert len(verdict.comment) <= 110 and "Better" not in verdict.comment
-            assert verdict.verdict is not Grade.BLUNDER or str(move) != told.move
+        for board, given, move, verdict in careless_games(rule):
+            for sentence in (given.nudge, given.reason):
+                held |= check_claims(sentence, board, point(given.move))
+            assert given.move not in re.findall(POINT, f"{given.nudge} {given.reason}")
+            held |= check_claims(verdict.comment, board, move)
+            held |= check_claims(verdict.advice, board, point(verdict.best))
+            assert verdict.advice.split()[:1] in ([], [verdict.best])
+            assert all(mark in board.stones for mark in given.points)
+            assert verdict.findable or verdict.is_slip
+            assert verdict.verdict is not Grade.BLUNDER or str(move) != given.move
             assert verdict.verdict is Grade.BEST or str(move) != verdict.best
-    assert len(held) == KINDS_OF_CLAIM
+    assert len(held) >= KINDS_OF_CLAIM
 
 
 @pytest.mark.parametrize("rule", RULE_SETS)
@@ -151,24 +190,24 @@ def test_what_is_said_of_any_move_on_a_crowded_board_is_true(rule):
         for _ in range(0 if board.outcome else 4):
             move = careless_move(board, rng)
             effects = Effects.of(board, move)
-            check_claims(telling("This ", effects), board, move)
+            check_claims(told("This", deeds(effects)).text, board, move)
             if not effects.left:
                 check_claims(advice(effects)[1], board, move)
 
 
 def test_short_wins_and_losses_agree_with_an_exact_search():
     prover, seen = Prover(10**8, Control()), Counter()
-    for board, told, move, verdict in careless_games("freestyle"):
+    for board, given, move, verdict in careless_games("freestyle"):
         sides, after = Sides.of(board), board.play(move)
-        if claim := re.search(r"win within ([234]) moves", told.nudge):
-            assert prover.wins_with(sides, bit_of(point(told.move), 9), int(claim[1]))
+        if claim := re.search(r"win within ([234]) moves", given.nudge):
+            assert prover.wins_with(sides, bit_of(point(given.move), 9), int(claim[1]))
             seen["hint"] += 1
         if prover.wins_with(sides, bit_of(move, 9), 3):
             assert verdict.proved
             assert verdict.verdict is not Grade.BLUNDER
             seen["win"] += 1
         elif not after.outcome and prover.wins(Sides.of(after), 3):
-            assert verdict.verdict is Grade.BLUNDER or re.search("had|loses", verdict.comment)
+            assert verdict.verdict is Grade.BLUNDER or verdict.was_lost
             assert verdict.standing == (1 if board.turn else -1)
             seen["loss"] += 1
     assert min(seen[kind] for kind in ("hint", "win", "loss")) >= 3

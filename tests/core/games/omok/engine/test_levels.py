@@ -50,8 +50,8 @@ def test_it_wins_when_it_could_also_block(think, level):
 
 
 @THINKERS
-@pytest.mark.parametrize("level", range(3, 9))
-def test_from_level_three_it_always_blocks_a_four(think, level):
+@pytest.mark.parametrize("level", range(1, 9))
+def test_it_always_blocks_a_four(think, level):
     diagram = "O....XXX .O...... ..*..... ...O.... ....O..."
     blocks = {move_of(think, drawn(diagram), level, seed) for seed in range(10)}
     assert blocks == {*marks(diagram, "*")}
@@ -64,12 +64,13 @@ def test_six_in_a_row_is_not_taken_for_a_win_where_it_is_none(think):
     assert move_of(think, drawn(diagram, "freestyle"), 4) == marks(diagram, "+")[0]
 
 
-def test_level_one_overlooks_a_diagonal_three_more_often_than_a_straight_one():
+def test_level_one_overlooks_a_diagonal_or_broken_three_more_often_than_a_straight_one():
     def lapses(diagram):
         board = drawn(diagram)
         return sum(move_of(engine.think, board, 1, n) not in marks(diagram, "*") for n in range(60))
 
     assert 0 < lapses("*OOO*") < lapses("*.... .O... ..O.. ...O. ....*") < 60
+    assert lapses("*OOO*") < lapses("*OO*O*") < 60
 
 
 @pytest.mark.parametrize("level", range(1, 9))

@@ -1,0 +1,107 @@
+"""The coach's verdicts on a whole game, and what they add up to."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from statistics import fmean
+from typing import Any, NamedTuple
+
+from core.learning.coaching import Grade, Proof, Verdict
+from core.model.game import Position
+from core.model.match import Match
+
+MOST_KEY_MOVES = 3
+_CREDIT = {Grade.BEST: 1, Grade.GOOD: 0.9, Grade.INACCURACY: 0.6, Grade.MISTAKE: 0.3}
+
+
+class Question(NamedTuple):
+    """A move that the coach has yet to judge."""
+
+    at: int
+    before: Position[Any]
+    move: str
+    hindsight: Proof | None
+
+
+@dataclass
+class Review:
+    match: Match
+    verdicts: dict[int, Verdict | None] = field(default_factory=dict)
+    """By the move's index in the match. None is a move with nothing to judge, such as feedback."""
+
+    @property
+    def moves(self) -> range:
+        """The indexes of those that were played, and not set up."""
+        return range(self.match.played_from, len(self.match.moves))
+
+    @property
+    def unjudged(self) -> int:
+        return len(self.moves) - len(self.verdicts)
+
+    def questions(self) -> Iterator[Question]:
+        """From the last move back, so that a proof found late in the game reaches its start.
+
+        Put each answer into `verdicts` before taking the next question.
+        """
+        for index in reversed(self.moves):
+            if index not in self.verdicts:
+                later = self.verdicts.get(index + 1)
+                before, move = self.match.positions[index], self.match.moves[index]
+                yield Question(index, before, move, later.proof if later else None)
+
+    def number(self, index: int) -> int:
+        """Every move of either player counts, from 1."""
+        return index - self.match.setup_length + 1
+
+    def mover(self, index: int) -> int:
+        return self.match.positions[index].turn
+
+    def judged(self, seat: int | None = None) -> dict[int, Verdict]:
+        """In the order played: one seat's moves, or everyone's."""
+        found = ((index, self.verdicts.get(index)) for index in self.moves)
+        return {index: each for index, each in found if each and seat in (None, self.mover(index))}
+
+    def findable_slips(self, seat: int | None = None) -> list[int]:
+        return [at for at, each in self.judged(seat).items() if each.is_slip and each.findable]
+
+    def accuracy(self, seat: int) -> int | None:
+        """From 0 to 100, over the moves where there was something to get right."""
+        if not (verdicts := self.judged(seat).values()):
+            return None
+        credits = [_credit(each) for each in verdicts if _counts(each)]
+        return round(100 * fmean(credits or [1]))
+
+    def deciding_move(self) -> int | None:
+        """The loser's last blunder. Failing that, the move that did most for the winner."""
+        outcome, judged = self.match.outcome, self.judged()
+        if outcome is None or outcome.winner is None or not judged:
+            return None
+        losers = self.judged(1 - outcome.winner)
+        if blunders := [at for at, each in losers.items() if each.verdict is Grade.BLUNDER]:
+            return blunders[-1]
+        gains, before = {}, 0.0
+        for index, each in judged.items():
+            standing = -each.standing if outcome.winner else each.standing
+            gains[index], before = standing - before, standing
+        if len(gains) > 1 and self.match.position.outcome:
+            gains.popitem()  # The last move only collects.
+        telling = [
+            index
+            for index in gains
+            if judged[index].is_slip == (self.mover(index) != outcome.winner)
+        ]
+        return max(telling, key=gains.__getitem__, default=None)
+
+    def key_moves(self) -> list[int]:
+        """The deciding move and the worst findable slips, in the order played."""
+        judged, deciding = self.judged(), self.deciding_move()
+        slips = sorted(self.findable_slips(), key=lambda index: (_credit(judged[index]), -index))
+        chosen = dict.fromkeys(slips if deciding is None else (deciding, *slips))
+        return sorted(list(chosen)[:MOST_KEY_MOVES])
+
+
+def _counts(verdict: Verdict) -> bool:
+    return verdict.findable if verdict.is_slip else not verdict.was_lost
+
+
+def _credit(verdict: Verdict) -> float:
+    return _CREDIT.get(verdict.verdict, 0) if verdict.skill is None else verdict.skill

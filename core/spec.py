@@ -6,12 +6,13 @@ and Numba never enters the screen's process. A module can stand for any of the p
 
 import datetime
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 
 from core.learning.coaching import Hint, Proof, Puzzle, Refutation, Verdict
+from core.learning.ladder import Ladder
 from core.learning.stats import Stats
 from core.learning.task import Task
 from core.model.game import BadOption, Position, Refusal, Rules
@@ -74,6 +75,10 @@ class PuzzleMaker:
     """For puzzles of several turns: what is left after a right move and the best defense."""
 
 
+def _numbered(before: object, number: int) -> str:
+    return f"move {number}"
+
+
 @dataclass(frozen=True)
 class GameSpec(Generic[PositionT]):
     rules: type[RulesOf[PositionT]]
@@ -91,7 +96,8 @@ class GameSpec(Generic[PositionT]):
     sightings: "Callable[[Record], Iterable[Sighting]] | None" = None
     """What the library should index of an imported game."""
     stats: type[Stats] = Stats
-    move_name: Callable[[PositionT, int], str] = lambda _, number: f"move {number}"
+    ladder: Ladder = field(default_factory=Ladder)
+    move_name: Callable[[PositionT, int], str] = _numbered
     """What people call a move, given the position before it and its number in the record."""
 
     @property

@@ -47,20 +47,27 @@ class Stats:
     """In a game of guessing: how many were won in so many guesses."""
     ratings: list[int] = field(default_factory=list)
     """After each rated game."""
+    beaten: int = 0
+    """The highest level that the player has beaten without help."""
 
     @classmethod
     def of(cls, latest_first: "Iterable[StoredGame]") -> Self:
         stats = cls()
         for stored in reversed(list(latest_first)):
-            if stored.result == "unfinished":
-                continue
-            stats.played += 1
-            if stored.data["assisted"]:
-                stats.assisted += 1
-            if stored.seat is not None:
-                stats.results[stored.result] += 1
-                stats.add_own(Finished(stored.data, stored.seat, stored.result))
+            stats.add(stored)
         return stats
+
+    def add(self, stored: "StoredGame") -> None:
+        if stored.result == "unfinished":
+            return
+        self.played += 1
+        if stored.data["assisted"]:
+            self.assisted += 1
+        if stored.seat is not None:
+            self.results[stored.result] += 1
+            game = Finished(stored.data, stored.seat, stored.result)
+            self.add_own(game)
+            self.beaten = max(self.beaten, self.level_beaten_in(game))
 
     @property
     def rating(self) -> int:
@@ -94,6 +101,11 @@ class Stats:
             expected = 1 / (1 + 10 ** ((rating_of(rival.level) - self.rating) / 400))
             k_factor = 80 if len(self.ratings) < 10 else 40
             self.ratings.append(round(self.rating + k_factor * (_POINTS[game.result] - expected)))
+
+    def level_beaten_in(self, game: Finished) -> int:
+        """0 if the game takes the player no further up the ladder."""
+        won = game.result == "win" and not game.data["assisted"]
+        return rival.level if won and isinstance(rival := game.rival, Computer) else 0
 
     def count_by_level(self, game: Finished) -> None:
         if isinstance(rival := game.rival, Computer):

@@ -139,6 +139,19 @@ def test_an_exported_game_can_be_reviewed_and_counts_in_the_stats():
     assert run("review", "-", typed=run("export").stdout).stdout.count("2,2") == 1
 
 
+def test_a_review_blames_the_move_that_lost_and_the_threat_that_was_ignored():
+    record = {
+        "game": "omok",
+        "moves": ["8,8", "7,7", "8,9", "7,10", "8,7", "1,1", "8,6", "8,5", "8,10"],
+    }
+    printed = run("review", "-", "--json", typed=json.dumps(record)).stdout
+    moves, summary = (json.loads(printed)[key] for key in ("moves", "summary"))
+    assert [moves[number - 1]["verdict"] for number in (4, 6)] == ["blunder", "inaccuracy"]
+    assert moves[5]["findable"] and summary["key_moves"] == [4, 6]
+    assert summary["accuracy"][0] > summary["accuracy"][1]
+    assert run("review", "-", "--json", typed=json.dumps(record)).stdout == printed
+
+
 def test_stats_give_no_rating_before_a_rated_game():
     play("chomp", "--rows", 1, "--cols", 2, "--second", "Bo", typed=["1,2", "1,1"])
     assert "Chomp: 1 game" in (words := run("stats").stdout) and "no rating yet" in words

@@ -1,24 +1,21 @@
 """`parlour review`: the coach's verdicts on the games in a file."""
 
 import json
-import sys
 from contextlib import closing, suppress
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from core.catalog import GAMES
-from core.files.reading import read_games
 from core.learning.review import Review
 from core.learning.stored_reviews import keep_review, stored_review
 from core.model.game import Refusal
 from core.model.record import Record
-from core.model.text import counted, printable
 from core.storage.store import HOME, Store
 from core.workers.thinking import Control, Progress
 from tui import launch
+from tui.cli.files import File, Rule, Size, chosen, read_file
 from tui.cli.progress import wait_for_engine, with_progress
 from tui.cli.review_report import in_words, report
 from tui.flags.common import Ascii, GraphicsFlag, Json
@@ -28,9 +25,10 @@ if TYPE_CHECKING:
 
 
 def review(
-    file: Annotated[Path, typer.Argument(help="JSON, SGF, psq or pos; - reads standard input.")],
+    file: File,
     game: Annotated[int | None, typer.Option(min=1, help="Only the Nth readable game.")] = None,
-    size: Annotated[int, typer.Option(min=7, max=20, help="The board's size, for pos.")] = 15,
+    size: Size = 15,
+    rule: Rule = None,
     as_json: Json = False,
     ascii: Ascii = False,
     graphics: GraphicsFlag = None,
@@ -42,22 +40,17 @@ def review(
       parlour review club.sgf --game 2
       parlour export | parlour review - --json
     """
-    reading = read_games(file, GAMES.formats(size))
-    for remark in (*reading.warnings, *reading.errors):
-        print(f"parlour: {printable(remark)}", file=sys.stderr)
-    records = reading.records
-    if game and game > len(records):
-        raise Refusal(f"{file} has {counted(len(records), 'readable game')}, not {game}.")
-    chosen = records[game - 1 : game] if game else records
-    if chosen and launch.has_screen() and not as_json:
+    reading = read_file(file, size, rule)
+    records = chosen(reading.records, game, file)
+    if records and launch.has_screen() and not as_json:
         launch.run(
-            partial(launch.show, opening=partial(_open, chosen[0])), ascii=ascii, graphics=graphics
+            partial(launch.show, opening=partial(_open, records[0])), ascii=ascii, graphics=graphics
         )
-        if len(chosen) > 1:
-            print(f"That was game 1 of {len(chosen)}. Use --game to see another.")
+        if len(records) > 1:
+            print(f"That was game 1 of {len(records)}. Use --game to see another.")
     else:
         with closing(Store(GAMES)) as store:
-            for record in chosen:
+            for record in records:
                 found = _reviewed(record, store)
                 text = json.dumps(report(record, found)) if as_json else in_words(record, found)
                 print(text, flush=True)

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from core.games.chomp.ladder import LADDER
 from core.games.chomp.rules import Chomp, Cookie
 from core.spec import Coach, Engine, GameSpec, PuzzleMaker, Thinker
 from core.workers.compiled import Compiled
@@ -36,6 +37,7 @@ CHOMP = GameSpec(
     engine=Compiled(_engine),
     stand_in=_stand_in,
     coach=_coach,
+    ladder=LADDER,
     puzzles=_puzzles,
     material=Path(__file__).with_name("puzzles"),
 )

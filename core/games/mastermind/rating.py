@@ -9,6 +9,7 @@ from core.model.record import read_options
 
 _WEIGHT_OF_LATEST = 0.15
 _GUESSES_ADDED_FOR_LOSING = 2
+_DARES_OVER_PAR = {1: 5, 2: 4, 3: 3, 4: 2, 5: 1, 6: 0, 7: 0, 8: -1}
 
 
 def par(rules: Mastermind) -> float:
@@ -17,6 +18,11 @@ def par(rules: Mastermind) -> float:
     answers = rules.pegs * (rules.pegs + 3) / 2
     # Some answers are far likelier than others, so a guess tells less than their number suggests.
     return 1 + math.log(codes) / math.log(0.6 * answers)
+
+
+def guesses_dared(rules: Mastermind, level: int) -> int:
+    """A breaker who needs no more has beaten the maker of that level."""
+    return max(1, min(rules.guesses, round(par(rules)) + _DARES_OVER_PAR[level]))
 
 
 @dataclass
@@ -31,8 +37,15 @@ class BreakerStats(Stats):
         else:
             self.count_by_level(game)
 
+    def level_beaten_in(self, game: Finished) -> int:
+        level = super().level_beaten_in(game)
+        if not level or game.seat != BREAKER:
+            return level
+        rules = read_options(Mastermind, game.data["options"])
+        return level if _guesses_in(game) <= guesses_dared(rules, level) else 0
+
     def _add_breaking(self, game: Finished) -> None:
-        guesses = sum(move.isalpha() for move in game.data["moves"])
+        guesses = _guesses_in(game)
         if game.result == "win":
             self.guesses[guesses] += 1
         if game.data["assisted"]:
@@ -44,3 +57,7 @@ class BreakerStats(Stats):
         self._over_par += (over_par - self._over_par) * _WEIGHT_OF_LATEST
         # Each of the engine's levels is about half as far over par as the one below.
         self.ratings.append(rating_of(3 - math.log2(max(self._over_par, 1 / 32))))
+
+
+def _guesses_in(game: Finished) -> int:
+    return sum(move.isalpha() for move in game.data["moves"])

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from core.games.mastermind.ladder import LADDER
 from core.games.mastermind.rating import BreakerStats
 from core.games.mastermind.rules import Mastermind, PegBoard
 from core.spec import Coach, Engine, GameSpec, PuzzleMaker, Thinker
@@ -42,6 +43,7 @@ MASTERMIND = GameSpec(
     engine=Compiled(_engine),
     stand_in=_stand_in,
     coach=_coach,
+    ladder=LADDER,
     puzzles=_puzzles,
     material=Path(__file__).with_name("puzzles"),
     stats=BreakerStats,

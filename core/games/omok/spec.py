@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from core.games.omok.ladder import LADDER
 from core.games.omok.loader import ENGINE
 from core.games.omok.rules import Board, Omok
 from core.spec import Coach, GameSpec, PuzzleMaker, Thinker
@@ -58,6 +59,7 @@ OMOK = GameSpec(
     engine=ENGINE,
     stand_in=_stand_in,
     coach=_coach,
+    ladder=LADDER,
     puzzles=_puzzles,
     material=Path(__file__).with_name("puzzles"),
     programs=_programs,

@@ -15,7 +15,8 @@ from core.model.record import Record
 from core.storage.store import Slot, Store
 from core.workers.thinking import Value
 
-BLACK_WINS = Match.start(Omok(), 0, "8,8 7,7 8,9 7,10 8,7 1,1 8,6 8,5 8,10".split())
+MOVES = "8,8 7,7 8,9 7,10 8,7 1,1 8,6 8,5 8,10"
+BLACK_WINS = Match.start(Omok(), 0, MOVES.split())
 LOST = Proof(Value.LOSS, ("1,1",), 4)
 
 

@@ -35,6 +35,19 @@ def test_assisted_games_move_neither_streak_nor_rating(store):
     assert (found.played, found.assisted, found.streak, found.ratings) == (1, 1, 0, [])
 
 
+def test_only_a_win_without_help_climbs_the_ladder(store):
+    for winner, level, assisted in [(0, 2, False), (1, 3, False), (0, 5, True), (0, 1, False)]:
+        omok(store, winner, level, assisted)
+    assert stats(store).beaten == 2
+
+
+@pytest.mark.parametrize(("misses", "beaten"), [(5, 5), (6, 0)])
+def test_a_maker_is_beaten_by_meeting_its_dare(store, misses, beaten):
+    match = Match.start(Mastermind(), 0, ["goro", *["rrrr"] * misses, "goro"])
+    store.save(Slot({HOME: 0}), Record(match, ("You", "computer:5")))
+    assert BreakerStats.of(store.entries(HOME)).beaten == beaten
+
+
 def test_the_rating_finds_the_level_that_is_an_even_match(store):
     for _ in range(40):
         level = stats(store).suggested_level

@@ -113,7 +113,7 @@ def test_ignoring_a_threat_is_an_inaccuracy_even_in_a_lost_game():
 
 
 def test_a_proof_found_later_is_carried_back():
-    board = Match.start(Omok(), 0, "8,8 7,7 8,9".split()).position
+    board = Match.start(Omok(), 0, ["8,8", "7,7", "8,9"]).position
     assert not judge(board, "7,10").proved
     verdict = coach.judge(board, "7,10", Control(), Proof(Value.WIN, ("8,7",), plies=33))
     assert (verdict.verdict, verdict.proved, verdict.standing) == (Grade.BLUNDER, True, 1)

@@ -1,0 +1,44 @@
+"""The computer's levels as opponents, whom a player takes on from the weakest up."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from core.model.players import LEVELS
+
+
+class Opponent(NamedTuple):
+    name: str
+    animal: str
+
+    def __str__(self) -> str:
+        return f"{self.name} the {self.animal}"
+
+
+OPPONENTS = {
+    1: Opponent("Pip", "chick"),
+    2: Opponent("Clover", "rabbit"),
+    3: Opponent("Puddle", "frog"),
+    4: Opponent("Mitten", "cat"),
+    5: Opponent("Bramble", "bear"),
+    6: Opponent("Ember", "fox"),
+    7: Opponent("Sage", "owl"),
+    8: Opponent("Onyx", "dragon"),
+}
+
+
+@dataclass(frozen=True)
+class Ladder:
+    """One game's part in it."""
+
+    manners: Mapping[int, str] = field(default_factory=dict)
+    """By level: a line on how it plays."""
+    options: Mapping[int, Mapping[str, object]] = field(default_factory=dict)
+    """By level: the options that it is first met on, where those aren't the usual ones."""
+    dare: Callable[[Any, int], str] | None = None
+    """Given the rules and a level: what it asks of a player for whom it only sets a secret."""
+
+
+def level_after(beaten: int) -> int:
+    """`beaten` is the highest level that the player has beaten, or 0."""
+    return min(beaten + 1, LEVELS[-1])

@@ -217,6 +217,7 @@ class ParlourApp(TerminalApp, inherit_bindings=False):
         from tui.screens.home import HomeScreen
 
         store = self.session.store
+        await self.session.climb()
         await self.go(HomeScreen(await store.soon(store.latest_unfinished, self.session.owner)))
 
     async def start(self, setup: Setup) -> None:

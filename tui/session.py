@@ -18,6 +18,8 @@ from tui.game_ui import GameUI
 from tui.settings.keys import Keymap
 from tui.settings.preferences import TOPIC, Preferences
 
+_LATEST_WINS = 50
+
 
 @dataclass
 class Session:
@@ -50,6 +52,17 @@ class Session:
         # The screens already say when nothing is being saved.
         with suppress(StoreTrouble):
             await self.store.soon(self.store.keep_note, self.owner, TOPIC, asdict(preferences))
+
+    async def climb(self) -> None:
+        """Move each game's setup on past the opponents that were beaten lately."""
+        preferences = self.preferences
+        for game, spec in self.engines.games.items():
+            wins = await self.store.soon(
+                self.store.entries, self.owner, game=game, result="win", limit=_LATEST_WINS
+            )
+            preferences = preferences.having_beaten(game, spec.stats.of(wins).beaten)
+        if preferences != self.preferences:
+            await self.adopt(preferences)
 
     def sit_down(
         self, record: Record, slot: Slot | None = None, *, paced: bool, sees_all: bool = False

@@ -1,5 +1,6 @@
 """What a screen can mark on any board. Text boards and pictures both draw every mark."""
 
+from collections.abc import Iterable
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -26,3 +27,7 @@ class Mark(NamedTuple):
     label: str = ""
     """STAR, CROSS or up to three ASCII characters. With none, the point is ringed."""
     tone: Tone = Tone.NOTE
+
+
+def ringed(points: Iterable[Point], tone: Tone = Tone.NOTE) -> tuple[Mark, ...]:
+    return tuple(Mark(point, tone=tone) for point in dict.fromkeys(points))

@@ -48,8 +48,11 @@ class NewGame:
         """The game, for someone called `name`."""
         record = Record.begin(self.rules, choose_players(self.players, name), self.seed)
         if self.setup:
-            return replace(record, match=Match.start(self.rules, record.match.seed, self.setup))
-        return record
+            record = replace(record, match=Match.start(self.rules, record.match.seed, self.setup))
+        first, second = record.seated_players
+        breaks_it_alone = isinstance(first, Person) and not isinstance(second, Person)
+        knows_the_secret = bool(self.setup) or self.sees_all
+        return replace(record, assisted=knows_the_secret and breaks_it_alone)
 
 
 class GameCommand(NamedTuple):

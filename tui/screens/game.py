@@ -9,13 +9,16 @@ from textual.app import ComposeResult
 from core.live.place import Place
 from core.live.snapshot import Ask, Presence
 from core.model.game import Refusal
-from core.model.players import Computer
+from core.model.players import LEVELS, Computer
 from core.model.record import Record
 from core.workers.pool import EngineFailure
 from tui import announce
+from tui.boards.marks import ringed
 from tui.screens.board import BoardScreen, BoardT
+from tui.screens.end_card import EndCard, next_steps
 from tui.screens.game_panel import Offer, Players, State
 from tui.screens.hints import HintBox
+from tui.screens.opponent import Introduction, OpponentBox
 from tui.settings.preferences import Setup
 from tui.widgets.bindings import bind
 from tui.widgets.lists import MoveList
@@ -29,11 +32,14 @@ _LOG_LINES = 4
 class GameScreen(BoardScreen[BoardT]):
     """Each game's own screen derives from this one."""
 
+    CSS_PATH = "game.tcss"
+    VERTICAL_BREAKPOINTS = [(0, "-low"), (32, "-tall")]
     BINDINGS = [
         bind("hint", label="hint"),
         bind("undo", label="undo"),
         bind("redo"),
         bind("new", label="new"),
+        bind("climb", label="next"),
         bind("review", label="review"),
         bind("log", label="log"),
         bind("aids", label="aids"),
@@ -47,12 +53,14 @@ class GameScreen(BoardScreen[BoardT]):
         self.name_it(self.game.title(), self.snapshot.room)
         self._setup_at_start = self.session.preferences.setup(self.game)
         self._hints = HintBox(self.session, self.game)
-        self._compiling = False
-        self._note = ""
+        self._card = EndCard(self.session)
+        self._compiling = self._aids = False
 
     def facts(self) -> ComposeResult:
         yield Players()
         yield State()
+        yield self._card
+        yield Paragraph(id="next-steps")
         yield Offer()
         yield Paragraph(id="unsaved")
         yield self._hints
@@ -60,6 +68,8 @@ class GameScreen(BoardScreen[BoardT]):
         yield Paragraph(id="remark")
 
     def aside(self) -> ComposeResult:
+        if introduction := Introduction.of(self._setup):
+            yield OpponentBox(introduction)
         if self.view.lists_moves:
             yield MoveList()
         yield Paragraph(id="log")
@@ -71,8 +81,7 @@ class GameScreen(BoardScreen[BoardT]):
             self._watch_compiler()
 
     def on_screen_resume(self) -> None:
-        if self.view.aids != self._aids_wanted:
-            self._update_aids()
+        self._sum_up()
 
     async def on_unmount(self) -> None:
         """A table of this person's own closes behind them. A shared one carries on."""
@@ -102,18 +111,25 @@ class GameScreen(BoardScreen[BoardT]):
         view.shared_keyboard = len(snapshot.seats) > 1
         view.against_computer = any(isinstance(player, Computer) for player in snapshot.players)
         self.board.readout.display = snapshot.outcome is None
-        self._note = ""
         self._hints.forget()
         self._update_aids()
+        played = {number: each.move for number, each in enumerate(snapshot.moves, 1)}
         for move_list in self.query(MoveList):
-            listed = filter(view.is_listed, (played.move for played in snapshot.moves))
-            moves = [styled(view.label(move)) for move in listed]
-            move_list.show_moves(moves, len(moves) - 1)
+            listed = {
+                n: styled(view.label(move)) for n, move in played.items() if view.is_listed(move)
+            }
+            move_list.show_moves(listed, len(played))
+        self.set_class(view.lists_moves and len(played) > 1, "-under-way")
+        self.set_class(snapshot.outcome is not None, "-over")
         if snapshot.outcome:
             self.close_field()
-        if snapshot.outcome and snapshot.seats:
-            # A review is one key away, and two people have had no need of the engine so far.
-            self.session.engines.prepare(self.game)
+        self._card.forget()
+        self._sum_up()
+
+    def _sum_up(self) -> None:
+        # The table itself is asked too: a rematch may have begun there, with a new secret.
+        if self.snapshot.outcome and self.snapshot.seats and self.place.snapshot.outcome:
+            self._card.sum_up(self.place.table, self.snapshot, self.view)
 
     @work()
     async def _watch_compiler(self) -> None:
@@ -137,11 +153,14 @@ class GameScreen(BoardScreen[BoardT]):
         )
         self.query_one(Players).show_table(snapshot, self.view, self.session.look)
         self.query_one(State).show_table(snapshot)
+        labels = self.key_labels() if snapshot.outcome else {}
+        steps = {action: labels.get(action, "") for action in ("new", "climb", "review")}
+        self.query_one("#next-steps", Paragraph).show(next_steps(self.session, steps))
         self.query_one(Offer).show_table(snapshot, self.session.keymap)
         unsaved = f"Not saving: {snapshot.unsaved}" if snapshot.unsaved else ""
         self.query_one("#unsaved", Paragraph).show(unsaved)
         compiling = self._compiling and self.view.against_computer and not snapshot.outcome
-        remark = self.compiling_remark() if compiling else self._note or snapshot.remark
+        remark = self.compiling_remark() if compiling else snapshot.remark
         self.query_one("#remark", Paragraph).show(remark)
         self.query_one("#log", Paragraph).show("\n".join(snapshot.log[-_LOG_LINES:]))
         super().redraw()
@@ -153,10 +172,13 @@ class GameScreen(BoardScreen[BoardT]):
         """Only the keys that would do something."""
         snapshot = self.snapshot
         labels = dict.fromkeys(("hint", "undo", "new", "review", "aids", "draw", "resign"), "")
+        labels["climb"] = ""
         labels["log"] = "log" if snapshot.log else ""
         if snapshot.outcome:
             again = "next round" if snapshot.round_to_come else "rematch"
             plays_again = snapshot.seats or not snapshot.by_agreement
+            if level := self._next_level:
+                labels["climb"] = f"next: level {level}"
             return labels | {"new": again if plays_again else "", "review": "review"}
         if not snapshot.seats or Presence.VACANT in snapshot.presence:
             return labels
@@ -204,10 +226,10 @@ class GameScreen(BoardScreen[BoardT]):
             raise Refusal("You are only watching.")
 
     async def action_new(self) -> None:
-        setup = self._next_setup()
-        again = partial(self.parlour.start, setup)
+        record = Record.begin(*self._next_setup())
         if clock := self.snapshot.clock:
-            again = partial(self.parlour.play, clock.restarted().keep_in(Record.begin(*setup)))
+            record = clock.restarted().keep_in(record)
+        again = partial(self.parlour.play, record)
         if self.snapshot.by_agreement:
             await self.place.offer(Ask.REMATCH)
         elif self.snapshot.moves and not self.snapshot.outcome:
@@ -223,6 +245,23 @@ class GameScreen(BoardScreen[BoardT]):
         swaps = self.view.shared_keyboard and self.snapshot.outcome
         return Setup(self.snapshot.rules, (second, first) if swaps else (first, second))
 
+    @property
+    def _setup(self) -> Setup:
+        return Setup(self.snapshot.rules, self.snapshot.players)
+
+    @property
+    def _next_level(self) -> int:
+        """0 if there is no ladder to climb here."""
+        level = self._setup.level
+        return level + 1 if self.snapshot.seats and level and level + 1 in LEVELS else 0
+
+    async def action_climb(self) -> None:
+        if not (self.snapshot.outcome and self._next_level):
+            raise Refusal(
+                "The next opponent comes after a game against the computer's levels 1 to 7."
+            )
+        await self.parlour.start(self._setup.against(self._next_level))
+
     async def action_review(self) -> None:
         from tui.screens.review import ReviewScreen
 
@@ -230,7 +269,8 @@ class GameScreen(BoardScreen[BoardT]):
         if self.place.snapshot.outcome is None:
             raise Refusal("The review opens once the game is over.")
         seat = min(self.snapshot.seats) if len(self.snapshot.seats) == 1 else None
-        await self.parlour.open(ReviewScreen(self.place.table.record, seat))
+        self._card.pause()
+        await self.parlour.open(ReviewScreen(self.place.table.record, seat, self._card.review))
 
     async def action_log(self) -> None:
         from tui.screens.reading import LogScreen
@@ -251,6 +291,11 @@ class GameScreen(BoardScreen[BoardT]):
         self._hints.next_step(self.view)
         await self.place.mark_assisted()
 
+    @on(HintBox.Explained)
+    def _mark_the_reason(self, message: HintBox.Explained) -> None:
+        self.view.marks = ringed(message.points)
+        self.board.redraw()
+
     @on(HintBox.Revealed)
     def _offer_the_move(self, message: HintBox.Revealed) -> None:
         self.view.offer(message.move)
@@ -264,20 +309,12 @@ class GameScreen(BoardScreen[BoardT]):
     async def action_aids(self) -> None:
         if self.snapshot.by_agreement:
             raise Refusal("Aids are off between people.")
-        await self.parlour.choose(aids=not self.session.preferences.aids)
+        self._aids = not self._aids
         self._update_aids()
-        key = self.session.keymap.shown("aids")
-        self._note = (
-            f"Aids stay on, and games unrated, until {key} again." if self.view.aids else ""
-        )
         self.redraw()
 
-    @property
-    def _aids_wanted(self) -> bool:
-        return self.session.preferences.aids and not self.snapshot.by_agreement
-
     def _update_aids(self) -> None:
-        snapshot, self.view.aids = self.snapshot, self._aids_wanted
+        snapshot, self.view.aids = self.snapshot, self._aids
         self.workers.cancel_group(self, "aids")
         waiting = snapshot.seats and not snapshot.my_turn
         if self.view.aids and self.view.takes_advice and not (snapshot.outcome or waiting):

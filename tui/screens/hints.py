@@ -9,6 +9,7 @@ from textual.message import Message
 
 from core.learning.coaching import Hint
 from core.model.game import Refusal
+from core.model.grid import Point
 from core.workers.pool import EngineFailure
 from core.workers.thinking import Limit
 from tui.boards.view import BoardView
@@ -25,6 +26,10 @@ class HintBox(Paragraph):
     @dataclass
     class Revealed(Message):
         move: str
+
+    @dataclass
+    class Explained(Message):
+        points: tuple[Point, ...]
 
     @dataclass
     class Failed(Message):
@@ -63,6 +68,8 @@ class HintBox(Paragraph):
 
     def _tell(self, view: BoardView[Any]) -> None:
         hint = self._hint
+        if hint and self._step > 1:
+            self.post_message(self.Explained(hint.points))
         if hint is None:
             self.show(styled("Looking for a hint…", "$text-muted"))
         elif self._step < _STEPS:

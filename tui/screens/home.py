@@ -16,6 +16,7 @@ from tui import announce
 from tui.drawing.canvas import Canvas
 from tui.drawing.lettering import wordmark
 from tui.drawing.theme import Look
+from tui.screens.opponent import paint_centered
 from tui.screens.page import Page
 from tui.settings.preferences import Setup
 from tui.widgets.bindings import ARROWS, bind
@@ -84,6 +85,7 @@ class HomeScreen(Page):
         if self._unfinished:
             yield Horizontal(*self._rows[0], Paragraph(_about(self._unfinished)), id="continue")
         yield Horizontal(*self._cards, id="cards")
+        yield Painted(self._paint_opponent, id="opponent")
         yield Horizontal(*self._rows[-1], id="links")
         trouble = self.session.store.database.trouble
         yield Paragraph(f"Not saving: {trouble}." if trouble else "", id="unsaved")
@@ -107,12 +109,16 @@ class HomeScreen(Page):
 
     def redraw(self) -> None:
         self.detail(self.compiling)
+        self.query_one("#opponent", Painted).redraw()
         for card in self._cards:
             tagline, setup = (
                 self.session.ui(card.game).tagline,
                 self.session.preferences.setup(card.game),
             )
             card.caption.show(lines(styled(card.game.title(), "bold"), tagline, _last_used(setup)))
+
+    def _paint_opponent(self, width: int, height: int, look: Look) -> Canvas:
+        return paint_centered(self.session.preferences.setup(self.game), width, height, look)
 
     # Choosing.
 
@@ -137,6 +143,7 @@ class HomeScreen(Page):
         if isinstance(self.focused, Link):
             self._chosen[self._row] = self.focused
             self.game = next(card.game for card in self._cards if card.caption in self._chosen)
+            self.query_one("#opponent", Painted).redraw()
 
     def key_labels(self) -> dict[str, str]:
         return {"play": ("open", "play", "continue")[len(self._rows) - 1 - self._row]}
@@ -181,10 +188,16 @@ def _about(entry: StoredGame) -> str:
     data = entry.data
     names = announce.names_of((seated(data["players"][0]), seated(data["players"][1])))
     players, moves = " v ".join(filter(None, names)), counted(len(data["moves"]), "move")
+    if entry.seat is not None and isinstance(
+        rival := seated(data["players"][1 - entry.seat]), Computer
+    ):
+        return f"{data['game'].title()} against level {rival.level} · {moves}"
     return f"{data['game'].title()} · {players} · {moves}"
 
 
 def _last_used(setup: Setup) -> str:
+    if setup.level:
+        return f"next: level {setup.level} · {setup.rules.describe()[0]}"
     match [player for player in setup.players if not isinstance(player, Person)]:
         case [Computer(level=level), *_]:
             company = f"level {level}"

@@ -91,9 +91,6 @@ class OptionsScreen(FormScreen):
         now = self.session.preferences
         self._settings: dict[str, Choice[Any]] = {
             "theme": Choice("Theme", now.theme, tuple(THEMES)),
-            "aids": Choice(
-                "Aids", now.aids, _SWITCH, "Shows what the engine sees. Marks games as assisted."
-            ),
             "numbers": Choice("Move numbers", now.numbers, _SWITCH, "On Omok's stones."),
             "letters": Choice(
                 "Coordinates", now.letters, _SWITCH, "How Omok's points are written.", _notation

@@ -1,31 +1,34 @@
-"""Steps through a game, with the coach's verdict on each move."""
+"""Sums a game up, and steps through it with the coach's verdict on each move."""
 
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 from textual import work
 from textual.app import ComposeResult
 
-from core.learning.coaching import Grade
+from core.learning.review import MOST_KEY_MOVES, Review
 from core.model.game import Refusal
 from core.model.players import Computer, Person, Player
 from core.model.record import Record
 from core.workers.pool import EngineFailure
 from tui import announce
-from tui.screens import review_panel
+from tui.boards.marks import Tone, ringed
 from tui.screens.board import BoardScreen
+from tui.screens.judging import judge
+from tui.screens.review_panel import ReviewPanel
 from tui.widgets.bindings import bind
 from tui.widgets.board import Board
 from tui.widgets.lists import MoveList
 from tui.widgets.painted import Painted
-from tui.widgets.text import Paragraph, Spread
+from tui.widgets.text import Paragraph, Spread, styled
 
 _REPLAY_SECONDS = 0.8
 _FAR = 10_000
+_TALL = 36
 
 
 class ReviewScreen(BoardScreen[Board[Any]]):
+    CSS_PATH = "review.tcss"
     BINDINGS = [
         bind("left", "step(-1)", "step", help="The move before", shown="←→"),
         bind("right", "step(1)", help="The next move"),
@@ -35,29 +38,29 @@ class ReviewScreen(BoardScreen[Board[Any]]):
         bind("last", f"step({_FAR})", help="The last move"),
         bind("top", "step(-10)", help="Ten moves back"),
         bind("bottom", "step(10)", help="Ten moves on"),
+        bind("hint", "find", "find better", help="Find the better move for each slip"),
         bind("retry", label="try from here"),
         bind("play", "replay", "replay", help="Replay the game, or pause"),
     ]
 
-    def __init__(self, record: Record, seat: int | None) -> None:
+    def __init__(self, record: Record, seat: int | None, begun: Review | None = None) -> None:
         """`seat` is the one that the viewer played, if they played just one."""
         match = record.match
         super().__init__(match.rules.name, self.session.ui(match.rules.name).board(match.position))
         self.name_it(self.game.title(), "Review")
-        self._players, self._seat = record.seated_players, seat
-        self.review = review_panel.Review(
-            match, announce.names_of(self._players), match.setup_length
-        )
+        self._record, self._seat, self.review = record, seat, begun or Review(match)
+        self.panel = ReviewPanel(self.review, announce.names_of(record.seated_players), self.view)
         self._replaying = False
         self.view.steerable = False
 
     def facts(self) -> ComposeResult:
+        yield Paragraph(styled("Accuracy", "$text-muted"), id="heading")
         yield Spread(id="slips")
         yield Paragraph(id="verdict")
 
     def aside(self) -> ComposeResult:
         if self.review.moves:
-            yield Painted(partial(review_panel.graph, self.review), id="graph")
+            yield Painted(self.panel.graph, id="graph")
         if self.view.lists_moves:
             yield MoveList()
 
@@ -67,48 +70,64 @@ class ReviewScreen(BoardScreen[Board[Any]]):
 
     @work()
     async def _judge_all(self) -> None:
-        """Whichever move is on screen goes first."""
-        engines, review, match = self.session.engines, self.review, self.review.match
-        review.compiling = not await engines.is_ready(self.game)
-        while waiting := [index for index in review.moves if index not in review.verdicts]:
-            self.redraw()
-            index = min(waiting, key=lambda index: (index < review.current, index))
-            verdict = None
-            try:
-                verdict = await engines.judge(self.game, match.positions[index], match.moves[index])
-            except Refusal:
-                pass  # Some moves, such as giving feedback, take no skill.
-            except EngineFailure as failure:
-                self.explain(failure)
-            review.verdicts[index], review.compiling = verdict, False
-        self.redraw()
+        engines = self.session.engines
+        try:
+            async for _ in judge(self.session, self._record, self.review):
+                self.panel.compiling = self.review.unjudged > 0 and not await engines.is_ready(
+                    self.game
+                )
+                self.redraw()
+        except (EngineFailure, Refusal) as failure:
+            self.explain(failure)
 
     def redraw(self) -> None:
-        review, view = self.review, self.view
-        if review.moves:
-            view.show(review.match.positions[review.current + 1])
-        verdict = review.verdicts.get(review.current)
-        if verdict and verdict.verdict is not Grade.BEST and verdict.best != verdict.move:
-            view.advice = verdict.line or (verdict.best,)
-        left = len(review.moves) - len(review.verdicts)
+        review, panel, view = self.review, self.panel, self.view
+        view.show(review.match.positions[-1 if panel.current is None else panel.current + 1])
+        if verdict := panel.verdict:
+            view.marks = ringed(verdict.points, Tone.BAD if verdict.is_slip else Tone.NOTE)
+            view.advice = (verdict.line or (verdict.best,)) if verdict.is_slip else ()
+        left = review.unjudged
         self.detail(*([f"{left} to judge"] if left else review.match.rules.describe()))
-        slips = self.query_one("#slips", Spread)
-        slips.show(review_panel.slips(review, view, self.session.look, slips.size.width))
-        self.query_one("#verdict", Paragraph).show(review_panel.verdict(review, view))
+        super().redraw()
+        self.query_one("#heading").display = panel.current is None
+        players = self.query_one("#slips", Spread)
+        players.show(panel.players(self.session.look, players.size.width))
+        if panel.current is None:
+            words = panel.summary(self._comments_with_room(), self._invitation())
+        else:
+            words = panel.move()
+        self.query_one("#verdict", Paragraph).show(words)
         for graph in self.query("#graph").results(Painted):
             graph.redraw()
         for move_list in self.query(MoveList):
-            move_list.show_moves(*review_panel.listed_moves(review, view))
-        super().redraw()
+            move_list.show_moves(*panel.listed_moves())
+
+    def _comments_with_room(self) -> int:
+        if self.has_class("-stacked"):
+            return 0
+        return MOST_KEY_MOVES if self.app.size.height >= _TALL else 1
+
+    def _invitation(self) -> str:
+        key = self.session.keymap.shown("hint")
+        return f"{key}: find the better move" if self._slips_to_mend else ""
+
+    @property
+    def _slips_to_mend(self) -> list[int]:
+        return [] if self.review.unjudged else self.review.findable_slips(self._seat)
 
     def key_labels(self) -> dict[str, str]:
-        return {"play": "pause"} if self._replaying else {}
+        labels = {} if self._slips_to_mend else {"hint": ""}
+        return labels | ({"play": "pause"} if self._replaying else {})
+
+    @property
+    def _here(self) -> int:
+        """The summary comes just before the first move."""
+        return self.review.moves.start - 1 if self.panel.current is None else self.panel.current
 
     def action_go_to(self, index: int, replaying: bool = False) -> None:
         moves = self.review.moves
-        if moves:
-            self.review.current = min(max(index, moves[0]), moves[-1])
-        self._replaying = replaying and self.review.current + 1 < moves.stop
+        self.panel.current = min(index, moves[-1]) if moves and index >= moves[0] else None
+        self._replaying = replaying and self._here + 1 < moves.stop
         if self._replaying:
             self._replay.reset()
         else:
@@ -116,30 +135,45 @@ class ReviewScreen(BoardScreen[Board[Any]]):
         self.redraw()
 
     def action_step(self, moves: int) -> None:
-        self.action_go_to(self.review.current + moves)
+        """Only a single step goes back to the summary."""
+        index = self._here + moves
+        self.action_go_to(index if moves == -1 else max(index, self.review.moves.start))
 
     def action_slip(self, direction: int) -> None:
-        """With no slip left that way, it is one step."""
-        here = self.review.current
-        ahead = (index for index in self.review.slips() if (index - here) * direction > 0)
+        """With no slip or key move left that way, it is one step."""
+        here, stops = self._here, (*self.review.findable_slips(), *self.review.key_moves())
+        ahead = (index for index in stops if (index - here) * direction > 0)
         self.action_go_to(min(ahead, key=lambda index: abs(index - here), default=here + direction))
 
     def action_replay(self) -> None:
-        at_end = self.review.current + 1 >= self.review.moves.stop
-        self.action_go_to(0 if at_end else self.review.current, replaying=not self._replaying)
+        moves = self.review.moves
+        start = self._here if self._here in moves[:-1] else moves.start
+        self.action_go_to(start, replaying=not self._replaying)
 
     def _replay_a_move(self) -> None:
         if self._replaying:
-            self.action_go_to(self.review.current + 1, replaying=True)
+            self.action_go_to(self._here + 1, replaying=True)
+
+    async def action_find(self) -> None:
+        from tui.screens.find_better import FindBetterScreen
+
+        if self.review.unjudged:
+            raise Refusal("The coach is still going through the game.")
+        if not (slips := self._slips_to_mend):
+            raise Refusal("There is no slip here with a better move to find.")
+        self.action_go_to(self._here)
+        await self.parlour.open(FindBetterScreen(self.review, slips, self.panel.names))
 
     async def action_retry(self) -> None:
-        """A new game from just before the move on screen. The original stays as it was."""
-        start = self.review.match.rewound(self.review.current)
+        """A new game from just before the move on screen, which Esc comes back from."""
+        start = self.review.match.rewound(max(self._here, self.review.moves.start))
         mine = start.position.turn if self._seat is None else self._seat
-        other = self._players[1 - mine]
+        other = self._record.seated_players[1 - mine]
         players: list[Player] = [other if isinstance(other, Computer) else Computer()] * 2
         players[mine] = Person(self.session.preferences.name)
         record = Record.begin(start.rules, (players[0], players[1]))
         if start.setup_length and mine == 0 and start.position.seen_by(0) == start.position:
             raise Refusal("The secret was never entered, so the computer can't take it over.")
-        await self.parlour.play(replace(record, match=start, assisted=True))
+        self.action_go_to(self._here)
+        place = await self.parlour.sit_down(replace(record, match=start, assisted=True), None)
+        await self.parlour.open(self.session.ui(self.game).screen(place))

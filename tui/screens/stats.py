@@ -6,8 +6,10 @@ from textual.containers import Horizontal, Vertical
 from textual.widgets import Tabs
 
 from core.catalog import GAMES
+from core.learning.ladder import OPPONENTS
 from core.learning.stats import Stats
-from core.model.players import LEVELS, Computer, Person, Player
+from core.model.players import LEVELS, Computer, Person
+from core.model.record import Record
 from core.model.text import counted
 from tui.drawing.canvas import Canvas, Line, Span
 from tui.drawing.charts import bar, columns
@@ -66,7 +68,7 @@ class StatsScreen(Page):
             return "Finish a game without hints, aids or undo to get a rating."
         if self._breaks_codes:
             return f"Your pace is near level {level}. See how it does on your code."
-        return f"Try level {level} next."
+        return f"Try level {level} next: {OPPONENTS[level]}."
 
     @property
     def _breaks_codes(self) -> bool:
@@ -81,8 +83,10 @@ class StatsScreen(Page):
     async def action_play(self) -> None:
         preferences, rival = self.session.preferences, Computer(self._stats.suggested_level)
         me, setup = Person(preferences.name), preferences.setup(self.game)
-        players: tuple[Player, Player] = (rival, me) if self._breaks_codes else (me, rival)
-        await self.parlour.start(setup._replace(players=players))
+        if self._breaks_codes:  # Only for once, so it doesn't become the usual game.
+            await self.parlour.play(Record.begin(setup.rules, (rival, me)))
+        else:
+            await self.parlour.start(setup.against(rival.level)._replace(players=(me, rival)))
 
     def _paint_results(self, width: int, height: int, look: Look) -> Canvas:
         chart = _guesses if self._breaks_codes else _levels
@@ -112,9 +116,9 @@ def _levels(stats: Stats, width: int, room: int, look: Look) -> list[Line]:
     parts = (("win", theme.good, "▆"), ("draw", theme.muted, "▄"), ("loss", theme.bad, "▂"))
     rows = [heading("Won-drawn-lost by level", width, look)]
     for level in LEVELS if room >= len(LEVELS) else sorted(by_level):
-        row = [Span(f"{level}  ", theme.muted)]
+        row = [Span(f"{level} {OPPONENTS[level].name:8}", theme.muted)]
         if results := by_level.get(level):
-            row += [bar(results[r] / most, width - 16, color, glyph) for r, color, glyph in parts]
+            row += [bar(results[r] / most, width - 22, color, glyph) for r, color, glyph in parts]
             row.append(Span(" " + "-".join(str(results[r]) for r, _, _ in parts), theme.text))
         rows += [[], row] if room >= 2 * len(LEVELS) else [row]
     return rows

@@ -68,11 +68,11 @@ def _read(settings: dict[str, object]) -> tuple[dict[str, tuple[str, ...]], list
 
 
 def _keys_taken(rebound: dict[str, tuple[str, ...]], keymap: Keymap) -> list[tuple[str, str]]:
-    """Files older than the move field may use its key, and digits open it too."""
+    """Files older than these two actions may use their keys, and both can be done without."""
     return [
         (taker, f"This leaves {action} with no key. Give it one, or write {action} = [].")
         for action, usual in ACTIONS.items()
-        if action not in rebound and action != "type" and not keymap.keys[action]
+        if action not in rebound and action not in ("type", "climb") and not keymap.keys[action]
         for taker, keys in rebound.items()
         if usual.keys[0] in keys
     ]

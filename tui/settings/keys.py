@@ -27,6 +27,7 @@ ACTIONS = {
     "aids": Action(("e",), "Switch the aids on or off"),
     "numbers": Action(("m",), "Switch move numbers on or off"),
     "new": Action(("n",), "New game or rematch"),
+    "climb": Action((">",), "After a game, take on the next opponent"),
     "review": Action(("a",), "Review the game"),
     "retry": Action(("f",), "Try again from this move"),
     "resign": Action(("x",), "Resign"),

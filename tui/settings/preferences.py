@@ -4,8 +4,9 @@ from dataclasses import asdict, dataclass, field, fields, replace
 from typing import Any, NamedTuple
 
 from core.catalog import GAMES
+from core.learning.ladder import level_after
 from core.model.game import Refusal, Rules
-from core.model.players import Computer, Person, Player, parse_player
+from core.model.players import LEVELS, Computer, Person, Player, parse_player
 from tui.drawing.terminal import Depth, Graphics, Terminal
 from tui.drawing.theme import THEMES, Look
 
@@ -18,6 +19,29 @@ class Setup(NamedTuple):
     rules: Rules
     players: tuple[Player, Player]
 
+    @classmethod
+    def on_rung(cls, game: str, level: int, name: str) -> "Setup":
+        """The ladder's game against that level."""
+        rules = GAMES.rules_for(game, GAMES[game].ladder.options.get(level, {}))
+        return cls(rules, (Person(name), Computer(level)))
+
+    @property
+    def level(self) -> int:
+        """The computer's, if it plays one person. Otherwise 0."""
+        match self.players:
+            case (Person(), Computer(level=level)) | (Computer(level=level), Person()):
+                return level
+        return 0
+
+    def against(self, level: int) -> "Setup":
+        """The same seats at another level. Options that were the ladder's follow it."""
+        game, rival = self.rules.name, Computer(level)
+        first, second = (rival if isinstance(each, Computer) else each for each in self.players)
+        as_offered = self.rules == Setup.on_rung(game, self.level, "").rules
+        return Setup(
+            Setup.on_rung(game, level, "").rules if as_offered else self.rules, (first, second)
+        )
+
 
 @dataclass(frozen=True)
 class Preferences:
@@ -27,11 +51,12 @@ class Preferences:
     graphics: str = Graphics.AUTO.value
     ascii: bool = False
     animations: bool = True
-    aids: bool = False
     numbers: bool = False
     letters: bool = False
     last_game: str = ""
     setups: dict[str, Any] = field(default_factory=dict)
+    beaten: dict[str, int] = field(default_factory=dict)
+    """By game: the highest level whose defeat has already moved the setup up the ladder."""
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Preferences":
@@ -63,9 +88,19 @@ class Preferences:
             first, second = map(parse_player, kept["players"])
             return Setup(GAMES.rules_for(game, kept["options"]), (first, second))
         except (Refusal, LookupError, TypeError, ValueError, AttributeError):
-            return Setup(GAMES[game].rules(), (Person(self.name), Computer()))
+            return Setup.on_rung(game, LEVELS[0], self.name)
 
     def remembering(self, setup: Setup) -> "Preferences":
         kept = {"options": asdict(setup.rules), "players": list(map(str, setup.players))}
         game = setup.rules.name
         return replace(self, setups={**self.setups, game: kept}, last_game=game)
+
+    def having_beaten(self, game: str, level: int) -> "Preferences":
+        """A new best moves the game's setup on to the next opponent, once."""
+        if level <= self.beaten.get(game, 0):
+            return self
+        noted, setup = replace(self, beaten={**self.beaten, game: level}), self.setup(game)
+        if not 0 < setup.level <= level:
+            return noted
+        moved_on = noted.remembering(setup.against(level_after(level)))
+        return replace(moved_on, last_game=self.last_game)

@@ -60,6 +60,7 @@ class VisitorApp(ParlourApp):
 
     async def go_home(self) -> None:
         session = self.session
+        await session.climb()
         await self.go(FrontScreen(await session.lobby.latest(session.visitor)))
 
     async def go_to_lobby(self) -> None:

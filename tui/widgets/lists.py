@@ -1,6 +1,7 @@
 """Textual's lists, steered by the player's own keys."""
 
-from collections.abc import Sequence
+from bisect import bisect_right
+from collections.abc import Mapping, Sequence
 
 from textual.containers import VerticalScroll
 from textual.content import Content
@@ -43,20 +44,22 @@ class Reader(VerticalScroll):
 
 
 class MoveList(Menu, can_focus=False):
-    """Two moves a line."""
+    """Two moves a line. A line has the number of its first: every move counts, as in a review."""
 
     BORDER_TITLE = "Moves"
 
-    def show_moves(self, moves: Sequence[Content], current: int) -> None:
-        cells = [move.truncate(_MOVE_WIDTH, pad=True) for move in moves]
-        if cells:
-            cells[current] = cells[current].stylize("bold $primary")
+    def show_moves(self, moves: Mapping[int, Content], current: int) -> None:
+        """`moves` are by number, and `current` is a number too."""
+        numbers = list(moves)
+        cells = [move.truncate(_MOVE_WIDTH, pad=True) for move in moves.values()]
+        if (at := bisect_right(numbers, current) - 1) >= 0:
+            cells[at] = cells[at].stylize("bold $primary")
         rows = [
-            Content.assemble(styled(f"{at // 2 + 1:2}. ", "$text-muted"), *cells[at : at + 2])
-            for at in range(0, len(cells), 2)
+            Content.assemble(styled(f"{numbers[n]:2}. ", "$text-muted"), *cells[n : n + 2])
+            for n in range(0, len(cells), 2)
         ]
         self.display, self.auto_links = bool(rows), False
-        self.show(rows, current // 2 if rows else None)
+        self.show(rows, max(at, 0) // 2 if rows else None)
 
     def on_resize(self) -> None:
         self.scroll_to_highlight()

@@ -24,6 +24,7 @@ async def test_a_review_names_the_blunder_and_does_not_blame_lost_moves(pool):
     async with running(pool, game(Chomp(3, 4), "Ada", "Bo", THROWN)) as ada:
         await ada.press("a")
         await ada.sees("Review")
+        await ada.press("right")
         await ada.reads("Blunder proved")
         await ada.reads("Better: 2,3")
         assert "★" in ada.text
@@ -38,17 +39,20 @@ async def test_a_review_names_the_blunder_and_does_not_blame_lost_moves(pool):
 async def test_a_low_panel_has_room_for_both_players_and_the_verdict(pool):
     async with running(pool, game(Chomp(), "Ada", "Bo", ["5,5", "1,1"])) as ada:
         await ada.press("a")
-        await ada.sees("Better: 7,11")
-        await ada.until(lambda: ada.text.count("1 blunder") == 2)
-        assert "Move 1 of 2  Ada: 5,5" in ada.text
+        await ada.press("right")
+        await ada.reads("Hard to see")
+        assert "Better: 7,11" in ada.words and "Move 1 of 2  Ada: 5,5" in ada.text
+        assert "lunder" not in ada.text
 
 
-async def test_trying_again_leaves_the_original(pool, store):
+async def test_trying_again_leaves_the_original_and_comes_back_to_the_review(pool, store):
     keep(store, Chomp(3, 4), THROWN)
     async with running(pool) as you:
         await you.click_on("History")
-        await you.press("enter", "right", "right", "f", "enter")
+        await you.press("enter", "right", "right", "right", "f", "enter")
         assert you.moves[:2] == THROWN[:2] and "assisted" in await you.sees("Parlour › Chomp  ")
+        await you.press("escape")
+        await you.reads("Move 3 of 7")
     original, retried = store.everything()
     assert original["moves"] == THROWN and retried["players"] == ["You", "computer:3"]
 
@@ -56,17 +60,9 @@ async def test_trying_again_leaves_the_original(pool, store):
 async def test_a_mastermind_review_separates_skill_from_luck(pool):
     moves = ["goro", "rrrr", "goro"]
     async with running(pool, game(Mastermind(), "Ada", "Bo", moves)) as ada:
-        await ada.press("a")
+        await ada.press("a", "right")
         await ada.sees("Skill")
         assert re.search(r"Luck (good|usual|bad), ", ada.words) and "the better guess" in ada.text
-
-
-async def test_the_engine_is_loaded_for_a_review_as_soon_as_two_people_finish(pool, monkeypatch):
-    async with running(pool, game(Chomp(3, 4), "Ada", "Bo", THROWN[:-1])) as ada:
-        asked = []
-        monkeypatch.setattr(ada.app.session.engines, "prepare", asked.append)
-        await ada.press("1,1", "enter", "y")
-        await ada.until(lambda: asked == ["chomp"])
 
 
 async def test_a_review_waits_for_the_end(pool):
@@ -105,7 +101,7 @@ async def test_stats_suggest_a_level_and_start_it(pool, store):
     async with running(pool) as you:
         await you.click_on("Stats")
         await you.press("right")
-        assert "Try level 4 next." in await you.sees("6-0-0")
+        assert "Try level 4 next: Mitten the cat." in await you.sees("6-0-0")
         await you.press("enter")
         assert you.page.snapshot.players[1].level == 4
 

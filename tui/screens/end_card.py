@@ -1,0 +1,128 @@
+"""Under the result of a game: the rating, the accuracy, the move that decided it, and what next."""
+
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from textual import work
+from textual.content import Content
+
+from core.catalog import GAMES
+from core.learning.ladder import OPPONENTS
+from core.learning.review import Review
+from core.live.snapshot import Snapshot
+from core.live.table import Table
+from core.model.game import Refusal
+from core.workers.pool import EngineFailure
+from tui import announce
+from tui.boards.view import BoardView
+from tui.review_words import name_of, why_it_mattered
+from tui.screens.judging import judge
+from tui.session import Session
+from tui.widgets.text import Paragraph, lines, styled
+
+
+class Progress(NamedTuple):
+    """What one game did for a player."""
+
+    rating: tuple[int, int] | None = None
+    """Before and after, if it was rated."""
+    newly_beaten: int = 0
+    """The level, if it is higher than any that they had beaten."""
+
+
+class EndCard(Paragraph):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.review: Review | None = None
+        self._progress: Progress | None = None
+        self._has_coach = True
+
+    def forget(self) -> None:
+        self.workers.cancel_node(self)
+        self.review = self._progress = None
+        self.show("")
+
+    def sum_up(self, table: Table, snapshot: Snapshot, view: BoardView[Any]) -> None:
+        """Start on a finished game, or go on from where `pause` left it."""
+        self._table, self._snapshot, self._view = table, snapshot, view
+        self.review = self.review or Review(table.match)
+        self.redraw()
+        self._work_out(self.review)
+
+    def pause(self) -> None:
+        self.workers.cancel_node(self)
+
+    @work(exclusive=True)
+    async def _work_out(self, review: Review) -> None:
+        try:
+            with suppress(Refusal):  # The screen already says when the store is in trouble.
+                self._progress = self._progress or await self._session.store.soon(self._reckon)
+            async for _ in judge(self._session, self._table.record, review):
+                self.redraw()
+        except (EngineFailure, Refusal):  # The review will say why, if it is asked for.
+            self._has_coach = False
+            self.redraw()
+
+    def _reckon(self) -> Progress:
+        game, session = self._snapshot.rules.name, self._session
+        games = session.store.entries(session.owner, game=game)
+        this = next((each for each in games if each.data["id"] == self._table.slot.id), None)
+        if this is None:
+            return Progress()
+        stats = GAMES[game].stats.of(each for each in games if each is not this)
+        rating, rated, beaten = stats.rating, len(stats.ratings), stats.beaten
+        stats.add(this)
+        return Progress(
+            (rating, stats.rating) if len(stats.ratings) > rated else None,
+            stats.beaten if stats.beaten > beaten else 0,
+        )
+
+    def redraw(self) -> None:
+        if review := self.review:
+            coached = [self._accuracy(review), self._decider(review)] if self._has_coach else []
+            self.show(lines(self._climb(), self._rating(), *coached))
+
+    def _climb(self) -> Content | str:
+        level = self._progress.newly_beaten if self._progress else 0
+        return styled(f"★ You beat {OPPONENTS[level].name}!", "bold $primary") if level else ""
+
+    def _rating(self) -> Content | str:
+        if self._progress and self._progress.rating:
+            before, after = self._progress.rating
+            change = styled(str(after), "bold $success" if after >= before else "bold $error")
+            return Content.assemble(("Rating ", "$text-muted"), f"{before} → ", change)
+        return styled("Assisted: not rated", "$text-muted") if self._snapshot.assisted else ""
+
+    def _accuracy(self, review: Review) -> Content | str:
+        if review.unjudged:
+            return styled("Reviewing the game…", "$text-muted")
+        seats, names = self._snapshot.seats, announce.names_of(self._snapshot.players)
+        known = {seat: share for seat in (0, 1) if (share := review.accuracy(seat)) is not None}
+        if len(seats) == 1 and seats <= known.keys():
+            shares = f"{known[min(seats)]}%"
+        else:
+            shares = ", ".join(f"{names[seat]} {share}%" for seat, share in known.items())
+        return Content.assemble(("Accuracy ", "$text-muted"), (shares, "bold")) if shares else ""
+
+    def _decider(self, review: Review) -> Content | str:
+        if review.unjudged or (index := review.deciding_move()) is None:
+            return ""
+        move = self._view.label(review.match.moves[index])
+        return Content.assemble(
+            ("Decided by ", "$text-muted"),
+            (f"{name_of(review, index)} ({move}). ", "bold"),
+            self._view.worded(why_it_mattered(review, index)),
+        )
+
+
+def next_steps(session: Session, labels: dict[str, str]) -> Content:
+    """The keys for what follows a game, by action. Each can be clicked."""
+    steps = (
+        Content.assemble(
+            (session.keymap.shown(action), "bold $primary"), f" {label}".replace(" ", "\u00a0")
+        ).stylize(f"@click=screen.{action}")
+        for action, label in labels.items()
+        if label
+    )
+    return Content("  ").join(steps)

@@ -1,8 +1,10 @@
 """A crowd on loopback, on `parlour serve` and on an empty Textual app.
 
 python -m tests.bench.ssh_load [--visitors 100] [--seconds 10] [--visits 500] [--saturate]
+    [--graphics kitty|sixel]
 
-The crowd sits at Omok tables in pairs, at 80x24 in true color, and steps the cursor about.
+The crowd sits at Omok tables in pairs, at 80x24 in true color, and steps the cursor about. With
+--graphics it is at 120x40 with cells of 10x20 pixels, and a key is painted when its picture comes.
 """
 
 import argparse
@@ -27,17 +29,22 @@ BASELINE = "import asyncio, tests.support.empty_host as host; asyncio.run(host.s
 ROUND_TRIP = (b"\x1b[C", b"\x1b[B", b"\x1b[D", b"\x1b[A")
 KEYS_PER_SECOND = 2
 SLOW_SECONDS = 0.1
+PICTURE_ENDS = b"\x1b\\"
+PICTURE_BEGINS = {"kitty": b"a=p,", "sixel": b"\x1bP0;1q"}
 FASTER = (4, 6, 8, 10, 12, 14, 16, 20)
 
 
 class Visitor(asyncssh.SSHClientSession):
-    def __init__(self):
+    def __init__(self, graphics):
+        self.graphics = graphics
+        self.sign = PICTURE_ENDS if graphics else b""
         self.received = bytearray()
         self.heard = asyncio.Event()
 
     def data_received(self, data, datatype):
         self.received += data
-        self.heard.set()
+        if self.sign in data:
+            self.heard.set()
 
     async def arrive(self, port, number, last_words):
         """Seconds from the first packet, through the login, to the end of the first frame."""
@@ -53,12 +60,13 @@ class Visitor(asyncssh.SSHClientSession):
         )
         self.channel, _ = await self.connection.create_session(
             lambda: self,
-            f"omok --room room{number // 2}",
+            f"omok --room room{number // 2} --graphics {self.graphics or 'auto'}",
             term_type="xterm-256color",
-            term_size=(80, 24),
+            term_size=(120, 40, 1200, 800) if self.graphics else (80, 24),
             env={"COLORTERM": "truecolor"},
             encoding=None,
         )
+        last_words = PICTURE_BEGINS.get(self.graphics, last_words)
         while last_words not in self.received:
             await self.answer()
         return time.perf_counter() - began
@@ -86,8 +94,8 @@ class Visitor(asyncssh.SSHClientSession):
 
 
 class Crowd:
-    def __init__(self, server, last_words):
-        self.port, self.last_words = server.port, last_words
+    def __init__(self, server, last_words, graphics=None):
+        self.port, self.last_words, self.graphics = server.port, last_words, graphics
         self.process = psutil.Process(server.process.pid)
         self.visitors, self.visits = [], 0
 
@@ -106,7 +114,7 @@ class Crowd:
     async def arrive(self, count):
         waits = []
         for _ in range(count):
-            self.visitors.append(Visitor())
+            self.visitors.append(Visitor(self.graphics))
             waits.append(await self.visitors[-1].arrive(self.port, self.visits, self.last_words))
             self.visits += 1
         return waits
@@ -116,7 +124,14 @@ class Crowd:
             await self.visitors.pop().leave()
 
     async def press_keys(self, rate, seconds):
-        rng, cpu = random.Random(1), self.cpu()
+        rng = random.Random(1)
+        for visitor in self.visitors:  # Apart, or one's picture patches would serve them all.
+            visitor.channel.write(
+                b"\x1b[H\x1b[5~" + b"".join(k * rng.randrange(13) for k in ROUND_TRIP[:2])
+            )
+            await asyncio.sleep(0.05)
+        await self.quiet()
+        cpu = self.cpu()
         for visitor in self.visitors:
             visitor.received.clear()
         each = await asyncio.gather(*(v.press_keys(rate, seconds, rng) for v in self.visitors))
@@ -189,13 +204,15 @@ async def main(options):
     room = [f"--max-{limit}={2 * options.visitors + 20}" for limit in ("visitors", "per-address")]
     with tempfile.TemporaryDirectory() as folder:
         with Server(folder, *room) as server:
-            crowd = Crowd(server, b"quit")
+            crowd = Crowd(server, b"quit", options.graphics)
             ours = await measure(crowd, options)
             move = await crowd.cpu_a_move()
             await crowd.leave()
         # A fresh server: a leak could hide in the memory that the crowd has given back.
         with Server(f"{folder}/fresh", *room) as server:
-            memory = await memory_over_visits(Crowd(server, b"quit"), options.visits)
+            memory = await memory_over_visits(
+                Crowd(server, b"quit", options.graphics), options.visits
+            )
         with Server(folder, command=[sys.executable, "-c", BASELINE]) as server:
             crowd = Crowd(server, b"so far")
             empty = await measure(crowd, options)
@@ -215,6 +232,7 @@ if __name__ == "__main__":
     parser.add_argument("--visitors", type=int, default=100)
     parser.add_argument("--seconds", type=float, default=10)
     parser.add_argument("--visits", type=int, default=500)
+    parser.add_argument("--graphics", choices=PICTURE_BEGINS)
     parser.add_argument("--saturate", action="store_true", help="find the most keys a second")
     gc.disable()  # The crowd's own pauses would count as the server's.
     asyncio.run(main(parser.parse_args()))

@@ -181,9 +181,8 @@ def test_a_terminal_is_sent_only_what_it_can_show(env, present, absent):
         terminal.until("Cursor 8,7")
         terminal.press("escape")
         terminal.until("Continue")
-        assert re.search(
-            present, terminal.output.replace(QUESTIONS.encode(), b"")
-        ) and not re.search(absent, terminal.output.replace(QUESTIONS.encode(), b""))
+        drawn = terminal.output.replace(QUESTIONS.encode(), b"")
+        assert re.search(present, drawn) and not re.search(absent, drawn)
 
 
 def test_keys_are_rebound_in_the_settings_file_and_a_mistake_is_named(home):

@@ -142,7 +142,7 @@ def take_turns(first, second, moves):
 
 
 @contextmanager
-def busy_parlour(folder, size):
+def busy_parlour(folder, size, emulators):
     """Gives two Terminals of `size`, for pictures: the lobby, and a game being watched."""
     with Server(folder) as server:
 
@@ -158,9 +158,9 @@ def busy_parlour(folder, size):
         breaker, maker = table("mastermind --room attic", "Sofia", "Kurt")
         take_turns(maker, breaker, ["goro", "rryy"])
         table("omok --room porch --rule renju --clock 5+3", "Edsger", None)
-        watcher = server.visit("Hedy", omok, size=size)
+        watcher = server.visit("Hedy", omok, size=size, emulator=emulators[1])
         watcher.until("9,10")
-        lobby = server.visit("Joan", "lobby", size=size)
+        lobby = server.visit("Joan", "lobby", size=size, emulator=emulators[0])
         lobby.until("Room porch")
         lobby.press("down")
         lobby.until("Room elm")

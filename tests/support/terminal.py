@@ -52,7 +52,19 @@ class Terminal:
         self.modes_before = termios.tcgetattr(self.slave)
         self._set_size(*size)
         settings = {"TERM": "xterm-256color", "COLORTERM": "truecolor", "LANG": "C.UTF-8"}
-        unset = dict.fromkeys(("NO_COLOR", "LC_ALL", "LC_CTYPE", "COLUMNS", "LINES", "STY", "TMUX"))
+        unset = dict.fromkeys(
+            (
+                "NO_COLOR",
+                "LC_ALL",
+                "LC_CTYPE",
+                "COLUMNS",
+                "LINES",
+                "STY",
+                "TMUX",
+                "VTE_VERSION",
+                "ALACRITTY_WINDOW_ID",
+            )
+        )
         merged = {**os.environ, **unset, **settings, **(env or {})}
         self.process = subprocess.Popen(
             command,

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from core.model.grid import Point, read_pair
-from tui.boards.view import BoardView, Shown, Size, framed
+from tui.boards.view import BoardView, Shown, Size, framed, room_for_picture
 from tui.boards.window import Scale, Window
 from tui.drawing.canvas import BOLD, Canvas
 from tui.drawing.color import Color
@@ -66,7 +66,7 @@ class GridView(BoardView[Shown]):
 
     def paint(self, width: int, height: int, look: Look) -> Canvas:
         window, cell = self._window_for(width, height, look), look.terminal.cell
-        in_pixels = window.in_pixels(Size(width, height), cell)
+        in_pixels = window.in_pixels(room_for_picture(width, height, look), cell)
         if look.paints and (picture := self.picture(in_pixels, look.paints)):
             self._window, self._units = in_pixels, cell
             board = framed(picture, look)

@@ -13,6 +13,9 @@ from tui.drawing.theme import Look
 
 Shown = TypeVar("Shown", bound=Position[Any])
 
+_LARGEST_PICTURE = 2000
+"""Pixels a side. It bounds the time and memory that one window can ask for."""
+
 
 class Size(NamedTuple):
     width: int
@@ -20,6 +23,18 @@ class Size(NamedTuple):
 
     def fits(self, width: int, height: int) -> bool:
         return self.width <= width and self.height <= height
+
+
+def room_for_picture(width: int, height: int, look: Look) -> Size:
+    """As much of that many cells as a picture may take."""
+    across, down = look.terminal.cell
+    return Size(min(width, _LARGEST_PICTURE // across), min(height, _LARGEST_PICTURE // down))
+
+
+def centered(board: Canvas, width: int, height: int, look: Look) -> Canvas:
+    canvas = Canvas(width, height, look.theme.back)
+    canvas.paste(max(0, (width - board.width) // 2), (height - board.height) // 2, board)
+    return canvas
 
 
 def framed(picture: Picture, look: Look) -> Canvas:

@@ -11,7 +11,6 @@ from tui.drawing.picture import Pixels
 
 _NUMBERS, _RIM, _FOOT = 0.86, 0.4, 0.56
 """A picture's margins, in points: top and left, right, and bottom."""
-_LARGEST_PICTURE = 2000
 _LARGEST_POINT = 5
 """In lines of text."""
 
@@ -56,7 +55,7 @@ class Window:
         width, height = size
         rows, cols = max(1, (height - margin) // down), max(1, (width - margin) // across)
         spare_x, spare_y = width - cols * across, height - rows * down
-        left, top = spare_x // 2, spare_y * 9 // 20
+        left, top = spare_x // 2, round(spare_y * 0.45)
         scale = Scale(across, down, left, top, spare_x - left, spare_y - top)
         return replace(cls.whole(scale, rows, cols), numbered=False)
 
@@ -97,8 +96,7 @@ class Window:
     def in_pixels(self, room: Size, cell: Pixels) -> "Window":
         """The same points, square and as large as `room` allows, on a whole number of cells."""
         rows, cols = len(self.rows), len(self.cols)
-        width = min(room.width * cell.width, _LARGEST_PICTURE)
-        height = min(room.height * cell.height, _LARGEST_PICTURE)
+        width, height = room.width * cell.width, room.height * cell.height
         fitting = min(width / (cols + _NUMBERS + _RIM), height / (rows + _NUMBERS + _FOOT))
         pitch = max(4, min(int(fitting), _LARGEST_POINT * cell.height))
         left, right = _margins(cols, pitch, _RIM, cell.width)
@@ -120,7 +118,7 @@ class Window:
         return self.scale.left - gap, self.scale.top - gap
 
     def numbers(self, origin: int) -> Iterator[tuple[str, int, int]]:
-        """In a picture: each number, and where its center goes."""
+        """In a picture: each number, and an arrow to each side out of sight, with their centers."""
         if not self.numbered:
             return
         left, top = self.number_lines
@@ -128,6 +126,16 @@ class Window:
             yield self.row_name(row, origin), left, self.middle(Point(row, 1))[1]
         for col in self.cols:
             yield self.col_name(col, origin), self.middle(Point(1, col))[0], top
+        (width, height), half = self.size, self.scale.across // 2
+        right, bottom = width - self.scale.right + half // 4, height - self.scale.bottom + half // 4
+        spots = {
+            "↑": (left, top + half // 3),
+            "←": (left + half, top),
+            "↓": (left, bottom),
+            "→": (right, top),
+        }
+        for arrow in self.hidden_sides():
+            yield arrow, *spots[arrow]
 
     def hidden_sides(self) -> str:
         """An arrow toward each side on which there is more."""

@@ -26,6 +26,7 @@ class Graphics(StrEnum):
 
 
 _USUAL_CELL = Pixels(10, 20)
+_OVERHANGING = re.compile(r"kitty|alacritty")
 _MULTIPLEXER = re.compile(r"(tmux|screen).*")
 _TRUE_COLOR = re.compile(r"direct|truecolor|kitty|alacritty|foot|wezterm|ghostty|iterm|contour")
 _NO_COLOR = re.compile(r"dumb|vt[0-9]+.*|.*-(m|mono)")
@@ -40,6 +41,8 @@ class Terminal:
     cell: Pixels = _USUAL_CELL
     multiplexed: bool = False
     """Whether tmux or the like stands between, which passes on neither questions nor pictures."""
+    overhangs: bool = False
+    """Whether a glyph that is too wide for its cell is drawn whole. xterm cuts it off."""
 
     @property
     def is_plain(self) -> bool:
@@ -55,7 +58,9 @@ class Terminal:
         term = environment.get("TERM", "").lower()
         unicode = _speaks_utf8(environment) and not _FEW_GLYPHS.fullmatch(term)
         multiplexed = bool(_MULTIPLEXER.fullmatch(term) or environment.keys() & {"TMUX", "STY"})
-        return cls(_depth(term, environment), unicode, multiplexed=multiplexed)
+        named = environment.keys() & {"VTE_VERSION", "ALACRITTY_WINDOW_ID"}
+        overhangs = bool(named or _OVERHANGING.search(term))
+        return cls(_depth(term, environment), unicode, multiplexed=multiplexed, overhangs=overhangs)
 
 
 def _depth(term: str, environment: Mapping[str, str]) -> Depth:

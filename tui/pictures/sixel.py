@@ -16,8 +16,8 @@ from tui.pictures.raster import Backdrop, Box, Shades, backdrop, bounds
 _BAND = 6
 _BITS = (1 << np.arange(_BAND, dtype=np.uint8))[:, None]
 _RUN = re.compile(r"([?-~])\1{3,}")
-_LARGEST_SIDE = 1000
-"""xterm cuts off an image that is larger."""
+_LARGEST_SIDE = 960
+"""xterm cuts an image off a little short of 1,000 pixels."""
 
 
 class Sixel:

@@ -1,5 +1,7 @@
 """The sprites that every board shares, and the slab that each is made from."""
 
+from collections.abc import Iterable
+
 import numpy as np
 from PIL.Image import Image
 
@@ -10,6 +12,8 @@ from tui.pictures.paint import BLACK, WHITE, Field, Sheet, bevel, inside, outlin
 
 GOLD = 0xFFC933
 SHADOW = 0x1A0C02
+_ARROWS = {"→": 1, "↓": 1j, "←": -1, "↑": -1j}
+_BARBS = (-0.3 + 0.3j, -0.3 - 0.3j)
 
 
 def slab(sheet: Sheet, back: int, color: int, light: Field | float, unit: float) -> Field:
@@ -25,6 +29,18 @@ def slab(sheet: Sheet, back: int, color: int, light: Field | float, unit: float)
     sheet.paint(color, inside(foot), -0.3 - 0.2 * np.clip(top / side, 0, 1))
     sheet.paint(color, inside(top), light + 0.4 * bevel(top, max(2, unit * 0.08)))
     return top
+
+
+def engrave(sheet: Sheet, texts: Iterable[tuple[str, int, int]], size: float, color: int) -> None:
+    """Write numbers and arrows, each centered on its x and y from the sheet's top left."""
+    for text, x, y in texts:
+        x, y = x - sheet.width // 2, y - sheet.height // 2
+        if way := _ARROWS.get(text):
+            tip = complex(x, y) + way * size * 0.15
+            barbs = (sheet.stroke(tip, tip + way * size * turn, 0.8) for turn in _BARBS)
+            sheet.paint(color, inside(union(*barbs)))
+        else:
+            sheet.write(text, size, color, x, y, weight=0.015)
 
 
 def mark(text: str, pitch: int, color: int) -> Sprite:

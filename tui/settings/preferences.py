@@ -70,7 +70,7 @@ class Preferences:
         """`flag` is what the command line asked for, which counts before the setting."""
         chosen = flag or self.graphics
         depth = DEPTHS.get(self.colors, terminal.depth)
-        text = Terminal(depth, terminal.unicode and not self.ascii)
+        text = Terminal(depth, terminal.unicode and not self.ascii, overhangs=terminal.overhangs)
         if chosen in (Graphics.KITTY, Graphics.SIXEL):
             graphics = Graphics(chosen)
         elif chosen == Graphics.TEXT or DEPTHS.get(self.colors, Depth.TRUE) < Depth.TRUE:

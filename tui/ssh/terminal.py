@@ -7,10 +7,9 @@ from typing import Any
 from asyncssh import SSHServerChannel
 from textual.app import App
 
-from tui.drawing.picture import Pixels
 from tui.ssh import internals
 from tui.ssh.allowance import Allowance
-from tui.terminal.link import Link
+from tui.terminal.link import Link, WindowSize
 
 # The second screen, no cursor, clicks and the wheel, and marked pastes. Mouse motion stays off:
 # nothing uses it, and each step would cost as much as a key.
@@ -37,7 +36,7 @@ class RemoteTerminal:
         self.stalled = False
         self._backlog = 0
         """Text that was drawn while stalled, in bytes."""
-        self.cell: Pixels | None = None
+        self.window = WindowSize()
         self.effort = Allowance(KEYS_AT_ONCE, KEYS_PER_SECOND)
         """In keys. Pictures have their own allowance, which holds back frames and never a key."""
         self._picture_effort = Allowance(_PICTURE_SECONDS_AT_ONCE, _PICTURE_SECONDS_PER_SECOND)
@@ -95,8 +94,8 @@ class RemoteDriver(Link):
     def write(self, data: str) -> None:
         self._terminal.draw(data)
 
-    def cell_size(self) -> Pixels | None:
-        return self._terminal.cell
+    def window_size(self) -> WindowSize:
+        return self._terminal.window
 
     async def until_ready_for_picture(self) -> None:
         await self._terminal.until_ready_for_picture()

@@ -24,7 +24,7 @@ from tui.ssh.plain import VisitorsConsole, play_plain
 from tui.ssh.session import VisitorSession
 from tui.ssh.terminal import RemoteTerminal
 from tui.terminal.internals import forget_closed_apps
-from tui.terminal.link import cell_of
+from tui.terminal.link import WindowSize
 from tui.terminal.reader import Dropped
 
 LARGEST_WINDOW = (250, 80)
@@ -111,7 +111,7 @@ class Visit(SSHServerSession[bytes]):
 
     def _fit(self, width: int, height: int, *pixels: int) -> None:
         """A client that doesn't know its size says 0."""
-        self._remote.cell = cell_of(width, height, *pixels) if pixels else None
+        self._remote.window = WindowSize(width, height, *pixels)
         asked = (width or _USUAL_WINDOW[0], height or _USUAL_WINDOW[1])
         self._size = (min(asked[0], LARGEST_WINDOW[0]), min(asked[1], LARGEST_WINDOW[1]))
         self._too_large = self._size != asked

@@ -50,6 +50,7 @@ class TerminalApp(internals.BaseApp):
         """Call before the first paint, which covers whatever a terminal prints of the questions."""
         if link := self._link:
             self.gallery.link = link
+            self._answers.measure(link.window_size())
             self._show_pictures(link)
             self.app_resume_signal.subscribe(self, lambda _: self._come_back())
             if self._guess.can_be_asked:
@@ -67,12 +68,13 @@ class TerminalApp(internals.BaseApp):
     def _follow_the_window(self) -> None:
         """The font may have changed."""
         if (link := self._link) and self.gallery.link:
-            if self._answers.cell and not link.cell_size():
+            self._answers.measure(link.window_size())
+            if self._answers.tells_cell_size:
                 link.write(ASK_CELL_SIZE)
             self._learn()
 
     def _known(self) -> Terminal:
-        return self._answers.about(self._guess, self._link.cell_size() if self._link else None)
+        return self._answers.about(self._guess)
 
     @work(exclusive=True, group="learning")
     async def _learn(self) -> None:

@@ -13,9 +13,8 @@ from typing import Any
 from textual.app import App
 from textual.drivers.linux_driver import LinuxDriver
 
-from tui.drawing.picture import Pixels
 from tui.terminal import internals
-from tui.terminal.link import Link, cell_of
+from tui.terminal.link import Link, WindowSize
 from tui.terminal.reader import InputReader
 
 _STDOUT = 1
@@ -50,12 +49,12 @@ class LocalDriver(LinuxDriver, Link):
         self.write(self.parting)
         super().stop_application_mode()
 
-    def cell_size(self) -> Pixels | None:
+    def window_size(self) -> WindowSize:
         with suppress(OSError):
             size = fcntl.ioctl(_STDOUT, termios.TIOCGWINSZ, bytes(8))
             lines, columns, width, height = struct.unpack("4H", size)
-            return cell_of(columns, lines, width, height)
-        return None
+            return WindowSize(columns, lines, width, height)
+        return WindowSize()
 
     def run_input_thread(self) -> None:
         """Input is read on the event loop instead, so quitting has no thread to wait for."""

@@ -1,19 +1,49 @@
 """What the app needs from a driver, beyond what Textual does."""
 
+from typing import NamedTuple
+
 from textual.driver import Driver
 
 from tui.drawing.picture import Pixels
 
 _CELL_WIDTHS, _CELL_HEIGHTS = range(4, 65), range(8, 129)
+_BORDERS = 8
+
+
+class WindowSize(NamedTuple):
+    """As a pty or an SSH request has it. The pixels are 0 if they are unknown."""
+
+    columns: int = 0
+    lines: int = 0
+    width: int = 0
+    height: int = 0
+
+    def cell(self, likely: Pixels | None) -> Pixels | None:
+        """xterm counts the strip that no whole cell fills, so `likely` is kept if it could be."""
+        divided = font_cell(self.width // max(1, self.columns), self.height // max(1, self.lines))
+        if divided and likely:
+            spare = (
+                self.width - self.columns * likely.width,
+                self.height - self.lines * likely.height,
+            )
+            if not all(
+                0 <= strip < side + _BORDERS for strip, side in zip(spare, likely, strict=True)
+            ):
+                return divided
+        return likely or divided
+
+
+def font_cell(width: int, height: int) -> Pixels | None:
+    """None if no font has such a size."""
+    return Pixels(width, height) if width in _CELL_WIDTHS and height in _CELL_HEIGHTS else None
 
 
 class Link(Driver):
     parting = ""
     """Codes to send before the terminal is given back, however the app ends."""
 
-    def cell_size(self) -> Pixels | None:
-        """If the window's size came in pixels too."""
-        return None
+    def window_size(self) -> WindowSize:
+        return WindowSize()
 
     async def until_ready_for_picture(self) -> None:
         """Keys go on meanwhile, so a slow line skips frames and never falls behind."""
@@ -21,9 +51,3 @@ class Link(Driver):
     def write_picture(self, codes: str, effort: float) -> None:
         """`effort` is the processor time that it took to draw, in seconds."""
         type(self).write(self, codes)  # The instance's own drops what repeats the last frame.
-
-
-def cell_of(columns: int, lines: int, width: int, height: int) -> Pixels | None:
-    """From a window's size. None if it is unknown, or no font's."""
-    cell = Pixels(width // max(1, columns), height // max(1, lines))
-    return cell if cell.width in _CELL_WIDTHS and cell.height in _CELL_HEIGHTS else None

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from tui.drawing.picture import Pixels
 from tui.drawing.terminal import Depth, Graphics, Terminal
-from tui.terminal.link import cell_of
+from tui.terminal.link import WindowSize, font_cell
 
 ASK_CELL_SIZE = "\x1b[16t"
 QUESTIONS = (
@@ -24,7 +24,8 @@ _SIXEL_COLORS = re.compile(r"\x1b\[\?1;0;(\d{1,9})S")
 _PIXEL_MOUSE = re.compile(r"\x1b\[\?1016;[12]\$y")
 _CELL_SIZE = re.compile(r"\x1b\[6;(\d{1,9});(\d{1,9})t")
 _ATTRIBUTES = re.compile(r"\x1b\[\?\d+((?:;\d*)*)c")
-_MULTIPLEXER = re.compile(r"\x1bP>\|(?:tmux|screen|zellij)", re.IGNORECASE)
+_NAME = re.compile(r"\x1bP>\|([A-Za-z]+)")
+_MULTIPLEXERS, _OVERHANGING = ("tmux", "screen", "zellij"), ("vte", "kitty")
 _SIXEL_ATTRIBUTE = "4"
 
 
@@ -35,8 +36,9 @@ class Answers:
     sixel_colors: int = 256
     true_color: bool = False
     pixel_mouse: bool = False
-    multiplexed: bool = False
+    name: str = ""
     cell: Pixels | None = None
+    tells_cell_size: bool = False
     complete: bool = False
 
     def hear(self, reply: str) -> None:
@@ -46,24 +48,30 @@ class Answers:
             self.true_color = True
         elif _PIXEL_MOUSE.match(reply):
             self.pixel_mouse = True
-        elif _MULTIPLEXER.match(reply):
-            self.multiplexed = True
+        elif found := _NAME.match(reply):
+            self.name = found[1].lower()
         elif found := _SIXEL_COLORS.match(reply):
             self.sixel_colors = int(found[1])
         elif found := _CELL_SIZE.match(reply):
-            self.cell = cell_of(1, 1, int(found[2]), int(found[1]))
+            self.cell = font_cell(int(found[2]), int(found[1]))
+            self.tells_cell_size = True
         elif found := _ATTRIBUTES.match(reply):
             self.sixel, self.complete = _SIXEL_ATTRIBUTE in found[1].split(";"), True
 
-    def about(self, guess: Terminal, measured: Pixels | None) -> Terminal:
-        """`measured` is the size of a cell by the window's own size, which is never out of date."""
-        cell = measured or self.cell
-        terminal = replace(guess, cell=cell or guess.cell)
+    def measure(self, window: WindowSize) -> None:
+        self.cell = window.cell(self.cell)
+
+    def about(self, guess: Terminal) -> Terminal:
+        terminal = replace(guess, cell=self.cell or guess.cell)
         if not self.complete:
             return terminal
-        graphics = self._graphics() if cell and not self.multiplexed else Graphics.TEXT
+        graphics = (
+            self._graphics() if self.cell and self.name not in _MULTIPLEXERS else Graphics.TEXT
+        )
         depth = Depth.TRUE if self.true_color else guess.depth
-        return replace(terminal, depth=depth, graphics=graphics)
+        # A terminal inherits the variables of the one that started it, so its name counts first.
+        overhangs = self.name in _OVERHANGING if self.name else guess.overhangs
+        return replace(terminal, depth=depth, graphics=graphics, overhangs=overhangs)
 
     def _graphics(self) -> Graphics:
         if self.kitty:

@@ -75,7 +75,7 @@ class Painted(Widget):
         if not self._is_in_full_view():
             return None
         hung = self._painter(*self.outer_size, look).picture
-        self.changes()  # A painter may remember where it put things.
+        self.redraw()  # A painter may remember where it put things.
         return hung and hung.picture
 
     def _fitting_look(self) -> Look:

@@ -178,3 +178,28 @@ def test_the_lid_hides_the_code_until_it_has_slid_off(look):
     if not look.paints:  # A peg's shadow may show past a picture's lid, but never its color.
         assert ending("goro", 0) == ending("bivb", 0)
     assert ending("goro", 0) != ending("goro", 0.5) != ending("goro", 1) != ending("bivb", 1)
+
+
+@every_game
+@pytest.mark.parametrize("cell", [Pixels(4, 8), Pixels(64, 8), Pixels(4, 128), Pixels(64, 128)])
+def test_no_window_makes_a_picture_larger_than_its_room_or_than_the_limit(rules, cell):
+    look = Look.of("evening", Terminal(graphics=Graphics.SIXEL, cell=cell))
+    for paint in (view_of(rules.start(0)).paint, ui_of(rules.name).picture):
+        for width, height in ((30, 8), (250, 78)):
+            if hung := paint(width, height, look).picture:
+                across, down = hung.picture.size
+                assert across <= min(2000, width * cell.width) and across % cell.width == 0
+                assert down <= min(2000, height * cell.height) and down % cell.height == 0
+                if width == 30:
+                    assert Sixel(0, 0, cell).show(hung.picture)
+
+
+def test_stones_of_one_line_are_wide_only_where_the_terminal_draws_them_whole():
+    board = Omok().start(0).play(Point(1, 1)).play(Point(3, 3))
+
+    def text(**environment):
+        terminal = Terminal.detect({"TERM": "xterm-256color", **environment})
+        return str(view_of(board).paint(56, 22, Look.of("evening", terminal)))
+
+    assert text().count("(●)") == 2
+    assert text(VTE_VERSION="7006").count(" ⬤ ") == text(VTE_VERSION="7006").count("(●)") == 1

@@ -152,9 +152,7 @@ def _tray(window: Window, paints: Paints, origin: int) -> Image:
     top = sprites.slab(sheet, paints.back, paints.tray, 0, pitch)
     lip = max(2, pitch * 0.07)
     sheet.paint(paints.tray, inside(top) * inside(-top - lip), 0.6 + 0.5 * bevel(top, lip))
-    for text, x, y in window.numbers(origin):
-        x, y = x - sheet.width // 2, y - sheet.height // 2
-        sheet.write(text, window.number_size, tone(paints.tray, 0.6), x, y, weight=0.015)
+    sprites.engrave(sheet, window.numbers(origin), window.number_size, tone(paints.tray, 0.6))
     return sheet.image()
 
 

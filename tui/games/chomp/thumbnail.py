@@ -1,7 +1,7 @@
 """A cookie with two bites gone, for Chomp's card on the home screen."""
 
 from core.games.chomp.rules import SIDES, Chomp, Cookie
-from tui.boards.view import framed
+from tui.boards.view import centered, framed, room_for_picture
 from tui.boards.window import Window
 from tui.drawing.canvas import Canvas
 from tui.drawing.theme import Look
@@ -13,11 +13,12 @@ def paint(width: int, height: int, look: Look) -> Canvas:
     if look.paints:
         from tui.games.chomp import picture
 
-        cell = look.terminal.cell
-        size = width * cell.width, height * cell.height
+        room, cell = room_for_picture(width, height, look), look.terminal.cell
+        size = room.width * cell.width, room.height * cell.height
         pitch = max(4, int(min(size) / 5), size[0] // SIDES[-1] + 1)
         window = Window.filling(size, pitch, pitch, margin=pitch * 4 // 5)
-        return framed(picture.draw(_scene(window), window, look.paints), look)
+        board = framed(picture.draw(_scene(window), window, look.paints), look)
+        return centered(board, width, height, look)
     across, down = (4, 2) if look.sculpted and height >= 10 else (3, 1)
     window = Window.filling((width, height), across, down, margin=2)
     return art.draw(_scene(window), window, look)

@@ -1,7 +1,7 @@
 """A few guesses, for Mastermind's card on the home screen."""
 
 from core.games.mastermind.pegs import Code, score
-from tui.boards.view import Size, framed
+from tui.boards.view import Size, centered, framed, room_for_picture
 from tui.drawing.canvas import Canvas
 from tui.drawing.picture import Pixels
 from tui.drawing.shapes import wood
@@ -21,9 +21,9 @@ def paint(width: int, height: int, look: Look) -> Canvas:
     if look.paints:
         from tui.games.mastermind import picture
 
-        plan = _plan(Size(width, height), look.terminal.cell)
+        plan = _plan(room_for_picture(width, height, look), look.terminal.cell)
         scene = Scene(Row(0, _SECRET), _ROWS[: plan.rows], colors=7, lid=1)
-        return framed(picture.draw(scene, plan, look.paints), look)
+        return centered(framed(picture.draw(scene, plan, look.paints), look), width, height, look)
     large = look.sculpted and height >= 11 and width >= 32
     layout = Layout(4, 6, 3) if large else Layout(4, 4, 2 if height >= 7 else 1)
     rows = _ROWS[: (height + 1 if layout.down == 2 else height) // layout.down]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from core.games.mastermind.coach.aids import Insight
 from core.games.mastermind.pegs import Code, Feedback
 from core.games.mastermind.rules import MAKER, PegBoard, Phase
-from tui.boards.view import BoardView, Size, framed
+from tui.boards.view import BoardView, Size, centered, framed, room_for_picture
 from tui.drawing.canvas import BOLD, Canvas, Line, Span
 from tui.drawing.color import Color
 from tui.drawing.shapes import highlighted
@@ -103,15 +103,13 @@ class MastermindView(BoardView[PegBoard]):
 
     def paint(self, width: int, height: int, look: Look) -> Canvas:
         rules = self.position.rules
-        beside_words = Size(width - _GAP - WORDS_WIDTH, height)
+        beside_words = room_for_picture(width - _GAP - WORDS_WIDTH, height, look)
         plan = plan_for(rules.pegs, rules.guesses, beside_words, look.terminal.cell)
-        if look.paints and plan.size.fits(width, height):
+        if look.paints and plan.size.fits(*room_for_picture(width, height, look)):
             board = self._as_picture(plan, width, look, look.paints)
         else:
             board = self._as_text(width, height, look)
-        canvas = Canvas(width, height, look.theme.back)
-        canvas.paste(max(0, (width - board.width) // 2), (height - board.height) // 2, board)
-        return canvas
+        return centered(board, width, height, look)
 
     def _as_text(self, width: int, height: int, look: Look) -> Canvas:
         rules, theme = self.position.rules, look.theme
@@ -183,7 +181,8 @@ class MastermindView(BoardView[PegBoard]):
         elif index == len(board.rows):
             advised = board.rules.read_code(self.advice[0]) if self.advice else None
             row = replace(row, pegs=advised or board.unmarked or empty)
-        return replace(row, light=Light.CHALLENGED) if number in board.challenged else row
+        challenged = number in board.challenged and row.light is not Light.LIVE
+        return replace(row, light=Light.CHALLENGED) if challenged else row
 
     def _being_filled(self, row: Row) -> Row:
         code, in_setup = self.code, self.position.in_setup

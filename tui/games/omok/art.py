@@ -30,6 +30,7 @@ LETTER_SCALES = (
 )
 """Without color or without Unicode, stones are X and O."""
 
+_WIDE_STONE = "⬤"
 _CROSSINGS = ("┌┬┐", "├┼┤", "└┴┘")
 
 
@@ -122,8 +123,13 @@ class _Brush:
         if self.round:
             self._disc(point, span.color)
             return
+        if self.look.blocks and self.look.terminal.overhangs:
+            self._canvas.text(
+                x + 2 - self._across, y, f"{_WIDE_STONE} ".rjust(self._across), span.color
+            )
+            return
         if self._across > 2:
-            # No round character is wider than a column, so two arcs give the stone its size.
+            # With no round character that is wider than a column, two arcs give the stone its size.
             self._canvas.text(
                 x - 1, y, "( )" if self.look.blocks else "   ", span.color, style=BOLD
             )
@@ -184,6 +190,9 @@ class _Brush:
         elif self._window.shows(point):
             x, y = self._window.middle(point)
             style = BOLD if self.look.colored or pair != "[]" else BOLD | REVERSE
+            char, ink, _, _ = self._canvas.at(x, y)
+            if char == _WIDE_STONE:
+                self._canvas.put(x, y, "●", ink)
             self._canvas.put(x - 1, y, pair[0], color, style=style)
             self._canvas.put(x + 1, y, pair[1], color, style=style)
 

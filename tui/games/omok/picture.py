@@ -30,6 +30,7 @@ class _Layer(IntEnum):
     LINE = auto()
     LABEL = auto()
     MARK = auto()
+    MARK_LABEL = auto()
     CURSOR = auto()
 
 
@@ -129,11 +130,8 @@ def _board(window: Window, paints: Paints, light: float) -> Image:
     grain = 0.048 * sheet.grain(max(5, pitch * 0.17), seed=3)
     sprites.slab(sheet, paints.back, paints.kaya, light + grain + sheen, pitch)
     sheet.paint(paints.kaya, _lines(sheet, window), light / 2 - 0.66)
-    for text, x, y in window.numbers(origin=1):
-        x, y = x - sheet.width // 2, y - sheet.height // 2
-        sheet.write(
-            text, window.number_size, tone(paints.kaya, light / 2 - 0.6), x, y, weight=0.015
-        )
+    ink = tone(paints.kaya, light / 2 - 0.6)
+    sprites.engrave(sheet, window.numbers(origin=1), window.number_size, ink)
     return sheet.image()
 
 

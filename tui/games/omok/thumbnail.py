@@ -2,7 +2,7 @@
 
 from core.games.omok.rules import Board, Omok
 from core.model.grid import Point
-from tui.boards.view import framed
+from tui.boards.view import centered, framed, room_for_picture
 from tui.boards.window import Window
 from tui.drawing.canvas import Canvas
 from tui.drawing.theme import Look
@@ -17,11 +17,12 @@ def paint(width: int, height: int, look: Look) -> Canvas:
     if look.paints:
         from tui.games.omok import picture
 
-        cell = look.terminal.cell
-        size = width * cell.width, height * cell.height
+        room, cell = room_for_picture(width, height, look), look.terminal.cell
+        size = room.width * cell.width, room.height * cell.height
         pitch = max(4, int(min(size) / 5.7))
         window = Window.filling(size, pitch, pitch, margin=pitch // 2)
-        return framed(picture.draw(_scene(window), window, look.paints), look)
+        board = framed(picture.draw(_scene(window), window, look.paints), look)
+        return centered(board, width, height, look)
     across, down = (5, 2) if look.blocks and height >= 10 else (3, 1)
     window = Window.filling((width, height), across, down, margin=0)
     return art.draw(_scene(window), window, look)

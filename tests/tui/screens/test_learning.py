@@ -41,7 +41,7 @@ async def test_a_low_panel_has_room_for_both_players_and_the_verdict(pool):
         await ada.press("a")
         await ada.press("right")
         await ada.reads("Hard to see")
-        assert "Better: 7,11" in ada.words and "Move 1 of 2  Ada: 5,5" in ada.text
+        assert "Better: 7,11" in ada.words and "Move 1 of 2 Ada: 5,5" in ada.words
         assert "lunder" not in ada.text
 
 

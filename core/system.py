@@ -4,12 +4,13 @@ psutil and asyncio are imported where they are used, as a launch or a worker may
 """
 
 import os
+import shlex
 import signal
 import stat
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -56,6 +57,33 @@ def allow_many_open_files() -> None:
         with suppress(ValueError, OSError):
             _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
             resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+
+
+def limit_process(pid: int, *, data_bytes: int | None, file_bytes: int) -> None:
+    """Make a process's larger allocations and writes fail. Only Linux can do that from outside."""
+    if sys.platform == "linux":
+        import resource
+
+        limits = {
+            resource.RLIMIT_DATA: data_bytes,
+            resource.RLIMIT_FSIZE: file_bytes,
+            resource.RLIMIT_CORE: 0,
+        }
+        for kind, most in limits.items():
+            if most is not None:
+                with suppress(OSError):  # It has ended, or its limit is lower already.
+                    resource.prlimit(pid, kind, (most, most))
+
+
+def split_command(text: str) -> list[str]:
+    """A command's words, as this system's shell quotes them. Raises ValueError."""
+    if sys.platform == "win32":
+        return [word.strip('"') for word in shlex.split(text, posix=False)]
+    return shlex.split(text)
+
+
+def join_command(words: Sequence[str]) -> str:
+    return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
 
 
 def on_request_to_stop(stop: Callable[[], object]) -> None:

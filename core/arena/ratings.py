@@ -11,7 +11,11 @@ from numpy.typing import NDArray
 _ELO_PER_LOGIT = 400 / math.log(10)
 _Z_95 = 1.959964
 _NEWTON_STEPS = 100
+_PRIOR_VARIANCE = 1.0
+"""That of four even games."""
 ERROR_RATE = 0.05
+
+Floats = NDArray[np.float64]
 
 
 class Rating(NamedTuple):
@@ -20,15 +24,29 @@ class Rating(NamedTuple):
     """Half the width of the 95% confidence interval."""
 
 
-def ratings(points: NDArray[np.float64]) -> list[Rating]:
-    """The likeliest ratings, with a mean of 0, given what each player took from each other one.
+class Sample(NamedTuple):
+    """The games that two players played from one opening, which are not independent."""
+
+    player: int
+    opponent: int
+    games: int
+    points: float
+    """The player's."""
+
+
+def ratings(count: int, samples: Mapping[Sample, int]) -> list[Rating]:
+    """The likeliest ratings, with a mean of 0, given how often each sample came up.
 
     Every player is also credited with one drawn game, shared among its opponents, which keeps
     the rating of a player who won everything finite. The intervals come from the curvature of
-    the likelihood. They treat a draw as half a win, so many draws make them too wide.
+    the likelihood, scaled by how much the samples really scatter (a quasi-likelihood).
     """
-    count = len(points)
-    points = points + (1 - np.eye(count)) / (2 * (count - 1))
+    table = np.array([(*sample, times) for sample, times in samples.items()]).reshape(-1, 5)
+    player, opponent = table[:, :2].T.astype(int)
+    sizes, scored, times = table[:, 2:].T
+    points = (1 - np.eye(count)) / (2 * (count - 1))
+    np.add.at(points, (player, opponent), times * scored)
+    np.add.at(points, (opponent, player), times * (sizes - scored))
     games = points + points.T
     strength = np.zeros(count)
     for _ in range(_NEWTON_STEPS):
@@ -40,11 +58,25 @@ def ratings(points: NDArray[np.float64]) -> list[Rating]:
         strength += step / max(1, np.abs(step).max())
         if np.abs(step).max() < 1e-7:
             break
-    margins = _Z_95 * np.sqrt(np.diag(covariance))
+    dispersion = _dispersion(chance[player, opponent], sizes, scored, times, fitted=count - 1)
+    margins = _Z_95 * np.sqrt(dispersion * np.diag(covariance))
     return [
         Rating(float(_ELO_PER_LOGIT * one), float(_ELO_PER_LOGIT * margin))
         for one, margin in zip(strength, margins, strict=True)
     ]
+
+
+def _dispersion(chance: Floats, sizes: Floats, scored: Floats, times: Floats, fitted: int) -> float:
+    """The samples' variance, over what it would be if each game were the toss of a coin.
+
+    It is below 1 where games are drawn, or where an opening decides them and so each player wins
+    one. A few samples can't be trusted to show that, so it starts from 1.
+    """
+    seen = (times * (scored - sizes * chance) ** 2).sum()
+    # Ratings that are fitted to the samples lie closer to them than the true ones do.
+    unfitted = max(0, 1 - fitted / max(1, times.sum()))
+    expected = unfitted * (times * sizes * chance * (1 - chance)).sum()
+    return float((seen + _PRIOR_VARIANCE) / (expected + _PRIOR_VARIANCE))
 
 
 def expected_score(elo: float) -> float:

@@ -1,52 +1,70 @@
 """Plays one game at a time, and keeps engines running from one game to the next."""
 
 import asyncio
+import os
+import shutil
+import tempfile
 from collections import deque
-from contextlib import suppress
-from dataclasses import dataclass, field
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import partial
+from pathlib import Path
 from random import Random
 from typing import Any
 
-from core.arena.plan import Fixture, Plan
-from core.bots.seating import agent_for
-from core.model.agents import Agent, Forfeit
+from core.arena.entrants import Confinement, Entrant
+from core.arena.plan import DOUBLE_FORFEIT, Pairing, is_solo
+from core.bots.bot_file import Conditions
+from core.bots.child import Log
+from core.bots.limits import Limits
+from core.bots.seating import agent_for, seed_for
+from core.model.agents import Forfeit, Program
 from core.model.game import Outcome, Position, Refusal
-from core.model.match import Match
-from core.model.players import Brain, Computer
+from core.model.players import Bot, Brain, Computer
 from core.model.record import Record, new_id
+from core.spec import GameSpec
 from core.workers.pool import EngineFailure, Pool
-from core.workers.thinking import Limit
+from core.workers.thinking import Job, Limit, Result
 
 _LOG_LINES = 2000
 _IDLE_ENGINES = 2
 
 
-@dataclass
+@dataclass(frozen=True)
 class PlayedGame:
     record: Record
-    printed: list[tuple[int, str]] = field(default_factory=list)
+    printed: list[tuple[int, str]]
     """The programs' latest lines, each with its seat."""
-    evidence: str = ""
+    forfeits: dict[int, Forfeit]
+    """By seat."""
+
+    def last_printed(self, seat: int, most: int) -> list[str]:
+        return [line for printer, line in self.printed if printer == seat][-most:]
 
 
 class _Computer:
     """Always the real engine: a rating must not be the stand-in's."""
 
-    def __init__(self, player: Computer, plan: Plan, seed: int, worker: Pool) -> None:
-        self._spec = plan.spec
-        self._player = player
+    def __init__(self, spec: GameSpec[Any], pairing: Pairing, seat: int, worker: Pool) -> None:
+        player = pairing.entrants[seat].player
+        assert isinstance(player, Computer)
+        self._spec = spec
+        self._name = str(player)
         self._worker = worker
-        self._rng = Random(seed)
+        self._rng = Random(pairing.start.seed + seat)
         self._limit = (
             Limit(player.level, nodes=player.nodes, repeatable=True)
-            if player.nodes
-            else Limit(player.level, plan.seconds)
+            if player.nodes or pairing.repeatable
+            else Limit(player.level, pairing.seconds)
         )
 
+    async def get_ready(self, position: Position[Any]) -> None:
+        """Its worker starts when it is first asked to think, off the clock."""
+
     async def choose(self, position: Position[Any]) -> str:
-        spec, name = self._spec, str(self._player)
+        spec, name = self._spec, self._name
         job = partial(spec.think, position, self._limit, self._rng.getrandbits(31))
         assert spec.programs
         interface = spec.programs().bots
@@ -61,84 +79,115 @@ class _Computer:
 
 
 class Referee:
-    """Has an event loop of its own, which runs on whichever thread calls `play`."""
-
-    def __init__(self, plan: Plan) -> None:
-        self._plan = plan
-        self._loop = asyncio.new_event_loop()
-        self._stopped = False
+    def __init__(self, spec: GameSpec[Any]) -> None:
+        self._spec = spec
         # One for each seat, so that neither side searches with what the other has stored.
         self._workers = Pool(1, niceness=0), Pool(1, niceness=0)
-        self._engines: dict[int, Agent] = {}
-        """By place among the entrants, the latest used last. A bot starts afresh each game."""
-        self._seats = (0, 0)
+        self._engines: dict[Entrant, Program] = {}
+        """The latest used last. A bot starts afresh each game."""
+        self._seated: tuple[Entrant, ...] = ()
         self._printed: deque[tuple[int, str]] = deque(maxlen=_LOG_LINES)
-        self._playing: asyncio.Task[PlayedGame] | None = None
+        self._scratch_folders: list[str] = []
 
-    def play(self, fixture: Fixture) -> PlayedGame | None:
-        """None if the referee was stopped first."""
-        self._playing = self._loop.create_task(self._play(fixture))
-        if self._stopped:
-            self._playing.cancel()
-        with suppress(asyncio.CancelledError):
-            return self._loop.run_until_complete(self._playing)
-        return None
-
-    def stop(self) -> None:
-        """Abandon the game in progress. Any thread may call this."""
-        self._stopped = True
-        self._loop.call_soon_threadsafe(lambda: self._playing and self._playing.cancel())
-
-    def close(self) -> None:
-        async def close_all() -> None:
-            programs: list[Agent | Pool] = [*self._engines.values(), *self._workers]
-            await asyncio.gather(*(program.close() for program in programs))
-
-        self._loop.run_until_complete(close_all())
-        self._loop.close()
-
-    async def _play(self, fixture: Fixture) -> PlayedGame:
-        plan, evidence = self._plan, ""
+    async def play(self, pairing: Pairing) -> PlayedGame:
         started = datetime.now(UTC).isoformat(timespec="seconds")
-        match = Match.start(plan.rules, plan.seed_of(fixture), plan.opening(fixture))
-        self._seats = fixture.seats
-        self._printed.clear()
-        agents: dict[int, Agent] = {}
-        try:
-            while match.outcome is None:
+        match = pairing.start
+        seats = (0,) if is_solo(match.rules) else (0, 1)
+        async with self._table(pairing, seats) as (agents, forfeits):
+            while not forfeits and match.outcome is None:
                 seat = match.position.turn
-                agents[seat] = agents.get(seat) or self._agent(fixture, seat)
-                match = match.play(await agents[seat].choose(match.position))
-        except Forfeit as lost:
-            match = match.ended(Outcome(1 - seat, lost.reason, lost.detail))
-            evidence = lost.evidence
-        finally:
-            await self._dismiss(agents)
-        record = Record(match, plan.labels(fixture), id=new_id(), started=started)
-        return PlayedGame(record, list(self._printed), evidence)
+                try:
+                    match = match.play(await agents[seat].choose(match.position.seen_by(seat)))
+                except Forfeit as lost:
+                    forfeits[seat] = self._in_own_terms(lost)
+        if forfeits:
+            match = match.ended(_ruling(forfeits))
+        first, second = (entrant.label for entrant in pairing.entrants)
+        record = Record(match, (first, second), id=new_id(), started=started)
+        return PlayedGame(record, list(self._printed), forfeits)
 
-    def _agent(self, fixture: Fixture, seat: int) -> Agent:
-        plan, place = self._plan, fixture.seats[seat]
-        player = plan.entrants[place].player
+    async def failure_to_start(self, pairing: Pairing) -> Forfeit | None:
+        """Start the first entrant, and play nothing."""
+        async with self._table(pairing, (0,)) as (_, forfeits):
+            return forfeits.get(0)
+
+    async def consult(self, job: Job[Result]) -> Result:
+        """Run a job that needs the game's engine."""
+        return await self._workers[0].run(job, engine=self._spec.engine)
+
+    async def close(self) -> None:
+        programs: list[Program | Pool] = [*self._engines.values(), *self._workers]
+        await asyncio.gather(*(program.close() for program in programs))
+
+    @asynccontextmanager
+    async def _table(
+        self, pairing: Pairing, seats: tuple[int, ...]
+    ) -> AsyncIterator[tuple[dict[int, Program], dict[int, Forfeit]]]:
+        """The agents that have started, and the forfeits of those that couldn't."""
+        self._seated, self._scratch_folders = pairing.entrants, []
+        self._printed.clear()
+        agents, forfeits = {}, {}
+        async with AsyncExitStack() as leaving:
+            leaving.push_async_callback(self._retire_engines)
+            for seat in seats:
+                try:
+                    agents[seat] = self._agent(pairing, seat, leaving)
+                    await agents[seat].get_ready(pairing.start.position.seen_by(seat))
+                except Refusal as refusal:
+                    forfeits[seat] = Forfeit("crash", str(refusal).rstrip("."))
+                except Forfeit as lost:
+                    forfeits[seat] = self._in_own_terms(lost)
+            yield agents, forfeits
+
+    def _agent(self, pairing: Pairing, seat: int, leaving: AsyncExitStack) -> Program:
+        entrant = pairing.entrants[seat]
+        player, limits = entrant.player, None
         if isinstance(player, Computer):
-            seed = plan.seed_of(fixture) + seat
-            return _Computer(player, plan, seed, self._workers[seat])
-
-        def log(line: str) -> None:
-            if place in self._seats:
-                self._printed.append((self._seats.index(place), line))
-
-        try:
-            agent = self._engines.pop(place, None) or agent_for(
-                player, plan.rules, plan.spec.programs, seconds=plan.seconds, log=log
-            )
-        except Refusal as refusal:
-            raise Forfeit("crash", str(refusal).rstrip(".")) from refusal
+            return _Computer(self._spec, pairing, seat, self._workers[seat])
+        if isinstance(player, Bot) and entrant.confinement:
+            player, limits = self._confined(player, entrant.confinement, leaving)
+        conditions = Conditions(pairing.seconds, seed_for(pairing.start, seat), limits)
+        log = Log(partial(self._note, entrant))
+        agent = self._engines.pop(entrant, None) or agent_for(
+            player, pairing.start.rules, self._spec.programs, conditions, log
+        )
         if isinstance(player, Brain):
-            self._engines[place] = agent
+            self._engines[entrant] = agent
+        else:
+            leaving.push_async_callback(agent.close)
         return agent
 
-    async def _dismiss(self, agents: dict[int, Agent]) -> None:
-        leaving = [agent for agent in agents.values() if agent not in self._engines.values()]
-        leaving += [self._engines.pop(place) for place in list(self._engines)[:-_IDLE_ENGINES]]
-        await asyncio.gather(*(agent.close() for agent in leaving))
+    def _confined(
+        self, bot: Bot, confinement: Confinement, leaving: AsyncExitStack
+    ) -> tuple[Bot, Limits]:
+        scratch = tempfile.TemporaryDirectory(prefix="parlour-bot-", ignore_cleanup_errors=True)
+        home = Path(leaving.enter_context(scratch)).resolve()
+        copy = shutil.copytree(confinement.folder, home / "hand-in")
+        self._scratch_folders.append(f"{copy}{os.sep}")
+        path = copy / bot.path.relative_to(confinement.folder)
+        return replace(bot, path=path), Limits(confinement.megabytes, home)
+
+    def _note(self, entrant: Entrant, line: str) -> None:
+        if entrant in self._seated:
+            self._printed.append((self._seated.index(entrant), self._without_scratch(line)))
+
+    def _in_own_terms(self, lost: Forfeit) -> Forfeit:
+        detail, trace = map(self._without_scratch, (lost.detail, lost.trace))
+        return Forfeit(lost.reason, detail, lost.diagram, trace)
+
+    def _without_scratch(self, text: str) -> str:
+        """A student knows their files by their paths within the hand-in."""
+        for folder in self._scratch_folders:
+            text = text.replace(folder, "")
+        return text
+
+    async def _retire_engines(self) -> None:
+        idle = [self._engines.pop(entrant) for entrant in list(self._engines)[:-_IDLE_ENGINES]]
+        await asyncio.gather(*(engine.close() for engine in idle))
+
+
+def _ruling(forfeits: dict[int, Forfeit]) -> Outcome:
+    if len(forfeits) > 1:
+        return Outcome(None, DOUBLE_FORFEIT, "; ".join(each.detail for each in forfeits.values()))
+    ((seat, lost),) = forfeits.items()
+    return Outcome(1 - seat, lost.reason, lost.detail)

@@ -1,68 +1,56 @@
-"""Runs a plan's games as independent jobs on an executor."""
+"""Plays the games of an arena's plan."""
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from queue import SimpleQueue
+from functools import partial
 
 from core.arena.folder import ArenaFolder
-from core.arena.plan import Fixture, GameResult
+from core.arena.panel import Panel
+from core.arena.plan import Fixture, GameResult, Pairing
 from core.arena.referee import PlayedGame, Referee
-from core.arena.scoreboard import Scoreboard
+from core.arena.scoreboard import Scores
+from core.bots.retry import try_command
+from core.model.players import Computer
 from core.workers.waiting import as_finished
 
 _LINES_BEFORE_FORFEIT = 10
 
+Stories = dict[int, str]
+"""By seat: what a program that has forfeited did, for its author."""
+
 
 def run(
-    scores: Scoreboard,
+    scores: Scores,
     jobs: int,
     folder: ArenaFolder | None,
-    report: Callable[[GameResult, str], None],
+    report: Callable[[GameResult, Stories], None],
 ) -> None:
-    """Play what `scores` lacks. `report` gets each result, with the story of a forfeit.
-
-    The players are processes, so a job is only a thread that waits for them.
-    """
-    fixtures = [each for each in scores.plan.fixtures() if each.number not in scores.results]
+    """Play what `scores` lacks. `report` gets each result."""
+    plan = scores.plan
+    fixtures = [each for each in plan.fixtures() if each.number not in scores.results]
     if not fixtures or scores.verdict:
         return
-    referees = [Referee(scores.plan) for _ in range(min(jobs, len(fixtures)))]
-    idle: SimpleQueue[Referee] = SimpleQueue()
-    for referee in referees:
-        idle.put(referee)
 
-    def play(fixture: Fixture) -> tuple[GameResult, str] | None:
-        referee = idle.get()
-        try:
-            game = referee.play(fixture)
-        finally:
-            idle.put(referee)
-        if game is None:
-            return None
+    async def play(fixture: Fixture, referee: Referee) -> tuple[GameResult, Stories]:
+        pairing = plan.pairing(fixture)
+        game = await referee.play(pairing)
         if folder:
-            folder.keep(fixture, game.record, _log(game))
-        return _result(fixture, game), _story(game)
+            folder.keep(fixture, game.record, _log(pairing, game))
+        return _result(fixture, game), {seat: _story(pairing, game, seat) for seat in game.forfeits}
 
-    executor = ThreadPoolExecutor(len(referees), "arena")
-    submitted = []
+    panel, submitted = Panel(plan.spec, min(jobs, len(fixtures))), []
     try:
-        submitted = [executor.submit(play, fixture) for fixture in fixtures]
+        submitted = [panel.submit(partial(play, fixture)) for fixture in fixtures]
         for job in as_finished(submitted):
-            if played := job.result():
-                scores.add(played[0])
-                report(*played)
+            result, stories = job.result()
+            scores.add(result)
+            report(result, stories)
             if scores.verdict:
                 break
     finally:
-        executor.shutdown(wait=False, cancel_futures=True)
-        for referee in referees:
-            referee.stop()
-        executor.shutdown()
-        for referee in referees:
-            referee.close()
+        panel.close()
         # A game that ended while we were stopping is in the folder, so it must count too.
         ended = (job.result() for job in submitted if not (job.cancelled() or job.exception()))
-        for result, _ in filter(None, ended):
+        for result, _ in ended:
             if result.fixture.number not in scores.results:
                 scores.add(result)
 
@@ -70,19 +58,26 @@ def run(
 def _result(fixture: Fixture, game: PlayedGame) -> GameResult:
     match = game.record.match
     assert match.outcome
-    outcome = match.outcome
-    return GameResult(fixture, outcome.winner, outcome.reason, outcome.detail, match.moves)
+    outcome, moves = match.outcome, match.moves[match.setup_length :]
+    return GameResult(fixture, outcome.winner, outcome.reason, outcome.detail, moves)
 
 
-def _log(game: PlayedGame) -> list[str]:
-    match = game.record.match
-    lines = [f"{match.rules.seats[seat]}: {line}" for seat, line in game.printed]
-    return [*lines, f"{match.ruling.detail}.", game.evidence] if match.ruling else lines
+def _log(pairing: Pairing, game: PlayedGame) -> list[str]:
+    lines = [f"{pairing.start.rules.seats[seat]}: {line}" for seat, line in game.printed]
+    for seat, lost in game.forfeits.items():
+        lines += [f"{lost.detail}.", *_evidence(pairing, game, seat)]
+    return lines
 
 
-def _story(game: PlayedGame) -> str:
-    if (ruling := game.record.match.ruling) is None:
-        return ""
-    last = [line for seat, line in game.printed if seat != ruling.winner][-_LINES_BEFORE_FORFEIT:]
+def _story(pairing: Pairing, game: PlayedGame, seat: int) -> str:
+    last = game.last_printed(seat, _LINES_BEFORE_FORFEIT)
     printed = ["It last printed:", *(f"  {line}" for line in last)] if last else []
-    return "\n".join([f"{ruling.detail}.", *printed, game.evidence]).rstrip()
+    return "\n".join([f"{game.forfeits[seat].detail}.", *printed, *_evidence(pairing, game, seat)])
+
+
+def _evidence(pairing: Pairing, game: PlayedGame, seat: int) -> list[str]:
+    lost, player = game.forfeits[seat], pairing.entrants[seat].player
+    if isinstance(player, Computer):
+        return [lost.evidence]
+    command = try_command(player, game.record.match, lost, pairing.seconds)
+    return [lost.evidence, f"To repeat it: {command}"]

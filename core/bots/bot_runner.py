@@ -1,25 +1,30 @@
-"""The process that a bot file runs in: `python bot_runner.py FILE`.
+"""The process that a Python bot runs in: `python bot_runner.py FILE SIGNATURE [REQUESTS]`.
 
 Requests and replies are lines of JSON on stdin and stdout, which the bot never sees: its own
-stdin is empty and its stdout goes to stderr. Nothing of Parlour's is imported here, so a bot
-starts quickly, and may have modules of its own called `core` or `tui`.
+stdin is empty and its stdout goes to stderr. With a file of requests, the terminal is left to the
+debugger. Nothing of Parlour's is imported here, so a bot starts quickly, and may have modules of
+its own called `core` or `tui`.
 """
 
+import ast
 import io
 import json
 import os
+import random
 import sys
 import threading
 import traceback
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
-from importlib.machinery import SourceFileLoader
+from contextlib import contextmanager, redirect_stdout, suppress
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 _FRAMES = 20
 _TEXT_LIMIT = 4000
+_SPARE_BYTES = 4 << 20
+_OUR_FILES = (Path(__file__).name, "pdb.py", "bdb.py")
 
 
 class Output(io.TextIOWrapper):
@@ -42,6 +47,8 @@ class Runner:
         os.dup2(2, 1)
         self._output = Output(os.fdopen(1, "wb"), "utf-8", "replace", line_buffering=True)
         sys.stdout = sys.stderr = self._output
+        self._spare = bytes(_SPARE_BYTES)
+        """Given up after a crash, so that a bot which used all its memory gets a traceback."""
 
     def reply(self, **fields: str) -> None:
         with self._one_reply_at_a_time:
@@ -60,6 +67,7 @@ class Runner:
         try:
             yield
         except BaseException as error:
+            self._spare = b""
             summary = traceback.format_exception_only(error)
             frames = _bots_own(traceback.extract_tb(error.__traceback__))
             self.reply(fault="crash", what=summary[-1][:200], trace=frames + "".join(summary))
@@ -75,39 +83,77 @@ def _bots_own(frames: Iterable[traceback.FrameSummary]) -> str:
     own = [
         frame
         for frame in frames
-        if frame.filename != __file__ and not frame.filename.startswith("<frozen importlib")
+        if Path(frame.filename).name not in _OUR_FILES and not frame.filename.startswith("<frozen")
     ]
     lines = traceback.format_list(own[-_FRAMES:])
     return "".join(["Traceback (most recent call last):\n", *lines]) if own else ""
 
 
-def load(path: Path) -> Callable[..., Any]:
-    # Last, so that a neighbor called random.py or queue.py hides nothing of Python's.
+class Neighbors:
+    """Finds the modules beside the bot before any that is installed, but after Python's own."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = str(folder)
+
+    def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
+        if path is not None or name in sys.stdlib_module_names:
+            return None
+        found = PathFinder.find_spec(name, [self._folder])
+        # A folder without __init__.py may hold only data, so it hides no library but Parlour.
+        return found if found and (found.loader or name in ("core", "tui")) else None
+
+
+def load(path: Path, signature: str, seed: int) -> Callable[..., Any]:
+    sys.meta_path.insert(0, Neighbors(path.parent))
     sys.path.append(str(path.parent))
     sys.argv = [str(path)]
+    random.seed(seed)
     # Not named after its file, or a bot called random.py would replace the real module.
     module = sys.modules["__bot__"] = ModuleType("__bot__")
     module.__file__ = str(path)
     SourceFileLoader(module.__name__, str(path)).exec_module(module)
-    function: Callable[..., Any] | None = vars(module).get("get_next_move")
+    function: Callable[..., Any] | None = vars(module).get(signature.partition("(")[0])
     if not callable(function):
-        raise NameError(f"{path.name} has no function get_next_move(board, my_color)")
+        raise NameError(f"{path.name} has no function {signature}")
     return function
 
 
-def main() -> None:
+def serve(path: Path, signature: str) -> None:
     runner = Runner()
     for line in runner.requests:
         request = json.loads(line)
         with runner.watching(request["seconds"]):
             if "arguments" not in request:
-                get_next_move = load(Path(sys.argv[1]))
+                function = load(path, signature, request["seed"])
                 runner.reply()
-            elif isinstance(move := get_next_move(*request["arguments"]), str):
+            elif isinstance(move := function(*ast.literal_eval(request["arguments"])), str):
                 runner.reply(move=move[:_TEXT_LIMIT])
             else:
                 runner.reply(fault="illegal", what=repr(move)[:60])
 
 
+def debug(path: Path, signature: str, requests: Path) -> None:
+    import pdb
+
+    loading, *questions = map(json.loads, requests.read_text().splitlines())
+    *earlier, last = (ast.literal_eval(question["arguments"]) for question in questions)
+    try:
+        function = load(path, signature, loading["seed"])
+        with redirect_stdout(io.StringIO()):
+            for arguments in earlier:
+                function(*arguments)
+        answer = pdb.runcall(function, *last)
+    except Exception as error:
+        frames = _bots_own(traceback.extract_tb(error.__traceback__))
+        print(frames, *traceback.format_exception_only(error), sep="", end="", file=sys.stderr)
+        pdb.post_mortem(error.__traceback__)
+        sys.exit(1)
+    if answer is not None:
+        print(f"It returned {answer!r}.")
+
+
 if __name__ == "__main__":
-    main()
+    if len(sys.argv) > 3:
+        debug(Path(sys.argv[1]), sys.argv[2], Path(sys.argv[3]))
+    else:
+        serve(Path(sys.argv[1]), sys.argv[2])

@@ -3,7 +3,7 @@
 import asyncio
 import re
 import signal
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Self
@@ -33,22 +33,23 @@ def cleaned(line: str) -> str:
 class Log:
     """Passes on what a program prints, cleaned, up to an allowance for each move."""
 
-    def __init__(self, show: Callable[[str], None]) -> None:
+    def __init__(self, show: Callable[[str], None], allowance: int = LOG_LINES_PER_MOVE) -> None:
         self._show = show
+        self._allowance = allowance
         self._lines = 0
 
     @property
     def is_full(self) -> bool:
-        return self._lines > LOG_LINES_PER_MOVE
+        return self._lines > self._allowance
 
     def next_move(self) -> None:
         self._lines = 0
 
     def write(self, line: str) -> None:
-        if self._lines < LOG_LINES_PER_MOVE:
+        if self._lines < self._allowance:
             self._show(cleaned(line))
         elif not self.is_full:
-            self._show(f"(more than {LOG_LINES_PER_MOVE} lines in one move; the rest are left out)")
+            self._show(f"(more than {self._allowance:,} lines in one move; the rest are left out)")
         self._lines += 1
 
 
@@ -85,13 +86,22 @@ class Child(asyncio.SubprocessProtocol):
 
     @classmethod
     async def start(
-        cls, command: Sequence[str], folder: Path, log: Log, is_reply: Callable[[str], bool]
+        cls,
+        command: Sequence[str],
+        folder: Path,
+        log: Log,
+        is_reply: Callable[[str], bool],
+        environment: Mapping[str, str] | None = None,
     ) -> Self:
         try:
             child = cls(ProcessGroup(), log, is_reply)
             try:
                 child._transport, _ = await asyncio.get_running_loop().subprocess_exec(
-                    lambda: child, *command, cwd=folder, process_group=child._group.id
+                    lambda: child,
+                    *command,
+                    cwd=folder,
+                    env=environment,
+                    process_group=child._group.id,
                 )
             except BaseException:
                 child._group.kill()
@@ -99,6 +109,11 @@ class Child(asyncio.SubprocessProtocol):
         except OSError as error:
             raise Exited(f"could not be started ({error.strerror})") from error
         return child
+
+    @property
+    def pid(self) -> int:
+        assert self._transport
+        return self._transport.get_pid()
 
     def send(self, *lines: str, ending: str = "\n") -> None:
         pipe = self._transport and self._transport.get_pipe_transport(0)
@@ -114,6 +129,13 @@ class Child(asyncio.SubprocessProtocol):
             raise Exited(f"was ended by a signal ({signal.strsignal(-status)})")
         raise Exited(f"exited with status {status}")
 
+    def kill(self) -> None:
+        """End the program at once. Whoever waits in `receive` hears of it."""
+        self._group.kill()
+        # The child may have left the group. Not the transport's `kill`, which races to reap it.
+        if self._transport and not self._exited.is_set():
+            kill_tree(self.pid)
+
     async def close(self, patience: float = 0) -> None:
         """End the program, after giving it `patience` seconds to leave by itself."""
         try:
@@ -121,11 +143,8 @@ class Child(asyncio.SubprocessProtocol):
                 async with asyncio.timeout(patience):
                     await self._exited.wait()
         finally:
-            self._group.kill()
+            self.kill()
             if self._transport:
-                # The child may have left the group. Not `kill()`, which races the loop to reap it.
-                if not self._exited.is_set():
-                    kill_tree(self._transport.get_pid())
                 try:
                     await self._exited.wait()
                 finally:
@@ -135,7 +154,7 @@ class Child(asyncio.SubprocessProtocol):
         if fd == _STDOUT:
             self._heard(self._stdout.feed(data))
         elif not self._log.is_full:
-            for line in self._stderr.feed(data)[: LOG_LINES_PER_MOVE + 1]:
+            for line in self._stderr.feed(data):
                 self._log.write(line)
 
     def _heard(self, lines: list[str]) -> None:

@@ -2,8 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from random import Random
 from typing import Any, Generic, TypeVar
 
+from core.bots.language import Language
 from core.model.agents import Forfeit
 from core.model.game import Position, Refusal
 
@@ -12,17 +14,20 @@ PositionT = TypeVar("PositionT", bound=Position[Any])
 
 @dataclass(frozen=True)
 class BotInterface(Generic[PositionT]):
+    languages: tuple[Language, ...]
+    """A file with an unknown suffix is taken to be in the first."""
     arguments: Callable[[PositionT], list[object]]
-    """What `get_next_move` is called with, as JSON values."""
-    move_for_it: Callable[[PositionT], str | None]
-    """The move to make in a position that bots know nothing of, and None in any other."""
+    """What the bot's function is called with: lists, tuples, strings and numbers."""
     diagram: Callable[[PositionT], str]
+    example: str
+    """A well-formed answer."""
     advice: str
     """For the author of a bot whose move is illegal."""
+    move_for_it: Callable[[PositionT, Random], str | None] = lambda position, rng: None
+    """The move to make in a position that bots know nothing of, and None in any other."""
 
     def forfeit(self, reason: str, detail: str, position: PositionT, trace: str = "") -> Forfeit:
-        # The traceback comes last, because a short log shows only its end.
-        return Forfeit(reason, detail, f"{self.diagram(position)}\n{trace}".rstrip())
+        return Forfeit(reason, detail, self.diagram(position), trace)
 
     def checked(self, name: str, text: str, position: PositionT, advice: str = "") -> str:
         """The move that `text` names, if the rules allow it."""

@@ -21,7 +21,7 @@ def people_at(table: Table) -> list[int]:
 def seat_programs(table: Table, engines: Engines, *, pace: float = 0) -> None:
     """Start every player that isn't a person. `pace` is the least time that a move takes."""
     agents = {
-        seat: make_agent(table, player, engines)
+        seat: make_agent(table, player, engines, seat)
         for seat, player in enumerate(table.players)
         if not isinstance(player, Person)
     }
@@ -29,15 +29,20 @@ def seat_programs(table: Table, engines: Engines, *, pace: float = 0) -> None:
         table.spawn(keep_playing(Place(table, [seat]), agent, pace))
 
 
-def make_agent(table: Table, player: Computer | Bot | Brain, engines: Engines) -> Agent:
+def make_agent(
+    table: Table, player: Computer | Bot | Brain, engines: Engines, seat: int = 0
+) -> Agent:
     game = table.match.rules.name
     if isinstance(player, Computer):
         limit = Limit(player.level, nodes=player.nodes, repeatable=table.record.seeded)
         return ComputerAgent(engines, game, limit, table.match.seed, _show_activity(table))
-    from core.bots.seating import agent_for
+    from core.bots.bot_file import Conditions
+    from core.bots.child import Log
+    from core.bots.seating import agent_for, seed_for
 
     rules, programs = table.match.rules, engines.games[game].programs
-    return agent_for(player, rules, programs, log=lambda line: table.write_log([line]))
+    conditions = Conditions(seed=seed_for(table.match, seat))
+    return agent_for(player, rules, programs, conditions, Log(lambda line: table.write_log([line])))
 
 
 def _show_activity(table: Table) -> Callable[[str], None]:
@@ -78,9 +83,16 @@ async def _take_turn(place: Place, agent: Agent, asked: Snapshot, pace: float) -
     try:
         move = await agent.choose(asked.position)
     except Forfeit as forfeit:
-        table.write_log(forfeit.evidence.splitlines())
+        table.write_log([_how_to_repeat(table, forfeit), *forfeit.evidence.splitlines()])
         await place.forfeit(forfeit.reason, forfeit.detail)
         return
     await asyncio.sleep(began + pace - time.monotonic())
     remark = agent.remark if isinstance(agent, ComputerAgent) else ""
     await place.play(move, asked.revision, remark=remark)
+
+
+def _how_to_repeat(table: Table, forfeit: Forfeit) -> str:
+    from core.bots.retry import try_command
+
+    player = table.players[table.match.position.turn]
+    return f"To repeat it: {try_command(player, table.match, forfeit)}"

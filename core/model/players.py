@@ -1,5 +1,6 @@
 """Who can take a seat, and the PLAYER notation that names them."""
 
+import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +11,8 @@ from core.model.text import printable, quoted
 LEVELS = range(1, 9)
 DEFAULT_LEVEL = 4
 NAME_LIMIT = 40
+
+_SCRIPTS = (".py", ".jar", ".java", ".js", ".rb", ".sh", ".exe")
 
 
 @dataclass(frozen=True)
@@ -35,13 +38,15 @@ class Computer:
 
 @dataclass(frozen=True)
 class Bot:
-    """A Python file with `get_next_move`."""
+    """A source file with a function that answers with a move."""
 
     path: Path
+    author: str = ""
+    """Stands for the file's name in messages."""
 
     @property
     def name(self) -> str:
-        return printable(self.path.stem)
+        return printable(self.author or self.path.stem)
 
     def __str__(self) -> str:
         return f"bot:{self.path}"
@@ -51,15 +56,20 @@ class Bot:
 class Brain:
     """A program that speaks the Gomocup protocol."""
 
-    path: Path
+    command: str
+    """A path, or a command with arguments."""
     nodes: int | None = None
 
     @property
     def name(self) -> str:
-        return printable(self.path.stem).removeprefix("pbrain-")
+        """In `python engine.py -v`, the engine is the script and not its interpreter."""
+        words = [word.strip("'\"") for word in re.findall(r"""'[^']*'|"[^"]*"|\S+""", self.command)]
+        script = next((word for word in words if word.lower().endswith(_SCRIPTS)), words[0])
+        file = self.command if os.path.lexists(self.command) else script
+        return printable(Path(file).stem).removeprefix("pbrain-")
 
     def __str__(self) -> str:
-        return f"pbrain:{self.path}{_limit(self.nodes)}"
+        return f"pbrain:{self.command}{_limit(self.nodes)}"
 
 
 Player = Person | Computer | Bot | Brain
@@ -75,10 +85,10 @@ def parse_player(text: str) -> Player:
     kind, colon, rest = text.partition(":")
     kind = kind.strip().lower()
     if colon and kind == "bot":
-        return Bot(_path(rest, "bot:FILE.py"))
+        return Bot(Path(_file(rest, "bot:FILE.py")))
     if colon and kind == "pbrain":
-        path, nodes = _split_nodes(rest)
-        return Brain(_path(path, "pbrain:PATH"), nodes)
+        command, nodes = _split_nodes(rest)
+        return Brain(_file(command, "pbrain:PATH"), nodes)
     if colon and kind == "computer":
         level, nodes = _split_nodes(rest)
         if level not in map(str, LEVELS):
@@ -88,6 +98,8 @@ def parse_player(text: str) -> Player:
         return Computer(nodes=_split_nodes(text)[1])
     if not text:
         raise BadOption("A player needs a name.")
+    if text.lower().endswith((".py", ".java")):
+        raise BadOption(f"{quoted(text)} looks like a file. Did you mean bot:{text}?")
     if len(text) > NAME_LIMIT:
         raise BadOption(f"A name can have at most {NAME_LIMIT} characters.")
     return Person(text)
@@ -110,9 +122,9 @@ def _split_nodes(text: str) -> tuple[str, int | None]:
     return found[1].strip(), int(found[2])
 
 
-def _path(text: str, form: str) -> Path:
+def _file(text: str, form: str) -> str:
     if not text.strip():
         raise BadOption(f"Name the file, as in {form}.")
     path = text.strip()
     # A shell leaves ~ alone in the middle of a word.
-    return Path.home() / path[2:] if path.startswith("~/") else Path(path)
+    return f"{Path.home()}{path[1:]}" if path.startswith("~/") else path

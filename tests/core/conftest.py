@@ -1,7 +1,8 @@
 import pytest
 
+from core.bots.bot_file import Conditions
+from core.bots.child import Log
 from core.bots.seating import agent_for
-from core.games.omok.rules import Omok
 from core.games.omok.spec import OMOK
 
 
@@ -14,8 +15,11 @@ def printed():
 async def seat(printed):
     agents = []
 
-    def seat(player, seconds=None):
-        agents.append(agent_for(player, Omok(), OMOK.programs, seconds=seconds, log=printed.append))
+    def seat(player, seconds=None, spec=OMOK, **more):
+        conditions = Conditions(seconds, **more)
+        agents.append(
+            agent_for(player, spec.rules(), spec.programs, conditions, Log(printed.append))
+        )
         return agents[-1]
 
     yield seat

@@ -41,6 +41,8 @@ for line in sys.stdin:
         pass
     elif word == "START":
         size, taken, reply = int(rest), set(), "OK"
+    elif word == "RESTART":
+        taken, reply = set(), "OK"
     elif word == "END":
         break
     elif word == "TURN":

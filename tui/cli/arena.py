@@ -1,50 +1,54 @@
-"""`parlour arena`: a round robin between Omok programs."""
+"""`parlour arena`: a round robin between programs."""
 
 import json
 import math
 import os
-import signal
+import sys
 from contextlib import ExitStack
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from core.catalog import GAMES
 from core.games.omok.rules import Omok
-from core.games.omok.spec import OMOK
-from core.model.game import BadOption, Refusal
+from core.model.game import BadOption, Refusal, Rules
+from core.model.match import Opening
 from core.model.players import Computer
-from core.model.text import counted, quoted
+from core.model.text import counted, listed, quoted
 from core.system import usable_cores
+from tui.cli.interrupt import stopped_as_by_ctrl_c
 from tui.flags.common import Json
+from tui.flags.rules import GameFlags, require_seconds, with_game_flags
 
 if TYPE_CHECKING:
-    from core.arena.scoreboard import Scoreboard
+    from core.arena.entrants import Entrant
+    from core.arena.scoreboard import Scores
 
-USUAL_GAMES, USUAL_SPRT_GAMES = 10, 2000
+USUAL_GAMES, USUAL_SPRT_GAMES, USUAL_CODES = 10, 2000, 50
 USUAL_BOUNDS = "-50,50"
-_LONGEST_MOVE = 3600
 _WIDEST_BOUND = 1000
 
 
+@with_game_flags
 def arena(
+    flags: GameFlags,
     players: Annotated[
         list[str],
         typer.Argument(
             metavar="PLAYER PLAYER...",
-            help="computer:LEVEL, bot:FILE.py, pbrain:PATH, or a folder of bots.",
+            help="computer:LEVEL, bot:FILE, pbrain:PATH, or a folder of bots.",
         ),
     ],
     games: Annotated[
         int | None,
         typer.Option(
-            min=1, help=f"Games for each pair: {USUAL_GAMES}, or {USUAL_SPRT_GAMES} with --sprt."
+            min=1,
+            help=f"Games for each pair: {USUAL_GAMES}, or {USUAL_SPRT_GAMES} with --sprt."
+            f" In Mastermind, codes for each player: {USUAL_CODES}.",
         ),
     ] = None,
     time: Annotated[float, typer.Option(metavar="SECONDS", help="The time for a move.")] = 1.0,
-    rule: Annotated[str, typer.Option(help="freestyle, exact, korean or renju.")] = Omok.rule,
-    size: Annotated[int, typer.Option(help="Points along a side.")] = Omok.size,
     openings: Annotated[
         Path | None,
         typer.Option(
@@ -52,7 +56,7 @@ def arena(
         ),
     ] = None,
     random_openings: Annotated[
-        bool, typer.Option("--random-openings", help="Start from four random stones.")
+        bool, typer.Option("--random-openings", help="Start from a few random moves.")
     ] = False,
     sprt: Annotated[
         bool, typer.Option("--sprt", help="Stop a two-player match once it is decided.")
@@ -71,37 +75,39 @@ def arena(
         Path | None,
         typer.Option(metavar="DIR", help="Keep the tables and games here, and resume from here."),
     ] = None,
-    seed: Annotated[int, typer.Option(help="For the computer and --random-openings.")] = 0,
+    seed: Annotated[int, typer.Option(help="For openings, codes, the computer and bots.")] = 0,
     as_json: Json = False,
 ) -> None:
-    """Play Omok programs against each other, and rate them.
+    """Play programs against each other, and rate them.
 
     \b
     Examples:
       parlour arena bot:mine.py computer:2 --games 20 --random-openings
       parlour arena submissions/ --games 2 --out results
       parlour arena computer:8 pbrain:./pbrain-rival,nodes=10000 --time 0.1 --sprt
+      parlour arena --game mastermind bot:mine.py computer:8 --games 100
     """
     # NumPy's idle threads spin, on cores that the players need.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    from core.arena.plan import Plan, entrants_from
+    from core.arena.plan import Plan, is_solo
     from core.arena.ratings import Sprt
-    from core.arena.scoreboard import Scoreboard
-    from core.games.omok.openings import random_opening, read_openings
+    from core.arena.scoreboard import Scoreboard, SoloScoreboard
     from tui.cli.arena_view import print_report
 
-    rules = Omok(size, rule.lower())
+    rules = flags.rules()
     require_seconds("--time", time)
     if openings and random_openings:
         raise BadOption("Give --openings or --random-openings, not both.")
     test = Sprt(*_bounds(sprt_bounds or USUAL_BOUNDS)) if sprt or sprt_bounds else None
-    entrants = entrants_from(players, OMOK, rules)
+    if test and is_solo(rules):
+        raise BadOption(f"--sprt is for games between two players, which {rules.name} is not.")
+    entrants = _entrants(players, rules, out)
     if test and len(entrants) != 2:
         raise BadOption(f"--sprt compares two players, not {len(entrants)}.")
-    games = games or (USUAL_SPRT_GAMES if test else USUAL_GAMES)
-    book = tuple(read_openings(openings, rules)) if openings else ()
-    drawn = partial(random_opening, rules) if random_openings else None
-    scores = Scoreboard(Plan(entrants, OMOK, rules, games, time, book, drawn, seed), test)
+    games = games or (USUAL_CODES if is_solo(rules) else USUAL_SPRT_GAMES if test else USUAL_GAMES)
+    book = _book(openings, rules) if openings else ()
+    plan = Plan(entrants, GAMES[rules.name], rules, games, time, book, random_openings, seed)
+    scores = SoloScoreboard(plan) if is_solo(rules) else Scoreboard(plan, test)
     try:
         _play(scores, jobs or usable_cores(), out)
     except KeyboardInterrupt:
@@ -114,29 +120,42 @@ def arena(
             print_report(scores)
 
 
-def require_seconds(option: str, seconds: float) -> None:
-    if not 0 < seconds <= _LONGEST_MOVE:
-        raise BadOption(f"{option} must be above 0 and at most {_LONGEST_MOVE}, not {seconds:g}.")
+def _entrants(players: list[str], rules: Rules, out: Path | None) -> "tuple[Entrant, ...]":
+    from core.arena.entrants import entrants_from
+    from core.arena.folder import earlier_players
+
+    earlier = earlier_players(out) if out else ()
+    entrants, newcomers = entrants_from(players, GAMES[rules.name], rules, earlier)
+    if newcomers:
+        names = listed(each.label for each in newcomers)
+        print(f"parlour: Left out, as new since the run in {out} began: {names}.", file=sys.stderr)
+    return tuple(entrants)
 
 
-def _play(scores: "Scoreboard", jobs: int, out: Path | None) -> None:
+def _book(path: Path, rules: Rules) -> tuple[Opening, ...]:
+    from core.games.omok.openings import read_openings
+
+    if not isinstance(rules, Omok):
+        raise BadOption("--openings is for Omok. Try --random-openings.")
+    return tuple(read_openings(path, rules))
+
+
+def _play(scores: "Scores", jobs: int, out: Path | None) -> None:
     from core.arena.folder import ArenaFolder
     from core.arena.run import run
     from tui.cli.arena_view import live_view
     from tui.cli.progress import wait_for_engine
 
-    with ExitStack() as stack:
-        stack.callback(
-            signal.signal, signal.SIGTERM, signal.signal(signal.SIGTERM, signal.default_int_handler)
-        )
+    spec = scores.plan.spec
+    with stopped_as_by_ctrl_c(), ExitStack() as stack:
         folder = stack.enter_context(ArenaFolder.opened(out, scores.plan)) if out else None
         if folder:
             for result in folder.results():
                 scores.add(result)
             stack.callback(folder.summarize, scores)
         players = [entrant.player for entrant in scores.plan.entrants]
-        if any(isinstance(p, Computer) for p in players) and not OMOK.engine.is_compiled():
-            wait_for_engine(OMOK)
+        if any(isinstance(p, Computer) for p in players) and not spec.engine.is_compiled():
+            wait_for_engine(spec)
         run(scores, jobs, folder, stack.enter_context(live_view(scores)))
 
 

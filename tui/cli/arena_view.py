@@ -13,7 +13,8 @@ from rich.table import Table
 from rich.text import Text
 
 from core.arena.plan import GameResult
-from core.arena.scoreboard import Scoreboard, Standing
+from core.arena.run import Stories
+from core.arena.scoreboard import Scoreboard, Scores, SoloScoreboard, SoloStanding, Standing
 from core.model.text import counted
 
 _SECONDS_BETWEEN_DRAWINGS = 0.5
@@ -22,7 +23,7 @@ _ANY_WIDTH = 10_000
 
 
 @contextmanager
-def live_view(scores: Scoreboard) -> Iterator[Callable[[GameResult, str], None]]:
+def live_view(scores: Scores) -> Iterator[Callable[[GameResult, Stories], None]]:
     """Each player's first forfeit of each kind is told in full, on a terminal or not."""
     console = Console(stderr=True, highlight=False, force_terminal=sys.stderr.isatty())
     bar = Progress(BarColumn(), MofNCompleteColumn(), "games", TimeRemainingColumn())
@@ -31,13 +32,16 @@ def live_view(scores: Scoreboard) -> Iterator[Callable[[GameResult, str], None]]
     drawn_at = 0.0
 
     def picture() -> RenderableType:
-        shown = scores.standings()[: max(2, console.height - _ROWS_AROUND_TABLE)]
-        return Group(_table(shown), *map(Text, _sprt_lines(scores)), bar)
+        rows = max(2, console.height - _ROWS_AROUND_TABLE)
+        if isinstance(scores, SoloScoreboard):
+            return Group(_solo_table(scores.standings()[:rows]), bar)
+        return Group(_table(scores.standings()[:rows]), *map(Text, _sprt_lines(scores)), bar)
 
-    def report(result: GameResult, story: str) -> None:
+    def report(result: GameResult, stories: Stories) -> None:
         nonlocal drawn_at
-        if story and result.winner is not None:
-            fault = result.fixture.seats[1 - result.winner], result.reason
+        for seat, story in stories.items():
+            reason = "crash" if result.winner is None else result.reason
+            fault = result.fixture.seats[seat], reason
             if fault not in told:
                 told.add(fault)
                 console.print(Text(f"Game {result.fixture.number}: {story}\n"), soft_wrap=True)
@@ -60,8 +64,19 @@ def live_view(scores: Scoreboard) -> Iterator[Callable[[GameResult, str], None]]
         yield report
 
 
-def print_report(scores: Scoreboard) -> None:
-    console = Console(highlight=False, width=None if sys.stdout.isatty() else _ANY_WIDTH)
+def report_console() -> Console:
+    """In a file or a pipe, no line is wrapped."""
+    return Console(highlight=False, width=None if sys.stdout.isatty() else _ANY_WIDTH)
+
+
+def print_report(scores: Scores) -> None:
+    console = report_console()
+    if isinstance(scores, SoloScoreboard):
+        console.print(_solo_table(scores.standings()))
+        console.print(
+            "\nAll had the same codes. Mean and worst count the guesses for a solved one."
+        )
+        return
     standings = scores.standings()
     console.print(_table(standings))
     console.print()
@@ -72,28 +87,46 @@ def print_report(scores: Scoreboard) -> None:
         console.print(Text(line))
 
 
-def _grid(*numbers: str) -> Table:
+def grid(order: str, who: str, *numbers: str) -> Table:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    table.add_column("#", justify="right", style="dim", no_wrap=True)
-    table.add_column("Player", overflow="fold")
+    table.add_column(order, justify="right", style="dim", no_wrap=True)
+    table.add_column(who, overflow="fold")
     for title in numbers:
         table.add_column(title, justify="right", no_wrap=True)
     return table
 
 
 def _table(standings: list[Standing]) -> Table:
-    table = _grid("Won", "Drawn", "Lost", "Forfeited", "Elo", "95% interval")
-    for rank, row in enumerate(standings, 1):
+    table = grid("Rank", "Player", "Won", "Drawn", "Lost", "Forfeited", "Elo", "95% interval")
+    for row in standings:
         elo, margin = row.rating
         table.add_row(
-            str(rank),
+            str(row.rank),
             Text(row.player),
             *map(str, (row.wins, row.draws, row.losses)),
-            Text(str(row.forfeits), "red" if row.forfeits else "dim"),
+            forfeits_cell(row.forfeits),
             Text(_signed(elo), "bold"),
             f"{_signed(elo - margin)} to {_signed(elo + margin)}",
         )
     return table
+
+
+def _solo_table(standings: list[SoloStanding]) -> Table:
+    table = grid("Rank", "Player", "Codes", "Solved", "Forfeited", "Mean", "Worst")
+    for row in standings:
+        table.add_row(
+            str(row.rank),
+            Text(row.player),
+            *map(str, (row.games, row.solved)),
+            forfeits_cell(row.forfeits),
+            Text("-" if row.mean is None else f"{row.mean:.2f}", "bold"),
+            str(row.worst or "-"),
+        )
+    return table
+
+
+def forfeits_cell(count: int) -> Text:
+    return Text(str(count), "red" if count else "dim")
 
 
 def _cross_tables(scores: Scoreboard, standings: list[Standing], width: int) -> Iterator[Table]:
@@ -107,9 +140,9 @@ def _cross_tables(scores: Scoreboard, standings: list[Standing], width: int) -> 
     across = max(1, (width - names) // cell)
     for first in range(0, len(cells), across):
         columns = range(first, min(first + across, len(cells)))
-        table = _grid(*(f"vs {column + 1}" for column in columns))
-        for rank, (row, texts) in enumerate(zip(standings, cells, strict=True), 1):
-            table.add_row(str(rank), Text(row.player), *texts[first : first + across])
+        table = grid("#", "Player", *(f"vs {column + 1}" for column in columns))
+        for line, (row, texts) in enumerate(zip(standings, cells, strict=True), 1):
+            table.add_row(str(line), Text(row.player), *texts[first : first + across])
         yield table
 
 

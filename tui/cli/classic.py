@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from core.games.omok.rules import Omok
-from tui.cli.arena import require_seconds
 from tui.cli.play import PLAIN_NAME
 from tui.flags.common import Ascii, GraphicsFlag, Plain, ProgramSeat, choose_players
+from tui.flags.rules import require_seconds
 
 if TYPE_CHECKING:
     from tui.session import Session

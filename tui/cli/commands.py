@@ -88,6 +88,12 @@ def _arena() -> Command:
     return arena
 
 
+def _try() -> Command:
+    from tui.cli.try_bot import try_bot
+
+    return try_bot
+
+
 def _omok_train() -> Command:
     from tui.cli.omok_train import omok_train
 
@@ -120,6 +126,7 @@ COMMANDS: dict[str, Callable[[], Command]] = {
     "omok-server": _omok_server,
     "omok-client": _omok_client,
     "serve": _serve,
+    "try": _try,
     "arena": _arena,
     "omok-train": _omok_train,
     "bench": _bench,

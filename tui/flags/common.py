@@ -1,15 +1,15 @@
 """Flags that several commands take, and the new game that a game's flags ask for."""
 
-import os
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Annotated, NamedTuple
 
 import typer
 
+from core.bots.commands import located
 from core.model.game import Rules
 from core.model.match import Match
-from core.model.players import Bot, Brain, Computer, Person, Player, parse_player
+from core.model.players import Computer, Person, Player, parse_player
 from core.model.record import Record
 from tui.drawing.terminal import Graphics
 
@@ -27,9 +27,9 @@ GraphicsFlag = Annotated[
     ),
 ]
 Plain = Annotated[bool, typer.Option("--plain", help="Play line by line, with no escape codes.")]
-Seat = Annotated[str | None, typer.Option(metavar="PLAYER", help=_PLAYER)]
+Seat = Annotated[str | None, typer.Option(metavar="PLAYER", help=f"{_PLAYER} Or bot:FILE.py.")]
 ProgramSeat = Annotated[
-    str | None, typer.Option(metavar="PLAYER", help=f"{_PLAYER} Or bot:FILE.py, pbrain:PATH.")
+    str | None, typer.Option(metavar="PLAYER", help=f"{_PLAYER} Or bot:FILE, pbrain:PATH.")
 ]
 
 
@@ -64,13 +64,6 @@ class GameCommand(NamedTuple):
 
 def choose_players(given: tuple[str | None, str | None], name: str) -> tuple[Player, Player]:
     """You are first and the computer second, but if a program is put first, you are second."""
-    first, second = (None if text is None else _located(parse_player(text)) for text in given)
+    first, second = (None if text is None else located(parse_player(text)) for text in given)
     first = first or Person(name)
     return first, second or (Computer() if isinstance(first, Person) else Person(name))
-
-
-def _located(player: Player) -> Player:
-    """A saved game must find its bot again from any folder. Other engines are looked up on PATH."""
-    if isinstance(player, Bot) or (isinstance(player, Brain) and os.path.lexists(player.path)):
-        return replace(player, path=player.path.absolute())
-    return player

@@ -1,11 +1,15 @@
 """Chomp, as the shared code knows it."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from core.games.chomp.ladder import LADDER
 from core.games.chomp.rules import Chomp, Cookie
 from core.spec import Coach, Engine, GameSpec, PuzzleMaker, Thinker
 from core.workers.compiled import Compiled
+
+if TYPE_CHECKING:
+    from core.bots.seating import Programs
 
 
 def _engine() -> Engine[Cookie]:
@@ -32,6 +36,12 @@ def _puzzles() -> PuzzleMaker:
     return PuzzleMaker(daily.daily, posing.pose, refuting.refute, posing.disguise, posing.sequel)
 
 
+def _programs() -> "Programs[Cookie]":
+    from core.games.chomp.programs import PROGRAMS
+
+    return PROGRAMS
+
+
 CHOMP = GameSpec(
     rules=Chomp,
     engine=Compiled(_engine),
@@ -39,5 +49,6 @@ CHOMP = GameSpec(
     coach=_coach,
     ladder=LADDER,
     puzzles=_puzzles,
+    programs=_programs,
     material=Path(__file__).with_name("puzzles"),
 )

@@ -1,12 +1,16 @@
 """Mastermind, as the shared code knows it."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from core.games.mastermind.ladder import LADDER
 from core.games.mastermind.rating import BreakerStats
 from core.games.mastermind.rules import Mastermind, PegBoard
 from core.spec import Coach, Engine, GameSpec, PuzzleMaker, Thinker
 from core.workers.compiled import Compiled
+
+if TYPE_CHECKING:
+    from core.bots.seating import Programs
 
 
 def _engine() -> Engine[PegBoard]:
@@ -38,6 +42,12 @@ def _move_name(before: PegBoard, number: int) -> str:
     return f"guess {min(len(before.rows) + 1, before.rules.guesses)}"
 
 
+def _programs() -> "Programs[PegBoard]":
+    from core.games.mastermind.programs import PROGRAMS
+
+    return PROGRAMS
+
+
 MASTERMIND = GameSpec(
     rules=Mastermind,
     engine=Compiled(_engine),
@@ -45,6 +55,7 @@ MASTERMIND = GameSpec(
     coach=_coach,
     ladder=LADDER,
     puzzles=_puzzles,
+    programs=_programs,
     material=Path(__file__).with_name("puzzles"),
     stats=BreakerStats,
     move_name=_move_name,

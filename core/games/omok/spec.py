@@ -35,11 +35,9 @@ def _puzzles() -> PuzzleMaker:
 
 
 def _programs() -> "Programs[Board]":
-    from core.bots.seating import Programs
-    from core.games.omok.protocols.bots import BOTS
-    from core.games.omok.protocols.brain import BrainAgent
+    from core.games.omok.protocols.programs import PROGRAMS
 
-    return Programs(BOTS, BrainAgent)
+    return PROGRAMS
 
 
 def _formats(assumed: "Assumed") -> "list[Format]":

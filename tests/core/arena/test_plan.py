@@ -4,14 +4,15 @@ from itertools import combinations
 
 import pytest
 
-from core.arena.plan import GameResult, Plan, entrants_from
+from core.arena.entrants import entrants_from
+from core.arena.plan import GameResult, Plan
 from core.arena.scoreboard import Scoreboard
 from core.games.omok.rules import Omok
 from core.games.omok.spec import OMOK
 
 
 def plan(players, games):
-    return Plan(entrants_from(["computer:1"] * players, OMOK, Omok()), OMOK, Omok(), games, 1.0)
+    return Plan(entrants_from(["computer:1"] * players, OMOK, Omok())[0], OMOK, Omok(), games, 1.0)
 
 
 @pytest.mark.parametrize("players", [2, 3, 4, 39, 40])
@@ -45,5 +46,5 @@ def test_file_names_in_another_encoding_stay_apart(tmp_path, monkeypatch):
             (tmp_path / os.fsdecode(f"{name}.py".encode("cp949"))).touch()
     except OSError:
         pytest.skip("This file system takes only UTF-8 names.")
-    labels = [entrant.label for entrant in entrants_from(["."], OMOK, Omok())]
+    labels = [entrant.label for entrant in entrants_from(["."], OMOK, Omok())[0]]
     assert labels == [r"bot:\xb1\xe8.py", r"bot:\xc0\xcc.py"]

@@ -4,7 +4,8 @@ import subprocess
 import pytest
 
 from core.bots import bot_file
-from core.bots.child import LOG_LINES_PER_MOVE
+from core.bots.bot_file import Conditions
+from core.bots.child import LOG_LINES_PER_MOVE, Log
 from core.bots.seating import agent_for
 from core.games.omok.rules import Omok
 from core.games.omok.spec import OMOK
@@ -68,7 +69,7 @@ async def test_a_crash_shows_the_bots_own_traceback_and_the_position(bot):
     [
         ("return '2,3'", "", "illegal", "2,3 is already taken"),
         ("return '0,0'", "", "illegal", "off the board"),
-        ("return 'pass'", "", "illegal", "not a point"),
+        ("return 'dunno'", "", "illegal", "not a point"),
         ("return 4, 5", "", "illegal", "returned (4, 5), not a string"),
         ("pass", "", "illegal", "returned None"),
         ("return (", "", "crash", "SyntaxError"),
@@ -142,7 +143,7 @@ async def test_in_swap2_a_bot_takes_white(bot):
 )
 def test_a_missing_file_is_refused_at_once(tmp_path, name, words):
     with pytest.raises(Refusal, match=words):
-        agent_for(Bot(tmp_path / name), Omok(), OMOK.programs, log=print)
+        agent_for(Bot(tmp_path / name), Omok(), OMOK.programs, Conditions(), Log(print))
 
 
 def test_neither_a_bot_nor_what_it_started_outlives_a_killed_parent(tmp_path):

@@ -19,7 +19,8 @@ from core.model.players import Bot, Brain, Computer, Person, parse_player, seate
         ("computer:8,nodes=500", Computer(8, 500)),
         ("Computer Club", Person("Computer Club")),
         ("bot:my bot.py", Bot(Path("my bot.py"))),
-        ("pbrain:a,b/engine,nodes=10000", Brain(Path("a,b/engine"), 10000)),
+        ("pbrain:a,b/engine,nodes=10000", Brain("a,b/engine", 10000)),
+        ("pbrain:python ./engine.py -v", Brain("python ./engine.py -v")),
     ],
 )
 def test_reads_a_player(text, player):
@@ -33,6 +34,13 @@ def test_reads_a_player(text, player):
 def test_refuses(text):
     with pytest.raises(BadOption):
         parse_player(text)
+
+
+@pytest.mark.parametrize("file", ["windows.py", "src/OmokAI.java", "BOT.PY"])
+def test_a_file_without_its_prefix_is_not_a_person_unless_it_was_stored_as_one(file):
+    with pytest.raises(BadOption, match=f"Did you mean bot:{file}"):
+        parse_player(file)
+    assert seated(file) == Person(file)
 
 
 @given(st.text(max_size=30))

@@ -70,7 +70,8 @@ def test_each_opening_is_played_with_both_colors_by_one_engine_process(tmp_path)
     assert [game["players"][0] for game in games] == [*players, *players, players[0]]
     assert [game["moves"][0] for game in games] == ["8,8", "8,8", "10,7", "10,7", "8,8"]
     assert all(Record.from_json(game, GAMES).match.position.five for game in games)
-    assert (heard_by(brain).count("ABOUT"), heard_by(brain).count("START 15")) == (1, 5)
+    assert [game["given"] for game in games] == [2, 2, 1, 1, 2]
+    assert (heard_by(brain).count("START 15"), heard_by(brain).count("RESTART")) == (1, 4)
 
 
 def test_a_folder_gives_a_spreadsheet_in_which_names_stay_text(tmp_path):

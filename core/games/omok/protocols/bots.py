@@ -1,6 +1,10 @@
 """Omok as a bot sees it: `get_next_move(board, my_color)`."""
 
+from random import Random
+
 from core.bots.interface import BotInterface
+from core.bots.language import Python
+from core.games.omok.protocols.java import Java
 from core.games.omok.rules import Board, Choice
 from core.model.grid import Point
 
@@ -14,7 +18,7 @@ def _arguments(board: Board) -> list[object]:
     return [rows, board.color.name]
 
 
-def _swap2_choice(board: Board) -> str | None:
+def _swap2_choice(board: Board, rng: Random) -> str | None:
     """White is the color that places the next stone."""
     return Choice.WHITE.value if board.choices else None
 
@@ -30,14 +34,16 @@ def _diagram(board: Board) -> str:
             f"The position, with {board.color.label} ({_MARKS[board.color]}) to move:",
             "  " + "".join(f"{col:>3}" for col in side),
             *rows,
-            f"Moves: {' '.join(map(str, board.placed)) or 'none yet'}",
+            f"Moves: {' '.join(map(str, board.turns)) or 'none yet'}",
         ]
     )
 
 
 BOTS = BotInterface(
+    languages=(Python("get_next_move", "board, my_color"), Java()),
     arguments=_arguments,
-    move_for_it=_swap2_choice,
     diagram=_diagram,
+    example="2,3",
     advice='The answer counts from 1 and the board from 0: "2,3" is board[1][2].',
+    move_for_it=_swap2_choice,
 )

@@ -2,11 +2,12 @@
 
 import asyncio
 import time
-from contextlib import suppress
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 from typing import Any
 
 from core.bots.child import Child, Exited, Log, cleaned
-from core.bots.seating import find_program
+from core.bots.commands import find_command
 from core.games.omok.protocols import gomocup
 from core.games.omok.protocols.bots import BOTS
 from core.games.omok.rules import Board, Choice, Omok
@@ -23,6 +24,7 @@ MEMORY_BYTES = 350 << 20
 
 _SETTLE_SECONDS = 0.005
 _PING_SECONDS, _PINGS = 0.05, 40
+_RESTART_SECONDS = 2.0
 _END_SECONDS = 0.3
 _REPLY_WORDS = ("OK", "ERROR", "UNKNOWN", "SWAP", "SUGGEST")
 
@@ -32,7 +34,7 @@ class _Declined(Exception):
 
 
 class BrainAgent:
-    """One process serves game after game: a position that doesn't follow begins with START."""
+    """One process serves game after game: a position that doesn't follow begins with RESTART."""
 
     def __init__(self, brain: Brain, rules: Rules, seconds: float | None, log: Log) -> None:
         assert isinstance(rules, Omok)
@@ -41,26 +43,42 @@ class BrainAgent:
             raise BadOption(f"{brain} can't play {rules.rule}: {cause}.")
         self._name = brain.name
         self._nodes = brain.nodes
-        self._program = find_program(brain.path)
+        self._command = find_command(brain.command)
         self._seconds = NODE_LIMITED_SECONDS if brain.nodes else seconds or USUAL_SECONDS
         self._log = log
         self._child: Child | None = None
         self._game: tuple[Omok, tuple[Point, ...]] | None = None
         """The rules and the stones that the engine knows of."""
+        self._cleared_for: Omok | None = None
+        """The rules of a game that has been started, and not yet asked about."""
+        self._size = 0
+        """Of the board that the process was started with."""
+        self._restarts = True
         self._planned: dict[Board, str] = {}
         """One Swap2 answer is several of our moves."""
         self._answers_about = False
         self._moved_at = 0.0
         self._lateness = ""
 
+    async def get_ready(self, position: Position[Any]) -> None:
+        assert isinstance(position, Board)
+        self._planned = {}
+        async with self._faults_forfeit(position):
+            await self._new_game(position.rules)
+
     async def choose(self, position: Position[Any]) -> str:
         assert isinstance(position, Board)
         if position in self._planned:
             return self._planned.pop(position)
+        async with self._faults_forfeit(position):
+            return await self._choose(position)
+
+    @asynccontextmanager
+    async def _faults_forfeit(self, position: Board) -> AsyncIterator[None]:
         self._log.next_move()
         try:
             try:
-                return await self._choose(position)
+                yield
             except BaseException:
                 await self._stop()
                 raise
@@ -77,6 +95,7 @@ class BrainAgent:
 
     async def _stop(self, patience: float = 0) -> None:
         child, self._child, self._game = self._child, None, None
+        self._cleared_for = None
         if child:
             await child.close(patience)
 
@@ -144,30 +163,18 @@ class BrainAgent:
         )
 
     async def _new_game(self, rules: Omok) -> None:
+        if self._cleared_for == rules:
+            return
         self._game = None
         self._lateness = f"took more than {START_SECONDS:g} s to start"
-        if self._child:
-            try:
-                await self._until_listening()
-                await self._greet(rules)
-                return
-            except (Exited, _Declined, TimeoutError):
-                await self._stop()  # Some engines take only one START.
-        self._child = await Child.start(
-            [str(self._program)], self._program.parent, self._log, _is_reply
-        )
-        self._answers_about = False
-        self._send("ABOUT")
-        await self._greet(rules)
-
-    async def _greet(self, rules: Omok) -> None:
-        assert self._child
-        self._send(f"START {rules.size}")
-        async with asyncio.timeout(START_SECONDS):
-            while (line := (await self._child.receive()).strip()).upper() != "OK":
-                self._answers_about |= _is_about(line)
-                if line.upper().startswith("ERROR"):
-                    raise _Declined(f'answered START with "{cleaned(line)}"')
+        if not await self._restarted(rules.size):
+            await self._stop()
+            words, folder = self._command
+            self._child = await Child.start(words, folder, self._log, _is_reply)
+            self._answers_about, self._size = False, rules.size
+            self._send("ABOUT", f"START {rules.size}")
+            await self._until_ok("START", START_SECONDS, refusals=("ERROR",))
+        self._cleared_for = rules
         self._send(
             f"INFO rule {gomocup.RULE_CODES[rules.rule]}",
             f"INFO timeout_turn {max(1, round(self._seconds * 1000))}",
@@ -176,6 +183,26 @@ class BrainAgent:
             "INFO thread_num 1",
             *([f"INFO max_node {self._nodes}"] if self._nodes else []),
         )
+
+    async def _restarted(self, size: int) -> bool:
+        """Never a second START: engines built on the protocol's template keep their stones."""
+        if not (self._child and self._restarts and size == self._size):
+            return False
+        try:
+            await self._until_listening()
+            self._send("RESTART")
+            await self._until_ok("RESTART", _RESTART_SECONDS, refusals=("ERROR", "UNKNOWN"))
+        except (Exited, _Declined, TimeoutError):
+            self._restarts = False
+        return self._restarts
+
+    async def _until_ok(self, command: str, seconds: float, refusals: tuple[str, ...]) -> None:
+        assert self._child
+        async with asyncio.timeout(seconds):
+            while (line := (await self._child.receive()).strip()).upper() != "OK":
+                self._answers_about |= _is_about(line)
+                if line.upper().startswith(refusals):
+                    raise _Declined(f'answered {command} with "{cleaned(line)}"')
 
     async def _settle(self) -> None:
         await asyncio.sleep(self._moved_at + _SETTLE_SECONDS - time.monotonic())
@@ -195,6 +222,7 @@ class BrainAgent:
 
     async def _ask(self, request: list[str]) -> str:
         self._lateness = f"took more than {self._seconds:g} s to move"
+        self._cleared_for = None
         self._send(f"INFO time_left {gomocup.UNLIMITED_TIME_LEFT}", *request)
         return await self._reply()
 

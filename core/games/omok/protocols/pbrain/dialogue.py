@@ -135,6 +135,8 @@ class Dialogue:
         key, _, value = text.lower().partition(" ")
         settings = self._chooser.settings
         if key in vars(settings) and (number := _integer(value)) is not None:
+            if key == "time_left" and number < 0:
+                number = 1  # Overdrawn, where 0 could mean that there is no clock.
             setattr(settings, key, number if key == "rule" else max(0, number))
             if key == "max_memory":
                 await self._chooser.respect_memory()

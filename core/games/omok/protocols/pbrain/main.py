@@ -29,10 +29,6 @@ def main() -> None:
         asyncio.run(_serve())
 
 
-def _say(line: str) -> None:
-    os.write(sys.stdout.fileno(), f"{line}\n".encode("ascii", "replace"))
-
-
 class _Inbox:
     """The manager's lines, each with its time of arrival, up to END or the end of input."""
 
@@ -40,6 +36,8 @@ class _Inbox:
         self._loop = asyncio.get_running_loop()
         self._queue: asyncio.Queue[tuple[str, float] | None] = asyncio.Queue()
         self._ended = False
+        self.is_dismissed = False
+        """Whether a manager has sent END, after which nothing may be written."""
         self.replied_at = 0.0
         self.hurry: asyncio.Future[None] = self._loop.create_future()
         # A thread, because stdin may be a file, and END must be seen while we think.
@@ -54,22 +52,34 @@ class _Inbox:
             with suppress(OSError):
                 while data := os.read(0, 1 << 16):
                     self._loop.call_soon_threadsafe(self._put, lines.feed(data), time.monotonic())
-            self._loop.call_soon_threadsafe(self._put, [*lines.finish(), "END"], time.monotonic())
+            self._loop.call_soon_threadsafe(self._put, lines.finish(), time.monotonic())
+            self._loop.call_soon_threadsafe(self._end, time.monotonic(), False)
 
     def _put(self, lines: list[str], at: float) -> None:
         for line in lines:
-            ends = line.strip().upper() == "END"
-            self._queue.put_nowait(None if ends else (line, at))
-            # A script ends before it has seen a reply, and its commands are all answered in full.
-            if ends and 0 < self.replied_at < at and not self._ended:
-                self.hurry.set_result(None)
-            self._ended |= ends
+            if line.strip().upper() == "END":
+                self._end(at, by_command=True)
+            else:
+                self._queue.put_nowait((line, at))
+
+    def _end(self, at: float, by_command: bool) -> None:
+        self._queue.put_nowait(None)
+        # A script ends before it has seen a reply, and its commands are all answered in full.
+        if 0 < self.replied_at < at and not self._ended:
+            self.is_dismissed = by_command
+            self.hurry.set_result(None)
+        self._ended = True
 
 
 async def _serve() -> None:
     start_up = time.process_time()
     inbox = _Inbox()
-    chooser = TimedSearch(_say, inbox.hurry)
+
+    def say(line: str) -> None:
+        if not inbox.is_dismissed:
+            os.write(sys.stdout.fileno(), f"{line}\n".encode("ascii", "replace"))
+
+    chooser = TimedSearch(say, inbox.hurry)
     dialogue = Dialogue(chooser)
     try:
         while heard := await inbox.get():
@@ -80,6 +90,6 @@ async def _serve() -> None:
                 chooser.asked_at = max(arrived_at - waited, inbox.replied_at)
             if reply := await dialogue.answer(line):
                 inbox.replied_at = time.monotonic()
-                _say(reply)
+                say(reply)
     finally:
         await chooser.close()

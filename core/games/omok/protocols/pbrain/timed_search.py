@@ -48,6 +48,9 @@ class TimedSearch:
         self._say = say
         self._hurry = hurry
         self._spent = 0.0
+        self._launched_at: float | None = self.asked_at - time.process_time()
+        self._start_up = 0.0
+        """Until the first move: what it took to get ready, which Gomocup's judge adds to it."""
         self._overruns = deque([0.0], _OVERRUNS_KEPT)
         """How long the latest searches took to come back, once their time was up."""
         self._pool = Pool(1, niceness=0)
@@ -61,6 +64,8 @@ class TimedSearch:
         self._spent, self.settings.time_left = 0.0, None
         if self._loading and ENGINE.is_compiled():
             await self._wait(self._loading, self.asked_at + _START_SECONDS)
+        if self._launched_at is not None:
+            self._start_up, self._launched_at = time.monotonic() - self._launched_at, None
 
     async def respect_memory(self) -> None:
         needed = ENGINE_BYTES if ENGINE.is_compiled() else COMPILER_BYTES
@@ -81,8 +86,9 @@ class TimedSearch:
             )
             moves.append(board.parse(text))
             board = board.play(moves[-1])
-        spent = time.monotonic() - self.asked_at
+        spent = time.monotonic() - self.asked_at + self._start_up
         self._spent += spent
+        self._start_up = 0.0
         if self.settings.time_left:
             self.settings.time_left = max(1, self.settings.time_left - round(spent * 1000))
         return moves
@@ -95,6 +101,11 @@ class TimedSearch:
         elif settings.timeout_match:
             left = max(0, settings.timeout_match / 1000 - self._spent)
         turn = settings.timeout_turn / 1000
+        # With less time than that, a judge who counts it would have stopped the game by now.
+        if turn > self._start_up:
+            turn -= self._start_up
+        if left is not None and left > self._start_up:
+            left -= self._start_up
         limit = min(turn or _FASTEST_SECONDS, float("inf") if left is None else left / 2)
         allowed = limit * _SAFE_SHARE - _LATENCY
         # On a busy machine it is better to stop sooner than to lose the whole search.

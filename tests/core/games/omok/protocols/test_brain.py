@@ -1,5 +1,10 @@
+import sys
+
 import pytest
 
+from core.bots.bot_file import Conditions
+from core.bots.child import Log
+from core.bots.commands import located
 from core.bots.seating import agent_for
 from core.games.omok.protocols import brain as brain_module
 from core.games.omok.rules import Omok
@@ -20,7 +25,7 @@ def path(tmp_path):
 @pytest.fixture
 def brain(path, seat):
     return lambda special="pass", nodes=None, seconds=None: seat(
-        Brain(write_brain(path, special), nodes), seconds
+        Brain(str(write_brain(path, special)), nodes), seconds
     )
 
 
@@ -40,13 +45,35 @@ async def test_after_an_undo_the_same_process_gets_the_whole_board(brain, path):
     agent = brain()
     await agent.choose(after("5,5"))
     assert await agent.choose(after("3,4", "1,1")) == "1,2"
-    assert commands(path)[2:] == ["START 15", "BOARD", "3,2,1", "0,0,2", "DONE"]
+    assert commands(path)[2:] == ["RESTART", "BOARD", "3,2,1", "0,0,2", "DONE"]
     assert heard_by(path).count("ABOUT") == 1
 
 
-async def test_an_engine_that_takes_one_start_is_replaced(brain):
-    agent = brain("if word == 'START' and taken: return 'ERROR once only'")
-    assert [await agent.choose(after()) for _ in range(2)] == ["1,1", "1,1"]
+async def test_an_engine_that_clears_its_board_only_on_restart_plays_on(brain, path):
+    agent = brain("if word == 'START' and taken: return 'OK'")
+    for opening in (("5,5", "6,6"), ("7,7", "8,8"), ()):
+        await agent.get_ready(after(*opening))
+        assert await agent.choose(after(*opening)) == "1,1"
+    assert [line for line in commands(path) if "START" in line] == ["START 15", *["RESTART"] * 2]
+
+
+@pytest.mark.parametrize("answer", ["UNKNOWN", "ERROR no", ""])
+async def test_an_engine_that_cannot_restart_is_started_anew(brain, path, monkeypatch, answer):
+    monkeypatch.setattr(brain_module, "_RESTART_SECONDS", 0.5)
+    agent = brain(f"if word == 'RESTART': return {answer!r}")
+    assert [await agent.choose(after()) for _ in range(3)] == ["1,1"] * 3
+    assert (heard_by(path).count("ABOUT"), heard_by(path).count("START 15")) == (3, 3)
+
+
+async def test_a_command_is_split_unless_it_is_a_path(tmp_path, seat, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write_brain(tmp_path / "my engine.py", "if word == 'BEGIN': return f'{len(sys.argv)},0'")
+    alone, command = Brain("my engine.py"), Brain(f"{sys.executable} 'my engine.py' -x a//b")
+    saved = located(command)
+    assert (alone.name, await seat(alone).choose(after())) == ("my engine", "1,2")
+    assert (command.name, await seat(command).choose(after())) == ("my engine", "1,4")
+    monkeypatch.chdir("/")
+    assert await seat(saved).choose(after()) == "1,4"
 
 
 async def test_limits_are_passed_on_and_nodes_replace_the_clock(brain, path):
@@ -128,14 +155,14 @@ async def test_a_file_that_is_not_a_program_forfeits(path, seat):
     path.write_bytes(b"MZ\x00")
     path.chmod(0o755)
     with pytest.raises(Forfeit, match="could not be started"):
-        await seat(Brain(path)).choose(after())
+        await seat(Brain(str(path))).choose(after())
 
 
 def test_what_cannot_be_played_is_refused_at_once(path):
     with pytest.raises(Refusal, match="no engine"):
-        agent_for(Brain(path), Omok(), OMOK.programs, log=print)
+        agent_for(Brain(str(path)), Omok(), OMOK.programs, Conditions(), Log(print))
     path.touch()
     with pytest.raises(Refusal, match="chmod"):
-        agent_for(Brain(path), Omok(), OMOK.programs, log=print)
+        agent_for(Brain(str(path)), Omok(), OMOK.programs, Conditions(), Log(print))
     with pytest.raises(BadOption, match="korean"):
-        agent_for(Brain(path), Omok(rule="korean"), OMOK.programs, log=print)
+        agent_for(Brain(str(path)), Omok(rule="korean"), OMOK.programs, Conditions(), Log(print))

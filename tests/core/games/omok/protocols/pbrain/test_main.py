@@ -2,6 +2,7 @@
 
 import asyncio
 import subprocess
+import time
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -71,7 +72,31 @@ def test_each_limit_is_kept_and_end_cuts_a_search_short(compiled):
             f"INFO timeout_turn 1000000|INFO timeout_match 1000000|INFO time_left 900|{QUIET}"
         )
         brain.send(f"INFO time_left 2147483647|{QUIET}|END")
-        assert brain.process.wait(60) == 0
+        assert (brain.process.stdout.read(), brain.process.wait(60)) == ("", 0)
+
+
+def test_an_overdrawn_clock_is_not_taken_for_no_clock():
+    with started() as brain:
+        assert brain.ask(f"INFO timeout_turn 100000000|INFO time_left -40|{THEIR_FOUR}") == "7,2"
+        assert "no time" in brain.message
+
+
+async def test_start_up_comes_out_of_the_first_move_alone(monkeypatch):
+    deadlines = []
+
+    async def move(chooser, board, search_until, deadline):
+        deadlines.append(deadline - chooser.asked_at)
+        return "1,1"
+
+    monkeypatch.setattr(time, "process_time", lambda: 400)
+    monkeypatch.setattr(TimedSearch, "_move", move)
+    chooser = TimedSearch(lambda _: None, asyncio.Future())
+    chooser.settings.timeout_turn = 1_000_000
+    await chooser.get_ready()
+    for _ in range(2):
+        await chooser.moves(after())
+    await chooser.close()
+    assert deadlines[0] < 600 < 900 < deadlines[1]
 
 
 def test_too_little_memory_for_the_engine_leaves_the_stand_in():
@@ -123,7 +148,7 @@ async def test_a_swap2_choice_has_a_quick_answer_in_case_the_search_is_late(comp
 
 
 async def test_it_plays_our_own_seat_through_a_swap2_game_of_renju(compiled, seat):
-    brain = seat(Brain(Path("pbrain-parlour"), nodes=200))
+    brain = seat(Brain("pbrain-parlour", nodes=200))
     match = Match.start(Omok(9, "renju", swap2=True))
     while not match.outcome:
         match = match.play(await brain.choose(match.position))

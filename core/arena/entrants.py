@@ -1,0 +1,93 @@
+"""The programs that take part, and the arguments that name them."""
+
+import os
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from core.bots.bot_file import Conditions
+from core.bots.child import Log
+from core.bots.seating import agent_for
+from core.model.game import BadOption, Refusal, Rules
+from core.model.players import Bot, Brain, Computer, Person, parse_player
+from core.model.text import printable, quoted
+from core.spec import GameSpec
+
+
+@dataclass(frozen=True)
+class Confinement:
+    """A bot plays each game in a scratch copy of `folder`, within limits."""
+
+    folder: Path
+    megabytes: int
+
+
+@dataclass(frozen=True, eq=False)
+class Entrant:
+    """Two that name the same program are still two."""
+
+    label: str
+    """The argument as it was given, or a student's name."""
+    player: Computer | Bot | Brain
+    confinement: Confinement | None = None
+
+
+def entrant_from(argument: str, spec: GameSpec[Any], rules: Rules) -> Entrant:
+    player = parse_player(argument)
+    if isinstance(player, Person):
+        raise BadOption(
+            f"{quoted(argument)} is not a program. Name one as computer:LEVEL, bot:FILE or"
+            " pbrain:PATH."
+        )
+    if not isinstance(player, Computer):
+        # Starts nothing, but refuses a mistyped name now.
+        agent_for(player, rules, spec.programs, Conditions(), Log(print))
+    return Entrant(label_for(argument), player)
+
+
+def entrants_from(
+    arguments: Iterable[str], spec: GameSpec[Any], rules: Rules, earlier: Collection[str] = ()
+) -> tuple[list[Entrant], list[Entrant]]:
+    """Each argument is a PLAYER, or a folder that stands for the bots in it.
+
+    Returns the entrants and the newcomers. A run that is resumed gives its `earlier` labels, and a
+    file that has appeared in a folder since, as when a bot has written it, is only a newcomer.
+    """
+    entrants, newcomers = [], []
+    for argument in arguments:
+        if (folder := _folder_named(argument)) is None:
+            entrants.append(entrant_from(argument, spec, rules))
+            continue
+        bots = _bots_in(folder)
+        known = [bot for bot in bots if bot.label in earlier] or bots
+        entrants += known
+        newcomers += [bot for bot in bots if bot not in known]
+    return entrants, newcomers
+
+
+def _folder_named(argument: str) -> Path | None:
+    is_folder = os.path.isdir  # Path.is_dir raises on a name that is too long.
+    if is_folder(argument) and argument != "computer":
+        return Path(argument)
+    player = parse_player(argument)
+    return player.path if isinstance(player, Bot) and is_folder(player.path) else None
+
+
+def _bots_in(folder: Path) -> list[Entrant]:
+    try:
+        paths = sorted(
+            path
+            for path in folder.iterdir()
+            if path.suffix.lower() == ".py" and path.name[0] not in "._" and not path.is_dir()
+        )
+    except OSError as error:
+        raise Refusal(f"{folder} can't be read: {error.strerror}.") from error
+    if not paths:
+        raise Refusal(f"There are no bots in {folder}: it has no .py files.")
+    return [Entrant(label_for(str(Bot(path))), Bot(path)) for path in paths]
+
+
+def label_for(argument: str) -> str:
+    """A zip file's names may not be UTF-8. Escaping their bytes keeps two of them apart."""
+    return printable(os.fsencode(argument).decode(errors="backslashreplace")).strip()

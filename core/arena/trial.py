@@ -1,0 +1,103 @@
+"""One program on one position, under the conditions of a game: what `parlour try` does."""
+
+import tempfile
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from core.bots.bot_file import BotAgent, Conditions
+from core.bots.child import Log
+from core.bots.limits import Limits
+from core.bots.retry import earlier_turns
+from core.bots.seating import agent_for, seed_for
+from core.model.agents import Forfeit, Program
+from core.model.game import BadOption, Position, Refusal
+from core.model.match import Match
+from core.model.players import Bot, Brain, Computer
+from core.spec import GameSpec
+from core.workers.thinking import Control, Limit
+
+MOST_LINES = 100_000
+
+
+class Answer(NamedTuple):
+    move: str | None
+    seconds: float
+    forfeit: Forfeit | None = None
+
+
+@dataclass(frozen=True)
+class Trial:
+    spec: GameSpec[Any]
+    player: Computer | Bot | Brain
+    match: Match
+    replay_after: int | None
+    """A bot's answer may depend on what it was asked before, and on the random numbers it drew."""
+    seconds: float
+    megabytes: int | None
+
+    @property
+    def diagram(self) -> str:
+        assert self.spec.programs
+        return self.spec.programs().bots.diagram(self._views[-1])
+
+    async def ask(self, show: Callable[[str], None]) -> Answer:
+        """`show` gets what it prints as it starts, and about this position."""
+        *earlier, view = self._views
+        if isinstance(self.player, Computer):
+            return self._think(self.player, view)
+        is_replaying, began = False, time.monotonic()
+        log = Log(lambda line: None if is_replaying else show(line), MOST_LINES)
+        with tempfile.TemporaryDirectory(prefix="parlour-", ignore_cleanup_errors=True) as home:
+            limits = Limits(self.megabytes, Path(home)) if self.megabytes else None
+            agent = self._agent(self.player, limits, log)
+            try:
+                await agent.get_ready(view)
+                is_replaying = True
+                for each in earlier:
+                    await agent.choose(each)
+                is_replaying, began = False, time.monotonic()
+                return Answer(await agent.choose(view), _since(began))
+            except Forfeit as lost:
+                return Answer(None, _since(began), _on_the_way(lost) if is_replaying else lost)
+            finally:
+                await agent.close()
+
+    def debug(self) -> bool:
+        """Hands the terminal to a debugger. Returns whether the bot came to no harm."""
+        if not isinstance(self.player, Bot):
+            raise BadOption("--debug is for a bot:FILE.")
+        agent = self._agent(self.player, None, Log(print))
+        assert isinstance(agent, BotAgent)
+        try:
+            return agent.debug(self._views) == 0
+        except Forfeit as lost:
+            raise Refusal(f"{lost.detail}.") from lost
+
+    @property
+    def _views(self) -> list[Position[Any]]:
+        match, after = self.match, self.replay_after
+        earlier = [] if after is None else earlier_turns(match, match.setup_length + after)
+        return [*earlier, match.position.seen_by(match.position.turn)]
+
+    def _agent(self, player: Bot | Brain, limits: Limits | None, log: Log) -> Program:
+        conditions = Conditions(
+            self.seconds, seed_for(self.match, self.match.position.turn), limits
+        )
+        return agent_for(player, self.match.rules, self.spec.programs, conditions, log)
+
+    def _think(self, player: Computer, view: Position[Any]) -> Answer:
+        engine = self.spec.engine.load()
+        limit, began = Limit(player.level, nodes=player.nodes), time.monotonic()
+        return Answer(engine.think(view, limit, self.match.seed, Control()).move, _since(began))
+
+
+def _since(began: float) -> float:
+    return round(time.monotonic() - began, 3)
+
+
+def _on_the_way(lost: Forfeit) -> Forfeit:
+    """It failed before the position that was shown, so its own position is shown too."""
+    return Forfeit(lost.reason, f"{lost.detail}, at an earlier turn", trace=lost.evidence)

@@ -1,0 +1,58 @@
+"""Writes the `parlour try` command that repeats a forfeit, and knows what its flags mean."""
+
+from dataclasses import fields
+from typing import Any
+
+from core.model.agents import Forfeit
+from core.model.game import Position, Rules
+from core.model.match import Match
+from core.model.players import Player
+from core.model.text import printable
+from core.system import join_command
+
+USUAL_GAME = "omok"
+
+
+def flag_of(option: str, default: object) -> str:
+    """An option that is on by default has a flag that turns it off."""
+    return f"--no-{option}" if default is True else f"--{option}"
+
+
+def earlier_turns(match: Match, since: int) -> list[Position[Any]]:
+    """The views that the player to move has been asked about, from `moves[since]` on."""
+    seat = match.position.turn
+    return [each.seen_by(seat) for each in match.positions[since:-1] if each.turn == seat]
+
+
+def try_command(
+    player: Player,
+    match: Match,
+    lost: Forfeit,
+    seconds: float | None = None,
+    megabytes: int | None = None,
+) -> str:
+    """`match` stands where the player forfeited. The command needs no file but the player's."""
+    words = ["parlour", "try", str(player), *_rules_flags(match.rules), "--seed", str(match.seed)]
+    if match.moves:
+        words += ["--moves", " ".join(match.moves)]
+    if earlier_turns(match, match.played_from):
+        words += ["--replay-after", str(match.given)]
+    if seconds and lost.reason == "timeout":
+        words += ["--time", f"{seconds:g}"]
+    if megabytes and _is_about_a_limit(lost.detail):
+        words += ["--memory", str(megabytes)]
+    return printable(join_command(words))
+
+
+def _rules_flags(rules: Rules) -> list[str]:
+    words = [] if rules.name == USUAL_GAME else ["--game", rules.name]
+    for option in fields(rules):
+        if (value := vars(rules)[option.name]) != option.default:
+            flag = flag_of(option.name, option.default)
+            words += [flag] if isinstance(value, bool) else [flag, str(value)]
+    return words
+
+
+def _is_about_a_limit(detail: str) -> bool:
+    signs = ("memory", "processes", "thread", "too large", "signal")
+    return any(sign in detail.lower() for sign in signs)

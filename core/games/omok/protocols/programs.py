@@ -1,0 +1,47 @@
+"""All that the arena and `mark` need to know of Omok."""
+
+from collections.abc import Iterator
+from random import Random
+
+from core.bots import svg
+from core.bots.seating import Programs
+from core.games.omok.openings import random_opening
+from core.games.omok.protocols.bots import BOTS
+from core.games.omok.protocols.brain import BrainAgent
+from core.games.omok.rules import Board
+from core.model.grid import Point, read_pair
+from core.model.match import Opening
+
+_WOOD = "#e6c382"
+_STONES = ("#1f1f1f", "#fafafa")
+_SWAP2_OFFER = 3
+
+
+def _random_opening(board: Board, rng: Random) -> Opening:
+    stones = random_opening(board.rules, rng)
+    return stones[:_SWAP2_OFFER] if board.rules.swap2 else stones
+
+
+def _svg(board: Board, played: str, better: str) -> str:
+    side = board.rules.size + 1.6
+    return svg.picture(side, side, _WOOD, _shapes(board, played, better), "The board")
+
+
+def _shapes(board: Board, played: str, better: str) -> Iterator[str]:
+    """Each stone bears the number of its move."""
+    size = board.rules.size
+    for number in range(1, size + 1):
+        at = number + 0.5
+        yield svg.lines(f"M1.5 {at}H{size + 0.5}M{at} 1.5V{size + 0.5}")
+        yield svg.label(at, 0.55, number) + svg.label(0.55, at, number)
+    for index, turn in enumerate(board.turns):
+        if isinstance(turn, Point):
+            x, y, color = turn.col + 0.5, turn.row + 0.5, board.stones[turn]
+            yield svg.disc(x, y, 0.45, _STONES[color])
+            yield svg.label(x, y, index + 1, _STONES[color.other])
+    for move, ink in ((played, svg.PLAYED), (better, svg.BETTER)):
+        if pair := read_pair(move):
+            yield svg.ring(pair[1] + 0.5, pair[0] + 0.5, ink)
+
+
+PROGRAMS = Programs(BOTS, _random_opening, _svg, BrainAgent)

@@ -1,0 +1,83 @@
+"""`--game` and every game's options, for the commands that run programs in any game."""
+
+import inspect
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, fields
+from functools import wraps
+from typing import Annotated, Any
+
+import typer
+
+from core.bots.retry import USUAL_GAME, flag_of
+from core.catalog import GAMES
+from core.model.game import BadOption, Rules
+from core.model.text import folded, listed
+
+_LONGEST_MOVE = 3600
+
+
+@dataclass(frozen=True)
+class GameFlags:
+    """As they were given."""
+
+    game: str | None
+    options: Mapping[str, object]
+
+    def rules(self) -> Rules:
+        spec = GAMES.named(folded(self.game or USUAL_GAME))
+        if spec.programs is None:
+            raise spec.lacks("bots")
+        for game, name, default in _options():
+            if name in self.options and name not in {each.name for each in fields(spec.rules)}:
+                raise BadOption(f"{flag_of(name, default)} is for --game {game}.")
+        return GAMES.rules_for(spec.name, self.options)
+
+
+def with_game_flags(command: Callable[..., None]) -> Callable[..., None]:
+    """Gives a command the flags, and hands them to its first parameter as GameFlags."""
+
+    @wraps(command)
+    def with_flags(game: str | None, **given: Any) -> None:
+        options = {}
+        for name, default in {name: default for _, name, default in _options()}.items():
+            if (value := given.pop(f"option_{name}")) is not None:
+                options[name] = _option_value(value, default)
+        command(GameFlags(game, options), **given)
+
+    _, *own = inspect.signature(command).parameters.values()
+    parameters = {each.name: each for each in (*own, *_parameters())}
+    with_flags.__annotations__ = {name: each.annotation for name, each in parameters.items()}
+    with_flags.__signature__ = inspect.Signature(list(parameters.values()))  # type: ignore[attr-defined]
+    return with_flags
+
+
+def require_seconds(option: str, seconds: float) -> None:
+    if not 0 < seconds <= _LONGEST_MOVE:
+        raise BadOption(f"{option} must be above 0 and at most {_LONGEST_MOVE}, not {seconds:g}.")
+
+
+def _options() -> Iterator[tuple[str, str, object]]:
+    for spec in GAMES.values():
+        yield from ((spec.name, option.name, option.default) for option in fields(spec.rules))
+
+
+def _option_value(given: object, default: object) -> object:
+    if isinstance(default, bool):
+        return not default
+    return folded(given) if isinstance(given, str) else given
+
+
+def _parameters() -> Iterator[inspect.Parameter]:
+    games = f"{listed(GAMES, 'or')}: {USUAL_GAME} unless given."
+    yield _parameter("game", str, typer.Option("--game", help=games))
+    for game, name, default in _options():
+        usual = "" if isinstance(default, bool) else f": {default} unless given"
+        flag = typer.Option(flag_of(name, default), help=f"As in parlour {game}{usual}.")
+        yield _parameter(f"option_{name}", type(default), flag)
+
+
+def _parameter(name: str, kind: type, flag: object) -> inspect.Parameter:
+    annotation = Annotated[kind | None, flag]  # type: ignore[valid-type]
+    return inspect.Parameter(
+        name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation
+    )

@@ -3,6 +3,7 @@
 psutil and asyncio are imported where they are used, as a launch or a worker may need neither.
 """
 
+import math
 import os
 import shlex
 import signal
@@ -12,21 +13,50 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from itertools import takewhile
 from pathlib import Path
 
 # The guard leads a process group and holds a pipe from us. However we end, even by SIGKILL, the
 # pipe closes, and the guard kills the group.
 _GUARD = ("/bin/sh", "-c", "trap '' HUP INT TERM; read line; kill -s KILL 0")
 _NETWORK_DISKS = ("nfs", "cifs", "smb", "afs", "afp", "ceph", "lustre", "gpfs", "fuse.sshfs")
+_OWN_CONTROL_GROUP, _CONTROL_GROUPS = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
+_PROCESSOR_FACTS = ("model", "flags", "CPU part", "Features")
 
 
 def usable_cores() -> int:
     """Those that this process may run on, which can be fewer than the machine has."""
-    if sys.platform == "linux" or sys.platform == "win32":
+    if sys.platform == "linux":
+        return min([len(os.sched_getaffinity(0)), *_core_quotas()])
+    if sys.platform == "win32":
         import psutil
 
         return len(psutil.Process().cpu_affinity())
     return os.cpu_count() or 1
+
+
+def _core_quotas() -> Iterator[int]:
+    """What a container or a systemd unit allows, in our control group and in those above it."""
+    with suppress(OSError):
+        group = Path(os.fsdecode(_OWN_CONTROL_GROUP.read_bytes()).rpartition("0::/")[2].strip())
+        for each in (group, *group.parents):
+            with suppress(OSError, ValueError):  # No file, or "max".
+                quota, period = map(int, (_CONTROL_GROUPS / each / "cpu.max").read_bytes().split())
+                yield math.ceil(quota / period)
+
+
+def processor() -> str:
+    """Tells apart the processors that compiled code would differ for."""
+    if sys.platform == "win32":
+        return os.environ.get("PROCESSOR_IDENTIFIER", "")
+    with suppress(OSError):
+        if sys.platform == "darwin":
+            name = ("/usr/sbin/sysctl", "-n", "machdep.cpu.brand_string")
+            return f"{os.uname().machine} {subprocess.run(name, capture_output=True).stdout!r}"
+        with Path("/proc/cpuinfo").open(encoding="latin-1") as lines:
+            first_core = takewhile(str.strip, lines)
+            return "".join(line for line in first_core if line.startswith(_PROCESSOR_FACTS))
+    return os.uname().machine
 
 
 def is_on_network_disk(path: Path) -> bool:

@@ -53,8 +53,11 @@ class Database:
             except (sqlite3.DatabaseError, ValueError) as error:
                 if self._inode is None or not _is_damage(error):
                     raise
-                aside = salvage.set_aside(self.path)
-                self._reopen()
+                self._connection.close()  # Windows won't rename a file that is open.
+                try:
+                    aside = salvage.set_aside(self.path)
+                finally:
+                    self._reopen()
                 self._refill(self._connection, aside)
                 return self._transact(work, writes)
         except (sqlite3.Error, OSError) as error:

@@ -1,4 +1,4 @@
-"""Where an engine's compiled code is kept, and whether it is there yet.
+"""Where an engine's compiled code is kept, and whether it is there yet, and sound.
 
 This module doesn't import Numba, so the screen's process can ask too.
 """
@@ -10,6 +10,7 @@ import os
 import shutil
 import sys
 import time
+import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -18,21 +19,27 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 from core.storage.paths import cache_dir
+from core.system import processor
 
 Module = TypeVar("Module", covariant=True)
 
 _READY = "ready"
+_SEAL = ".crc"
 _UNUSED_AFTER_SECONDS = 30 * 24 * 3600
 
 
 @cache
 def folder_for(package: str) -> Path:
-    """Named after the engine's sources: Numba doesn't notice a change in a neighboring file."""
+    """Named after the engine's sources and the processor, as several may share one home.
+
+    Numba by itself doesn't notice a change in a neighboring file.
+    """
     sources = sorted(_file_of(package).parent.glob("engine/**/*.py"))
-    digest = hashlib.sha256(sys.version.encode())
+    target = [os.environ.get(name) for name in ("NUMBA_CPU_NAME", "NUMBA_CPU_FEATURES")]
+    digest = hashlib.sha256(f"{sys.version} {processor()} {target}".encode())
     for path in (*sources, Path(__file__).with_name("jit.py"), _file_of("numba")):
         # Numba's own index goes by path and date, so those are part of the name too.
-        digest.update(f"{path} {path.stat().st_mtime_ns}".encode() + path.read_bytes())
+        digest.update(os.fsencode(f"{path} {path.stat().st_mtime_ns}") + path.read_bytes())
     return cache_dir() / "engines" / f"{package.rpartition('.')[2]}-{digest.hexdigest()[:16]}"
 
 
@@ -41,6 +48,41 @@ def _file_of(module: str) -> Path:
     if spec is None or spec.origin is None:
         raise ModuleNotFoundError(module)
     return Path(spec.origin)
+
+
+@dataclass(frozen=True)
+class CachedKernel:
+    """Numba's files for one function, and our checksum of them: it would run damaged code."""
+
+    folder: Path
+    name: str
+    """As the files' names start: `search.search`."""
+
+    def is_sound(self) -> bool:
+        try:
+            return self._seal.read_bytes() == self._checksum()
+        except OSError:
+            return False
+
+    def seal(self) -> None:
+        if self._files():
+            with suppress(OSError):
+                self._seal.write_bytes(self._checksum())
+
+    def forget(self) -> None:
+        for path in (self._seal, *self._files()):
+            with suppress(OSError):
+                path.unlink()
+
+    @property
+    def _seal(self) -> Path:
+        return self.folder / f"{self.name}{_SEAL}"
+
+    def _files(self) -> list[Path]:
+        return sorted(self.folder.glob(f"*/{self.name}-*.nb[ci]"))
+
+    def _checksum(self) -> bytes:
+        return b"%d" % zlib.crc32(b"".join(path.read_bytes() for path in self._files()))
 
 
 @dataclass(frozen=True)
@@ -55,11 +97,11 @@ class Compiled(Generic[Module]):
         return folder_for(self.import_it.__module__.rpartition(".")[0])
 
     def is_compiled(self) -> bool:
-        """Whether a compile has finished, and its files are still the size that they were then."""
+        """Whether a compile has finished, and its files are still as they were then."""
         try:
-            sizes = json.loads((self.folder / _READY).read_text())
-            return all((self.folder / name).stat().st_size == size for name, size in sizes.items())
-        except (OSError, ValueError, AttributeError):
+            names = json.loads((self.folder / _READY).read_bytes())
+            return all(CachedKernel(self.folder, name).is_sound() for name in names)
+        except (OSError, ValueError, TypeError):
             return False
 
     def load(self) -> Module:
@@ -86,9 +128,10 @@ def _compile_once(engine: Compiled[object]) -> None:
 
 def _mark_ready(folder: Path) -> None:
     with suppress(OSError):
-        files = folder.glob("*/*.nb[ci]")
-        sizes = {str(path.relative_to(folder)): path.stat().st_size for path in files}
-        (folder / "marking").write_text(json.dumps(sizes))
+        # One that is still damaged is not the engine's own: training has kernels here too.
+        kernels = (CachedKernel(folder, seal.stem) for seal in folder.glob(f"*{_SEAL}"))
+        names = [kernel.name for kernel in kernels if kernel.is_sound()]
+        (folder / "marking").write_bytes(json.dumps(names).encode())
         (folder / "marking").replace(folder / _READY)
 
 

@@ -1,7 +1,8 @@
 """Numba, with types kept and the cache in the right place. Only engines import this."""
 
+import inspect
 from collections.abc import Callable
-from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -10,7 +11,7 @@ import numpy as np
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from core.workers.compiled import folder_for
+from core.workers.compiled import CachedKernel, folder_for
 from core.workers.thinking import Control
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -24,26 +25,19 @@ def kernel(signature: Any, **options: Any) -> Callable[[Function], Function]:
     def compile_now(function: Function) -> Function:
         folder = folder_for(function.__module__.partition(".engine")[0])
         numba.config.CACHE_DIR = str(folder)
-        build = numba.njit(signature, nogil=True, error_model="numpy", cache=True, **options)
+        cached = CachedKernel(folder, f"{Path(inspect.getfile(function)).stem}.{function.__name__}")
+        if not cached.is_sound():
+            cached.forget()
+        build = partial(numba.njit, signature, nogil=True, error_model="numpy", **options)
         try:
-            return cast(Function, build(function))
-        except numba.core.errors.NumbaError:
-            raise
-        except Exception:
-            # A truncated cache file raises almost anything, and a full disk OSError.
-            _forget(folder, function.__name__)
-        with suppress(OSError, RuntimeError):
-            return cast(Function, build(function))
-        uncached = numba.njit(signature, nogil=True, error_model="numpy", **options)
-        return cast(Function, uncached(function))
+            compiled = build(cache=True)(function)
+        except (OSError, RuntimeError):  # The disk is full, or the folder has gone.
+            return cast(Function, build()(function))
+        if compiled.stats.cache_misses:
+            cached.seal()
+        return cast(Function, compiled)
 
     return compile_now
-
-
-def _forget(folder: Path, name: str) -> None:
-    for path in folder.glob(f"*/*.{name}-*"):
-        with suppress(OSError):
-            path.unlink()
 
 
 def helper(function: Function) -> Function:

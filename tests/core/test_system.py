@@ -4,19 +4,45 @@ import sys
 
 import pytest
 
-from core.system import kill_tree, usable_cores
+from core.system import kill_tree, processor, usable_cores
 from tests.support.programs import is_gone, wait_until
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="sets an affinity mask")
 def test_usable_cores_are_those_of_the_affinity_mask():
     mask = os.sched_getaffinity(0)
-    assert usable_cores() == len(mask)
     os.sched_setaffinity(0, {min(mask)})
     try:
         assert usable_cores() == 1
     finally:
         os.sched_setaffinity(0, mask)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads control groups")
+@pytest.mark.parametrize(("quota", "cores"), [("max", 64), ("250000", 3), ("20000", 1)])
+def test_a_quota_on_a_control_group_above_ours_limits_them_too(tmp_path, monkeypatch, quota, cores):
+    (tmp_path / "own").write_text("1:cpu:/\n0::/games.slice/parlour.service\n")
+    (tmp_path / "games.slice").mkdir()
+    (tmp_path / "games.slice/cpu.max").write_text(f"{quota} 100000\n")
+    monkeypatch.setattr("core.system._OWN_CONTROL_GROUP", tmp_path / "own")
+    monkeypatch.setattr("core.system._CONTROL_GROUPS", tmp_path)
+    monkeypatch.setattr("os.sched_getaffinity", lambda _: range(64))
+    assert usable_cores() == cores
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="sets an affinity mask")
+def test_on_one_core_the_server_and_chomp_ask_for_no_more():
+    program = (
+        "import os; os.sched_setaffinity(0, {min(os.sched_getaffinity(0))}); "
+        "os.cpu_count = lambda: 64; "
+        "from core.games.chomp.engine.tablebase import CORES; from tui.ssh.server import WORKERS; "
+        "assert CORES == 1 and WORKERS <= 2"
+    )
+    subprocess.run([sys.executable, "-c", program], check=True)
+
+
+def test_the_processor_is_named_the_same_each_time():
+    assert processor() == processor() != ""
 
 
 def test_a_process_is_killed_with_what_it_started():

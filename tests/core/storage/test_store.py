@@ -14,7 +14,7 @@ from core.games.omok.rules import Omok
 from core.model.match import Match
 from core.model.record import Record
 from core.model.tree import Node
-from core.storage import salvage
+from core.storage import salvage, schema
 from core.storage.database import StoreTrouble
 from core.storage.library import Library
 from core.storage.schema import Kind
@@ -251,6 +251,23 @@ def test_what_sqlite_lacks_is_not_taken_for_damage(store):
     assert not store.database.news
 
 
+def test_the_store_needs_none_of_sqlites_optional_functions(tmp_path, monkeypatch):
+    def refuse_json(action, _, name, *rest):
+        return sqlite3.SQLITE_DENY if str(name).startswith(("json", "->")) else sqlite3.SQLITE_OK
+
+    def connect(*arguments, real=sqlite3.connect, **options):
+        connection = real(*arguments, **options)
+        connection.set_authorizer(refuse_json)
+        return connection
+
+    monkeypatch.setattr("sqlite3.connect", connect)
+    store = Store(GAMES, Path(shutil.copy(FIXTURES / "store-1.db", tmp_path)))
+    assert store.save(Slot({HOME: 0}), record("8,8", name="Zed")) == ""
+    assert len(store.entries(HOME, text="zed")) == 1 and len(list(store.everything())) == 5
+    assert not store.database.news
+    store.close()
+
+
 def test_on_a_network_disk_the_store_needs_no_shared_memory(tmp_path, monkeypatch):
     path = filled(tmp_path / "parlour.db", 2)
     disks = [("/", "ext4"), (str(tmp_path), "autofs"), (str(tmp_path), "nfs4")]
@@ -269,3 +286,15 @@ def test_everything_comes_in_order_across_batches(store, monkeypatch):
     for number in range(5):
         store.save(Slot({HOME: 0}), record(name=str(number)))
     assert [each["players"][0] for each in store.everything()] == list("01234")
+
+
+def test_a_long_history_is_exported_and_paged_to_its_end_a_few_games_at_a_time(store, monkeypatch):
+    data, read = record("8,8").to_json(), []
+    documents = (
+        schema.game_document(data | {"id": str(n)}, {HOME: 0}, n, Kind.PLAYED) for n in range(3000)
+    )
+    store.database.run(lambda db: [schema.put(db, each) for each in documents], writes=True)
+    monkeypatch.setattr(schema, "read", lambda text: read.append(text) or json.loads(text))
+    assert store.entries(HOME, kind=None, limit=100, offset=2900)[-1].data["id"] == "0"
+    assert len(read) == 100
+    assert next(store.everything())["id"] == "0" and len(read) <= 500

@@ -19,6 +19,7 @@ from core.model.game import BadOption, Position, Refusal, Rules
 from core.model.match import Match
 from core.model.record import Record, read_options
 from core.model.text import folded, listed, quoted
+from core.study.assessment import Analyst, Assessment
 from core.workers.compiled import Compiled
 from core.workers.thinking import Control, Decision, Limit
 
@@ -95,6 +96,9 @@ class GameSpec(Generic[PositionT]):
     """Its files other than JSON."""
     sightings: "Callable[[Record], Iterable[Sighting]] | None" = None
     """What the library should index of an imported game."""
+    analyst: Callable[[], Analyst[PositionT]] | None = None
+    with_secret: Callable[[Match, Control], Match] | None = None
+    """Draws a secret that fits an analysis, so that the computer can take it over."""
     stats: type[Stats] = Stats
     ladder: Ladder = field(default_factory=Ladder)
     move_name: Callable[[PositionT, int], str] = _numbered
@@ -127,6 +131,12 @@ class GameSpec(Generic[PositionT]):
 
     def insight(self, view: PositionT, control: Control) -> object:
         return self._coach().insight(view, control)
+
+    def assess(self, position: PositionT, limit: Limit, control: Control) -> Assessment:
+        if self.analyst is None:
+            raise self.lacks("analysis")
+        self.engine.load()
+        return self.analyst().assess(position, limit, control)
 
     def daily(self, date: datetime.date, control: Control) -> Puzzle:
         return self.puzzle_maker().daily(date, control)

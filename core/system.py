@@ -57,6 +57,12 @@ def processor() -> str:
             first_core = takewhile(str.strip, lines)
             return "".join(line for line in first_core if line.startswith(_PROCESSOR_FACTS))
     return os.uname().machine
+def free_cores() -> int:
+    """How many of the usable cores are idle, and at least one. It watches them for a moment."""
+    import psutil
+
+    busy = sum(psutil.cpu_percent(interval=0.05, percpu=True)) / 100
+    return max(1, min(usable_cores(), round((os.cpu_count() or 1) - busy)))
 
 
 def is_on_network_disk(path: Path) -> bool:

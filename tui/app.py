@@ -243,6 +243,15 @@ class ParlourApp(TerminalApp, inherit_bindings=False):
     async def show_table(self, place: Place) -> None:
         await self.go(self.session.ui(place.snapshot.rules.name).screen(place))
 
+    def analysis(
+        self, record: Record, slot: Slot | None = None, at: int | None = None
+    ) -> Screen[None]:
+        """An analysis board, after `at` of the record's moves. With no slot, it is on a copy."""
+        from tui.screens.analysis.screen import AnalysisScreen
+
+        own = self.session.ui(record.match.rules.name).analysis
+        return (own or AnalysisScreen)(record, slot, at)
+
     # The keys that work on every screen.
 
     async def action_theme(self) -> None:

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple
 
 from core.live.place import Place
+from core.model.record import Record
+from core.storage.store import Slot
 from tui.boards.view import BoardView, Shown
 from tui.drawing.canvas import Canvas
 from tui.drawing.theme import Look
@@ -68,3 +70,5 @@ class GameUI(Generic[Shown]):
     view: Callable[[Shown], BoardView[Shown]]
     board: "Callable[[Shown], Board[Any]]"
     screen: "Callable[[Place], Screen[None]]"
+    analysis: "Callable[[Record, Slot | None, int | None], Screen[None]] | None" = None
+    """The game's own analysis board, if the plain one won't do."""

@@ -67,7 +67,7 @@ async def local_session(
         terminal = replace(terminal, unicode=terminal.unicode and _writes_utf8() and not ascii)
         yield Session(
             store,
-            Engines(GAMES, pool, _WORKERS),
+            Engines(GAMES, pool, _WORKERS, threaded=True),
             ui_of,
             terminal,
             preferences,

@@ -13,12 +13,14 @@ from core.model.players import Person, seated
 from core.model.record import Record
 from core.storage.database import StoreTrouble
 from core.storage.store import HOME, Slot, Store
+from core.workers.thinking import Limit
 from tui.drawing.terminal import Graphics, Terminal
 from tui.game_ui import GameUI
 from tui.settings.keys import Keymap
 from tui.settings.preferences import TOPIC, Preferences
 
 _LATEST_WINS = 50
+_ANALYSIS_SECONDS = 60
 
 
 @dataclass
@@ -40,6 +42,19 @@ class Session:
 
     def __post_init__(self) -> None:
         self.change_over(self.terminal)
+
+    @property
+    def is_at_home(self) -> bool:
+        """Only then are this machine's files and its library offered."""
+        return self.owner == HOME
+
+    @property
+    def analysis_limit(self) -> Limit:
+        return Limit(seconds=_ANALYSIS_SECONDS)
+
+    async def keep_analysis(self, slot: Slot, record: Record) -> str:
+        """Returns why it wasn't saved, or nothing when it was."""
+        return await self.store.soon(self.store.save, slot, record)
 
     def change_over(self, terminal: Terminal) -> None:
         self.terminal, self.look = terminal, self.preferences.look(terminal, self.graphics)

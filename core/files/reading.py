@@ -41,6 +41,8 @@ class Reading:
     warnings: list[str] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)
     """Never empty when `records` is."""
+    is_something_else: bool = False
+    """Whether it is in no format at all, as opposed to being a broken record."""
 
 
 def read_games(path: Path, formats: Sequence[Format]) -> Reading:
@@ -64,6 +66,7 @@ def _gathered(games: Iterable[FoundGame]) -> Reading:
         reading.warnings += found.warnings
         if isinstance(found.game, BadRecord):
             reading.errors.append(found.error(found.game))
+            reading.is_something_else = isinstance(found.game, NoGames)
         else:
             reading.records.append(found.game)
             held += sum(1 for _ in found.game.tree.preorder()) - 1 + found.game.match.given

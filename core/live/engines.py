@@ -2,22 +2,30 @@
 
 import asyncio
 import datetime
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from core.learning.coaching import Hint, Proof, Puzzle, Refutation, Verdict
 from core.learning.task import Task
 from core.model.game import Position
+from core.model.match import Match
 from core.spec import Catalog
+from core.study.assessment import Assessment
+from core.system import free_cores
 from core.workers.pool import Pool, Report
-from core.workers.thinking import Decision, Job, Limit, Result
+from core.workers.thinking import FULL_STRENGTH, THREADS, Decision, Job, Limit, Result
+
+_SECONDS_WORTH_THREADS = 1
 
 
 class Engines:
     """One user's share of a pool: at most `share` of their jobs run or queue at once."""
 
-    def __init__(self, games: Catalog, pool: Pool, share: int) -> None:
+    def __init__(self, games: Catalog, pool: Pool, share: int, *, threaded: bool = False) -> None:
+        """If `threaded`, a search at full strength takes the cores that are free."""
         self.games = games
+        self._threaded = threaded
         self._pool = pool
         self._share = asyncio.Semaphore(share)
         self._loading: dict[str, asyncio.Task[None]] = {}
@@ -43,7 +51,20 @@ class Engines:
     async def think(
         self, game: str, view: Position[Any], limit: Limit, seed: int, report: Report | None = None
     ) -> Decision:
-        return await self._run(game, partial(self.games[game].think, view, limit, seed), report)
+        job = partial(self.games[game].think, view, await self._with_threads(limit), seed)
+        return await self._run(game, job, report)
+
+    async def assess(
+        self, game: str, position: Position[Any], limit: Limit, report: Report
+    ) -> Assessment:
+        job = partial(self.games[game].assess, position, await self._with_threads(limit))
+        return await self._run(game, job, report)
+
+    async def playable(self, match: Match) -> Match:
+        """An analysis as the start of a game: its moves are given, and it has any secret."""
+        if with_secret := self.games[match.rules.name].with_secret:
+            return await self._run_uncompiled(partial(with_secret, match))
+        return match.rewound(0).set_up(match.moves)
 
     async def stand_in(self, game: str, view: Position[Any], limit: Limit, seed: int) -> Decision:
         """A quick answer that needs no compiled code."""
@@ -75,6 +96,12 @@ class Engines:
     async def sequel(self, puzzle: Puzzle, move: str) -> Puzzle:
         spec = self.games[puzzle.match.rules.name]
         return await self._run_uncompiled(partial(spec.sequel, puzzle, move))
+
+    async def _with_threads(self, limit: Limit) -> Limit:
+        hurried = limit.seconds is not None and limit.seconds < _SECONDS_WORTH_THREADS
+        if not self._threaded or limit.level < FULL_STRENGTH or limit.repeatable or hurried:
+            return limit
+        return replace(limit, threads=min(await asyncio.to_thread(free_cores), THREADS[-1]))
 
     async def _load(self, game: str) -> None:
         await asyncio.shield(self.compiled(game))

@@ -15,6 +15,10 @@ class Limits:
     """One visitor's unfinished games with other people."""
     games: int = 1000
     """One visitor's stored games."""
+    analysis_bytes: int = 100_000
+    """A visitor's analysis is stored only up to this size, as JSON."""
+    analysis_seconds: float = 3
+    """How long the engine looks at one position of it."""
     guest_games: int = 1000
     """For all guests together."""
     room_seconds: float = 24 * 3600

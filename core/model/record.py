@@ -35,6 +35,10 @@ def new_id() -> str:
     return os.urandom(8).hex()
 
 
+def new_seed() -> int:
+    return int.from_bytes(os.urandom(6))
+
+
 def player_name(text: str) -> str:
     return printable(text.strip()[:MAX_NAME]).strip()
 
@@ -61,7 +65,7 @@ class Record:
         cls, rules: Rules, players: tuple[Player, Player], seed: int | None = None
     ) -> "Record":
         """A new game. A computer that has a secret to set draws it from the seed, at once."""
-        match = Match.start(rules, int.from_bytes(os.urandom(6)) if seed is None else seed)
+        match = Match.start(rules, new_seed() if seed is None else seed)
         while match.position.in_setup and isinstance(players[match.position.turn], Computer):
             match = match.play(str(match.position.random_move(Random(f"setup {match.seed}"))))
         return cls(

@@ -20,13 +20,14 @@ from tui.widgets.move_field import MoveField
 BoardT = TypeVar("BoardT", bound=Board[Any])
 
 _BARS = 2
-_PANEL_WIDTHS = 22, 38
+_NARROWEST_PANEL = 22
 _PANEL_HEIGHTS = 7, 11
 _ROOMY_WIDTH = 30
 
 
 class BoardScreen(Page, Generic[BoardT]):
     AUTO_FOCUS = "Board"
+    WIDEST_PANEL = 38
     BINDINGS = [bind("type", label="type")]
 
     def __init__(self, game: str, board: BoardT) -> None:
@@ -56,6 +57,22 @@ class BoardScreen(Page, Generic[BoardT]):
 
     async def submit(self, *moves: str) -> None:
         """The player has made a move, or typed a line of them."""
+
+    async def enter(self, text: str) -> None:
+        """The player has typed or pasted something, and pressed Enter."""
+        moves = self.view.read_line(text)
+        self.view.point_at(moves[-1])
+        self.board.redraw()
+        await self.submit(*moves)
+
+    def takes_paste(self, text: str) -> bool:
+        with suppress(Refusal):
+            return bool(self.view.read_line(text))
+        return False
+
+    @property
+    def takes_text(self) -> bool:
+        return self.view.steerable
 
     # Layout.
 
@@ -89,12 +106,13 @@ class BoardScreen(Page, Generic[BoardT]):
         """Put the panel wherever it leaves room for the best drawing of the board."""
         width, height = size.width, size.height - _BARS
         for board in self.view.sizes(self.session.look):
-            beside = board.fits(width - _PANEL_WIDTHS[0], height)
+            beside = board.fits(width - _NARROWEST_PANEL, height)
             if beside or board.fits(width, height - _PANEL_HEIGHTS[0]):
                 break
         else:
-            beside = width >= 80 or board.width <= width - _PANEL_WIDTHS[0]
-        across = clamp(width - board.width - 2, *_PANEL_WIDTHS) if beside else width
+            beside = width >= 80 or board.width <= width - _NARROWEST_PANEL
+        spare = clamp(width - board.width - 2, _NARROWEST_PANEL, self.WIDEST_PANEL)
+        across = spare if beside else width
         down = height if beside else clamp(height - board.height - 2, *_PANEL_HEIGHTS)
         self._panel.styles.width, self._panel.styles.height = across, down
         self.set_class(not beside, "-stacked")
@@ -121,7 +139,7 @@ class BoardScreen(Page, Generic[BoardT]):
         return self.board.OTHER_KEYS if self.view.steerable else ()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "type" or (self.view.steerable and not self.query(MoveField))
+        return action != "type" or (self.takes_text and not self.query(MoveField))
 
     @on(Moved)
     async def _take_move(self, message: Moved) -> None:
@@ -142,9 +160,8 @@ class BoardScreen(Page, Generic[BoardT]):
 
     async def on_paste(self, event: events.Paste) -> None:
         """Moves wait in the field for Enter. Other text goes nowhere."""
-        with suppress(Refusal):
-            if self.view.steerable and self.view.read_line(event.text):
-                await self._open_field(event.text, begun=True)
+        if self.takes_text and self.takes_paste(event.text):
+            await self._open_field(event.text, begun=True)
 
     async def _open_field(self, text: str, *, begun: bool) -> None:
         self.app.clear_notifications()
@@ -165,11 +182,8 @@ class BoardScreen(Page, Generic[BoardT]):
     async def _play_what_is_typed(self, event: Input.Submitted) -> None:
         """Refused text comes back when the field is next opened, to be put right."""
         self.close_field()
-        if event.value.strip() and self.view.steerable:
+        if event.value.strip() and self.takes_text:
             self._refused_text = event.value
             with self.parlour.complaining():
-                moves = self.view.read_line(event.value)
-                self.view.point_at(moves[-1])
-                self.board.redraw()
-                await self.submit(*moves)
+                await self.enter(event.value)
                 self._refused_text = ""

@@ -8,7 +8,7 @@ from pathlib import Path
 from core.files.text import decoded
 from core.games.mastermind.pegs import INITIALS
 from core.model.text import printable, quoted
-from tui.settings.keys import ACTIONS, Keymap
+from tui.settings.keys import ACTIONS, ANALYSIS_ACTIONS, Keymap
 
 SIZE_LIMIT = 64 * 1024
 
@@ -68,11 +68,12 @@ def _read(settings: dict[str, object]) -> tuple[dict[str, tuple[str, ...]], list
 
 
 def _keys_taken(rebound: dict[str, tuple[str, ...]], keymap: Keymap) -> list[tuple[str, str]]:
-    """Files older than these two actions may use their keys, and both can be done without."""
+    """Files older than some actions may use their keys, and those can be done without."""
+    newer = ("type", "climb", *ANALYSIS_ACTIONS)
     return [
         (taker, f"This leaves {action} with no key. Give it one, or write {action} = [].")
         for action, usual in ACTIONS.items()
-        if action not in rebound and action not in ("type", "climb") and not keymap.keys[action]
+        if action not in rebound and action not in newer and not keymap.keys[action]
         for taker, keys in rebound.items()
         if usual.keys[0] in keys
     ]

@@ -10,6 +10,24 @@ class Action(NamedTuple):
     """For the help and the command palette, unless a screen says it better."""
 
 
+ANALYSIS_ACTIONS = {
+    "earlier": Action((",",), "Back a move"),
+    "later": Action((".",), "On a move"),
+    "start": Action(("{",), "Back to the start"),
+    "finish": Action(("}",), "On to the end of the line"),
+    "above": Action(("[",), "The variation before"),
+    "below": Action(("]",), "The next variation"),
+    "promote": Action(("+",), "Make this variation the first of its fork"),
+    "prune": Action(("-",), "Delete this move and all after it"),
+    "comment": Action((";",), "Comment on this position"),
+    "label": Action(("@",), "Label the point under the cursor"),
+    "threat": Action(("!",), "Show what the opponent threatens"),
+    "set_up": Action(("*",), "Set a position up"),
+    "copy": Action(("=",), "Copy the position"),
+    "save": Action(("ctrl+s",), "Save"),
+    "open": Action(("ctrl+o",), "Open a file"),
+}
+
 ACTIONS = {
     "up": Action(("up", "k"), "Move up"),
     "down": Action(("down", "j"), "Move down"),
@@ -40,6 +58,7 @@ ACTIONS = {
     "palette": Action(("ctrl+p",), "Command palette"),
     "back": Action(("escape",), "Back"),
     "quit": Action(("q", "ctrl+q"), "Quit"),
+    **ANALYSIS_ACTIONS,
 }
 
 _SHOWN_AS = {"escape": "Esc", "pageup": "PgUp", "pagedown": "PgDn", "delete": "Del"}
@@ -56,9 +75,9 @@ class Keymap:
         }
 
     def changes(self) -> dict[str, str]:
-        """For Textual's `set_keymap`, in which a comma separates keys and none can be empty."""
+        """For Textual's `set_keymap`."""
         return {
-            name: ",".join(key.replace(",", "comma") for key in keys) or "none"
+            name: for_textual(keys)
             for name, keys in self.keys.items()
             if keys != ACTIONS[name].keys
         }
@@ -66,6 +85,11 @@ class Keymap:
     def shown(self, action: str) -> str:
         """An action's first key, as a person would write it."""
         return next(map(shown, self.keys[action]), "(no key)")
+
+
+def for_textual(keys: tuple[str, ...]) -> str:
+    """There, a comma separates keys, and a binding can't have none."""
+    return ",".join(key.replace(",", "comma") for key in keys) or "none"
 
 
 def shown(key: str) -> str:

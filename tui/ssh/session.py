@@ -1,5 +1,7 @@
 """A visitor's stay: a session that also knows the lobby."""
 
+import asyncio
+import json
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
@@ -12,6 +14,7 @@ from core.model.players import Person, seated
 from core.model.record import Record
 from core.storage.database import StoreTrouble
 from core.storage.store import Slot, StoredGame
+from core.workers.thinking import Limit
 from tui.catalog import ui_of
 from tui.drawing.terminal import Terminal
 from tui.session import Session
@@ -47,6 +50,21 @@ class VisitorSession(Session):
         if not (kept or visitor.is_guest):
             await session.adopt(preferences)
         return session
+
+    @property
+    def analysis_limit(self) -> Limit:
+        return Limit(seconds=self.lobby.limits.analysis_seconds)
+
+    async def keep_analysis(self, slot: Slot, record: Record) -> str:
+        most = self.lobby.limits.analysis_bytes
+        if len(await asyncio.to_thread(lambda: json.dumps(record.to_json()))) > most:
+            return f"this parlour keeps at most {most // 1000} kB of an analysis"
+        if slot.stamp is None:
+            try:
+                await self.lobby.require_space(self.visitor)
+            except Refusal as refusal:
+                return str(refusal)
+        return await super().keep_analysis(slot, record)
 
     async def unfinished(self) -> StoredGame:
         if entry := await self.lobby.latest(self.visitor):

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from textual.binding import ActiveBinding, Binding
 from textual.screen import Screen
 
-from tui.settings.keys import ACTIONS
+from tui.settings.keys import ACTIONS, for_textual
 
 ARROWS = "←↑↓→"
 
@@ -13,7 +13,7 @@ ARROWS = "←↑↓→"
 def bind(id: str, action: str = "", label: str = "", *, help: str = "", shown: str = "") -> Binding:
     """The keys of the action `id`. With a `label` they are on the key bar, written as `shown`."""
     usual = ACTIONS[id]
-    keys, tooltip = ",".join(usual.keys), help or usual.help
+    keys, tooltip = for_textual(usual.keys), help or usual.help
     return Binding(keys, action or id, label, key_display=shown or None, tooltip=tooltip, id=id)
 
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from core.games.chomp.ladder import LADDER
 from core.games.chomp.rules import Chomp, Cookie
 from core.spec import Coach, Engine, GameSpec, PuzzleMaker, Thinker
+from core.study.assessment import Analyst
 from core.workers.compiled import Compiled
 
 if TYPE_CHECKING:
@@ -30,6 +31,12 @@ def _coach() -> Coach[Cookie]:
     return coach
 
 
+def _analyst() -> Analyst[Cookie]:
+    from core.games.chomp import analyst
+
+    return analyst
+
+
 def _puzzles() -> PuzzleMaker:
     from core.games.chomp.puzzles import daily, posing, refuting
 
@@ -50,5 +57,6 @@ CHOMP = GameSpec(
     ladder=LADDER,
     puzzles=_puzzles,
     programs=_programs,
+    analyst=_analyst,
     material=Path(__file__).with_name("puzzles"),
 )

@@ -6,8 +6,11 @@ from typing import TYPE_CHECKING
 from core.games.mastermind.ladder import LADDER
 from core.games.mastermind.rating import BreakerStats
 from core.games.mastermind.rules import Mastermind, PegBoard
+from core.model.match import Match
 from core.spec import Coach, Engine, GameSpec, PuzzleMaker, Thinker
+from core.study.assessment import Analyst
 from core.workers.compiled import Compiled
+from core.workers.thinking import Control
 
 if TYPE_CHECKING:
     from core.bots.seating import Programs
@@ -29,6 +32,18 @@ def _coach() -> Coach[PegBoard]:
     from core.games.mastermind import coach
 
     return coach
+
+
+def _analyst() -> Analyst[PegBoard]:
+    from core.games.mastermind import analyst
+
+    return analyst
+
+
+def _with_secret(match: Match, control: Control) -> Match:
+    from core.games.mastermind.fitting import with_secret
+
+    return with_secret(match, control)
 
 
 def _puzzles() -> PuzzleMaker:
@@ -56,6 +71,8 @@ MASTERMIND = GameSpec(
     ladder=LADDER,
     puzzles=_puzzles,
     programs=_programs,
+    analyst=_analyst,
+    with_secret=_with_secret,
     material=Path(__file__).with_name("puzzles"),
     stats=BreakerStats,
     move_name=_move_name,

@@ -8,6 +8,7 @@ from core.games.omok.ladder import LADDER
 from core.games.omok.loader import ENGINE
 from core.games.omok.rules import Board, Omok
 from core.spec import Coach, GameSpec, PuzzleMaker, Thinker
+from core.study.assessment import Analyst
 
 if TYPE_CHECKING:
     from core.bots.seating import Programs
@@ -26,6 +27,12 @@ def _coach() -> Coach[Board]:
     from core.games.omok import coach
 
     return coach
+
+
+def _analyst() -> Analyst[Board]:
+    from core.games.omok import analyst
+
+    return analyst
 
 
 def _puzzles() -> PuzzleMaker:
@@ -59,6 +66,7 @@ OMOK = GameSpec(
     coach=_coach,
     ladder=LADDER,
     puzzles=_puzzles,
+    analyst=_analyst,
     material=Path(__file__).with_name("puzzles"),
     programs=_programs,
     formats=_formats,

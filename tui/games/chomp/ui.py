@@ -6,11 +6,14 @@ from core.games.chomp.rules import POISON, SIDES, Cookie
 from core.games.chomp.treats import Treat
 from core.live.place import Place
 from core.model.grid import Point
+from core.model.record import Record
+from core.storage.store import Slot
 from tui.game_ui import GameUI, Narrator, Option
 from tui.games.chomp import thumbnail
 from tui.games.chomp.view import ChompView
 
 if TYPE_CHECKING:
+    from tui.games.chomp.analysis import ChompAnalysis
     from tui.games.chomp.board import ChompBoard
     from tui.games.chomp.screen import ChompScreen
 
@@ -66,6 +69,12 @@ def _screen(place: Place) -> "ChompScreen":
     return ChompScreen(place)
 
 
+def _analysis(record: Record, slot: Slot | None, at: int | None) -> "ChompAnalysis":
+    from tui.games.chomp.analysis import ChompAnalysis
+
+    return ChompAnalysis(record, slot, at)
+
+
 UI = GameUI(
     tagline="Don't eat the poison",
     rules=(
@@ -86,6 +95,7 @@ UI = GameUI(
     view=ChompView,
     board=_board,
     screen=_screen,
+    analysis=_analysis,
     picture=thumbnail.paint,
     narrator=ChompNarrator(),
 )

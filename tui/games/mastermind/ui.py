@@ -4,12 +4,15 @@ from typing import TYPE_CHECKING
 
 from core.games.mastermind.rules import COLOR_COUNTS, GUESSES, PEGS, PegBoard, Phase, Word
 from core.live.place import Place
+from core.model.record import Record
 from core.model.text import listed
+from core.storage.store import Slot
 from tui.game_ui import GameUI, Narrator, Option
 from tui.games.mastermind import thumbnail
 from tui.games.mastermind.view import MastermindView
 
 if TYPE_CHECKING:
+    from tui.games.mastermind.analysis import MastermindAnalysis
     from tui.games.mastermind.board import MastermindBoard
     from tui.games.mastermind.screen import MastermindScreen
 
@@ -75,6 +78,12 @@ def _screen(place: Place) -> "MastermindScreen":
     return MastermindScreen(place)
 
 
+def _analysis(record: Record, slot: Slot | None, at: int | None) -> "MastermindAnalysis":
+    from tui.games.mastermind.analysis import MastermindAnalysis
+
+    return MastermindAnalysis(record, slot, at)
+
+
 UI = GameUI(
     tagline="Break the secret code",
     rules=(
@@ -96,6 +105,7 @@ UI = GameUI(
     view=MastermindView,
     board=_board,
     screen=_screen,
+    analysis=_analysis,
     picture=thumbnail.paint,
     narrator=MastermindNarrator(),
 )

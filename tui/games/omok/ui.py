@@ -6,12 +6,15 @@ from core.games.omok.rules import SIZES, Board, Choice
 from core.games.omok.shapes import RULE_SETS
 from core.live.place import Place
 from core.model.grid import Point
+from core.model.record import Record
 from core.model.text import listed
+from core.storage.store import Slot
 from tui.game_ui import GameUI, Narrator, Option
 from tui.games.omok import thumbnail
 from tui.games.omok.view import OmokView
 
 if TYPE_CHECKING:
+    from tui.games.omok.analysis import OmokAnalysis
     from tui.games.omok.board import OmokBoard
     from tui.games.omok.screen import OmokScreen
 
@@ -54,6 +57,12 @@ def _screen(place: Place) -> "OmokScreen":
     return OmokScreen(place)
 
 
+def _analysis(record: Record, slot: Slot | None, at: int | None) -> "OmokAnalysis":
+    from tui.games.omok.analysis import OmokAnalysis
+
+    return OmokAnalysis(record, slot, at)
+
+
 UI = GameUI(
     tagline="Make five in a row",
     rules=(
@@ -76,6 +85,7 @@ UI = GameUI(
     view=OmokView,
     board=_board,
     screen=_screen,
+    analysis=_analysis,
     picture=thumbnail.paint,
     narrator=OmokNarrator(),
 )

@@ -1,7 +1,7 @@
 """Pos notation: one game a line, as in `h8i9j10`, with rows counted from the bottom."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from core.files.format import Warn
@@ -52,5 +52,8 @@ def write(game: Transcript, warn: Warn) -> bytes:
     points = game.plain_moves("pos", warn)
     if not points:
         raise BadRecord("pos can't hold a game with no moves.")
-    moves = (f"{chr(ord('a') + col - 1)}{game.size + 1 - row}" for row, col in points)
-    return f"{''.join(moves)}\n".encode()
+    return f"{written(points, game.size)}\n".encode()
+
+
+def written(points: Iterable[Point], size: int) -> str:
+    return "".join(f"{chr(ord('a') + col - 1)}{size + 1 - row}" for row, col in points)

@@ -1,0 +1,46 @@
+"""Every winning bite of a cookie, for the analysis board. Importing it loads the engine."""
+
+from core.games.chomp.engine import think
+from core.games.chomp.engine.solver import Solver
+from core.games.chomp.reasoning.analysis import Analysis
+from core.games.chomp.reasoning.levels import STYLES
+from core.games.chomp.reasoning.scoring import Move, State
+from core.games.chomp.rules import Cookie
+from core.model.text import counted
+from core.study.assessment import Assessment, Candidate, Interim
+from core.workers.thinking import FULL_STRENGTH, Control, Limit, Value
+
+_FIRST_LOOK_SECONDS = 1.0
+_GUESS = Limit(seconds=0.5)
+
+
+def assess(cookie: Cookie, limit: Limit, control: Control) -> Assessment:
+    solver, state = Solver(cookie, control), State.of(cookie)
+    analysis = solver.study(STYLES[FULL_STRENGTH], limit, _FIRST_LOOK_SECONDS)
+    if not _is_settled(analysis, state):
+        control.report(Interim(assessment=_assessment(cookie, analysis, control)))
+        analysis = solver.study(STYLES[FULL_STRENGTH], limit, limit.seconds)
+    return _assessment(cookie, analysis, control)
+
+
+def _is_settled(analysis: Analysis, state: State) -> bool:
+    return all(analysis.wins(move.after) is not None for move in analysis.scoring.moves(state))
+
+
+def _assessment(cookie: Cookie, analysis: Analysis, control: Control) -> Assessment:
+    state = State.of(cookie)
+    settled = _is_settled(analysis, state)
+    winning = sorted(analysis.winning(state), key=lambda m: (analysis.final_lead(m.after), m.bite))
+    if winning:
+        bites = counted(len(winning), "bite wins", "bites win")
+        summary = bites if settled else f"At least {bites}"
+        return Assessment(tuple(_proved(analysis, move) for move in winning), summary)
+    if settled:
+        return Assessment((_proved(analysis, analysis.best_try(state)),), "No bite wins")
+    guess = think(cookie, _GUESS, 0, control).move
+    return Assessment((Candidate((guess,), "a guess"),), "Too big to solve")
+
+
+def _proved(analysis: Analysis, move: Move) -> Candidate:
+    value = Value.LOSS if analysis.wins(move.after) else Value.WIN
+    return Candidate(analysis.principal_variation(move), str(value), True, value)

@@ -1,0 +1,61 @@
+"""The best few moves of a position, for the analysis board. Importing it loads the engine."""
+
+from dataclasses import replace
+
+from core.games.omok.engine import LIKELY_WIN, Analysis, best_lines, win_chance
+from core.games.omok.engine.searcher import NO_LIMIT
+from core.games.omok.rules import Board, Choice
+from core.games.omok.shapes import Stone
+from core.study.assessment import CANDIDATES, Assessment, Candidate, Interim
+from core.workers.thinking import Control, Limit, Value
+
+_POINTS_PER_UNIT = 100
+
+
+def assess(board: Board, limit: Limit, control: Control) -> Assessment:
+    def report(lines: list[Analysis]) -> None:
+        control.report(Interim(assessment=_assessment(board, lines)))
+
+    settled, nodes = replace(board, black_seat=0), limit.nodes or NO_LIMIT
+    with control.deadline(limit.seconds):
+        lines = best_lines(settled, CANDIDATES, nodes, control, limit.threads, report)
+    return _assessment(board, lines)
+
+
+def _assessment(board: Board, lines: list[Analysis]) -> Assessment:
+    best = lines[0]
+    if board.choices:  # White places the next stone, whoever takes that color.
+        colors = [_candidate(best, (Choice.WHITE,)), _candidate(_negated(best), (Choice.BLACK,))]
+        candidates = colors if best.score >= 0 else colors[::-1]
+    else:
+        candidates = [_candidate(each, tuple(map(str, each.line))) for each in lines]
+    return Assessment(tuple(candidates), _summary(best, board.color), best.depth)
+
+
+def _negated(found: Analysis) -> Analysis:
+    value = {Value.WIN: Value.LOSS, Value.LOSS: Value.WIN}.get(found.value, found.value)
+    return replace(found, score=-found.score, value=value)
+
+
+def _candidate(found: Analysis, line: tuple[str, ...]) -> Candidate:
+    return Candidate(line, _worth(found), found.value is not Value.UNKNOWN, found.value)
+
+
+def _worth(found: Analysis) -> str:
+    """A win is counted in the winner's moves, as in the puzzles."""
+    if found.plies:
+        return f"{found.value} in {(found.plies + 1) // 2}"
+    if found.value is Value.DRAW:
+        return "draw"
+    if abs(found.score) >= LIKELY_WIN:
+        return "likely win" if found.score > 0 else "likely loss"
+    return f"{found.score / _POINTS_PER_UNIT:+.1f}"
+
+
+def _summary(best: Analysis, mover: Stone) -> str:
+    leader = mover if best.score >= 0 else mover.other
+    if best.value is Value.DRAW:
+        return "A draw"
+    if best.value is not Value.UNKNOWN:
+        return f"{leader.label} wins"
+    return f"{leader.label} {min(0.99, win_chance(abs(best.score))):.0%}"

@@ -1,0 +1,59 @@
+"""What the library's games played from the position on the analysis board."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+from textual import work
+from textual.content import Content
+
+from core.catalog import GAMES
+from core.games.omok.explorer import Continuation, explore
+from core.games.omok.rules import Board
+from core.storage.database import StoreTrouble
+from core.storage.library import Library
+from core.storage.store import Store
+from tui.widgets.lists import Menu
+from tui.widgets.text import styled
+
+_COLUMNS = styled("move games  B%  W%  D%", "$text-muted")
+
+
+class Explorer(Menu, can_focus=False):
+    """It takes no room until the library has had something to say."""
+
+    BORDER_TITLE = "Library"
+
+    def __init__(self, store: Store, label: Callable[[str], str]) -> None:
+        super().__init__()
+        self._store, self._label = store, label
+        self._board: Board | None = None
+        self._found: list[Continuation] = []
+        self.display = self.auto_links = False
+
+    def explore(self, board: Board) -> None:
+        if board != self._board:
+            self._board, self._found = board, []
+            self._ask(board)
+        else:
+            self._show_found()
+
+    @work(exclusive=True)
+    async def _ask(self, board: Board) -> None:
+        with suppress(StoreTrouble):  # The screen already says what is wrong with the store.
+            library = Library(self._store, GAMES.sightings)
+            self._found = await self._store.soon(explore, library, board)
+        self._show_found()
+
+    def _show_found(self) -> None:
+        self.display = self.display or bool(self._found)
+        head = _COLUMNS if self._found else styled("No games from here", "$text-muted")
+        self.show([head, *map(self._row, self._found)], None)
+
+    def _row(self, found: Continuation) -> Content:
+        decided = found.games - found.open
+        results = (found.black_won, found.white_won, found.drawn)
+        shares = "".join(f"{100 * count / decided:4.0f}" for count in results) if decided else ""
+        row = Content.assemble(
+            (f"{self._label(found.move):5}", "bold"), f"{found.games:5}", (shares, "$text-muted")
+        )
+        return row.stylize(f"@click=screen.explore({found.move!r})")

@@ -1,0 +1,1 @@
+"""The analysis board. Each game adds its own parts in `tui/games/GAME/analysis.py`."""

@@ -1,0 +1,129 @@
+"""The engine's best moves for the position on the board, while it looks for better ones."""
+
+import asyncio
+from collections.abc import Callable, Iterator
+from string import ascii_uppercase
+from typing import Any
+
+from textual import work
+from textual.content import Content
+from textual.message import Message
+from textual.widget import Widget
+
+from core.model.game import Position, Refusal
+from core.study.assessment import CANDIDATES, Assessment, Candidate, Interim
+from core.workers.pool import EngineFailure
+from core.workers.thinking import Progress, Value
+from tui.screens.page import Page
+from tui.widgets.text import lines, spread, styled
+
+_SETTLE_SECONDS = 0.12
+"""A held key passes through positions that nobody wants searched."""
+_REMEMBERED = 200
+_ONE_ROW_WIDTH = 40
+_COLORS = {Value.WIN: "bold $success", Value.LOSS: "bold $error"}
+
+
+def letter(index: int) -> str:
+    return ascii_uppercase[index] if index < len(ascii_uppercase) else "+"
+
+
+class EngineLines(Widget):
+    """Its height is steady, so that the panel doesn't shift as the engine changes its mind."""
+
+    class Changed(Message):
+        pass
+
+    def __init__(self, page: Page, label: Callable[[str], str], *, has_lines: bool) -> None:
+        super().__init__()
+        self._page, self._label, self._has_lines = page, label, has_lines
+        self._position: Position[Any] | None = None
+        self._found: dict[Position[Any], Assessment] = {}
+        self._finished: set[Position[Any]] = set()
+        self._remark = ""
+        self.auto_links = False
+
+    @property
+    def assessment(self) -> Assessment:
+        return (self._position and self._found.get(self._position)) or Assessment()
+
+    def examine(self, position: Position[Any] | None) -> None:
+        """None stops the engine."""
+        if position != self._position:
+            self.workers.cancel_node(self)
+            self._position, self._remark = position, ""
+            if position and position not in self._finished:
+                self._remark = "Thinking…"
+                self._search(position)
+        self.refresh()
+
+    @work()
+    async def _search(self, position: Position[Any]) -> None:
+        def report(progress: Progress) -> None:
+            if isinstance(progress, Interim):
+                self._keep(position, progress.assessment)
+
+        session, game = self._page.session, self._page.game
+        await asyncio.sleep(_SETTLE_SECONDS)
+        try:
+            if not await session.engines.is_ready(game):
+                self._say("The engine is compiling, just this once.")
+            found = await session.engines.assess(game, position, session.analysis_limit, report)
+        except Refusal as refusal:
+            self._say(str(refusal))
+        except EngineFailure as failure:
+            self._say("")
+            self._page.explain(failure)
+        else:
+            self._finished.add(position)
+            self._say("")
+            self._keep(position, found)
+
+    def _say(self, remark: str) -> None:
+        self._remark = remark
+        self.refresh()
+
+    def _keep(self, position: Position[Any], found: Assessment) -> None:
+        """A search that starts again has to catch up with the one that was interrupted."""
+        known = self._found.pop(position, found)
+        self._found[position] = found if found.depth >= known.depth else known
+        if len(self._found) > _REMEMBERED:
+            oldest = next(iter(self._found))
+            del self._found[oldest]
+            self._finished.discard(oldest)
+        self.refresh()
+        self.post_message(self.Changed())
+
+    def _rows_each(self, width: int) -> int:
+        return 2 if self._has_lines and width < _ONE_ROW_WIDTH else 1
+
+    def get_content_height(self, container: object, viewport: object, width: int) -> int:
+        return CANDIDATES * self._rows_each(width)
+
+    def render(self) -> Content:
+        best = self.assessment.candidates[:CANDIDATES]
+        if not best:
+            return styled(self._remark, "$text-muted")
+        return lines(*(row for index, each in enumerate(best) for row in self._rows(index, each)))
+
+    def _rows(self, index: int, candidate: Candidate) -> Iterator[Content]:
+        width = self.size.width
+        first, *rest = (
+            Content(self._label(move)).stylize(f"@click=screen.follow({index}, {length})")
+            for length, move in enumerate(candidate.line, 1)
+        )
+        head = Content.assemble(
+            (f"{letter(index)} ", "bold $success"),
+            first.stylize("bold").pad_right(max(1, 5 - first.cell_length)),
+            (candidate.worth, _COLORS.get(candidate.value, "")),
+        )
+        proof = styled("proved" if candidate.proved else "", "$text-muted")
+        line = Content(" ").join(rest).stylize("$text-muted")
+        if self._rows_each(width) == 2:
+            yield spread(head, proof, width)
+            yield (Content("  ") + line).truncate(width, ellipsis=True)
+        elif self._has_lines:
+            head = (head + Content(" ") + proof).truncate(25, pad=True)
+            yield (head + line).truncate(width, ellipsis=True)
+        else:
+            yield spread(head, proof, width)

@@ -1,0 +1,126 @@
+"""The ways into and out of the analysis board: pasted text, the clipboard and files."""
+
+import asyncio
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import ClassVar
+
+from core.catalog import GAMES
+from core.files.format import Format
+from core.files.reading import Reading, read_games, read_pasted
+from core.files.writing import write_game
+from core.model.game import Refusal
+from tui.screens.analysis.editing import TreeScreen
+from tui.screens.analysis.prompt import Prompt
+from tui.screens.file_games import FileGamesScreen
+from tui.widgets.bindings import bind
+
+
+class ExchangeScreen(TreeScreen):
+    SUFFIX: ClassVar[str] = "json"
+    """Of the file that it offers to write."""
+    BINDINGS = [bind("copy"), bind("save"), bind("open")]
+
+    _file = ""
+    """The name that it was last saved under."""
+
+    # What a game may do in its own way.
+
+    def read_moves(self, text: str) -> list[str]:
+        return self.view.read_line(text)
+
+    def position_text(self) -> str:
+        """What `enter` takes back."""
+        match = self.study.match
+        return " ".join(map(self.view.label, match.moves[match.setup_length :]))
+
+    def formats(self) -> Sequence[Format]:
+        return GAMES.formats()
+
+    # Text.
+
+    @property
+    def takes_text(self) -> bool:
+        return True
+
+    def takes_paste(self, text: str) -> bool:
+        return bool(text)
+
+    async def enter(self, text: str) -> None:
+        """Moves, or a whole record."""
+        try:
+            moves = self.read_moves(text)
+        except Refusal:
+            reading = await asyncio.to_thread(read_pasted, text, self.formats())
+            if reading.is_something_else:
+                raise
+            await self._take(reading, "Pasted games")
+        else:
+            self.view.point_at(moves[-1])
+            await self.submit(*moves)
+
+    def action_copy(self) -> None:
+        if not (text := self.position_text()):
+            raise Refusal("There are no moves to copy yet.")
+        self.app.copy_to_clipboard(text)
+        self.session.farewell = text
+        self.notify("Sent to the clipboard, and printed when you quit.")
+
+    async def _take(self, reading: Reading, name: str) -> None:
+        if not (records := reading.records):
+            raise Refusal(reading.errors[0])
+        if records[1:]:
+            await self.parlour.open(FileGamesScreen(name, records, self.parlour.analysis))
+        elif records[0].match.rules.name != self.game:
+            await self.parlour.open(self.parlour.analysis(records[0]))
+        else:
+            await self.start_from(records[0])
+        for remark in (*reading.errors, *reading.warnings)[:1]:
+            self.parlour.complain(remark)
+
+    # Files, which only this machine's own user is offered.
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "open" and not self.session.is_at_home:
+            return False
+        return super().check_action(action, parameters)
+
+    async def action_open(self) -> None:
+        async def read(name: str) -> None:
+            path = _path(name)
+            await self._take(await asyncio.to_thread(read_games, path, self.formats()), path.name)
+
+        await self.prompt(Prompt("Open the file", "", read))
+
+    async def action_save(self) -> None:
+        """Into the history, and at home into a file too."""
+        await self.keep(self.study, self.slot)
+        self.redraw()
+        if self.session.is_at_home:
+            name = self._file or f"{self.game}.{self.SUFFIX}"
+            await self.prompt(Prompt("Save as", name, self._save_as))
+        elif not self.unsaved:
+            self.notify("Saved in your history.")
+
+    async def _save_as(self, name: str) -> None:
+        async def write() -> None:
+            losses = await asyncio.to_thread(write_game, path, self.study.record, GAMES.formats())
+            self._file = name
+            self.notify(" ".join([f"Saved as {path.name}.", *losses]), markup=False)
+
+        path = _path(name)
+        if name != self._file and await asyncio.to_thread(os.path.lexists, path):
+            self.call_later(self.ask, f"Replace {path.name}?", write)
+        else:
+            await write()
+
+
+def _path(typed: str) -> Path:
+    """A file dropped on a terminal comes in quotes. The path is absolute, as `-` is no file."""
+    if not (name := typed.strip().strip("'\"")):
+        raise Refusal("Type the file's name.")
+    with suppress(RuntimeError):  # There is no such user.
+        return Path(name).expanduser().absolute()
+    return Path(name).absolute()

@@ -1,0 +1,171 @@
+"""The analysis board: the tree's screen, with the engine beside it."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from textual import on
+from textual.app import ComposeResult
+from textual.containers import VerticalScroll
+from textual.content import Content
+
+from core.model.game import Position, Refusal
+from core.model.grid import Point, read_pair
+from core.model.record import Record
+from core.storage.store import Slot
+from tui.boards.grid import GridView
+from tui.boards.marks import Mark, Tone
+from tui.screens.analysis.engine_lines import EngineLines, letter
+from tui.screens.analysis.exchange import ExchangeScreen
+from tui.screens.analysis.new import NewAnalysisScreen
+from tui.screens.analysis.play_on import PlayOnScreen
+from tui.widgets.bindings import bind
+from tui.widgets.text import Paragraph, from_span, lines, styled
+
+_LABEL_LENGTH = 3
+
+
+class AnalysisScreen(ExchangeScreen):
+    """It serves any game as it is. A game's own screen derives from it."""
+
+    CSS_PATH = Path(__file__).with_name("analysis.tcss")
+    WIDEST_PANEL = 50
+    BINDINGS = [
+        bind("hint", "follow(0, 1)", "best", help="Play the engine's best move"),
+        bind("aids", "engine", "engine", help="Switch the engine off or on"),
+        bind("retry", "play_on", "play on", help="Play on from here against the computer"),
+        bind("new", help="A new board, of any game or size"),
+    ]
+
+    def __init__(self, record: Record, slot: Slot | None = None, at: int | None = None) -> None:
+        super().__init__(record, slot, at)
+        self.name_it("Analyze", self.game.title())
+        self.engine = EngineLines(
+            self, lambda move: self.view.label(move), has_lines=self.view.lists_moves
+        )
+        self.engine_on = True
+
+    # What a game may do in its own way.
+
+    def examined(self) -> Position[Any]:
+        """What the engine looks at."""
+        return self.study.position
+
+    def side_name(self, seat: int) -> str:
+        return self.study.match.rules.seats[seat]
+
+    def playable_seats(self) -> Sequence[int]:
+        turn = self.study.position.turn
+        return turn, 1 - turn
+
+    def standing(self) -> str:
+        """Goes after the side to move."""
+        return ""
+
+    def summary(self) -> Content:
+        return styled(self.engine.assessment.summary, "$secondary")
+
+    def engine_tone(self) -> Tone:
+        return Tone.GOOD
+
+    # The panel.
+
+    def facts(self) -> ComposeResult:
+        yield Paragraph(id="state")
+        yield Paragraph(id="unsaved")
+        yield self.engine
+        yield self.board.readout
+
+    def aside(self) -> ComposeResult:
+        yield VerticalScroll(Paragraph(id="comment"), id="comments", can_focus=False)
+        yield self.variations
+
+    def redraw(self) -> None:
+        study, over = self.study, self.study.position.outcome is not None
+        self.view.steerable = self.board.readout.display = not over
+        searching = self.engine_on and not over
+        self.engine.examine(self.examined() if searching and self.is_current else None)
+        self.engine.display = searching
+        self.query_one("#unsaved", Paragraph).show(self.unsaved and f"Not saving: {self.unsaved}")
+        self.query_one("#comment", Paragraph).show(study.node.comment)
+        self.variations.show_study(study)
+        self.show_assessment()
+        super().redraw()
+
+    def on_screen_suspend(self) -> None:
+        self.engine.examine(None)
+
+    @on(EngineLines.Changed)
+    def _follow_the_engine(self) -> None:
+        self.show_assessment()
+        self.board.redraw()
+
+    def show_assessment(self) -> None:
+        depth, rules = self.engine.assessment.depth, self.study.match.rules
+        self.detail(self.view.opening_name(), *rules.describe(), f"depth {depth}" if depth else "")
+        self.query_one("#state", Paragraph).show(self._state())
+        if isinstance(self.view, GridView):
+            self.view.marks = tuple(self._marks())
+
+    def _state(self) -> Content:
+        position = self.study.position
+        if (outcome := position.outcome) is None:
+            badge = from_span(self.view.badge(position.turn, self.session.look))
+            mover = styled(f"{self.side_name(position.turn)} to move{self.standing()}", "bold")
+            return lines(Content(" ").join(filter(None, [badge, mover])), self.summary() or " ")
+        result = "A draw" if outcome.winner is None else f"{self.side_name(outcome.winner)} wins"
+        why = self.view.worded(outcome.detail)
+        return lines(styled(result, "bold $success"), why[:1].upper() + why[1:])
+
+    def _marks(self) -> Iterator[Mark]:
+        """On one point, a later mark hides an earlier one."""
+        node, best = self.study.node, self.engine.assessment.candidates
+        marked = [
+            *((child.move, "", Tone.NOTE) for child in node.children),
+            *((each.move, letter(index), self.engine_tone()) for index, each in enumerate(best)),
+            *((point, _short(label), Tone.NOTE) for point, label in node.labels.items()),
+        ]
+        for move, label, tone in marked:
+            if pair := read_pair(move):
+                yield Mark(Point(*pair), label, tone)
+
+    def key_labels(self) -> dict[str, str]:
+        """What there is to do comes to the front, as the bar has room for only a few keys."""
+        study, labels = self.study, {"up": "", "left": "", "type": ""}
+        if self.variations.has_focus:
+            labels = {"earlier": "", "above": "", "type": "", "tab": "board"}
+        if not any(node.children[1:] for node in study.tree.along(study.line)):
+            labels |= {"above": "", "up": ""}
+        if not any(study.route):
+            labels["promote"] = ""
+        if not study.depth:
+            labels["prune"] = ""
+        return labels | {"settings": "", "back": ""}
+
+    # The engine, and playing against it.
+
+    async def action_follow(self, index: int, length: int) -> None:
+        if not (best := self.engine.assessment.candidates[index:]):
+            raise Refusal("The engine has no move to offer yet.")
+        await self.play_line(best[0].line[:length])
+
+    async def play_line(self, line: Sequence[str]) -> None:
+        await self.change(self.study.played(line))
+
+    def action_engine(self) -> None:
+        self.engine_on = not self.engine_on
+        self.redraw()
+
+    async def action_play_on(self) -> None:
+        if self.study.position.outcome:
+            raise Refusal("This game is over. Step back to play on.")
+        sides = {seat: self.side_name(seat) for seat in self.playable_seats()}
+        await self.parlour.open(PlayOnScreen(self.study.match, sides))
+
+    async def action_new(self) -> None:
+        await self.parlour.open(NewAnalysisScreen(self.study.match.rules))
+
+
+def _short(label: str) -> str:
+    """A board has room for a few ASCII characters. The whole label is shown with its move."""
+    return label[:_LABEL_LENGTH] if label.isascii() else "?"

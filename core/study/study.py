@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from itertools import takewhile
 from typing import Any, Self
 
-from core.model.game import Position, Refusal
+from core.model.game import Position, Refusal, Rules
 from core.model.match import Match
-from core.model.record import Record
+from core.model.record import Record, new_seed
 from core.model.text import prose, single_line
 from core.model.tree import Node, Route, check_size
 
@@ -141,6 +141,10 @@ class Study:
 def unnamed(match: Match) -> Record:
     """A record for a position that nobody played."""
     return Record(match, match.rules.seats)
+
+
+def empty_board(rules: Rules) -> Record:
+    return unnamed(Match.start(rules, new_seed()))
 
 
 def _is_plain(node: Node) -> bool:

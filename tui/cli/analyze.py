@@ -1,10 +1,75 @@
 """`parlour analyze`: the analysis board, empty or on the games of a file."""
 
-from typing import TYPE_CHECKING
+import os
+from dataclasses import asdict
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-if TYPE_CHECKING:
-    pass
+from core.catalog import GAMES
+from core.files.text import STDIN
+from core.model.game import BadOption, Refusal
+from core.model.record import Record
+from core.model.text import folded, listed, printable
+from core.study.study import empty_board
+from tui import launch
+from tui.cli.files import chosen, read_file
+from tui.cli.starting_point import GameNumber
+from tui.flags.common import Ascii, GraphicsFlag
+from tui.flags.options import Options, rules_with, with_options
 
-command = typer.Typer(rich_markup_mode=None)
+if TYPE_CHECKING:
+    from tui.app import ParlourApp
+
+_WHAT = "A game, for an empty board; or a file of JSON, SGF, psq, pos, lib, rec or numbered moves."
+
+
+@with_options
+def analyze(
+    options: Options,
+    what: Annotated[str, typer.Argument(metavar="GAME|FILE", help=_WHAT)],
+    game: GameNumber = None,
+    ascii: Ascii = False,
+    graphics: GraphicsFlag = None,
+) -> None:
+    """Try lines and keep variations, with the engine beside you.
+
+    \b
+    Examples:
+      parlour analyze omok --rule renju
+      parlour analyze mastermind --colors 6
+      parlour analyze openings.lib
+    """
+    name, warnings = printable(Path(what).name), list[str]()
+    if folded(what) in GAMES:
+        if game:
+            raise BadOption("--game N goes with a file.")
+        records = [empty_board(rules_with(folded(what), options))]
+    else:
+        records, warnings = _read(Path(what), game, options)
+    if not launch.has_screen():
+        raise BadOption("The analysis board needs a terminal. `parlour solve` needs none.")
+    opening = partial(_open, name, records, warnings)
+    launch.run(partial(launch.show, opening=opening), ascii=ascii, graphics=graphics)
+
+
+def _read(file: Path, game: int | None, options: Options) -> tuple[list[Record], list[str]]:
+    """Also gives what the first screen should mention, since it hides stderr."""
+    if file != STDIN and not os.path.lexists(file):
+        raise Refusal(f"There is no file {file}. For an empty board, name {listed(GAMES, 'or')}.")
+    reading = read_file(file, options.get("size"), options.get("rule"))
+    if not reading.records:
+        raise typer.Exit(1)
+    records, warnings = chosen(reading.records, game, file), reading.errors + reading.warnings
+    if not options.items() <= asdict(rules := records[0].match.rules).items():
+        warnings.insert(0, f"The record's own options are used: {', '.join(rules.describe())}.")
+    return records, warnings[:1]
+
+
+async def _open(name: str, records: list[Record], warnings: list[str], app: "ParlourApp") -> None:
+    from tui.screens.file_games import screen_for
+
+    app.session.warnings += warnings
+    await app.go(screen_for(name, records, app.analysis))

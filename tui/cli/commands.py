@@ -34,6 +34,12 @@ def _review() -> Command:
     return review
 
 
+def _analyze() -> Command:
+    from tui.cli.analyze import analyze
+
+    return analyze
+
+
 def _stats() -> Command:
     from tui.cli.stored import stats
 
@@ -118,6 +124,7 @@ COMMANDS: dict[str, Callable[[], Command]] = {
     "resume": _resume,
     "puzzle": _puzzle,
     "review": _review,
+    "analyze": _analyze,
     "stats": _stats,
     "export": _export,
     "import": _import,

@@ -12,6 +12,7 @@ from core.learning.review import Review
 from core.learning.stored_reviews import keep_review, stored_review
 from core.model.game import Refusal
 from core.model.record import Record
+from core.model.text import printable
 from core.storage.store import HOME, Store
 from core.workers.thinking import Control, Progress
 from tui import launch
@@ -43,11 +44,8 @@ def review(
     reading = read_file(file, size, rule)
     records = chosen(reading.records, game, file)
     if records and launch.has_screen() and not as_json:
-        launch.run(
-            partial(launch.show, opening=partial(_open, records[0])), ascii=ascii, graphics=graphics
-        )
-        if len(records) > 1:
-            print(f"That was game 1 of {len(records)}. Use --game to see another.")
+        opening = partial(_open, printable(file.name), records)
+        launch.run(partial(launch.show, opening=opening), ascii=ascii, graphics=graphics)
     else:
         with closing(Store(GAMES)) as store:
             for record in records:
@@ -58,10 +56,11 @@ def review(
         raise typer.Exit(1)
 
 
-async def _open(record: Record, app: "ParlourApp") -> None:
+async def _open(name: str, records: list[Record], app: "ParlourApp") -> None:
+    from tui.screens.file_games import screen_for
     from tui.screens.review import ReviewScreen
 
-    await app.go(ReviewScreen(record, None))
+    await app.go(screen_for(name, records, partial(ReviewScreen, seat=None)))
 
 
 def _reviewed(record: Record, store: Store) -> Review:

@@ -38,6 +38,13 @@ class FileGamesScreen(GameListScreen):
             await self.parlour.open(self._opened(self._records[self.index]))
 
 
+def screen_for(
+    name: str, records: Sequence[Record], opened: Callable[[Record], Screen[None]]
+) -> Screen[None]:
+    """A file's only game, or else the list of them."""
+    return FileGamesScreen(name, records, opened) if records[1:] else opened(records[0])
+
+
 def _row(record: Record) -> Row:
     match, names = record.match, shown_names(*record.players)
     if match.outcome is None:

@@ -50,6 +50,13 @@ def _can_continue(entry: StoredGame) -> bool:
     return entry.kind is Kind.PLAYED and entry.result == "unfinished"
 
 
+def _is_for_study(entry: StoredGame) -> bool:
+    """A review would show none of its variations and comments."""
+    data = entry.data
+    is_one_game = data["reason"] and not (data.get("variations") or data.get("notes"))
+    return entry.kind is Kind.ANALYSIS or (entry.kind is Kind.IMPORTED and not is_one_game)
+
+
 class HistoryScreen(GameListScreen):
     TITLE = "History"
     BINDINGS = [
@@ -92,6 +99,12 @@ class HistoryScreen(GameListScreen):
             store.entries, self.session.owner, **self._filters, limit=BATCH, offset=first
         )
         return list(map(_row, self._entries))
+
+    async def on_screen_resume(self) -> None:
+        """An analysis may have been saved meanwhile."""
+        if self._entries:
+            with self.parlour.complaining():
+                await self.read(self.index)
 
     # Filtering.
 
@@ -141,6 +154,8 @@ class HistoryScreen(GameListScreen):
     def key_labels(self) -> dict[str, str]:
         if self.focused is self._search:
             return {"type": ""}
+        if self._entries and _is_for_study(self._entry):
+            return {"play": "analyze"}
         return {"play": "continue"} if self._entries and _can_continue(self._entry) else {}
 
     def on_data_table_row_highlighted(self) -> None:
@@ -150,6 +165,9 @@ class HistoryScreen(GameListScreen):
         with self.parlour.complaining():
             if _can_continue(self._entry):
                 await self.parlour.resume(self._entry)
+            elif _is_for_study(self._entry):
+                record, slot = await self.session.store.soon(self._entry.open)
+                await self.parlour.open(self.parlour.analysis(record, slot))
             else:
                 await self.action_review()
 

@@ -75,6 +75,7 @@ class HomeScreen(Page):
     def links(self) -> list[Link]:
         return [
             Link("Daily puzzle", "puzzles"),
+            Link("Analyze", "analyze"),
             Link("History", "history"),
             Link("Stats", "stats"),
             Link("Options", "app.settings"),
@@ -172,6 +173,11 @@ class HomeScreen(Page):
         from tui.screens.puzzles import PuzzlesScreen
 
         await self.parlour.open(PuzzlesScreen(self.game, datetime.date.today()))
+
+    async def action_analyze(self) -> None:
+        from tui.screens.analysis.new import NewAnalysisScreen
+
+        await self.parlour.open(NewAnalysisScreen(self.session.preferences.setup(self.game).rules))
 
     async def action_history(self) -> None:
         from tui.screens.history import HistoryScreen

@@ -39,6 +39,7 @@ class ReviewScreen(BoardScreen[Board[Any]]):
         bind("top", "step(-10)", help="Ten moves back"),
         bind("bottom", "step(10)", help="Ten moves on"),
         bind("hint", "find", "find better", help="Find the better move for each slip"),
+        bind("review", "analyze", "analyze", help="Open the analysis board at this move"),
         bind("retry", label="try from here"),
         bind("play", "replay", "replay", help="Replay the game, or pause"),
     ]
@@ -163,6 +164,11 @@ class ReviewScreen(BoardScreen[Board[Any]]):
             raise Refusal("There is no slip here with a better move to find.")
         self.action_go_to(self._here)
         await self.parlour.open(FindBetterScreen(self.review, slips, self.panel.names))
+
+    async def action_analyze(self) -> None:
+        shown = len(self.review.match.moves) if self.panel.current is None else self._here + 1
+        self.action_go_to(self._here)
+        await self.parlour.open(self.parlour.analysis(self._record, at=shown))
 
     async def action_retry(self) -> None:
         """A new game from just before the move on screen, which Esc comes back from."""

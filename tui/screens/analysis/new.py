@@ -7,25 +7,22 @@ from textual.app import ComposeResult
 
 from core.catalog import GAMES
 from core.model.game import Rules
-from core.model.match import Match
-from core.model.record import new_seed
-from core.study.study import unnamed
+from core.study.study import empty_board
 from tui.screens.options import FormScreen, RuleChoices
 from tui.widgets.form import Changed, Choice, Form, Heading
 from tui.widgets.text import Paragraph
 
 
 class NewAnalysisScreen(FormScreen):
-    def __init__(self, rules: Rules | None = None) -> None:
-        """Without `rules`, it offers those last played."""
+    def __init__(self, rules: Rules) -> None:
+        """`rules` are offered first."""
         super().__init__()
         self.name_it("Analyze")
-        last = self.session.preferences.last_game
-        self.game = rules.name if rules else last if last in GAMES else next(iter(GAMES))
+        self.game = rules.name
         help = "On the board, you can also paste moves or a whole record."
         self._games = Choice("Game", self.game, tuple(GAMES), help, str.title)
         self._options = {game: RuleChoices(self.session, game) for game in GAMES}
-        for name, value in (asdict(rules) if rules else {}).items():
+        for name, value in asdict(rules).items():
             if line := self._options[self.game].lines.get(name):
                 line.value = value
 
@@ -52,5 +49,5 @@ class NewAnalysisScreen(FormScreen):
         return {"play": "open the board"}
 
     async def action_play(self) -> None:
-        record = unnamed(Match.start(self._options[self.game].rules(), new_seed()))
+        record = empty_board(self._options[self.game].rules())
         await self.parlour.go(self.parlour.analysis(record))

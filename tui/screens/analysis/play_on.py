@@ -41,4 +41,6 @@ class PlayOnScreen(FormScreen):
         match = await self.session.engines.playable(match)
         you, computer = Person(self.session.preferences.name), Computer(self._level.value)
         record = Record.begin(match.rules, (computer, you) if self._seat.value else (you, computer))
-        await self.parlour.play(replace(record, match=match, assisted=True))
+        place = await self.parlour.sit_down(replace(record, match=match, assisted=True), None)
+        # In this form's place, so that Esc leads from the game back to the analysis.
+        self.app.call_next(self.app.switch_screen, self.session.ui(self.game).screen(place))

@@ -1,7 +1,6 @@
 """The analysis board: the tree's screen, with the engine beside it."""
 
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import Any
 
 from textual import on
@@ -28,7 +27,7 @@ _LABEL_LENGTH = 3
 class AnalysisScreen(ExchangeScreen):
     """It serves any game as it is. A game's own screen derives from it."""
 
-    CSS_PATH = Path(__file__).with_name("analysis.tcss")
+    CSS_PATH = "analysis.tcss"
     WIDEST_PANEL = 50
     BINDINGS = [
         bind("hint", "follow(0, 1)", "best", help="Play the engine's best move"),

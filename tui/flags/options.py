@@ -8,6 +8,7 @@ from typing import Annotated, Any
 
 import typer
 
+from core.bots.retry import flag_of
 from core.catalog import GAMES
 from core.model.game import BadOption, Rules
 from core.model.text import folded
@@ -39,11 +40,6 @@ def rules_with(game: str, options: Options) -> Rules:
         if name in options and name not in own:
             raise BadOption(f"{flag_of(name, default)} is for {other}, not {game}.")
     return GAMES.rules_for(game, options)
-
-
-def flag_of(option: str, default: object) -> str:
-    """An option that is on by default has a flag that turns it off."""
-    return f"--no-{option}" if default is True else f"--{option}"
 
 
 def _every_option() -> Iterator[tuple[str, str, object]]:

@@ -57,6 +57,8 @@ def processor() -> str:
             first_core = takewhile(str.strip, lines)
             return "".join(line for line in first_core if line.startswith(_PROCESSOR_FACTS))
     return os.uname().machine
+
+
 def free_cores() -> int:
     """How many of the usable cores are idle, and at least one. It watches them for a moment."""
     import psutil

@@ -18,7 +18,7 @@ from tui import launch
 from tui.cli.files import chosen, read_file
 from tui.cli.starting_point import GameNumber
 from tui.flags.common import Ascii, GraphicsFlag
-from tui.flags.options import Options, rules_with, with_options
+from tui.flags.rules import Options, rules_with, with_options
 
 if TYPE_CHECKING:
     from tui.app import ParlourApp

@@ -1,4 +1,4 @@
-"""`--game` and every game's options, for the commands that run programs in any game."""
+"""`--game` and every game's options, for the commands that serve any game."""
 
 import inspect
 from collections.abc import Callable, Iterator, Mapping
@@ -15,37 +15,59 @@ from core.model.text import folded, listed
 
 _LONGEST_MOVE = 3600
 
+Command = Callable[..., None]
+Options = Mapping[str, Any]
+"""Only those that were given, by their names in a record."""
+
 
 @dataclass(frozen=True)
 class GameFlags:
     """As they were given."""
 
     game: str | None
-    options: Mapping[str, object]
+    options: Options
 
     def rules(self) -> Rules:
         spec = GAMES.named(folded(self.game or USUAL_GAME))
         if spec.programs is None:
             raise spec.lacks("bots")
-        for game, name, default in _options():
-            if name in self.options and name not in {each.name for each in fields(spec.rules)}:
-                raise BadOption(f"{flag_of(name, default)} is for --game {game}.")
-        return GAMES.rules_for(spec.name, self.options)
+        return rules_with(spec.name, self.options)
 
 
-def with_game_flags(command: Callable[..., None]) -> Callable[..., None]:
-    """Gives a command the flags, and hands them to its first parameter as GameFlags."""
+def rules_with(game: str, options: Options) -> Rules:
+    own = {option.name for option in fields(GAMES[game].rules)}
+    for other, name, default in _options():
+        if name in options and name not in own:
+            raise BadOption(f"{flag_of(name, default)} is for {other}, not {game}.")
+    return GAMES.rules_for(game, options)
 
+
+def with_options(command: Command) -> Command:
+    """Gives a command every game's options, and hands them to its first parameter."""
+    return _flagged(command, command)
+
+
+def with_game_flags(command: Command) -> Command:
+    """The same with `--game` too, and as GameFlags."""
+
+    def run(options: Options, game: str | None, **given: Any) -> None:
+        command(GameFlags(game, options), **given)
+
+    flag = typer.Option("--game", help=f"{listed(GAMES, 'or')}: {USUAL_GAME} unless given.")
+    return _flagged(command, run, _parameter("game", str, flag))
+
+
+def _flagged(command: Command, run: Command, *more: inspect.Parameter) -> Command:
     @wraps(command)
-    def with_flags(game: str | None, **given: Any) -> None:
+    def with_flags(**given: Any) -> None:
         options = {}
         for name, default in {name: default for _, name, default in _options()}.items():
             if (value := given.pop(f"option_{name}")) is not None:
                 options[name] = _option_value(value, default)
-        command(GameFlags(game, options), **given)
+        run(options, **given)
 
     _, *own = inspect.signature(command).parameters.values()
-    parameters = {each.name: each for each in (*own, *_parameters())}
+    parameters = {each.name: each for each in (*own, *more, *_parameters())}
     with_flags.__annotations__ = {name: each.annotation for name, each in parameters.items()}
     with_flags.__signature__ = inspect.Signature(list(parameters.values()))  # type: ignore[attr-defined]
     return with_flags
@@ -68,8 +90,6 @@ def _option_value(given: object, default: object) -> object:
 
 
 def _parameters() -> Iterator[inspect.Parameter]:
-    games = f"{listed(GAMES, 'or')}: {USUAL_GAME} unless given."
-    yield _parameter("game", str, typer.Option("--game", help=games))
     for game, name, default in _options():
         usual = "" if isinstance(default, bool) else f": {default} unless given"
         flag = typer.Option(flag_of(name, default), help=f"As in parlour {game}{usual}.")

@@ -7,6 +7,7 @@ import pytest
 from textual import actions
 from textual.binding import Binding
 from textual.dom import DOMNode
+from textual.screen import Screen
 
 import tui
 from core.games.chomp.rules import Chomp
@@ -41,9 +42,10 @@ def every_binding():
 
 
 def test_every_binding_has_its_action_and_every_action_a_binding():
+    screens = {node for node, _ in every_binding() if issubclass(node, Screen)}
     for node, binding in every_binding():
         where, action, _ = actions.parse(binding.action)
-        owners = [ParlourApp] if where == "app" else [node, *node.__subclasses__()]
+        owners = {"app": [ParlourApp], "screen": screens}.get(where, [node, *node.__subclasses__()])
         names = (f"action_{action}", f"_action_{action}")
         assert any(hasattr(owner, name) for owner in owners for name in names), (node, action)
     assert {binding.id for _, binding in every_binding() if isinstance(binding, Binding)} >= {
@@ -154,7 +156,8 @@ async def test_keys_typed_ahead_reach_the_screens_they_were_meant_for(pool, stor
         await you.press(
             *("right", "right", "s", "9", *["down"] * 5, "home", "enter"),
             *("1,2", "enter", "?", "escape", "/", "a1", "enter", "ctrl+p", "undo", "enter"),
-            *("enter", "x", "y", "a", "escape", "escape", "down", "right", "enter", "enter"),
+            *("enter", "x", "y", "a", "escape", "escape", "down", "right", "right"),
+            *("enter", "enter"),
         )
         await you.sees("Omok › Review")
     (stored,) = store.everything()

@@ -79,5 +79,5 @@ def _evidence(pairing: Pairing, game: PlayedGame, seat: int) -> list[str]:
     lost, player = game.forfeits[seat], pairing.entrants[seat].player
     if isinstance(player, Computer):
         return [lost.evidence]
-    command = try_command(player, game.record.match, lost, pairing.seconds)
+    command = try_command(player, game.record.match, lost.reason, lost.detail, pairing.seconds)
     return [lost.evidence, f"To repeat it: {command}"]

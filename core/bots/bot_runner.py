@@ -17,6 +17,7 @@ import traceback
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from importlib.util import decode_source
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -89,6 +90,19 @@ def _bots_own(frames: Iterable[traceback.FrameSummary]) -> str:
     return "".join(["Traceback (most recent call last):\n", *lines]) if own else ""
 
 
+class Loader(SourceFileLoader):
+    def get_data(self, path: str) -> bytes:
+        """As UTF-8, if Notepad saved it in another encoding that it doesn't declare."""
+        data = super().get_data(path)
+        with suppress(SyntaxError, UnicodeDecodeError):
+            if not path.endswith(".py") or "\0" not in decode_source(data):
+                return data
+        from charset_normalizer import from_bytes
+
+        best = from_bytes(data).best()
+        return best.output() if best else data
+
+
 class Neighbors:
     """Finds the modules beside the bot before any that is installed, but after Python's own."""
 
@@ -99,6 +113,8 @@ class Neighbors:
         if path is not None or name in sys.stdlib_module_names:
             return None
         found = PathFinder.find_spec(name, [self._folder])
+        if found and found.origin and isinstance(found.loader, SourceFileLoader):
+            found.loader = Loader(name, found.origin)
         # A folder without __init__.py may hold only data, so it hides no library but Parlour.
         return found if found and (found.loader or name in ("core", "tui")) else None
 
@@ -111,7 +127,7 @@ def load(path: Path, signature: str, seed: int) -> Callable[..., Any]:
     # Not named after its file, or a bot called random.py would replace the real module.
     module = sys.modules["__bot__"] = ModuleType("__bot__")
     module.__file__ = str(path)
-    SourceFileLoader(module.__name__, str(path)).exec_module(module)
+    Loader(module.__name__, str(path)).exec_module(module)
     function: Callable[..., Any] | None = vars(module).get(signature.partition("(")[0])
     if not callable(function):
         raise NameError(f"{path.name} has no function {signature}")

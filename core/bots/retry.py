@@ -3,7 +3,6 @@
 from dataclasses import fields
 from typing import Any
 
-from core.model.agents import Forfeit
 from core.model.game import Position, Rules
 from core.model.match import Match
 from core.model.players import Player
@@ -27,19 +26,22 @@ def earlier_turns(match: Match, since: int) -> list[Position[Any]]:
 def try_command(
     player: Player,
     match: Match,
-    lost: Forfeit,
+    reason: str = "",
+    detail: str = "",
     seconds: float | None = None,
     megabytes: int | None = None,
 ) -> str:
-    """`match` stands where the player forfeited. The command needs no file but the player's."""
-    words = ["parlour", "try", str(player), *_rules_flags(match.rules), "--seed", str(match.seed)]
+    """Asks for a move where `match` stands, under any limit that a forfeit there was about."""
+    words = ["parlour", "try", str(player), *_rules_flags(match.rules)]
+    if match.seed:
+        words += ["--seed", str(match.seed)]
     if match.moves:
         words += ["--moves", " ".join(match.moves)]
     if earlier_turns(match, match.played_from):
         words += ["--replay-after", str(match.given)]
-    if seconds and lost.reason == "timeout":
+    if seconds and reason == "timeout":
         words += ["--time", f"{seconds:g}"]
-    if megabytes and _is_about_a_limit(lost.detail):
+    if megabytes and _is_about_a_limit(detail):
         words += ["--memory", str(megabytes)]
     return printable(join_command(words))
 

@@ -10,8 +10,9 @@ _PIXELS_A_CELL = 26
 
 
 def picture(width: float, height: float, ground: str, shapes: Iterable[str], title: str) -> str:
+    size = f'width="{width * _PIXELS_A_CELL:g}" height="{height * _PIXELS_A_CELL:g}"'
     return (
-        f'<svg role="img" viewBox="0 0 {width:g} {height:g}" width="{width * _PIXELS_A_CELL:g}">'
+        f'<svg role="img" viewBox="0 0 {width:g} {height:g}" {size}>'
         f"<title>{escape(title)}</title>{box(0, 0, width, height, ground)}{''.join(shapes)}</svg>"
     )
 

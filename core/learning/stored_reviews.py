@@ -24,17 +24,24 @@ def stored_review(store: Store, owner: str, record: Record) -> Review:
 
 def stored_verdicts(store: Store, owner: str, record: Document) -> dict[int, Verdict | None]:
     with suppress(StoreTrouble):
-        note = store.note(owner, review_topic(record))
-        if note.get("edition") == EDITION:
-            return {int(at): each and _read(each) for at, each in note["verdicts"].items()}
+        return verdicts_from(store.note(owner, review_topic(record)))
     return {}
 
 
 def keep_review(store: Store, owner: str, record: Record, review: Review) -> None:
-    verdicts = {str(at): each and asdict(each) for at, each in review.verdicts.items()}
-    note = {"edition": EDITION, "verdicts": verdicts}
     with suppress(StoreTrouble):  # It can be worked out again.
-        store.keep_note(owner, review_topic(record.to_json()), note)
+        store.keep_note(owner, review_topic(record.to_json()), review_json(review))
+
+
+def review_json(review: Review) -> Document:
+    verdicts = {str(at): each and asdict(each) for at, each in review.verdicts.items()}
+    return {"edition": EDITION, "verdicts": verdicts}
+
+
+def verdicts_from(note: Document) -> dict[int, Verdict | None]:
+    if note.get("edition") != EDITION:
+        return {}
+    return {int(at): each and _read(each) for at, each in note["verdicts"].items()}
 
 
 def _read(data: dict[str, Any]) -> Verdict:

@@ -83,7 +83,7 @@ async def _take_turn(place: Place, agent: Agent, asked: Snapshot, pace: float) -
     try:
         move = await agent.choose(asked.position)
     except Forfeit as forfeit:
-        table.write_log([_how_to_repeat(table, forfeit), *forfeit.evidence.splitlines()])
+        table.write_log([_how_to_repeat(table), *forfeit.evidence.splitlines()])
         await place.forfeit(forfeit.reason, forfeit.detail)
         return
     await asyncio.sleep(began + pace - time.monotonic())
@@ -91,8 +91,8 @@ async def _take_turn(place: Place, agent: Agent, asked: Snapshot, pace: float) -
     await place.play(move, asked.revision, remark=remark)
 
 
-def _how_to_repeat(table: Table, forfeit: Forfeit) -> str:
+def _how_to_repeat(table: Table) -> str:
     from core.bots.retry import try_command
 
     player = table.players[table.match.position.turn]
-    return f"To repeat it: {try_command(player, table.match, forfeit)}"
+    return f"To repeat it: {try_command(player, table.match)}"

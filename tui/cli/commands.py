@@ -94,6 +94,12 @@ def _arena() -> Command:
     return arena
 
 
+def _mark() -> Command:
+    from tui.cli.mark import mark
+
+    return mark
+
+
 def _try() -> Command:
     from tui.cli.try_bot import try_bot
 
@@ -135,6 +141,7 @@ COMMANDS: dict[str, Callable[[], Command]] = {
     "serve": _serve,
     "try": _try,
     "arena": _arena,
+    "mark": _mark,
     "omok-train": _omok_train,
     "bench": _bench,
     "doctor": _doctor,

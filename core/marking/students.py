@@ -1,0 +1,132 @@
+"""From what a teacher has downloaded to a list of students, each with a folder and a bot."""
+
+import re
+import shutil
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from zipfile import ZipFile
+
+from core.bots.language import Language
+from core.marking.entries import BAD_ZIP, Entry, Unreadable, in_folder, in_zip
+from core.marking.finding import SOURCE_BYTES, find_bot, source_text
+from core.marking.roster import HandIn, hand_ins
+from core.marking.unpacking import Unpacker
+from core.model.game import Refusal
+
+MOST_STUDENTS = 2000
+CLASS_GIGABYTES = 4
+UNPACKED, GAMES = "unpacked", "games"
+"""In a folder of results."""
+
+_SLUG_LENGTH = 40
+
+
+@dataclass(frozen=True)
+class Student:
+    name: str
+    id: str | None
+    late: bool
+    label: str
+    """The name, made unique."""
+    folder: Path
+    """Holds the hand-in. Its name serves for the student's other files too."""
+    digest: str
+    bot: Path | None
+    """Within the folder."""
+    problem: str
+    """Why there is no bot."""
+    notes: tuple[str, ...]
+
+
+def read_class(
+    source: Path, folder: Path, languages: Sequence[Language], taken: Collection[str] = ()
+) -> tuple[list[Student], list[str]]:
+    """Unpacks into `folder`. Also returns the files that are nobody's. No label is in `taken`."""
+    suffixes = [language.suffix for language in languages]
+    students, size = [], 0
+    with _entries(source) as entries:
+        found, strays = hand_ins(entries, [*suffixes, ".zip"], partial(_could_be_bot, languages))
+        if not found:
+            raise Refusal(f"{source} holds no hand-ins. Each is a folder, a zip or a bot's file.")
+        if len(found) > MOST_STUDENTS:
+            raise Refusal(f"A class can have {MOST_STUDENTS:,} students, not {len(found):,}.")
+        slugs = unique([slug(f"{each.name} {each.id or ''}") for each in found], "-")
+        for hand_in, label, name in zip(found, _labels(found, taken), slugs, strict=True):
+            shutil.rmtree(folder / name, ignore_errors=True)
+            unpacker = Unpacker(folder / name, suffixes)
+            unpacker.unpack(hand_in.entries)
+            students.append(_student(hand_in, label, folder / name, unpacker, languages))
+            if (size := size + unpacker.size) > CLASS_GIGABYTES << 30:
+                raise Refusal(f"{source} unpacks to over {CLASS_GIGABYTES} GB. Mark it in parts.")
+    return students, strays
+
+
+def slug(text: str) -> str:
+    """For the name of a file."""
+    short = text if len(text) <= _SLUG_LENGTH else f"{text[:28]} {text[-11:]}"
+    return re.sub(r"[\s!-/:-@\[-`{-~]+", "-", short).strip("-").lower() or "student"
+
+
+def unique(names: Sequence[str], joint: str, taken: Collection[str] = ()) -> list[str]:
+    """A name that has come up before gets a number."""
+    used, found = set(taken), []
+    for name in names:
+        numbered = (f"{name}{joint}{number}" for number in range(2, len(used) + 3))
+        found.append(next(each for each in numbered if each not in used) if name in used else name)
+        used.add(found[-1])
+    return found
+
+
+@contextmanager
+def _entries(source: Path) -> Iterator[Iterator[Entry]]:
+    if source.is_dir():
+        yield in_folder(source, skip=_holds_results)
+        return
+    if not source.is_file():
+        raise Refusal(f"There is no folder or zip at {source}.")
+    try:
+        archive = ZipFile(source)
+    except BAD_ZIP as error:
+        raise Refusal(f"{source} is not a folder or a zip, or it is damaged.") from error
+    with archive:
+        yield in_zip(archive)
+
+
+def _holds_results(folder: Path) -> bool:
+    return (folder / UNPACKED).is_dir() and (folder / GAMES).is_dir()
+
+
+def _could_be_bot(languages: Sequence[Language], entry: Entry) -> bool:
+    for language in languages:
+        if entry.suffix == language.suffix and entry.size <= SOURCE_BYTES:
+            with suppress(Unreadable):
+                return language.defines_bot(source_text(entry.read()))
+    return entry.suffix == ".zip"
+
+
+def _labels(found: Sequence[HandIn], taken: Collection[str]) -> list[str]:
+    names = Counter(each.name for each in found)
+    labels = [
+        f"{each.name} ({each.id})" if each.id and names[each.name] > 1 else each.name
+        for each in found
+    ]
+    return unique(labels, " #", taken)
+
+
+def _student(
+    hand_in: HandIn, label: str, folder: Path, unpacker: Unpacker, languages: Sequence[Language]
+) -> Student:
+    bot, words = find_bot(folder, unpacker.written, unpacker.seen, languages)
+    notes, problem = [*hand_in.notes, *unpacker.omissions], ""
+    if bot is None:
+        # What was left out is likely to be the bot.
+        notes, problem = hand_in.notes, " ".join(unpacker.omissions)
+        problem = f"{problem} {words}".strip() if unpacker.written or not problem else problem
+    elif words:
+        notes.append(words)
+    who = hand_in.name, hand_in.id, hand_in.late, label
+    return Student(*who, folder, unpacker.digest, bot, problem, tuple(notes))

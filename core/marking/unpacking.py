@@ -1,0 +1,97 @@
+"""Copies one hand-in into a folder of its own, with its zips opened, and within limits."""
+
+import hashlib
+import io
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from pathlib import Path, PurePosixPath
+from zipfile import ZipFile
+
+from core.marking.entries import BAD_ZIP, FOLDER, Entry, Unreadable, in_zip
+from core.model.text import counted
+
+MEGABYTES = 50
+MOST_FILES = 1000
+ZIP_DEPTH = 3
+
+_REPORTS = (".pdf", ".doc", ".docx", ".odt", ".hwp", ".hwpx", ".ppt", ".pptx", ".mp4", ".mov")
+_NOT_ON_EVERY_SYSTEM = re.compile(r'[\\/:*?"<>|]|[. ]$')
+
+
+class Unpacker:
+    """Sources go first, and small files before large, so a limit costs what is least needed."""
+
+    def __init__(self, folder: Path, suffixes: Collection[str]) -> None:
+        self._folder = folder
+        self._suffixes = suffixes
+        self._digests: dict[str, str] = {}
+        self._left_out: dict[str, list[PurePosixPath]] = defaultdict(list)
+        self._files = 0
+        self.size = 0
+        self.seen: list[PurePosixPath] = []
+        """Every file but the zips that were opened."""
+
+    @property
+    def written(self) -> list[Path]:
+        return [Path(name) for name in self._digests]
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(repr(sorted(self._digests.items())).encode()).hexdigest()
+
+    @property
+    def omissions(self) -> list[str]:
+        """A sentence for each reason that files were left out for."""
+        return [
+            f"Left out {first}{_and_more(len(others))}, which {why}."
+            for why, (first, *others) in self._left_out.items()
+        ]
+
+    def unpack(self, entries: Iterable[Entry], depth: int = 0) -> None:
+        files = (entry for entry in entries if entry.parts[-1:] not in ((), (FOLDER,)))
+        for entry in sorted(files, key=lambda each: (each.suffix not in self._suffixes, each.size)):
+            try:
+                if entry.suffix == ".zip":
+                    self._open(entry, depth + 1)
+                    continue
+                self.seen.append(entry.path)
+                if entry.suffix not in _REPORTS:
+                    self._write(entry)
+            except Unreadable as why:
+                self._left_out[str(why)].append(entry.path)
+
+    def _take(self, entry: Entry) -> bytes:
+        if self.size + entry.size > MEGABYTES << 20:
+            raise Unreadable(f"would take the hand-in past {MEGABYTES} MB")
+        if self._files == MOST_FILES:
+            raise Unreadable(f"would take the hand-in past {MOST_FILES:,} files")
+        self.size, self._files = self.size + entry.size, self._files + 1
+        return entry.read()
+
+    def _open(self, entry: Entry, depth: int) -> None:
+        """Its files go beside it, as they would if the student unzipped it there."""
+        if depth > ZIP_DEPTH:
+            raise Unreadable(f"is inside {ZIP_DEPTH} other zips")
+        try:
+            archive = ZipFile(io.BytesIO(self._take(entry)))
+        except (*BAD_ZIP, OSError) as error:
+            raise Unreadable("is damaged, or not a zip: make it again") from error
+        beside, members = entry.parts[:-1], list(in_zip(archive))
+        if any(PurePosixPath(*beside, *each.parts) in self.seen for each in members):
+            beside += (entry.path.stem,)
+        self.unpack((each.at(*beside, *each.parts) for each in members), depth)
+
+    def _write(self, entry: Entry) -> None:
+        data = self._take(entry)
+        path = Path(*(_NOT_ON_EVERY_SYSTEM.sub("_", part) for part in entry.parts))
+        try:
+            (self._folder / path).parent.mkdir(parents=True, exist_ok=True)
+            (self._folder / path).write_bytes(data)
+        except (OSError, RecursionError) as error:
+            raise Unreadable("can't be saved under that name") from error
+        self._digests[path.as_posix()] = hashlib.sha256(data).hexdigest()
+
+
+def _and_more(number: int) -> str:
+    return f" (and {counted(number, 'other')})" if number else ""

@@ -1,0 +1,153 @@
+"""A student's page: one HTML file that needs no other."""
+
+import json
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import quote
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
+
+from core.arena.scoreboard import mean_of
+from core.bots.retry import try_command
+from core.learning.coaching import Grade
+from core.learning.review import Review
+from core.marking.marker import Lesson
+from core.marking.marks import Mark, Played
+from core.marking.scheme import Scheme
+from core.model.players import Bot
+from core.model.record import Record, options_json
+from core.model.text import counted
+from tui.review_words import better, grade_of, name_of
+
+_PICTURES = 3
+
+
+class Row(NamedTuple):
+    """A game in the table of results."""
+
+    title: str
+    seat: str
+    result: str
+    how: str
+
+
+class Forfeited(NamedTuple):
+    title: str
+    what: str
+    trace: str
+    printed: str
+    board: str
+    command: str
+    is_repeat: bool
+    """Whether an earlier game was forfeited in the same way."""
+
+
+class Comment(NamedTuple):
+    name: str
+    move: str
+    grade: str
+    words: str
+    is_slip: bool
+    board: str
+    """Only for the few that matter most."""
+
+
+class Coached(NamedTuple):
+    title: str
+    board: str
+    comments: list[Comment]
+    is_whole: bool
+    download: str
+    retry: str
+    """The command that asks the bot about its worst move."""
+
+
+def page_for(scheme: Scheme, mark: Mark, lesson: Lesson | None, marks: Sequence[Mark]) -> str:
+    options = options_json(scheme.rules).items()
+    return _template().render(
+        scheme=scheme,
+        mark=mark,
+        student=mark.student,
+        class_size=len(marks),
+        options=", ".join(f"{name} {str(value).lower()}" for name, value in options),
+        mean=mean_of(mark.guesses),
+        rows=[_row(scheme, each) for each in mark.played],
+        forfeits=_forfeits(scheme, mark),
+        coached=lesson and _coached(scheme, mark, *lesson),
+    )
+
+
+@cache
+def _template() -> Template:
+    environment = Environment(
+        loader=FileSystemLoader(Path(__file__).parent),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    return environment.get_template("page.html")
+
+
+def _title(scheme: Scheme, played: Played) -> str:
+    number = played.game.bout.number
+    return f"Code {number}" if scheme.is_solo else f"Game {number} against {played.opponent}"
+
+
+def _row(scheme: Scheme, played: Played) -> Row:
+    game, title = played.game, _title(scheme, played)
+    start = game.bout.pairing.start
+    if scheme.is_solo:
+        result = "forfeited" if played.fault else "solved" if played.points else "unsolved"
+        return Row(title, start.moves[0], result, counted(len(game.moves), "guess", "guesses"))
+    result = "forfeited" if played.fault else {0: "lost", 0.5: "drawn", 1: "won"}[played.points]
+    how = counted(start.given + len(game.moves), "move")
+    if game.faults and not played.fault:
+        how += ", when the opponent forfeited"
+    return Row(title, scheme.rules.seats[played.seat], result, how)
+
+
+def _forfeits(scheme: Scheme, mark: Mark) -> list[Forfeited]:
+    found: list[Forfeited] = []
+    for played in mark.forfeits:
+        fault = played.fault
+        assert fault
+        board = scheme.programs.svg(played.game.match().position.seen_by(played.seat), "", "")
+        is_repeat = any(each.trace == fault.trace for each in found)
+        story = _title(scheme, played), mark.told(fault), fault.trace, fault.printed
+        found.append(Forfeited(*story, board, mark.retry(scheme, played), is_repeat))
+    return found
+
+
+def _coached(scheme: Scheme, mark: Mark, played: Played, review: Review) -> Coached:
+    assert mark.student.bot
+    match, draw = review.match, scheme.programs.svg
+    slips, worst_last = review.judged(played.seat), list(Grade).index
+    slips = {index: each for index, each in slips.items() if each.is_slip}
+    pictured = sorted(slips, key=lambda index: worst_last(slips[index].verdict))[-_PICTURES:]
+    comments = [
+        Comment(
+            name=name_of(review, index).capitalize(),
+            move=verdict.move,
+            grade=grade_of(verdict),
+            words=f"{verdict.comment} {better(verdict, verdict.best)}".strip(),
+            is_slip=verdict.is_slip,
+            board=draw(match.positions[index], verdict.move, verdict.best)
+            if index in pictured
+            else "",
+        )
+        for index, verdict in review.judged(played.seat).items()
+    ]
+    first, second = (each.label for each in played.game.bout.pairing.entrants)
+    record = json.dumps(Record(match, (first, second)).to_json())
+    title = _title(scheme, played)
+    return Coached(
+        title=title if scheme.is_solo else f"{title}, as {scheme.rules.seats[played.seat]}",
+        board=draw(match.position, "", ""),
+        comments=comments,
+        is_whole=not review.unjudged,
+        download=f"data:application/json,{quote(record)}",
+        retry=try_command(Bot(mark.student.bot), match.rewound(pictured[-1])) if pictured else "",
+    )

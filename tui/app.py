@@ -44,7 +44,7 @@ _IN_WORDS = ("up", "down", "left", "right", "enter", "backspace")
 class ParlourApp(TerminalApp, inherit_bindings=False):
     """Exits with a message for the person, or with nothing."""
 
-    CSS_PATH = "parlour.tcss"
+    CSS_PATH = ["parlour.tcss"]
     ALLOW_SELECT = False
     ENABLE_COMMAND_PALETTE = False  # Textual's binding for it can't be rebound.
     BINDINGS = [

@@ -3,6 +3,8 @@
 The players swap seats after each round, and whoever solved theirs in fewer moves wins.
 """
 
+import math
+
 from core.model.match import Match
 from core.model.record import Record
 from core.model.text import counted
@@ -25,6 +27,19 @@ def effort(match: Match) -> int | None:
     if match.outcome is None or match.outcome.winner != 0:
         return None
     return _WALKOVER if match.ruling else len(match.moves) - match.setup_length
+
+
+def final_score(record: Record) -> float | None:
+    """Seat 0's, from 0 to 1: of the game, or of the contest that it ends. None while it goes on."""
+    match = record.match
+    if match.outcome is None or has_second_round_to_come(record):
+        return None
+    if not has_rounds(match) or _is_agreed_drawn(match):
+        return 0.5 if match.outcome.winner is None else 1 - match.outcome.winner
+    mine, theirs = (
+        math.inf if each is None else each for each in (effort(match), *record.table["earlier"])
+    )
+    return 0.5 if mine == theirs else float(mine < theirs)
 
 
 def standing(match: Match, names: tuple[str, str], earlier: list[int | None]) -> str:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 @dataclass(frozen=True)
 class Limits:
     visitors: int = 200
-    per_address: int = 20
-    logins_per_address: int = 30
+    per_address: int = 60
+    logins_per_address: int = 60
     """Connections beyond `per_address` that may be logging in, or hearing that it is full."""
     login_seconds: float = 60
     idle_seconds: float = 30 * 60

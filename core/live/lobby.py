@@ -6,17 +6,20 @@ through the lobby's lock, so a game never has two tables.
 
 import asyncio
 import contextvars
-from collections.abc import AsyncIterator, Coroutine
+from collections.abc import Coroutine
 from contextlib import suppress
 from random import choice, randrange
 from typing import Any
+from weakref import WeakKeyDictionary
 
+from core.live.changes import Changes
+from core.live.chat import Chat
 from core.live.limits import Limits
 from core.live.place import Place
-from core.live.room import Room, TimeControl, first_record, goes_on
+from core.live.room import Room, Terms, first_record, goes_on
 from core.live.snapshot import Ask
 from core.live.visitor import Visitor
-from core.model.game import Refusal, Rules
+from core.model.game import Refusal
 from core.model.players import Person
 from core.model.record import Record
 from core.model.text import counted, quoted
@@ -25,6 +28,7 @@ from core.storage.hosted import GUEST, HostStore, room_of
 from core.storage.store import Slot, StoredGame
 
 _WOODS = ("ash", "birch", "cedar", "elm", "hazel", "larch", "maple", "oak", "rowan", "yew")
+_CHATS_KEPT = 500
 
 
 class Lobby:
@@ -35,20 +39,18 @@ class Lobby:
         self.limits = limits
         self.visitors: list[Visitor] = []
         self.rooms: list[Room] = []
-        self._lock = asyncio.Lock()
-        self._changed = asyncio.Event()
+        self.lock = asyncio.Lock()
+        self.changes = Changes()
         self._chores: set[asyncio.Task[None]] = set()
-
-    async def changes(self) -> AsyncIterator[None]:
-        """Now, and after each change. A slow reader hears of several as one."""
-        while True:
-            changed = self._changed
-            yield
-            await changed.wait()
+        self._chats: dict[str, Chat] = {}
+        """Of the latest tables to be put away, by their games' ids."""
+        self._turns_told: WeakKeyDictionary[Room, int] = WeakKeyDictionary()
 
     def announce(self) -> None:
-        self._changed.set()
-        self._changed = asyncio.Event()
+        self.changes.announce()
+
+    def windows_of(self, owner: str) -> list[Visitor]:
+        return [visitor for visitor in self.visitors if visitor.owner == owner]
 
     def arrive(self, visitor: Visitor) -> None:
         self.visitors.append(visitor)
@@ -74,46 +76,40 @@ class Lobby:
 
     # Ways in.
 
-    async def enter(
-        self, visitor: Visitor, name: str, rules: Rules, clock: TimeControl | None = None
-    ) -> Place:
+    async def enter(self, visitor: Visitor, name: str, terms: Terms) -> Place:
         """The first to name a room opens it, the second sits down, and the rest watch."""
-        async with self._lock:
-            if found := await self._find(visitor, name):
-                game = found.match.rules.name
-                if game != rules.name:
-                    raise Refusal(f"Room {quoted(name)} is playing {game.title()}.")
-            room = found or self._room(first_record(name, rules, clock), Slot())
-            return await self._admit(visitor, room)
+        async with self.lock:
+            room = await self._find(visitor, name) or await self.new_room(visitor, name, terms)
+            if (game := room.match.rules.name) != terms.rules.name:
+                raise Refusal(f"Room {quoted(name)} is playing {game.title()}.")
+            return await self.admit(visitor, room, casual=not terms.rated)
 
-    async def open(
-        self, visitor: Visitor, name: str, rules: Rules, clock: TimeControl | None, seat: int
-    ) -> Place:
-        """A new table. Without a name, it gets one."""
-        async with self._lock:
+    async def open(self, visitor: Visitor, name: str, terms: Terms, seat: int) -> Place:
+        async with self.lock:
             if name and await self._find(visitor, name):
                 raise Refusal(f"Room {quoted(name)} is in use. Choose another name.")
-            record = first_record(name or await self._free_name(visitor), rules, clock)
-            return await self._admit(visitor, self._room(record, Slot()), seat)
+            return await self.admit(visitor, await self.new_room(visitor, name, terms), seat)
 
     async def join(self, visitor: Visitor, room: Room, *, watching: bool = False) -> Place:
         """A visitor who has a seat there gets it back, even if they asked to watch."""
-        async with self._lock:
-            if room not in self.rooms:
-                raise Refusal("That table has just closed.")
-            return await self._admit(visitor, room, watching=watching)
+        async with self.lock:
+            if room in self.rooms:
+                return await self.admit(visitor, room, watching=watching)
+        if kept := await self.store.soon(self.store.find, visitor.owner, room.slot.id):
+            return await self.rejoin(visitor, kept)
+        raise Refusal("That table has just closed.")
 
     async def rejoin(self, visitor: Visitor, entry: StoredGame) -> Place:
         """Back to the table of one of the visitor's own games."""
-        async with self._lock:
+        async with self.lock:
             room = self._live(entry)
             if room is None:
                 # The game may have moved on since `entry` was read.
                 kept = await self.store.soon(self.store.find, visitor.owner, entry.data["id"])
                 if kept is None:
                     raise Refusal("That game is no longer stored.")
-                room = self._room(*kept.open())
-            return await self._admit(visitor, room)
+                room = self.room_for(*kept.open())
+            return await self.admit(visitor, room)
 
     async def latest(self, visitor: Visitor) -> StoredGame | None:
         """The game to carry on with. A contest that is between its rounds counts."""
@@ -140,8 +136,26 @@ class Lobby:
 
     # Finding rooms.
 
-    def _room(self, record: Record, slot: Slot) -> Room:
-        return Room(record, self.store, slot, self.announce)
+    async def new_room(self, visitor: Visitor, name: str, terms: Terms) -> Room:
+        """Without a name, it gets one."""
+        record = first_record(name or await self._free_name(visitor), terms.rules, terms.clock)
+        room = self.room_for(record, Slot())
+        room.set_rated(terms.rated)
+        return room
+
+    def room_for(self, record: Record, slot: Slot) -> Room:
+        room = Room(record, self.store, slot, self._room_changed)
+        room.chat = self._chats.get(slot.id, room.chat)
+        return room
+
+    def _room_changed(self, room: Room) -> None:
+        """A player who isn't at the table hears once of each turn."""
+        self.announce()
+        if self._turns_told.setdefault(room, room.revision) != room.revision:
+            self._turns_told[room] = room.revision
+            if (owner := room.owner_to_move) and room.awaits(owner):
+                for window in self.windows_of(owner):
+                    window.tell(f"It is your move against {room.awaited_by()}.")
 
     def _live(self, entry: StoredGame) -> Room | None:
         """The table of that game, or of the rematch that followed it."""
@@ -159,14 +173,14 @@ class Lobby:
         store, owner = self.store, visitor.owner
         for entry in await store.soon(store.unfinished_rooms, owner):
             if room_of(entry) == name:
-                return self._live(entry) or self._room(*entry.open())
+                return self._live(entry) or self.room_for(*entry.open())
         live = [room for room in self.rooms if room.name == name]
         if live:
             return max(live, key=lambda room: owner in room.slot.owners)
         kept = await store.soon(store.latest_in_room, owner, name, self.limits.room_seconds)
         if kept is None:
             return None
-        room = self._room(*kept.open())
+        room = self.room_for(*kept.open())
         return room if goes_on(room.record) and not self._gone(room) else None
 
     async def _free_name(self, visitor: Visitor) -> str:
@@ -176,12 +190,23 @@ class Lobby:
 
     # Seats.
 
-    async def _admit(
-        self, visitor: Visitor, room: Room, seat: int | None = None, *, watching: bool = False
+    async def admit(
+        self,
+        visitor: Visitor,
+        room: Room,
+        seat: int | None = None,
+        *,
+        watching: bool = False,
+        casual: bool = False,
     ) -> Place:
+        """The caller holds the lock. The game is casual if either player wants that."""
         seat = room.vacant_seat if seat is None else seat
-        if not (watching or seat is None or visitor.owner in room.slot.owners):
+        if seat is not None and room.would_seat(visitor) and not watching:
             await self._require_table(visitor)
+            if casual or visitor.is_guest:
+                room.set_rated(False)
+            if room.slot.owners:
+                room.challenged, room.remark = None, ""
             await room.seat_person(seat, Person(visitor.name), visitor.owner)
         if room not in self.rooms:
             self.rooms.append(room)
@@ -217,10 +242,13 @@ class Lobby:
             room.spawn(room.abandon(seat, self.limits.abandon_seconds))
 
     async def _put_away(self, room: Room, last: Visitor) -> None:
-        async with self._lock:
+        async with self.lock:
             if room.viewers or room not in self.rooms:
                 return
             self.rooms.remove(room)
+            self._chats[room.slot.id] = room.chat
+            if len(self._chats) > _CHATS_KEPT:
+                del self._chats[next(iter(self._chats))]
             self.announce()
             if room.clock and room.clock.running is not None:
                 await room.save()

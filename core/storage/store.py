@@ -116,6 +116,7 @@ class Store:
             # If another copy has played on in this game, both versions are kept.
             game_id = new_id() if row and row[0] != slot.stamp else slot.id
             stamp = next_stamp(connection)
+            self.saving(connection, slot, record)
             data = record.to_json() | {"id": game_id}
             schema.put(connection, schema.game_document(data, slot.owners, stamp, slot.kind))
             return game_id, stamp
@@ -127,6 +128,9 @@ class Store:
             return str(trouble)
         del self._unsaved[tried]
         return self.database.trouble
+
+    def saving(self, connection: sqlite3.Connection, slot: Slot, record: Record) -> None:
+        """Write whatever must be saved together with this game, or not at all."""
 
     def _save_again(self) -> None:
         for slot, record in list(self._unsaved.values()):

@@ -16,10 +16,11 @@ import json, sys, warnings
 warnings.simplefilter("ignore")
 from core.live.limits import Limits
 from tui.crash import log_to_file
+from tui.ssh.house_rules import HouseRules
 from tui.ssh.server import run
 log_to_file()
 exec(sys.argv[2])
-run("127.0.0.1", 0, None, Limits(**json.loads(sys.argv[1])))
+run("127.0.0.1", 0, HouseRules(), Limits(**json.loads(sys.argv[1])))
 """
 
 

@@ -17,6 +17,13 @@ def serve(
     authorized_keys: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Let in only these public keys.")
     ] = None,
+    banned_keys: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Keep out these keys or fingerprints.")
+    ] = None,
+    motd: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A message of the day, shown on arrival.")
+    ] = None,
+    no_chat: Annotated[bool, typer.Option("--no-chat", help="Turn all chat off.")] = False,
     max_visitors: Annotated[
         int, typer.Option(min=1, metavar="N", help="Visitors at once.")
     ] = Limits.visitors,
@@ -31,9 +38,9 @@ def serve(
       parlour serve
       parlour serve --host 0.0.0.0 --authorized-keys friends.pub
     """
-    with warnings.catch_warnings(
-        action="ignore"
-    ):  # asyncssh names ciphers that are on their way out.
+    with warnings.catch_warnings(action="ignore"):  # asyncssh names ciphers on their way out.
         from tui.ssh import server
+        from tui.ssh.house_rules import HouseRules
 
-    server.run(host, port, authorized_keys, Limits(max_visitors, max_per_address))
+    rules = HouseRules(authorized_keys, banned_keys, motd, chat=not no_chat)
+    server.run(host, port, rules, Limits(max_visitors, max_per_address))

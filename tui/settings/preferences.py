@@ -53,6 +53,7 @@ class Preferences:
     animations: bool = True
     numbers: bool = False
     letters: bool = False
+    bell: bool = True
     last_game: str = ""
     setups: dict[str, Any] = field(default_factory=dict)
     beaten: dict[str, int] = field(default_factory=dict)

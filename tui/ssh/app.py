@@ -1,31 +1,45 @@
 """The app as a visitor gets it: with a lobby, and at a pace that leaves time for the others."""
 
 import asyncio
+from contextlib import suppress
 from functools import partial
 from typing import cast
 
 from textual import events
+from textual.binding import Binding
 from textual.driver import Driver
 from textual.message import Message
 from textual.screen import Screen
 
 from core.live.place import Place
+from core.live.room import Room, Terms
 from core.live.snapshot import Presence
 from core.model.record import Record
+from core.model.text import listed
+from core.storage.database import StoreTrouble
 from core.storage.hosted import room_of
 from core.storage.store import Slot, StoredGame
 from tui.app import ParlourApp
 from tui.screens.game import GameScreen
 from tui.ssh.commands import Command
+from tui.ssh.screens.chat import ChatBox
 from tui.ssh.screens.front import FrontScreen
 from tui.ssh.screens.lobby import LobbyScreen
+from tui.ssh.screens.options import VisitorOptionsScreen
+from tui.ssh.screens.stakes import Stakes
 from tui.ssh.session import VisitorSession
 from tui.ssh.terminal import RemoteDriver, RemoteTerminal
 from tui.terminal.reader import Reply
 
+_NEWS_SECONDS = 15
+
 
 class VisitorApp(ParlourApp):
-    CSS_PATH = "../parlour.tcss"
+    CSS_PATH = ["../parlour.tcss", "screens/chat.tcss"]
+    BINDINGS = [
+        Binding("tab", "chat", "chat", tooltip="Chat"),
+        Binding("ctrl+l", "lobby", tooltip="The lobby: play other people"),
+    ]
     session: VisitorSession
 
     def __init__(
@@ -34,15 +48,17 @@ class VisitorApp(ParlourApp):
         inputs: asyncio.Queue[Message],
         command: Command,
         terminal: RemoteTerminal,
+        motd: str,
     ) -> None:
         driver = cast(type[Driver], partial(RemoteDriver, terminal))
         super().__init__(session, inputs, lambda _: self._obey(command), driver)
-        self._terminal = terminal
+        self._terminal, self._motd = terminal, motd
 
     async def _obey(self, command: Command) -> None:
         lobby, visitor = self.session.lobby, self.session.visitor
         if command.rules and command.room:
-            place = await lobby.enter(visitor, command.room, command.rules, command.clock)
+            terms = Terms(command.rules, command.clock, rated=not command.casual)
+            place = await lobby.enter(visitor, command.room, terms)
             await self.show_table(place)
             if notice := _surprise(place, command):
                 self.session.warnings.append(notice)
@@ -52,6 +68,47 @@ class VisitorApp(ParlourApp):
             await self.resume(await self.session.unfinished())
         else:
             await (self.go_to_lobby() if command.name == "lobby" else self.go_home())
+        visitor.tell = self._tell
+        await self._greet()
+
+    # News.
+
+    async def _greet(self) -> None:
+        """With the host's message, and the games elsewhere in which it is the visitor's move."""
+        if self._motd:
+            self.notify(self._motd, timeout=_NEWS_SECONDS, markup=False)
+        visitor = self.session.visitor
+        with suppress(StoreTrouble):
+            rooms = await self.session.lobby.tables_of(visitor)
+            if rivals := [room.awaited_by() for room in rooms if room.awaits(visitor.owner)]:
+                self._tell(f"It is your move against {listed(rivals)}.")
+
+    def _tell(self, news: str) -> None:
+        """Safe from outside the app."""
+        self.call_later(self._show_news, news)
+
+    def _show_news(self, news: str) -> None:
+        way = "" if isinstance(self.page, LobbyScreen) else " Ctrl+L opens the lobby."
+        self.notify(news + way, timeout=_NEWS_SECONDS, markup=False)
+        if self.session.preferences.bell:
+            self.bell()
+
+    # Keys.
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "chat" or bool(self.screen.query(ChatBox))
+
+    def action_chat(self) -> None:
+        self.screen.query_one(ChatBox).enter()
+
+    async def action_lobby(self) -> None:
+        await self.go_to_lobby()
+
+    async def action_settings(self) -> None:
+        assert self.page
+        await self.open(VisitorOptionsScreen(self.page.game))
+
+    # Moving between screens.
 
     async def go(self, screen: Screen[None]) -> None:
         self.session.visitor.doing = _doing(screen)
@@ -73,7 +130,15 @@ class VisitorApp(ParlourApp):
             await super().back()
 
     async def show_table(self, place: Place) -> None:
-        await super().show_table(self.session.hold(place))
+        lobby, room = self.session.lobby, place.table
+        with self.batch_update():
+            await super().show_table(self.session.hold(place))
+            if isinstance(room, Room) and (page := self.page):
+                await page.mount(Stakes(lobby.store, room, place), after="Players")
+                if lobby.chat:
+                    page.add_class("-with-chat")
+                    await page.query_one("#panel").mount(ChatBox(self, room.chat, place))
+        self.screen.check_idle()
 
     async def resume(self, entry: StoredGame) -> None:
         if room_of(entry):

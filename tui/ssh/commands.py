@@ -5,7 +5,7 @@ A flag that isn't listed for visitors is taken out of the parser, and so is unkn
 
 import shlex
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Annotated
 
@@ -13,6 +13,7 @@ import typer
 from typer.core import TyperCommand, TyperOption
 from typer.main import get_command
 
+from core.catalog import GAMES
 from core.live.room import TimeControl
 from core.live.visitor import read_room, require_hostable
 from core.model.game import BadOption, Rules
@@ -20,7 +21,7 @@ from core.model.players import parse_player
 from core.model.record import Record
 from core.model.text import folded, listed, printable, quoted
 from tui.drawing.terminal import Graphics
-from tui.flags.common import Ascii, GraphicsFlag, NewGame, Plain
+from tui.flags.common import Ascii, GraphicsFlag, Json, NewGame, Plain
 from tui.flags.games import GAME_COMMANDS
 
 LENGTH_LIMIT = 500
@@ -32,13 +33,17 @@ _HELP_FLAGS = {"--help", "-h"}
 @dataclass(frozen=True)
 class Command:
     name: str = ""
-    """A game, "resume", "lobby" or "help". Empty for the home screen."""
+    """A game, "help" or one of the host's own commands. Empty for the home screen."""
     ascii: bool = False
     graphics: Graphics | None = None
     plain: bool = False
     game: NewGame | None = None
     room: str = ""
     clock: TimeControl | None = None
+    casual: bool = False
+    of_game: str = ""
+    """The one game that `top` is asked about."""
+    as_json: bool = False
 
     @property
     def rules(self) -> Rules | None:
@@ -66,14 +71,28 @@ def _lobby(ascii: Ascii = False, graphics: GraphicsFlag = None) -> Command:
     return Command("lobby", ascii, graphics)
 
 
+def _top(game: Annotated[str, typer.Argument()] = "", as_json: Json = False) -> Command:
+    return Command("top", of_game=game and GAMES.named(folded(game)).name, as_json=as_json)
+
+
+def _games() -> Command:
+    return Command("games")
+
+
 def _room_flags(
     room: Annotated[str | None, typer.Option(metavar="NAME")] = None,
     clock: Annotated[str | None, typer.Option(metavar="5+3")] = None,
+    casual: Annotated[bool, typer.Option("--casual")] = False,
 ) -> None:
     """What every game takes here, and not at home."""
 
 
-_OWN_COMMANDS: dict[str, Callable[..., Command]] = {"resume": _resume, "lobby": _lobby}
+_OWN_COMMANDS: dict[str, Callable[..., Command]] = {
+    "resume": _resume,
+    "lobby": _lobby,
+    "top": _top,
+    "games": _games,
+}
 
 
 def read_command(line: str) -> Command:
@@ -100,7 +119,8 @@ def read_command(line: str) -> Command:
 def usage() -> list[str]:
     lines = ["With no command, you get the home screen. The commands:"]
     for name in (*GAME_COMMANDS, *_OWN_COMMANDS):
-        lines.append(f"  {name} {' '.join(map(_synopsis, _options(_parser(name))))}")
+        words = [name, "[GAME]"] if name == "top" else [name]
+        lines.append("  " + " ".join([*words, *map(_synopsis, _options(_parser(name)))]))
     return lines
 
 
@@ -140,8 +160,11 @@ def _parsed(name: str, words: list[str]) -> Command:
         if value in flags.values():  # As in `--room --swap2`, which would name a room.
             raise BadOption(f"{flags[parameter]} needs a value.")
     room, clock = context.params.pop("room", None), context.params.pop("clock", None)
+    casual = context.params.pop("casual", False)
     asked = parser.invoke(context)
-    return asked if isinstance(asked, Command) else _game_command(asked, room, clock)
+    if isinstance(asked, Command):
+        return asked
+    return replace(_game_command(asked, room, clock), casual=casual)
 
 
 def _game_command(game: NewGame, room: str | None, clock: str | None) -> Command:

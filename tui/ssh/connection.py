@@ -6,11 +6,11 @@ import logging
 
 import asyncssh
 
+from core.live.allowance import Allowance
 from core.live.visitor import Visitor, name_from_login
 from core.model.record import new_id
 from core.storage.hosted import GUEST
 from tui.ssh import internals
-from tui.ssh.allowance import Allowance
 from tui.ssh.host import Host
 from tui.ssh.visit import Visit
 
@@ -20,6 +20,7 @@ _VISITS_AT_ONCE = 4
 _SECONDS_TO_SAY_GOODBYE = 2
 _FLOODED = "Sorry, that was far more input than this parlour takes."
 _PRIVATE = "Sorry, this parlour is private. Ask its host to add your public key.\n"
+_BANNED = "Sorry, the host of this parlour has banned your key.\n"
 _log = logging.getLogger(__name__)
 
 
@@ -33,7 +34,7 @@ class Connection(asyncssh.SSHServer):
         self._owner = ""
         self._visits: list[Visit] = []
         self._input = Allowance(FLOOD_BYTES, FLOOD_BYTES_PER_SECOND)
-        self._flooded = self._told_private = False
+        self._flooded = self._turned_away = self._banned = False
 
     def connection_made(self, connection: asyncssh.SSHServerConnection) -> None:
         self._connection = connection
@@ -59,21 +60,26 @@ class Connection(asyncssh.SSHServer):
 
     def validate_public_key(self, username: str, key: asyncssh.SSHKey) -> bool:
         """Also asked about a key that is only offered, which anyone can do with anyone's key."""
-        invited = self._host.invited
-        self._candidate = key if invited is None or invited.holds(key, self._peer) else None
+        rules = self._host.rules
+        self._banned = self._banned or rules.bans(key)
+        self._candidate = key if not self._banned and rules.invites(key, self._peer) else None
         return self._candidate is not None
 
     def kbdint_auth_supported(self) -> bool:
-        return not self._told_private
+        return not self._turned_away
 
     def get_kbdint_challenge(self, username: str, lang: str, submethods: str) -> bool:
         """A client tries this when it has no key that works. With no questions, it is a guest."""
         self._candidate = None
-        if self._host.invited is None:
+        if self._host.rules.invited is None and not self._banned:
             return True
-        self._told_private = True
-        self._connection.send_auth_banner(_PRIVATE)
-        _log.info("%s is refused: its key is not authorized", self.address)
+        self._turned_away = True
+        self._connection.send_auth_banner(_BANNED if self._banned else _PRIVATE)
+        _log.info(
+            "%s is refused: its key is %s",
+            self.address,
+            "banned" if self._banned else "not authorized",
+        )
         return False
 
     def auth_completed(self) -> None:

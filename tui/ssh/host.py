@@ -7,13 +7,13 @@ from typing import Protocol
 from weakref import WeakValueDictionary
 
 from core.catalog import GAMES
+from core.live.club import Club
 from core.live.engines import Engines
-from core.live.lobby import Lobby
 from core.live.visitor import Visitor
 from core.model.game import Refusal
 from core.model.text import counted
 from core.workers.pool import Pool
-from tui.ssh.keys import Invited
+from tui.ssh.house_rules import HouseRules
 
 _CLOSING = "The parlour is closing."
 _SECONDS_TO_LEAVE, _SECONDS_TO_HANG_UP = 5, 1
@@ -37,10 +37,9 @@ class Stay(Protocol):
 
 
 class Host:
-    def __init__(self, lobby: Lobby, pool: Pool, invited: Invited | None) -> None:
+    def __init__(self, lobby: Club, pool: Pool, rules: HouseRules) -> None:
         self.lobby, self.limits = lobby, lobby.limits
-        self.invited = invited
-        """None when anyone may come."""
+        self.rules = rules
         self.logins: set[Login] = set()
         self._visits: set[Stay] = set()
         self._pool = pool

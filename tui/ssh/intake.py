@@ -6,7 +6,7 @@ from collections.abc import Callable
 from textual import events
 from textual.message import Message
 
-from tui.ssh.allowance import Allowance
+from core.live.allowance import Allowance
 from tui.terminal.reader import Dropped, InputReader
 
 PASTE_BYTES = 200

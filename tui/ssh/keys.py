@@ -1,4 +1,4 @@
-"""The host's own key, and the keys of those who are invited."""
+"""The host's own key, and files of visitors' keys."""
 
 import logging
 import os
@@ -12,6 +12,7 @@ from core.files.text import decoded, read_at_most
 from core.model.game import Refusal
 
 SIZE_LIMIT = 1 << 20
+_AUTHORITY = re.compile(r"@?(\S*,)?cert-authority\b", re.IGNORECASE)
 _log = logging.getLogger(__name__)
 
 
@@ -32,25 +33,34 @@ def host_key(path: Path) -> asyncssh.SSHKey:
         raise Refusal(f"{path} is not a private key. Restore it, or move it away.") from None
 
 
-class Invited:
-    """A file in the form of OpenSSH's authorized_keys. An edit counts from the next login."""
+class KeyFile:
+    """In the form of OpenSSH's authorized_keys. An edit counts from the next login."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
         self._text = self._read()
         self._keys = self._parse()
-        if not self._keys:
-            raise Refusal(f"{path} holds no public key, so nobody could come.")
+
+    def __len__(self) -> int:
+        return len(self._keys)
 
     def holds(self, key: asyncssh.SSHKey, address: str) -> bool:
-        try:
-            if (text := self._read()) != self._text:
-                self._text = text
-                self._keys = self._parse()
-        except (OSError, Refusal) as error:
-            _log.error("Nobody can come in: %s", error)
-            return False
+        """Raises OSError or a Refusal if the file can no longer be read."""
+        self._catch_up()
         return any(each.validate(key, address, address) is not None for each in self._keys)
+
+    def names(self, key: asyncssh.SSHKey) -> bool:
+        """As a key, whatever its options, or by its fingerprint, which is what the log has."""
+        self._catch_up()
+        words = {word for line in self._text.split("\n") for word in line.partition("#")[0].split()}
+        return not words.isdisjoint(
+            (key.get_fingerprint(), key.export_public_key().split()[1].decode())
+        )
+
+    def _catch_up(self) -> None:
+        if (text := self._read()) != self._text:
+            self._text = text
+            self._keys = self._parse()
 
     def _read(self) -> str:
         return decoded(read_at_most(self._path, SIZE_LIMIT))
@@ -61,7 +71,13 @@ class Invited:
             # asyncssh would turn down a good key for an accent in its comment.
             line = re.sub(r"[^!-~]", " ", line).strip()
             try:
-                if line and not line.startswith("#"):
+                if _AUTHORITY.match(line):
+                    _log.warning(
+                        "%s, line %d: a certificate authority, which is not honored.",
+                        self._path,
+                        number,
+                    )
+                elif line and not line.startswith(("#", "SHA256:")):
                     keys.append(asyncssh.import_authorized_keys(line))
             except ValueError:
                 bad.append(number)

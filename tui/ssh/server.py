@@ -7,16 +7,15 @@ import socket
 import sys
 from collections.abc import Callable
 from contextlib import AsyncExitStack
-from pathlib import Path
 
 import asyncssh
 
 from core.catalog import GAMES
+from core.live.club import Club
 from core.live.limits import Limits
-from core.live.lobby import Lobby
+from core.live.standings import ClubStore
 from core.model.game import Refusal
 from core.model.text import printable
-from core.storage.hosted import HostStore
 from core.storage.paths import data_dir
 from core.system import allow_many_open_files, on_request_to_stop, usable_cores
 from core.workers.pool import Pool
@@ -25,7 +24,8 @@ from tui.crash import log_path
 from tui.ssh import collector
 from tui.ssh.connection import Connection
 from tui.ssh.host import Host
-from tui.ssh.keys import Invited, host_key
+from tui.ssh.house_rules import HouseRules
+from tui.ssh.keys import host_key
 from tui.terminal import internals
 
 WORKERS = min(max(2, usable_cores() - 1), 8)
@@ -36,35 +36,35 @@ _CIPHERS = ["aes128-gcm@openssh.com", "aes256-gcm@openssh.com", "aes128-ctr", "a
 _log = logging.getLogger(__name__)
 
 
-def run(address: str, port: int, authorized_keys: Path | None, limits: Limits) -> None:
+def run(address: str, port: int, rules: HouseRules, limits: Limits) -> None:
     _log_to_stderr()
-    invited = Invited(authorized_keys) if authorized_keys else None
+    rules.check()
     key = host_key(data_dir() / "ssh_host_ed25519_key")
     _prepare_process()
-    asyncio.run(_serve(address, port, key, invited, limits))
+    asyncio.run(_serve(address, port, key, rules, limits))
 
 
 async def _serve(
-    address: str, port: int, key: asyncssh.SSHKey, invited: Invited | None, limits: Limits
+    address: str, port: int, key: asyncssh.SSHKey, rules: HouseRules, limits: Limits
 ) -> None:
     stop = asyncio.Event()
     on_request_to_stop(stop.set)
     async with AsyncExitStack() as closing:
-        store, pool = HostStore(GAMES), Pool(WORKERS)
+        store, pool = ClubStore(GAMES), Pool(WORKERS)
         closing.callback(store.close)
         closing.push_async_callback(pool.close)
         if store.database.trouble:
             _log.error("Not saving to %s: %s", store.database.path, store.database.trouble)
         if store.database.news:
             _log.warning("%s", store.database.news)
-        host = Host(Lobby(store, limits), pool, invited)
+        host = Host(Club(store, limits, chat=rules.chat), pool, rules)
         await host.lobby.forget_guests()
         listener = await listen(address, port, key, lambda: Connection(host))
         closing.push_async_callback(host.close)
         closing.callback(listener.close)
         pool.in_background(_compile_engines(pool))
         pool.in_background(collector.collect_when_quiet(host.lobby.visitors))
-        _invite(address, listener.get_port(), key, private=invited is not None)
+        _invite(address, listener.get_port(), key, private=rules.invited is not None)
         await stop.wait()
     _log.info("The parlour is closed.")
 

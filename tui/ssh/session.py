@@ -5,8 +5,8 @@ import json
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
+from core.live.club import Club
 from core.live.engines import Engines
-from core.live.lobby import Lobby
 from core.live.place import Place
 from core.live.visitor import Visitor, read_name, require_hostable
 from core.model.game import Refusal
@@ -23,13 +23,13 @@ from tui.settings.preferences import TOPIC, Preferences
 
 @dataclass(kw_only=True)
 class VisitorSession(Session):
-    lobby: Lobby
+    lobby: Club
     visitor: Visitor
     _places: set[Place] = field(default_factory=set)
 
     @classmethod
     async def begin(
-        cls, lobby: Lobby, visitor: Visitor, engines: Engines, terminal: Terminal
+        cls, lobby: Club, visitor: Visitor, engines: Engines, terminal: Terminal
     ) -> "VisitorSession":
         """A key that has been here before gets its name and settings back."""
         store, kept = lobby.store, {}
@@ -37,6 +37,7 @@ class VisitorSession(Session):
             kept = await store.soon(store.note, visitor.owner, TOPIC)
         preferences = Preferences.from_json({"name": visitor.name, **kept})
         visitor.name = preferences.name
+        await lobby.welcome(visitor)
         session = cls(
             store,
             engines,
@@ -81,6 +82,7 @@ class VisitorSession(Session):
             preferences = preferences.remembering(setup._replace(players=(first, second)))
         await self.adopt(replace(preferences, name=name))
         self.visitor.name = name
+        await self.lobby.remember(self.visitor)
         self.lobby.announce()
 
     def sit_down(

@@ -7,8 +7,8 @@ from typing import Any
 from asyncssh import SSHServerChannel
 from textual.app import App
 
+from core.live.allowance import Allowance
 from tui.ssh import internals
-from tui.ssh.allowance import Allowance
 from tui.terminal.link import Link, WindowSize
 
 # The second screen, no cursor, clicks and the wheel, and marked pastes. Mouse motion stays off:

@@ -15,7 +15,7 @@ from core.live.visitor import Visitor
 from core.model.game import Refusal
 from core.model.text import counted, printable
 from tui.drawing.terminal import Terminal
-from tui.ssh import internals
+from tui.ssh import internals, reports
 from tui.ssh.app import VisitorApp
 from tui.ssh.commands import Command, read_command, usage
 from tui.ssh.host import Host
@@ -142,19 +142,28 @@ class Visit(SSHServerSession[bytes]):
 
     async def _run(self) -> None:
         try:
+            command = read_command(self._channel.get_command() or "")
+            if command.name in ("top", "games"):
+                self._close(await self._report(command), 0, is_output=True)
+                return
             if self._channel.get_terminal_type() is None:
                 raise Refusal(_NEEDS_TERMINAL)
-            command = read_command(self._channel.get_command() or "")
             if self._channel.get_terminal_type() == "dumb":
                 command = _line_by_line(command)
-            lines = usage() if command.name == "help" else await self._stay(command)
-            self._close(lines, 0)
+            self._close(usage() if command.name == "help" else await self._stay(command), 0)
         except Refusal as refusal:
             _log.info("%s is refused: %s", self, refusal)
             self._close([str(refusal)], 1)
         except Exception:
             _log.exception("The visit of %s crashed", self)
             self._close([self._reassuring(_CRASHED)], 1)
+
+    async def _report(self, command: Command) -> list[str]:
+        store = self._host.lobby.store
+        with self._host.admitted(self):
+            if command.name == "games":
+                return await store.soon(reports.games, store, self.visitor)
+            return await store.soon(reports.top, store, command.of_game, as_json=command.as_json)
 
     async def _stay(self, command: Command) -> list[str]:
         terminal = self._terminal()
@@ -176,7 +185,9 @@ class Visit(SSHServerSession[bytes]):
         return [session.farewell, self._last_words and self._reassuring(self._last_words)]
 
     async def _show(self, session: VisitorSession, command: Command) -> None:
-        app = self._app = VisitorApp(session, self._intake.events, command, self._remote)
+        app = self._app = VisitorApp(
+            session, self._intake.events, command, self._remote, self._host.rules.motd()
+        )
         self._stop = app.exit
         self._mention_size()
         try:
@@ -207,7 +218,7 @@ class Visit(SSHServerSession[bytes]):
         """A guest has no way back to their games."""
         return words if self.visitor.is_guest else f"{words} Your games are saved."
 
-    def _close(self, lines: list[str], status: int) -> None:
+    def _close(self, lines: list[str], status: int, *, is_output: bool = False) -> None:
         self._intake.close()
         for timer in filter(None, (self._idle, self._resizing)):
             timer.cancel()
@@ -217,7 +228,9 @@ class Visit(SSHServerSession[bytes]):
                 self._remote.write(f"{line}\r\n")
             else:
                 with suppress(BrokenPipeError):
-                    self._channel.write(f"{line}\n".encode(), EXTENDED_DATA_STDERR)
+                    self._channel.write(
+                        f"{line}\n".encode(), None if is_output else EXTENDED_DATA_STDERR
+                    )
         self._channel.exit(status)
 
     def __str__(self) -> str:

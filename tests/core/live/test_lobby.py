@@ -4,60 +4,14 @@ import time
 
 import pytest
 
-from core.catalog import GAMES
 from core.games.chomp.rules import Chomp
 from core.games.mastermind.rules import Mastermind
 from core.games.omok.rules import Omok
-from core.live.limits import Limits
-from core.live.lobby import Lobby
-from core.live.room import TimeControl
+from core.live.room import Terms, TimeControl
 from core.live.snapshot import Ask, Presence
-from core.live.visitor import Visitor
 from core.model.game import Refusal
-from core.storage.hosted import HostStore
 
 HERE, AWAY, VACANT = Presence.HERE, Presence.AWAY, Presence.VACANT
-
-
-class Parlour:
-    def __init__(self):
-        self.store = HostStore(GAMES)
-        self.restart()
-
-    def restart(self, **limits):
-        """As after a kill: only the store is left."""
-        self.lobby = Lobby(self.store, Limits(**limits))
-        self.visitors = {}
-
-    def visitor(self, name):
-        """A name in lower case is a guest's."""
-        if name not in self.visitors:
-            self.visitors[name] = Visitor(f"guest:{name}" if name.islower() else name, name)
-            self.lobby.arrive(self.visitors[name])
-        return self.visitors[name]
-
-    async def enter(self, names, rules=Omok(), room="elm", clock=None):  # noqa: B008
-        return [await self.lobby.enter(self.visitor(n), room, rules, clock) for n in names.split()]
-
-    async def resume(self, name):
-        visitor = self.visitor(name)
-        return await self.lobby.rejoin(visitor, await self.lobby.latest(visitor))
-
-    async def drop(self, name, place):
-        self.visitors[name].cut_off = True
-        place.leave()
-        self.lobby.depart(self.visitors.pop(name))
-        await self.lobby.close()
-
-
-@pytest.fixture
-async def parlour():
-    parlour = Parlour()
-    yield parlour
-    await parlour.lobby.close()
-    for room in parlour.lobby.rooms:
-        await room.close()
-    parlour.store.close()
 
 
 async def play(places, moves):
@@ -98,8 +52,8 @@ async def test_a_room_plays_one_game_and_a_new_table_needs_a_free_name(parlour):
     with pytest.raises(Refusal, match="is playing Omok"):
         await parlour.enter("Bob", Chomp())
     with pytest.raises(Refusal, match="is in use"):
-        await parlour.lobby.open(parlour.visitor("Bob"), "elm", Omok(), None, 0)
-    bob = await parlour.lobby.open(parlour.visitor("Bob"), "", Omok(), None, 1)
+        await parlour.lobby.open(parlour.visitor("Bob"), "elm", Terms(Omok()), 0)
+    bob = await parlour.lobby.open(parlour.visitor("Bob"), "", Terms(Omok()), 1)
     (cy,) = await parlour.enter("Cy", room=bob.snapshot.room)
     assert (cy.seats, bob.seats) == ({0}, {1})
 

@@ -24,6 +24,6 @@ async def test_only_so_many_keys_wait():
 
 async def test_the_tail_of_a_huge_paste_is_never_taken_for_keys(monkeypatch):
     debts = iter([1, 1, 0])
-    monkeypatch.setattr("tui.ssh.allowance.Allowance.spend", lambda *_: next(debts))
+    monkeypatch.setattr("core.live.allowance.Allowance.spend", lambda *_: next(debts))
     *_, refusal, key = said = taken(b"x" + START[:3], START[3:] + b"xy" * 500, b"xy" + END + b"k")
     assert (len(said), key) == (3, "k") and "paste" in refusal

@@ -13,15 +13,16 @@ from textual._styles_cache import StylesCache
 
 from core.catalog import GAMES
 from core.games.omok.rules import Omok
+from core.live.club import Club
 from core.live.limits import Limits
-from core.live.lobby import Lobby
-from core.storage.hosted import HostStore
+from core.live.standings import ClubStore
 from core.workers.pool import Pool
 from core.workers.thinking import Limit
 from tui.ssh import internals
 from tui.ssh.app import VisitorApp
 from tui.ssh.connection import Connection
 from tui.ssh.host import Host
+from tui.ssh.house_rules import HouseRules
 from tui.ssh.server import listen
 from tui.terminal.internals import leave_standard_streams_alone
 
@@ -34,8 +35,8 @@ async def host(monkeypatch):
     for name in ("redirect_stdout", "redirect_stderr"):
         monkeypatch.setattr(textual.app, name, getattr(textual.app, name))
     leave_standard_streams_alone()
-    store, pool = HostStore(GAMES), Pool(2)
-    host = Host(Lobby(store, Limits()), pool, None)
+    store, pool = ClubStore(GAMES), Pool(2)
+    host = Host(Club(store, Limits()), pool, HouseRules())
     async with await listen("127.0.0.1", 0, KEY, lambda: Connection(host)) as listener:
         host.port = listener.get_port()
         yield host

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator
 from typing import Protocol, cast
 
-from core.live.lobby import Lobby
+from core.live.club import Club
 from core.live.place import Place
 from core.model.text import counted
 from tui.screens.page import Page, Parlour
@@ -33,7 +33,7 @@ class HostedPage(Page):
         return self.parlour.session
 
     @property
-    def lobby(self) -> Lobby:
+    def lobby(self) -> Club:
         return self.session.lobby
 
     def company(self) -> tuple[str, ...]:
@@ -42,7 +42,7 @@ class HostedPage(Page):
 
     async def news(self) -> AsyncIterator[None]:
         """When the lobby has changed, but less often the more crowded it is."""
-        async for _ in self.lobby.changes():
+        async for _ in self.lobby.changes:
             yield
             crowd = len(self.lobby.visitors)
             await asyncio.sleep(max(_LEAST_SECONDS, crowd / _REPAINTS_PER_SECOND))

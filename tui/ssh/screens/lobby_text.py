@@ -3,26 +3,33 @@
 from textual.content import Content
 
 from core.catalog import GAMES
-from core.live.lobby import Lobby
 from core.live.room import Room
 from core.live.snapshot import Presence, Snapshot
 from core.live.visitor import Visitor
 from tui import announce
 from tui.widgets.text import lines, spread, styled
 
-WAYS_IN = ("return", "join", "watch")
+WAYS_IN = ("accept", "your move", "return", "join", "watch")
 
 
-def way_in(room: Room, owner: str) -> str:
-    if owner in room.slot.owners:
-        return "return"
-    return "watch" if room.vacant_seat is None else "join"
+def way_in(room: Room, visitor: Visitor) -> str:
+    if visitor.owner in room.slot.owners:
+        return "your move" if room.owner_to_move == visitor.owner else "return"
+    if not room.would_seat(visitor):
+        return "watch"
+    return "accept" if room.challenged and visitor.muted.isdisjoint(room.slot.owners) else "join"
 
 
 def table(room: Room, way: str, width: int) -> Content:
     rules, names = room.match.rules, [name for name in announce.names_of(room.players) if name]
-    who = " v ".join(names) if len(names) > 1 else f"{names[0]} is waiting"
-    about = filter(None, (rules.name.title(), str(room.time_control or ""), *rules.describe()))
+    who = (
+        " v ".join(names)
+        if len(names) > 1
+        else f"{names[0]} {'challenges you' if way == 'accept' else 'is waiting'}"
+    )
+    _, clock, rated = room.terms
+    stakes = "rated" if rated else ""
+    about = filter(None, (rules.name.title(), str(clock or ""), stakes, *rules.describe()))
     return lines(
         spread(styled(f" {who}", "bold"), Content(way), width),
         spread(Content(" " + " · ".join(about)), Content(_progress(room)), width),
@@ -36,18 +43,15 @@ def _progress(room: Room) -> str:
     return "over" if match.outcome else f"move {len(match.moves) - match.setup_length + 1}"
 
 
-def people(lobby: Lobby, me: Visitor) -> Content:
-    others = {each.owner: each for each in lobby.visitors if each.owner != me.owner}
-    return lines(_person(me, "you"), *map(_person, others.values()))
-
-
-def _person(visitor: Visitor, note: str = "") -> Content:
-    notes = filter(None, (note, "guest" if visitor.is_guest else "", visitor.doing))
-    return Content.assemble(
-        ("○ ", "$text-muted") if visitor.doing else ("● ", "$success"),
-        (visitor.name, "$primary" if note else ""),
-        (" " + ", ".join(notes), "$text-muted"),
+def person(visitor: Visitor, me: Visitor) -> Content:
+    notes = (
+        "you" if visitor is me else "",
+        "guest" if visitor.is_guest else "",
+        "muted" if visitor.owner in me.muted else "",
+        visitor.doing,
     )
+    about = f" {', '.join(filter(None, notes))}  {visitor.tag}"
+    return Content.assemble(" ○ " if visitor.doing else " ● ", (visitor.name, "bold"), about)
 
 
 def caption(room: Room | None) -> Content:

@@ -1,10 +1,11 @@
-"""The options of a new table."""
+"""The terms of a game with another person: at a new table, with whoever comes, or by challenge."""
 
 from textual import on
 from textual.app import ComposeResult
 
 from core.catalog import GAMES
-from core.live.room import TimeControl
+from core.live.place import Place
+from core.live.room import Terms, TimeControl
 from core.live.visitor import read_room
 from tui.screens.options import FormScreen, RuleChoices
 from tui.ssh.screens.hosted import HostedPage
@@ -12,33 +13,39 @@ from tui.widgets.form import Changed, Choice, Form, Heading, TextRow
 from tui.widgets.text import Paragraph
 
 _CLOCKS = (None, *map(TimeControl.read, ("1+2", "3+2", "5+3", "10+5", "15+10", "30+20")))
+_ABOUT_CLOCKS = "Each player's time, and what a move adds. With none, a game can take days."
 
 
 def _clock_in_words(clock: TimeControl | None) -> str:
     return f"{clock.minutes} min + {clock.increment} s" if clock else "none"
 
 
-class NewTableScreen(FormScreen, HostedPage):
-    TITLE = "Lobby › New table"
-
-    def __init__(self) -> None:
+class TermsScreen(FormScreen, HostedPage):
+    def __init__(self, heading: str, enter_does: str) -> None:
         super().__init__()
+        self.name_it("Lobby", heading)
+        self._heading, self._enter_does = heading, enter_does
         self.game = next(iter(GAMES))
         self._game = Choice("Game", self.game, tuple(GAMES), shown=str.title)
-        self._seat = Choice("You play", 0, (0, 1), "A rematch swaps the seats.", self._seat_name)
-        self._clock = Choice(
-            "Clock", None, _CLOCKS, "Each player's time, and what a move adds.", _clock_in_words
-        )
-        self._room = TextRow("Room name", "", "For a friend's --room. Leave it empty for any.")
+        self.seat = Choice("You play", 0, (0, 1), "A rematch swaps the seats.", self._seat_name)
+        self._clock = Choice("Clock", None, _CLOCKS, _ABOUT_CLOCKS, _clock_in_words)
+        stakes = (False,) if self.session.visitor.is_guest else (True, False)
+        self._rated = Choice("Rated", stakes[0], stakes, "A game with a guest is never rated.")
         self._options = {game: RuleChoices(self.session, game) for game in GAMES}
 
     def _seat_name(self, seat: int) -> str:
         return GAMES[self.game].rules.seats[seat]
 
+    def own_lines(self) -> ComposeResult:
+        return ()
+
+    async def sit(self, terms: Terms) -> Place:
+        raise NotImplementedError
+
     def body(self) -> ComposeResult:
         with Form():
-            yield from (Heading("New table"), self._game, self._seat, self._clock, self._room)
-            yield Heading("Rules")
+            yield from (Heading(self._heading), self._game, self.seat, self._clock)
+            yield from (*self.own_lines(), self._rated, Heading("Rules"))
             for options in self._options.values():
                 yield from options.lines.values()
         yield Paragraph(id="help")
@@ -49,16 +56,46 @@ class NewTableScreen(FormScreen, HostedPage):
     @on(Changed)
     def redraw(self) -> None:
         self.game = self._game.value
-        self._seat.refresh()
+        self.seat.refresh()
         for game, options in self._options.items():
             for line in options.lines.values():
                 line.display = game == self.game
 
     def key_labels(self) -> dict[str, str]:
-        return {"play": "open the table"}
+        return {"play": self._enter_does}
 
     async def action_play(self) -> None:
-        typed, rules = self._room.field.value, self._options[self.game].rules()
-        name, visitor = read_room(typed) if typed.strip() else "", self.session.visitor
-        place = await self.lobby.open(visitor, name, rules, self._clock.value, self._seat.value)
-        await self.parlour.show_table(place)
+        terms = Terms(self._options[self.game].rules(), self._clock.value, self._rated.value)
+        await self.parlour.show_table(await self.sit(terms))
+
+
+class NewTableScreen(TermsScreen):
+    def __init__(self) -> None:
+        super().__init__("New table", "open the table")
+        self._room = TextRow("Room name", "", "For a friend's --room. Leave it empty for any.")
+
+    def own_lines(self) -> ComposeResult:
+        yield self._room
+
+    async def sit(self, terms: Terms) -> Place:
+        typed = self._room.field.value
+        name = read_room(typed) if typed.strip() else ""
+        return await self.lobby.open(self.session.visitor, name, terms, self.seat.value)
+
+
+class PairingScreen(TermsScreen):
+    def __init__(self) -> None:
+        super().__init__("Play whoever wants the same", "find an opponent")
+        self.seat.help = "Someone who is waiting already keeps their seat."
+
+    async def sit(self, terms: Terms) -> Place:
+        return await self.lobby.pair(self.session.visitor, terms, self.seat.value)
+
+
+class ChallengeScreen(TermsScreen):
+    def __init__(self, rival: str, name: str) -> None:
+        super().__init__(f"Challenge {name}", "send the challenge")
+        self._rival = rival
+
+    async def sit(self, terms: Terms) -> Place:
+        return await self.lobby.challenge(self.session.visitor, self._rival, terms, self.seat.value)

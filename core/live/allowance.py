@@ -14,3 +14,8 @@ class Allowance:
         refilled = min(self._burst, self._left + (now - self._since) * self._per_second)
         self._left, self._since = max(-self._burst, refilled - amount), now
         return max(0, -self._left / self._per_second)
+
+    def try_spend(self, amount: float) -> bool:
+        """Without going into debt."""
+        self.spend(0)
+        return self._left >= amount and not self.spend(amount)

@@ -1,0 +1,103 @@
+"""Several people at once, each with OpenSSH's own client."""
+
+import json
+import subprocess
+
+import asyncssh
+
+from tests.support.hosting import Server, take_turns
+from tests.support.terminal import run
+
+WIDE = (120, 40)
+
+
+def ask(server, name, command, **options):
+    words = [*server.ssh(name, "-T", **options), command]
+    return subprocess.run(words, stdin=subprocess.DEVNULL, capture_output=True, text=True)
+
+
+def test_a_challenge_is_accepted_talked_over_rated_and_ranked(tmp_path):
+    with Server(tmp_path) as server:
+        bo = server.visit("Bo", "chomp", size=WIDE)
+        bo.until("Your move")
+        ada = server.visit("Ada", "lobby", size=WIDE)
+        ada.until("Bo playing Chomp")
+        ada.press("down", "down", "c", "end", "enter")
+        ada.until("You have challenged Bo.")
+        bo.until("Ada challenges you")
+        assert b"\a" in bo.output
+        bo.press("\x0c")
+        bo.until("accept")
+        bo.press("enter")
+        ada.until("Rated 1500? v 1500?")
+        cy = server.visit("Cy", "lobby", size=WIDE)
+        cy.until("Ada v Bo")
+        cy.press("enter", "tab", "try 8,9", "enter")
+        cy.until("Cy: try 8,9")
+        ada.press("tab", "[b]행운을[/] quit", "enter", "escape")
+        bo.until(lambda text: "Ada:[b]행운을[/]quit" in text.replace(" ", ""))
+        take_turns(ada, bo, ["8,8"])
+        bo.until("1. 8,8")
+        assert "try 8,9" not in ada.text + bo.text
+        bo.press("x", "y")
+        for words in ("Cy: try 8,9", "+162", "Head to head 1-0"):
+            ada.until(words)
+        ada.press("tab", "/mute cy", "enter")
+        ada.until(lambda text: "Cy: try" not in text)
+        cy.press("escape", "escape", *["right"] * 3, "enter", "left")
+        cy.until("1662?")
+        cy.press("enter")
+        cy.until("won  against Bo")
+        top = json.loads(ask(server, "Cy", "top --json").stdout)
+        ranked = [
+            {"name": "Ada", "rating": 1662, "games": 1},
+            {"name": "Bo", "rating": 1338, "games": 1},
+        ]
+        assert top == {"mastermind": [], "chomp": [], "omok": ranked}
+        assert ask(server, "Ada", "games").stdout == json.dumps(server.games()[-1]) + "\n"
+
+
+def test_the_lobby_keeps_its_chat_and_says_whose_move_it_is_on_arrival(tmp_path):
+    (tmp_path / "motd").write_text("Club night is Friday.\n")
+    with Server(tmp_path, "--motd", tmp_path / "motd") as server:
+        ada = server.visit("Ada", "omok --room elm --casual", size=WIDE)
+        ada.until("Club night is Friday.")
+        bo = server.visit("Bo", "omok --room elm")
+        bo.until("Casual")
+        bo.press("q")
+        ada.until("away")
+        ada.press("enter", "escape", "tab", "anyone?", "enter")
+        ada.until("Ada: anyone?")
+        bo = server.visit("Bo", "lobby", size=WIDE)
+        for words in ("It is your move against Ada (Omok).", "Ada: anyone?", "your move"):
+            bo.until(words)
+        bo.press("enter")
+        bo.until("1. 8,8")
+
+
+def test_an_unfinished_games_secret_is_not_printed_for_its_breaker(server):
+    breaker = server.visit("Prints", "mastermind --secret goro")
+    breaker.press("rrrr", "enter")
+    breaker.until("1 exact")
+    (game,) = map(json.loads, ask(server, "Prints", "games").stdout.splitlines())
+    assert game["moves"] == ["rrrr"] and not {"setup", "seed"} & game.keys()
+    assert ask(server, "Prints", "games", key=None).returncode == 1
+
+
+def test_the_host_bans_keys_and_turns_chat_off(tmp_path):
+    (banned := tmp_path / "banned").write_text("")
+    with Server(tmp_path, "--banned-keys", banned, "--no-chat") as server:
+        eve = server.visit("Eve", "lobby")
+        assert "Chat" not in eve.until("quit")
+        fingerprint = asyncssh.read_private_key(server.key("Eve")).get_fingerprint()
+        for line in (server.key("Eve").with_suffix(".key.pub").read_text(), fingerprint):
+            banned.write_text(line)
+            assert "banned your key" in ask(server, "Eve", "top").stderr
+            assert ask(server, "Ada", "top omok").stdout == "Omok: no rated games yet\n"
+
+
+def test_a_certificate_authority_is_refused_at_the_start(tmp_path):
+    public = asyncssh.generate_private_key("ssh-ed25519").export_public_key().decode()
+    (tmp_path / "keys").write_text(f"cert-authority {public}")
+    refused = run("serve", "--port", 0, "--authorized-keys", tmp_path / "keys")
+    assert refused.returncode == 1 and "certificate authority" in refused.stderr

@@ -26,6 +26,8 @@ _PROCESSOR_FACTS = ("model", "flags", "CPU part", "Features")
 
 def usable_cores() -> int:
     """Those that this process may run on, which can be fewer than the machine has."""
+    if (given := os.environ.get("PYTHON_CPU_COUNT", "")).isdecimal():  # As Python 3.13 does.
+        return max(1, int(given))
     if sys.platform == "linux":
         return min([len(os.sched_getaffinity(0)), *_core_quotas()])
     if sys.platform == "win32":
@@ -169,6 +171,16 @@ def private_temporary_folder(name: str) -> Path:
     if is_ours and not others_can_write:
         return folder
     return Path(tempfile.mkdtemp(prefix=f"{name}-"))
+
+
+def memory_of(pid: int) -> int:
+    """The bytes that a process holds, or 0 if it is gone."""
+    import psutil
+
+    try:
+        return psutil.Process(pid).memory_info().rss
+    except psutil.Error:
+        return 0
 
 
 def kill_tree(pid: int) -> None:

@@ -25,7 +25,7 @@ from core.model.game import Outcome, Position, Refusal
 from core.model.players import Bot, Brain, Computer
 from core.model.record import Record, new_id
 from core.spec import GameSpec
-from core.workers.pool import EngineFailure, Pool
+from core.workers.pool import EngineFailure, Pool, WorkerSettings
 from core.workers.thinking import Job, Limit, Result
 
 _LOG_LINES = 2000
@@ -82,7 +82,7 @@ class Referee:
     def __init__(self, spec: GameSpec[Any]) -> None:
         self._spec = spec
         # One for each seat, so that neither side searches with what the other has stored.
-        self._workers = Pool(1, niceness=0), Pool(1, niceness=0)
+        self._workers = [Pool(1, WorkerSettings(niceness=0)) for _ in (0, 1)]
         self._engines: dict[Entrant, Program] = {}
         """The latest used last. A bot starts afresh each game."""
         self._seated: tuple[Entrant, ...] = ()

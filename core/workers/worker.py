@@ -1,7 +1,7 @@
 """A worker process: runs one job at a time, and exits when its parent goes away.
 
 Messages are pickled, each after its length. In come a `Job` or `STOP`; out go any number of
-`Progress` and then one `Done` or `Failed`.
+`Progress` and `HEARTBEAT`, and then one `Done` or `Failed`.
 """
 
 import os
@@ -20,7 +20,8 @@ from core.workers.compiled import Compiled
 from core.workers.thinking import Control, Job, Progress
 
 LENGTH = struct.Struct("!I")
-STOP = "stop"
+STOP, HEARTBEAT = "stop", "alive"
+_SECONDS_BETWEEN_HEARTBEATS = 1
 _SECONDS_BETWEEN_REPORTS = 0.2
 
 
@@ -72,6 +73,12 @@ def _listen(jobs: "queue.SimpleQueue[tuple[bytes, Control]]", replies: _Replies)
     os._exit(0)
 
 
+def _beat(at_work: threading.Event, replies: _Replies) -> None:
+    while at_work.wait():
+        time.sleep(_SECONDS_BETWEEN_HEARTBEATS)
+        replies.send(HEARTBEAT)
+
+
 def _run(message: bytes, control: Control) -> Done | Failed:
     try:
         job: Job[object] = pickle.loads(message)
@@ -88,5 +95,10 @@ def main(niceness: int) -> None:
     os.dup2(2, 1)  # A stray print must not land among the replies.
     jobs: queue.SimpleQueue[tuple[bytes, Control]] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(jobs, replies), daemon=True).start()
+    at_work = threading.Event()
+    threading.Thread(target=_beat, args=(at_work, replies), daemon=True).start()
     while True:
-        replies.send(_run(*jobs.get()))
+        message, control = jobs.get()
+        at_work.set()
+        replies.send(_run(message, control))
+        at_work.clear()

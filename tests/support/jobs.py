@@ -5,12 +5,17 @@ import time
 from pathlib import Path
 
 from core.model.game import Refusal
+from core.system import usable_cores
 from core.workers.thinking import Progress
 
 
 def pid(control):
     print("noise on stdout")
     return os.getpid()
+
+
+def cores(control):
+    return usable_cores()
 
 
 def until_stopped(control):

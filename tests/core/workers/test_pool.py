@@ -6,15 +6,16 @@ import psutil
 import pytest
 
 from core.model.game import Refusal
-from core.workers import pool as pool_module
-from core.workers.pool import EngineFailure, Pool
+from core.workers import process
+from core.workers.pool import EngineFailure, Pool, WorkerSettings
+from core.workers.turns import Turns
 from tests.support import jobs
 
 
 @pytest.fixture
-async def pool(monkeypatch):
+async def pool(request, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[3]))
-    workers = Pool(1)
+    workers = Pool(1, getattr(request, "param", None))
     yield workers
     await workers.close()
 
@@ -28,8 +29,8 @@ async def cancelled_while_running(pool, job):
     return int(progress.text)
 
 
-async def test_a_job_that_stops_when_asked_keeps_its_worker(pool, monkeypatch):
-    monkeypatch.setattr(pool_module, "STOP_WITHIN_SECONDS", 60)
+@pytest.mark.parametrize("pool", [WorkerSettings(seconds_to_stop=600)], indirect=True)
+async def test_a_job_that_stops_when_asked_keeps_its_worker(pool):
     worker = await cancelled_while_running(pool, jobs.until_stopped)
     assert await pool.run(jobs.pid) == worker
 
@@ -44,6 +45,44 @@ async def test_a_worker_that_dies_is_replaced_and_its_job_retried(pool, tmp_path
     assert await pool.run(partial(jobs.die_once, tmp_path / "died")) == "second try"
     psutil.Process(await pool.run(jobs.pid)).kill()
     assert psutil.pid_exists(await pool.run(jobs.pid))
+
+
+async def test_a_worker_that_hangs_is_replaced_and_its_job_retried(pool, monkeypatch):
+    hung = psutil.Process(await pool.run(jobs.pid))
+    hung.suspend()
+    end = process.WorkerProcess.end
+
+    async def end_and_be_patient(worker):
+        monkeypatch.setattr(process, "SILENCE_SECONDS", 600)
+        await end(worker)
+
+    monkeypatch.setattr(process.WorkerProcess, "end", end_and_be_patient)
+    monkeypatch.setattr(process, "SILENCE_SECONDS", 0.1)
+    assert await pool.run(jobs.pid) != hung.pid and not hung.is_running()
+
+
+@pytest.mark.parametrize("pool", [WorkerSettings(megabytes=1)], indirect=True)
+async def test_a_worker_is_held_to_its_memory(pool):
+    with pytest.raises(Refusal, match="more than the 1 MB"):
+        await pool.run(jobs.deaf)
+
+
+async def test_turns_go_by_handicap_and_skip_whoever_gave_up():
+    turns, served = Turns(1), []
+    await turns.acquire()
+
+    async def wait(name, handicap):
+        await turns.acquire(handicap)
+        served.append(name)
+        turns.release()
+
+    handicaps = {"heavy": 900, "gone": 0, "light": 0, "also light": 0}
+    waiting = {name: asyncio.create_task(wait(name, h)) for name, h in handicaps.items()}
+    await asyncio.sleep(0)
+    waiting["gone"].cancel()
+    turns.release()
+    await asyncio.wait(waiting.values())
+    assert served == ["light", "also light", "heavy"] and not turns.all_taken
 
 
 async def test_a_job_that_always_kills_its_worker_is_given_up(pool):

@@ -22,7 +22,7 @@ from core.games.omok.protocols.pbrain.dialogue import Settings
 from core.games.omok.rules import Board, Choice, Move
 from core.games.omok.shapes import DIRECTIONS
 from core.model.grid import Point
-from core.workers.pool import EngineFailure, Pool
+from core.workers.pool import EngineFailure, Pool, WorkerSettings
 from core.workers.thinking import Control, Decision, Limit
 
 ENGINE_BYTES = 200 << 20
@@ -53,7 +53,7 @@ class TimedSearch:
         """Until the first move: what it took to get ready, which Gomocup's judge adds to it."""
         self._overruns = deque([0.0], _OVERRUNS_KEPT)
         """How long the latest searches took to come back, once their time was up."""
-        self._pool = Pool(1, niceness=0)
+        self._pool = Pool(1, WorkerSettings(niceness=0))
         self._loading: asyncio.Task[None] | None = None
         self._load()
 
@@ -73,7 +73,7 @@ class TimedSearch:
             self._load()
         elif self._loading:
             await self._pool.close()
-            self._pool, self._loading = Pool(1, niceness=0), None
+            self._pool, self._loading = Pool(1, WorkerSettings(niceness=0)), None
 
     async def moves(self, board: Board) -> list[Move]:
         budget, allowed = self._allowance(board)

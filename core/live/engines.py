@@ -4,7 +4,7 @@ import asyncio
 import datetime
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, Generic, NamedTuple
 
 from core.learning.coaching import Hint, Proof, Puzzle, Refutation, Verdict
 from core.learning.task import Task
@@ -13,10 +13,22 @@ from core.model.match import Match
 from core.spec import Catalog
 from core.study.assessment import Assessment
 from core.system import free_cores
-from core.workers.pool import Pool, Report
+from core.workers.pool import EngineFailure, Pool, Report
+from core.workers.process import AnyEngine
 from core.workers.thinking import FULL_STRENGTH, THREADS, Decision, Job, Limit, Result
 
 _SECONDS_WORTH_THREADS = 1
+_OVERDUE_SECONDS = 30
+
+
+class Request(NamedTuple, Generic[Result]):
+    job: Job[Result]
+    engine: AnyEngine | None = None
+    report: Report | None = None
+    is_long: bool = False
+    """Known to take seconds."""
+    seconds: float | None = None
+    """If it runs for longer, it has hung, and raises TimeoutError."""
 
 
 class Engines:
@@ -36,6 +48,7 @@ class Engines:
 
     async def is_ready(self, game: str) -> bool:
         """Whether the real engine can be used without waiting for the compiler."""
+        await self._pool.recheck(self.games[game].engine)
         compiled = self.compiled(game)
         if await asyncio.shield(self._pool.was_cached(self.games[game].engine)):
             return True
@@ -52,13 +65,19 @@ class Engines:
         self, game: str, view: Position[Any], limit: Limit, seed: int, report: Report | None = None
     ) -> Decision:
         job = partial(self.games[game].think, view, await self._with_threads(limit), seed)
-        return await self._run(game, job, report)
+        # Only these may rightly take much longer than they are given.
+        open_ended = limit.repeatable or limit.nodes is not None
+        seconds = None if open_ended else (limit.seconds or 0) + _OVERDUE_SECONDS
+        try:
+            return await self._run(game, job, report, limit.level == FULL_STRENGTH, seconds)
+        except TimeoutError:
+            raise EngineFailure("The search didn't stop.") from None
 
     async def assess(
         self, game: str, position: Position[Any], limit: Limit, report: Report
     ) -> Assessment:
         job = partial(self.games[game].assess, position, await self._with_threads(limit))
-        return await self._run(game, job, report)
+        return await self._run(game, job, report, is_long=True)
 
     async def playable(self, match: Match) -> Match:
         """An analysis as the start of a game: its moves are given, and it has any secret."""
@@ -112,11 +131,24 @@ class Engines:
             raise self.games[game].lacks("coach")
         return await self._run(game, job)
 
-    async def _run(self, game: str, job: Job[Result], report: Report | None = None) -> Result:
+    async def _run(
+        self,
+        game: str,
+        job: Job[Result],
+        report: Report | None = None,
+        is_long: bool = False,
+        seconds: float | None = None,
+    ) -> Result:
+        await self._pool.recheck(self.games[game].engine)
+        await asyncio.shield(self.compiled(game))
         await asyncio.shield(self.prepare(game))
-        async with self._share:
-            return await self._pool.run(job, engine=self.games[game].engine, report=report)
+        return await self._submit(Request(job, self.games[game].engine, report, is_long, seconds))
 
     async def _run_uncompiled(self, job: Job[Result]) -> Result:
+        return await self._submit(Request(job))
+
+    async def _submit(self, request: Request[Result]) -> Result:
+        job, engine, report, _, seconds = request
         async with self._share:
-            return await self._pool.run(job)
+            meter = partial(asyncio.timeout, seconds)
+            return await self._pool.run(job, engine=engine, report=report, meter=meter)

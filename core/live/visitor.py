@@ -36,6 +36,8 @@ class Visitor:
     breath: Allowance = field(default_factory=partial(Allowance, _SAID_AT_ONCE, _SAID_PER_SECOND))
     tell: Callable[[str], object] = lambda news: None
     """Shows news on whichever screen they have open."""
+    mention: Callable[[str], object] = lambda news: None
+    """The same, for what needs no answer and no bell."""
 
     @property
     def tag(self) -> str:

@@ -139,7 +139,7 @@ class BoardScreen(Page, Generic[BoardT]):
         return self.board.OTHER_KEYS if self.view.steerable else ()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "type" or (self.takes_text and not self.query(MoveField))
+        return action != "type" or (self.takes_text and not isinstance(self.focused, Input))
 
     @on(Moved)
     async def _take_move(self, message: Moved) -> None:

@@ -68,7 +68,7 @@ class EndCard(Paragraph):
         game, session = self._snapshot.rules.name, self._session
         games = session.store.entries(session.owner, game=game)
         this = next((each for each in games if each.data["id"] == self._table.slot.id), None)
-        if this is None:
+        if this is None or self._snapshot.by_agreement:  # A club has ratings of its own.
             return Progress()
         stats = GAMES[game].stats.of(each for each in games if each is not this)
         rating, rated, beaten = stats.rating, len(stats.ratings), stats.beaten

@@ -59,9 +59,9 @@ class GameScreen(BoardScreen[BoardT]):
     def facts(self) -> ComposeResult:
         yield Players()
         yield State()
+        yield Offer()
         yield self._card
         yield Paragraph(id="next-steps")
-        yield Offer()
         yield Paragraph(id="unsaved")
         yield self._hints
         yield self.board.readout

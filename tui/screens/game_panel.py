@@ -89,7 +89,8 @@ class State(Paragraph):
         turn, names = snapshot.position.turn, announce.names_of(snapshot.players)
         if Presence.VACANT in snapshot.presence:
             command = f"{snapshot.rules.name} --room {snapshot.room}"
-            how = f"Anyone can join from the lobby, or with: {command}" if snapshot.room else ""
+            is_open = snapshot.room and not snapshot.remark  # A remark may say whom it is kept for.
+            how = f"Anyone can join from the lobby, or with: {command}" if is_open else ""
             waiting = styled("Waiting for an opponent", "bold $secondary")
             return lines(waiting, styled(how, "$text-muted"))
         if snapshot.activity and not isinstance(snapshot.players[turn], Person):

@@ -69,6 +69,7 @@ class VisitorApp(ParlourApp):
         else:
             await (self.go_to_lobby() if command.name == "lobby" else self.go_home())
         visitor.tell = self._tell
+        visitor.mention = partial(self.call_later, self.notify, markup=False)
         await self._greet()
 
     # News.

@@ -56,7 +56,8 @@ class Command:
     def begin(self, name: str) -> Record:
         """The game that it asks for outside a room, for a visitor called `name`."""
         assert self.game
-        return self.game.begin(name)
+        record = self.game.begin(name)
+        return self.clock.timed(record) if self.clock else record
 
 
 def _home(ascii: Ascii = False, graphics: GraphicsFlag = None) -> Command:
@@ -84,7 +85,7 @@ def _room_flags(
     clock: Annotated[str | None, typer.Option(metavar="5+3")] = None,
     casual: Annotated[bool, typer.Option("--casual")] = False,
 ) -> None:
-    """What every game takes here, and not at home."""
+    """What every game takes here, besides its own flags."""
 
 
 _OWN_COMMANDS: dict[str, Callable[..., Command]] = {
@@ -168,18 +169,16 @@ def _parsed(name: str, words: list[str]) -> Command:
 
 
 def _game_command(game: NewGame, room: str | None, clock: str | None) -> Command:
+    control = None if clock is None else TimeControl.read(clock)
     if room is None:
-        if clock is not None:
-            raise BadOption("--clock is for a game between visitors. Add --room NAME.")
         for player in game.players:
             if player is not None:
                 require_hostable(parse_player(player))
-        return Command(game.rules.name, game.ascii, game.graphics, game.plain, game)
+        return Command(game.rules.name, game.ascii, game.graphics, game.plain, game, clock=control)
     if game.plain:
         raise BadOption(NOT_PLAIN)
     if game != NewGame(game.rules, ascii=game.ascii, graphics=game.graphics):
         raise BadOption("Players, a seed or a secret can't be chosen in a room.")
-    control = None if clock is None else TimeControl.read(clock)
     return Command(
         game.rules.name, game.ascii, game.graphics, game=game, room=read_room(room), clock=control
     )

@@ -9,10 +9,10 @@ from weakref import WeakValueDictionary
 from core.catalog import GAMES
 from core.live.club import Club
 from core.live.engines import Engines
+from core.live.fair_share import Lanes, VisitorEngines
 from core.live.visitor import Visitor
 from core.model.game import Refusal
 from core.model.text import counted
-from core.workers.pool import Pool
 from tui.ssh.house_rules import HouseRules
 
 _CLOSING = "The parlour is closing."
@@ -37,12 +37,12 @@ class Stay(Protocol):
 
 
 class Host:
-    def __init__(self, lobby: Club, pool: Pool, rules: HouseRules) -> None:
+    def __init__(self, lobby: Club, lanes: Lanes, rules: HouseRules) -> None:
         self.lobby, self.limits = lobby, lobby.limits
         self.rules = rules
         self.logins: set[Login] = set()
         self._visits: set[Stay] = set()
-        self._pool = pool
+        self._lanes = lanes
         self._shares: WeakValueDictionary[str, Engines] = WeakValueDictionary()
         self._closing = False
 
@@ -60,7 +60,7 @@ class Host:
 
     @contextmanager
     def admitted(self, visit: Stay) -> Iterator[Engines]:
-        """Gives the visitor's share of the engines: one job at a time, however many windows."""
+        """Gives the visitor's share of the engines."""
         if self._closing:
             raise Refusal(_CLOSING)
         if len(self._visits) >= self.limits.visitors:
@@ -71,7 +71,9 @@ class Host:
         self._visits.add(visit)
         self.lobby.arrive(visit.visitor)
         try:
-            yield self._shares.setdefault(visit.visitor.owner, Engines(GAMES, self._pool, share=1))
+            owner = visit.visitor.owner
+            share = VisitorEngines(GAMES, self._lanes, self.lobby, owner)
+            yield self._shares.setdefault(owner, share)
         finally:
             self._visits.remove(visit)
             self.lobby.depart(visit.visitor)

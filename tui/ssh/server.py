@@ -12,6 +12,7 @@ import asyncssh
 
 from core.catalog import GAMES
 from core.live.club import Club
+from core.live.fair_share import Lanes
 from core.live.limits import Limits
 from core.live.standings import ClubStore
 from core.model.game import Refusal
@@ -28,7 +29,6 @@ from tui.ssh.house_rules import HouseRules
 from tui.ssh.keys import host_key
 from tui.terminal import internals
 
-WORKERS = min(max(2, usable_cores() - 1), 8)
 _SSH_PORT = 22
 _KEEPALIVE_SECONDS = 15
 # Clients would choose ChaCha20, which costs asyncssh more than painting the key does.
@@ -50,20 +50,20 @@ async def _serve(
     stop = asyncio.Event()
     on_request_to_stop(stop.set)
     async with AsyncExitStack() as closing:
-        store, pool = ClubStore(GAMES), Pool(WORKERS)
+        store, lanes = ClubStore(GAMES), Lanes(usable_cores())
         closing.callback(store.close)
-        closing.push_async_callback(pool.close)
+        closing.push_async_callback(lanes.close)
         if store.database.trouble:
             _log.error("Not saving to %s: %s", store.database.path, store.database.trouble)
         if store.database.news:
             _log.warning("%s", store.database.news)
-        host = Host(Club(store, limits, chat=rules.chat), pool, rules)
+        host = Host(Club(store, limits, chat=rules.chat), lanes, rules)
         await host.lobby.forget_guests()
         listener = await listen(address, port, key, lambda: Connection(host))
         closing.push_async_callback(host.close)
         closing.callback(listener.close)
-        pool.in_background(_compile_engines(pool))
-        pool.in_background(collector.collect_when_quiet(host.lobby.visitors))
+        lanes.quick.in_background(_compile_engines(lanes.quick))
+        lanes.quick.in_background(collector.collect_when_quiet(host.lobby.visitors))
         _invite(address, listener.get_port(), key, private=rules.invited is not None)
         await stop.wait()
     _log.info("The parlour is closed.")

@@ -9,6 +9,7 @@ from core.catalog import GAMES
 from core.games.chomp.rules import Chomp
 from core.games.mastermind.rules import Mastermind
 from core.games.omok.rules import Omok
+from core.live.clock import Clock
 from core.live.room import TimeControl
 from core.live.visitor import NAME_LIMIT, name_from_login, read_name
 from core.model.game import Refusal
@@ -81,7 +82,6 @@ def test_a_command_is_read(line, command):
         ("omok --room ../elm", "letters, digits"),
         ("omok --room " + "e" * 21, "at most 20"),
         ("omok --room 'elm", "never closed"),
-        ("omok --clock 5+3", "Add --room"),
         ("omok --room elm --clock 0", "A clock is"),
         ("omok --room elm --seed 1", "in a room"),
         ("omok --room elm --white computer", "in a room"),
@@ -103,7 +103,12 @@ def test_a_game_takes_the_flags_that_it_takes_at_home(game):
     at_home = {flag for p in get_command(build([game])).commands[game].params for flag in p.opts}
     (line,) = (line for line in usage() if line.split()[0] == game)
     hosted = {word.strip("[]") for word in line.split() if "--" in word}
-    assert hosted ^ at_home == {"--room", "--clock"}
+    assert hosted - at_home == {"--room", "--casual"}
+    assert at_home - hosted == {"--from", "--game", "--move"}
+
+
+def test_a_game_against_the_computer_can_have_a_clock():
+    assert Clock.kept_in(read_command("omok --clock 5+3").begin("Ada")).increment == 3
 
 
 def test_a_new_flag_is_not_offered_until_it_is_listed(monkeypatch):
@@ -119,7 +124,7 @@ def test_a_new_flag_is_not_offered_until_it_is_listed(monkeypatch):
         with pytest.raises(Refusal, match="No such option"):
             read_command(line)
     assert given == [(Path("usual"), 1)]
-    assert "  gomoku [--size N] [--room NAME] [--clock 5+3]" in usage()
+    assert "  gomoku [--size N] [--room NAME] [--clock 5+3] [--casual]" in usage()
 
 
 FLAGS = sorted({word.strip("[]") for line in usage() for word in line.split() if "--" in word})

@@ -14,9 +14,9 @@ from textual._styles_cache import StylesCache
 from core.catalog import GAMES
 from core.games.omok.rules import Omok
 from core.live.club import Club
+from core.live.fair_share import Lanes
 from core.live.limits import Limits
 from core.live.standings import ClubStore
-from core.workers.pool import Pool
 from core.workers.thinking import Limit
 from tui.ssh import internals
 from tui.ssh.app import VisitorApp
@@ -35,13 +35,13 @@ async def host(monkeypatch):
     for name in ("redirect_stdout", "redirect_stderr"):
         monkeypatch.setattr(textual.app, name, getattr(textual.app, name))
     leave_standard_streams_alone()
-    store, pool = ClubStore(GAMES), Pool(2)
-    host = Host(Club(store, Limits()), pool, HouseRules())
+    store, lanes = ClubStore(GAMES), Lanes(1)
+    host = Host(Club(store, Limits()), lanes, HouseRules())
     async with await listen("127.0.0.1", 0, KEY, lambda: Connection(host)) as listener:
         host.port = listener.get_port()
         yield host
         await host.close()
-    await pool.close()
+    await lanes.close()
     store.close()
 
 
@@ -113,7 +113,8 @@ async def test_only_the_variables_that_describe_a_terminal_are_kept(host):
         assert (kept[b"LANG"], b"JUNK" in kept) == (b"ko_KR.UTF-8", False)
 
 
-async def test_a_stalled_watcher_holds_nobody_up_loses_frames_and_catches_up(host):
+async def test_a_stalled_watcher_holds_nobody_up_loses_frames_and_catches_up(host, monkeypatch):
+    monkeypatch.setattr("tui.ssh.terminal._TEXT_BACKLOG", 0)
     async with visit(host) as ada, visit(host) as bob, visit(host, window=1024) as slow:
         slow.channel.pause_reading()
         (far_end,) = (v for v in host._visits if v.visitor is host.lobby.visitors[-1])
@@ -151,7 +152,7 @@ async def test_long_thought_in_many_windows_leaves_a_worker_for_the_others(host)
         await windows[0].prepare("omok")
         endless = Limit(seconds=3600)
         thoughts = [asyncio.create_task(w.think("omok", board, endless, 0)) for w in windows]
-        await until(lambda: host._pool.busy)
+        await until(lambda: host._lanes.slow.busy)
         assert (await other.think("omok", board, Limit(level=1), 0)).move
         assert [thought.cancel() for thought in thoughts] == [True, True]
 

@@ -17,6 +17,8 @@ from textual.css.stylesheet import Stylesheet
 from textual.driver import Driver
 from textual.message import Message
 from textual.screen import Screen
+from textual.widget import Widget
+from textual.widgets._toast import Toast, ToastRack
 from textual.worker import WorkerFailed
 
 from tui.terminal.frames import Frames
@@ -80,6 +82,12 @@ class BaseScreen(Screen[None]):
 
 def driver_of(app: App[Any]) -> Driver | None:
     return app._driver
+
+
+def notices_on(screen: Screen[Any]) -> list[Widget]:
+    """A query would search the whole screen, for each key."""
+    racks = (child for child in screen.children if isinstance(child, ToastRack))
+    return [toast for rack in racks for toast in rack.walk_children(Toast)]
 
 
 def set_output(driver: Driver, file: IO[str]) -> None:

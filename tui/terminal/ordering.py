@@ -8,6 +8,7 @@ import asyncio
 from typing import Any
 
 from textual.app import App
+from textual.events import Callback
 from textual.message_pump import MessagePump
 
 _CALM_ROUNDS = 2
@@ -29,7 +30,8 @@ async def settle(app: App[Any]) -> None:
 async def _caught_up(node: MessagePump, *unless: asyncio.Future[Any]) -> None:
     """Until `node` has handled the messages that it has now. One that closes never will."""
     reached = asyncio.get_running_loop().create_future()
-    if node.call_later(reached.set_result, None):
+    # Not `call_later`, whose look at a built-in's signature costs a tenth of a key.
+    if node.post_message(Callback(lambda: reached.set_result(None))):
         await asyncio.wait([reached, *unless], return_when=asyncio.FIRST_COMPLETED)
     else:
         await asyncio.sleep(0)

@@ -13,6 +13,7 @@ from tui.drawing.output import changes, segments
 from tui.drawing.picture import Hung, Picture
 from tui.drawing.theme import Look
 from tui.terminal.app import TerminalApp
+from tui.terminal.internals import notices_on
 
 Painter = Callable[[int, int, Look], Canvas]
 """Fills a width and a height."""
@@ -93,7 +94,7 @@ class Painted(Widget):
         dialogs = stack[stack.index(self.screen) + 1 :]
         if any(dialog.styles.background.a for dialog in dialogs):
             return False
-        above = [*self.screen.query("Toast"), *(w for each in dialogs for w in each.children)]
+        above = [*notices_on(self.screen), *(w for each in dialogs for w in each.children)]
         covered = any(each.region.overlaps(place.region) for each in above)
         return place.visible_region == place.region and not covered
 

@@ -21,6 +21,7 @@ class Disc(NamedTuple):
 
 
 DISCS = {
+    (3, 3): Disc("▁▃▁", ("███",)),
     (4, 2): Disc("▗▇▇▖"),
     (5, 2): Disc("▗▆▇▆▖"),
     (5, 3): Disc("▂▅▆▅▂", ("█████",)),
@@ -64,16 +65,6 @@ def disc(canvas: Canvas, left: int, top: int, shape: Disc, color: Color) -> None
             canvas.put(x, y, " " if char == "█" else char, color, color if char == "█" else SAME)
 
 
-def card(canvas: Canvas, x: int, y: int, width: int, height: int, edge: Color, fill: Color) -> None:
-    """A box with rounded corners."""
-    canvas.fill(x + 1, y + 1, width - 2, height - 2, fill)
-    canvas.text(x, y, "╭" + "─" * (width - 2) + "╮", edge)
-    canvas.text(x, y + height - 1, "╰" + "─" * (width - 2) + "╯", edge)
-    for line in range(y + 1, y + height - 1):
-        canvas.put(x, line, "│", edge)
-        canvas.put(x + width - 1, line, "│", edge)
-
-
 def highlighted(text: str, color: Color) -> Span:
     """Text on a patch of `color`, or in reverse where there is no color."""
     if color is None:
@@ -81,24 +72,6 @@ def highlighted(text: str, color: Color) -> Span:
     return Span(text, readable_on(color), color, BOLD)
 
 
-def button(label: str, focused: bool, look: Look) -> Span:
-    if focused:
-        return highlighted(f" ▸ {label} ", look.theme.accent)
-    return Span(f"  {label}  ", look.theme.text, look.theme.card)
-
-
 def heading(text: str, width: int, look: Look) -> list[Span]:
     rule = "─" * (width - len(text) - 1)
     return [Span(f"{text} ", look.theme.muted), Span(rule, look.theme.faint)]
-
-
-def tabs(canvas: Canvas, x: int, y: int, labels: list[str], chosen: str, look: Look) -> None:
-    """A row of tabs. A click on one gives its label."""
-    for label in labels:
-        text = f" {label} "
-        plain = Span(text, look.theme.muted, look.theme.card)
-        canvas.target(x, y, len(text), 1, label)
-        x = (
-            canvas.line(x, y, [highlighted(text, look.theme.accent) if label == chosen else plain])
-            + 1
-        )

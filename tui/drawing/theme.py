@@ -200,13 +200,13 @@ _INDEXED_EVENING = Theme(
     brass=xterm(179),
     pewter=xterm(243),
     pegs=tuple(map(xterm, (160, 208, 220, 35, 33, 56, 171, 231, 218, 51))),
-    tray=xterm(24),
-    stain=xterm(25),
-    rim=xterm(152),
+    tray=xterm(237),
+    stain=xterm(239),
+    rim=xterm(250),
     dough=xterm(179),
     crust=xterm(130),
     crumb=xterm(223),
-    bitten=xterm(130),
+    bitten=xterm(94),
     poison=xterm(54),
     venom=xterm(155),
     currant=xterm(89),
@@ -257,7 +257,7 @@ INDEXED_THEMES = {
 }
 
 # The terminal's own colors, on its own background, whether that is light or dark. None of them
-# reads well on both, so the accent is left to bold and reverse, and the peg board has no slab.
+# reads well on both, so the accent is left to bold and reverse, and pegs and cookies lie on black.
 _SIXTEEN = Theme(
     good=ansi(2),
     bad=ansi(1),
@@ -275,9 +275,18 @@ _SIXTEEN = Theme(
     white=ansi(15),
     black_ghost=ansi(8),
     white_ghost=ansi(7),
+    walnut=ansi(0),
+    lit_walnut=ansi(0),
+    dim_walnut=ansi(0),
+    pit=ansi(8),
+    cream=ansi(15),
+    dim_cream=ansi(7),
     brass=ansi(3),
     pewter=ansi(8),
     pegs=tuple(map(ansi, (1, 3, 11, 2, 12, 4, 5, 15, 13, 14))),
+    tray=ansi(0),
+    stain=ansi(0),
+    rim=ansi(7),
     dough=ansi(3),
     crust=ansi(0),
     crumb=ansi(3),
@@ -298,6 +307,8 @@ _SIXTEEN_WITH_GRAY = replace(
     cursor=ansi(14),
     last=ansi(9),
     black_ghost=ansi(4),
+    brass=ansi(7),
+    bitten=ansi(8),
 )
 
 

@@ -45,7 +45,7 @@ def engrave(sheet: Sheet, texts: Iterable[tuple[str, int, int]], size: float, co
 
 def mark(text: str, pitch: int, color: int) -> Sprite:
     """A screen's mark, on a point that is `pitch` pixels wide."""
-    return badge(text, pitch * 0.4, color) if text else ring(pitch * 0.5, color)
+    return badge(text, pitch * 0.4, color) if text else hoop(pitch * 0.52, color)
 
 
 @sprite
@@ -68,6 +68,16 @@ def glow(radius: float, color: int) -> Image:
 def ring(radius: float, color: int) -> Image:
     sheet, width = Sheet(2 * radius + 3), max(2, radius * 0.18)
     sheet.paint(color, outline(sheet.disc(radius - width / 2), width))
+    return sheet.image()
+
+
+@sprite
+def hoop(radius: float, color: int) -> Image:
+    """A ring with pale edges, which shows on a stone or a peg of any color."""
+    sheet, width = Sheet(2 * radius + 3), max(4.2, radius * 0.32)
+    line = sheet.disc(radius - width / 2)
+    sheet.paint(WHITE, outline(line, width))
+    sheet.paint(color, outline(line, width * 0.64))
     return sheet.image()
 
 

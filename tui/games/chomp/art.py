@@ -23,6 +23,7 @@ SCALES = (
 )
 
 _TOOTH_MARK = (5, 3, 2, 1, 1, 2, 3)
+_PRICKS = {8: ("∙  ∙", "∙  ∙"), 6: ("∙  ∙",), 4: ("..", "˙˙")}
 _GLYPHS = {Treat.CURRANT: "●", Treat.CHIP: "▲", Treat.FLUFF: "≈", Treat.POISON: "*"}
 _PLAIN_GLYPHS = {Treat.CURRANT: "o", Treat.CHIP: "^", Treat.FLUFF: "~", Treat.POISON: "*"}
 
@@ -44,7 +45,7 @@ def draw(scene: Scene, window: Window, look: Look) -> Canvas:
     _leavings(canvas, scene, window, look)
     for cell in cells:
         _piece(canvas, cookie, window, cell, look, doomed=False)
-        if look.sculpted and window.scale.bottom:
+        if look.blocks and window.scale.bottom:
             _edges(canvas, cookie, window, cell, look)
     if cookie.outcome:
         skull.rise(canvas, window, scene.arrival, look)
@@ -61,11 +62,9 @@ def cursor(
     for cell in filter(window.shows, scene.taken_by(bite) if biting else ()):
         _piece(canvas, scene.cookie, window, cell, look, doomed=True)
     _marks(canvas, scene, window, look)
-    number_point(
-        canvas, window, bite, scene.cookie.rules.origin, theme.gold if look.sculpted else None
-    )
+    number_point(canvas, window, bite, scene.cookie.rules.origin, theme.gold)
     (x, y), (left, top) = window.middle(bite), window.corner(bite)
-    under = canvas.at(x, y)[0].strip("/∙ ")
+    under = canvas.at(x, y)[0].strip("/∙·. ")
     _fill(canvas, window, bite, under or " ", theme.white)
     ink, style = readable_on(theme.white), BOLD if look.colored else BOLD | REVERSE
     if scale.down > 1:
@@ -85,9 +84,9 @@ def _piece(
     left, top = window.corner(cell)
     dough, groove = (theme.poison, theme.poison) if cell == POISON else (theme.dough, theme.crust)
     if doomed:
-        dough, groove = theme.bitten, theme.dough if look.sculpted else readable_on(theme.bitten)
+        dough, groove = theme.bitten, theme.dough if look.blocks else readable_on(theme.bitten)
     canvas.fill(left, top, scale.across, scale.down, dough)
-    if look.sculpted and scale.down > 1:
+    if look.blocks and scale.down > 1:
         for y in range(top, top + scale.down):
             style = UNDERLINE if y == top + scale.down - 1 else 0
             canvas.text(left, y, "▕".rjust(scale.across), groove, style=style)
@@ -102,10 +101,10 @@ def _piece(
             canvas.text(x, y + 1, f"{treat.value:+}", color, style=canvas.at(x, y + 1)[3])
     elif doomed:
         canvas.text(x, y, "//" if scale.down > 1 else "/", groove)
-    elif look.sculpted and scale.down > 1:
-        holes = {8: ("∙  ∙", "∙  ∙"), 6: ("∙  ∙",), 4: ("∙∙",)}[scale.across]
-        for line, text in enumerate(holes, y):
-            canvas.text(x + 1 - len(text) // 2, line, text, groove)
+    elif look.blocks and scale.down > 1:
+        for line, text in enumerate(_PRICKS[scale.across], y):
+            style = canvas.at(x, line)[3] | BOLD
+            canvas.text(x + 1 - len(text) // 2, line, text, groove, style=style)
     else:
         canvas.put(x, y, "·" if look.colored else ".", groove)
 
@@ -138,9 +137,9 @@ def _leavings(canvas: Canvas, scene: Scene, window: Window, look: Look) -> None:
         x, y = window.corner(cell)
         if fresh := scene.just_eaten(cell):
             canvas.fill(x, y, scale.across, scale.down, stain)
-        if noise(*cell, 1) < (0.45 if fresh else 0.2 if look.sculpted else 0):
+        if noise(*cell, 1) < (0.45 if fresh else 0.2 if look.blocks else 0):
             across, down = int(noise(*cell, 2) * scale.across), int(noise(*cell, 3) * scale.down)
-            crumb = "·∙•"[int(noise(*cell, 4) * 3)] if look.sculpted else "'"
+            crumb = "·∙•"[int(noise(*cell, 4) * 3)] if look.blocks else "'"
             canvas.put(x + across, y + down, crumb, theme.dough)
     if cookie.last_bite and window.shows(cookie.last_bite):
         canvas.put(*window.middle(cookie.last_bite), CROSS, theme.rim)

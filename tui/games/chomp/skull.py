@@ -40,7 +40,7 @@ def small(canvas: Canvas, window: Window, look: Look) -> None:
     """On the poison's own cell."""
     scale, (x, y), ink = window.scale, window.middle(POISON), look.theme.venom
     left, top = window.corner(POISON)
-    if not look.sculpted or scale.down == 1:
+    if not look.blocks or scale.down == 1:
         canvas.put(x, y, "*", ink, style=BOLD)
     elif scale.down >= 3:
         margin = (8 - scale.across) // 2

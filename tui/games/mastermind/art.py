@@ -72,7 +72,7 @@ def pegs(canvas: Canvas, layout: Layout, row: Row, y: int, look: Look) -> None:
         elif row.pencil and row.pencil[slot]:
             _pencil(canvas, layout, x, y, sorted(row.pencil[slot]), look)
         else:
-            _hole(canvas, x, y, look)
+            _hole(canvas, layout, x, y, look)
         if slot in row.held:
             back = canvas.back_at(x, y)
             canvas.put(x - 1, y, "=", readable_on(back), back, BOLD)
@@ -82,10 +82,13 @@ def pegs(canvas: Canvas, layout: Layout, row: Row, y: int, look: Look) -> None:
         if label:
             canvas.line(x + 1, y - 1 if layout.round else y, [highlighted(label, color)])
         else:
-            _frame(canvas, layout, x, y, "{}", color, BOLD)
+            # The marks' colors are too dark to be read on walnut.
+            _frame(canvas, layout, x, y, highlighted("{}", color))
     if row.cursor is not None:
         style = BOLD if look.colored else BOLD | REVERSE
-        _frame(canvas, layout, layout.peg_x(row.cursor), y, "[]", look.theme.cream, style)
+        _frame(
+            canvas, layout, layout.peg_x(row.cursor), y, Span("[]", look.theme.cream, SAME, style)
+        )
     if row.number:
         _key_pegs(canvas, layout, row, y, look)
 
@@ -116,8 +119,10 @@ def _ball(canvas: Canvas, layout: Layout, x: int, y: int, color: Color) -> None:
     disc(canvas, x - width // 2, y - 1, DISCS[width, 3], color)
 
 
-def _hole(canvas: Canvas, x: int, y: int, look: Look) -> None:
-    canvas.put(x, y, "●" if look.sculpted else "·", look.theme.pit)
+def _hole(canvas: Canvas, layout: Layout, x: int, y: int, look: Look) -> None:
+    if layout.round and look.sculpted:
+        disc(canvas, x - 1, y - 1, DISCS[3, 3], look.theme.dim_walnut)
+    canvas.put(x, y, "●" if look.blocks else "·", look.theme.pit)
 
 
 def _pencil(canvas: Canvas, layout: Layout, x: int, y: int, colors: list[int], look: Look) -> None:
@@ -131,17 +136,16 @@ def _pencil(canvas: Canvas, layout: Layout, x: int, y: int, colors: list[int], l
         canvas.line(x - 1 if len(notes) > 1 else x, line, notes[first : first + 3])
 
 
-def _frame(
-    canvas: Canvas, layout: Layout, x: int, y: int, pair: str, color: Color, style: int
-) -> None:
+def _frame(canvas: Canvas, layout: Layout, x: int, y: int, brackets: Span) -> None:
+    pair, color, back, style = brackets
     if layout.round:
         reach = 4 if layout.across > 7 else 3
         for corner, across, down in (("┏", -1, -1), ("┓", 1, -1), ("┗", -1, 1), ("┛", 1, 1)):
-            canvas.put(x + across * reach, y + down, corner, color, style=BOLD)
+            canvas.put(x + across * reach, y + down, corner, color, back, BOLD)
     else:
         reach = 2 if layout.across > 3 else 1
-        canvas.put(x - reach, y, pair[0], color, SAME, style)
-        canvas.put(x + reach, y, pair[1], color, SAME, style)
+        canvas.put(x - reach, y, pair[0], color, back, style)
+        canvas.put(x + reach, y, pair[1], color, back, style)
 
 
 def _key_pegs(canvas: Canvas, layout: Layout, row: Row, y: int, look: Look) -> None:

@@ -74,7 +74,11 @@ def draw(scene: Scene, window: Window, look: Look) -> Canvas:
 def _marks(brush: "_Brush", scene: Scene) -> None:
     look, theme = brush.look, brush.look.theme
     for point, (stone, digit) in scene.threats().items():
-        brush.sign(point, f"‹{digit}›", stone_color(stone, look))
+        color = stone_color(stone, look)
+        if brush.round:
+            brush.write(point, f"‹{digit}›", readable_on(color), color)
+        else:
+            brush.sign(point, f"‹{digit}›", color)
     for point in scene.board.forbidden:
         brush.sign(point, CROSS if look.colored else "!", theme.last)
     for point, (stone, number) in scene.continuation().items():
@@ -83,8 +87,7 @@ def _marks(brush: "_Brush", scene: Scene) -> None:
         if label:
             brush.badge(point, label, tone.color(theme))
         elif brush.round and point not in scene.board.stones:
-            brush.corners(point, tone.color(theme))
-            brush.dot(point, tone.color(theme), SAME)
+            brush.ring(point, tone.color(theme))
         else:
             brush.surround(point, "{}", tone.color(theme))
 
@@ -195,6 +198,15 @@ class _Brush:
                 self._canvas.put(x, y, "●", ink)
             self._canvas.put(x - 1, y, pair[0], color, style=style)
             self._canvas.put(x + 1, y, pair[1], color, style=style)
+
+    def ring(self, point: Point, color: Color) -> None:
+        if not self._window.shows(point):
+            return
+        (left, top), inset = self._window.corner(point), self._across % 2
+        side = "━" * (self._across - 2 * inset - 2)
+        lines = [f"┏{side}┓", *[f"┃{' ' * len(side)}┃"] * (self._down - 2), f"┗{side}┛"]
+        for y, line in enumerate(lines, top):
+            self._canvas.text(left + inset, y, line, color, style=BOLD)
 
     def corners(self, point: Point, color: Color) -> None:
         left, top = self._window.corner(point)

@@ -1,10 +1,13 @@
 """A review in words, for the screens and for `parlour review`."""
 
 from core.catalog import GAMES
-from core.learning.coaching import Grade, Verdict
+from core.learning.coaching import Verdict
 from core.learning.review import Review
 
-FORGIVEN = "A slip that is hard to see doesn't count against accuracy."
+FORGIVEN = "Hard to see: there was a better move, but missing it doesn't count against accuracy."
+HOPELESS = "Already lost: every move there loses, if the opponent makes no mistake."
+_PLAINLY_LOST = 8
+"""In both sides' moves. A loss that is further off is no news that a person can use."""
 
 
 def name_of(review: Review, index: int) -> str:
@@ -17,12 +20,19 @@ def grade_of(verdict: Verdict) -> str:
     """A slip that isn't findable is named gently, and a move in a lost game gets no praise."""
     if not verdict.findable:
         return "hard to see"
-    return "already lost" if verdict.was_lost and not verdict.is_slip else verdict.verdict
+    return "already lost" if is_hopeless(verdict) else verdict.verdict
+
+
+def is_hopeless(verdict: Verdict) -> bool:
+    near = verdict.proof is not None and verdict.proof.plies <= _PLAINLY_LOST
+    return verdict.was_lost and near and not verdict.is_slip
 
 
 def better(verdict: Verdict, best: str) -> str:
     """What to play instead of a slip. `best` is the better move as the player sees it."""
-    return f"Better: {verdict.advice or f'{best}.'}" if verdict.is_slip else ""
+    if not verdict.is_slip:
+        return ""
+    return f"Better: {verdict.advice}" if verdict.advice else f"The coach prefers {best}."
 
 
 def why_it_mattered(review: Review, index: int) -> str:
@@ -30,6 +40,7 @@ def why_it_mattered(review: Review, index: int) -> str:
     verdict = review.judged()[index]
     if verdict.comment:
         return verdict.comment
-    if verdict.verdict is Grade.BLUNDER:
-        return "The last chance to win slipped away here."
-    return "This gave the other side the better game." if verdict.is_slip else "This took the lead."
+    if verdict.is_slip:
+        gave = "the win away" if verdict.was_won else "the other side the better game"
+        return f"It gave {gave}{'' if verdict.findable else ', but that was hard to see'}."
+    return "From here on, the win was forced." if verdict.was_won else "It took the lead."

@@ -12,9 +12,6 @@ from core.model.grid import Point
 from core.model.match import Match
 from core.workers.thinking import Value
 
-NOTABLE_LUCK = 0.7
-"""In bits. Less than this, either way, is not worth a remark."""
-
 
 @dataclass(frozen=True)
 class Hint:
@@ -82,6 +79,11 @@ class Verdict:
     @property
     def is_slip(self) -> bool:
         return self.verdict not in (Grade.BEST, Grade.GOOD)
+
+    @property
+    def was_won(self) -> bool:
+        """Whether some move was proved to win."""
+        return self.proof is not None and self.proof.value is Value.WIN
 
     @property
     def was_lost(self) -> bool:

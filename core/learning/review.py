@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import takewhile
 from statistics import fmean
 from typing import Any, NamedTuple
 
@@ -64,44 +65,58 @@ class Review:
         return [at for at, each in self.judged(seat).items() if each.is_slip and each.findable]
 
     def accuracy(self, seat: int) -> int | None:
-        """From 0 to 100, over the moves where there was something to get right."""
+        """From 0 to 100. Holding out in a lost position earns nothing, and costs nothing."""
         if not (verdicts := self.judged(seat).values()):
             return None
-        credits = [_credit(each) for each in verdicts if _counts(each)]
+        credits = [_credit(each) for each in verdicts if each.is_slip or not each.was_lost]
         return round(100 * fmean(credits or [1]))
 
     def deciding_move(self) -> int | None:
-        """The loser's last blunder. Failing that, the move that did most for the winner."""
-        outcome, judged = self.match.outcome, self.judged()
-        if outcome is None or outcome.winner is None or not judged:
+        outcome = self.match.outcome
+        if outcome is None or outcome.winner is None:
             return None
-        losers = self.judged(1 - outcome.winner)
-        if blunders := [at for at, each in losers.items() if each.verdict is Grade.BLUNDER]:
-            return blunders[-1]
-        gains, before = {}, 0.0
+        ways = self._fatal_blunder, self._start_of_the_win, self._largest_gain
+        return next((at for way in ways if (at := way(outcome.winner)) is not None), None)
+
+    def _fatal_blunder(self, winner: int) -> int | None:
+        """The game's last blunder, if it was the loser's."""
+        blunders = [at for at, each in self.judged().items() if each.verdict is Grade.BLUNDER]
+        if not blunders or self.mover(blunders[-1]) == winner:
+            return None
+        if not self.judged(winner):  # Playing alone, it is the first chance that went begging.
+            return next((at for at in blunders if self.judged()[at].was_won), blunders[-1])
+        return blunders[-1]
+
+    def _start_of_the_win(self, winner: int) -> int | None:
+        """The winner's move from which the win was proved to the end."""
+        own = self.judged(winner)
+        if not (won := list(takewhile(lambda at: own[at].was_won, reversed(own)))):
+            return None
+        # With no opponent's move between, it was the one before that brought the win about.
+        previous = max((at for at in self.judged() if at < won[-1]), default=None)
+        return previous if previous in own else won[-1]
+
+    def _largest_gain(self, winner: int) -> int | None:
+        judged, gains, before = self.judged(), {}, 0.0
         for index, each in judged.items():
-            standing = -each.standing if outcome.winner else each.standing
+            standing = -each.standing if winner else each.standing
             gains[index], before = standing - before, standing
         if len(gains) > 1 and self.match.position.outcome:
             gains.popitem()  # The last move only collects.
-        telling = [
-            index
-            for index in gains
-            if judged[index].is_slip == (self.mover(index) != outcome.winner)
-        ]
+        telling = [at for at in gains if judged[at].is_slip == (self.mover(at) != winner)]
         return max(telling, key=gains.__getitem__, default=None)
 
     def key_moves(self) -> list[int]:
         """The deciding move and the worst findable slips, in the order played."""
         judged, deciding = self.judged(), self.deciding_move()
         slips = sorted(self.findable_slips(), key=lambda index: (_credit(judged[index]), -index))
-        chosen = dict.fromkeys(slips if deciding is None else (deciding, *slips))
-        return sorted(list(chosen)[:MOST_KEY_MOVES])
-
-
-def _counts(verdict: Verdict) -> bool:
-    return verdict.findable if verdict.is_slip else not verdict.was_lost
+        by_lesson: dict[str | int, int] = {}  # The same words twice teach nothing more.
+        for index in slips if deciding is None else (deciding, *slips):
+            by_lesson.setdefault(judged[index].comment or index, index)
+        return sorted(list(by_lesson.values())[:MOST_KEY_MOVES])
 
 
 def _credit(verdict: Verdict) -> float:
+    if not verdict.findable:
+        return 1  # It was as good as can be asked.
     return _CREDIT.get(verdict.verdict, 0) if verdict.skill is None else verdict.skill

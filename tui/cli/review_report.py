@@ -7,7 +7,15 @@ from core.learning.coaching import Verdict
 from core.learning.review import Review
 from core.model.record import Record
 from tui import announce
-from tui.review_words import FORGIVEN, better, grade_of, name_of, why_it_mattered
+from tui.review_words import (
+    FORGIVEN,
+    HOPELESS,
+    better,
+    grade_of,
+    is_hopeless,
+    name_of,
+    why_it_mattered,
+)
 
 
 def report(record: Record, review: Review) -> dict[str, Any]:
@@ -48,9 +56,14 @@ def in_words(record: Record, review: Review) -> str:
         grade = f"{grade}, proved" if verdict.proved and grade == verdict.verdict else grade
         words = f"{verdict.comment} {better(verdict, verdict.best)}".strip()
         number = name_of(review, index).split()[-1]
-        lines.append(f"{number:>3}. {verdict.move:9}{grade:19}{words}".rstrip())
-    if not all(verdict.findable for verdict in review.judged().values()):
-        lines += ["", FORGIVEN]
+        lines.append(f"{number:>3}. {verdict.move:9}{grade:20}{words}".rstrip())
+    verdicts = review.judged().values()
+    notes = {
+        FORGIVEN: not all(verdict.findable for verdict in verdicts),
+        HOPELESS: any(map(is_hopeless, verdicts)),
+    }
+    if needed := [note for note, applies in notes.items() if applies]:
+        lines += ["", *needed]
     return "\n".join(lines)
 
 
@@ -63,6 +76,6 @@ def _summary(record: Record, review: Review) -> Iterator[str]:
     if shown := [f"{name} {share}%" for name, share in accuracies if share is not None]:
         yield f"Accuracy: {', '.join(shown)}"
     for index in review.key_moves():
-        verdict = review.judged()[index]
-        played = f"{names[review.mover(index)]}, {verdict.move}, {grade_of(verdict)}"
-        yield f"Key {name_of(review, index)} ({played}): {why_it_mattered(review, index)}"
+        role = "Decided by" if index == review.deciding_move() else "Also costly:"
+        played = f"{names[review.mover(index)]}, {review.judged()[index].move}"
+        yield f"{role} {name_of(review, index)} ({played}). {why_it_mattered(review, index)}"

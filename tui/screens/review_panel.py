@@ -7,7 +7,7 @@ from typing import Any
 
 from textual.content import Content
 
-from core.learning.coaching import NOTABLE_LUCK, Grade, Verdict
+from core.learning.coaching import Grade, Verdict
 from core.learning.review import Review
 from core.model.text import counted
 from tui import announce
@@ -21,6 +21,8 @@ from tui.drawing.theme import Look, Theme
 from tui.review_words import better, grade_of, name_of, why_it_mattered
 from tui.widgets.text import from_span, lines, styled
 
+_NOTABLE_LUCK = 0.7
+"""In bits."""
 _SIGNS = {Grade.INACCURACY: "?!", Grade.MISTAKE: "?", Grade.BLUNDER: "??"}
 _PLURALS = {Grade.INACCURACY: "inaccuracies", Grade.MISTAKE: "mistakes", Grade.BLUNDER: "blunders"}
 _COLORS = {
@@ -118,7 +120,7 @@ class ReviewPanel:
             yield Content.assemble(("Skill ", "$text-muted"), f"{verdict.skill:.0%}")
         if verdict.luck is not None:
             notable = "good" if verdict.luck > 0 else "bad"
-            luck = "usual" if abs(verdict.luck) < NOTABLE_LUCK else notable
+            luck = "usual" if abs(verdict.luck) < _NOTABLE_LUCK else notable
             yield Content.assemble(("Luck  ", "$text-muted"), f"{luck}, {verdict.luck:+z.1f} bits")
 
     def _name(self, index: int) -> str:

@@ -4,6 +4,7 @@ import pytest
 
 from core.catalog import GAMES
 from core.games.chomp.rules import Chomp
+from core.games.mastermind.rules import Mastermind
 from core.games.omok.rules import Omok
 from core.learning import stored_reviews
 from core.learning.coaching import Grade, Proof, Verdict
@@ -17,6 +18,7 @@ from core.workers.thinking import Value
 
 MOVES = "8,8 7,7 8,9 7,10 8,7 1,1 8,6 8,5 8,10"
 BLACK_WINS = Match.start(Omok(), 0, MOVES.split())
+WON = Proof(Value.WIN, ("1,1",), 3)
 LOST = Proof(Value.LOSS, ("1,1",), 4)
 
 
@@ -60,7 +62,6 @@ def test_the_key_moves_are_the_losers_last_blunder_and_the_worst_slips():
         move2=verdict(Grade.BLUNDER),
         move3=verdict(Grade.MISTAKE),
         move4=verdict(Grade.BLUNDER, findable=False),
-        move5=verdict(Grade.BLUNDER, findable=False),
     )
     assert review.number(review.deciding_move()) == 4
     assert key_numbers(review) == [2, 3, 4]
@@ -69,6 +70,25 @@ def test_the_key_moves_are_the_losers_last_blunder_and_the_worst_slips():
 def test_without_a_slip_the_winners_strongest_move_decided_it():
     ahead = {f"move{number}": verdict(standing=0.6) for number in range(5, 9)}
     assert key_numbers(reviewed(BLACK_WINS, **ahead, move9=verdict(standing=1.0))) == [5]
+
+
+def test_a_blunder_that_the_winner_forgave_did_not_decide_it():
+    won = verdict(proof=WON)
+    slips = {f"move{n}": verdict(Grade.BLUNDER, findable=False) for n in (2, 3)}
+    assert key_numbers(reviewed(BLACK_WINS, **slips, move7=won, move9=won)) == [7]
+
+
+def test_alone_the_guess_that_left_one_code_decides_or_else_the_first_that_missed_it():
+    known, missed = verdict(proof=WON), verdict(Grade.BLUNDER, proof=WON, findable=False)
+    broken = Match.start(Mastermind(), 0, ["goro", "rrrr", "orog", "rogo", "goro"])
+    assert key_numbers(reviewed(broken, move4=missed, move5=known)) == [2]
+    unbroken = Match.start(Mastermind(guesses=3), 0, ["goro", "rrrr", "orog", "rogo"])
+    assert key_numbers(reviewed(unbroken, move3=missed, move4=missed)) == [2]
+
+
+def test_key_moves_dont_repeat_a_comment():
+    same = replace(verdict(Grade.BLUNDER), comment="Ignores the three.")
+    assert key_numbers(reviewed(BLACK_WINS, move2=same, move4=same, move6=same)) == [6]
 
 
 def test_moves_are_judged_last_first_each_with_the_proof_of_the_next():

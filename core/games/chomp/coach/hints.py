@@ -1,6 +1,6 @@
 """Puts a position into words for the player to move: a nudge, a reason and a bite."""
 
-from core.games.chomp.coach.motifs import BARE_POISON, motif_in, motif_within_reach
+from core.games.chomp.coach.motifs import BARE_POISON, leads_to_motifs, motif_in, motif_within_reach
 from core.games.chomp.reasoning.analysis import Analysis
 from core.games.chomp.reasoning.scoring import PER_POINT, Move, Scoring, State
 from core.games.chomp.rules import POISON, Cookie
@@ -48,9 +48,9 @@ def _why_it_wins(cookie: Cookie, analysis: Analysis, move: Move) -> str:
 
 def why_lost(cookie: Cookie, scoring: Scoring, state: State) -> str:
     """For a lost position that is no motif itself: how its bites lead to the motifs."""
-    replies = {bite: after for bite, after in scoring.moves(state) if bite != POISON}
-    if all(motif_within_reach(scoring, after) for after in replies.values()):
+    if leads_to_motifs(scoring, state):
         return "Any reply then lets you leave equal arms, a step or only the poison."
+    replies = {bite: after for bite, after in scoring.moves(state) if bite != POISON}
     label = cookie.rules.label
     answer, motif, reply = next(
         (*found, reply)

@@ -70,6 +70,12 @@ def motif_within_reach(scoring: Scoring, state: State) -> tuple[Move, Motif] | N
     return next(((move, motif) for move, motif in found if motif), None)
 
 
+def leads_to_motifs(scoring: Scoring, state: State) -> bool:
+    """Whether every bite but the poison can be answered with a motif."""
+    replies = (after for _, after in scoring.moves(state) if after.shape)
+    return scoring.plain and all(motif_within_reach(scoring, after) for after in replies)
+
+
 def clearest_win(analysis: Analysis, state: State) -> Move | None:
     """A winning bite: if there is a choice, one that a motif explains."""
     found = motif_within_reach(analysis.scoring, state)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from math import tanh
 
 from core.games.chomp.coach.hints import richest_reply, signed
-from core.games.chomp.coach.motifs import motif_in, motif_within_reach
+from core.games.chomp.coach.motifs import leads_to_motifs, motif_in, motif_within_reach
 from core.games.chomp.reasoning.analysis import Analysis
 from core.games.chomp.reasoning.scoring import PER_POINT, Move, State
 from core.games.chomp.reasoning.shapes import shape_of
@@ -16,6 +16,8 @@ from core.workers.thinking import Value
 
 FINDABLE_CELLS = 8
 """A person can work out every way to play a leftover of this many cells."""
+
+_ONE_BITE_AWAY = "any reply can be met with equal arms, a step or only the poison."
 
 # Points given away over a bite and its reply, where nothing is proved.
 _INACCURACY, _MISTAKE = 3, 8
@@ -39,10 +41,17 @@ class Grader:
     def of_win_missed(self, win: Move) -> Verdict:
         findable, motif = self._is_findable(win), motif_in(self.analysis.scoring, win.after)
         remark = self._gift(win)
-        if findable and not remark.text:
+        if motif and not remark.text:
+            remark = Remark(f"Misses the chance to leave {motif.name}, and win.")
+        elif findable and not remark.text:
             remark = Remark("Misses a winning bite.")
         verdict = self._verdict(Grade.BLUNDER, win, remark, Value.WIN)
-        advice = f"{self._label(win)} would have won{f' by leaving {motif.name}' if motif else ''}."
+        if motif:
+            advice = f"{self._label(win)} wins by leaving {motif.name}."
+        elif leads_to_motifs(self.analysis.scoring, win.after):
+            advice = f"{self._label(win)} wins: {_ONE_BITE_AWAY}"
+        else:
+            advice = f"{self._label(win)} wins, with perfect play."
         return replace(verdict, proved=self._is_refuted, findable=findable, advice=advice)
 
     def of_lost_position(self) -> Verdict:
@@ -103,6 +112,8 @@ class Grader:
                 f"Leaves {motif.name} again." if kept_up else f"Leaves {motif.name}. {motif.method}"
             )
             return Remark(words.strip(), _tips(played.after))
+        if leads_to_motifs(analysis.scoring, played.after):
+            return Remark(f"A winning bite: {_ONE_BITE_AWAY}", _tips(played.after))
         winning, bites = len(list(analysis.winning(self._before))), sum(self._before.shape)
         if winning == 1 and bites > FINDABLE_CELLS and analysis.wins(self._before) is not None:
             return Remark(f"The only winning bite out of {bites}.", (played.bite,))
@@ -122,8 +133,10 @@ class Grader:
             return Remark()
         reply, motif = found
         if reply.bite == better.bite:
-            return Remark("Misses a winning bite, and leaves it for the opponent.")
-        words = f"Lets the opponent bite {self._label(reply)} and leave {motif.name}."
+            return Remark(
+                f"Misses the chance to leave {motif.name}. Now the opponent can, and win."
+            )
+        words = f"Lets the opponent win by biting {self._label(reply)}, which leaves {motif.name}."
         return Remark(words, (reply.bite,))
 
     def _trade(self) -> Remark:

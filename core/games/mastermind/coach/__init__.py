@@ -18,7 +18,7 @@ from core.games.mastermind.reasoning.strategy import MOST_CODES, TURN_WORK, Rate
 from core.games.mastermind.rules import MAKER, Challenge, PegBoard, Phase, Word
 from core.learning.coaching import Grade, Hint, Proof, Verdict
 from core.model.game import Refusal
-from core.workers.thinking import Control
+from core.workers.thinking import Control, Value
 
 if TYPE_CHECKING:
     from core.games.mastermind.engine.analysis import Analysis
@@ -80,6 +80,7 @@ def judge(
         advice=advice(position, comparison),
         points=remark.points,
         findable=is_findable(position, comparison),
+        proof=Proof(Value.WIN, (str(comparison.best),)) if len(codes) == 1 else None,
     )
 
 

@@ -9,7 +9,7 @@ from core.games.mastermind.pegs import Code, Row, score
 from core.games.mastermind.reasoning.breaker import LAST_CHANCES
 from core.games.mastermind.reasoning.codeset import all_codes
 from core.games.mastermind.rules import PegBoard
-from core.learning.coaching import NOTABLE_LUCK, Grade, Remark
+from core.learning.coaching import Grade, Remark
 from core.model.grid import Point
 from core.model.text import counted
 from core.workers.thinking import Control
@@ -17,13 +17,16 @@ from core.workers.thinking import Control
 _NOTABLY_MORE = 1.15
 _MOST_ROWS_RECALLED = 2
 _CODES_KEPT_IN_MIND = 4
+_LUCKY_BITS = 1.5
+"""About a third of the codes that were to be expected."""
 
 
 def is_findable(board: PegBoard, comparison: Comparison) -> bool:
     """Anyone can check a guess against the rows. Nobody can count how it splits many codes."""
     if not _is_slip(comparison) or board.contradicted_row(comparison.guess):
         return True
-    return _tries_too_little(board, comparison) or comparison.codes <= _CODES_KEPT_IN_MIND
+    few = comparison.codes <= _CODES_KEPT_IN_MIND
+    return _tries_too_little(board, comparison) or (few and comparison.lost_win)
 
 
 def comment(
@@ -33,7 +36,7 @@ def comment(
     if comparison.guess == board.secret:
         if comparison.codes == 1:
             return Remark("The only code that fitted every row.")
-        return Remark(f"One of {comparison.codes:,} codes that fitted, and it was the right one.")
+        return Remark(f"{comparison.codes:,} codes fitted every row, and this was the one.")
     count = _count(comparison.codes, left, luck or 0)
     if _is_slip(comparison):
         text, points = _fault(board, comparison, control)
@@ -73,10 +76,8 @@ def _tries_too_little(board: PegBoard, comparison: Comparison) -> bool:
 def _count(codes: int, left: int | None, luck: float) -> str:
     if left is None or left == codes:
         return ""
-    count = f"{left:,} of {codes:,} codes still {'fits' if left == 1 else 'fit'}."
-    if abs(luck) < NOTABLE_LUCK:
-        return count
-    return f"{'Lucky' if luck > 0 else 'Unlucky'}: {count}"
+    count = f"Narrows {codes:,} possible codes to {left:,}"
+    return f"{count}, with luck." if luck >= _LUCKY_BITS else f"{count}."
 
 
 def _fault(board: PegBoard, comparison: Comparison, control: Control) -> Remark:
@@ -95,7 +96,7 @@ def _fault(board: PegBoard, comparison: Comparison, control: Control) -> Remark:
         words = f"It can't be the code. {statement(found[0], found, rows)}"
         return Remark(words, _pegs_of(found[0], rows))
     would = marks(score(guess, rows[number - 1].guess))
-    words = f"It can't be the code, or guess {number} would have scored {would}."
+    words = f"If this were the code, guess {number} would have scored {would}."
     return Remark(words, _whole_row(number, guess))
 
 

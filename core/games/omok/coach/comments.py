@@ -38,10 +38,7 @@ def explain(move: Effects, played: Prospect, best: Prospect, verdict: Grade) -> 
     elif played.value is Value.LOSS and not _is_short_win(best):
         comment = _losing(move, played)
     elif best.value is Value.WIN:
-        then = f", and lets {move.enemy} win" if played.value is Value.LOSS else ""
-        words = f"Misses a forced win in {counted(best.moves_to_five, 'move')}{then}."
-        own = tuple(stone for stone in stones_in(*better.made) if stone != better.point)
-        comment = Comment(Remark(words, own), findable=_is_short_win(best))
+        comment = _missed_win(better, best, played)
     else:
         comment = _weaker(move, better, played)
     return comment._replace(advice=_advice(move, better))
@@ -49,8 +46,9 @@ def explain(move: Effects, played: Prospect, best: Prospect, verdict: Grade) -> 
 
 def _advice(move: Effects, better: Effects) -> str:
     if better.stopped and better.stopped[0] in (move.ignored, *move.stopped):
+        blocks = "is the stronger block" if move.stopped else "blocks it"
         also = f", and makes {kinds(better.made)}" if better.made else ""
-        return f"{better.point} {'is the safer block' if move.stopped else 'stops it'}{also}."
+        return f"{better.point} {blocks}{also}."
     return told(str(better.point), deeds(better) or denial(better)).text
 
 
@@ -81,6 +79,21 @@ def _missed_five(better: Effects, played: Prospect) -> Comment:
     still = " This still wins, but later." if played.value is Value.WIN else ""
     words = f"Misses a win on the spot: the four {place(four)} needed one more stone.{still}"
     return Comment(Remark(words, four), findable=True)
+
+
+def _missed_win(better: Effects, best: Prospect, played: Prospect) -> Comment:
+    own = tuple(stone for stone in stones_in(*better.made) if stone != better.point)
+    if better.made and better.made[0].kind == "open four":
+        three = place(tuple(stone for stone in better.made[0].stones if stone != better.point))
+        words = f"Misses a win: the three {three} could have become an open four."
+    elif len(better.made) > 1:
+        words = f"Misses a win: one stone would have made {kinds(better.made)}."
+    else:
+        start = f", starting with {kinds(better.made)}" if better.made else ""
+        words = f"Misses a forced win in {counted(best.moves_to_five, 'move')}{start}."
+    if played.value is Value.LOSS:
+        words += f" Now {better.enemy} can win."
+    return Comment(Remark(words, own), findable=_is_short_win(best))
 
 
 def _left_standing(move: Effects, danger: Threat) -> Comment:
@@ -115,7 +128,9 @@ def _weaker(move: Effects, better: Effects, played: Prospect) -> Comment:
         return Comment(Remark(stray, (move.point,)), findable=True)
     if [threat.kind for threat in move.made] == ["four"] and not move.stopped:
         four = move.made[0]
-        words = f"Uses up {named(four)} too early: {move.enemy} just blocks at {four.gaps[0]}."
+        words = (
+            f"Makes {named(four)}, but gains nothing: {move.enemy} just blocks at {four.gaps[0]}."
+        )
         return Comment(Remark(words, (*four.stones, *four.gaps)), findable=True)
     if move.stopped and move.stopped == better.stopped:
         words = f"Stops {owned(move.stopped[0])}, but not at the best point."

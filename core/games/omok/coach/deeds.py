@@ -22,9 +22,12 @@ def _defense(move: Effects, unsaid: Point | None) -> Iterator[Remark]:
     elif four := next((t for t in move.left if t.is_four and move.point in t.gaps), None):
         yield Remark(f"blocks one end of {owned(four)}, but the other end is free", four.stones)
     elif fork := move.forestalled:
-        where = "here" if fork.point == move.point else f"at {fork.point}"
-        words = f"keeps {move.enemy} from making {kinds(fork.threats)}"
-        yield Remark(words if unsaid else f"{words} {where}", stones_in(*fork.threats))
+        if fork.point == move.point:
+            words = f"takes the point where {move.enemy} would make {kinds(fork.threats)}"
+        else:
+            where = "" if unsaid else f" at {fork.point}"
+            words = f"keeps {move.enemy} from making {kinds(fork.threats)}{where}"
+        yield Remark(words, stones_in(*fork.threats))
 
 
 def _attack(move: Effects, unsaid: Point | None) -> Iterator[Remark]:

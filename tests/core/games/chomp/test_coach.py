@@ -47,10 +47,17 @@ def wins_with(cookie, label, name=None):
     return not brute.wins(after) and (name is None or looks_like(after, name))
 
 
+def leads_to_names(cookie):
+    names = NAME.strip("()").split("|")
+    return all(
+        any(looks_like(left.play(own), name) for own in left.cells() for name in names)
+        for left in map(cookie.play, cookie.cells()[1:])
+    )
+
+
 def hint_claims(cookie, bite):
     after, origin = cookie.play(bite), cookie.rules.origin
     replies = [after.play(reply) for reply in after.cells()[1:]]
-    names = NAME.strip("()").split("|")
     mistakes = sum(map(brute.wins, replies))
     where = f"(?: by biting (?:row {bite.row - 1 + origin}|column {bite.col - 1 + origin}))?"
     return {
@@ -72,9 +79,8 @@ def hint_claims(cookie, bite):
         r"Compare the first two columns|Leave a step: two columns, .*": lambda: looks_like(
             after, "a two-column step"
         ),
-        r"Remake it each turn, down to the poison|Any reply then lets you leave .*": lambda: all(
-            any(looks_like(left.play(own), name) for own in left.cells() for name in names)
-            for left in replies
+        r"Remake it each turn, down to the poison|Any reply then lets you leave .*": lambda: (
+            leads_to_names(after)
         ),
         r"Every reply loses": lambda: not brute.winning_bites(after),
         rf"Meet {BITE} with {BITE}, say, to leave {NAME}": lambda reply, own, name: wins_with(
@@ -118,10 +124,19 @@ def verdict_claims(cookie, bite, best):
         r"The only winning bite out of (\d+)": lambda count: (
             list(winning) == [bite] and int(count) == len(cookie.cells())
         ),
-        rf"{BITE} would have won(?: by leaving {NAME})?": lambda *how: wins_with(cookie, *how),
-        rf"Lets the opponent bite {BITE} and leave {NAME}": lambda *how: wins_with(after, *how),
+        rf"{BITE} wins(?: by leaving {NAME}|, with perfect play)": lambda *how: wins_with(
+            cookie, *how
+        ),
+        rf"{BITE} wins: any reply can be met .*": lambda label: leads_to_names(play(cookie, label)),
+        r"A winning bite: any reply can be met .*": lambda: leads_to_names(after),
+        rf"Lets the opponent win by biting {BITE}, which leaves {NAME}": lambda *how: wins_with(
+            after, *how
+        ),
+        rf"Misses the chance to leave {NAME}(?:, and win)?": lambda name: (
+            bite not in winning and looks_like(cookie.play(best), name)
+        ),
         r"Misses a winning bite": lambda: bool(winning) and bite not in winning,
-        r"Misses a winning bite, and leaves it .*": lambda: best in brute.winning_bites(after),
+        r"Now the opponent can, and win": lambda: best in brute.winning_bites(after),
         r"Eats the poison, and loses": lambda: bite == POISON and bite not in winning,
         r"Only the poison was left": lambda: cookie.cells() == [POISON],
         rf"Scores {POINTS}, but leaves {POINTS} at {BITE}": lambda own, theirs, label: (
@@ -215,7 +230,7 @@ def test_nothing_is_called_proved_on_a_cookie_too_large_to_solve(coach):
     nibble, gulp = (coach.judge(cookie, move, Control()) for move in ("20,20", "2,2"))
     assert (nibble.verdict, nibble.proved, nibble.standing) == (Grade.GOOD, False, 0)
     assert (gulp.verdict, gulp.standing) == (Grade.BLUNDER, -1)
-    assert gulp.comment == "Lets the opponent bite 1,30 and leave two equal arms."
+    assert gulp.comment == "Lets the opponent win by biting 1,30, which leaves two equal arms."
 
 
 def test_passing_up_a_proved_win_on_a_large_cookie_is_a_blunder(coach):

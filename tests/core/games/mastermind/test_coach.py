@@ -107,7 +107,7 @@ def check_comment(verdict, board, secrets, guess, best):
     check_deductions(comment, board.play(guess))
     assert not re.search("n't be the code", comment) or guess not in secrets
     assert "fits every row" not in advice or best in secrets
-    assert numbers(r"(\d+) of (\d+) codes still", comment) in (None, [len(left), len(secrets)])
+    assert numbers(r"(\d+) possible codes to (\d+)", comment) in (None, [len(secrets), len(left)])
     assert numbers(r"at most (\d+) codes?. This guess could leave (\d+)", advice) in (
         None,
         [worst(secrets, best), worst(secrets, guess)],

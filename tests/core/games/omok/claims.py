@@ -86,9 +86,7 @@ def check_claims(sentence, board, move):
         return holds(kind, place, before, Stone[color.upper()], rules)
 
     checks = {
-        rf"(?:[Mm]akes|Start with|Uses up) ({THREATS})": lambda made: all_hold(
-            made, after, own, rules
-        ),
+        rf"(?:[Mm]akes|Start with) ({THREATS})": lambda made: all_hold(made, after, own, rules),
         rf"[Ss]tops {enemy.label}'s ({KIND}) ({PLACE})": is_stopped,
         rf"(Black|White)(?:'s| has an?) ({KIND}) ({PLACE})": stands,
         rf"{enemy.label} threatens an open four ({PLACE})": lambda place: stands(
@@ -115,6 +113,11 @@ def check_claims(sentence, board, move):
         rf"lines up with your stone at ({POINT})": lambda stone: shares_a_way(own, stone),
         rf"cuts a line through \S+ stone at ({POINT})": lambda stone: shares_a_way(enemy, stone),
         rf"[Ss]ets up ({POINT})": lambda at: forks(after, own, point(at)),
+        r"point where \w+ would make (\D+)": lambda _: forks(before, enemy, move),
+        rf"the three ({PLACE}) could have become an open four": lambda place: stands(
+            own.label, "open three", place
+        ),
+        r"(one stone would have made)": lambda _: any(forks(before, own, p) for p in empty),
         rf"[Kk]eeps \w+ from making \D+ at ({POINT})": lambda at: forks(before, enemy, point(at)),
         rf"Allows \w+ to make (?:two|an? [a-z ]+ and) \D+ at ({POINT})": lambda at: forks(
             after, enemy, point(at)

@@ -2,8 +2,9 @@
 
 import math
 
+from core.learning.ladder import OPPONENTS
 from core.model.game import Outcome
-from core.model.players import Computer, Player
+from core.model.players import Computer, Person, Player
 from tui.settings.preferences import DEFAULT_NAME
 
 
@@ -15,6 +16,19 @@ def names_of(players: tuple[Player, Player]) -> tuple[str, str]:
     if isinstance(first, Computer) and isinstance(second, Computer) and first != second:
         return str(first), str(second)
     return f"{first.name} (1)", f"{second.name} (2)"
+
+
+def names_at_table(players: tuple[Player, Player]) -> tuple[str, str]:
+    """Beside a board, the computer goes by the name of its level's opponent."""
+    first, second = (
+        Person(OPPONENTS[each.level].name) if isinstance(each, Computer) else each
+        for each in players
+    )
+    return names_of((first, second))
+
+
+def possessive(name: str) -> str:
+    return "your" if name == DEFAULT_NAME else f"{name}'s"
 
 
 def headline(outcome: Outcome, names: tuple[str, str]) -> str:

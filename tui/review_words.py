@@ -39,7 +39,7 @@ def why_it_mattered(review: Review, index: int) -> str:
     """For a key move. It doesn't give the better move away."""
     verdict = review.judged()[index]
     if verdict.comment:
-        return verdict.comment
+        return verdict.comment if verdict.findable else f"{verdict.comment} That was hard to see."
     if verdict.is_slip:
         gave = "the win away" if verdict.was_won else "the other side the better game"
         return f"It gave {gave}{'' if verdict.findable else ', but that was hard to see'}."

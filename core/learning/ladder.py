@@ -36,7 +36,7 @@ class Ladder:
     options: Mapping[int, Mapping[str, object]] = field(default_factory=dict)
     """By level: the options that it is first met on, where those aren't the usual ones."""
     dare: Callable[[Any, int], str] | None = None
-    """Given the rules and a level: what it asks of a player for whom it only sets a secret."""
+    """Given the rules and a level: what it dares a player to do, if it only sets a secret."""
 
 
 def level_after(beaten: int) -> int:

@@ -49,6 +49,8 @@ def review(
     else:
         with closing(Store(GAMES)) as store:
             for record in records:
+                if not as_json and record is not records[0]:
+                    print()
                 found = _reviewed(record, store)
                 text = json.dumps(report(record, found)) if as_json else in_words(record, found)
                 print(text, flush=True)

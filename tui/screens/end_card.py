@@ -18,6 +18,7 @@ from tui.boards.view import BoardView
 from tui.review_words import name_of, why_it_mattered
 from tui.screens.judging import judge
 from tui.session import Session
+from tui.settings.preferences import Setup
 from tui.widgets.text import Paragraph, lines, styled
 
 
@@ -28,6 +29,8 @@ class Progress(NamedTuple):
     """Before and after, if it was rated."""
     newly_beaten: int = 0
     """The level, if it is higher than any that they had beaten."""
+    short_of_the_dare: bool = False
+    """Whether they won, but not as well as the opponent asked."""
 
 
 class EndCard(Paragraph):
@@ -76,7 +79,12 @@ class EndCard(Paragraph):
         return Progress(
             (rating, stats.rating) if len(stats.ratings) > rated else None,
             stats.beaten if stats.beaten > beaten else 0,
+            this.result == "win" and not this.data["assisted"] and stats.beaten < self._level,
         )
+
+    @property
+    def _level(self) -> int:
+        return Setup(self._snapshot.rules, self._snapshot.players).level
 
     def redraw(self) -> None:
         if review := self.review:
@@ -84,8 +92,12 @@ class EndCard(Paragraph):
             self.show(lines(self._climb(), self._rating(), *coached))
 
     def _climb(self) -> Content | str:
-        level = self._progress.newly_beaten if self._progress else 0
-        return styled(f"★ You beat {OPPONENTS[level].name}!", "bold $primary") if level else ""
+        progress, rules = self._progress or Progress(), self._snapshot.rules
+        if level := progress.newly_beaten:
+            return styled(f"★ You beat {OPPONENTS[level].name}!", "bold $primary")
+        if progress.short_of_the_dare and (dare := GAMES[rules.name].ladder.dare):
+            return f"To beat {OPPONENTS[self._level].name}, {dare(rules, self._level)}."
+        return ""
 
     def _rating(self) -> Content | str:
         if self._progress and self._progress.rating:
@@ -97,7 +109,7 @@ class EndCard(Paragraph):
     def _accuracy(self, review: Review) -> Content | str:
         if review.unjudged:
             return styled("Reviewing the game…", "$text-muted")
-        seats, names = self._snapshot.seats, announce.names_of(self._snapshot.players)
+        seats, names = self._snapshot.seats, announce.names_at_table(self._snapshot.players)
         known = {seat: share for seat in (0, 1) if (share := review.accuracy(seat)) is not None}
         if len(seats) == 1 and seats <= known.keys():
             shares = f"{known[min(seats)]}%"
@@ -108,10 +120,11 @@ class EndCard(Paragraph):
     def _decider(self, review: Review) -> Content | str:
         if review.unjudged or (index := review.deciding_move()) is None:
             return ""
+        mover = announce.names_at_table(self._snapshot.players)[review.mover(index)]
         move = self._view.label(review.match.moves[index])
         return Content.assemble(
-            ("Decided by ", "$text-muted"),
-            (f"{name_of(review, index)} ({move}). ", "bold"),
+            (f"Decided by {name_of(review, index)}, ", "$text-muted"),
+            (f"{announce.possessive(mover)} {move}. ", "bold"),
             self._view.worded(why_it_mattered(review, index)),
         )
 

@@ -45,7 +45,7 @@ class Players(Spread):
 
 
 def _name(snapshot: Snapshot, seat: int, badge: Content) -> Content:
-    name = announce.names_of(snapshot.players)[seat] or "Open seat"
+    name = announce.names_at_table(snapshot.players)[seat] or "Open seat"
     if snapshot.outcome:
         mark = "★" if snapshot.outcome.winner == seat else " "
     else:
@@ -86,7 +86,7 @@ class State(Paragraph):
         self.show(lines(state, styled(snapshot.contest, "$secondary")))
 
     def _turn(self, snapshot: Snapshot) -> Content:
-        turn, names = snapshot.position.turn, announce.names_of(snapshot.players)
+        turn, names = snapshot.position.turn, announce.names_at_table(snapshot.players)
         if Presence.VACANT in snapshot.presence:
             command = f"{snapshot.rules.name} --room {snapshot.room}"
             is_open = snapshot.room and not snapshot.remark  # A remark may say whom it is kept for.
@@ -109,7 +109,7 @@ class State(Paragraph):
 
 
 def _ending(snapshot: Snapshot, outcome: Outcome) -> Content:
-    names = announce.names_of(snapshot.players)
+    names = announce.names_at_table(snapshot.players)
     headline, why = announce.headline(outcome, names), announce.reason(outcome, names)
     if snapshot.contest and outcome.winner is not None:
         headline += " the round"

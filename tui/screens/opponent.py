@@ -32,7 +32,7 @@ class Introduction(NamedTuple):
             return None
         ladder, start = GAMES[setup.rules.name].ladder, setup.rules.start(0)
         if ladder.dare and start.in_setup and isinstance(setup.players[start.turn], Computer):
-            return cls(level, ladder.dare(setup.rules, level))
+            return cls(level, f"Dares you to {ladder.dare(setup.rules, level)}.")
         return cls(level, ladder.manners.get(level, ""))
 
     def in_a_line(self, look: Look) -> Line:

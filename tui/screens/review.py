@@ -6,6 +6,7 @@ from typing import Any
 from textual import work
 from textual.app import ComposeResult
 
+from core.learning.coaching import Verdict
 from core.learning.review import MOST_KEY_MOVES, Review
 from core.model.game import Refusal
 from core.model.players import Computer, Person, Player
@@ -50,7 +51,9 @@ class ReviewScreen(BoardScreen[Board[Any]]):
         super().__init__(match.rules.name, self.session.ui(match.rules.name).board(match.position))
         self.name_it(self.game.title(), "Review")
         self._record, self._seat, self.review = record, seat, begun or Review(match)
-        self.panel = ReviewPanel(self.review, announce.names_of(record.seated_players), self.view)
+        self.panel = ReviewPanel(
+            self.review, announce.names_at_table(record.seated_players), self.view
+        )
         self._replaying = False
         self.view.steerable = False
 
@@ -86,7 +89,7 @@ class ReviewScreen(BoardScreen[Board[Any]]):
         view.show(review.match.positions[-1 if panel.current is None else panel.current + 1])
         if verdict := panel.verdict:
             view.marks = ringed(verdict.points, Tone.BAD if verdict.is_slip else Tone.NOTE)
-            view.advice = (verdict.line or (verdict.best,)) if verdict.is_slip else ()
+            view.advice = _advice(verdict)
         left = review.unjudged
         self.detail(*([f"{left} to judge"] if left else review.match.rules.describe()))
         super().redraw()
@@ -183,3 +186,11 @@ class ReviewScreen(BoardScreen[Board[Any]]):
         self.action_go_to(self._here)
         place = await self.parlour.sit_down(replace(record, match=start, assisted=True), None)
         await self.parlour.open(self.session.ui(self.game).screen(place))
+
+
+def _advice(verdict: Verdict) -> tuple[str, ...]:
+    """The better move. Only a short forced win is worth crowding the board with its sequel."""
+    if not verdict.is_slip:
+        return ()
+    is_short_win = verdict.findable and verdict.was_won and verdict.proof and verdict.proof.plies
+    return verdict.line if is_short_win else (verdict.best,)

@@ -82,7 +82,7 @@ class ReviewPanel:
         explained = sorted(key_moves, key=lambda index: index != deciding)[:comments]
         parts: list[Content | str] = [styled("Key moves", "$text-muted")] if key_moves else []
         for index in key_moves:
-            link = Content.assemble(f"{self._name(index)} ", self._signed(index))
+            link = Content.assemble(f"{self._name(index)}  ", self._played(index, signed=True))
             parts.append(link.stylize("bold").stylize(f"@click=screen.go_to({index})"))
             if index in explained:
                 parts.append(self.view.worded(why_it_mattered(review, index)))
@@ -95,8 +95,7 @@ class ReviewPanel:
         name, last = self._name(index), name_of(review, review.moves[-1]).split()[-1]
         title = Content.assemble(
             (f"{name} of {last}  ", "$text-muted"),
-            f"{self.names[review.mover(index)]}:\u00a0",
-            (self.view.label(review.match.moves[index]), "bold"),
+            self._played(index, signed=False),
         )
         waiting = "" if index in review.verdicts else self._waiting()
         judgement = self._judgement(self.verdict) if self.verdict else ()
@@ -112,7 +111,7 @@ class ReviewPanel:
                 (" proved" if verdict.proved else " estimated", "$text-muted"),
             )
         else:
-            excuse = " not counted" if verdict.is_slip else ""
+            excuse = ", so not counted" if verdict.is_slip else " against best play"
             yield Content.assemble((grade.capitalize(), "bold $secondary"), (excuse, "$text-muted"))
         yield self.view.worded(verdict.comment)
         yield styled(self.view.worded(better(verdict, self.view.label(verdict.best))), "$success")
@@ -122,6 +121,11 @@ class ReviewPanel:
             notable = "good" if verdict.luck > 0 else "bad"
             luck = "usual" if abs(verdict.luck) < _NOTABLE_LUCK else notable
             yield Content.assemble(("Luck  ", "$text-muted"), f"{luck}, {verdict.luck:+z.1f} bits")
+
+    def _played(self, index: int, *, signed: bool) -> Content:
+        label = self._signed(index) if signed else self.view.label(self.review.match.moves[index])
+        mover = self.names[self.review.mover(index)]
+        return Content.assemble(f"{mover}:\u00a0", Content.assemble(label).stylize("bold"))
 
     def _name(self, index: int) -> str:
         return name_of(self.review, index).capitalize()

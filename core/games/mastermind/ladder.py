@@ -8,7 +8,7 @@ from core.model.text import counted
 
 def _dare(rules: Mastermind, level: int) -> str:
     guesses = counted(guesses_dared(rules, level), "guess", "guesses")
-    return f"Dares you to break the code in {guesses}."
+    return f"break the code in {guesses}"
 
 
 LADDER = Ladder(

@@ -58,13 +58,20 @@ async def test_a_win_is_summed_up_and_leads_to_the_next_opponent(pool):
     async with running(pool, game(Chomp(1, 5), second="computer:1")) as you:
         await you.reads("Pip")
         await you.press("1,2", "enter")
-        await you.reads("Decided by move 1 (1,2). Leaves only the poison.")
+        await you.reads("Decided by move 1, your 1,2. Leaves only the poison.")
         for words in ("You win", "You beat Pip!", "Rating 1000 → 1019", "Accuracy 100%"):
             assert words in you.words
         assert "n rematch > next: level 2 a review" in you.words
         await you.press(">")
         await you.reads("Clover")
         assert you.page.snapshot.players[1] == Computer(2)
+
+
+async def test_a_code_broken_too_slowly_does_not_beat_the_maker(pool):
+    slow = ["rrrr", "oooo", "yyyy", "gggg", "goro"]
+    async with running(pool, game(Mastermind(), "computer:8", "You", ["goro", *slow])) as you:
+        await you.reads("To beat Onyx, break the code in 4 guesses.")
+        assert "You beat" not in you.words
 
 
 async def test_home_offers_the_opponent_after_the_best_one_beaten(pool, store):
@@ -80,7 +87,7 @@ async def test_a_review_opens_on_its_summary_and_is_not_worked_out_twice(pool, m
     monkeypatch.delattr(Engines, "judge")
     async with running(pool, game(Chomp(3, 4), "Ada", "Bo", THROWN)) as ada:
         await ada.press("a")
-        await ada.reads("Move 1 2,2??")
+        await ada.reads("Move 1 Ada: 2,2??")
         assert "Accuracy" in ada.words and "2,3" not in ada.words
 
 
@@ -90,7 +97,7 @@ async def test_the_better_move_can_be_tried_before_it_is_shown(pool):
         await ada.press("a", "t")
         await ada.reads("Ada played 2,2 here. Find a better move.")
         await ada.press("3,1", "enter")
-        await ada.reads("Not 3,1. Try again. Lets the opponent bite 2,4")
+        await ada.reads("Not 3,1. Try again. Lets the opponent win by biting 2,4")
         assert [mark.point for mark in ada.page.view.marks] == [Point(2, 4)]
         await ada.press("2,3", "enter")
         await ada.reads("That's it!")

@@ -47,10 +47,10 @@ def test_chomp_to_its_end_by_arrow_keys():
             row, col = (2, top) if top == bottom else (1, bottom + 2)
             terminal.press("pageup", "home", *["down"] * (row - 1), *["right"] * (col - 1), "enter")
             if "You win" in terminal.until(
-                lambda text, n=turn: re.search(rf"{n}\. \S+ +\d+,", text)
+                lambda text, n=turn: re.search(rf"{2 * n - 1}\. \S+ +\d+,", text)
             ):
                 break
-        terminal.until("Computer ate the poison")
+        terminal.until("Onyx ate the poison")
 
 
 def test_omok_to_its_end_by_arrow_keys():
@@ -59,8 +59,10 @@ def test_omok_to_its_end_by_arrow_keys():
         terminal.press("home", "pageup")
         for turn in range(1, 15):
             terminal.press("enter", *(["right"] * 2 if turn % 7 else ["home", "down", "down"]))
-            text = terminal.until(lambda text, n=turn: re.search(rf" {n}\. \S+ +\d+,", text))
-            if "Computer wins" in text:
+            text = terminal.until(
+                lambda text, n=turn: re.search(rf"\b{2 * n - 1}\. \S+ +\d+,", text)
+            )
+            if "Bramble wins" in text:
                 break
         terminal.until("in a row")
     assert stored()[0]["winner"] == 1

@@ -64,5 +64,6 @@ async def test_a_hint_comes_in_three_steps_and_ends_on_the_winning_bite(pool):
 
 
 async def test_the_aids_name_the_winning_bites(pool):
-    async with running(pool, two_people(Chomp(8, 10)), aids=True) as ada:
+    async with running(pool, two_people(Chomp(8, 10))) as ada:
+        await ada.press("e")
         await ada.reads("Winning: 4,9 or 5,6")

@@ -60,8 +60,8 @@ async def test_the_biggest_board_fits_and_scrolls(pool):
 
 
 async def test_the_aids_count_the_codes_and_name_a_contradicted_row(pool):
-    async with running(pool, breaking(), aids=True) as ada:
-        await ada.press("rrrr", "enter", "orog", "enter", "oooo", "enter", "gogr")
+    async with running(pool, breaking()) as ada:
+        await ada.press("e", "rrrr", "enter", "orog", "enter", "oooo", "enter", "gogr")
         await ada.reads("2 codes still fit")
         await ada.reads("it contradicts guess 2")
 

@@ -63,7 +63,7 @@ async def test_swap2_lets_the_second_player_take_black(pool):
         await ada.press("left", "enter", "1,1", "enter", "2,2", "enter", "right", "enter")
         assert ada.moves[3:] == ["two-more", "1,1", "2,2", "white"]
         await ada.reads("Ada to move")
-        await ada.reads("2. 7,7 1,1 3. 2,2")
+        await ada.reads("3. 7,7 1,1 6. 2,2")
 
 
 async def test_with_no_color_the_stones_are_x_and_o(pool):

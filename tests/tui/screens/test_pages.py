@@ -22,7 +22,7 @@ async def test_three_keys_reach_the_farthest_board(pool):
         assert "Continue" not in you.text
         await you.press("right", "right", "enter")
         await you.sees("Parlour › Omok")
-        assert you.page.snapshot.players == (Person("You"), Computer(4))
+        assert you.page.snapshot.players == (Person("You"), Computer(1))
 
 
 async def test_leaving_keeps_the_game_and_continue_brings_it_back(pool):

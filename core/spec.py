@@ -26,6 +26,7 @@ from core.workers.thinking import Control, Decision, Limit
 if TYPE_CHECKING:
     from core.bots.seating import Programs
     from core.files.format import Assumed, Format
+    from core.learning.daily_game import DailyGame
     from core.storage.library import Sighting
 
 PositionT = TypeVar("PositionT", bound=Position[Any])
@@ -89,7 +90,9 @@ class GameSpec(Generic[PositionT]):
     coach: Callable[[], Coach[PositionT]] | None = None
     puzzles: Callable[[], PuzzleMaker] | None = None
     material: Path | None = None
-    """The folder of its `lessons.toml` and `practice.tsv`."""
+    """The folder of its `lessons.toml`, `themes.toml` and `practice.tsv`."""
+    daily_game: "Callable[[], DailyGame] | None" = None
+    """A whole game that is the same for everyone on a day."""
     programs: "Callable[[], Programs[PositionT]] | None" = None
     """How other people's programs play it."""
     formats: "Callable[[Assumed], Sequence[Format]] | None" = None
@@ -107,6 +110,12 @@ class GameSpec(Generic[PositionT]):
     @property
     def name(self) -> str:
         return self.rules.name
+
+    @property
+    def teaching(self) -> Path:
+        if self.material is None:
+            raise self.lacks("lessons or practice")
+        return self.material
 
     def lacks(self, part: str) -> Refusal:
         return Refusal(f"{self.name.title()} has no {part} yet.")

@@ -98,8 +98,8 @@ async def show(session: Session, opening: "Opening | None" = None) -> None:
         raise Crashed
     if refusal:
         raise Refusal(refusal)
-    if session.farewell:
-        print(session.farewell)
+    for line in session.farewell:
+        print(line)
 
 
 def run(

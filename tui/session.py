@@ -1,23 +1,28 @@
 """One person's stay in Parlour: their store, engines, terminal, keys and preferences."""
 
+import datetime
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from core.live.engines import Engines
 from core.live.place import Place
 from core.live.seating import people_at, seat_programs
 from core.live.table import Table
-from core.model.players import Person, seated
+from core.model.players import LEVELS, Computer, Person, seated
 from core.model.record import Record
 from core.storage.database import StoreTrouble
 from core.storage.store import HOME, Slot, Store
 from core.workers.thinking import Limit
+from tui.drawing.ascii import to_ascii
 from tui.drawing.terminal import Graphics, Terminal
 from tui.game_ui import GameUI
 from tui.settings.keys import Keymap
 from tui.settings.preferences import TOPIC, Preferences
+
+if TYPE_CHECKING:
+    from core.live.learner import Learner
 
 _LATEST_WINS = 50
 _ANALYSIS_SECONDS = 60
@@ -35,8 +40,8 @@ class Session:
     owner: str = HOME
     warnings: list[str] = field(default_factory=list)
     """Things found at launch that the first screen should mention."""
-    farewell: str = ""
-    """Printed after the screen closes, where it can be copied."""
+    results: list[str] = field(default_factory=list)
+    """To share. They are printed after the screen closes, where they can be copied."""
     graphics: Graphics | None = None
     """As given on the command line."""
 
@@ -78,6 +83,37 @@ class Session:
             preferences = preferences.having_beaten(game, spec.stats.of(wins).beaten)
         if preferences != self.preferences:
             await self.adopt(preferences)
+
+    @property
+    def learner(self) -> "Learner":
+        from core.live.learner import Learner  # A game's launch has no need of it.
+
+        return Learner(self.store, self.owner, self.engines)
+
+    def share(self, result: str) -> None:
+        if result not in self.results:
+            self.results.append(result)
+
+    @property
+    def farewell(self) -> list[str]:
+        lines = [line for result in self.results for line in result.splitlines()]
+        return lines if self.terminal.unicode else ["".join(map(to_ascii, each)) for each in lines]
+
+    async def daily_game(
+        self, game: str, date: datetime.date, name: str
+    ) -> tuple[Record, Slot | None]:
+        """As far as it has been played. It is set by the opponent who is next on the ladder."""
+        daily = self.engines.games[game].daily_game
+        assert daily
+        players = Person(name), Computer(self.preferences.setup(game).level or LEVELS[0])
+        return await self.store.soon(daily().open, self.store, self.owner, date, players)
+
+    async def conclude(self, record: Record) -> list[str]:
+        """Keep the result of a day's game that is over. Returns the lines to share, if any."""
+        daily = self.engines.games[record.match.rules.name].daily_game
+        if daily is None or "daily" not in record.table:
+            return []
+        return await self.store.soon(daily().conclude, self.store, self.owner, record)
 
     def sit_down(
         self, record: Record, slot: Slot | None = None, *, paced: bool, sees_all: bool = False

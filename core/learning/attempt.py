@@ -1,9 +1,8 @@
-"""One person's go at a daily puzzle."""
+"""One person's go at a puzzle."""
 
 import datetime
 from dataclasses import dataclass
 
-from core.learning.coaching import Puzzle
 from core.model.text import counted
 
 
@@ -18,17 +17,10 @@ class Attempt:
     def over(self) -> bool:
         return self.solved or self.gave_up
 
-    def answer(self, puzzle: Puzzle, text: str) -> bool:
-        """Any of the solutions is right. A move that can't be played is refused, at no cost.
-
-        A try ends with a wrong move, or with the right one on the puzzle's last turn.
-        """
-        move = puzzle.match.play(text).moves[-1]
-        right = move in puzzle.solutions
-        if not self.over and (puzzle.turns == 1 or not right):
-            self.tries += 1
-            self.solved = right
-        return right
+    def count(self, *, right: bool) -> None:
+        """A try ends with a wrong move, or with the right one on the puzzle's last turn."""
+        if not self.over:
+            self.tries, self.solved = self.tries + 1, right
 
     @property
     def summary(self) -> str:

@@ -3,6 +3,7 @@
 import csv
 import json
 import math
+import tomllib
 import zlib
 from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -95,6 +96,12 @@ def read_collection(folder: Path) -> Collection:
     with (folder / _FILE).open(encoding="ascii", newline="") as file:
         rows = list(csv.DictReader(file, dialect=_Tabs))
     return Collection(Rated.read(row | {"options": json.loads(row["options"])}) for row in rows)
+
+
+@cache
+def read_themes(folder: Path) -> dict[str, str]:
+    """What each theme means, in a few words."""
+    return tomllib.loads((folder / "themes.toml").read_text(encoding="utf-8"))
 
 
 def write_collection(folder: Path, puzzles: Iterable[Rated]) -> None:

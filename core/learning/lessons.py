@@ -9,7 +9,9 @@ from typing import Any
 
 from core.learning.coaching import Puzzle
 from core.learning.task import Task
+from core.model.game import BadOption
 from core.model.grid import Point
+from core.model.text import folded, listed, quoted
 
 _FILE = "lessons.toml"
 
@@ -47,6 +49,17 @@ def read_lessons(folder: Path) -> tuple[Lesson, ...]:
     return tuple(
         Lesson(each["name"], each["title"], tuple(_step(each | task) for task in each["task"]))
         for each in lessons
+    )
+
+
+def lesson_named(lessons: Sequence[Lesson], typed: str) -> Lesson:
+    """By its name or its number."""
+    for number, lesson in enumerate(lessons, 1):
+        if folded(typed) in (lesson.name, str(number)):
+            return lesson
+    names = listed((lesson.name for lesson in lessons), "or")
+    raise BadOption(
+        f"The lesson must be from 1 to {len(lessons)}, or {names}, not {quoted(typed)}."
     )
 
 

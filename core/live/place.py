@@ -122,6 +122,13 @@ class Place:
                 await table.save()
             table.publish()
 
+    async def keep_pencil(self, marks: list[str]) -> None:
+        """A player's own notes. They are saved with the game, and are no assistance."""
+        table = self.table
+        async with table.lock:
+            table.record = replace(table.record, table={**table.record.table, "pencil": marks})
+        await table.save()
+
     async def offer(self, ask: Ask) -> None:
         """Make an offer, or accept the same one from the other seat."""
         table = self.table

@@ -125,7 +125,8 @@ class Table:
     async def swap_and_restart(self) -> None:
         """A rematch, in a slot of its own, with the seats exchanged. The caller holds the lock."""
         first, second = self.record.players
-        extras = {key: value for key, value in self.record.table.items() if key != "earlier"}
+        kept = self.record.table.items()
+        extras = {key: value for key, value in kept if key not in ("earlier", "pencil")}
         if contest.has_second_round_to_come(self.record):
             extras["earlier"] = [contest.effort(self.match)]
         owners = self.slot.owners.items()

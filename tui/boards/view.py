@@ -92,6 +92,10 @@ class BoardView(Generic[Shown]):
     def point_at(self, move: str) -> None:
         """Put the cursor where a typed move is."""
 
+    def try_again(self, move: str) -> None:
+        """A move has been taken back, and the player goes on from where they made it."""
+        self.point_at(move)
+
     def offer(self, move: str) -> None:
         """Get `move` ready, so that Enter plays it."""
         self.advice = (move,)

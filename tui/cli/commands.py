@@ -22,10 +22,25 @@ def _resume() -> Command:
     return resume
 
 
-def _puzzle() -> Command:
-    from tui.cli.puzzle import puzzle
+def _learn() -> Command:
+    from tui.cli.learn import learning
+    from tui.flags.learning import learn
 
-    return puzzle
+    return learning(learn)
+
+
+def _practice() -> Command:
+    from tui.cli.learn import learning
+    from tui.flags.learning import practice
+
+    return learning(practice)
+
+
+def _puzzle() -> Command:
+    from tui.cli.learn import learning
+    from tui.flags.learning import puzzle
+
+    return learning(puzzle)
 
 
 def _review() -> Command:
@@ -128,6 +143,8 @@ def _doctor() -> Command:
 COMMANDS: dict[str, Callable[[], Command]] = {
     **{name: partial(_game, name) for name in GAME_COMMANDS},
     "resume": _resume,
+    "learn": _learn,
+    "practice": _practice,
     "puzzle": _puzzle,
     "review": _review,
     "analyze": _analyze,

@@ -42,6 +42,8 @@ def starting(read: Callable[..., NewGame]) -> Callable[..., None]:
             raise BadOption("--game and --move go with --from FILE.")
         if from_file and asked.setup:
             raise BadOption("--from takes the secret from the record, so leave out --secret.")
+        if asked.daily and (from_file or clock):
+            raise BadOption("--daily is the same for everyone, so leave out --from and --clock.")
         control = None if clock is None else TimeControl.read(clock)
         start = read_start(from_file, asked.rules, game, move) if from_file else None
         start_game(asked, start, control)
@@ -80,7 +82,13 @@ def start_game(game: NewGame, start: Match | None = None, clock: TimeControl | N
     plain = game.plain or not launch.has_screen()
 
     async def main(session: "Session") -> None:
-        record = game.begin(PLAIN_NAME if plain else session.preferences.name)
+        name = PLAIN_NAME if plain else session.preferences.name
+        if game.daily:
+            await _play(
+                session, *await session.daily_game(game.rules.name, game.daily, name), plain=plain
+            )
+            return
+        record = game.begin(name)
         record = carried_on(record, start) if start else record
         record = clock.timed(record) if clock else record
         await _play(session, record, plain=plain, sees_all=game.sees_all)
@@ -100,7 +108,8 @@ async def _play(
         from tui.launch import show
 
         async def opening(app: "ParlourApp") -> None:
-            await (app.play(record, slot) if slot else app.begin(record, sees_all=sees_all))
+            is_chosen = not (slot or "daily" in record.table)
+            await (app.begin(record, sees_all=sees_all) if is_chosen else app.play(record, slot))
 
         await show(session, opening)
         return

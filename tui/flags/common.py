@@ -1,5 +1,6 @@
 """Flags that several commands take, and the new game that a game's flags ask for."""
 
+import datetime
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Annotated, NamedTuple
@@ -7,10 +8,11 @@ from typing import Annotated, NamedTuple
 import typer
 
 from core.bots.commands import located
-from core.model.game import Rules
+from core.model.game import BadOption, Rules
 from core.model.match import Match
 from core.model.players import Computer, Person, Player, parse_player
 from core.model.record import Record
+from core.model.text import folded, quoted
 from tui.drawing.terminal import Graphics
 
 _PLAYER = "A name, computer, or computer:LEVEL from 1 to 8."
@@ -28,6 +30,7 @@ GraphicsFlag = Annotated[
 ]
 Plain = Annotated[bool, typer.Option("--plain", help="Play line by line, with no escape codes.")]
 Seat = Annotated[str | None, typer.Option(metavar="PLAYER", help=f"{_PLAYER} Or bot:FILE.py.")]
+DateFlag = Annotated[str | None, typer.Option(metavar="YYYY-MM-DD", help="Today, unless given.")]
 ProgramSeat = Annotated[
     str | None, typer.Option(metavar="PLAYER", help=f"{_PLAYER} Or bot:FILE, pbrain:PATH.")
 ]
@@ -43,6 +46,8 @@ class NewGame:
     plain: bool = False
     setup: tuple[str, ...] = ()
     sees_all: bool = False
+    daily: datetime.date | None = None
+    """The day whose game it is. That may have begun already, so the session opens it."""
 
     def begin(self, name: str) -> Record:
         """The game, for someone called `name`."""
@@ -60,6 +65,15 @@ class GameCommand(NamedTuple):
     """Its parameters are the flags, and its docstring is the help. It starts nothing."""
     for_visitors: str
     """Those of the game's own flags that are offered over SSH: never a file or a thread count."""
+
+
+def read_date(typed: str | None) -> datetime.date:
+    if typed is None:
+        return datetime.date.today()
+    try:
+        return datetime.date.fromisoformat(folded(typed).upper())
+    except ValueError:
+        raise BadOption(f"{quoted(typed)} is not a date. Write it as in 2026-12-25.") from None
 
 
 def choose_players(given: tuple[str | None, str | None], name: str) -> tuple[Player, Player]:

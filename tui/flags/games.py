@@ -12,6 +12,7 @@ from core.model.game import BadOption, Refusal
 from core.model.text import folded
 from tui.flags.common import (
     Ascii,
+    DateFlag,
     GameCommand,
     GraphicsFlag,
     NewGame,
@@ -19,6 +20,7 @@ from tui.flags.common import (
     ProgramSeat,
     Seat,
     Seed,
+    read_date,
 )
 
 
@@ -33,6 +35,10 @@ def mastermind(
     breaker: Seat = None,
     secret: Annotated[str | None, typer.Option(metavar="CODE", help="Set the code.")] = None,
     show_secret: Annotated[bool, typer.Option("--show-secret", help="Show it, to debug.")] = False,
+    daily: Annotated[
+        bool, typer.Option("--daily", help="The day's code: the same for everyone.")
+    ] = False,
+    date: DateFlag = None,
     seed: Seed = None,
     ascii: Ascii = False,
     graphics: GraphicsFlag = None,
@@ -43,9 +49,18 @@ def mastermind(
     \b
     Examples:
       parlour mastermind --pegs 5 --colors 8
+      parlour mastermind --daily
       parlour mastermind --maker Ada --breaker computer:8
     """
     rules = Mastermind(pegs, colors, guesses, not no_repeats)
+    if daily:
+        if rules != Mastermind() or show_secret or {maker, breaker, secret, seed} != {None}:
+            raise BadOption(
+                "The daily code is the same for everyone: leave out sizes, seats, seed and secret."
+            )
+        return NewGame(rules, ascii=ascii, graphics=graphics, plain=plain, daily=read_date(date))
+    if date is not None:
+        raise BadOption("--date goes with --daily.")
     try:
         setup = () if secret is None else (str(rules.read_code(secret)),)
     except Refusal as refusal:
@@ -106,7 +121,8 @@ def omok(
 GAME_COMMANDS = {
     Mastermind.name: GameCommand(
         mastermind,
-        "--pegs --colors --guesses --no-repeats --maker --breaker --secret --show-secret",
+        "--pegs --colors --guesses --no-repeats --maker --breaker --secret --show-secret"
+        " --daily --date",
     ),
     Chomp.name: GameCommand(chomp, "--rows --cols --treats --origin --first --second"),
     Omok.name: GameCommand(omok, "--size --rule --swap2 --black --white"),

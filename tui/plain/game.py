@@ -53,6 +53,7 @@ class PlainGame:
         except _Leaving:
             await self._leave()
             return
+        self._say(*await self._session.conclude(place.table.record))
         self._announce()
 
     async def _leave(self) -> None:

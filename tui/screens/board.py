@@ -35,7 +35,7 @@ class BoardScreen(Page, Generic[BoardT]):
         self.game, self.board = game, board
         self._panel = Container(id="panel")
         self._refused_text = ""
-        self._follow_preferences()
+        self.follow_preferences()
 
     @property
     def view(self) -> BoardView[Any]:
@@ -90,14 +90,14 @@ class BoardScreen(Page, Generic[BoardT]):
         self._lay_out(self.app.size)
 
     def on_screen_resume(self) -> None:
-        self._follow_preferences()
+        self.follow_preferences()
 
-    def _follow_preferences(self) -> None:
+    def follow_preferences(self) -> None:
         preferences = self.session.preferences
         self.view.numbers, self.view.letters = preferences.numbers, preferences.letters
 
     def redraw(self) -> None:
-        self._follow_preferences()
+        self.follow_preferences()
         self._lay_out(self.app.size)
         self.board.redraw()
         self.refresh_bindings()

@@ -4,7 +4,7 @@ import asyncio
 import datetime
 from functools import lru_cache, partial
 
-from textual import events, work
+from textual import events, on, work
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
@@ -63,18 +63,25 @@ class HomeScreen(Page):
         self._unfinished = unfinished
         last = self.session.preferences.last_game
         self.game = last if last in GAMES else next(iter(GAMES))
-        self.compiling = ""
+        self.compiling = self._streak = ""
+        self._lessons: dict[str, str] = {}
+        """For each game whose lessons are under way, how far."""
         self._cards = [GameCard(game, self.session.ui(game).picture) for game in GAMES]
         self._rows = [[card.caption for card in self._cards], self.links()]
         self._chosen = [self._cards[list(GAMES).index(self.game)].caption, self._rows[1][0]]
         """The link in each row that up and down lead to."""
         if unfinished:
             self._rows.insert(0, [Link("Continue", "resume")])
+        elif not last and GAMES[self.game].material:
+            self._rows.insert(0, [Link("New here? Take a lesson", "learn")])
+        if len(self._rows) > len(self._chosen):
             self._chosen.insert(0, self._rows[0][0])
 
     def links(self) -> list[Link]:
         return [
-            Link("Daily puzzle", "puzzles"),
+            Link("Learn", "learn"),
+            Link("Practice", "practice"),
+            Link("Daily", "puzzles"),
             Link("Analyze", "analyze"),
             Link("History", "history"),
             Link("Stats", "stats"),
@@ -85,6 +92,8 @@ class HomeScreen(Page):
         yield Painted(_paint_wordmark, id="wordmark")
         if self._unfinished:
             yield Horizontal(*self._rows[0], Paragraph(_about(self._unfinished)), id="continue")
+        elif len(self._rows) > 2:
+            yield Horizontal(*self._rows[0], id="continue")
         yield Horizontal(*self._cards, id="cards")
         yield Painted(self._paint_opponent, id="opponent")
         yield Horizontal(*self._rows[-1], id="links")
@@ -93,8 +102,24 @@ class HomeScreen(Page):
 
     def on_mount(self) -> None:
         self.redraw()
-        self.set_focus(self._chosen[0])
+        self.set_focus(self._chosen[0 if self._unfinished else -2])
         self._compile_engines()
+
+    @on(events.ScreenResume)
+    def _come_back(self) -> None:
+        self._read_progress()
+
+    @work(exclusive=True, group="progress")
+    async def _read_progress(self) -> None:
+        await self.wait_for_refresh()  # The first frame comes first.
+        learner = self.session.learner
+        days = await learner.streak(datetime.date.today())
+        self._streak = f"daily streak {days}" if days else ""
+        for game in (name for name, spec in GAMES.items() if spec.material):
+            progress = await learner.lessons(game)
+            under_way = progress.solved and progress.next_lesson
+            self._lessons[game] = progress.summary if under_way else ""
+        self.redraw()
 
     @work()
     async def _compile_engines(self) -> None:
@@ -109,13 +134,11 @@ class HomeScreen(Page):
         self.redraw()
 
     def redraw(self) -> None:
-        self.detail(self.compiling)
+        self.detail(self.compiling, self._streak)
         self.query_one("#opponent", Painted).redraw()
         for card in self._cards:
-            tagline, setup = (
-                self.session.ui(card.game).tagline,
-                self.session.preferences.setup(card.game),
-            )
+            tagline = self._lessons.get(card.game) or self.session.ui(card.game).tagline
+            setup = self.session.preferences.setup(card.game)
             card.caption.show(lines(styled(card.game.title(), "bold"), tagline, _last_used(setup)))
 
     def _paint_opponent(self, width: int, height: int, look: Look) -> Canvas:
@@ -147,7 +170,11 @@ class HomeScreen(Page):
             self.query_one("#opponent", Painted).redraw()
 
     def key_labels(self) -> dict[str, str]:
-        return {"play": ("open", "play", "continue")[len(self._rows) - 1 - self._row]}
+        return {
+            "play": ("open", "play", "continue" if self._unfinished else "learn")[
+                len(self._rows) - 1 - self._row
+            ]
+        }
 
     def other_keys(self) -> tuple[tuple[str, str], ...]:
         return ((f"1 to {len(GAMES)}", "Start that game at once"),)
@@ -169,10 +196,20 @@ class HomeScreen(Page):
         assert self._unfinished
         await self.parlour.resume(self._unfinished)
 
+    async def action_learn(self) -> None:
+        from tui.screens.learn import LearnScreen
+
+        await self.parlour.open(LearnScreen(self.game))
+
+    async def action_practice(self) -> None:
+        from tui.screens.learn import PracticeScreen
+
+        await self.parlour.open(PracticeScreen(self.game))
+
     async def action_puzzles(self) -> None:
         from tui.screens.puzzles import PuzzlesScreen
 
-        await self.parlour.open(PuzzlesScreen(self.game, datetime.date.today()))
+        await self.parlour.open(PuzzlesScreen("", datetime.date.today()))
 
     async def action_analyze(self) -> None:
         from tui.screens.analysis.new import NewAnalysisScreen

@@ -119,6 +119,10 @@ class Page(BaseScreen, inherit_bindings=False):
     async def action_back(self) -> None:
         await self.parlour.back()
 
+    def copy(self, result: str) -> None:
+        self.app.copy_to_clipboard(result)
+        self.notify("Sent to the clipboard, and printed when you quit.")
+
     def confirm(self, question: str) -> Confirm:
         return Confirm(question)
 

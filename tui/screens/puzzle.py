@@ -1,161 +1,294 @@
-"""One daily puzzle."""
+"""A puzzle on its board: the day's, a lesson's or one for practice."""
 
 import asyncio
-import datetime
-from contextlib import suppress
-from dataclasses import asdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
-from textual import work
+from textual import events, on, work
 from textual.app import ComposeResult
 from textual.content import Content
 
-from core.learning.attempt import Attempt, topic_of
-from core.learning.coaching import Puzzle
+from core.learning.coaching import Refutation
+from core.live.series import Series
+from core.live.solving import Solving
 from core.model.game import Refusal
-from core.model.text import listed
-from core.storage.database import StoreTrouble
+from core.model.grid import Point, read_pair
 from core.workers.pool import EngineFailure
+from tui.boards.marks import Mark, Tone
 from tui.screens.board import BoardScreen
 from tui.widgets.bindings import bind
 from tui.widgets.board import Board
 from tui.widgets.text import Paragraph, from_span, lines, styled
 
 _PAUSE_SECONDS = 0.5
-"""Long enough to see your own move before the reply."""
+"""Long enough to see one move before the next."""
+_LOOK_SECONDS = 2.5
+"""How long the end of a refutation stays on the board, unless a key is pressed."""
 
 
 class PuzzleScreen(BoardScreen[Board[Any]]):
     BINDINGS = [
-        bind("play", "copy", "copy the result", help="Copy the result"),
+        bind("play", "go_on", "next", help="Go on, or copy the day's result"),
         bind("hint", label="hint", help="A hint"),
-        bind("resign", "give_up", "give up", help="Give up, and see the answer"),
+        bind("resign", "give_up", "give up", help="See the answer"),
     ]
 
-    def __init__(self, puzzle: Puzzle, date: datetime.date, attempt: Attempt) -> None:
-        rules, position = puzzle.match.rules, puzzle.match.position
-        board = self.session.ui(rules.name).board(position.seen_by(position.turn))
-        super().__init__(rules.name, board)
-        self.name_it(self.game.title(), "Daily puzzle")
-        self.detail(str(date), *rules.describe()[1:][::-1])
-        self._puzzle, self._date, self._attempt = puzzle, date, attempt
-        self._left = puzzle
-        """What is still to solve, in a puzzle of several turns."""
+    def __init__(self, series: Series) -> None:
+        """The series has its first puzzle in hand."""
+        self.series = series
+        super().__init__(
+            series.game, self.session.ui(series.game).board(series.solving.puzzle.view)
+        )
+        self._start()
+
+    @property
+    def solving(self) -> Solving:
+        return self.series.solving
+
+    def _start(self) -> None:
+        self._news = Content()
+        """What became of the latest move."""
+        self._wrong = ""
+        """The wrong move that is on the board, to be taken back."""
+        self._refutation = Refutation("")
         self._hinted = False
-        self._answer = ""
-        if attempt.over:
-            self._show_answer(puzzle.solutions[0])
+        self._mark()
+        if self.solving.attempt.over:
+            self._show_the_end()
+
+    def follow_preferences(self) -> None:
+        super().follow_preferences()
+        if self.series.teaches:  # The lessons speak of rows and columns by their numbers.
+            self.view.letters = False
 
     def facts(self) -> ComposeResult:
         yield Paragraph(id="goal")
+        yield Paragraph(id="brief")
         yield Paragraph(id="progress")
         yield self.board.readout
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        if action == "copy":
-            return self._attempt.over
+        if action == "go_on":
+            return self.solving.attempt.over
         if action in ("hint", "give_up"):
-            return self.view.steerable
+            return self.view.steerable or bool(self._wrong)
         return super().check_action(action, parameters)
+
+    def key_labels(self) -> dict[str, str]:
+        labels = {"resign": "show me"} if self.series.teaches else {}
+        if self.solving.attempt.over:
+            labels["play"] = self.series.follows or (
+                "copy the result" if self.series.shareable else "done"
+            )
+        return labels
+
+    @contextmanager
+    def _asking_an_engine(self) -> Iterator[None]:
+        try:
+            yield
+        except (EngineFailure, Refusal) as failure:
+            self.explain(failure)
+
+    # Answering.
 
     async def submit(self, *moves: str) -> None:
         if len(moves) > 1:
             raise Refusal("A puzzle takes one move at a time.")
-        right = self._attempt.answer(self._left, moves[0])
-        await self._keep()
-        if not right:
-            raise Refusal(f"Not {self.view.label(moves[0])}. Try again.")
-        if self._attempt.over:
-            self._show_answer(moves[0])
+        move = self.solving.read(moves[0])
+        self.workers.cancel_group(self, "answer")
+        self.view.steerable, self._refutation = False, Refutation("")
+        if self.solving.asks_the_coach:
+            self._news = styled("The coach is looking…", "$text-muted")
+            self.redraw()
+            self._wait_for_the_coach(move)
         else:
-            self._show_move(moves[0])
-            self._defend()
-        self.animate_arrival()
-        self.redraw()
+            await self._answer(move)
 
-    @work()
-    async def _defend(self) -> None:
-        pause = _PAUSE_SECONDS if self.session.preferences.animations else 0
+    @work(group="coach")
+    async def _wait_for_the_coach(self, move: str) -> None:
         try:
-            self._left, _ = await asyncio.gather(
-                self.session.engines.sequel(self._left, self._answer), asyncio.sleep(pause)
-            )
+            await self._answer(move)
         except (EngineFailure, Refusal) as failure:
             self.explain(failure)
-        self.view.show(self._left.match.position)
-        self.view.steerable, self._hinted = True, False
-        self.animate_arrival()
+            self._take_back()
+
+    async def _answer(self, move: str) -> None:
+        right = await self.solving.answer(move)
+        await self.series.keep()
+        if not right:
+            self._wrong, self._news = (
+                move,
+                self._in_words(f"Not {self.view.label(move)}. Try again.", "bold $error"),
+            )
+            self._refute(move)
+        elif self.solving.attempt.over:
+            self._show_the_end()
+        else:
+            self.view.show(self.solving.left.match.play(move).position)
+            self._news = styled("Right.", "bold $success")
+            self._reply()
+        if right:
+            self.animate_arrival()
         self.redraw()
 
-    def _show_move(self, move: str) -> None:
-        self.view.show(self._left.match.play(move).position)
+    @work(group="answer")
+    async def _reply(self) -> None:
+        with self._asking_an_engine():
+            await asyncio.gather(self.solving.go_on(), self._pause())
+            left = self.solving.left
+            reply = f"Right. The reply is {left.match.moves[-1]}. Now {left.goal}."
+            self._news, self._hinted = self._in_words(reply, "bold $success"), False
+        self._take_back()
+        self.animate_arrival()
+
+    @work(group="answer")
+    async def _refute(self, move: str) -> None:
+        """A key takes the move back at once. The words come all the same."""
+        with self._asking_an_engine():
+            self._refutation = refutation = await self.solving.refutation(move)
+            match = self.solving.left.match
+            for number, each in enumerate(refutation.line):
+                if number and self._wrong:
+                    await self._pause()
+                if self._wrong:
+                    match = match.play(each)
+                    self.view.show(match.position)
+                    self.animate_arrival()
+                    self.redraw()
+            if self._wrong and refutation.line:
+                self.view.marks = tuple(Mark(point, tone=Tone.BAD) for point in refutation.marks)
+                self.redraw()
+                await asyncio.sleep(_LOOK_SECONDS)
+        self._take_back()
+
+    async def _pause(self) -> None:
+        await asyncio.sleep(_PAUSE_SECONDS if self.session.preferences.animations else 0)
+
+    @on(events.Key)
+    def _let_a_key_take_it_back(self, event: events.Key) -> None:
+        """The key then does what it would have, but Enter doesn't make the move again."""
+        if self._wrong:
+            event.stop()
+            self._take_back()
+            if event.key not in self.session.keymap.keys["play"]:
+                self.board.post_message(events.Key(event.key, event.character))
+
+    @on(events.MouseDown)
+    @on(events.Paste)
+    def _let_anything_take_it_back(self) -> None:
+        if self._wrong:
+            self._take_back()
+
+    def _take_back(self) -> None:
+        """Put the board as the puzzle now stands."""
+        if self.view.position != (position := self.solving.left.view):
+            self.view.show(position)
+        if self._wrong:
+            self.view.try_again(self._wrong)
+        self.view.steerable, self._wrong = True, ""
+        self._mark()
+        self.redraw()
+
+    def _mark(self) -> None:
+        """A refutation that has been taken back leaves the numbers of its moves."""
+        line, points = self._refutation.line, self._refutation.marks
+        marks = [Mark(point) for point in self.solving.left.marks]
+        if len(line) > 1:
+            pairs = enumerate(filter(None, map(read_pair, line)), 1)
+            marks += [Mark(Point(*pair), str(number), Tone.BAD) for number, pair in pairs]
+        elif not line:
+            marks += [Mark(point, tone=Tone.BAD) for point in points]
+        self.view.marks = tuple(marks)
+
+    def _show_the_end(self) -> None:
+        solving = self.solving
+        self.view.show(solving.left.match.play(solving.move).position)
         self.view.steerable = False
-        self._answer = move
+        if solving.left.turns > 1:
+            self.view.advice = solving.left.line
+        if self.series.shareable:
+            self.session.share(self.series.shareable)
 
-    def _show_answer(self, move: str) -> None:
-        self._show_move(move)
-        if self._left.turns > 1:
-            self.view.advice = self._left.line
-        self.session.farewell = self._result_line
-
-    @property
-    def _result_line(self) -> str:
-        return self._attempt.shareable(self.game, self._date)
+    # The other keys.
 
     async def action_hint(self) -> None:
-        self._attempt.hints, self._hinted = 1, True
-        await self._keep()
-        self.redraw()
+        self.solving.take_hint()
+        await self.series.keep()
+        self._hinted, self._news, self._refutation = True, Content(), Refutation("")
+        self.workers.cancel_group(self, "answer")
+        self._take_back()
 
     async def action_give_up(self) -> None:
-        await self.ask("Give up and see the answer?", self._give_up)
+        self.workers.cancel_group(self, "answer")
+        self._take_back()
+        if self.series.teaches:
+            self.view.offer(move := self.solving.left.solutions[0])
+            told = f"Try {move}: press {self.session.keymap.shown('play')}."
+            self._news, self._refutation = self._in_words(told, "bold $success"), Refutation("")
+            self._mark()
+            self.redraw()
+        else:
+            await self.ask("Give up and see the answer?", self._give_up)
 
     async def _give_up(self) -> None:
-        self._attempt.gave_up = True
-        self._show_answer(self._left.solutions[0])
-        await self._keep()
+        self.solving.give_up()
+        await self.series.keep()
+        self._show_the_end()
         self.redraw()
 
-    def action_copy(self) -> None:
-        self.app.copy_to_clipboard(self._result_line)
-        self.notify("Sent to the clipboard, and printed when you quit.")
+    async def action_go_on(self) -> None:
+        if self.series.follows:
+            self._advance()
+        elif self.series.shareable:
+            self.copy(self.series.shareable)
+        else:
+            await self.parlour.back()
 
-    async def _keep(self) -> None:
-        store, topic = self.session.store, topic_of(self.game, self._date)
-        with suppress(StoreTrouble):
-            await store.soon(store.keep_note, self.session.owner, topic, asdict(self._attempt))
+    @work(group="next")
+    async def _advance(self) -> None:
+        if sum(each.group == "next" and each.is_running for each in self.workers) > 1:
+            return  # Enter was pressed again while the next one was being set.
+        with self._asking_an_engine():
+            await self.series.advance()
+            self.board.view = self.session.ui(self.game).view(self.solving.puzzle.view)
+            self.follow_preferences()
+            self._start()
+            self.redraw()
+
+    # The panel.
 
     def redraw(self) -> None:
-        goal, over = self._puzzle.goal, self._attempt.over
-        badge = from_span(self.view.badge(self._puzzle.match.position.turn, self.session.look))
+        puzzle, over = self.solving.puzzle, self.solving.attempt.over
+        self.name_it(*self.series.heading)
+        self.detail(*self.series.details)
+        badge = from_span(self.view.badge(puzzle.match.position.turn, self.session.look))
         side = badge and styled("You play ", "$text-muted") + badge
-        title = styled(goal[0].upper() + goal[1:], "bold $primary")
+        title = styled(puzzle.goal[0].upper() + puzzle.goal[1:], "bold $primary")
+        begun = over or self.solving.left is not puzzle
         self.query_one("#goal", Paragraph).show(lines(title, side))
+        self.query_one("#brief", Paragraph).show(
+            "" if begun else self._in_words(self.solving.brief(self.view.label))
+        )
         self.query_one("#progress", Paragraph).show(self._story() if over else self._progress())
         self.board.readout.display = not over
         super().redraw()
 
     def _progress(self) -> Content:
-        right = ""
-        if not self.view.steerable:
-            right = "Right."
-        elif self._left is not self._puzzle:
-            reply = self.view.label(self._left.match.moves[-1])
-            right = f"Right. The reply is {reply}. Now {self._left.goal}."
-        hint = self._left.hint if self._hinted else ""
-        return lines(styled(right, "bold $success"), styled(hint, "$success"))
+        hint = self.solving.left.hint if self._hinted and not self._refutation.reason else ""
+        reason = self._in_words(self._refutation.reason, "$error")
+        return lines(self._news, reason, self._in_words(hint, "$success"))
 
     def _story(self) -> Content:
-        left, label = self._left, self.view.label
-        verdict = f"{'Solved' if self._attempt.solved else 'The answer'}: {label(self._answer)}"
-        story = left.explanation
-        if self._attempt.solved and left is not self._puzzle:
-            played = (*left.match.moves[len(self._puzzle.match.moves) :], self._answer)
-            verdict, story = "Solved", f"You won with {' '.join(map(label, played[::2]))}."
-            if others := [move for move in self._puzzle.solutions if move != played[0]]:
-                story += f" You could also start with {listed(map(label, others), 'or')}."
-        elif len(left.line) > 1:
-            story += f" The line: {' '.join(map(label, left.line))}"
-        return lines(
-            styled(verdict, "bold $success"), story, styled(self._result_line, "$secondary")
+        solving, series = self.solving, self.series
+        move = self.view.label(solving.move)
+        verdict = f"Solved: {move}" if solving.attempt.solved else f"The answer: {move}"
+        if solving.attempt.solved and (series.teaches or solving.left is not solving.puzzle):
+            verdict = "Right." if series.teaches else "Solved"
+        told = lines(
+            self._in_words(verdict, "bold $success"), self._in_words(series.story(self.view.label))
         )
+        return Content("\n\n").join(filter(None, (told, styled(series.afterword, "$secondary"))))
+
+    def _in_words(self, sentence: str, style: str = "") -> Content:
+        return styled(self.view.worded(sentence), style)

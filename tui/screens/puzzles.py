@@ -1,18 +1,16 @@
-"""Chooses a day's puzzle, and waits while it is set."""
+"""Chooses a day's code or puzzle."""
 
 import datetime
 
-from textual import work
+from textual import events, on
 from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.content import Content
 
 from core.catalog import GAMES
-from core.learning.attempt import Attempt, topic_of
+from core.learning.wishes import DaysPuzzle
 from core.model.game import Refusal
-from core.workers.pool import EngineFailure
-from tui.screens.page import Page
-from tui.screens.puzzle import PuzzleScreen
+from tui.screens.choosing import ChoosingScreen
 from tui.widgets.bindings import bind
 from tui.widgets.lists import Menu
 from tui.widgets.text import Paragraph, lines, styled
@@ -20,56 +18,47 @@ from tui.widgets.text import Paragraph, lines, styled
 _DAYS_IN_WEEK = 7
 
 
-class PuzzlesScreen(Page):
-    CSS_PATH = "puzzles.tcss"
-    TITLE = "Daily puzzle"
+class PuzzlesScreen(ChoosingScreen):
+    TITLE = "Daily"
     BINDINGS = [
         bind("left", "day(-1)", "day", help="The day before", shown="←→"),
         bind("right", "day(1)", help="The day after"),
     ]
 
-    def __init__(self, game: str, date: datetime.date, *, at_once: bool = False) -> None:
-        super().__init__()
-        self.game, self._date, self._at_once = game, date, at_once
-        self._attempts: dict[str, Attempt] = {}
+    def __init__(self, game: str, date: datetime.date, at_once: DaysPuzzle | None = None) -> None:
+        """It starts on the puzzle of `game`, or with none, on the first line."""
+        super().__init__(at_once)
+        self.game, self._date = game, date
+        self._dailies = {name: spec.daily_game() for name, spec in GAMES.items() if spec.daily_game}
+        self._games = [*self._dailies, *GAMES]
+        """Line by line: the whole games, and then the puzzles."""
+        self._line = len(self._dailies) + list(GAMES).index(game) if game else 0
 
     def body(self) -> ComposeResult:
         yield Vertical(Paragraph(id="day"), Menu(), Paragraph(" ", id="waiting"))
 
-    async def on_mount(self) -> None:
-        with self.parlour.complaining():
-            await self._read()
-            if self._at_once:
-                self._fetch()
-
+    @on(events.ScreenResume)
     async def _read(self) -> None:
-        store = self.session.store
+        learner, date, results = self.session.learner, self._date, {}
+        for daily in self._dailies.values():
+            result = daily.result_in(await learner.note(daily.topic_of(date)))
+            results[daily.title] = result.summary if result else "not broken yet"
         for game in GAMES:
-            kept = await store.soon(store.note, self.session.owner, topic_of(game, self._date))
-            self._attempts[game] = Attempt(**kept)
-        self.redraw()
-
-    def redraw(self) -> None:
-        date, stars = self._date, self._date.weekday() + 1
-        day = Content.assemble(
-            styled("‹  ", "$text-muted").stylize("@click=screen.day(-1)"),
-            (f"{date:%A}, {date.day} {date:%B} {date.year}", "bold"),
-            styled("  ›", "$text-muted").stylize("@click=screen.day(1)"),
-        )
-        rest = "·" * (_DAYS_IN_WEEK - stars) + "  harder through the week"
-        difficulty = Content.assemble(("★" * stars, "$primary"), (rest, "$text-muted"))
-        self.query_one("#day", Paragraph).show(lines(day, difficulty))
+            results[f"{game.title()} puzzle"] = (await learner.attempt(game, date)).summary
         rows = [
-            Content.assemble("\n", (f"  {game.title():13}", "bold"), attempt.summary, "\n")
-            for game, attempt in self._attempts.items()
+            Content.assemble("\n", (f"  {name:20}", "bold"), result, "\n")
+            for name, result in results.items()
         ]
-        self.query_one(Menu).show(rows, list(GAMES).index(self.game) if rows else None)
+        self.query_one(Menu).show(rows, self._line)
+        self.query_one("#day", Paragraph).show(_heading(date))
+        streak = await learner.streak(datetime.date.today())
+        self.detail(f"daily streak {streak}" if streak else "")
 
     def key_labels(self) -> dict[str, str]:
         return {"play": "solve"}
 
     async def action_day(self, days: int) -> None:
-        self._stop_waiting()
+        self.stop_waiting()
         day = self._date.toordinal() + days
         if day > max(datetime.date.today(), self._date).toordinal():
             raise Refusal("Come back tomorrow for that one.")
@@ -77,25 +66,28 @@ class PuzzlesScreen(Page):
         await self._read()
 
     def on_option_list_option_highlighted(self, event: Menu.OptionHighlighted) -> None:
-        if self.game != (chosen := list(GAMES)[event.option_index]):
-            self.game = chosen
-            self._stop_waiting()
+        self.game = self._games[event.option_index]
+        if self._line != event.option_index:
+            self._line = event.option_index
+            self.stop_waiting()
 
-    def on_option_list_option_selected(self) -> None:
-        self._fetch()
+    async def on_option_list_option_selected(self, event: Menu.OptionSelected) -> None:
+        game, session = self._games[event.option_index], self.session
+        if event.option_index >= len(self._dailies):
+            self.open_series(DaysPuzzle(game, self._date))
+            return
+        with self.parlour.complaining():
+            record, slot = await session.daily_game(game, self._date, session.preferences.name)
+            place = await self.parlour.sit_down(record, slot)
+            await self.parlour.open(session.ui(game).screen(place))
 
-    def _stop_waiting(self) -> None:
-        self.workers.cancel_node(self)
-        self.query_one("#waiting", Paragraph).show(" ")
 
-    @work(exclusive=True)
-    async def _fetch(self) -> None:
-        self.query_one("#waiting", Paragraph).show("Setting the puzzle…")
-        try:
-            puzzle = await self.session.engines.puzzle(self.game, self._date)
-        except (EngineFailure, Refusal) as failure:
-            self.explain(failure)
-        else:
-            if self.is_active:
-                await self.parlour.open(PuzzleScreen(puzzle, self._date, self._attempts[self.game]))
-        self.query_one("#waiting", Paragraph).show(" ")
+def _heading(date: datetime.date) -> Content:
+    day = Content.assemble(
+        styled("‹  ", "$text-muted").stylize("@click=screen.day(-1)"),
+        (f"{date:%A}, {date.day} {date:%B} {date.year}", "bold"),
+        styled("  ›", "$text-muted").stylize("@click=screen.day(1)"),
+    )
+    stars = date.weekday() + 1
+    rest = "·" * (_DAYS_IN_WEEK - stars) + "  puzzles get harder through the week"
+    return lines(day, Content.assemble(("★" * stars, "$primary"), (rest, "$text-muted")))

@@ -62,6 +62,10 @@ class VisitorApp(ParlourApp):
             await self.show_table(place)
             if notice := _surprise(place, command):
                 self.session.warnings.append(notice)
+        elif command.game and command.game.daily:
+            await self.play(
+                *await self.session.daily_game(command.name, command.game.daily, visitor.name)
+            )
         elif command.rules:
             await self.begin(command.begin(visitor.name), sees_all=command.sees_all)
         elif command.name == "resume":

@@ -55,7 +55,11 @@ class VisitorsConsole(Console):
 async def play_plain(session: VisitorSession, command: Command, console: Console) -> None:
     record: Record
     slot: Slot | None = None
-    if command.rules:
+    if command.game and (date := command.game.daily):
+        record, slot = await session.daily_game(command.name, date, session.visitor.name)
+        if slot is None:
+            await session.lobby.require_space(session.visitor)
+    elif command.rules:
         await session.lobby.require_space(session.visitor)
         record = command.begin(session.visitor.name)
     elif room_of(entry := await session.unfinished()):

@@ -182,7 +182,7 @@ class Visit(SSHServerSession[bytes]):
                 await session.end()
                 why = f": {self._last_words or 'the line dropped'}" if self.visitor.cut_off else ""
                 _log.info("%s leaves after %.0f s%s", self, time.monotonic() - began, why)
-        return [session.farewell, self._last_words and self._reassuring(self._last_words)]
+        return [*session.farewell, self._last_words and self._reassuring(self._last_words)]
 
     async def _show(self, session: VisitorSession, command: Command) -> None:
         app = self._app = VisitorApp(

@@ -14,6 +14,7 @@ from core.workers.thinking import Control
 
 if TYPE_CHECKING:
     from core.bots.seating import Programs
+    from core.learning.daily_game import DailyGame
 
 
 def _engine() -> Engine[PegBoard]:
@@ -63,6 +64,12 @@ def _programs() -> "Programs[PegBoard]":
     return PROGRAMS
 
 
+def _daily_game() -> "DailyGame":
+    from core.games.mastermind.daily_code import DAILY_CODE
+
+    return DAILY_CODE
+
+
 MASTERMIND = GameSpec(
     rules=Mastermind,
     engine=Compiled(_engine),
@@ -74,6 +81,7 @@ MASTERMIND = GameSpec(
     analyst=_analyst,
     with_secret=_with_secret,
     material=Path(__file__).with_name("puzzles"),
+    daily_game=_daily_game,
     stats=BreakerStats,
     move_name=_move_name,
 )

@@ -115,7 +115,7 @@ def test_every_kind_of_mark_shows_on_every_kind_of_board(rules, look):
 def test_pencil_marks_show_in_an_empty_slot(look):
     view = view_of(positions(Mastermind(), 0, most=2)[-1])
     bare = appearance(view, look)
-    view.pencil = (frozenset(), frozenset({0, 4}), frozenset(), frozenset())
+    view.pencil.marks = {(1, 0): True, (1, 4): True}
     assert appearance(view, look) != bare
 
 

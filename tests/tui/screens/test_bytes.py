@@ -44,10 +44,12 @@ async def test_on_a_board(pool, rules, moves):
         ("ctrl+p",),
         ("down", "enter"),
         ("down", "right", "enter"),
-        ("down", "right", "enter", "enter"),
         ("down", "right", "right", "enter"),
+        ("down", "end", "left", "left", "enter"),
+        ("down", "end", "left", "left", "enter", "enter"),
+        ("down", "end", "left", "enter"),
     ],
-    ids=["home", "options", "palette", "puzzles", "history", "review", "stats"],
+    ids=["home", "options", "palette", "learn", "practice", "daily", "history", "review", "stats"],
 )
 async def test_on_any_other_screen(pool, store, way_there):
     for _ in range(30):

@@ -156,8 +156,8 @@ async def test_keys_typed_ahead_reach_the_screens_they_were_meant_for(pool, stor
         await you.press(
             *("right", "right", "s", "9", *["down"] * 5, "home", "enter"),
             *("1,2", "enter", "?", "escape", "/", "a1", "enter", "ctrl+p", "undo", "enter"),
-            *("enter", "x", "y", "a", "escape", "escape", "down", "right", "right"),
-            *("enter", "enter"),
+            *("enter", "x", "y", "a", "escape", "escape"),
+            *("down", "end", "left", "left", "enter", "enter"),
         )
         await you.sees("Omok › Review")
     (stored,) = store.everything()

@@ -111,7 +111,7 @@ async def test_a_puzzle_counts_tries_and_gives_a_line_to_share(pool):
     async with running(pool, lambda app: app.go(PuzzlesScreen("chomp", day))) as you:
         await you.press("enter")
         await you.sees("Chomp › Daily puzzle")
-        puzzle = you.page._puzzle
+        puzzle = you.page.solving.puzzle
         wrong = next(c for c in puzzle.match.position.cells()[1:] if str(c) not in puzzle.solutions)
         await you.press(
             str(wrong), "enter", "99,99", "enter", puzzle.solutions[0], "enter", "enter"
@@ -135,11 +135,11 @@ async def test_a_win_in_three_is_played_out_and_a_later_slip_costs_a_try(pool):
         await you.reads("Now win in 2.")
         await you.press("15,15", "enter")
         await you.reads("Not 15,15. Try again.")
-        await you.press(you.page._left.solutions[0], "enter")
+        await you.press(you.page.solving.left.solutions[0], "enter")
         await you.reads("Now win in 1.")
         await you.press("t")
         await you.reads("Look for a line that lacks one stone.")
-        await you.press(you.page._left.solutions[0], "enter", "enter")
+        await you.press(you.page.solving.left.solutions[0], "enter", "enter")
         await you.reads("You won with 5,12")
         assert you.page.view.position.five
         assert you.app.clipboard == "Parlour Omok 2026-12-22: solved in 2 tries, with a hint [xO]"
@@ -152,5 +152,5 @@ async def test_giving_up_halfway_shows_the_rest_of_the_win(pool):
         await you.press("5,12", "enter")
         await you.reads("Now win in 2.")
         await you.press("x", "y", "enter")
-        await you.reads(f"The answer: {you.page._left.solutions[0]}")
+        await you.reads(f"The answer: {you.page.solving.left.solutions[0]}")
         assert you.app.clipboard == "Parlour Omok 2026-12-22: gave up [-]"

@@ -2,16 +2,39 @@
 
 from textual import events
 from textual.binding import Binding
+from textual.message import Message
 
 from core.games.mastermind.pegs import INITIALS
 from core.games.mastermind.rules import Phase, Word
 from core.model.game import Refusal
-from tui.games.mastermind.editors import DIGITS, CodeEditor
+from tui.games.mastermind import status
+from tui.games.mastermind.editors import DIGITS, CodeEditor, PencilEditor
 from tui.games.mastermind.view import MastermindView
 from tui.widgets.bindings import bind
 from tui.widgets.board import Board, Refused
+from tui.widgets.painted import PaintedLines
 
 _FAR = 99
+
+
+class Penciled(Message):
+    """The pencil marks have changed."""
+
+
+class _Readout(PaintedLines):
+    """Its pencil marks can be clicked."""
+
+    def __init__(self, board: "MastermindBoard") -> None:
+        super().__init__(lambda *room: board.view.status(*room), id="readout")
+        self._board = board
+
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        view, room = self._board.view, (self.size.width, self.look)
+        top = len(view.status(*room)) - len(view.pencil_table(*room))
+        spot = status.pencil_spot(view.pencil, event.x, event.y - top, self.size.width)
+        if spot and event.button == 1:
+            view.pencil.turn(*spot)
+            self._board.show_marks()
 
 
 class MastermindBoard(Board[MastermindView]):
@@ -26,18 +49,49 @@ class MastermindBoard(Board[MastermindView]):
         bind("bottom", "turn_to_end(-1)", help="The last color"),
         Binding("space", "hold", "hold", tooltip="Hold the peg for the next guess", id="hold"),
         bind("play", label="send", help="Send it", shown="Enter"),
-        Binding("backspace", "erase(True)", tooltip="Take a peg out"),
-        Binding("delete", "erase(False)", tooltip="Take a peg out"),
+        Binding(
+            "m", "pencil", "pencil", tooltip="Pencil marks: rule colors out or in", id="pencil"
+        ),
+        bind("play", "put_down", "done", help="Put the pencil down", shown="Enter"),
+        bind("back", "put_down", help="Put the pencil down"),
+        Binding("backspace", "erase(True)", tooltip="Take a peg out, or a line of marks"),
+        Binding("delete", "erase(False)", tooltip="Take a peg out, or a line of marks"),
     ]
     OTHER_KEYS = (
         ("initial, digit", "Fill the slot and move on"),
         ("click", "Pick a slot; again to change its color"),
     )
 
+    def __init__(self, view: MastermindView) -> None:
+        super().__init__(view)
+        self.readout = _Readout(self)
+
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        if action in ("hold", "erase"):
-            return isinstance(self.view.editor, CodeEditor)
+        editor = self.view.editor
+        match action:
+            case "hold":
+                return isinstance(editor, CodeEditor)
+            case "erase":
+                return isinstance(editor, CodeEditor | PencilEditor)
+            case "pencil":
+                return self.view.can_pencil
+            case "put_down":
+                return isinstance(editor, PencilEditor)
+            case "play" if isinstance(editor, PencilEditor):
+                return False
         return self.view.steerable
+
+    def action_pencil(self) -> None:
+        self.view.penciling = None if self.view.penciling else PencilEditor(self.view.pencil)
+        self.redraw()
+        self.refresh_bindings()
+
+    def action_put_down(self) -> None:
+        self.action_pencil()
+
+    def show_marks(self) -> None:
+        self.redraw()
+        self.post_message(Penciled())
 
     def action_turn(self, step: int) -> None:
         if self.view.editor:
@@ -59,15 +113,19 @@ class MastermindBoard(Board[MastermindView]):
         self.redraw()
 
     def action_erase(self, step_back: bool) -> None:
-        self.view.code.erase(step_back=step_back)
-        self.redraw()
+        if penciling := self.view.penciling:
+            self.view.pencil.erase(penciling.slot)
+            self.show_marks()
+        else:
+            self.view.code.erase(step_back=step_back)
+            self.redraw()
 
     def action_play(self) -> None:
         if self.view.position.phase is Phase.CHECKING:
             self.send(Word.CONCEDE)
-        elif self.view.editor:
+        elif (editor := self.view.editor) and not isinstance(editor, PencilEditor):
             try:
-                self.send(self.view.editor.finish())
+                self.send(editor.finish())
             finally:
                 self.redraw()  # A refusal moves the cursor to the empty slot.
 
@@ -78,4 +136,7 @@ class MastermindBoard(Board[MastermindView]):
                 self.view.editor.type(event.key)
             except Refusal as refusal:
                 self.post_message(Refused(refusal))
-            self.redraw()
+            if self.view.penciling:
+                self.show_marks()
+            else:
+                self.redraw()

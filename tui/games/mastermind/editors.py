@@ -1,11 +1,20 @@
-"""What the keys put together in Mastermind: a code, or the feedback for a row."""
+"""What the keys put together in Mastermind: a code, pencil marks, or a row's feedback."""
 
 from core.games.mastermind.pegs import INITIALS, Code, Feedback
+from core.games.mastermind.pencil import WHOLE_CODE, Pencil
 from core.games.mastermind.rules import Correction, Mastermind, PegBoard, Phase
 from core.model.game import IllegalMove, UnreadableMove
 
 DIGITS = "1234567890"
 """The keys of the colors, in order."""
+
+
+def _color_of(key: str, rules: Mastermind) -> int:
+    """`key` is a color's initial or its digit."""
+    color = DIGITS.index(key) if key in DIGITS else INITIALS.index(key)
+    if color >= rules.colors:
+        raise UnreadableMove(f"That color isn't in this game: {rules.palette}.")
+    return color
 
 
 class CodeEditor:
@@ -33,13 +42,7 @@ class CodeEditor:
             self.held ^= {self.slot}
 
     def type(self, key: str) -> None:
-        """`key` is a color's initial or its digit."""
-        self._fill(DIGITS.index(key) if key in DIGITS else INITIALS.index(key))
-
-    def _fill(self, color: int) -> None:
-        if color >= self._rules.colors:
-            raise UnreadableMove(f"That color isn't in this game: {self._rules.palette}.")
-        self.colors[self.slot] = color
+        self.colors[self.slot] = _color_of(key, self._rules)
         self.slot = self._free_slot_from(self.slot + 1, otherwise=self.slot)
 
     def turn(self, step: int) -> None:
@@ -63,6 +66,25 @@ class CodeEditor:
 
     def _free_slot_from(self, first: int, otherwise: int) -> int:
         return next((s for s in range(first, len(self.colors)) if s not in self.held), otherwise)
+
+
+class PencilEditor:
+    """Its slot may also be the whole code, which comes before the first."""
+
+    def __init__(self, pencil: Pencil) -> None:
+        self.pencil, self.slot = pencil, WHOLE_CODE
+
+    def step(self, slots: int) -> None:
+        self.slot = min(max(self.slot + slots, WHOLE_CODE), self.pencil.places[-1])
+
+    def turn(self, step: int) -> None:
+        self.step(-step)
+
+    def turn_to_end(self, step: int) -> None:
+        self.turn(step * len(self.pencil.places))
+
+    def type(self, key: str) -> None:
+        self.pencil.turn(self.slot, _color_of(key, self.pencil.rules))
 
 
 class FeedbackEditor:

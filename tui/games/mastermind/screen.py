@@ -1,28 +1,74 @@
 """A game of Mastermind."""
 
+from textual import on, work
+from textual.app import ComposeResult
 from textual.binding import Binding
 
+from core.games.mastermind.pencil import Pencil
 from core.games.mastermind.rules import MAKER, PegBoard, Word
 from core.live.place import Place
-from tui.games.mastermind.board import MastermindBoard
+from core.model.text import printable
+from tui.games.mastermind.board import MastermindBoard, Penciled
 from tui.games.mastermind.view import MastermindView
 from tui.screens.game import GameScreen
+from tui.widgets.bindings import bind
+from tui.widgets.text import Paragraph, styled
 
 
 class MastermindScreen(GameScreen[MastermindBoard]):
     CSS_PATH = "mastermind.tcss"
     BINDINGS = [
-        Binding("m", "keep", "keep it in mind", tooltip="Keep the code in mind, and mark guesses")
+        Binding("m", "keep", "keep it in mind", tooltip="Keep the code in mind, and mark guesses"),
+        bind("play", "copy", "copy the result", help="Copy the result"),
     ]
 
     def __init__(self, place: Place) -> None:
         position = place.snapshot.position
         assert isinstance(position, PegBoard)
         super().__init__(place, MastermindBoard(MastermindView(position)))
+        table = place.table.record.table
+        self.board.view.pencil = Pencil.read(position.rules, table.get("pencil"))
+        self._is_daily = "daily" in table
+        self._result: list[str] = []
+        """Of a day's code that is over: its lines to share."""
+        if self._is_daily:
+            self.name_it(self.game.title(), f"Daily code {printable(str(table['daily']))}")
+
+    def facts(self) -> ComposeResult:
+        players, state, *rest = super().facts()
+        yield from (players, state, Paragraph(id="result"), *rest)
+
+    def show_position(self) -> None:
+        super().show_position()
+        self._result = []
+        if self._is_daily and self.snapshot.outcome:
+            self._conclude()
+
+    @work(exclusive=True, group="result")
+    async def _conclude(self) -> None:
+        if result := await self.session.conclude(self.place.table.record):
+            self.session.share("\n".join(result))
+            self._result = result if self.snapshot.outcome else []
+            self.redraw()
+
+    def redraw(self) -> None:
+        # The board has the same grid, in its key pegs.
+        headline = self._result[0].partition(": ")[2].capitalize() if self._result else ""
+        self.query_one("#result", Paragraph).show(styled(headline, "bold $secondary"))
+        super().redraw()
+
+    def action_copy(self) -> None:
+        self.copy("\n".join(self._result))
+
+    @on(Penciled)
+    async def _keep_the_marks(self) -> None:
+        await self.place.keep_pencil(self.board.view.pencil.written())
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "keep":
             return self.board.view.can_keep
+        if action == "copy":
+            return bool(self._result)
         return super().check_action(action, parameters)
 
     async def action_keep(self) -> None:

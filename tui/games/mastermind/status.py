@@ -2,6 +2,7 @@
 
 from core.games.mastermind.coach.aids import Insight
 from core.games.mastermind.pegs import INITIALS, Code
+from core.games.mastermind.pencil import WHOLE_CODE, Pencil
 from core.games.mastermind.rules import PegBoard, Phase
 from core.model.text import counted, listed
 from tui.drawing.canvas import BOLD, Line, Span
@@ -9,14 +10,16 @@ from tui.drawing.prose import paragraph, wrapped
 from tui.drawing.shapes import highlighted
 from tui.drawing.theme import Look
 from tui.games.mastermind import art
-from tui.games.mastermind.editors import DIGITS, CodeEditor, FeedbackEditor
+from tui.games.mastermind.editors import DIGITS, CodeEditor, FeedbackEditor, PencilEditor
 
 _CONTRADICTS = "This can't be the code: it contradicts guess {}."
+_PENCIL_HELP = "Type a color to rule it out, and again to rule it in."
+_PENCIL_LEFT, _PENCIL_STEP = 7, 2
 
 
 def instructions(
     board: PegBoard,
-    editor: CodeEditor | FeedbackEditor | None,
+    editor: CodeEditor | FeedbackEditor | PencilEditor | None,
     can_keep: bool,
     width: int,
     look: Look,
@@ -38,7 +41,7 @@ def instructions(
         lines += paragraph(f"Enter a secret code.{keep}", width, theme.info)
     if isinstance(editor, FeedbackEditor):
         lines += paragraph("How many pegs are exact, and how many misplaced?", width, theme.info)
-    elif editor:
+    elif isinstance(editor, CodeEditor):
         lines += _palette(board.rules.colors, width, look)
     return lines
 
@@ -54,6 +57,36 @@ def _palette(colors: int, width: int, look: Look) -> list[Line]:
         lines.append([span for color in group for span in (art.chip(color, look), gap)])
         lines.append([Span(f" {DIGITS[color]}".ljust(step), look.theme.muted) for color in group])
     return lines
+
+
+def pencil_table(pencil: Pencil, editor: PencilEditor | None, width: int, look: Look) -> list[Line]:
+    """A line for the whole code, and one for each slot. A color that is in looks like its peg."""
+    theme, colors, lines = look.theme, range(pencil.rules.colors), []
+    gap = Span(" " * (_pencil_step(pencil, width) - 1))
+    for slot in pencil.places:
+        name = "Code" if slot == WHOLE_CODE else f"Slot {slot + 1}"
+        line = [Span(name.ljust(_PENCIL_LEFT), theme.muted)]
+        if editor and editor.slot == slot:
+            line = [Span(f"{name:6}▸", theme.text, style=BOLD)]
+        for color in colors:
+            marks = {
+                None: Span(INITIALS[color], theme.text),
+                True: highlighted(INITIALS[color].upper(), theme.pegs[color]),
+                False: Span("×", theme.faint),
+            }
+            line += [marks[pencil.mark(slot, color)], gap]
+        lines.append(line)
+    return lines + paragraph(_PENCIL_HELP if editor else "", width, theme.info)
+
+
+def pencil_spot(pencil: Pencil, x: int, y: int, width: int) -> tuple[int, int] | None:
+    """The slot and the color at a cell of the table."""
+    slot, color = WHOLE_CODE + y, (x - _PENCIL_LEFT) // _pencil_step(pencil, width)
+    return (slot, color) if slot in pencil.places and 0 <= color < pencil.rules.colors else None
+
+
+def _pencil_step(pencil: Pencil, width: int) -> int:
+    return _PENCIL_STEP if width >= _PENCIL_LEFT + _PENCIL_STEP * pencil.rules.colors - 1 else 1
 
 
 def legend(look: Look) -> list[Line]:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from core.games.mastermind.coach.aids import Insight
 from core.games.mastermind.pegs import Code, Feedback
+from core.games.mastermind.pencil import WHOLE_CODE, Pencil
 from core.games.mastermind.rules import MAKER, PegBoard, Phase
 from tui.boards.view import BoardView, Size, centered, framed, room_for_picture
 from tui.drawing.canvas import BOLD, Canvas, Line, Span
@@ -12,7 +13,7 @@ from tui.drawing.color import Color
 from tui.drawing.shapes import highlighted
 from tui.drawing.theme import Look, Paints
 from tui.games.mastermind import art, status
-from tui.games.mastermind.editors import CodeEditor, FeedbackEditor
+from tui.games.mastermind.editors import CodeEditor, FeedbackEditor, PencilEditor
 from tui.games.mastermind.layout import WORDS_WIDTH, Plan, layouts, plan_for
 from tui.games.mastermind.scene import HIDDEN, Light, Row, Scene
 
@@ -36,8 +37,9 @@ class MastermindView(BoardView[PegBoard]):
         self.code = CodeEditor(position.rules)
         self.marking = FeedbackEditor(position)
         self._was_covered = False
-        self.pencil: tuple[frozenset[int], ...] = ()
-        """For each slot of the open row, the colors to note in it while it is empty."""
+        self.pencil = Pencil(position.rules)
+        self.penciling: PencilEditor | None = None
+        """While the keys make pencil marks, and not a guess."""
 
     def show(self, position: PegBoard) -> None:
         before = self.position
@@ -45,23 +47,31 @@ class MastermindView(BoardView[PegBoard]):
         self._was_covered = before.secret is None
         if before.in_setup or len(before.rows) != len(position.rows):
             self.code.next_row(keep_held=not before.in_setup)
-        self.marking = FeedbackEditor(position)
+        self.marking, self.penciling = FeedbackEditor(position), None
 
     def offer(self, move: str) -> None:
         guess = self.position.parse(move)
         if isinstance(guess, Code):
             self.code.colors, self.code.held = list(guess), set()
+            self.penciling = None
+
+    def try_again(self, move: str) -> None:
+        self.code.colors, self.code.slot = list(self.position.rules.read_code(move)), 0
 
     @property
     def takes_advice(self) -> bool:
         return self.position.phase is Phase.GUESSING
 
     @property
-    def editor(self) -> CodeEditor | FeedbackEditor | None:
+    def editor(self) -> CodeEditor | FeedbackEditor | PencilEditor | None:
         if not (self.steerable and self.my_turn):
             return None
         marking = self.position.phase in (Phase.MARKING, Phase.CORRECTING)
-        return self.marking if marking else self.code
+        return self.marking if marking else self.penciling or self.code
+
+    @property
+    def can_pencil(self) -> bool:
+        return self.editor is not None and self.position.phase is Phase.GUESSING
 
     @property
     def can_keep(self) -> bool:
@@ -71,7 +81,9 @@ class MastermindView(BoardView[PegBoard]):
         editor, pegs = self.editor, self.position.rules.pegs
         if not isinstance(target, _Spot) or editor is None:
             return None
-        if isinstance(editor, FeedbackEditor):
+        if isinstance(editor, PencilEditor):
+            editor.slot = target.slot if target.slot < pegs else WHOLE_CODE
+        elif isinstance(editor, FeedbackEditor):
             field = target.slot - pegs
             if target.row != editor.index:
                 editor.pick_row(target.row)
@@ -95,7 +107,15 @@ class MastermindView(BoardView[PegBoard]):
         if self.aids and self.editor is self.code and not self.position.in_setup:
             lines += status.contradiction(self.position, self.code.code, width, look)
         more = status.aids(insight, self.position, width, look) if insight else status.legend(look)
+        if table := self.pencil_table(width, look):
+            more = [*more, [], *table]
         return [*lines, [], *more] if lines and not insight else [*lines, *more]
+
+    def pencil_table(self, width: int, look: Look) -> list[Line]:
+        """The last lines of the status."""
+        if self.can_pencil and (self.penciling or self.pencil.marks):
+            return status.pencil_table(self.pencil, self.penciling, width, look)
+        return []
 
     def sizes(self, look: Look) -> list[Size]:
         rules = self.position.rules
@@ -174,6 +194,10 @@ class MastermindView(BoardView[PegBoard]):
             row = replace(row, pegs=guess, keys=self.marking.feedback, light=Light.LIVE)
         elif self.editor is self.code and index == self._open_row:
             row = self._being_filled(row)
+        elif self.penciling and index == self._open_row:
+            slot = self.penciling.slot
+            cursor = None if slot == WHOLE_CODE else slot
+            row = replace(row, light=Light.LIVE, cursor=cursor, pencil=self._candidates)
         elif index == _SECRET_ROW:
             row = replace(row, pegs=board.secret or empty)
         elif index < len(board.rows):
@@ -193,8 +217,12 @@ class MastermindView(BoardView[PegBoard]):
             light=Light.LIVE,
             cursor=code.slot,
             held=frozenset(code.held),
-            pencil=() if in_setup else self.pencil,
+            pencil=() if in_setup else self._candidates,
         )
+
+    @property
+    def _candidates(self) -> tuple[frozenset[int], ...]:
+        return tuple(map(self.pencil.candidates, range(self.position.rules.pegs)))
 
     def _answered(self, row: Row) -> Row:
         """The latest row's key pegs go in one by one."""

@@ -65,7 +65,7 @@ class ExchangeScreen(TreeScreen):
         if not (text := self.position_text()):
             raise Refusal("There are no moves to copy yet.")
         self.app.copy_to_clipboard(text)
-        self.session.farewell = text
+        self.session.share(text)
         self.notify("Sent to the clipboard, and printed when you quit.")
 
     async def _take(self, reading: Reading, name: str) -> None:

@@ -1,0 +1,111 @@
+"""Someone's practice at one game: their puzzle rating, and which puzzle comes next."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from random import Random
+from typing import Any, NamedTuple
+
+from core.learning.collection import RATINGS, Collection, Rated
+from core.learning.task import Task
+from core.learning.wishes import Drill
+
+FIRST_RATING = 800
+_SEEDED_RATING = 1200
+_PUZZLES_BEFORE_A_RETURN = 5
+_MOST_WAITING = 50
+_MOST_REMEMBERED = 600
+
+
+class Exercise(NamedTuple):
+    puzzle: Rated
+    is_new: bool = True
+    """Only a new one counts toward the rating."""
+
+
+@dataclass
+class PracticeProgress:
+    """What the store keeps."""
+
+    rating: int = FIRST_RATING
+    rated: int = 0
+    tried: int = 0
+    solved: int = 0
+    seen: list[int] = field(default_factory=list)
+    waiting: list[dict[str, Any]] = field(default_factory=list)
+    """Whole puzzles, which outlast a change to the collection, each with when it is `due`."""
+    games_read: list[str] = field(default_factory=list)
+    """The games whose blunders have been taken."""
+
+    def due(self, theme: str) -> Rated | None:
+        puzzles = (Rated.read(each) for each in self.waiting if each["due"] <= self.tried)
+        return next((each for each in puzzles if theme in ("", each.theme)), None)
+
+    def bring_back(self, puzzle: Rated, after: int = _PUZZLES_BEFORE_A_RETURN) -> None:
+        """Never two in a row, so that new puzzles keep coming."""
+        due, taken = self.tried + after, {each["due"] for each in self.waiting}
+        while taken & {due - 1, due, due + 1}:
+            due += 1
+        self.waiting = [*self.waiting, puzzle.written() | {"due": due}][-_MOST_WAITING:]
+
+    def record(self, exercise: Exercise, *, solved: bool) -> None:
+        """A puzzle is solved if there was no wrong move and no hint."""
+        puzzle = exercise.puzzle
+        self.tried += 1
+        self.waiting = [each for each in self.waiting if Rated.read(each) != puzzle]
+        if solved:
+            self.solved += 1
+        else:
+            self.bring_back(puzzle)
+        if exercise.is_new:
+            self._rate(puzzle.rating, 1 if solved else 0)
+
+    def _rate(self, against: int, points: int) -> None:
+        """Elo, with the puzzle as the opponent."""
+        expected = 1 / (1 + 10 ** ((against - self.rating) / 400))
+        k_factor = 100 if self.rated < 10 else 40
+        self.rating = max(round(self.rating + k_factor * (points - expected)), RATINGS[0])
+        self.rated += 1
+
+
+class Practice:
+    """One sitting."""
+
+    def __init__(
+        self,
+        collection: Collection,
+        disguise: Callable[[Task, Random], Task],
+        progress: PracticeProgress,
+        drill: Drill,
+    ) -> None:
+        self.progress = progress
+        self._collection, self._disguise = collection.about(drill.theme), disguise
+        self._drill = drill
+        self._rng = Random(None if drill.seed is None else f"practice {drill.seed}")
+        self._own = progress if drill.seed is None else PracticeProgress(_SEEDED_RATING)
+        """What the choice of puzzles goes by."""
+        self._given = 0
+
+    @property
+    def is_over(self) -> bool:
+        return self._given == self._drill.count
+
+    def next(self) -> Exercise:
+        theme = self._collection[0].theme if self._drill.theme else ""
+        if self._drill.rating is None and (again := self._own.due(theme)):
+            self._given += 1
+            return Exercise(again, is_new=False)
+        return Exercise(self.new_puzzle())
+
+    def new_puzzle(self) -> Rated:
+        own, asked = self._own, self._drill.rating
+        stored = self._collection.pick(
+            own.rating if asked is None else asked, set(own.seen), self._rng
+        )
+        own.seen = [*own.seen, stored.id][-_MOST_REMEMBERED:]
+        self._given += 1
+        return replace(stored, task=self._disguise(stored.task, self._rng))
+
+
+def topic_of(game: str) -> str:
+    """What the store files someone's progress under."""
+    return f"practice {game}"

@@ -1,0 +1,33 @@
+"""What someone asks to work on, by a command or on a screen."""
+
+import datetime
+from dataclasses import dataclass
+
+from core.learning.lessons import Lesson
+
+
+@dataclass(frozen=True)
+class DaysPuzzle:
+    game: str
+    date: datetime.date
+
+
+@dataclass(frozen=True)
+class Lessons:
+    game: str = ""
+    first: Lesson | None = None
+    """Without one, the first that isn't done."""
+
+
+@dataclass(frozen=True)
+class Drill:
+    """Practice. With a seed, the puzzles don't depend on anyone's progress."""
+
+    game: str
+    rating: int | None = None
+    theme: str = ""
+    seed: int | None = None
+    count: int | None = None
+
+
+Wish = DaysPuzzle | Lessons | Drill

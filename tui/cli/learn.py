@@ -1,0 +1,43 @@
+"""`parlour learn`, `practice` and `puzzle`: on screen, line by line, or as JSON."""
+
+from collections.abc import Callable
+from functools import partial, wraps
+from typing import TYPE_CHECKING
+
+from core.learning.wishes import Wish
+from tui import launch
+from tui.flags.learning import Asked
+from tui.plain.learning_json import json_lines
+from tui.plain.lines import Console
+from tui.plain.puzzles import by_line
+from tui.session import Session
+
+if TYPE_CHECKING:
+    from tui.app import ParlourApp
+
+
+def learning(read: Callable[..., Asked]) -> Callable[..., None]:
+    """A command with the flags of `read`, that does what they ask."""
+
+    @wraps(read)
+    def command(**flags: object) -> None:
+        asked = read(**flags)
+        launch.run(partial(_obey, asked), ascii=asked.ascii, graphics=asked.graphics)
+
+    return command
+
+
+async def _obey(asked: Asked, session: Session) -> None:
+    if asked.as_json:
+        async for line in json_lines(session, asked.wish):
+            print(line)
+    elif launch.has_screen() and not asked.plain:
+        await launch.show(session, partial(_open, asked.wish))
+    else:
+        await by_line(session, asked.wish, Console())
+
+
+async def _open(wish: Wish, app: "ParlourApp") -> None:
+    from tui.screens.learn import screen_for
+
+    await app.go(screen_for(wish))

@@ -1,0 +1,54 @@
+"""Lessons and puzzles as JSON, a line for each."""
+
+import json
+from collections.abc import AsyncIterator
+
+from core.learning.coaching import Puzzle
+from core.learning.lessons import Lesson
+from core.learning.wishes import DaysPuzzle, Drill, Lessons, Wish
+from core.live.series import sitting_for
+from core.model.record import Record
+from tui.plain.puzzles import games_taught
+from tui.session import Session
+
+
+async def json_lines(session: Session, wish: Wish) -> AsyncIterator[str]:
+    engines = session.engines
+    match wish:
+        case DaysPuzzle(game, date):
+            puzzle = _puzzle(session, await engines.puzzle(game, date))
+            yield json.dumps({"game": game, "date": str(date), **puzzle})
+        case Lessons(_, only):
+            for game in games_taught(session, wish):
+                progress = await session.learner.lessons(game)
+                for lesson in [only] if only else progress.lessons:
+                    about = {"game": game, "lesson": lesson.name, "title": lesson.title}
+                    done, tasks = progress.is_done(lesson), await _tasks(session, game, lesson)
+                    yield json.dumps({**about, "done": done, "tasks": tasks})
+        case Drill(game):
+            sitting = await sitting_for(session.learner, wish)
+            for _ in range(wish.count or 1):
+                rated = sitting.new_puzzle()
+                puzzle = _puzzle(session, await engines.pose(game, rated.task))
+                yield json.dumps(
+                    {"game": game, **puzzle, "rating": rated.rating, "theme": rated.theme}
+                )
+
+
+async def _tasks(session: Session, game: str, lesson: Lesson) -> list[dict[str, object]]:
+    puzzles = [step.worded(await session.engines.pose(game, step.task)) for step in lesson.steps]
+    return [_puzzle(session, each) | {"text": each.brief} for each in puzzles]
+
+
+def _puzzle(session: Session, puzzle: Puzzle) -> dict[str, object]:
+    record = Record(puzzle.match, ("", "")).to_json()
+    told = session.ui(record["game"]).narrator.clues(puzzle.match.position)
+    return {
+        "options": record["options"],
+        **({"setup": record["setup"]} if puzzle.face_up else {}),
+        "moves": told or record["moves"],
+        "goal": puzzle.goal,
+        "solutions": puzzle.solutions,
+        "explanation": puzzle.explanation,
+        "line": puzzle.line,
+    }

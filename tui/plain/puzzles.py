@@ -1,0 +1,104 @@
+"""Puzzles and lessons, line by line."""
+
+from core.learning.wishes import Lessons, Wish
+from core.live.series import Series, begin
+from core.model.game import Refusal
+from core.model.text import folded, printable
+from core.workers.pool import EngineFailure
+from tui.plain.lines import Console
+from tui.session import Session
+
+
+async def by_line(session: Session, wish: Wish, console: Console) -> None:
+    """Until the puzzles end, or the input does."""
+    if not wish.game:
+        await _list_lessons(session, console)
+        return
+    try:
+        await _PlainSeries(session, await begin(session.learner, wish), console).solve()
+    except EngineFailure as failure:
+        raise Refusal("The engine failed. `parlour doctor` may say why.") from failure
+
+
+def games_taught(session: Session, wish: Lessons) -> list[str]:
+    games = session.engines.games
+    return [wish.game] if wish.game else [name for name in games if games[name].material]
+
+
+async def _list_lessons(session: Session, console: Console) -> None:
+    for game in games_taught(session, Lessons()):
+        progress = await session.learner.lessons(game)
+        console.write(f"{game.title()}: {progress.summary}\n")
+        for number, lesson in enumerate(progress.lessons, 1):
+            done = " (done)" if progress.is_done(lesson) else ""
+            console.write(f"{number:3}  {lesson.name:16}{lesson.title}{done}\n")
+    console.write("Name a game to take its lessons, as in: learn omok --plain\n")
+
+
+class _PlainSeries:
+    def __init__(self, session: Session, series: Series, console: Console) -> None:
+        self._series, self._console, self._ui = series, console, session.ui(series.game)
+        self._narrator = self._ui.narrator
+
+    async def solve(self) -> None:
+        while await self._solve_one() and self._series.follows:
+            self._say("")
+            await self._series.advance()
+
+    async def _solve_one(self) -> bool:
+        series, puzzle = self._series, self._series.solving.puzzle
+        label = self._ui.view(puzzle.view).label
+        self._say(f"{series.title}: {puzzle.goal}", *self._narrator.opening(puzzle.view))
+        self._say(
+            *self._narrator.picture(puzzle.view), *filter(None, [series.solving.brief(label)])
+        )
+        if puzzle.marks:
+            self._say(f"Marked: {' '.join(map(str, puzzle.marks))}")
+        last_resort = "show me" if series.teaches else "give up"
+        while True:
+            prompt = self._narrator.prompt(series.solving.left.view).capitalize()
+            typed = await self._console.read(f"{prompt}, or hint, or {last_resort}:", hidden=False)
+            if typed is None or folded(typed) in ("quit", "exit", "q"):
+                return False
+            try:
+                is_over = await self._obey(typed)
+            except Refusal as refusal:
+                self._say(str(refusal))
+                continue
+            await series.keep()
+            if is_over:
+                self._say(series.story(label), *series.afterword.splitlines())
+                return True
+
+    async def _obey(self, typed: str) -> bool:
+        solving = self._series.solving
+        match folded(typed):
+            case "hint":
+                solving.take_hint()
+                self._say(solving.left.hint)
+            case "give up" | "show me" if self._series.teaches:
+                self._say(f"Try {solving.left.solutions[0]}")
+            case "give up":
+                solving.give_up()
+                self._say(f"The answer is {solving.move}.")
+                return True
+            case _:
+                return await self._try(solving.read(self._narrator.read(solving.left.view, typed)))
+        return False
+
+    async def _try(self, move: str) -> bool:
+        solving = self._series.solving
+        if not await solving.answer(move):
+            self._say("Not that one. Try again.", (await solving.refutation(move)).reason)
+            return False
+        self._say("Right.")
+        if solving.left.turns == 1:
+            return True
+        await solving.go_on()
+        left = solving.left
+        self._say(f"The reply is {left.match.moves[-1]}. Now {left.goal}.")
+        self._say(*self._narrator.picture(left.view))
+        return False
+
+    def _say(self, *lines: str) -> None:
+        self._console.write("".join(f"{printable(line)}\n" for line in lines))

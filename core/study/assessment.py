@@ -31,6 +31,8 @@ class Assessment:
     """Best first."""
     summary: str = ""
     depth: int = 0
+    standing: float | None = None
+    """From -1 to 1: how well things stand for the side that moves first."""
     insight: object = None
     """Whatever else the game's own screen shows."""
 

@@ -21,6 +21,7 @@ class GridView(BoardView[Shown]):
         super().__init__(position)
         self.rows, self.cols = rows, cols
         self.cursor = cursor
+        self.plays_on_one_click = False
         self._window: Window | None = None
         self._offset = (0, 0)
         self._units = Pixels(1, 1)
@@ -86,10 +87,9 @@ class GridView(BoardView[Shown]):
         point = self._window.point_at(int((x - left) * across), int((y - top) * down))
         if not self._window.shows(point):
             return None
-        if point == self.cursor:
-            return str(point)
+        plays = point == self.cursor or self.plays_on_one_click
         self.go_to(point)
-        return None
+        return str(point) if plays else None
 
     def _window_for(self, width: int, height: int, look: Look) -> Window:
         scales = self.scales(look)

@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, fields
 from functools import wraps
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 import typer
 
@@ -15,7 +15,7 @@ from core.model.text import folded, listed
 
 _LONGEST_MOVE = 3600
 
-Command = Callable[..., None]
+Result = TypeVar("Result")
 Options = Mapping[str, Any]
 """Only those that were given, by their names in a record."""
 
@@ -42,12 +42,12 @@ def rules_with(game: str, options: Options) -> Rules:
     return GAMES.rules_for(game, options)
 
 
-def with_options(command: Command) -> Command:
+def with_options(command: Callable[..., Result]) -> Callable[..., Result]:
     """Gives a command every game's options, and hands them to its first parameter."""
     return _flagged(command, command)
 
 
-def with_game_flags(command: Command) -> Command:
+def with_game_flags(command: Callable[..., None]) -> Callable[..., None]:
     """The same with `--game` too, and as GameFlags."""
 
     def run(options: Options, game: str | None, **given: Any) -> None:
@@ -57,14 +57,16 @@ def with_game_flags(command: Command) -> Command:
     return _flagged(command, run, _parameter("game", str, flag))
 
 
-def _flagged(command: Command, run: Command, *more: inspect.Parameter) -> Command:
+def _flagged(
+    command: Callable[..., Result], run: Callable[..., Result], *more: inspect.Parameter
+) -> Callable[..., Result]:
     @wraps(command)
-    def with_flags(**given: Any) -> None:
+    def with_flags(**given: Any) -> Result:
         options = {}
         for name, default in {name: default for _, name, default in _options()}.items():
             if (value := given.pop(f"option_{name}")) is not None:
                 options[name] = _option_value(value, default)
-        run(options, **given)
+        return run(options, **given)
 
     _, *own = inspect.signature(command).parameters.values()
     parameters = {each.name: each for each in (*own, *more, *_parameters())}

@@ -10,6 +10,7 @@ from textual.geometry import Size, clamp
 from textual.widgets import Input
 
 from core.model.game import Refusal
+from core.model.text import single_line
 from tui.boards.view import BoardView
 from tui.screens.confirm import Confirm
 from tui.screens.page import Page
@@ -60,7 +61,7 @@ class BoardScreen(Page, Generic[BoardT]):
 
     async def enter(self, text: str) -> None:
         """The player has typed or pasted something, and pressed Enter."""
-        moves = self.view.read_line(text)
+        moves = self.view.read_line(single_line(text))
         self.view.point_at(moves[-1])
         self.board.redraw()
         await self.submit(*moves)
@@ -161,9 +162,9 @@ class BoardScreen(Page, Generic[BoardT]):
     async def on_paste(self, event: events.Paste) -> None:
         """Moves wait in the field for Enter. Other text goes nowhere."""
         if self.takes_text and self.takes_paste(event.text):
-            await self._open_field(event.text, begun=True)
+            (await self._open_field(event.text, begun=True)).field.pasted = event
 
-    async def _open_field(self, text: str, *, begun: bool) -> None:
+    async def _open_field(self, text: str, *, begun: bool) -> MoveField:
         self.app.clear_notifications()
         self.close_field()
         typing = MoveField(text, begun=begun, hidden=self.view.hides_the_move)
@@ -171,6 +172,7 @@ class BoardScreen(Page, Generic[BoardT]):
         self.set_focus(typing.field)
         if begun:
             typing.field.action_end()
+        return typing
 
     @on(MoveField.Cancelled)
     def close_field(self) -> None:
@@ -181,9 +183,10 @@ class BoardScreen(Page, Generic[BoardT]):
     @on(Input.Submitted, "MoveField Input")
     async def _play_what_is_typed(self, event: Input.Submitted) -> None:
         """Refused text comes back when the field is next opened, to be put right."""
+        text = next((each.field.text for each in self.query(MoveField)), event.value)
         self.close_field()
         if event.value.strip() and self.takes_text:
             self._refused_text = event.value
             with self.parlour.complaining():
-                await self.enter(event.value)
+                await self.enter(text)
                 self._refused_text = ""

@@ -57,6 +57,9 @@ class Page(BaseScreen, inherit_bindings=False):
     title: var[str | None] = var(None)
     sub_title: var[str | None] = var(None)
 
+    TAKES_RECORDS = False
+    """Whether a whole record may be pasted here."""
+
     game = ""
     """The game that the screen is about, for the help and the options."""
 

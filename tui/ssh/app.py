@@ -19,6 +19,7 @@ from core.model.text import listed
 from core.storage.database import StoreTrouble
 from core.storage.hosted import room_of
 from core.storage.store import Slot, StoredGame
+from core.study.study import empty_board
 from tui.app import ParlourApp
 from tui.screens.game import GameScreen
 from tui.ssh.commands import Command
@@ -29,9 +30,10 @@ from tui.ssh.screens.options import VisitorOptionsScreen
 from tui.ssh.screens.stakes import Stakes
 from tui.ssh.session import VisitorSession
 from tui.ssh.terminal import RemoteDriver, RemoteTerminal
-from tui.terminal.reader import Reply
+from tui.terminal.reader import Pasted, Reply
 
 _NEWS_SECONDS = 15
+_USUAL_PASTE_BYTES = 200
 
 
 class VisitorApp(ParlourApp):
@@ -68,6 +70,8 @@ class VisitorApp(ParlourApp):
             )
         elif command.rules:
             await self.begin(command.begin(visitor.name), sees_all=command.sees_all)
+        elif command.studied:
+            await self.go(self.analysis(empty_board(command.studied)))
         elif command.name == "resume":
             await self.resume(await self.session.unfinished())
         else:
@@ -158,6 +162,11 @@ class VisitorApp(ParlourApp):
 
     async def take(self, event: Message) -> None:
         """A key waits for this visitor's allowance."""
+        if isinstance(event, Pasted):
+            if self.page and self.page.TAKES_RECORDS:
+                self._terminal.effort.spend(event.size / _USUAL_PASTE_BYTES)
+            else:
+                event = event.within(_USUAL_PASTE_BYTES)
         if not isinstance(event, events.MouseUp | Reply):
             await asyncio.sleep(self._terminal.effort.spend(1))
         await super().take(event)

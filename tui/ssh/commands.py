@@ -23,10 +23,12 @@ from core.model.text import folded, listed, printable, quoted
 from tui.drawing.terminal import Graphics
 from tui.flags.common import Ascii, GraphicsFlag, Json, NewGame, Plain
 from tui.flags.games import GAME_COMMANDS
+from tui.flags.rules import Options, rules_with, with_options
 
 LENGTH_LIMIT = 500
 NOT_PLAIN = "A game in a room needs the full screen, so leave out --plain."
 _FOR_EVERY_GAME = ("--seed", "--ascii", "--graphics", "--plain")
+_ARGUMENTS = {"top": ["[GAME]"], "analyze": ["GAME", "[its options]"]}
 _HELP_FLAGS = {"--help", "-h"}
 
 
@@ -44,6 +46,8 @@ class Command:
     of_game: str = ""
     """The one game that `top` is asked about."""
     as_json: bool = False
+    studied: Rules | None = None
+    """For `analyze`."""
 
     @property
     def rules(self) -> Rules | None:
@@ -80,6 +84,17 @@ def _games() -> Command:
     return Command("games")
 
 
+@with_options
+def _analyze(
+    options: Options,
+    game: Annotated[str, typer.Argument()],
+    ascii: Ascii = False,
+    graphics: GraphicsFlag = None,
+) -> Command:
+    rules = rules_with(GAMES.named(folded(game)).name, options)
+    return Command("analyze", ascii, graphics, studied=rules)
+
+
 def _room_flags(
     room: Annotated[str | None, typer.Option(metavar="NAME")] = None,
     clock: Annotated[str | None, typer.Option(metavar="5+3")] = None,
@@ -91,6 +106,7 @@ def _room_flags(
 _OWN_COMMANDS: dict[str, Callable[..., Command]] = {
     "resume": _resume,
     "lobby": _lobby,
+    "analyze": _analyze,
     "top": _top,
     "games": _games,
 }
@@ -120,8 +136,10 @@ def read_command(line: str) -> Command:
 def usage() -> list[str]:
     lines = ["With no command, you get the home screen. The commands:"]
     for name in (*GAME_COMMANDS, *_OWN_COMMANDS):
-        words = [name, "[GAME]"] if name == "top" else [name]
-        lines.append("  " + " ".join([*words, *map(_synopsis, _options(_parser(name)))]))
+        flags = (
+            each for each in _options(_parser(name)) if not f"{each.name}".startswith("option_")
+        )
+        lines.append("  " + " ".join([name, *_ARGUMENTS.get(name, ()), *map(_synopsis, flags)]))
     return lines
 
 

@@ -7,9 +7,8 @@ from textual import events
 from textual.message import Message
 
 from core.live.allowance import Allowance
-from tui.terminal.reader import Dropped, InputReader
+from tui.terminal.reader import PASTE_BYTES, Dropped, InputReader, Pasted
 
-PASTE_BYTES = 200
 KEYS_WAITING = 500
 TOO_FAST = "Sorry, that was too many keys at once, so some were dropped."
 
@@ -20,15 +19,19 @@ class Intake:
     def __init__(self, resize: Callable[[int, int], None]) -> None:
         self.events: asyncio.Queue[Message] = asyncio.Queue()
         self._resize = resize
-        self._reader = InputReader(self._deliver, paste_bytes=PASTE_BYTES)
-        self._allowance = Allowance(_BURST_BYTES, _BYTES_PER_SECOND)
-        self._dropping = False
+        self._reader = InputReader(self._deliver)
+        self._keys = Allowance(_BURST_BYTES, _BYTES_PER_SECOND)
+        self._keys_and_pastes = Allowance(_BURST_BYTES + 2 * PASTE_BYTES, _BYTES_PER_SECOND)
+        self._dropping = self._in_debt = False
 
     def feed(self, data: bytes) -> None:
-        too_fast = bool(self._allowance.spend(len(data)))
-        self._reader.feed(data, skip_keys=too_fast)
-        if too_fast:
+        self._in_debt = bool(self._keys_and_pastes.spend(len(data)))
+        self._reader.feed(data, self._is_flood)
+
+    def _is_flood(self, typed: int) -> bool:
+        if too_fast := bool(self._keys.spend(typed)) or self._in_debt:
             self._say_too_fast()
+        return too_fast
 
     def close(self) -> None:
         self._reader.close()
@@ -36,7 +39,9 @@ class Intake:
     def _deliver(self, event: Message) -> None:
         if isinstance(event, events.Resize):
             self._resize(*event.size)
-        elif self.events.qsize() < KEYS_WAITING:
+        elif self.events.qsize() < KEYS_WAITING and not (
+            self._in_debt and isinstance(event, Pasted)
+        ):
             self._dropping = False
             self.events.put_nowait(event)
         else:

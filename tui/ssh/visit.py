@@ -239,6 +239,6 @@ class Visit(SSHServerSession[bytes]):
 
 
 def _line_by_line(command: Command) -> Command:
-    if command.room or command.name in ("", "lobby"):
+    if command.room or command.name in ("", "lobby", "analyze"):
         raise Refusal(_DUMB)
     return replace(command, plain=True)

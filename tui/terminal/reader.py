@@ -15,7 +15,7 @@ from textual import events
 from textual.message import Message
 from textual.messages import TerminalSupportsSynchronizedOutput
 
-from core.model.text import printable
+from core.model.text import printable, prose
 from tui.terminal import internals
 from tui.terminal.layouts import latin_key
 
@@ -23,6 +23,7 @@ PASTE_BYTES = 16 * 1024
 
 _ESC = "\x1b"
 _PASTE_START, _PASTE_END = "\x1b[200~", "\x1b[201~"
+_PASTE = re.compile(r"\x1b\[200~.*?(?:\x1b\[201~|\Z)", re.DOTALL)
 _LONE_ESCAPE_SECONDS = 0.1
 _LOST_END_SECONDS = 1
 """After so long a silence, the rest of a sequence or a paste isn't coming."""
@@ -67,28 +68,40 @@ class Dropped(Message):
     reason: str
 
 
+class Pasted(events.Paste):
+    """Its `text` is one line, for a field. A record may need the `lines` as they came."""
+
+    def __init__(self, text: str) -> None:
+        super().__init__(printable(" ".join(text.split())))
+        self.lines = prose(text.replace("\r", "\n"))
+        self.size = len(text.encode(errors="replace"))
+
+    def within(self, most: int) -> "Pasted | Dropped":
+        too_long = Dropped(f"Sorry, a paste can have at most {most:,} bytes.")
+        return too_long if self.size > most else self
+
+
+Pasted.handler_name = events.Paste.handler_name
+
+
 class InputReader:
     """Delivers pasted and composed text as a `Paste`, which only a text field takes."""
 
-    def __init__(
-        self,
-        deliver: Callable[[Message], None],
-        bound_keys: Container[str] = (),
-        paste_bytes: int = PASTE_BYTES,
-    ) -> None:
-        self._deliver, self._bound_keys, self._paste_bytes = deliver, bound_keys, paste_bytes
+    def __init__(self, deliver: Callable[[Message], None], bound_keys: Container[str] = ()) -> None:
+        self._deliver, self._bound_keys = deliver, bound_keys
         # A terminal in a legacy encoding sends bytes that aren't UTF-8.
         self._decode = codecs.getincrementaldecoder("utf-8")("ignore").decode
         self._unread = ""
         self._pasted: str | None = None
         self._timer: asyncio.TimerHandle | None = None
 
-    def feed(self, data: bytes, *, skip_keys: bool = False) -> None:
-        """`skip_keys` is for a flood: it is quick, and still follows where pastes start and end."""
+    def feed(self, data: bytes, is_flood: Callable[[int], bool] = lambda typed: False) -> None:
+        """`is_flood` is told how much isn't pasted. A flood's keys are skipped, which is quick."""
         self.close()
         # An Enter typed before the terminal was made raw has become a line feed.
         self._unread += self._decode(data).replace("\r\n", "\r").replace("\n", "\r")
-        read_keys = self._skip_to_paste if skip_keys else self._read_one
+        typed = _PASTE.sub("", ("" if self._pasted is None else _PASTE_START) + self._unread)
+        read_keys = self._skip_to_paste if is_flood(len(typed)) else self._read_one
         while self._unread and (read_keys() if self._pasted is None else self._read_paste()):
             pass
         if self._unread or self._pasted is not None:
@@ -160,7 +173,7 @@ class InputReader:
         if any(code in keys for keys in _SILENT_KEYS):
             return
         if code == 0 or len(text) > 1:
-            self._deliver_text(text)
+            self._deliver(Pasted(text).within(PASTE_BYTES))
         elif held <= _SHIFT and (text or ord(" ") <= code < _FIRST_FUNCTION_KEY):
             self._type(text or chr(code))
         else:
@@ -174,18 +187,11 @@ class InputReader:
         text, ended, self._unread = self._unread.partition(_PASTE_END)
         if not ended:  # The mark may have been cut in two.
             text, self._unread = text[: -len(_PASTE_END)], text[-len(_PASTE_END) :]
-        self._pasted = (self._pasted + text)[: self._paste_bytes + 1]
+        self._pasted = (self._pasted + text)[: PASTE_BYTES + 1]
         if ended:
             text, self._pasted = self._pasted, None
-            self._deliver_text(text)
+            self._deliver(Pasted(text).within(PASTE_BYTES))
         return bool(ended)
-
-    def _deliver_text(self, text: str) -> None:
-        """As one line."""
-        if len(text.encode(errors="replace")) > self._paste_bytes:
-            self._deliver(Dropped(f"Sorry, a paste can have at most {self._paste_bytes:,} bytes."))
-        else:
-            self._deliver(events.Paste(printable(" ".join(text.split()))))
 
     def _type(self, char: str) -> None:
         self._deliver(self._key_for(char))

@@ -9,7 +9,8 @@ from textual.widget import Widget
 from tui.widgets.bindings import Command, commands_of
 from tui.widgets.text import styled
 
-_ORDER = ("up", "left", "down", "play", "type", "", "settings", "back", "help", "quit")
+_STUDYING = ("earlier", "above", "threat", "set_up")
+_ORDER = ("up", "left", "down", "play", "type", *_STUDYING, "", "settings", "back", "help", "quit")
 """By a binding's id. All others stand at the empty one, in the order that they were declared."""
 _ALWAYS_SHOWN = 2
 _GAP = "  "

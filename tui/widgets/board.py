@@ -1,6 +1,7 @@
 """A board on screen. Each game's own adds the keys that steer on it."""
 
 import asyncio
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, TypeVar
 
@@ -46,6 +47,7 @@ class Board(Painted, Generic[ViewT], can_focus=True):
         self.view = view
         self.readout = PaintedLines(lambda *room: self.view.status(*room), id="readout")
         """What is under the cursor, and the aids. The screen puts it on its panel."""
+        self.turn_wheel: Callable[[int], None] = self._steer_by_wheel
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         """A board that is only looked at leaves its keys to the screen."""
@@ -70,11 +72,14 @@ class Board(Painted, Generic[ViewT], can_focus=True):
             except Refusal as refusal:
                 self.post_message(Refused(refusal))
 
+    def _steer_by_wheel(self, step: int) -> None:
+        self.app.simulate_key("up" if step < 0 else "down")
+
     def on_mouse_scroll_up(self) -> None:
-        self.app.simulate_key("up")
+        self.turn_wheel(-1)
 
     def on_mouse_scroll_down(self) -> None:
-        self.app.simulate_key("down")
+        self.turn_wheel(1)
 
     def animate_arrival(self) -> None:
         self.view.arrival = 0

@@ -1,17 +1,31 @@
 """The text field in which a move, or a line of them, is typed."""
 
-from textual import on
+from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal
 from textual.message import Message
 from textual.widgets import Input, Label
 
+from tui.terminal.reader import Pasted
 from tui.widgets.text import TextField
 
 
 class _Field(TextField):
     BINDINGS = [Binding("enter", "submit", "play", tooltip="Play what is typed")]
+
+    pasted: events.Paste | None = None
+
+    def on_paste(self, event: events.Paste) -> None:
+        self.pasted = event
+
+    @property
+    def text(self) -> str:
+        """A paste that has been left as it was gets its line ends back."""
+        pasted = self.pasted
+        return (
+            pasted.lines if isinstance(pasted, Pasted) and pasted.text == self.value else self.value
+        )
 
 
 class MoveField(Horizontal):

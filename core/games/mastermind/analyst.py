@@ -42,7 +42,10 @@ def assess(board: PegBoard, limit: Limit, control: Control) -> Assessment:
         return replace(known, candidates=(Candidate((Word.CONCEDE,), ""),))
     control.report(Interim(assessment=known))
     with control.deadline(limit.seconds):
-        return replace(known, candidates=_guesses(board, codes, control))
+        for candidates in _guesses(board, codes, control):
+            known = replace(known, candidates=candidates)
+            control.report(Interim(assessment=known))
+    return known
 
 
 def _answers(guess: Code, codes: CodeSet) -> tuple[Candidate, ...]:
@@ -61,25 +64,29 @@ def _answers(guess: Code, codes: CodeSet) -> tuple[Candidate, ...]:
     )
 
 
-def _guesses(board: PegBoard, codes: CodeSet, control: Control) -> tuple[Candidate, ...]:
+def _guesses(board: PegBoard, codes: CodeSet, control: Control) -> Iterator[tuple[Candidate, ...]]:
+    """The best guess, and then again with each of its rivals."""
     analysis = Analysis(board.rules, board.rows, codes, Random(0), control)
     space = analysis.space
     if board.guesses_left <= LAST_CHANCES:
         guess, proved = analysis.likeliest_to_win(board.guesses_left)
-        return (Candidate((str(guess),), "best chance", proved),)
+        yield (Candidate((str(guess),), "", proved),)
+        return
 
     def by_book(guess: Code | None) -> RatedGuess | None:
         return rated_by_book(board.rules, board.rows, guess) if guess else None
 
+    def candidate(rated: RatedGuess) -> Candidate:
+        return Candidate((str(rated.guess),), f"{rated.total / space.size:.2f}", rated.proved)
+
     best = by_book(book_guess(board.rules, board.rows)) or analysis.quickest(_WORK)
-    rivals = islice(_rivals(space, best.guess, control), CANDIDATES - 1)
-    rated = [best, *(by_book(guess) or analysis.cost_of(guess, _WORK) for guess in rivals)]
-    if best.proved:  # An estimate can't beat what is proved best.
-        rated = [each._replace(total=max(each.total, best.total)) for each in rated]
-    return tuple(
-        Candidate((str(guess),), f"{total / space.size:.2f} to go", proved)
-        for guess, total, proved in sorted(rated, key=lambda each: each.total)
-    )
+    found = [best]
+    yield (candidate(best),)
+    for guess in islice(_rivals(space, best.guess, control), CANDIDATES - 1):
+        rival = by_book(guess) or analysis.cost_of(guess, _WORK)
+        # An estimate can't beat what is proved best.
+        found.append(rival._replace(total=max(rival.total, best.total)) if best.proved else rival)
+        yield tuple(map(candidate, sorted(found, key=lambda rated: rated.total)))
 
 
 def _rivals(space: SearchSpace, best: Code, control: Control) -> Iterator[Code]:

@@ -14,17 +14,19 @@ from core.model.match import Match
 from core.model.text import listed
 from core.workers.thinking import Control
 
-MOST_LISTED = 300
+MOST_LISTED = 200
 
 
 @dataclass(frozen=True)
 class Fitting:
     count: int
+    slots: tuple[frozenset[int], ...]
+    """The colors that each slot can still hold."""
     first: tuple[Code, ...]
 
     @classmethod
     def of(cls, codes: CodeSet) -> Self:
-        return cls(len(codes), tuple(islice(codes, MOST_LISTED)))
+        return cls(len(codes), codes.slots(), tuple(islice(codes, MOST_LISTED)))
 
 
 def conflict(board: PegBoard, control: Control) -> tuple[tuple[int, ...], str]:

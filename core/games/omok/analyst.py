@@ -29,7 +29,9 @@ def _assessment(board: Board, lines: list[Analysis]) -> Assessment:
         candidates = colors if best.score >= 0 else colors[::-1]
     else:
         candidates = [_candidate(each, tuple(map(str, each.line))) for each in lines]
-    return Assessment(tuple(candidates), _summary(best, board.color), best.depth)
+    chance = {Value.WIN: 1.0, Value.LOSS: 0.0}.get(best.value, win_chance(best.score))
+    for_black = chance if board.color is Stone.BLACK else 1 - chance
+    return Assessment(tuple(candidates), _summary(best, board.color), best.depth, 2 * for_black - 1)
 
 
 def _negated(found: Analysis) -> Analysis:

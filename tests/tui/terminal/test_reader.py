@@ -84,10 +84,10 @@ async def test_keys_that_the_player_has_bound_come_as_they_are():
 @pytest.mark.parametrize("step", [1, 2, 5, 7, 64, 10_000])
 async def test_a_paste_comes_whole_or_not_at_all(step):
     def pasted(text):
-        return read(f"a{START}{text}{END}b", step, paste_bytes=200)
+        return read(f"a{START}{text}{END}b", step)
 
-    assert pasted("q" * 200) == ["a", ("text", "q" * 200), "b"]
-    assert pasted("q" * 201) == pasted("한" * 67) == pasted("xy" * 3000) == ["a", Dropped, "b"]
+    assert pasted("q" * 16384) == ["a", ("text", "q" * 16384), "b"]
+    assert pasted("q" * 16385) == pasted("한" * 5462) == pasted("xy" * 9000) == ["a", Dropped, "b"]
 
 
 @pytest.mark.parametrize(

@@ -22,11 +22,11 @@ from tui.widgets.bindings import bind
 class ChompAnalysis(AnalysisScreen):
     BINDINGS = [bind("set_up", label="set up")]
 
-    def standing(self) -> str:
+    def whose_turn(self) -> str:
         cookie = self.study.position
         assert isinstance(cookie, Cookie)
         mine, theirs = cookie.scores[cookie.turn], cookie.scores[1 - cookie.turn]
-        return f", {mine}:{theirs}" if cookie.rules.treats else ""
+        return super().whose_turn() + (f", {mine}:{theirs}" if cookie.rules.treats else "")
 
     async def action_set_up(self) -> None:
         await self.parlour.open(ChompSetUp(self.study.match, self.start_from))

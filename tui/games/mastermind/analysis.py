@@ -1,7 +1,7 @@
 """Mastermind's analysis board: you enter each guess and its feedback, from any game."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from textual.app import ComposeResult
@@ -9,19 +9,32 @@ from textual.containers import VerticalScroll
 from textual.content import Content
 
 from core.games.mastermind.fitting import Fitting
-from core.games.mastermind.pegs import score
-from core.games.mastermind.rules import BREAKER, PegBoard, Word
+from core.games.mastermind.pegs import INITIALS, score
+from core.games.mastermind.reasoning.breaker import LAST_CHANCES
+from core.games.mastermind.rules import BREAKER, PegBoard, Phase, Word
 from core.model.game import IllegalMove
 from core.model.record import Record
 from core.model.text import folded
 from core.study.study import Study
+from tui.drawing.shapes import highlighted
+from tui.drawing.theme import Look
 from tui.screens.analysis.screen import AnalysisScreen
-from tui.widgets.text import Paragraph, styled
+from tui.widgets.text import Paragraph, from_span, lines, styled
 
 _ROW = re.compile(r"([a-z]+)(?:[\s:]+([0-9] ?[, ] ?[0-9]))?")
 
 
+_ASKED = {
+    Phase.GUESSING: "Enter a guess",
+    Phase.MARKING: "Enter its feedback",
+    Phase.CORRECTING: "Correct a row",
+    Phase.CHECKING: "Out of guesses",
+}
+
+
 class MastermindAnalysis(AnalysisScreen):
+    CSS_PATH = "analysis.tcss"
+
     @property
     def _board(self) -> PegBoard:
         assert isinstance(self.study.position, PegBoard)
@@ -60,18 +73,49 @@ class MastermindAnalysis(AnalysisScreen):
         board = self._board
         return " ".join(map(str, (*board.rows, *filter(None, [board.unmarked]))))
 
-    def facts(self) -> ComposeResult:
-        yield from super().facts()
+    def label(self, move: str) -> str:
+        return "Correct a row" if move.startswith("challenge") else move
+
+    def whose_turn(self) -> str:
+        return _ASKED[self._board.phase]
+
+    def doubt(self) -> str:
+        board = self._board
+        row = board.contradicted_row(board.secret) if board.kept and board.secret else None
+        return f"But that code contradicts guess {row}." if row else ""
+
+    def summary(self) -> Content:
+        """It also says what the engine's figures are."""
+        found, board = self.engine.assessment, self._board
+        if found.insight is None:
+            return styled(found.summary, "$error")
+        if board.phase is Phase.MARKING:
+            caption = "Likeliest feedback:"
+        else:
+            caption = "Mean guesses to go:" if board.guesses_left > LAST_CHANCES else "Best chance:"
+        return lines(super().summary(), styled(caption, "$text-muted"))
+
+    def aside(self) -> ComposeResult:
         yield VerticalScroll(Paragraph(id="codes"), id="fitting", can_focus=False)
+        yield from super().aside()
 
     def show_assessment(self) -> None:
         super().show_assessment()
-        fitting = self.engine.assessment.insight
-        codes = _listed(fitting) if isinstance(fitting, Fitting) else ""
+        fitting, look = self.engine.assessment.insight, self.session.look
+        codes = _listed(fitting, look) if isinstance(fitting, Fitting) else ""
         self.query_one("#codes", Paragraph).show(codes)
 
 
-def _listed(fitting: Fitting) -> Content:
-    more = fitting.count - len(fitting.first)
-    rest = styled(f" and {more:,} more" if more else "", "$text-muted")
-    return Content(" ".join(map(str, fitting.first))) + rest
+def _listed(fitting: Fitting, look: Look) -> Content:
+    """If the codes are too many to list, it starts with the colors that each slot can hold."""
+
+    def pegs(colors: Iterable[int]) -> Content:
+        chips = (highlighted(INITIALS[c].upper(), look.theme.pegs[c]) for c in colors)
+        return Content(" ").join(map(from_span, chips))
+
+    codes = Content(" ".join(map(str, fitting.first)))
+    if not (more := fitting.count - len(fitting.first)):
+        return codes
+    numbered = enumerate(fitting.slots, 1)
+    slots = (styled(f"Slot {n} ", "$text-muted") + pegs(sorted(each)) for n, each in numbered)
+    return lines(*slots, " ", codes + styled(f" and {more:,} more", "$text-muted"))

@@ -1,6 +1,6 @@
 """Omok's analysis board: the opponent's threat, labels, passes and the explorer."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from textual.app import ComposeResult
 from textual.binding import Binding
@@ -16,13 +16,19 @@ from core.model.record import Record
 from core.storage.store import Slot
 from core.study.study import Study
 from core.workers.thinking import Value
-from tui.boards.marks import Tone
+from tui.boards.marks import Mark, Tone
+from tui.drawing.canvas import Line
+from tui.drawing.theme import Look
 from tui.games.omok.explorer import Explorer
 from tui.games.omok.set_up import OmokSetUp
+from tui.games.omok.view import balance
 from tui.screens.analysis.prompt import Prompt
 from tui.screens.analysis.screen import AnalysisScreen
 from tui.widgets.bindings import bind
+from tui.widgets.painted import PaintedLines
 from tui.widgets.text import styled
+
+_THREAT_LENGTH = 9
 
 
 class OmokAnalysis(AnalysisScreen):
@@ -37,6 +43,7 @@ class OmokAnalysis(AnalysisScreen):
     def __init__(self, record: Record, slot: Slot | None = None, at: int | None = None) -> None:
         super().__init__(record, slot, at)
         self._showing_threat = False
+        self._balance = PaintedLines(self._balance_bar, id="balance")
 
     @property
     def _board(self) -> Board:
@@ -59,10 +66,26 @@ class OmokAnalysis(AnalysisScreen):
             return super().position_text()
         return pos.written(board.placed, board.rules.size)
 
+    def facts(self) -> ComposeResult:
+        for widget in super().facts():
+            yield from (self._balance, widget) if widget is self.engine else (widget,)
+
+    def _balance_bar(self, width: int, look: Look) -> list[Line]:
+        standing = self.engine.assessment.standing
+        if standing is None or self._showing_threat:
+            return [[]]
+        return [balance(standing, width, look)]
+
+    def show_assessment(self) -> None:
+        super().show_assessment()
+        best = () if self._showing_threat else self.engine.assessment.candidates
+        self.board.view.previews = {each.move: each.line for each in best}
+        self._balance.redraw()
+
     def aside(self) -> ComposeResult:
         yield from super().aside()
         if self.session.is_at_home:  # The library is the host's own.
-            yield Explorer(self.session.store, lambda move: self.view.label(move))
+            yield Explorer(self.session.store, self.label)
 
     def show(self, study: Study) -> None:
         if study.position != self.study.position:
@@ -76,6 +99,9 @@ class OmokAnalysis(AnalysisScreen):
 
     async def action_explore(self, move: str) -> None:
         await self.submit(move)
+
+    def key_labels(self) -> dict[str, str]:
+        return super().key_labels() | ({"threat": "hide"} if self._showing_threat else {})
 
     # The threat is what the opponent would do after a pass.
 
@@ -92,12 +118,25 @@ class OmokAnalysis(AnalysisScreen):
     def engine_tone(self) -> Tone:
         return Tone.BAD if self._showing_threat else Tone.GOOD
 
+    @property
+    def _threatened_win(self) -> tuple[str, ...]:
+        best = self.engine.assessment.candidates if self._showing_threat else ()
+        return best[0].line if best and best[0].value is Value.WIN else ()
+
+    def marks(self) -> Iterator[Mark]:
+        """A threat to win is played out in numbers, with your forced replies in another tone."""
+        if not self._threatened_win:
+            yield from super().marks()
+        for number, move in enumerate(self._threatened_win[:_THREAT_LENGTH], 1):
+            point = self._board.rules.read_point(move)
+            yield Mark(point, str(number), Tone.BAD if number % 2 else Tone.NOTE)
+
     def summary(self) -> Content:
         if not self._showing_threat:
             return super().summary()
-        opponent, best = self._board.color.other.label, self.engine.assessment.candidates
-        if best and best[0].value is Value.WIN:
-            return styled(f"{opponent} threatens to win", "bold $error")
+        opponent = self._board.color.other.label
+        if self._threatened_win:
+            return styled(f"{opponent} threatens a win", "bold $error")
         return styled(f"If {opponent} could move", "$error")
 
     async def play_line(self, line: Sequence[str]) -> None:

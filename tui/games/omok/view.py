@@ -29,6 +29,8 @@ class OmokView(GridView[Board]):
     def __init__(self, position: Board) -> None:
         size = position.rules.size
         super().__init__(position, size, size, position.rules.center)
+        self.previews: dict[str, tuple[str, ...]] = {}
+        """Lines by their first moves. Each is shown while the cursor is on that move."""
 
     def offer(self, move: str) -> None:
         super().offer(move)
@@ -82,11 +84,13 @@ class OmokView(GridView[Board]):
 
     def _scene(self) -> Scene:
         board = self.position
-        advice = tuple(Point(*pair) for pair in map(read_pair, self.advice) if pair)
+        preview = self.previews.get(str(self.cursor), ())
+        advice = tuple(Point(*pair) for pair in map(read_pair, preview or self.advice) if pair)
+        marks = tuple(mark for mark in self.marks if mark.point == self.cursor or not preview)
         # In a review there is no cursor, and the advice is for the move just played.
         advised = board.color if self.steerable else board.color.other
         arrival = self.arrival if board.five else 1
-        return Scene(board, self.numbers, self.aids, advice, advised, self.marks, arrival)
+        return Scene(board, self.numbers, self.aids, advice, advised, marks, arrival)
 
     @property
     def choosing(self) -> bool:
@@ -149,13 +153,17 @@ class OmokView(GridView[Board]):
             summary = f"{leader} wins, proved"
         else:
             summary = f"{leader} about {50 + round(abs(for_black) * 50)}%"
-        dark = round((1 + for_black) / 2 * width)
-        if look.sculpted:
-            ends = [
-                Span("▄" * dark, darker(theme.muted, 0.45)),
-                Span("▄" * (width - dark), theme.kaya),
-            ]
-        else:
-            ends = [Span("X" * dark, theme.text), Span("-" * (width - dark), theme.muted)]
         line = " ".join(self.label(str(point)) for point in insight.line[:6])
-        return [ends, [Span(summary, theme.info)], *paragraph(line, width, theme.muted)]
+        return [
+            balance(for_black, width, look),
+            [Span(summary, theme.info)],
+            *paragraph(line, width, theme.muted),
+        ]
+
+
+def balance(for_black: float, width: int, look: Look) -> Line:
+    """A bar that Black and White share, as things stand from -1 to 1."""
+    dark, theme = round((1 + for_black) / 2 * width), look.theme
+    if look.sculpted:
+        return [Span("▄" * dark, darker(theme.muted, 0.45)), Span("▄" * (width - dark), theme.kaya)]
+    return [Span("X" * dark, theme.text), Span("-" * (width - dark), theme.muted)]

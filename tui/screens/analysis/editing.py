@@ -4,6 +4,7 @@ import asyncio
 from collections import deque
 from typing import Any, NamedTuple
 
+from textual import events
 from textual.binding import Binding
 
 from core.model.game import Refusal
@@ -19,6 +20,7 @@ from tui.widgets.bindings import bind
 from tui.widgets.board import Board
 
 _UNDO_DEPTH = 500
+_RIGHT_BUTTON = 3
 
 
 class Version(NamedTuple):
@@ -49,6 +51,7 @@ class TreeScreen(BoardScreen[Board[Any]]):
             study = study.stepped(at - len(study.match.moves))
         super().__init__(game, self.session.ui(game).board(study.position))
         self.study, self.slot = study, slot or self._new_slot()
+        self.board.turn_wheel = self.action_step
         self.variations = Variations(self._name_move)
         self.unsaved = ""
         self._undone: list[Version] = []
@@ -59,8 +62,11 @@ class TreeScreen(BoardScreen[Board[Any]]):
     def study_of(self, record: Record) -> Study:
         return Study.of(record)
 
+    def label(self, move: str) -> str:
+        return self.view.label(move)
+
     def _name_move(self, depth: int, move: str) -> str:
-        label = self.view.label(move)
+        label = self.label(move)
         return f"{self.study.match.given + depth}. {label}" if self.view.lists_moves else label
 
     # Getting about.
@@ -82,6 +88,10 @@ class TreeScreen(BoardScreen[Board[Any]]):
 
     def action_go_to(self, link: int) -> None:
         self.show(self.study.at(self.variations.routes[link]))
+
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        if event.button == _RIGHT_BUTTON:
+            self.action_step(-1)
 
     def action_swap_focus(self) -> None:
         self.set_focus(self.variations if self.board.has_focus else self.board)
@@ -134,8 +144,12 @@ class TreeScreen(BoardScreen[Board[Any]]):
 
         await self.prompt(Prompt("Comment", self.study.node.comment, keep))
 
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._done)
+
     async def action_undo(self) -> None:
-        if not self._done:
+        if not self.can_undo:
             raise Refusal(f"There is no change to undo. Press {self._key('earlier')} to step back.")
         self._undone.append(Version(self.study, self.slot))
         await self._adopt(self._done.pop())

@@ -1,6 +1,7 @@
 """The engine's best moves for the position on the board, while it looks for better ones."""
 
 import asyncio
+import time
 from collections.abc import Callable, Iterator
 from string import ascii_uppercase
 from typing import Any
@@ -13,14 +14,16 @@ from textual.widget import Widget
 from core.model.game import Position, Refusal
 from core.study.assessment import CANDIDATES, Assessment, Candidate, Interim
 from core.workers.pool import EngineFailure
-from core.workers.thinking import Progress, Value
+from core.workers.thinking import Limit, Progress, Value
+from tui.drawing.prose import wrapped
 from tui.screens.page import Page
 from tui.widgets.text import lines, spread, styled
 
 _SETTLE_SECONDS = 0.12
 """A held key passes through positions that nobody wants searched."""
+_DEEPER_SECONDS = 3600
 _REMEMBERED = 200
-_ONE_ROW_WIDTH = 40
+_HEAD_WIDTH, _ONE_ROW_WIDTH = 24, 40
 _COLORS = {Value.WIN: "bold $success", Value.LOSS: "bold $error"}
 
 
@@ -39,13 +42,24 @@ class EngineLines(Widget):
         self._page, self._label, self._has_lines = page, label, has_lines
         self._position: Position[Any] | None = None
         self._found: dict[Position[Any], Assessment] = {}
-        self._finished: set[Position[Any]] = set()
+        self._finished: dict[Position[Any], bool] = {}
+        """For each position whose search is over, whether it only ran out of time."""
         self._remark = ""
         self.auto_links = False
 
     @property
     def assessment(self) -> Assessment:
         return (self._position and self._found.get(self._position)) or Assessment()
+
+    @property
+    def can_go_deeper(self) -> bool:
+        ran_out = self._position is not None and self._finished.get(self._position, False)
+        return ran_out and self._page.session.is_at_home
+
+    def go_deeper(self) -> None:
+        assert self._position
+        del self._finished[self._position]
+        self._search(self._position, Limit(seconds=_DEEPER_SECONDS))
 
     def examine(self, position: Position[Any] | None) -> None:
         """None stops the engine."""
@@ -54,11 +68,11 @@ class EngineLines(Widget):
             self._position, self._remark = position, ""
             if position and position not in self._finished:
                 self._remark = "Thinking…"
-                self._search(position)
+                self._search(position, self._page.session.analysis_limit)
         self.refresh()
 
     @work()
-    async def _search(self, position: Position[Any]) -> None:
+    async def _search(self, position: Position[Any], limit: Limit) -> None:
         def report(progress: Progress) -> None:
             if isinstance(progress, Interim):
                 self._keep(position, progress.assessment)
@@ -68,20 +82,23 @@ class EngineLines(Widget):
         try:
             if not await session.engines.is_ready(game):
                 self._say("The engine is compiling, just this once.")
-            found = await session.engines.assess(game, position, session.analysis_limit, report)
+            began = time.monotonic()
+            found = await session.engines.assess(game, position, limit, report)
         except Refusal as refusal:
+            self._found.pop(position, None)
             self._say(str(refusal))
+            self.post_message(self.Changed())
         except EngineFailure as failure:
             self._say("")
             self._page.explain(failure)
         else:
-            self._finished.add(position)
+            self._finished[position] = time.monotonic() - began >= (limit.seconds or 0)
             self._say("")
             self._keep(position, found)
 
     def _say(self, remark: str) -> None:
         self._remark = remark
-        self.refresh()
+        self.refresh(layout=bool(remark))
 
     def _keep(self, position: Position[Any], found: Assessment) -> None:
         """A search that starts again has to catch up with the one that was interrupted."""
@@ -90,7 +107,7 @@ class EngineLines(Widget):
         if len(self._found) > _REMEMBERED:
             oldest = next(iter(self._found))
             del self._found[oldest]
-            self._finished.discard(oldest)
+            self._finished.pop(oldest, None)
         self.refresh()
         self.post_message(self.Changed())
 
@@ -98,13 +115,15 @@ class EngineLines(Widget):
         return 2 if self._has_lines and width < _ONE_ROW_WIDTH else 1
 
     def get_content_height(self, container: object, viewport: object, width: int) -> int:
-        return CANDIDATES * self._rows_each(width)
+        remark = len(wrapped(self._remark, width)) if width else 0
+        return max(CANDIDATES * self._rows_each(width), remark)
 
     def render(self) -> Content:
         best = self.assessment.candidates[:CANDIDATES]
         if not best:
             return styled(self._remark, "$text-muted")
-        return lines(*(row for index, each in enumerate(best) for row in self._rows(index, each)))
+        rows = (row for index, each in enumerate(best) for row in self._rows(index, each))
+        return lines(*rows)
 
     def _rows(self, index: int, candidate: Candidate) -> Iterator[Content]:
         width = self.size.width
@@ -123,7 +142,7 @@ class EngineLines(Widget):
             yield spread(head, proof, width)
             yield (Content("  ") + line).truncate(width, ellipsis=True)
         elif self._has_lines:
-            head = (head + Content(" ") + proof).truncate(25, pad=True)
+            head = spread(head, proof, _HEAD_WIDTH).pad_right(2)
             yield (head + line).truncate(width, ellipsis=True)
         else:
             yield spread(head, proof, width)

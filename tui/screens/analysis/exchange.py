@@ -12,6 +12,7 @@ from core.files.format import Format
 from core.files.reading import Reading, read_games, read_pasted
 from core.files.writing import write_game
 from core.model.game import Refusal
+from core.model.text import single_line
 from tui.screens.analysis.editing import TreeScreen
 from tui.screens.analysis.prompt import Prompt
 from tui.screens.file_games import FileGamesScreen
@@ -21,6 +22,7 @@ from tui.widgets.bindings import bind
 class ExchangeScreen(TreeScreen):
     SUFFIX: ClassVar[str] = "json"
     """Of the file that it offers to write."""
+    TAKES_RECORDS = True
     BINDINGS = [bind("copy"), bind("save"), bind("open")]
 
     _file = ""
@@ -51,7 +53,7 @@ class ExchangeScreen(TreeScreen):
     async def enter(self, text: str) -> None:
         """Moves, or a whole record."""
         try:
-            moves = self.read_moves(text)
+            moves = self.read_moves(single_line(text))
         except Refusal:
             reading = await asyncio.to_thread(read_pasted, text, self.formats())
             if reading.is_something_else:

@@ -5,9 +5,13 @@ from collections.abc import Callable
 from core.model.match import MAX_MOVES
 from core.model.tree import Route
 from core.study.study import Study
+from tui.drawing.prose import wrapped
 from tui.screens.analysis.outline import Outline
 from tui.widgets.bindings import bind
 from tui.widgets.lists import Menu
+from tui.widgets.text import styled
+
+_WHILE_EMPTY = "Play both sides, or paste moves. Step back and play another to make a variation."
 
 
 class Variations(Menu, inherit_bindings=False):
@@ -46,4 +50,8 @@ class Variations(Menu, inherit_bindings=False):
         if self._study and self.size.width:
             outline = Outline(self._study, self.size.width, self._name_move)
             self.routes = outline.routes
-            self.show(outline.rows, outline.current_row if outline.rows else None)
+            if outline.rows:
+                self.show(outline.rows, outline.current_row)
+            else:
+                rows = wrapped(_WHILE_EMPTY, self.size.width)
+                self.show([styled(row, "$text-muted") for row in rows], None)

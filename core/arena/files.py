@@ -43,7 +43,7 @@ def write_text(path: Path, text: str) -> None:
     """Whole or not at all, whenever the run is killed."""
     draft = path.with_name(f".{path.name}.part")
     try:
-        path.parent.mkdir(exist_ok=True)
+        path.parent.mkdir(parents=True, exist_ok=True)
         draft.write_bytes(text.encode(errors="replace"))
         draft.replace(path)
     except OSError as error:

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from core.bots.language import Language
 from core.files.text import decoded
-from core.marking.roster import natural
 from core.model.text import listed
 
 SOURCE_BYTES = 1 << 20
@@ -31,6 +30,11 @@ class Finding(NamedTuple):
 
 def source_text(data: bytes) -> str:
     return decoded(data[:SOURCE_BYTES])
+
+
+def natural(text: str) -> list[str]:
+    """Sorts Student 2 before Student 10."""
+    return [part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", text.lower())]
 
 
 def find_bot(

@@ -2,12 +2,15 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import PurePosixPath
 
-from core.marking.entries import FOLDER, Entry
+from core.bots.language import Language
+from core.marking.entries import FOLDER, Entry, Unreadable
+from core.marking.finding import SOURCE_BYTES, natural, source_text
 
 _MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_[a-z]+(_(?P<file>.*))?")
 _CANVAS = re.compile(
@@ -23,16 +26,22 @@ class HandIn:
     late: bool = False
     entries: list[Entry] = field(default_factory=list)
     """By their paths within the hand-in."""
-    notes: list[str] = field(default_factory=list)
+    retried: dict[str, str] = field(default_factory=dict)
+    """For each file that came more than once, the name of its last try."""
+
+    @property
+    def notes(self) -> list[str]:
+        return [f"Took {last}, the last try at {file}." for file, last in self.retried.items()]
 
 
 def hand_ins(
-    entries: Iterable[Entry], suffixes: Collection[str], could_be_bot: Callable[[Entry], bool]
+    entries: Iterable[Entry], languages: Sequence[Language]
 ) -> tuple[list[HandIn], list[str]]:
-    """Also returns the files that are nobody's. A loose one with one of `suffixes` is a student."""
+    """Also returns the files that are nobody's. A loose source file or zip is a student."""
+    suffixes = [".zip", *(language.suffix for language in languages)]
     tops = _by_top(entries)
-    while len(tops) == 1 and (inner := _class_inside(tops, could_be_bot)):
-        tops = inner
+    if len(tops) == 1:
+        tops = _class_inside(tops, languages) or tops
     found: dict[tuple[str, str | None], HandIn] = {}
     loose = []
     for top in sorted(tops, key=_try_number):
@@ -53,11 +62,6 @@ def hand_ins(
     return sorted(found.values(), key=lambda each: natural(f"{each.name} {each.id}")), strays
 
 
-def natural(text: str) -> list[str]:
-    """Sorts Student 2 before Student 10."""
-    return [part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", text.lower())]
-
-
 def _by_top(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
     tops = defaultdict(list)
     for entry in entries:
@@ -71,18 +75,27 @@ def _within(entries: Iterable[Entry]) -> list[Entry]:
 
 
 def _class_inside(
-    tops: dict[str, list[Entry]], could_be_bot: Callable[[Entry], bool]
+    tops: dict[str, list[Entry]], languages: Sequence[Language]
 ) -> dict[str, list[Entry]]:
     """A lone folder is either wrapped around the class, or the only student's."""
     ((top, entries),) = tops.items()
-    if _is_from_a_platform(top):
-        return {}
     inner = _by_top(_within(entries))
-    if len(inner) == 1 and _class_inside(inner, could_be_bot):
+    if _is_from_a_platform(top) or any(language.usual_file in inner for language in languages):
+        return {}
+    if any(map(_is_from_a_platform, inner)):
         return inner
-    with_bots = (name for name, own in inner.items() if any(map(could_be_bot, own)))
-    is_class = any(map(_is_from_a_platform, inner)) or len(list(islice(with_bots, 2))) == 2
-    return inner if is_class else {}
+    if len(inner) == 1:
+        return _class_inside(inner, languages)
+    with_bots = (own for own in inner.values() if any(_may_hold_bot(it, languages) for it in own))
+    return inner if len(list(islice(with_bots, 2))) == 2 else {}
+
+
+def _may_hold_bot(entry: Entry, languages: Sequence[Language]) -> bool:
+    for language in languages:
+        if entry.suffix == language.suffix and entry.size <= SOURCE_BYTES:
+            with suppress(Unreadable):
+                return language.defines_bot(source_text(entry.read()))
+    return entry.suffix == ".zip"
 
 
 def _is_from_a_platform(name: str) -> bool:
@@ -101,5 +114,5 @@ def _add_upload(hand_in: HandIn, named: re.Match[str], entries: list[Entry]) -> 
         uploaded, file = file, _TRY.sub("", file)
         if earlier := [each for each in hand_in.entries if each.path == PurePosixPath(file)]:
             hand_in.entries.remove(earlier[0])
-            hand_in.notes.append(f"Took {uploaded}, as a later try than {file}.")
+            hand_in.retried[file] = uploaded
     hand_in.entries += [entry.at(*filter(None, [file]), *entry.parts[1:]) for entry in entries]

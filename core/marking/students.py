@@ -4,15 +4,14 @@ import re
 import shutil
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from zipfile import ZipFile
 
 from core.bots.language import Language
-from core.marking.entries import BAD_ZIP, Entry, Unreadable, in_folder, in_zip
-from core.marking.finding import SOURCE_BYTES, find_bot, source_text
+from core.marking.entries import BAD_ZIP, Entry, in_folder, in_zip
+from core.marking.finding import find_bot
 from core.marking.roster import HandIn, hand_ins
 from core.marking.unpacking import Unpacker
 from core.model.game import Refusal
@@ -49,7 +48,7 @@ def read_class(
     suffixes = [language.suffix for language in languages]
     students, size = [], 0
     with _entries(source) as entries:
-        found, strays = hand_ins(entries, [*suffixes, ".zip"], partial(_could_be_bot, languages))
+        found, strays = hand_ins(entries, languages)
         if not found:
             raise Refusal(f"{source} holds no hand-ins. Each is a folder, a zip or a bot's file.")
         if len(found) > MOST_STUDENTS:
@@ -98,14 +97,6 @@ def _entries(source: Path) -> Iterator[Iterator[Entry]]:
 
 def _holds_results(folder: Path) -> bool:
     return (folder / UNPACKED).is_dir() and (folder / GAMES).is_dir()
-
-
-def _could_be_bot(languages: Sequence[Language], entry: Entry) -> bool:
-    for language in languages:
-        if entry.suffix == language.suffix and entry.size <= SOURCE_BYTES:
-            with suppress(Unreadable):
-                return language.defines_bot(source_text(entry.read()))
-    return entry.suffix == ".zip"
 
 
 def _labels(found: Sequence[HandIn], taken: Collection[str]) -> list[str]:

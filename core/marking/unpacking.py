@@ -15,6 +15,7 @@ MEGABYTES = 50
 MOST_FILES = 1000
 ZIP_DEPTH = 3
 
+_LONGEST_PATH = 200
 _REPORTS = (".pdf", ".doc", ".docx", ".odt", ".hwp", ".hwpx", ".ppt", ".pptx", ".mp4", ".mov")
 _NOT_ON_EVERY_SYSTEM = re.compile(r'[\\/:*?"<>|]|[. ]$')
 
@@ -85,10 +86,12 @@ class Unpacker:
     def _write(self, entry: Entry) -> None:
         data = self._take(entry)
         path = Path(*(_NOT_ON_EVERY_SYSTEM.sub("_", part) for part in entry.parts))
+        if len(str(path)) > _LONGEST_PATH:
+            raise Unreadable(f"has a path of over {_LONGEST_PATH} characters")
         try:
             (self._folder / path).parent.mkdir(parents=True, exist_ok=True)
             (self._folder / path).write_bytes(data)
-        except (OSError, RecursionError) as error:
+        except OSError as error:
             raise Unreadable("can't be saved under that name") from error
         self._digests[path.as_posix()] = hashlib.sha256(data).hexdigest()
 

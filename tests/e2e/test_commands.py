@@ -97,7 +97,7 @@ def test_a_plain_secret_is_not_echoed_between_two_people():
         (("mastermind", "--pegs", 9), 2, "from 2 to 8"),
         (("mastermind", "--pegs", "many"), 2, "--pegs"),
         (("mastermind", "--secret", "quux"), 2, "--secret"),
-        (("chomp", "--first", "bot:x.py"), 2, "can play Chomp"),
+        (("chomp", "--first", "pbrain:x"), 2, "can't play Chomp"),
         (("omok", "--rule", "\x1b[31m"), 2, "renju"),
         (("omok", "--white", "computer:9"), 2, "1 to 8"),
         (("omok", "--white", "bot:missing.py"), 1, "missing.py"),

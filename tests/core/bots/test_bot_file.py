@@ -161,3 +161,17 @@ def test_neither_a_bot_nor_what_it_started_outlives_a_killed_parent(tmp_path):
     pids = list(map(int, (tmp_path / "pids").read_text().split()))
     assert len(pids) == 2
     wait_until(lambda: all(map(is_gone, pids)))
+
+
+@pytest.mark.parametrize("name", ["core", "tui", "rich"])
+async def test_a_helper_is_preferred_to_ours_or_a_library_of_its_name(bot, tmp_path, name):
+    (tmp_path / f"{name}.py").write_text("MOVE = '4,5'")
+    assert await bot(f"return {name}.MOVE", f"import {name}").choose(after()) == "4,5"
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-8-sig", "cp949"])
+async def test_a_bot_and_its_helper_load_however_notepad_saved_them(tmp_path, seat, encoding):
+    (tmp_path / "helper.py").write_text("# 가운데에 둔다\nMOVE = '8,8'\n", encoding)
+    source = "import helper  # 도우미\ndef get_next_move(board, color): return helper.MOVE\n"
+    (tmp_path / "bot.py").write_text(source, encoding, newline="\r\n")
+    assert await seat(Bot(tmp_path / "bot.py")).choose(after()) == "8,8"

@@ -9,6 +9,7 @@ import pytest
 from core.catalog import GAMES
 from core.model.record import Record
 from tests.support.programs import (
+    EXAMPLES,
     FIRST_EMPTY,
     LAST_COLUMN,
     heard_by,
@@ -151,3 +152,45 @@ def test_a_terminal_shows_the_standings_while_the_computer_plays():
         terminal.press("ctrl+c")
         assert terminal.wait() == 1
         assert "Stopped after" in terminal.text
+
+
+def test_equal_points_share_a_rank_and_bots_that_cannot_load_score_nothing(tmp_path):
+    for name in ("a", "b"):
+        (tmp_path / f"{name}.py").write_text("oops(")
+    rows = arena("bot:a.py", "bot:b.py", "bot:row.py", "--games", 1)["standings"]
+    assert [(row["rank"], row["points"]) for row in rows] == [(1, 2), (2, 0), (2, 0)]
+
+
+def test_a_seed_repeats_the_games_of_bots_that_use_random(tmp_path):
+    player = f"bot:{EXAMPLES / 'neighbor.py'}"
+    for out, seed in (("a", 1), ("b", 1), ("c", 2)):
+        arena(player, player, "--games", 1, "--seed", seed, "--out", out)
+    a, b, c = (records(tmp_path / out)[0]["moves"] for out in "abc")
+    assert a == b != c
+
+
+def test_a_run_resumes_although_a_bot_has_written_into_the_folder(tmp_path):
+    for name in ("a", "b"):
+        write_bot(tmp_path / "class" / f"{name}.py", FIRST_EMPTY, "open('notes.py', 'w')")
+    arena("class", "--games", 1, "--out", "out")
+    assert tallies(arena("class", "--games", 2, "--out", "out")) == {
+        "bot:class/a.py": (1, 0, 1),
+        "bot:class/b.py": (1, 0, 1),
+    }
+
+
+def test_mastermind_bots_all_break_the_same_codes(tmp_path):
+    (tmp_path / "stuck.py").write_text("def get_next_guess(*_): return 'rrr'")
+    players = ["bot:stuck.py", f"bot:{EXAMPLES / 'mastermind' / 'fitting.py'}"]
+    options = ["--game", "mastermind", "--pegs", 3, "--games", 3, "--out", "out"]
+    best, worst = arena(*players, *options)["standings"]
+    assert (best["player"], best["games"], best["solved"], worst["solved"]) == (players[1], 3, 3, 0)
+    games = records(tmp_path / "out")
+    assert [game["setup"] for game in games[::2]] == [game["setup"] for game in games[1::2]]
+    assert best["mean"] == pytest.approx(sum(len(g["moves"]) for g in games[1::2]) / 3, abs=1e-3)
+
+
+def test_a_chomp_bot_that_solves_the_cookie_wins_whenever_it_is_first():
+    player = f"bot:{EXAMPLES / 'chomp' / 'endgame.py'}"
+    report = arena(player, player, "--game", "chomp", "--rows", 4, "--cols", 5, "--games", 2)
+    assert [(row["wins"], row["forfeits"]) for row in report["standings"]] == [(1, 0), (1, 0)]

@@ -1,0 +1,84 @@
+import shutil
+
+import pytest
+
+from core.model.agents import Forfeit
+from core.model.game import Refusal
+from core.model.players import Bot
+from tests.support.classroom import write_files
+from tests.support.programs import EXAMPLES, after
+
+pytestmark = pytest.mark.skipif(not shutil.which("javac"), reason="there is no JDK")
+
+# One file for all the faults, as each compilation takes a second. The stones say which to show.
+FAULTY = """package omok_client_package;
+public class OmokAI {
+    static String getNextMove(GameBoard.DollType[][] board, GameBoard.DollType mine) {
+        if (board[0][0] != GameBoard.DollType.EMPTY) return "" + board[-1];
+        if (board[0][1] != GameBoard.DollType.EMPTY) return null;
+        if (board[0][2] != GameBoard.DollType.EMPTY) System.exit(3);
+        while (board[0][3] != GameBoard.DollType.EMPTY) {}
+        return "0,0";
+    }
+}"""
+
+
+async def test_the_example_blocks_a_four(seat):
+    position = after("3,9", "2,9", "4,9", "15,1", "5,9", "15,3", "6,9")
+    assert await seat(Bot(EXAMPLES / "OmokAI.java"), 60).choose(position) == "7,9"
+
+
+async def test_a_bot_has_its_helpers_and_the_rest_of_the_hand_out_may_be_broken(
+    tmp_path, seat, printed
+):
+    bot = """package omok_client_package;
+    import util.Points; // 돌을 찾는다
+    public class OmokAI {
+        private int calls;
+        public String getNextMove(GameBoard.DollType[][] board, GameBoard.DollType mine) {
+            System.out.println("{} " + board[1][2] + " " + mine + " " + GameBoard.SIZE + " 오목");
+            return Points.at(0, calls++);
+        }
+    }"""
+    files = {
+        "omok_client_package/OmokAI (1).java": bot.replace("\n", "\r\n").encode("cp949"),
+        "omok_client_package/GameBoard.java": """package omok_client_package;
+            class GameBoard { static int SIZE = 15; enum DollType { BLACK, EMPTY, WHITE } }""",
+        "omok_client_package/OmokClient.java": "class OmokClient extends Missing {",
+        "util/Points.java": """\ufeffpackage util; public class Points {
+            public static String at(int x, int y) { return (x + 1) + "," + (y + 1); } }""",
+    }
+    agent = seat(Bot(write_files(tmp_path / "src", files) / next(iter(files))), 60)
+    assert [await agent.choose(after("2,3")) for _ in range(2)] == ["1,1", "1,2"]
+    assert printed[0] == "{} BLACK WHITE 15 오목"
+
+
+@pytest.mark.parametrize(
+    ("stone", "seconds", "reason", "words"),
+    [
+        ("1,1", 60, "crash", "OmokAI.getNextMove(OmokAI.java:4)"),
+        ("1,2", 60, "illegal", "returned null"),
+        ("1,3", 60, "crash", "exited with status 3"),
+        ("1,4", 0.2, "timeout", "took more than 0.2 s"),
+        ("1,5", 60, "illegal", "off the board"),
+    ],
+)
+async def test_each_fault_forfeits_with_its_cause(tmp_path, seat, stone, seconds, reason, words):
+    write_files(tmp_path, {"OmokAI.java": FAULTY})
+    with pytest.raises(Forfeit) as lost:
+        await seat(Bot(tmp_path / "OmokAI.java"), seconds).choose(after(stone))
+    assert lost.value.reason == reason
+    assert words in lost.value.detail + lost.value.trace
+
+
+async def test_a_compile_error_names_the_students_file_and_line(tmp_path, seat):
+    write_files(tmp_path, {"Mine.java": FAULTY.replace("return null;", "return null")})
+    with pytest.raises(Forfeit) as lost:
+        await seat(Bot(tmp_path / "Mine.java")).choose(after())
+    assert lost.value.detail == "Mine doesn't compile: Mine.java:5: error: ';' expected"
+
+
+def test_a_missing_jdk_is_refused_at_once(seat, monkeypatch, tmp_path):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    with pytest.raises(Refusal, match="needs a JDK, and there is no javac"):
+        seat(Bot(EXAMPLES / "OmokAI.java"))

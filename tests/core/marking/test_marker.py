@@ -1,0 +1,141 @@
+from contextlib import closing
+from dataclasses import replace
+
+import pytest
+
+from core.arena.entrants import entrant_from
+from core.arena.panel import Panel
+from core.catalog import GAMES
+from core.marking.ledger import Ledger
+from core.marking.marker import Marker
+from core.marking.scheme import Scheme
+from core.marking.students import read_class
+from core.model.game import Refusal
+from tests.support.classroom import bot, write_files
+from tests.support.programs import FIRST_EMPTY, LAST_COLUMN, is_gone
+
+GIVES_UP = bot("return 'no'")
+
+
+@pytest.fixture
+def mark(tmp_path):
+    def mark(bots, opponent=GIVES_UP, game="omok", options=(), **changes):
+        """Returns the marks by name, and how many games were played."""
+        files = {f"class/{name}/bot.py": source for name, source in bots.items()}
+        write_files(tmp_path, {**files, "model.py": opponent})
+        spec, rules = GAMES[game], GAMES.rules_for(game, dict(options))
+        against = (entrant_from(f"bot:{tmp_path / 'model.py'}", spec, rules),)
+        scheme = replace(Scheme(spec, rules, against, False, 2, 60, 256, 0), **changes)
+        languages = scheme.programs.bots.languages
+        students, _ = read_class(tmp_path / "class", tmp_path / "unpacked", languages)
+        with closing(Panel(spec, 2)) as panel:
+            marker = Marker(scheme, Ledger(tmp_path / "games"), panel, lambda _: None)
+            return {each.student.name: each for each in marker.mark(students)}, marker.played
+
+    return mark
+
+
+def test_everyone_has_the_same_openings_with_both_colors(mark):
+    marks, played = mark({"s1": bot(), "s2": bot(LAST_COLUMN), "s3": "oops("}, games=4)
+    one, two = (
+        [(each.seat, each.game.bout.pairing.start.moves) for each in marks[name].played]
+        for name in ("s1", "s2")
+    )
+    assert one == two
+    assert [seat for seat, _ in one] == [0, 1, 0, 1]
+    assert one[0][1] == one[1][1] != one[2][1] == one[3][1]
+    assert [(each.rank, each.points) for each in marks.values()] == [(1, 4), (1, 4), (3, 0)]
+    assert played == 8
+
+
+def test_only_what_has_changed_is_played_again(mark, tmp_path):
+    assert mark({"s1": bot(), "s2": bot("1 / 0")})[1] == 4
+    marks, played = mark({})
+    assert played == 0
+    assert marks["s2"].problem == (
+        "Forfeited 1 of 2 games. It crashed with ZeroDivisionError: division by zero"
+        " (bot.py, line 2)."
+    )
+    marks, played = mark({"s2": bot()})
+    assert (played, marks["s2"].points) == (2, 2)
+    write_files(tmp_path, {"class/s1/report.pdf": "%PDF"})
+    next(tmp_path.glob("games/s1/*-1.json")).write_text('{"marking": ')
+    assert mark({})[1] == 1
+    assert mark({}, opponent=bot("return 'never'"))[1] == 4
+
+
+def test_a_round_robin_adds_the_classmates_who_can_play(mark):
+    marks, _ = mark({"s1": bot(), "s2": GIVES_UP, "s3": "oops("}, round_robin=True)
+    assert [list(each.against.items())[1:] for each in marks.values()] == [
+        [("s2", 2)],
+        [("s1", 0)],
+        [],
+    ]
+    assert [each.games for each in marks.values()] == [4, 4, 0]
+    assert all(each.fault.detail.startswith("s2 made") for each in marks["s2"].forfeits)
+
+
+def test_an_opponent_that_cannot_start_stops_the_run(mark):
+    with pytest.raises(Refusal, match=r"The opponent .* SyntaxError"):
+        mark({"s1": bot()}, opponent="oops(")
+
+
+def test_a_code_scores_for_fewer_guesses_than_the_opponent_took(mark):
+    def guessing(order):
+        return f"def get_next_guess(history, pegs, colors): return {order}.split()[len(history)]"
+
+    order = "rr ro or oo"
+    bots = {"same": guessing(repr(order)), "back": guessing(repr(order[::-1]))}
+    small = {"pegs": 2, "colors": 2}
+    marks, _ = mark(bots, bots["same"], "mastermind", small, games=3)
+    secrets = [each.game.bout.pairing.start.moves[0] for each in marks["back"].played]
+    usual = [order.split().index(secret) + 1 for secret in secrets]
+    back = [order[::-1].split().index(secret) + 1 for secret in secrets]
+    assert (marks["same"].guesses, marks["back"].guesses) == (usual, back)
+    assert marks["same"].points == 1.5
+    assert marks["back"].points == sum(
+        1 if ours < theirs else 0.5 if ours == theirs else 0
+        for ours, theirs in zip(back, usual, strict=True)
+    )
+
+
+def test_each_game_has_a_fresh_copy_and_little_of_our_environment(mark, tmp_path, monkeypatch):
+    monkeypatch.setenv("TEACHERS_SETTING", "1")
+    top = """
+        import os
+        assert "TEACHERS_SETTING" not in os.environ
+        open("litter", "x"), open(os.path.expanduser("~/litter"), "x"), os.remove(__file__)
+    """
+    marks, _ = mark({"s1": bot(FIRST_EMPTY, top)})
+    assert (marks["s1"].problem, marks["s1"].points) == (None, 2)
+    assert [path.name for path in tmp_path.glob("*/s1/*.py")] == ["bot.py", "bot.py"]
+    assert not any(tmp_path.rglob("litter"))
+
+
+@pytest.mark.parametrize(
+    ("body", "words"),
+    [
+        ("b'x' * (400 << 20); hoard = b'y' * (400 << 20); time.sleep(50)", "256 MB"),
+        ("[subprocess.Popen(['sleep', '50']) for _ in range(20)]; time.sleep(50)", "16 processes"),
+        ("file = open('big', 'wb'); file.seek(70 << 20); file.write(b'x'); file.close()", "large"),
+    ],
+)
+def test_a_bot_that_breaks_a_limit_forfeits_and_is_told_which(mark, body, words):
+    marks, _ = mark({"s1": bot(body, "import subprocess, time")}, games=1)
+    assert words in marks["s1"].problem
+
+
+def test_a_flood_of_prints_is_cut_short_and_costs_no_game(mark, tmp_path):
+    marks, _ = mark({"s1": bot("print('x' * 999 + '\\n' * 9999)" + FIRST_EMPTY)}, games=1)
+    assert marks["s1"].points == 1
+    assert sum(path.stat().st_size for path in tmp_path.glob("games/*/*")) < 2000
+
+
+def test_a_process_that_has_left_the_bots_group_ends_with_the_game(mark, tmp_path):
+    body = f"""
+        sleeper = "subprocess.Popen(['sleep', '50'], start_new_session=True)"
+        start = f"import subprocess; print({{sleeper}}.pid)"
+        subprocess.run([sys.executable, "-c", start], stdout=open({str(tmp_path / "pid")!r}, "w"))
+    """
+    mark({"s1": bot(body, "import subprocess, sys")}, games=1)
+    assert is_gone(int((tmp_path / "pid").read_text()))

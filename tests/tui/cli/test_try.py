@@ -1,0 +1,61 @@
+import json
+import re
+import shlex
+
+import pytest
+
+from tests.support.programs import EXAMPLES, write_bot
+from tests.support.terminal import run
+
+
+@pytest.fixture(autouse=True)
+def here(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def test_a_position_comes_from_a_record_and_prints_are_shown(tmp_path):
+    write_bot(tmp_path / "a.py", "print('as', my_color)\nreturn '1,1'")
+    done = run("try", "bot:a.py", "--from", EXAMPLES / "game.sgf", "--move", 3)
+    assert done.returncode == 0
+    assert re.search(r"Moves:( \S+){3}\nas WHITE\na plays 1,1", done.stdout)
+
+
+def test_the_command_of_a_forfeit_repeats_it_with_the_bots_memory_and_luck(tmp_path):
+    body = """
+        draws.append(random.random())
+        assert len(draws) < 3, sum(draws)
+        return f"1,{len(draws) + (my_color == 'WHITE') * 5}"
+    """
+    write_bot(tmp_path / "my bot.py", body, "import random\ndraws = []")
+    player = "bot:my bot.py"
+    played = run("arena", player, player, "--games", 1, "--random-openings", "--time", 60)
+    _, *command = shlex.split(re.search(r"parlour try .*", played.stderr)[0])
+    forfeit = json.loads(run(*command, "--json").stdout)["forfeit"]
+    assert "AssertionError" in forfeit["detail"]
+    assert forfeit["detail"].partition("crashed")[2] in played.stderr
+
+
+def test_debug_stops_in_the_bot_and_again_where_it_crashes(tmp_path):
+    write_bot(tmp_path / "a.py", "left = 0\nreturn 1 / left")
+    typed = "p my_color\ncontinue\np left + 42\nquit\n"
+    done = run("try", "bot:a.py", "--moves", "8,8", "--debug", typed=typed)
+    assert re.search(r"-> left = 0.*'WHITE'.*-> return 1 / left.*42", done.stdout, re.DOTALL)
+    assert (done.returncode, "ZeroDivisionError" in done.stderr) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("function", "arguments", "seen"),
+    [
+        ("get_next_bite", "--game chomp --rows 3 --cols 4 --moves '3,1 2,3'", "([4, 2],)"),
+        (
+            "get_next_guess",
+            "--game mastermind --moves 'goro rrrr orog'",
+            "([('rrrr', 1, 0), ('orog', 0, 4)], 4, 'roygbiv')",
+        ),
+    ],
+)
+def test_each_game_calls_its_function_as_documented(tmp_path, function, arguments, seen):
+    (tmp_path / "a.py").write_text(f"def {function}(*given): print(given)")
+    done = run("try", "bot:a.py", *shlex.split(arguments))
+    assert seen in done.stdout.splitlines()
+    assert (done.returncode, "returned None" in done.stderr) == (1, True)

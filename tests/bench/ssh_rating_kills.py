@@ -53,7 +53,7 @@ def rated_afresh(games):
     for game in games:
         names, before = game["players"], dict(ratings)
         for seat, name in enumerate(names):
-            score = float(game["result"]["winner"] == seat)
+            score = float(game["winner"] == seat)
             ratings[name] = before[name].after([(before[names[1 - seat]], score)])
     return {name: rating.value for name, rating in ratings.items()}
 
@@ -67,7 +67,7 @@ def main(count):
         for kill in range(1, count + 1):
             at_least = len(ended) + play_until_killed(server, f"game{kill}", rng)
             server.start()
-            ended = [game for game in server.games() if game["result"]]
+            ended = [game for game in server.games() if game["reason"]]
             assert len(ended) >= at_least, f"Kill {kill} lost a result that was shown."
             asked = [*server.ssh(NAMES[0], "-T"), "top chomp --json"]
             top = json.loads(subprocess.check_output(asked, stdin=subprocess.DEVNULL))["chomp"]

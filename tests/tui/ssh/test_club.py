@@ -21,7 +21,7 @@ def test_a_challenge_is_accepted_talked_over_rated_and_ranked(tmp_path):
         bo = server.visit("Bo", "chomp", size=WIDE)
         bo.until("Your move")
         ada = server.visit("Ada", "lobby", size=WIDE)
-        ada.until("Bo playing Chomp")
+        ada.until("playing Chomp")
         ada.press("down", "down", "c", "end", "enter")
         ada.until("You have challenged Bo.")
         bo.until("Ada challenges you")

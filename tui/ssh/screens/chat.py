@@ -99,7 +99,7 @@ class ChatBox(Vertical):
         speakers = [remark.speaker for remark in reversed(self._chat.heard_by(()))]
         for other in (*speakers, *session.lobby.visitors):
             names = (folded(other.name), folded(other.name + other.tag))
-            if folded(name) in names and other.owner != session.owner:
+            if folded(name.replace(" #", "#")) in names and other.owner != session.owner:
                 await session.lobby.mute(session.visitor, other.owner, muted=muted)
                 self.notify(f"{other.name} is {'muted' if muted else 'heard again'}.", markup=False)
                 return

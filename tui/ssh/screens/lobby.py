@@ -29,6 +29,7 @@ class LobbyScreen(HostedPage):
     TITLE = "Lobby"
     CSS_PATH = "lobby.tcss"
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (76, "-wide")]
+    VERTICAL_BREAKPOINTS = [(0, "-low"), (32, "-tall")]
     BINDINGS = [
         bind("up", "up", "choose", shown=ARROWS),
         bind("down"),
@@ -104,7 +105,7 @@ class LobbyScreen(HostedPage):
         width = tables.size.width - 1
         rows = {room: lobby_text.table(room, self._way_in(room), width) for room in rooms_in_order}
         others = {each.owner: each for each in self.lobby.visitors if each.owner != me.owner}
-        everyone = {each: lobby_text.person(each, me) for each in (me, *others.values())}
+        everyone = {each: lobby_text.person(each, me, width) for each in (me, *others.values())}
         none = Content(" None yet. Open the first one.")
         for kept, shown in (
             (tables.show_items(rows, none), tables),

@@ -43,15 +43,16 @@ def _progress(room: Room) -> str:
     return "over" if match.outcome else f"move {len(match.moves) - match.setup_length + 1}"
 
 
-def person(visitor: Visitor, me: Visitor) -> Content:
+def person(visitor: Visitor, me: Visitor, width: int) -> Content:
     notes = (
         "you" if visitor is me else "",
         "guest" if visitor.is_guest else "",
         "muted" if visitor.owner in me.muted else "",
         visitor.doing,
     )
-    about = f" {', '.join(filter(None, notes))}  {visitor.tag}"
-    return Content.assemble(" ○ " if visitor.doing else " ● ", (visitor.name, "bold"), about)
+    mark = " ○ " if visitor.doing else " ● "
+    who = Content.assemble(mark, (visitor.name, "bold"), (f" {visitor.tag}", "dim"))
+    return spread(who, Content(", ".join(filter(None, notes))), width)
 
 
 def caption(room: Room | None) -> Content:

@@ -25,7 +25,7 @@ class TermsScreen(FormScreen, HostedPage):
         super().__init__()
         self.name_it("Lobby", heading)
         self._heading, self._enter_does = heading, enter_does
-        self.game = next(iter(GAMES))
+        self.game = self.session.preferences.last_game or next(iter(GAMES))
         self._game = Choice("Game", self.game, tuple(GAMES), shown=str.title)
         self.seat = Choice("You play", 0, (0, 1), "A rematch swaps the seats.", self._seat_name)
         self._clock = Choice("Clock", None, _CLOCKS, _ABOUT_CLOCKS, _clock_in_words)

@@ -68,7 +68,7 @@ class ProfileScreen(HostedPage):
     def redraw(self) -> None:
         windows = self.lobby.windows_of(self._owner)
         doing = (windows[0].doing or "here") if windows else "not here now"
-        about = styled(f"{tag_of(self._owner)}  {doing}", "$text-muted")
+        about = styled(f" {tag_of(self._owner)}  {doing}", "$text-muted")
         self.query_one("#who", Paragraph).show(styled(self._their_name, "bold") + about)
         for link in self.query("#mute").results(Link):
             link.show("Unmute" if self._owner in self.session.visitor.muted else "Mute")

@@ -22,6 +22,7 @@ from tui.widgets.tabs import GameTabs
 from tui.widgets.text import Paragraph, lines, spread, styled
 
 _LISTED = 200
+_LEGEND = styled("A rating with a ? is still settling.", "$text-muted")
 
 
 class StandingsScreen(HostedPage):
@@ -42,7 +43,7 @@ class StandingsScreen(HostedPage):
         with Vertical():
             yield GameTabs(list(GAMES), self.game)
             with Horizontal():
-                yield Vertical(Heading("Leaderboard"), Menu(), id="leaders")
+                yield Vertical(Heading("Leaderboard"), Menu(), Paragraph(_LEGEND), id="leaders")
                 yield VerticalScroll(Heading("Today"), Paragraph(id="today"), can_focus=False)
 
     @on(Tabs.TabActivated)
@@ -63,11 +64,12 @@ class StandingsScreen(HostedPage):
         none = Content("No rated games yet.")
         menu.show(rows or [none], min(menu.highlighted or 0, len(rows) - 1) if rows else None)
         today.show(Content("\n\n").join(map(_board, self._today)))
+        self.refresh_bindings()
 
     def _row(self, rank: int, ranked: Ranked, width: int) -> Content:
         name = styled(ranked.name, "bold" if ranked.owner == self.session.owner else "")
         standing = f"{ranked.standing.rating!s:5} {counted(ranked.standing.games, 'game'):>9} "
-        who = Content.assemble(f"{rank:3}. ", name, tag_of(ranked.owner))
+        who = Content.assemble(f"{rank:3}. ", name, (f" {tag_of(ranked.owner)}", "dim"))
         return spread(who, Content(standing), width - 1)
 
     def key_labels(self) -> dict[str, str]:

@@ -58,7 +58,7 @@ class Option(NamedTuple):
 
 @dataclass(frozen=True)
 class GameUI(Generic[Shown]):
-    """`board` and `screen` import Textual when they are called, so plain play never loads it."""
+    """Its functions import what they need when called, so the home screen and plain play don't."""
 
     tagline: str
     rules: tuple[str, ...]

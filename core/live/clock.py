@@ -1,9 +1,14 @@
 """A game clock with an increment. It is told the time, and never reads it."""
 
+import re
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import NamedTuple, Self
 
+from core.model.game import BadOption
 from core.model.record import Record
+from core.model.text import quoted
+
+_MINUTES, _INCREMENTS = range(1, 181), range(181)
 
 _MOVES_AHEAD = 25
 """A program spends its time as if this many moves were always left."""
@@ -53,3 +58,25 @@ class Clock:
         banked = list(self.banked)
         banked[seat] += self.increment
         return replace(self, banked=(banked[0], banked[1]))
+
+
+class TimeControl(NamedTuple):
+    minutes: float
+    increment: int
+    """Seconds added for each move."""
+
+    @classmethod
+    def read(cls, text: str) -> "TimeControl":
+        found = re.fullmatch(r"([0-9]{1,3})(?:\+([0-9]{1,3}))?", text.replace(" ", ""))
+        if not found or int(found[1]) not in _MINUTES or int(found[2] or 0) not in _INCREMENTS:
+            raise BadOption(
+                f"A clock is up to {_MINUTES[-1]} minutes and {_INCREMENTS[-1]} seconds a move, "
+                f"as in 5+3, not {quoted(text)}."
+            )
+        return cls(int(found[1]), int(found[2] or 0))
+
+    def timed(self, record: Record) -> Record:
+        return Clock.fresh(60 * self.minutes, self.increment).keep_in(record)
+
+    def __str__(self) -> str:
+        return f"{self.minutes:g}+{self.increment}"

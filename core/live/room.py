@@ -1,46 +1,20 @@
 """A table that visitors share, under a name."""
 
 import asyncio
-import re
 from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
 from core.live import contest
 from core.live.chat import Chat
-from core.live.clock import Clock
+from core.live.clock import TimeControl
 from core.live.snapshot import Presence
 from core.live.table import Table
 from core.live.visitor import Visitor
-from core.model.game import BadOption, Outcome, Rules
+from core.model.game import Outcome, Rules
 from core.model.players import Person
 from core.model.record import Record
-from core.model.text import quoted
 from core.storage.store import Slot, Store
-
-_MINUTES, _INCREMENTS = range(1, 181), range(181)
-
-
-class TimeControl(NamedTuple):
-    minutes: float
-    increment: int
-    """Seconds added for each move."""
-
-    @classmethod
-    def read(cls, text: str) -> "TimeControl":
-        found = re.fullmatch(r"([0-9]{1,3})(?:\+([0-9]{1,3}))?", text.replace(" ", ""))
-        if not found or int(found[1]) not in _MINUTES or int(found[2] or 0) not in _INCREMENTS:
-            raise BadOption(
-                f"A clock is up to {_MINUTES[-1]} minutes and {_INCREMENTS[-1]} seconds a move, "
-                f"as in 5+3, not {quoted(text)}."
-            )
-        return cls(int(found[1]), int(found[2] or 0))
-
-    def timed(self, record: Record) -> Record:
-        return Clock.fresh(60 * self.minutes, self.increment).keep_in(record)
-
-    def __str__(self) -> str:
-        return f"{self.minutes:g}+{self.increment}"
 
 
 class Terms(NamedTuple):

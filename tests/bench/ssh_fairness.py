@@ -92,7 +92,9 @@ async def rush(port):
     async with AsyncExitStack() as staying:
         arrivals = (staying.enter_async_context(visit(port, "lobby")) for _ in range(RUSH))
         got_in = [await each for each in asyncio.as_completed(arrivals)]
-        print(f"{len(got_in)} logins at once all saw the lobby in {time.perf_counter() - began:.1f} s")
+        print(
+            f"{len(got_in)} logins at once all saw the lobby in {time.perf_counter() - began:.1f} s"
+        )
 
 
 async def measure(port, count):

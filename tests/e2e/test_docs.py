@@ -85,9 +85,7 @@ def test_the_classic_clients_meet_at_the_server(folder):
 
 
 def test_each_ssh_command_gets_its_answer(compiled, tmp_path):
-    written = re.findall(
-        r"ssh (?:-t )?-p 2222 HOST([^`\n]*)", (ROOT / "docs/club.md").read_text()
-    )
+    written = re.findall(r"ssh (?:-t )?-p 2222 HOST([^`\n]*)", (ROOT / "docs/club.md").read_text())
     assert len(written) > 5
     with Server(tmp_path) as server:
         for command in dict.fromkeys(written):

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from core.live.room import TimeControl
+from core.live.clock import TimeControl
 from core.model.game import BadOption, Refusal
 from core.model.match import Match
 from core.model.record import Record

@@ -27,6 +27,7 @@ _ROOMY_WIDTH = 30
 
 
 class BoardScreen(Page, Generic[BoardT]):
+    CSS_PATH = "board.tcss"
     AUTO_FOCUS = "Board"
     WIDEST_PANEL = 38
     BINDINGS = [bind("type", label="type")]
@@ -78,6 +79,7 @@ class BoardScreen(Page, Generic[BoardT]):
     # Layout.
 
     def body(self) -> ComposeResult:
+        self._lay_out(self.app.size)  # Once there are widgets, a new class restyles them all.
         with Container(id="table"):
             yield self.board
             with self._panel:

@@ -14,7 +14,7 @@ from typer.core import TyperCommand, TyperOption
 from typer.main import get_command
 
 from core.catalog import GAMES
-from core.live.room import TimeControl
+from core.live.clock import TimeControl
 from core.live.visitor import read_room, require_hostable
 from core.model.game import BadOption, Rules
 from core.model.players import parse_player

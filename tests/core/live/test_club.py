@@ -10,8 +10,9 @@ from core.games.mastermind.rules import Mastermind
 from core.games.omok.rules import Omok
 from core.learning.attempt import Attempt, topic_of
 from core.live.chat import LINES_KEPT, MESSAGE_LIMIT, Chat
+from core.live.clock import TimeControl
 from core.live.dailies import boards_of
-from core.live.room import Terms, TimeControl
+from core.live.room import Terms
 from core.live.snapshot import Ask
 from core.live.visitor import Visitor, looks_like_another, read_name
 from core.model.game import Refusal

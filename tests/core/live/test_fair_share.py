@@ -9,9 +9,9 @@ import pytest
 from core.catalog import GAMES
 from core.games.omok.rules import Omok
 from core.live import fair_share
+from core.live.clock import TimeControl
 from core.live.engines import Engines, Request
 from core.live.fair_share import Lanes, VisitorEngines
-from core.live.room import TimeControl
 from core.model.game import Refusal
 from core.workers.pool import Pool
 from core.workers.thinking import Limit

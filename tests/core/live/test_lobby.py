@@ -7,7 +7,8 @@ import pytest
 from core.games.chomp.rules import Chomp
 from core.games.mastermind.rules import Mastermind
 from core.games.omok.rules import Omok
-from core.live.room import Terms, TimeControl
+from core.live.clock import TimeControl
+from core.live.room import Terms
 from core.live.snapshot import Ask, Presence
 from core.model.game import Refusal
 

@@ -9,8 +9,7 @@ from core.catalog import GAMES
 from core.games.chomp.rules import Chomp
 from core.games.mastermind.rules import Mastermind
 from core.games.omok.rules import Omok
-from core.live.clock import Clock
-from core.live.room import TimeControl
+from core.live.clock import Clock, TimeControl
 from core.live.visitor import NAME_LIMIT, name_from_login, read_name
 from core.model.game import Refusal
 from core.model.players import Computer, Person, parse_player, seated

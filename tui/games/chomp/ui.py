@@ -10,12 +10,12 @@ from core.model.record import Record
 from core.storage.store import Slot
 from tui.game_ui import GameUI, Narrator, Option
 from tui.games.chomp import thumbnail
-from tui.games.chomp.view import ChompView
 
 if TYPE_CHECKING:
     from tui.games.chomp.analysis import ChompAnalysis
     from tui.games.chomp.board import ChompBoard
     from tui.games.chomp.screen import ChompScreen
+    from tui.games.chomp.view import ChompView
 
 _LETTERS = {Treat.CURRANT: "c", Treat.CHIP: "C", Treat.FLUFF: "f", Treat.POISON: "*"}
 
@@ -57,10 +57,16 @@ def _letter(cookie: Cookie, cell: Point) -> str:
     return _LETTERS[cookie.treats[cell]] if cell in cookie.treats else "."
 
 
+def _view(position: Cookie) -> "ChompView":
+    from tui.games.chomp.view import ChompView
+
+    return ChompView(position)
+
+
 def _board(position: Cookie) -> "ChompBoard":
     from tui.games.chomp.board import ChompBoard
 
-    return ChompBoard(ChompView(position))
+    return ChompBoard(_view(position))
 
 
 def _screen(place: Place) -> "ChompScreen":
@@ -92,7 +98,7 @@ UI = GameUI(
         Option("treats", "Treats", (False, True), "Bites score what they take. Best score wins."),
         Option("origin", "Count from", (1, 0), "The number of the first row and column."),
     ),
-    view=ChompView,
+    view=_view,
     board=_board,
     screen=_screen,
     analysis=_analysis,

@@ -1,6 +1,6 @@
 """The cookie as it is shown, with its cursor."""
 
-from core.games.chomp.coach.aids import Insight
+from core.games.chomp.aids import Insight
 from core.games.chomp.rules import POISON, Cookie
 from core.games.chomp.treats import Treat
 from core.model.grid import Point

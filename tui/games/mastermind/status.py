@@ -1,6 +1,6 @@
 """What the panel says during Mastermind."""
 
-from core.games.mastermind.coach.aids import Insight
+from core.games.mastermind.aids import Insight
 from core.games.mastermind.pegs import INITIALS, Code
 from core.games.mastermind.pencil import WHOLE_CODE, Pencil
 from core.games.mastermind.rules import PegBoard, Phase

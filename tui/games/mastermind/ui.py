@@ -9,12 +9,12 @@ from core.model.text import listed
 from core.storage.store import Slot
 from tui.game_ui import GameUI, Narrator, Option
 from tui.games.mastermind import thumbnail
-from tui.games.mastermind.view import MastermindView
 
 if TYPE_CHECKING:
     from tui.games.mastermind.analysis import MastermindAnalysis
     from tui.games.mastermind.board import MastermindBoard
     from tui.games.mastermind.screen import MastermindScreen
+    from tui.games.mastermind.view import MastermindView
 
 
 class MastermindNarrator(Narrator[PegBoard]):
@@ -66,10 +66,16 @@ class MastermindNarrator(Narrator[PegBoard]):
         return Word.KEEP if position.in_setup and not typed.strip() else typed
 
 
+def _view(position: PegBoard) -> "MastermindView":
+    from tui.games.mastermind.view import MastermindView
+
+    return MastermindView(position)
+
+
 def _board(position: PegBoard) -> "MastermindBoard":
     from tui.games.mastermind.board import MastermindBoard
 
-    return MastermindBoard(MastermindView(position))
+    return MastermindBoard(_view(position))
 
 
 def _screen(place: Place) -> "MastermindScreen":
@@ -102,7 +108,7 @@ UI = GameUI(
         Option("guesses", "Guesses", GUESSES),
         Option("repeats", "Repeats", (True, False), "Whether a code may use a color twice."),
     ),
-    view=MastermindView,
+    view=_view,
     board=_board,
     screen=_screen,
     analysis=_analysis,

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from core.games.mastermind.coach.aids import Insight
+from core.games.mastermind.aids import Insight
 from core.games.mastermind.pegs import Code, Feedback
 from core.games.mastermind.pencil import WHOLE_CODE, Pencil
 from core.games.mastermind.rules import MAKER, PegBoard, Phase

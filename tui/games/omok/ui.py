@@ -11,12 +11,12 @@ from core.model.text import listed
 from core.storage.store import Slot
 from tui.game_ui import GameUI, Narrator, Option
 from tui.games.omok import thumbnail
-from tui.games.omok.view import OmokView
 
 if TYPE_CHECKING:
     from tui.games.omok.analysis import OmokAnalysis
     from tui.games.omok.board import OmokBoard
     from tui.games.omok.screen import OmokScreen
+    from tui.games.omok.view import OmokView
 
 
 class OmokNarrator(Narrator[Board]):
@@ -45,10 +45,16 @@ class OmokNarrator(Narrator[Board]):
         return f"your move as {position.color.label} (row,col)"
 
 
+def _view(position: Board) -> "OmokView":
+    from tui.games.omok.view import OmokView
+
+    return OmokView(position)
+
+
 def _board(position: Board) -> "OmokBoard":
     from tui.games.omok.board import OmokBoard
 
-    return OmokBoard(OmokView(position))
+    return OmokBoard(_view(position))
 
 
 def _screen(place: Place) -> "OmokScreen":
@@ -82,7 +88,7 @@ UI = GameUI(
         Option("rule", "Rules", tuple(RULE_SETS), "The help screen explains each rule set."),
         Option("swap2", "Swap2 opening", (False, True), "One sets up, the other picks a color."),
     ),
-    view=OmokView,
+    view=_view,
     board=_board,
     screen=_screen,
     analysis=_analysis,

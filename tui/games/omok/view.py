@@ -3,7 +3,7 @@
 import re
 from string import ascii_lowercase
 
-from core.games.omok.coach.aids import Insight
+from core.games.omok.aids import Insight
 from core.games.omok.renju_openings import opening_name
 from core.games.omok.rules import Board, Choice, Pass
 from core.games.omok.shapes import Stone

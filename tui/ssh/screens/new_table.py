@@ -4,8 +4,9 @@ from textual import on
 from textual.app import ComposeResult
 
 from core.catalog import GAMES
+from core.live.clock import TimeControl
 from core.live.place import Place
-from core.live.room import Terms, TimeControl
+from core.live.room import Terms
 from core.live.visitor import read_room
 from tui.screens.options import FormScreen, RuleChoices
 from tui.ssh.screens.hosted import HostedPage

@@ -3,8 +3,8 @@
 The engine is imported where it is needed, since importing it compiles it.
 """
 
+from core.games.chomp.aids import Insight
 from core.games.chomp.coach import hints
-from core.games.chomp.coach.aids import Insight
 from core.games.chomp.coach.motifs import clearest_win
 from core.games.chomp.coach.verdicts import Grader
 from core.games.chomp.reasoning.analysis import Analysis

@@ -4,7 +4,7 @@ import math
 from random import Random
 from typing import TYPE_CHECKING
 
-from core.games.mastermind.coach.aids import Insight
+from core.games.mastermind.aids import Insight
 from core.games.mastermind.coach.comments import advice, comment, is_findable
 from core.games.mastermind.coach.hints import explain
 from core.games.mastermind.coach.verdicts import Comparison, grade

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
+from core.games.omok.aids import Insight
 from core.games.omok.coach import prospects, swap2
-from core.games.omok.coach.aids import Insight
 from core.games.omok.coach.comments import Comment, explain
 from core.games.omok.coach.effects import Effects
 from core.games.omok.coach.hints import advice, stones_to_mark

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.games.chomp.coach.aids import Insight
+from core.games.chomp.aids import Insight
 from core.games.chomp.rules import POISON, Chomp
 from core.learning.coaching import Grade, Proof
 from core.model.grid import Point

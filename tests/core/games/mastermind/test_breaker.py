@@ -138,7 +138,7 @@ def test_a_second_process_searches_with_the_cached_engine(engine):
 
 def test_the_stand_in_and_the_aids_need_no_numpy():
     answer = run_python(
-        "import sys, core.games.mastermind.stand_in, core.games.mastermind.coach.aids\n"
+        "import sys, core.games.mastermind.stand_in, core.games.mastermind.aids\n"
         "print('numpy' in sys.modules)"
     )
     assert answer.stdout == "False\n"

@@ -92,9 +92,8 @@ async def rush(port):
     async with AsyncExitStack() as staying:
         arrivals = (staying.enter_async_context(visit(port, "lobby")) for _ in range(RUSH))
         got_in = [await each for each in asyncio.as_completed(arrivals)]
-        print(
-            f"{len(got_in)} logins at once all saw the lobby in {time.perf_counter() - began:.1f} s"
-        )
+        seconds = time.perf_counter() - began
+        print(f"{len(got_in)} logins at once: all saw the lobby within {seconds:.1f} s")
 
 
 async def measure(port, count):

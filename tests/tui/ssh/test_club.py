@@ -1,10 +1,12 @@
 """Several people at once, each with OpenSSH's own client."""
 
+import datetime
 import json
 import subprocess
 
 import asyncssh
 
+from core.catalog import GAMES
 from tests.support.hosting import Server, take_turns
 from tests.support.terminal import run
 
@@ -101,3 +103,22 @@ def test_a_certificate_authority_is_refused_at_the_start(tmp_path):
     (tmp_path / "keys").write_text(f"cert-authority {public}")
     refused = run("serve", "--port", 0, "--authorized-keys", tmp_path / "keys")
     assert refused.returncode == 1 and "certificate authority" in refused.stderr
+
+
+def test_the_days_code_is_on_the_board_and_an_arrow_in_the_lobby_is_cheap(tmp_path):
+    code = GAMES["mastermind"].daily_game().match_on(datetime.date.today()).moves[0]
+    with Server(tmp_path) as server:
+        ada = server.visit("Ada", "mastermind --daily")
+        ada.until("Your move")
+        ada.press(code, "enter")
+        ada.until("4 exact")
+        server.visit("Cy", "chomp --room tea").until("Waiting")
+        bo = server.visit("Bo", "lobby", env={"COLORTERM": "truecolor"})
+        bo.until("Room tea")
+        for key, shown in (("down", "profile"), ("up", "Enter join"), ("up", "Enter open")):
+            before = len(bo.output)
+            bo.press(key)
+            bo.until(shown)
+            assert len(bo.output) - before <= 4000
+        bo.press(*["right"] * 3, "enter")
+        bo.until("Ada  broken in 1 guess")

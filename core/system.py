@@ -3,19 +3,26 @@
 psutil and asyncio are imported where they are used, as a launch or a worker may need neither.
 """
 
+import io
 import math
 import os
+import select
 import shlex
 import signal
 import stat
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from itertools import takewhile
 from pathlib import Path
+from typing import Any
 
+if sys.platform == "win32":
+    from core import windows
+
+_STDIN = 0
 # The guard leads a process group and holds a pipe from us. However we end, even by SIGKILL, the
 # pipe closes, and the guard kills the group.
 _GUARD = ("/bin/sh", "-c", "trap '' HUP INT TERM; read line; kill -s KILL 0")
@@ -140,10 +147,65 @@ def on_request_to_stop(stop: Callable[[], object]) -> None:
                 loop.add_signal_handler(number, stop)
 
 
+def is_terminal(descriptor: int) -> bool:
+    """On Windows, `os.isatty` says yes to NUL too."""
+    if sys.platform == "win32":
+        return windows.console_mode(descriptor) is not None
+    return os.isatty(descriptor)
+
+
+def terminal_environment() -> Mapping[str, str]:
+    """The variables that tell of this machine's terminal. A Windows console sets none."""
+    return {"COLORTERM": "truecolor", **os.environ} if sys.platform == "win32" else os.environ
+
+
+def write_any_text() -> None:
+    """Let no name be too foreign to print. Windows would write to a file in a legacy code page."""
+    encoding = "utf-8" if sys.platform == "win32" else None
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=encoding, errors="replace")
+
+
+def take_input() -> int:
+    """Standard input under a number of its own, for a thread to wait on.
+
+    On Windows, a library that loads looks at standard input, and would wait behind that thread.
+    """
+    taken = os.dup(_STDIN)
+    with Path(os.devnull).open("rb") as nothing:
+        os.dup2(nothing.fileno(), _STDIN)
+    return taken
+
+
+async def read_input() -> bytes:
+    """What comes next on standard input, without blocking the loop. Empty at its end."""
+    import asyncio
+
+    with suppress(OSError):
+        if sys.platform == "win32":
+            return await asyncio.wrap_future(windows.read_in_background())
+        loop, ready = asyncio.get_running_loop(), asyncio.Event()
+        # A file is always ready, and the event loop refuses to watch one.
+        if not select.select([_STDIN], [], [], 0)[0]:
+            loop.add_reader(_STDIN, ready.set)
+            try:
+                await ready.wait()
+            finally:
+                loop.remove_reader(_STDIN)
+        return os.read(_STDIN, 1 << 16)
+    return b""
+
+
 @contextmanager
 def unechoed(descriptor: int) -> Iterator[None]:
-    """Keep what is typed off the terminal, if there is one. Windows still shows it."""
-    if sys.platform != "win32" and os.isatty(descriptor):
+    """Keep what is typed off the terminal, if there is one."""
+    if not is_terminal(descriptor):
+        yield
+    elif sys.platform == "win32":
+        with windows.unechoed(descriptor):
+            yield
+    else:
         import termios
 
         before = termios.tcgetattr(descriptor)
@@ -153,8 +215,6 @@ def unechoed(descriptor: int) -> Iterator[None]:
             yield
         finally:
             termios.tcsetattr(descriptor, termios.TCSANOW, before)
-    else:
-        yield
 
 
 def private_temporary_folder(name: str) -> Path:
@@ -195,25 +255,32 @@ def kill_tree(pid: int) -> None:
 
 
 class ProcessGroup:
-    """Processes started with `process_group=group.id` end together, and never outlive us.
+    """Processes that end together, never outlive us, and don't hear our Ctrl+C.
 
-    Windows has no such groups: there, only `kill_tree` ends anything.
+    Start the first with `options`, and then `adopt` it.
     """
 
+    options: dict[str, Any]
+
     def __init__(self) -> None:
-        self._guard: subprocess.Popen[bytes] | None = None
-        if sys.platform != "win32":
+        if sys.platform == "win32":
+            self._job = windows.Job()
+            self.options = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
+        else:
             nowhere = subprocess.DEVNULL
             self._guard = subprocess.Popen(
                 _GUARD, stdin=subprocess.PIPE, stdout=nowhere, stderr=nowhere, process_group=0
             )
+            self.options = {"process_group": self._guard.pid}
 
-    @property
-    def id(self) -> int | None:
-        return self._guard.pid if self._guard else None
+    def adopt(self, pid: int) -> None:
+        if sys.platform == "win32":
+            self._job.add(pid)
 
     def kill(self) -> None:
-        if sys.platform != "win32" and self._guard and self._guard.returncode is None:
+        if sys.platform == "win32":
+            self._job.close()
+        elif self._guard.returncode is None:
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(self._guard.pid, signal.SIGKILL)
             self._guard.communicate()

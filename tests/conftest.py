@@ -32,6 +32,16 @@ settings.register_profile(
 settings.load_profile("quick")
 
 
+# These need a pseudo-terminal or signals throughout, and Windows can't even import some.
+if sys.platform == "win32":
+    collect_ignore = ["tui/ssh", "e2e/test_play.py", "e2e/test_docs.py"]
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("posix") and sys.platform == "win32":
+        pytest.skip("needs Linux or a Mac")
+
+
 def pytest_sessionstart(session):
     """Compile once, side by side, before several processes each set about it."""
     if session.config.getoption("numprocesses"):
@@ -45,6 +55,7 @@ def pytest_sessionstart(session):
 def home(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
+    monkeypatch.delenv("PYTHONUTF8", raising=False)  # make.py sets it for the tests' own files.
     return tmp_path
 
 

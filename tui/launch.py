@@ -15,7 +15,7 @@ from core.model.game import Refusal
 from core.storage.database import StoreTrouble
 from core.storage.paths import settings_path
 from core.storage.store import HOME, Store
-from core.system import on_request_to_stop
+from core.system import is_terminal, on_request_to_stop, terminal_environment
 from core.workers.pool import Pool
 from tui.catalog import ui_of
 from tui.crash import Crashed
@@ -34,7 +34,7 @@ _WORKERS = 2
 
 
 def has_screen() -> bool:
-    return os.isatty(0) and os.isatty(1) and os.environ.get("TERM") != "dumb"
+    return is_terminal(0) and is_terminal(1) and os.environ.get("TERM") != "dumb"
 
 
 def _writes_utf8() -> bool:
@@ -58,7 +58,7 @@ async def local_session(
 ) -> AsyncIterator[Session]:
     store, pool = Store(GAMES), Pool(_WORKERS)
     try:
-        terminal = Terminal.detect(os.environ)
+        terminal = Terminal.detect(terminal_environment())
         keymap, warnings = _keymap()
         preferences = Preferences()
         with suppress(StoreTrouble):
@@ -86,8 +86,12 @@ async def local_session(
 async def show(session: Session, opening: "Opening | None" = None) -> None:
     """Run the full-screen app until the person leaves or a signal ends it."""
     from tui.app import ParlourApp
-    from tui.terminal.driver import LocalDriver
     from tui.terminal.reader import InputReader
+
+    if sys.platform == "win32":
+        from tui.terminal.windows_driver import LocalDriver
+    else:
+        from tui.terminal.driver import LocalDriver
 
     inputs: asyncio.Queue[Message] = asyncio.Queue()
     reader = InputReader(inputs.put_nowait, session.keymap.chosen_keys)

@@ -86,7 +86,7 @@ class ArenaFolder:
         fixture = result.fixture
         labels = [each.label for each in self._plan.seated(result.fixture)]
         winner = "" if result.winner is None else labels[result.winner]
-        record = str(self._file(fixture, "json").relative_to(self._path))
+        record = self._file(fixture, "json").relative_to(self._path).as_posix()
         return [fixture.number, *labels, winner, result.reason, len(result.moves), record]
 
 

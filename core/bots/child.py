@@ -101,8 +101,9 @@ class Child(asyncio.SubprocessProtocol):
                     *command,
                     cwd=folder,
                     env=environment,
-                    process_group=child._group.id,
+                    **child._group.options,
                 )
+                child._group.adopt(child.pid)
             except BaseException:
                 child._group.kill()
                 raise

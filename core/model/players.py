@@ -49,7 +49,7 @@ class Bot:
         return printable(self.author or self.path.stem)
 
     def __str__(self) -> str:
-        return f"bot:{self.path}"
+        return f"bot:{self.path.as_posix()}"
 
 
 @dataclass(frozen=True)

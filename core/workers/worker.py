@@ -8,14 +8,13 @@ import os
 import pickle
 import queue
 import struct
-import sys
 import threading
 import time
 import traceback
 from typing import Any, BinaryIO, NamedTuple
 
 from core.model.game import Refusal
-from core.system import lower_priority
+from core.system import lower_priority, take_input
 from core.workers.compiled import Compiled
 from core.workers.thinking import Control, Job, Progress
 
@@ -61,10 +60,12 @@ class _Replies:
             self.send(progress)
 
 
-def _listen(jobs: "queue.SimpleQueue[tuple[bytes, Control]]", replies: _Replies) -> None:
+def _listen(
+    pipe: BinaryIO, jobs: "queue.SimpleQueue[tuple[bytes, Control]]", replies: _Replies
+) -> None:
     control, stop = Control(), pickle.dumps(STOP)
-    while len(header := sys.stdin.buffer.read(LENGTH.size)) == LENGTH.size:
-        message = sys.stdin.buffer.read(*LENGTH.unpack(header))
+    while len(header := pipe.read(LENGTH.size)) == LENGTH.size:
+        message = pipe.read(*LENGTH.unpack(header))
         if message == stop:
             control.cancel()
         else:
@@ -94,7 +95,8 @@ def main(niceness: int) -> None:
     replies = _Replies(os.fdopen(os.dup(1), "wb"))
     os.dup2(2, 1)  # A stray print must not land among the replies.
     jobs: queue.SimpleQueue[tuple[bytes, Control]] = queue.SimpleQueue()
-    threading.Thread(target=_listen, args=(jobs, replies), daemon=True).start()
+    requests = os.fdopen(take_input(), "rb")
+    threading.Thread(target=_listen, args=(requests, jobs, replies), daemon=True).start()
     at_work = threading.Event()
     threading.Thread(target=_beat, args=(at_work, replies), daemon=True).start()
     while True:

@@ -68,7 +68,11 @@ def write_bot(path, body, top=""):
 
 def write_brain(path, special="pass"):
     source = _BRAIN.format(special=indent(dedent(special).strip(), "    "))
-    path.write_text(f"#!{sys.executable} -S\n{source}")
+    if sys.platform == "win32":
+        path = path.with_suffix(".cmd")  # With -x, Python skips the line that starts it.
+        path.write_text(f'@"{sys.executable}" -S -x "%~f0" & exit\n{source}')
+    else:
+        path.write_text(f"#!{sys.executable} -S\n{source}")
     path.chmod(0o755)
     return path
 

@@ -1,21 +1,24 @@
 """Runs a program on a real pseudo-terminal, and reads its screen with pyte."""
 
 import codecs
-import fcntl
 import os
-import pty
 import re
 import select
 import signal
 import struct
 import subprocess
 import sys
-import termios
 import time
 from contextlib import suppress
 from pathlib import Path
 
 import pyte
+import pytest
+
+if sys.platform != "win32":
+    import fcntl
+    import pty
+    import termios
 
 PARLOUR = str(Path(sys.executable).with_name("parlour"))
 KEYS = {
@@ -43,6 +46,8 @@ _UNKNOWN_TO_PYTE = re.compile(rb"\x1b\[[<>][0-9]*[uq]|\x1b[_P][^\x1b]*\x1b\\")
 class Terminal:
     def __init__(self, command, size=(80, 24), env=None, emulator=None, **options):
         """With an `emulator`, it answers questions and shows pictures."""
+        if sys.platform == "win32":
+            pytest.skip("needs a pseudo-terminal")
         self.emulator = emulator
         self.screen = emulator.screen if emulator else pyte.Screen(*size)
         self._decode = codecs.getincrementaldecoder("utf-8")("replace").decode

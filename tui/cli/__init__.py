@@ -1,7 +1,6 @@
 """The `parlour` command."""
 
 import gc
-import io
 import logging
 import os
 import sys
@@ -11,6 +10,7 @@ import typer
 
 from core.model.game import BadOption, Refusal
 from core.model.text import printable
+from core.system import write_any_text
 from tui.cli.commands import COMMANDS
 from tui.crash import Crashed, log_path, log_to_file
 from tui.flags.common import Ascii, GraphicsFlag
@@ -78,8 +78,7 @@ def main() -> None:
     # A launch makes many objects and no garbage; looking for some took a sixth of its time.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     log_to_file()
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
+    write_any_text()
     try:
         status = build(sys.argv[1:])(prog_name="parlour", standalone_mode=False)
         sys.stdout.flush()

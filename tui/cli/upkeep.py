@@ -1,7 +1,6 @@
 """The commands that check on an installation."""
 
 import json
-import os
 import platform
 import shutil
 import time
@@ -13,6 +12,7 @@ from core.catalog import GAMES
 from core.storage.database import StoreTrouble
 from core.storage.paths import cache_dir, settings_path
 from core.storage.store import HOME, Store
+from core.system import is_terminal, terminal_environment
 from tui.cli.progress import wait_for_engine, with_progress
 from tui.drawing.terminal import Depth, Terminal
 from tui.flags.common import Json
@@ -33,11 +33,11 @@ def doctor() -> None:
     Example:
       parlour doctor
     """
-    terminal, size = Terminal.detect(os.environ), shutil.get_terminal_size()
+    terminal, size = Terminal.detect(terminal_environment()), shutil.get_terminal_size()
     glyphs = "Unicode" if terminal.unicode else "ASCII"
     _report("version", f"{version('parlour')} on Python {platform.python_version()}")
     found = f"{size.columns}x{size.lines}, {_DEPTHS[terminal.depth]}, {glyphs}"
-    _report("terminal", found if os.isatty(1) else "none, so games are played line by line")
+    _report("terminal", found if is_terminal(1) else "none, so games are played line by line")
     store = Store(GAMES)
     try:
         store.entries(HOME, limit=1)

@@ -1,12 +1,10 @@
 """Reads standard input a line at a time, without blocking the event loop."""
 
 import asyncio
-import os
-import select
 import sys
 from contextlib import nullcontext
 
-from core.system import unechoed
+from core.system import is_terminal, read_input, unechoed
 
 LINE_LIMIT = 4096
 _STDIN = 0
@@ -15,11 +13,14 @@ _STDIN = 0
 class LineReader:
     def __init__(self) -> None:
         self._buffer = b""
+        self._reading: asyncio.Task[bytes] | None = None
 
     async def read(self) -> str | None:
         """None at the end of the input. A line is cut short at LINE_LIMIT bytes."""
         while b"\n" not in self._buffer:
-            data = await _read_some()
+            # Windows can't call off a read, so a cancelled one is left for the next call.
+            self._reading = self._reading or asyncio.create_task(read_input())
+            data, self._reading = await asyncio.shield(self._reading), None
             if not data and not self._buffer:
                 return None
             self._buffer = self._buffer[:LINE_LIMIT] + (data or b"\n")
@@ -43,20 +44,5 @@ class Console:
 
     async def read(self, prompt: str, *, hidden: bool) -> str | None:
         with unechoed(_STDIN) if hidden else nullcontext():
-            self.write(prompt + (" " if os.isatty(0) and os.isatty(1) else "\n"))
+            self.write(prompt + (" " if is_terminal(0) and is_terminal(1) else "\n"))
             return await self._input.read()
-
-
-async def _read_some() -> bytes:
-    loop, ready = asyncio.get_running_loop(), asyncio.Event()
-    try:
-        # A file is always ready, and the event loop refuses to watch one.
-        if not select.select([_STDIN], [], [], 0)[0]:
-            loop.add_reader(_STDIN, ready.set)
-            try:
-                await ready.wait()
-            finally:
-                loop.remove_reader(_STDIN)
-        return os.read(_STDIN, 1 << 16)
-    except OSError:
-        return b""

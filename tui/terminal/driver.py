@@ -6,6 +6,7 @@ import io
 import os
 import select
 import struct
+import sys
 import termios
 from contextlib import suppress
 from typing import Any
@@ -16,6 +17,8 @@ from textual.drivers.linux_driver import LinuxDriver
 from tui.terminal import internals
 from tui.terminal.link import Link, WindowSize
 from tui.terminal.reader import InputReader
+
+assert sys.platform != "win32"
 
 _STDOUT = 1
 

@@ -1,7 +1,7 @@
 """Every private name of Textual's that Parlour relies on. Each has a test."""
 
 import logging
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from contextlib import nullcontext
 from typing import IO, Any
 
@@ -98,6 +98,18 @@ def set_output(driver: Driver, file: IO[str]) -> None:
 def parse(sequence: str) -> list[Message]:
     """What Textual makes of one character, or of one whole escape sequence."""
     return list(XTermParser().feed(sequence))
+
+
+def divert_console_input(take: Callable[[str], object]) -> None:
+    """On Windows, Textual's input thread makes a parser of its own. It is given this instead."""
+    from textual.drivers import win32
+
+    class Diverter(XTermParser):
+        def feed(self, data: str) -> list[Message]:
+            take(data)
+            return []
+
+    vars(win32)["XTermParser"] = Diverter
 
 
 def parse_styles_once() -> None:

@@ -11,6 +11,7 @@ from contextlib import suppress
 from core.bots.child import LineSplitter
 from core.games.omok.protocols.pbrain.dialogue import Dialogue, own_version
 from core.games.omok.protocols.pbrain.timed_search import TimedSearch
+from core.system import take_input
 
 _EXAMPLE = r"example: printf 'START 15\nINFO timeout_turn 500\nTURN 7,7\n' | pbrain-parlour"
 
@@ -41,16 +42,16 @@ class _Inbox:
         self.replied_at = 0.0
         self.hurry: asyncio.Future[None] = self._loop.create_future()
         # A thread, because stdin may be a file, and END must be seen while we think.
-        threading.Thread(target=self._read, daemon=True).start()
+        threading.Thread(target=self._read, args=(take_input(),), daemon=True).start()
 
     async def get(self) -> tuple[str, float] | None:
         return await self._queue.get()
 
-    def _read(self) -> None:
+    def _read(self, descriptor: int) -> None:
         lines = LineSplitter()
         with suppress(RuntimeError):  # The loop has closed.
             with suppress(OSError):
-                while data := os.read(0, 1 << 16):
+                while data := os.read(descriptor, 1 << 16):
                     self._loop.call_soon_threadsafe(self._put, lines.feed(data), time.monotonic())
             self._loop.call_soon_threadsafe(self._put, lines.finish(), time.monotonic())
             self._loop.call_soon_threadsafe(self._end, time.monotonic(), False)

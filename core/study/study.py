@@ -11,6 +11,8 @@ from core.model.record import Record, new_seed
 from core.model.text import prose, single_line
 from core.model.tree import Node, Route, check_size
 
+MAX_LABEL = 40
+
 
 @dataclass(frozen=True, eq=False)
 class Study:
@@ -129,6 +131,8 @@ class Study:
 
     def labelled(self, point: str, text: str) -> Self:
         """No text takes the label away."""
+        if len(text) > MAX_LABEL:
+            raise Refusal(f"A label can have at most {MAX_LABEL} characters.")
         node = self.node
         labels = {
             at: label for at, label in {**node.labels, point: single_line(text)}.items() if label

@@ -22,7 +22,6 @@ from tui.drawing.theme import Look
 from tui.games.omok.explorer import Explorer
 from tui.games.omok.set_up import OmokSetUp
 from tui.games.omok.view import balance
-from tui.screens.analysis.prompt import Prompt
 from tui.screens.analysis.screen import AnalysisScreen
 from tui.widgets.bindings import bind
 from tui.widgets.painted import PaintedLines
@@ -147,13 +146,13 @@ class OmokAnalysis(AnalysisScreen):
     async def action_pass_turn(self) -> None:
         await self.submit(Pass.PASS)
 
-    async def action_label(self) -> None:
+    def action_label(self) -> None:
         async def keep(text: str) -> None:
             await self.change(self.study.labelled(point, text))
 
         point = str(self.board.view.cursor)
         old = self.study.node.labels.get(point, "")
-        await self.prompt(Prompt(f"Label for {self.view.label(point)}", old, keep))
+        self.prompt.ask(f"Label for {self.view.label(point)}", old, keep)
 
     async def action_set_up(self) -> None:
         await self.parlour.open(OmokSetUp(self._board, self.start_from))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from itertools import accumulate, pairwise
 
 from textual import work
 from textual.content import Content
@@ -15,7 +16,8 @@ from core.storage.store import Store
 from tui.widgets.lists import Menu
 from tui.widgets.text import styled
 
-_COLUMNS = styled("move games  B%  W%  D%", "$text-muted")
+_COLUMNS = styled("move  games results", "$text-muted")
+_SIDES = ("B", "#f0f0f0 on #101010"), ("=", "#101010 on #909090"), ("W", "#101010 on #f0f0f0")
 
 
 class Explorer(Menu, can_focus=False):
@@ -44,16 +46,29 @@ class Explorer(Menu, can_focus=False):
             self._found = await self._store.soon(explore, library, board)
         self._show_found()
 
+    def on_resize(self) -> None:
+        self._show_found()
+
     def _show_found(self) -> None:
         self.display = self.display or bool(self._found)
         head = _COLUMNS if self._found else styled("No games from here", "$text-muted")
         self.show([head, *map(self._row, self._found)], None)
 
     def _row(self, found: Continuation) -> Content:
-        decided = found.games - found.open
-        results = (found.black_won, found.white_won, found.drawn)
-        shares = "".join(f"{100 * count / decided:4.0f}" for count in results) if decided else ""
-        row = Content.assemble(
-            (f"{self._label(found.move):5}", "bold"), f"{found.games:5}", (shares, "$text-muted")
-        )
+        move, games = styled(f"{self._label(found.move):6}", "bold"), f"{found.games:5} "
+        row = Content.assemble(move, games, _results(found, max(0, self.size.width - 12)))
         return row.stylize(f"@click=screen.explore({found.move!r})")
+
+
+def _results(found: Continuation, width: int) -> Content:
+    """Black's wins, the draws and White's wins: each a stretch of one bar, named if it fits."""
+    counts = found.black_won, found.drawn, found.white_won
+    if not (decided := sum(counts)):
+        return Content()
+    ends = [0, *(round(width * so_far / decided) for so_far in accumulate(counts))]
+    bar = Content()
+    for count, (start, end), (letter, style) in zip(counts, pairwise(ends), _SIDES, strict=True):
+        share, room = f"{count / decided:.0%}", end - start
+        words = next(each for each in (f"{letter} {share}", letter, "") if len(each) <= room)
+        bar += styled(words.center(room), style)
+    return bar

@@ -86,7 +86,7 @@ class OmokView(GridView[Board]):
         board = self.position
         preview = self.previews.get(str(self.cursor), ())
         advice = tuple(Point(*pair) for pair in map(read_pair, preview or self.advice) if pair)
-        marks = tuple(mark for mark in self.marks if mark.point == self.cursor or not preview)
+        marks = tuple(mark for mark in self.marks if not preview or mark.point not in advice[1:])
         # In a review there is no cursor, and the advice is for the move just played.
         advised = board.color if self.steerable else board.color.other
         arrival = self.arrival if board.five else 1

@@ -53,9 +53,12 @@ class TreeScreen(BoardScreen[Board[Any]]):
         self.study, self.slot = study, slot or self._new_slot()
         self.board.turn_wheel = self.action_step
         self.variations = Variations(self._name_move)
-        self.unsaved = ""
+        self.prompt, self.unsaved = Prompt(), ""
         self._undone: list[Version] = []
         self._done: deque[Version] = deque(maxlen=_UNDO_DEPTH)
+
+    def on_mount(self) -> None:
+        self.query_one("#panel").mount(self.prompt)
 
     # What a game may do in its own way.
 
@@ -138,11 +141,11 @@ class TreeScreen(BoardScreen[Board[Any]]):
     async def action_prune(self) -> None:
         await self.change(self.study.pruned())
 
-    async def action_comment(self) -> None:
+    def action_comment(self) -> None:
         async def keep(text: str) -> None:
             await self.change(self.study.commented(text))
 
-        await self.prompt(Prompt("Comment", self.study.node.comment, keep))
+        self.prompt.ask("Comment", self.study.node.comment, keep)
 
     @property
     def can_undo(self) -> bool:
@@ -162,7 +165,3 @@ class TreeScreen(BoardScreen[Board[Any]]):
 
     def _key(self, action: str) -> str:
         return self.session.keymap.shown(action)
-
-    async def prompt(self, prompt: Prompt) -> None:
-        self.app.clear_notifications()
-        await self.query_one("#panel").mount(prompt)

@@ -14,7 +14,6 @@ from core.files.writing import write_game
 from core.model.game import Refusal
 from core.model.text import single_line
 from tui.screens.analysis.editing import TreeScreen
-from tui.screens.analysis.prompt import Prompt
 from tui.screens.file_games import FileGamesScreen
 from tui.widgets.bindings import bind
 
@@ -45,7 +44,8 @@ class ExchangeScreen(TreeScreen):
 
     @property
     def takes_text(self) -> bool:
-        return True
+        """Also once the game is over. What is pasted into a prompt is the prompt's."""
+        return not self.prompt.display
 
     def takes_paste(self, text: str) -> bool:
         return bool(text)
@@ -89,12 +89,12 @@ class ExchangeScreen(TreeScreen):
             return False
         return super().check_action(action, parameters)
 
-    async def action_open(self) -> None:
+    def action_open(self) -> None:
         async def read(name: str) -> None:
             path = _path(name)
             await self._take(await asyncio.to_thread(read_games, path, self.formats()), path.name)
 
-        await self.prompt(Prompt("Open the file", "", read))
+        self.prompt.ask("Open the file", "", read)
 
     async def action_save(self) -> None:
         """Into the history, and at home into a file too."""
@@ -102,7 +102,7 @@ class ExchangeScreen(TreeScreen):
         self.redraw()
         if self.session.is_at_home:
             name = self._file or f"{self.game}.{self.SUFFIX}"
-            await self.prompt(Prompt("Save as", name, self._save_as))
+            self.prompt.ask("Save as", name, self._save_as)
         elif not self.unsaved:
             self.notify("Saved in your history.")
 

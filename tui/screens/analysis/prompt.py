@@ -7,44 +7,41 @@ from textual.binding import Binding
 from textual.containers import Vertical
 from textual.widgets import Label, TextArea
 
-from core.model.tree import MAX_COMMENT
-
-
-class _Text(TextArea):
-    def on_text_area_changed(self) -> None:
-        """One character too many is kept, so that the text is refused and not cut short unseen."""
-        if len(self.text) > MAX_COMMENT + 1:
-            self.text = self.text[: MAX_COMMENT + 1]
+Accept = Callable[[str], Awaitable[None]]
 
 
 class Prompt(Vertical):
     BINDINGS = [
         Binding("enter", "accept", "done", tooltip="Done", priority=True),
+        Binding("ctrl+n", "new_line", tooltip="A new line"),
         Binding("escape", "close", "cancel", tooltip="Back to the board", priority=True),
     ]
 
-    def __init__(self, title: str, text: str, accept: Callable[[str], Awaitable[None]]) -> None:
-        """If `accept` raises a Refusal, the text stays, to be put right."""
+    def __init__(self) -> None:
         super().__init__()
-        self._title, self._accept = title, accept
-        self._text = _Text(text, compact=True, highlight_cursor_line=False)
-        self._text.cursor_blink = False
+        self._title = Label(markup=False)
+        self._text = TextArea(compact=True, highlight_cursor_line=False)
+        self._text.cursor_blink = self.display = False
 
     def compose(self) -> ComposeResult:
-        yield Label(self._title, markup=False)
-        yield self._text
+        yield from (self._title, self._text)
 
-    def on_mount(self) -> None:
-        self._came_from = self.screen.focused
-        self.screen.set_focus(self._text)
+    def ask(self, title: str, text: str, accept: Accept) -> None:
+        """If `accept` raises a Refusal, the text stays, to be put right."""
+        self.app.clear_notifications()
+        self._accept, self._came_from, self.display = accept, self.screen.focused, True
+        self._title.update(title)
+        self._text.load_text(text)
         self._text.move_cursor(self._text.document.end)
+        self.screen.set_focus(self._text)
 
     async def action_accept(self) -> None:
-        screen = self.screen
         await self._accept(self._text.text)
-        screen.set_focus(self._came_from)
-        self.remove()
+        self.action_close()
+
+    def action_new_line(self) -> None:
+        self._text.insert("\n")
 
     def action_close(self) -> None:
         self.screen.set_focus(self._came_from)
-        self.remove()
+        self.display = False

@@ -1,0 +1,210 @@
+"""The analysis board, as a person uses it."""
+
+import pytest
+
+from core.catalog import GAMES
+from core.files.reading import read_games
+from core.games.chomp.rules import Chomp
+from core.games.mastermind.rules import Mastermind
+from core.games.omok.rules import Omok
+from core.model.game import Refusal
+from core.model.match import Match
+from core.model.record import Record
+from core.storage.library import Library
+from core.storage.store import HOME
+from core.study.study import empty_board, unnamed
+from tests.support.app import game, running
+
+SAVE, OPEN, CLEAR = "\x13", "\x0f", "\x15"
+OPEN_THREE = "8,7 1,1 8,8 1,3 8,9"
+LARGE = (120, 40)
+
+
+def board(rules, moves=""):
+    record = unnamed(Match.start(rules, 0, moves.split())) if moves else empty_board(rules)
+    return lambda app: app.go(app.analysis(record))
+
+
+def paste(text):
+    return f"\x1b[200~{text}\x1b[201~"
+
+
+def on_board(person):
+    return " ".join(person.page.study.match.moves)
+
+
+def saved(store):
+    return [entry.open()[0] for entry in store.entries(HOME, kind=None)]
+
+
+async def test_a_tree_is_edited_with_undo_and_saved_as_it_goes(pool, store):
+    async with running(pool, board(Omok())) as you:
+        await you.press("e", "/", "1. h8 i9 2. j10", "enter", ",", ",", "7,8", "enter")
+        await you.press(";", "[b]Direct[/b]", "enter")
+        await you.reads("1. 8,8 ├ 2. 7,9 3. 6,10 └ 2. 7,8*")
+        assert "[b]Direct[/b]" in you.words
+        await you.press("+")
+        assert saved(store)[0].match.moves == ("8,8", "7,8")
+        await you.press("]", "}")
+        assert on_board(you) == "8,8 7,9 6,10"
+        await you.press(",", "-")
+        assert "7,9" not in you.words
+        await you.press("u", "u", "ctrl+y")
+    (record,) = saved(store)
+    main, other = record.tree.at((0,)).children
+    assert (main.move, main.comment, other.children[0].move) == ("7,8", "[b]Direct[/b]", "6,10")
+    assert store.latest_unfinished(HOME) is None
+
+
+async def test_the_history_opens_an_analysis_to_carry_on_with(pool, store):
+    async with running(pool, board(Chomp(3, 3))) as you:
+        await you.press("enter", "escape", "down", "end", "left", "left", "enter")
+        await you.sees("analysis")
+        await you.press("enter", "enter")
+    assert [record.match.moves for record in saved(store)] == [("3,3", "3,2")]
+
+
+async def test_a_review_opens_it_at_that_move_on_a_copy(pool, store):
+    async with running(pool, game(Chomp(2, 2), "Ada", "Bo", ["2,2", "1,2", "2,1"])) as ada:
+        await ada.press("enter", "a", "home", "right", "a")
+        assert on_board(ada) == "2,2 1,2"
+        await ada.press(",", "2,1", "enter", "escape")
+        await ada.sees("Review")
+    analysis, played = saved(store)
+    assert analysis.annotated and not played.annotated
+
+
+async def test_the_mouse_plays_steps_and_follows_the_tree(pool):
+    async with running(pool, board(Omok(), "8,8 7,7"), size=LARGE) as you:
+        await you.press("e")
+        x, y = you.page.board.region.center
+        await you.click(int(x) + 10, int(y) + 6)
+        assert you.page.study.depth == 3
+        await you.press("\x1b[<64;20;10M", "\x1b[<2;20;10M")
+        assert on_board(you) == "8,8"
+        await you.click_on("2. 7,7")
+        assert on_board(you) == "8,8 7,7"
+
+
+async def test_the_engine_proves_a_win_and_shows_the_threat(pool):
+    async with running(pool, board(Omok(), OPEN_THREE), letters=True) as you:
+        await you.press("!")
+        await you.reads("Black threatens a win")
+        await you.press("p")
+        await you.reads("win in 2 proved")
+        assert "Black wins" in you.words and "A" in [mark.label for mark in you.page.view.marks]
+        await you.press("t")
+        assert you.page.study.match.moves[-1] in ("8,6", "8,10")
+
+
+async def test_an_engine_that_refuses_says_why(pool):
+    async def refuse(*_):
+        raise Refusal("The engines give no help while you play a rated game on a clock.")
+
+    async with running(pool, board(Mastermind())) as you:
+        you.app.session.engines.assess = refuse
+        await you.press("goro", "enter")
+        await you.reads("The engines give no help while you play a rated game on a clock.")
+        await you.press("t")
+        assert on_board(you) == "keep goro"
+
+
+async def test_chomp_marks_every_winning_bite_of_a_shape_that_is_set_up(pool):
+    async with running(pool, board(Chomp(9, 10))) as you:
+        await you.reads("2 bites win")
+        assert {str(mark.point) for mark in you.page.view.marks} == {"7,8", "9,5"}
+        await you.press("*", "3 5", "enter")
+        await you.sees("longer than")
+        await you.press("5 5", "enter", "tab", "*")
+        await you.reads("Second to move 1 bite wins A 2,5")
+
+
+async def test_mastermind_takes_the_rows_of_a_real_board(pool):
+    async with running(pool, board(Mastermind())) as you:
+        await you.press("rroy", "enter", "10", "enter", paste("ggbb: 0,2"), "enter")
+        await you.reads("30 codes fit")
+        assert "rbgi rbgv" in you.words
+        await you.press("/", "rrrr 3,0", "enter")
+        await you.reads("No code fits guesses 1 and 3 together.")
+        await you.press("u", "f", "enter")
+        await you.sees("Guess 3 of 10")
+        rows = you.page.place.snapshot.position.rows
+        assert list(map(str, rows)) == ["rroy:1,0", "ggbb:0,2"]
+
+
+async def test_a_position_is_set_up_and_played_on_against_the_computer(pool):
+    black, white = (" ".join(f"{row},{col}" for col in range(1, 6)) for row in (1, 3))
+    async with running(pool, board(Omok())) as you:
+        await you.press("e", "*", paste(f"{black} {white} {white}"), "enter", "*")
+        await you.reads("Black and White can't both have five in a row.")
+        await you.press("delete", "/", "1,5 1,5", "enter", "tab", "*")
+        await you.reads("White to move")
+        await you.press("f", "right", "enter")
+        await you.sees("Five in a row")
+        assert you.moves[-1] == "3,5"
+        await you.press("escape")
+        await you.sees("Analyze")
+
+
+@pytest.mark.parametrize(
+    ("text", "moves"),
+    [
+        ("h8i9", "8,8 7,9"),
+        ("(;SZ[9]\nAB[aa]PL[W];W[bb])", "1,1 2,2"),
+        ("Piskvorky 15x15, 11:11, 0\r\n8,8,0\r\n9,7,0\r\n", "8,8 7,9"),
+        ("A club game\n1. h8 i9\n2. j10\n", "8,8 7,9 6,10"),
+        ('{"game": "chomp", "moves": ["2,2"]}', "2,2"),
+    ],
+    ids=["pos", "sgf", "psq", "numbered", "another game"],
+)
+async def test_a_record_can_be_pasted_on_the_board_or_in_the_field(pool, text, moves):
+    async with running(pool, board(Omok())) as you:
+        await you.press("e", paste(text), "enter")
+        assert on_board(you) == moves
+        await you.press("{", "/", paste(text), "enter")
+        assert on_board(you) == moves
+
+
+async def test_a_file_is_written_and_opened_again(pool, home):
+    path = home / "line.lib"
+    path.write_text("precious")
+    async with running(pool, board(Omok(), "8,8")) as you:
+        await you.press("e", ";", "Center", "enter", SAVE, CLEAR, paste(path), "enter", "n")
+        assert path.read_text() == "precious"
+        await you.press(SAVE, CLEAR, paste(path), "enter", "y")
+        await you.reads("Saved as line.lib.")
+        await you.press("-", OPEN, "nothing", "enter")
+        await you.reads("No such file")
+        await you.press(CLEAR, paste(f"'{path}'"), "enter")
+        await you.reads("Center")
+    assert read_games(path, GAMES.formats()).records[0].tree.at((0,)).comment == "Center"
+
+
+async def test_the_explorer_finds_the_library_in_any_symmetry(pool, store):
+    won = Match.start(Omok(), 0, f"{OPEN_THREE} 1,5 8,10 1,7 8,11".split())
+    Library(store, GAMES.sightings).add([Record(won, ("Ada", "Bo"))])
+    async with running(pool, board(Omok(), "7,8 15,1"), size=LARGE) as you:
+        await you.press("e", ",")
+        await you.reads("Library")
+        await you.press(".")
+        await you.reads("No games")
+        await you.press(",", "1,15", "enter")
+        await you.click_on("100%")
+        assert on_board(you) == "7,8 1,15 8,8"
+
+
+@pytest.mark.parametrize(
+    ("rules", "moves"),
+    [
+        (Omok(rule="renju"), f"{OPEN_THREE} 15,15"),
+        (Chomp(), "5,1"),
+        (Mastermind(), "keep rroy 1,0 ggbb 0,2"),
+    ],
+    ids=["omok", "chomp", "mastermind"],
+)
+async def test_an_arrow_key_on_the_board_stays_cheap(pool, rules, moves):
+    async with running(pool, board(rules, moves)) as you:
+        await you.reads("proved")
+        await you.until(lambda: not any(w.node is you.page.engine for w in you.app.workers))
+        costs = [await you.bytes_for(key) for key in ["up", *["left"] * 3, "down", *["right"] * 6]]
+        assert 0 < max(costs) <= 600

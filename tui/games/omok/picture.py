@@ -21,6 +21,8 @@ from tui.pictures.sprites import GOLD
 _SLATE, _SHELL = 0x17181C, 0xF4F1E8
 _SHELL_PATTERNS = 3
 _DIMMED = -0.24
+_HELD = 16
+"""The largest radius of the stone in the cursor. Sixel sends its pixels twice for each step."""
 
 
 class _Layer(IntEnum):
@@ -50,7 +52,7 @@ def cursor(
     x, y = window.middle(point)
     yield Placed(_Layer.CURSOR, x, y, sprites.brackets(pitch - 1, paints.cursor))
     if holding and point not in board.stones and point not in board.forbidden:
-        yield Placed(_Layer.GLOW, x, y, _ghost(pitch * 0.34, board.color))
+        yield Placed(_Layer.GLOW, x, y, _ghost(min(pitch * 0.34, _HELD), board.color))
     left, top = window.number_lines
     size = window.number_size
     yield Placed(

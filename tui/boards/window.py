@@ -109,7 +109,7 @@ class Window:
 
     @property
     def number_size(self) -> float:
-        return min(self.scale.across * 0.55, 6.5 + self.scale.across * 0.17)
+        return min(self.scale.across * 0.55, 6.5 + self.scale.across * 0.17, 18)
 
     @property
     def number_lines(self) -> tuple[int, int]:

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from tui.drawing.canvas import Canvas
+from tui.drawing.canvas import SAME, Canvas
 from tui.drawing.color import blend
 from tui.drawing.theme import Look
 
@@ -26,5 +26,8 @@ def wordmark(look: Look, *, large: bool) -> Canvas:
     lines, theme = art.strip("\n").splitlines(), look.theme
     canvas = Canvas(max(map(len, lines)), len(lines), theme.back)
     for y, line in enumerate(lines):
-        canvas.text(0, y, line, blend(theme.accent, theme.crust, y / 9 * look.textured))
+        color = blend(theme.accent, theme.crust, y / 9) if look.textured else theme.accent
+        for x, char in enumerate(line):
+            # A font's full block may leave a seam, and a background never does.
+            canvas.put(x, y, char, color, color if char == "█" else SAME)
     return canvas

@@ -74,7 +74,7 @@ def ring(radius: float, color: int) -> Image:
 @sprite
 def hoop(radius: float, color: int) -> Image:
     """A ring with pale edges, which shows on a stone or a peg of any color."""
-    sheet, width = Sheet(2 * radius + 3), max(4.2, radius * 0.32)
+    sheet, width = Sheet(2 * radius + 3), max(4.2, radius * 0.27)
     line = sheet.disc(radius - width / 2)
     sheet.paint(WHITE, outline(line, width))
     sheet.paint(color, outline(line, width * 0.64))
@@ -85,7 +85,7 @@ def hoop(radius: float, color: int) -> Image:
 def brackets(size: int, color: int) -> Image:
     """Four corners: the cursor."""
     sheet, width = Sheet(size | 1), max(2, round(size * 0.07))
-    frame = sheet.box((size | 1) - width, (size | 1) - width, size * 0.16)
+    frame = sheet.box((size | 1) - width, (size | 1) - width, size * 0.11)
     corners = inside(size * 0.2 - np.minimum(np.abs(sheet.x), np.abs(sheet.y)))
     sheet.paint(color, outline(frame, width) * corners)
     return sheet.image()

@@ -50,7 +50,7 @@ def cursor(
     """With the stone that would be played, if the player is `holding` one."""
     board, pitch = scene.board, window.scale.across
     x, y = window.middle(point)
-    yield Placed(_Layer.CURSOR, x, y, sprites.brackets(pitch - 1, paints.cursor))
+    yield Placed(_Layer.CURSOR, x, y, sprites.brackets(pitch + 3, paints.cursor))
     if holding and point not in board.stones and point not in board.forbidden:
         yield Placed(_Layer.GLOW, x, y, _ghost(min(pitch * 0.34, _HELD), board.color))
     left, top = window.number_lines

@@ -9,6 +9,7 @@ import psutil
 import pytest
 
 from core.games.mastermind.pegs import INITIALS
+from tests.support.graphics import Emulator
 from tests.support.terminal import parlour, run
 from tui.terminal.questions import QUESTIONS
 
@@ -115,14 +116,24 @@ def test_a_crash_is_logged_and_restores_the_terminal(tmp_path):
         "from tui.screens.game import GameScreen\nGameScreen.action_undo = lambda self: 1 / 0\n"
     )
     env = {"PYTHONPATH": tmp_path, "XDG_CACHE_HOME": tmp_path}
-    with parlour("omok", *TWO, env=env, size=(200, 24)) as terminal:
-        terminal.until("Ada to move")
+    kitty = Emulator("kitty", (200, 24), pixel_mouse=True)
+    with parlour("omok", *TWO, env=env, size=(200, 24), emulator=kitty) as terminal:
+        terminal.until(lambda _: kitty.covered() and kitty.mouse_in_pixels)
         terminal.press("enter", "u")
         assert terminal.wait() == 1 and terminal.is_restored()
+        assert kitty.covered() is None and not kitty.mouse_in_pixels
         assert b"Traceback" not in terminal.output
         log = tmp_path / "parlour" / "parlour.log"
         assert str(log).encode() in terminal.output and "ZeroDivisionError" in log.read_text()
     assert stored()[0]["moves"] == ["8,8"]
+
+
+def test_with_ascii_the_terminal_is_asked_nothing_and_sent_no_picture():
+    kitty = Emulator("kitty", (80, 24))
+    with parlour("omok", *TWO, "--ascii", "--graphics", "kitty", emulator=kitty) as terminal:
+        terminal.press("enter")
+        terminal.until("Bo to move")
+        assert not re.search(rb"\x1b(_G|P|\[c)", terminal.output)
 
 
 def test_on_a_cold_cache_a_stand_in_replies_and_the_screen_says_so(tmp_path):

@@ -3,6 +3,7 @@
 from tests.support.graphics import Emulator, go_lines, stones_on
 from tests.support.hosting import Server, take_turns
 from tui.ssh.commands import read_command
+from tui.ssh.terminal import KEYS_AT_ONCE
 
 SIZE = (100, 30)
 
@@ -34,6 +35,36 @@ def test_each_visitor_gets_what_their_own_terminal_shows(tmp_path):
         assert cy.emulator.covered() is None
         ada.press("ctrl+c")
         assert ada.wait() == 0 and ada.emulator.covered() is None
+
+
+def test_pictures_take_nothing_from_the_allowance_of_keys(tmp_path):
+    """It never refills here, so one that ran out would stop the cursor for good."""
+    never = "import tui.ssh.terminal as t; t.KEYS_PER_SECOND = 1e-9"
+    with Server(tmp_path, patch=never) as server:
+        emulator = Emulator("sixel", SIZE)
+        ada = server.visit("Ada", "chomp --second Bo", size=SIZE, emulator=emulator)
+        ada.until(lambda _: emulator.picture_bytes)
+        ada.press("home")
+        for key, bite in [("up", "9,1"), ("down", "10,1")] * 20:
+            sent = emulator.picture_bytes
+            ada.press(key)
+            ada.until(f"Bite {bite} ")
+            ada.until(lambda _, sent=sent: emulator.picture_bytes > sent)
+        assert emulator.picture_bytes > 2 * 1000 * KEYS_AT_ONCE
+
+
+def test_keys_go_on_while_pictures_wait_for_their_own_allowance(tmp_path):
+    spent = (
+        "import tui.ssh.terminal as t; "
+        "t._PICTURE_SECONDS_AT_ONCE, t._PICTURE_SECONDS_PER_SECOND = 1e-6, 1e-12"
+    )
+    with Server(tmp_path, patch=spent) as server:
+        emulator = Emulator("kitty", SIZE)
+        ada = server.visit("Ada", "omok --white Bo", size=SIZE, emulator=emulator)
+        until_stones(ada, {})
+        ada.press("enter", "up", "up")
+        ada.until("Cursor 6,8")
+        until_stones(ada, {})
 
 
 def test_the_flag_goes_with_any_command_or_none():

@@ -10,7 +10,7 @@ from textual.message import Message
 from tui.drawing.terminal import Graphics, Terminal
 from tui.drawing.theme import Look
 from tui.terminal import gallery, internals
-from tui.terminal.filter import TerminalFilter
+from tui.terminal.filter import filter_for
 from tui.terminal.gallery import REMOVE_KITTY_PICTURES, Gallery
 from tui.terminal.link import Link
 from tui.terminal.questions import ASK_CELL_SIZE, QUESTIONS, Answers
@@ -114,7 +114,7 @@ class TerminalApp(internals.BaseApp):
 
     def get_line_filters(self) -> Sequence[LineFilter]:
         """Textual's own would go by the host's environment."""
-        return [TerminalFilter(self.look.terminal)]
+        return [filter_for(self.look.terminal)]
 
     def post_display_hook(self) -> None:
         self.gallery.update(self.look)

@@ -35,6 +35,10 @@ class TerminalFilter(LineFilter):
         return printable(text) if self._terminal.unicode else "".join(map(to_ascii, glyphs(text)))
 
 
+filter_for = lru_cache(64)(TerminalFilter)
+"""Textual keeps each line's filtered copies by filter, so a new one would only add a copy."""
+
+
 def _style(style: Style | None, depth: Depth) -> Style | None:
     return style and style + _colors(style.color, style.bgcolor, depth)
 

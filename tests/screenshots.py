@@ -4,6 +4,7 @@ Pictures are taken in kitty, and text boards in xterm. Name scenes to take only 
 """
 
 import os
+import select
 import subprocess
 import sys
 import tempfile
@@ -12,7 +13,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from tests.support.hosting import busy_parlour
+from tests.support.hosting import Server, take_turns
 from tests.support.terminal import PARLOUR, parlour
 from tests.support.window import Window
 
@@ -21,19 +22,21 @@ LARGE, SMALL, FILM = (120, 40), (80, 24), (104, 32)
 OMOK = "8,8 9,7 7,8 9,8 9,6 8,7 7,7 6,6 6,8 7,6 10,9 8,6 10,8 6,5 5,4 6,4 6,3 5,6"
 ENDING = "4,6 7,5 5,3 8,3 7,4 8,5 8,4 5,5 4,5 9,5"
 MASTERMIND = ("mastermind", "--secret", "gvro", "--seed", 1)
-CHOMP = ("chomp", "--first", "Ada", "--second", "Grace")
-GO_BOARD = ("omok", "--black", "Ada", "--white", "Grace")
+CHOMP = ("chomp", "--first", "Player 1", "--second", "Player 2")
+GO_BOARD = ("omok", "--black", "Player 1", "--white", "Player 2")
+KITTY_PICTURE = b"a=p,"
 
 
 @contextmanager
 def playing(kind, size, *words):
     with Window(kind, size) as window, parlour(*words, size=size, emulator=window) as terminal:
-        terminal.until("quit")
-        terminal.settle(2)
+        terminal.until(lambda text: "Parlour" in text and "compiling" not in text)
+        if kind == "kitty" and "learn" not in words:
+            terminal.until(lambda _: KITTY_PICTURE in terminal.output)
         yield terminal
 
 
-def photograph(terminal, quiet=1):
+def photograph(terminal, quiet=2):
     terminal.settle(quiet)
     return terminal.emulator.photograph()
 
@@ -44,63 +47,87 @@ def save(terminal, name):
     print(name, size, file=sys.stderr)
 
 
-def type_moves(terminal, moves):
-    for move in moves.split():
-        terminal.press(move, "enter")
-        terminal.settle(0.1)
+def play_line(terminal, moves):
+    terminal.press("/", moves, "enter")
+    terminal.until(f" {moves.split()[-1]} ")
+    terminal.settle(1)
 
 
-def boards(kind, size, suffix=""):
-    with playing(kind, size, *MASTERMIND) as terminal:
-        type_moves(terminal, "rroy bgiv oygg vorb irvo")
+def guess(terminal, codes):
+    for number, code in enumerate(codes.split(), 2):
+        terminal.press(code, "enter")
+        terminal.until(f"Guess {number}")
+
+
+def boards(kind, suffix=""):
+    with playing(kind, LARGE, *MASTERMIND) as terminal:
+        guess(terminal, "rroy bgiv oygg vorb irvo")
         terminal.press("gv")
-        terminal.until("Guess 6")
         save(terminal, f"mastermind{suffix}")
-    with playing(kind, size, *CHOMP) as terminal:
-        type_moves(terminal, "7,11 5,15 9,4 2,18")
+    with playing(kind, LARGE, "chomp", "--second", "computer:3") as terminal:
+        play_line(terminal, "7,11 5,15 9,4 2,18")
         terminal.press("down", *["left"] * 8)
-        terminal.until("Bite 3,9")
         save(terminal, f"chomp{suffix}")
-    with playing(kind, size, *GO_BOARD) as terminal:
-        type_moves(terminal, OMOK)
+    with playing(kind, LARGE, "omok", "--white", "computer:6") as terminal:
+        play_line(terminal, OMOK)
         terminal.press("up")
-        terminal.until("Cursor 4,6")
         save(terminal, f"omok{suffix}")
-        if size == LARGE and not suffix:
-            type_moves(terminal, ENDING)
-            terminal.until("Grace wins")
-            save(terminal, "ending")
-            terminal.press("a")
-            terminal.until(lambda text: "Review" in text and "to judge" not in text)
-            terminal.press("end", "up", "up")
-            save(terminal, "review")
 
 
 def pictures():
     for size in (LARGE, SMALL):
-        boards("kitty", size)
         with playing("kitty", size) as terminal:
             save(terminal, "home")
-    with playing("kitty", LARGE, "puzzle", "omok", "--date", "2026-12-25") as terminal:
-        terminal.until("You play")
-        terminal.press("t", "left", "left", "down")
-        save(terminal, "puzzle")
+    boards("kitty")
 
 
 def text():
-    for size in (LARGE, SMALL):
-        boards("xterm", size, "-text")
+    boards("xterm", "-text")
+
+
+def learning():
+    with playing("kitty", LARGE, *GO_BOARD) as terminal:
+        play_line(terminal, f"{OMOK} {ENDING}")
+        terminal.until("Accuracy", seconds=600)
+        save(terminal, "ending")
+        terminal.press("a")
+        terminal.until(lambda text: "› Review" in text and "to judge" not in text)
+        terminal.press("end", "up")
+        save(terminal, "review")
+    with playing("kitty", LARGE, "analyze", "omok") as terminal:
+        play_line(terminal, OMOK[: OMOK.index(" 6,8")])
+        terminal.until(lambda text: "depth 1" in text and "depth 1 " not in text, seconds=600)
+        terminal.emulator.photograph().save(FOLDER / "analysis-120x40.png", optimize=True)
+    with playing("kitty", LARGE, "learn", "omok") as terminal:
+        terminal.until("The open three")
+        terminal.press("down", "down", "down", "enter")
+        terminal.until("You play")
+        terminal.press("up", "up")
+        save(terminal, "lesson")
 
 
 def hosted():
     with (
         tempfile.TemporaryDirectory() as folder,
-        Window("kitty", LARGE) as one,
-        Window("sixel", LARGE) as other,
-        busy_parlour(folder, LARGE, (one, other)) as (lobby, watcher),
+        Window("kitty", LARGE) as window,
+        Server(folder) as server,
     ):
-        save(lobby, "lobby")
-        save(watcher, "watching")
+        names = (f"Visitor{number}" for number in range(1, 9))
+        for command, moves in (
+            ("omok --room elm --clock 10+5", OMOK),
+            ("chomp --room tea", "7,11 5,15 9,4"),
+            ("mastermind --room attic", ""),
+        ):
+            opener = server.visit(next(names), command)
+            opener.until("Waiting")
+            take_turns(opener, server.visit(next(names), command), moves.split())
+        server.visit(next(names), "omok --room porch --rule renju --clock 5+3").until("Waiting")
+        lobby = server.visit(next(names), "lobby", size=LARGE, emulator=window)
+        lobby.until("Room porch")
+        lobby.press("down")
+        lobby.until(lambda text: "Room elm" in text and KITTY_PICTURE in lobby.output)
+        lobby.settle(0.5)
+        window.photograph().save(FOLDER / "lobby-120x40.png", optimize=True)
 
 
 class Film:
@@ -125,17 +152,23 @@ class Film:
     def press(self, *keys, hold=150):
         for key in keys:
             self.terminal.press(key)
-            self.frames.append(photograph(self.terminal, 0.5))
+            self.frames.append(photograph(self.terminal, 1))
             self.holds.append(hold)
 
     def ending(self, *keys):
-        """Photographed as it runs, and then held."""
+        """Recorded as it runs, and then shown to the terminal a frame at a time."""
         self.terminal.press(*keys)
-        while self.terminal.read(1):
-            self.terminal.settle(0.02)
+        pty, frames = self.terminal.master, []
+        while len(frames) < 20 and select.select([pty], [], [], 2)[0]:
+            frames.append(b"")
+            while select.select([pty], [], [], 0.02)[0]:
+                frames[-1] += os.read(pty, 1 << 16)
+        for frame in frames:
+            self.terminal.take(frame)
             self.frames.append(self.terminal.emulator.photograph())
             self.holds.append(70)
-        self.press("", hold=1600)
+        self.terminal.until(lambda text: "Reviewing" not in text, seconds=600)
+        self.press("", hold=1800)
 
 
 def animation():
@@ -143,7 +176,7 @@ def animation():
     with film.scene("kitty"):
         film.press("", hold=1600)
     with film.scene("kitty", *GO_BOARD) as terminal:
-        type_moves(terminal, f"{OMOK} 4,6 7,5 5,3 8,3 7,4 8,5")
+        play_line(terminal, f"{OMOK} 4,6 7,5 5,3 8,3 7,4 8,5")
         film.press("", hold=500)
         for steps in (["left"], ["right", *["up"] * 3], ["up"]):
             film.press(*steps, hold=130)
@@ -151,7 +184,7 @@ def animation():
         film.press(*["down"] * 5, hold=110)
         film.ending("enter")
     with film.scene("kitty", *MASTERMIND) as terminal:
-        type_moves(terminal, "rroy bgiv oygg vorb")
+        guess(terminal, "rroy bgiv oygg vorb")
         film.press(*"irvo")
         film.press("enter", hold=700)
         film.press(*"gvro")
@@ -164,7 +197,7 @@ def animation():
             film.press(f"{bite}\r", hold=380)
         film.ending("enter")
     with film.scene("xterm", *GO_BOARD) as terminal:
-        type_moves(terminal, OMOK)
+        play_line(terminal, OMOK)
         film.press("", "up", hold=500)
         film.press("enter", hold=1400)
     first, *rest = film.frames
@@ -173,7 +206,7 @@ def animation():
     )
 
 
-SCENES = {scene.__name__: scene for scene in (pictures, text, hosted, animation)}
+SCENES = {scene.__name__: scene for scene in (pictures, text, learning, hosted, animation)}
 
 
 def in_a_fresh_home(scene):

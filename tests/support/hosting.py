@@ -6,7 +6,7 @@ import re
 import subprocess
 import sys
 import time
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from pathlib import Path
 
 from tests.support.terminal import PARLOUR, Terminal
@@ -140,29 +140,3 @@ def take_turns(first, second, moves):
         mover.until("Your move")
         other.until(lambda text: "Your move" not in text)
         mover.press(move, "enter")
-
-
-@contextmanager
-def busy_parlour(folder, size, emulators):
-    """Gives two Terminals of `size`, for pictures: the lobby, and a game being watched."""
-    with Server(folder) as server:
-
-        def table(command, first, second):
-            opener = server.visit(first, command)
-            opener.until("Waiting")
-            return opener, second and server.visit(second, command)
-
-        omok = "omok --room elm --clock 10+5"
-        stones = "8,8 8,9 7,7 9,9 7,9 6,10 7,8 7,10 6,6 5,5 8,10 9,8 6,8 9,7 9,10"
-        take_turns(*table(omok, "Ada", "Grace"), stones.split())
-        take_turns(*table("chomp --room tea", "Emmy", "Alan"), ["7,11", "5,15", "9,4"])
-        breaker, maker = table("mastermind --room attic", "Sofia", "Kurt")
-        take_turns(maker, breaker, ["goro", "rryy"])
-        table("omok --room porch --rule renju --clock 5+3", "Edsger", None)
-        watcher = server.visit("Hedy", omok, size=size, emulator=emulators[1])
-        watcher.until("9,10")
-        lobby = server.visit("Joan", "lobby", size=size, emulator=emulators[0])
-        lobby.until("Room porch")
-        lobby.press("down")
-        lobby.until("Room elm")
-        yield lobby, watcher

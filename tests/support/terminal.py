@@ -120,7 +120,9 @@ class Terminal:
         """Take in what arrives within `seconds`. Returns how many bytes that was."""
         if not select.select([self.master], [], [], seconds)[0]:
             return 0
-        data = os.read(self.master, 1 << 16)
+        return self.take(os.read(self.master, 1 << 16))
+
+    def take(self, data):
         self.output += data
         if self.emulator:
             self.send(self.emulator.feed(self._decode(data)))

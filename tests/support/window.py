@@ -9,6 +9,7 @@ import struct
 import subprocess
 import tempfile
 import termios
+import time
 import tty
 from contextlib import ExitStack
 from pathlib import Path
@@ -80,8 +81,13 @@ class Window:
         return self._replies() if _WHAT_ARE_YOU in whole else ""
 
     def photograph(self):
+        """Once the terminal has stopped drawing."""
         size = self.screen.columns * self.cell[0], self.screen.lines * self.cell[1]
-        return ImageGrab.grab((0, 0, *size), xdisplay=self._display)
+        shots = []
+        while len(shots) < 3 or not shots[-1] == shots[-2] == shots[-3]:
+            time.sleep(0.2)
+            shots.append(ImageGrab.grab((0, 0, *size), xdisplay=self._display))
+        return shots[-1]
 
     def _replies(self):
         replies = ""

@@ -27,6 +27,11 @@ def names_at_table(players: tuple[Player, Player]) -> tuple[str, str]:
     return names_of((first, second))
 
 
+def addressing(seat: int | None, names: tuple[str, str]) -> tuple[str, str]:
+    """The names for words that are spoken to the player in that seat."""
+    return DEFAULT_NAME if seat == 0 else names[0], DEFAULT_NAME if seat == 1 else names[1]
+
+
 def possessive(name: str) -> str:
     return "your" if name == DEFAULT_NAME else f"{name}'s"
 

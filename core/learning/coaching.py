@@ -33,6 +33,9 @@ class Grade(StrEnum):
     MISTAKE = "mistake"
     BLUNDER = "blunder"
 
+    def beats(self, other: "Grade") -> bool:
+        return list(Grade).index(self) < list(Grade).index(other)
+
 
 class Remark(NamedTuple):
     """Words, and the points of the board that they are about."""

@@ -18,8 +18,9 @@ from tui.boards.view import BoardView
 from tui.review_words import name_of, why_it_mattered
 from tui.screens.judging import judge
 from tui.session import Session
+from tui.settings.keys import Keymap
 from tui.settings.preferences import Setup
-from tui.widgets.text import Paragraph, lines, styled
+from tui.widgets.text import Paragraph, key_link, lines, styled
 
 
 class Progress(NamedTuple):
@@ -120,7 +121,10 @@ class EndCard(Paragraph):
     def _decider(self, review: Review) -> Content | str:
         if review.unjudged or (index := review.deciding_move()) is None:
             return ""
-        mover = announce.names_at_table(self._snapshot.players)[review.mover(index)]
+        seats, names = self._snapshot.seats, announce.names_at_table(self._snapshot.players)
+        mover = announce.addressing(min(seats) if len(seats) == 1 else None, names)[
+            review.mover(index)
+        ]
         move = self._view.label(review.match.moves[index])
         return Content.assemble(
             (f"Decided by {name_of(review, index)}, ", "$text-muted"),
@@ -129,13 +133,19 @@ class EndCard(Paragraph):
         )
 
 
-def next_steps(session: Session, labels: dict[str, str]) -> Content:
-    """The keys for what follows a game, by action. Each can be clicked."""
-    steps = (
-        Content.assemble(
-            (session.keymap.shown(action), "bold $primary"), f" {label}".replace(" ", "\u00a0")
-        ).stylize(f"@click=screen.{action}")
-        for action, label in labels.items()
-        if label
-    )
-    return Content("  ").join(steps)
+class NextSteps(Paragraph):
+    """The keys for what follows a game. Each can be clicked."""
+
+    def show_keys(self, keymap: Keymap, labels: dict[str, str]) -> None:
+        """`labels` are by action."""
+        self.auto_links = False
+        self._steps = [
+            key_link(keymap.shown(action), label, action)
+            for action, label in labels.items()
+            if label
+        ]
+        self.on_resize()
+
+    def on_resize(self) -> None:
+        in_a_row = Content("   ").join(self._steps)
+        self.show(in_a_row if in_a_row.cell_length <= self.size.width else lines(*self._steps))

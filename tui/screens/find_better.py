@@ -13,6 +13,7 @@ from core.workers.pool import EngineFailure
 from tui.boards.marks import Tone, ringed
 from tui.review_words import name_of
 from tui.screens.board import BoardScreen
+from tui.screens.end_card import NextSteps
 from tui.widgets.bindings import bind
 from tui.widgets.board import Board
 from tui.widgets.text import Paragraph, lines, styled
@@ -22,8 +23,8 @@ class FindBetterScreen(BoardScreen[Board[Any]]):
     BINDINGS = [
         bind("hint", label="hint", help="What was wrong with the move; then the answer"),
         bind("resign", "reveal", "show me", help="Show the better move"),
-        bind("new", "next", "skip", help="The next slip"),
-        bind("play", "next", "next", help="The next slip"),
+        bind("new", "play", "skip", help="Skip this slip"),
+        bind("play", "play", "next", help="The next slip"),
     ]
 
     def __init__(self, review: Review, slips: list[int], names: tuple[str, str]) -> None:
@@ -49,6 +50,7 @@ class FindBetterScreen(BoardScreen[Board[Any]]):
     def facts(self) -> ComposeResult:
         yield Paragraph(id="task")
         yield Paragraph(id="answer")
+        yield NextSteps()
         yield self.board.readout
 
     def redraw(self) -> None:
@@ -59,6 +61,8 @@ class FindBetterScreen(BoardScreen[Board[Any]]):
         )
         self.query_one("#task", Paragraph).show(task)
         self.query_one("#answer", Paragraph).show(self._answer)
+        steps = {"play": self.key_labels().get("play", "")}
+        self.query_one(NextSteps).show_keys(self.session.keymap, steps)
         self.detail(f"{self._turn + 1} of {len(self._slips)}")
         self.view.steerable = self.board.readout.display = not self._done
         super().redraw()
@@ -67,7 +71,12 @@ class FindBetterScreen(BoardScreen[Board[Any]]):
         if not self._done:
             return {}
         last = self._turn + 1 == len(self._slips)
-        return {"hint": "", "resign": "", "new": "", "play": "done" if last else "next"}
+        return {
+            "hint": "",
+            "resign": "",
+            "new": "",
+            "play": "back to the review" if last else "next",
+        }
 
     async def submit(self, *moves: str) -> None:
         if len(moves) > 1:
@@ -92,7 +101,7 @@ class FindBetterScreen(BoardScreen[Board[Any]]):
             self._tell("")
             self.explain(failure)
             return
-        if tried.is_slip and tried.findable:
+        if tried.is_slip and (tried.findable or not tried.verdict.beats(self._slip.verdict)):
             self._turn_down(f"Not {self.view.label(move)}. Try again.", tried)
         else:
             choice = f"The coach's choice was {self.view.label(self._slip.best)}."
@@ -124,10 +133,10 @@ class FindBetterScreen(BoardScreen[Board[Any]]):
 
     def action_reveal(self) -> None:
         if not self._done:
-            best = self._slip.best
-            self._finish(best, f"The better move: {self.view.label(best)}", self._slip.advice)
+            best, advice = self._slip.best, self._slip.advice
+            self._finish(best, "The better move", advice or self.view.label(best))
 
-    async def action_next(self) -> None:
+    async def action_play(self) -> None:
         self.workers.cancel_node(self)
         if self._turn + 1 == len(self._slips):
             await self.parlour.back()

@@ -6,6 +6,7 @@ from functools import partial
 from textual import on, work
 from textual.app import ComposeResult
 
+from core.learning.ladder import OPPONENTS
 from core.live.place import Place
 from core.live.snapshot import Ask, Presence
 from core.model.game import Refusal
@@ -15,7 +16,7 @@ from core.workers.pool import EngineFailure
 from tui import announce
 from tui.boards.marks import ringed
 from tui.screens.board import BoardScreen, BoardT
-from tui.screens.end_card import EndCard, next_steps
+from tui.screens.end_card import EndCard, NextSteps
 from tui.screens.game_panel import Offer, Players, State
 from tui.screens.hints import HintBox
 from tui.screens.opponent import Introduction, OpponentBox
@@ -61,7 +62,7 @@ class GameScreen(BoardScreen[BoardT]):
         yield State()
         yield Offer()
         yield self._card
-        yield Paragraph(id="next-steps")
+        yield NextSteps()
         yield Paragraph(id="unsaved")
         yield self._hints
         yield self.board.readout
@@ -155,7 +156,7 @@ class GameScreen(BoardScreen[BoardT]):
         self.query_one(State).show_table(snapshot)
         labels = self.key_labels() if snapshot.outcome else {}
         steps = {action: labels.get(action, "") for action in ("new", "climb", "review")}
-        self.query_one("#next-steps", Paragraph).show(next_steps(self.session, steps))
+        self.query_one(NextSteps).show_keys(self.session.keymap, steps)
         self.query_one(Offer).show_table(snapshot, self.session.keymap)
         unsaved = f"Not saving: {snapshot.unsaved}" if snapshot.unsaved else ""
         self.query_one("#unsaved", Paragraph).show(unsaved)
@@ -178,7 +179,7 @@ class GameScreen(BoardScreen[BoardT]):
             again = "next round" if snapshot.round_to_come else "rematch"
             plays_again = snapshot.seats or not snapshot.by_agreement
             if level := self._next_level:
-                labels["climb"] = f"next: level {level}"
+                labels["climb"] = f"next: {OPPONENTS[level].name}"
             return labels | {"new": again if plays_again else "", "review": "review"}
         if not snapshot.seats or Presence.VACANT in snapshot.presence:
             return labels

@@ -127,7 +127,7 @@ class HomeScreen(Page):
         engines = self.session.engines
         for game in GAMES:
             if not await engines.is_ready(game):
-                self.compiling = f"compiling the {game.title()} engine, just this once"
+                self.compiling = f"compiling {game.title()}, just this once"
                 self.redraw()
                 await asyncio.wait([engines.compiled(game)])
         self.compiling = ""

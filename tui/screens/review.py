@@ -5,6 +5,7 @@ from typing import Any
 
 from textual import work
 from textual.app import ComposeResult
+from textual.content import Content
 
 from core.learning.coaching import Verdict
 from core.learning.review import MOST_KEY_MOVES, Review
@@ -21,7 +22,7 @@ from tui.widgets.bindings import bind
 from tui.widgets.board import Board
 from tui.widgets.lists import MoveList
 from tui.widgets.painted import Painted
-from tui.widgets.text import Paragraph, Spread, styled
+from tui.widgets.text import Paragraph, Spread, key_link, styled
 
 _REPLAY_SECONDS = 0.8
 _FAR = 10_000
@@ -60,7 +61,8 @@ class ReviewScreen(BoardScreen[Board[Any]]):
     def facts(self) -> ComposeResult:
         yield Paragraph(styled("Accuracy", "$text-muted"), id="heading")
         yield Spread(id="slips")
-        yield Paragraph(id="verdict")
+        yield (words := Paragraph(id="verdict"))
+        words.auto_links = False  # They keep their own colors.
 
     def aside(self) -> ComposeResult:
         if self.review.moves:
@@ -95,7 +97,8 @@ class ReviewScreen(BoardScreen[Board[Any]]):
         super().redraw()
         self.query_one("#heading").display = panel.current is None
         players = self.query_one("#slips", Spread)
-        players.show(panel.players(self.session.look, players.size.width))
+        panel.width = players.size.width
+        players.show(panel.players(self.session.look))
         if panel.current is None:
             words = panel.summary(self._comments_with_room(), self._invitation())
         else:
@@ -111,9 +114,9 @@ class ReviewScreen(BoardScreen[Board[Any]]):
             return 0
         return MOST_KEY_MOVES if self.app.size.height >= _TALL else 1
 
-    def _invitation(self) -> str:
+    def _invitation(self) -> Content:
         key = self.session.keymap.shown("hint")
-        return f"{key}: find the better move" if self._slips_to_mend else ""
+        return key_link(key, "find the better move", "find") if self._slips_to_mend else Content()
 
     @property
     def _slips_to_mend(self) -> list[int]:
@@ -166,7 +169,8 @@ class ReviewScreen(BoardScreen[Board[Any]]):
         if not (slips := self._slips_to_mend):
             raise Refusal("There is no slip here with a better move to find.")
         self.action_go_to(self._here)
-        await self.parlour.open(FindBetterScreen(self.review, slips, self.panel.names))
+        names = announce.addressing(self._seat, self.panel.names)
+        await self.parlour.open(FindBetterScreen(self.review, slips, names))
 
     async def action_analyze(self) -> None:
         shown = len(self.review.match.moves) if self.panel.current is None else self._here + 1

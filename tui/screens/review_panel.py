@@ -42,19 +42,20 @@ class ReviewPanel:
     current: int | None = None
     """The index of the move on screen. None is the summary."""
     compiling: bool = False
+    width: int = 0
 
     @property
     def verdict(self) -> Verdict | None:
         return None if self.current is None else self.review.verdicts.get(self.current)
 
-    def players(self, look: Look, width: int) -> Iterator[tuple[Content, Content]]:
+    def players(self, look: Look) -> Iterator[tuple[Content, Content]]:
         for seat, name in enumerate(self.names):
             badge = from_span(self.view.badge(seat, look))
             player = Content.assemble(badge, " " if badge else "", name)
             if self.current is None:
                 yield player, self._accuracy(seat)
             else:
-                yield player, self._slips(seat, width - player.cell_length)
+                yield player, self._slips(seat, self.width - player.cell_length)
 
     def _accuracy(self, seat: int) -> Content:
         if self.review.unjudged or (share := self.review.accuracy(seat)) is None:
@@ -71,7 +72,7 @@ class ReviewPanel:
             return styled(counted(made.total(), "slip"), "$error")
         return tally
 
-    def summary(self, comments: int, invitation: str) -> Content:
+    def summary(self, comments: int, invitation: Content) -> Content:
         """`comments` is how many of the key moves have room for theirs."""
         review = self.review
         if not review.moves:
@@ -82,21 +83,19 @@ class ReviewPanel:
         explained = sorted(key_moves, key=lambda index: index != deciding)[:comments]
         parts: list[Content | str] = [styled("Key moves", "$text-muted")] if key_moves else []
         for index in key_moves:
-            link = Content.assemble(f"{self._name(index)}  ", self._played(index, signed=True))
+            link = self._titled(Content(self._name(index)), index, signed=True)
             parts.append(link.stylize("bold").stylize(f"@click=screen.go_to({index})"))
             if index in explained:
                 parts.append(self.view.worded(why_it_mattered(review, index)))
-        invited = styled(invitation, "$primary").stylize("@click=screen.find")
-        return lines(*parts[0 if comments else 1 :], invited) or self._ending()
+            if comments > 1:
+                parts.append(" ")
+        return lines(*parts[0 if comments else 1 :], invitation) or self._ending()
 
     def move(self) -> Content:
         review, index = self.review, self.current
         assert index is not None
         name, last = self._name(index), name_of(review, review.moves[-1]).split()[-1]
-        title = Content.assemble(
-            (f"{name} of {last}  ", "$text-muted"),
-            self._played(index, signed=False),
-        )
+        title = self._titled(styled(f"{name} of {last}", "$text-muted"), index, signed=False)
         waiting = "" if index in review.verdicts else self._waiting()
         judgement = self._judgement(self.verdict) if self.verdict else ()
         return lines(
@@ -111,7 +110,7 @@ class ReviewPanel:
                 (" proved" if verdict.proved else " estimated", "$text-muted"),
             )
         else:
-            excuse = ", so not counted" if verdict.is_slip else " against best play"
+            excuse = ": not counted" if verdict.is_slip else " to best play"
             yield Content.assemble((grade.capitalize(), "bold $secondary"), (excuse, "$text-muted"))
         yield self.view.worded(verdict.comment)
         yield styled(self.view.worded(better(verdict, self.view.label(verdict.best))), "$success")
@@ -122,10 +121,13 @@ class ReviewPanel:
             luck = "usual" if abs(verdict.luck) < _NOTABLE_LUCK else notable
             yield Content.assemble(("Luck  ", "$text-muted"), f"{luck}, {verdict.luck:+z.1f} bits")
 
-    def _played(self, index: int, *, signed: bool) -> Content:
+    def _titled(self, number: Content, index: int, *, signed: bool) -> Content:
+        """Who played what, after its number or, in a narrow panel, under it."""
         label = self._signed(index) if signed else self.view.label(self.review.match.moves[index])
         mover = self.names[self.review.mover(index)]
-        return Content.assemble(f"{mover}:\u00a0", Content.assemble(label).stylize("bold"))
+        played = Content.assemble(f"{mover}: ", Content.assemble(label).stylize("bold"))
+        fits = number.cell_length + 2 + played.cell_length <= self.width
+        return Content("  " if fits else "\n").join([number, played])
 
     def _name(self, index: int) -> str:
         return name_of(self.review, index).capitalize()

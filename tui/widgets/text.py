@@ -18,6 +18,11 @@ def lines(*parts: Content | str) -> Content:
     return Content("\n").join(Content.assemble(part) for part in parts if part)
 
 
+def key_link(key: str, label: str, action: str) -> Content:
+    """A key and what it does. A click runs that action of the screen's."""
+    return Content.assemble((key, "bold $primary"), f" {label}").stylize(f"@click=screen.{action}")
+
+
 def spread(left: Content, right: Content, width: int) -> Content:
     """One line, with `right` at its far end. `left` gives way."""
     room = max(1, width - right.cell_length - 1)

@@ -61,15 +61,16 @@ async def test_a_win_is_summed_up_and_leads_to_the_next_opponent(pool):
         await you.reads("Decided by move 1, your 1,2. Leaves only the poison.")
         for words in ("You win", "You beat Pip!", "Rating 1000 → 1019", "Accuracy 100%"):
             assert words in you.words
-        assert "n rematch > next: level 2 a review" in you.words
+        assert "n rematch > next: Clover a review" in you.words
         await you.press(">")
         await you.reads("Clover")
         assert you.page.snapshot.players[1] == Computer(2)
 
 
 async def test_a_code_broken_too_slowly_does_not_beat_the_maker(pool):
-    slow = ["rrrr", "oooo", "yyyy", "gggg", "goro"]
-    async with running(pool, game(Mastermind(), "computer:8", "You", ["goro", *slow])) as you:
+    slow = ["rrrr", "oooo", "yyyy", "gggg"]
+    secret = Record.begin(Mastermind(), (Person("You"), Computer(8)), seed=1).match.moves[0]
+    async with running(pool, game(Mastermind(), "You", "computer:8", [*slow, secret])) as you:
         await you.reads("To beat Onyx, break the code in 4 guesses.")
         assert "You beat" not in you.words
 
@@ -101,6 +102,7 @@ async def test_the_better_move_can_be_tried_before_it_is_shown(pool):
         assert [mark.point for mark in ada.page.view.marks] == [Point(2, 4)]
         await ada.press("2,3", "enter")
         await ada.reads("That's it!")
+        assert "Enter back to the review" in ada.words
         await ada.press("enter")
         await ada.reads("Accuracy")
 

@@ -12,11 +12,11 @@ from core.games.omok.coach.verdicts import Prospect
 from core.games.omok.coach.wording import fitting, kinds, named, owned, place, stones_in
 from core.games.omok.threats import Threat
 from core.learning.coaching import Grade, Remark
-from core.model.text import counted
 from core.workers.thinking import Value
 
 FINDABLE_WIN = 4
 """In the winner's moves, the five included: one threat, a double threat, an open four, five."""
+_COUNTED_WIN = 8
 _EDGE = 3
 
 
@@ -46,7 +46,8 @@ def explain(move: Effects, played: Prospect, best: Prospect, verdict: Grade) -> 
 
 def _advice(move: Effects, better: Effects) -> str:
     if better.stopped and better.stopped[0] in (move.ignored, *move.stopped):
-        blocks = "is the stronger block" if move.stopped else "blocks it"
+        threat = "four" if better.stopped[0].is_four else "three"
+        blocks = "is the stronger block" if move.stopped else f"blocks the {threat}"
         also = f", and makes {kinds(better.made)}" if better.made else ""
         return f"{better.point} {blocks}{also}."
     return told(str(better.point), deeds(better) or denial(better)).text
@@ -90,10 +91,14 @@ def _missed_win(better: Effects, best: Prospect, played: Prospect) -> Comment:
         words = f"Misses a win: one stone would have made {kinds(better.made)}."
     else:
         start = f", starting with {kinds(better.made)}" if better.made else ""
-        words = f"Misses a forced win in {counted(best.moves_to_five, 'move')}{start}."
+        words = f"Misses {_forced_win(best.moves_to_five)}{start}."
     if played.value is Value.LOSS:
         words += f" Now {better.enemy} can win."
     return Comment(Remark(words, own), findable=_is_short_win(best))
+
+
+def _forced_win(moves: int) -> str:
+    return f"a forced win in {moves} moves" if moves <= _COUNTED_WIN else "a long forced win"
 
 
 def _left_standing(move: Effects, danger: Threat) -> Comment:
@@ -114,8 +119,11 @@ def _losing(move: Effects, played: Prospect) -> Comment:
     if len(reply.made) > 1 or any(threat.kind == "open four" for threat in reply.made):
         words = f"Allows {move.enemy} to make {kinds(reply.made)} at {reply.point}, and win."
         return Comment(Remark(words, points), findable=True)
-    start = f"{kinds(reply.made)} at {reply.point}" if reply.made else reply.point
-    words = f"{move.enemy} can now force a win in {moves} moves, starting with {start}."
+    if any(threat.is_four for threat in move.made):
+        words = f"{move.enemy} blocks this four at {reply.point}, and can then force a win."
+        return Comment(Remark(words, (*move.made[0].stones, reply.point)), findable)
+    start = f"with {kinds(reply.made)} at {reply.point}" if reply.made else f"at {reply.point}"
+    words = f"{move.enemy} now has {_forced_win(moves)}, starting {start}."
     cause = "The wrong block." if move.stopped else stray
     return Comment(
         Remark(fitting(f"{cause} {words}".lstrip(), words), points), findable or bool(stray)

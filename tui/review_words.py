@@ -37,9 +37,10 @@ def better(verdict: Verdict, best: str) -> str:
 
 def why_it_mattered(review: Review, index: int) -> str:
     """For a key move. It doesn't give the better move away."""
-    verdict = review.judged()[index]
+    verdict, outcome = review.judged()[index], review.match.outcome
     if verdict.comment:
-        return verdict.comment if verdict.findable else f"{verdict.comment} That was hard to see."
+        needs_excuse = not verdict.findable and outcome and outcome.winner != review.mover(index)
+        return f"{verdict.comment} That was hard to see." if needs_excuse else verdict.comment
     if verdict.is_slip:
         gave = "the win away" if verdict.was_won else "the other side the better game"
         return f"It gave {gave}{'' if verdict.findable else ', but that was hard to see'}."

@@ -91,7 +91,8 @@ class Review:
         """The winner's move from which the win was proved to the end."""
         own = self.judged(winner)
         if not (won := list(takewhile(lambda at: own[at].was_won, reversed(own)))):
-            return None
+            # Playing alone, a win that was never certain came with the last move.
+            return None if self.judged(1 - winner) else max(own, default=None)
         # With no opponent's move between, it was the one before that brought the win about.
         previous = max((at for at in self.judged() if at < won[-1]), default=None)
         return previous if previous in own else won[-1]

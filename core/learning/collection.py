@@ -5,7 +5,7 @@ import json
 import math
 import tomllib
 import zlib
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
@@ -21,6 +21,8 @@ _FILE = "practice.tsv"
 _COLUMNS = ("rating", "theme", "aim", "options", "moves", "solutions", "line")
 _NEAR = 75
 """Puzzles this close to the rating asked for are all as likely to be picked."""
+_FAR = 200
+"""A repeat, in another disguise, is better than a new puzzle that is further off."""
 
 
 @dataclass(frozen=True)
@@ -71,11 +73,18 @@ class Collection(tuple[Rated, ...]):
             raise BadOption(f"The theme must be {listed(self.themes, 'or')}, not {quoted(theme)}.")
         return type(self)(each for each in self if each.theme == name)
 
-    def pick(self, rating: int, seen: Container[int], rng: Random) -> Rated:
-        """One near `rating`: first a theme, so that a rare one gets its turn, and then a puzzle."""
-        fresh = [each for each in self if each.id not in seen] or self
-        nearest = min(abs(each.rating - rating) for each in fresh)
-        near = Collection(each for each in fresh if abs(each.rating - rating) <= nearest + _NEAR)
+    def around(self, rating: int, margin: int) -> Self:
+        """Those nearest to `rating`, and those up to `margin` further away."""
+        reach = min(abs(each.rating - rating) for each in self) + margin
+        return type(self)(each for each in self if abs(each.rating - rating) <= reach)
+
+    def pick(self, rating: int, seen: Sequence[int], rng: Random) -> Rated:
+        """One near `rating`. When all those are `seen`, the ones seen longest ago come round."""
+        fitting, turn = self.around(rating, _FAR), {id: turn for turn, id in enumerate(seen)}
+        fresh = [each for each in fitting if each.id not in turn]
+        oldest = sorted(fitting, key=lambda each: turn.get(each.id, 0))[: len(fitting) // 4 + 1]
+        near = Collection(fresh or oldest).around(rating, _NEAR)
+        # First a theme, so that a rare one gets its turn.
         return one_of(near.about(one_of(near.themes, rng)), rng)
 
 

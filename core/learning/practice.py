@@ -98,9 +98,7 @@ class Practice:
 
     def new_puzzle(self) -> Rated:
         own, asked = self._own, self._drill.rating
-        stored = self._collection.pick(
-            own.rating if asked is None else asked, set(own.seen), self._rng
-        )
+        stored = self._collection.pick(own.rating if asked is None else asked, own.seen, self._rng)
         own.seen = [*own.seen, stored.id][-_MOST_REMEMBERED:]
         self._given += 1
         return replace(stored, task=self._disguise(stored.task, self._rng))

@@ -53,6 +53,13 @@ class Solving:
         self.left = await self._engines.sequel(self.left, self.move)
         self._wrong.clear()
 
+    @property
+    def news(self) -> str:
+        """After `go_on`."""
+        left = self.left
+        task = "Your move." if left.aim == self.puzzle.aim else f"Now {left.goal}."
+        return f"The reply is {left.match.moves[-1]}. {task}"
+
     async def refutation(self, move: str) -> Refutation:
         if not self.asks_the_coach:
             return await self._engines.refute(self.left, move)

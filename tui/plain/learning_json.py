@@ -2,12 +2,14 @@
 
 import json
 from collections.abc import AsyncIterator
+from typing import Any
 
 from core.learning.coaching import Puzzle
 from core.learning.lessons import Lesson
 from core.learning.wishes import DaysPuzzle, Drill, Lessons, Wish
 from core.live.series import sitting_for
 from core.model.record import Record
+from tui.game_ui import Narrator
 from tui.plain.puzzles import games_taught
 from tui.session import Session
 
@@ -16,7 +18,7 @@ async def json_lines(session: Session, wish: Wish) -> AsyncIterator[str]:
     engines = session.engines
     match wish:
         case DaysPuzzle(game, date):
-            puzzle = _puzzle(session, await engines.puzzle(game, date))
+            puzzle = puzzle_json(await engines.puzzle(game, date), session.ui(game).narrator)
             yield json.dumps({"game": game, "date": str(date), **puzzle})
         case Lessons(_, only):
             for game in games_taught(session, wish):
@@ -29,7 +31,9 @@ async def json_lines(session: Session, wish: Wish) -> AsyncIterator[str]:
             sitting = await sitting_for(session.learner, wish)
             for _ in range(wish.count or 1):
                 rated = sitting.new_puzzle()
-                puzzle = _puzzle(session, await engines.pose(game, rated.task))
+                puzzle = puzzle_json(
+                    await engines.pose(game, rated.task), session.ui(game).narrator
+                )
                 yield json.dumps(
                     {"game": game, **puzzle, "rating": rated.rating, "theme": rated.theme}
                 )
@@ -37,12 +41,12 @@ async def json_lines(session: Session, wish: Wish) -> AsyncIterator[str]:
 
 async def _tasks(session: Session, game: str, lesson: Lesson) -> list[dict[str, object]]:
     puzzles = [step.worded(await session.engines.pose(game, step.task)) for step in lesson.steps]
-    return [_puzzle(session, each) | {"text": each.brief} for each in puzzles]
+    return [puzzle_json(each, session.ui(game).narrator) | {"text": each.brief} for each in puzzles]
 
 
-def _puzzle(session: Session, puzzle: Puzzle) -> dict[str, object]:
+def puzzle_json(puzzle: Puzzle, narrator: Narrator[Any]) -> dict[str, object]:
     record = Record(puzzle.match, ("", "")).to_json()
-    told = session.ui(record["game"]).narrator.clues(puzzle.match.position)
+    told = narrator.clues(puzzle.match.position)
     return {
         "options": record["options"],
         **({"setup": record["setup"]} if puzzle.face_up else {}),

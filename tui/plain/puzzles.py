@@ -95,9 +95,7 @@ class _PlainSeries:
         if solving.left.turns == 1:
             return True
         await solving.go_on()
-        left = solving.left
-        self._say(f"The reply is {left.match.moves[-1]}. Now {left.goal}.")
-        self._say(*self._narrator.picture(left.view))
+        self._say(solving.news, *self._narrator.picture(solving.left.view))
         return False
 
     def _say(self, *lines: str) -> None:

@@ -1,7 +1,7 @@
 """A screen with a board and its panel: a game, a review or a puzzle."""
 
 from contextlib import suppress
-from typing import Any, Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
 from textual import events, on
 from textual.app import ComposeResult
@@ -22,13 +22,14 @@ BoardT = TypeVar("BoardT", bound=Board[Any])
 
 _BARS = 2
 _NARROWEST_PANEL = 22
-_PANEL_HEIGHTS = 7, 11
 _ROOMY_WIDTH = 30
 
 
 class BoardScreen(Page, Generic[BoardT]):
     CSS_PATH = "board.tcss"
     AUTO_FOCUS = "Board"
+    PANEL_HEIGHTS: ClassVar[tuple[int, int]] = 7, 11
+    """The least and the most, when the panel is under the board."""
     WIDEST_PANEL = 38
     BINDINGS = [bind("type", label="type")]
 
@@ -110,13 +111,13 @@ class BoardScreen(Page, Generic[BoardT]):
         width, height = size.width, size.height - _BARS
         for board in self.view.sizes(self.session.look):
             beside = board.fits(width - _NARROWEST_PANEL, height)
-            if beside or board.fits(width, height - _PANEL_HEIGHTS[0]):
+            if beside or board.fits(width, height - self.PANEL_HEIGHTS[0]):
                 break
         else:
             beside = width >= 80 or board.width <= width - _NARROWEST_PANEL
         spare = clamp(width - board.width - 2, _NARROWEST_PANEL, self.WIDEST_PANEL)
         across = spare if beside else width
-        down = height if beside else clamp(height - board.height - 2, *_PANEL_HEIGHTS)
+        down = height if beside else clamp(height - board.height - 2, *self.PANEL_HEIGHTS)
         self._panel.styles.width, self._panel.styles.height = across, down
         self.set_class(not beside, "-stacked")
         self.set_class(across < _ROOMY_WIDTH, "-narrow")

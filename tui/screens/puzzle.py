@@ -28,6 +28,8 @@ _LOOK_SECONDS = 2.5
 
 
 class PuzzleScreen(BoardScreen[Board[Any]]):
+    CSS_PATH = "puzzle.tcss"
+    PANEL_HEIGHTS = 11, 13
     BINDINGS = [
         bind("play", "go_on", "next", help="Go on, or copy the day's result"),
         bind("hint", label="hint", help="A hint"),
@@ -76,7 +78,8 @@ class PuzzleScreen(BoardScreen[Board[Any]]):
         return super().check_action(action, parameters)
 
     def key_labels(self) -> dict[str, str]:
-        labels = {"resign": "show me"} if self.series.teaches else {}
+        labels = {"type": "", "hold": ""}  # These would crowd out the hint and the answer.
+        labels["resign"] = "show me" if self.series.teaches else "give up"
         if self.solving.attempt.over:
             labels["play"] = self.series.follows or (
                 "copy the result" if self.series.shareable else "done"
@@ -136,8 +139,7 @@ class PuzzleScreen(BoardScreen[Board[Any]]):
     async def _reply(self) -> None:
         with self._asking_an_engine():
             await asyncio.gather(self.solving.go_on(), self._pause())
-            left = self.solving.left
-            reply = f"Right. The reply is {left.match.moves[-1]}. Now {left.goal}."
+            reply = f"Right. {self.solving.news}"
             self._news, self._hinted = self._in_words(reply, "bold $success"), False
         self._take_back()
         self.animate_arrival()
@@ -270,7 +272,9 @@ class PuzzleScreen(BoardScreen[Board[Any]]):
         self.query_one("#brief", Paragraph).show(
             "" if begun else self._in_words(self.solving.brief(self.view.label))
         )
-        self.query_one("#progress", Paragraph).show(self._story() if over else self._progress())
+        progress = self.query_one("#progress", Paragraph)
+        progress.show(self._story() if over else self._progress())
+        self.call_after_refresh(progress.scroll_visible, animate=False)  # In a small window.
         self.board.readout.display = not over
         super().redraw()
 

@@ -85,6 +85,7 @@ class MastermindBoard(Board[MastermindView]):
         self.view.penciling = None if self.view.penciling else PencilEditor(self.view.pencil)
         self.redraw()
         self.refresh_bindings()
+        self.call_after_refresh(self.readout.scroll_visible, animate=False)
 
     def action_put_down(self) -> None:
         self.action_pencil()

@@ -108,7 +108,7 @@ class MastermindView(BoardView[PegBoard]):
             lines += status.contradiction(self.position, self.code.code, width, look)
         more = status.aids(insight, self.position, width, look) if insight else status.legend(look)
         if table := self.pencil_table(width, look):
-            more = [*more, [], *table]
+            more = [*more, [], *table] if insight else table
         return [*lines, [], *more] if lines and not insight else [*lines, *more]
 
     def pencil_table(self, width: int, look: Look) -> list[Line]:

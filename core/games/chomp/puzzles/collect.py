@@ -59,7 +59,8 @@ def _proof_sizes(analysis: Analysis) -> Callable[[State], int]:
 def _theme(analysis: Analysis, left: State) -> str:
     scoring = analysis.scoring
     if motif_in(scoring, left):
-        return "step" if is_step(left.shape) else "equal-arms"
+        # The smallest step is an L too, and the coach calls it that.
+        return "step" if is_step(left.shape) and sum(left.shape) > 3 else "equal-arms"
     replies = (move.after for move in scoring.moves(left) if move.after.shape)
     return "two-ahead" if all(motif_within_reach(scoring, each) for each in replies) else "deep"
 

@@ -16,6 +16,7 @@ from core.games.chomp.rules import Chomp, Cookie
 from core.learning.coaching import Puzzle
 from core.learning.task import Task
 from core.model.match import Match
+from core.model.text import listed
 from core.workers.thinking import Control
 
 
@@ -36,7 +37,14 @@ def pose(match: Match, task: Task, control: Control) -> Puzzle:
             marks=eaten,
         )
     analysis = analysis_of(cookie)
-    return _to_the_end(match, analysis) if task.aim == "finish" else winning_bite(match, analysis)
+    if task.aim == "finish":
+        return _to_the_end(match, analysis)
+    puzzle = winning_bite(match, analysis)
+    left = State.of(cookie_of(match.play(puzzle.solutions[0])))
+    if motif_in(analysis.scoring, left):
+        return puzzle
+    moral = f"A shape to remember: rows of {listed(left.shape)} lose for the player to move."
+    return replace(puzzle, explanation=f"{puzzle.explanation} {moral}")
 
 
 def sequel(puzzle: Puzzle, move: str, control: Control) -> Puzzle:
@@ -86,7 +94,7 @@ def winning_bite(match: Match, analysis: Analysis) -> Puzzle:
         explanation=f"Bite {win.bite}. {why}",
         line=analysis.principal_variation(win),
         aim="win",
-        brief="Leave a cookie on which every bite loses.",
+        brief="Bite so that your opponent will have to eat the poison, however they play.",
     )
 
 

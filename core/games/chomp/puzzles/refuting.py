@@ -15,9 +15,8 @@ def refute(puzzle: Puzzle, move: str, control: Control) -> Refutation:
         return Refutation("That is the poison, and whoever eats it loses.", (move,))
     if puzzle.aim == "bite":
         eaten = counted(cookie.size_of(bite), "cell")
-        return Refutation(
-            f"That eats {eaten}: {move} and all that is below it or to its right.", (move,)
-        )
+        wanted = f"Find the bite that eats just the {len(puzzle.marks)} that are marked."
+        return Refutation(f"A bite at {move} eats {eaten}. {wanted}", (move,))
     analysis = analysis_of(cookie)
     reply = clearest_win(analysis, State.of(cookie.play(bite)))
     assert reply

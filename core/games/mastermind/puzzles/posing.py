@@ -24,12 +24,16 @@ from core.workers.thinking import Control
 
 
 def pose(match: Match, task: Task, control: Control) -> Puzzle:
+    """Where many guesses would do, a task's line is the one to show."""
     match task.aim.split():
         case ["score", feedback]:
-            return _scoring(match, board_of(match).rules.read_feedback(feedback))
+            puzzle = _scoring(match, board_of(match).rules.read_feedback(feedback))
         case ["probe"]:
-            return _probe(match)
-    return fitting_code(match, control)
+            puzzle = _probe(match)
+        case _:
+            puzzle = fitting_code(match, control)
+    solutions = tuple(sorted(puzzle.solutions, key=lambda each: each not in task.line))
+    return replace(puzzle, solutions=solutions, line=solutions[:1])
 
 
 def disguise(task: Task, rng: Random) -> Task:
@@ -56,7 +60,7 @@ def tells_apart(guess: Code, codes: Sequence[Code]) -> bool:
 
 
 def probes(rules: Mastermind, codes: Sequence[Code]) -> Iterator[Code]:
-    """Every guess that gets another feedback from each of `codes`."""
+    """Every guess that gets a different feedback from each of `codes`."""
     guesses = all_codes(rules)
     for first, second in combinations(codes, 2):
         for feedback in _feedbacks(rules.pegs):
@@ -84,7 +88,9 @@ def fitting_code(match: Match, control: Control) -> Puzzle:
             "find the one code that fits",
             joined(start, f"Only {codes[0]} fits every guess."),
         )
-    brief = "As the secret, it must give each guess the feedback that it got."
+    brief = (
+        "Which secret would give every guess the feedback that is shown? Work it out, and enter it."
+    )
     return Puzzle(match, goal, codes, hint, explanation, codes[:1], aim="fit", brief=brief)
 
 
@@ -100,11 +106,13 @@ def _probe(match: Match) -> Puzzle:
         match,
         f"tell the {len(codes)} codes apart",
         guesses,
-        f"They differ only in {where}. Your guess doesn't have to fit the rows.",
-        "Each of them would get another feedback, so the next guess is sure to be right.",
+        f"They differ only in {where}. Put the colors in doubt in other slots too: "
+        "a misplaced peg tells as much as an exact one.",
+        "No two of the codes would score alike, so your next guess is sure to be right.",
         guesses[:1],
         aim="probe",
-        brief=f"Only {listed(codes)} fit. Find a guess whose feedback will tell you which it is.",
+        brief=f"Only {listed(codes)} fit. Find a guess that would score differently against "
+        "each. It doesn't have to be one of them.",
     )
 
 

@@ -1,6 +1,6 @@
 """Finds Omok's puzzles for practice in sparring games, proves them, and writes `practice.tsv`.
 
-Run it as `python -m core.games.omok.puzzles.collect`. It takes about eight minutes.
+Run it as `python -m core.games.omok.puzzles.collect`. It takes about five minutes.
 """
 
 import sys
@@ -53,14 +53,14 @@ _NODES_TO_DOUBT = 10_000
 def collect() -> Iterator[Rated]:
     for kind, find, wanted in (
         ("win 2", partial(_quick_win, 2), 180),
-        ("win 3", partial(_quick_win, 3), 450),
-        ("threes", _win_by_threes, 120),
-        ("vcf 4", partial(_win_by_fours, 4), 250),
-        ("vcf 5", partial(_win_by_fours, 5), 80),
-        ("block", partial(_defense, 2), 120),
-        ("forestall", partial(_defense, 3), 15),
-        ("renju", _legal_win, 70),
-        ("foul", _foul, 70),
+        ("win 3", partial(_quick_win, 3), 430),
+        ("threes", _win_by_threes, 60),
+        ("vcf 4", partial(_win_by_fours, 4), 160),
+        ("vcf 5", partial(_win_by_fours, 5), 10),
+        ("block", partial(_defense, 2), 90),
+        ("forestall", partial(_defense, 3), 7),
+        ("renju", _legal_win, 40),
+        ("foul", _foul, 20),
     ):
         print(kind, file=sys.stderr)
         yield from islice(_one_a_game(kind, find), wanted)

@@ -6,8 +6,8 @@ from dataclasses import replace
 from random import Random
 
 from core.games.omok.coach.wording import fitting, kinds, place
-from core.games.omok.puzzles.forced_wins import Sides, forks
-from core.games.omok.puzzles.proofs import proofs_for, quickest_win, variation
+from core.games.omok.puzzles.forced_wins import Sides, forks, point_of, points_in
+from core.games.omok.puzzles.proofs import Proofs, proofs_for, quickest_win, variation
 from core.games.omok.rules import Board, Omok, Pass
 from core.games.omok.shapes import Stone
 from core.games.omok.threats import made_by, threats
@@ -31,7 +31,8 @@ def pose(match: Match, task: Task, control: Control) -> Puzzle:
         case ["win", moves]:
             return forced_win(match, solutions, line or variation(proofs, board, int(moves)))
         case ["defend"]:
-            return _defense(match, solutions, line or quickest_win(proofs, board.replay(Pass.PASS)))
+            threat = line or quickest_win(proofs, board.replay(Pass.PASS))
+            return _defense(match, solutions, threat, proofs)
     goal = "make a four" if task.aim == "four" else "make an open three"
     hint = f"Look at row {solutions[0].row}."
     return Puzzle(match, goal, task.solutions, hint, "", task.solutions[:1], aim=task.aim)
@@ -107,7 +108,8 @@ def _hint(board: Board, line: Sequence[Point]) -> str:
     danger = f"{board.color.other.label} has a threat too. " if threatened else ""
     if not made:
         return f"{danger}You can start with a move that makes no three or four."
-    return f"{danger}Start with a move that makes {kinds(made)}."
+    decisive = made[:1] if made[0].kind == "open four" else made
+    return f"{danger}Start with a move that makes {kinds(decisive)}."
 
 
 def _explanation(board: Board, line: Sequence[Point]) -> str:
@@ -153,7 +155,9 @@ def forbidden_block(board: Board) -> Point | None:
     return None
 
 
-def _defense(match: Match, solutions: Sequence[Point], threat: Sequence[Point]) -> Puzzle:
+def _defense(
+    match: Match, solutions: Sequence[Point], threat: Sequence[Point], proofs: Proofs
+) -> Puzzle:
     board, moves = board_of(match), (len(threat) + 1) // 2
     enemy, made = board.color.other.label, made_by(board, threat[0], board.color.other)
     if moves == 1:
@@ -165,14 +169,18 @@ def _defense(match: Match, solutions: Sequence[Point], threat: Sequence[Point]) 
         hint = f"If you passed, {enemy} would start at {threat[0]}. Follow that attack."
         if moves == 2:
             hint = f"Look {place(made[0].stones)}. After each block, what could {enemy} still do?"
-    held = f"{listed(solutions)} {'stops' if len(solutions) == 1 else 'stop'} the attack"
+    held = f"{listed(solutions)} {'stops' if len(solutions) == 1 else 'stop'} the attack."
+    forked = (point_of(each, board.rules.size) for each in points_in(forks(Sides.of(board).theirs)))
+    tempting = next((each for each in (threat[0], *forked) if each not in solutions), None)
+    if tempting and (win := quickest_win(proofs, board.play(tempting))):
+        held += f" After a block at {tempting}, {enemy} wins with {win[0]}."
     return Puzzle(
         match,
         "defend",
         tuple(map(str, solutions)),
         hint,
-        f"{plan} Only {held}.",
+        f"{plan} Only {held}",
         (str(solutions[0]),),
         aim="defend",
-        brief=f"{enemy} threatens to win in {moves}. Stop that, and leave no other quick win.",
+        brief=f"{enemy} threatens to win in {moves}. Stop that, and allow no other quick win.",
     )

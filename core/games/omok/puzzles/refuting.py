@@ -13,7 +13,6 @@ from core.games.omok.rules import Board
 from core.games.omok.threats import made_by
 from core.learning.coaching import Puzzle, Refutation
 from core.model.grid import Point
-from core.model.text import counted
 from core.workers.thinking import Control
 
 _STEPS_FOR_A_LOOK = 1500
@@ -75,10 +74,10 @@ def _is_stopped(board: Board, point: Point, puzzle: Puzzle, control: Control) ->
         reply = defenses[0]
         reason = f"Too slow: after {enemy}'s {reply} you still win, but it takes a move more."
     elif not made:
-        reason = f"That is no four or open three, so {enemy} has time to defend at {reply}."
+        reason = f"That makes no four or open three, so {enemy} has time to defend at {reply}."
     else:
         answer = "blocks at" if reply in ways_to_five(after) else "answers at"
-        rest = "you have no five" if left == 1 else f"there is no win in {counted(left, 'move')}"
+        rest = "you can't make five" if left == 1 else f"your other {left} moves can't win"
         reason = f"That makes {kinds(made)}, but {enemy} {answer} {reply}, and then {rest}."
     return Refutation(reason, (str(point), str(reply)))
 

@@ -30,7 +30,7 @@ def test_the_solutions_are_those_that_brute_force_finds(task):
     right = [
         each for each in brute.every_code(board.rules) if meets(task.aim, board, each, fitting)
     ]
-    assert right
+    assert right and task.line in ((), puzzle.solutions[:1])
     assert sorted(puzzle.solutions) == sorted(map(str, right))
     assert (puzzle.view.secret is None) == (not task.aim.startswith("score"))
     if task.aim == "probe":

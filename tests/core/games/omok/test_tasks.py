@@ -14,7 +14,7 @@ from tests.core.games.omok.puzzle_checks import check
 from tests.support import tasks
 
 LESSONS = tasks.of_lessons(OMOK)
-TASKS = LESSONS
+TASKS = LESSONS + tasks.of_practice(OMOK, 1)
 NODES, STEPS = 50_000, 10**7
 
 

@@ -1,0 +1,125 @@
+"""Lessons, practice, the daily code and pencil marks, as a person meets them."""
+
+import datetime
+
+from core.catalog import GAMES
+from core.games.chomp.rules import Chomp
+from core.games.mastermind.daily_code import DAILY_CODE
+from core.games.mastermind.rules import Mastermind
+from core.learning.lessons import lesson_named, read_lessons
+from core.learning.wishes import DaysPuzzle, Drill, Lessons
+from core.model.grid import Point
+from tests.support.app import game, running
+from tui.screens.learn import screen_for
+from tui.screens.puzzle import PuzzleScreen
+
+
+def working_on(wish):
+    return lambda app: app.go(screen_for(wish))
+
+
+def lesson(game, name):
+    return working_on(Lessons(game, lesson_named(read_lessons(GAMES[game].material), name)))
+
+
+async def puzzle_of(you, after=None):
+    await you.until(lambda: isinstance(you.page, PuzzleScreen) and you.page.solving is not after)
+    await you.painted()
+    return you.page.solving
+
+
+async def test_a_newcomer_takes_the_first_lesson_and_home_shows_how_far_they_are(pool):
+    async with running(pool) as you:
+        await you.click_on("Take a lesson")
+        await you.sees("Exact pegs")
+        await you.press("enter")
+        await you.reads("Copy the code")
+        await you.press("royb", "enter")
+        await you.reads("That scores 3 exact, 0 misplaced.")
+        await you.press("royg", "enter", "enter")
+        await you.sees("2 of 2")
+        await you.press("x", "enter")
+        await you.reads("Lesson done. Next: Misplaced pegs.")
+        await you.press("escape")
+        await you.sees("1 of 9 lessons done")
+        await you.press("escape")
+        await you.sees("lesson 2 of 9")
+
+
+async def test_a_wrong_move_is_answered_on_the_board_and_then_taken_back(pool):
+    async with running(pool, lesson("omok", "open-three"), letters=True) as you:
+        start = (await puzzle_of(you)).puzzle.view
+        await you.press("9,5", "enter")
+        await you.reads("White plays 7,5 and has two ways to make five.")
+        assert you.page.view.position.placed == (*start.placed, Point(9, 5), Point(7, 5))
+        await you.press("up")
+        assert (you.page.view.position, you.page.view.cursor) == (start, Point(8, 5))
+        await you.press("up", "enter")
+        await you.reads("One end is enough.")
+
+
+async def test_a_miss_costs_rating_even_if_you_leave(pool):
+    async with running(pool, working_on(Drill("chomp"))) as you:
+        first = await puzzle_of(you)
+        await you.press(first.puzzle.solutions[0], "enter")
+        await you.reads("(+")
+        await you.press("enter")
+        await puzzle_of(you, after=first)
+        rating = (await you.app.session.learner.practice("chomp")).rating
+        await you.press("1,1", "enter", "escape", "escape")
+        progress = await you.app.session.learner.practice("chomp")
+        assert progress.rating < rating and len(progress.waiting) == 1
+
+
+async def test_your_own_blunder_comes_back_as_a_puzzle(pool):
+    lost = game(Chomp(3, 3), moves=["1,2", "2,1"], second="computer:1")
+    async with running(pool, lost) as you:
+        await you.press("1,1", "enter")
+        await you.reads("Accuracy")
+        await you.app.go(screen_for(Drill("chomp")))
+        first = await puzzle_of(you)
+        await you.press(first.puzzle.solutions[0], "enter", "enter")
+        await you.reads("a game of yours, in which you played 1,2.")
+        await you.press("3,3", "enter")
+        await you.until(lambda: len(you.page.view.position.cells()) < 8)
+        await you.press("2,2", "enter")
+        await you.reads("Solved: 2,2")
+
+
+async def test_each_result_of_a_visit_is_printed_at_the_end(pool):
+    day = datetime.date(2026, 12, 21)
+    async with running(pool) as you:
+        for name in ("chomp", "mastermind", "chomp"):
+            await you.app.go(screen_for(DaysPuzzle(name, day)))
+            solving = await puzzle_of(you)
+            if not solving.attempt.over:
+                await you.press("/", solving.puzzle.solutions[0], "enter")
+        assert [line.split()[1] for line in you.app.session.farewell] == ["Chomp", "Mastermind"]
+
+
+async def test_the_daily_code_gives_a_grid_and_a_streak(pool):
+    (code,) = DAILY_CODE.match_on(datetime.date.today()).moves
+    async with running(pool) as you:
+        await you.click_on("Daily")
+        await you.sees("not broken yet")
+        await you.press("enter", code, "enter")
+        await you.reads("Broken in 1 guess, streak 1")
+        await you.press("enter")
+        assert you.app.clipboard.splitlines()[1:] == ["●●●●"]
+        await you.press("escape")
+        await you.sees("broken in 1 guess")
+        await you.press("escape")
+        await you.sees("daily streak 1")
+
+
+async def test_pencil_marks_are_saved_with_the_game_and_are_no_assistance(pool, store):
+    async with running(pool, game(Mastermind())) as you:
+        await you.press("m", "ro", "gg", "right", "y", "right", "b", "backspace", "enter")
+        await you.click_on("Slot 4 ", offset=len("Slot 4 × × y g "))
+        await you.press("royg", "enter")
+        assert you.moves == ["royg"]
+    (saved,) = store.everything()
+    assert (saved["table"]["pencil"], saved["assisted"]) == (["roG", "y", "", "", "b"], False)
+    async with running(pool) as you:
+        await you.press("enter")
+        await you.reads("Code × × y G b i v Slot 1 × × × g b i v")

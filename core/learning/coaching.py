@@ -111,7 +111,7 @@ class Puzzle:
     aim: str = ""
     """As in a `Task`: it tells the game how to refute a move."""
     brief: str = ""
-    """What the solver is told at the start, besides the goal."""
+    """What the solver is told besides the goal: at the start, or after a reply."""
     marks: tuple[Point, ...] = ()
     """What the brief speaks of."""
     face_up: bool = False

@@ -58,7 +58,7 @@ class Solving:
         """After `go_on`."""
         left = self.left
         task = "Your move." if left.aim == self.puzzle.aim else f"Now {left.goal}."
-        return f"The reply is {left.match.moves[-1]}. {task}"
+        return " ".join(filter(None, (f"The reply is {left.match.moves[-1]}.", left.brief, task)))
 
     async def refutation(self, move: str) -> Refutation:
         if not self.asks_the_coach:

@@ -171,10 +171,11 @@ class PuzzleScreen(BoardScreen[Board[Any]]):
     def _let_a_key_take_it_back(self, event: events.Key) -> None:
         """The key then does what it would have, but Enter doesn't make the move again."""
         if self._wrong:
-            event.stop()
             self._take_back()
-            if event.key not in self.session.keymap.keys["play"]:
-                self.board.post_message(events.Key(event.key, event.character))
+            if event.key in self.session.keymap.keys["play"]:
+                event.stop()
+            else:  # The bindings are still to come, but the board has let a typed move go by.
+                self.board.post_message(events.Key(event.key, event.character).stop())
 
     @on(events.MouseDown)
     @on(events.Paste)

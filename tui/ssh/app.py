@@ -22,6 +22,7 @@ from core.storage.store import Slot, StoredGame
 from core.study.study import empty_board
 from tui.app import ParlourApp
 from tui.screens.game import GameScreen
+from tui.screens.learn import screen_for
 from tui.ssh.commands import Command
 from tui.ssh.screens.chat import ChatBox
 from tui.ssh.screens.front import FrontScreen
@@ -70,6 +71,8 @@ class VisitorApp(ParlourApp):
             )
         elif command.rules:
             await self.begin(command.begin(visitor.name), sees_all=command.sees_all)
+        elif command.wish:
+            await self.go(screen_for(command.wish))
         elif command.studied:
             await self.go(self.analysis(empty_board(command.studied)))
         elif command.name == "resume":

@@ -14,6 +14,7 @@ from typer.core import TyperCommand, TyperOption
 from typer.main import get_command
 
 from core.catalog import GAMES
+from core.learning.wishes import Wish
 from core.live.clock import TimeControl
 from core.live.visitor import read_room, require_hostable
 from core.model.game import BadOption, Rules
@@ -21,6 +22,7 @@ from core.model.players import parse_player
 from core.model.record import Record
 from core.model.text import folded, listed, printable, quoted
 from tui.drawing.terminal import Graphics
+from tui.flags import learning
 from tui.flags.common import Ascii, GraphicsFlag, Json, NewGame, Plain
 from tui.flags.games import GAME_COMMANDS
 from tui.flags.rules import Options, rules_with, with_options
@@ -28,7 +30,13 @@ from tui.flags.rules import Options, rules_with, with_options
 LENGTH_LIMIT = 500
 NOT_PLAIN = "A game in a room needs the full screen, so leave out --plain."
 _FOR_EVERY_GAME = ("--seed", "--ascii", "--graphics", "--plain")
-_ARGUMENTS = {"top": ["[GAME]"], "analyze": ["GAME", "[its options]"]}
+_ARGUMENTS = {
+    "top": ["[GAME]"],
+    "analyze": ["GAME", "[its options]"],
+    "learn": ["[GAME]"],
+    "practice": ["GAME"],
+    "puzzle": ["GAME"],
+}
 _HELP_FLAGS = {"--help", "-h"}
 
 
@@ -48,6 +56,8 @@ class Command:
     as_json: bool = False
     studied: Rules | None = None
     """For `analyze`."""
+    wish: Wish | None = None
+    """For `learn`, `practice` and `puzzle`."""
 
     @property
     def rules(self) -> Rules | None:
@@ -103,9 +113,12 @@ def _room_flags(
     """What every game takes here, besides its own flags."""
 
 
-_OWN_COMMANDS: dict[str, Callable[..., Command]] = {
+_OWN_COMMANDS: dict[str, Callable[..., Command | learning.Asked]] = {
     "resume": _resume,
     "lobby": _lobby,
+    "learn": learning.learn,
+    "practice": learning.practice,
+    "puzzle": learning.puzzle,
     "analyze": _analyze,
     "top": _top,
     "games": _games,
@@ -163,7 +176,10 @@ def _options(parser: TyperCommand) -> list[TyperOption]:
 @cache
 def _parser(name: str) -> TyperCommand:
     if name not in GAME_COMMANDS:
-        return _parser_of(_OWN_COMMANDS.get(name, _home))
+        parser = _parser_of(_OWN_COMMANDS.get(name, _home))
+        if name == "puzzle":  # Its JSON has the answer, and the club ranks the day's results.
+            parser.params = [each for each in parser.params if each.name != "as_json"]
+        return parser
     command = GAME_COMMANDS[name]
     parser, allowed = _parser_of(command.read), {*command.for_visitors.split(), *_FOR_EVERY_GAME}
     offered = [option for option in _options(parser) if option.opts[0] in allowed]
@@ -183,10 +199,15 @@ def _parsed(name: str, words: list[str]) -> Command:
     asked = parser.invoke(context)
     if isinstance(asked, Command):
         return asked
+    if isinstance(asked, learning.Asked):
+        wish, as_json, ascii, graphics, plain = asked
+        return Command(name, ascii, graphics, plain, as_json=as_json, wish=wish)
     return replace(_game_command(asked, room, clock), casual=casual)
 
 
 def _game_command(game: NewGame, room: str | None, clock: str | None) -> Command:
+    if game.daily and (room, clock) != (None, None):
+        raise BadOption("--daily is the same for everyone, so leave out --room and --clock.")
     control = None if clock is None else TimeControl.read(clock)
     if room is None:
         for player in game.players:

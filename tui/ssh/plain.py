@@ -12,6 +12,7 @@ from core.storage.store import Slot
 from tui.drawing.canvas import glyphs
 from tui.plain.game import PlainGame
 from tui.plain.lines import Console
+from tui.plain.puzzles import by_line
 from tui.ssh.commands import NOT_PLAIN, Command
 from tui.ssh.session import VisitorSession
 from tui.ssh.terminal import RemoteTerminal
@@ -53,6 +54,9 @@ class VisitorsConsole(Console):
 
 
 async def play_plain(session: VisitorSession, command: Command, console: Console) -> None:
+    if command.wish:
+        await by_line(session, command.wish, console)
+        return
     record: Record
     slot: Slot | None = None
     if command.game and (date := command.game.daily):

@@ -3,10 +3,13 @@
 import json
 
 from core.catalog import GAMES
+from core.learning.wishes import Wish
 from core.live.standings import ClubStore, Ranked
 from core.live.visitor import Visitor
 from core.model.game import Refusal
 from core.model.text import counted
+from tui.plain.learning_json import json_lines
+from tui.session import Session
 
 
 def top(store: ClubStore, game: str, *, as_json: bool) -> list[str]:
@@ -41,3 +44,13 @@ def _without_secret(record: dict[str, object], seat: int | None) -> dict[str, ob
     if "setup" not in record or record["reason"] is not None or seat == 1:
         return record
     return {key: value for key, value in record.items() if key not in ("setup", "seed")}
+
+
+async def learning(session: Session, wish: Wish, visitor: Visitor) -> list[str]:
+    """The workers take the puzzles one at a time, and stop if the visitor goes."""
+    lines = []
+    async for line in json_lines(session, wish):
+        if visitor.cut_off:
+            break
+        lines.append(line)
+    return lines

@@ -14,7 +14,9 @@ from textual import events
 from core.live.visitor import Visitor
 from core.model.game import Refusal
 from core.model.text import counted, printable
+from tui.catalog import ui_of
 from tui.drawing.terminal import Terminal
+from tui.session import Session
 from tui.ssh import internals, reports
 from tui.ssh.app import VisitorApp
 from tui.ssh.commands import Command, read_command, usage
@@ -143,7 +145,7 @@ class Visit(SSHServerSession[bytes]):
     async def _run(self) -> None:
         try:
             command = read_command(self._channel.get_command() or "")
-            if command.name in ("top", "games"):
+            if command.name in ("top", "games") or command.as_json:
                 self._close(await self._report(command), 0, is_output=True)
                 return
             if self._channel.get_terminal_type() is None:
@@ -160,7 +162,10 @@ class Visit(SSHServerSession[bytes]):
 
     async def _report(self, command: Command) -> list[str]:
         store = self._host.lobby.store
-        with self._host.admitted(self):
+        with self._host.admitted(self) as engines:
+            if command.wish:
+                session = Session(store, engines, ui_of, Terminal(), owner=self.visitor.owner)
+                return await reports.learning(session, command.wish, self.visitor)
             if command.name == "games":
                 return await store.soon(reports.games, store, self.visitor)
             return await store.soon(reports.top, store, command.of_game, as_json=command.as_json)

@@ -22,6 +22,12 @@ def lesson(game, name):
     return working_on(Lessons(game, lesson_named(read_lessons(GAMES[game].material), name)))
 
 
+async def go_to(you, wish):
+    before = you.page
+    you.app.call_later(working_on(wish), you.app)
+    await you.until(lambda: you.page is not before)
+
+
 async def puzzle_of(you, after=None):
     await you.until(lambda: isinstance(you.page, PuzzleScreen) and you.page.solving is not after)
     await you.painted()
@@ -54,7 +60,9 @@ async def test_a_wrong_move_is_answered_on_the_board_and_then_taken_back(pool):
         assert you.page.view.position.placed == (*start.placed, Point(9, 5), Point(7, 5))
         await you.press("up")
         assert (you.page.view.position, you.page.view.cursor) == (start, Point(8, 5))
-        await you.press("up", "enter")
+        await you.press("enter")
+        await you.until(lambda: len(you.page.view.position.placed) > len(start.placed))
+        await you.press("7,9", "enter")
         await you.reads("One end is enough.")
 
 
@@ -76,7 +84,7 @@ async def test_your_own_blunder_comes_back_as_a_puzzle(pool):
     async with running(pool, lost) as you:
         await you.press("1,1", "enter")
         await you.reads("Accuracy")
-        await you.app.go(screen_for(Drill("chomp")))
+        await go_to(you, Drill("chomp"))
         first = await puzzle_of(you)
         await you.press(first.puzzle.solutions[0], "enter", "enter")
         await you.reads("a game of yours, in which you played 1,2.")
@@ -90,7 +98,7 @@ async def test_each_result_of_a_visit_is_printed_at_the_end(pool):
     day = datetime.date(2026, 12, 21)
     async with running(pool) as you:
         for name in ("chomp", "mastermind", "chomp"):
-            await you.app.go(screen_for(DaysPuzzle(name, day)))
+            await go_to(you, DaysPuzzle(name, day))
             solving = await puzzle_of(you)
             if not solving.attempt.over:
                 await you.press("/", solving.puzzle.solutions[0], "enter")

@@ -122,3 +122,25 @@ def test_the_days_code_is_on_the_board_and_an_arrow_in_the_lobby_is_cheap(tmp_pa
             assert len(bo.output) - before <= 4000
         bo.press(*["right"] * 3, "enter")
         bo.until("Ada  broken in 1 guess")
+
+
+def test_a_visitor_learns_and_their_progress_follows_their_key(tmp_path):
+    with Server(tmp_path) as server:
+        ada = server.visit("Ada", "learn chomp --lesson bites")
+        for shown, bite in (("1 of 2", "3,4"), ("2 of 2", "2,1")):
+            ada.until(shown)
+            ada.press(bite, "enter", "enter")
+        ada.until("The poison")
+        for name, done in (("Ada", True), ("Bo", False)):
+            assert (
+                json.loads(ask(server, name, "learn chomp --lesson 1 --json").stdout)["done"]
+                is done
+            )
+        puzzle = json.loads(
+            ask(server, "Bo", "practice omok --seed 3 --theme defense --json").stdout
+        )
+        bo = server.visit("Bo", "practice omok --seed 3 --theme defense --plain")
+        bo.until("or give up:")
+        bo.press(puzzle["solutions"][0], "enter")
+        bo.until("Your rating: ")
+        assert "--json" in ask(server, "Bo", "puzzle omok --json").stderr

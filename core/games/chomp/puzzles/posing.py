@@ -50,7 +50,8 @@ def pose(match: Match, task: Task, control: Control) -> Puzzle:
 def sequel(puzzle: Puzzle, move: str, control: Control) -> Puzzle:
     match = puzzle.match.play(move)
     analysis = analysis_of(cookie := cookie_of(match))
-    return _to_the_end(match.play(str(_reply(analysis, State.of(cookie)).bite)), analysis)
+    reply = _reply(analysis, State.of(cookie))
+    return replace(_to_the_end(match.play(str(reply.bite)), analysis), brief="")
 
 
 def disguise(task: Task, rng: Random) -> Task:

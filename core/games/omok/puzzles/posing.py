@@ -43,9 +43,12 @@ def sequel(puzzle: Puzzle, move: str, control: Control) -> Puzzle:
     board, left = board_of(puzzle.match), puzzle.turns - 1
     proofs = proofs_for(board, sys.maxsize, control)
     reply = next(proofs.defenses(board, board.rules.read_point(move), left - 1))
-    match = puzzle.match.play(move).play(str(reply))
-    board = board_of(match)
-    return forced_win(match, proofs.winning_moves(board, left), variation(proofs, board, left))
+    match = puzzle.match.play(move)
+    foul = forbidden_block(board_of(match))
+    brief = f"The block at {foul} was forbidden." if foul else ""
+    board = board_of(match := match.play(str(reply)))
+    rest = forced_win(match, proofs.winning_moves(board, left), variation(proofs, board, left))
+    return replace(rest, brief=brief)
 
 
 def disguise(task: Task, rng: Random) -> Task:
@@ -104,7 +107,7 @@ def _hint(board: Board, line: Sequence[Point]) -> str:
     if len(line) == 1:
         return "Look for a line that lacks one stone."
     made = made_by(board, line[0])
-    threatened = forks(Sides.of(board).theirs)
+    threatened = any(each.color != board.color for each in threats(board))
     danger = f"{board.color.other.label} has a threat too. " if threatened else ""
     if not made:
         return f"{danger}You can start with a move that makes no three or four."

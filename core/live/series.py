@@ -187,7 +187,11 @@ class PracticeSeries(Series):
     def afterword(self) -> str:
         puzzle, rating = self._exercise.puzzle, self._sitting.progress.rating
         meaning = read_themes(self.learner.engines.games[self.game].teaching).get(puzzle.theme)
-        told = [f"Rated {puzzle.rating}, {puzzle.theme}: {meaning}."] if meaning else []
+        told = (
+            [f"Theme: {puzzle.theme} ({meaning}).", f"Its rating: {puzzle.rating}"]
+            if meaning
+            else []
+        )
         if self._exercise.is_new:
             told.append(f"Your rating: {rating} ({self._change:+})")
         if self.solving.attempt != Attempt(tries=1, solved=True):

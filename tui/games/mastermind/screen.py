@@ -12,7 +12,7 @@ from tui.games.mastermind.board import MastermindBoard, Penciled
 from tui.games.mastermind.view import MastermindView
 from tui.screens.game import GameScreen
 from tui.widgets.bindings import bind
-from tui.widgets.text import Paragraph, styled
+from tui.widgets.text import Paragraph, lines, styled
 
 
 class MastermindScreen(GameScreen[MastermindBoard]):
@@ -28,11 +28,17 @@ class MastermindScreen(GameScreen[MastermindBoard]):
         super().__init__(place, MastermindBoard(MastermindView(position)))
         table = place.table.record.table
         self.board.view.pencil = Pencil.read(position.rules, table.get("pencil"))
-        self._is_daily = "daily" in table
+        self._date = printable(str(table.get("daily", "")))
+        """Of a day's code."""
         self._result: list[str] = []
         """Of a day's code that is over: its lines to share."""
-        if self._is_daily:
-            self.name_it(self.game.title(), f"Daily code {printable(str(table['daily']))}")
+        if self._date:
+            self.name_it(self.game.title(), "Daily code")
+
+    def detail(self, *details: str) -> None:
+        """Every day's code has the same size, so the date takes its place."""
+        usual = self.snapshot.rules.describe() if self._date else ()
+        super().detail(self._date, *(each for each in details if each not in usual))
 
     def facts(self) -> ComposeResult:
         players, state, *rest = super().facts()
@@ -41,7 +47,7 @@ class MastermindScreen(GameScreen[MastermindBoard]):
     def show_position(self) -> None:
         super().show_position()
         self._result = []
-        if self._is_daily and self.snapshot.outcome:
+        if self._date and self.snapshot.outcome:
             self._conclude()
 
     @work(exclusive=True, group="result")
@@ -52,9 +58,9 @@ class MastermindScreen(GameScreen[MastermindBoard]):
             self.redraw()
 
     def redraw(self) -> None:
-        # The board has the same grid, in its key pegs.
-        headline = self._result[0].partition(": ")[2].capitalize() if self._result else ""
-        self.query_one("#result", Paragraph).show(styled(headline, "bold $secondary"))
+        headline, *grid = self._result or [""]
+        summary = styled(headline.partition(": ")[2].capitalize(), "bold $secondary")
+        self.query_one("#result", Paragraph).show(lines(summary, " ".join(grid)))
         super().redraw()
 
     def action_copy(self) -> None:

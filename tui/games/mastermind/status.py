@@ -72,7 +72,7 @@ def pencil_table(pencil: Pencil, editor: PencilEditor | None, width: int, look: 
             marks = {
                 None: Span(INITIALS[color], theme.text),
                 True: highlighted(INITIALS[color].upper(), theme.pegs[color]),
-                False: Span("×", theme.faint),
+                False: Span("×", theme.muted),
             }
             line += [marks[pencil.mark(slot, color)], gap]
         lines.append(line)

@@ -19,7 +19,6 @@ from core.model.game import BadOption, Position, Refusal, Rules
 from core.model.match import Match
 from core.model.record import Record, read_options
 from core.model.text import folded, listed, quoted
-from core.study.assessment import Analyst, Assessment
 from core.workers.compiled import Compiled
 from core.workers.thinking import Control, Decision, Limit
 
@@ -28,6 +27,7 @@ if TYPE_CHECKING:
     from core.files.format import Assumed, Format
     from core.learning.daily_game import DailyGame
     from core.storage.library import Sighting
+    from core.study.assessment import Analyst, Assessment
 
 PositionT = TypeVar("PositionT", bound=Position[Any])
 Given = TypeVar("Given", bound=Position[Any], contravariant=True)
@@ -99,7 +99,7 @@ class GameSpec(Generic[PositionT]):
     """Its files other than JSON."""
     sightings: "Callable[[Record], Iterable[Sighting]] | None" = None
     """What the library should index of an imported game."""
-    analyst: Callable[[], Analyst[PositionT]] | None = None
+    analyst: "Callable[[], Analyst[PositionT]] | None" = None
     with_secret: Callable[[Match, Control], Match] | None = None
     """Draws a secret that fits an analysis, so that the computer can take it over."""
     stats: type[Stats] = Stats
@@ -141,7 +141,7 @@ class GameSpec(Generic[PositionT]):
     def insight(self, view: PositionT, control: Control) -> object:
         return self._coach().insight(view, control)
 
-    def assess(self, position: PositionT, limit: Limit, control: Control) -> Assessment:
+    def assess(self, position: PositionT, limit: Limit, control: Control) -> "Assessment":
         if self.analyst is None:
             raise self.lacks("analysis")
         self.engine.load()

@@ -221,7 +221,7 @@ class ParlourApp(TerminalApp, inherit_bindings=False):
         await self.go(HomeScreen(await store.soon(store.latest_unfinished, self.session.owner)))
 
     async def start(self, setup: Setup) -> None:
-        await self.begin(Record.begin(setup.rules, setup.players))
+        await self.begin(self.session.preferences.timed(Record.begin(setup.rules, setup.players)))
 
     async def begin(self, record: Record, *, sees_all: bool = False) -> None:
         """Open a new game, and remember its options once they have proved to work."""

@@ -50,10 +50,15 @@ def json_format(games: KnownGames, assumed: Assumed) -> TextFormat:
         games = _Assuming(games, assumed.rule)
 
     def replayed(found: dict[str, Any] | BadRecord) -> Parsed:
+        if isinstance(found, BadRecord):
+            return Parsed(found)
         try:
-            return Parsed(found if isinstance(found, BadRecord) else Record.from_json(found, games))
+            record = Record.from_json(found, games)
         except BadRecord as fault:
             return Parsed(fault)
+        if found.get("started") and not record.started:
+            return Parsed(record, ('"started" is no date such as 2026-05-03, and is left out.',))
+        return Parsed(record)
 
     return TextFormat(
         "JSON",

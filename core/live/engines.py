@@ -4,18 +4,20 @@ import asyncio
 import datetime
 from dataclasses import replace
 from functools import partial
-from typing import Any, Generic, NamedTuple
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple
 
 from core.learning.coaching import Hint, Proof, Puzzle, Refutation, Verdict
 from core.learning.task import Task
 from core.model.game import Position
 from core.model.match import Match
 from core.spec import Catalog
-from core.study.assessment import Assessment
 from core.system import free_cores
 from core.workers.pool import EngineFailure, Pool, Report
 from core.workers.process import AnyEngine
 from core.workers.thinking import FULL_STRENGTH, THREADS, Decision, Job, Limit, Result
+
+if TYPE_CHECKING:
+    from core.study.assessment import Assessment
 
 _SECONDS_WORTH_THREADS = 1
 _OVERDUE_SECONDS = 30
@@ -75,7 +77,7 @@ class Engines:
 
     async def assess(
         self, game: str, position: Position[Any], limit: Limit, report: Report
-    ) -> Assessment:
+    ) -> "Assessment":
         job = partial(self.games[game].assess, position, await self._with_threads(limit))
         return await self._run(game, job, report, is_long=True)
 

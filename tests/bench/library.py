@@ -13,7 +13,6 @@ from statistics import median
 import psutil
 
 from core.catalog import GAMES
-from core.files.reading import read_games
 from core.games.omok.explorer import explore
 from core.games.omok.rules import Omok
 from core.model.game import IllegalMove
@@ -24,6 +23,7 @@ from core.storage import schema
 from core.storage.library import Library
 from core.storage.store import HOME, Store
 from tests.support.saved import written
+from tests.support.terminal import PARLOUR, Terminal
 
 IMPORTED, LISTED, MOVES = 10_000, 100_000, 50
 BOOK = Path(__file__).parents[3] / "shared" / "data" / "study" / "opening_book.sgf"
@@ -92,9 +92,32 @@ def list_and_export(folder):
     store.close()
 
 
+def step_through_the_book(folder):
+    """On a pseudo-terminal, from the launch on, with the engine off for the steps."""
+    began = time.monotonic()
+    with Terminal([PARLOUR, "analyze", BOOK], env={"XDG_DATA_HOME": str(folder / "book")}) as you:
+        you.until("Moves")
+        process = psutil.Process(you.process.pid)
+
+        def spent():
+            return sum(process.cpu_times()[:2])
+
+        print(f"opening book: shown in {time.monotonic() - began:.2f} s, {spent():.2f} s of CPU")
+        you.press("e", *"]" * 7, *"." * 4)
+        you.until("last")
+        before, steps = spent(), ",,.." * 25
+        you.press(*steps, ";")
+        you.until("Comment")
+        print(f"a step in it: {1000 * (spent() - before) / len(steps):.0f} ms of CPU")
+        before = spent()
+        you.press("a", "enter")
+        you.until(lambda text: "Comment" not in text)
+        print(f"a change, saved: {1000 * (spent() - before):.0f} ms of CPU")
+
+
 if __name__ == "__main__":
-    if BOOK.exists():
-        print(f"opening book: {seconds(partial(read_games, BOOK, GAMES.formats())):.2f} s")
     with tempfile.TemporaryDirectory() as scratch:
+        if BOOK.exists():
+            step_through_the_book(Path(scratch))
         import_and_explore(Path(scratch))
         list_and_export(Path(scratch))

@@ -53,6 +53,7 @@ class GameScreen(BoardScreen[BoardT]):
         self.place, self.snapshot = place, place.snapshot
         self.name_it(self.game.title(), self.snapshot.room)
         self._setup_at_start = self.session.preferences.setup(self.game)
+        self._clock_at_start = self.session.preferences.clock
         self._hints = HintBox(self.session, self.game)
         self._card = EndCard(self.session)
         self._compiling = self._aids = False
@@ -228,7 +229,9 @@ class GameScreen(BoardScreen[BoardT]):
 
     async def action_new(self) -> None:
         record = Record.begin(*self._next_setup())
-        if clock := self.snapshot.clock:
+        if self.session.preferences.clock != self._clock_at_start:
+            record = self.session.preferences.timed(record)
+        elif clock := self.snapshot.clock:
             record = clock.restarted().keep_in(record)
         again = partial(self.parlour.play, record)
         if self.snapshot.by_agreement:

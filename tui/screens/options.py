@@ -21,6 +21,7 @@ from tui.widgets.form import Changed, Choice, Form, Heading, TextRow
 from tui.widgets.text import Paragraph
 
 _SWITCH = (False, True)
+_CLOCKS = ("", "1+2", "3+2", "5+3", "10+5", "15+10", "30+20")
 
 
 class FormScreen(Page):
@@ -75,6 +76,14 @@ def _kind(program: Player | None) -> str:
     return str(program or "a person")
 
 
+def clock_choice(chosen: str, remark: str) -> Choice[str]:
+    def in_words(clock: str) -> str:
+        return "{} min + {} s".format(*clock.split("+")) if "+" in clock else "none"
+
+    help = f"Each side's time, and what a move adds. {remark}"
+    return Choice("Clock", chosen, _CLOCKS, help, in_words)
+
+
 def _notation(letters: bool) -> str:
     return "h8" if letters else "8,8"
 
@@ -108,6 +117,7 @@ class OptionsScreen(FormScreen):
             "ascii": Choice(
                 "ASCII only", now.ascii, _SWITCH, "For fonts in which the lines don't meet."
             ),
+            "clock": clock_choice(now.clock, "From the next game on."),
         }
 
     def body(self) -> ComposeResult:

@@ -1,12 +1,15 @@
 """What a player has chosen on the options screen, and the options that they last played with."""
 
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field, fields, replace
 from typing import Any, NamedTuple
 
 from core.catalog import GAMES
 from core.learning.ladder import level_after
+from core.live.clock import TimeControl
 from core.model.game import Refusal, Rules
 from core.model.players import LEVELS, Computer, Person, Player, parse_player
+from core.model.record import Record
 from tui.drawing.terminal import Depth, Graphics, Terminal
 from tui.drawing.theme import THEMES, Look
 
@@ -54,6 +57,8 @@ class Preferences:
     numbers: bool = False
     letters: bool = False
     bell: bool = True
+    clock: str = ""
+    """As in 5+3, for games that start from the screens."""
     last_game: str = ""
     setups: dict[str, Any] = field(default_factory=dict)
     beaten: dict[str, int] = field(default_factory=dict)
@@ -66,6 +71,15 @@ class Preferences:
         known = {each.name: getattr(usual, each.name) for each in fields(cls)}
         read = cls(**{k: v for k, v in data.items() if k in known and type(v) is type(known[k])})
         return read if read.theme in THEMES else replace(read, theme=usual.theme)
+
+    @property
+    def time_control(self) -> TimeControl | None:
+        with suppress(Refusal):
+            return TimeControl.read(self.clock)
+        return None
+
+    def timed(self, record: Record) -> Record:
+        return self.time_control.timed(record) if self.time_control else record
 
     def look(self, terminal: Terminal, flag: Graphics | None = None) -> Look:
         """`flag` is what the command line asked for, which counts before the setting."""

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 from core.games.chomp.ladder import LADDER
 from core.games.chomp.rules import Chomp, Cookie
 from core.spec import Coach, Engine, GameSpec, PuzzleMaker, Thinker
-from core.study.assessment import Analyst
 from core.workers.compiled import Compiled
 
 if TYPE_CHECKING:
     from core.bots.seating import Programs
+    from core.study.assessment import Analyst
 
 
 def _engine() -> Engine[Cookie]:
@@ -31,7 +31,7 @@ def _coach() -> Coach[Cookie]:
     return coach
 
 
-def _analyst() -> Analyst[Cookie]:
+def _analyst() -> "Analyst[Cookie]":
     from core.games.chomp import analyst
 
     return analyst

@@ -8,13 +8,13 @@ from core.games.mastermind.rating import BreakerStats
 from core.games.mastermind.rules import Mastermind, PegBoard
 from core.model.match import Match
 from core.spec import Coach, Engine, GameSpec, PuzzleMaker, Thinker
-from core.study.assessment import Analyst
 from core.workers.compiled import Compiled
 from core.workers.thinking import Control
 
 if TYPE_CHECKING:
     from core.bots.seating import Programs
     from core.learning.daily_game import DailyGame
+    from core.study.assessment import Analyst
 
 
 def _engine() -> Engine[PegBoard]:
@@ -35,7 +35,7 @@ def _coach() -> Coach[PegBoard]:
     return coach
 
 
-def _analyst() -> Analyst[PegBoard]:
+def _analyst() -> "Analyst[PegBoard]":
     from core.games.mastermind import analyst
 
     return analyst

@@ -8,13 +8,13 @@ from core.games.omok.ladder import LADDER
 from core.games.omok.loader import ENGINE
 from core.games.omok.rules import Board, Omok
 from core.spec import Coach, GameSpec, PuzzleMaker, Thinker
-from core.study.assessment import Analyst
 
 if TYPE_CHECKING:
     from core.bots.seating import Programs
     from core.files.format import Assumed, Format
     from core.model.record import Record
     from core.storage.library import Sighting
+    from core.study.assessment import Analyst
 
 
 def _stand_in() -> Thinker[Board]:
@@ -29,7 +29,7 @@ def _coach() -> Coach[Board]:
     return coach
 
 
-def _analyst() -> Analyst[Board]:
+def _analyst() -> "Analyst[Board]":
     from core.games.omok import analyst
 
     return analyst

@@ -157,3 +157,12 @@ async def test_a_rematch_swaps_two_people_and_takes_changed_options(pool):
         await bo.press("escape")
         await bo.sees("9x9 · 2 people")
         assert bo.page.game == "omok"
+
+
+async def test_a_clock_chosen_in_the_options_runs_from_the_next_game_on(pool):
+    async with running(pool, game(Omok(), "Ada", "Bo")) as ada:
+        await ada.press("s", "pagedown", "right", "right", "right", "escape")
+        assert ada.page.snapshot.clock is None
+        await ada.press("n")
+        await ada.sees("5:00")
+        assert ada.page.snapshot.clock.increment == 3

@@ -9,7 +9,7 @@ from textual.content import Content
 from core.catalog import GAMES
 from core.files.format import Format
 from core.games.omok.formats import pos
-from core.games.omok.rules import Board, Pass
+from core.games.omok.rules import Board, Omok, Pass
 from core.games.omok.shapes import Stone
 from core.model.game import Refusal
 from core.model.record import Record
@@ -56,7 +56,9 @@ class OmokAnalysis(AnalysisScreen):
         return Stone(seat ^ black_seat).label
 
     def formats(self) -> Sequence[Format]:
-        return GAMES.formats(self._board.rules.size, self._board.rules.rule)
+        """A record that states no size or rule takes the board's."""
+        rules = self._board.rules
+        return GAMES.formats(rules.size, None if rules.rule == Omok.rule else rules.rule)
 
     def position_text(self) -> str:
         """As other Renju programs take it, if it is only stones."""

@@ -21,6 +21,7 @@ from tui.widgets.text import styled
 
 _GAP = "  "
 _PREVIEW_MOVES = 5
+_UNREADABLE = "\ufffd"
 
 
 class Outline:
@@ -62,6 +63,7 @@ class Outline:
     def _preview(self, node: Node, route: Route, prefix: str) -> None:
         """One row: its first move, and then its comment or else its next moves."""
         label = self._nodes[len(route) - 1].labels.get(node.move, "")
+        label = "" if _UNREADABLE in label else label
         if note := single_line(node.comment[: self._width]) or label:
             parts = [self._move(node, route), styled(note, "$text-muted")]
         else:

@@ -8,17 +8,10 @@ from core.live.clock import TimeControl
 from core.live.place import Place
 from core.live.room import Terms
 from core.live.visitor import read_room
-from tui.screens.options import FormScreen, RuleChoices
+from tui.screens.options import FormScreen, RuleChoices, clock_choice
 from tui.ssh.screens.hosted import HostedPage
 from tui.widgets.form import Changed, Choice, Form, Heading, TextRow
 from tui.widgets.text import Paragraph
-
-_CLOCKS = (None, *map(TimeControl.read, ("1+2", "3+2", "5+3", "10+5", "15+10", "30+20")))
-_ABOUT_CLOCKS = "Each player's time, and what a move adds. With none, a game can take days."
-
-
-def _clock_in_words(clock: TimeControl | None) -> str:
-    return f"{clock.minutes} min + {clock.increment} s" if clock else "none"
 
 
 class TermsScreen(FormScreen, HostedPage):
@@ -29,7 +22,7 @@ class TermsScreen(FormScreen, HostedPage):
         self.game = self.session.preferences.last_game or next(iter(GAMES))
         self._game = Choice("Game", self.game, tuple(GAMES), shown=str.title)
         self.seat = Choice("You play", 0, (0, 1), "A rematch swaps the seats.", self._seat_name)
-        self._clock = Choice("Clock", None, _CLOCKS, _ABOUT_CLOCKS, _clock_in_words)
+        self._clock = clock_choice("", "With none, a game can take days.")
         stakes = (False,) if self.session.visitor.is_guest else (True, False)
         self._rated = Choice("Rated", stakes[0], stakes, "A game with a guest is never rated.")
         self._options = {game: RuleChoices(self.session, game) for game in GAMES}
@@ -66,7 +59,8 @@ class TermsScreen(FormScreen, HostedPage):
         return {"play": self._enter_does}
 
     async def action_play(self) -> None:
-        terms = Terms(self._options[self.game].rules(), self._clock.value, self._rated.value)
+        clock = TimeControl.read(self._clock.value) if self._clock.value else None
+        terms = Terms(self._options[self.game].rules(), clock, self._rated.value)
         await self.parlour.show_table(await self.sit(terms))
 
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 from functools import lru_cache
-from itertools import product
+from itertools import pairwise, product
 from string import ascii_lowercase
 
 from core.games.omok.formats.sgf_syntax import MOVES, RawNode, games, main_line
@@ -17,6 +17,7 @@ from core.games.omok.shapes import Stone
 from core.model.game import PASS, BadRecord, Outcome
 from core.model.grid import Point
 from core.model.match import RECORDED
+from core.model.record import MAX_NAME
 from core.model.text import folded, prose, quoted, single_line
 from core.model.tree import Node
 
@@ -38,11 +39,30 @@ _YEAR_AND_MONTH = re.compile(r"[0-9]{4}\D{0,2}[0-9]{2}(?:,.*|\D*)")
 
 
 def read(text: str) -> Iterator[Transcript | BadRecord]:
-    for nodes in games(text):
-        try:
-            yield nodes if isinstance(nodes, BadRecord) else _game(nodes)
-        except BadRecord as fault:
-            yield fault
+    for tree in games(text):
+        if isinstance(tree, BadRecord):
+            yield tree
+            continue
+        for nodes in _problems(tree):
+            try:
+                yield _game(nodes)
+            except BadRecord as fault:
+                yield fault
+
+
+def _problems(nodes: list[RawNode]) -> Iterator[list[RawNode]]:
+    """A collection has a branch for each problem, which sets its own stones up. Each is a game."""
+    starts = [index for index, node in enumerate(nodes) if node.depth == 1]
+    sets_up = (name in nodes[at].properties for at in starts for name in _SETUP)
+    if len(starts) < 2 or nodes[0].move or not any(sets_up):
+        yield nodes
+        return
+    root = nodes[0].properties
+    shared = {name: [root[name][0][:MAX_NAME]] for name in (*_FACTS, "DT") if name in root}
+    shared |= {name: root[name] for name in _SETUP if name in root}
+    for start, end in pairwise([*starts, len(nodes)]):
+        # The collection's own notes go with its first problem.
+        yield [RawNode(0, None, root if start == 1 else dict(shared)), *nodes[start:end]]
 
 
 def _game(nodes: list[RawNode]) -> Transcript:

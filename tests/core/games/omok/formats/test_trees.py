@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 
 from core.catalog import GAMES
+from core.files.reading import read_pasted
 from core.games.omok.rules import Omok
 from core.model.record import Record
 from core.model.tree import MAX_NODES, Node
@@ -162,3 +163,17 @@ def test_a_real_opening_book_comes_back_whole(outside_data):
     moves = re.compile(r";[BW]\[..\]")
     assert moves.findall(written(record, "sgf")) == moves.findall(data.decode())
     assert sum(len(node.labels) for _, node in record.tree.preorder()) == data.count(b"LB[")
+
+
+def test_each_problem_of_a_collection_is_a_game():
+    text = "(;SZ[9]DT[2026-05-03](;AB[aa]C[One];W[bb](;B[cc])(;B[dd]))(;AW[ee]PL[W]))"
+    reading = read_pasted(text, GAMES.formats())
+    one, two = reading.records
+    assert (one.match.moves, two.match.moves) == (("1,1", "2,2", "3,3"), ("pass", "5,5", "pass"))
+    assert (one.tree.comment, len(one.tree.at((0,)).children)) == ("One", 2)
+    assert one.started == two.started == "2026-05-03" and not reading.warnings
+
+
+def test_a_start_that_is_no_date_is_pointed_out():
+    reading = read_pasted('{"game": "omok", "started": "03/05/2026"}', GAMES.formats())
+    assert reading.records and '"started" is no date' in reading.warnings[0]

@@ -105,7 +105,7 @@ def test_a_benchmark_loads(compiled, command):
 
 
 def test_the_manual_lists_every_action_and_its_settings_file_is_right(tmp_path):
-    manual = (ROOT / "docs/manual.md").read_text()
+    manual = "".join((ROOT / "docs" / page).read_text() for page in ("manual.md", "analysis.md"))
     assert [action for action in ACTIONS if f"`{action}`" not in manual] == []
     (path := tmp_path / "settings.toml").write_text(blocks("toml")[0])
     keymap, mistakes = load_keymap(path)

@@ -79,13 +79,14 @@ class Review:
         return next((at for way in ways if (at := way(outcome.winner)) is not None), None)
 
     def _fatal_blunder(self, winner: int) -> int | None:
-        """The game's last blunder, if it was the loser's."""
-        blunders = [at for at, each in self.judged().items() if each.verdict is Grade.BLUNDER]
+        """The game's last blunder, if it was the loser's and did more than miss a win."""
+        judged = self.judged()
+        blunders = [at for at, each in judged.items() if each.verdict is Grade.BLUNDER]
         if not blunders or self.mover(blunders[-1]) == winner:
             return None
         if not self.judged(winner):  # Playing alone, it is the first chance that went begging.
-            return next((at for at in blunders if self.judged()[at].was_won), blunders[-1])
-        return blunders[-1]
+            return next((at for at in blunders if judged[at].was_won), blunders[-1])
+        return blunders[-1] if abs(judged[blunders[-1]].standing) == 1 else None
 
     def _start_of_the_win(self, winner: int) -> int | None:
         """The winner's move from which the win was proved to the end."""

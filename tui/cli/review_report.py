@@ -75,7 +75,8 @@ def _summary(record: Record, review: Review) -> Iterator[str]:
     accuracies = zip(names, map(review.accuracy, (0, 1)), strict=True)
     if shown := [f"{name} {share}%" for name, share in accuracies if share is not None]:
         yield f"Accuracy: {', '.join(shown)}"
-    for index in review.key_moves():
-        role = "Decided by" if index == review.deciding_move() else "Also costly:"
+    deciding = review.deciding_move()
+    for index in sorted(review.key_moves(), key=lambda index: index != deciding):
+        role = "Decided by" if index == deciding else "Also costly:"
         played = f"{names[review.mover(index)]}, {review.judged()[index].move}"
         yield f"{role} {name_of(review, index)} ({played}). {why_it_mattered(review, index)}"

@@ -101,7 +101,7 @@ class FindBetterScreen(BoardScreen[Board[Any]]):
             self._tell("")
             self.explain(failure)
             return
-        if tried.is_slip and (tried.findable or not tried.verdict.beats(self._slip.verdict)):
+        if tried.is_slip and (tried.findable or self._slip.verdict.beats(tried.verdict)):
             self._turn_down(f"Not {self.view.label(move)}. Try again.", tried)
         else:
             choice = f"The coach's choice was {self.view.label(self._slip.best)}."

@@ -59,7 +59,7 @@ class ReviewScreen(BoardScreen[Board[Any]]):
         self.view.steerable = False
 
     def facts(self) -> ComposeResult:
-        yield Paragraph(styled("Accuracy", "$text-muted"), id="heading")
+        yield Paragraph(id="heading")
         yield Spread(id="slips")
         yield (words := Paragraph(id="verdict"))
         words.auto_links = False  # They keep their own colors.
@@ -73,6 +73,9 @@ class ReviewScreen(BoardScreen[Board[Any]]):
     def on_mount(self) -> None:
         self._replay = self.set_interval(_REPLAY_SECONDS, self._replay_a_move, pause=True)
         self._judge_all()
+
+    def on_resize(self) -> None:
+        self.call_after_refresh(self.redraw)  # The words are fitted to the panel's new width.
 
     @work()
     async def _judge_all(self) -> None:
@@ -95,7 +98,7 @@ class ReviewScreen(BoardScreen[Board[Any]]):
         left = review.unjudged
         self.detail(*([f"{left} to judge"] if left else review.match.rules.describe()))
         super().redraw()
-        self.query_one("#heading").display = panel.current is None
+        self.query_one("#heading", Paragraph).show(styled(self._heading(), "$text-muted"))
         players = self.query_one("#slips", Spread)
         panel.width = players.size.width
         players.show(panel.players(self.session.look))
@@ -109,9 +112,14 @@ class ReviewScreen(BoardScreen[Board[Any]]):
         for move_list in self.query(MoveList):
             move_list.show_moves(*panel.listed_moves())
 
+    def _heading(self) -> str:
+        if self.panel.current is None:
+            return "Accuracy"
+        return "" if self.has_class("-stacked") else "Slips"
+
     def _comments_with_room(self) -> int:
         if self.has_class("-stacked"):
-            return 0
+            return 1 if len(self.review.key_moves()) == 1 else 0
         return MOST_KEY_MOVES if self.app.size.height >= _TALL else 1
 
     def _invitation(self) -> Content:

@@ -68,6 +68,8 @@ class ReviewPanel:
         made = Counter(judged[index].verdict for index in self.review.findable_slips(seat))
         kinds = [styled(counted(made[g], g, _PLURALS[g]), _COLORS[g]) for g in _SIGNS if made[g]]
         tally = Content(" ").join(kinds)
+        if judged and not (kinds or self.review.unjudged):
+            return styled("no slip", "$text-muted")
         if kinds and tally.cell_length >= room:
             return styled(counted(made.total(), "slip"), "$error")
         return tally
@@ -81,7 +83,9 @@ class ReviewPanel:
             return lines(self._ending(), self._waiting())
         key_moves, deciding = review.key_moves(), review.deciding_move()
         explained = sorted(key_moves, key=lambda index: index != deciding)[:comments]
-        parts: list[Content | str] = [styled("Key moves", "$text-muted")] if key_moves else []
+        parts: list[Content | str] = []
+        if comments and len(key_moves) > 1:
+            parts.append(styled("Key moves", "$text-muted"))
         for index in key_moves:
             link = self._titled(Content(self._name(index)), index, signed=True)
             parts.append(link.stylize("bold").stylize(f"@click=screen.go_to({index})"))
@@ -89,7 +93,7 @@ class ReviewPanel:
                 parts.append(self.view.worded(why_it_mattered(review, index)))
             if comments > 1:
                 parts.append(" ")
-        return lines(*parts[0 if comments else 1 :], invitation) or self._ending()
+        return lines(*parts, invitation) or self._ending()
 
     def move(self) -> Content:
         review, index = self.review, self.current

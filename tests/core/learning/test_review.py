@@ -61,7 +61,7 @@ def test_the_key_moves_are_the_losers_last_blunder_and_the_worst_slips():
         move1=verdict(Grade.INACCURACY),
         move2=verdict(Grade.BLUNDER),
         move3=verdict(Grade.MISTAKE),
-        move4=verdict(Grade.BLUNDER, findable=False),
+        move4=verdict(Grade.BLUNDER, standing=1, findable=False),
     )
     assert review.number(review.deciding_move()) == 4
     assert key_numbers(review) == [2, 3, 4]
@@ -78,6 +78,12 @@ def test_a_blunder_that_the_winner_forgave_did_not_decide_it():
     assert key_numbers(reviewed(BLACK_WINS, **slips, move7=won, move9=won)) == [7]
 
 
+def test_a_win_that_the_loser_only_missed_did_not_decide_it():
+    missed, won = verdict(Grade.BLUNDER, standing=0.1), verdict(proof=WON)
+    review = reviewed(BLACK_WINS, move2=missed, move7=won, move9=won)
+    assert review.number(review.deciding_move()) == 7
+
+
 def test_alone_the_guess_that_left_one_code_decides_or_else_the_first_that_missed_it():
     known, missed = verdict(proof=WON), verdict(Grade.BLUNDER, proof=WON, findable=False)
     broken = Match.start(Mastermind(), 0, ["goro", "rrrr", "orog", "rogo", "goro"])
@@ -87,7 +93,7 @@ def test_alone_the_guess_that_left_one_code_decides_or_else_the_first_that_misse
 
 
 def test_key_moves_dont_repeat_a_comment():
-    same = replace(verdict(Grade.BLUNDER), comment="Ignores the three.")
+    same = replace(verdict(Grade.BLUNDER, standing=1), comment="Ignores the three.")
     assert key_numbers(reviewed(BLACK_WINS, move2=same, move4=same, move6=same)) == [6]
 
 

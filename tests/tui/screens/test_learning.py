@@ -42,7 +42,7 @@ async def test_a_low_panel_has_room_for_both_players_and_the_verdict(pool):
         await ada.press("right")
         await ada.reads("Hard to see")
         assert "Better: 7,11" in ada.words and "Move 1 of 2 Ada: 5,5" in ada.words
-        assert "lunder" not in ada.text
+        assert re.search("Ada +no slip", ada.text) and re.search("Bo +1 blunder", ada.text)
 
 
 async def test_trying_again_leaves_the_original_and_comes_back_to_the_review(pool, store):

@@ -93,7 +93,9 @@ class Grader:
 
     def _is_findable(self, win: Move) -> bool:
         """By sight, by working it out, or with treats by counting one bite and its reply."""
-        scoring, cells = self.analysis.scoring, sum(win.after.shape)
+        scoring, cells, rules = self.analysis.scoring, sum(win.after.shape), self.cookie.rules
+        if self.played.bite == POISON and sum(self._before.shape) < rules.rows * rules.cols:
+            return True  # Once a game is under way, nobody need be told to avoid it.
         if scoring.plain:
             return cells <= FINDABLE_CELLS or motif_in(scoring, win.after) is not None
         if cells <= FINDABLE_CELLS // 2 or self.played.bite == POISON:

@@ -7,7 +7,7 @@ the play, or a win that is only a few moves long.
 from typing import NamedTuple
 
 from core.games.omok.coach.deeds import deeds, denial, told
-from core.games.omok.coach.effects import Effects
+from core.games.omok.coach.effects import Effects, distance
 from core.games.omok.coach.verdicts import Prospect
 from core.games.omok.coach.wording import fitting, kinds, named, owned, place, stones_in
 from core.games.omok.threats import Threat
@@ -17,7 +17,7 @@ from core.workers.thinking import Value
 FINDABLE_WIN = 4
 """In the winner's moves, the five included: one threat, a double threat, an open four, five."""
 _COUNTED_WIN = 8
-_EDGE = 3
+_EDGE, _IN_REACH = 3, 4
 
 
 class Comment(NamedTuple):
@@ -154,7 +154,10 @@ def _weaker(move: Effects, better: Effects, played: Prospect) -> Comment:
 def _stray(move: Effects) -> str:
     """What is wrong with a stone that takes no part in the game."""
     if move.board.placed and not (move.joins or move.hinders):
-        return "This stone is in line with no other."
+        return "This stone builds no line, and blocks none."
+    theirs = [at for at, stone in move.board.stones.items() if stone is not move.board.color]
+    if theirs and not move.made and min(distance(move.point, at) for at in theirs) > _IN_REACH:
+        return "This stone is far from the fight."
     last = move.board.rules.size + 1
     if not move.board.placed and min(*move.point, last - max(move.point)) <= _EDGE:
         return "Too near the edge, where few rows of five fit."

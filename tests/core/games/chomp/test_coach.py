@@ -211,6 +211,10 @@ def test_nobody_is_expected_to_find_the_usual_cookies_first_bite(coach, bite):
     assert (verdict.verdict, verdict.best, verdict.findable) == (Grade.BLUNDER, "7,11", False)
 
 
+def test_eating_the_poison_in_the_middle_of_a_game_is_findable(coach):
+    assert coach.judge(play(Chomp().start(0), "5,5"), "1,1", Control()).findable
+
+
 @pytest.mark.parametrize("size", [(9, 9), (2, 20), (3, 4)])
 def test_a_motif_or_a_small_leftover_is_findable(coach, size):
     verdict = coach.judge(Chomp(*size).start(0), "1,3", Control())

@@ -17,7 +17,7 @@ FILE_MEGABYTES = 64
 RUNTIME_MEGABYTES = 128
 """Allowed on top of a bot's own memory, for the interpreter or the JVM."""
 
-_GLANCE_SECONDS = 0.05
+_GLANCE_SECONDS = 0.1
 _SWEEPS = 50
 _TAG = "PARLOUR_BOT"
 _INHERITED = ("PATH", "LANG", "LC_ALL", "JAVA_HOME", "LD_LIBRARY_PATH", "SYSTEMROOT")
@@ -102,12 +102,20 @@ class Watchdog:
         present = set(psutil.pids())
         self._strangers &= present  # A number that has been given up can come back as the bot's.
         for pid in sorted(present - self._strangers - self._family.keys()):
-            with suppress(psutil.Error):
-                process = psutil.Process(pid)
-                if process.ppid() in self._family or process.environ().get(_TAG) == self._tag:
-                    self._family[pid] = process
+            self._identify(pid)
         self._family = {pid: each for pid, each in self._family.items() if _is_alive(each)}
         return list(self._family.values())
+
+    def _identify(self, pid: int) -> None:
+        try:
+            process = psutil.Process(pid)
+            is_child = process.ppid() in self._family
+            if is_child or (environment := process.environ()).get(_TAG) == self._tag:
+                self._family[pid] = process
+            elif environment:  # It is empty for a moment while a program starts.
+                self._strangers.add(pid)
+        except psutil.Error:
+            self._strangers.add(pid)
 
 
 def _is_alive(process: psutil.Process) -> bool:

@@ -12,8 +12,9 @@ from core.marking.scheme import Scheme
 from core.model.game import Refusal
 from core.workers.pool import EngineFailure
 
-LEAST_MOVES, MOST_MOVES = 10, 30
-"""Counted back from the end. Between these, the coach stops once it has a slip to teach from."""
+LEAST_MOVES, MOST_MOVES = 8, 40
+MOST_UNPROVED = 6
+"""These take a full search each. A position that is proved won or lost takes little."""
 
 
 def lesson_game(scheme: Scheme, mark: Mark) -> Played | None:
@@ -41,6 +42,9 @@ async def reviewed(scheme: Scheme, ledger: Ledger, played: Played, referee: Refe
 
 
 def _has_enough(review: Review, seat: int) -> bool:
+    """The coach goes back from the end, to the move that lost and a slip to learn from."""
+    if sum(each.proof is None for each in review.judged().values()) >= MOST_UNPROVED:
+        return True
     has_blunder = any(each.verdict is Grade.BLUNDER for each in review.judged(seat).values())
     has_lesson = has_blunder and review.findable_slips(seat)
     return len(review.verdicts) >= (LEAST_MOVES if has_lesson else MOST_MOVES)

@@ -1,3 +1,4 @@
+import sys
 from contextlib import closing
 from dataclasses import replace
 
@@ -112,6 +113,7 @@ def test_each_game_has_a_fresh_copy_and_little_of_our_environment(mark, tmp_path
     assert not any(tmp_path.rglob("litter"))
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux limits a file")
 @pytest.mark.parametrize(
     ("body", "words"),
     [
@@ -131,6 +133,7 @@ def test_a_flood_of_prints_is_cut_short_and_costs_no_game(mark, tmp_path):
     assert sum(path.stat().st_size for path in tmp_path.glob("games/*/*")) < 2000
 
 
+@pytest.mark.posix
 def test_a_process_that_has_left_the_bots_group_ends_with_the_game(mark, tmp_path):
     body = f"""
         sleeper = "subprocess.Popen(['sleep', '50'], start_new_session=True)"

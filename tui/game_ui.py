@@ -1,7 +1,7 @@
 """What the screens and plain play need from a game."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple
 
 from core.live.place import Place
@@ -72,3 +72,5 @@ class GameUI(Generic[Shown]):
     screen: "Callable[[Place], Screen[None]]"
     analysis: "Callable[[Record, Slot | None, int | None], Screen[None]] | None" = None
     """The game's own analysis board, if the plain one won't do."""
+    editions: Mapping[str, Mapping[str, object]] = field(default_factory=dict)
+    """The options of the games that people know by name."""

@@ -1,5 +1,6 @@
 """A game's options and players, and the settings that hold for every game."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import asdict
 from typing import Any
@@ -54,6 +55,29 @@ class RuleChoices:
         return GAMES.rules_for(self._game, {name: line.value for name, line in self.lines.items()})
 
 
+class _Edition(Choice[str]):
+    """Sets several options at once, and names the game that they make."""
+
+    def __init__(self, editions: Mapping[str, Mapping[str, object]], options: RuleChoices) -> None:
+        self._editions, self._lines = editions, options.lines
+        help = "A well-known game. It sets the lines below."
+        super().__init__("Edition", self._matching(), tuple(editions), help)
+        self.display = bool(editions)
+
+    def _matching(self) -> str:
+        chosen = {name: line.value for name, line in self._lines.items()}.items()
+        return next((name for name, of in self._editions.items() if of.items() <= chosen), "custom")
+
+    def keep_in_step(self, changed: Changed) -> None:
+        if changed.choice is self:
+            for name, value in self._editions[self.value].items():
+                self._lines[name].value = value
+                self._lines[name].refresh()
+        elif self.value != self._matching():
+            self.value = self._matching()
+            self.refresh()
+
+
 class _Seat:
     def __init__(self, title: str, player: Player, usual_name: str) -> None:
         program = None if isinstance(player, Person) else player
@@ -89,6 +113,7 @@ def _notation(letters: bool) -> str:
 
 
 class OptionsScreen(FormScreen):
+    AUTO_FOCUS = "Form .first"
     BINDINGS = [bind("settings", "back", help="Back"), bind("theme")]
 
     def __init__(self, game: str) -> None:
@@ -124,6 +149,8 @@ class OptionsScreen(FormScreen):
         with Form():
             if self.game:
                 yield from self._game_lines()
+            else:
+                self._settings["theme"].add_class("first")
             yield Heading("Every game")
             yield from self._settings.values()
         yield Paragraph(id="help")
@@ -131,6 +158,8 @@ class OptionsScreen(FormScreen):
     def _game_lines(self) -> ComposeResult:
         self._options = RuleChoices(self.session, self.game)
         yield Heading(self.game.title())
+        yield _Edition(self.session.ui(self.game).editions, self._options)
+        next(iter(self._options.lines.values())).add_class("first")
         yield from self._options.lines.values()
         yield Heading("Players")
         mine, (rules, players) = (
@@ -153,7 +182,9 @@ class OptionsScreen(FormScreen):
         return {} if self._on_settings else {"play": "start a new game"}
 
     @on(Changed)
-    async def _apply(self) -> None:
+    async def _apply(self, changed: Changed) -> None:
+        for edition in self.query(_Edition):
+            edition.keep_in_step(changed)
         for seat in self._seats:
             seat.name.display = seat.kind.value is None
         await self.parlour.choose(**{name: line.value for name, line in self._settings.items()})

@@ -30,6 +30,10 @@ def in_words(value: object) -> str:
 class Changed(Message):
     """A choice has a new value."""
 
+    def __init__(self, choice: Widget) -> None:
+        super().__init__()
+        self.choice = choice
+
 
 class Choice(Widget, Generic[Value], can_focus=True):
     BINDINGS = [
@@ -60,7 +64,7 @@ class Choice(Widget, Generic[Value], can_focus=True):
     def action_pick(self, index: int) -> None:
         self.value, self._digits = self.values[index], ""
         self.refresh()
-        self.post_message(Changed())
+        self.post_message(Changed(self))
 
     def on_key(self, event: events.Key) -> None:
         """Typing 1 and then 9 means 19 where that is allowed, and otherwise 9."""

@@ -43,6 +43,19 @@ async def test_options_start_a_game_and_are_remembered(pool, store):
     assert kept.setup("chomp").rules == Chomp(4, 12, treats=True)
 
 
+async def test_an_edition_sets_the_options_and_follows_them(pool):
+    async with running(pool) as you:
+        await you.press("s", "6")
+        await you.sees("custom")
+        await you.press("4", "down", "6")
+        await you.sees("Classic")
+        await you.press("down", "12", "up", "up", "up", "right", "right")
+        await you.sees("Bulls and Cows")
+        await you.press("enter")
+        await you.sees("10 colors")
+        assert you.page.snapshot.rules == Mastermind(4, 10, 12, repeats=False)
+
+
 async def test_impossible_options_are_explained(pool):
     async with running(pool) as you:
         await you.press("s", "8", "down", "down", "down", "right", "enter")

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from core.games.mastermind.editions import EDITIONS
 from core.games.mastermind.rules import COLOR_COUNTS, GUESSES, PEGS, PegBoard, Phase, Word
 from core.live.place import Place
 from core.model.record import Record
@@ -108,6 +109,10 @@ UI = GameUI(
         Option("guesses", "Guesses", GUESSES),
         Option("repeats", "Repeats", (True, False), "Whether a code may use a color twice."),
     ),
+    editions={
+        name: {"pegs": rules.pegs, "colors": rules.colors, "repeats": rules.repeats}
+        for name, rules in EDITIONS.items()
+    },
     view=_view,
     board=_board,
     screen=_screen,

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import sqlite3
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from itertools import islice
 from typing import NamedTuple
@@ -49,6 +49,14 @@ class Library:
             "SELECT move, ending, count(*) FROM sightings WHERE position = ? GROUP BY move, ending"
         )
         return self._store.database.run(lambda db: db.execute(query, (position,)).fetchall())
+
+    def games_from(self, position: int, endings: Sequence[int], most: int) -> list[Record]:
+        """Those that went on from a position to one of these endings, the latest imported first."""
+        marks = ", ".join("?" for _ in endings)
+        seen = f"SELECT id FROM sightings WHERE position = ? AND ending IN ({marks})"
+        query = f"SELECT document FROM games WHERE id IN ({seen}) ORDER BY stamp DESC LIMIT ?"
+        documents = self._store.documents(query, [position, *endings, most])
+        return [Record.from_json(each["record"], self._store.games) for each in documents]
 
     def _index_the_rest(self) -> None:
         """Salvage brings the games back, but not the index."""

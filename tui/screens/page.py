@@ -59,6 +59,7 @@ class Page(BaseScreen, inherit_bindings=False):
 
     TAKES_RECORDS = False
     """Whether a whole record may be pasted here."""
+    HELP_STARTS_WITH_KEYS = False
 
     game = ""
     """The game that the screen is about, for the help and the options."""

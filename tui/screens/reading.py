@@ -24,19 +24,23 @@ class HelpScreen(Page):
         super().__init__()
         self.game = under.game
         self.name_it(under.title or "", "Rules and keys" if self.game else "Keys")
+        self._keys_first = under.HELP_STARTS_WITH_KEYS
         self._keys = list(under.other_keys())
-        for command in commands_of(under):
+        commands = commands_of(under)
+        if self._keys_first:  # The board's own keys are known by then.
+            commands.sort(key=lambda command: command.active.node is not under)
+        for command in commands:
             keys = (command.binding.with_key(key) for key in command.keys)
             shown = ", ".join(map(self.app.get_key_display, keys))
             self._keys.append((shown, command.binding.tooltip))
 
     def body(self) -> ComposeResult:
-        with Reader():
-            if self.game:
-                yield Heading("Rules")
-                yield Paragraph("\n\n".join(self.session.ui(self.game).rules))
-            yield Heading("Keys")
-            yield Paragraph(lines(*(_key_line(*each) for each in self._keys)))
+        keys = Heading("Keys"), Paragraph(lines(*(_key_line(*each) for each in self._keys)))
+        if not self.game:
+            yield Reader(*keys)
+            return
+        rules = Heading("Rules"), Paragraph("\n\n".join(self.session.ui(self.game).rules))
+        yield Reader(*keys, *rules) if self._keys_first else Reader(*rules, *keys)
 
 
 def _key_line(keys: str, meaning: str) -> Content:

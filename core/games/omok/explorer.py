@@ -21,6 +21,7 @@ from core.storage.library import Library, Sighting
 
 Keys = tuple[int, ...]
 
+MOST_GAMES = 100
 _PASS_NUMBER = 0
 
 
@@ -64,6 +65,12 @@ def explore(library: Library, board: Board) -> list[Continuation]:
         for number, counts in endings.items()
     )
     return sorted(found, key=lambda continuation: -continuation.games)
+
+
+def games_through(library: Library, board: Board) -> list[Record]:
+    """Finished games that had this position, each as it had the board turned."""
+    endings = Ending.BLACK_WON, Ending.WHITE_WON, Ending.DRAWN
+    return library.games_from(min(_keys_of(board)), endings, MOST_GAMES)
 
 
 def sightings(record: Record) -> Iterator[Sighting]:

@@ -191,6 +191,10 @@ async def test_the_explorer_finds_the_library_in_any_symmetry(pool, store):
         await you.press(",", "1,15", "enter")
         await you.click_on("100%")
         assert on_board(you) == "7,8 1,15 8,8"
+        await you.press("g")
+        await you.sees("Ada v Bo")
+        await you.press("enter")
+        assert on_board(you) == "8,7 1,1 8,8"
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """Omok's analysis board: the opponent's threat, labels, passes and the explorer."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from textual.app import ComposeResult
 from textual.binding import Binding
@@ -8,11 +9,13 @@ from textual.content import Content
 
 from core.catalog import GAMES
 from core.files.format import Format
+from core.games.omok.explorer import games_through
 from core.games.omok.formats import pos
 from core.games.omok.rules import Board, Omok, Pass
 from core.games.omok.shapes import Stone
 from core.model.game import Refusal
 from core.model.record import Record
+from core.storage.library import Library
 from core.storage.store import Slot
 from core.study.study import Study
 from core.workers.thinking import Value
@@ -23,6 +26,7 @@ from tui.games.omok.explorer import Explorer
 from tui.games.omok.set_up import OmokSetUp
 from tui.games.omok.view import balance
 from tui.screens.analysis.screen import AnalysisScreen
+from tui.screens.file_games import FileGamesScreen
 from tui.widgets.bindings import bind
 from tui.widgets.painted import PaintedLines
 from tui.widgets.text import styled
@@ -36,6 +40,7 @@ class OmokAnalysis(AnalysisScreen):
         bind("threat", label="threat"),
         bind("set_up", label="set up"),
         bind("label"),
+        Binding("g", "games", tooltip="The library's games that had this position"),
         Binding("p", "pass_turn", tooltip="Pass"),
     ]
 
@@ -97,6 +102,18 @@ class OmokAnalysis(AnalysisScreen):
         super().redraw()
         for explorer in self.query(Explorer):
             explorer.explore(self._board)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        offered = action != "games" or self.session.is_at_home
+        return offered and super().check_action(action, parameters)
+
+    async def action_games(self) -> None:
+        store = self.session.store
+        games = await store.soon(games_through, Library(store, GAMES.sightings), self._board)
+        if not games:
+            raise Refusal("No finished game in your library went on from here.")
+        opened = partial(self.parlour.analysis, at=len(self.study.match.moves))
+        await self.parlour.open(FileGamesScreen("Games with this position", games, opened))
 
     async def action_explore(self, move: str) -> None:
         await self.submit(move)

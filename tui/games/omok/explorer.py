@@ -23,7 +23,7 @@ _SIDES = ("B", "#f0f0f0 on #101010"), ("=", "#101010 on #909090"), ("W", "#10101
 class Explorer(Menu, can_focus=False):
     """It takes no room until the library has had something to say."""
 
-    BORDER_TITLE = "Library"
+    BORDER_TITLE = "Library (g: games)"
 
     def __init__(self, store: Store, label: Callable[[str], str]) -> None:
         super().__init__()

@@ -29,6 +29,7 @@ class AnalysisScreen(ExchangeScreen):
 
     CSS_PATH = "analysis.tcss"
     WIDEST_PANEL = 50
+    HELP_STARTS_WITH_KEYS = True
     BINDINGS = [
         bind("hint", "follow(0, 1)", "best", help="Play the engine's best move"),
         bind("aids", "engine", "engine", help="Switch the engine off or on, or have it go deeper"),

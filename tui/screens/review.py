@@ -91,10 +91,12 @@ class ReviewScreen(BoardScreen[Board[Any]]):
 
     def redraw(self) -> None:
         review, panel, view = self.review, self.panel, self.view
-        view.show(review.match.positions[-1 if panel.current is None else panel.current + 1])
-        if verdict := panel.verdict:
+        shown = panel.on_the_board
+        view.show(review.match.positions[-1 if shown is None else shown + 1])
+        if shown is not None and (verdict := review.verdicts.get(shown)):
             view.marks = ringed(verdict.points, Tone.BAD if verdict.is_slip else Tone.NOTE)
-            view.advice = _advice(verdict)
+            # The summary doesn't give the better move away.
+            view.advice = () if panel.current is None else _advice(verdict)
         left = review.unjudged
         self.detail(*([f"{left} to judge"] if left else review.match.rules.describe()))
         super().redraw()
@@ -187,7 +189,7 @@ class ReviewScreen(BoardScreen[Board[Any]]):
 
     async def action_retry(self) -> None:
         """A new game from just before the move on screen, which Esc comes back from."""
-        start = self.review.match.rewound(max(self._here, self.review.moves.start))
+        start = self.review.match.rewound(self.panel.on_the_board or self.review.moves.start)
         mine = start.position.turn if self._seat is None else self._seat
         other = self._record.seated_players[1 - mine]
         players: list[Player] = [other if isinstance(other, Computer) else Computer()] * 2

@@ -48,6 +48,13 @@ class ReviewPanel:
     def verdict(self) -> Verdict | None:
         return None if self.current is None else self.review.verdicts.get(self.current)
 
+    @property
+    def on_the_board(self) -> int | None:
+        """The summary shows the deciding move. None is the end of the game."""
+        if self.current is None and not self.review.unjudged:
+            return self.review.deciding_move()
+        return self.current
+
     def players(self, look: Look) -> Iterator[tuple[Content, Content]]:
         for seat, name in enumerate(self.names):
             badge = from_span(self.view.badge(seat, look))
@@ -87,7 +94,8 @@ class ReviewPanel:
         if comments and len(key_moves) > 1:
             parts.append(styled("Key moves", "$text-muted"))
         for index in key_moves:
-            link = self._titled(Content(self._name(index)), index, signed=True)
+            pointer = styled("▸ " if index == deciding else "", "$primary")
+            link = self._titled(pointer + self._name(index), index, signed=True)
             parts.append(link.stylize("bold").stylize(f"@click=screen.go_to({index})"))
             if index in explained:
                 parts.append(self.view.worded(why_it_mattered(review, index)))

@@ -92,6 +92,9 @@ async def test_a_review_opens_on_its_summary_and_is_not_worked_out_twice(pool, m
         await ada.press("a")
         await ada.reads("Move 1 Ada: 2,2??")
         assert "Accuracy" in ada.words and "2,3" not in ada.words
+        view = ada.page.view
+        assert view.position == Match.start(Chomp(3, 4), 1, THROWN[:1]).position
+        assert [mark.point for mark in view.marks] == [Point(1, 4)] and not view.advice
 
 
 async def test_the_better_move_can_be_tried_before_it_is_shown(pool):

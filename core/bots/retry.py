@@ -1,5 +1,6 @@
 """Writes the `parlour try` command that repeats a forfeit, and knows what its flags mean."""
 
+import re
 from dataclasses import fields
 from typing import Any
 
@@ -43,7 +44,14 @@ def try_command(
         words += ["--time", f"{seconds:g}"]
     if megabytes and _is_about_a_limit(detail):
         words += ["--memory", str(megabytes)]
-    return printable(join_command(words))
+    return printable(" ".join(map(_quoted, words)))
+
+
+def _quoted(word: str) -> str:
+    """Where it can be, in the one way that every shell reads: a student's may not be ours."""
+    if not re.fullmatch(r"[\w ,./:-]+", word):
+        return join_command([word])
+    return f'"{word}"' if " " in word or "," in word else word
 
 
 def _rules_flags(rules: Rules) -> list[str]:

@@ -71,7 +71,7 @@ def page_for(scheme: Scheme, mark: Mark, lesson: Lesson | None, marks: Sequence[
         mark=mark,
         student=mark.student,
         class_size=len(marks),
-        options=", ".join(f"{name} {str(value).lower()}" for name, value in options),
+        options=", ".join(_option(*option) for option in options),
         mean=mean_of(mark.guesses),
         rows=[_row(scheme, each) for each in mark.played],
         forfeits=_forfeits(scheme, mark),
@@ -89,6 +89,12 @@ def _template() -> Template:
         lstrip_blocks=True,
     )
     return environment.get_template("page.html")
+
+
+def _option(name: str, value: object) -> str:
+    if isinstance(value, bool):
+        return name if value else f"no {name}"
+    return f"{name} {value}"
 
 
 def _title(scheme: Scheme, played: Played) -> str:
@@ -131,7 +137,8 @@ def _coached(scheme: Scheme, mark: Mark, played: Played, review: Review) -> Coac
         Comment(
             name=name_of(review, index).capitalize(),
             move=verdict.move,
-            grade=grade_of(verdict),
+            # Nothing is too hard to ask of a program.
+            grade=verdict.verdict if verdict.is_slip else grade_of(verdict),
             words=f"{verdict.comment} {better(verdict, verdict.best)}".strip(),
             is_slip=verdict.is_slip,
             board=draw(match.positions[index], verdict.move, verdict.best)

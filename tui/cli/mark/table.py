@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 
+from rich.markup import escape
 from rich.table import Table
 from rich.text import Text
 
 from core.arena.scoreboard import mean_of
 from core.marking.marks import Mark
 from core.marking.scheme import Scheme
+from core.model.players import Computer, Player
 from tui.cli.arena_view import forfeits_cell, grid, report_console
 
 _MOST_COLUMNS = 4
@@ -28,10 +30,13 @@ def print_marks(scheme: Scheme, marks: Sequence[Mark]) -> None:
         console.print(remarks)
 
 
+def _heading(opponent: Player) -> str:
+    return f"Level {opponent.level}" if isinstance(opponent, Computer) else escape(opponent.name)
+
+
 def _table(scheme: Scheme, marks: Sequence[Mark]) -> Table:
-    labels = [each.label for each in scheme.against]
-    labels = labels if len(labels) <= _MOST_COLUMNS else []
-    heads = [label.replace("computer:", "Level ") for label in labels]
+    shown = scheme.against if len(scheme.against) <= _MOST_COLUMNS else ()
+    heads = [_heading(each.player) for each in shown]
     heads += ["Forfeited", "Mean"] if scheme.is_solo else ["Forfeited"]
     table = grid("Rank", "Student", "Points", *heads)
     for mark in marks:
@@ -41,7 +46,7 @@ def _table(scheme: Scheme, marks: Sequence[Mark]) -> Table:
                 str(mark.rank), name, "didn't load" if mark.failure else "no bot", style="dim"
             )
             continue
-        cells = [Text(f"{mark.against[label]:g}") for label in labels]
+        cells = [Text(f"{mark.against[each.label]:g}") for each in shown]
         cells.append(forfeits_cell(len(mark.forfeits)))
         if scheme.is_solo:
             cells.append(Text(f"{mean:.2f}" if (mean := mean_of(mark.guesses)) else "-"))

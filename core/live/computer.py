@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Callable
 from dataclasses import replace
 from random import Random
@@ -16,6 +17,11 @@ _AMPLE_SECONDS = 3
 """No level takes longer than this anyway."""
 _OVERRUN = 3
 """How many budgets a move may take, loading the engine included, before the stand-in moves."""
+_LEAST_PATIENCE_SECONDS = 1
+"""Giving up on a worker can cost it its process, which a hurried game can't afford each move."""
+_LEAST_SECONDS = 0.01
+_LAG_WEIGHT = 0.3
+"""Of the latest move, in the running mean of how late the answers come."""
 
 _log = logging.getLogger(__name__)
 
@@ -33,6 +39,7 @@ class ComputerAgent:
         """The seconds to spend on the next move, if there is a clock."""
         self.remark = ""
         """What the player should know about the latest move."""
+        self._lag = 0.0
         engines.prepare(game)
 
     async def choose(self, position: Position[Any]) -> str:
@@ -60,15 +67,31 @@ class ComputerAgent:
             if budget is not None or not limit.repeatable:
                 return None
             self._report("compiling")
-        if budget is not None and budget < _AMPLE_SECONDS:
-            limit = replace(limit, seconds=budget, repeatable=False)
+        if budget is None:
+            return await self._think(position, limit, seed)
+        if budget < _AMPLE_SECONDS:
+            # On a busy machine every answer is late. Allowing for that twice builds a reserve.
+            seconds = max(_LEAST_SECONDS, budget - 2 * self._lag)
+            limit = replace(limit, seconds=seconds, repeatable=False)
+        began = time.monotonic()
         try:
-            async with asyncio.timeout(None if budget is None else budget * _OVERRUN):
-                return await self._engines.think(
-                    self._game, position, limit, seed, lambda progress: self._report(progress.text)
-                )
+            async with asyncio.timeout(_patience(budget)):
+                return await self._think(position, limit, seed)
         except TimeoutError:
             return None
+        finally:
+            late = max(0, time.monotonic() - began - (limit.seconds or budget))
+            self._lag += _LAG_WEIGHT * (late - self._lag)
+
+    async def _think(self, position: Position[Any], limit: Limit, seed: int) -> Decision:
+        return await self._engines.think(
+            self._game, position, limit, seed, lambda progress: self._report(progress.text)
+        )
 
     async def _stand_in(self, position: Position[Any], seed: int) -> Decision:
         return await self._engines.stand_in(self._game, position, self._limit, seed)
+
+
+def _patience(budget: float) -> float:
+    """A budget is at most an eighth of the time left, so this leaves some for the stand-in."""
+    return max(_OVERRUN * budget, min(_LEAST_PATIENCE_SECONDS, 2 * _OVERRUN * budget))

@@ -1,6 +1,7 @@
 """The computer on a clock."""
 
 import asyncio
+from types import SimpleNamespace
 
 import pytest
 
@@ -58,3 +59,21 @@ async def test_the_engine_is_hurried_only_when_time_is_short():
 async def test_the_stand_in_moves_if_the_engine_would_lose_on_time():
     assert await move(Engines(ready=False), 60) == "2,2"
     assert await move(Engines(hangs=True), 0.001) == "2,2"
+
+
+async def test_answers_that_all_come_late_still_last_a_long_game(monkeypatch):
+    class Late(Engines):
+        now = 0
+
+        async def think(self, game, view, limit, seed, report):
+            self.now += limit.seconds + 0.3
+            return Decision("1,1")
+
+    engines = Late()
+    monkeypatch.setattr("core.live.computer.time", SimpleNamespace(monotonic=lambda: engines.now))
+    agent = ComputerAgent(engines, "omok", Limit(), 0, lambda text: None)
+    clock = Clock.fresh(60, 0).switched(0, 0)
+    for _ in range(85):
+        agent.budget = clock.budget(0, engines.now)
+        await agent.choose(Omok().start(0))
+    assert clock.left(0, engines.now) > 0

@@ -88,7 +88,8 @@ class MastermindAnalysis(AnalysisScreen):
         """It also says what the engine's figures are."""
         found, board = self.engine.assessment, self._board
         if found.insight is None:
-            return styled(found.summary, "$error")
+            advice = f" Press {self.key_for('hint')} to correct one." if found.candidates else ""
+            return styled(found.summary + advice, "$error")
         if board.phase is Phase.MARKING:
             caption = "Likeliest feedback:"
         else:

@@ -15,6 +15,7 @@ from core.games.omok.rules import Board, Omok, Pass
 from core.games.omok.shapes import Stone
 from core.model.game import Refusal
 from core.model.record import Record
+from core.model.text import listed
 from core.storage.library import Library
 from core.storage.store import Slot
 from core.study.study import Study
@@ -57,8 +58,12 @@ class OmokAnalysis(AnalysisScreen):
     def side_name(self, seat: int) -> str:
         black_seat = self._board.black_seat
         if black_seat is None:
-            return ("First player", "Second player")[seat]
+            return ("First", "Second")[seat]
         return Stone(seat ^ black_seat).label
+
+    def whose_turn(self) -> str:
+        choices = self._board.choices
+        return f"Press / to choose {listed(choices, 'or')}" if choices else super().whose_turn()
 
     def formats(self) -> Sequence[Format]:
         """A record that states no size or rule takes the board's."""

@@ -153,7 +153,9 @@ class TreeScreen(BoardScreen[Board[Any]]):
 
     async def action_undo(self) -> None:
         if not self.can_undo:
-            raise Refusal(f"There is no change to undo. Press {self._key('earlier')} to step back.")
+            raise Refusal(
+                f"There is no change to undo. Press {self.key_for('earlier')} to step back."
+            )
         self._undone.append(Version(self.study, self.slot))
         await self._adopt(self._done.pop())
 
@@ -163,5 +165,5 @@ class TreeScreen(BoardScreen[Board[Any]]):
         self._done.append(Version(self.study, self.slot))
         await self._adopt(self._undone.pop())
 
-    def _key(self, action: str) -> str:
+    def key_for(self, action: str) -> str:
         return self.session.keymap.shown(action)

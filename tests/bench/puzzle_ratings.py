@@ -13,7 +13,9 @@ from core.learning.collection import read_collection
 from core.workers.thinking import Control, Limit
 
 BANDS = list(pairwise((400, 800, 1200, 1600, 2601)))
-LEVELS, SEEDS = (1, 2, 3), (0, 1)
+SEEDS = (0, 1)
+# Chomp's first three levels see too little to tell its puzzles apart.
+TOP_LEVEL = {"mastermind": 3, "chomp": 6, "omok": 3}
 
 
 def share_found(spec, rated):
@@ -21,7 +23,7 @@ def share_found(spec, rated):
     puzzle = spec.pose(rated.task, Control())
     moves = (
         spec.think(puzzle.view, Limit(level=level), seed, Control()).move
-        for level, seed in product(LEVELS, SEEDS)
+        for level, seed in product(range(1, TOP_LEVEL[spec.name] + 1), SEEDS)
     )
     return fmean(move in puzzle.solutions for move in moves)
 
@@ -34,7 +36,7 @@ def main(count=40):
             sample = Random(0).sample(band, min(count, len(band)))
             shares.append(fmean(share_found(spec, each) for each in sample))
         found = (f"from {low}: {share:.0%}" for (low, _), share in zip(BANDS, shares, strict=True))
-        print(f"{spec.name}: levels 1 to 3 find the first move, {', '.join(found)}")
+        print(f"{spec.name}, levels 1 to {TOP_LEVEL[spec.name]}: {', '.join(found)}")
         assert shares[0] > shares[-1]
 
 

@@ -4,13 +4,14 @@ The aims are "win" for one winning bite, "finish" to play the win out, and "bite
 """
 
 from dataclasses import replace
+from functools import cache
 from itertools import pairwise
 from random import Random
 
 from core.games.chomp.coach import hints
 from core.games.chomp.coach.motifs import clearest_win, motif_in
-from core.games.chomp.reasoning.analysis import Analysis, worked_out
-from core.games.chomp.reasoning.scoring import Move, Scoring, State
+from core.games.chomp.reasoning.analysis import Analysis
+from core.games.chomp.reasoning.scoring import POISON_WORTH, Move, Scoring, State
 from core.games.chomp.reasoning.shapes import Shape
 from core.games.chomp.rules import Chomp, Cookie
 from core.learning.coaching import Puzzle
@@ -69,8 +70,15 @@ def cookie_of(match: Match) -> Cookie:
 
 
 def analysis_of(cookie: Cookie) -> Analysis:
-    scoring = Scoring.of(cookie)
-    return Analysis(scoring, worked_out(scoring))
+    """Of a small cookie without treats."""
+    return Analysis(Scoring.of(cookie), _gain)
+
+
+@cache
+def _gain(shape: Shape) -> int:
+    """Only the poison counts, so one winning bite settles it, and all cookies share the answers."""
+    left = (move.after.shape for move in Scoring.of_plain(shape).moves(State(shape)))
+    return -POISON_WORTH if any(each and _gain(each) < 0 for each in left) else POISON_WORTH
 
 
 def leading_to(shape: Shape) -> Match:

@@ -31,7 +31,7 @@ def pose(match: Match, task: Task, control: Control) -> Puzzle:
         case ["probe"]:
             puzzle = _probe(match)
         case _:
-            puzzle = fitting_code(match, control)
+            puzzle = fitting_code(match, control, steps=2)
     solutions = tuple(sorted(puzzle.solutions, key=lambda each: each not in task.line))
     return replace(puzzle, solutions=solutions, line=solutions[:1])
 
@@ -72,22 +72,19 @@ def _feedbacks(pegs: int) -> list[Feedback]:
     return [Feedback(exact, rest) for exact in range(pegs + 1) for rest in range(pegs + 1 - exact)]
 
 
-def fitting_code(match: Match, control: Control) -> Puzzle:
+def fitting_code(match: Match, control: Control, steps: int = 1) -> Puzzle:
+    """Its explanation has the easiest `steps` of the deduction."""
     board = board_of(match)
     rows, codes = board.rows, tuple(map(str, codes_left(board)))
     found = clues(board.rules, rows, control)
     # That a color is not in some slot can be read straight off a row, so it is no way in.
-    way_in = next((clue for clue in found if clue.fact.kind is not Kind.ELSEWHERE), None)
-    hint, start = "Try a code against one row at a time.", ""
-    if way_in:
-        hint, start = question(way_in, rows), statement(way_in, found, rows)
-    if len(codes) > 1:
-        goal, explanation = "find a code that fits", f"{len(codes)} codes fit, such as {codes[0]}."
-    else:
-        goal, explanation = (
-            "find the one code that fits",
-            joined(start, f"Only {codes[0]} fits every guess."),
-        )
+    ways_in = [clue for clue in found if clue.fact.kind is not Kind.ELSEWHERE]
+    hint = question(ways_in[0], rows) if ways_in else "Try a code against one row at a time."
+    goal, explanation = "find a code that fits", f"{len(codes)} codes fit, such as {codes[0]}."
+    if len(codes) == 1:
+        told = list(dict.fromkeys(statement(clue, found, rows) for clue in ways_in))[:steps]
+        goal, ending = "find the one code that fits", f"Only {codes[0]} fits every guess."
+        explanation = " ".join([*told[:-1], joined("".join(told[-1:]), ending)])
     brief = (
         "Which secret would give every guess the feedback that is shown? Work it out, and enter it."
     )

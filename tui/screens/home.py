@@ -73,7 +73,7 @@ class HomeScreen(Page):
         if unfinished:
             self._rows.insert(0, [Link("Continue", "resume")])
         elif not last and GAMES[self.game].material:
-            self._rows.insert(0, [Link("New here? Take a lesson", "learn")])
+            self._rows.insert(0, [Link("New here? Take a lesson", "learn", id="welcome")])
         if len(self._rows) > len(self._chosen):
             self._chosen.insert(0, self._rows[0][0])
 
@@ -119,6 +119,9 @@ class HomeScreen(Page):
             progress = await learner.lessons(game)
             under_way = progress.solved and progress.next_lesson
             self._lessons[game] = progress.summary if under_way else ""
+            if progress.solved:
+                for link in self.query("#welcome").results(Link):
+                    link.show("Go on with the lessons")
         self.redraw()
 
     @work()

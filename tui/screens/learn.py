@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from textual import events, on
 from textual.app import ComposeResult
-from textual.containers import Vertical
+from textual.containers import Horizontal, Vertical
 from textual.content import Content
 
 from core.catalog import GAMES
@@ -16,6 +16,7 @@ from tui.screens.choosing import ChoosingScreen
 from tui.screens.puzzles import PuzzlesScreen
 from tui.widgets.bindings import bind
 from tui.widgets.lists import Menu
+from tui.widgets.painted import Painted
 from tui.widgets.tabs import GameTabs
 from tui.widgets.text import Paragraph
 
@@ -23,7 +24,7 @@ from tui.widgets.text import Paragraph
 class _ByGame(ChoosingScreen):
     """A list for each game that has lessons."""
 
-    DEFAULT_CLASSES = "-tabbed"
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-wide")]
     BINDINGS = [
         bind("left", "turn(-1)", "game", help="The game before", shown="←→"),
         bind("right", "turn(1)", help="The next game"),
@@ -38,7 +39,9 @@ class _ByGame(ChoosingScreen):
 
     def body(self) -> ComposeResult:
         tabs = GameTabs(self._games, self.game)
-        yield Vertical(tabs, Paragraph(" ", id="about"), Menu(), Paragraph(" ", id="waiting"))
+        with Horizontal(id="by-game"):
+            yield Painted(lambda *room: self.session.ui(self.game).picture(*room))
+            yield Vertical(tabs, Paragraph(" ", id="about"), Menu(), Paragraph(" ", id="waiting"))
 
     async def read(self) -> None:
         """Show the game's list, from the store."""
@@ -60,6 +63,7 @@ class _ByGame(ChoosingScreen):
         if self.game != (chosen := self.query_one(GameTabs).game):
             self.game = chosen
             self.stop_waiting()
+            self.query_one(Painted).redraw()
             self.query_one(Menu).highlighted = None
             await self.read()
 

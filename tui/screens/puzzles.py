@@ -78,8 +78,7 @@ class PuzzlesScreen(ChoosingScreen):
             return
         with self.parlour.complaining():
             record, slot = await session.daily_game(game, self._date, session.preferences.name)
-            place = await self.parlour.sit_down(record, slot)
-            await self.parlour.open(session.ui(game).screen(place))
+            await self.parlour.play(record, slot)
 
 
 def _heading(date: datetime.date) -> Content:

@@ -49,7 +49,7 @@ async def test_a_newcomer_takes_the_first_lesson_and_home_shows_how_far_they_are
         await you.press("escape")
         await you.sees("1 of 9 lessons done")
         await you.press("escape")
-        await you.sees("lesson 2 of 9")
+        assert "New here?" not in await you.sees("lesson 2 of 9")
 
 
 async def test_a_wrong_move_is_answered_on_the_board_and_then_taken_back(pool):
@@ -115,9 +115,9 @@ async def test_the_daily_code_gives_a_grid_and_a_streak(pool):
         await you.press("enter")
         assert you.app.clipboard.splitlines()[1:] == ["●●●●"]
         await you.press("escape")
-        await you.sees("broken in 1 guess")
-        await you.press("escape")
         await you.sees("daily streak 1")
+        await you.click_on("Daily")
+        await you.sees("broken in 1 guess")
 
 
 async def test_pencil_marks_are_saved_with_the_game_and_are_no_assistance(pool, store):

@@ -40,8 +40,10 @@ def is_own(aim: str) -> bool:
 def posed(match: Match, task: Task, verdict: Verdict) -> Puzzle:
     """`verdict` is the coach's on the move that was played."""
     hint = verdict.comment or "Ask what is wrong with the move that you played."
+    # Any second sentence is about "this move", which here is no longer on the board.
+    why = "".join(verdict.advice.partition(". ")[:2]).strip()
     solutions = tuple(dict.fromkeys((verdict.best, *task.solutions)))
-    return Puzzle(match, "find a better move", solutions, hint, verdict.advice, aim=task.aim)
+    return Puzzle(match, "find a better move", solutions, hint, why, aim=task.aim)
 
 
 def played(aim: str) -> str:

@@ -9,7 +9,7 @@ from tui import launch
 from tui.flags.learning import Asked
 from tui.plain.learning_json import json_lines
 from tui.plain.lines import Console
-from tui.plain.puzzles import by_line
+from tui.plain.puzzles import by_line, explaining_failure
 from tui.session import Session
 
 if TYPE_CHECKING:
@@ -29,8 +29,9 @@ def learning(read: Callable[..., Asked]) -> Callable[..., None]:
 
 async def _obey(asked: Asked, session: Session) -> None:
     if asked.as_json:
-        async for line in json_lines(session, asked.wish):
-            print(line)
+        with explaining_failure():
+            async for line in json_lines(session, asked.wish):
+                print(line)
     elif launch.has_screen() and not asked.plain:
         await launch.show(session, partial(_open, asked.wish))
     else:

@@ -1,5 +1,8 @@
 """Puzzles and lessons, line by line."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from core.learning.wishes import Lessons, Wish
 from core.live.series import Series, begin
 from core.model.game import Refusal
@@ -14,8 +17,14 @@ async def by_line(session: Session, wish: Wish, console: Console) -> None:
     if not wish.game:
         await _list_lessons(session, console)
         return
-    try:
+    with explaining_failure():
         await _PlainSeries(session, await begin(session.learner, wish), console).solve()
+
+
+@contextmanager
+def explaining_failure() -> Iterator[None]:
+    try:
+        yield
     except EngineFailure as failure:
         raise Refusal("The engine failed. `parlour doctor` may say why.") from failure
 

@@ -158,6 +158,8 @@ class BotAgent:
         detail = f"{self._name} {details[reply['fault']]}"
         if self._limits and "MemoryError" in what:
             detail += f" (the memory limit is {self._limits.megabytes} MB)"
+        if task == "start" and what.startswith("EOFError"):
+            detail += '; put code that asks for input under if __name__ == "__main__"'
         trace = _cleaned_lines(reply.get("trace", ""))
         raise self._interface.forfeit(reply["fault"], detail, position, trace)
 

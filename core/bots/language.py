@@ -41,7 +41,7 @@ class Language(Protocol):
     def caps_own_memory(self) -> bool:
         """Whether `command` keeps to its `megabytes`. If not, the operating system is asked to."""
 
-    def defines_bot(self, source: str) -> bool:
+    def defines_bot(self, file_name: str, source: str) -> bool:
         """By a look at the text, which need not compile."""
 
     def near_miss(self, source: str) -> str:
@@ -71,8 +71,12 @@ class Python:
     def signature(self) -> str:
         return f"{self.function}({self.parameters})"
 
-    def defines_bot(self, source: str) -> bool:
+    def defines_bot(self, file_name: str, source: str) -> bool:
         name = self.function
+        # Another file that imports it is more likely to be a test, or to run a game of its own.
+        is_imported = re.search(rf"^from\s.*\simport\s.*\b{name}\b", source, re.MULTILINE)
+        if is_imported and file_name == self.usual_file:
+            return True
         binding = rf"^(def\s+{name}\b|{name}\s*=|from\s.*\simport\s.*\sas\s+{name}\b)"
         # One that is indented may be under an `if` or a `try`, unless it takes `self`.
         indented = rf"^[ \t]+def\s+{name}\s*\((?!\s*(self|cls)\b)"

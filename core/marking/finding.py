@@ -47,7 +47,7 @@ def find_bot(
         for path in sorted(written)
         if path.suffix.lower() == language.suffix
     ]
-    bots = [path for path, language, text in sources if language.defines_bot(text)]
+    bots = [path for path, language, text in sources if language.defines_bot(path.name, text)]
     if bots:
         return _choice(bots, [language.usual_file for language in languages])
     for path, language, text in sources:

@@ -94,7 +94,7 @@ def _may_hold_bot(entry: Entry, languages: Sequence[Language]) -> bool:
     for language in languages:
         if entry.suffix == language.suffix and entry.size <= SOURCE_BYTES:
             with suppress(Unreadable):
-                return language.defines_bot(source_text(entry.read()))
+                return language.defines_bot(entry.path.name, source_text(entry.read()))
     return entry.suffix == ".zip"
 
 

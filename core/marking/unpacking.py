@@ -50,11 +50,12 @@ class Unpacker:
         ]
 
     def unpack(self, entries: Iterable[Entry], depth: int = 0) -> None:
-        files = (entry for entry in entries if entry.parts[-1:] not in ((), (FOLDER,)))
+        files = [entry for entry in entries if entry.parts[-1:] not in ((), (FOLDER,))]
+        zips = sum(entry.suffix == ".zip" for entry in files)
         for entry in sorted(files, key=lambda each: (each.suffix not in self._suffixes, each.size)):
             try:
                 if entry.suffix == ".zip":
-                    self._open(entry, depth + 1)
+                    self._open(entry, depth + 1, is_alone=zips == 1)
                     continue
                 self.seen.append(entry.path)
                 if entry.suffix not in _REPORTS:
@@ -70,8 +71,8 @@ class Unpacker:
         self.size, self._files = self.size + entry.size, self._files + 1
         return entry.read()
 
-    def _open(self, entry: Entry, depth: int) -> None:
-        """Its files go beside it, as they would if the student unzipped it there."""
+    def _open(self, entry: Entry, depth: int, *, is_alone: bool) -> None:
+        """Its files go beside it, unless they could be mixed up with another version's."""
         if depth > ZIP_DEPTH:
             raise Unreadable(f"is inside {ZIP_DEPTH} other zips")
         try:
@@ -79,7 +80,8 @@ class Unpacker:
         except (*BAD_ZIP, OSError) as error:
             raise Unreadable("is damaged, or not a zip: make it again") from error
         beside, members = entry.parts[:-1], list(in_zip(archive))
-        if any(PurePosixPath(*beside, *each.parts) in self.seen for each in members):
+        clashes = {PurePosixPath(*beside, *each.parts) for each in members} & set(self.seen)
+        if clashes or not is_alone:
             beside += (entry.path.stem,)
         self.unpack((each.at(*beside, *each.parts) for each in members), depth)
 

@@ -74,6 +74,7 @@ async def test_a_crash_shows_the_bots_own_traceback_and_the_position(bot):
         ("pass", "", "illegal", "returned None"),
         ("return (", "", "crash", "SyntaxError"),
         ("return input()", "", "crash", "EOFError"),
+        ("pass", "input('Your move?')", "crash", "under if __name__"),
         ("raise SystemExit", "", "crash", "SystemExit"),
         ("os._exit(3)", "import os", "crash", "exited with status 3"),
         ("os.kill(os.getpid(), 9)", "import os", "crash", "signal"),

@@ -146,6 +146,19 @@ def test_what_is_nearly_a_bot_gets_advice(one, name, content, words):
     assert words in one(zipped({name: content})).problem
 
 
+def test_only_bot_py_may_import_the_function(one):
+    imports = "from ai.search import get_next_move"
+    student = one(zipped({"bot.py": imports, "main.py": imports, "ai/search.py": BOT}))
+    assert student.notes == ("Took bot.py as the bot, and not ai/search.py.",)
+
+
+def test_two_zips_are_kept_apart_and_the_later_version_is_taken(one):
+    first, second = zipped({"bot.py": BOT}), zipped({"bot.py": BOT * 9, "helper.py": ""})
+    student = one(zipped({"v1.zip": first, "v2.zip": second}))
+    assert files_of(student) == ["v1/bot.py", "v2/bot.py", "v2/helper.py"]
+    assert student.bot.as_posix() == "v2/bot.py"
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "cp949"])
 def test_names_that_a_zip_does_not_say_the_encoding_of_are_read(tmp_path, encoding):
     name = unicodedata.normalize("NFD", "학생 하나") if encoding == "utf-8" else "학생 하나"

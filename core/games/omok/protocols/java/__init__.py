@@ -35,7 +35,7 @@ class Java:
     signature = "String getNextMove(GameBoard.DollType[][] board, GameBoard.DollType myDollType)"
     caps_own_memory = True
 
-    def defines_bot(self, source: str) -> bool:
+    def defines_bot(self, file_name: str, source: str) -> bool:
         return bool(_METHOD.search(bare(source)))
 
     def near_miss(self, source: str) -> str:

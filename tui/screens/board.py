@@ -121,7 +121,7 @@ class BoardScreen(Page, Generic[BoardT]):
         self._panel.styles.width, self._panel.styles.height = across, down
         self.set_class(not beside, "-stacked")
         self.set_class(across < _ROOMY_WIDTH, "-narrow")
-        for notices in self.query("ToastRack"):  # Nothing covers the board.
+        for notices in self.query_children("ToastRack"):  # Nothing covers the board.
             notices.styles.padding = (0, 0, 0, width - across)
 
     def confirm(self, question: str) -> Confirm:

@@ -45,8 +45,15 @@ class Paragraph(Static):
 
     def show(self, text: Content | str) -> None:
         if not (text := Content.assemble(text)).is_same(self._shown):
+            self.update(text, layout=not self._takes_the_same_room(text))
             self._shown, self.display = text, bool(text)
-            self.update(text)
+
+    def _takes_the_same_room(self, text: Content) -> bool:
+        """A new layout would draw the whole screen again, ten times a second for a timer."""
+        styles, width = self.styles, self.size.width
+        if styles.is_auto_width or not width:
+            return False
+        return text.get_height(styles, width) == self._shown.get_height(styles, width)
 
 
 class Spread(Widget):

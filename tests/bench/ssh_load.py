@@ -27,6 +27,11 @@ with warnings.catch_warnings(action="ignore"):
 
 BASELINE = "import asyncio, tests.support.empty_host as host; asyncio.run(host.serve())"
 ROUND_TRIP = (b"\x1b[C", b"\x1b[B", b"\x1b[D", b"\x1b[A")
+MOVES = {
+    "a typed move": (b"8,1\r", b"8,2\r"),
+    "a move": (b"\x1b[5~\r", b"\x1b[6~\r"),
+}
+"""Black's keys, and White's."""
 KEYS_PER_SECOND = 2
 SLOW_SECONDS = 0.1
 PICTURE_ENDS = b"\x1b\\"
@@ -143,15 +148,15 @@ class Crowd:
             "bytes a key": sum(len(visitor.received) for visitor in self.visitors) / len(waits),
         }
 
-    async def cpu_a_move(self):
-        """In milliseconds: typing it, saving it, and animating it on both screens."""
-        cpu, rounds = self.cpu(), 4
-        for number in range(rounds):
-            for visitor in self.visitors[number % 2 :: 2]:
-                visitor.channel.write(b"1,%d\r" % (number + 1))
+    async def cpu_a_move(self, keys):
+        """In milliseconds: making it, saving it, and showing it on both screens."""
+        cpu = self.cpu()
+        for seat, move in enumerate(keys):
+            for visitor in self.visitors[seat::2]:
+                visitor.channel.write(move)
                 await asyncio.sleep(0.03)
             await self.quiet()
-        return 1000 * (self.cpu() - cpu) / (rounds * len(self.visitors) / 2)
+        return 1000 * (self.cpu() - cpu) / len(self.visitors)
 
 
 def percentile(values, rank):
@@ -206,7 +211,7 @@ async def main(options):
         with Server(folder, *room) as server:
             crowd = Crowd(server, b"quit", options.graphics)
             ours = await measure(crowd, options)
-            move = await crowd.cpu_a_move()
+            moves = {name: await crowd.cpu_a_move(keys) for name, keys in MOVES.items()}
             await crowd.leave()
         # A fresh server: a leak could hide in the memory that the crowd has given back.
         with Server(f"{folder}/fresh", *room) as server:
@@ -222,7 +227,8 @@ async def main(options):
     for name, figure in ours.items():
         ratio = f"{figure / empty[name]:.2f}" if empty[name] else ""
         print(f"{name:30}{figure:9.2f}{empty[name]:11.2f}{ratio:>7}")
-    print(f"{'server CPU a move (ms)':30}{move:9.2f}")
+    for name, figure in moves.items():
+        print(f"{f'server CPU {name} (ms)':30}{figure:9.2f}")
     print(memory)
     print(f"Load average {os.getloadavg()[0]:.1f} on {os.cpu_count()} cores, the crowd included")
 

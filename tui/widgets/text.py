@@ -50,10 +50,10 @@ class Paragraph(Static):
 
     def _takes_the_same_room(self, text: Content) -> bool:
         """A new layout would draw the whole screen again, ten times a second for a timer."""
-        styles, width = self.styles, self.size.width
-        if styles.is_auto_width or not width:
+        rules, width = self.styles.get_rules(), self.size.width
+        if self.styles.is_auto_width or not width:
             return False
-        return text.get_height(styles, width) == self._shown.get_height(styles, width)
+        return text.get_height(rules, width) == self._shown.get_height(rules, width)
 
 
 class Spread(Widget):

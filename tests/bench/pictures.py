@@ -1,10 +1,13 @@
 """What pictures cost at 120x40, with cells of 10x20 pixels: launch, and bytes."""
 
+import json
 import os
 import tempfile
 import time
+from random import Random
 from statistics import median
 
+from core.games.omok.rules import Omok
 from tests.bench.screens import RUNS, SWEEP, seconds_until
 from tests.support.graphics import Emulator
 from tests.support.terminal import parlour, run
@@ -45,7 +48,8 @@ def keys(protocol, *words):
         for key in [*SWEEP, "home", *["up"] * 9]:
             before = len(terminal.output)
             terminal.press(key)
-            terminal.settle(0.15)
+            terminal.read(1)  # A key at an edge draws nothing.
+            terminal.settle(0.3)
             if key != "home":
                 sizes.append(len(terminal.output) - before)
         idle = terminal.read(1.5)
@@ -53,6 +57,22 @@ def keys(protocol, *words):
         f"{protocol}, {' '.join(words)}: first picture {first / 1000:.0f} kB; an arrow key "
         f"{median(sizes) / 1000:.1f} kB, at most {max(sizes) / 1000:.1f}; idle {idle}"
     )
+
+
+def crowded(protocol, stones):
+    """Scattered stones, which cost sixel the most."""
+    rng, board = Random(1), Omok().start(0)
+    while len(board.stones) < stones:
+        if not (played := board.play(board.random_move(rng))).outcome:
+            board = played
+    with tempfile.NamedTemporaryFile("w", suffix=".json") as file:
+        json.dump({"game": "omok", "moves": list(map(str, board.placed))}, file)
+        file.flush()
+        emulator = Emulator(protocol, SIZE)
+        with parlour("omok", "--from", file.name, size=SIZE, emulator=emulator) as terminal:
+            terminal.until(lambda _: emulator.picture_bytes)
+            terminal.settle(1.5)
+    print(f"{protocol}, {stones} stones: first picture {emulator.picture_bytes / 1000:.0f} kB")
 
 
 if __name__ == "__main__":
@@ -63,3 +83,5 @@ if __name__ == "__main__":
         for each in PICTURE_BEGINS:
             for game in (["omok"], ["mastermind"], ["chomp"], ["chomp", "--treats"]):
                 keys(each, *game)
+            for stones in (60, 120):
+                crowded(each, stones)

@@ -69,7 +69,7 @@ async def test_the_aids_count_the_codes_and_name_a_contradicted_row(pool):
 async def test_the_computer_breaks_an_entered_code(pool):
     async with running(pool, game(Mastermind(2, 3), "computer:8", "You")) as you:
         await you.press("yo", "enter")
-        await you.reads("Mitten wins Broke the code yo")
+        await you.reads("Onyx wins Broke the code yo")
 
 
 async def test_wrong_feedback_is_pointed_out_and_can_be_corrected(pool):

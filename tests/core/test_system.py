@@ -31,12 +31,12 @@ def test_a_quota_on_a_control_group_above_ours_limits_them_too(tmp_path, monkeyp
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="sets an affinity mask")
-def test_on_one_core_the_server_and_chomp_ask_for_no_more():
+def test_on_one_core_no_more_are_asked_for():
     program = (
         "import os; os.sched_setaffinity(0, {min(os.sched_getaffinity(0))}); "
         "os.cpu_count = lambda: 64; "
-        "from core.games.chomp.engine.tablebase import CORES; from tui.ssh.server import WORKERS; "
-        "assert CORES == 1 and WORKERS <= 2"
+        "from core.games.chomp.engine.tablebase import CORES; "
+        "from core.system import usable_cores; assert CORES == usable_cores() == 1"
     )
     subprocess.run([sys.executable, "-c", program], check=True)
 

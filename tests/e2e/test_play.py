@@ -10,6 +10,7 @@ import pytest
 
 from core.games.mastermind.pegs import INITIALS
 from tests.support.graphics import Emulator
+from tests.support.hosting import wait_for
 from tests.support.terminal import parlour, run
 from tui.terminal.questions import QUESTIONS
 
@@ -76,7 +77,7 @@ def test_after_kill_9_the_game_resumes_whole_and_no_worker_is_left():
         reply = re.search(r"1\. 8,8 +(\S+)", terminal.until(lambda t: re.search(r"8,8 +\d+,\d", t)))
         workers = psutil.Process(terminal.process.pid).children()
         terminal.process.kill()
-        terminal.until(lambda _: workers and not any(map(is_running, workers)))
+        wait_for(lambda: workers and not any(map(is_running, workers)))
     with parlour("resume") as terminal:
         terminal.until(
             lambda text: "Your move" in text and re.search(rf"1\. 8,8 +{reply[1]}", text)
@@ -105,7 +106,7 @@ def test_every_way_out_keeps_the_game_and_restores_the_terminal(ending):
 
 def test_a_terminal_that_goes_away_ends_the_app():
     with parlour("omok", "--black", "computer:1", "--white", "computer:1") as terminal:
-        terminal.until("2. ")
+        terminal.until("3. ")
         terminal.hang_up()
         assert terminal.process.wait(60) == 0
     assert len(stored()[0]["moves"]) >= 3

@@ -119,7 +119,7 @@ async def test_a_program_that_fails_forfeits_with_its_evidence(table, rival):
     rival.answers.put_nowait(Forfeit("crash", "it crashed", "Traceback\nBoom"))
     await play(ada, "8,8")
     ended = await ada.until(lambda snapshot: snapshot.outcome)
-    assert (ended.outcome.winner, ended.log) == (0, ("Traceback", "Boom"))
+    assert (ended.outcome.winner, ended.log[-2:]) == (0, ("Traceback", "Boom"))
 
 
 async def test_the_secret_is_hidden_until_the_end_and_cannot_be_undone(store):

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import takewhile
-from statistics import fmean
 from typing import Any, NamedTuple
 
 from core.learning.coaching import Grade, Proof, Verdict
@@ -69,7 +68,7 @@ class Review:
         if not (verdicts := self.judged(seat).values()):
             return None
         credits = [_credit(each) for each in verdicts if each.is_slip or not each.was_lost]
-        return round(100 * fmean(credits or [1]))
+        return round(100 * sum(credits) / len(credits)) if credits else 100
 
     def deciding_move(self) -> int | None:
         outcome = self.match.outcome

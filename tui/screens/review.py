@@ -183,7 +183,8 @@ class ReviewScreen(BoardScreen[Board[Any]]):
         await self.parlour.open(FindBetterScreen(self.review, slips, names))
 
     async def action_analyze(self) -> None:
-        shown = len(self.review.match.moves) if self.panel.current is None else self._here + 1
+        index = self.panel.on_the_board
+        shown = len(self.review.match.moves) if index is None else index + 1
         self.action_go_to(self._here)
         await self.parlour.open(self.parlour.analysis(self._record, at=shown))
 

@@ -90,12 +90,13 @@ class Review:
     def _start_of_the_win(self, winner: int) -> int | None:
         """The winner's move from which the win was proved to the end."""
         own = self.judged(winner)
-        if not (won := list(takewhile(lambda at: own[at].was_won, reversed(own)))):
-            # Playing alone, a win that was never certain came with the last move.
-            return None if self.judged(1 - winner) else max(own, default=None)
-        # With no opponent's move between, it was the one before that brought the win about.
-        previous = max((at for at in self.judged() if at < won[-1]), default=None)
-        return previous if previous in own else won[-1]
+        won = list(takewhile(lambda at: own[at].was_won, reversed(own)))
+        if self.judged(1 - winner):
+            return min(won, default=None)
+        # Playing alone: the sound move that made the win certain, or else the one that won.
+        before = [at for at in own if at not in won]
+        made_it_certain = won and before and not own[before[-1]].is_slip
+        return before[-1] if made_it_certain else max(own, default=None)
 
     def _largest_gain(self, winner: int) -> int | None:
         judged, gains, before = self.judged(), {}, 0.0

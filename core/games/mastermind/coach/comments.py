@@ -36,7 +36,7 @@ def comment(
     if comparison.guess == board.secret:
         if comparison.codes == 1:
             return Remark("The only code that fitted every row.")
-        return Remark(f"{comparison.codes:,} codes fitted every row, and this was the one.")
+        return Remark(f"The right one, out of {comparison.codes:,} codes that fitted every row.")
     count = _count(comparison.codes, left, luck or 0)
     if _is_slip(comparison):
         text, points = _fault(board, comparison, control)
@@ -51,6 +51,8 @@ def advice(board: PegBoard, comparison: Comparison) -> str:
     best, parts, best_parts = comparison.best, comparison.parts, comparison.best_parts
     if not _is_slip(comparison):
         return ""
+    if comparison.guess == board.secret:
+        return f"{best} on average, though this guess paid off."
     if comparison.codes == 1:
         return f"{best} was the only code that fitted."
     if board.contradicted_row(comparison.guess) and not board.contradicted_row(best):

@@ -15,7 +15,7 @@ from core.model.record import Record
 from core.model.text import folded, listed, printable
 from core.study.study import empty_board
 from tui import launch
-from tui.cli.files import chosen, read_file
+from tui.cli.files import chosen, read_file, titled
 from tui.cli.starting_point import GameNumber
 from tui.flags.common import Ascii, GraphicsFlag
 from tui.flags.rules import Options, rules_with, with_options
@@ -65,7 +65,7 @@ def _read(file: Path, game: int | None, options: Options) -> tuple[list[Record],
     records, warnings = chosen(reading.records, game, file), reading.errors + reading.warnings
     if not options.items() <= asdict(rules := records[0].match.rules).items():
         warnings.insert(0, f"The record's own options are used: {', '.join(rules.describe())}.")
-    return records, warnings[:1]
+    return [titled(record, file) for record in records], warnings[:1]
 
 
 async def _open(name: str, records: list[Record], warnings: list[str], app: "ParlourApp") -> None:

@@ -1,6 +1,7 @@
 """What the commands that read files of games have in common."""
 
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -8,9 +9,10 @@ import typer
 
 from core.catalog import GAMES
 from core.files.reading import Reading, read_games
+from core.files.text import STDIN
 from core.games.omok.shapes import RULE_SETS
 from core.model.game import Refusal
-from core.model.record import Record
+from core.model.record import Record, player_name
 from core.model.text import counted, printable
 
 FILE_HELP = "JSON, SGF, psq, pos, lib, rec or numbered moves; - reads standard input."
@@ -43,3 +45,10 @@ def chosen(records: list[Record], number: int | None, file: Path) -> list[Record
     if number and number > len(records):
         raise Refusal(f"{file} has {counted(len(records), 'readable game')}, not {number}.")
     return records[number - 1 : number] if number else records
+
+
+def titled(record: Record, file: Path) -> Record:
+    """A game without names goes by its file's."""
+    if record.title or record.players != record.match.rules.seats or file == STDIN:
+        return record
+    return replace(record, title=player_name(file.name))

@@ -3,7 +3,6 @@
 import json
 import os
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -12,14 +11,13 @@ import typer
 from core.catalog import GAMES
 from core.files.format import Format
 from core.files.reading import NoGames, games_in
-from core.files.text import STDIN
 from core.games.omok.rules import Omok
 from core.model.game import BadRecord, Refusal
-from core.model.record import Record, player_name
+from core.model.record import Record
 from core.model.text import counted
 from core.storage.library import Library
 from core.workers.thinking import Progress
-from tui.cli.files import FILE_HELP, Rule, Size, say
+from tui.cli.files import FILE_HELP, Rule, Size, say, titled
 from tui.cli.progress import progress_bar
 from tui.cli.stored import open_store
 from tui.flags.common import Json
@@ -65,12 +63,6 @@ def import_games(
         raise typer.Exit(1)
 
 
-def _titled(record: Record, file: Path) -> Record:
-    if record.title or record.players != record.match.rules.seats or file == STDIN:
-        return record
-    return replace(record, title=player_name(file.name))
-
-
 class _Reader:
     """Says what it can't read, and counts it."""
 
@@ -88,7 +80,7 @@ class _Reader:
                 for warning in found.warnings:
                     say(warning)
                 if not isinstance(found.game, BadRecord):
-                    yield _titled(found.game, file)
+                    yield titled(found.game, file)
                 elif not (optional and isinstance(found.game, NoGames)):
                     self._refuse(found.error(found.game))
                 games += 1

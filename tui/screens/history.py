@@ -11,6 +11,7 @@ from textual.widgets import Input, Tabs
 
 from core.catalog import GAMES
 from core.model.game import Refusal
+from core.model.text import single_line
 from core.storage.schema import Kind
 from core.storage.store import StoredGame
 from tui.screens.game_list import BATCH, GameListScreen, Row, shown_names
@@ -28,7 +29,7 @@ _FILTERS: dict[str, dict[str, Any]] = {
     "analyses": {"kind": Kind.ANALYSIS},
     "library": {"kind": Kind.IMPORTED},
 }
-_SEARCH_LENGTH = 100
+_SEARCH_LENGTH = _SUBJECT_LENGTH = 100
 
 
 def _row(entry: StoredGame) -> Row:
@@ -42,8 +43,18 @@ def _row(entry: StoredGame) -> Row:
     elif data["assisted"]:
         result += ", assisted"
     moves = sum(len(line["moves"]) for line in (data, *data.get("variations", ())))
-    players = data.get("title") or " v ".join(names)
+    players = data.get("title") or _subject(entry) or " v ".join(names)
     return Row(entry.date, data["game"].title(), players, str(moves), result)
+
+
+def _subject(entry: StoredGame) -> str:
+    """An analysis of nobody's game goes by its first comment, or else by its options."""
+    data = entry.data
+    if entry.kind is not Kind.ANALYSIS or (*data["players"],) != GAMES[data["game"]].rules.seats:
+        return ""
+    comments = (note["comment"] for note in data.get("notes", ()) if "comment" in note)
+    rules = GAMES.rules_for(data["game"], data["options"])
+    return single_line(next(comments, ", ".join(rules.describe()))[:_SUBJECT_LENGTH])
 
 
 def _can_continue(entry: StoredGame) -> bool:

@@ -4,12 +4,15 @@ from dataclasses import replace
 
 from core.games.omok.engine import LIKELY_WIN, Analysis, best_lines, win_chance
 from core.games.omok.engine.searcher import NO_LIMIT
+from core.games.omok.explorer import symmetries
 from core.games.omok.rules import Board, Choice
 from core.games.omok.shapes import Stone
+from core.model.grid import Point
 from core.study.assessment import CANDIDATES, Assessment, Candidate, Interim
 from core.workers.thinking import Control, Limit, Value
 
 _POINTS_PER_UNIT = 100
+_MOST_LINES = 12
 
 
 def assess(board: Board, limit: Limit, control: Control) -> Assessment:
@@ -17,8 +20,9 @@ def assess(board: Board, limit: Limit, control: Control) -> Assessment:
         control.report(Interim(assessment=_assessment(board, lines)))
 
     settled, nodes = replace(board, black_seat=0), limit.nodes or NO_LIMIT
+    count = min(CANDIDATES * len(_own_symmetries(board)), _MOST_LINES)
     with control.deadline(limit.seconds):
-        lines = best_lines(settled, CANDIDATES, nodes, control, limit.threads, report)
+        lines = best_lines(settled, count, nodes, control, limit.threads, report)
     return _assessment(board, lines)
 
 
@@ -28,10 +32,31 @@ def _assessment(board: Board, lines: list[Analysis]) -> Assessment:
         colors = [_candidate(best, (Choice.WHITE,)), _candidate(_negated(best), (Choice.BLACK,))]
         candidates = colors if best.score >= 0 else colors[::-1]
     else:
-        candidates = [_candidate(each, tuple(map(str, each.line))) for each in lines]
+        candidates = [
+            _candidate(each, tuple(map(str, each.line))) for each in _distinct(board, lines)
+        ]
     chance = {Value.WIN: 1.0, Value.LOSS: 0.0}.get(best.value, win_chance(best.score))
     for_black = chance if board.color is Stone.BLACK else 1 - chance
     return Assessment(tuple(candidates), _summary(best, board.color), best.depth, 2 * for_black - 1)
+
+
+def _own_symmetries(board: Board) -> list[int]:
+    """Which of the eight leave the position as it is."""
+    images = {point: symmetries(point, board.rules.size) for point in board.stones}
+    return [
+        way
+        for way in range(8)
+        if all(board.stones.get(images[at][way]) is color for at, color in board.stones.items())
+    ]
+
+
+def _distinct(board: Board, lines: list[Analysis]) -> list[Analysis]:
+    """Of moves that a symmetric position makes alike, the best stands for all."""
+    ways, firsts = _own_symmetries(board), dict[Point, Analysis]()
+    for found in lines:
+        images = symmetries(found.line[0], board.rules.size)
+        firsts.setdefault(min(images[way] for way in ways), found)
+    return list(firsts.values())[:CANDIDATES]
 
 
 def _negated(found: Analysis) -> Analysis:

@@ -129,13 +129,13 @@ def _images(size: int) -> dict[str, _Images]:
     turn = _key("the other side moves")
     images = {PASS: _Images((_PASS_NUMBER,) * 8, ((turn,) * 8, (turn,) * 8))}
     for point in sorted(Omok(size).points(), key=lambda point: (point.row, -point.col)):
-        turned = _symmetries(point, size)
+        turned = symmetries(point, size)
         black, white = (tuple(turn ^ _key(f"{c.label} {at}") for at in turned) for c in Stone)
         images[str(point)] = _Images(tuple(row * 100 + col for row, col in turned), (black, white))
     return images
 
 
-def _symmetries(point: Point, size: int) -> list[Point]:
+def symmetries(point: Point, size: int) -> list[Point]:
     rows, cols = ((each, size + 1 - each) for each in point)
     mirrored = [Point(row, col) for row in rows for col in cols]
     return mirrored + [Point(col, row) for row, col in mirrored]

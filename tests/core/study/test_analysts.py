@@ -72,3 +72,9 @@ def test_omok_proves_both_ends_of_an_open_three():
     best = {(each.move, each.worth, each.proved) for each in found.candidates[:2]}
     assert best == {("8,6", "win in 2", True), ("8,10", "win in 2", True)}
     assert (found.summary, found.standing) == ("Black wins", 1)
+
+
+def test_omok_offers_no_move_that_mirrors_another():
+    found = assess(Match.start(Omok(), 0, ["8,8"]).position, nodes=20_000).candidates
+    offsets = [sorted(abs(int(n) - 8) for n in each.move.split(",")) for each in found]
+    assert len(offsets) > 1 and all(offsets.count(each) == 1 for each in offsets)

@@ -59,7 +59,7 @@ async def test_a_tree_is_edited_with_undo_and_saved_as_it_goes(pool, store):
 async def test_the_history_opens_an_analysis_to_carry_on_with(pool, store):
     async with running(pool, board(Chomp(3, 3))) as you:
         await you.press("enter", "escape", "down", "end", "left", "left", "enter")
-        await you.sees("analysis")
+        assert "3x3" in await you.sees("analysis")
         await you.press("enter", "enter")
     assert [record.match.moves for record in saved(store)] == [("3,3", "3,2")]
 

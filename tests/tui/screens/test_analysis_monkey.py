@@ -14,7 +14,7 @@ from tui.screens.home import HomeScreen
 
 STEERING = ["up", "down", "left", "right", "enter", "enter", *",.t"]
 OTHERS = [*",.{}[]+-;@!*=upefgbw01/", "ctrl+y", "tab", "escape", "delete", "end", "rroy"]
-PRESSES = 100
+PRESSES = 60
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,7 @@ from tests.support.terminal import PARLOUR, parlour
 from tests.support.window import Window
 
 FOLDER = Path(__file__).parent.parent / "screenshots"
-LARGE, SMALL, FILM = (120, 40), (80, 24), (104, 32)
+LARGE, SMALL, FILM = (120, 40), (80, 24), (110, 36)
 OMOK = "8,8 9,7 7,8 9,8 9,6 8,7 7,7 6,6 6,8 7,6 10,9 8,6 10,8 6,5 5,4 6,4 6,3 5,6"
 ENDING = "4,6 7,5 5,3 8,3 7,4 8,5 8,4 5,5 4,5 9,5"
 MASTERMIND = ("mastermind", "--secret", "gvro", "--seed", 1)
@@ -176,6 +176,10 @@ def animation():
     with film.scene("kitty"):
         film.press("", hold=1600)
     with film.scene("kitty", *GO_BOARD) as terminal:
+        play_line(terminal, f"{OMOK} {ENDING}")  # A rehearsal, so that no frame waits to be drawn.
+        terminal.until("Accuracy", seconds=600)
+        terminal.press("n")
+        terminal.until("to move")
         play_line(terminal, f"{OMOK} 4,6 7,5 5,3 8,3 7,4 8,5")
         film.press("", hold=500)
         for steps in (["left"], ["right", *["up"] * 3], ["up"]):
@@ -193,7 +197,7 @@ def animation():
         for steps in (["up", "left", "left"], ["up", "up", "left", "left", "left"]):
             film.press(*steps)
             film.press("enter", hold=600)
-        for bite in ("1,4", "3,1", "2,2", "1,3", "2,1", "1,2"):
+        for bite in ("1,4", "3,1", "1,3", "2,1", "1,2"):
             film.press(f"{bite}\r", hold=380)
         film.ending("enter")
     with film.scene("xterm", *GO_BOARD) as terminal:

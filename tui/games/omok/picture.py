@@ -66,7 +66,7 @@ def cursor(
 def _palette(paints: Paints, light: float) -> tuple[Ramp, ...]:
     """No more shades than hide the steps between them, as sixel makes a pass for each."""
     return (
-        Ramp(paints.kaya, light - 0.12, light + 0.06, 8),
+        Ramp(paints.kaya, light - 0.12, light + 0.06, 12),
         Ramp(paints.kaya, -0.9, light - 0.16, 10),
         Ramp(paints.kaya, light + 0.12, 0.8, 6),
         Ramp(_SLATE, -0.6, 0.7, 17),

@@ -13,8 +13,9 @@ from PIL import Image
 from tui.drawing.picture import Placed, Ramp, Sprite
 from tui.pictures.paint import shade
 
-Shades = NDArray[np.uint8]
+Shades = NDArray[np.int16]
 """For each pixel, its place in a palette."""
+UNCHANGED = -1
 
 _SPRITE_PIXELS_KEPT = 8_000_000
 _EYE = np.sqrt(np.array([3, 5, 2], np.float32))
@@ -69,27 +70,42 @@ class Backdrop:
     def __init__(self, sprite: Sprite, palette: tuple[Ramp, ...]) -> None:
         ramps = (shade(r.color, np.linspace(r.darkest, r.lightest, r.steps)) for r in palette)
         self.colors: NDArray[np.uint8] = np.vstack(list(ramps))
-        self.image = Image.fromarray(self._nearest(sprite.draw()))
+        self.image = Image.fromarray(self._nearest(_packed(sprite.draw())).astype(np.uint8))
         self.image.putpalette(self.colors.tobytes())
 
-    def patch(self, box: Box, sprites: Iterable[Placed]) -> Shades:
-        """What `box` shows with `sprites` on it, which come lowest first."""
+    def patch(self, box: Box, old: Iterable[Placed] | None, new: Iterable[Placed]) -> Shades:
+        """What changes in `box` when the `old` sprites give way. With None, all of it does."""
+        after = self._under(box, new)
+        if old is None:
+            return self._nearest(after)
+        before, shades = self._under(box, old), np.full(after.shape, UNCHANGED, np.int16)
+        differs = before != after
+        was, now = self._nearest(np.stack([before[differs], after[differs]]))
+        shades[differs] = np.where(was == now, UNCHANGED, now)
+        return shades
+
+    def _under(self, box: Box, sprites: Iterable[Placed]) -> NDArray[np.uint32]:
+        """The sprites come lowest first."""
         image = self.image.crop(box).convert("RGB")
         for placed in sprites:
             left, top, _, _ = bounds(placed)
             cut = cutout(placed.sprite).image
             image.paste(cut, (left - box.left, top - box.top), cut)
-        return self._nearest(image)
+        return _packed(image)
 
-    def _nearest(self, image: Image.Image) -> Shades:
+    def _nearest(self, pixels: NDArray[np.uint32]) -> Shades:
         # Pillow's own mapping drops two bits of each channel, which stripes wood green and pink.
-        pixels = np.asarray(image.convert("RGBA")).view(np.uint32)[..., 0]
         distinct = np.unique(pixels)
         wanted = distinct.view(np.uint8).reshape(-1, 4)[:, :3] * _EYE
         offered = self.colors * _EYE
         distances = (offered**2).sum(axis=1) - 2 * np.einsum("ik,jk->ij", wanted, offered)
-        nearest: Shades = distances.argmin(axis=1).astype(np.uint8)
+        nearest: Shades = distances.argmin(axis=1).astype(np.int16)
         return nearest[np.searchsorted(distinct, pixels)]
+
+
+def _packed(image: Image.Image) -> NDArray[np.uint32]:
+    """One number for each pixel."""
+    return np.asarray(image.convert("RGBA")).view(np.uint32)[..., 0]
 
 
 backdrop = lru_cache(8)(Backdrop)

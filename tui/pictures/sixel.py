@@ -11,10 +11,9 @@ from cachetools import LRUCache, cached
 from numpy.typing import NDArray
 
 from tui.drawing.picture import Picture, Pixels, Placed, Sprite
-from tui.pictures.raster import Backdrop, Box, Shades, backdrop, bounds
+from tui.pictures.raster import UNCHANGED, Backdrop, Box, Shades, backdrop, bounds
 
 _BAND = 6
-_BITS = (1 << np.arange(_BAND, dtype=np.uint8))[:, None]
 _RUN = re.compile(r"([?-~])\1{3,}")
 _LARGEST_SIDE = 960
 """xterm cuts an image off a little short of 1,000 pixels."""
@@ -55,8 +54,7 @@ def _patch(
     ground: Backdrop,
 ) -> str:
     """Kept, so that what one visitor's cursor drew serves the next."""
-    was = None if old is None else ground.patch(box, old)
-    return _encode(ground.patch(box, new), was, ground.colors)
+    return _encode(ground.patch(box, old, new), ground.colors)
 
 
 def _sprites_on(box: Box, picture: Picture) -> tuple[Placed, ...]:
@@ -85,37 +83,46 @@ def _cover(boxes: Iterable[Box], cell: Pixels) -> Iterator[Box]:
         yield Box(left * cell.width, top * cell.height, right * cell.width, bottom * cell.height)
 
 
-def _encode(shades: Shades, old: Shades | None, colors: NDArray[np.uint8]) -> str:
-    """Pixels that are the same in `old` are left out, and so stay as they are."""
+def _encode(shades: Shades, colors: NDArray[np.uint8]) -> str:
     height, width = shades.shape
-    changed = np.ones_like(shades, bool) if old is None else shades != old
-    counts = np.bincount(shades[changed], minlength=len(colors))
+    counts = np.bincount(shades[shades != UNCHANGED], minlength=len(colors))
     # The commonest shades get the shortest numbers, and are painted first.
     used = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
-    numbers = np.zeros(len(colors), np.int16)
+    numbers = np.full(len(colors) + 1, UNCHANGED, np.int16)
     numbers[used] = np.arange(len(used))
     percents = np.rint(colors[used] / 2.55).astype(int).tolist()
     palette = "".join(f"#{number};2;{r};{g};{b}" for number, (r, g, b) in enumerate(percents))
-    pixels = np.where(changed, numbers[shades], -1)
-    bands = "-".join(_band(pixels[top : top + _BAND]) for top in range(0, height, _BAND))
+    bands = "-".join("$".join(passes) for passes in _bands(numbers[shades], len(used)))
     body = _RUN.sub(lambda run: f"!{len(run[0])}{run[1]}", bands)
     return f'\x1bP0;1q"1;1;{width};{height}{palette}{body}\x1b\\'
 
 
-def _band(pixels: NDArray[np.int16]) -> str:
-    """Six lines of pixels, in one pass from left to right for each color.
+def _bands(pixels: Shades, colors: int) -> list[list[str]]:
+    """For each six lines of pixels, one pass from left to right for each color in them.
 
     A pass may also paint what a later pass covers. That makes for longer runs.
     """
-    present = np.unique(pixels[pixels >= 0])
-    bits, each = _BITS[: len(pixels)], present[:, None, None]
-    own = ((pixels == each) * bits).sum(axis=1, dtype=np.uint8)
-    allowed = ((pixels >= each) * bits).sum(axis=1, dtype=np.uint8)
+    bits = _column_bits(pixels, colors)
+    present = bits.any(axis=2)
+    own, allowed = bits[present], bits[:, ::-1].cumsum(axis=1, dtype=np.uint8)[:, ::-1][present]
     # Where a color has no pixel, repeat the column before if that is allowed, or else skip.
-    latest = np.maximum.accumulate(np.where(own, np.arange(own.shape[1]), 0), axis=1)
+    width = pixels.shape[1]
+    latest = np.maximum.accumulate(np.where(own, np.arange(width, dtype=np.int16), 0), axis=1)
     repeated = np.take_along_axis(np.where(own, allowed, 0), latest, axis=1)
     columns = np.where(own, allowed, np.where(repeated & ~allowed, 0, repeated)) + ord("?")
-    return "$".join(
-        f"#{number}{line[: last + 1].tobytes().decode()}"
-        for number, line, last in zip(present.tolist(), columns, latest[:, -1], strict=True)
-    )
+    text, ends = columns.tobytes().decode(), (latest[:, -1] + 1).tolist()
+    bands: list[list[str]] = [[] for _ in bits]
+    for index, (band, color) in enumerate(np.argwhere(present).tolist()):
+        bands[band].append(f"#{color}{text[index * width : index * width + ends[index]]}")
+    return bands
+
+
+def _column_bits(pixels: Shades, colors: int) -> NDArray[np.uint8]:
+    """By band, color and column: a bit for each of the six pixels that has that color."""
+    height, width = pixels.shape
+    bits = np.zeros((math.ceil(height / _BAND), colors, width), np.uint8)
+    for line in range(_BAND):
+        lines = pixels[line::_BAND]
+        band, x = changed = np.nonzero(lines != UNCHANGED)
+        bits[band, lines[changed], x] |= 1 << line
+    return bits

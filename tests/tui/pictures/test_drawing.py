@@ -19,7 +19,7 @@ from tests.support.graphics import Emulator, decode_sixel
 from tui.boards.marks import Mark, Tone
 from tui.catalog import ui_of
 from tui.drawing.color import nearest_of_256, xterm
-from tui.drawing.picture import Pixels
+from tui.drawing.picture import Pixels, Placed, Sprite
 from tui.drawing.shapes import DISCS
 from tui.drawing.terminal import Depth, Graphics, Terminal
 from tui.drawing.theme import THEMES, Look
@@ -78,6 +78,15 @@ def test_patches_add_up_to_the_picture_drawn_afresh(rules, seed):
         difference = np.asarray(patched.image()).astype(int) - np.asarray(fresh.image())
         assert abs(difference).max() <= (2 if protocol == "kitty" else 0)
         assert fresh.covered() == (10, 20, 10 + pictures[-1].size[0], 20 + pictures[-1].size[1])
+
+
+def test_a_sprite_that_changes_no_pixel_leaves_a_sixel_picture_as_it_was():
+    picture = view_of(Omok(9).start(0)).paint(40, 14, PICTURES).picture.picture
+    emulator, sender = Emulator("sixel", (40, 14)), Sixel(0, 0, CELL)
+    emulator.feed(sender.show(picture))
+    before, blank = emulator.image().tobytes(), Sprite(Image.new, ("RGBA", (3, 3)))
+    emulator.feed(sender.show(picture.plus([Placed(9, 50, 50, blank)])))
+    assert emulator.image().tobytes() == before
 
 
 @pytest.mark.skipif(not shutil.which("convert"), reason="needs ImageMagick")

@@ -10,7 +10,7 @@ from tui.boards.marks import Mark, Tone
 from tui.boards.window import Window
 from tui.drawing.shapes import STAR
 
-_ADVICE_LENGTH = 6
+ADVICE_LENGTH = 6
 
 
 class Ghost(NamedTuple):
@@ -45,7 +45,7 @@ class Scene(NamedTuple):
         }
 
     def continuation(self) -> dict[Point, Ghost]:
-        line = list(enumerate(self.advice[1:_ADVICE_LENGTH], 2))
+        line = list(enumerate(self.advice[1:ADVICE_LENGTH], 2))
         return {
             point: Ghost(self.advised if number % 2 else self.advised.other, str(number))
             for number, point in reversed(line)

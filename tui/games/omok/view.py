@@ -18,7 +18,7 @@ from tui.drawing.picture import Picture
 from tui.drawing.prose import paragraph
 from tui.drawing.theme import Look, Paints
 from tui.games.omok import art
-from tui.games.omok.scene import Scene
+from tui.games.omok.scene import ADVICE_LENGTH, Scene
 
 _LINES_FOR_A_BAN = 2
 _POINT = re.compile(r"(?<!as in )(?<![0-9,-])(-?[0-9]{1,2}),([0-9]{1,2})(?![0-9])")
@@ -30,7 +30,12 @@ class OmokView(GridView[Board]):
         size = position.rules.size
         super().__init__(position, size, size, position.rules.center)
         self.previews: dict[str, tuple[str, ...]] = {}
-        """Lines by their first moves. Each is shown while the cursor is on that move."""
+        """Lines by their first moves. Each is shown once the cursor is steered onto that move."""
+        self._steered_in: Board | None = None
+
+    def step(self, down: int, across: int) -> None:
+        super().step(down, across)
+        self._steered_in = self.position
 
     def offer(self, move: str) -> None:
         super().offer(move)
@@ -84,9 +89,11 @@ class OmokView(GridView[Board]):
 
     def _scene(self) -> Scene:
         board = self.position
-        preview = self.previews.get(str(self.cursor), ())
+        preview = self.previews.get(str(self.cursor), ()) if self._steered_in is board else ()
         advice = tuple(Point(*pair) for pair in map(read_pair, preview or self.advice) if pair)
-        marks = tuple(mark for mark in self.marks if not preview or mark.point not in advice[1:])
+        marks = tuple(
+            mark for mark in self.marks if not preview or mark.point not in advice[1:ADVICE_LENGTH]
+        )
         # In a review there is no cursor, and the advice is for the move just played.
         advised = board.color if self.steerable else board.color.other
         arrival = self.arrival if board.five else 1

@@ -11,7 +11,7 @@ from tui.widgets.bindings import bind
 from tui.widgets.lists import Menu
 from tui.widgets.text import styled
 
-_WHILE_EMPTY = "Play both sides, or paste moves. Step back and play another to make a variation."
+_WHILE_EMPTY = "Play both sides, or paste a game. Another move starts a variation."
 
 
 class Variations(Menu, inherit_bindings=False):

@@ -104,7 +104,8 @@ class EndCard(Paragraph):
         if self._progress and self._progress.rating:
             before, after = self._progress.rating
             change = styled(str(after), "bold $success" if after >= before else "bold $error")
-            return Content.assemble(("Rating ", "$text-muted"), f"{before} → ", change)
+            arrow = "→" if self._session.look.terminal.unicode else "->"
+            return Content.assemble(("Rating ", "$text-muted"), f"{before} {arrow} ", change)
         return styled("Assisted: not rated", "$text-muted") if self._snapshot.assisted else ""
 
     def _accuracy(self, review: Review) -> Content | str:

@@ -90,7 +90,10 @@ def test_each_ssh_command_gets_its_answer(compiled, tmp_path):
     with Server(tmp_path) as server:
         for command in dict.fromkeys(written):
             visitor = server.visit("Ada", command.strip())
-            visitor.until("The commands" if "help" in command else "q quit")
+            if command.split()[:1] in (["top"], ["games"], ["help"]):
+                assert visitor.wait() == 0 and visitor.text.strip()
+            else:
+                visitor.until("q quit")
 
 
 @pytest.mark.parametrize("command", commands("console", "make "))

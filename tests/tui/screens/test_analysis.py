@@ -212,3 +212,20 @@ async def test_an_arrow_key_on_the_board_stays_cheap(pool, rules, moves):
         await you.until(lambda: not any(w.node is you.page.engine for w in you.app.workers))
         costs = [await you.bytes_for(key) for key in ["up", *["left"] * 3, "down", *["right"] * 6]]
         assert 0 < max(costs) <= 600
+
+
+async def test_a_point_is_labelled_and_the_position_copied(pool, store):
+    async with running(pool, board(Omok(), "8,8 7,9")) as you:
+        await you.press("e", "down", "@", "a1", "enter", "=")
+        assert [(str(each.point), each.label) for each in you.page.view.marks] == [("9,8", "a1")]
+        assert you.app.clipboard == "h8i9"
+    assert saved(store)[0].tree.at((0, 0)).labels == {"9,8": "a1"}
+
+
+async def test_an_engine_whose_time_is_up_can_go_deeper(pool, monkeypatch):
+    monkeypatch.setattr("tui.session._ANALYSIS_SECONDS", 0.001)
+    async with running(pool, board(Omok(), "8,8 7,9"), size=(160, 24)) as you:
+        await you.sees("e deeper")
+        depth = you.page.engine.assessment.depth
+        await you.press("e")
+        await you.until(lambda: you.page.engine.assessment.depth > depth + 2)

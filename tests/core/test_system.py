@@ -1,10 +1,11 @@
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
-from core.system import kill_tree, processor, usable_cores
+from core.system import ProcessGroup, is_terminal, kill_tree, processor, usable_cores
 from tests.support.programs import is_gone, wait_until
 
 
@@ -45,9 +46,27 @@ def test_the_processor_is_named_the_same_each_time():
     assert processor() == processor() != ""
 
 
-def test_a_process_is_killed_with_what_it_started():
-    command = ["sh", "-c", "sleep 600 & echo $!; wait"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as shell:
-        sleeper = int(shell.stdout.readline())
-        kill_tree(shell.pid)
+PARENT = """
+import subprocess, sys
+sys.stdin.read()
+sleeper = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(600)"])
+print(sleeper.pid, flush=True)
+sleeper.wait()
+"""
+
+
+@pytest.mark.parametrize("how", ["tree", "group"])
+def test_a_process_is_killed_with_what_it_started(how):
+    group, pipes = ProcessGroup(), {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", PARENT], **pipes, **group.options) as parent:
+        group.adopt(parent.pid)
+        parent.stdin.close()
+        sleeper = int(parent.stdout.readline())
+        kill_tree(parent.pid) if how == "tree" else group.kill()
     wait_until(lambda: is_gone(sleeper))
+    group.kill()
+
+
+def test_the_null_device_is_no_terminal():
+    with Path(os.devnull).open("rb") as null:
+        assert not is_terminal(null.fileno())

@@ -1,72 +1,216 @@
 """Presses random keys across every screen, and checks that the app stays sound."""
 
+import datetime
+import tempfile
 from collections import Counter
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
 from random import Random
+from unittest.mock import patch
+
+from textual import events
 
 from core.catalog import GAMES
+from core.learning.wishes import DaysPuzzle, Drill, Lessons
+from core.model.game import IllegalMove
+from core.model.players import Computer, Person
 from core.model.record import Record
-from tests.support.app import running
+from tests.support.app import game, running
+from tests.support.graphics import Emulator
+from tests.support.programs import EXAMPLES
 from tests.support.terminal import KEYS
 from tui.screens.game import GameScreen
+from tui.screens.learn import screen_for
+from tui.screens.puzzle import PuzzleScreen
+from tui.screens.review import ReviewScreen
 
 _STEERING = ["up", "down", "left", "right", "enter"]
-_ANYTHING = [*KEYS, *"abcdefghijklmnopqrstuvwxyz0123456789,?/-é한"]
+_ANYTHING = sorted([*KEYS, *"abcdefghijklmnopqrstuvwxyz0123456789,.<>[]?/-é한"])
 _SIZES = [(80, 24), (80, 24), (120, 40), (60, 18), (100, 19), (61, 50), (200, 60)]
+_PASTES = [
+    "h8 i9 j10",
+    "2,2 pass",
+    "rrgg:1,0 bbyy",
+    "[red]x[/] \x07 \u202e",
+    "(;SZ[9]C[a note]LB[aa:long label];B[ee](;W[dd])(;W[ff];B[]))",
+    "(;AB[hh][ih][jh]PL[W])(;RU[Renju];B[hh];W[ih])",
+]
+_LEFT, _RIGHT, _WHEEL_UP, _WHEEL_DOWN = 0, 2, 64, 65
+_PRESSES_BETWEEN_LOOKS = 400
 
 
-async def run_monkey(pool, seed, presses):
-    """Returns how many presses each kind of screen took."""
-    rng, visits, anything = Random(seed), Counter(), sorted(_ANYTHING)
-    async with running(pool, animations=True) as monkey:
-        monkey.app.action_quit = _stay
-        for number in range(presses):
-            visits[type(monkey.app.screen).__name__] += 1
-            width, height = monkey.app.size
-            roll = rng.random()
-            if roll < 0.003:
-                await monkey.resize(rng.randint(1, 70), rng.randint(1, 20))
-                await monkey.type_ahead(rng.choice(anything))
-            if roll < 0.01:
-                await monkey.resize(*rng.choice(_SIZES))
-            elif roll < 0.05:
-                await monkey.type_ahead("escape")
-            elif roll < 0.06:
-                await monkey.type_ahead("x", "y", "a")
-            elif roll < 0.16:
-                await monkey.click(rng.randrange(width), rng.randrange(height))
-            else:
-                await monkey.type_ahead(rng.choice(_STEERING if roll < 0.55 else anything))
-            assert not monkey.app._exit, f"the app quit on press {number} of seed {seed}"
-            _check_game(monkey)
-            # Reading all the output would take far longer than making it, so only stretches are.
-            if number % 400 == 0:
-                monkey.app.written.clear()
-                monkey.app.call_later(monkey.app.repaint)
-            elif number % 400 == 30:
-                await _check_screen(monkey)
-        for data in monkey.app.session.store.everything():
-            assert Record.from_json(data, GAMES).to_json() == data
-    return visits
+class Monkey:
+    """Blind keys would seldom get far, so it also plays moves and jumps to the deeper screens."""
+
+    def __init__(self, person, rng):
+        self.person, self.app, self.rng = person, person.app, rng
+        self.visits = Counter()
+        self.app.action_quit = _stay
+        self.habits = {
+            self.steer: 350,
+            self.press_any_key: 250,
+            self.press_a_bound_key: 200,
+            self.click: 90,
+            self.play_a_move: 60,
+            self.go_back: 15,
+            self.paste: 15,
+            self.jump: 10,
+            self.resign_and_review: 8,
+            self.resize: 4,
+            self.shrink: 2,
+        }
+
+    async def act(self):
+        number = self.visits.total()
+        self.visits[type(self.app.screen).__name__] += 1
+        await self.rng.choices(list(self.habits), self.habits.values())[0]()
+        assert not self.app._exit, f"the app quit on press {number}: {self.app._exception!r}"
+        self._check_game()
+        # Reading all the output would take far longer than making it, so only stretches are.
+        if number % _PRESSES_BETWEEN_LOOKS == 0:
+            self.app.written.clear()
+            self.app.call_later(self.app.repaint)
+        elif number % _PRESSES_BETWEEN_LOOKS == 30:
+            await self._check_screen()
+
+    async def steer(self):
+        await self.person.type_ahead(self.rng.choice(_STEERING))
+
+    async def press_any_key(self):
+        await self.person.type_ahead(self.rng.choice(_ANYTHING))
+
+    async def press_a_bound_key(self):
+        """One of the screen's own, as the app's all lead away from it."""
+        active = self.app.screen.active_bindings
+        if bound := sorted(key for key in active if active[key].node is not self.app):
+            self.app.inputs.put_nowait(events.Key(self.rng.choice(bound), None))
+        await self.person.type_ahead()
+
+    async def click(self):
+        x, y = (self.rng.randint(1, side) for side in self.app.size)
+        button = self.rng.choice([*[_LEFT] * 7, _RIGHT, _WHEEL_UP, _WHEEL_DOWN])
+        await self.person.type_ahead(f"\x1b[<{button};{x};{y}M\x1b[<{button};{x};{y}m")
+
+    async def play_a_move(self):
+        page = self.person.page
+        if isinstance(page, PuzzleScreen):
+            moves = page.solving.left.solutions
+        else:
+            moves = _some_moves(page.game or "omok", self.rng)
+        await self.person.type_ahead("/", self.rng.choice(moves or ["1,1"]), "enter")
+
+    async def go_back(self):
+        await self.person.type_ahead("escape")
+
+    async def paste(self):
+        await self.person.type_ahead(f"\x1b[200~{self.rng.choice(_PASTES)}\x1b[201~")
+
+    async def resign_and_review(self):
+        await self.person.type_ahead("x", "y", "a")
+
+    async def resize(self):
+        await self.person.resize(*self.rng.choice(_SIZES))
+
+    async def shrink(self):
+        await self.person.resize(self.rng.randint(1, 70), self.rng.randint(1, 20))
+        await self.press_any_key()
+        await self.resize()
+
+    async def jump(self):
+        opening = self.rng.choice(self.openings(self.rng.choice(list(GAMES))))
+
+        async def go():
+            with self.app.complaining():
+                await opening(self.app)
+
+        self.app.inputs.put_nowait(events.Callback(go))
+        await self.person.type_ahead()
+
+    def openings(self, name):
+        record = _some_game(name, self.rng)
+        day = datetime.date(2027, 1, self.rng.randint(1, 31))
+        wish = self.rng.choice([Lessons(name, None), Drill(name), DaysPuzzle(name, day)])
+        link = self.rng.choice(["learn", "practice", "puzzles", "analyze", "history", "stats"])
+
+        async def follow_a_link(app):
+            await app.go_home()
+            await app.run_action(link, app.screen)
+
+        return [
+            follow_a_link,
+            lambda app: app.play(record),
+            lambda app: app.go(app.analysis(record)),
+            lambda app: app.go(ReviewScreen(record, 0)),
+            lambda app: app.go(screen_for(wish)),
+            *self.own_openings(),
+        ]
+
+    def own_openings(self):
+        """Those that only this machine's own user has."""
+        return [game(GAMES["omok"].rules(), "You", f"bot:{EXAMPLES / 'neighbor.py'}")]
+
+    def _check_game(self):
+        page = self.person.page
+        if isinstance(page, GameScreen) and page.game == "chomp" and page.view.steerable:
+            assert page.view.position.has(page.view.cursor)
+        assert not any("engine failed" in each.message for each in self.app._notifications)
+
+    async def _check_screen(self):
+        """What all the small updates have left on the terminal is what a repaint would draw."""
+
+        def matches():
+            with self.app._context():
+                strips = self.app.screen._compositor.render_strips()
+            return "\n".join(line.text.rstrip() for line in strips) == self.person.text
+
+        await self.person.until(matches, seconds=30)
 
 
 async def _stay():
     """The monkey finds every way to quit, and must not get out."""
 
 
-def _check_game(monkey):
-    page = monkey.page
-    if isinstance(page, GameScreen) and page.game == "chomp" and page.view.steerable:
-        assert page.view.position.has(page.view.cursor)
-    assert not any("engine failed" in each.message for each in monkey.app._notifications)
+def _some_moves(name, rng):
+    if name == "mastermind":
+        return ["".join(rng.choices("roygbiv", k=4)) for _ in range(4)]
+    return [f"{rng.randint(2, 10)},{rng.randint(2, 10)}" for _ in range(12)]
 
 
-async def _check_screen(monkey):
-    """What all the small updates have left on the terminal is what a full repaint would draw."""
+def _some_game(name, rng):
+    record = Record.begin(GAMES[name].rules(), (Person("You"), Computer(2)), rng.randrange(100))
+    match = record.match
+    for move in _some_moves(name, rng):
+        with suppress(IllegalMove):
+            match = match.play(move)
+    return replace(record, match=match)
 
-    def matches():
-        drawn = "\n".join(
-            line.text.rstrip() for line in monkey.app.screen._compositor.render_strips()
-        )
-        return drawn == monkey.text
 
-    await monkey.until(matches, seconds=30)
+def check_store(store):
+    for data in store.everything():
+        assert Record.from_json(data, GAMES).to_json() == data
+
+
+@contextmanager
+def _files_confined():
+    """Whatever the monkey types for a file's name, the file is in a folder of its own."""
+    with tempfile.TemporaryDirectory() as folder:
+
+        def confined(typed):
+            return Path(folder, f"file{Path(typed).suffix}")
+
+        with patch("tui.screens.analysis.exchange._path", confined):
+            yield
+
+
+async def run_monkey(pool, seed, presses, graphics=None):
+    """Returns how many presses each kind of screen took. `graphics` is kitty or sixel."""
+    emulator = graphics and Emulator(graphics, (80, 24))
+    with _files_confined():
+        async with running(pool, emulator=emulator, animations=True) as person:
+            monkey = Monkey(person, Random(seed))
+            for _ in range(presses):
+                await monkey.act()
+            check_store(person.app.session.store)
+    assert not emulator or emulator.picture_bytes
+    return monkey.visits

@@ -6,14 +6,16 @@ from functools import partial
 from typing import cast
 
 from textual import on
+from textual.binding import Binding
 from textual.command import CommandInput, CommandPalette, DiscoveryHit, Hit, Hits, Provider
 from textual.content import Content
 from textual.types import IgnoreReturnCallbackType
-from textual.widgets import Input
+from textual.widgets import Input, OptionList
 
 from core.catalog import GAMES
 from tui.screens.page import Page
 from tui.widgets.bindings import bind, commands_of
+from tui.widgets.lists import turn_page
 from tui.widgets.text import spread, styled
 
 _STEERING = ("up", "down", "left", "right", "first", "last", "top", "bottom", "play", "palette")
@@ -54,13 +56,21 @@ async def _start(page: Page, game: str) -> None:
 
 class Palette(CommandPalette):
     CSS_PATH = "palette.tcss"
-    BINDINGS = [bind("palette", "escape"), bind("quit", "app.quit")]
+    BINDINGS = [
+        bind("palette", "escape"),
+        bind("quit", "app.quit"),
+        Binding("pageup", "page('up')"),
+        Binding("pagedown", "page('down')"),
+    ]
 
     def __init__(self) -> None:
         super().__init__([Commands], placeholder="Type to find a command")
 
     def on_mount(self) -> None:
         self.query_one(CommandInput).cursor_blink = False
+
+    def action_page(self, direction: str) -> None:
+        turn_page(self.query_one(OptionList), direction)
 
     @on(Input.Submitted)
     async def _wait_for_the_search(self) -> None:

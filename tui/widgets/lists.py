@@ -19,8 +19,8 @@ class Menu(OptionList):
         bind("down", "cursor_down"),
         bind("first"),
         bind("last"),
-        bind("top", "page_up"),
-        bind("bottom", "page_down"),
+        bind("top", "page('up')"),
+        bind("bottom", "page('down')"),
         bind("play", "select", "open", help="Open what is chosen"),
     ]
 
@@ -30,6 +30,16 @@ class Menu(OptionList):
         if len(shown) != len(prompts) or not all(map(Content.is_same, prompts, shown)):  # type: ignore[arg-type]
             self.set_options(prompts)
         self.highlighted = highlighted
+
+    def action_page(self, direction: str) -> None:
+        turn_page(self, direction)
+
+
+def turn_page(options: OptionList, direction: str) -> None:
+    """Textual would crash on a list that is hidden, or not laid out yet."""
+    if options.scrollable_content_region:
+        turn = options.action_page_up if direction == "up" else options.action_page_down
+        turn()
 
 
 class Reader(VerticalScroll):

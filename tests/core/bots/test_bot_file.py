@@ -77,7 +77,9 @@ async def test_a_crash_shows_the_bots_own_traceback_and_the_position(bot):
         ("pass", "input('Your move?')", "crash", "under if __name__"),
         ("raise SystemExit", "", "crash", "SystemExit"),
         ("os._exit(3)", "import os", "crash", "exited with status 3"),
-        ("os.kill(os.getpid(), 9)", "import os", "crash", "signal"),
+        pytest.param(
+            "os.kill(os.getpid(), 9)", "import os", "crash", "signal", marks=pytest.mark.posix
+        ),
         ("return get_next_move(board, my_color)", "", "crash", "RecursionError"),
         ("pass\nreturn", "import missing_module", "crash", "missing_module"),
     ],
@@ -149,12 +151,12 @@ def test_a_missing_file_is_refused_at_once(tmp_path, name, words):
 
 def test_neither_a_bot_nor_what_it_started_outlives_a_killed_parent(tmp_path):
     body = """
-    helper = subprocess.Popen(["sleep", "100"])
+    helper = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(100)"])
     open("part", "w").write(f"{os.getpid()} {helper.pid}")
     os.rename("part", "pids")
     sum(range(10**15))
     """
-    path = write_bot(tmp_path / "busy.py", body, "import os, subprocess")
+    path = write_bot(tmp_path / "busy.py", body, "import os, subprocess, sys")
     command = [PARLOUR, "arena", f"bot:{path}", f"bot:{path}", "--time", "100", "--jobs", "1"]
     with subprocess.Popen(command) as parent:
         wait_until((tmp_path / "pids").exists)

@@ -18,6 +18,7 @@ def test_jobs_come_in_the_order_that_they_end():
     assert list(jobs) == [first]
 
 
+@pytest.mark.posix
 def test_an_interrupt_that_lands_on_another_thread_ends_the_wait():
     noticed, main = threading.Event(), threading.get_ident()
 

@@ -98,7 +98,8 @@ def test_sprt_stops_a_decided_match(tmp_path, order, accepted):
     assert 6 <= report["games"] == len(records(tmp_path / "out")) < 200
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.posix
+@pytest.mark.parametrize("stop", [signal.SIGINT, 9], ids=["SIGINT", "SIGKILL"])
 def test_an_interrupted_run_resumes_without_replaying(tmp_path, stop):
     top = """
     import os, time

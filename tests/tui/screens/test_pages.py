@@ -80,6 +80,23 @@ async def test_help_has_the_rules_and_the_keys(pool):
         await ada.sees("Bite 10,20")
 
 
+@pytest.mark.parametrize("keys", [["ctrl+p"], ["down", "enter"]], ids=["palette", "lessons"])
+async def test_a_list_that_is_not_laid_out_takes_page_keys(pool, keys):
+    async with running(pool) as you:
+        await you.press(*keys)
+        options = you.app.screen.query_one("OptionList")
+        await you.until(lambda: options.highlighted == 0)
+        await you.press("pagedown")
+        paged = options.highlighted
+        assert paged > 1
+        options.styles.width = 0
+        await you.until(lambda: not options.scrollable_content_region)
+        options.set_options(list("abcdefghijklmnopqrstuvwxyz" * 2))
+        options.highlighted = paged
+        await you.press("pageup", "pagedown")
+        assert options.highlighted == paged
+
+
 async def test_the_palette_finds_an_action_of_the_page_underneath(pool):
     async with running(pool, game(Omok(), "Ada", "Bo", ["8,8"])) as bo:
         await bo.press("ctrl+p", "resi", "enter", "y")

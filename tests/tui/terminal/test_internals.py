@@ -4,11 +4,11 @@ import io
 import re
 from pathlib import Path
 
+import pytest
 from rich.color import ColorSystem
 from textual import events
 from textual.app import App
 from textual.css.stylesheet import Stylesheet
-from textual.drivers.linux_driver import LinuxDriver
 
 import tui
 from core.games.omok.rules import Omok
@@ -84,7 +84,10 @@ async def test_only_what_textual_draws_is_tidied(pool):
         assert you.app.written[-2:] == [codes, "\x1b[1mab\x1b[0m"]
 
 
+@pytest.mark.posix
 async def test_the_driver_draws_where_it_is_told(monkeypatch):
+    from textual.drivers.linux_driver import LinuxDriver
+
     monkeypatch.setattr("signal.signal", lambda *_: None)
     driver, file = LinuxDriver(App()), io.StringIO()
     names = set(vars(driver))

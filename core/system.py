@@ -77,15 +77,15 @@ def free_cores() -> int:
 
 
 def is_on_network_disk(path: Path) -> bool:
+    path = path.resolve()
+    if sys.platform == "win32":
+        return path.drive.startswith("\\\\")  # Resolving has turned a mapped drive into its share.
     import psutil
 
-    path = path.resolve()
     disks = [disk for disk in psutil.disk_partitions(True) if path.is_relative_to(disk.mountpoint)]
     # Of two that are mounted on one folder, the later is the one in use.
     disk = max(reversed(disks), key=lambda disk: len(disk.mountpoint), default=None)
-    if disk is None:
-        return path.drive.startswith("\\\\")
-    return disk.fstype.startswith(_NETWORK_DISKS) or "remote" in disk.opts.split(",")
+    return disk is not None and disk.fstype.startswith(_NETWORK_DISKS)
 
 
 def lower_priority(niceness: int) -> None:

@@ -268,6 +268,7 @@ def test_the_store_needs_none_of_sqlites_optional_functions(tmp_path, monkeypatc
     store.close()
 
 
+@pytest.mark.posix
 def test_on_a_network_disk_the_store_needs_no_shared_memory(tmp_path, monkeypatch):
     path = filled(tmp_path / "parlour.db", 2)
     disks = [("/", "ext4"), (str(tmp_path), "autofs"), (str(tmp_path), "nfs4")]

@@ -39,7 +39,7 @@ def turn_page(options: OptionList, direction: str) -> None:
     """Textual would crash on a list that is hidden, or not laid out yet."""
     if options.scrollable_content_region:
         turn = options.action_page_up if direction == "up" else options.action_page_down
-        turn()
+        turn()  # type: ignore[no-untyped-call]
 
 
 class Reader(VerticalScroll):

@@ -39,7 +39,9 @@ def seconds_until(terminal, sign, began):
     while sign not in seen:
         assert select.select([terminal.master], [], [], 30)[0], f"never saw {sign}"
         seen += os.read(terminal.master, 1 << 16)
-    return time.perf_counter() - began
+    seconds = time.perf_counter() - began
+    terminal.take(seen)
+    return seconds
 
 
 def first_frame(command, sign):
@@ -161,7 +163,7 @@ def open_history():
         launched = seconds_until(terminal, b"quit", began)
         terminal.settle(0.3)
         began = time.perf_counter()
-        terminal.press("pagedown", "right", "enter")
+        terminal.press("pagedown", "end", "left", "left", "enter")
         return launched, seconds_until(terminal, b"When", began)
 
 

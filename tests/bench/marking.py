@@ -1,4 +1,4 @@
-"""Marks a class of 100 in each language, with pages: `python -m tests.bench.marking [STUDENTS]`.
+"""Marks a class of 100, with pages: `python -m tests.bench.marking [python|java]`, or half of each.
 
 The baseline is a class a tenth of the size, which shows how the time grows. The bots are the
 tutorial's, each with other weights or other luck, and answer at once.
@@ -41,8 +41,9 @@ def mark(folder):
     return wall, sum(after[2:4]) - sum(before[2:4])
 
 
-def measure(make_bot, students):
-    bots = {moodle(number): make_bot(number) for number in range(students)}
+def measure(makers, students):
+    """A first run, and one in which nothing has changed."""
+    bots = {moodle(number): makers[number // 2 % len(makers)](number) for number in range(students)}
     with tempfile.TemporaryDirectory() as folder:
         files = {f"{student}/{name}": source for student, (name, source) in bots.items()}
         Path(folder, "class.zip").write_bytes(zipped(files))
@@ -50,13 +51,12 @@ def measure(make_bot, students):
 
 
 if __name__ == "__main__":
-    students = int(sys.argv[1]) if sys.argv[1:] else 100
+    languages = {"python": python_bot, "java": java_bot}
+    makers = [languages[name] for name in sys.argv[1:] or languages]
     OMOK.engine.load()
-    for language, make_bot in (("Python", python_bot), ("Java", java_bot)):
-        (_, tenth), _ = measure(make_bot, max(1, students // 10))
-        (wall, cpu), (_, again) = measure(make_bot, students)
-        print(
-            f"{students} {language} hand-ins: {wall:.0f} s, and {cpu:.0f} s of CPU,"
-            f" {cpu / tenth:.1f} times a tenth of the class; unchanged, {again:.1f} s of CPU",
-            flush=True,
-        )
+    (wall, cpu), (_, again) = measure(makers, 100)
+    print(f"100 hand-ins: {wall:.0f} s, and {cpu:.0f} s of CPU; again, {again:.1f} s", flush=True)
+    (_, tenth), _ = measure(makers, 10)
+    print(
+        f"10 hand-ins: {tenth:.0f} s of CPU, so ten times the class costs {cpu / tenth:.1f} times"
+    )

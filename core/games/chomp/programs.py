@@ -41,6 +41,8 @@ def _random_opening(cookie: Cookie, rng: Random) -> Opening:
 
 
 def _svg(cookie: Cookie, played: str, better: str) -> str:
+    if not _rows(cookie):
+        return ""
     shapes = _shapes(cookie, played, better)
     return svg.picture(
         cookie.rules.cols + 1.4, cookie.rules.rows + 1.4, _PLATE, shapes, "The cookie"

@@ -82,7 +82,6 @@ class TerminalApp(internals.BaseApp):
         terminal = self._known()
         look = self.look_on(terminal)
         if look.paints and not self.look.paints:
-            await self.wait_for_refresh()  # The first frame comes first.
             await gallery.load_drawing()
             for frame in list(self.gallery.frames):
                 if picture := frame.picture_in(look):

@@ -3,6 +3,7 @@
 import re
 import sqlite3
 import time
+import traceback
 from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
@@ -53,7 +54,9 @@ class Database:
             except (sqlite3.DatabaseError, ValueError) as error:
                 if self._inode is None or not _is_damage(error):
                     raise
-                self._connection.close()  # Windows won't rename a file that is open.
+                # Windows won't rename a file that is open, if only by a cursor in the traceback.
+                traceback.clear_frames(error.__traceback__)
+                self._connection.close()
                 try:
                     aside = salvage.set_aside(self.path)
                 finally:

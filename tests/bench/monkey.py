@@ -47,6 +47,7 @@ async def sitting(pool, kind, seed):
 
 
 async def main(presses=6000, first_seed=0):
+    screens = every_screen()
     pool, visits, by_kind, faults = Pool(2), Counter(), Counter(), []
     try:
         for seed in range(first_seed, first_seed + presses // PRESSES_PER_SITTING):
@@ -62,7 +63,7 @@ async def main(presses=6000, first_seed=0):
     finally:
         await pool.close()
     print(f"No fault in {visits.total():,} presses:", dict(by_kind), dict(visits.most_common()))
-    print("Never reached:", sorted(every_screen() - visits.keys()))
+    print("Never reached:", sorted(screens - visits.keys()))
     return f"Faults with the seeds {faults}" if faults else 0
 
 

@@ -34,7 +34,7 @@ def move():
 def special(word):
 {special}
 for line in sys.stdin:
-    with open(__file__ + ".heard", "a") as heard:
+    with open(os.path.splitext(__file__)[0] + ".heard", "a") as heard:
         heard.write(line)
     word, _, rest = line.strip().partition(" ")
     if (reply := special(word)) is not None:
@@ -78,7 +78,7 @@ def write_brain(path, special="pass"):
 
 
 def heard_by(brain):
-    return Path(f"{brain}.heard").read_text().splitlines()
+    return brain.with_suffix(".heard").read_text().splitlines()
 
 
 def after(*moves, **options):

@@ -143,6 +143,7 @@ def test_a_file_that_cannot_be_opened_is_named(tmp_path):
     ]
 
 
+@pytest.mark.posix
 def test_an_endless_file_is_refused():
     assert "at most 16 MB" in read_games(Path("/dev/zero"), GAMES.formats()).errors[0]
 

@@ -100,6 +100,7 @@ def test_a_code_scores_for_fewer_guesses_than_the_opponent_took(mark):
     )
 
 
+@pytest.mark.posix
 def test_each_game_has_a_fresh_copy_and_little_of_our_environment(mark, tmp_path, monkeypatch):
     monkeypatch.setenv("TEACHERS_SETTING", "1")
     top = """

@@ -210,6 +210,7 @@ def test_a_damaged_zip_is_only_that_students_problem(one, data):
 
 
 @pytest.mark.posix
+@pytest.mark.posix
 def test_a_link_in_a_hand_in_is_not_followed(tmp_path):
     write_files(tmp_path, {"model.py": BOT, "class/Student 1/": ""})
     (tmp_path / "class" / "Student 1" / "bot.py").symlink_to(tmp_path / "model.py")

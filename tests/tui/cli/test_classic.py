@@ -1,6 +1,7 @@
 """The two commands, as whole programs."""
 
 import json
+import os
 import re
 import socket
 import subprocess
@@ -119,6 +120,6 @@ def test_an_engine_is_refused_a_rule_that_it_cannot_be_told():
 def test_an_engine_on_the_path_can_be_seated_by_its_bare_name(tmp_path, monkeypatch):
     (tmp_path / "bin").mkdir()
     write_brain(tmp_path / "bin" / "pbrain-toy")
-    monkeypatch.setenv("PATH", str(tmp_path / "bin"), prepend=":")
+    monkeypatch.setenv("PATH", str(tmp_path / "bin"), prepend=os.pathsep)
     done = run("omok", "--black", "pbrain:pbrain-toy")
     assert (done.returncode, "toy plays" in done.stdout) == (0, True), done.stderr

@@ -57,6 +57,7 @@ def test_a_messy_class_gets_marks_a_gradebook_and_pages(compiled):
 
 
 @pytest.mark.posix
+@pytest.mark.posix
 def test_an_interrupted_run_carries_on_with_its_results_inside_the_class(compiled, tmp_path):
     go = tmp_path / "go"
     waits = f"while not os.path.exists({str(go)!r}): time.sleep(0.02)"

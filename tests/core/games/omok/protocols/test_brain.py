@@ -65,6 +65,12 @@ async def test_an_engine_that_cannot_restart_is_started_anew(brain, path, monkey
     assert (heard_by(path).count("ABOUT"), heard_by(path).count("START 15")) == (3, 3)
 
 
+async def test_a_command_takes_double_quotes_on_every_system(tmp_path, seat):
+    script = write_brain(tmp_path / "my engine.py", "if word == 'BEGIN': return f'{sys.argv[1]},0'")
+    assert await seat(Brain(f'"{sys.executable}" -x "{script}" 4')).choose(after()) == "1,5"
+
+
+@pytest.mark.posix
 async def test_a_command_is_split_unless_it_is_a_path(tmp_path, seat, monkeypatch):
     monkeypatch.chdir(tmp_path)
     write_brain(tmp_path / "my engine.py", "if word == 'BEGIN': return f'{len(sys.argv)},0'")
@@ -115,7 +121,9 @@ async def test_an_engine_that_is_deaf_just_after_its_move_misses_nothing(brain):
     [
         ("if word == 'START': return 'ERROR too small'", "crash", "ERROR too small"),
         ("if word == 'TURN': return 'ERROR no renju'", "crash", "ERROR no renju"),
-        ("if word == 'TURN': sys.exit(5)", "crash", "status 5"),
+        pytest.param(
+            "if word == 'TURN': sys.exit(5)", "crash", "status 5", marks=pytest.mark.posix
+        ),
         ("if word == 'TURN': return '2,1'", "illegal", "2,3 is already taken"),
         ("if word == 'TURN': return '-1,99'", "illegal", "off the board"),
         ("if word == 'TURN': return 'SWAP'", "illegal", "not a move"),
@@ -158,6 +166,7 @@ async def test_a_file_that_is_not_a_program_forfeits(path, seat):
         await seat(Brain(str(path))).choose(after())
 
 
+@pytest.mark.posix
 def test_what_cannot_be_played_is_refused_at_once(path):
     with pytest.raises(Refusal, match="no engine"):
         agent_for(Brain(str(path)), Omok(), OMOK.programs, Conditions(), Log(print))

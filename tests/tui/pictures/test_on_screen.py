@@ -197,9 +197,11 @@ async def test_the_setting_chooses_even_where_the_terminal_is_silent(pool):
 @either_protocol
 async def test_the_home_screen_has_three_pictures_and_takes_them_down(pool, protocol):
     async with running(pool, size=SIZE, emulator=Emulator(protocol, SIZE)) as you:
-        await you.painted()
-        used = np.asarray(you.emulator.image())[..., 3].any(axis=0)
-        assert np.count_nonzero(np.diff(used)) == 6
+
+        def edges():
+            return np.count_nonzero(np.diff(np.asarray(you.emulator.image())[..., 3].any(axis=0)))
+
+        await you.until(lambda: edges() == 6, every=0.05)
         await you.press("?")
         assert you.emulator.covered() is None
 

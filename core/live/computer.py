@@ -3,15 +3,14 @@
 import asyncio
 import logging
 import time
-from collections.abc import Callable
 from dataclasses import replace
 from random import Random
 from typing import Any
 
 from core.live.engines import Engines
 from core.model.game import Position, Refusal
-from core.workers.pool import EngineFailure
-from core.workers.thinking import Decision, Limit
+from core.workers.pool import EngineFailure, Report
+from core.workers.thinking import Decision, Limit, Progress
 
 _AMPLE_SECONDS = 3
 """No level takes longer than this anyway."""
@@ -28,7 +27,7 @@ _log = logging.getLogger(__name__)
 
 class ComputerAgent:
     def __init__(
-        self, engines: Engines, game: str, limit: Limit, seed: int, report: Callable[[str], None]
+        self, engines: Engines, game: str, limit: Limit, seed: int, report: Report
     ) -> None:
         self._engines = engines
         self._game = game
@@ -66,7 +65,7 @@ class ComputerAgent:
         if not await self._engines.is_ready(self._game):
             if budget is not None or not limit.repeatable:
                 return None
-            self._report("compiling")
+            self._report(Progress("compiling"))
         if budget is None:
             return await self._think(position, limit, seed)
         if budget < _AMPLE_SECONDS:
@@ -84,12 +83,10 @@ class ComputerAgent:
             self._lag += _LAG_WEIGHT * (late - self._lag)
 
     async def _think(self, position: Position[Any], limit: Limit, seed: int) -> Decision:
-        return await self._engines.think(
-            self._game, position, limit, seed, lambda progress: self._report(progress.text)
-        )
+        return await self._engines.think(self._game, position, limit, seed, self._report)
 
     async def _stand_in(self, position: Position[Any], seed: int) -> Decision:
-        return await self._engines.stand_in(self._game, position, self._limit, seed)
+        return await self._engines.stand_in(self._game, position, self._limit, seed, self._report)
 
 
 def _patience(budget: float) -> float:

@@ -63,6 +63,9 @@ class Engines:
             loading = self._loading[game] = self._pool.in_background(self._load(game))
         return loading
 
+    def require_allowed(self) -> None:
+        """Raises a Refusal if this user may have no help just now."""
+
     async def think(
         self, game: str, view: Position[Any], limit: Limit, seed: int, report: Report | None = None
     ) -> Decision:
@@ -87,10 +90,12 @@ class Engines:
             return await self._run_uncompiled(partial(with_secret, match))
         return match.rewound(0).set_up(match.moves)
 
-    async def stand_in(self, game: str, view: Position[Any], limit: Limit, seed: int) -> Decision:
+    async def stand_in(
+        self, game: str, view: Position[Any], limit: Limit, seed: int, report: Report | None = None
+    ) -> Decision:
         """A quick answer that needs no compiled code."""
         job = partial(self.games[game].think_uncompiled, view, limit, seed)
-        return await self._run_uncompiled(job)
+        return await self._submit(Request(job, report=report))
 
     async def hint(self, game: str, view: Position[Any]) -> Hint:
         return await self._ask_coach(game, partial(self.games[game].hint, view))

@@ -75,20 +75,33 @@ class VisitorEngines(Engines):
     async def think(
         self, game: str, view: Position[Any], limit: Limit, seed: int, report: Report | None = None
     ) -> Decision:
-        """During a rated game on a clock, a computer opponent would be a second opinion."""
+        await self._until_allowed(report)
+        return await super().think(game, view, limit, seed, report)
+
+    async def stand_in(
+        self, game: str, view: Position[Any], limit: Limit, seed: int, report: Report | None = None
+    ) -> Decision:
+        await self._until_allowed(report)
+        return await super().stand_in(game, view, limit, seed, report)
+
+    def require_allowed(self) -> None:
         if self._is_barred():
-            self._notify("The computer waits until your rated game on a clock is over.")
+            raise Refusal("The engines give no help while you play a rated game on a clock.")
+
+    async def _until_allowed(self, report: Report | None) -> None:
+        """During a rated game on a clock, a computer opponent would be a second opinion."""
+        if report and self._is_barred():
+            report(Progress("Waits until your rated game is over.", is_waiting=True))
         async for _ in self._club.changes:
             if not self._is_barred():
-                break
-        return await super().think(game, view, limit, seed, report)
+                return
 
     def _is_barred(self) -> bool:
         return self._club.is_in_a_timed_rated_game(self._owner)
 
     async def _submit(self, request: Request[Result]) -> Result:
-        if request.engine and self._is_barred():
-            raise Refusal("The engines give no help while you play a rated game on a clock.")
+        if request.engine:
+            self.require_allowed()
         if not request.is_long and self._quick_usage.lately < _QUICK_SHARE_SECONDS:
             with suppress(TimeoutError):
                 async with self._share:
@@ -108,7 +121,7 @@ class VisitorEngines(Engines):
         report = request.report or (lambda _: None)
         notice = asyncio.get_running_loop().call_later(SECONDS_BEFORE_NOTICE, self._say_busy)
         if lane.is_full:
-            report(Progress("in the queue"))
+            report(Progress("Waits for a free engine.", is_waiting=True))
         else:
             notice.cancel()
 
@@ -131,8 +144,5 @@ class VisitorEngines(Engines):
     def _say_busy(self) -> None:
         if time.monotonic() >= self._next_notice:
             self._next_notice = time.monotonic() + _SECONDS_BETWEEN_NOTICES
-            self._notify("The engines are busy with other visitors. You are in the queue.")
-
-    def _notify(self, news: str) -> None:
-        for window in self._club.windows_of(self._owner):
-            window.mention(news)
+            for window in self._club.windows_of(self._owner):
+                window.mention("The engines are busy with other visitors. You are in the queue.")

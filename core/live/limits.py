@@ -23,5 +23,7 @@ class Limits:
     """For all guests together."""
     room_seconds: float = 24 * 3600
     """How long an unfinished game keeps its room's name, with nobody there."""
+    move_seconds: float = 14 * 24 * 3600
+    """For a move in a rated game without a clock."""
     abandon_seconds: float = 60
     """How long a game waits for a player who can't come back, such as a guest."""

@@ -6,6 +6,7 @@ through the lobby's lock, so a game never has two tables.
 
 import asyncio
 import contextvars
+import time
 from collections.abc import Coroutine
 from contextlib import suppress
 from random import choice, randrange
@@ -216,6 +217,7 @@ class Lobby:
             place = _VisitorsPlace(self, visitor, room, seat)
         if seat is not None:
             self._give_up_on_the_gone(room)
+            await self._give_up_on_the_silent(visitor, room)
         return place
 
     async def _require_table(self, visitor: Visitor) -> None:
@@ -241,10 +243,21 @@ class Lobby:
         for seat in self._gone(room):
             room.spawn(room.abandon(seat, self.limits.abandon_seconds))
 
+    async def _give_up_on_the_silent(self, visitor: Visitor, room: Room) -> None:
+        """A rated game can't be deleted, so one without a clock needs some way to end."""
+        rival = room.owner_to_move
+        if room.terms.rated and not room.clock and rival and room.awaits(rival):
+            kept = await self.store.soon(self.store.find, visitor.owner, room.slot.id)
+            if kept and time.time() - kept.saved_at > self.limits.move_seconds:
+                room.spawn(room.abandon(room.match.position.turn, 0))
+
     async def _put_away(self, room: Room, last: Visitor) -> None:
         async with self.lock:
             if room.viewers or room not in self.rooms:
                 return
+            if room.owes_a_round:
+                async with room.lock:
+                    await room.swap_and_restart()
             self.rooms.remove(room)
             self._chats[room.slot.id] = room.chat
             if len(self._chats) > _CHATS_KEPT:

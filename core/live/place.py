@@ -139,14 +139,17 @@ class Place:
                 self._require_unfinished()
             elif table.match.outcome is None:
                 raise Refusal("Finish or resign this game first.")
-            if table.offer == Offer(ask, 1 - seat) or len(self.seats) > 1:
+            insists = table.offer == Offer(ask, seat) or table.presence(1 - seat) is Presence.AWAY
+            is_agreed = table.offer == Offer(ask, 1 - seat) or len(self.seats) > 1
+            if is_agreed or (insists and table.owes_a_round):
                 await self._carry_out(Offer(ask, 1 - seat))
                 return
             if not table.by_agreement:
                 raise Refusal(f"{table.players[1 - seat].name} plays on.")
             if ask is Ask.TAKEBACK:
                 _previous_turn(table.match, self.seats)
-            table.offer, table.remark = Offer(ask, seat), ""
+            table.offer = Offer(ask, seat)
+            table.remark = "It is rated, so asking twice begins it." if table.owes_a_round else ""
             table.publish()
 
     def decline(self) -> None:

@@ -78,6 +78,10 @@ class Room(Table):
         return not goes_on(self.record)
 
     @property
+    def owes_a_round(self) -> bool:
+        return self.terms.rated and self.match.outcome is not None and not self.is_decided
+
+    @property
     def owner_to_move(self) -> str | None:
         turn = self.match.position.turn if self.is_under_way else None
         return next((owner for owner, seat in self.slot.owners.items() if seat == turn), None)
@@ -109,6 +113,13 @@ class Room(Table):
             self.chat.open_to_players()
         super().publish()
         self._on_change(self)
+
+    def _clock_should_start(self) -> bool:
+        """Once a rated game has begun, staying away doesn't stop its clock."""
+        begun = bool(self.match.moves) or "earlier" in self.record.table
+        attended = any(viewer.seats for viewer in self.viewers)
+        runs_anyway = self.terms.rated and self.is_under_way and begun and attended
+        return runs_anyway or super()._clock_should_start()
 
     async def abandon(self, seat: int, after_seconds: float) -> None:
         """End the game for a player who can't come back, if the other has waited."""

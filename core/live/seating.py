@@ -11,7 +11,7 @@ from core.live.snapshot import Activity, Snapshot
 from core.live.table import Table
 from core.model.agents import Agent, Forfeit
 from core.model.players import Bot, Brain, Computer, Person
-from core.workers.thinking import Limit
+from core.workers.thinking import Limit, Progress
 
 
 def people_at(table: Table) -> list[int]:
@@ -45,10 +45,10 @@ def make_agent(
     return agent_for(player, rules, programs, conditions, Log(lambda line: table.write_log([line])))
 
 
-def _show_activity(table: Table) -> Callable[[str], None]:
-    def show(text: str) -> None:
+def _show_activity(table: Table) -> Callable[[Progress], None]:
+    def show(progress: Progress) -> None:
         if table.activity:
-            table.activity = table.activity._replace(text=text)
+            table.activity = table.activity._replace(progress=progress)
             table.publish()
 
     return show
@@ -73,7 +73,7 @@ async def _until_changed(place: Place, seen: Snapshot) -> None:
 
 async def _take_turn(place: Place, agent: Agent, asked: Snapshot, pace: float) -> None:
     table, began = place.table, time.monotonic()
-    table.activity = Activity("", began)
+    table.activity = Activity(Progress(""), began)
     table.publish()
     if table.clock:
         budget = table.clock.budget(asked.position.turn, began)

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from core.live.clock import Clock
 from core.model.game import Outcome, Position, Rules
 from core.model.players import Player
+from core.workers.thinking import Progress
 
 
 class Played(NamedTuple):
@@ -36,7 +37,7 @@ class Presence(StrEnum):
 class Activity(NamedTuple):
     """What the program whose turn it is has been doing."""
 
-    text: str
+    progress: Progress
     since: float
     """On the `time.monotonic` clock."""
 

@@ -186,6 +186,11 @@ class Table:
             self.match, self.record.players, self.record.table.get("earlier", [])
         )
 
+    @property
+    def owes_a_round(self) -> bool:
+        """Whether there is a next round that neither player may refuse."""
+        return False
+
     def _clock_should_start(self) -> bool:
         both_here = self.presence(0) is self.presence(1) is Presence.HERE
         return both_here and self.match.outcome is None

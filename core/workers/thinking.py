@@ -53,6 +53,8 @@ class Progress:
     text: str
     """A few words, such as "depth 12"."""
     fraction: float | None = None
+    is_waiting: bool = False
+    """The job has yet to start, and `text` is a sentence that says why."""
 
 
 class Control:

@@ -9,6 +9,7 @@ from core.live.snapshot import Snapshot
 from core.model.game import Position, Refusal
 from core.model.players import Computer
 from core.model.text import folded, printable
+from core.storage.store import HOME
 from core.workers.pool import EngineFailure
 from core.workers.thinking import Limit
 from tui import announce
@@ -61,8 +62,10 @@ class PlainGame:
             self._say("The game was not saved.")
         elif self._is_remote:
             self._say("Saved. Leaving ends the connection, which forfeits the game.")
-        else:
+        elif self._session.owner == HOME:
             self._say("Saved. To go on: parlour resume")
+        else:
+            self._say("Saved. To go on, add resume to your ssh command.")
 
     async def _mention_compiler(self) -> None:
         computes = any(isinstance(player, Computer) for player in self._place.snapshot.players)
@@ -177,6 +180,7 @@ class PlainGame:
         engines, view = self._session.engines, self._ui.view(asked.position)
         if not view.takes_advice:
             raise Refusal("There is no hint here.")
+        engines.require_allowed()
         await self._place.mark_assisted()
         try:
             if await engines.is_ready(self._game):

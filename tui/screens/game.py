@@ -292,6 +292,7 @@ class GameScreen(BoardScreen[BoardT]):
             raise Refusal("Hints are for when it is your move.")
         if not self.view.takes_advice:
             raise Refusal("Only you know this one.")
+        self.session.engines.require_allowed()
         self._hints.next_step(self.view)
         await self.place.mark_assisted()
 
@@ -313,6 +314,8 @@ class GameScreen(BoardScreen[BoardT]):
     async def action_aids(self) -> None:
         if self.snapshot.by_agreement:
             raise Refusal("Aids are off between people.")
+        if not self._aids:
+            self.session.engines.require_allowed()
         self._aids = not self._aids
         self._update_aids()
         self.redraw()

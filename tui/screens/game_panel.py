@@ -94,8 +94,10 @@ class State(Paragraph):
             waiting = styled("Waiting for an opponent", "bold $secondary")
             return lines(waiting, styled(how, "$text-muted"))
         if snapshot.activity and not isinstance(snapshot.players[turn], Person):
+            if snapshot.activity.progress.is_waiting:
+                return styled(snapshot.activity.progress.text, "$secondary")
             elapsed = f"Thinking {time.monotonic() - snapshot.activity.since:.1f} s "
-            progress = snapshot.activity.text[: max(0, self.size.width - len(elapsed))]
+            progress = snapshot.activity.progress.text[: max(0, self.size.width - len(elapsed))]
             return Content.assemble((elapsed, "bold $secondary"), (progress, "$text-muted"))
         if snapshot.my_turn:
             text = announce.whose_move(names[turn]) if len(snapshot.seats) > 1 else "Your move"

@@ -11,6 +11,7 @@ from textual.driver import Driver
 from textual.message import Message
 from textual.screen import Screen
 
+from core.live.chat import MESSAGE_LIMIT
 from core.live.place import Place
 from core.live.room import Room, Terms
 from core.live.snapshot import Presence
@@ -35,13 +36,15 @@ from tui.terminal.reader import Pasted, Reply
 
 _NEWS_SECONDS = 15
 _USUAL_PASTE_BYTES = 200
+_CHAT_PASTE_BYTES = 4 * MESSAGE_LIMIT
+"""A whole message, in any script."""
 
 
 class VisitorApp(ParlourApp):
     CSS_PATH = ["../parlour.tcss", "screens/chat.tcss"]
     BINDINGS = [
         Binding("tab", "chat", "chat", tooltip="Chat"),
-        Binding("ctrl+l", "lobby", tooltip="The lobby: play other people"),
+        Binding("ctrl+l", "lobby", tooltip="The lobby: play other people", priority=True),
     ]
     session: VisitorSession
 
@@ -111,6 +114,7 @@ class VisitorApp(ParlourApp):
         return action != "chat" or bool(self.screen.query(ChatBox))
 
     def action_chat(self) -> None:
+        self.clear_notifications()
         self.screen.query_one(ChatBox).enter()
 
     async def action_lobby(self) -> None:
@@ -169,7 +173,8 @@ class VisitorApp(ParlourApp):
             if self.page and self.page.TAKES_RECORDS:
                 self._terminal.effort.spend(event.size / _USUAL_PASTE_BYTES)
             else:
-                event = event.within(_USUAL_PASTE_BYTES)
+                is_chat = self.screen.has_class("-chatting")
+                event = event.within(_CHAT_PASTE_BYTES if is_chat else _USUAL_PASTE_BYTES)
         if not isinstance(event, events.MouseUp | Reply):
             await asyncio.sleep(self._terminal.effort.spend(1))
         await super().take(event)

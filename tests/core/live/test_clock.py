@@ -29,7 +29,7 @@ class Engines:
             await asyncio.Event().wait()
         return Decision("1,1")
 
-    async def stand_in(self, game, view, limit, seed):
+    async def stand_in(self, game, view, limit, seed, report):
         return Decision("2,2")
 
 

@@ -172,3 +172,34 @@ async def test_todays_board_has_those_who_finished_best_first(parlour):
         parlour.store.keep_note(name, topic_of("omok", day), asdict(attempt))
     (board,) = boards_of(parlour.store, GAMES["omok"], day)
     assert [name for name, _ in board.results] == ["Bo", "Ada"]
+
+
+@pytest.mark.parametrize("walks_out", [False, True])
+async def test_the_second_round_of_a_rated_contest_cannot_be_dodged(parlour, walks_out):
+    ada, bo = await parlour.enter("Ada Bo", Mastermind(), rated=True)
+    await play(bo, "goro")
+    await play(ada, "goro")
+    await parlour.drop("Bo", bo)
+    await (parlour.drop("Ada", ada) if walks_out else ada.offer(Ask.REMATCH))
+    (second_round,) = parlour.store.unfinished_rooms("Bo")
+    with pytest.raises(Refusal, match="rated"):
+        parlour.store.delete("Bo", second_round.data["id"])
+
+
+@pytest.mark.parametrize("rated", [False, True])
+async def test_staying_away_stops_only_a_casual_games_clock(parlour, rated):
+    ada, bo = await parlour.enter("Ada Bo", clock=TimeControl(180, 0), rated=rated)
+    await play(ada, "8,8")
+    await parlour.drop("Bo", bo)
+    await parlour.drop("Ada", ada)
+    assert (await parlour.resume("Ada")).snapshot.clock.running == (1 if rated else None)
+
+
+async def test_a_rated_game_goes_to_the_player_who_has_waited_too_long(parlour):
+    ada, bo = await parlour.enter("Ada Bo", rated=True)
+    await play(ada, "8,8")
+    await parlour.drop("Bo", bo)
+    await parlour.drop("Ada", ada)
+    parlour.restart(move_seconds=-1)
+    await (await parlour.resume("Ada")).until(lambda snapshot: snapshot.outcome)
+    assert ratings(parlour) == [(1662, 1), (1338, 1)]

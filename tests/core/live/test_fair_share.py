@@ -62,13 +62,18 @@ async def test_a_job_that_proves_long_moves_to_the_slow_lane_and_is_cut_off_ther
 
 async def test_no_engine_helps_a_key_during_its_rated_game_on_a_clock(parlour, share, compiled):
     ada, _ = await parlour.enter("Ada Bo", clock=TimeControl(180, 0), rated=True)
-    engines, heard, board = share("Ada"), mentions_to(parlour.visitor("Ada")), Omok().start(0)
+    engines, heard, board = share("Ada"), asyncio.Queue(), Omok().start(0)
     with pytest.raises(Refusal, match="no help"):
         await engines.hint("omok", board)
-    reply = asyncio.create_task(engines.think("omok", board, Limit(1), 0))
-    assert "waits until" in await heard.get() and not reply.done()
+    replies = [
+        asyncio.create_task(think("omok", board, Limit(1), 0, heard.put_nowait))
+        for think in (engines.think, engines.stand_in)
+    ]
+    for reply in replies:
+        assert "rated game" in (await heard.get()).text and not reply.done()
     await ada.resign()
-    assert board.parse((await reply).move)
+    for reply in replies:
+        assert board.parse((await reply).move)
 
 
 async def test_an_engine_whose_cache_is_deleted_is_not_ready_until_compiled_again(

@@ -70,6 +70,8 @@ def test_the_lobby_keeps_its_chat_and_says_whose_move_it_is_on_arrival(tmp_path)
         ada.until("away")
         ada.press("enter", "escape", "tab", "anyone?", "enter")
         ada.until("Ada: anyone?")
+        ada.press("\x1b[200~" + "가" * 90 + "끝\x1b[201~", "enter")
+        ada.until(lambda text: text.count("가") == 90 and "끝" in text)
         bo = server.visit("Bo", "lobby", size=WIDE)
         for words in ("It is your move against Ada (Omok).", "Ada: anyone?", "your move"):
             bo.until(words)
@@ -144,3 +146,19 @@ def test_a_visitor_learns_and_their_progress_follows_their_key(tmp_path):
         bo.press(puzzle["solutions"][0], "enter")
         bo.until("Your rating: ")
         assert "--json" in ask(server, "Bo", "puzzle omok --json").stderr
+
+
+def test_a_challenge_does_not_cover_a_question(tmp_path):
+    with Server(tmp_path) as server:
+        asked = server.visit("Asked", "chomp")
+        asked.until("Your move")
+        asked.press("x")
+        asked.until("Resign this game?")
+        rung = asked.output.count(b"\a")
+        rival = server.visit("Rival", "lobby", size=WIDE)
+        rival.until("playing Chomp")
+        rival.press("down", "down", "c", "enter")
+        asked.until(lambda _: asked.output.count(b"\a") > rung)
+        assert "Resign this game?" in asked.text and "challenges" not in asked.text
+        asked.press("\x0c")
+        asked.until("Rival challenges you")

@@ -26,7 +26,16 @@ class _Field(TextField):
     BINDINGS = [
         Binding("enter", "submit", "send", tooltip="Send the message"),
         Binding("tab,escape", "leave", "leave the chat", tooltip="Leave the chat", id="leave-chat"),
+        Binding("up", "scroll_chat(-1)", "scroll", tooltip="Earlier lines", key_display="↑↓"),
+        Binding("down", "scroll_chat(1)", tooltip="Later lines"),
     ]
+
+    def action_scroll_chat(self, lines: int) -> None:
+        self.query_ancestor(ChatBox).query_one(VerticalScroll).scroll_relative(y=lines)
+
+    def watch_has_focus(self, _has_focus: bool) -> None:
+        super().watch_has_focus(_has_focus)
+        self.screen.set_class(_has_focus, "-chatting")
 
     def action_leave(self) -> None:
         self.query_ancestor(ChatBox).leave()
@@ -86,11 +95,14 @@ class ChatBox(Vertical):
         with self._parlour.complaining():
             if command in ("/mute", "/unmute"):
                 await self._mute(name, muted=command == "/mute")
+            elif command.startswith("/") and command[1:].isalpha():
+                raise Refusal("The chat's commands are /mute NAME and /unmute NAME.")
             else:
                 place = self._place
                 aside = bool(place and not place.seats and not place.snapshot.outcome)
                 self._chat.say(self._parlour.session.visitor, event.value, for_watchers=aside)
             self._field.clear()
+            self.query_one(VerticalScroll).anchor()
             self.redraw()
 
     async def _mute(self, name: str, *, muted: bool) -> None:

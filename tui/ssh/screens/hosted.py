@@ -38,7 +38,7 @@ class HostedPage(Page):
 
     def company(self) -> tuple[str, ...]:
         here = len({visitor.owner for visitor in self.lobby.visitors})
-        return f"{here} here", counted(len(self.lobby.rooms), "table")
+        return f"{here} here", counted(len(self.lobby.rooms), "live table")
 
     async def news(self) -> AsyncIterator[None]:
         """When the lobby has changed, but less often the more crowded it is."""

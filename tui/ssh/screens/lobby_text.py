@@ -57,9 +57,9 @@ def person(visitor: Visitor, me: Visitor, width: int) -> Content:
 
 def caption(room: Room | None) -> Content:
     if room is None:
-        example = styled(f"ssh -t HOST {list(GAMES)[-1]} --room tea", "bold $primary")
+        example = styled(f"-t {list(GAMES)[-1]} --room tea", "bold $primary")
         return lines(
-            "Open a table and wait for company,", "or meet a friend. You both type:", example
+            "Open a table and wait for company,", "or with a friend, add this to ssh:", example
         )
     seen = room.snapshot(frozenset())
     watching = f" · {seen.watchers} watching" if seen.watchers else ""

@@ -8,6 +8,7 @@ from core.live.clock import TimeControl
 from core.live.place import Place
 from core.live.room import Terms
 from core.live.visitor import read_room
+from core.storage.hosted import GUEST
 from tui.screens.options import FormScreen, RuleChoices, clock_choice
 from tui.ssh.screens.hosted import HostedPage
 from tui.widgets.form import Changed, Choice, Form, Heading, TextRow
@@ -15,7 +16,7 @@ from tui.widgets.text import Paragraph
 
 
 class TermsScreen(FormScreen, HostedPage):
-    def __init__(self, heading: str, enter_does: str) -> None:
+    def __init__(self, heading: str, enter_does: str, *, with_guest: bool = False) -> None:
         super().__init__()
         self.name_it("Lobby", heading)
         self._heading, self._enter_does = heading, enter_does
@@ -23,7 +24,7 @@ class TermsScreen(FormScreen, HostedPage):
         self._game = Choice("Game", self.game, tuple(GAMES), shown=str.title)
         self.seat = Choice("You play", 0, (0, 1), "A rematch swaps the seats.", self._seat_name)
         self._clock = clock_choice("", "With none, a game can take days.")
-        stakes = (False,) if self.session.visitor.is_guest else (True, False)
+        stakes = (False,) if with_guest or self.session.visitor.is_guest else (True, False)
         self._rated = Choice("Rated", stakes[0], stakes, "A game with a guest is never rated.")
         self._options = {game: RuleChoices(self.session, game) for game in GAMES}
 
@@ -89,7 +90,9 @@ class PairingScreen(TermsScreen):
 
 class ChallengeScreen(TermsScreen):
     def __init__(self, rival: str, name: str) -> None:
-        super().__init__(f"Challenge {name}", "send the challenge")
+        super().__init__(
+            f"Challenge {name}", "send the challenge", with_guest=rival.startswith(GUEST)
+        )
         self._rival = rival
 
     async def sit(self, terms: Terms) -> Place:

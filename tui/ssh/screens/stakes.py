@@ -12,6 +12,8 @@ from core.storage.database import StoreTrouble
 from core.storage.hosted import GUEST
 from tui.widgets.text import Paragraph, lines, styled
 
+_VERSUS = styled(" v ", "$text-muted")
+
 
 class Stakes(Paragraph):
     def __init__(self, store: ClubStore, room: Room, place: Place) -> None:
@@ -37,16 +39,17 @@ class Stakes(Paragraph):
         game, stakes, score = terms.rules.name, styled("Casual", "$text-muted"), ""
         if terms.rated:
             standings = [await store.soon(store.standing, owner, game) for owner in owners]
-            ratings = (_rating(each, over=over) for each in standings)
-            stakes = styled("Rated ", "$text-muted") + styled(" v ", "$text-muted").join(ratings)
+            ratings = (Content(str(each.rating)) for each in standings)
+            stakes = styled("Rated ", "$text-muted") + _VERSUS.join(ratings)
+            if over:
+                stakes = lines(
+                    stakes, Content(" " * 6) + Content(" " * 4).join(map(_change, standings))
+                )
         if len(owners) == 2 and not any(owner.startswith(GUEST) for owner in owners):
             points = await store.soon(store.head_to_head, owners[0], owners[1], game)
             score = f"Head to head {points[0]:g}-{points[1]:g}" if any(points) else ""
         return lines(stakes, styled(score, "$text-muted"))
 
 
-def _rating(standing: Standing, *, over: bool) -> Content:
-    change = styled(
-        f"\u00a0{standing.change:+.0f}", "$success" if standing.change > 0 else "$error"
-    )
-    return Content.assemble(str(standing.rating), change if over else "")
+def _change(standing: Standing) -> Content:
+    return styled(f"{standing.change:<+4.0f}", "$success" if standing.change > 0 else "$error")

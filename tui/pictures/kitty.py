@@ -36,12 +36,13 @@ class Kitty:
             codes.append(_transmit(image, _backdrop_png(picture.backdrop, picture.palette)))
             codes.append(self._move_to(0, 0) + _command(f"a=p,i={image},C=1"))
         wanted = dict.fromkeys(picture.sprites)
-        for gone in [placed for placed in self._placements if placed not in wanted]:
-            image, placement = self._images[gone.sprite], self._placements.pop(gone)
-            codes.append(_command(f"a=d,d=i,i={image},p={placement}"))
         fresh = [placed for placed in wanted if placed not in self._placements]
         codes += map(self._load, (*picture.spares, *(placed.sprite for placed in fresh)))
         codes += (self._place(placed, picture.size) for placed in fresh)
+        # Last, or on a slow line a sprite would blink out before the next one had arrived.
+        for gone in [placed for placed in self._placements if placed not in wanted]:
+            image, placement = self._images[gone.sprite], self._placements.pop(gone)
+            codes.append(_command(f"a=d,d=i,i={image},p={placement}"))
         self._shown = picture
         return "".join(codes)
 

@@ -36,6 +36,11 @@ class Pipes:
             self.message = reply
         return reply
 
+    def workers(self):
+        """On Windows, a launcher stands above each Python, and so comes before it."""
+        family = psutil.Process(self.process.pid).children(recursive=True)
+        return [each for each in family if "core.workers.worker" in " ".join(each.cmdline())]
+
     def wait_for_engine(self):
         question = f"INFO timeout_turn 1000000|INFO max_depth 1|{QUIET}"
         wait_until(lambda: self.ask(question) and "depth" in self.message)
@@ -55,7 +60,7 @@ def test_from_a_cold_cache_the_stand_in_plays_and_a_kill_leaves_nothing(tmp_path
     with started() as brain:
         assert brain.ask(THEIR_FOUR) == "7,2"
         assert "compiling" in brain.message
-        (compiler,) = wait_until(psutil.Process(brain.process.pid).children)
+        compiler = wait_until(brain.workers)[-1]
         brain.process.kill()
     wait_until(lambda: is_gone(compiler.pid))
 
@@ -101,15 +106,17 @@ async def test_start_up_comes_out_of_the_first_move_alone(monkeypatch):
 
 def test_too_little_memory_for_the_engine_leaves_the_stand_in():
     with started() as brain:
-        assert brain.ask(f"INFO max_memory 70000000|{THEIR_FOUR}") == "7,2"
+        assert (
+            brain.ask(f"INFO timeout_turn 1000000|INFO max_memory 70000000|{THEIR_FOUR}") == "7,2"
+        )
         assert "max_memory" in brain.message
-        assert not psutil.Process(brain.process.pid).children()
+        assert not brain.workers()
 
 
 def test_a_frozen_engine_still_gets_a_block_in(compiled):
     with started() as brain:
         brain.wait_for_engine()
-        (worker,) = psutil.Process(brain.process.pid).children()
+        worker = brain.workers()[-1]
         worker.suspend()
         assert brain.ask(f"INFO timeout_turn 50|{THEIR_FOUR}") == "7,2"
         assert "no time" in brain.message

@@ -140,7 +140,7 @@ class Searcher:
         if score not in (UNSETTLED, MUST_BLOCK):
             yield Result(self.best_cell(), score, 1)
             return
-        score = evaluate(self.state)
+        score, limit = evaluate(self.state), self.state["node_limit"]
         for depth in range(1, max_depth + 1):
             score, finished = self._aspiration_search(score, depth)
             yield Result(self.best_cell(), score, depth if finished else depth - 1)
@@ -151,6 +151,8 @@ class Searcher:
                 # A shorter win is worth a look, but most of what is left is for the proof.
                 shortening = min(self.nodes_left // 4, _SHORTENING_NODES)
                 self.state["node_limit"] = self.nodes + shortening
+            elif not decided_for:  # A deeper look may find the defense to a win that was seen.
+                self.state["node_limit"] = limit
 
     def score_move(self, cell: int, depth: int, alpha: int, beta: int) -> int | None:
         """One root move's score, after `begin`. None if the search was cut short."""

@@ -201,3 +201,11 @@ def test_reckless_pruning_yields_false_hopes_but_no_false_proofs():
         elif 3 < plies <= 7:
             assert loses_within(board.play(point_of(proof.cell, 8)), plies + 1), board
             outcomes["proved"] += 1
+
+
+def test_a_win_that_falls_through_leaves_the_search_its_nodes(monkeypatch):
+    scores = iter([WIN - 30, 500, 400])
+    monkeypatch.setattr(Searcher, "_aspiration_search", lambda *_: (next(scores), True))
+    with searcher_at(after("8,8 8,9")) as searcher:
+        assert searcher.deepen(1_000_000, max_depth=3).score == 400
+        assert searcher.nodes_left == 1_000_000

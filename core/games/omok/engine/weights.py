@@ -1,4 +1,4 @@
-"""The stored network and margins, which serve every size and rule set."""
+"""The stored networks, each with its margins. One serves every size of board."""
 
 from functools import cache
 from pathlib import Path
@@ -26,7 +26,9 @@ def read(path: Path) -> Weights:
 
 @cache
 def shipped(rule: str) -> Weights:
-    return read(Path(__file__).with_suffix(".npz"))
+    """Renju, where the colors play by different laws, has its own. The other rules share one."""
+    name = "renju" if rule == "renju" else "freestyle"
+    return read(Path(__file__).with_name("networks") / f"{name}.npz")
 
 
 def install(s: State, rule: str, weights: Weights) -> None:

@@ -6,6 +6,7 @@ from core.learning.review import Review
 
 FORGIVEN = "Hard to see: there was a better move, but missing it doesn't count against accuracy."
 HOPELESS = "Already lost: every move there loses, if the opponent makes no mistake."
+_EXCUSE = "The better move was hard to see."
 _PLAINLY_LOST = 8
 """In both sides' moves. A loss that is further off is no news that a person can use."""
 
@@ -40,7 +41,7 @@ def why_it_mattered(review: Review, index: int) -> str:
     verdict, outcome = review.judged()[index], review.match.outcome
     if verdict.comment:
         needs_excuse = not verdict.findable and outcome and outcome.winner != review.mover(index)
-        return f"{verdict.comment} That was hard to see." if needs_excuse else verdict.comment
+        return f"{verdict.comment} {_EXCUSE}" if needs_excuse else verdict.comment
     if verdict.is_slip:
         gave = "the win away" if verdict.was_won else "the other side the better game"
         return f"It gave {gave}{'' if verdict.findable else ', but that was hard to see'}."

@@ -84,7 +84,7 @@ class Review:
         if not blunders or self.mover(blunders[-1]) == winner:
             return None
         if not self.judged(winner):  # Playing alone, it is the first chance that went begging.
-            return next((at for at in blunders if judged[at].was_won), blunders[-1])
+            return next((at for at in blunders if judged[at].was_won), blunders[0])
         return blunders[-1] if abs(judged[blunders[-1]].standing) == 1 else None
 
     def _start_of_the_win(self, winner: int) -> int | None:

@@ -77,6 +77,12 @@ class Stats:
     def suggested_level(self) -> int:
         return min(LEVELS, key=lambda level: abs(rating_of(level) - self.rating))
 
+    @property
+    def level_to_try(self) -> int:
+        """The suggested level, unless a lower one has only ever beaten the player."""
+        lost_to = (level for level, results in self.by_level.items() if set(results) == {"loss"})
+        return min([self.suggested_level, *(level for level in lost_to if level > self.beaten)])
+
     def to_json(self) -> dict[str, Any]:
         return {
             "played": self.played,

@@ -13,7 +13,7 @@ from core.storage.schema import Document, review_topic
 from core.storage.store import Store
 from core.workers.thinking import Value
 
-EDITION = 1
+EDITION = 2
 """Raise it when a coach's grades or words change: a review of another edition is done again."""
 
 

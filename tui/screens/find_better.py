@@ -47,6 +47,10 @@ class FindBetterScreen(BoardScreen[Board[Any]]):
         before = self._review.match.positions[self._index]
         return before.seen_by(before.turn)
 
+    @property
+    def _choice(self) -> str:
+        return f"The coach's choice was {self.view.label(self._slip.best)}."
+
     def facts(self) -> ComposeResult:
         yield Paragraph(id="task")
         yield Paragraph(id="answer")
@@ -104,8 +108,7 @@ class FindBetterScreen(BoardScreen[Board[Any]]):
         if tried.is_slip and (tried.findable or self._slip.verdict.beats(tried.verdict)):
             self._turn_down(f"Not {self.view.label(move)}. Try again.", tried)
         else:
-            choice = f"The coach's choice was {self.view.label(self._slip.best)}."
-            self._finish(move, "That is better.", choice)
+            self._finish(move, "That is better.", self._choice)
 
     def _turn_down(self, headline: str, verdict: Verdict) -> None:
         self.view.marks = ringed(verdict.points, Tone.BAD)
@@ -133,8 +136,7 @@ class FindBetterScreen(BoardScreen[Board[Any]]):
 
     def action_reveal(self) -> None:
         if not self._done:
-            best, advice = self._slip.best, self._slip.advice
-            self._finish(best, "The better move", advice or self.view.label(best))
+            self._finish(self._slip.best, "The better move", self._slip.advice or self._choice)
 
     async def action_play(self) -> None:
         self.workers.cancel_node(self)

@@ -91,7 +91,8 @@ class HomeScreen(Page):
     def body(self) -> ComposeResult:
         yield Painted(_paint_wordmark, id="wordmark")
         if self._unfinished:
-            yield Horizontal(*self._rows[0], Paragraph(_about(self._unfinished)), id="continue")
+            about = Paragraph(_about(self._unfinished), id="unfinished")
+            yield Horizontal(*self._rows[0], about, id="continue")
         elif len(self._rows) > 2:
             yield Horizontal(*self._rows[0], id="continue")
         yield Horizontal(*self._cards, id="cards")

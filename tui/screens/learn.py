@@ -108,7 +108,7 @@ class PracticeScreen(_ByGame):
         ]
         record = "Those that you miss come back."
         if progress.tried:
-            waiting = f" {len(progress.waiting)} will come back." if progress.waiting else ""
+            waiting = f" Slips to retry: {len(progress.waiting)}." if progress.waiting else ""
             record = f"You solved {progress.solved} of {progress.tried} unaided.{waiting}"
         about = f"Puzzles near your rating, which is {progress.rating}.\n{record}"
         self.show(about, rows, self.query_one(Menu).highlighted or 0)

@@ -59,10 +59,10 @@ class ReviewPanel:
         for seat, name in enumerate(self.names):
             badge = from_span(self.view.badge(seat, look))
             player = Content.assemble(badge, " " if badge else "", name)
-            if self.current is None:
-                yield player, self._accuracy(seat)
-            else:
+            if self.current is not None:
                 yield player, self._slips(seat, self.width - player.cell_length)
+            elif self.review.unjudged or self.review.judged(seat):
+                yield player, self._accuracy(seat)
 
     def _accuracy(self, seat: int) -> Content:
         if self.review.unjudged or (share := self.review.accuracy(seat)) is None:

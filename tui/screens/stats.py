@@ -63,7 +63,7 @@ class StatsScreen(Page):
         self.refresh_bindings()
 
     def _advice(self) -> str:
-        level = self._stats.suggested_level
+        level = self._level
         if not self._stats.ratings:
             return "Finish a game without hints, aids or undo to get a rating."
         if self._breaks_codes:
@@ -71,17 +71,21 @@ class StatsScreen(Page):
         return f"Try level {level} next: {OPPONENTS[level]}."
 
     @property
+    def _level(self) -> int:
+        return self._stats.suggested_level if self._breaks_codes else self._stats.level_to_try
+
+    @property
     def _breaks_codes(self) -> bool:
         return bool(GAMES[self.game].rules().start(0).in_setup)
 
     def key_labels(self) -> dict[str, str]:
-        return {"play": f"play level {self._stats.suggested_level}"}
+        return {"play": f"play level {self._level}"}
 
     def action_game(self, step: int) -> None:
         self.query_one(GameTabs).turn(step)
 
     async def action_play(self) -> None:
-        preferences, rival = self.session.preferences, Computer(self._stats.suggested_level)
+        preferences, rival = self.session.preferences, Computer(self._level)
         me, setup = Person(preferences.name), preferences.setup(self.game)
         if self._breaks_codes:  # Only for once, so it doesn't become the usual game.
             await self.parlour.play(Record.begin(setup.rules, (rival, me)))

@@ -29,9 +29,12 @@ class TitleBar(Widget):
     def render(self) -> Content:
         crumbs = [styled("Parlour", "bold $primary")]
         crumbs += [styled(each, "bold") for each in (self.screen.title or "").split(" › ") if each]
-        title = styled(" › ", "$text-muted").join(crumbs)
+        arrow, sub_title = styled(" › ", "$text-muted"), self.screen.sub_title or ""
+        title = arrow.join(crumbs)
+        if title.cell_length + len(sub_title.partition(" · ")[0]) >= self.size.width:
+            title = arrow.join(crumbs[1:] or crumbs)  # The app's name is missed least.
         room = max(1, self.size.width - title.cell_length - 1)
-        details = styled(self.screen.sub_title or "", "$text-muted")
+        details = styled(sub_title, "$text-muted")
         return Content.assemble(title, " ", details.right(room))
 
 

@@ -92,6 +92,12 @@ def test_alone_the_guess_that_left_one_code_decides_or_else_the_first_that_misse
     assert key_numbers(reviewed(unbroken, move3=missed, move4=missed)) == [2]
 
 
+def test_a_code_never_narrowed_to_one_is_lost_by_the_first_blunder():
+    wasted = verdict(Grade.BLUNDER)
+    unbroken = Match.start(Mastermind(guesses=3), 0, ["goro", "rrrr", "rrrr", "rrrr"])
+    assert reviewed(unbroken, move3=wasted, move4=wasted).deciding_move() == 2
+
+
 def test_key_moves_dont_repeat_a_comment():
     same = replace(verdict(Grade.BLUNDER, standing=1), comment="Ignores the three.")
     assert key_numbers(reviewed(BLACK_WINS, move2=same, move4=same, move6=same)) == [6]

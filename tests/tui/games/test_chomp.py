@@ -13,6 +13,8 @@ async def test_the_cursor_starts_at_the_bottom_right_and_stays_on_the_cookie(poo
         assert ada.page.view.position.has(ada.page.view.cursor)
         await ada.press("pageup", "end", "down", "down")
         await ada.sees("Bite 3,8 eats 8")
+        await ada.press("pageup", "home")
+        await ada.sees("Bite 1,1 eats the poison")
 
 
 async def test_three_refusals_each_with_its_own_message(pool):

@@ -71,10 +71,13 @@ async def test_a_code_broken_too_slowly_does_not_beat_the_maker(pool):
     slow = ["rrrr", "oooo", "yyyy", "gggg"]
     secret = Record.begin(Mastermind(), (Person("You"), Computer(8)), seed=1).match.moves[0]
     async with running(pool, game(Mastermind(), "You", "computer:8", slow)) as you:
+        await you.reads("Onyx dares you to break the code in 4 guesses.")
         await you.press(secret, "enter")
         await you.reads("To beat Onyx, break the code in 4 guesses.")
         await you.reads("Decided by guess 5")
-        assert "You beat" not in you.words
+        assert "You beat" not in you.words and "dares" not in you.words
+        await you.press("a")
+        assert not re.search(r"  Onyx *$", await you.sees("Key moves"), re.MULTILINE)
 
 
 async def test_home_offers_the_opponent_after_the_best_one_beaten(pool, store):
@@ -82,6 +85,15 @@ async def test_home_offers_the_opponent_after_the_best_one_beaten(pool, store):
     store.save(Slot({HOME: 0}), Record(won, ("You", "computer:2")))
     async with running(pool) as you:
         assert (await you.sees("next: level 3 · 5x7")).count("next: level 1") == 2
+
+
+async def test_continue_is_lit_as_any_other_link_is(pool, store):
+    store.save(Slot({HOME: 0}), Record(Match.start(Omok(), 0, ["8,8"]), ("You", "Bo")))
+    async with running(pool) as you:
+        await you.sees("Continue")
+        lit = you.page.focused.rich_style
+        await you.press("down")
+        assert you.page.focused.rich_style.color == lit.color
 
 
 async def test_a_review_opens_on_its_summary_and_is_not_worked_out_twice(pool, monkeypatch):

@@ -6,6 +6,7 @@ from core.catalog import GAMES
 from core.games.chomp.rules import Chomp
 from core.games.mastermind.daily_code import DAILY_CODE
 from core.games.mastermind.rules import Mastermind
+from core.learning.collection import read_themes
 from core.learning.lessons import lesson_named, read_lessons
 from core.learning.wishes import DaysPuzzle, Drill, Lessons
 from core.model.grid import Point
@@ -105,6 +106,20 @@ async def test_each_result_of_a_visit_is_printed_at_the_end(pool):
         assert [line.split()[1] for line in you.app.session.farewell] == ["Chomp", "Mastermind"]
 
 
+async def test_a_long_title_leaves_room_for_the_count(pool):
+    async with running(pool, lesson("mastermind", "probes"), size=(60, 18)) as you:
+        await you.sees("1 of 3")
+
+
+async def test_each_theme_has_one_line(pool):
+    async with running(pool) as you:
+        await you.click_on("Practice")
+        for spec in GAMES.values():
+            for meaning in read_themes(spec.teaching).values():
+                await you.sees(meaning)
+            await you.press("right")
+
+
 async def test_the_daily_code_gives_a_grid_and_a_streak(pool):
     (code,) = DAILY_CODE.match_on(datetime.date.today()).moves
     async with running(pool) as you:
@@ -112,6 +127,7 @@ async def test_the_daily_code_gives_a_grid_and_a_streak(pool):
         await you.sees("not broken yet")
         await you.press("enter", code, "enter")
         await you.reads("Broken in 1 guess, streak 1")
+        assert "n another code" in you.words and "next:" not in you.words
         await you.press("enter")
         assert you.app.clipboard.splitlines()[1:] == ["●●●●"]
         await you.press("escape")

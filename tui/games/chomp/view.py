@@ -101,10 +101,11 @@ class ChompView(GridView[Cookie]):
     def _bite_line(self, width: int, look: Look) -> Line:
         cookie, theme = self.position, look.theme
         worth = f" for {cookie.worth_of(self.cursor):+}" if cookie.rules.treats else ""
+        eaten = "the poison" if self.cursor == POISON and not worth else cookie.size_of(self.cursor)
         return [
             Span("Bite " if width > 26 or not worth else "", theme.muted),
             Span(cookie.rules.label(self.cursor), theme.text, style=BOLD),
-            Span(f" eats {cookie.size_of(self.cursor)}{worth}", theme.muted),
+            Span(f" eats {eaten}{worth}", theme.muted),
         ]
 
     def _legend(self, width: int, look: Look) -> list[Line]:

@@ -4,13 +4,16 @@ from textual import on, work
 from textual.app import ComposeResult
 from textual.binding import Binding
 
+from core.catalog import GAMES
 from core.games.mastermind.pencil import Pencil
 from core.games.mastermind.rules import MAKER, PegBoard, Word
+from core.learning.ladder import OPPONENTS
 from core.live.place import Place
 from core.model.text import printable
 from tui.games.mastermind.board import MastermindBoard, Penciled
 from tui.games.mastermind.view import MastermindView
 from tui.screens.game import GameScreen
+from tui.settings.preferences import Setup
 from tui.widgets.bindings import bind
 from tui.widgets.text import Paragraph, lines, styled
 
@@ -42,7 +45,7 @@ class MastermindScreen(GameScreen[MastermindBoard]):
 
     def facts(self) -> ComposeResult:
         players, state, *rest = super().facts()
-        yield from (players, state, Paragraph(id="result"), *rest)
+        yield from (players, state, Paragraph(id="result"), *rest, Paragraph(id="dare"))
 
     def show_position(self) -> None:
         super().show_position()
@@ -61,7 +64,17 @@ class MastermindScreen(GameScreen[MastermindBoard]):
         headline, *grid = self._result or [""]
         summary = styled(headline.partition(": ")[2].capitalize(), "bold $secondary")
         self.query_one("#result", Paragraph).show(lines(summary, " ".join(grid)))
+        self.query_one("#dare", Paragraph).show(styled(self._dare(), "$text-muted"))
         super().redraw()
+
+    def _dare(self) -> str:
+        """What it takes to beat the computer's level, when that only sets the code."""
+        snapshot = self.snapshot
+        level, ladder = Setup(snapshot.rules, snapshot.players).level, GAMES[self.game].ladder
+        can_beat = not (snapshot.outcome or snapshot.assisted or MAKER in snapshot.seats)
+        if not (level and ladder.dare and snapshot.seats and can_beat):
+            return ""
+        return f"{OPPONENTS[level].name} dares you to {ladder.dare(snapshot.rules, level)}."
 
     def action_copy(self) -> None:
         self.copy("\n".join(self._result))
@@ -81,7 +94,10 @@ class MastermindScreen(GameScreen[MastermindBoard]):
         await self.submit(Word.KEEP)
 
     def key_labels(self) -> dict[str, str]:
-        return super().key_labels() | ({"hold": ""} if self.view.position.in_setup else {})
+        labels = super().key_labels() | ({"hold": ""} if self.view.position.in_setup else {})
+        if self._date and self.snapshot.outcome:  # A day's code has no rematch, and no next level.
+            return labels | {"new": "another code", "climb": ""}
+        return labels
 
     def compiling_remark(self) -> str:
         if MAKER not in self.snapshot.seats and self.snapshot.seats:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from math import tanh
 
 from core.games.chomp.coach.hints import richest_reply, signed
-from core.games.chomp.coach.motifs import leads_to_motifs, motif_in, motif_within_reach
+from core.games.chomp.coach.motifs import BARE_POISON, leads_to_motifs, motif_in, motif_within_reach
 from core.games.chomp.reasoning.analysis import Analysis
 from core.games.chomp.reasoning.scoring import PER_POINT, Move, State
 from core.games.chomp.reasoning.shapes import shape_of
@@ -16,6 +16,8 @@ from core.workers.thinking import Value
 
 FINDABLE_CELLS = 8
 """A person can work out every way to play a leftover of this many cells."""
+_SURVEYABLE_CELLS = 24
+"""Among this many cells, a person can check whether a bite hands over a motif."""
 
 _ONE_BITE_AWAY = "any reply can be met with equal arms, a step or only the poison."
 
@@ -94,8 +96,13 @@ class Grader:
     def _is_findable(self, win: Move) -> bool:
         """By sight, by working it out, or with treats by counting one bite and its reply."""
         scoring, cells, rules = self.analysis.scoring, sum(win.after.shape), self.cookie.rules
-        if self.played.bite == POISON and sum(self._before.shape) < rules.rows * rules.cols:
-            return True  # Once a game is under way, nobody need be told to avoid it.
+        cells_before = sum(self._before.shape)
+        under_way = cells_before < rules.rows * rules.cols
+        if self.played.bite == POISON and under_way:
+            return True  # Nobody need be told to avoid it.
+        _, gift = motif_within_reach(scoring, self.played.after) or (None, None)
+        if (gift and cells_before <= _SURVEYABLE_CELLS) or (gift is BARE_POISON and under_way):
+            return True
         if scoring.plain:
             return cells <= FINDABLE_CELLS or motif_in(scoring, win.after) is not None
         if cells <= FINDABLE_CELLS // 2 or self.played.bite == POISON:

@@ -260,3 +260,18 @@ def test_points_given_away_on_a_large_cookie_are_counted(coach):
     (gained, allowed), (best_gained, best_allowed) = net("28,30"), net(verdict.best)
     assert (verdict.verdict, verdict.proved) == (Grade.MISTAKE, False)
     assert f" {best_gained - best_allowed - gained + allowed} points better" in verdict.advice
+
+
+@pytest.mark.parametrize(
+    ("cookie", "bite", "findable"),
+    [
+        (Chomp(3, 5).start(0), "1,2", True),
+        (Chomp(4, 6).start(0), "2,2", True),
+        (Chomp(4, 6).start(0), "4,6", False),
+        (play(Chomp().start(0), "9,19"), "1,2", True),
+        (play(Chomp().start(0), "9,19"), "2,2", False),
+    ],
+)
+def test_handing_over_a_motif_is_findable_where_it_can_be_seen(coach, cookie, bite, findable):
+    verdict = coach.judge(cookie, bite, Control())
+    assert (verdict.verdict, verdict.findable) == (Grade.BLUNDER, findable)

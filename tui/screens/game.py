@@ -3,7 +3,7 @@
 import asyncio
 from functools import partial
 
-from textual import on, work
+from textual import work
 from textual.app import ComposeResult
 
 from core.learning.ladder import OPPONENTS
@@ -12,13 +12,11 @@ from core.live.snapshot import Ask, Presence
 from core.model.game import Refusal
 from core.model.players import LEVELS, Computer
 from core.model.record import Record
-from core.workers.pool import EngineFailure
 from tui import announce
-from tui.boards.marks import ringed
+from tui.screens.assistance import Assistance
 from tui.screens.board import BoardScreen, BoardT
 from tui.screens.end_card import EndCard, NextSteps
 from tui.screens.game_panel import Offer, Players, State
-from tui.screens.hints import HintBox
 from tui.screens.opponent import Introduction, OpponentBox
 from tui.settings.preferences import Setup
 from tui.widgets.bindings import bind
@@ -54,9 +52,9 @@ class GameScreen(BoardScreen[BoardT]):
         self.name_it(self.game.title(), self.snapshot.room)
         self._setup_at_start = self.session.preferences.setup(self.game)
         self._clock_at_start = self.session.preferences.clock
-        self._hints = HintBox(self.session, self.game)
+        self._assistance = Assistance(self, place)
         self._card = EndCard(self.session)
-        self._compiling = self._aids = False
+        self._compiling = False
 
     def facts(self) -> ComposeResult:
         yield Players()
@@ -65,7 +63,7 @@ class GameScreen(BoardScreen[BoardT]):
         yield self._card
         yield NextSteps()
         yield Paragraph(id="unsaved")
-        yield self._hints
+        yield self._assistance
         yield self.board.readout
         yield Paragraph(id="remark")
 
@@ -113,8 +111,7 @@ class GameScreen(BoardScreen[BoardT]):
         view.shared_keyboard = len(snapshot.seats) > 1
         view.against_computer = any(isinstance(player, Computer) for player in snapshot.players)
         self.board.readout.display = snapshot.outcome is None
-        self._hints.forget()
-        self._update_aids()
+        self._assistance.follow(snapshot)
         played = {number: each.move for number, each in enumerate(snapshot.moves, 1)}
         for move_list in self.query(MoveList):
             listed = {
@@ -283,55 +280,9 @@ class GameScreen(BoardScreen[BoardT]):
             raise Refusal("No bot has printed anything.")
         await self.parlour.open(LogScreen(self.snapshot.log))
 
-    # Hints and aids.
-
     async def action_hint(self) -> None:
-        if self.snapshot.by_agreement:
-            raise Refusal("Hints are off between people.")
-        if not self.snapshot.my_turn:
-            raise Refusal("Hints are for when it is your move.")
-        if not self.view.takes_advice:
-            raise Refusal("Only you know this one.")
-        self.session.engines.require_allowed()
-        self._hints.next_step(self.view)
-        await self.place.mark_assisted()
+        await self._assistance.hint(self.snapshot)
 
-    @on(HintBox.Explained)
-    def _mark_the_reason(self, message: HintBox.Explained) -> None:
-        self.view.marks = ringed(message.points)
-        self.board.redraw()
-
-    @on(HintBox.Revealed)
-    def _offer_the_move(self, message: HintBox.Revealed) -> None:
-        self.view.offer(message.move)
-        self.board.redraw()
-
-    @on(HintBox.Failed)
-    def _explain_failure(self, message: HintBox.Failed) -> None:
-        self._hints.forget()
-        self.explain(message.failure)
-
-    async def action_aids(self) -> None:
-        if self.snapshot.by_agreement:
-            raise Refusal("Aids are off between people.")
-        if not self._aids:
-            self.session.engines.require_allowed()
-        self._aids = not self._aids
-        self._update_aids()
+    def action_aids(self) -> None:
+        self._assistance.switch_aids(self.snapshot)
         self.redraw()
-
-    def _update_aids(self) -> None:
-        snapshot, self.view.aids = self.snapshot, self._aids
-        self.workers.cancel_group(self, "aids")
-        waiting = snapshot.seats and not snapshot.my_turn
-        if self.view.aids and self.view.takes_advice and not (snapshot.outcome or waiting):
-            self._fetch_insight()
-
-    @work(group="aids")
-    async def _fetch_insight(self) -> None:
-        await self.place.mark_assisted()
-        try:
-            self.view.insight = await self.session.engines.insight(self.game, self.view.position)
-        except (EngineFailure, Refusal) as failure:
-            self.explain(failure)
-        self.board.redraw()

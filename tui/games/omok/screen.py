@@ -7,8 +7,8 @@ from core.games.omok.rules import Board, Choice
 from core.live.place import Place
 from tui.games.omok.board import OmokBoard
 from tui.games.omok.view import OmokView
+from tui.screens.assistance import Assistance
 from tui.screens.game import GameScreen
-from tui.screens.hints import HintBox
 from tui.widgets.bindings import bind
 from tui.widgets.links import Link
 
@@ -57,7 +57,7 @@ class OmokScreen(GameScreen[OmokBoard]):
     async def action_take(self, choice: str) -> None:
         await self.submit(choice)
 
-    @on(HintBox.Revealed)
-    def _point_to_the_choice(self, message: HintBox.Revealed) -> None:
+    @on(Assistance.Revealed)
+    def _point_to_the_choice(self, message: Assistance.Revealed) -> None:
         for choices in self.query(Swap2Choices):
             self.set_focus(choices.links[Choice(message.move)])

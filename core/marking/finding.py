@@ -1,7 +1,7 @@
 """Finds the bot among a student's files, or says what to hand in instead."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
@@ -22,6 +22,9 @@ _ADVICE = {
 }
 
 
+ByGame = Mapping[str, Sequence[Language]]
+
+
 class Finding(NamedTuple):
     bot: Path | None
     words: str = ""
@@ -38,7 +41,11 @@ def natural(text: str) -> list[str]:
 
 
 def find_bot(
-    folder: Path, written: Sequence[Path], seen: Sequence[PurePath], languages: Sequence[Language]
+    folder: Path,
+    written: Sequence[Path],
+    seen: Sequence[PurePath],
+    languages: Sequence[Language],
+    other_games: ByGame,
 ) -> Finding:
     """Of the files that were `seen`, those that were `written` are in `folder`."""
     sources = [
@@ -51,7 +58,7 @@ def find_bot(
     if bots:
         return _choice(bots, [language.usual_file for language in languages])
     for path, language, text in sources:
-        if instead := language.near_miss(text):
+        if instead := _game_of(path, text, other_games) or language.near_miss(text):
             return Finding(
                 None, f"No file defines {language.signature}. {_named([path])} {instead}."
             )
@@ -59,6 +66,15 @@ def find_bot(
         language, paths = sources[0][1], [path for path, _, _ in sources]
         return Finding(None, f"No file defines {language.signature}. Looked in {_named(paths)}.")
     return Finding(None, _without_sources(seen, languages))
+
+
+def _game_of(path: Path, source: str, games: ByGame) -> str:
+    """As when the teacher forgets `--game`. Renaming the function would be no remedy."""
+    for game, languages in games.items():
+        for language in languages:
+            if path.suffix.lower() == language.suffix and language.defines_bot(path.name, source):
+                return f"is a bot for {game.title()}"
+    return ""
 
 
 def _choice(bots: list[Path], usual: list[str]) -> Finding:

@@ -11,7 +11,7 @@ from zipfile import ZipFile
 
 from core.bots.language import Language
 from core.marking.entries import BAD_ZIP, Entry, in_folder, in_zip
-from core.marking.finding import find_bot
+from core.marking.finding import ByGame, Finding, find_bot
 from core.marking.roster import HandIn, hand_ins
 from core.marking.unpacking import Unpacker
 from core.model.game import Refusal
@@ -42,7 +42,11 @@ class Student:
 
 
 def read_class(
-    source: Path, folder: Path, languages: Sequence[Language], taken: Collection[str] = ()
+    source: Path,
+    folder: Path,
+    languages: Sequence[Language],
+    taken: Collection[str] = (),
+    other_games: ByGame | None = None,
 ) -> tuple[list[Student], list[str]]:
     """Unpacks into `folder`. Also returns the files that are nobody's. No label is in `taken`."""
     suffixes = [language.suffix for language in languages]
@@ -58,7 +62,10 @@ def read_class(
             shutil.rmtree(folder / name, ignore_errors=True)
             unpacker = Unpacker(folder / name, suffixes)
             unpacker.unpack(hand_in.entries)
-            students.append(_student(hand_in, label, folder / name, unpacker, languages))
+            finding = find_bot(
+                folder / name, unpacker.written, unpacker.seen, languages, other_games or {}
+            )
+            students.append(_student(hand_in, label, folder / name, unpacker, finding))
             if (size := size + unpacker.size) > CLASS_GIGABYTES << 30:
                 raise Refusal(f"{source} unpacks to over {CLASS_GIGABYTES} GB. Mark it in parts.")
     return students, strays
@@ -109,9 +116,9 @@ def _labels(found: Sequence[HandIn], taken: Collection[str]) -> list[str]:
 
 
 def _student(
-    hand_in: HandIn, label: str, folder: Path, unpacker: Unpacker, languages: Sequence[Language]
+    hand_in: HandIn, label: str, folder: Path, unpacker: Unpacker, finding: Finding
 ) -> Student:
-    bot, words = find_bot(folder, unpacker.written, unpacker.seen, languages)
+    bot, words = finding
     notes, problem = [*hand_in.notes, *unpacker.omissions], ""
     if bot is None:
         # What was left out is likely to be the bot.

@@ -82,12 +82,21 @@ def test_an_interrupted_run_carries_on_with_its_results_inside_the_class(compile
     [
         ("nothing.zip", 1, "There is no folder or zip"),
         ("class --out class", 2, "would write over"),
+        ("students --out .", 2, "would write over"),
         ("class --against Ada", 2, "not a program"),
         ("class --rows 3", 2, "--rows is for chomp"),
     ],
 )
 def test_mistakes_get_one_line(tmp_path, arguments, status, words):
-    write_files(tmp_path, {"class/s1/bot.py": bot()})
+    write_files(tmp_path, {"class/s1/bot.py": bot(), "students/s1/bot.py": bot()})
     done = run("mark", *arguments.split())
     assert (done.returncode, done.stderr.count("\n")) == (status, 1)
     assert words in done.stderr
+
+
+def test_a_bot_for_another_game_is_not_told_to_rename_its_function(tmp_path):
+    write_files(tmp_path, {"class/s1/bot.py": "def get_next_bite(rows): pass", "a.py": bot()})
+    (student,) = json.loads(run("mark", "class", "--against", "bot:a.py", "--json").stdout)[
+        "students"
+    ]
+    assert student["problem"].endswith("bot.py is a bot for Chomp.")

@@ -120,9 +120,9 @@ def _workplace(source: Path, out: Path | None) -> Iterator[Path]:
 
     if not os.path.exists(source):  # noqa: PTH110 (Path's test raises on a name that is too long)
         raise Refusal(f"There is no folder or zip at {source}.")
+    written = [out.resolve() / name for name in (UNPACKED, GAMES, _PAGES)] if out else []
     if out and (
-        source.resolve() == out.resolve()
-        or source.resolve().is_relative_to(out.resolve() / UNPACKED)
+        source.resolve() == out.resolve() or any(map(source.resolve().is_relative_to, written))
     ):
         raise BadOption(f"--out would write over {source}. Name another folder.")
     with tempfile.TemporaryDirectory(prefix="parlour-mark-", ignore_cleanup_errors=True) as scratch:
@@ -165,7 +165,12 @@ def _students(scheme: "Scheme", source: Path, folder: Path) -> "list[Student]":
     from core.marking.students import UNPACKED, read_class
 
     languages, taken = scheme.programs.bots.languages, [each.label for each in scheme.against]
-    students, strays = read_class(source, folder / UNPACKED, languages, taken)
+    other_games = {
+        name: spec.programs().bots.languages
+        for name, spec in GAMES.items()
+        if spec.programs and spec is not scheme.spec
+    }
+    students, strays = read_class(source, folder / UNPACKED, languages, taken, other_games)
     bots = [each.bot for each in students if each.bot]
     _say(f"Found {counted(len(students), 'student')}, and a bot for {len(bots):,}.")
     if strays:

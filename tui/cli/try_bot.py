@@ -72,7 +72,7 @@ def try_bot(
     require_seconds("--time", time)
     if debug and as_json:
         raise BadOption("Give --debug or --json, not both.")
-    if file and (moves is not None or flags.options.keys() - {"size"}):
+    if file and (moves is not None or flags.options.keys() - {"size", "rule"}):
         raise BadOption("--from takes the moves and the game's options from the record.")
     match = _recorded(file, flags) if file else _typed(moves or "", flags, seed or 0)
     match = _unfinished(match if seed is None else replace(match, seed=seed), move)
@@ -101,13 +101,19 @@ def _ask(trial: "Trial", as_json: bool) -> bool:
 
 def _recorded(file: Path, flags: GameFlags) -> Match:
     from core.files.reading import read_games
+    from tui.cli.files import say
 
-    size = flags.options.get("size")
-    reading = read_games(file, GAMES.formats(size if isinstance(size, int) else None))
+    size, rule = flags.options.get("size"), flags.options.get("rule")
+    formats = GAMES.formats(
+        size if isinstance(size, int) else None, rule if isinstance(rule, str) else None
+    )
+    reading = read_games(file, formats)
     if not reading.records:
         raise Refusal(reading.errors[0])
+    for warning in reading.warnings[:1]:
+        say(warning)
     if len(reading.records) > 1:
-        print(f"parlour: Taking the first of {len(reading.records):,} games.", file=sys.stderr)
+        say(f"Taking the first of {len(reading.records):,} games.")
     match = reading.records[0].match
     if flags.game and GAMES.named(flags.game.lower()).name != match.rules.name:
         raise Refusal(f"{file} is a game of {match.rules.name.title()}, not {quoted(flags.game)}.")

@@ -59,3 +59,10 @@ def test_each_game_calls_its_function_as_documented(tmp_path, function, argument
     done = run("try", "bot:a.py", *shlex.split(arguments))
     assert seen in done.stdout.splitlines()
     assert (done.returncode, "returned None" in done.stderr) == (1, True)
+
+
+def test_a_file_that_states_no_rule_takes_one(tmp_path):
+    (tmp_path / "line.pos").write_text("h8a1i8a2j9a3j10b1")
+    write_bot(tmp_path / "a.py", "return '8,10'")
+    done = run("try", "bot:a.py", "--from", "line.pos", "--rule", "renju")
+    assert (done.returncode, "double three" in done.stderr) == (1, True)

@@ -70,8 +70,8 @@ class TimeControl(NamedTuple):
         found = re.fullmatch(r"([0-9]{1,3})(?:\+([0-9]{1,3}))?", text.replace(" ", ""))
         if not found or int(found[1]) not in _MINUTES or int(found[2] or 0) not in _INCREMENTS:
             raise BadOption(
-                f"A clock is up to {_MINUTES[-1]} minutes and {_INCREMENTS[-1]} seconds a move, "
-                f"as in 5+3, not {quoted(text)}."
+                f"A clock is {_MINUTES[0]} to {_MINUTES[-1]} minutes, plus up to {_INCREMENTS[-1]} "
+                f"seconds a move, as in 5+3, not {quoted(text)}."
             )
         return cls(int(found[1]), int(found[2] or 0))
 

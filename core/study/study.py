@@ -90,8 +90,13 @@ class Study:
         """All of them or none. A move that the tree doesn't have yet starts a variation."""
         check_size(0, len(self.match.moves) + len(moves))
         match = self.match
-        for move in moves:
-            match = match.replay(move)
+        for number, move in enumerate(moves, 1):
+            try:
+                match = match.replay(move)
+            except Refusal as refusal:
+                if len(moves) == 1:
+                    raise
+                raise Refusal(f"Move {number} of these {len(moves)}: {refusal}") from refusal
         route, node, new = self.route, self.node, list(match.moves[len(self.match.moves) :])
         while new and new[0] in (known := [child.move for child in node.children]):
             step = known.index(new.pop(0))

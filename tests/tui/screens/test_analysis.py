@@ -229,3 +229,41 @@ async def test_an_engine_whose_time_is_up_can_go_deeper(pool, monkeypatch):
         depth = you.page.engine.assessment.depth
         await you.press("e")
         await you.until(lambda: you.page.engine.assessment.depth > depth + 2)
+
+
+async def test_another_analysis_asks_before_it_replaces_the_last_ones_file(pool, home):
+    path = home / "line.sgf"
+    async with running(pool, board(Omok(), "8,8")) as you:
+        await you.press("e", SAVE, CLEAR, paste(path), "enter")
+        await you.reads("Saved as line.sgf.")
+        await you.press("7,7", "enter", SAVE, "enter")
+        await you.reads("Saved as line.sgf.")
+        await you.press(paste("(;B[aa])"), "enter", SAVE)
+        await you.reads("Save as omok.sgf")
+        await you.press(CLEAR, paste(path), "enter")
+        await you.reads("Replace line.sgf?")
+    assert read_games(path, GAMES.formats()).records[0].match.moves == ("8,8", "7,7")
+
+
+@pytest.mark.parametrize("rules", [Omok(), Chomp(3, 3)], ids=["omok", "chomp"])
+async def test_a_set_up_is_not_thrown_away_without_asking(pool, rules):
+    async with running(pool, board(rules)) as you:
+        analysis = you.page
+        await you.press("e", "*", "escape")
+        assert you.page is analysis
+        await you.press("*", "enter", "escape")
+        await you.reads("Throw this position away?")
+        await you.press("n", "tab", "*")
+        assert analysis.study.match.given
+        kept = analysis.study
+        await you.press("*", "n", "escape", "y")
+        assert you.page is analysis and analysis.study is kept
+
+
+async def test_a_line_that_is_refused_names_the_move_and_a_foul_keeps_its_letter(pool):
+    foul = "h8 a1 i8 a2 j9 a3 j10 b1 j8"
+    async with running(pool, board(Omok(rule="renju")), letters=True) as you:
+        await you.press("e", paste("h8 i9 i9 j10"), "enter")
+        await you.reads("Move 3 of these 4: i9 is already taken.")
+        await you.press(paste(foul), "enter")
+        await you.reads("White wins j8 is forbidden")

@@ -13,6 +13,7 @@ from core.files.reading import Reading, read_games, read_pasted
 from core.files.writing import write_game
 from core.model.game import Refusal
 from core.model.text import single_line
+from core.storage.store import Slot
 from tui.screens.analysis.editing import TreeScreen
 from tui.screens.file_games import FileGamesScreen
 from tui.widgets.bindings import bind
@@ -24,8 +25,8 @@ class ExchangeScreen(TreeScreen):
     TAKES_RECORDS = True
     BINDINGS = [bind("copy"), bind("save"), bind("open")]
 
-    _file = ""
-    """The name that it was last saved under."""
+    _last_saved: tuple[Slot, str] | None = None
+    """Which analysis was last written to a file, and the file's name."""
 
     # What a game may do in its own way.
 
@@ -96,6 +97,12 @@ class ExchangeScreen(TreeScreen):
 
         self.prompt.ask("Open the file", "", read)
 
+    @property
+    def _file(self) -> str:
+        """This analysis's own. One that is opened, pasted or set up doesn't inherit it."""
+        slot, name = self._last_saved or (None, "")
+        return name if slot is self.slot else ""
+
     async def action_save(self) -> None:
         """Into the history, and at home into a file too."""
         await self.keep(self.study, self.slot)
@@ -109,7 +116,7 @@ class ExchangeScreen(TreeScreen):
     async def _save_as(self, name: str) -> None:
         async def write() -> None:
             losses = await asyncio.to_thread(write_game, path, self.study.record, GAMES.formats())
-            self._file = name
+            self._last_saved = self.slot, name
             self.notify(" ".join([f"Saved as {path.name}.", *losses]), markup=False)
 
         path = _path(name)

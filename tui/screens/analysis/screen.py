@@ -123,10 +123,9 @@ class AnalysisScreen(ExchangeScreen):
             mover = styled(self.whose_turn(), "bold")
             return lines(Content(" ").join(filter(None, [badge, mover])), self.summary() or " ")
         result = "A draw" if outcome.winner is None else f"{self.side_name(outcome.winner)} wins"
-        why = self.view.worded(outcome.detail)
         return lines(
             styled(result, "bold $success"),
-            why[:1].upper() + why[1:],
+            self.view.worded(outcome.detail[:1].upper() + outcome.detail[1:]),
             styled(self.doubt(), "$error"),
         )
 

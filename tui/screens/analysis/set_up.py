@@ -16,7 +16,7 @@ from tui.widgets.text import Paragraph, styled
 
 
 class SetUpScreen(BoardScreen[BoardT], Generic[BoardT]):
-    """Esc leaves the analysis as it was."""
+    """Esc leaves the analysis as it was, and asks first if that would lose any work."""
 
     HOW: ClassVar[str]
     BINDINGS = [
@@ -34,6 +34,9 @@ class SetUpScreen(BoardScreen[BoardT], Generic[BoardT]):
         self.detail(*start.rules.describe())
         self._start, self._done = start, done
         self.turn = 0
+
+    def on_mount(self) -> None:
+        self._as_found = self.draft()
 
     def draft(self) -> Position[Any]:
         """What to show. It needn't be possible."""
@@ -64,6 +67,12 @@ class SetUpScreen(BoardScreen[BoardT], Generic[BoardT]):
     def action_turn(self) -> None:
         self.turn = 1 - self.turn
         self.redraw()
+
+    async def action_back(self) -> None:
+        if self.draft() == self._as_found:
+            await self.parlour.back()
+        else:
+            await self.ask("Throw this position away?", self.parlour.back)
 
     async def action_finish(self) -> None:
         try:

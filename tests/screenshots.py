@@ -141,9 +141,9 @@ class Film:
         with playing(kind, FILM, *words) as self.terminal:
             yield self.terminal
         shots = self.frames[first:]
-        sample = Image.new("RGB", (shots[0].width, 2 * shots[0].height))
-        sample.paste(shots[len(shots) // 2])
-        sample.paste(shots[-1], (0, shots[0].height))
+        sample = Image.new("RGB", (shots[0].width, 4 * shots[0].height))
+        for part in range(4):
+            sample.paste(shots[(len(shots) - 1) * part // 3], (0, part * shots[0].height))
         palette = sample.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=4)
         self.frames[first:] = [
             shot.quantize(palette=palette, dither=Image.Dither.NONE) for shot in shots

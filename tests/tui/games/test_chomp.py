@@ -50,9 +50,10 @@ async def test_the_poison_asks_first_unless_it_is_all_that_is_left(pool):
 
 async def test_treats_keep_each_score_on_screen(pool):
     async with running(pool, two_people(Chomp(treats=True))) as ada:
+        assert ada.text.count(" 0 pts") == 2
         await ada.press("1,1", "enter", "y")
         await ada.reads("Bo wins")
-        assert "-10 pts" in ada.text and " 0 pts" in ada.text
+        assert "The higher score, 0 to -10" in ada.words
 
 
 async def test_a_hint_comes_in_three_steps_and_ends_on_the_winning_bite(pool):

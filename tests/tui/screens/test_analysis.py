@@ -267,3 +267,12 @@ async def test_a_line_that_is_refused_names_the_move_and_a_foul_keeps_its_letter
         await you.reads("Move 3 of these 4: i9 is already taken.")
         await you.press(paste(foul), "enter")
         await you.reads("White wins j8 is forbidden")
+
+
+async def test_no_stone_that_was_set_up_is_the_last_move(pool):
+    async with running(pool, board(Omok())) as you:
+        await you.press("e", "*", "b", "right", "w", "*")
+        await you.reads("Cursor")
+        assert "last" not in you.words
+        await you.press("7,7", "enter")
+        await you.reads("last 7,7")

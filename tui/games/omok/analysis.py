@@ -104,6 +104,7 @@ class OmokAnalysis(AnalysisScreen):
         super().show(study)
 
     def redraw(self) -> None:
+        self.board.view.is_set_up = not self.study.depth
         super().redraw()
         for explorer in self.query(Explorer):
             explorer.explore(self._board)

@@ -55,7 +55,7 @@ def draw(scene: Scene, window: Window, look: Look) -> Canvas:
     for point in scene.lit:
         brush.surround(point, "‹›", theme.gold if brush.round else theme.last)
     for number, point in enumerate(board.placed, 1):
-        stone, latest = board.stones[point], number == len(board.placed)
+        stone, latest = board.stones[point], point == scene.latest
         color = stone_color(stone, look)
         brush.stone(point, stone)
         if not brush.round and (point in scene.lit or (latest and not board.five)):

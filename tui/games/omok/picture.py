@@ -85,7 +85,7 @@ def _stones(scene: Scene, window: Window, paints: Paints) -> Iterator[Placed]:
         if not window.shows(point):
             continue
         x, y = window.middle(point)
-        stone, latest = board.stones[point], number == len(board.placed)
+        stone, latest = board.stones[point], point == scene.latest
         pattern = number % _SHELL_PATTERNS if stone is Stone.WHITE else 0
         yield Placed(_Layer.SHADOW, x, y, sprites.shadow(radius))
         yield Placed(_Layer.STONE, x, y, _stone(radius, stone, pattern))

@@ -29,6 +29,12 @@ class Scene(NamedTuple):
     advised: Stone = Stone.BLACK
     marks: tuple[Mark, ...] = ()
     arrival: float = 1
+    is_set_up: bool = False
+
+    @property
+    def latest(self) -> Point | None:
+        """Of stones that were set up, none was played last."""
+        return self.board.placed[-1] if self.board.placed and not self.is_set_up else None
 
     @property
     def lit(self) -> tuple[Point, ...]:

@@ -32,6 +32,7 @@ class OmokSetUp(SetUpScreen[OmokBoard]):
         super().__init__(Match.start(self._rules), OmokBoard(OmokView(board)), done)
         self._stones, self.turn = dict(board.stones), board.color
         self.view.my_turn = False  # No stone hangs on the cursor.
+        self.board.view.is_set_up = True
 
     def given(self) -> list[str]:
         black, white = ([at for at, its in self._stones.items() if its is color] for color in Stone)

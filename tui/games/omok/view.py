@@ -31,6 +31,8 @@ class OmokView(GridView[Board]):
         super().__init__(position, size, size, position.rules.center)
         self.previews: dict[str, tuple[str, ...]] = {}
         """Lines by their first moves. Each is shown once the cursor is steered onto that move."""
+        self.is_set_up = False
+        """Whether the stones stand as they were set up, with no move since."""
         self._steered_in: Board | None = None
 
     def step(self, down: int, across: int) -> None:
@@ -97,7 +99,9 @@ class OmokView(GridView[Board]):
         # In a review there is no cursor, and the advice is for the move just played.
         advised = board.color if self.steerable else board.color.other
         arrival = self.arrival if board.five else 1
-        return Scene(board, self.numbers, self.aids, advice, advised, marks, arrival)
+        return Scene(
+            board, self.numbers, self.aids, advice, advised, marks, arrival, self.is_set_up
+        )
 
     @property
     def choosing(self) -> bool:
@@ -137,7 +141,7 @@ class OmokView(GridView[Board]):
         theme = look.theme
         cursor = self.label(str(self.cursor)).ljust(6)
         line = [Span("Cursor ", theme.muted), Span(cursor, theme.text, style=BOLD)]
-        for last in self.position.placed[-1:]:
+        if last := self._scene().latest:
             line += [Span("last ", theme.muted), Span(self.label(str(last)), theme.text)]
         return line
 

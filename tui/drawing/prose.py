@@ -13,11 +13,6 @@ def clipped(text: str, width: int) -> str:
     return "".join(_first(cut, width - 1)) + "…" if width > 0 else ""
 
 
-def padded(text: str, width: int) -> str:
-    text = clipped(text, width)
-    return text + " " * (width - len(glyphs(text)))
-
-
 @lru_cache(256)
 def wrapped(text: str, width: int) -> tuple[str, ...]:
     """Broken at spaces, and inside a word only when it is too long for a line."""

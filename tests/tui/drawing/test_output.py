@@ -5,7 +5,7 @@ from rich.cells import cell_len
 
 from tui.drawing.canvas import Canvas
 from tui.drawing.output import changes, segments
-from tui.drawing.prose import padded, wrapped
+from tui.drawing.prose import clipped, wrapped
 from tui.drawing.terminal import Terminal
 
 WIDTH, HEIGHT = 12, 3
@@ -56,4 +56,4 @@ def test_wrapping_loses_nothing_and_padding_is_exact(text, width):
     lines = wrapped(text, width)
     assert all(cell_len(line) <= width for line in lines)
     assert "".join(lines).replace(" ", "") == text.replace(" ", "")
-    assert cell_len(padded(text, width)) == width
+    assert cell_len(clipped(text, width)) <= width

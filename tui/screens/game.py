@@ -118,7 +118,7 @@ class GameScreen(BoardScreen[BoardT]):
                 n: styled(view.label(move)) for n, move in played.items() if view.is_listed(move)
             }
             move_list.show_moves(listed, len(played))
-        self.set_class(view.lists_moves and len(played) > 1, "-under-way")
+        self.query(OpponentBox).set_class(view.lists_moves and len(played) > 1, "-under-way")
         self.set_class(snapshot.outcome is not None, "-over")
         if snapshot.outcome:
             self.close_field()

@@ -82,9 +82,16 @@ class Page(BaseScreen, inherit_bindings=False):
         return self.parlour.session
 
     def compose(self) -> ComposeResult:
+        self._class_by_size()
         yield TitleBar()
         yield from self.body()
         yield KeyBar(self.key_labels)
+
+    def _class_by_size(self) -> None:
+        """Textual would do so after the first layout, and then style every widget again."""
+        breakpoints = self.HORIZONTAL_BREAKPOINTS or (), self.VERTICAL_BREAKPOINTS or ()
+        for length, steps in zip(self.app.size, breakpoints, strict=True):
+            self.add_class(*[name for least, name in steps if least <= length][-1:])
 
     def body(self) -> ComposeResult:
         raise NotImplementedError

@@ -147,12 +147,13 @@ class VisitorApp(ParlourApp):
 
     async def show_table(self, place: Place) -> None:
         lobby, room = self.session.lobby, place.table
+        page = self.session.ui(place.snapshot.rules.name).screen(self.session.hold(place))
+        page.set_class(bool(isinstance(room, Room) and lobby.chat), "-with-chat")
         with self.batch_update():
-            await super().show_table(self.session.hold(place))
-            if isinstance(room, Room) and (page := self.page):
+            await self.go(page)
+            if isinstance(room, Room):
                 await page.mount(Stakes(lobby.store, room, place), after="Players")
                 if lobby.chat:
-                    page.add_class("-with-chat")
                     await page.query_one("#panel").mount(ChatBox(self, room.chat, place))
         self.screen.check_idle()
 

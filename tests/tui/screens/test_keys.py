@@ -32,6 +32,8 @@ def two_people(rules=None, moves=()):
 
 def every_binding():
     for module in pkgutil.walk_packages(tui.__path__, "tui."):
+        if module.name.endswith("windows_driver"):  # It imports only on Windows.
+            continue
         for each in vars(importlib.import_module(module.name)).values():
             if (
                 isinstance(each, type)

@@ -134,7 +134,7 @@ async def test_pasted_letters_are_not_commands(pool):
 
 async def test_two_computers_play_a_game_through(pool):
     async with running(pool, game(Chomp(2, 2), "computer:8", "computer:1")) as you:
-        await you.reads("computer:8 wins")
+        await you.reads("Onyx wins")
 
 
 @EVERY_GAME
@@ -185,7 +185,7 @@ async def test_a_rematch_swaps_two_people_and_takes_changed_options(pool):
         await bo.press("s", "9", "escape", "n")
         assert bo.page.snapshot.rules == Omok(9)
         await bo.press("escape")
-        await bo.sees("9x9 · 2 people")
+        await bo.sees("next: level 1 · 9x9")
         assert bo.page.game == "omok"
 
 

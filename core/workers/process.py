@@ -83,6 +83,9 @@ class WorkerProcess:
         if process:
             with suppress(ProcessLookupError):
                 process.kill()
+            # On Windows that was a launcher, which may die too young to take its Python with it.
+            assert process.stdin
+            process.stdin.close()
             await process.communicate()
 
     async def _reply(self, pipe: asyncio.StreamReader) -> object:

@@ -91,12 +91,13 @@ def main():
     parser.add_argument("--games", type=int, default=400)
     parser.add_argument("--threads", type=int, default=1)
     parser.add_argument("--time", type=float, default=0.1, help="seconds a move")
+    parser.add_argument("--seed", type=int, default=0, help="for the openings")
     asked = parser.parse_args()
     if (asked.checkout, asked.threads) == (".", 1):
         print(f"Skipped: it needs a checkout or --threads.\n{__doc__}")
         return
     clock = "process_time" if asked.threads == 1 else "monotonic"
-    boards, pairs = openings(Omok(asked.size, asked.rule), Random(0)), []
+    boards, pairs = openings(Omok(asked.size, asked.rule), Random(asked.seed)), []
     with ExitStack() as stack:
 
         def start(checkout, **limits):

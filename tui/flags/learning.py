@@ -16,7 +16,7 @@ from tui.flags.common import Ascii, DateFlag, GraphicsFlag, Json, Plain, read_da
 _COUNTS = range(1, 1001)
 _RATINGS = range(4001)
 
-_GAME = typer.Argument(help=", ".join(GAMES), autocompletion=lambda: list(GAMES))
+_GAME = typer.Argument(metavar="|".join(GAMES), autocompletion=lambda: list(GAMES))
 
 
 class Asked(NamedTuple):

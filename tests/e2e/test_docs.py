@@ -24,6 +24,7 @@ from tui.settings.keys import ACTIONS
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 BIN = Path(sys.executable).parent
+NETWORKS = "core/games/omok/engine/networks"
 
 
 def blocks(language):
@@ -43,6 +44,7 @@ def folder(compiled, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "docs/examples", work / "docs/examples")
     shutil.copytree(ROOT / "docs/examples", work / "submissions")
     (work / "core/games/mastermind").mkdir(parents=True)
+    shutil.copytree(ROOT / NETWORKS, work / NETWORKS)
     for build in ("new", "old"):
         (work / build).mkdir()
         (work / build / "pbrain-parlour").symlink_to(BIN / "pbrain-parlour")

@@ -89,7 +89,8 @@ def test_a_sprite_that_changes_no_pixel_leaves_a_sixel_picture_as_it_was():
     assert emulator.image().tobytes() == before
 
 
-@pytest.mark.skipif(not shutil.which("convert"), reason="needs ImageMagick")
+# Other programs are called convert too.
+@pytest.mark.skipif(not shutil.which("mogrify"), reason="needs ImageMagick")
 def test_imagemagick_reads_our_sixel_as_we_do():
     picture = view_of(positions(Omok(9), 1)[-1]).paint(40, 14, PICTURES).picture.picture
     codes = Sixel(0, 0, CELL).show(picture).removeprefix("\x1b[1;1H")

@@ -1,5 +1,6 @@
 """A visitor is the key that they proved they hold."""
 
+import re
 import shutil
 import stat
 import subprocess
@@ -19,7 +20,7 @@ def test_name_settings_and_games_follow_the_key_not_the_login(server):
     ada.press("8,8", "enter", "ctrl+t", "escape", "tab", "right", "enter", "computer", "enter")
     ada.until("That name is reserved")
     ada.press(*["backspace"] * 8, "에이다 [b]", "enter")
-    ada.until("에이다 [b] you")
+    ada.until(lambda text: re.search(r"에이다 \[b\] #\w{4} +you", text))
     felt = ada.screen.buffer[1][0].bg
     again = server.visit("someone-else", key="ada")
     again.until("Continue")

@@ -123,7 +123,7 @@ def test_a_table_is_opened_joined_and_watched_from_the_lobby(server):
     watcher.press("w")
     opener.until("1 watching")
     joiner = server.visit("Joiner", "lobby", key=None)
-    joiner.until("Watcher watching")
+    joiner.until(lambda text: re.search(r"Watcher #\w{4} +watching", text))
     joiner.click(*joiner.find("Opener is waiting"))
     joiner.until("Your move")
     watcher.press("escape")

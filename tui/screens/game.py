@@ -132,7 +132,7 @@ class GameScreen(BoardScreen[BoardT]):
 
     @work()
     async def _watch_compiler(self) -> None:
-        await self.wait_for_refresh()  # The first frame comes first.
+        await self.drawn.wait()
         engines = self.session.engines
         if not await engines.is_ready(self.game):
             self._compiling = True

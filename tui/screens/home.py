@@ -112,7 +112,7 @@ class HomeScreen(Page):
 
     @work(exclusive=True, group="progress")
     async def _read_progress(self) -> None:
-        await self.wait_for_refresh()  # The first frame comes first.
+        await self.drawn.wait()
         learner = self.session.learner
         days = await learner.streak(datetime.date.today())
         self._streak = f"daily streak {days}" if days else ""
@@ -127,7 +127,7 @@ class HomeScreen(Page):
 
     @work()
     async def _compile_engines(self) -> None:
-        await self.wait_for_refresh()  # The first frame comes first.
+        await self.drawn.wait()
         engines = self.session.engines
         for game in GAMES:
             if not await engines.is_ready(game):

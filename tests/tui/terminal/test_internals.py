@@ -76,6 +76,15 @@ async def test_no_frame_is_drawn_only_to_be_thrown_away(pool, monkeypatch):
         assert drawn
 
 
+async def test_a_screen_counts_as_drawn_once_its_first_frame_is_sent(pool):
+    async with running(pool, game(Omok(), "Ada", "Bo")) as you:
+        you.app.written.clear()
+        with you.app._context():
+            await you.app.go_home()
+        await you.page.drawn.wait()
+        assert "History" in "".join(you.app.written)
+
+
 async def test_only_what_textual_draws_is_tidied(pool):
     codes = "\x1b[1ma\x1b[0m\x1b[1mb\x1b[0m"
     async with running(pool) as you:

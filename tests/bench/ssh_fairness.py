@@ -7,6 +7,7 @@ the quarter of a second that the computer always waits, so that a move can be se
 """
 
 import asyncio
+import itertools
 import random
 import re
 import statistics
@@ -24,11 +25,13 @@ from tests.support.hosting import Server
 with warnings.catch_warnings(action="ignore"):
     import asyncssh
 
-RUSH, REPLIES = 100, 60
+RUSH, REPLIES = 100, 100
 LEVEL_8_PLAYERS, LEVEL_4_PLAYERS = 10, 3
-HARD_CHOMP = "chomp --rows 18 --cols 18 --seed 1 --second computer:8"
+# The largest that a game solves. Each is solved only once, so a solver goes on to the next.
+HARD_COOKIES = [(18, 18), (17, 19), (16, 20), (15, 22), (14, 23), (13, 26), (12, 28), (11, 30)]
 # No two are within five of each other on a line, so the player never threatens.
-SCATTERED = ["2,2", "3,10", "10,3", "14,13", "7,15", "15,7"]
+SCATTERED = ["2,2", "3,10", "10,3"]
+SEEDS = itertools.count()
 
 
 @asynccontextmanager
@@ -56,18 +59,21 @@ async def reply_to(process, move):
 
 
 async def play_omok(port, level, waits):
-    """Short games, for ever."""
-    rng = random.Random(level)
-    while True:
-        async with visit(port, f"omok --white computer:{level}") as process:
-            for move in SCATTERED[:3]:
+    """One long game: a few moves, taken back before the computer can win, again and again."""
+    rng = random.Random(next(SEEDS))
+    async with visit(port, f"omok --white computer:{level}") as process:
+        while True:
+            for move in SCATTERED:
                 await asyncio.sleep(rng.uniform(0.2, 1))
                 waits.append(await reply_to(process, move))
+            process.stdin.write("uuu")
 
 
-async def solve_chomp(port):
-    async with visit(port, HARD_CHOMP) as process:
-        await reply_to(process, "18,18")
+async def solve_chomp(port, cookies):
+    for rows, cols in cookies:
+        command = f"chomp --rows {rows} --cols {cols} --seed 1 --second computer:8"
+        async with visit(port, command) as process:
+            await reply_to(process, f"{rows},{cols}")
 
 
 async def level_4_replies(port, count):
@@ -90,7 +96,7 @@ def report(what, waits):
 async def rush(port):
     began = time.perf_counter()
     async with AsyncExitStack() as staying:
-        arrivals = (staying.enter_async_context(visit(port, "lobby")) for _ in range(RUSH))
+        arrivals = [staying.enter_async_context(visit(port, "lobby")) for _ in range(RUSH)]
         got_in = [await each for each in asyncio.as_completed(arrivals)]
         seconds = time.perf_counter() - began
         print(f"{len(got_in)} logins at once: all saw the lobby within {seconds:.1f} s")
@@ -100,8 +106,10 @@ async def measure(port, count):
     await level_4_replies(port, 2 * LEVEL_4_PLAYERS)  # The workers load the engine.
     alone = report("level 4, alone", await level_4_replies(port, count))
     slow_waits = []
-    solvers = [asyncio.create_task(solve_chomp(port)) for _ in range(2)]
     thinkers = [asyncio.create_task(play_omok(port, 8, slow_waits)) for _ in range(LEVEL_8_PLAYERS)]
+    while not slow_waits:  # noqa: ASYNC110 (They have all logged in by the first reply.)
+        await asyncio.sleep(0.1)
+    solvers = [asyncio.create_task(solve_chomp(port, HARD_COOKIES[n::2])) for n in range(2)]
     crowded = report("level 4, under load", await level_4_replies(port, count))
     report("level 8, under load", slow_waits)
     print(f"95th percentile under load: {crowded / alone:.2f} times that alone")

@@ -128,7 +128,8 @@ class Person:
         try:
             async with asyncio.timeout(seconds):
                 while not condition():
-                    assert not self.app.crashed, self.app._exception
+                    if self.app.crashed:
+                        raise AssertionError("The app crashed.") from self.app._exception
                     await asyncio.sleep(every)
         except TimeoutError:
             raise AssertionError(f"It never happened. The screen:\n{self.text}") from None

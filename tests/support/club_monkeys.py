@@ -80,5 +80,5 @@ async def run_club_monkeys(seed, presses):
             monkeys.append(ClubMonkey(await closing.enter_async_context(visit), rng))
         for _ in range(presses):
             await rng.choice(monkeys).act()
-        check_store(store)
+        await check_store(store)
     return sum((monkey.visits for monkey in monkeys), Counter())

@@ -5,6 +5,7 @@ import tempfile
 from collections import Counter
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from itertools import zip_longest
 from pathlib import Path
 from random import Random
 from unittest.mock import patch
@@ -20,6 +21,7 @@ from tests.support.app import game, running
 from tests.support.graphics import Emulator
 from tests.support.programs import EXAMPLES
 from tests.support.terminal import KEYS
+from tui.drawing.picture import UNDER_SIXEL
 from tui.screens.game import GameScreen
 from tui.screens.learn import screen_for
 from tui.screens.puzzle import PuzzleScreen
@@ -159,12 +161,18 @@ class Monkey:
     async def _check_screen(self):
         """What all the small updates have left on the terminal is what a repaint would draw."""
 
-        def matches():
+        def differences():
             with self.app._context():
                 strips = self.app.screen._compositor.render_strips()
-            return "\n".join(line.text.rstrip() for line in strips) == self.person.text
+            wanted = (line.text.replace(UNDER_SIXEL, " ").rstrip() for line in strips)
+            rows = zip_longest(self.person.text.split("\n"), wanted)
+            return [(shown, right) for shown, right in rows if shown != right]
 
-        await self.person.until(matches, seconds=30)
+        try:
+            await self.person.until(lambda: not differences(), seconds=30)
+        except AssertionError as error:
+            error.add_note(f"Rows as shown, and as they should be: {differences()}")
+            raise
 
 
 async def _stay():
@@ -186,8 +194,8 @@ def _some_game(name, rng):
     return replace(record, match=match)
 
 
-def check_store(store):
-    for data in store.everything():
+async def check_store(store):
+    for data in await store.soon(list, store.everything()):
         assert Record.from_json(data, GAMES).to_json() == data
 
 
@@ -211,6 +219,6 @@ async def run_monkey(pool, seed, presses, graphics=None):
             monkey = Monkey(person, Random(seed))
             for _ in range(presses):
                 await monkey.act()
-            check_store(person.app.session.store)
+            await check_store(person.app.session.store)
     assert not emulator or emulator.picture_bytes
     return monkey.visits

@@ -179,9 +179,9 @@ class BoardScreen(Page, Generic[BoardT]):
 
     @on(MoveField.Cancelled)
     def close_field(self) -> None:
-        if fields := self.query(MoveField):
+        for field in self.query(MoveField):  # Removing the query would draw the board again too.
             self.set_focus(self.board)
-            fields.remove()
+            field.remove()
 
     @on(Input.Submitted, "MoveField Input")
     async def _play_what_is_typed(self, event: Input.Submitted) -> None:

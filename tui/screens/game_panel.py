@@ -16,7 +16,7 @@ from tui.widgets.text import Paragraph, Spread, from_span, lines, styled
 
 _ACCEPTING = {Ask.TAKEBACK: "undo", Ask.DRAW: "draw", Ask.REMATCH: "new"}
 _LOW_ON_TIME_SECONDS = 20
-_CLOCK_TICK_SECONDS, _THINKING_TICK_SECONDS = 0.5, 0.1
+_CLOCK_TICK_SECONDS, _THINKING_TICK_SECONDS = 0.5, 0.25
 
 
 class Players(Spread):
@@ -96,7 +96,9 @@ class State(Paragraph):
         if snapshot.activity and not isinstance(snapshot.players[turn], Person):
             if snapshot.activity.progress.is_waiting:
                 return styled(snapshot.activity.progress.text, "$secondary")
-            elapsed = f"Thinking {time.monotonic() - snapshot.activity.since:.1f} s "
+            # Drawing the tenths would take a twentieth of a core, for each of a host's visitors.
+            seconds = int(time.monotonic() - snapshot.activity.since)
+            elapsed = f"Thinking {seconds} s " if seconds else "Thinking "
             progress = snapshot.activity.progress.text[: max(0, self.size.width - len(elapsed))]
             return Content.assemble((elapsed, "bold $secondary"), (progress, "$text-muted"))
         if snapshot.my_turn:

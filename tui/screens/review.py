@@ -75,7 +75,11 @@ class ReviewScreen(BoardScreen[Board[Any]]):
         self._judge_all()
 
     def on_resize(self) -> None:
-        self.call_after_refresh(self.redraw)  # The words are fitted to the panel's new width.
+        self.call_after_refresh(self._fit_the_words)
+
+    def _fit_the_words(self) -> None:
+        if self.is_running:  # The refresh may be that of the screen that has replaced this one.
+            self.redraw()
 
     @work()
     async def _judge_all(self) -> None:

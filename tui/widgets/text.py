@@ -49,7 +49,7 @@ class Paragraph(Static):
             self._shown, self.display = text, bool(text)
 
     def _takes_the_same_room(self, text: Content) -> bool:
-        """A new layout would draw the whole screen again, ten times a second for a timer."""
+        """A new layout would draw the whole screen again, at each tick of a timer."""
         rules, width = self.styles.get_rules(), self.size.width
         if self.styles.is_auto_width or not width:
             return False

@@ -1,5 +1,6 @@
 """The ladder, the card at the end of a game, and the review's summary and exercises."""
 
+import asyncio
 import re
 
 import pytest
@@ -19,6 +20,7 @@ from tui.drawing.portraits import portrait
 from tui.drawing.terminal import Depth, Terminal
 from tui.drawing.theme import Look
 from tui.flags.common import NewGame
+from tui.screens.review import ReviewScreen
 from tui.settings.preferences import Preferences, Setup
 
 # The first bite throws away the win at 2,3, and the second player never lets go.
@@ -30,6 +32,25 @@ def test_every_opponent_has_a_face_of_its_own(depth):
     look = Look.of("evening", Terminal(depth))
     faces = {str(portrait(each.animal, None, look).rows) for each in OPPONENTS.values()}
     assert len(faces) == 8
+
+
+async def test_a_review_may_be_closed_before_it_is_first_drawn(pool):
+    record = Record(Match.start(Chomp(3, 4), 0, THROWN), ("Ada", "Bo"))
+
+    async def open_and_leave(app):
+        await app.go(review := ReviewScreen(record, None))
+        refit = []
+        review.call_after_refresh = refit.append
+        review.on_resize()
+        await app.go_home()
+        while review.children:  # noqa: ASYNC110
+            await asyncio.sleep(0)
+        refit[0]()
+
+    async with running(pool) as you:
+        with you.app._context():
+            await open_and_leave(you.app)
+        await you.sees("History")
 
 
 def test_a_new_best_moves_the_setup_up_once_and_the_cookie_with_it():

@@ -1,9 +1,10 @@
 """Whether a rush of logins all get in, and whether long jobs hold up short ones.
 
-python -m tests.bench.ssh_fairness [REPLIES]
+python -m tests.bench.ssh_fairness [--typed]
 
 A reply is timed from a level 4 player's Enter to the computer's move on their screen. It includes
-the quarter of a second that the computer always waits, so that a move can be seen.
+the quarter of a second that the computer always waits, so that a move can be seen. The moves are
+made with the cursor, or with --typed in the move field, which takes more drawing.
 """
 
 import asyncio
@@ -29,8 +30,11 @@ RUSH, REPLIES = 100, 100
 LEVEL_8_PLAYERS, LEVEL_4_PLAYERS = 10, 3
 # The largest that a game solves. Each is solved only once, so a solver goes on to the next.
 HARD_COOKIES = [(18, 18), (17, 19), (16, 20), (15, 22), (14, 23), (13, 26), (12, 28), (11, 30)]
-# No two are within five of each other on a line, so the player never threatens.
-SCATTERED = ["2,2", "3,10", "10,3"]
+HOME, END, PAGE_UP, PAGE_DOWN = "\x1b[H", "\x1b[F", "\x1b[5~", "\x1b[6~"
+# Moves that never threaten.
+CORNERS = [HOME + PAGE_UP, END + PAGE_UP, END + PAGE_DOWN]
+TYPED = ["2,2", "3,10", "10,3"]
+MOVES = TYPED if "--typed" in sys.argv else CORNERS
 SEEDS = itertools.count()
 
 
@@ -63,7 +67,7 @@ async def play_omok(port, level, waits):
     rng = random.Random(next(SEEDS))
     async with visit(port, f"omok --white computer:{level}") as process:
         while True:
-            for move in SCATTERED:
+            for move in MOVES:
                 await asyncio.sleep(rng.uniform(0.2, 1))
                 waits.append(await reply_to(process, move))
             process.stdin.write("uuu")
@@ -76,7 +80,7 @@ async def solve_chomp(port, cookies):
             await reply_to(process, f"{rows},{cols}")
 
 
-async def level_4_replies(port, count):
+async def level_4_replies(port, count=REPLIES):
     waits = []
     players = [asyncio.create_task(play_omok(port, 4, waits)) for _ in range(LEVEL_4_PLAYERS)]
     while len(waits) < count:
@@ -102,15 +106,15 @@ async def rush(port):
         print(f"{len(got_in)} logins at once: all saw the lobby within {seconds:.1f} s")
 
 
-async def measure(port, count):
+async def measure(port):
     await level_4_replies(port, 2 * LEVEL_4_PLAYERS)  # The workers load the engine.
-    alone = report("level 4, alone", await level_4_replies(port, count))
+    alone = report("level 4, alone", await level_4_replies(port))
     slow_waits = []
     thinkers = [asyncio.create_task(play_omok(port, 8, slow_waits)) for _ in range(LEVEL_8_PLAYERS)]
     while not slow_waits:  # noqa: ASYNC110 (They have all logged in by the first reply.)
         await asyncio.sleep(0.1)
     solvers = [asyncio.create_task(solve_chomp(port, HARD_COOKIES[n::2])) for n in range(2)]
-    crowded = report("level 4, under load", await level_4_replies(port, count))
+    crowded = report("level 4, under load", await level_4_replies(port))
     report("level 8, under load", slow_waits)
     print(f"95th percentile under load: {crowded / alone:.2f} times that alone")
     print(f"Chomp solvers still at work at the end: {sum(not each.done() for each in solvers)}")
@@ -120,7 +124,7 @@ async def measure(port, count):
     await rush(port)
 
 
-def main(count):
+def main():
     for spec in GAMES.values():
         spec.engine.load()
     with tempfile.TemporaryDirectory() as folder:
@@ -130,8 +134,8 @@ def main(count):
         (cache / "parlour" / "engines").symlink_to(cache_dir() / "engines")
         flags = ("--max-per-address", 2 * RUSH)
         with Server(folder, *flags, env={"XDG_CACHE_HOME": cache}) as server:
-            asyncio.run(measure(server.port, count))
+            asyncio.run(measure(server.port))
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else REPLIES)
+    main()

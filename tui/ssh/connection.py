@@ -41,7 +41,6 @@ class Connection(asyncssh.SSHServer):
         self._peer = (connection.get_extra_info("peername") or ("0.0.0.0",))[0]
         self.address = address_of(self._peer)
         internals.screen_input(connection, self._admits)
-        internals.send_no_padding(connection)
         self._timer = self._loop.call_later(self._host.limits.login_seconds, self._check_in_use)
         if not self._host.accepts(self):
             self._loop.call_soon(self._refuse, "Sorry, too many are logging in. Try again soon.")

@@ -1,27 +1,14 @@
 """The private names of asyncssh that hosting relies on. Each has a test."""
 
 from collections.abc import Callable, Iterable
-from typing import Any
 
 from asyncssh import SSHServerChannel, SSHServerConnection
-from asyncssh.constants import MSG_IGNORE
 
 
 class _FixedKeys(dict[bytes, bytes]):
     def __setitem__(self, key: bytes, value: bytes) -> None:
         if key in self:
             super().__setitem__(key, value)
-
-
-def send_no_padding(connection: SSHServerConnection) -> None:
-    """asyncssh puts an empty packet before each real one, for CBC ciphers. None is offered."""
-    send = connection.send_packet
-
-    def send_packet(kind: int, *parts: bytes, **options: Any) -> None:
-        if kind != MSG_IGNORE:
-            send(kind, *parts, **options)
-
-    vars(connection)["send_packet"] = send_packet
 
 
 def keep_only(channel: SSHServerChannel[bytes], variables: Iterable[str]) -> None:

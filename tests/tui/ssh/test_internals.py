@@ -97,15 +97,6 @@ async def test_style_sheets_are_parsed_once(host):
         assert first[0] is second[0]
 
 
-async def test_a_key_is_answered_in_one_packet(host):
-    async with visit(host) as process:
-        client = process.channel.get_connection()
-        before = client._recv_seq
-        process.stdin.write("l")
-        await process.stdout.readuntil("9")
-        assert client._recv_seq == before + 1
-
-
 async def test_only_the_variables_that_describe_a_terminal_are_kept(host):
     async with visit(host, env={"LANG": "ko_KR.UTF-8", "JUNK": "x" * 1000}):
         (login,) = host.logins

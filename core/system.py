@@ -3,12 +3,14 @@
 psutil and asyncio are imported where they are used, as a launch or a worker may need neither.
 """
 
+import errno
 import io
 import math
 import os
 import select
 import shlex
 import signal
+import socket
 import stat
 import subprocess
 import sys
@@ -20,6 +22,8 @@ from pathlib import Path
 from typing import Any
 
 if sys.platform == "win32":
+    import ctypes
+
     from core import windows
 
 _STDIN = 0
@@ -86,6 +90,21 @@ def is_on_network_disk(path: Path) -> bool:
     # Of two that are mounted on one folder, the later is the one in use.
     disk = max(reversed(disks), key=lambda disk: len(disk.mountpoint), default=None)
     return disk is not None and disk.fstype.startswith(_NETWORK_DISKS)
+
+
+def network_fault(error: OSError | UnicodeError) -> str:
+    """Why an address couldn't be used, without asyncio's wrapping."""
+    if isinstance(error, socket.gaierror | UnicodeError):
+        return "no such host"
+    if isinstance(error, TimeoutError):
+        return "no answer"
+    if isinstance(error, ConnectionRefusedError) or not error.errno:
+        return "connection refused"
+    if error.errno == errno.EADDRINUSE:
+        return "address already in use"
+    if sys.platform == "win32":  # Its C library has no words for a socket's errors.
+        return ctypes.FormatError(error.winerror or error.errno).rstrip(".").lower()
+    return os.strerror(error.errno).lower()
 
 
 def lower_priority(niceness: int) -> None:

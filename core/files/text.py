@@ -27,6 +27,8 @@ def read_at_most(path: Path, limit: int, *, dash_is_stdin: bool = False) -> byte
     piped = dash_is_stdin and path == STDIN
     if piped and sys.stdin is None:
         raise OSError(errno.EBADF, "It is closed")
+    if not piped and path.is_dir():  # Windows would say that permission is denied.
+        raise IsADirectoryError(errno.EISDIR, "Is a directory", str(path))
     with nullcontext(sys.stdin.buffer) if piped else path.open("rb") as file:
         data = file.read(limit + 1)
     if len(data) > limit:

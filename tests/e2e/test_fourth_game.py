@@ -1,6 +1,7 @@
 """Nim is added by three table entries, and gets everything that the three games share."""
 
 import json
+import os
 from pathlib import Path
 
 import pytest
@@ -23,7 +24,7 @@ GAMES["nim"], UIS["nim"] = NIM, lambda: UI
 @pytest.fixture
 def with_nim(compiled, tmp_path, monkeypatch):
     (tmp_path / "sitecustomize.py").write_text(TABLE_ENTRIES)
-    path = f"{tmp_path}:{Path(__file__).parents[2]}"
+    path = f"{tmp_path}{os.pathsep}{Path(__file__).parents[2]}"
     monkeypatch.setenv("PYTHONPATH", path)
     return {"PYTHONPATH": path}
 
@@ -48,6 +49,7 @@ def test_it_has_a_command_of_its_own(with_nim):
     assert "Nim has no puzzles" in run("puzzle", "nim").stderr
 
 
+@pytest.mark.posix
 def test_it_is_hosted(with_nim, tmp_path):
     with Server(tmp_path / "server", env=with_nim) as server:
         ada = server.visit("Ada", "nim --sticks 4 --room den")

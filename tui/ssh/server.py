@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import os
 import socket
 import sys
 from collections.abc import Callable
@@ -18,7 +17,7 @@ from core.live.standings import ClubStore
 from core.model.game import Refusal
 from core.model.text import printable
 from core.storage.paths import data_dir
-from core.system import allow_many_open_files, on_request_to_stop, usable_cores
+from core.system import allow_many_open_files, network_fault, on_request_to_stop, usable_cores
 from core.workers.pool import Pool
 from tui.catalog import ui_of
 from tui.crash import log_path
@@ -93,9 +92,8 @@ async def listen(
             backlog=512,
         )
     except (OSError, UnicodeError) as error:
-        number = (error.errno or 0) if isinstance(error, OSError) else 0
-        cause = os.strerror(number) if number > 0 else "no such address"
-        raise Refusal(f"Can't listen on {address}, port {port}: {cause.lower()}.") from error
+        cause = network_fault(error)
+        raise Refusal(f"Can't listen on {address}, port {port}: {cause}.") from error
 
 
 async def _compile_engines(pool: Pool) -> None:

@@ -44,7 +44,7 @@ def test_file_names_in_another_encoding_stay_apart(tmp_path, monkeypatch):
     try:
         for name in "김이":
             (tmp_path / os.fsdecode(f"{name}.py".encode("cp949"))).touch()
-    except OSError:
+    except (OSError, UnicodeError):
         pytest.skip("This file system takes only UTF-8 names.")
     labels = [entrant.label for entrant in entrants_from(["."], OMOK, Omok())[0]]
     assert labels == [r"bot:\xb1\xe8.py", r"bot:\xc0\xcc.py"]

@@ -3,6 +3,7 @@ import json
 import re
 import signal
 import subprocess
+import sys
 
 import pytest
 
@@ -76,7 +77,7 @@ def test_each_opening_is_played_with_both_colors_by_one_engine_process(tmp_path)
 
 
 def test_a_folder_gives_a_spreadsheet_in_which_names_stay_text(tmp_path):
-    names = ["=1+1", "007", '김 "a",[b]', "-2"]
+    names = ["=1+1", "007", "김 'a',[b]" if sys.platform == "win32" else '김 "a",[b]', "-2"]
     for name in names:
         write_bot(tmp_path / "class" / f"{name}.py", FIRST_EMPTY if name == "007" else "oops")
     (tmp_path / "class" / "_helper.py").touch()

@@ -7,7 +7,7 @@ import sys
 def convert(*words, stdin=b"", **env):
     command = [sys.executable, "-c", "from tui.cli import main; main()", "convert", *words]
     done = subprocess.run(command, input=stdin, capture_output=True, env={**os.environ, **env})
-    return done.returncode, done.stdout.decode(), done.stderr.decode()
+    return done.returncode, done.stdout.decode(), done.stderr.decode().replace(os.linesep, "\n")
 
 
 def test_a_file_becomes_one_json_line_a_game(tmp_path):

@@ -43,6 +43,7 @@ def every_binding():
                 yield from ((each, binding) for binding in vars(each).get("BINDINGS", ()))
 
 
+@pytest.mark.posix  # It imports the server too.
 def test_every_binding_has_its_action_and_every_action_a_binding():
     screens = {node for node, _ in every_binding() if issubclass(node, Screen)}
     for node, binding in every_binding():

@@ -17,6 +17,7 @@ from core.live.table import Table
 from core.model.game import Outcome, Refusal
 from core.model.match import Match
 from core.model.text import printable
+from core.system import network_fault
 
 CONNECT_SECONDS = 10
 _REMARK_LENGTH = 200
@@ -42,7 +43,7 @@ class Client:
                 reader, writer = await asyncio.open_connection(host, port)
         except (OSError, UnicodeError) as error:
             raise Refusal(
-                f"Can't connect to {host}:{port}: {wire.cause(error)}. Is the server running?"
+                f"Can't connect to {host}:{port}: {network_fault(error)}. Is the server running?"
             ) from error
         try:
             yield cls(reader, writer)

@@ -15,6 +15,7 @@ from core.games.omok.shapes import Stone
 from core.live.place import Place
 from core.live.table import Table
 from core.model.game import Refusal
+from core.system import network_fault
 
 _LINGER_SECONDS = 1.0
 
@@ -56,7 +57,9 @@ class Server:
         except (OSError, UnicodeError) as error:
             taken = isinstance(error, OSError) and error.errno == errno.EADDRINUSE
             advice = " Choose another with --port." if taken else ""
-            raise Refusal(f"Can't listen on {host}:{port}: {wire.cause(error)}.{advice}") from error
+            raise Refusal(
+                f"Can't listen on {host}:{port}: {network_fault(error)}.{advice}"
+            ) from error
         self.port = listener.sockets[0].getsockname()[1]
         self._where = f"Listening on {host}:{self.port}."
         self._say(f"{self._where} The first client plays Black.")

@@ -1,9 +1,7 @@
 """The classic protocol's lines, and how they are read from a socket."""
 
 import asyncio
-import os
 import re
-import socket
 from collections.abc import AsyncIterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -113,12 +111,3 @@ def _within_limit(line: bytes) -> bytes:
 def send(writer: asyncio.StreamWriter, *said: ServerLine | str) -> None:
     if not writer.is_closing():
         writer.write("".join(f"{line}\n" for line in said).encode())
-
-
-def cause(error: OSError | UnicodeError) -> str:
-    """Why an address couldn't be used, without asyncio's wrapping."""
-    if isinstance(error, socket.gaierror | UnicodeError):
-        return "no such host"
-    if isinstance(error, TimeoutError):
-        return "no answer"
-    return os.strerror(error.errno).lower() if error.errno else "connection refused"

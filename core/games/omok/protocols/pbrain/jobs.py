@@ -20,10 +20,10 @@ def warm_up(control: Control) -> None:
 
 
 def search(board: Board, until: float, seed: int, settings: Settings, control: Control) -> Decision:
-    """`until` is on the monotonic clock, which all processes share."""
+    """`until` is on the performance counter, which all processes share."""
     from core.games.omok.engine import think
 
-    seconds = max(_LEAST_SECONDS, until - time.monotonic())
+    seconds = max(_LEAST_SECONDS, until - time.perf_counter())
     threads = min(settings.thread_num or 1, usable_cores())
     limit = Limit(seconds=seconds, nodes=settings.max_node or None, threads=threads)
     return think(board, limit, seed, control, settings.max_depth, settings.max_memory)

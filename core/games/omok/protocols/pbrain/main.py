@@ -5,8 +5,8 @@ import asyncio
 import os
 import sys
 import threading
-import time
 from contextlib import suppress
+from time import perf_counter, process_time
 
 from core.bots.child import LineSplitter
 from core.games.omok.protocols.pbrain.dialogue import Dialogue, own_version
@@ -52,9 +52,9 @@ class _Inbox:
         with suppress(RuntimeError):  # The loop has closed.
             with suppress(OSError):
                 while data := os.read(descriptor, 1 << 16):
-                    self._loop.call_soon_threadsafe(self._put, lines.feed(data), time.monotonic())
-            self._loop.call_soon_threadsafe(self._put, lines.finish(), time.monotonic())
-            self._loop.call_soon_threadsafe(self._end, time.monotonic(), False)
+                    self._loop.call_soon_threadsafe(self._put, lines.feed(data), perf_counter())
+            self._loop.call_soon_threadsafe(self._put, lines.finish(), perf_counter())
+            self._loop.call_soon_threadsafe(self._end, perf_counter(), False)
 
     def _put(self, lines: list[str], at: float) -> None:
         for line in lines:
@@ -73,7 +73,7 @@ class _Inbox:
 
 
 async def _serve() -> None:
-    start_up = time.process_time()
+    start_up = process_time()
     inbox = _Inbox()
 
     def say(line: str) -> None:
@@ -90,7 +90,7 @@ async def _serve() -> None:
                 waited = 0 if inbox.replied_at else start_up
                 chooser.asked_at = max(arrived_at - waited, inbox.replied_at)
             if reply := await dialogue.answer(line):
-                inbox.replied_at = time.monotonic()
+                inbox.replied_at = perf_counter()
                 say(reply)
     finally:
         await chooser.close()

@@ -3,6 +3,8 @@
 The engine searches in a worker, and this process only watches the clock. It collects better and
 better answers (a reflex, the stand-in's or a shallow search's, the full search's) and gives the
 best that it has when time is up. So a compiling, loading or starved engine is never late.
+
+Times are the performance counter's: before Python 3.13, Windows' monotonic clock ticks in 16 ms.
 """
 
 import asyncio
@@ -43,7 +45,7 @@ class TimedSearch:
     def __init__(self, say: Callable[[str], None], hurry: asyncio.Future[None]) -> None:
         """Once `hurry` is done, the manager has sent END, and nothing may take long."""
         self.settings = Settings()
-        self.asked_at = time.monotonic()
+        self.asked_at = time.perf_counter()
         """When the manager's clock started on the current request."""
         self._say = say
         self._hurry = hurry
@@ -65,7 +67,7 @@ class TimedSearch:
         if self._loading and ENGINE.is_compiled():
             await self._wait(self._loading, self.asked_at + _START_SECONDS)
         if self._launched_at is not None:
-            self._start_up, self._launched_at = time.monotonic() - self._launched_at, None
+            self._start_up, self._launched_at = time.perf_counter() - self._launched_at, None
 
     async def respect_memory(self) -> None:
         needed = ENGINE_BYTES if ENGINE.is_compiled() else COMPILER_BYTES
@@ -86,7 +88,7 @@ class TimedSearch:
             )
             moves.append(board.parse(text))
             board = board.play(moves[-1])
-        spent = time.monotonic() - self.asked_at + self._start_up
+        spent = time.perf_counter() - self.asked_at + self._start_up
         self._spent += spent
         self._start_up = 0.0
         if self.settings.time_left:
@@ -153,7 +155,7 @@ class TimedSearch:
         settings = replace(self.settings)
         seed = 0 if settings.max_node else getrandbits(31)
         for limits in (_shallow(settings, board), settings):
-            if answers and time.monotonic() >= until:
+            if answers and time.perf_counter() >= until:
                 return
             job = partial(jobs.search, board, until, seed, limits)
             try:
@@ -163,14 +165,16 @@ class TimedSearch:
                 if not answers:
                     await self._guess(board, answers)
                 return
-        self._overruns.append(time.monotonic() - until)
+        self._overruns.append(time.perf_counter() - until)
 
     async def _wait(self, work: asyncio.Task[None], until: float) -> None:
         waited: list[asyncio.Future[None]] = [work, self._hurry]
         first = asyncio.FIRST_COMPLETED
-        await asyncio.wait(waited, timeout=max(0, until - time.monotonic()), return_when=first)
+        await asyncio.wait(waited, timeout=max(0, until - time.perf_counter()), return_when=first)
         if self._hurry.done():
-            await asyncio.wait([work], timeout=min(_LAST_WORDS_SECONDS, until - time.monotonic()))
+            await asyncio.wait(
+                [work], timeout=min(_LAST_WORDS_SECONDS, until - time.perf_counter())
+            )
 
 
 def _shallow(settings: Settings, board: Board) -> Settings:

@@ -171,6 +171,8 @@ class Viewer(Person):
         self._keys.feed(replies.encode())
 
     async def painted(self):
+        await self.until(lambda: self.app.gallery.link)
+        await self._caught_up()  # With the replies to its questions.
         await super().painted()
         await self.until(lambda: not any(w.group == "learning" for w in self.app.workers))
         await super().painted()

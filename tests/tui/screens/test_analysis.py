@@ -210,6 +210,7 @@ async def test_an_arrow_key_on_the_board_stays_cheap(pool, rules, moves):
     async with running(pool, board(rules, moves)) as you:
         await you.reads("proved")
         await you.until(lambda: not any(w.node is you.page.engine for w in you.app.workers))
+        await you.press("right", "left")  # The engine's last words are drawn meanwhile.
         costs = [await you.bytes_for(key) for key in ["up", *["left"] * 3, "down", *["right"] * 6]]
         assert 0 < max(costs) <= 600
 

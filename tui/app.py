@@ -75,6 +75,10 @@ class ParlourApp(TerminalApp, inherit_bindings=False):
         self.set_reactive(App.theme, themes.theme_for(session.preferences.theme, session.look))
         self.stylesheet.set_variables(self.get_css_variables())
 
+    def on_load(self) -> None:
+        """From Python 3.12, Textual starts tasks eagerly, and a screen outruns its style sheet."""
+        asyncio.get_running_loop().set_task_factory(None)
+
     async def on_mount(self) -> None:
         self.set_keymap(self.session.keymap.changes())
         try:

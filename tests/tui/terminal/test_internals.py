@@ -1,5 +1,6 @@
 """Each of Textual's private names that Parlour uses. Hosting's are tested with a host."""
 
+import asyncio
 import io
 import re
 from pathlib import Path
@@ -113,3 +114,9 @@ def test_a_style_sheet_is_parsed_once_for_each_theme():
     internals.parse_styles_once()
     assert first_rule("red") is first_rule("red")
     assert first_rule("blue").styles.color.hex == "#0000FF"
+
+
+async def test_a_screen_gets_its_styles_though_textual_would_start_tasks_eagerly(pool):
+    async with running(pool, game(Omok())) as you:
+        assert asyncio.get_running_loop().get_task_factory() is None
+        assert you.page.query_one("#table").styles.layout.name == "horizontal"

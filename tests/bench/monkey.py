@@ -20,6 +20,7 @@ import tui
 from core.workers.pool import Pool
 from tests.support.club_monkeys import run_club_monkeys
 from tests.support.monkey import run_monkey
+from tui.terminal.internals import leave_standard_streams_alone
 
 PRESSES_PER_SITTING = 1000
 KINDS = ("text", "club", "kitty", "text", "club", "sixel")
@@ -47,6 +48,7 @@ async def sitting(pool, kind, seed):
 
 
 async def main(presses=6000, first_seed=0):
+    leave_standard_streams_alone()
     screens = every_screen()
     pool, visits, by_kind, faults = Pool(2), Counter(), Counter(), []
     try:

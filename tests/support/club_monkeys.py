@@ -49,7 +49,12 @@ class _Stay:
 @asynccontextmanager
 async def _visiting(host, visitor):
     written = []
-    terminal = RemoteTerminal(SimpleNamespace(write=lambda data: written.append(data.decode())))
+    channel = SimpleNamespace(
+        write=lambda data: written.append(data.decode()),
+        get_extra_info=lambda name: None,
+        get_write_buffer_size=lambda: 0,
+    )
+    terminal = RemoteTerminal(channel)
     terminal.effort = Allowance(10**9, 10**9)
     with host.admitted(_Stay(visitor)) as engines:
         session = await VisitorSession.begin(host.lobby, visitor, engines, Terminal())

@@ -52,7 +52,6 @@ async def _visiting(host, visitor):
     channel = SimpleNamespace(
         write=lambda data: written.append(data.decode()),
         get_extra_info=lambda name: None,
-        get_write_buffer_size=lambda: 0,
     )
     terminal = RemoteTerminal(channel)
     terminal.effort = Allowance(10**9, 10**9)

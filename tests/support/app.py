@@ -1,6 +1,7 @@
 """Runs the app inside the test's own event loop, on a terminal that exists only in memory."""
 
 import asyncio
+import re
 from contextlib import asynccontextmanager
 from dataclasses import replace
 from types import SimpleNamespace
@@ -24,6 +25,8 @@ from tui.settings.keys import Keymap
 from tui.settings.preferences import Preferences
 from tui.terminal.link import Link
 from tui.terminal.reader import InputReader
+
+_PICTURE = re.compile(r"\x1b[_P][^\x1b]*\x1b\\")
 
 
 class MemoryDriver(Driver):
@@ -78,7 +81,7 @@ class Person:
     def text(self):
         output = "".join(self.app.written)
         self._bytes_read += len(output.encode())
-        self._stream.feed(output)
+        self._stream.feed(_PICTURE.sub("", output))
         self.app.written.clear()
         rows = (self.screen.buffer[y] for y in range(self.screen.lines))
         columns = range(self.screen.columns)

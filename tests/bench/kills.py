@@ -124,9 +124,9 @@ def daily_code(rng):
     guesses = ["rrrr", "oooo", "yyyy", *daily.match_on(DAY).moves]
     with parlour("mastermind", "--daily", "--date", DAY) as terminal:
         terminal.until("quit")
-        text = killed(terminal, rng, lines(guesses), rng.choice(["misplaced", "broken in"]))
+        text = killed(terminal, rng, lines(guesses), rng.choice(["misplaced", "Broken in"]))
     result = stored_note(daily.topic_of(DAY))
-    shown = len(re.findall(r"\d exact +\d misplaced", text)) + ("broken in" in text)
+    shown = len(re.findall(r"\d exact +\d misplaced", text)) + ("Broken in" in text)
     return shown, stored_moves(guesses) + bool(result)
 
 

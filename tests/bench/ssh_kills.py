@@ -20,7 +20,7 @@ POINTS = [f"{row},{col}" for row in range(10, 21, 2) for col in range(10, 21)]
 
 def moves_shown(window):
     """A move counts as shown once the move list has it whole."""
-    listed = window.text.partition("Moves")[2]
+    listed = window.text.partition("Moves")[2].partition("Chat")[0]
     return max((number for number, move in enumerate(POINTS, 1) if move in listed), default=0)
 
 
@@ -29,8 +29,7 @@ def play_until_killed(server, room, played, seconds):
     windows = []
     for name in ("Ada", "Bob"):
         windows.append(server.visit(name, f"omok --size 20 --room {room}"))
-        windows[-1].until("quit")
-        assert moves_shown(windows[-1]) == played, windows[-1].text
+        windows[-1].until(lambda text: "quit" in text and moves_shown(windows[-1]) == played)
     killer = threading.Timer(seconds, server.process.kill)
     killer.start()
     while killer.is_alive():

@@ -53,7 +53,7 @@ class _Piece:
                 teeth = np.hypot((along % 0.5 - 0.25) * pitch, np.minimum(0, beyond - pitch * 0.11))
                 self.bitten = np.maximum(self.bitten, np.maximum(beyond, pitch * 0.275 - teeth))
         self.rim = np.maximum(self.baked, self.bitten)
-        self.opacity = inside(self.rim) * (self.joined < 0)
+        self.opacity = np.where(self.joined < 0, inside(self.rim), 0)
 
 
 @sprite
@@ -78,7 +78,7 @@ def piece(pitch: int, edges: Edges, color: int, pricked: bool) -> Image:
 @sprite
 def shadow(pitch: int, edges: Edges) -> Image:
     shape, drop = _Piece(pitch, edges), (max(1, round(pitch * 0.09)), max(1, round(pitch * 0.05)))
-    cast = inside(shape.rim, pitch * 0.16) * (shape.joined < 0)
+    cast = np.where(shape.joined < 0, inside(shape.rim, pitch * 0.16), 0)
     shape.sheet.paint(BLACK, 0.5 * np.roll(cast, drop, axis=(0, 1)))
     return shape.sheet.image()
 

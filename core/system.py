@@ -1,6 +1,6 @@
 """All that differs between operating systems, besides Textual's terminal driver.
 
-psutil and asyncio are imported where they are used, as a launch or a worker may need neither.
+psutil, asyncio and socket are imported where they are used, as a launch or a worker may need none.
 """
 
 import errno
@@ -10,7 +10,6 @@ import os
 import select
 import shlex
 import signal
-import socket
 import stat
 import subprocess
 import sys
@@ -94,6 +93,8 @@ def is_on_network_disk(path: Path) -> bool:
 
 def network_fault(error: OSError | UnicodeError) -> str:
     """Why an address couldn't be used, without asyncio's wrapping."""
+    import socket
+
     if isinstance(error, socket.gaierror | UnicodeError):
         return "no such host"
     if isinstance(error, TimeoutError):

@@ -22,6 +22,7 @@ from pathlib import Path
 from core.catalog import GAMES
 from core.storage.paths import cache_dir
 from tests.support.hosting import Server
+from tests.support.terminal import KEYS
 
 with warnings.catch_warnings(action="ignore"):
     import asyncssh
@@ -30,9 +31,12 @@ RUSH, REPLIES = 100, 100
 LEVEL_8_PLAYERS, LEVEL_4_PLAYERS = 10, 3
 # The largest that a game solves. Each is solved only once, so a solver goes on to the next.
 HARD_COOKIES = [(18, 18), (17, 19), (16, 20), (15, 22), (14, 23), (13, 26), (12, 28), (11, 30)]
-HOME, END, PAGE_UP, PAGE_DOWN = "\x1b[H", "\x1b[F", "\x1b[5~", "\x1b[6~"
 # Moves that never threaten.
-CORNERS = [HOME + PAGE_UP, END + PAGE_UP, END + PAGE_DOWN]
+CORNERS = [
+    KEYS["home"] + KEYS["pageup"],
+    KEYS["end"] + KEYS["pageup"],
+    KEYS["end"] + KEYS["pagedown"],
+]
 TYPED = ["2,2", "3,10", "10,3"]
 MOVES = TYPED if "--typed" in sys.argv else CORNERS
 SEEDS = itertools.count()

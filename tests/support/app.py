@@ -16,7 +16,7 @@ from core.live.engines import Engines
 from core.model.players import parse_player
 from core.model.record import Record
 from core.storage.store import Store
-from tests.support.terminal import KEYS
+from tests.support.terminal import KEYS, UNKNOWN_TO_PYTE
 from tui.app import ParlourApp
 from tui.catalog import ui_of
 from tui.drawing.terminal import Terminal
@@ -25,8 +25,6 @@ from tui.settings.keys import Keymap
 from tui.settings.preferences import Preferences
 from tui.terminal.link import Link
 from tui.terminal.reader import InputReader
-
-_PICTURE = re.compile(r"\x1b[_P][^\x1b]*\x1b\\")
 
 
 class MemoryDriver(Driver):
@@ -81,7 +79,7 @@ class Person:
     def text(self):
         output = "".join(self.app.written)
         self._bytes_read += len(output.encode())
-        self._stream.feed(_PICTURE.sub("", output))
+        self._stream.feed(re.sub(UNKNOWN_TO_PYTE, "", output))
         self.app.written.clear()
         rows = (self.screen.buffer[y] for y in range(self.screen.lines))
         columns = range(self.screen.columns)

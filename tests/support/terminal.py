@@ -39,8 +39,8 @@ KEYS = {
     "backspace": "\x7f",
     **{f"ctrl+{letter}": chr(ord(letter) & 0x1F) for letter in "cpqtyz"},
 }
-# pyte doesn't know the keyboard protocol's switches or our questions, and would print them.
-_UNKNOWN_TO_PYTE = re.compile(rb"\x1b\[[<>][0-9]*[uq]|\x1b[_P][^\x1b]*\x1b\\")
+# pyte doesn't know the keyboard protocol's switches, our questions or pictures: it prints them.
+UNKNOWN_TO_PYTE = r"\x1b\[[<>][0-9]*[uq]|\x1b[_P][^\x1b]*\x1b\\"
 
 
 class Terminal:
@@ -127,7 +127,7 @@ class Terminal:
         if self.emulator:
             self.send(self.emulator.feed(self._decode(data)))
         else:
-            self._stream.feed(_UNKNOWN_TO_PYTE.sub(b"", data))
+            self._stream.feed(re.sub(UNKNOWN_TO_PYTE.encode(), b"", data))
         return len(data)
 
     def until(self, wanted, seconds=90):

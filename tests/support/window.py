@@ -18,9 +18,9 @@ import pyte
 from PIL import ImageGrab
 
 from tests.support.hosting import wait_for
+from tests.support.terminal import UNKNOWN_TO_PYTE
 
 _FONT = "DejaVu Sans Mono"
-_NOT_TEXT = re.compile(r"\x1b[_P][^\x1b]*\x1b\\|\x1b\[[<>]\d*[uq]")
 _UNFINISHED = re.compile(r"\x1b(?:[_P][^\x1b]*\x1b?|\[[ -?]*)?\Z")
 _WHAT_ARE_YOU, _IDENTITY = "\x1b[c", re.compile(r"\x1b\[\?[\d;]+c")
 
@@ -77,7 +77,7 @@ class Window:
         rest = _UNFINISHED.search(codes)
         self._unread = rest[0] if rest else ""
         whole = codes[: len(codes) - len(self._unread)]
-        self._stream.feed(_NOT_TEXT.sub("", whole))
+        self._stream.feed(re.sub(UNKNOWN_TO_PYTE, "", whole))
         return self._replies() if _WHAT_ARE_YOU in whole else ""
 
     def photograph(self):

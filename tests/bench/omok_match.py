@@ -64,7 +64,7 @@ def black_score(board, black, white):
 
 def openings(rules, rng):
     """The networks of both sides must find them fair."""
-    judges = [Searcher(rules.size, rules.rule, shipped(name)) for name in (rules.rule, "freestyle")]
+    judges = [Searcher(rules.size, rules.rule, shipped(name)) for name in (rules.rule, "first")]
     while True:
         cells = fair_opening(judges[0], rng)
         for judge in judges:

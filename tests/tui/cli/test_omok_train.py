@@ -9,7 +9,7 @@ from core.games.omok.engine.network import evaluate
 from core.games.omok.engine.searcher import Searcher
 from core.games.omok.engine.setup import cell_of
 from core.games.omok.engine.weights import read
-from core.games.omok.training.learning import playable
+from core.games.omok.training.model import playable
 from core.model.grid import Point
 from tui.cli import main
 

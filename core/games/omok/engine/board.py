@@ -1,16 +1,18 @@
 """Placing and lifting stones. Only the cells that can see a stone are brought up to date."""
 
+from typing import Any
+
 import numba
 import numpy as np
 
 from core.games.omok.engine.layout import (
+    BLIND,
     EMPTY,
     FIRST_BLOCK,
     FLAG_BITS,
     INT,
     NOWHERE,
     RAYS,
-    REACH,
     SHAPE_BITS,
     SHAPE_MASK,
     STATE,
@@ -36,21 +38,25 @@ def _set_pattern(s: State, cell: np.uint16, direction: np.uint8, pattern: np.uin
 
 
 @helper
-def _tell_rays(s: State, cell: int) -> None:
-    """Move on each ray that sees `cell`, and list those that changed."""
-    color, end = s.count & 1, s.changes_end[s.count]
+def _watchers_of(s: State, cell: np.uint16) -> int:
+    """The empty cells that `cell` sees, and that see it: a byte for each ray, a bit a step."""
+    watchers = 0
     for ray in range(RAYS):
-        step = s.steps[ray]
-        for distance in range(REACH):
-            watcher = np.uint16(cell - step * (distance + 1))
-            before = s.rays[watcher, ray]
-            after = s.ray_after[color, distance, before]
-            s.rays[watcher, ray] = after
-            # Every ray is written down and only a changed one is kept, which needs no jump.
-            change = s.changes[end]
-            change.cell, change.ray, change.state = watcher, ray, before
-            end = np.uint32(end + (1 if after != before else 0))
-    s.changes_end[s.count + 1] = end
+        watchers |= s.empties_on[s.rays[cell, ray]] << 8 * ray
+    return watchers
+
+
+@helper
+def _tell_watcher(s: State, change: Any, cell: int, outward: np.uint8, distance: np.uint8) -> None:
+    """Move on the ray that looks back at the new stone, and note how to undo that."""
+    watcher = np.uint16(cell + s.steps[outward] * (distance + 1))
+    ray, direction = np.uint8(outward ^ 1), np.uint8(outward >> 1)
+    before = s.rays[watcher, ray]
+    after = s.rays[watcher, ray] = s.ray_after[s.count & 1, distance, before]
+    change.cell, change.ray, change.state = watcher, ray, before
+    change.pattern = s.patterns[watcher, direction]
+    change.shapes, change.flags = s.shapes[watcher], s.flags[watcher]
+    _set_pattern(s, watcher, direction, s.pattern_of[after, s.rays[watcher, outward]])
 
 
 @kernel(numba.void(STATE, INT))
@@ -61,15 +67,17 @@ def place(s: State, cell: int) -> None:
     s.stones[at] = now & 1
     s.key ^= s.zobrist_keys[now & 1, at]
     s.flags[at] = 0
+    watchers, end = _watchers_of(s, at), s.changes_end[now]
     store(s.covered_rays, now, load(s.rays, at))
     store(s.rays, at, 0)
-    _tell_rays(s, cell)
-    for number in range(s.changes_end[now], s.changes_end[now + 1]):
-        change = s.changes[np.uint32(number)]
-        watcher, direction = change.cell, np.uint8(change.ray >> 1)
-        change.pattern = s.patterns[watcher, direction]
-        pattern = s.pattern_of[s.rays[watcher, change.ray], s.rays[watcher, change.ray ^ 1]]
-        _set_pattern(s, watcher, direction, pattern)
+    store(s.covered_patterns, now, load(s.patterns, at))
+    store(s.patterns, at, BLIND)
+    while watchers:
+        bit = lowest_bit(watchers)
+        _tell_watcher(s, s.changes[end], cell, np.uint8(bit >> 3), np.uint8(bit & 7))
+        watchers &= watchers - 1
+        end = np.uint32(end + 1)
+    s.changes_end[now + 1] = end
     flags = load(s.flags, FIRST_BLOCK)
     for block in range(FIRST_BLOCK + 1, s.end_block):
         flags |= load(s.flags, block)
@@ -85,23 +93,25 @@ def lift(s: State) -> None:
     now = s.count
     for number in range(s.changes_end[now], s.changes_end[now + 1]):
         change = s.changes[np.uint32(number)]
-        s.rays[change.cell, change.ray] = change.state
-        _set_pattern(s, change.cell, np.uint8(change.ray >> 1), change.pattern)
+        watcher, ray = change.cell, change.ray
+        s.rays[watcher, ray] = change.state
+        s.patterns[watcher, np.uint8(ray >> 1)] = change.pattern
+        s.shapes[watcher], s.flags[watcher] = change.shapes, change.flags
     cell = s.played[now]
     s.stones[cell] = EMPTY
     s.key ^= s.zobrist_keys[now & 1, cell]
     store(s.rays, cell, load(s.covered_rays, now))
+    store(s.patterns, cell, load(s.covered_patterns, now))
     _set_pattern(s, cell, np.uint8(0), s.patterns[cell, 0])
 
 
 @kernel(numba.void(STATE))
 def pass_turn(s: State) -> None:
-    """Leave the move to the opponent. The network's accumulator stays as up to date as it was."""
+    """Leave the move to the opponent."""
     now = s.count
     s.played[now] = NOWHERE
     s.key ^= s.pass_keys[now]
     s.changes_end[now + 1], s.present[now + 1] = s.changes_end[now], s.present[now]
-    store(s.accumulator, now + 1, load(s.accumulator, now))
     s.full_at += 1
     s.count = now + 1
 
@@ -111,6 +121,11 @@ def undo_pass(s: State) -> None:
     s.count -= 1
     s.full_at -= 1
     s.key ^= s.pass_keys[s.count]
+
+
+@helper
+def key_after(s: State, cell: int) -> int:
+    return int(s.key ^ s.zobrist_keys[s.count & 1, np.uint16(cell)])
 
 
 @helper

@@ -11,7 +11,7 @@ import numba
 import numpy as np
 
 from core.games.omok.engine.tuning import KNOBS
-from core.games.omok.engine.vectors import BLOCK
+from core.games.omok.engine.vectors import BLOCK, PART
 
 State = Any
 """A record of type LAYOUT."""
@@ -30,6 +30,8 @@ EMPTY, WALL = 2, 3
 # Each cell looks out along eight rays. Rays 2d and 2d + 1 make up its pattern in direction d.
 RAYS, DIRECTIONS, REACH = 8, 4, 5
 MAX_RAY_STATES, MAX_PATTERNS = 128, 4096
+BLIND = MAX_PATTERNS - 1
+"""The pattern of a stone or a wall, in which the network sees nothing."""
 SHAPE_BITS, SHAPE_MASK, WHITE_SHAPES = 3, 0xFFF, 16
 
 # What a stone on a cell would make. Black's flags are the low byte and White's the high one.
@@ -59,29 +61,65 @@ NAT = 64
 """The unit of logarithms, and so of the network's preferences among moves."""
 ODDS_STEPS, EVEN_ODDS = 6 * NAT, 128
 
-CHANNELS, HIDDEN = 64, 64
+CELL_CHANNELS, LINE_CHANNELS, HIDDEN, DEEP = 64, PART, 64, 32
+CHANNELS = CELL_CHANNELS + LINE_CHANNELS
+LINES = 6 * MAX_SIZE
+"""Room for the rows, the columns and the diagonals."""
 ROLES = 4 * DANGERS
 SPOT_STRIDE = 64
 SPOT_CENTER = MAX_SIZE * SPOT_STRIDE + MAX_SIZE
 RELATIONS = 16
 
-HEADS = [
-    ("hidden_weights", "f4", (2, CHANNELS, HIDDEN)),
-    ("hidden_bias", "f4", (2, HIDDEN)),
-    ("value_weights", "f4", (2, HIDDEN)),
-    ("query_weights", "f4", (2, HIDDEN, CHANNELS)),
-    ("query_bias", "f4", (2, DANGERS, CHANNELS)),
-    ("role_bias", "f4", (2, ROLES)),
-    ("relation_bias", "f4", (2, 2, RELATIONS)),
-]
-"""The network's small layers. The first axis is the color to move."""
+# The deep layer adds to the score, and says how much a search may add to it or take away.
+VALUE, RISE, FALL = range(3)
+OUTLOOKS = 3
 
+HEADS = {
+    "line_bias": (2, LINE_CHANNELS),
+    "hidden_weights": (2, CHANNELS, HIDDEN),
+    "peak_weights": (2, LINE_CHANNELS, HIDDEN),
+    "hidden_bias": (2, HIDDEN),
+    "value_weights": (2, HIDDEN),
+    "deep_weights": (2, HIDDEN, DEEP),
+    "deep_bias": (2, DANGERS, DEEP),
+    "outlook_weights": (2, OUTLOOKS, DEEP),
+    "query_weights": (2, HIDDEN, CHANNELS),
+    "query_bias": (2, DANGERS, CHANNELS),
+    "role_bias": (2, ROLES),
+    "relation_bias": (2, 2, RELATIONS),
+}
+"""The shapes of the network's small layers. The first axis is the color to move.
+
+Lines are the same to either mover, so the two rows of `line_bias` are added up.
+"""
+
+JUDGED = 1 << 16
+"""How many of its judgements the network remembers."""
+_JUDGEMENT = np.dtype([("key", "i8"), ("score", "i4"), ("rise", "i2"), ("fall", "i2")], align=True)
 _NETWORK = [
     ("embeddings", "i2", (MAX_PATTERNS, CHANNELS)),
-    *HEADS,
-    ("accumulator", "f4", (MOMENTS, CHANNELS)),
-    ("hidden", "f4", (MOMENTS, HIDDEN)),
+    # Each two rows of these are interleaved, for `vectors.pair_products`.
+    ("hidden_weights", "i2", (2, CHANNELS // 2, 2 * HIDDEN)),
+    ("peak_weights", "i2", (2, LINE_CHANNELS // 2, 2 * HIDDEN)),
+    ("deep_weights", "i2", (2, HIDDEN // 2, 2 * DEEP)),
+    ("cell_query_weights", "i2", (2, HIDDEN // 2, 2 * CELL_CHANNELS)),
+    ("line_query_weights", "i2", (2, HIDDEN // 2, 2 * LINE_CHANNELS)),
+    *((name, "f4", HEADS[name]) for name in ("hidden_bias", "deep_bias", "query_bias")),
+    *((name, "f4", HEADS[name]) for name in ("value_weights", "outlook_weights")),
+    *((name, "i4", HEADS[name]) for name in ("role_bias", "relation_bias")),
+    ("cells", "i2", (CELLS, CELL_CHANNELS)),
+    ("line_sums", "i2", (LINES, LINE_CHANNELS)),
+    ("lines", "i2", (LINES, LINE_CHANNELS)),
+    ("cell_total", "f4", (1, CELL_CHANNELS)),
+    ("total", "f4", (1, CHANNELS)),
+    ("empty_total", "f4", (1, CHANNELS)),
+    ("inputs", "i2", (1, CHANNELS)),
+    ("peaks", "i2", (1, LINE_CHANNELS)),
+    ("hidden", "i2", (1, HIDDEN)),
     ("query", "i2", (1, CHANNELS)),
+    ("patterns_seen", "u2", (CELLS, DIRECTIONS)),
+    ("key_seen", "i8"),
+    ("judged", _JUDGEMENT, (JUDGED,)),
 ]
 _BOARD = [
     ("flags", "u2", (CELLS,)),
@@ -94,19 +132,24 @@ _BOARD = [
     ("key", "i8"),  # The Zobrist key.
     ("full_at", "i8"),  # The count at which no point is empty.
 ]
-_CHANGE = np.dtype([("cell", "u2"), ("ray", "u1"), ("state", "u1"), ("pattern", "u2")], align=True)
+_RAY_BEFORE = [("cell", "u2"), ("ray", "u1"), ("state", "u1")]
+_CHANGE = np.dtype([*_RAY_BEFORE, ("pattern", "u2"), ("flags", "u2"), ("shapes", "u4")], align=True)
 _UNDO = [
     ("played", "u2", (MOMENTS,)),
     ("present", "u2", (MOMENTS,)),
     ("covered_rays", "u1", (MOMENTS, RAYS)),
+    ("covered_patterns", "u2", (MOMENTS, DIRECTIONS)),
     ("changes_end", "u4", (MOMENTS,)),
     ("changes", _CHANGE, (MOMENTS * RAYS * REACH,)),
 ]
 _RULES = [
     ("end_block", "i8"),
     ("steps", "i8", (RAYS,)),
+    ("line_count", "i8"),
+    ("lines_of", "u1", (CELLS, DIRECTIONS)),
     ("bans", "u1", (2,)),
     ("ray_after", "u1", (2, REACH, MAX_RAY_STATES)),
+    ("empties_on", "u1", (MAX_RAY_STATES,)),
     ("pattern_of", "u2", (MAX_RAY_STATES, MAX_RAY_STATES)),
     ("shapes_of", "u4", (MAX_PATTERNS,)),
     ("flags_of", "u1", (2, SHAPE_MASK + 1)),
@@ -117,12 +160,15 @@ _RULES = [
     ("logarithms", "i2", (LOGARITHMS,)),
     ("odds", "u1", (ODDS_STEPS,)),
 ]
+_MOST_PUT_OFF = 16
 _SEARCH = [
     ("root", "i8"),
+    ("root_width", "i8"),  # The most moves that are tried at the root, unless they all lose.
     ("nodes", "i8"),
     ("node_limit", "i8"),
     ("slots", "i8"),  # The address of the transposition table.
     ("slot_mask", "i8"),
+    ("claims", "i8"),  # The address of the threads' claims.
     ("aborted", "?"),
     ("strict", "?"),
     ("attacker", "i8"),
@@ -131,8 +177,13 @@ _SEARCH = [
     ("killers", "u2", (MOMENTS,)),
     ("counters", "u2", (2, CELLS)),
     ("estimates", "i4", (MOMENTS,)),
+    ("rise", "i4", (MOMENTS,)),
+    ("fall", "i4", (MOMENTS,)),
     ("history", "i4", (2, CELLS)),
     ("moves_left", "i4", (MOMENTS,)),
+    ("rank", "i4", (MOMENTS,)),
+    ("put_off_count", "i4", (MOMENTS,)),
+    ("put_off", [("cell", "i4"), ("reduction", "i4")], (MOMENTS, _MOST_PUT_OFF)),
     ("top_preference", "i4", (MOMENTS,)),
     ("gap", "i4", (MOMENTS,)),
     ("doubt", "i4", (MOMENTS,)),

@@ -34,11 +34,12 @@ class Shortlist(NamedTuple):
 _BY_EYE = 2
 _SHORTLISTS = {3: Shortlist(6, 0, 900), 4: Shortlist(5, 0, 280), 5: Shortlist(5, 60, 100)}
 _NODES = {3: 50, 4: 100, 5: 300, 6: 1000, 7: 5000, FULL_STRENGTH: 1_500_000}
-_LOWER_LEVELS_NETWORK = "freestyle"
+_LOWER_LEVELS_NETWORK = "first"
 """Under every rule set, so that a better network leaves a level as hard as players know it."""
 _USUAL_SECONDS = 2.5
 _FORCED_NODES = 2000
-SOLVER_SHARE = 0.3
+SOLVER_SHARE = 0.1
+"""In a game, unlike a composed problem, the search is nearly always the first to see a win."""
 
 # So that no one line wins every time, the first replies are picked from among near equals.
 # At full strength only the very first is: a tournament's openings are not to be hurried.

@@ -18,7 +18,6 @@ from core.games.omok.engine.layout import (
     INT,
     LOGARITHMS,
     MAYBE_FORBIDDEN,
-    NAT,
     NEAR,
     NOWHERE,
     ODDS_STEPS,
@@ -27,7 +26,7 @@ from core.games.omok.engine.layout import (
     STATE,
     State,
 )
-from core.games.omok.engine.network import policy_logit, prepare_query
+from core.games.omok.engine.network import answer_of, prepare_query
 from core.games.omok.engine.threats import count_parries, danger_of, relation
 from core.games.omok.engine.vectors import BLOCK, lanes_with, load, lowest_bit
 from core.workers.jit import helper, kernel
@@ -39,7 +38,7 @@ _PARRIES, _MAKES_FOUR = 1, 2
 
 
 @helper
-def _list_cells(s: State, danger: int) -> int:
+def _list_near_cells(s: State, danger: int) -> int:
     """The cells in line with a stone; in a strict search, or for want of those, all of them."""
     now, count = s.count, 0
     wanted = (FOUR | MAYBE_FORBIDDEN if danger == FACING_OPEN_FOUR else NEAR) * BOTH_COLORS
@@ -63,6 +62,22 @@ def role_of(s: State, cell: np.uint16, danger: int, targets: int) -> int:
     parries = _PARRIES if s.parries[cell] == targets else 0
     makes_four = _MAKES_FOUR if s.flags[cell] & FOUR * own(s) else 0
     return int(4 * danger + parries + makes_four)
+
+
+@helper
+def list_cells(s: State, danger: int) -> tuple[int, int]:
+    """How many cells are now in `moves`, and how many hold the danger.
+
+    Facing an open four, only parries and fours are listed: all else loses.
+    """
+    now, count, targets = s.count, _list_near_cells(s, danger), count_parries(s, danger)
+    if danger != FACING_OPEN_FOUR:
+        return count, targets
+    kept = 0
+    for number in range(count):
+        cell = s.moves[now, np.uint16(kept)] = np.uint16(s.moves[now, number])
+        kept += 1 if role_of(s, cell, danger, targets) != 4 * danger else 0
+    return kept, targets
 
 
 @helper
@@ -91,27 +106,24 @@ def _measure_doubt(s: State) -> None:
 
 @kernel(numba.void(STATE))
 def list_moves(s: State) -> None:
-    """Facing an open four, only parries and fours are listed: all else loses."""
+    """Give each move worth listing its preference."""
     now, color, danger = s.count, s.count & 1, danger_of(s)
-    targets = count_parries(s, danger)
+    count, targets = list_cells(s, danger)
     prepare_query(s, danger)
     last, previous = recent_stones(s)
-    killer, counter, count = s.killers[now], s.counters[color, last], np.uint16(0)
-    for number in range(_list_cells(s, danger)):
+    killer, counter = s.killers[now], s.counters[color, last]
+    for number in range(count):
         cell = np.uint16(s.moves[now, number])
         role = role_of(s, cell, danger, targets)
-        if role == 4 * FACING_OPEN_FOUR:
-            continue
-        nats = policy_logit(s, cell) + s.role_bias[color, np.uint8(role)]
-        nats += s.relation_bias[color, 0, relation(s, cell, last)]
-        nats += s.relation_bias[color, 1, relation(s, cell, previous)]
-        preference = int(nats * NAT) + (s.history[color, cell] * s.history_weight >> 10)
+        preference = answer_of(s, cell) + s.role_bias[color, np.uint8(role)]
+        preference += s.relation_bias[color, 0, relation(s, cell, last)]
+        preference += s.relation_bias[color, 1, relation(s, cell, previous)]
+        preference += s.history[color, cell] * s.history_weight >> 10
         if cell == killer:
             preference += s.killer_bonus
         if cell == counter:
             preference += s.counter_bonus
-        s.moves[now, count] = (preference << CELL_BITS) | cell
-        count = np.uint16(count + 1)
+        s.moves[now, number] = (preference << CELL_BITS) | cell
     s.moves_left[now] = count
     _measure_doubt(s)
 

@@ -31,6 +31,8 @@ class PatternTables(NamedTuple):
     open_rays: list[int]
     """The state of a ray with so many empty cells before the wall."""
     ray_after: NDArray[Any]
+    empties_on: NDArray[Any]
+    """For each state of a ray, a bit for each empty cell that it sees."""
     pattern_of: NDArray[Any]
     shapes_of: NDArray[Any]
     flags_of: NDArray[Any]
@@ -159,6 +161,7 @@ def patterns_for(rule: str) -> PatternTables:
     return PatternTables(
         open_rays=[min(room, reach) for room in range(layout.MAX_SIZE)],
         ray_after=ray_after,
+        empties_on=(1 << np.arange(REACH)) @ (ray_after[0] != np.arange(MAX_RAY_STATES)),
         pattern_of=pattern_of,
         shapes_of=patterns & (one_shape | one_shape << WHITE_SHAPES),
         flags_of=np.array([_flag_table(law) for law in laws]),

@@ -4,7 +4,7 @@ An ordinary search gives a position up as lost once its likeliest moves have all
 search tries every allowed move first, so its wins and losses are proofs.
 """
 
-from core.games.omok.engine.board import lift, place
+from core.games.omok.engine.board import key_after, lift, place
 from core.games.omok.engine.layout import (
     DECIDED,
     FACING_OPEN_FOUR,
@@ -15,7 +15,7 @@ from core.games.omok.engine.layout import (
     WIN,
     State,
 )
-from core.games.omok.engine.network import evaluate, update_accumulator
+from core.games.omok.engine.network import evaluate, prefetch_judgement
 from core.games.omok.engine.ordering import list_moves, next_move, update_history
 from core.games.omok.engine.pruning import (
     depth_used_by,
@@ -24,6 +24,7 @@ from core.games.omok.engine.pruning import (
     move_count_prunes,
     razoring_prunes,
 )
+from core.games.omok.engine.sharing import claim, is_claimed, put_off, release, take_up
 from core.games.omok.engine.threats import MUST_BLOCK, UNSETTLED, danger_of, settle, vcf
 from core.games.omok.engine.transpositions import (
     LOWER_BOUND,
@@ -32,14 +33,22 @@ from core.games.omok.engine.transpositions import (
     cuts_off,
     is_usable,
     knows_better,
+    prefetch_entry,
     probe,
     record,
-    slot_address,
 )
-from core.games.omok.engine.vectors import prefetch
 from core.workers.jit import STOP_FLAG, StopFlag, helper, is_stopped, kernel
 
 _GO_ON = WIN + 1
+
+
+@helper
+def _play(s: State, cell: int) -> None:
+    """What is known of the new position is fetched from memory while the stone goes down."""
+    key = key_after(s, cell)
+    prefetch_entry(s, key)
+    prefetch_judgement(s, key)
+    place(s, cell)
 
 
 @helper
@@ -52,13 +61,11 @@ def _without_moving(s: State, depth: int, alpha: int, beta: int) -> int:
     if beta <= now + 4 - WIN:
         return beta
     off_pv = beta - alpha == 1 and now > s.root
-    if now > s.root:
-        update_accumulator(s)
 
     # Transposition table cutoff. A VCT may be too long for the search to find again.
     entry = probe(s)
     known = is_usable(s, entry)
-    if known and off_pv and cuts_off(entry, depth, alpha, beta):
+    if known and off_pv and cuts_off(entry, depth - s.table_slack, alpha, beta):
         return entry.score
     if entry.depth == SOLVED and now > s.root and not s.strict:
         return entry.score
@@ -105,16 +112,32 @@ def _hash_move(s: State, entry: Entry) -> int:
     return int(s.best[s.count]) if s.count == s.root and s.best[s.count] else entry.move
 
 
+@helper
+def _later_move(
+    s: State, tried: int, depth: int, alpha: int, best: int, danger: int, on_pv: bool
+) -> tuple[int, int]:
+    """The next move to search and its reduction, or NOWHERE if the rest aren't worth it."""
+    now = s.count
+    cell = next_move(s, tried)
+    while cell:
+        s.rank[now] += 1
+        reduction = late_move_reduction(s, cell, s.rank[now], depth, alpha, danger, on_pv)
+        if move_count_prunes(s, s.rank[now], depth, reduction, best):
+            s.moves_left[now] = 0
+            break
+        if not (is_claimed(s, cell) and put_off(s, cell, reduction)):
+            return cell, reduction
+        cell = next_move(s, tried)
+    return take_up(s)
+
+
 @kernel(INT(STATE, STOP_FLAG, INT, INT, INT, INT), _nrt=False)
 def search(s: State, stop: StopFlag, depth: int, alpha: int, beta: int, skip: int) -> int:
     """The score for the player to move, leaving out the move `skip`. Void if `aborted`."""
     now = int(s.count)
-    prefetch(slot_address(s))
     score = settle(s)
     if score == MUST_BLOCK:  # A forced reply uses up no depth.
-        if now > s.root:
-            update_accumulator(s)
-        place(s, s.best[now])
+        _play(s, s.best[now])
         score = -search(s, stop, depth, -beta, -alpha, NOWHERE)
         lift(s)
         return score
@@ -137,32 +160,39 @@ def search(s: State, stop: StopFlag, depth: int, alpha: int, beta: int, skip: in
         elif singular_beta >= beta > -DECIDED:
             return singular_beta
 
+    # Internal iterative reduction: with no move in the table, the position has mattered little.
+    asked_depth = depth
+    if not first and not skip:
+        depth = max(depth - s.unknown_step, 1)
+
     danger, on_pv, floor = danger_of(s), beta - alpha > 1, alpha
-    best, best_move, rank = now + 4 - WIN, NOWHERE, 0
+    best, best_move, reduction, is_later = now + 4 - WIN, NOWHERE, 0, False
+    s.doubt[now], s.rank[now], s.put_off_count[now] = entry.doubt, 0, 0
     # Staged move generation: listing is the dearest step, and the hash move often saves it.
-    s.doubt[now] = entry.doubt
     if not first:
         list_moves(s)
     cell = first or next_move(s, skip)
+    if not cell and danger != FACING_OPEN_FOUR:
+        return 0  # Every point that is worth a look is forbidden.
     while cell:
-        reduction = late_move_reduction(s, rank, depth, alpha, danger, on_pv) if rank else 0
-        if rank and move_count_prunes(s, rank, depth, reduction, best):
-            break
-        rest = depth - depth_used_by(s, cell, danger, 0 if rank else extension)
-        place(s, cell)
+        rest = depth - depth_used_by(s, cell, danger, 0 if is_later else extension)
+        _play(s, cell)
+        if is_later:
+            claim(s)
         # A reduced search, a null window, the full window: each only if the last beat alpha.
         score = alpha + 1
         if reduction and rest > 0:
             score = -search(s, stop, rest - reduction, -alpha - 1, -alpha, NOWHERE)
-        if score > alpha and rank and on_pv:
+        if score > alpha and is_later and on_pv:
             score = -search(s, stop, rest, -alpha - 1, -alpha, NOWHERE)
         if score > alpha:
             score = -search(s, stop, rest, -beta, -alpha, NOWHERE)
+        if is_later:
+            release(s)
         lift(s)
         if s.aborted:
             return 0
-        rank += 1
-        best = max(best, score)
+        best, is_later = max(best, score), True
         update_history(s, cell, depth, score >= beta)
         if score > alpha:
             alpha = score
@@ -171,11 +201,9 @@ def search(s: State, stop: StopFlag, depth: int, alpha: int, beta: int, skip: in
                 break
         if cell == first:
             list_moves(s)
-        cell = next_move(s, first | skip)
-    if not rank and danger != FACING_OPEN_FOUR:
-        return 0  # Every point that is worth a look is forbidden.
+        cell, reduction = _later_move(s, first | skip, depth, alpha, best, danger, on_pv)
     if not skip:
-        record(s, depth, best, floor, beta, best_move)
+        record(s, asked_depth, best, floor, beta, best_move)
     return best
 
 

@@ -12,10 +12,11 @@ from numpy.typing import NDArray
 from core.games.omok.engine.board import lift, pass_turn, place, undo_pass
 from core.games.omok.engine.endgame import play_out
 from core.games.omok.engine.layout import DECIDED, FIVE, FLAG_BITS, NOWHERE, PLY, WIN
-from core.games.omok.engine.network import evaluate, update_accumulator
+from core.games.omok.engine.network import evaluate
 from core.games.omok.engine.ordering import list_moves, next_move
 from core.games.omok.engine.search import search, stored_move
 from core.games.omok.engine.setup import new_state
+from core.games.omok.engine.sharing import no_claims
 from core.games.omok.engine.threats import MUST_BLOCK, UNSETTLED, settle
 from core.games.omok.engine.transpositions import empty_slots
 from core.games.omok.engine.weights import Weights, install
@@ -55,14 +56,15 @@ class Searcher:
 
     def forget(self, entries: int) -> None:
         """Start afresh, with a transposition table of so many entries: a power of two."""
-        self._start_with(empty_slots(entries))
+        self._start_with(empty_slots(entries), no_claims())
 
     def share_slots_of(self, other: "Searcher") -> None:
         """Start afresh, but with the other's transposition table."""
-        self._start_with(other.slots)
+        self._start_with(other.slots, other.claims)
 
-    def _start_with(self, slots: NDArray[np.int64]) -> None:
-        s, self.slots = self.state, slots
+    def _start_with(self, slots: NDArray[np.int64], claims: NDArray[np.int64]) -> None:
+        s, self.slots, self.claims = self.state, slots, claims
+        s["claims"] = claims.ctypes.data
         s["slots"], s["slot_mask"] = slots.ctypes.data, len(slots) - 1
         s["history"] = s["killers"] = s["counters"] = 0
 
@@ -82,7 +84,6 @@ class Searcher:
         """NOWHERE is a pass."""
         if cell:
             place(self.state, cell)
-            update_accumulator(self.state)
         else:
             pass_turn(self.state)
         self.cells.append(int(cell))
@@ -118,7 +119,6 @@ class Searcher:
     def liked_moves(self, count: int) -> list[int]:
         """The network's first choices, in order."""
         self.state["strict"] = False
-        evaluate(self.state)
         list_moves(self.state)
         return list(islice(iter(lambda: next_move(self.state, NOWHERE), NOWHERE), count))
 

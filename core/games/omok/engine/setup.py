@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from core.games.omok.engine.layout import (
     BAN_ALL,
     BAN_THREES,
+    BLIND,
     CELLS,
     DECIDED,
     EMPTY,
@@ -72,11 +73,12 @@ def new_state(size: int, rule: str) -> State:
     s = blank(LAYOUT)
     patterns = patterns_for(rule)
     s["ray_after"] = patterns.ray_after
+    s["empties_on"] = patterns.empties_on
     s["pattern_of"] = patterns.pattern_of
     s["flags_of"] = patterns.flags_of
     s["shapes_of"][: len(patterns.shapes_of)] = patterns.shapes_of
     s["bans"] = [_bans(law) for law in RULE_SETS[rule]]
-    s["vcf_bar"] = DECIDED
+    s["vcf_bar"], s["root_width"] = DECIDED, size * size
     rng = Random(0)
     s["zobrist_keys"] = np.frombuffer(rng.randbytes(2 * CELLS * 8), "<i8").reshape(2, CELLS)
     s["pass_keys"] = np.frombuffer(rng.randbytes(MOMENTS * 8), "<i8")
@@ -116,7 +118,10 @@ def _lay_out_board(s: State, size: int, open_rays: list[int]) -> None:
     for ray, (down, across) in enumerate(_RAYS):
         room = np.minimum(_room(rows, down, size), _room(cols, across, size))
         s["rays"][cells, ray] = np.array(open_rays)[room]
-    s["patterns"] = s["pattern_of"][s["rays"][:, 0::2], s["rays"][:, 1::2]]
+    lines = [rows, size + cols, 3 * size - 1 + rows - cols, 4 * size - 1 + rows + cols]
+    s["lines_of"][cells], s["line_count"] = np.column_stack(lines), 6 * size - 2
+    s["patterns"] = BLIND
+    s["patterns"][cells] = s["pattern_of"][s["rays"][cells, 0::2], s["rays"][cells, 1::2]]
 
 
 def _room(places: NDArray[Any], heading: int, size: int) -> NDArray[Any]:

@@ -1,14 +1,13 @@
 """All that works on one position: the search, the threat solver, and any further threads.
 
-They share one transposition table, and that is all the teamwork there is (Lazy SMP): each finds
-there what the others have worked out.
+They share one transposition table, where each finds what the others have worked out. The threads
+all run the same search, and keep out of each other's way as `sharing` describes.
 """
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
-from random import Random
 
 import numpy as np
 
@@ -83,10 +82,9 @@ class Team:
         while len(self._helpers) < threads - 1:
             self._helpers.append(self._new_searcher())
         helpers = self._helpers[: threads - 1]
-        for number, helper in enumerate(helpers):
+        for helper in helpers:
             helper.share_slots_of(searcher)
             helper.go_to(searcher.cells)
-            helper.stir(Random(number))
             helper.stop = stop
         with ThreadPoolExecutor(threads) as executor:
             jobs = [executor.submit(work, helper) for helper in helpers]
@@ -112,7 +110,7 @@ def team_at(
 ) -> Iterator[Team]:
     """A team set to `board`: the last one used, if it is free and has the same rules.
 
-    `network` names the rule set whose network to use, if not the board's own.
+    `network` names the network to use, if not that of the board's rule set.
     """
     size, rule = board.rules.size, board.rules.rule
     kind = size, rule, network or rule

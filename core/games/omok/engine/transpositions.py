@@ -15,6 +15,7 @@ from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from core.games.omok.engine.layout import DECIDED, NAT, NOWHERE, PLY, State
+from core.games.omok.engine.vectors import prefetch
 from core.workers.jit import helper
 
 LOWER_BOUND, UPPER_BOUND = 1, 2
@@ -24,8 +25,8 @@ _KEEP_IF_DEEPER_BY = 2 * PLY
 SOLVED = 200 * PLY
 """The depth of an entry from the threat solver."""
 
-_WORD_BYTES = 8
-SLOT_BYTES = 2 * _WORD_BYTES
+WORD_BYTES = 8
+SLOT_BYTES = 2 * WORD_BYTES
 _builtin: Callable[[Callable[..., Any]], Callable[..., Any]] = intrinsic
 
 
@@ -40,7 +41,7 @@ class Entry(NamedTuple):
 
 def empty_slots(count: int) -> NDArray[np.int64]:
     """A state refers to these by their address, so whoever owns it must hold on to them."""
-    return np.zeros((count, SLOT_BYTES // _WORD_BYTES), np.int64)
+    return np.zeros((count, SLOT_BYTES // WORD_BYTES), np.int64)
 
 
 def _word_at(builder: Any, address: Any) -> Any:
@@ -48,25 +49,30 @@ def _word_at(builder: Any, address: Any) -> Any:
 
 
 @_builtin
-def _read_word(_: Any, address: Any) -> Any:
+def read_word(_: Any, address: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.load_atomic(_word_at(builder, arguments[0]), "monotonic", _WORD_BYTES)
+        return builder.load_atomic(_word_at(builder, arguments[0]), "monotonic", WORD_BYTES)
 
     return types.int64(types.int64), generate
 
 
 @_builtin
-def _write_word(_: Any, address: Any, word: Any) -> Any:
+def write_word(_: Any, address: Any, word: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         place = _word_at(builder, arguments[0])
-        builder.store_atomic(arguments[1], place, "monotonic", _WORD_BYTES)
+        builder.store_atomic(arguments[1], place, "monotonic", WORD_BYTES)
 
     return types.void(types.int64, types.int64), generate
 
 
 @helper
-def slot_address(s: State) -> int:
-    return int(s.slots + SLOT_BYTES * (s.key & s.slot_mask))
+def _slot_address(s: State, key: int) -> int:
+    return int(s.slots + SLOT_BYTES * (key & s.slot_mask))
+
+
+@helper
+def prefetch_entry(s: State, key: int) -> None:
+    prefetch(_slot_address(s, key))
 
 
 @helper
@@ -84,8 +90,8 @@ def _unpacked(word: int) -> Entry:
 @helper
 def probe(s: State) -> Entry:
     """What the table knows of the position on the board."""
-    word = _read_word(slot_address(s))
-    if _read_word(slot_address(s) + _WORD_BYTES) ^ word != s.key:
+    word = read_word(_slot_address(s, s.key))
+    if read_word(_slot_address(s, s.key) + WORD_BYTES) ^ word != s.key:
         return Entry(0, 0, NOWHERE, 0, NAT)
     return _unpacked(word)
 
@@ -93,8 +99,8 @@ def probe(s: State) -> Entry:
 @helper
 def _write(s: State, entry: Entry) -> None:
     word = _packed(entry)
-    _write_word(slot_address(s), word)
-    _write_word(slot_address(s) + _WORD_BYTES, word ^ s.key)
+    write_word(_slot_address(s, s.key), word)
+    write_word(_slot_address(s, s.key) + WORD_BYTES, word ^ s.key)
 
 
 @helper

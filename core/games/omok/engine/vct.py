@@ -13,7 +13,6 @@ import numba
 
 from core.games.omok.engine.board import lift, place
 from core.games.omok.engine.layout import INT, NOWHERE, PLY, STATE, WIN, State
-from core.games.omok.engine.network import update_accumulator
 from core.games.omok.engine.ordering import update_history
 from core.games.omok.engine.proof_graph import GRAPH, Graph, add_node, is_full, node_for
 from core.games.omok.engine.threats import MUST_BLOCK, settle
@@ -84,8 +83,6 @@ def explore(
 
     A glance must have left the position OPEN.
     """
-    if s.count > s.root:
-        update_accumulator(s)
     if settle(s) == MUST_BLOCK:
         place(s, s.best[s.count])
         delta, phi, end = explore(s, stop, graph, delta_limit, phi_limit)

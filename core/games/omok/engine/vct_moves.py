@@ -22,7 +22,7 @@ from core.games.omok.engine.layout import (
     WIN,
     State,
 )
-from core.games.omok.engine.network import evaluate, update_accumulator
+from core.games.omok.engine.network import evaluate
 from core.games.omok.engine.ordering import list_moves, next_move
 from core.games.omok.engine.proof_graph import (
     GRAPH,
@@ -90,10 +90,8 @@ def glance(s: State) -> int:
 def _value_of_last_move(s: State) -> float:
     """The network's logit for whoever just moved, once the forced blocks are played."""
     start, sign = s.count, -1
-    update_accumulator(s)
     while settle(s) == MUST_BLOCK:
         place(s, s.best[s.count])
-        update_accumulator(s)
         sign = -sign
     score = sign * evaluate(s)
     while s.count > start:
@@ -149,7 +147,6 @@ def widen(s: State, graph: Graph, node: Any) -> None:
     """
     now, attacking = s.count, is_attacking(s)
     s.strict = not attacking
-    evaluate(s)
     list_moves(s)
     if not attacking and danger_of(s) == FACING_OPEN_FOUR:
         node.end = max(node.end, now + 4)  # For the moves that aren't even listed.

@@ -6,7 +6,8 @@ loop. A vector here is a value: `load` one from a record's array, combine it wit
 """
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial, reduce
 from typing import Any
 
 from llvmlite import ir
@@ -16,6 +17,9 @@ from numba.extending import intrinsic, lower_builtin, models, register_model, ty
 
 BLOCK = 64
 """A row of a table is one vector. A flat array is read in blocks of this many lanes."""
+
+PART = 32
+"""Vectors are split and multiplied in parts of this many lanes."""
 
 _INT32 = ir.IntType(32)
 _builtin: Callable[[Callable[..., Any]], Callable[..., Any]] = intrinsic
@@ -47,13 +51,26 @@ def _row_of(array: Any) -> Vector:
 def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     array, row = signature.args[:2]
     data = context.make_array(array)(context, builder, arguments[0]).data
-    rows = builder.bitcast(data, _row_of(array).llvm.as_pointer())
-    return builder.gep(rows, [context.cast(builder, arguments[1], row, types.intp)])
+    vector, index = _row_of(array), context.cast(builder, arguments[1], row, types.intp)
+    first = builder.gep(data, [builder.mul(index, index.type(vector.width))])
+    return builder.bitcast(first, vector.llvm.as_pointer())
 
 
-def _shuffle(builder: Any, value: Any, lanes: list[int]) -> Any:
-    picks = ir.Constant(ir.VectorType(_INT32, len(lanes)), lanes)
-    return builder.shuffle_vector(value, value, picks)
+def _shuffle(builder: Any, value: Any, lanes: Sequence[int], other: Any = None) -> Any:
+    picks = ir.Constant(ir.VectorType(_INT32, len(lanes)), list(lanes))
+    return builder.shuffle_vector(value, value if other is None else other, picks)
+
+
+def _parts(builder: Any, value: Any) -> list[Any]:
+    starts = range(0, value.type.count, PART)
+    return [_shuffle(builder, value, range(start, start + PART)) for start in starts]
+
+
+def _pair_sums(builder: Any, left: Any, right: Any) -> Any:
+    """The products of 16-bit lanes, added two by two in 32 bits: one instruction does that."""
+    wide = ir.VectorType(_INT32, left.type.count)
+    products = builder.mul(builder.sext(left, wide), builder.sext(right, wide))
+    return builder.add(*(_shuffle(builder, products, range(n, wide.count, 2)) for n in (0, 1)))
 
 
 def _spread(context: Any, builder: Any, value: Any, kind: Any, vector: Vector) -> Any:
@@ -99,7 +116,7 @@ def _define_operator(symbol: Any, on_integers: str, on_floats: str) -> None:
 for _symbols, _on_integers, _on_floats in (
     ((operator.add, operator.iadd), "add", "fadd"),
     ((operator.sub, operator.isub), "sub", "fsub"),
-    ((operator.mul,), "mul", "fmul"),
+    ((operator.mul, operator.imul), "mul", "fmul"),
     ((operator.or_, operator.ior), "or_", ""),
 ):
     for _symbol in _symbols:
@@ -162,21 +179,59 @@ def where_unclipped(_: Any, vector: Any, clipped: Any, high: Any) -> Any:
 
 
 @_builtin
-def dot(_: Any, left: Any, right: Any) -> Any:
-    """The sum of the products. Integers are widened to 32 bits first."""
-    wide = left if left.is_float else Vector(types.int32, left.width)
+def front(_: Any, vector: Any) -> Any:
+    """All but the last part."""
+    kept = Vector(vector.lane, vector.width - PART)
+    return kept(vector), lambda _, builder, __, given: _shuffle(builder, *given, range(kept.width))
+
+
+@_builtin
+def back(_: Any, vector: Any) -> Any:
+    """The last part."""
+    kept = Vector(vector.lane, PART)
+    return kept(vector), lambda _, builder, __, given: _parts(builder, *given)[-1]
+
+
+@_builtin
+def join(_: Any, front: Any, back: Any) -> Any:
+    whole = Vector(front.lane, front.width + back.width)
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        first, second = (_convert(builder, value, left, wide) for value in arguments)
-        if left.is_float:
-            return _fold(builder, builder.fmul(first, second), builder.fadd)
-        name = f"llvm.vector.reduce.add.v{left.width}i32"
-        add_up = cgutils.get_or_insert_function(
-            builder.module, ir.FunctionType(_INT32, [wide.llvm]), name
-        )
-        return builder.call(add_up, [builder.mul(first, second)])
+        as_wide = _shuffle(builder, arguments[1], [n % back.width for n in range(front.width)])
+        return _shuffle(builder, arguments[0], range(whole.width), as_wide)
 
-    return wide.lane(left, right), generate
+    return whole(front, back), generate
+
+
+@_builtin
+def pair_products(_: Any, weights: Any, inputs: Any, pair: Any) -> Any:
+    """[a, b, c, d, ...] and a pair x, y from `inputs` give [ax + by, cx + dy, ...].
+
+    They are 16-bit integers, and the sums have 32 bits.
+    """
+    sums = Vector(types.int32, weights.width // 2)
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        data = context.make_array(inputs)(context, builder, arguments[1]).data
+        index = context.cast(builder, arguments[2], pair, types.intp)
+        both = builder.load(builder.gep(builder.bitcast(data, _INT32.as_pointer()), [index]))
+        repeated = builder.bitcast(_spread(context, builder, both, types.int32, sums), weights.llvm)
+        return _pair_sums(builder, arguments[0], repeated)
+
+    return sums(weights, inputs, pair), generate
+
+
+@_builtin
+def dot(_: Any, left: Any, right: Any) -> Any:
+    """The sum of the products, of floats or of 16-bit integers."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        multiply = builder.fmul if left.is_float else partial(_pair_sums, builder)
+        add = builder.fadd if left.is_float else builder.add
+        products = map(multiply, *(_parts(builder, value) for value in arguments))
+        return _fold(builder, reduce(add, products), add)
+
+    return (left.lane if left.is_float else types.int32)(left, right), generate
 
 
 @_builtin
@@ -195,6 +250,22 @@ def lanes_with(_: Any, block: Any, bits: Any) -> Any:
         return builder.bitcast(found, ir.IntType(BLOCK))
 
     return types.int64(block, bits), generate
+
+
+@_builtin
+def rows_differing(_: Any, array: Any, other: Any, block: Any) -> Any:
+    """A word with one bit for each row in a block of two arrays, set if they differ there."""
+    rows = ir.VectorType(ir.IntType(array.dtype.bitwidth * array.shape[-1]), BLOCK)
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        index, blocks = context.cast(builder, arguments[2], block, types.intp), []
+        for each in arguments[:2]:
+            data = context.make_array(array)(context, builder, each).data
+            address = builder.gep(builder.bitcast(data, rows.as_pointer()), [index])
+            blocks.append(builder.load(address, align=1))
+        return builder.bitcast(builder.icmp_unsigned("!=", *blocks), ir.IntType(BLOCK))
+
+    return types.int64(array, other, block), generate
 
 
 @_builtin

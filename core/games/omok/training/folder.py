@@ -11,9 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.games.omok.engine.tuning import KNOBS
-from core.games.omok.engine.weights import Weights, read
+from core.games.omok.engine.weights import Weights, knob_of, read
 from core.games.omok.training.dataset import Dataset
-from core.games.omok.training.learning import trainable, widened
+from core.games.omok.training.model import trainable, widened
 from core.games.omok.training.recipe import Recipe
 from core.model.game import Refusal
 
@@ -37,7 +37,7 @@ def named(knobs: NDArray[Any]) -> Weights:
 
 
 def _knob_rows(saved: Weights) -> NDArray[Any]:
-    return np.column_stack([saved[name] for name in KNOBS])
+    return np.column_stack(np.broadcast_arrays(*(knob_of(saved, name) for name in KNOBS)))
 
 
 def read_trained(path: Path) -> tuple[Weights, NDArray[Any]]:

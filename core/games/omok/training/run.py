@@ -14,23 +14,25 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from core.games.omok.engine.searcher import Searcher
 from core.games.omok.engine.tuning import KNOBS
 from core.games.omok.engine.weights import install_knobs
 from core.games.omok.training.dataset import Dataset, joined
 from core.games.omok.training.folder import Checkpoint, RunFolder, named, read_trained
-from core.games.omok.training.learning import BATCH, Learner, playable, untrained
-from core.games.omok.training.recipe import ROUNDS, Recipe
-from core.games.omok.training.selfplay import fair_opening, play_game, samples_of
+from core.games.omok.training.learning import BATCH, Learner
+from core.games.omok.training.model import playable, untrained
+from core.games.omok.training.recipe import Recipe
+from core.games.omok.training.selfplay import fair_opening, play_game, samples_of, sparring_partner
 from core.model.game import Refusal
 
 _PAIRS_PER_JOB = 25
 _NUDGES = np.array([knob.nudge for knob in KNOBS.values()])
 _LEAST = np.array([knob.least for knob in KNOBS.values()])
-_KNOB_RATE = 0.07
+_KNOB_RATE, _PAIRS_TO_TRUST, _ROUNDS_OF_MARGINS = 12, 1000, 3
 _WARM_UP_ROUNDS = 5
+_RATE, _HIGHEST_SAFE_RATE = 0.02, 0.007
+_INHERITED_POSITIONS = 1_000_000
 _EPOCHS = 8
-"""How often a position is learned from, over all rounds."""
+"""A round fits to this many times as many positions as it played."""
 
 
 class Round(NamedTuple):
@@ -71,36 +73,37 @@ class Run:
             yield report
 
     def _keep_weights(self) -> None:
-        # The margins wander about their best values, so their mean is better than the latest.
-        knobs = named(self.checkpoint.knobs.mean(axis=0))
-        self.folder.keep_weights(playable(self.checkpoint.model) | knobs)
+        # The margins wander about their best values, so their recent mean beats the latest.
+        recent = self.checkpoint.knobs[-_ROUNDS_OF_MARGINS:]
+        self.folder.keep_weights(playable(self.checkpoint.model) | named(recent.mean(axis=0)))
 
     def _play_and_learn(self) -> Round:
         before = self.checkpoint
         number = before.round + 1
-        inherited = ROUNDS if before.pretrained else 0
-        age = inherited + number
-        earlier = [self.folder.games(n) for n in range(max(1, 1 + age // 3 - inherited), number)]
+        earlier = [self.folder.games(n) for n in range(1 + number // 3, number)]
 
         # A network that knows nothing learns enough from a few quick games.
-        share = min(1.0, age / (_WARM_UP_ROUNDS + 1)) ** 2
+        share = 1.0 if before.pretrained else min(1.0, number / (_WARM_UP_ROUNDS + 1)) ** 2
         fresh, pull = _self_play(before, share, self._jobs)
         self.folder.keep_games(number, fresh)
         knobs = before.knobs[-1]
         if share == 1:
-            knobs = np.maximum(knobs + _KNOB_RATE / age**0.5 * _NUDGES * pull, _LEAST)
-        recent_knobs = np.vstack([before.knobs, knobs])[-1 - len(earlier) :]
+            pace = min(before.recipe.pairs / _PAIRS_TO_TRUST, 1)
+            knobs = np.maximum(knobs + _KNOB_RATE * pace * _NUDGES * pull, _LEAST)
+        recent_knobs = np.vstack([before.knobs, knobs])[-_ROUNDS_OF_MARGINS:]
 
-        learner = Learner(before.model, before.recipe.rule)
-        _, value_loss, policy_loss = learner.gradient(fresh)
+        # The more that the network has seen, the less one round may change it.
+        games = joined([*earlier, fresh])
+        seen = len(games.samples) + (_INHERITED_POSITIONS if before.pretrained else 0)
+        rate = min(_RATE * (len(fresh.samples) / seen) ** 0.5, _HIGHEST_SAFE_RATE)
         # Going over a few games again and again would make a trained network forget.
-        epochs = min(number, _EPOCHS) if before.pretrained else _EPOCHS
-        steps = 1 + epochs * len(fresh.samples) // BATCH
-        rate = max(0.002, 0.02 / age**0.5)
+        epochs = min(1 + number, _EPOCHS) if before.pretrained else _EPOCHS
+        learner = Learner(before.model, before.recipe.rule)
+        _, losses = learner.gradient(fresh)
         rng = np.random.default_rng([before.recipe.seed, number])
-        learner.fit(joined([*earlier, fresh]), steps, rate, rng)
+        learner.fit(games, 1 + epochs * len(fresh.samples) // BATCH, rate, rng)
         self.checkpoint = before._replace(round=number, model=learner.model, knobs=recent_knobs)
-        return Round(number, len(fresh.samples), value_loss, policy_loss)
+        return Round(number, len(fresh.samples), losses.value, losses.policy)
 
 
 def _beginning(recipe: Recipe, start: Path | None) -> Checkpoint:
@@ -111,7 +114,7 @@ def _beginning(recipe: Recipe, start: Path | None) -> Checkpoint:
 
 
 def _self_play(checkpoint: Checkpoint, share: float, jobs: int) -> tuple[Dataset, NDArray[Any]]:
-    """The next round's games, and for each margin the games won by raising it less those lost."""
+    """The next round's games, and for each margin what raising it won, in games a pair."""
     recipe, number, knobs = checkpoint.recipe, checkpoint.round + 1, checkpoint.knobs[-1]
     weights = playable(checkpoint.model) | named(knobs)
     size = recipe.sizes[checkpoint.round % len(recipe.sizes)]
@@ -119,7 +122,7 @@ def _self_play(checkpoint: Checkpoint, share: float, jobs: int) -> tuple[Dataset
     nodes = max(100, round(recipe.nodes * share))
 
     def play_pairs(first: int) -> tuple[Dataset, NDArray[Any]]:
-        up, down = (Searcher(size, recipe.rule, weights) for _ in range(2))
+        up, down = (sparring_partner(size, recipe.rule, weights) for _ in range(2))
         parts, pull = [], np.zeros(len(KNOBS))
         for pair in range(first, min(first + _PAIRS_PER_JOB, pairs)):
             rng = Random(f"{recipe.seed} {number} {pair}")
@@ -134,4 +137,4 @@ def _self_play(checkpoint: Checkpoint, share: float, jobs: int) -> tuple[Dataset
 
     with ThreadPoolExecutor(jobs) as executor:
         results = list(executor.map(play_pairs, range(0, pairs, _PAIRS_PER_JOB)))
-    return joined([part for part, _ in results]), np.sum([pull for _, pull in results], 0)
+    return joined([part for part, _ in results]), np.sum([pull for _, pull in results], 0) / pairs

@@ -11,10 +11,12 @@ from core.games.omok.engine.layout import DECIDED, POINTS_PER_LOGIT
 from core.games.omok.engine.searcher import Result, Searcher
 from core.games.omok.engine.setup import cell_of
 from core.games.omok.engine.threats import MUST_BLOCK, UNSETTLED, settle
+from core.games.omok.engine.weights import Weights
 from core.games.omok.training.dataset import Dataset, joined
 from core.model.grid import Point
 
 _TABLE_ENTRIES = 1 << 15
+_ROOT_WIDTH = 12
 _LONGEST_GAME = 110
 _OPENING_STONES = range(2, 10)
 _OPENING_NODES, _FAIR_SCORE = 300, 220
@@ -33,6 +35,13 @@ class Game(NamedTuple):
 
 def _chance(score: int) -> float:
     return 1 / (1 + math.exp(-max(-20, min(score / POINTS_PER_LOGIT, 20))))
+
+
+def sparring_partner(size: int, rule: str, weights: Weights) -> Searcher:
+    """A short search would spend most of its nodes on ruling out every move at the root."""
+    searcher = Searcher(size, rule, weights)
+    searcher.state["root_width"] = _ROOT_WIDTH
+    return searcher
 
 
 def fair_opening(searcher: Searcher, rng: Random) -> list[int]:

@@ -3,16 +3,15 @@ from random import Random
 import numpy as np
 import pytest
 
-from core.games.omok.engine.gradient import POLICY_WEIGHT
+from core.games.omok.engine.gradient import POLICY_WEIGHT, SWING_WEIGHT
 from core.games.omok.engine.layout import POINTS_PER_LOGIT
 from core.games.omok.engine.network import evaluate
 from core.games.omok.engine.searcher import Searcher
-from core.games.omok.engine.setup import cell_of
 from core.games.omok.engine.weights import shipped
 from core.games.omok.training.dataset import Dataset, joined
-from core.games.omok.training.learning import Learner, trainable, untrained
+from core.games.omok.training.learning import Learner
+from core.games.omok.training.model import trainable, untrained
 from core.games.omok.training.selfplay import fair_opening, play_game, samples_of
-from core.model.grid import Point
 
 SIZE = 15
 
@@ -30,8 +29,8 @@ def dataset(searcher):
 
 
 def loss_of(learner, dataset):
-    _, value, policy = learner.gradient(dataset)
-    return value + POLICY_WEIGHT * policy
+    value, policy, swing = learner.gradient(dataset)[1]
+    return value + POLICY_WEIGHT * policy + SWING_WEIGHT * swing
 
 
 @pytest.mark.parametrize("name", untrained(np.random.default_rng(0)))
@@ -52,23 +51,14 @@ def test_the_engines_whole_numbers_agree_with_the_floats(searcher, dataset):
         losses = []
         for sample["chance"] in (0, 1):
             losses.append(
-                learner.gradient(Dataset.on_board(SIZE, np.array([sample]), dataset.cells))[1]
+                learner.gradient(Dataset.on_board(SIZE, np.array([sample]), dataset.cells))[1].value
             )
         score = np.clip((losses[0] - losses[1]) * POINTS_PER_LOGIT, -2000, 2000)
         assert evaluate(searcher.state) == pytest.approx(score, abs=25, rel=0.05)
 
 
-def test_a_position_and_its_reflections_score_alike(searcher):
-    points = [Point(3, 4), Point(4, 6), Point(5, 5), Point(2, 7), Point(6, 4)]
-    scores = set()
-    for image in (lambda p: p, lambda p: Point(p.col, p.row), lambda p: Point(16 - p.row, p.col)):
-        searcher.go_to([cell_of(image(point), SIZE) for point in points])
-        scores.add(evaluate(searcher.state))
-    assert len(scores) == 1
-
-
 def test_fitting_lowers_the_loss(dataset):
     learner = Learner(untrained(np.random.default_rng(0)), "freestyle")
     before = loss_of(learner, dataset)
-    learner.fit(dataset, 30, 0.02, np.random.default_rng(0))
+    learner.fit(dataset, 60, 0.005, np.random.default_rng(0))
     assert loss_of(learner, dataset) < 0.8 * before

@@ -1,0 +1,73 @@
+from random import Random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from core.games.omok.engine.network import evaluate
+from core.games.omok.engine.searcher import Searcher
+from core.games.omok.engine.setup import cell_of, point_of
+from core.games.omok.engine.weights import shipped
+from core.games.omok.rules import Omok
+from core.games.omok.shapes import RULE_SETS
+from core.games.omok.training.model import playable, trainable
+from core.model.grid import Point
+
+# A move, and then the first release's score and favorite reply.
+RELEASED = [
+    ((8, 8), -184, None),
+    ((7, 9), 329, None),
+    ((8, 9), -245, "8,7"),
+    ((3, 3), 642, "9,8"),
+    ((9, 10), -702, "8,10"),
+    ((8, 7), 847, "9,8"),
+    ((6, 8), -562, "7,8"),
+    ((7, 7), 938, "7,8"),
+]
+
+
+def opinion(searcher):
+    return evaluate(searcher.state), searcher.liked_moves(10)
+
+
+@pytest.mark.parametrize("prepare", [dict, lambda weights: playable(trainable(weights))])
+def test_the_first_releases_network_judges_as_it_did(prepare):
+    searcher = Searcher(15, "freestyle", prepare(shipped("first")))
+    for move, score, reply in RELEASED:
+        searcher.play(cell_of(Point(*move), 15))
+        assert evaluate(searcher.state) == pytest.approx(score, abs=3, rel=0.01)
+        assert reply in (None, str(point_of(searcher.liked_moves(1)[0], 15)))
+
+
+@settings(max_examples=20)
+@given(st.sampled_from(list(RULE_SETS)), st.integers(7, 20), st.integers())
+def test_what_the_network_saw_before_leaves_no_trace(rule, size, seed):
+    rng, cells = Random(seed), [cell_of(point, size) for point in Omok(size).points()]
+    used, fresh = (Searcher(size, rule, shipped(rule)) for _ in range(2))
+    position = rng.sample(cells, rng.randint(1, 30))
+    for other in (position, rng.sample(cells, len(cells) - 1), position[:-1], position[::-1]):
+        used.go_to(other)
+        evaluate(used.state)
+    used.go_to(position)
+    fresh.go_to(position)
+    assert opinion(used) == opinion(fresh)
+
+
+@pytest.mark.parametrize("rule", RULE_SETS)
+def test_a_position_and_its_reflections_score_alike(rule):
+    searcher, scores = Searcher(15, rule, shipped(rule)), set()
+    points = [Point(3, 4), Point(4, 6), Point(5, 5), Point(2, 7), Point(6, 4)]
+    for image in (lambda p: p, lambda p: Point(p.col, p.row), lambda p: Point(16 - p.row, p.col)):
+        searcher.go_to([cell_of(image(point), 15) for point in points])
+        scores.add(evaluate(searcher.state))
+    assert len(scores) == 1
+
+
+@pytest.mark.parametrize("rule", ["freestyle", "exact"])
+def test_the_colors_are_judged_alike_if_the_rule_treats_them_so(rule):
+    searcher = Searcher(15, rule, shipped(rule))
+    cells = [cell_of(Point(*point), 15) for point, *_ in RELEASED[:5]]
+    searcher.go_to(cells)
+    score = evaluate(searcher.state)
+    searcher.go_to([0, *cells])
+    assert evaluate(searcher.state) == score != 0

@@ -26,6 +26,9 @@ def omok_train(
     rounds: Annotated[int, typer.Option(min=1, help="Stop after this round.")] = ROUNDS,
     pairs: Annotated[int | None, _remembered(1, "Pairs of games in a round", _USUAL.pairs)] = None,
     nodes: Annotated[int | None, _remembered(1, "Nodes for a move", _USUAL.nodes)] = None,
+    epochs: Annotated[
+        int | None, _remembered(1, "Positions fitted for each one played", _USUAL.epochs)
+    ] = None,
     seed: Annotated[int | None, _remembered(0, "The seed", _USUAL.seed)] = None,
     rule: Annotated[
         str | None, typer.Option(help=f"The rule set of a new run: {_USUAL.rule} unless given.")
@@ -49,7 +52,8 @@ def omok_train(
     """
     rule = rule if rule is None else Omok(rule=folded(rule)).rule
     sizes = tuple(Omok(side).size for side in size) if size else None
-    options = {"seed": seed, "pairs": pairs, "nodes": nodes, "rule": rule, "sizes": sizes}
+    amounts = {"pairs": pairs, "nodes": nodes, "epochs": epochs}
+    options = {"seed": seed, "rule": rule, "sizes": sizes, **amounts}
     wait_for_engine(OMOK)
     from core.games.omok.training.run import Run
 
@@ -72,7 +76,8 @@ def omok_train(
 
 def _as_flags(recipe: Recipe) -> str:
     flags = f"--seed {recipe.seed} --pairs {recipe.pairs} --nodes {recipe.nodes}"
-    return " ".join([flags, f"--rule {recipe.rule}", *(f"--size {size}" for size in recipe.sizes)])
+    sizes = [f"--size {size}" for size in recipe.sizes]
+    return " ".join([flags, f"--rule {recipe.rule}", *sizes, f"--epochs {recipe.epochs}"])
 
 
 def _say(text: str) -> None:

@@ -58,6 +58,12 @@ def test_a_run_remembers_its_options_until_they_are_changed(train, tmp_path):
     assert "--seed 5 --pairs 3" in train(tmp_path / "parts", "--rounds 3 --pairs 3", quick="")[2]
 
 
+def test_more_epochs_fit_further_to_the_same_games(train, tmp_path):
+    reports = [train(tmp_path / n, f"--rounds 1 --epochs {n}")[1] for n in ("1", "200")]
+    assert reports[0] == reports[1] and not same_weights(tmp_path / "1", tmp_path / "200")
+    assert "--epochs 200" in train(tmp_path / "200", "--rounds 1")[2]
+
+
 def test_a_finished_run_writes_its_weights_again_and_says_where(train, tmp_path):
     train(tmp_path / "run", "--rounds 2")
     (tmp_path / "run" / "weights.npz").rename(tmp_path / "weights.npz")

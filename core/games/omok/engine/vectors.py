@@ -181,8 +181,8 @@ def where_unclipped(_: Any, vector: Any, clipped: Any, high: Any) -> Any:
 @_builtin
 def front(_: Any, vector: Any) -> Any:
     """All but the last part."""
-    kept = Vector(vector.lane, vector.width - PART)
-    return kept(vector), lambda _, builder, __, given: _shuffle(builder, *given, range(kept.width))
+    kept, lanes = Vector(vector.lane, vector.width - PART), range(vector.width - PART)
+    return kept(vector), lambda _, builder, __, given: _shuffle(builder, given[0], lanes)
 
 
 @_builtin

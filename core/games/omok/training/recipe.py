@@ -1,4 +1,4 @@
-"""The options that decide what a training run learns. The defaults made the freestyle weights."""
+"""The options that decide what a training run learns."""
 
 from typing import NamedTuple
 
@@ -13,3 +13,5 @@ class Recipe(NamedTuple):
     rule: str = "freestyle"
     sizes: tuple[int, ...] = (15,)
     """The rounds take these boards in turn."""
+    epochs: int = 8
+    """A round fits to this many times as many positions as it played."""

@@ -30,9 +30,7 @@ _LEAST = np.array([knob.least for knob in KNOBS.values()])
 _KNOB_RATE, _PAIRS_TO_TRUST, _ROUNDS_OF_MARGINS = 12, 1000, 3
 _WARM_UP_ROUNDS = 5
 _RATE, _HIGHEST_SAFE_RATE = 0.02, 0.007
-_INHERITED_POSITIONS = 1_000_000
-_EPOCHS = 8
-"""A round fits to this many times as many positions as it played."""
+_INHERITED_POSITIONS, _MOST_PASSES = 3_000_000, 4
 
 
 class Round(NamedTuple):
@@ -96,12 +94,13 @@ class Run:
         games = joined([*earlier, fresh])
         seen = len(games.samples) + (_INHERITED_POSITIONS if before.pretrained else 0)
         rate = min(_RATE * (len(fresh.samples) / seen) ** 0.5, _HIGHEST_SAFE_RATE)
-        # Going over a few games again and again would make a trained network forget.
-        epochs = min(1 + number, _EPOCHS) if before.pretrained else _EPOCHS
+        samples = before.recipe.epochs * len(fresh.samples)
+        if before.pretrained:  # Going over a few games again and again would make it forget.
+            samples = min(samples, _MOST_PASSES * len(games.samples))
         learner = Learner(before.model, before.recipe.rule)
         _, losses = learner.gradient(fresh)
         rng = np.random.default_rng([before.recipe.seed, number])
-        learner.fit(games, 1 + epochs * len(fresh.samples) // BATCH, rate, rng)
+        learner.fit(games, 1 + samples // BATCH, rate, rng)
         self.checkpoint = before._replace(round=number, model=learner.model, knobs=recent_knobs)
         return Round(number, len(fresh.samples), losses.value, losses.policy)
 

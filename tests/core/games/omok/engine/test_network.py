@@ -35,7 +35,8 @@ def test_the_first_releases_network_judges_as_it_did(prepare):
     searcher = Searcher(15, "freestyle", prepare(shipped("first")))
     for move, score, reply in RELEASED:
         searcher.play(cell_of(Point(*move), 15))
-        assert evaluate(searcher.state) == pytest.approx(score, abs=3, rel=0.01)
+        # Its layers were floats, and are now rounded to 16 bits.
+        assert evaluate(searcher.state) == pytest.approx(score, rel=0.02)
         assert reply in (None, str(point_of(searcher.liked_moves(1)[0], 15)))
 
 

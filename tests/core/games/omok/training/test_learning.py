@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from core.games.omok.engine.gradient import POLICY_WEIGHT, SWING_WEIGHT
-from core.games.omok.engine.layout import POINTS_PER_LOGIT
+from core.games.omok.engine.layout import POINTS_PER_LOGIT, RISE
 from core.games.omok.engine.network import evaluate
 from core.games.omok.engine.searcher import Searcher
 from core.games.omok.engine.weights import shipped
@@ -14,6 +14,7 @@ from core.games.omok.training.model import trainable, untrained
 from core.games.omok.training.selfplay import fair_opening, play_game, samples_of
 
 SIZE = 15
+SWINGS = np.s_[:, RISE:]
 
 
 @pytest.fixture(scope="module")
@@ -29,19 +30,35 @@ def dataset(searcher):
 
 
 def loss_of(learner, dataset):
-    value, policy, swing = learner.gradient(dataset)[1]
-    return value + POLICY_WEIGHT * policy + SWING_WEIGHT * swing
+    losses = learner.gradient(dataset)[1]
+    return losses.value + POLICY_WEIGHT * losses.policy
+
+
+def steepness(values, slope, loss):
+    """How fast `loss()` rises as `values` move along `slope`."""
+    step = 1e-3 * slope / np.linalg.norm(slope)
+    values += step
+    above = loss()
+    values -= 2 * step
+    return (above - loss()) / (2 * np.linalg.norm(step))
 
 
 @pytest.mark.parametrize("name", untrained(np.random.default_rng(0)))
 def test_the_gradient_agrees_with_a_small_step(dataset, name):
     learner = Learner(trainable(shipped("freestyle")), "freestyle")
-    slope = learner.gradient(dataset)[0][name]
-    length, step = np.linalg.norm(slope), 1e-3
-    learner.model[name] += step * slope / length
-    above = loss_of(learner, dataset)
-    learner.model[name] -= 2 * step * slope / length
-    assert (above - loss_of(learner, dataset)) / (2 * step) == pytest.approx(length, rel=0.05)
+    learner.model["outlook_weights"][SWINGS] = 0
+    slopes = learner.gradient(dataset)[0]
+    slopes["outlook_weights"][SWINGS] = 0
+    measured = steepness(learner.model[name], slopes[name], lambda: loss_of(learner, dataset))
+    assert measured == pytest.approx(np.linalg.norm(slopes[name]), rel=0.05)
+
+
+def test_the_swings_gradient_agrees_with_a_small_step(dataset):
+    learner = Learner(trainable(shipped("freestyle")), "freestyle")
+    slope = learner.gradient(dataset)[0]["outlook_weights"][SWINGS]
+    weights = learner.model["outlook_weights"][SWINGS]
+    measured = steepness(weights, slope, lambda: learner.gradient(dataset)[1].swing)
+    assert SWING_WEIGHT * measured == pytest.approx(np.linalg.norm(slope), rel=0.05)
 
 
 def test_the_engines_whole_numbers_agree_with_the_floats(searcher, dataset):

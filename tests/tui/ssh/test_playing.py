@@ -107,8 +107,7 @@ def test_a_takeback_a_draw_and_a_rematch_are_offers(server):
     alan.press("u", "d")
     emmy.until("asks for a draw")
     emmy.press("d", "n")
-    alan.until("Emmy asks for a")
-    assert "A draw" in alan.text
+    alan.until(lambda text: "A draw" in text and "Emmy asks for a" in text)
     alan.press("n")
     alan.until(lambda text: "Your move" in text and "5:00" in text)
 

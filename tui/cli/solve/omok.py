@@ -12,6 +12,7 @@ from core.games.omok.rules import SIZES, Board, Omok, Pass
 from core.games.omok.spec import OMOK
 from core.model.game import BadOption, Refusal, require_range
 from core.model.text import counted, folded, listed, quoted
+from core.system import usable_cores
 from core.workers.thinking import THREADS, Control, Decision, Limit
 from tui.cli.progress import wait_for_engine, with_progress
 from tui.cli.solve.lines import answer_lines
@@ -49,7 +50,9 @@ def omok(
         int | None, typer.Option(help="Nodes for a position, for the same answer on every run.")
     ] = None,
     lines: Annotated[int, typer.Option(help="How many of the best moves to show.")] = 1,
-    threads: Annotated[int, typer.Option(help="Threads to search on. --nodes keeps to one.")] = 1,
+    threads: Annotated[
+        int, typer.Option(help="Threads to search on, up to one a core. --nodes keeps to one.")
+    ] = 1,
     as_json: Json = False,
     fresh: Annotated[bool, typer.Option("--fresh", help="Omok has no tables to ignore.")] = False,
 ) -> None:
@@ -63,6 +66,7 @@ def omok(
         raise BadOption(f"--nodes must be from 1 to {_MOST_NODES:,}.")
     require_range("--lines", lines, _LINES)
     require_range("--threads", threads, THREADS)
+    threads = min(threads, usable_cores())  # More would starve the one whose answer counts.
     limit = (
         Limit(nodes=nodes) if nodes else Limit(seconds=seconds or _USUAL_SECONDS, threads=threads)
     )

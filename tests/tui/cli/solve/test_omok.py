@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from core.games.omok.engine.team import Team
 from tui.cli import main
 
 OPEN_THREE = "8,8 1,1 8,9 1,3 8,10 1,5"
@@ -54,6 +55,19 @@ def test_lines_are_best_first_and_the_first_is_the_answer(solve):
 def test_nodes_keep_to_one_thread(solve):
     words = "--nodes 50000 --lines 2 --json 8,8 8,9 7,7"
     assert solve(f"{words} --threads 4") == solve(words)
+
+
+def test_there_are_no_more_threads_than_cores(solve, monkeypatch):
+    helped, asked = Team.helped, []
+
+    def spy(team, threads, work):
+        asked.append(threads)
+        return helped(team, threads, work)
+
+    monkeypatch.setattr(Team, "helped", spy)
+    monkeypatch.setenv("PYTHON_CPU_COUNT", "3")
+    solve("--threads 64 --time 0.01 8,8 8,9")
+    assert asked[-1] == 3
 
 
 def test_passes_set_up_uneven_stones_with_either_side_to_move(solve):

@@ -57,7 +57,12 @@ def described(searcher: Searcher, board: Board, result: Result, proved: bool) ->
             value = Value.WIN if score > 0 else Value.LOSS
     first = _move_or_any(searcher, board, result.cell)
     line = (first, *_guessed_line(searcher, cell_of(first, searcher.size)))
-    return Analysis(line, score, value, result.depth, nodes)
+    return Analysis(line, score, value, depth_on(board, result.depth), nodes)
+
+
+def depth_on(board: Board, depth: int) -> int:
+    """A search goes on deepening after its lines have filled the board."""
+    return min(depth, board.rules.size**2 - len(board.stones))
 
 
 def _move_or_any(searcher: Searcher, board: Board, cell: int) -> Point:

@@ -10,7 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from core.games.omok.engine.endgame import can_play_out, nobody_can_win
-from core.games.omok.engine.findings import LIKELY_WIN, Analysis, described, to_the_five
+from core.games.omok.engine.findings import LIKELY_WIN, Analysis, depth_on, described, to_the_five
 from core.games.omok.engine.layout import DECIDED, MAX_AREA, NOWHERE, WIN
 from core.games.omok.engine.searcher import MAX_DEPTH, NO_LIMIT, Result, Searcher
 from core.games.omok.engine.setup import cell_of
@@ -198,4 +198,4 @@ def _analysis_of(team: Team, board: Board, move: _RootMove, depth: int) -> Analy
         found = described(team.searcher, board, Result(move.cell, move.score, depth), move.proved)
     if move.proved and not move.finished:
         found = move.finished = to_the_five(team, board, found)
-    return replace(found, depth=depth, nodes=team.searcher.nodes)
+    return replace(found, depth=depth_on(board, depth), nodes=team.searcher.nodes)

@@ -65,6 +65,7 @@ def test_each_move_on_a_nearly_full_board_has_its_brute_force_value(rule):
             reply = board.play(found.move)
             truth = 1 if reply.five else -brute_force(reply)
             assert found.value is (Value.DRAW, Value.WIN, Value.LOSS)[truth]
+            assert found.depth <= len(board.rules.points()) - len(board.stones)
             values.add(found.value)
     assert len(values) > 1
 

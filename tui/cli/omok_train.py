@@ -61,6 +61,8 @@ def omok_train(
         run = Run(folder, {k: v for k, v in options.items() if v is not None}, jobs, start)
         if rounds_done := run.checkpoint.round:
             _say(f"Carrying on after round {rounds_done}, with {_as_flags(run.checkpoint.recipe)}.")
+            if start:
+                _say("--from is only for a new run: this one goes on from its own weights.")
         with progress_bar("Training") as report:
             for done in run.carry_on(rounds):
                 report(Progress("Training", done.number / rounds))

@@ -132,6 +132,22 @@ def test_bad_options_are_refused_before_anything_is_written(train, tmp_path, wor
     assert status and message in err and not (tmp_path / "run").exists()
 
 
+@pytest.mark.parametrize("name", ["features", "deep_weights", "quiet_step"])
+def test_weights_that_are_not_numbers_are_refused(train, tmp_path, name):
+    train(tmp_path, "--rounds 1")
+    for path in tmp_path / "weights.npz", tmp_path / "progress.npz":
+        saved = read(path)
+        np.savez(path, **saved | {name: saved[name] * np.nan})
+    assert "weights.npz is damaged" in train(tmp_path / "new", f"--from {tmp_path}/weights.npz")[2]
+    assert "progress.npz is damaged" in train(tmp_path, "--rounds 2")[2]
+
+
+def test_a_run_under_way_says_that_it_keeps_its_own_weights(train, tmp_path):
+    train(tmp_path / "first", "--rounds 1")
+    words = f"--rounds 1 --from {tmp_path / 'first' / 'weights.npz'}"
+    assert ["--from is" in train(tmp_path / "run", words)[2] for _ in range(2)] == [False, True]
+
+
 def test_a_run_keeps_to_its_rule(train, tmp_path):
     train(tmp_path, "--rounds 1")
     assert "are freestyle" in train(tmp_path, "--rounds 2 --rule renju")[2]

@@ -40,11 +40,17 @@ def _knob_rows(saved: Weights) -> NDArray[Any]:
     return np.column_stack(np.broadcast_arrays(*(knob_of(saved, name) for name in KNOBS)))
 
 
+def _sound(model: Weights, saved: Weights) -> tuple[Weights, NDArray[Any]]:
+    """The model and the saved margins. A NaN or an infinity among them is a ValueError."""
+    checked = {name: np.asarray_chkfinite(values) for name, values in model.items()}
+    return checked, np.asarray_chkfinite(_knob_rows(saved))
+
+
 def read_trained(path: Path) -> tuple[Weights, NDArray[Any]]:
     """The model and the margins in a weights file."""
     with suppress(*_UNREADABLE):
         weights = read(path)
-        return trainable(weights), _knob_rows(weights)
+        return _sound(trainable(weights), weights)
     raise Refusal(f"{path} is damaged, or isn't a weights file that training wrote.")
 
 
@@ -75,7 +81,7 @@ class RunFolder:
             saved = read(self._progress)
             recipe = Recipe(**json.loads(str(saved.get("recipe", "{}"))))
             done, pretrained = int(saved["round"]), bool(saved.get("pretrained"))
-            return Checkpoint(done, widened(saved), _knob_rows(saved), recipe, pretrained)
+            return Checkpoint(done, *_sound(widened(saved), saved), recipe, pretrained)
         raise _damaged(self._progress)
 
     def keep_checkpoint(self, checkpoint: Checkpoint) -> None:

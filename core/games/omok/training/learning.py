@@ -64,9 +64,10 @@ class Learner:
         """Take `steps` steps, at a rate that rises quickly to `rate` and then falls to nothing."""
         count = len(dataset.samples)
         order = np.concatenate([rng.permutation(count) for _ in range(1 + steps * BATCH // count)])
+        warm_up = min(_WARM_UP_STEPS, steps / 5)
         for step in range(steps):
             slopes, _ = self.gradient(dataset.picked(order[step * BATCH :][:BATCH]))
-            self._descend(slopes, rate * min((step + 1) / _WARM_UP_STEPS, 1) * (1 - step / steps))
+            self._descend(slopes, rate * min((step + 1) / warm_up, 1) * (1 - step / steps))
 
     def _descend(self, slopes: Weights, rate: float) -> None:
         for name, (black, white) in slopes.items():

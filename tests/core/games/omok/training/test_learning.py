@@ -79,3 +79,12 @@ def test_fitting_lowers_the_loss(dataset):
     before = loss_of(learner, dataset)
     learner.fit(dataset, 60, 0.005, np.random.default_rng(0))
     assert loss_of(learner, dataset) < 0.8 * before
+
+
+@pytest.mark.parametrize("steps", [1, 10, 25, 1000])
+def test_a_fit_of_any_length_comes_near_its_rate(dataset, monkeypatch, steps):
+    learner, rates = Learner(untrained(np.random.default_rng(0)), "freestyle"), []
+    monkeypatch.setattr(learner, "gradient", lambda batch: ({}, None))
+    monkeypatch.setattr(learner, "_descend", lambda slopes, rate: rates.append(rate))
+    learner.fit(dataset, steps, 1, np.random.default_rng(0))
+    assert 0.8 <= max(rates) <= 1

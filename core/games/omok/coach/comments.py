@@ -69,9 +69,9 @@ def _account(move: Effects, played: Prospect) -> Remark:
     text, points = told("", deeds(move))
     if played.value is Value.WIN and move.made and not move.stopped:
         if move.made[0].kind == "open four":
-            text += f" {move.enemy} can block only one end."
+            text = fitting(f"{text} {move.enemy} can block only one end.", text)
         elif len(move.made) > 1:
-            text += f" {move.enemy} can't stop both."
+            text = fitting(f"{text} {move.enemy} can't stop both.", text)
     return Remark(text, points)
 
 

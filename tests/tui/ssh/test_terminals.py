@@ -44,7 +44,7 @@ def test_resize_mouse_paste_and_a_lone_escape(server):
     window = server.visit("Mo", "omok --size 19 --white Al", size=(40, 10))
     window.until("40x10")
     window.resize(120, 40)
-    window.until("Cursor 10,10")
+    window.until(lambda text: "Cursor 10,10" in text and "quit" in text)
     assert window.find("quit")[1] == 39
     window.click(window.find(" 3 ")[0] + 1, window.find("[")[1])
     window.until("Cursor 10,3")

@@ -11,21 +11,21 @@ from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 
-from core.learning.coaching import Hint, Proof, Puzzle, Refutation, Verdict
-from core.learning.ladder import Ladder
-from core.learning.stats import Stats
-from core.learning.task import Task
+from core.coaching.advice import Hint, Proof, Puzzle, Refutation, Verdict
+from core.coaching.task import Task
 from core.model.game import BadOption, Position, Refusal, Rules
 from core.model.match import Match
 from core.model.record import Record, read_options
 from core.model.text import folded, listed, quoted
+from core.progress.ladder import Ladder
+from core.progress.stats import Stats
 from core.workers.compiled import Compiled
 from core.workers.thinking import Control, Decision, Limit
 
 if TYPE_CHECKING:
     from core.bots.seating import Programs
     from core.files.format import Assumed, Format
-    from core.learning.daily_game import DailyGame
+    from core.progress.daily_game import DailyGame
     from core.storage.library import Sighting
     from core.study.assessment import Analyst, Assessment
 

@@ -36,7 +36,7 @@ settings.load_profile("quick")
 
 # These need a pseudo-terminal or signals throughout, and Windows can't even import some.
 if sys.platform == "win32":
-    collect_ignore = ["tui/ssh", "e2e/test_play.py", "e2e/test_docs.py"]
+    collect_ignore = ["tui/club", "e2e/test_play.py", "e2e/test_docs.py"]
 
 
 def pytest_runtest_setup(item):

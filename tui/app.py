@@ -17,10 +17,10 @@ from textual.keys import format_key
 from textual.message import Message
 from textual.screen import Screen
 
-from core.live.place import Place
 from core.model.game import Refusal
 from core.model.record import Record
 from core.storage.store import Slot, StoredGame
+from core.table.place import Place
 from tui.drawing.terminal import Terminal
 from tui.drawing.theme import THEMES, Look
 from tui.screens.page import Page
@@ -276,7 +276,7 @@ class ParlourApp(TerminalApp, inherit_bindings=False):
         await self.open(Palette())
 
     async def action_settings(self) -> None:
-        from tui.screens.options import OptionsScreen
+        from tui.screens.play.options import OptionsScreen
 
         assert self.page
         await self.open(OptionsScreen(self.page.game))

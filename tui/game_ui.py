@@ -4,10 +4,10 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple
 
-from core.live.place import Place
 from core.model.record import Record
 from core.storage.store import Slot
-from tui.boards.view import BoardView, Shown
+from core.table.place import Place
+from tui.drawing.boards.view import BoardView, Shown
 from tui.drawing.canvas import Canvas
 from tui.drawing.theme import Look
 

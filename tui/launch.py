@@ -10,7 +10,7 @@ from functools import partial
 from typing import TYPE_CHECKING, cast
 
 from core.catalog import GAMES
-from core.live.engines import Engines
+from core.engines import Engines
 from core.model.game import Refusal
 from core.storage.database import StoreTrouble
 from core.storage.paths import settings_path

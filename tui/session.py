@@ -6,14 +6,14 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from core.live.engines import Engines
-from core.live.place import Place
-from core.live.seating import people_at, seat_programs
-from core.live.table import Table
+from core.engines import Engines
 from core.model.players import LEVELS, Computer, Person, seated
 from core.model.record import Record
 from core.storage.database import StoreTrouble
 from core.storage.store import HOME, Slot, Store
+from core.table.place import Place
+from core.table.seating import people_at, seat_programs
+from core.table.table import Table
 from core.workers.thinking import Limit
 from tui.drawing.ascii import to_ascii
 from tui.drawing.terminal import Graphics, Terminal
@@ -22,7 +22,7 @@ from tui.settings.keys import Keymap
 from tui.settings.preferences import TOPIC, Preferences
 
 if TYPE_CHECKING:
-    from core.live.learner import Learner
+    from core.learning.learner import Learner
 
 _LATEST_WINS = 50
 _ANALYSIS_SECONDS = 60
@@ -86,7 +86,7 @@ class Session:
 
     @property
     def learner(self) -> "Learner":
-        from core.live.learner import Learner  # A game's launch has no need of it.
+        from core.learning.learner import Learner  # A game's launch has no need of it.
 
         return Learner(self.store, self.owner, self.engines)
 

@@ -1,1 +1,1 @@
-"""What the games share in teaching: hints, verdicts, puzzles and ratings."""
+"""Lessons, practice and daily puzzles, and one person's way through them."""

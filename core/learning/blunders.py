@@ -1,9 +1,9 @@
 """Puzzles made of a player's own mistakes."""
 
-from core.learning.coaching import Grade, Puzzle, Refutation, Verdict
+from core.coaching.advice import Grade, Puzzle, Refutation, Verdict
+from core.coaching.review import Review
+from core.coaching.task import Task
 from core.learning.collection import Rated
-from core.learning.review import Review
-from core.learning.task import Task
 from core.model.match import Match
 from core.model.record import options_json
 

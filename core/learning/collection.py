@@ -12,7 +12,7 @@ from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple, Self, TypeVar
 
-from core.learning.task import Task
+from core.coaching.task import Task
 from core.model.game import BadOption
 from core.model.text import folded, listed, quoted
 

@@ -7,8 +7,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from core.learning.coaching import Puzzle
-from core.learning.task import Task
+from core.coaching.advice import Puzzle
+from core.coaching.task import Task
 from core.model.game import BadOption
 from core.model.grid import Point
 from core.model.text import folded, listed, quoted

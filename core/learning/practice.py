@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from random import Random
 from typing import Any, NamedTuple
 
+from core.coaching.task import Task
 from core.learning.collection import RATINGS, Collection, Rated
-from core.learning.task import Task
 from core.learning.wishes import Drill
 
 FIRST_RATING = 800

@@ -4,8 +4,8 @@ from contextlib import suppress
 from functools import partial
 
 from core.arena.referee import Referee
-from core.learning.coaching import Grade
-from core.learning.review import Review
+from core.coaching.advice import Grade
+from core.coaching.review import Review
 from core.marking.ledger import Ledger
 from core.marking.marks import Mark, Played
 from core.marking.scheme import Scheme

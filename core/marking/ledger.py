@@ -12,8 +12,8 @@ from typing import Any
 from core.arena.files import read_json, write_text
 from core.arena.plan import points_for
 from core.arena.referee import PlayedGame
-from core.learning.review import Review
-from core.learning.stored_reviews import review_json, verdicts_from
+from core.coaching.review import Review
+from core.coaching.stored_reviews import review_json, verdicts_from
 from core.marking.scheme import Bout
 from core.model.agents import Forfeit
 from core.model.game import Outcome, Refusal

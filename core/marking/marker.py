@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from core.arena.panel import Duty, Panel
 from core.arena.referee import Referee
-from core.learning.review import Review
+from core.coaching.review import Review
 from core.marking.coaching import lesson_game, reviewed
 from core.marking.ledger import Fault, Game, Ledger
 from core.marking.marks import Mark, Played, marks_for

@@ -13,7 +13,7 @@ import sys
 import tempfile
 import threading
 
-from core.live.glicko import Rating
+from core.club.glicko import Rating
 from tests.support.hosting import Server
 
 COUNT = 5

@@ -3,7 +3,7 @@ import sys
 
 
 def test_the_catalog_and_the_engines_front_load_nothing_heavy():
-    program = "import sys, core.catalog, core.live.engines; print(*sys.modules)"
+    program = "import sys, core.catalog, core.engines; print(*sys.modules)"
     loaded = set(subprocess.check_output([sys.executable, "-c", program], text=True).split())
     assert "core.games.omok.spec" in loaded
     assert not loaded & {"numba", "numpy", "psutil", "charset_normalizer", "core.games.omok.coach"}

@@ -114,7 +114,8 @@ def test_a_terminal_that_goes_away_ends_the_app():
 
 def test_a_crash_is_logged_and_restores_the_terminal(tmp_path):
     (tmp_path / "sitecustomize.py").write_text(
-        "from tui.screens.game import GameScreen\nGameScreen.action_undo = lambda self: 1 / 0\n"
+        "from tui.screens.play.game import GameScreen\n"
+        "GameScreen.action_undo = lambda self: 1 / 0\n"
     )
     env = {"PYTHONPATH": tmp_path, "XDG_CACHE_HOME": tmp_path}
     kitty = Emulator("kitty", (200, 24), pixel_mouse=True)

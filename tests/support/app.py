@@ -12,7 +12,7 @@ from textual.driver import Driver
 from textual.geometry import Size
 
 from core.catalog import GAMES
-from core.live.engines import Engines
+from core.engines import Engines
 from core.model.players import parse_player
 from core.model.record import Record
 from core.storage.store import Store

@@ -7,21 +7,21 @@ from random import Random
 from types import SimpleNamespace
 
 from core.catalog import GAMES
-from core.live.allowance import Allowance
-from core.live.club import Club
-from core.live.fair_share import Lanes
-from core.live.limits import Limits
-from core.live.standings import ClubStore
-from core.live.visitor import Visitor
+from core.club.allowance import Allowance
+from core.club.club import Club
+from core.club.fair_share import Lanes
+from core.club.limits import Limits
+from core.club.standings import ClubStore
+from core.club.visitor import Visitor
 from core.storage.hosted import GUEST
 from tests.support.app import Person
 from tests.support.monkey import Monkey, check_store
+from tui.club.app import VisitorApp
+from tui.club.commands import read_command
+from tui.club.host import Host
+from tui.club.house_rules import HouseRules
+from tui.club.session import VisitorSession
 from tui.drawing.terminal import Terminal
-from tui.ssh.app import VisitorApp
-from tui.ssh.commands import read_command
-from tui.ssh.host import Host
-from tui.ssh.house_rules import HouseRules
-from tui.ssh.session import VisitorSession
 from tui.ssh.terminal import RemoteTerminal
 
 _OWNERS = ("SHA256:first", "SHA256:second", f"{GUEST}third")

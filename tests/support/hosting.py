@@ -14,10 +14,10 @@ from tests.support.terminal import PARLOUR, Terminal
 _WITH_LIMITS = """
 import json, sys, warnings
 warnings.simplefilter("ignore")
-from core.live.limits import Limits
+from core.club.limits import Limits
 from tui.crash import log_to_file
-from tui.ssh.house_rules import HouseRules
-from tui.ssh.server import run
+from tui.club.house_rules import HouseRules
+from tui.club.server import run
 log_to_file()
 exec(sys.argv[2])
 run("127.0.0.1", 0, HouseRules(), Limits(**json.loads(sys.argv[1])))

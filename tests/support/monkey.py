@@ -22,10 +22,10 @@ from tests.support.graphics import Emulator
 from tests.support.programs import EXAMPLES
 from tests.support.terminal import KEYS
 from tui.drawing.picture import UNDER_SIXEL
-from tui.screens.game import GameScreen
-from tui.screens.learn import screen_for
-from tui.screens.puzzle import PuzzleScreen
-from tui.screens.review import ReviewScreen
+from tui.screens.learn.menu import screen_for
+from tui.screens.learn.puzzle import PuzzleScreen
+from tui.screens.play.game import GameScreen
+from tui.screens.review.screen import ReviewScreen
 
 _STEERING = ["up", "down", "left", "right", "enter"]
 _ANYTHING = sorted([*KEYS, *"abcdefghijklmnopqrstuvwxyz0123456789,.<>[]?/-é한"])

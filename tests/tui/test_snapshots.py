@@ -5,10 +5,10 @@ import asyncio
 import pytest
 
 from core.catalog import GAMES
+from core.engines import Engines
 from core.games.chomp.rules import Chomp
 from core.games.mastermind.rules import Mastermind
 from core.games.omok.rules import Omok
-from core.live.engines import Engines
 from core.workers.pool import Pool
 from tests.support.app import game, running
 from tui.app import ParlourApp

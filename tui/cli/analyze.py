@@ -69,7 +69,7 @@ def _read(file: Path, game: int | None, options: Options) -> tuple[list[Record],
 
 
 async def _open(name: str, records: list[Record], warnings: list[str], app: "ParlourApp") -> None:
-    from tui.screens.file_games import screen_for
+    from tui.screens.history.file_games import screen_for
 
     app.session.warnings += warnings
     await app.go(screen_for(name, records, app.analysis))

@@ -11,17 +11,18 @@ from core.games.omok.protocols.classic.client import Client
 from core.games.omok.protocols.classic.server import Server
 from core.games.omok.rules import Omok
 from core.games.omok.shapes import Stone
-from core.live.place import Place
-from core.live.seating import keep_playing, make_agent
-from core.live.table import Table
 from core.model.players import Person, Player
 from core.model.record import Record
 from core.model.text import printable
 from core.storage.store import Slot
-from tui import announce, launch
+from core.table.place import Place
+from core.table.seating import keep_playing, make_agent
+from core.table.table import Table
+from tui import launch
 from tui.catalog import ui_of
 from tui.plain.game import PlainGame
 from tui.session import Session
+from tui.words import announce
 
 if TYPE_CHECKING:
     from tui.app import ParlourApp

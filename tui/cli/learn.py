@@ -39,6 +39,6 @@ async def _obey(asked: Asked, session: Session) -> None:
 
 
 async def _open(wish: Wish, app: "ParlourApp") -> None:
-    from tui.screens.learn import screen_for
+    from tui.screens.learn.menu import screen_for
 
     await app.go(screen_for(wish))

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from core.live.clock import TimeControl
 from core.model.game import BadOption, Refusal
 from core.model.match import Match
 from core.model.record import Record
+from core.table.clock import TimeControl
 from tui.cli.starting_point import FromFile, GameNumber, MoveNumber, carried_on, read_start
 from tui.flags.common import Ascii, GraphicsFlag, NewGame, Plain
 

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from core.catalog import GAMES
-from core.learning.review import Review
-from core.learning.stored_reviews import keep_review, stored_review
+from core.coaching.review import Review
+from core.coaching.stored_reviews import keep_review, stored_review
 from core.model.game import Refusal
 from core.model.record import Record
 from core.model.text import printable
@@ -59,8 +59,8 @@ def review(
 
 
 async def _open(name: str, records: list[Record], app: "ParlourApp") -> None:
-    from tui.screens.file_games import screen_for
-    from tui.screens.review import ReviewScreen
+    from tui.screens.history.file_games import screen_for
+    from tui.screens.review.screen import ReviewScreen
 
     await app.go(screen_for(name, records, partial(ReviewScreen, seat=None)))
 

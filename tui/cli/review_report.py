@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import Any
 
-from core.learning.coaching import Verdict
-from core.learning.review import Review
+from core.coaching.advice import Verdict
+from core.coaching.review import Review
 from core.model.record import Record
-from tui import announce
-from tui.review_words import (
+from tui.words import announce
+from tui.words.review import (
     FORGIVEN,
     HOPELESS,
     better,

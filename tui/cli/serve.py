@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from core.live.limits import Limits
+from core.club.limits import Limits
 
 
 def serve(
@@ -39,8 +39,8 @@ def serve(
       parlour serve --host 0.0.0.0 --authorized-keys friends.pub
     """
     with warnings.catch_warnings(action="ignore"):  # asyncssh names ciphers on their way out.
-        from tui.ssh import server
-        from tui.ssh.house_rules import HouseRules
+        from tui.club import server
+        from tui.club.house_rules import HouseRules
 
     rules = HouseRules(authorized_keys, banned_keys, motd, chat=not no_chat)
     server.run(host, port, rules, Limits(max_visitors, max_per_address))

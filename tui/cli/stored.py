@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from core.catalog import GAMES
-from core.learning.stats import Stats
 from core.model.game import Refusal
 from core.model.text import counted
+from core.progress.stats import Stats
 from core.storage.store import HOME, Store
 from tui.flags.common import Json
 

@@ -4,18 +4,18 @@ import asyncio
 import time
 from typing import Any
 
-from core.live.place import Place
-from core.live.snapshot import Snapshot
 from core.model.game import Position, Refusal
 from core.model.players import Computer
 from core.model.text import folded, printable
 from core.storage.store import HOME
+from core.table.place import Place
+from core.table.snapshot import Snapshot
 from core.workers.pool import EngineFailure
 from core.workers.thinking import Limit
-from tui import announce
 from tui.drawing.ascii import to_ascii
 from tui.plain.lines import Console
 from tui.session import Session
+from tui.words import announce
 
 
 class _Leaving(Exception):

@@ -4,10 +4,10 @@ import json
 from collections.abc import AsyncIterator
 from typing import Any
 
-from core.learning.coaching import Puzzle
+from core.coaching.advice import Puzzle
 from core.learning.lessons import Lesson
+from core.learning.series import sitting_for
 from core.learning.wishes import DaysPuzzle, Drill, Lessons, Wish
-from core.live.series import sitting_for
 from core.model.record import Record
 from tui.game_ui import Narrator
 from tui.plain.puzzles import games_taught

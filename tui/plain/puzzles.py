@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from core.learning.series import Series, begin
 from core.learning.wishes import Lessons, Wish
-from core.live.series import Series, begin
 from core.model.game import Refusal
 from core.model.text import folded, printable
 from core.workers.pool import EngineFailure

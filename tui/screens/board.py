@@ -11,7 +11,7 @@ from textual.widgets import Input
 
 from core.model.game import Refusal
 from core.model.text import single_line
-from tui.boards.view import BoardView
+from tui.drawing.boards.view import BoardView
 from tui.screens.confirm import Confirm
 from tui.screens.page import Page
 from tui.widgets.bindings import bind

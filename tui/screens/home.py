@@ -12,17 +12,17 @@ from core.catalog import GAMES
 from core.model.players import Computer, Person, seated
 from core.model.text import counted
 from core.storage.store import StoredGame
-from tui import announce
 from tui.drawing.canvas import Canvas
 from tui.drawing.lettering import wordmark
 from tui.drawing.theme import Look
-from tui.screens.opponent import paint_centered
 from tui.screens.page import Page
+from tui.screens.play.opponent import paint_centered
 from tui.settings.preferences import Setup
 from tui.widgets.bindings import ARROWS, bind
 from tui.widgets.links import Link
 from tui.widgets.painted import Painted, Painter
 from tui.widgets.text import Paragraph, lines, styled
+from tui.words import announce
 
 
 class GameCard(Vertical):
@@ -201,17 +201,17 @@ class HomeScreen(Page):
         await self.parlour.resume(self._unfinished)
 
     async def action_learn(self) -> None:
-        from tui.screens.learn import LearnScreen
+        from tui.screens.learn.menu import LearnScreen
 
         await self.parlour.open(LearnScreen(self.game))
 
     async def action_practice(self) -> None:
-        from tui.screens.learn import PracticeScreen
+        from tui.screens.learn.menu import PracticeScreen
 
         await self.parlour.open(PracticeScreen(self.game))
 
     async def action_puzzles(self) -> None:
-        from tui.screens.puzzles import PuzzlesScreen
+        from tui.screens.learn.dailies import PuzzlesScreen
 
         await self.parlour.open(PuzzlesScreen("", datetime.date.today()))
 
@@ -221,12 +221,12 @@ class HomeScreen(Page):
         await self.parlour.open(NewAnalysisScreen(self.session.preferences.setup(self.game).rules))
 
     async def action_history(self) -> None:
-        from tui.screens.history import HistoryScreen
+        from tui.screens.history.screen import HistoryScreen
 
         await self.parlour.go(HistoryScreen())
 
     async def action_stats(self) -> None:
-        from tui.screens.stats import StatsScreen
+        from tui.screens.history.stats import StatsScreen
 
         await self.parlour.open(StatsScreen(self.game))
 

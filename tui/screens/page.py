@@ -14,10 +14,10 @@ from textual.reactive import var
 from textual.screen import Screen
 from textual.widget import Widget
 
-from core.live.place import Place
 from core.model.game import Refusal
 from core.model.record import Record
 from core.storage.store import Slot, StoredGame
+from core.table.place import Place
 from tui.screens.confirm import Confirm
 from tui.session import Session
 from tui.settings.preferences import Setup

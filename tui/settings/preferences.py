@@ -5,11 +5,11 @@ from dataclasses import asdict, dataclass, field, fields, replace
 from typing import Any, NamedTuple
 
 from core.catalog import GAMES
-from core.learning.ladder import level_after
-from core.live.clock import TimeControl
 from core.model.game import Refusal, Rules
 from core.model.players import LEVELS, Computer, Person, Player, parse_player
 from core.model.record import Record
+from core.progress.ladder import level_after
+from core.table.clock import TimeControl
 from tui.drawing.terminal import Depth, Graphics, Terminal
 from tui.drawing.theme import THEMES, Look
 

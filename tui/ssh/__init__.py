@@ -1,1 +1,1 @@
-"""The SSH front door: every visitor gets the whole app, in the host's one process."""
+"""The SSH transport: keys, channels, and a terminal at the far end of each."""

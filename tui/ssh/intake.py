@@ -6,7 +6,7 @@ from collections.abc import Callable
 from textual import events
 from textual.message import Message
 
-from core.live.allowance import Allowance
+from core.club.allowance import Allowance
 from tui.terminal.reader import PASTE_BYTES, Dropped, InputReader, Pasted
 
 KEYS_WAITING = 500

@@ -7,7 +7,7 @@ from typing import Any
 from asyncssh import SSHServerChannel
 from textual.app import App
 
-from core.live.allowance import Allowance
+from core.club.allowance import Allowance
 from tui.ssh import internals
 from tui.terminal.link import Link, WindowSize
 

@@ -124,8 +124,8 @@ async def load_drawing() -> None:
     """Pillow and NumPy take a tenth of a second to import, which no key should wait for."""
 
     def load() -> None:
-        import tui.pictures.kitty
-        import tui.pictures.sixel  # noqa: F401
+        import tui.drawing.pictures.kitty
+        import tui.drawing.pictures.sixel  # noqa: F401
 
     await asyncio.get_running_loop().run_in_executor(_whole_pictures, load)
 
@@ -137,8 +137,8 @@ async def draw_ahead(picture: Picture, terminal: Terminal) -> None:
 
 
 def _sender(region: Region, terminal: Terminal, number: int) -> Sender:
-    from tui.pictures.kitty import Kitty
-    from tui.pictures.sixel import Sixel
+    from tui.drawing.pictures.kitty import Kitty
+    from tui.drawing.pictures.sixel import Sixel
 
     if terminal.graphics is Graphics.KITTY:
         return Kitty(region.x, region.y, terminal.cell, number)

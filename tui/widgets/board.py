@@ -9,8 +9,8 @@ from textual import events, work
 from textual.message import Message
 
 from core.model.game import Refusal
-from tui.boards.grid import GridView
-from tui.boards.view import BoardView
+from tui.drawing.boards.grid import GridView
+from tui.drawing.boards.view import BoardView
 from tui.widgets.bindings import ARROWS, bind
 from tui.widgets.painted import Painted, PaintedLines
 

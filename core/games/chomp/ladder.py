@@ -1,6 +1,6 @@
 """How each level plays, in a line, and the cookies that grow along with them."""
 
-from core.learning.ladder import Ladder
+from core.progress.ladder import Ladder
 
 _COOKIES = {1: (3, 5), 2: (4, 6), 3: (5, 7), 4: (6, 9), 5: (7, 12), 6: (8, 15)}
 

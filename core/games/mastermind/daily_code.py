@@ -5,8 +5,8 @@ from random import Random
 
 from core.games.mastermind.pegs import Code
 from core.games.mastermind.rules import Mastermind, PegBoard
-from core.learning.daily_game import DailyGame
 from core.model.match import Match
+from core.progress.daily_game import DailyGame
 
 _RULES = Mastermind()
 

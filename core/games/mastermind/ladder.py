@@ -2,8 +2,8 @@
 
 from core.games.mastermind.rating import guesses_dared
 from core.games.mastermind.rules import Mastermind
-from core.learning.ladder import Ladder
 from core.model.text import counted
+from core.progress.ladder import Ladder
 
 
 def _dare(rules: Mastermind, level: int) -> str:

@@ -4,8 +4,8 @@ import math
 from dataclasses import dataclass
 
 from core.games.mastermind.rules import BREAKER, Mastermind
-from core.learning.stats import Finished, Stats, rating_of
 from core.model.record import read_options
+from core.progress.stats import Finished, Stats, rating_of
 
 _WEIGHT_OF_LATEST = 0.15
 _GUESSES_ADDED_FOR_LOSING = 2

@@ -13,7 +13,7 @@ from core.workers.thinking import Control
 
 if TYPE_CHECKING:
     from core.bots.seating import Programs
-    from core.learning.daily_game import DailyGame
+    from core.progress.daily_game import DailyGame
     from core.study.assessment import Analyst
 
 

@@ -1,6 +1,6 @@
 """How each level plays, in a line."""
 
-from core.learning.ladder import Ladder
+from core.progress.ladder import Ladder
 
 LADDER = Ladder(
     manners={

@@ -1,9 +1,9 @@
 from textual.binding import Binding
 
-from tui.boards.view import BoardView, Size
+from tui.drawing.boards.view import BoardView, Size
 from tui.drawing.canvas import Canvas, Span
 from tui.game_ui import GameUI, Narrator, Option
-from tui.screens.game import GameScreen
+from tui.screens.play.game import GameScreen
 from tui.widgets.board import Board
 
 

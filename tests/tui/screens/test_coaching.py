@@ -5,22 +5,22 @@ import re
 
 import pytest
 
+from core.engines import Engines
 from core.games.chomp.rules import Chomp
 from core.games.mastermind.rules import Mastermind
 from core.games.omok.rules import Omok
-from core.learning.ladder import OPPONENTS
-from core.live.engines import Engines
 from core.model.grid import Point
 from core.model.match import Match
 from core.model.players import Computer, Person
 from core.model.record import Record
+from core.progress.ladder import OPPONENTS
 from core.storage.store import HOME, Slot
 from tests.support.app import game, running
 from tui.drawing.portraits import portrait
 from tui.drawing.terminal import Depth, Terminal
 from tui.drawing.theme import Look
 from tui.flags.common import NewGame
-from tui.screens.review import ReviewScreen
+from tui.screens.review.screen import ReviewScreen
 from tui.settings.preferences import Preferences, Setup
 
 # The first bite throws away the win at 2,3, and the second player never lets go.

@@ -2,9 +2,9 @@ from core.catalog import GAMES
 from core.storage.library import Library
 from tests.support.app import running
 from tests.support.saved import read
-from tui.screens.file_games import FileGamesScreen
-from tui.screens.history import HistoryScreen
-from tui.screens.review import ReviewScreen
+from tui.screens.history.file_games import FileGamesScreen
+from tui.screens.history.screen import HistoryScreen
+from tui.screens.review.screen import ReviewScreen
 
 CLUB = """(;PB[Ada]PW[Bo]RE[B+R]DT[2019-05-01];B[hh];W[])
 (;PB[[red\\]Cy]PW[Ada]DT[2020-01-01]AB[aa][bb];W[cc])"""

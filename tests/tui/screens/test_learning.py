@@ -10,7 +10,7 @@ from core.model.match import Match
 from core.model.record import Record
 from core.storage.store import HOME, Slot
 from tests.support.app import game, running
-from tui.screens.puzzles import PuzzlesScreen
+from tui.screens.learn.dailies import PuzzlesScreen
 
 # The first bite throws away the win at 2,3, and the second player never lets go.
 THROWN = ["2,2", "1,4", "3,1", "1,3", "2,1", "1,2", "1,1"]

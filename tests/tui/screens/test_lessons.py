@@ -11,8 +11,8 @@ from core.learning.lessons import lesson_named, read_lessons
 from core.learning.wishes import DaysPuzzle, Drill, Lessons
 from core.model.grid import Point
 from tests.support.app import game, running
-from tui.screens.learn import screen_for
-from tui.screens.puzzle import PuzzleScreen
+from tui.screens.learn.menu import screen_for
+from tui.screens.learn.puzzle import PuzzleScreen
 
 
 def working_on(wish):

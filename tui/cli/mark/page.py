@@ -11,15 +11,15 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 
 from core.arena.scoreboard import mean_of
 from core.bots.retry import try_command
-from core.learning.coaching import Grade
-from core.learning.review import Review
+from core.coaching.advice import Grade
+from core.coaching.review import Review
 from core.marking.marker import Lesson
 from core.marking.marks import Mark, Played
 from core.marking.scheme import Scheme
 from core.model.players import Bot
 from core.model.record import Record, options_json
 from core.model.text import counted
-from tui.review_words import better, grade_of, name_of
+from tui.words.review import better, grade_of, name_of
 
 _PICTURES = 3
 

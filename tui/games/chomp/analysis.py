@@ -11,7 +11,7 @@ from core.model.grid import Point
 from core.model.match import Match
 from core.model.record import Record
 from core.model.text import folded
-from tui.boards.grid import GridView
+from tui.drawing.boards.grid import GridView
 from tui.games.chomp.board import ChompBoard
 from tui.games.chomp.view import ChompView
 from tui.screens.analysis.screen import AnalysisScreen

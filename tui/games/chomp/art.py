@@ -5,8 +5,8 @@ from functools import lru_cache
 from core.games.chomp.rules import POISON, Cookie
 from core.games.chomp.treats import Treat
 from core.model.grid import Point
-from tui.boards.grid import number_edges, number_point
-from tui.boards.window import Scale, Window
+from tui.drawing.boards.grid import number_edges, number_point
+from tui.drawing.boards.window import Scale, Window
 from tui.drawing.canvas import BOLD, REVERSE, SAME, UNDERLINE, Canvas, Span
 from tui.drawing.color import Color, blend, readable_on
 from tui.drawing.shapes import CROSS, STAR, cap, highlighted, noise

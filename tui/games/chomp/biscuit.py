@@ -10,8 +10,8 @@ from PIL.Image import Image
 
 from core.games.chomp.treats import Treat
 from tui.drawing.picture import sprite
-from tui.pictures.paint import BLACK, WHITE, Field, Sheet, bevel, inside, relief, union
-from tui.pictures.sprites import SHADOW
+from tui.drawing.pictures.paint import BLACK, WHITE, Field, Sheet, bevel, inside, relief, union
+from tui.drawing.pictures.sprites import SHADOW
 
 BONE, VENOM = 0xF3EFE0, 0x9CFF57
 PREVIEW, PREVIEW_OPACITY = 0x6B1D08, 0.56

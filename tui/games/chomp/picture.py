@@ -8,16 +8,16 @@ from PIL.Image import Image
 
 from core.games.chomp.rules import POISON, Cookie
 from core.model.grid import Point
-from tui.boards.window import Window
+from tui.drawing.boards.window import Window
 from tui.drawing.color import blend
 from tui.drawing.picture import Picture, Placed, Ramp, sprite
+from tui.drawing.pictures import sprites
+from tui.drawing.pictures.paint import WHITE, Sheet, bevel, inside, tone
 from tui.drawing.shapes import CROSS, noise
 from tui.drawing.theme import Paints
 from tui.games.chomp import biscuit
 from tui.games.chomp.biscuit import Edge, Edges
 from tui.games.chomp.scene import Scene
-from tui.pictures import sprites
-from tui.pictures.paint import WHITE, Sheet, bevel, inside, tone
 
 _CRUMB_PATTERNS = 12
 

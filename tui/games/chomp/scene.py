@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from core.games.chomp.rules import Cookie
 from core.model.grid import Point
-from tui.boards.marks import Mark
+from tui.drawing.boards.marks import Mark
 
 
 class Scene(NamedTuple):

@@ -3,10 +3,10 @@
 from functools import partial
 
 from core.games.chomp.rules import POISON, Cookie
-from core.live.place import Place
+from core.table.place import Place
 from tui.games.chomp.board import ChompBoard
 from tui.games.chomp.view import ChompView
-from tui.screens.game import GameScreen
+from tui.screens.play.game import GameScreen
 
 
 class ChompScreen(GameScreen[ChompBoard]):

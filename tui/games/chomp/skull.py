@@ -1,7 +1,7 @@
 """The poison's skull, in text."""
 
 from core.games.chomp.rules import POISON
-from tui.boards.window import Window
+from tui.drawing.boards.window import Window
 from tui.drawing.canvas import BOLD, Canvas
 from tui.drawing.theme import Look
 

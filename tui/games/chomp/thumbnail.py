@@ -1,8 +1,8 @@
 """A cookie with two bites gone, for Chomp's card on the home screen."""
 
 from core.games.chomp.rules import SIDES, Chomp, Cookie
-from tui.boards.view import centered, framed, room_for_picture
-from tui.boards.window import Window
+from tui.drawing.boards.view import centered, framed, room_for_picture
+from tui.drawing.boards.window import Window
 from tui.drawing.canvas import Canvas
 from tui.drawing.theme import Look
 from tui.games.chomp import art

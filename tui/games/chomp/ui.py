@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING
 
 from core.games.chomp.rules import POISON, SIDES, Cookie
 from core.games.chomp.treats import Treat
-from core.live.place import Place
 from core.model.grid import Point
 from core.model.record import Record
 from core.storage.store import Slot
+from core.table.place import Place
 from tui.game_ui import GameUI, Narrator, Option
 from tui.games.chomp import thumbnail
 

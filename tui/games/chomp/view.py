@@ -5,9 +5,9 @@ from core.games.chomp.rules import POISON, Cookie
 from core.games.chomp.treats import Treat
 from core.model.grid import Point
 from core.model.text import listed
-from tui.boards.grid import GridView
-from tui.boards.marks import Mark, Tone
-from tui.boards.window import Scale, Window
+from tui.drawing.boards.grid import GridView
+from tui.drawing.boards.marks import Mark, Tone
+from tui.drawing.boards.window import Scale, Window
 from tui.drawing.canvas import BOLD, SAME, Canvas, Line, Span
 from tui.drawing.picture import Picture
 from tui.drawing.prose import paragraph

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, replace
 
-from tui.boards.view import Size
+from tui.drawing.boards.view import Size
 from tui.drawing.picture import Pixels
 
 WORDS_WIDTH = len("0 exact  0 misplaced")

@@ -11,12 +11,22 @@ from PIL.Image import Image
 from core.games.mastermind.pegs import INITIALS
 from tui.drawing.color import readable_on
 from tui.drawing.picture import Picture, Placed, Ramp, sprite
+from tui.drawing.pictures import sprites
+from tui.drawing.pictures.paint import (
+    BLACK,
+    WHITE,
+    Field,
+    Sheet,
+    bevel,
+    inside,
+    outline,
+    tone,
+    union,
+)
+from tui.drawing.pictures.sprites import GOLD, SHADOW
 from tui.drawing.theme import Paints
 from tui.games.mastermind.layout import Plan
 from tui.games.mastermind.scene import HIDDEN, Light, Row, Scene
-from tui.pictures import sprites
-from tui.pictures.paint import BLACK, WHITE, Field, Sheet, bevel, inside, outline, tone, union
-from tui.pictures.sprites import GOLD, SHADOW
 
 _IVORY, _BRASS, _PEWTER = 0xF6EBD2, 0xC9983C, 0x6E6A68
 _LAMP = 0xFFB870

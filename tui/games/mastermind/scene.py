@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from core.games.mastermind.pegs import Feedback
-from tui.boards.marks import Mark
+from tui.drawing.boards.marks import Mark
 
 HIDDEN = -1
 """In place of a color: a peg that is there, but not to be seen."""

@@ -7,12 +7,12 @@ from textual.binding import Binding
 from core.catalog import GAMES
 from core.games.mastermind.pencil import Pencil
 from core.games.mastermind.rules import MAKER, PegBoard, Word
-from core.learning.ladder import OPPONENTS
-from core.live.place import Place
 from core.model.text import printable
+from core.progress.ladder import OPPONENTS
+from core.table.place import Place
 from tui.games.mastermind.board import MastermindBoard, Penciled
 from tui.games.mastermind.view import MastermindView
-from tui.screens.game import GameScreen
+from tui.screens.play.game import GameScreen
 from tui.settings.preferences import Setup
 from tui.widgets.bindings import bind
 from tui.widgets.text import Paragraph, lines, styled

@@ -1,7 +1,7 @@
 """A few guesses, for Mastermind's card on the home screen."""
 
 from core.games.mastermind.pegs import Code, score
-from tui.boards.view import Size, centered, framed, room_for_picture
+from tui.drawing.boards.view import Size, centered, framed, room_for_picture
 from tui.drawing.canvas import Canvas
 from tui.drawing.picture import Pixels
 from tui.drawing.shapes import wood

@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING
 
 from core.games.mastermind.editions import EDITIONS
 from core.games.mastermind.rules import COLOR_COUNTS, GUESSES, PEGS, PegBoard, Phase, Word
-from core.live.place import Place
 from core.model.record import Record
 from core.model.text import listed
 from core.storage.store import Slot
+from core.table.place import Place
 from tui.game_ui import GameUI, Narrator, Option
 from tui.games.mastermind import thumbnail
 

@@ -7,7 +7,7 @@ from core.games.mastermind.aids import Insight
 from core.games.mastermind.pegs import Code, Feedback
 from core.games.mastermind.pencil import WHOLE_CODE, Pencil
 from core.games.mastermind.rules import MAKER, PegBoard, Phase
-from tui.boards.view import BoardView, Size, centered, framed, room_for_picture
+from tui.drawing.boards.view import BoardView, Size, centered, framed, room_for_picture
 from tui.drawing.canvas import BOLD, Canvas, Line, Span
 from tui.drawing.color import Color
 from tui.drawing.shapes import highlighted

@@ -20,14 +20,14 @@ from core.storage.library import Library
 from core.storage.store import Slot
 from core.study.study import Study
 from core.workers.thinking import Value
-from tui.boards.marks import Mark, Tone
+from tui.drawing.boards.marks import Mark, Tone
 from tui.drawing.canvas import Line
 from tui.drawing.theme import Look
 from tui.games.omok.explorer import Explorer
 from tui.games.omok.set_up import OmokSetUp
 from tui.games.omok.view import balance
 from tui.screens.analysis.screen import AnalysisScreen
-from tui.screens.file_games import FileGamesScreen
+from tui.screens.history.file_games import FileGamesScreen
 from tui.widgets.bindings import bind
 from tui.widgets.painted import PaintedLines
 from tui.widgets.text import styled

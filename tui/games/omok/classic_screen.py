@@ -2,7 +2,7 @@
 
 from core.model.game import Refusal
 from tui.games.omok.screen import OmokScreen
-from tui.screens.options import OptionsScreen
+from tui.screens.play.options import OptionsScreen
 from tui.widgets.bindings import bind
 
 

@@ -9,14 +9,14 @@ from PIL.Image import Image
 
 from core.games.omok.shapes import Stone
 from core.model.grid import Point
-from tui.boards.window import Window
+from tui.drawing.boards.window import Window
 from tui.drawing.picture import Picture, Placed, Ramp, sprite
+from tui.drawing.pictures import sprites
+from tui.drawing.pictures.paint import BLACK, WHITE, Field, Sheet, inside, outline, tone
+from tui.drawing.pictures.sprites import GOLD
 from tui.drawing.shapes import CROSS
 from tui.drawing.theme import Paints
 from tui.games.omok.scene import Scene, star_points
-from tui.pictures import sprites
-from tui.pictures.paint import BLACK, WHITE, Field, Sheet, inside, outline, tone
-from tui.pictures.sprites import GOLD
 
 _SLATE, _SHELL = 0x17181C, 0xF4F1E8
 _SHELL_PATTERNS = 3

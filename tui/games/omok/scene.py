@@ -6,8 +6,8 @@ from core.games.omok.rules import Board
 from core.games.omok.shapes import Stone
 from core.games.omok.threats import threats
 from core.model.grid import Point
-from tui.boards.marks import Mark, Tone
-from tui.boards.window import Window
+from tui.drawing.boards.marks import Mark, Tone
+from tui.drawing.boards.window import Window
 from tui.drawing.shapes import STAR
 
 ADVICE_LENGTH = 6

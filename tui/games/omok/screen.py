@@ -4,11 +4,11 @@ from textual import on
 from textual.containers import Horizontal
 
 from core.games.omok.rules import Board, Choice
-from core.live.place import Place
+from core.table.place import Place
 from tui.games.omok.board import OmokBoard
 from tui.games.omok.view import OmokView
-from tui.screens.assistance import Assistance
-from tui.screens.game import GameScreen
+from tui.screens.play.assistance import Assistance
+from tui.screens.play.game import GameScreen
 from tui.widgets.bindings import bind
 from tui.widgets.links import Link
 

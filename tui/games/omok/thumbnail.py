@@ -2,8 +2,8 @@
 
 from core.games.omok.rules import Board, Omok
 from core.model.grid import Point
-from tui.boards.view import centered, framed, room_for_picture
-from tui.boards.window import Window
+from tui.drawing.boards.view import centered, framed, room_for_picture
+from tui.drawing.boards.window import Window
 from tui.drawing.canvas import Canvas
 from tui.drawing.theme import Look
 from tui.games.omok import art

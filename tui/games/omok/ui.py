@@ -4,11 +4,11 @@ from typing import TYPE_CHECKING
 
 from core.games.omok.rules import SIZES, Board, Choice
 from core.games.omok.shapes import RULE_SETS
-from core.live.place import Place
 from core.model.grid import Point
 from core.model.record import Record
 from core.model.text import listed
 from core.storage.store import Slot
+from core.table.place import Place
 from tui.game_ui import GameUI, Narrator, Option
 from tui.games.omok import thumbnail
 

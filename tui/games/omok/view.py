@@ -10,8 +10,8 @@ from core.games.omok.shapes import Stone
 from core.model.grid import Point, read_pair
 from core.model.text import folded
 from core.workers.thinking import Value
-from tui.boards.grid import GridView
-from tui.boards.window import Scale, Window
+from tui.drawing.boards.grid import GridView
+from tui.drawing.boards.window import Scale, Window
 from tui.drawing.canvas import BOLD, SAME, Canvas, Line, Span
 from tui.drawing.color import darker
 from tui.drawing.picture import Picture

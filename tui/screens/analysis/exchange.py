@@ -15,7 +15,7 @@ from core.model.game import Refusal
 from core.model.text import single_line
 from core.storage.store import Slot
 from tui.screens.analysis.editing import TreeScreen
-from tui.screens.file_games import FileGamesScreen
+from tui.screens.history.file_games import FileGamesScreen
 from tui.widgets.bindings import bind
 
 

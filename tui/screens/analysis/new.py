@@ -8,7 +8,7 @@ from textual.app import ComposeResult
 from core.catalog import GAMES
 from core.model.game import Rules
 from core.study.study import empty_board
-from tui.screens.options import FormScreen, RuleChoices
+from tui.screens.play.options import FormScreen, RuleChoices
 from tui.widgets.form import Changed, Choice, Form, Heading
 from tui.widgets.text import Paragraph
 

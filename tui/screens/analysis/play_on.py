@@ -8,7 +8,7 @@ from textual.app import ComposeResult
 from core.model.match import Match
 from core.model.players import LEVELS, Computer, Person
 from core.model.record import Record, new_seed
-from tui.screens.options import FormScreen
+from tui.screens.play.options import FormScreen
 from tui.widgets.form import Choice, Form, Heading
 from tui.widgets.text import Paragraph
 

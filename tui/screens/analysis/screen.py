@@ -12,8 +12,8 @@ from core.model.game import Position, Refusal
 from core.model.grid import Point, read_pair
 from core.model.record import Record
 from core.storage.store import Slot
-from tui.boards.grid import GridView
-from tui.boards.marks import Mark, Tone
+from tui.drawing.boards.grid import GridView
+from tui.drawing.boards.marks import Mark, Tone
 from tui.screens.analysis.engine_lines import EngineLines, letter
 from tui.screens.analysis.exchange import ExchangeScreen
 from tui.screens.analysis.new import NewAnalysisScreen

@@ -3,6 +3,7 @@
 The engine is imported where it is needed, since importing it compiles it.
 """
 
+from core.coaching.advice import Hint, Proof, Verdict
 from core.games.chomp.aids import Insight
 from core.games.chomp.coach import hints
 from core.games.chomp.coach.motifs import clearest_win
@@ -12,7 +13,6 @@ from core.games.chomp.reasoning.levels import STYLES, Chooser, chance
 from core.games.chomp.reasoning.scoring import POISON_WORTH, Move, Scoring, State
 from core.games.chomp.reasoning.shapes import Shape
 from core.games.chomp.rules import Cookie
-from core.learning.coaching import Hint, Proof, Verdict
 from core.workers.thinking import FULL_STRENGTH, Control, Limit, Value
 
 _STYLE = STYLES[FULL_STRENGTH]

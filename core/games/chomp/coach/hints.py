@@ -1,10 +1,10 @@
 """Puts a position into words for the player to move: a nudge, a reason and a bite."""
 
+from core.coaching.advice import Hint
 from core.games.chomp.coach.motifs import BARE_POISON, leads_to_motifs, motif_in, motif_within_reach
 from core.games.chomp.reasoning.analysis import Analysis
 from core.games.chomp.reasoning.scoring import PER_POINT, Move, Scoring, State
 from core.games.chomp.rules import POISON, Cookie
-from core.learning.coaching import Hint
 from core.model.grid import Point
 from core.model.text import counted
 

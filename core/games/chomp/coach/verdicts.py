@@ -3,13 +3,13 @@
 from dataclasses import dataclass, replace
 from math import tanh
 
+from core.coaching.advice import Grade, Proof, Remark, Verdict
 from core.games.chomp.coach.hints import richest_reply, signed
 from core.games.chomp.coach.motifs import BARE_POISON, leads_to_motifs, motif_in, motif_within_reach
 from core.games.chomp.reasoning.analysis import Analysis
 from core.games.chomp.reasoning.scoring import PER_POINT, Move, State
 from core.games.chomp.reasoning.shapes import shape_of
 from core.games.chomp.rules import POISON, Cookie
-from core.learning.coaching import Grade, Proof, Remark, Verdict
 from core.model.grid import Point
 from core.model.text import counted
 from core.workers.thinking import Value

@@ -9,6 +9,7 @@ from functools import cache
 from pathlib import Path
 from random import Random
 
+from core.coaching.task import Task
 from core.games.chomp.coach.motifs import motif_in, motif_within_reach
 from core.games.chomp.puzzles.daily import LARGEST, shapes_within
 from core.games.chomp.puzzles.posing import analysis_of, leading_to
@@ -16,7 +17,6 @@ from core.games.chomp.reasoning.analysis import Analysis
 from core.games.chomp.reasoning.scoring import State
 from core.games.chomp.reasoning.shapes import is_step, transposed
 from core.learning.collection import RATINGS, Rated, Scale, shuffled, write_collection
-from core.learning.task import Task
 from core.model.record import options_json
 
 SCALE = Scale(least_work=4, least_rating=500, per_doubling=130)

@@ -9,13 +9,13 @@ import hashlib
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from core.coaching.advice import Puzzle
 from core.games.chomp.coach.motifs import motif_in
 from core.games.chomp.puzzles.posing import analysis_of, leading_to, winning_bite
 from core.games.chomp.reasoning.analysis import Analysis
 from core.games.chomp.reasoning.scoring import State
 from core.games.chomp.reasoning.shapes import Shape, transposed
 from core.games.chomp.rules import Chomp
-from core.learning.coaching import Puzzle
 from core.workers.thinking import Control
 
 LARGEST = Chomp(rows=8, cols=8)

@@ -8,14 +8,14 @@ from functools import cache
 from itertools import pairwise
 from random import Random
 
+from core.coaching.advice import Puzzle
+from core.coaching.task import Task
 from core.games.chomp.coach import hints
 from core.games.chomp.coach.motifs import clearest_win, motif_in
 from core.games.chomp.reasoning.analysis import Analysis
 from core.games.chomp.reasoning.scoring import POISON_WORTH, Move, Scoring, State
 from core.games.chomp.reasoning.shapes import Shape
 from core.games.chomp.rules import Chomp, Cookie
-from core.learning.coaching import Puzzle
-from core.learning.task import Task
 from core.model.match import Match
 from core.model.text import listed
 from core.workers.thinking import Control

@@ -1,10 +1,10 @@
 """Answers a wrong bite on the board."""
 
+from core.coaching.advice import Puzzle, Refutation
 from core.games.chomp.coach.motifs import BARE_POISON, clearest_win, motif_in, motif_within_reach
 from core.games.chomp.puzzles.posing import analysis_of, cookie_of
 from core.games.chomp.reasoning.scoring import State
 from core.games.chomp.rules import POISON
-from core.learning.coaching import Puzzle, Refutation
 from core.model.text import counted
 from core.workers.thinking import Control
 

@@ -1,9 +1,10 @@
-"""The Mastermind coach, as `core.learning.coaching` describes. It advises the breaker."""
+"""The Mastermind coach, as `core.coaching.advice` describes. It advises the breaker."""
 
 import math
 from random import Random
 from typing import TYPE_CHECKING
 
+from core.coaching.advice import Grade, Hint, Proof, Verdict
 from core.games.mastermind.aids import Insight
 from core.games.mastermind.coach.comments import advice, comment, is_findable
 from core.games.mastermind.coach.hints import explain
@@ -16,7 +17,6 @@ from core.games.mastermind.reasoning.codeset import CodeSet, all_codes
 from core.games.mastermind.reasoning.conflict import smallest_conflict
 from core.games.mastermind.reasoning.strategy import MOST_CODES, TURN_WORK, RatedGuess
 from core.games.mastermind.rules import MAKER, Challenge, PegBoard, Phase, Word
-from core.learning.coaching import Grade, Hint, Proof, Verdict
 from core.model.game import Refusal
 from core.workers.thinking import Control, Value
 

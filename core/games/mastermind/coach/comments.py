@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from core.coaching.advice import Grade, Remark
 from core.games.mastermind.coach.clues import Clue, Kind, clues
 from core.games.mastermind.coach.verdicts import Comparison, grade
 from core.games.mastermind.coach.wording import joined, marks, statement
@@ -9,7 +10,6 @@ from core.games.mastermind.pegs import Code, Row, score
 from core.games.mastermind.reasoning.breaker import LAST_CHANCES
 from core.games.mastermind.reasoning.codeset import all_codes
 from core.games.mastermind.rules import PegBoard
-from core.learning.coaching import Grade, Remark
 from core.model.grid import Point
 from core.model.text import counted
 from core.workers.thinking import Control

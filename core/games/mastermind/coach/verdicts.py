@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from core.coaching.advice import Grade
 from core.games.mastermind.pegs import Code
-from core.learning.coaching import Grade
 
 _GRADES = ((0.15, Grade.GOOD), (0.35, Grade.INACCURACY), (0.75, Grade.MISTAKE))
 """Each is for a loss below its number."""

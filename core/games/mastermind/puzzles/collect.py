@@ -8,13 +8,13 @@ from itertools import count, islice
 from pathlib import Path
 from random import Random
 
+from core.coaching.task import Task
 from core.games.mastermind.pegs import Code, Row, score
 from core.games.mastermind.puzzles.daily import rows_for
 from core.games.mastermind.puzzles.posing import probes, tells_apart
 from core.games.mastermind.reasoning.codeset import CodeSet, all_codes
 from core.games.mastermind.rules import Mastermind
 from core.learning.collection import Rated, Scale, write_collection
-from core.learning.task import Task
 from core.model.record import options_json
 
 SCALE = Scale(least_work=16, least_rating=500, per_doubling=210)

@@ -5,11 +5,11 @@ from itertools import islice
 from random import Random
 from typing import NamedTuple
 
+from core.coaching.advice import Puzzle
 from core.games.mastermind.pegs import Code, Row, score
 from core.games.mastermind.puzzles.posing import fitting_code
 from core.games.mastermind.reasoning.codeset import CodeSet, all_codes
 from core.games.mastermind.rules import Mastermind
-from core.learning.coaching import Puzzle
 from core.model.match import Match
 from core.workers.thinking import Control
 

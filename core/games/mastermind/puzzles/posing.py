@@ -9,14 +9,14 @@ from dataclasses import replace
 from itertools import combinations
 from random import Random
 
+from core.coaching.advice import Puzzle
+from core.coaching.task import Task
 from core.games.mastermind.coach.clues import Kind, clues
 from core.games.mastermind.coach.wording import joined, marks, question, statement
 from core.games.mastermind.pegs import INITIALS, Code, Feedback, Row, score
 from core.games.mastermind.reasoning.codeset import all_codes
 from core.games.mastermind.rules import Mastermind, PegBoard
-from core.learning.coaching import Puzzle
 from core.learning.collection import shuffled
-from core.learning.task import Task
 from core.model.match import Match
 from core.model.record import read_options
 from core.model.text import listed

@@ -3,11 +3,11 @@
 from collections import Counter
 from itertools import combinations
 
+from core.coaching.advice import Puzzle, Refutation
 from core.games.mastermind.coach.wording import marks
 from core.games.mastermind.pegs import COLORS, Code, score
 from core.games.mastermind.puzzles.posing import board_of, codes_left
 from core.games.mastermind.rules import PegBoard
-from core.learning.coaching import Puzzle, Refutation
 from core.model.grid import Point
 from core.model.text import listed
 from core.workers.thinking import Control

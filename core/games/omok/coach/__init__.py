@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from core.coaching.advice import Grade, Hint, Proof, Remark, Verdict
 from core.games.omok.aids import Insight
 from core.games.omok.coach import prospects, swap2
 from core.games.omok.coach.comments import Comment, explain
@@ -11,7 +12,6 @@ from core.games.omok.coach.prospects import analysis
 from core.games.omok.coach.verdicts import Prospect, grade
 from core.games.omok.rules import Board
 from core.games.omok.threats import Threat
-from core.learning.coaching import Grade, Hint, Proof, Remark, Verdict
 from core.model.grid import Point
 from core.workers.thinking import Control, Value
 

@@ -6,12 +6,12 @@ the play, or a win that is only a few moves long.
 
 from typing import NamedTuple
 
+from core.coaching.advice import Grade, Remark
 from core.games.omok.coach.deeds import deeds, denial, told
 from core.games.omok.coach.effects import Effects, distance
 from core.games.omok.coach.verdicts import Prospect
 from core.games.omok.coach.wording import fitting, kinds, named, owned, place, stones_in
 from core.games.omok.threats import Threat
-from core.learning.coaching import Grade, Remark
 from core.workers.thinking import Value
 
 FINDABLE_WIN = 4

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from core.coaching.advice import Remark
 from core.games.omok.coach.effects import Effects, Stones, distance
 from core.games.omok.coach.wording import fitting, kinds, named, owned, place, stones_in
 from core.games.omok.threats import made_by
-from core.learning.coaching import Remark
 from core.model.grid import Point
 
 

@@ -6,9 +6,9 @@ Each imports the engine when it is asked: screens and puzzles use this package w
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from core.coaching.advice import Proof
 from core.games.omok.coach.verdicts import GOOD_ENOUGH, Prospect
 from core.games.omok.rules import Board, Move
-from core.learning.coaching import Proof
 from core.model.grid import Point
 from core.workers.thinking import Control, Limit, Value
 

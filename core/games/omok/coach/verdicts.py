@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from core.coaching.advice import Grade
 from core.games.omok.rules import Move
-from core.learning.coaching import Grade
 from core.model.grid import Point
 from core.workers.thinking import Value
 

@@ -11,6 +11,7 @@ from itertools import count, islice
 from pathlib import Path
 from random import Random
 
+from core.coaching.task import Task
 from core.games.omok import engine
 from core.games.omok.puzzles.forced_wins import (
     OutOfWork,
@@ -38,7 +39,6 @@ from core.games.omok.rules import Board, Pass
 from core.games.omok.shapes import Stone
 from core.games.omok.threats import made_by
 from core.learning.collection import Rated, Scale, shuffled, write_collection
-from core.learning.task import Task
 from core.model.grid import Point
 from core.model.record import options_json
 from core.workers.thinking import Control

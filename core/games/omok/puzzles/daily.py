@@ -11,6 +11,7 @@ from itertools import count, islice
 from random import Random
 from typing import NamedTuple
 
+from core.coaching.advice import Puzzle
 from core.games.omok.puzzles.forced_wins import (
     OutOfWork,
     Prover,
@@ -25,7 +26,6 @@ from core.games.omok.puzzles.posing import forced_win
 from core.games.omok.puzzles.proofs import FreestyleProofs, Proofs, variation
 from core.games.omok.puzzles.sparring import Position, after, sparring
 from core.games.omok.rules import Board
-from core.learning.coaching import Puzzle
 from core.model.grid import Point
 from core.model.match import Match
 from core.workers.thinking import Control, Progress

@@ -5,14 +5,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from random import Random
 
+from core.coaching.advice import Puzzle
+from core.coaching.task import Task
 from core.games.omok.coach.wording import fitting, kinds, place
 from core.games.omok.puzzles.forced_wins import Sides, forks, point_of, points_in
 from core.games.omok.puzzles.proofs import Proofs, proofs_for, quickest_win, variation
 from core.games.omok.rules import Board, Omok, Pass
 from core.games.omok.shapes import Stone
 from core.games.omok.threats import made_by, threats
-from core.learning.coaching import Puzzle
-from core.learning.task import Task
 from core.model.grid import Point
 from core.model.match import Match
 from core.model.record import read_options

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from contextlib import suppress
 from itertools import islice
 
+from core.coaching.advice import Puzzle, Refutation
 from core.games.omok.coach.wording import kinds, place
 from core.games.omok.puzzles.forced_wins import OutOfWork
 from core.games.omok.puzzles.posing import board_of, forbidden_block, played_out, ways_to_five
 from core.games.omok.puzzles.proofs import proofs_for, quickest_win
 from core.games.omok.rules import Board
 from core.games.omok.threats import made_by
-from core.learning.coaching import Puzzle, Refutation
 from core.model.grid import Point
 from core.workers.thinking import Control
 

@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from core.coaching.advice import Grade, Proof
 from core.games.chomp.aids import Insight
 from core.games.chomp.rules import POISON, Chomp
-from core.learning.coaching import Grade, Proof
 from core.model.grid import Point
 from core.workers.thinking import Control, Value
 from tests.core.games.chomp import brute

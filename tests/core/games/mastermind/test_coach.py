@@ -9,12 +9,12 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
+from core.coaching.advice import Grade
 from core.games.mastermind.coach.clues import MOST_ROWS_CITED, clues
 from core.games.mastermind.coach.wording import LONGEST, statement
 from core.games.mastermind.pegs import Row
 from core.games.mastermind.rules import BREAKER, Mastermind
 from core.games.mastermind.spec import MASTERMIND
-from core.learning.coaching import Grade
 from core.model.game import Refusal
 from core.workers.thinking import Control, Limit
 from tests.core.games.mastermind import brute_force as brute

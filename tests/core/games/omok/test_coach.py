@@ -7,6 +7,7 @@ from random import Random
 
 import pytest
 
+from core.coaching.advice import Grade, Proof
 from core.games.omok import coach
 from core.games.omok.coach import prospects
 from core.games.omok.coach.deeds import deeds, told
@@ -15,7 +16,6 @@ from core.games.omok.coach.hints import advice
 from core.games.omok.puzzles.forced_wins import Prover, Sides, bit_of
 from core.games.omok.rules import Board, Omok
 from core.games.omok.shapes import RULE_SETS, Stone
-from core.learning.coaching import Grade, Proof
 from core.model.game import IllegalMove
 from core.model.match import Match
 from core.workers.thinking import Control, Value

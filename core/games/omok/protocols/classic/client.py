@@ -12,12 +12,12 @@ from typing import Self
 from core.games.omok.protocols.classic import wire
 from core.games.omok.protocols.classic.wire import LINE_LIMIT, MOST_REFUSALS
 from core.games.omok.shapes import Stone
-from core.live.place import Place
-from core.live.table import Table
 from core.model.game import Outcome, Refusal
 from core.model.match import Match
 from core.model.text import printable
 from core.system import network_fault
+from core.table.place import Place
+from core.table.table import Table
 
 CONNECT_SECONDS = 10
 _REMARK_LENGTH = 200

@@ -12,10 +12,10 @@ from core.games.omok.protocols.classic import wire
 from core.games.omok.protocols.classic.wire import LINE_LIMIT, MOST_REFUSALS
 from core.games.omok.rules import Board
 from core.games.omok.shapes import Stone
-from core.live.place import Place
-from core.live.table import Table
 from core.model.game import Refusal
 from core.system import network_fault
+from core.table.place import Place
+from core.table.table import Table
 
 _LINGER_SECONDS = 1.0
 

@@ -2,10 +2,10 @@ import pytest
 
 from core.catalog import GAMES
 from core.games.omok.rules import Omok
-from core.live.table import Table
 from core.model.match import Match
 from core.model.record import Record
 from core.storage.store import HOME, Slot, Store
+from core.table.table import Table
 
 
 @pytest.fixture

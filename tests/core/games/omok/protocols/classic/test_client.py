@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 
 from core.games.omok.protocols.classic import wire
 from core.games.omok.protocols.classic.client import Client
-from core.live.place import Place
-from core.live.snapshot import Ask
 from core.model.game import Refusal
+from core.table.place import Place
+from core.table.snapshot import Ask
 
 
 class Game:

@@ -7,9 +7,9 @@ from random import Random
 import pytest
 
 from core.games.omok.protocols.classic.server import Server
-from core.live.place import Place
-from core.live.snapshot import Presence
 from core.model.game import Refusal
+from core.table.place import Place
+from core.table.snapshot import Presence
 
 
 class Bare:

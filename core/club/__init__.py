@@ -1,0 +1,1 @@
+"""A hosted parlour: its visitors, rooms, chat and ratings."""

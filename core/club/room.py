@@ -1,0 +1,134 @@
+"""A table that visitors share, under a name."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple
+
+from core.club.chat import Chat
+from core.club.visitor import Visitor
+from core.model.game import Outcome, Rules
+from core.model.players import Person
+from core.model.record import Record
+from core.storage.store import Slot, Store
+from core.table import contest
+from core.table.clock import TimeControl
+from core.table.snapshot import Presence
+from core.table.table import Table
+
+
+class Terms(NamedTuple):
+    """What two people agree to play."""
+
+    rules: Rules
+    clock: TimeControl | None = None
+    rated: bool = False
+
+    def for_visitor(self, visitor: Visitor) -> "Terms":
+        """A guest plays only casual games."""
+        return self._replace(rated=self.rated and not visitor.is_guest)
+
+    def __str__(self) -> str:
+        about = (*self.rules.describe(), str(self.clock or "no clock"))
+        return (
+            f"{self.rules.name.title()} ({', '.join(about)}), {'rated' if self.rated else 'casual'}"
+        )
+
+
+def first_record(name: str, rules: Rules, clock: TimeControl | None) -> Record:
+    """Both seats are vacant."""
+    record = replace(Record.begin(rules, (Person(""), Person(""))), table={"room": name})
+    return clock.timed(record) if clock else record
+
+
+def goes_on(record: Record) -> bool:
+    """Whether there is more to play: of this game, or of the contest that it began."""
+    return record.match.outcome is None or contest.has_second_round_to_come(record)
+
+
+class Room(Table):
+    def __init__(
+        self, record: Record, store: Store, slot: Slot, on_change: Callable[["Room"], None]
+    ) -> None:
+        super().__init__(record, store, slot, by_agreement=True)
+        self.name: str = record.table["room"]
+        self.chat = Chat()
+        self.challenged: str | None = None
+        """The key that the vacant seat is kept for."""
+        self._on_change = on_change
+        self._leaver = ""
+
+    @property
+    def vacant_seat(self) -> int | None:
+        return next((seat for seat, name in enumerate(self.record.players) if not name), None)
+
+    @property
+    def terms(self) -> Terms:
+        clock = self.clock
+        control = TimeControl(clock.allowance / 60, round(clock.increment)) if clock else None
+        return Terms(self.match.rules, control, bool(self.record.table.get("rated")))
+
+    @property
+    def is_under_way(self) -> bool:
+        return self.vacant_seat is None and self.match.outcome is None
+
+    @property
+    def is_decided(self) -> bool:
+        """Whether the game is over, and with it any contest that it is a round of."""
+        return not goes_on(self.record)
+
+    @property
+    def owes_a_round(self) -> bool:
+        return self.terms.rated and self.match.outcome is not None and not self.is_decided
+
+    @property
+    def owner_to_move(self) -> str | None:
+        turn = self.match.position.turn if self.is_under_way else None
+        return next((owner for owner, seat in self.slot.owners.items() if seat == turn), None)
+
+    def awaits(self, owner: str) -> bool:
+        """Whether it is the move of that key, and it isn't at the table."""
+        away = self.presence(self.match.position.turn) is Presence.AWAY
+        return away and owner == self.owner_to_move
+
+    def awaited_by(self) -> str:
+        """As in "Ada (Omok)"."""
+        return (
+            f"{self.players[1 - self.match.position.turn].name} ({self.match.rules.name.title()})"
+        )
+
+    def would_seat(self, visitor: Visitor) -> bool:
+        is_new = visitor.owner not in self.slot.owners
+        return self.vacant_seat is not None and is_new and self.challenged in (None, visitor.owner)
+
+    def set_rated(self, rated: bool) -> None:
+        table = {key: value for key, value in self.record.table.items() if key != "rated"}
+        self.record = replace(self.record, table={**table, "rated": True} if rated else table)
+
+    def publish(self) -> None:
+        if self._leaver and self.match.outcome is None:
+            self.offer = None
+            self.remark = f"{self._leaver} has left for good, so the game will end shortly."
+        if self.match.outcome:
+            self.chat.open_to_players()
+        super().publish()
+        self._on_change(self)
+
+    def _clock_should_start(self) -> bool:
+        """Once a rated game has begun, staying away doesn't stop its clock."""
+        begun = bool(self.match.moves) or "earlier" in self.record.table
+        attended = any(viewer.seats for viewer in self.viewers)
+        runs_anyway = self.terms.rated and self.is_under_way and begun and attended
+        return runs_anyway or super()._clock_should_start()
+
+    async def abandon(self, seat: int, after_seconds: float) -> None:
+        """End the game for a player who can't come back, if the other has waited."""
+        slot, name = self.slot, self.players[seat].name
+        self._leaver = name
+        self.publish()
+        await asyncio.sleep(after_seconds)
+        async with self.lock:
+            waited = any(1 - seat in viewer.seats for viewer in self.viewers)
+            if waited and self.slot is slot and self.match.outcome is None:
+                outcome = Outcome(1 - seat, "abandoned", f"{name} left")
+                await self.change(self.match.ended(outcome))

@@ -1,0 +1,112 @@
+"""Someone at a hosted parlour, and the names that they may use."""
+
+import hashlib
+import unicodedata
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import partial
+
+from core.club.allowance import Allowance
+from core.model.game import BadOption, Refusal
+from core.model.players import Computer, Person, Player, parse_player
+from core.model.text import folded, printable
+from core.storage.hosted import GUEST
+
+NAME_LIMIT = 20
+_RESERVED = ("you", "open seat")
+"""The screens would seem to be speaking of someone else."""
+_SAID_AT_ONCE, _SAID_PER_SECOND = 5, 0.5
+_BLANKS = dict.fromkeys((0x115F, 0x1160, 0x2800, 0x3164, 0xFFA0, 0x1D159), " ")
+"""Letters and signs by their category, which show as nothing."""
+_ALIKE_SCRIPTS = {"LATIN", "CYRILLIC", "GREEK"}
+
+
+@dataclass(eq=False)
+class Visitor:
+    """One connection. Two that proved the same key have the same owner."""
+
+    owner: str
+    name: str
+    doing: str = ""
+    """A few words for the lobby."""
+    cut_off: bool = False
+    """Whether the visit is ending without their asking."""
+    muted: set[str] = field(default_factory=set)
+    """The owners whose words and challenges don't reach this visitor."""
+    breath: Allowance = field(default_factory=partial(Allowance, _SAID_AT_ONCE, _SAID_PER_SECOND))
+    tell: Callable[[str], object] = lambda news: None
+    """Shows news on whichever screen they have open."""
+    mention: Callable[[str], object] = lambda news: None
+    """The same, for what needs no answer and no bell."""
+
+    @property
+    def tag(self) -> str:
+        return tag_of(self.owner)
+
+    def take_breath(self) -> None:
+        """Before a message or a challenge."""
+        if not self.breath.try_spend(1):
+            raise Refusal("That is too much at once. Wait a moment.")
+
+    @property
+    def is_guest(self) -> bool:
+        return self.owner.startswith(GUEST)
+
+
+def tag_of(owner: str) -> str:
+    """Goes after a name, which anyone can choose, to tell one key from another."""
+    return f"#{hashlib.sha256(owner.encode()).hexdigest()[:4]}"
+
+
+def looks_like_another(visitor: Visitor, everyone: Iterable[Visitor]) -> bool:
+    """Whether the name could pass for someone else's: as the same, or in a script like Latin."""
+    names = (folded(other.name) for other in everyone if other.owner != visitor.owner)
+    return bool(_alike_scripts(visitor.name) - {"LATIN"}) or folded(visitor.name) in names
+
+
+def _alike_scripts(text: str) -> set[str]:
+    return {unicodedata.name(char, "").partition(" ")[0] for char in folded(text)} & _ALIKE_SCRIPTS
+
+
+def read_name(text: str) -> str:
+    """A name that a record will always read back as a person's."""
+    name = _tidied(text, "A name")
+    try:
+        is_person = isinstance(parse_player(folded(name)), Person)
+    except BadOption:
+        is_person = False
+    if not is_person or folded(name) in _RESERVED:
+        raise BadOption("That name is reserved. Choose another.")
+    if any(len(_alike_scripts(word)) > 1 for word in name.split()):
+        raise BadOption("A word in a name can't mix Latin, Cyrillic and Greek letters.")
+    return name
+
+
+def name_from_login(user: str) -> str:
+    try:
+        return read_name(printable(user).strip()[:NAME_LIMIT])
+    except BadOption:
+        return "Visitor"
+
+
+def read_room(text: str) -> str:
+    """Friends needn't agree on letter case, and the name never needs quotes."""
+    room = _tidied(folded(text), "A room's name").replace(" ", "-")
+    if not all(char in "-_." or unicodedata.category(char)[0] in "LMN" for char in room):
+        raise BadOption("A room's name is made of letters, digits, dots and dashes.")
+    return room
+
+
+def require_hostable(player: Player) -> None:
+    """No file of the host's is ever run, and no engine gets more work than its level's."""
+    if not isinstance(player, Person | Computer) or (isinstance(player, Computer) and player.nodes):
+        raise BadOption("A player here is a name, computer, or computer:LEVEL from 1 to 8.")
+
+
+def _tidied(text: str, what: str) -> str:
+    tidy = " ".join(printable(text).translate(_BLANKS).split())
+    if not any(unicodedata.category(char)[0] in "LNPS" for char in tidy):
+        raise BadOption(f"{what} can't be empty.")
+    if len(tidy) > NAME_LIMIT:
+        raise BadOption(f"{what} can have at most {NAME_LIMIT} characters.")
+    return tidy

@@ -1,0 +1,1 @@
+"""What the games' coaches have in common: hints, verdicts, reviews and puzzles."""

@@ -1,0 +1,106 @@
+"""Someone at work on one puzzle, on a screen or line by line."""
+
+from collections.abc import Callable
+
+from core.coaching.advice import Puzzle, Refutation
+from core.coaching.task import Task
+from core.engines import Engines
+from core.learning import blunders
+from core.learning.attempt import Attempt
+from core.model.text import listed
+
+Label = Callable[[str], str]
+"""Writes a move as the player sees it."""
+
+
+class Solving:
+    def __init__(self, engines: Engines, puzzle: Puzzle, attempt: Attempt | None = None) -> None:
+        self._engines, self._game = engines, puzzle.match.rules.name
+        self.puzzle = puzzle
+        self.left = puzzle
+        """What is still to solve, in a puzzle of several turns."""
+        self.attempt = attempt or Attempt()
+        self.move = puzzle.solutions[0]
+        """The latest right move, or the one to show."""
+        self._wrong: set[str] = set()
+
+    @property
+    def asks_the_coach(self) -> bool:
+        """If so, `answer` can take a while."""
+        return blunders.is_own(self.puzzle.aim)
+
+    def read(self, text: str) -> str:
+        """In record notation. A move that can't be played is refused, at no cost."""
+        return self.left.match.play(text).moves[-1]
+
+    async def answer(self, move: str) -> bool:
+        """Whether it is right. The same wrong move costs one try, however often it is made."""
+        right = move in self.left.solutions
+        if not right and self.asks_the_coach:
+            verdict = await self._engines.judge(self._game, self.left.match.position, move)
+            right = not verdict.is_slip
+        if right:
+            self.move = move
+            if self.left.turns == 1:
+                self.attempt.count(right=True)
+        elif move not in self._wrong:
+            self._wrong.add(move)
+            self.attempt.count(right=False)
+        return right
+
+    async def go_on(self) -> None:
+        """After a right move that isn't the last: the reply to it."""
+        self.left = await self._engines.sequel(self.left, self.move)
+        self._wrong.clear()
+
+    @property
+    def news(self) -> str:
+        """After `go_on`."""
+        left = self.left
+        task = "Your move." if left.aim == self.puzzle.aim else f"Now {left.goal}."
+        return " ".join(filter(None, (f"The reply is {left.match.moves[-1]}.", left.brief, task)))
+
+    async def refutation(self, move: str) -> Refutation:
+        if not self.asks_the_coach:
+            return await self._engines.refute(self.left, move)
+        before, after = self.left.match.position, self.left.match.play(move).position
+        verdict = await self._engines.judge(self._game, before, move)
+        if self.left.view != before:  # Playing it would tell more of the secret.
+            return blunders.refutation(verdict, ())
+        reply = () if after.outcome else ((await self._engines.hint(self._game, after)).move,)
+        return blunders.refutation(verdict, (move, *reply))
+
+    def take_hint(self) -> None:
+        if not self.attempt.over:
+            self.attempt.hints = 1
+
+    def give_up(self) -> None:
+        self.attempt.gave_up, self.move = not self.attempt.solved, self.left.solutions[0]
+
+    def brief(self, label: Label) -> str:
+        if self.asks_the_coach:
+            played = label(blunders.played(self.puzzle.aim))
+            return f"This is from a game of yours, in which you played {played}."
+        return self.puzzle.brief
+
+    def story(self, label: Label) -> str:
+        """Once it is over: why the answer is right."""
+        puzzle, left = self.puzzle, self.left
+        if self.attempt.solved and left is not puzzle:
+            played = (*left.match.moves[len(puzzle.match.moves) :], self.move)[::2]
+            others = [move for move in puzzle.solutions if move != played[0]]
+            also = f" You could also start with {listed(others, 'or')}." if others else ""
+            return f"You won with {' '.join(played)}.{also}"
+        if self.asks_the_coach and self.move != left.solutions[0]:
+            return f"The coach's own choice was {label(left.solutions[0])}."
+        if left.turns > 1:
+            return f"{left.explanation} The line: {' '.join(left.line)}"
+        return left.explanation
+
+
+async def posed(engines: Engines, game: str, task: Task) -> Puzzle:
+    if not blunders.is_own(task.aim):
+        return await engines.pose(game, task)
+    match = engines.games[game].match_of(task)
+    verdict = await engines.judge(game, match.position, blunders.played(task.aim))
+    return blunders.posed(match, task, verdict)

@@ -1,0 +1,78 @@
+import pytest
+
+from core.games.mastermind.rating import BreakerStats, par
+from core.games.mastermind.rules import Mastermind
+from core.games.omok.rules import Omok
+from core.model.game import Outcome
+from core.model.match import Match
+from core.model.record import Record
+from core.progress.stats import Stats
+from core.storage.store import HOME, Slot
+
+
+def omok(store, winner, level=4, assisted=False):
+    match = Match.start(Omok(), 0, ["8,8"]).ended(Outcome(winner, "resigned"))
+    store.save(Slot({HOME: 0}), Record(match, ("You", f"computer:{level}"), assisted=assisted))
+
+
+def stats(store):
+    return Stats.of(store.entries(HOME))
+
+
+def test_counts_results_by_level_and_streaks(store):
+    for winner, level in [(0, 1), (0, 2), (0, 2), (1, 3), (None, 3), (0, 3)]:
+        omok(store, winner, level)
+    store.save(Slot({HOME: 0}), Record(Match.start(Omok(), 0, ["8,8"]), ("You", "computer:4")))
+    found = stats(store).to_json()
+    assert (found["played"], found["wins"], found["draws"], found["losses"]) == (6, 4, 1, 1)
+    assert (found["streak"], found["best_streak"]) == (1, 3)
+    assert found["levels"]["3"] == {"wins": 1, "draws": 1, "losses": 1}
+
+
+def test_assisted_games_move_neither_streak_nor_rating(store):
+    omok(store, 0, assisted=True)
+    found = stats(store)
+    assert (found.played, found.assisted, found.streak, found.ratings) == (1, 1, 0, [])
+
+
+def test_only_a_win_without_help_climbs_the_ladder(store):
+    for winner, level, assisted in [(0, 2, False), (1, 3, False), (0, 5, True), (0, 1, False)]:
+        omok(store, winner, level, assisted)
+    assert stats(store).beaten == 2
+
+
+@pytest.mark.parametrize(("misses", "beaten"), [(5, 5), (6, 0)])
+def test_a_maker_is_beaten_by_meeting_its_dare(store, misses, beaten):
+    match = Match.start(Mastermind(), 0, ["goro", *["rrrr"] * misses, "goro"])
+    store.save(Slot({HOME: 0}), Record(match, ("You", "computer:5")))
+    assert BreakerStats.of(store.entries(HOME)).beaten == beaten
+
+
+def test_the_rating_finds_the_level_that_is_an_even_match(store):
+    for _ in range(40):
+        level = stats(store).suggested_level
+        omok(store, winner=0 if level < 5 else 1, level=level)
+    assert stats(store).suggested_level in (4, 5)
+
+
+def test_the_level_to_try_is_not_above_one_that_has_only_won(store):
+    omok(store, winner=1, level=1)
+    assert (stats(store).suggested_level, stats(store).level_to_try) == (2, 1)
+    omok(store, winner=0, level=1)
+    assert stats(store).level_to_try == 2
+
+
+def test_fewer_guesses_rate_higher(store):
+    def rating_after(wrong_guesses):
+        match = Match.start(Mastermind(), 0, ["goro", *["rrrr"] * wrong_guesses, "goro"])
+        store.save(Slot({str(wrong_guesses): 0}), Record(match, ("You", "computer:4")))
+        found = BreakerStats.of(store.entries(str(wrong_guesses)))
+        assert found.guesses == {wrong_guesses + 1: 1}
+        return found.rating
+
+    assert rating_after(3) > rating_after(5) > rating_after(8)
+
+
+@pytest.mark.parametrize(("pegs", "colors", "total"), [(4, 5, 2463), (4, 6, 5625), (4, 7, 11228)])
+def test_par_is_near_the_published_optimum(pegs, colors, total):
+    assert par(Mastermind(pegs, colors)) == pytest.approx(total / colors**pegs, abs=0.1)

@@ -1,0 +1,200 @@
+"""The app as a visitor gets it: with a lobby, and at a pace that leaves time for the others."""
+
+import asyncio
+from contextlib import suppress
+from functools import partial
+from typing import cast
+
+from textual import events
+from textual.binding import Binding
+from textual.driver import Driver
+from textual.message import Message
+from textual.screen import Screen
+
+from core.club.chat import MESSAGE_LIMIT
+from core.club.room import Room, Terms
+from core.model.record import Record
+from core.model.text import listed
+from core.storage.database import StoreTrouble
+from core.storage.hosted import room_of
+from core.storage.store import Slot, StoredGame
+from core.study.study import empty_board
+from core.table.place import Place
+from core.table.snapshot import Presence
+from tui.app import ParlourApp
+from tui.club.commands import Command
+from tui.club.screens.chat import ChatBox
+from tui.club.screens.front import FrontScreen
+from tui.club.screens.lobby import LobbyScreen
+from tui.club.screens.options import VisitorOptionsScreen
+from tui.club.screens.stakes import Stakes
+from tui.club.session import VisitorSession
+from tui.screens.learn.menu import screen_for
+from tui.screens.play.game import GameScreen
+from tui.ssh.terminal import RemoteDriver, RemoteTerminal
+from tui.terminal.reader import Pasted, Reply
+
+_NEWS_SECONDS = 15
+_USUAL_PASTE_BYTES = 200
+_CHAT_PASTE_BYTES = 4 * MESSAGE_LIMIT
+"""A whole message, in any script."""
+
+
+class VisitorApp(ParlourApp):
+    CSS_PATH = ["../parlour.tcss", "screens/chat.tcss"]
+    BINDINGS = [
+        Binding("tab", "chat", "chat", tooltip="Chat"),
+        Binding("ctrl+l", "lobby", tooltip="The lobby: play other people", priority=True),
+    ]
+    session: VisitorSession
+
+    def __init__(
+        self,
+        session: VisitorSession,
+        inputs: asyncio.Queue[Message],
+        command: Command,
+        terminal: RemoteTerminal,
+        motd: str,
+    ) -> None:
+        driver = cast(type[Driver], partial(RemoteDriver, terminal))
+        super().__init__(session, inputs, lambda _: self._obey(command), driver)
+        self._terminal, self._motd = terminal, motd
+
+    async def _obey(self, command: Command) -> None:
+        lobby, visitor = self.session.lobby, self.session.visitor
+        if command.rules and command.room:
+            terms = Terms(command.rules, command.clock, rated=not command.casual)
+            place = await lobby.enter(visitor, command.room, terms)
+            await self.show_table(place)
+            if notice := _surprise(place, command):
+                self.session.warnings.append(notice)
+        elif command.game and command.game.daily:
+            await self.play(
+                *await self.session.daily_game(command.name, command.game.daily, visitor.name)
+            )
+        elif command.rules:
+            await self.begin(command.begin(visitor.name), sees_all=command.sees_all)
+        elif command.wish:
+            await self.go(screen_for(command.wish))
+        elif command.studied:
+            await self.go(self.analysis(empty_board(command.studied)))
+        elif command.name == "resume":
+            await self.resume(await self.session.unfinished())
+        else:
+            await (self.go_to_lobby() if command.name == "lobby" else self.go_home())
+        visitor.tell = self._tell
+        visitor.mention = partial(self.call_later, self.notify, markup=False)
+        await self._greet()
+
+    # News.
+
+    async def _greet(self) -> None:
+        """With the host's message, and the games elsewhere in which it is the visitor's move."""
+        if self._motd:
+            self.notify(self._motd, timeout=_NEWS_SECONDS, markup=False)
+        visitor = self.session.visitor
+        with suppress(StoreTrouble):
+            rooms = await self.session.lobby.tables_of(visitor)
+            if rivals := [room.awaited_by() for room in rooms if room.awaits(visitor.owner)]:
+                self._tell(f"It is your move against {listed(rivals)}.")
+
+    def _tell(self, news: str) -> None:
+        """Safe from outside the app."""
+        self.call_later(self._show_news, news)
+
+    def _show_news(self, news: str) -> None:
+        way = "" if isinstance(self.page, LobbyScreen) else " Ctrl+L opens the lobby."
+        self.notify(news + way, timeout=_NEWS_SECONDS, markup=False)
+        if self.session.preferences.bell:
+            self.bell()
+
+    # Keys.
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "chat" or bool(self.screen.query(ChatBox))
+
+    def action_chat(self) -> None:
+        self.clear_notifications()
+        self.screen.query_one(ChatBox).enter()
+
+    async def action_lobby(self) -> None:
+        await self.go_to_lobby()
+
+    async def action_settings(self) -> None:
+        assert self.page
+        await self.open(VisitorOptionsScreen(self.page.game))
+
+    # Moving between screens.
+
+    async def go(self, screen: Screen[None]) -> None:
+        self.session.visitor.doing = _doing(screen)
+        self.session.lobby.announce()
+        await super().go(screen)
+
+    async def go_home(self) -> None:
+        session = self.session
+        await session.climb()
+        await self.go(FrontScreen(await session.lobby.latest(session.visitor)))
+
+    async def go_to_lobby(self) -> None:
+        await self.go(LobbyScreen())
+
+    async def back(self) -> None:
+        if isinstance(self.page, GameScreen) and self.page.snapshot.by_agreement:
+            await self.go_to_lobby()
+        else:
+            await super().back()
+
+    async def show_table(self, place: Place) -> None:
+        lobby, room = self.session.lobby, place.table
+        page = self.session.ui(place.snapshot.rules.name).screen(self.session.hold(place))
+        page.set_class(bool(isinstance(room, Room) and lobby.chat), "-with-chat")
+        with self.batch_update():
+            await self.go(page)
+            if isinstance(room, Room):
+                await page.mount(Stakes(lobby.store, room, place), after="Players")
+                if lobby.chat:
+                    await page.query_one("#panel").mount(ChatBox(self, room.chat, place))
+        self.screen.check_idle()
+
+    async def resume(self, entry: StoredGame) -> None:
+        if room_of(entry):
+            await self.show_table(await self.session.lobby.rejoin(self.session.visitor, entry))
+        else:
+            await super().resume(entry)
+
+    async def sit_down(self, record: Record, slot: Slot | None, *, sees_all: bool = False) -> Place:
+        if slot is None:
+            await self.session.lobby.require_space(self.session.visitor)
+        return await super().sit_down(record, slot, sees_all=sees_all)
+
+    async def take(self, event: Message) -> None:
+        """A key waits for this visitor's allowance."""
+        if isinstance(event, Pasted):
+            if self.page and self.page.TAKES_RECORDS:
+                self._terminal.effort.spend(event.size / _USUAL_PASTE_BYTES)
+            else:
+                is_chat = self.screen.has_class("-chatting")
+                event = event.within(_CHAT_PASTE_BYTES if is_chat else _USUAL_PASTE_BYTES)
+        if not isinstance(event, events.MouseUp | Reply):
+            await asyncio.sleep(self._terminal.effort.spend(1))
+        await super().take(event)
+
+
+def _surprise(place: Place, command: Command) -> str:
+    """How a room differs from what the visitor who named it would expect."""
+    table, clock = place.snapshot, place.snapshot.clock
+    windows = sum(viewer.seats == place.seats for viewer in place.table.viewers)
+    if Presence.VACANT in table.presence and windows > 1:
+        return "This seat is yours already. An opponent needs another SSH key, or none."
+    other_rules = command.rules not in (table.rules, type(table.rules)())
+    other_clock = command.clock not in (None, clock and (clock.allowance / 60, clock.increment))
+    if other_rules or other_clock:
+        return "This room was opened with other options, and keeps them."
+    return ""
+
+
+def _doing(screen: Screen[None]) -> str:
+    if not isinstance(screen, GameScreen):
+        return ""
+    return f"{'playing' if screen.snapshot.seats else 'watching'} {screen.game.title()}"

@@ -1,0 +1,223 @@
+"""Reads what a visitor typed after `ssh -t HOST`, with the parser of the local commands.
+
+A flag that isn't listed for visitors is taken out of the parser, and so is unknown here.
+"""
+
+import shlex
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Annotated
+
+import typer
+from typer.core import TyperCommand, TyperOption
+from typer.main import get_command
+
+from core.catalog import GAMES
+from core.club.visitor import read_room, require_hostable
+from core.learning.wishes import Wish
+from core.model.game import BadOption, Rules
+from core.model.players import parse_player
+from core.model.record import Record
+from core.model.text import folded, listed, printable, quoted
+from core.table.clock import TimeControl
+from tui.drawing.terminal import Graphics
+from tui.flags import learning
+from tui.flags.common import Ascii, GraphicsFlag, Json, NewGame, Plain
+from tui.flags.games import GAME_COMMANDS
+from tui.flags.rules import Options, rules_with, with_options
+
+LENGTH_LIMIT = 500
+NOT_PLAIN = "A game in a room needs the full screen, so leave out --plain."
+_FOR_EVERY_GAME = ("--seed", "--ascii", "--graphics", "--plain")
+_ARGUMENTS = {
+    "top": ["[GAME]"],
+    "analyze": ["GAME", "[its options]"],
+    "learn": ["[GAME]"],
+    "practice": ["GAME"],
+    "puzzle": ["GAME"],
+}
+_HELP_FLAGS = {"--help", "-h"}
+
+
+@dataclass(frozen=True)
+class Command:
+    name: str = ""
+    """A game, "help" or one of the host's own commands. Empty for the home screen."""
+    ascii: bool = False
+    graphics: Graphics | None = None
+    plain: bool = False
+    game: NewGame | None = None
+    room: str = ""
+    clock: TimeControl | None = None
+    casual: bool = False
+    of_game: str = ""
+    """The one game that `top` is asked about."""
+    as_json: bool = False
+    studied: Rules | None = None
+    """For `analyze`."""
+    wish: Wish | None = None
+    """For `learn`, `practice` and `puzzle`."""
+
+    @property
+    def rules(self) -> Rules | None:
+        return self.game.rules if self.game else None
+
+    @property
+    def sees_all(self) -> bool:
+        return self.game is not None and self.game.sees_all
+
+    def begin(self, name: str) -> Record:
+        """The game that it asks for outside a room, for a visitor called `name`."""
+        assert self.game
+        record = self.game.begin(name)
+        return self.clock.timed(record) if self.clock else record
+
+
+def _home(ascii: Ascii = False, graphics: GraphicsFlag = None) -> Command:
+    return Command("", ascii, graphics)
+
+
+def _resume(ascii: Ascii = False, graphics: GraphicsFlag = None, plain: Plain = False) -> Command:
+    return Command("resume", ascii, graphics, plain)
+
+
+def _lobby(ascii: Ascii = False, graphics: GraphicsFlag = None) -> Command:
+    return Command("lobby", ascii, graphics)
+
+
+def _top(game: Annotated[str, typer.Argument()] = "", as_json: Json = False) -> Command:
+    return Command("top", of_game=game and GAMES.named(folded(game)).name, as_json=as_json)
+
+
+def _games() -> Command:
+    return Command("games")
+
+
+@with_options
+def _analyze(
+    options: Options,
+    game: Annotated[str, typer.Argument()],
+    ascii: Ascii = False,
+    graphics: GraphicsFlag = None,
+) -> Command:
+    rules = rules_with(GAMES.named(folded(game)).name, options)
+    return Command("analyze", ascii, graphics, studied=rules)
+
+
+def _room_flags(
+    room: Annotated[str | None, typer.Option(metavar="NAME")] = None,
+    clock: Annotated[str | None, typer.Option(metavar="5+3")] = None,
+    casual: Annotated[bool, typer.Option("--casual")] = False,
+) -> None:
+    """What every game takes here, besides its own flags."""
+
+
+_OWN_COMMANDS: dict[str, Callable[..., Command | learning.Asked]] = {
+    "resume": _resume,
+    "lobby": _lobby,
+    "learn": learning.learn,
+    "practice": learning.practice,
+    "puzzle": learning.puzzle,
+    "analyze": _analyze,
+    "top": _top,
+    "games": _games,
+}
+
+
+def read_command(line: str) -> Command:
+    if len(line) > LENGTH_LIMIT:
+        raise BadOption(f"A command can have at most {LENGTH_LIMIT} characters.")
+    try:
+        words = shlex.split(line)
+    except ValueError:
+        raise BadOption("The command has a quote or a backslash that is never closed.") from None
+    words = words[1:] if words[:1] == ["parlour"] else words
+    if not words or words[0].startswith(("--ascii", "--graphics")):
+        words = ["", *words]
+    name, known = folded(words[0]), (*GAME_COMMANDS, *_OWN_COMMANDS, "help")
+    if name not in ("", *known, *_HELP_FLAGS):
+        raise BadOption(f"There is no command {quoted(words[0])} here. Try {listed(known, 'or')}.")
+    if name == "help" or _HELP_FLAGS.intersection([name, *words]):
+        return Command("help")
+    try:
+        return _parsed(name, words[1:])
+    except typer.TyperException as error:
+        raise BadOption(printable(" ".join(error.format_message().split()))) from None
+
+
+def usage() -> list[str]:
+    lines = ["With no command, you get the home screen. The commands:"]
+    for name in (*GAME_COMMANDS, *_OWN_COMMANDS):
+        flags = (
+            each for each in _options(_parser(name)) if not f"{each.name}".startswith("option_")
+        )
+        lines.append("  " + " ".join([name, *_ARGUMENTS.get(name, ()), *map(_synopsis, flags)]))
+    return lines
+
+
+def _synopsis(option: TyperOption) -> str:
+    value = option.metavar or ("WORD" if isinstance(option.default, str) else "N")
+    return f"[{option.opts[0]}]" if option.is_flag else f"[{option.opts[0]} {value}]"
+
+
+def _parser_of(function: Callable[..., object]) -> TyperCommand:
+    app = typer.Typer(add_completion=False, rich_markup_mode=None)
+    app.command(add_help_option=False)(function)
+    parser = get_command(app)
+    assert isinstance(parser, TyperCommand)
+    return parser
+
+
+def _options(parser: TyperCommand) -> list[TyperOption]:
+    return [each for each in parser.params if isinstance(each, TyperOption)]
+
+
+@cache
+def _parser(name: str) -> TyperCommand:
+    if name not in GAME_COMMANDS:
+        parser = _parser_of(_OWN_COMMANDS.get(name, _home))
+        if name == "puzzle":  # Its JSON has the answer, and the club ranks the day's results.
+            parser.params = [each for each in parser.params if each.name != "as_json"]
+        return parser
+    command = GAME_COMMANDS[name]
+    parser, allowed = _parser_of(command.read), {*command.for_visitors.split(), *_FOR_EVERY_GAME}
+    offered = [option for option in _options(parser) if option.opts[0] in allowed]
+    parser.params = [*offered, *_parser_of(_room_flags).params]
+    return parser
+
+
+def _parsed(name: str, words: list[str]) -> Command:
+    parser = _parser(name)
+    context = parser.make_context(name, words)
+    flags = {option.name: option.opts[0] for option in _options(parser)}
+    for parameter, value in context.params.items():
+        if value in flags.values():  # As in `--room --swap2`, which would name a room.
+            raise BadOption(f"{flags[parameter]} needs a value.")
+    room, clock = context.params.pop("room", None), context.params.pop("clock", None)
+    casual = context.params.pop("casual", False)
+    asked = parser.invoke(context)
+    if isinstance(asked, Command):
+        return asked
+    if isinstance(asked, learning.Asked):
+        wish, as_json, ascii, graphics, plain = asked
+        return Command(name, ascii, graphics, plain, as_json=as_json, wish=wish)
+    return replace(_game_command(asked, room, clock), casual=casual)
+
+
+def _game_command(game: NewGame, room: str | None, clock: str | None) -> Command:
+    if game.daily and (room, clock) != (None, None):
+        raise BadOption("--daily is the same for everyone, so leave out --room and --clock.")
+    control = None if clock is None else TimeControl.read(clock)
+    if room is None:
+        for player in game.players:
+            if player is not None:
+                require_hostable(parse_player(player))
+        return Command(game.rules.name, game.ascii, game.graphics, game.plain, game, clock=control)
+    if game.plain:
+        raise BadOption(NOT_PLAIN)
+    if game != NewGame(game.rules, ascii=game.ascii, graphics=game.graphics):
+        raise BadOption("Players, a seed or a secret can't be chosen in a room.")
+    return Command(
+        game.rules.name, game.ascii, game.graphics, game=game, room=read_room(room), clock=control
+    )

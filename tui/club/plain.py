@@ -1,0 +1,75 @@
+"""Line-by-line play over SSH, for screen readers."""
+
+import asyncio
+
+from textual import events
+from textual.message import Message
+
+from core.model.game import Refusal
+from core.model.record import Record
+from core.storage.hosted import room_of
+from core.storage.store import Slot
+from tui.club.commands import NOT_PLAIN, Command
+from tui.club.session import VisitorSession
+from tui.drawing.canvas import glyphs
+from tui.plain.game import PlainGame
+from tui.plain.lines import Console
+from tui.plain.puzzles import by_line
+from tui.ssh.terminal import RemoteTerminal
+
+_LINE_LIMIT = 200
+
+
+class VisitorsConsole(Console):
+    """The client's terminal is raw, so the echo and the editing are done here."""
+
+    def __init__(self, terminal: RemoteTerminal, keys: asyncio.Queue[Message]) -> None:
+        self._terminal, self._keys = terminal, keys
+        self.is_attended = True
+
+    def write(self, text: str) -> None:
+        if not self._terminal.stalled:
+            self._terminal.write(text.replace("\n", "\r\n"))
+
+    def remark(self, text: str) -> None:
+        self.write(f"{text}\n")
+
+    async def read(self, prompt: str, *, hidden: bool) -> str | None:
+        self.write(f"{prompt} ")
+        typed = ""
+        while True:
+            await asyncio.sleep(self._terminal.effort.spend(1))
+            match await self._keys.get():
+                case events.Key(key="enter" | "ctrl+c" | "ctrl+d" as key):
+                    self.write("\n")
+                    return typed.strip() if key == "enter" else None
+                case events.Key(key="backspace"):
+                    typed, echo = typed[:-1], "\b \b" * len(glyphs(typed[-1:]))
+                case events.Key(character=str(text)) | events.Paste(text=text):
+                    echo = "".join(filter(str.isprintable, text))[: _LINE_LIMIT - len(typed)]
+                    typed += echo
+                case _:
+                    continue
+            self.write("" if hidden else echo)
+
+
+async def play_plain(session: VisitorSession, command: Command, console: Console) -> None:
+    if command.wish:
+        await by_line(session, command.wish, console)
+        return
+    record: Record
+    slot: Slot | None = None
+    if command.game and (date := command.game.daily):
+        record, slot = await session.daily_game(command.name, date, session.visitor.name)
+        if slot is None:
+            await session.lobby.require_space(session.visitor)
+    elif command.rules:
+        await session.lobby.require_space(session.visitor)
+        record = command.begin(session.visitor.name)
+    elif room_of(entry := await session.unfinished()):
+        raise Refusal(NOT_PLAIN)
+    else:
+        record, slot = entry.open()
+    place = session.sit_down(record, slot, paced=False, sees_all=command.sees_all)
+    session.visitor.doing = f"playing {record.match.rules.name.title()}"
+    await PlainGame(session, place, console).play()

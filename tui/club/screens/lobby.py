@@ -1,0 +1,207 @@
+"""The lobby: its tables, who is here, the chat, and the chosen table's board as it is played."""
+
+from contextlib import suppress
+
+from textual import events, on, work
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal, Vertical
+from textual.content import Content
+
+from core.club.room import Room
+from core.club.visitor import Visitor
+from core.model.game import Refusal
+from core.storage.database import StoreTrouble
+from tui.club.screens import lobby_text
+from tui.club.screens.chat import ChatBox
+from tui.club.screens.hosted import HostedPage
+from tui.club.screens.lobby_lists import LobbyList, Preview
+from tui.club.screens.new_table import ChallengeScreen, NewTableScreen, PairingScreen
+from tui.club.screens.profile import ProfileScreen
+from tui.club.screens.rename import RenameScreen
+from tui.club.screens.standings import StandingsScreen
+from tui.widgets.bindings import ARROWS, bind
+from tui.widgets.links import Link
+from tui.widgets.text import Paragraph
+
+
+class LobbyScreen(HostedPage):
+    TITLE = "Lobby"
+    CSS_PATH = "lobby.tcss"
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (76, "-wide")]
+    VERTICAL_BREAKPOINTS = [(0, "-low"), (32, "-tall")]
+    BINDINGS = [
+        bind("up", "up", "choose", shown=ARROWS),
+        bind("down"),
+        bind("left", "button(-1)"),
+        bind("right", "button(1)"),
+        Binding("w", "watch", "watch", tooltip="Only watch the chosen table", id="watch"),
+        Binding("d", "decline", "decline", tooltip="Decline the chosen challenge", id="decline"),
+        Binding(
+            "c", "challenge", "challenge", tooltip="Challenge the chosen person", id="challenge"
+        ),
+        bind("new", label="new table", help="Open a new table"),
+        Binding("f", "pair", tooltip="Play whoever wants the same game"),
+        bind("back", label="home", help="The home screen"),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._buttons = [
+            Link("New table", "new"),
+            Link("Change name", "rename"),
+            Link("Quick game", "pair"),
+            Link("Standings", "standings"),
+        ]
+        self._tables = LobbyList[Room]("Tables")
+        self._people = LobbyList[Visitor]("Here")
+        self._preview = Preview(self.session)
+        self._own_tables: list[Room] = []
+        """The visitor's unfinished games, whether or not anyone is at them."""
+
+    def body(self) -> ComposeResult:
+        yield Horizontal(*self._buttons, id="buttons")
+        with Horizontal():
+            with Vertical(id="lists"):
+                yield from (self._tables, self._people)
+                if self.lobby.chat:
+                    yield ChatBox(self.parlour, self.lobby.chat)
+            yield Vertical(self._preview, Paragraph(id="caption"), id="preview")
+
+    async def on_mount(self) -> None:
+        await self._read_own_tables()
+        self.redraw()
+        self.set_focus(self._tables if self._tables.items else self._buttons[0])
+        self._follow()
+
+    def on_resize(self) -> None:
+        self.redraw()
+
+    async def _read_own_tables(self) -> None:
+        with suppress(StoreTrouble):
+            self._own_tables = await self.lobby.tables_of(self.session.visitor)
+
+    def _own_live_tables(self) -> list[Room]:
+        return [room for room in self.lobby.rooms if self.session.owner in room.slot.owners]
+
+    @work()
+    async def _follow(self) -> None:
+        """A stored game changes only while someone is at its table."""
+        live = self._own_live_tables()
+        async for _ in self.news():
+            if live != (live := self._own_live_tables()):
+                await self._read_own_tables()
+            self.redraw()
+
+    def _way_in(self, room: Room) -> str:
+        return lobby_text.way_in(room, self.session.visitor)
+
+    def redraw(self) -> None:
+        me, tables, people = self.session.visitor, self._tables, self._people
+        rooms = {room.slot.id: room for room in (*self._own_tables, *self.lobby.rooms)}.values()
+        rooms_in_order = sorted(
+            rooms, key=lambda room: lobby_text.WAYS_IN.index(self._way_in(room))
+        )
+        width = tables.size.width - 1
+        rows = {room: lobby_text.table(room, self._way_in(room), width) for room in rooms_in_order}
+        others = {each.owner: each for each in self.lobby.visitors if each.owner != me.owner}
+        everyone = {each: lobby_text.person(each, me, width) for each in (me, *others.values())}
+        none = Content(" None yet. Open the first one.")
+        for kept, shown in (
+            (tables.show_items(rows, none), tables),
+            (people.show_items(everyone), people),
+        ):
+            if shown.has_focus and not kept:  # Enter mustn't lead to some other table or person.
+                self.set_focus(self._buttons[0])
+        self.detail(*self.company())
+        self._show_preview()
+        for chat in self.query(ChatBox):
+            chat.redraw()
+
+    @on(LobbyList.OptionHighlighted)
+    def _show_preview(self) -> None:
+        self.query_one("#caption", Paragraph).show(lobby_text.caption(self._tables.chosen))
+        self._preview.show(self._tables.chosen)
+        self.refresh_bindings()
+
+    def key_labels(self) -> dict[str, str]:
+        room, on_people = self._tables.chosen, self._people.has_focus
+        way_in = self._way_in(room) if room and self._tables.has_focus else "open"
+        return {
+            "play": "profile" if on_people else way_in.replace("your move", "play"),
+            "watch": "watch" if way_in == "join" else "",
+            "decline": "decline" if way_in == "accept" else "",
+            "challenge": "challenge" if on_people and self._rival else "",
+        }
+
+    # Choosing.
+
+    def action_button(self, step: int) -> None:
+        """From a list, left is the first button and right the second."""
+        at = next((n for n, button in enumerate(self._buttons) if button.has_focus), 0)
+        self.set_focus(self._buttons[min(max(at + step, 0), len(self._buttons) - 1)])
+
+    def action_down(self) -> None:
+        """From the buttons to the tables, and on to the people."""
+        below = (
+            self._tables if self.focused in self._buttons and self._tables.items else self._people
+        )
+        if not below.has_focus:
+            self.set_focus(below)
+            below.highlighted = 0
+
+    def action_up(self) -> None:
+        if self._people.has_focus and self._tables.items:
+            self.set_focus(self._tables)
+        elif self.focused not in self._buttons:
+            self.set_focus(self._buttons[0])
+
+    # Going.
+
+    async def on_option_list_option_selected(self, event: LobbyList.OptionSelected) -> None:
+        if event.option_list is self._tables:
+            await self.run_action("join")
+        elif person := self._people.chosen:
+            await self.parlour.open(ProfileScreen(person.owner, person.name))
+
+    @on(events.Click, "Preview")
+    async def _join_by_click(self) -> None:
+        await self.run_action("join")
+
+    @property
+    def _room(self) -> Room:
+        if self._tables.chosen is None:
+            raise Refusal("Choose a table first.")
+        return self._tables.chosen
+
+    @property
+    def _rival(self) -> Visitor | None:
+        chosen = self._people.chosen
+        return chosen if chosen and chosen.owner != self.session.owner else None
+
+    async def action_join(self, watching: bool = False) -> None:
+        place = await self.lobby.join(self.session.visitor, self._room, watching=watching)
+        await self.parlour.show_table(place)
+
+    async def action_watch(self) -> None:
+        await self.action_join(watching=True)
+
+    def action_decline(self) -> None:
+        self.lobby.decline(self.session.visitor, self._room)
+
+    async def action_challenge(self) -> None:
+        if not (self._people.has_focus and self._rival):
+            raise Refusal("Go down to the people who are here, and choose one to challenge.")
+        await self.parlour.open(ChallengeScreen(self._rival.owner, self._rival.name))
+
+    async def action_new(self) -> None:
+        await self.parlour.open(NewTableScreen())
+
+    async def action_pair(self) -> None:
+        await self.parlour.open(PairingScreen())
+
+    async def action_rename(self) -> None:
+        await self.parlour.open(RenameScreen())
+
+    async def action_standings(self) -> None:
+        await self.parlour.open(StandingsScreen())

@@ -1,0 +1,93 @@
+"""One visitor: their ratings, their recent games, and what can be done about them."""
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal
+from textual.content import Content
+
+from core.catalog import GAMES
+from core.club.visitor import tag_of
+from core.model.text import counted
+from core.storage.store import StoredGame
+from tui.club.screens.hosted import HostedPage
+from tui.club.screens.new_table import ChallengeScreen
+from tui.widgets.bindings import bind
+from tui.widgets.form import Heading
+from tui.widgets.links import Link
+from tui.widgets.lists import Reader
+from tui.widgets.text import Paragraph, lines, styled
+
+_RESULTS = {"win": ("won ", "$success"), "loss": ("lost", "$error")}
+
+
+class ProfileScreen(HostedPage):
+    CSS_PATH = "profile.tcss"
+    BINDINGS = [
+        bind("left", "app.focus_previous", "choose", help="The other button", shown="←→"),
+        bind("right", "app.focus_next", help="The other button"),
+        Binding("c", "challenge", "challenge", tooltip="Challenge them to a game"),
+        Binding("m", "mute", tooltip="Mute them, or hear them again"),
+    ]
+
+    def __init__(self, owner: str, name: str) -> None:
+        super().__init__()
+        self._owner, self._their_name = owner, name
+        self.name_it("Lobby", name)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action not in ("challenge", "mute") or self._owner != self.session.owner
+
+    def body(self) -> ComposeResult:
+        with Reader(can_focus=self._owner == self.session.owner):
+            yield Paragraph(id="who")
+            if self._owner != self.session.owner:
+                yield Horizontal(Link("Challenge", "challenge"), Link("Mute", "mute", id="mute"))
+            yield from (Heading("Ratings"), Paragraph(id="ratings"))
+            yield from (Heading("Recent games with people"), Paragraph(id="recent"))
+
+    async def on_mount(self) -> None:
+        store = self.lobby.store
+        with self.parlour.complaining():
+            ratings = [await self._rating(game) for game in GAMES]
+            self.query_one("#ratings", Paragraph).show(lines(*ratings))
+            recent = map(_game_line, await store.soon(store.recent_games, self._owner))
+            none = styled("None yet.", "$text-muted")
+            self.query_one("#recent", Paragraph).show(lines(*recent) or none)
+
+    async def _rating(self, game: str) -> Content:
+        store = self.lobby.store
+        standing = await store.soon(store.standing, self._owner, game)
+        mine, theirs = await store.soon(store.head_to_head, self.session.owner, self._owner, game)
+        return Content.assemble(
+            f"{game.title():12}",
+            (f"{standing.rating if standing.games else '-'!s:7}", "bold $primary"),
+            (f"{counted(standing.games, 'rated game'):18}", "$text-muted"),
+            f"you {mine:g}, they {theirs:g}" if mine or theirs else "",
+        )
+
+    def redraw(self) -> None:
+        windows = self.lobby.windows_of(self._owner)
+        doing = (windows[0].doing or "here") if windows else "not here now"
+        about = styled(f" {tag_of(self._owner)}  {doing}", "$text-muted")
+        self.query_one("#who", Paragraph).show(styled(self._their_name, "bold") + about)
+        for link in self.query("#mute").results(Link):
+            link.show("Unmute" if self._owner in self.session.visitor.muted else "Mute")
+
+    async def action_challenge(self) -> None:
+        await self.parlour.open(ChallengeScreen(self._owner, self._their_name))
+
+    async def action_mute(self) -> None:
+        visitor = self.session.visitor
+        await self.lobby.mute(visitor, self._owner, muted=self._owner not in visitor.muted)
+        self.redraw()
+
+
+def _game_line(entry: StoredGame) -> Content:
+    data = entry.data
+    return Content.assemble(
+        (f"{entry.date[:10]}  ", "$text-muted"),
+        f"{data['game'].title():12}",
+        _RESULTS.get(entry.result, ("drew", "")),
+        f" against {data['players'][1 - (entry.seat or 0)]}",
+        ("" if data["table"].get("rated") else ", casual", "$text-muted"),
+    )

@@ -1,0 +1,55 @@
+"""What a hosted table adds to a game's panel: the stakes, and the score so far."""
+
+from contextlib import suppress
+
+from textual import work
+from textual.content import Content
+
+from core.club.room import Room
+from core.club.standings import ClubStore, Standing
+from core.storage.database import StoreTrouble
+from core.storage.hosted import GUEST
+from core.table.place import Place
+from tui.widgets.text import Paragraph, lines, styled
+
+_VERSUS = styled(" v ", "$text-muted")
+
+
+class Stakes(Paragraph):
+    def __init__(self, store: ClubStore, room: Room, place: Place) -> None:
+        super().__init__()
+        self._store, self._room, self._place = store, room, place
+
+    def on_mount(self) -> None:
+        self._follow()
+
+    @work()
+    async def _follow(self) -> None:
+        shown = None
+        async for seen in self._place.updates():
+            room = self._room
+            owners = sorted(room.slot.owners, key=lambda owner: room.slot.owners[owner] or 0)
+            if shown != (now := (owners, room.terms.rated, room.slot.id, seen.outcome)):
+                shown = now
+                with suppress(StoreTrouble):
+                    self.show(await self._told(owners, over=room.is_decided))
+
+    async def _told(self, owners: list[str], *, over: bool) -> Content:
+        store, terms = self._store, self._room.terms
+        game, stakes, score = terms.rules.name, styled("Casual", "$text-muted"), ""
+        if terms.rated:
+            standings = [await store.soon(store.standing, owner, game) for owner in owners]
+            ratings = (Content(str(each.rating)) for each in standings)
+            stakes = styled("Rated ", "$text-muted") + _VERSUS.join(ratings)
+            if over:
+                stakes = lines(
+                    stakes, Content(" " * 6) + Content(" " * 4).join(map(_change, standings))
+                )
+        if len(owners) == 2 and not any(owner.startswith(GUEST) for owner in owners):
+            points = await store.soon(store.head_to_head, owners[0], owners[1], game)
+            score = f"Head to head {points[0]:g}-{points[1]:g}" if any(points) else ""
+        return lines(stakes, styled(score, "$text-muted"))
+
+
+def _change(standing: Standing) -> Content:
+    return styled(f"{standing.change:<+4.0f}", "$success" if standing.change > 0 else "$error")

@@ -1,0 +1,89 @@
+"""The leaderboard, and how everyone did in today's dailies."""
+
+import datetime
+
+from textual import on
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical, VerticalScroll
+from textual.content import Content
+from textual.widgets import Tabs
+
+from core.catalog import GAMES
+from core.club.dailies import DailyBoard, boards_of
+from core.club.standings import Ranked
+from core.club.visitor import tag_of
+from core.model.text import counted
+from tui.club.screens.hosted import HostedPage
+from tui.club.screens.profile import ProfileScreen
+from tui.widgets.bindings import bind
+from tui.widgets.form import Heading
+from tui.widgets.lists import Menu
+from tui.widgets.tabs import GameTabs
+from tui.widgets.text import Paragraph, lines, spread, styled
+
+_LISTED = 200
+_LEGEND = styled("A rating with a ? is still settling.", "$text-muted")
+
+
+class StandingsScreen(HostedPage):
+    TITLE = "Lobby › Standings"
+    CSS_PATH = "standings.tcss"
+    BINDINGS = [
+        bind("left", "game(-1)", "game", help="Show another game", shown="←→"),
+        bind("right", "game(1)", help="Show another game"),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.game = self.session.preferences.last_game or next(iter(GAMES))
+        self._ranked: list[Ranked] = []
+        self._today: list[DailyBoard] = []
+
+    def body(self) -> ComposeResult:
+        with Vertical():
+            yield GameTabs(list(GAMES), self.game)
+            with Horizontal():
+                yield Vertical(Heading("Leaderboard"), Menu(), Paragraph(_LEGEND), id="leaders")
+                yield VerticalScroll(Heading("Today"), Paragraph(id="today"), can_focus=False)
+
+    @on(Tabs.TabActivated)
+    async def _read(self) -> None:
+        store, game = self.lobby.store, self.query_one(GameTabs).game
+        with self.parlour.complaining():
+            self._ranked = (await store.soon(store.leaderboard, game))[:_LISTED]
+            self._today = await store.soon(boards_of, store, GAMES[game], datetime.date.today())
+            self.game = game
+            self.redraw()
+
+    def on_resize(self) -> None:
+        self.redraw()
+
+    def redraw(self) -> None:
+        menu, today = self.query_one(Menu), self.query_one("#today", Paragraph)
+        rows = [self._row(rank, each, menu.size.width) for rank, each in enumerate(self._ranked, 1)]
+        none = Content("No rated games yet.")
+        menu.show(rows or [none], min(menu.highlighted or 0, len(rows) - 1) if rows else None)
+        today.show(Content("\n\n").join(map(_board, self._today)))
+        self.refresh_bindings()
+
+    def _row(self, rank: int, ranked: Ranked, width: int) -> Content:
+        name = styled(ranked.name, "bold" if ranked.owner == self.session.owner else "")
+        standing = f"{ranked.standing.rating!s:5} {counted(ranked.standing.games, 'game'):>9} "
+        who = Content.assemble(f"{rank:3}. ", name, (f" {tag_of(ranked.owner)}", "dim"))
+        return spread(who, Content(standing), width - 1)
+
+    def key_labels(self) -> dict[str, str]:
+        return {"play": "profile" if self._ranked else ""}
+
+    def action_game(self, step: int) -> None:
+        self.query_one(GameTabs).turn(step)
+
+    async def on_option_list_option_selected(self, event: Menu.OptionSelected) -> None:
+        for owner, name, _ in self._ranked[event.option_index : event.option_index + 1]:
+            await self.parlour.open(ProfileScreen(owner, name))
+
+
+def _board(board: DailyBoard) -> Content:
+    results = (Content.assemble(name, (f"  {how}", "$text-muted")) for name, how in board.results)
+    nobody = styled("" if board.results else "Nobody yet.", "$text-muted")
+    return lines(styled(board.title, "bold"), *results, nobody)

@@ -1,0 +1,151 @@
+"""What boards of rows and columns share: a cursor, numbers and scrolling."""
+
+import re
+from collections.abc import Sequence
+
+from core.model.grid import Point, read_pair
+from tui.drawing.boards.view import BoardView, Shown, Size, framed, room_for_picture
+from tui.drawing.boards.window import Scale, Window
+from tui.drawing.canvas import BOLD, Canvas
+from tui.drawing.color import Color
+from tui.drawing.picture import Picture, Pixels
+from tui.drawing.theme import Look, Paints
+
+_MOVE_NUMBER = re.compile(r"[0-9]+\.(?![0-9])")
+_MOVE = re.compile(r"[a-z] ?[0-9]+|[0-9]+(?: ?, ?| )[0-9]+|[a-z][a-z-]+")
+_SCROLL_MARGIN = 2
+
+
+class GridView(BoardView[Shown]):
+    def __init__(self, position: Shown, rows: int, cols: int, cursor: Point) -> None:
+        super().__init__(position)
+        self.rows, self.cols = rows, cols
+        self.cursor = cursor
+        self.plays_on_one_click = False
+        self._window: Window | None = None
+        self._offset = (0, 0)
+        self._units = Pixels(1, 1)
+        """How many of the window's units make a cell."""
+
+    @property
+    def lettered(self) -> bool:
+        return False
+
+    def scales(self, look: Look) -> Sequence[Scale]:
+        """Largest first."""
+        raise NotImplementedError
+
+    def draw(self, window: Window, look: Look) -> Canvas:
+        raise NotImplementedError
+
+    def picture(self, window: Window, paints: Paints) -> Picture | None:
+        """`window` is in pixels. A game without a picture is drawn in text everywhere."""
+        return None
+
+    def split(self, typed: str) -> list[str]:
+        """As in `8,8 8,9`, `h8i9` or `1. h8 i9`."""
+        bare = _MOVE_NUMBER.sub(" ", typed)
+        return [] if _MOVE.sub("", bare).strip(" ,;()") else _MOVE.findall(bare)
+
+    def go_to(self, point: Point) -> None:
+        self.cursor = Point(min(max(point.row, 1), self.rows), min(max(point.col, 1), self.cols))
+
+    def point_at(self, move: str) -> None:
+        pair = read_pair(move)
+        if pair and 1 <= pair[0] <= self.rows and 1 <= pair[1] <= self.cols:
+            self.go_to(Point(*pair))
+
+    def step(self, down: int, across: int) -> None:
+        self.go_to(Point(self.cursor.row + down, self.cursor.col + across))
+
+    def focus(self) -> Point:
+        """The point to keep in sight."""
+        return self.cursor
+
+    def sizes(self, look: Look) -> list[Size]:
+        return [scale.size(self.rows, self.cols) for scale in self.scales(look)]
+
+    def paint(self, width: int, height: int, look: Look) -> Canvas:
+        window, cell = self._window_for(width, height, look), look.terminal.cell
+        in_pixels = window.in_pixels(room_for_picture(width, height, look), cell)
+        if look.paints and (picture := self.picture(in_pixels, look.paints)):
+            self._window, self._units = in_pixels, cell
+            board = framed(picture, look)
+        else:
+            self._window, self._units = window, Pixels(1, 1)
+            board = self.draw(window, look)
+        canvas = Canvas(width, height, look.theme.back)
+        x, y = self._offset = (width - board.width) // 2, (height - board.height) // 2
+        canvas.paste(x, y, board)
+        canvas.target(x, y, board.width, board.height, self)
+        return canvas
+
+    def click(self, target: object, x: float, y: float) -> str | None:
+        if self._window is None:
+            return None
+        (left, top), (across, down) = self._offset, self._units
+        point = self._window.point_at(int((x - left) * across), int((y - top) * down))
+        if not self._window.shows(point):
+            return None
+        plays = point == self.cursor or self.plays_on_one_click
+        self.go_to(point)
+        return str(point) if plays else None
+
+    def _window_for(self, width: int, height: int, look: Look) -> Window:
+        scales = self.scales(look)
+        fitting = (each for each in scales if each.size(self.rows, self.cols).fits(width, height))
+        scale = next(fitting, scales[-1])
+        frame, was, focus = scale.size(0, 0), self._window, self.focus()
+        room_down = (height - frame.height) // scale.down
+        room_across = (width - frame.width) // scale.across
+        rows = _in_sight(was.rows.start if was else 1, room_down, self.rows, focus.row)
+        cols = _in_sight(was.cols.start if was else 1, room_across, self.cols, focus.col)
+        return Window(scale, rows, cols, self.rows, self.cols, lettered=self.lettered)
+
+
+def _in_sight(first: int, room: int, total: int, focus: int) -> range:
+    """Scroll from `first` as little as keeps `focus` clear of the edges."""
+    count = max(1, min(room, total))
+    margin = min(_SCROLL_MARGIN, (count - 1) // 2)
+    first = max(min(first, focus - margin), focus + margin - count + 1)
+    first = max(1, min(first, total - count + 1))
+    return range(first, first + count)
+
+
+def number_edges(canvas: Canvas, window: Window, origin: int, color: Color) -> None:
+    """Number a text board's rows and columns, and point to those that are out of sight."""
+    if not window.numbered:
+        return
+    for row in window.rows:
+        _number_row(canvas, window, row, origin, color, 0)
+    for col in window.cols:
+        _number_col(canvas, window, col, origin, color, 0)
+    for index, arrow in enumerate(window.hidden_sides()):
+        y, x = divmod(index, 2) if window.scale.top > 1 else (0, index)
+        canvas.put(x, y, arrow, color, style=BOLD)
+
+
+def number_point(canvas: Canvas, window: Window, point: Point, origin: int, color: Color) -> None:
+    """Pick out the numbers of one point."""
+    _number_row(canvas, window, point.row, origin, color, BOLD)
+    _number_col(canvas, window, point.col, origin, color, BOLD)
+
+
+def _number_row(
+    canvas: Canvas, window: Window, row: int, origin: int, color: Color, style: int
+) -> None:
+    y = window.middle(Point(row, 1))[1]
+    canvas.text(
+        max(0, window.scale.left - 4), y, window.row_name(row, origin).rjust(2), color, style=style
+    )
+
+
+def _number_col(
+    canvas: Canvas, window: Window, col: int, origin: int, color: Color, style: int
+) -> None:
+    x, number = window.middle(Point(1, col))[0], window.col_name(col, origin).rjust(2)
+    if window.scale.across > 2:
+        canvas.text(x - 1, window.scale.top // 2, number, color, style=style)
+    else:
+        for y, digit in enumerate(number):
+            canvas.put(x, y, digit, color, style=style)

@@ -1,0 +1,1 @@
+"""Games that were played or imported, and what they add up to."""

@@ -1,0 +1,197 @@
+"""Stored games, analyses and the library: to search, carry on, review and delete."""
+
+from functools import partial
+from typing import Any
+
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal
+from textual.widgets import Input, Tabs
+
+from core.catalog import GAMES
+from core.model.game import Refusal
+from core.model.text import single_line
+from core.storage.schema import Kind
+from core.storage.store import StoredGame
+from tui.screens.history.game_list import BATCH, GameListScreen, Row, shown_names
+from tui.screens.review.screen import ReviewScreen
+from tui.widgets.bindings import bind
+from tui.widgets.links import Link
+from tui.widgets.tabs import GameTabs
+from tui.widgets.text import TextField
+
+_RESULTS = {"win": "won", "loss": "lost", "draw": "drawn", "unfinished": "unfinished"}
+_FILTERS: dict[str, dict[str, Any]] = {
+    "any result": {"kind": None},
+    **{label: {"kind": None, "result": result} for result, label in _RESULTS.items()},
+    "unfinished": {"kind": Kind.PLAYED, "result": "unfinished"},
+    "analyses": {"kind": Kind.ANALYSIS},
+    "library": {"kind": Kind.IMPORTED},
+}
+_SEARCH_LENGTH = _SUBJECT_LENGTH = 100
+
+
+def _row(entry: StoredGame) -> Row:
+    data = entry.data
+    names = shown_names(*data["players"])
+    result = _RESULTS.get(entry.result) or f"{names[data['winner']]} won"
+    if entry.kind is Kind.ANALYSIS:
+        result = "analysis"
+    elif entry.kind is Kind.IMPORTED:
+        result = "no result" if entry.result == "unfinished" else result
+    elif data["assisted"]:
+        result += ", assisted"
+    moves = sum(len(line["moves"]) for line in (data, *data.get("variations", ())))
+    players = data.get("title") or _subject(entry) or " v ".join(names)
+    return Row(entry.date, data["game"].title(), players, str(moves), result)
+
+
+def _subject(entry: StoredGame) -> str:
+    """An analysis of nobody's game goes by its first comment, or else by its options."""
+    data = entry.data
+    if entry.kind is not Kind.ANALYSIS or (*data["players"],) != GAMES[data["game"]].rules.seats:
+        return ""
+    comments = (note["comment"] for note in data.get("notes", ()) if "comment" in note)
+    rules = GAMES.rules_for(data["game"], data["options"])
+    return single_line(next(comments, ", ".join(rules.describe()))[:_SUBJECT_LENGTH])
+
+
+def _can_continue(entry: StoredGame) -> bool:
+    return entry.kind is Kind.PLAYED and entry.result == "unfinished"
+
+
+def _is_for_study(entry: StoredGame) -> bool:
+    """A review would show none of its variations and comments."""
+    data = entry.data
+    is_one_game = data["reason"] and not (data.get("variations") or data.get("notes"))
+    return entry.kind is Kind.ANALYSIS or (entry.kind is Kind.IMPORTED and not is_one_game)
+
+
+class HistoryScreen(GameListScreen):
+    TITLE = "History"
+    BINDINGS = [
+        bind("left", "game(-1)", "game", help="Show another game", shown="←→"),
+        bind("right", "game(1)", help="Show another game"),
+        Binding("tab", "result", "result", tooltip="Show another result, or the library"),
+        bind("type", "search", "search", help="Search by player, date or result"),
+        bind("review"),
+        bind("delete", label="delete"),
+        Binding("backspace", "delete", tooltip="Delete this game"),  # Many keyboards have no Del.
+    ]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._filter = next(iter(_FILTERS))
+        self._filter_link = Link(self._filter, "result")
+        self._filter_link.can_focus = False
+        self._search = TextField(
+            placeholder="Search by player, date or result, as in: ada 2026-05 won",
+            max_length=_SEARCH_LENGTH,
+        )
+        self._entries: list[StoredGame] = []
+
+    def body(self) -> ComposeResult:
+        yield Horizontal(GameTabs(["", *GAMES], ""), self._filter_link, id="filters")
+        yield self._search
+        yield self.table
+
+    @property
+    def _filters(self) -> dict[str, Any]:
+        return {"game": self.game, "text": self._search.value, **_FILTERS[self._filter]}
+
+    async def count(self) -> int:
+        store = self.session.store
+        return await store.soon(store.count, self.session.owner, **self._filters)
+
+    async def rows_from(self, first: int) -> list[Row]:
+        store = self.session.store
+        self._entries = await store.soon(
+            store.entries, self.session.owner, **self._filters, limit=BATCH, offset=first
+        )
+        return list(map(_row, self._entries))
+
+    async def on_screen_resume(self) -> None:
+        """An analysis may have been saved meanwhile."""
+        if self._entries:
+            with self.parlour.complaining():
+                await self.read(self.index)
+
+    # Filtering.
+
+    @on(Tabs.TabActivated)
+    @on(Input.Changed)
+    async def _show_what_fits(self) -> None:
+        self.game = self.query_one(GameTabs).game
+        self.if_empty = "No game fits that." if self._search.value else "No games here yet."
+        with self.parlour.complaining():
+            await self.read(0)
+
+    def action_game(self, step: int) -> None:
+        self.query_one(GameTabs).turn(step)
+
+    async def action_result(self) -> None:
+        labels = list(_FILTERS)
+        self._filter = labels[(labels.index(self._filter) + 1) % len(labels)]
+        self._filter_link.show(self._filter)
+        await self.read(0)
+
+    def action_search(self) -> None:
+        self.set_focus(self._search)
+
+    def on_input_submitted(self) -> None:
+        self.set_focus(self.table)
+
+    async def action_step(self, rows: int) -> None:
+        self.set_focus(self.table)
+        await super().action_step(rows)
+
+    async def action_back(self) -> None:
+        """A search ends first."""
+        if self._search.value or self.focused is self._search:
+            self._search.clear()
+            self.set_focus(self.table)
+        else:
+            await super().action_back()
+
+    # The chosen game.
+
+    @property
+    def _entry(self) -> StoredGame:
+        if not self._entries:
+            raise Refusal("There is no game here.")
+        return self._entries[self.table.cursor_row]
+
+    def key_labels(self) -> dict[str, str]:
+        if self.focused is self._search:
+            return {"type": ""}
+        if self._entries and _is_for_study(self._entry):
+            return {"play": "analyze"}
+        return {"play": "continue"} if self._entries and _can_continue(self._entry) else {}
+
+    def on_data_table_row_highlighted(self) -> None:
+        self.refresh_bindings()
+
+    async def on_data_table_row_selected(self) -> None:
+        with self.parlour.complaining():
+            if _can_continue(self._entry):
+                await self.parlour.resume(self._entry)
+            elif _is_for_study(self._entry):
+                record, slot = await self.session.store.soon(self._entry.open)
+                await self.parlour.open(self.parlour.analysis(record, slot))
+            else:
+                await self.action_review()
+
+    async def action_review(self) -> None:
+        if _can_continue(entry := self._entry):
+            raise Refusal("The review opens once the game is over.")
+        record, _ = await self.session.store.soon(entry.open)
+        await self.parlour.open(ReviewScreen(record, entry.seat))
+
+    async def action_delete(self) -> None:
+        await self.ask("Delete this game for good?", partial(self._delete, self._entry))
+
+    async def _delete(self, entry: StoredGame) -> None:
+        store = self.session.store
+        await store.soon(store.delete, self.session.owner, entry.data["id"])
+        await self.read(self.index)

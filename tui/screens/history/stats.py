@@ -1,0 +1,160 @@
+"""Results, streaks and the rating, one game at a time."""
+
+from textual import on
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
+from textual.widgets import Tabs
+
+from core.catalog import GAMES
+from core.model.players import LEVELS, Computer, Person
+from core.model.record import Record
+from core.model.text import counted
+from core.progress.ladder import OPPONENTS
+from core.progress.stats import Stats
+from tui.drawing.canvas import Canvas, Line, Span
+from tui.drawing.charts import bar, columns
+from tui.drawing.shapes import heading
+from tui.drawing.theme import Look
+from tui.screens.page import Page
+from tui.widgets.bindings import bind
+from tui.widgets.painted import Painted
+from tui.widgets.tabs import GameTabs
+from tui.widgets.text import Paragraph, lines, styled
+
+
+class StatsScreen(Page):
+    CSS_PATH = "stats.tcss"
+    TITLE = "Stats"
+    BINDINGS = [
+        bind("left", "game(-1)", "game", help="Show another game", shown="←→"),
+        bind("right", "game(1)", help="Show another game"),
+        bind("play", label="play", help="Play the suggested level"),
+    ]
+
+    def __init__(self, game: str) -> None:
+        super().__init__()
+        self.game = game
+        self._stats = Stats()
+
+    def body(self) -> ComposeResult:
+        with Vertical():
+            yield GameTabs(list(GAMES), self.game)
+            yield Horizontal(*(Paragraph() for _ in _tiles(self._stats)), id="tiles")
+            yield Horizontal(Painted(self._paint_results), Painted(self._paint_rating), id="charts")
+            yield Paragraph(id="advice")
+
+    @on(Tabs.TabActivated)
+    async def _read(self) -> None:
+        store, owner, game = self.session.store, self.session.owner, self.query_one(GameTabs).game
+        with self.parlour.complaining():
+            self._stats = await store.soon(
+                lambda: GAMES[game].stats.of(store.entries(owner, game=game))
+            )
+            self.game = game
+            self.redraw()
+
+    def redraw(self) -> None:
+        tiles = self.query("#tiles Paragraph").results(Paragraph)
+        for tile, (label, value) in zip(tiles, _tiles(self._stats).items(), strict=True):
+            tile.show(lines(styled(value, "bold $primary"), label))
+        for chart in self.query(Painted):
+            chart.redraw()
+        self.query_one("#advice", Paragraph).show(self._advice())
+        self.refresh_bindings()
+
+    def _advice(self) -> str:
+        level = self._level
+        if not self._stats.ratings:
+            return "Finish a game without hints, aids or undo to get a rating."
+        if self._breaks_codes:
+            return f"Your pace is near level {level}. See how it does on your code."
+        return f"Try level {level} next: {OPPONENTS[level]}."
+
+    @property
+    def _level(self) -> int:
+        return self._stats.suggested_level if self._breaks_codes else self._stats.level_to_try
+
+    @property
+    def _breaks_codes(self) -> bool:
+        return bool(GAMES[self.game].rules().start(0).in_setup)
+
+    def key_labels(self) -> dict[str, str]:
+        return {"play": f"play level {self._level}"}
+
+    def action_game(self, step: int) -> None:
+        self.query_one(GameTabs).turn(step)
+
+    async def action_play(self) -> None:
+        preferences, rival = self.session.preferences, Computer(self._level)
+        me, setup = Person(preferences.name), preferences.setup(self.game)
+        if self._breaks_codes:  # Only for once, so it doesn't become the usual game.
+            await self.parlour.play(Record.begin(setup.rules, (rival, me)))
+        else:
+            await self.parlour.start(setup.against(rival.level)._replace(players=(me, rival)))
+
+    def _paint_results(self, width: int, height: int, look: Look) -> Canvas:
+        chart = _guesses if self._breaks_codes else _levels
+        return Canvas.of(
+            chart(self._stats, width, height - 1, look), width, height, look.theme.back
+        )
+
+    def _paint_rating(self, width: int, height: int, look: Look) -> Canvas:
+        chart = _rating(self._stats, width, height - 1, look)
+        return Canvas.of(chart, width, height, look.theme.back)
+
+
+def _tiles(stats: Stats) -> dict[str, str]:
+    decided = stats.results.total()
+    return {
+        "played": f"{stats.played:,}",
+        "won": f"{stats.results['win'] / decided:.0%}" if decided else "-",
+        "streak": str(stats.streak),
+        "best streak": str(stats.best_streak),
+        "rating": str(stats.rating) if stats.ratings else "-",
+    }
+
+
+def _levels(stats: Stats, width: int, room: int, look: Look) -> list[Line]:
+    theme, by_level = look.theme, stats.by_level
+    most = max((results.total() for results in by_level.values()), default=1)
+    parts = (("win", theme.good, "▆"), ("draw", theme.muted, "▄"), ("loss", theme.bad, "▂"))
+    rows = [heading("Won-drawn-lost by level", width, look)]
+    for level in LEVELS if room >= len(LEVELS) else sorted(by_level):
+        row = [Span(f"{level} {OPPONENTS[level].name:8}", theme.muted)]
+        if results := by_level.get(level):
+            row += [bar(results[r] / most, width - 22, color, glyph) for r, color, glyph in parts]
+            row.append(Span(" " + "-".join(str(results[r]) for r, _, _ in parts), theme.text))
+        rows += [[], row] if room >= 2 * len(LEVELS) else [row]
+    return rows
+
+
+def _guesses(stats: Stats, width: int, room: int, look: Look) -> list[Line]:
+    theme, guesses = look.theme, stats.guesses
+    mean = sum(n * times for n, times in guesses.items()) / max(1, guesses.total())
+    rows = [heading(f"Guesses, mean {mean:.1f}" if guesses else "Guesses", width, look)]
+    last = min(room, max([10, *guesses]))
+    counts = [guesses[n] for n in range(1, last)]
+    counts.append(sum(times for n, times in guesses.items() if n >= last))
+    for number, times in enumerate(counts, 1):
+        more = "+" if number == last and max(guesses, default=0) > last else " "
+        length = bar(times / max(1, *counts), width - 10, theme.good, "▆")
+        count = Span(f" {times or ''}", theme.text)
+        rows.append([Span(f"{number:2}{more} ", theme.muted), length, count])
+    return rows
+
+
+def _rating(stats: Stats, width: int, room: int, look: Look) -> list[Line]:
+    ratings = stats.ratings[-(width - 5) :]
+    if not ratings:
+        return [heading("Rating", width, look)]
+    low, high = min(ratings) - 50, max(ratings) + 50
+    each = min(4, (width - 5) // len(ratings))
+    heights = [(rating - low) / (high - low) for rating in ratings for _ in range(each)]
+    labels = {0: high, room - 1: low}
+    return [
+        heading(f"Rating over {counted(len(ratings), 'game')}", width, look),
+        *(
+            [Span(f"{labels.get(number, ''):>4} ", look.theme.muted), *row]
+            for number, row in enumerate(columns(heights, [look.theme.info] * len(heights), room))
+        ),
+    ]

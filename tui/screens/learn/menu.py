@@ -1,0 +1,125 @@
+"""Chooses a lesson, or what to practice."""
+
+import asyncio
+from collections.abc import Sequence
+
+from textual import events, on
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
+from textual.content import Content
+
+from core.catalog import GAMES
+from core.learning.collection import read_themes
+from core.learning.wishes import DaysPuzzle, Drill, Lessons, Wish
+from core.model.text import counted
+from tui.screens.learn.choosing import ChoosingScreen
+from tui.screens.learn.dailies import PuzzlesScreen
+from tui.widgets.bindings import bind
+from tui.widgets.lists import Menu
+from tui.widgets.painted import Painted
+from tui.widgets.tabs import GameTabs
+from tui.widgets.text import Paragraph
+
+
+class _ByGame(ChoosingScreen):
+    """A list for each game that has lessons."""
+
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-wide")]
+    BINDINGS = [
+        bind("left", "turn(-1)", "game", help="The game before", shown="←→"),
+        bind("right", "turn(1)", help="The next game"),
+    ]
+
+    def __init__(self, game: str, at_once: Wish | None = None) -> None:
+        super().__init__(at_once)
+        self._wishes: list[Wish] = []
+        self._games = [name for name, spec in GAMES.items() if spec.material]
+        game = game or self.session.preferences.last_game
+        self.game = game if game in self._games else self._games[0]
+
+    def body(self) -> ComposeResult:
+        tabs = GameTabs(self._games, self.game)
+        with Horizontal(id="by-game"):
+            yield Painted(lambda *room: self.session.ui(self.game).picture(*room))
+            yield Vertical(tabs, Paragraph(" ", id="about"), Menu(), Paragraph(" ", id="waiting"))
+
+    async def read(self) -> None:
+        """Show the game's list, from the store."""
+        raise NotImplementedError
+
+    def show(self, about: str, rows: Sequence[tuple[Wish, Content]], chosen: int) -> None:
+        self.query_one("#about", Paragraph).show(about)
+        self._wishes = [wish for wish, _ in rows]
+        self.query_one(Menu).show([row for _, row in rows], chosen)
+
+    @on(events.ScreenResume)
+    async def _read_again(self) -> None:
+        await self.read()
+
+    def action_turn(self, step: int) -> None:
+        self.query_one(GameTabs).turn(step)
+
+    async def on_tabs_tab_activated(self) -> None:
+        if self.game != (chosen := self.query_one(GameTabs).game):
+            self.game = chosen
+            self.stop_waiting()
+            self.query_one(Painted).redraw()
+            self.query_one(Menu).highlighted = None
+            await self.read()
+
+    def on_option_list_option_selected(self, event: Menu.OptionSelected) -> None:
+        self.open_series(self._wishes[event.option_index])
+
+    def key_labels(self) -> dict[str, str]:
+        return {"play": "start"}
+
+
+class LearnScreen(_ByGame):
+    TITLE = "Learn"
+
+    async def read(self) -> None:
+        progress, rows = await self.session.learner.lessons(self.game), []
+        for number, lesson in enumerate(progress.lessons, 1):
+            state = ("done", "$success") if progress.is_done(lesson) else ""
+            if solved := progress.next_step(lesson):
+                state = (f"{solved} of {len(lesson.steps)}", "$secondary")
+            title = (f"{lesson.title:40}", "bold")
+            rows.append(
+                (Lessons(self.game, lesson), Content.assemble(f" {number:2}  ", title, state))
+            )
+        done = sum(map(progress.is_done, progress.lessons))
+        about = f"{self.session.ui(self.game).tagline}.\nEach lesson takes a minute or two."
+        self.detail(f"{done} of {counted(len(rows), 'lesson')} done")
+        self.show(about, rows, progress.lessons.index(progress.next_lesson or progress.lessons[0]))
+
+
+class PracticeScreen(_ByGame):
+    TITLE = "Practice"
+
+    async def read(self) -> None:
+        progress = await self.session.learner.practice(self.game)
+        themes = await asyncio.to_thread(read_themes, GAMES[self.game].teaching)
+        rows = [
+            (
+                Drill(self.game, theme=theme),
+                Content.assemble((f"  {theme or 'mixed':14}", "bold"), meaning),
+            )
+            for theme, meaning in {"": "every theme, and your own blunders", **themes}.items()
+        ]
+        record = "Those that you miss come back."
+        if progress.tried:
+            waiting = f" Slips to retry: {len(progress.waiting)}." if progress.waiting else ""
+            record = f"You solved {progress.solved} of {progress.tried} unaided.{waiting}"
+        about = f"Puzzles near your rating, which is {progress.rating}.\n{record}"
+        self.show(about, rows, self.query_one(Menu).highlighted or 0)
+
+
+def screen_for(wish: Wish) -> ChoosingScreen:
+    """It opens the puzzle at once, unless there is a lesson to choose."""
+    match wish:
+        case DaysPuzzle(game, date):
+            return PuzzlesScreen(game, date, wish)
+        case Lessons(game, first):
+            return LearnScreen(game, wish if first else None)
+        case Drill(game):
+            return PracticeScreen(game, wish)

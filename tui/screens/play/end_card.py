@@ -1,0 +1,133 @@
+"""Under the result of a game: the rating, the accuracy, the move that decided it, and what next."""
+
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from textual import work
+from textual.content import Content
+
+from core.catalog import GAMES
+from core.coaching.review import Review
+from core.model.game import Refusal
+from core.progress.ladder import OPPONENTS
+from core.table.snapshot import Snapshot
+from core.table.table import Table
+from core.workers.pool import EngineFailure
+from tui.drawing.boards.view import BoardView
+from tui.screens.review.judging import judge
+from tui.session import Session
+from tui.settings.preferences import Setup
+from tui.widgets.text import Paragraph, lines, styled
+from tui.words import announce
+from tui.words.review import name_of, why_it_mattered
+
+
+class Progress(NamedTuple):
+    """What one game did for a player."""
+
+    rating: tuple[int, int] | None = None
+    """Before and after, if it was rated."""
+    newly_beaten: int = 0
+    """The level, if it is higher than any that they had beaten."""
+    short_of_the_dare: bool = False
+    """Whether they won, but not as well as the opponent asked."""
+
+
+class EndCard(Paragraph):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.review: Review | None = None
+        self._progress: Progress | None = None
+        self._has_coach = True
+
+    def forget(self) -> None:
+        self.workers.cancel_node(self)
+        self.review = self._progress = None
+        self.show("")
+
+    def sum_up(self, table: Table, snapshot: Snapshot, view: BoardView[Any]) -> None:
+        """Start on a finished game, or go on from where `pause` left it."""
+        self._table, self._snapshot, self._view = table, snapshot, view
+        self.review = self.review or Review(table.match)
+        self.redraw()
+        self._work_out(self.review)
+
+    def pause(self) -> None:
+        self.workers.cancel_node(self)
+
+    @work(exclusive=True)
+    async def _work_out(self, review: Review) -> None:
+        try:
+            with suppress(Refusal):  # The screen already says when the store is in trouble.
+                self._progress = self._progress or await self._session.store.soon(self._reckon)
+            async for _ in judge(self._session, self._table.record, review):
+                self.redraw()
+        except (EngineFailure, Refusal):  # The review will say why, if it is asked for.
+            self._has_coach = False
+            self.redraw()
+
+    def _reckon(self) -> Progress:
+        game, session = self._snapshot.rules.name, self._session
+        games = session.store.entries(session.owner, game=game)
+        this = next((each for each in games if each.data["id"] == self._table.slot.id), None)
+        if this is None or self._snapshot.by_agreement:  # A club has ratings of its own.
+            return Progress()
+        stats = GAMES[game].stats.of(each for each in games if each is not this)
+        rating, rated, beaten = stats.rating, len(stats.ratings), stats.beaten
+        stats.add(this)
+        return Progress(
+            (rating, stats.rating) if len(stats.ratings) > rated else None,
+            stats.beaten if stats.beaten > beaten else 0,
+            this.result == "win" and not this.data["assisted"] and stats.beaten < self._level,
+        )
+
+    @property
+    def _level(self) -> int:
+        return Setup(self._snapshot.rules, self._snapshot.players).level
+
+    def redraw(self) -> None:
+        if review := self.review:
+            coached = [self._accuracy(review), self._decider(review)] if self._has_coach else []
+            self.show(lines(self._climb(), self._rating(), *coached))
+
+    def _climb(self) -> Content | str:
+        progress, rules = self._progress or Progress(), self._snapshot.rules
+        if level := progress.newly_beaten:
+            return styled(f"★ You beat {OPPONENTS[level].name}!", "bold $primary")
+        if progress.short_of_the_dare and (dare := GAMES[rules.name].ladder.dare):
+            return f"To beat {OPPONENTS[self._level].name}, {dare(rules, self._level)}."
+        return ""
+
+    def _rating(self) -> Content | str:
+        if self._progress and self._progress.rating:
+            before, after = self._progress.rating
+            change = styled(str(after), "bold $success" if after >= before else "bold $error")
+            arrow = "→" if self._session.look.terminal.unicode else "->"
+            return Content.assemble(("Rating ", "$text-muted"), f"{before} {arrow} ", change)
+        return styled("Assisted: not rated", "$text-muted") if self._snapshot.assisted else ""
+
+    def _accuracy(self, review: Review) -> Content | str:
+        if review.unjudged:
+            return styled("Reviewing the game…", "$text-muted")
+        seats, names = self._snapshot.seats, announce.names_at_table(self._snapshot.players)
+        known = {seat: share for seat in (0, 1) if (share := review.accuracy(seat)) is not None}
+        if len(seats) == 1 and seats <= known.keys():
+            shares = f"{known[min(seats)]}%"
+        else:
+            shares = ", ".join(f"{names[seat]} {share}%" for seat, share in known.items())
+        return Content.assemble(("Accuracy ", "$text-muted"), (shares, "bold")) if shares else ""
+
+    def _decider(self, review: Review) -> Content | str:
+        if review.unjudged or (index := review.deciding_move()) is None:
+            return ""
+        seats, names = self._snapshot.seats, announce.names_at_table(self._snapshot.players)
+        mover = announce.addressing(min(seats) if len(seats) == 1 else None, names)[
+            review.mover(index)
+        ]
+        move = self._view.label(review.match.moves[index])
+        return Content.assemble(
+            (f"Decided by {name_of(review, index)}, ", "$text-muted"),
+            (f"{announce.possessive(mover)} {move}. ", "bold"),
+            self._view.worded(why_it_mattered(review, index)),
+        )

@@ -1,0 +1,289 @@
+"""A game being played or watched. It can't tell a table at home from a hosted one."""
+
+import asyncio
+from functools import partial
+
+from textual import work
+from textual.app import ComposeResult
+
+from core.model.game import Refusal
+from core.model.players import LEVELS, Computer
+from core.model.record import Record
+from core.progress.ladder import OPPONENTS
+from core.table.place import Place
+from core.table.snapshot import Ask, Presence
+from tui.screens.board import BoardScreen, BoardT
+from tui.screens.play.assistance import Assistance
+from tui.screens.play.end_card import EndCard
+from tui.screens.play.game_panel import Offer, Players, State
+from tui.screens.play.opponent import Introduction, OpponentBox
+from tui.settings.preferences import Setup
+from tui.widgets.bindings import bind
+from tui.widgets.lists import MoveList
+from tui.widgets.next_steps import NextSteps
+from tui.widgets.text import Paragraph, styled
+from tui.words import announce
+
+_CROWD = 10
+"""So many watchers that painting an animation for each would hold up the host."""
+_LOG_LINES = 4
+
+
+class GameScreen(BoardScreen[BoardT]):
+    """Each game's own screen derives from this one."""
+
+    CSS_PATH = "game.tcss"
+    VERTICAL_BREAKPOINTS = [(0, "-low"), (32, "-tall")]
+    BINDINGS = [
+        bind("hint", label="hint"),
+        bind("undo", label="undo"),
+        bind("redo"),
+        bind("new", label="new"),
+        bind("climb", label="next"),
+        bind("review", label="review"),
+        bind("log", label="log"),
+        bind("aids", label="aids"),
+        bind("draw", label="draw"),
+        bind("resign", label="resign"),
+    ]
+
+    def __init__(self, place: Place, board: BoardT) -> None:
+        super().__init__(place.snapshot.rules.name, board)
+        self.place, self.snapshot = place, place.snapshot
+        self.name_it(self.game.title(), self.snapshot.room)
+        self._setup_at_start = self.session.preferences.setup(self.game)
+        self._clock_at_start = self.session.preferences.clock
+        self._assistance = Assistance(self, place)
+        self._card = EndCard(self.session)
+        self._compiling = False
+
+    def facts(self) -> ComposeResult:
+        yield Players()
+        yield State()
+        yield Offer()
+        yield self._card
+        yield NextSteps()
+        yield Paragraph(id="unsaved")
+        yield self._assistance
+        yield self.board.readout
+        yield Paragraph(id="remark")
+
+    def aside(self) -> ComposeResult:
+        if introduction := Introduction.of(self._setup):
+            yield OpponentBox(introduction)
+        if self.view.lists_moves:
+            yield MoveList()
+        yield Paragraph(id="log")
+
+    def on_mount(self) -> None:
+        self.show_position()
+        self._follow()
+        if not self.snapshot.by_agreement:
+            self._watch_compiler()
+
+    def on_screen_resume(self) -> None:
+        self._sum_up()
+
+    async def on_unmount(self) -> None:
+        """A table of this person's own closes behind them. A shared one carries on."""
+        self.place.leave()
+        if not self.snapshot.by_agreement:
+            await self.place.table.close()
+
+    # Following the table.
+
+    @work()
+    async def _follow(self) -> None:
+        async for now in self.place.updates():
+            before, self.snapshot = self.snapshot, now
+            if now.revision != before.revision:
+                if not now.moves and now.seats != before.seats:
+                    self.board.view = self.session.ui(self.game).view(now.position)
+                self.view.show(now.position)
+                self.show_position()
+                if len(now.moves) > len(before.moves) and now.watchers < _CROWD:
+                    self.animate_arrival()
+            self.redraw()
+
+    def show_position(self) -> None:
+        view, snapshot = self.view, self.snapshot
+        view.steerable = bool(snapshot.seats) and snapshot.outcome is None
+        view.my_turn = snapshot.my_turn
+        view.shared_keyboard = len(snapshot.seats) > 1
+        view.against_computer = any(isinstance(player, Computer) for player in snapshot.players)
+        self.board.readout.display = snapshot.outcome is None
+        self._assistance.follow(snapshot)
+        played = {number: each.move for number, each in enumerate(snapshot.moves, 1)}
+        for move_list in self.query(MoveList):
+            listed = {
+                n: styled(view.label(move)) for n, move in played.items() if view.is_listed(move)
+            }
+            move_list.show_moves(listed, len(played))
+        self.query(OpponentBox).set_class(view.lists_moves and len(played) > 1, "-under-way")
+        self.set_class(snapshot.outcome is not None, "-over")
+        if snapshot.outcome:
+            self.close_field()
+        self._card.forget()
+        self._sum_up()
+
+    def _sum_up(self) -> None:
+        # The table itself is asked too: a rematch may have begun there, with a new secret.
+        if self.snapshot.outcome and self.snapshot.seats and self.place.snapshot.outcome:
+            self._card.sum_up(self.place.table, self.snapshot, self.view)
+
+    @work()
+    async def _watch_compiler(self) -> None:
+        await self.drawn.wait()
+        engines = self.session.engines
+        if not await engines.is_ready(self.game):
+            self._compiling = True
+            self.redraw()
+            await asyncio.wait([engines.compiled(self.game)])
+            self._compiling = False
+            self.redraw()
+
+    def redraw(self) -> None:
+        snapshot = self.snapshot
+        watching = f"{snapshot.watchers} watching"
+        self.detail(
+            "NOT SAVING" if snapshot.unsaved else "",
+            *snapshot.rules.describe(),
+            "assisted" if snapshot.assisted else "",
+            watching if snapshot.by_agreement and snapshot.watchers else "",
+        )
+        self.query_one(Players).show_table(snapshot, self.view, self.session.look)
+        self.query_one(State).show_table(snapshot)
+        labels = self.key_labels() if snapshot.outcome else {}
+        steps = {action: labels.get(action, "") for action in ("new", "climb", "review")}
+        self.query_one(NextSteps).show_keys(self.session.keymap, steps)
+        self.query_one(Offer).show_table(snapshot, self.session.keymap)
+        unsaved = f"Not saving: {snapshot.unsaved}" if snapshot.unsaved else ""
+        self.query_one("#unsaved", Paragraph).show(unsaved)
+        compiling = self._compiling and self.view.against_computer and not snapshot.outcome
+        remark = self.compiling_remark() if compiling else snapshot.remark
+        self.query_one("#remark", Paragraph).show(remark)
+        self.query_one("#log", Paragraph).show("\n".join(snapshot.log[-_LOG_LINES:]))
+        super().redraw()
+
+    def compiling_remark(self) -> str:
+        return announce.compiling(self.place.table.record.seeded)
+
+    def key_labels(self) -> dict[str, str]:
+        """Only the keys that would do something."""
+        snapshot = self.snapshot
+        labels = dict.fromkeys(("hint", "undo", "new", "review", "aids", "draw", "resign"), "")
+        labels["climb"] = ""
+        labels["log"] = "log" if snapshot.log else ""
+        if snapshot.outcome:
+            again = "next round" if snapshot.round_to_come else "rematch"
+            plays_again = snapshot.seats or not snapshot.by_agreement
+            if level := self._next_level:
+                labels["climb"] = f"next: {OPPONENTS[level].name}"
+            return labels | {"new": again if plays_again else "", "review": "review"}
+        if not snapshot.seats or Presence.VACANT in snapshot.presence:
+            return labels
+        if snapshot.by_agreement:
+            return labels | {"undo": "takeback", "draw": "draw", "resign": "resign"}
+        return labels | {name: name for name in ("hint", "undo", "new", "aids", "resign")}
+
+    # Playing.
+
+    async def submit(self, *moves: str) -> None:
+        if len(moves) > 1:
+            await self.place.play_line(moves, self.snapshot.revision)
+        else:
+            await self.place.play(moves[0], self.snapshot.revision)
+
+    async def action_back(self) -> None:
+        offer = self.snapshot.offer
+        if offer and self.snapshot.seats and offer.seat not in self.snapshot.seats:
+            self.place.decline()
+        else:
+            await self.parlour.back()
+
+    async def action_undo(self) -> None:
+        await self.place.undo()
+
+    async def action_redo(self) -> None:
+        await self.place.redo()
+
+    async def action_resign(self) -> None:
+        self._require_playing()
+        await self.ask("Resign this game?", self.place.resign)
+
+    async def action_draw(self) -> None:
+        self._require_playing()
+        offer = partial(self.place.offer, Ask.DRAW)
+        if self.view.shared_keyboard:
+            await self.ask("Do you both agree to a draw?", offer)
+        else:
+            await offer()
+
+    def _require_playing(self) -> None:
+        if self.snapshot.outcome:
+            raise Refusal("The game is over.")
+        if not self.snapshot.seats:
+            raise Refusal("You are only watching.")
+
+    async def action_new(self) -> None:
+        record = Record.begin(*self._next_setup())
+        if self.session.preferences.clock != self._clock_at_start:
+            record = self.session.preferences.timed(record)
+        elif clock := self.snapshot.clock:
+            record = clock.restarted().keep_in(record)
+        again = partial(self.parlour.play, record)
+        if self.snapshot.by_agreement:
+            await self.place.offer(Ask.REMATCH)
+        elif self.snapshot.moves and not self.snapshot.outcome:
+            await self.ask("Start a new game? This one stays in your history.", again)
+        else:
+            await again()
+
+    def _next_setup(self) -> Setup:
+        """The same again, unless the options have been changed. Two people change sides."""
+        if (chosen := self.session.preferences.setup(self.game)) != self._setup_at_start:
+            return chosen
+        first, second = self.snapshot.players
+        swaps = self.view.shared_keyboard and self.snapshot.outcome
+        return Setup(self.snapshot.rules, (second, first) if swaps else (first, second))
+
+    @property
+    def _setup(self) -> Setup:
+        return Setup(self.snapshot.rules, self.snapshot.players)
+
+    @property
+    def _next_level(self) -> int:
+        """0 if there is no ladder to climb here."""
+        level = self._setup.level
+        return level + 1 if self.snapshot.seats and level and level + 1 in LEVELS else 0
+
+    async def action_climb(self) -> None:
+        if not (self.snapshot.outcome and self._next_level):
+            raise Refusal(
+                "The next opponent comes after a game against the computer's levels 1 to 7."
+            )
+        await self.parlour.start(self._setup.against(self._next_level))
+
+    async def action_review(self) -> None:
+        from tui.screens.review.screen import ReviewScreen
+
+        # The table itself is asked: a rematch may have begun there, with a new secret.
+        if self.place.snapshot.outcome is None:
+            raise Refusal("The review opens once the game is over.")
+        seat = min(self.snapshot.seats) if len(self.snapshot.seats) == 1 else None
+        self._card.pause()
+        await self.parlour.open(ReviewScreen(self.place.table.record, seat, self._card.review))
+
+    async def action_log(self) -> None:
+        from tui.screens.reading import LogScreen
+
+        if not self.snapshot.log:
+            raise Refusal("No bot has printed anything.")
+        await self.parlour.open(LogScreen(self.snapshot.log))
+
+    async def action_hint(self) -> None:
+        await self._assistance.hint(self.snapshot)
+
+    def action_aids(self) -> None:
+        self._assistance.switch_aids(self.snapshot)
+        self.redraw()

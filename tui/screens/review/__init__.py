@@ -1,0 +1,1 @@
+"""A finished game, with the coach's verdicts."""

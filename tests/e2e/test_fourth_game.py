@@ -39,7 +39,7 @@ def test_it_is_played_undone_saved_and_finished_in_plain_text(with_nim):
         terminal.press("u", "2")
         terminal.until("[|||||||]")
     lines = run("resume", typed="4\n3\n3\n").stdout.splitlines()
-    assert "Take 1, 2 or 3 sticks." in lines and lines[-1] == "You wins: took the last stick"
+    assert "Take 1, 2 or 3 sticks." in lines and lines[-1] == "You win: took the last stick"
     assert json.loads(run("export").stdout)["moves"] == ["2", "1", "3", "1", "3"]
 
 

@@ -119,8 +119,7 @@ class PlainGame:
     def _announce(self) -> None:
         snapshot, names = self._place.snapshot, self._names
         assert snapshot.outcome
-        winner = snapshot.outcome.winner
-        result = "A draw" if winner is None else f"{names[winner]} wins"
+        result = announce.headline(snapshot.outcome, names)
         self._say(*self._narrator.picture(snapshot.position))
         why = announce.reason(snapshot.outcome, names)
         self._say(f"{result}: {why}{self._narrator.afterword(snapshot.position)}")

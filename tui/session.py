@@ -111,7 +111,7 @@ class Session:
     async def conclude(self, record: Record) -> list[str]:
         """Keep the result of a day's game that is over. Returns the lines to share, if any."""
         daily = self.engines.games[record.match.rules.name].daily_game
-        if daily is None or "daily" not in record.table:
+        if daily is None or not record.table.daily:
             return []
         return await self.store.soon(daily().conclude, self.store, self.owner, record)
 

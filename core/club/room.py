@@ -5,11 +5,14 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
+from msgspec import structs
+
 from core.club.chat import Chat
 from core.club.visitor import Visitor
 from core.model.game import Outcome, Rules
 from core.model.players import Person
 from core.model.record import Record
+from core.model.table_state import TableState
 from core.storage.store import Slot, Store
 from core.table import contest
 from core.table.clock import TimeControl
@@ -37,7 +40,7 @@ class Terms(NamedTuple):
 
 def first_record(name: str, rules: Rules, clock: TimeControl | None) -> Record:
     """Both seats are vacant."""
-    record = replace(Record.begin(rules, (Person(""), Person(""))), table={"room": name})
+    record = replace(Record.begin(rules, (Person(""), Person(""))), table=TableState(room=name))
     return clock.timed(record) if clock else record
 
 
@@ -51,7 +54,7 @@ class Room(Table):
         self, record: Record, store: Store, slot: Slot, on_change: Callable[["Room"], None]
     ) -> None:
         super().__init__(record, store, slot, by_agreement=True)
-        self.name: str = record.table["room"]
+        self.name = record.table.room
         self.chat = Chat()
         self.challenged: str | None = None
         """The key that the vacant seat is kept for."""
@@ -66,7 +69,7 @@ class Room(Table):
     def terms(self) -> Terms:
         clock = self.clock
         control = TimeControl(clock.allowance / 60, round(clock.increment)) if clock else None
-        return Terms(self.match.rules, control, bool(self.record.table.get("rated")))
+        return Terms(self.match.rules, control, self.record.table.rated)
 
     @property
     def is_under_way(self) -> bool:
@@ -102,8 +105,7 @@ class Room(Table):
         return self.vacant_seat is not None and is_new and self.challenged in (None, visitor.owner)
 
     def set_rated(self, rated: bool) -> None:
-        table = {key: value for key, value in self.record.table.items() if key != "rated"}
-        self.record = replace(self.record, table={**table, "rated": True} if rated else table)
+        self.record = replace(self.record, table=structs.replace(self.record.table, rated=rated))
 
     def publish(self) -> None:
         if self._leaver and self.match.outcome is None:
@@ -116,7 +118,7 @@ class Room(Table):
 
     def _clock_should_start(self) -> bool:
         """Once a rated game has begun, staying away doesn't stop its clock."""
-        begun = bool(self.match.moves) or "earlier" in self.record.table
+        begun = bool(self.match.moves or self.record.table.earlier)
         attended = any(viewer.seats for viewer in self.viewers)
         runs_anyway = self.terms.rated and self.is_under_way and begun and attended
         return runs_anyway or super()._clock_should_start()

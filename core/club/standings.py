@@ -100,7 +100,7 @@ class ClubStore(HostStore):
         members = {
             seat: owner for owner, seat in slot.owners.items() if not owner.startswith(GUEST)
         }
-        score = contest.final_score(record) if "room" in record.table else None
+        score = contest.final_score(record) if record.table.room else None
         if score is None or members.keys() != {0, 1} or _has_ended(connection, slot):
             return
         game, now = record.match.rules.name, time.time()
@@ -110,7 +110,7 @@ class ClubStore(HostStore):
             versus = _versus_topic(game, owners[1 - seat])
             points = _note(connection, owner, versus).get("points", 0) + scores[seat]
             notes = {versus: {"points": points}}
-            if record.table.get("rated"):
+            if record.table.rated:
                 after = before[seat].after(before[1 - seat], scores[seat], now)
                 notes[_rating_topic(game)] = asdict(after)
             for topic, note in notes.items():

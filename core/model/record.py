@@ -10,10 +10,13 @@ from functools import reduce
 from random import Random
 from typing import Any, Protocol, TypeVar
 
+import msgspec
+
 from core.model.fields import KINDS, lower_keys, texts_of, value_of
 from core.model.game import PASS, BadOption, BadRecord, Outcome, Refusal, Rules
 from core.model.match import MAX_MOVES, RECORDED, Match
 from core.model.players import Computer, Player, seated
+from core.model.table_state import TableState
 from core.model.text import folded, printable, quoted
 from core.model.tree import Node
 from core.model.tree_json import read_tree, tree_json
@@ -53,8 +56,7 @@ class Record:
     """An ISO 8601 time in UTC, or a date, where it is known."""
     assisted: bool = False
     """Whether a hint, an aid or undo was used."""
-    table: Mapping[str, Any] = field(default_factory=dict)
-    """What a live table needs to carry on: its room, its clocks and the like."""
+    table: TableState = field(default_factory=TableState)
     annotated: Node | None = None
     """The `tree`, if it is more than the match's moves."""
     title: str = ""
@@ -72,7 +74,7 @@ class Record:
             match,
             (str(players[0]), str(players[1])),
             started=time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()),
-            table={} if seed is None else {"seeded": True},
+            table=TableState(seeded=seed is not None),
         )
 
     @property
@@ -81,8 +83,7 @@ class Record:
 
     @property
     def seeded(self) -> bool:
-        """Whether someone chose the seed, and so expects the game to repeat."""
-        return bool(self.table.get("seeded"))
+        return self.table.seeded
 
     @property
     def tree(self) -> Node:
@@ -107,7 +108,7 @@ class Record:
             "id": self.id,
             "started": self.started,
             "title": self.title,
-            "table": dict(self.table),
+            "table": msgspec.to_builtins(self.table),
             **tree,
         }
         return {
@@ -144,7 +145,7 @@ class Record:
             id=printable(value_of(data, "id", "")),
             started=_in_utc(value_of(data, "started", "")),
             assisted=value_of(data, "assisted", False),
-            table=value_of(data, "table", {}),
+            table=TableState.from_json(value_of(data, "table", {})),
             annotated=read_tree(data, match),
             title=player_name(value_of(data, "title", "")),
         )

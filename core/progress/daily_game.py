@@ -8,6 +8,7 @@ from dataclasses import asdict, dataclass, replace
 from core.model.match import Match
 from core.model.players import Computer, Person
 from core.model.record import Record
+from core.model.table_state import TableState
 from core.model.text import counted
 from core.storage.database import StoreTrouble
 from core.storage.schema import Document
@@ -58,8 +59,7 @@ class DailyGame:
 
     def date_of(self, record: Record) -> datetime.date | None:
         """None for any game but a day's."""
-        with suppress(ValueError):
-            date = datetime.date.fromisoformat(str(record.table.get("daily")))
+        if date := record.table.daily:
             start, match = self.match_on(date), record.match
             if (match.rules, match.moves[: len(start.moves)]) == (start.rules, start.moves):
                 return date
@@ -93,7 +93,7 @@ class DailyGame:
                     return stored.open()
             known = self.result_on(store, owner, date) is not None  # The game was deleted.
         new = Record.begin(match.rules, players)
-        return replace(new, match=match, assisted=known, table={"daily": str(date)}), None
+        return replace(new, match=match, assisted=known, table=TableState(daily=date)), None
 
     def conclude(self, store: Store, owner: str, record: Record) -> list[str]:
         """If a day's game is over, keep its result unless it has one. Returns lines to share."""

@@ -8,6 +8,7 @@ from typing import Any, Self
 from core.model.game import Position, Refusal, Rules
 from core.model.match import Match
 from core.model.record import Record, new_seed
+from core.model.table_state import TableState
 from core.model.text import prose, single_line
 from core.model.tree import Node, Route, check_size
 
@@ -28,7 +29,7 @@ class Study:
     def of(cls, record: Record) -> Self:
         """At the first place where there is something to read or to choose, or else the end."""
         # A copy is a game of its own, and belongs to no table.
-        source, tree = replace(record, id="", table={}), record.tree
+        source, tree = replace(record, id="", table=TableState()), record.tree
         start = cls(source, tree, (), record.match.rewound(record.match.played_from))
         plain = takewhile(_is_plain, (tree, *tree.main_line()))
         return start.at((0,) * len(list(plain)))

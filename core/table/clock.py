@@ -4,8 +4,11 @@ import re
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
+from msgspec import structs
+
 from core.model.game import BadOption
 from core.model.record import Record
+from core.model.table_state import StoredClock
 from core.model.text import quoted
 
 _MINUTES, _INCREMENTS = range(1, 181), range(181)
@@ -30,13 +33,13 @@ class Clock:
 
     @classmethod
     def kept_in(cls, record: Record) -> Self | None:
-        kept = record.table.get("clock")
-        return cls(kept["allowance"], kept["increment"], tuple(kept["banked"])) if kept else None
+        kept = record.table.clock
+        return cls(kept.allowance, kept.increment, kept.banked) if kept else None
 
     def keep_in(self, record: Record) -> Record:
         """As it stood when it was last switched."""
-        kept = {"allowance": self.allowance, "increment": self.increment, "banked": self.banked}
-        return replace(record, table={**record.table, "clock": kept})
+        kept = StoredClock(self.allowance, self.increment, self.banked)
+        return replace(record, table=structs.replace(record.table, clock=kept))
 
     def restarted(self) -> Self:
         return self.fresh(self.allowance, self.increment)

@@ -19,7 +19,7 @@ def has_rounds(match: Match) -> bool:
 
 def has_second_round_to_come(record: Record) -> bool:
     match = record.match
-    return has_rounds(match) and "earlier" not in record.table and not _is_agreed_drawn(match)
+    return has_rounds(match) and not record.table.earlier and not _is_agreed_drawn(match)
 
 
 def effort(match: Match) -> int | None:
@@ -37,12 +37,12 @@ def final_score(record: Record) -> float | None:
     if not has_rounds(match) or _is_agreed_drawn(match):
         return 0.5 if match.outcome.winner is None else 1 - match.outcome.winner
     mine, theirs = (
-        math.inf if each is None else each for each in (effort(match), *record.table["earlier"])
+        math.inf if each is None else each for each in (effort(match), *record.table.earlier)
     )
     return 0.5 if mine == theirs else float(mine < theirs)
 
 
-def standing(match: Match, names: tuple[str, str], earlier: list[int | None]) -> str:
+def standing(match: Match, names: tuple[str, str], earlier: tuple[int | None, ...]) -> str:
     """`earlier` is empty in round 1. In round 2 it holds the effort of who is now in seat 1."""
     if _is_agreed_drawn(match):
         return "The contest is drawn."

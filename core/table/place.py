@@ -4,6 +4,8 @@ import asyncio
 from collections.abc import AsyncIterator, Callable, Iterable, Sequence
 from dataclasses import replace
 
+from msgspec import structs
+
 from core.model.game import Outcome, Refusal
 from core.model.match import Match
 from core.table.snapshot import Ask, Offer, Presence, Snapshot
@@ -126,7 +128,8 @@ class Place:
         """A player's own notes. They are saved with the game, and are no assistance."""
         table = self.table
         async with table.lock:
-            table.record = replace(table.record, table={**table.record.table, "pencil": marks})
+            state = structs.replace(table.record.table, pencil=tuple(marks))
+            table.record = replace(table.record, table=state)
         await table.save()
 
     async def offer(self, ask: Ask) -> None:

@@ -12,6 +12,8 @@ from collections.abc import Coroutine
 from dataclasses import replace
 from typing import Any, Protocol
 
+from msgspec import structs
+
 from core.model.game import Outcome
 from core.model.match import Match
 from core.model.players import Person, Player, seated
@@ -91,7 +93,7 @@ class Table:
             presence=(self.presence(0), self.presence(1)),
             watchers=sum(not viewer.seats for viewer in self.viewers),
             by_agreement=self.by_agreement,
-            room=self.record.table.get("room", ""),
+            room=self.record.table.room,
             offer=self.offer,
             clock=self.clock,
             contest=self._contest(),
@@ -125,15 +127,14 @@ class Table:
     async def swap_and_restart(self) -> None:
         """A rematch, in a slot of its own, with the seats exchanged. The caller holds the lock."""
         first, second = self.record.players
-        kept = self.record.table.items()
-        extras = {key: value for key, value in kept if key not in ("earlier", "pencil")}
-        if contest.has_second_round_to_come(self.record):
-            extras["earlier"] = [contest.effort(self.match)]
+        goes_on = contest.has_second_round_to_come(self.record)
+        earlier = (contest.effort(self.match),) if goes_on else ()
+        state = structs.replace(self.record.table, earlier=earlier, pencil=())
         owners = self.slot.owners.items()
         self.slot = Slot({owner: seat if seat is None else 1 - seat for owner, seat in owners})
         record = Record.begin(self.match.rules, (seated(second), seated(first)))
         clock = self.clock and self.clock.restarted()
-        await self._adopt(replace(record, table=extras), clock, swap=True)
+        await self._adopt(replace(record, table=state), clock, swap=True)
 
     async def seat_person(self, seat: int, person: Person, owner: str) -> None:
         async with self.lock:
@@ -182,9 +183,7 @@ class Table:
     def _contest(self) -> str:
         if not (self.by_agreement and contest.has_rounds(self.match)):
             return ""
-        return contest.standing(
-            self.match, self.record.players, self.record.table.get("earlier", [])
-        )
+        return contest.standing(self.match, self.record.players, self.record.table.earlier)
 
     @property
     def owes_a_round(self) -> bool:

@@ -108,7 +108,7 @@ async def _play(
         from tui.launch import show
 
         async def opening(app: "ParlourApp") -> None:
-            is_chosen = not (slot or "daily" in record.table)
+            is_chosen = not (slot or record.table.daily)
             await (app.begin(record, sees_all=sees_all) if is_chosen else app.play(record, slot))
 
         await show(session, opening)

@@ -88,7 +88,7 @@ class VisitorSession(Session):
     def sit_down(
         self, record: Record, slot: Slot | None = None, *, paced: bool, sees_all: bool = False
     ) -> Place:
-        assert "room" not in record.table, "A copy would give one visitor both seats."
+        assert not record.table.room, "A copy would give one visitor both seats."
         for name in record.players:
             require_hostable(seated(name))
         return self.hold(super().sit_down(record, slot, paced=paced, sees_all=sees_all))

@@ -6,6 +6,7 @@ import pytest
 
 from core.games.mastermind.daily_code import DAILY_CODE
 from core.model.players import Computer, Person
+from core.model.table_state import TableState
 from core.storage.store import HOME, Slot
 
 DAY = datetime.date(2027, 1, 4)
@@ -84,7 +85,6 @@ def test_there_is_one_go_a_day(store):
     assert DAILY_CODE.conclude(store, HOME, again)[0].endswith("not broken")
 
 
-@pytest.mark.parametrize("claim", [str(day(1)), "soon", 7])
-def test_a_game_with_another_code_is_not_that_days(store, claim):
-    record = replace(played(store, DAY, [code(DAY)]), table={"daily": claim})
+def test_a_game_with_another_code_is_not_that_days(store):
+    record = replace(played(store, DAY, [code(DAY)]), table=TableState(daily=day(1)))
     assert DAILY_CODE.conclude(store, HOME, record) == []

@@ -7,7 +7,6 @@ from textual.binding import Binding
 from core.catalog import GAMES
 from core.games.mastermind.pencil import Pencil
 from core.games.mastermind.rules import MAKER, PegBoard, Word
-from core.model.text import printable
 from core.progress.ladder import OPPONENTS
 from core.table.place import Place
 from tui.games.mastermind.board import MastermindBoard, Penciled
@@ -30,8 +29,8 @@ class MastermindScreen(GameScreen[MastermindBoard]):
         assert isinstance(position, PegBoard)
         super().__init__(place, MastermindBoard(MastermindView(position)))
         table = place.table.record.table
-        self.board.view.pencil = Pencil.read(position.rules, table.get("pencil"))
-        self._date = printable(str(table.get("daily", "")))
+        self.board.view.pencil = Pencil.read(position.rules, list(table.pencil))
+        self._date = str(table.daily or "")
         """Of a day's code."""
         self._result: list[str] = []
         """Of a day's code that is over: its lines to share."""

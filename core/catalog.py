@@ -5,4 +5,4 @@ from core.games.mastermind.spec import MASTERMIND
 from core.games.omok.spec import OMOK
 from core.spec import Catalog
 
-GAMES = Catalog({spec.name: spec for spec in (MASTERMIND, CHOMP, OMOK)})
+GAMES = Catalog.of(MASTERMIND, CHOMP, OMOK)

@@ -9,7 +9,9 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from random import Random
-from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, Protocol
+
+from typing_extensions import TypeVar
 
 from core.coaching.advice import Hint, Proof, Puzzle, Refutation, Verdict
 from core.coaching.task import Task
@@ -29,7 +31,7 @@ if TYPE_CHECKING:
     from core.storage.library import Sighting
     from core.study.assessment import Analyst, Assessment
 
-PositionT = TypeVar("PositionT", bound=Position[Any])
+PositionT = TypeVar("PositionT", bound=Position, default=Position)
 Given = TypeVar("Given", bound=Position[Any], contravariant=True)
 Made = TypeVar("Made", bound=Position[Any], covariant=True)
 
@@ -176,10 +178,17 @@ class GameSpec(Generic[PositionT]):
         return self.coach()
 
 
-class Catalog(dict[str, GameSpec[Any]]):
-    """The games by name, in the order that menus show them."""
+class Catalog(dict[str, GameSpec]):
+    """The games by name, in the order that menus show them.
 
-    def named(self, game: str) -> GameSpec[Any]:
+    Here a game's own types are forgotten: shared code knows only what `Position` promises.
+    """
+
+    @classmethod
+    def of(cls, *specs: GameSpec[Any]) -> "Catalog":
+        return cls({spec.name: spec for spec in specs})
+
+    def named(self, game: str) -> GameSpec:
         """For a name that someone typed or stored."""
         if game not in self:
             raise BadOption(f"The game must be {listed(self, 'or')}, not {quoted(game)}.")

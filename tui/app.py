@@ -245,7 +245,12 @@ class ParlourApp(TerminalApp, inherit_bindings=False):
         return self.session.sit_down(record, slot, paced=True, sees_all=sees_all)
 
     async def show_table(self, place: Place) -> None:
-        await self.go(self.session.ui(place.snapshot.rules.name).screen(place))
+        await self.go(self.table(place))
+
+    def table(self, place: Place) -> Screen[None]:
+        from tui.screens.play.game import GameScreen
+
+        return GameScreen(place)
 
     def analysis(
         self, record: Record, slot: Slot | None = None, at: int | None = None

@@ -1,12 +1,14 @@
 """What the screens and plain play need from a game."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple
 
+from typing_extensions import TypeVar
+
+from core.model.game import Rules
 from core.model.record import Record
 from core.storage.store import Slot
-from core.table.place import Place
 from tui.drawing.boards.view import BoardView, Shown
 from tui.drawing.canvas import Canvas
 from tui.drawing.theme import Look
@@ -15,6 +17,9 @@ if TYPE_CHECKING:
     from textual.screen import Screen
 
     from tui.widgets.board import Board
+
+RulesT = TypeVar("RulesT", bound=Rules, default=Rules)
+Value = TypeVar("Value")
 
 
 class Narrator(Generic[Shown]):
@@ -47,30 +52,37 @@ class Narrator(Generic[Shown]):
         return typed
 
 
-class Option(NamedTuple):
-    """One field of the rules, for the options screen."""
+@dataclass(eq=False)
+class Option(Generic[Value]):
+    """One line of the options screen, which changes its `value`."""
 
-    name: str
     label: str
-    values: Sequence[object]
+    value: Value
+    values: Sequence[Value]
     help: str = ""
 
 
+class Options(NamedTuple):
+    lines: Sequence[Option[Any]]
+    rules: Callable[[], Rules]
+    """Those that the lines now make. Raises BadOption if they don't go together."""
+    editions: Mapping[str, Mapping[Option[Any], object]] = {}
+    """The games that people know by name, and what each sets its lines to."""
+
+
 @dataclass(frozen=True)
-class GameUI(Generic[Shown]):
+class GameUI(Generic[Shown, RulesT]):
     """Its functions import what they need when called, so the home screen and plain play don't."""
 
     tagline: str
     rules: tuple[str, ...]
     """Paragraphs, for the help screen."""
-    options: tuple[Option, ...]
+    options: Callable[[RulesT], Options]
+    """The lines of the options screen, set to these rules."""
     narrator: Narrator[Shown]
     picture: Callable[[int, int, Look], Canvas]
     """For the game's card on the home screen."""
     view: Callable[[Shown], BoardView[Shown]]
     board: "Callable[[Shown], Board[Any]]"
-    screen: "Callable[[Place], Screen[None]]"
     analysis: "Callable[[Record, Slot | None, int | None], Screen[None]] | None" = None
     """The game's own analysis board, if the plain one won't do."""
-    editions: Mapping[str, Mapping[str, object]] = field(default_factory=dict)
-    """The options of the games that people know by name."""

@@ -4,7 +4,7 @@ import datetime
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from core.engines import Engines
 from core.model.players import LEVELS, Computer, Person, seated
@@ -32,7 +32,7 @@ _ANALYSIS_SECONDS = 60
 class Session:
     store: Store
     engines: Engines
-    ui: Callable[[str], GameUI[Any]]
+    ui: Callable[[str], GameUI]
     """How the game of that name is shown."""
     terminal: Terminal
     preferences: Preferences = field(default_factory=Preferences)

@@ -3,9 +3,12 @@
 from abc import ABC, abstractmethod
 from dataclasses import Field, dataclass
 from random import Random
-from typing import Any, ClassVar, Generic, Protocol, Self, TypeVar
+from typing import Any, ClassVar, Generic, Protocol, Self
 
-Move = TypeVar("Move")
+from typing_extensions import TypeVar
+
+Move = TypeVar("Move", default=Any)
+"""Shared code writes a bare `Position`, and only hands its moves back to it."""
 
 PASS = "pass"
 FOUL = "foul"
@@ -101,7 +104,7 @@ class Rules(Protocol):
     seats: ClassVar[tuple[str, str]]
     """What the two seats are called, in the order of a record's players."""
 
-    def start(self, seed: int) -> Position[Any]: ...
+    def start(self, seed: int) -> Position: ...
 
     def describe(self) -> tuple[str, ...]:
         """The options in a few words each, for a title bar."""

@@ -126,13 +126,13 @@ async def _print_remarks(place: Place) -> None:
 
 async def _on_screen(session: Session, table: Table, game: Game) -> None:
     """The screen closes soon after the game ends, and leaves its result in lines."""
-    from tui.games.omok.classic_screen import ClassicScreen
+    from tui.screens.play.game import GameScreen
 
     playing: list[asyncio.Task[None]] = []
 
     async def opening(app: "ParlourApp") -> None:
         async def show(place: Place) -> None:
-            await app.go(ClassicScreen(place))
+            await app.go(GameScreen(place, connection="TCP"))
 
         async def play() -> None:
             try:

@@ -147,15 +147,12 @@ class VisitorApp(ParlourApp):
 
     async def show_table(self, place: Place) -> None:
         lobby, room = self.session.lobby, place.table
-        page = self.session.ui(place.snapshot.rules.name).screen(self.session.hold(place))
-        page.set_class(bool(isinstance(room, Room) and lobby.chat), "-with-chat")
-        with self.batch_update():
-            await self.go(page)
-            if isinstance(room, Room):
-                await page.mount(Stakes(lobby.store, room, place), after="Players")
-                if lobby.chat:
-                    await page.query_one("#panel").mount(ChatBox(self, room.chat, place))
-        self.screen.check_idle()
+        self.session.hold(place)
+        stakes = chat = None
+        if isinstance(room, Room):
+            stakes = Stakes(lobby.store, room, place)
+            chat = ChatBox(self, room.chat, place) if lobby.chat else None
+        await self.go(GameScreen(place, stakes=stakes, chat=chat))
 
     async def resume(self, entry: StoredGame) -> None:
         if room_of(entry):

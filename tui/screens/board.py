@@ -1,13 +1,14 @@
 """A screen with a board and its panel: a game, a review or a puzzle."""
 
 from contextlib import suppress
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic
 
 from textual import events, on
 from textual.app import ComposeResult
 from textual.containers import Container, Vertical, VerticalScroll
 from textual.geometry import Size, clamp
 from textual.widgets import Input
+from typing_extensions import TypeVar
 
 from core.model.game import Refusal
 from core.model.text import single_line
@@ -18,7 +19,7 @@ from tui.widgets.bindings import bind
 from tui.widgets.board import Board, Moved, Refused, StartedTyping
 from tui.widgets.move_field import MoveField
 
-BoardT = TypeVar("BoardT", bound=Board[Any])
+BoardT = TypeVar("BoardT", bound=Board[Any], default=Board)
 
 _BARS = 2
 _NARROWEST_PANEL = 22
@@ -41,8 +42,8 @@ class BoardScreen(Page, Generic[BoardT]):
         self.follow_preferences()
 
     @property
-    def view(self) -> BoardView[Any]:
-        view: BoardView[Any] = self.board.view
+    def view(self) -> BoardView:
+        view: BoardView = self.board.view
         return view
 
     def worded(self, notice: str) -> str:
@@ -84,8 +85,12 @@ class BoardScreen(Page, Generic[BoardT]):
         with Container(id="table"):
             yield self.board
             with self._panel:
-                yield VerticalScroll(*self.facts(), id="facts", can_focus=False)
-                yield Vertical(*self.aside(), id="aside")
+                yield from self.columns()
+
+    def columns(self) -> ComposeResult:
+        yield VerticalScroll(*self.facts(), id="facts", can_focus=False)
+        if aside := list(self.aside()):
+            yield Vertical(*aside, id="aside")
 
     def on_mount(self) -> None:
         self.redraw()

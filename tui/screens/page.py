@@ -1,5 +1,6 @@
 """What every screen has: a title bar, a key bar, and a way to reach the app."""
 
+import asyncio
 import inspect
 import logging
 from collections.abc import Awaitable, Callable, Mapping
@@ -21,7 +22,7 @@ from core.table.place import Place
 from tui.screens.confirm import Confirm
 from tui.session import Session
 from tui.settings.preferences import Setup
-from tui.terminal.internals import BaseScreen
+from tui.terminal import internals
 from tui.widgets.bars import KeyBar, TitleBar
 from tui.widgets.bindings import bind
 
@@ -40,6 +41,7 @@ class Parlour(Protocol):
     async def sit_down(self, record: Record, slot: Slot | None) -> Place: ...
     async def resume(self, entry: StoredGame) -> None: ...
     async def choose(self, **preferences: Any) -> None: ...
+    def table(self, place: Place) -> Screen[None]: ...
     def analysis(
         self, record: Record, slot: Slot | None = None, at: int | None = None
     ) -> Screen[None]: ...
@@ -47,7 +49,7 @@ class Parlour(Protocol):
     def complaining(self) -> AbstractContextManager[None]: ...
 
 
-class Page(BaseScreen, inherit_bindings=False):
+class Page(Screen[None], inherit_bindings=False):
     """An action may raise a Refusal, which the player is shown as a notice."""
 
     BINDINGS = [bind("back", label="back")]
@@ -66,6 +68,8 @@ class Page(BaseScreen, inherit_bindings=False):
 
     def __init__(self) -> None:
         super().__init__()
+        self.drawn = asyncio.Event()
+        """For work that should follow the first frame. `wait_for_refresh` ends too soon."""
         # Textual reads one class's style sheet. A screen needs those of its bases too.
         self.css_path = [
             Path(inspect.getfile(each)).with_name(sheet)
@@ -92,6 +96,11 @@ class Page(BaseScreen, inherit_bindings=False):
         breakpoints = self.HORIZONTAL_BREAKPOINTS or (), self.VERTICAL_BREAKPOINTS or ()
         for length, steps in zip(self.app.size, breakpoints, strict=True):
             self.add_class(*[name for least, name in steps if least <= length][-1:])
+
+    def _compositor_refresh(self) -> None:
+        if not internals.would_be_wasted(self):
+            super()._compositor_refresh()
+            self.drawn.set()
 
     def body(self) -> ComposeResult:
         raise NotImplementedError

@@ -1,6 +1,5 @@
 """Every private name of Textual's that Parlour relies on. Each has a test."""
 
-import asyncio
 import logging
 from collections.abc import Callable, Hashable
 from contextlib import nullcontext
@@ -74,17 +73,9 @@ class BaseApp(App[str]):
         """Textual would print the traceback with every local variable."""
 
 
-class BaseScreen(Screen[None]):
-    def __init__(self) -> None:
-        super().__init__()
-        self.drawn = asyncio.Event()
-        """For work that should follow the first frame. `wait_for_refresh` ends too soon."""
-
-    def _compositor_refresh(self) -> None:
-        """Textual would also draw frames that it throws away, or is about to draw again."""
-        if not (self.app._batch_count or self._repaint_required):
-            super()._compositor_refresh()
-            self.drawn.set()
+def would_be_wasted(screen: Screen[Any]) -> bool:
+    """Whether Textual is about to draw a frame that it will throw away, or draw again."""
+    return bool(screen.app._batch_count or screen._repaint_required)
 
 
 def driver_of(app: App[Any]) -> Driver | None:

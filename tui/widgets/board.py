@@ -3,18 +3,21 @@
 import asyncio
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic
 
 from textual import events, work
+from textual.app import ComposeResult
 from textual.message import Message
+from typing_extensions import TypeVar
 
 from core.model.game import Refusal
+from core.table.place import Place
 from tui.drawing.boards.grid import GridView
 from tui.drawing.boards.view import BoardView
 from tui.widgets.bindings import ARROWS, bind
 from tui.widgets.painted import Painted, PaintedLines
 
-ViewT = TypeVar("ViewT", bound=BoardView[Any])
+ViewT = TypeVar("ViewT", bound=BoardView[Any], default=BoardView)
 GridT = TypeVar("GridT", bound=GridView[Any])
 
 _MOVE_FRAMES, _ENDING_FRAMES, _FRAME_SECONDS = 4, 15, 0.05
@@ -52,6 +55,13 @@ class Board(Painted, Generic[ViewT], can_focus=True):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         """A board that is only looked at leaves its keys to the screen."""
         return self.view.steerable
+
+    def join(self, place: Place) -> ComposeResult:
+        """The board is about to show a live game. Returns any controls to go under the readout."""
+        return ()
+
+    def follow_game(self) -> None:
+        """The live game has a new position, or a hint has got a move ready."""
 
     def changes(self) -> str:
         return super().changes() + self.readout.changes()

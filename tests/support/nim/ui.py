@@ -1,9 +1,9 @@
 from textual.binding import Binding
 
+from tests.support.nim.rules import Nim
 from tui.drawing.boards.view import BoardView, Size
 from tui.drawing.canvas import Canvas, Span
-from tui.game_ui import GameUI, Narrator, Option
-from tui.screens.play.game import GameScreen
+from tui.game_ui import GameUI, Narrator, Option, Options
 from tui.widgets.board import Board
 
 
@@ -31,18 +31,17 @@ class PileBoard(Board):
         self.send(str(sticks))
 
 
-class NimScreen(GameScreen):
-    def __init__(self, place):
-        super().__init__(place, PileBoard(place.snapshot.position))
+def options(now):
+    sticks = Option("Sticks", now.sticks, range(1, 31))
+    return Options([sticks], lambda: Nim(sticks.value))
 
 
 UI = GameUI(
     tagline="Take the last stick",
     rules=("Take one, two or three sticks. Whoever takes the last one wins.",),
-    options=(Option("sticks", "Sticks", range(1, 31)),),
+    options=options,
     view=PileView,
     board=PileBoard,
-    screen=NimScreen,
     picture=picture,
     narrator=Narrator(),
 )

@@ -1,7 +1,9 @@
 """A position as it is shown, with its cursor and marks."""
 
 from collections.abc import Sequence
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Generic, NamedTuple
+
+from typing_extensions import TypeVar
 
 from core.model.game import Position, Refusal
 from core.model.text import folded
@@ -11,7 +13,7 @@ from tui.drawing.picture import UNDER_SIXEL, Hung, Picture
 from tui.drawing.terminal import Graphics
 from tui.drawing.theme import Look
 
-Shown = TypeVar("Shown", bound=Position[Any])
+Shown = TypeVar("Shown", bound=Position, default=Position)
 
 _LARGEST_PICTURE = 2000
 """Pixels a side. It bounds the time and memory that one window can ask for."""
@@ -88,6 +90,10 @@ class BoardView(Generic[Shown]):
     def hides_the_move(self) -> bool:
         """Whether the other player is at this keyboard, and mustn't see what is entered."""
         return self.position.in_setup and self.shared_keyboard
+
+    def warning(self, move: str) -> str:
+        """A question to ask first, if `move` is one that people make by accident."""
+        return ""
 
     def point_at(self, move: str) -> None:
         """Put the cursor where a typed move is."""

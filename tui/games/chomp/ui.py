@@ -2,19 +2,17 @@
 
 from typing import TYPE_CHECKING
 
-from core.games.chomp.rules import POISON, SIDES, Cookie
+from core.games.chomp.rules import POISON, SIDES, Chomp, Cookie
 from core.games.chomp.treats import Treat
 from core.model.grid import Point
 from core.model.record import Record
 from core.storage.store import Slot
-from core.table.place import Place
-from tui.game_ui import GameUI, Narrator, Option
+from tui.game_ui import GameUI, Narrator, Option, Options
 from tui.games.chomp import thumbnail
 
 if TYPE_CHECKING:
     from tui.games.chomp.analysis import ChompAnalysis
     from tui.games.chomp.board import ChompBoard
-    from tui.games.chomp.screen import ChompScreen
     from tui.games.chomp.view import ChompView
 
 _LETTERS = {Treat.CURRANT: "c", Treat.CHIP: "C", Treat.FLUFF: "f", Treat.POISON: "*"}
@@ -57,6 +55,18 @@ def _letter(cookie: Cookie, cell: Point) -> str:
     return _LETTERS[cookie.treats[cell]] if cell in cookie.treats else "."
 
 
+def _options(now: Chomp) -> Options:
+    rows, cols = Option("Rows", now.rows, SIDES), Option("Columns", now.cols, SIDES)
+    treats = Option(
+        "Treats", now.treats, (False, True), "Bites score what they take. Best score wins."
+    )
+    origin = Option("Count from", now.origin, (1, 0), "The number of the first row and column.")
+    return Options(
+        (rows, cols, treats, origin),
+        lambda: Chomp(rows.value, cols.value, treats.value, origin.value),
+    )
+
+
 def _view(position: Cookie) -> "ChompView":
     from tui.games.chomp.view import ChompView
 
@@ -67,12 +77,6 @@ def _board(position: Cookie) -> "ChompBoard":
     from tui.games.chomp.board import ChompBoard
 
     return ChompBoard(_view(position))
-
-
-def _screen(place: Place) -> "ChompScreen":
-    from tui.games.chomp.screen import ChompScreen
-
-    return ChompScreen(place)
 
 
 def _analysis(record: Record, slot: Slot | None, at: int | None) -> "ChompAnalysis":
@@ -92,15 +96,9 @@ UI = GameUI(
         "The first player can always win a plain cookie of two cells or more. The hard part is "
         "finding out how.",
     ),
-    options=(
-        Option("rows", "Rows", SIDES),
-        Option("cols", "Columns", SIDES),
-        Option("treats", "Treats", (False, True), "Bites score what they take. Best score wins."),
-        Option("origin", "Count from", (1, 0), "The number of the first row and column."),
-    ),
+    options=_options,
     view=_view,
     board=_board,
-    screen=_screen,
     analysis=_analysis,
     picture=thumbnail.paint,
     narrator=ChompNarrator(),

@@ -57,6 +57,10 @@ class ChompView(GridView[Cookie]):
     def read(self, typed: str) -> str:
         return str(self.position.rules.read(typed))
 
+    def warning(self, move: str) -> str:
+        is_needless = move == str(POISON) and sum(self.position.lengths) > 1
+        return "That is the poison, and it ends the game. Eat it?" if is_needless else ""
+
     def label(self, move: str) -> str:
         return self.position.rules.label(self.position.parse(move))
 

@@ -1,12 +1,15 @@
 """Steering on the peg board."""
 
-from textual import events
+from textual import events, on
+from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.message import Message
 
 from core.games.mastermind.pegs import INITIALS
+from core.games.mastermind.pencil import Pencil
 from core.games.mastermind.rules import Phase, Word
 from core.model.game import Refusal
+from core.table.place import Place
 from tui.games.mastermind import status
 from tui.games.mastermind.editors import DIGITS, CodeEditor, PencilEditor
 from tui.games.mastermind.view import MastermindView
@@ -52,6 +55,7 @@ class MastermindBoard(Board[MastermindView]):
         Binding(
             "m", "pencil", "pencil", tooltip="Pencil marks: rule colors out or in", id="pencil"
         ),
+        Binding("m", "keep", "keep it in mind", tooltip="Keep the code in mind, and mark guesses"),
         bind("play", "put_down", "done", help="Put the pencil down", shown="Enter"),
         bind("back", "put_down", help="Put the pencil down"),
         Binding("backspace", "erase(True)", tooltip="Take a peg out, or a line of marks"),
@@ -65,12 +69,27 @@ class MastermindBoard(Board[MastermindView]):
     def __init__(self, view: MastermindView) -> None:
         super().__init__(view)
         self.readout = _Readout(self)
+        self._place: Place | None = None
+
+    def join(self, place: Place) -> ComposeResult:
+        """A live game keeps the pencil's marks."""
+        self._place = place
+        marks = list(place.table.record.table.pencil)
+        self.view.pencil = Pencil.read(self.view.position.rules, marks)
+        return ()
+
+    @on(Penciled)
+    async def _keep_the_marks(self) -> None:
+        if self._place:
+            await self._place.keep_pencil(self.view.pencil.written())
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         editor = self.view.editor
         match action:
             case "hold":
-                return isinstance(editor, CodeEditor)
+                return isinstance(editor, CodeEditor) and not self.view.position.in_setup
+            case "keep":
+                return self.view.can_keep
             case "erase":
                 return isinstance(editor, CodeEditor | PencilEditor)
             case "pencil":
@@ -86,6 +105,9 @@ class MastermindBoard(Board[MastermindView]):
         self.redraw()
         self.refresh_bindings()
         self.call_after_refresh(self.readout.scroll_visible, animate=False)
+
+    def action_keep(self) -> None:
+        self.send(Word.KEEP)
 
     def action_put_down(self) -> None:
         self.action_pencil()

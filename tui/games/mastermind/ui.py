@@ -3,18 +3,24 @@
 from typing import TYPE_CHECKING
 
 from core.games.mastermind.editions import EDITIONS
-from core.games.mastermind.rules import COLOR_COUNTS, GUESSES, PEGS, PegBoard, Phase, Word
+from core.games.mastermind.rules import (
+    COLOR_COUNTS,
+    GUESSES,
+    PEGS,
+    Mastermind,
+    PegBoard,
+    Phase,
+    Word,
+)
 from core.model.record import Record
 from core.model.text import listed
 from core.storage.store import Slot
-from core.table.place import Place
-from tui.game_ui import GameUI, Narrator, Option
+from tui.game_ui import GameUI, Narrator, Option, Options
 from tui.games.mastermind import thumbnail
 
 if TYPE_CHECKING:
     from tui.games.mastermind.analysis import MastermindAnalysis
     from tui.games.mastermind.board import MastermindBoard
-    from tui.games.mastermind.screen import MastermindScreen
     from tui.games.mastermind.view import MastermindView
 
 
@@ -67,6 +73,20 @@ class MastermindNarrator(Narrator[PegBoard]):
         return Word.KEEP if position.in_setup and not typed.strip() else typed
 
 
+def _options(now: Mastermind) -> Options:
+    pegs, colors = Option("Pegs", now.pegs, PEGS), Option("Colors", now.colors, COLOR_COUNTS)
+    guesses = Option("Guesses", now.guesses, GUESSES)
+    repeats = Option("Repeats", now.repeats, (True, False), "Whether a code may use a color twice.")
+    return Options(
+        (pegs, colors, guesses, repeats),
+        lambda: Mastermind(pegs.value, colors.value, guesses.value, repeats.value),
+        {
+            name: {pegs: rules.pegs, colors: rules.colors, repeats: rules.repeats}
+            for name, rules in EDITIONS.items()
+        },
+    )
+
+
 def _view(position: PegBoard) -> "MastermindView":
     from tui.games.mastermind.view import MastermindView
 
@@ -77,12 +97,6 @@ def _board(position: PegBoard) -> "MastermindBoard":
     from tui.games.mastermind.board import MastermindBoard
 
     return MastermindBoard(_view(position))
-
-
-def _screen(place: Place) -> "MastermindScreen":
-    from tui.games.mastermind.screen import MastermindScreen
-
-    return MastermindScreen(place)
 
 
 def _analysis(record: Record, slot: Slot | None, at: int | None) -> "MastermindAnalysis":
@@ -103,19 +117,9 @@ UI = GameUI(
         "When the computer breaks your code, you can enter it, or keep it in mind and mark each "
         "guess yourself. If no code fits your marks, it shows which rows to look at again.",
     ),
-    options=(
-        Option("pegs", "Pegs", PEGS),
-        Option("colors", "Colors", COLOR_COUNTS),
-        Option("guesses", "Guesses", GUESSES),
-        Option("repeats", "Repeats", (True, False), "Whether a code may use a color twice."),
-    ),
-    editions={
-        name: {"pegs": rules.pegs, "colors": rules.colors, "repeats": rules.repeats}
-        for name, rules in EDITIONS.items()
-    },
+    options=_options,
     view=_view,
     board=_board,
-    screen=_screen,
     analysis=_analysis,
     picture=thumbnail.paint,
     narrator=MastermindNarrator(),

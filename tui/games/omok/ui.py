@@ -2,20 +2,18 @@
 
 from typing import TYPE_CHECKING
 
-from core.games.omok.rules import SIZES, Board, Choice
+from core.games.omok.rules import SIZES, Board, Choice, Omok
 from core.games.omok.shapes import RULE_SETS
 from core.model.grid import Point
 from core.model.record import Record
 from core.model.text import listed
 from core.storage.store import Slot
-from core.table.place import Place
-from tui.game_ui import GameUI, Narrator, Option
+from tui.game_ui import GameUI, Narrator, Option, Options
 from tui.games.omok import thumbnail
 
 if TYPE_CHECKING:
     from tui.games.omok.analysis import OmokAnalysis
     from tui.games.omok.board import OmokBoard
-    from tui.games.omok.screen import OmokScreen
     from tui.games.omok.view import OmokView
 
 
@@ -45,6 +43,15 @@ class OmokNarrator(Narrator[Board]):
         return f"your move as {position.color.label} (row,col)"
 
 
+def _options(now: Omok) -> Options:
+    size = Option("Board size", now.size, SIZES)
+    rule = Option("Rules", now.rule, tuple(RULE_SETS), "The help screen explains each rule set.")
+    swap2 = Option(
+        "Swap2 opening", now.swap2, (False, True), "One sets up, the other picks a color."
+    )
+    return Options((size, rule, swap2), lambda: Omok(size.value, rule.value, swap2.value))
+
+
 def _view(position: Board) -> "OmokView":
     from tui.games.omok.view import OmokView
 
@@ -55,12 +62,6 @@ def _board(position: Board) -> "OmokBoard":
     from tui.games.omok.board import OmokBoard
 
     return OmokBoard(_view(position))
-
-
-def _screen(place: Place) -> "OmokScreen":
-    from tui.games.omok.screen import OmokScreen
-
-    return OmokScreen(place)
 
 
 def _analysis(record: Record, slot: Slot | None, at: int | None) -> "OmokAnalysis":
@@ -83,14 +84,9 @@ UI = GameUI(
         "Swap2: the first player places two black stones and a white one. The second takes "
         "either color, or adds one stone of each and leaves the choice to the first.",
     ),
-    options=(
-        Option("size", "Board size", SIZES),
-        Option("rule", "Rules", tuple(RULE_SETS), "The help screen explains each rule set."),
-        Option("swap2", "Swap2 opening", (False, True), "One sets up, the other picks a color."),
-    ),
+    options=_options,
     view=_view,
     board=_board,
-    screen=_screen,
     analysis=_analysis,
     picture=thumbnail.paint,
     narrator=OmokNarrator(),

@@ -1,7 +1,5 @@
 """Chooses the game and the options for an empty analysis board."""
 
-from dataclasses import asdict
-
 from textual import on
 from textual.app import ComposeResult
 
@@ -22,9 +20,7 @@ class NewAnalysisScreen(FormScreen):
         help = "On the board, you can also paste moves or a whole record."
         self._games = Choice("Game", self.game, tuple(GAMES), help, str.title)
         self._options = {game: RuleChoices(self.session, game) for game in GAMES}
-        for name, value in asdict(rules).items():
-            if line := self._options[self.game].lines.get(name):
-                line.value = value
+        self._options[self.game] = RuleChoices(self.session, self.game, rules)
 
     def body(self) -> ComposeResult:
         with Form():

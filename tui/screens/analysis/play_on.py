@@ -43,4 +43,4 @@ class PlayOnScreen(FormScreen):
         record = Record.begin(match.rules, (computer, you) if self._seat.value else (you, computer))
         place = await self.parlour.sit_down(replace(record, match=match, assisted=True), None)
         # In this form's place, so that Esc leads from the game back to the analysis.
-        self.app.call_next(self.app.switch_screen, self.session.ui(self.game).screen(place))
+        self.app.call_next(self.app.switch_screen, self.parlour.table(place))

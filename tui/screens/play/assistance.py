@@ -1,11 +1,7 @@
 """The engine's help in a game: a hint, told one step at a time, and the aids."""
 
-from dataclasses import dataclass
-from typing import Any
-
 from textual import work
 from textual.content import Content
-from textual.message import Message
 
 from core.coaching.advice import Hint
 from core.model.game import Refusal
@@ -24,11 +20,7 @@ _EXCUSE = "The coach is still compiling, so this is only a quick look."
 class Assistance(Paragraph):
     """Both are worked out in the background, for one position, and make the game assisted."""
 
-    @dataclass
-    class Revealed(Message):
-        move: str
-
-    def __init__(self, page: BoardScreen[Any], place: Place) -> None:
+    def __init__(self, page: BoardScreen, place: Place) -> None:
         super().__init__()
         self._page, self._place = page, place
         self._hint: Hint | None = None
@@ -92,7 +84,7 @@ class Assistance(Paragraph):
                 lines(self._title("proved" if hint.proved else ""), move, view.worded(hint.reason))
             )
             view.offer(hint.move)
-            self.post_message(self.Revealed(hint.move))
+            self._page.board.follow_game()
         self._page.board.redraw()
 
     def _title(self, note: str) -> Content:

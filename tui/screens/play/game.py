@@ -5,18 +5,21 @@ from functools import partial
 
 from textual import work
 from textual.app import ComposeResult
+from textual.widget import Widget
 
+from core.catalog import GAMES
 from core.model.game import Refusal
 from core.model.players import LEVELS, Computer
 from core.model.record import Record
 from core.progress.ladder import OPPONENTS
 from core.table.place import Place
 from core.table.snapshot import Ask, Presence
-from tui.screens.board import BoardScreen, BoardT
+from tui.screens.board import BoardScreen
 from tui.screens.play.assistance import Assistance
+from tui.screens.play.daily import DailyCard
 from tui.screens.play.end_card import EndCard
 from tui.screens.play.game_panel import Offer, Players, State
-from tui.screens.play.opponent import Introduction, OpponentBox
+from tui.screens.play.opponent import Introduction, OpponentBox, dare_of
 from tui.settings.preferences import Setup
 from tui.widgets.bindings import bind
 from tui.widgets.lists import MoveList
@@ -29,9 +32,7 @@ _CROWD = 10
 _LOG_LINES = 4
 
 
-class GameScreen(BoardScreen[BoardT]):
-    """Each game's own screen derives from this one."""
-
+class GameScreen(BoardScreen):
     CSS_PATH = "game.tcss"
     VERTICAL_BREAKPOINTS = [(0, "-low"), (32, "-tall")]
     BINDINGS = [
@@ -45,35 +46,65 @@ class GameScreen(BoardScreen[BoardT]):
         bind("aids", label="aids"),
         bind("draw", label="draw"),
         bind("resign", label="resign"),
+        bind("play", "copy", "copy the result", help="Copy the result"),
+        bind("settings", "shared_settings", "options"),
+        bind("palette", "stay"),
     ]
 
-    def __init__(self, place: Place, board: BoardT) -> None:
-        super().__init__(place.snapshot.rules.name, board)
+    def __init__(
+        self,
+        place: Place,
+        *,
+        stakes: Widget | None = None,
+        chat: Widget | None = None,
+        connection: str = "",
+    ) -> None:
+        """A game over a `connection`, such as TCP, is its command's only one, and leads nowhere."""
+        game = place.snapshot.rules.name
+        super().__init__(game, self.session.ui(game).board(place.snapshot.position))
         self.place, self.snapshot = place, place.snapshot
-        self.name_it(self.game.title(), self.snapshot.room)
-        self._setup_at_start = self.session.preferences.setup(self.game)
+        self._stakes, self._chat, self._connection = stakes, chat, connection
+        self.set_class(chat is not None, "-with-chat")
+        self._date = str(place.table.record.table.daily or "")
+        """If this is a day's game."""
+        daily = GAMES[game].daily_game
+        self._daily_game = daily() if daily and self._date else None
+        self.name_it(
+            game.title(), self._daily_game.title if self._daily_game else self.snapshot.room
+        )
+        self._setup_at_start = self.session.preferences.setup(game)
         self._clock_at_start = self.session.preferences.clock
         self._assistance = Assistance(self, place)
-        self._card = EndCard(self.session)
+        self._card, self._daily = EndCard(self.session), DailyCard(self.session)
         self._compiling = False
 
     def facts(self) -> ComposeResult:
         yield Players()
+        if self._stakes:
+            yield self._stakes
         yield State()
+        if self._date:
+            yield self._daily
         yield Offer()
         yield self._card
         yield NextSteps()
         yield Paragraph(id="unsaved")
         yield self._assistance
         yield self.board.readout
+        yield from self.board.join(self.place)
         yield Paragraph(id="remark")
 
     def aside(self) -> ComposeResult:
-        if introduction := Introduction.of(self._setup):
-            yield OpponentBox(introduction)
         if self.view.lists_moves:
+            if introduction := Introduction.of(self._setup):
+                yield OpponentBox(introduction)
             yield MoveList()
-        yield Paragraph(id="log")
+            yield Paragraph(id="log")
+
+    def columns(self) -> ComposeResult:
+        yield from super().columns()
+        if self._chat:
+            yield self._chat
 
     def on_mount(self) -> None:
         self.show_position()
@@ -113,16 +144,19 @@ class GameScreen(BoardScreen[BoardT]):
         view.against_computer = any(isinstance(player, Computer) for player in snapshot.players)
         self.board.readout.display = snapshot.outcome is None
         self._assistance.follow(snapshot)
+        self.board.follow_game()
         played = {number: each.move for number, each in enumerate(snapshot.moves, 1)}
         for move_list in self.query(MoveList):
             listed = {
                 n: styled(view.label(move)) for n, move in played.items() if view.is_listed(move)
             }
             move_list.show_moves(listed, len(played))
-        self.query(OpponentBox).set_class(view.lists_moves and len(played) > 1, "-under-way")
+        self.query(OpponentBox).set_class(len(played) > 1, "-under-way")
         self.set_class(snapshot.outcome is not None, "-over")
         if snapshot.outcome:
             self.close_field()
+            if self._date:
+                self._daily.conclude(self.place.table.record)
         self._card.forget()
         self._sum_up()
 
@@ -144,12 +178,14 @@ class GameScreen(BoardScreen[BoardT]):
 
     def redraw(self) -> None:
         snapshot = self.snapshot
-        watching = f"{snapshot.watchers} watching"
+        is_watched = snapshot.by_agreement and snapshot.watchers
+        watchers = f"{snapshot.watchers} watching" if is_watched else ""
         self.detail(
             "NOT SAVING" if snapshot.unsaved else "",
-            *snapshot.rules.describe(),
+            # Every day's game has the same options, so the date takes their place.
+            *([self._date] if self._date else snapshot.rules.describe()),
             "assisted" if snapshot.assisted else "",
-            watching if snapshot.by_agreement and snapshot.watchers else "",
+            f"over {self._connection}" if self._connection else watchers,
         )
         self.query_one(Players).show_table(snapshot, self.view, self.session.look)
         self.query_one(State).show_table(snapshot)
@@ -159,20 +195,51 @@ class GameScreen(BoardScreen[BoardT]):
         self.query_one(Offer).show_table(snapshot, self.session.keymap)
         unsaved = f"Not saving: {snapshot.unsaved}" if snapshot.unsaved else ""
         self.query_one("#unsaved", Paragraph).show(unsaved)
-        compiling = self._compiling and self.view.against_computer and not snapshot.outcome
-        remark = self.compiling_remark() if compiling else snapshot.remark
-        self.query_one("#remark", Paragraph).show(remark)
-        self.query_one("#log", Paragraph).show("\n".join(snapshot.log[-_LOG_LINES:]))
+        self.query_one("#remark", Paragraph).show(self._remark())
+        for log in self.query("#log").results(Paragraph):
+            log.show("\n".join(snapshot.log[-_LOG_LINES:]))
         super().redraw()
 
-    def compiling_remark(self) -> str:
-        return announce.compiling(self.place.table.record.seeded)
+    def _remark(self) -> str:
+        snapshot, setup = self.snapshot, self._setup
+        if snapshot.outcome or not self.view.against_computer:
+            return snapshot.remark
+        dare = dare_of(setup) if snapshot.seats else ""
+        if dare:  # The computer has only set the secret, so it has no thinking to do.
+            can_beat = (
+                "" if snapshot.assisted else f"{OPPONENTS[setup.level].name} dares you to {dare}."
+            )
+            remark = (
+                "The coach is compiling, just this once." if self._compiling else snapshot.remark
+            )
+            return "\n\n".join(filter(None, (remark, can_beat)))
+        return (
+            announce.compiling(self.place.table.record.seeded)
+            if self._compiling
+            else snapshot.remark
+        )
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "copy":
+            return bool(self._daily.to_share)
+        if action in ("shared_settings", "stay"):
+            return bool(self._connection)
+        return super().check_action(action, parameters)
 
     def key_labels(self) -> dict[str, str]:
         """Only the keys that would do something."""
+        labels = self._labels_at_table()
+        if self._connection:
+            return labels | dict.fromkeys(("undo", "draw", "new", "review", "back"), "")
+        if self._daily_game and self.snapshot.outcome:  # It has no rematch, and no next level.
+            return labels | {"new": f"another {self._daily_game.noun}", "climb": ""}
+        return labels
+
+    def _labels_at_table(self) -> dict[str, str]:
         snapshot = self.snapshot
-        labels = dict.fromkeys(("hint", "undo", "new", "review", "aids", "draw", "resign"), "")
-        labels["climb"] = ""
+        labels = dict.fromkeys(
+            ("hint", "undo", "new", "climb", "review", "aids", "draw", "resign"), ""
+        )
         labels["log"] = "log" if snapshot.log else ""
         if snapshot.outcome:
             again = "next round" if snapshot.round_to_come else "rematch"
@@ -189,12 +256,31 @@ class GameScreen(BoardScreen[BoardT]):
     # Playing.
 
     async def submit(self, *moves: str) -> None:
+        revision = self.snapshot.revision
         if len(moves) > 1:
-            await self.place.play_line(moves, self.snapshot.revision)
+            await self.place.play_line(moves, revision)
+        elif self.snapshot.my_turn and (question := self.view.warning(moves[0])):
+            await self.ask(question, partial(self.place.play, moves[0], revision))
         else:
-            await self.place.play(moves[0], self.snapshot.revision)
+            await self.place.play(moves[0], revision)
+
+    async def action_submit(self, move: str) -> None:
+        await self.submit(move)
+
+    def action_copy(self) -> None:
+        self.copy(self._daily.to_share)
+
+    def action_stay(self) -> None:
+        raise Refusal(f"{self.session.keymap.shown('quit')} quits, and ends the connection.")
+
+    async def action_shared_settings(self) -> None:
+        from tui.screens.play.options import OptionsScreen
+
+        await self.parlour.open(OptionsScreen(game=""))
 
     async def action_back(self) -> None:
+        if self._connection:
+            self.action_stay()
         offer = self.snapshot.offer
         if offer and self.snapshot.seats and offer.seat not in self.snapshot.seats:
             self.place.decline()
@@ -226,6 +312,8 @@ class GameScreen(BoardScreen[BoardT]):
             raise Refusal("You are only watching.")
 
     async def action_new(self) -> None:
+        if self._connection:
+            raise Refusal("This command plays one game. Run it again for another.")
         record = Record.begin(*self._next_setup())
         if self.session.preferences.clock != self._clock_at_start:
             record = self.session.preferences.timed(record)

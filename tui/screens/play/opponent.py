@@ -21,6 +21,13 @@ _LEAST_BESIDE = 14
 """With less room than this beside the face, the line on how it plays goes under it."""
 
 
+def dare_of(setup: Setup) -> str:
+    """What it takes to beat the computer's level, in a game where that only sets the secret."""
+    dare, start = GAMES[setup.rules.name].ladder.dare, setup.rules.start(0)
+    sets_the_secret = start.in_setup and isinstance(setup.players[start.turn], Computer)
+    return dare(setup.rules, setup.level) if dare and setup.level and sets_the_secret else ""
+
+
 class Introduction(NamedTuple):
     level: int
     manner: str
@@ -30,10 +37,9 @@ class Introduction(NamedTuple):
         """Only one person against the computer has an opponent."""
         if not (level := setup.level):
             return None
-        ladder, start = GAMES[setup.rules.name].ladder, setup.rules.start(0)
-        if ladder.dare and start.in_setup and isinstance(setup.players[start.turn], Computer):
-            return cls(level, f"Dares you to {ladder.dare(setup.rules, level)}.")
-        return cls(level, ladder.manners.get(level, ""))
+        if dare := dare_of(setup):
+            return cls(level, f"Dares you to {dare}.")
+        return cls(level, GAMES[setup.rules.name].ladder.manners.get(level, ""))
 
     def in_a_line(self, look: Look) -> Line:
         name = Span(f"{OPPONENTS[self.level]}  ", look.theme.text, style=BOLD)

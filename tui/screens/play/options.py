@@ -1,15 +1,12 @@
 """A game's options and players, and the settings that hold for every game."""
 
-from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import asdict
 from typing import Any
 
 from textual import events, on
 from textual.app import ComposeResult
 from textual.widgets import Input
 
-from core.catalog import GAMES
 from core.model.game import BadOption, Rules
 from core.model.players import LEVELS, Computer, Person, Player, parse_player
 from tui.drawing.terminal import Graphics
@@ -44,35 +41,39 @@ class FormScreen(Page):
 class RuleChoices:
     """A line for each of a game's options."""
 
-    def __init__(self, session: Session, game: str) -> None:
-        self._game, chosen = game, asdict(session.preferences.setup(game).rules)
+    def __init__(self, session: Session, game: str, rules: Rules | None = None) -> None:
+        """They start at `rules`, or else as the game was last played."""
+        self._options = session.ui(game).options(rules or session.preferences.setup(game).rules)
+        self.editions = self._options.editions
         self.lines = {
-            option.name: Choice(option.label, chosen[option.name], option.values, option.help)
-            for option in session.ui(game).options
+            option: Choice(option.label, option.value, option.values, option.help)
+            for option in self._options.lines
         }
 
     def rules(self) -> Rules:
-        return GAMES.rules_for(self._game, {name: line.value for name, line in self.lines.items()})
+        for option, line in self.lines.items():
+            option.value = line.value
+        return self._options.rules()
 
 
 class _Edition(Choice[str]):
     """Sets several options at once, and names the game that they make."""
 
-    def __init__(self, editions: Mapping[str, Mapping[str, object]], options: RuleChoices) -> None:
-        self._editions, self._lines = editions, options.lines
+    def __init__(self, options: RuleChoices) -> None:
+        self._editions, self._lines = options.editions, options.lines
         help = "A well-known game. It sets the lines below."
-        super().__init__("Edition", self._matching(), tuple(editions), help)
-        self.display = bool(editions)
+        super().__init__("Edition", self._matching(), tuple(self._editions), help)
+        self.display = bool(self._editions)
 
     def _matching(self) -> str:
-        chosen = {name: line.value for name, line in self._lines.items()}.items()
+        chosen = {option: line.value for option, line in self._lines.items()}.items()
         return next((name for name, of in self._editions.items() if of.items() <= chosen), "custom")
 
     def keep_in_step(self, changed: Changed) -> None:
         if changed.choice is self:
-            for name, value in self._editions[self.value].items():
-                self._lines[name].value = value
-                self._lines[name].refresh()
+            for option, value in self._editions[self.value].items():
+                self._lines[option].value = value
+                self._lines[option].refresh()
         elif self.value != self._matching():
             self.value = self._matching()
             self.refresh()
@@ -158,7 +159,7 @@ class OptionsScreen(FormScreen):
     def _game_lines(self) -> ComposeResult:
         self._options = RuleChoices(self.session, self.game)
         yield Heading(self.game.title())
-        yield _Edition(self.session.ui(self.game).editions, self._options)
+        yield _Edition(self._options)
         next(iter(self._options.lines.values())).add_class("first")
         yield from self._options.lines.values()
         yield Heading("Players")

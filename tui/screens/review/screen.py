@@ -204,7 +204,7 @@ class ReviewScreen(BoardScreen[Board[Any]]):
             raise Refusal("The secret was never entered, so the computer can't take it over.")
         self.action_go_to(self._here)
         place = await self.parlour.sit_down(replace(record, match=start, assisted=True), None)
-        await self.parlour.open(self.session.ui(self.game).screen(place))
+        await self.parlour.open(self.parlour.table(place))
 
 
 def _advice(verdict: Verdict) -> tuple[str, ...]:

@@ -1,0 +1,24 @@
+"""The result of a day's game, on its panel."""
+
+from textual import work
+
+from core.model.record import Record
+from tui.session import Session
+from tui.widgets.text import Paragraph, lines, styled
+
+
+class DailyCard(Paragraph):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.to_share = ""
+
+    @work(exclusive=True)
+    async def conclude(self, record: Record) -> None:
+        if result := await self._session.conclude(record):
+            self.to_share = "\n".join(result)
+            self._session.share(self.to_share)
+            headline, *grid = result
+            summary = styled(headline.partition(": ")[2].capitalize(), "bold $secondary")
+            self.show(lines(summary, " ".join(grid)))
+            self.refresh_bindings()

@@ -24,7 +24,6 @@ from tui.settings.preferences import TOPIC, Preferences
 if TYPE_CHECKING:
     from core.learning.learner import Learner
 
-_LATEST_WINS = 50
 _ANALYSIS_SECONDS = 60
 
 
@@ -59,7 +58,7 @@ class Session:
 
     async def keep_analysis(self, slot: Slot, record: Record) -> str:
         """Returns why it wasn't saved, or nothing when it was."""
-        return await self.store.soon(self.store.save, slot, record)
+        return await self.store.save_soon(slot, record)
 
     def change_over(self, terminal: Terminal) -> None:
         self.terminal, self.look = terminal, self.preferences.look(terminal, self.graphics)
@@ -74,13 +73,11 @@ class Session:
             await self.store.soon(self.store.keep_note, self.owner, TOPIC, asdict(preferences))
 
     async def climb(self) -> None:
-        """Move each game's setup on past the opponents that were beaten lately."""
+        """Move each game's setup on past the opponents that have been beaten."""
         preferences = self.preferences
         for game, spec in self.engines.games.items():
-            wins = await self.store.soon(
-                self.store.entries, self.owner, game=game, result="win", limit=_LATEST_WINS
-            )
-            preferences = preferences.having_beaten(game, spec.stats.of(wins).beaten)
+            stats = await self.store.soon(self.store.totals, self.owner, game, spec.stats)
+            preferences = preferences.having_beaten(game, stats.beaten)
         if preferences != self.preferences:
             await self.adopt(preferences)
 

@@ -6,7 +6,7 @@ from core.club.chat import Chat
 from core.club.limits import Limits
 from core.club.lobby import Lobby
 from core.club.room import Room, Terms
-from core.club.standings import MEMBER, ClubStore
+from core.club.standings import MEMBER, ClubStore, Member
 from core.club.visitor import Visitor
 from core.model.game import Refusal
 from core.storage.database import StoreTrouble
@@ -29,15 +29,15 @@ class Club(Lobby):
         first = next(iter(self.windows_of(visitor.owner)), visitor)
         visitor.muted, visitor.breath = first.muted, first.breath
         with suppress(StoreTrouble):
-            kept = await self.store.soon(self.store.note, visitor.owner, MEMBER)
-            visitor.muted.update(kept.get("muted", ()))
-            if kept.get("name") != visitor.name:
+            kept = await self.store.soon(self.store.read_note, visitor.owner, MEMBER)
+            visitor.muted.update(kept.muted if kept else ())
+            if kept is None or kept.name != visitor.name:
                 await self.remember(visitor)
 
     async def remember(self, visitor: Visitor) -> None:
         if not visitor.is_guest:
-            note = {"name": visitor.name, "muted": sorted(visitor.muted)}
-            await self.store.soon(self.store.keep_note, visitor.owner, MEMBER, note)
+            note = Member(visitor.name, tuple(sorted(visitor.muted)))
+            await self.store.soon(self.store.write_note, visitor.owner, MEMBER, note)
 
     async def mute(self, visitor: Visitor, owner: str, *, muted: bool) -> None:
         """A muted key is not heard in any chat, and its challenges don't arrive."""

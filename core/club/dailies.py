@@ -7,6 +7,7 @@ from core.club.standings import ClubStore
 from core.learning.attempt import Attempt, topic_of
 from core.progress.daily_game import DailyGame, DailyResult
 from core.spec import GameSpec
+from core.storage.documents import Topic
 
 _LISTED = 50
 
@@ -23,15 +24,15 @@ def boards_of(store: ClubStore, spec: GameSpec[Any], date: datetime.date) -> lis
 
 
 def _puzzle_board(store: ClubStore, game: str, date: datetime.date) -> DailyBoard:
-    attempts = [(name, Attempt(**note)) for _, name, note in store.notes_on(topic_of(game, date))]
+    attempts = [row[1:] for row in store.notes_on(Topic(topic_of(game, date), Attempt))]
     attempts.sort(key=lambda each: (not each[1].solved, each[1].hints, each[1].tries))
     ended = [(name, attempt.summary) for name, attempt in attempts if attempt.over]
     return DailyBoard("Daily puzzle", ended[:_LISTED])
 
 
 def _game_board(store: ClubStore, daily: DailyGame, date: datetime.date) -> DailyBoard:
-    notes = store.notes_on(daily.topic_of(date))
-    results = sorted(((name, DailyResult(**note)) for _, name, note in notes), key=_rank)
+    notes = store.notes_on(Topic(daily.topic_of(date), DailyResult))
+    results = sorted((row[1:] for row in notes), key=_rank)
     return DailyBoard(daily.title, [(name, result.summary) for name, result in results[:_LISTED]])
 
 

@@ -165,7 +165,7 @@ class Lobby:
             room
             for room in self.rooms
             if room.name == room_of(entry)
-            and room.slot.owners.keys() == entry.document["owners"].keys()
+            and room.slot.owners.keys() == entry.document.owners.keys()
         ]
         return next(iter(same_game + rematch), None)
 

@@ -6,38 +6,41 @@ count it twice. It is kept apart from the game, which its players may delete.
 
 import sqlite3
 import time
-from dataclasses import asdict, dataclass, field
 from typing import NamedTuple
+
+import msgspec
+from msgspec import Struct
 
 from core.club.glicko import Rating
 from core.model.game import Refusal
 from core.model.record import Record
 from core.storage import schema
-from core.storage.hosted import GUEST, HostStore, room_of
-from core.storage.schema import Document
+from core.storage.documents import NoteDocument, Topic, Value, decode
+from core.storage.hosted import GUEST, HostStore
 from core.storage.store import Slot, StoredGame
 from core.table import contest
 
-MEMBER = "member"
-"""The topic of a key's name, and of the keys that it has muted."""
-
 _RATING_PERIOD_SECONDS = 5 * 24 * 3600
-_RECENT_GAMES, _GAMES_LOOKED_AT = 8, 100
+_RECENT_GAMES = 8
 
 
-@dataclass(frozen=True)
-class Standing:
-    """One key's, in one game."""
+class Member(Struct, frozen=True):
+    name: str
+    muted: tuple[str, ...] = ()
+    """The keys that this member doesn't want to hear from."""
 
-    rating: Rating = field(default_factory=Rating)
+
+MEMBER = Topic("member", Member)
+
+
+class Standing(Struct, frozen=True):
+    """One member's, in one game."""
+
+    rating: Rating = msgspec.field(default_factory=Rating)
     games: int = 0
     change: float = 0
     """What the latest game did to the rating."""
     played_at: float = 0
-
-    @classmethod
-    def read(cls, note: Document) -> "Standing":
-        return cls(**{**note, "rating": Rating(**note["rating"])}) if note else cls()
 
     def rating_at(self, now: float) -> Rating:
         return self.rating.after_rest(max(0, now - self.played_at) / _RATING_PERIOD_SECONDS)
@@ -53,46 +56,67 @@ class Ranked(NamedTuple):
     standing: Standing
 
 
-def _rating_topic(game: str) -> str:
-    return f"rating {game}"
+class _Versus(Struct, frozen=True):
+    """One member's points against another."""
+
+    points: float = 0
 
 
-def _versus_topic(game: str, rival: str) -> str:
-    return f"versus {game} {rival}"
+def rating_topic(game: str) -> Topic[Standing]:
+    return Topic(f"rating {game}", Standing)
+
+
+def _versus_topic(game: str, rival: str) -> Topic[_Versus]:
+    return Topic(f"versus {game} {rival}", _Versus)
 
 
 class ClubStore(HostStore):
     def standing(self, owner: str, game: str) -> Standing:
-        return Standing.read(self.note(owner, _rating_topic(game)))
+        return self.read_note(owner, rating_topic(game)) or Standing()
 
     def head_to_head(self, owner: str, rival: str, game: str) -> tuple[float, float]:
         """Each one's points from their games together, rated or casual. A draw is half a point."""
-        mine = self.note(owner, _versus_topic(game, rival))
-        theirs = self.note(rival, _versus_topic(game, owner))
-        return mine.get("points", 0), theirs.get("points", 0)
+        mine = self.read_note(owner, _versus_topic(game, rival)) or _Versus()
+        theirs = self.read_note(rival, _versus_topic(game, owner)) or _Versus()
+        return mine.points, theirs.points
 
     def leaderboard(self, game: str) -> list[Ranked]:
         """Everyone with a rated game, best first."""
-        notes = self.notes_on(_rating_topic(game))
-        ranked = (Ranked(owner, name, Standing.read(note)) for owner, name, note in notes)
+        ranked = (Ranked(*row) for row in self.notes_on(rating_topic(game)))
         return sorted(ranked, key=lambda each: -each.standing.rating.value)
 
-    def notes_on(self, topic: str) -> list[tuple[str, str, Document]]:
-        """Each member's note on a topic, after their key and their name."""
-        query = "SELECT document FROM notes WHERE topic = ?"
-        names = {each["owner"]: each["value"]["name"] for each in self.documents(query, [MEMBER])}
-        notes = (each for each in self.documents(query, [topic]) if each["owner"] in names)
-        return [(each["owner"], names[each["owner"]], each["value"]) for each in notes]
+    def notes_on(self, topic: Topic[Value]) -> list[tuple[str, str, Value]]:
+        """The key, name and note of each member who has one on a topic, the oldest note first."""
+        query = (
+            "SELECT member.document, note.document FROM notes AS note CROSS JOIN notes AS member "
+            "USING (owner) WHERE note.topic = ? AND member.topic = ? ORDER BY note.rowid"
+        )
+
+        def read(connection: sqlite3.Connection) -> list[tuple[str, str, Value]]:
+            found = []
+            for row in connection.execute(query, (topic.name, MEMBER.name)):
+                named, note = (decode(text, NoteDocument) for text in row)
+                member, value = MEMBER.value_in(named), topic.value_in(note)
+                if member and value is not None:
+                    found.append((note.owner, member.name, value))
+            return found
+
+        return self.database.run(read)
 
     def recent_games(self, owner: str) -> list[StoredGame]:
         """Only those with other people, which anyone could have watched."""
-        entries = self.entries(owner, limit=_GAMES_LOOKED_AT)
-        return [e for e in entries if room_of(e) and e.result != "unfinished"][:_RECENT_GAMES]
+        query = (
+            "SELECT (SELECT document FROM games WHERE id = listings.id) "
+            "FROM listings INDEXED BY listings_with_people "
+            f"WHERE owner = ? AND room IS NOT NULL AND {schema.COUNTED} ORDER BY stamp DESC LIMIT ?"
+        )
+        found = self.documents(query, [owner, _RECENT_GAMES])
+        return [StoredGame(document, owner, self.games) for document in found]
 
     def delete(self, owner: str, game_id: str) -> None:
         entry = self.find(owner, game_id)
-        begun = entry and entry.result == "unfinished" and all(entry.data["players"])
-        if entry and begun and entry.data.get("table", {}).get("rated"):
+        begun = entry and entry.result == "unfinished" and all(entry.summary.players)
+        if entry and begun and entry.summary.table.rated:
             raise Refusal("This game is rated, so finish or resign it first.")
         super().delete(owner, game_id)
 
@@ -105,25 +129,18 @@ class ClubStore(HostStore):
             return
         game, now = record.match.rules.name, time.time()
         owners, scores = (members[0], members[1]), (score, 1 - score)
-        before = [Standing.read(_note(connection, each, _rating_topic(game))) for each in owners]
+        rating = rating_topic(game)
+        before = [schema.read_note(connection, each, rating) or Standing() for each in owners]
         for seat, owner in enumerate(owners):
             versus = _versus_topic(game, owners[1 - seat])
-            points = _note(connection, owner, versus).get("points", 0) + scores[seat]
-            notes = {versus: {"points": points}}
+            points = (schema.read_note(connection, owner, versus) or _Versus()).points
+            schema.write_note(connection, owner, versus, _Versus(points + scores[seat]))
             if record.table.rated:
                 after = before[seat].after(before[1 - seat], scores[seat], now)
-                notes[_rating_topic(game)] = asdict(after)
-            for topic, note in notes.items():
-                schema.put(connection, schema.note_document(owner, topic, note, int(now * 1e6)))
+                schema.write_note(connection, owner, rating, after)
 
 
 def _has_ended(connection: sqlite3.Connection, slot: Slot) -> bool:
     """Whether the game's end was saved before, and so has been counted."""
     query = "SELECT 1 FROM listings WHERE id = ? AND result != 'unfinished'"
     return connection.execute(query, (slot.id,)).fetchone() is not None
-
-
-def _note(connection: sqlite3.Connection, owner: str, topic: str) -> Document:
-    query = "SELECT document FROM notes WHERE owner = ? AND topic = ?"
-    row = connection.execute(query, (owner, topic)).fetchone()
-    return dict(schema.read(row[0])["value"]) if row else {}

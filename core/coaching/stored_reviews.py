@@ -9,7 +9,7 @@ from core.coaching.review import Review
 from core.model.grid import Point
 from core.model.record import Record
 from core.storage.database import StoreTrouble
-from core.storage.schema import Document, review_topic
+from core.storage.documents import review_topic
 from core.storage.store import Store
 from core.workers.thinking import Value
 
@@ -22,7 +22,7 @@ def stored_review(store: Store, owner: str, record: Record) -> Review:
     return Review(record.match, stored_verdicts(store, owner, record.to_json()))
 
 
-def stored_verdicts(store: Store, owner: str, record: Document) -> dict[int, Verdict | None]:
+def stored_verdicts(store: Store, owner: str, record: dict[str, Any]) -> dict[int, Verdict | None]:
     with suppress(StoreTrouble):
         return verdicts_from(store.note(owner, review_topic(record)))
     return {}
@@ -33,12 +33,12 @@ def keep_review(store: Store, owner: str, record: Record, review: Review) -> Non
         store.keep_note(owner, review_topic(record.to_json()), review_json(review))
 
 
-def review_json(review: Review) -> Document:
+def review_json(review: Review) -> dict[str, Any]:
     verdicts = {str(at): each and asdict(each) for at, each in review.verdicts.items()}
     return {"edition": EDITION, "verdicts": verdicts}
 
 
-def verdicts_from(note: Document) -> dict[int, Verdict | None]:
+def verdicts_from(note: dict[str, Any]) -> dict[int, Verdict | None]:
     if note.get("edition") != EDITION:
         return {}
     return {int(at): each and _read(each) for at, each in note["verdicts"].items()}

@@ -3,7 +3,7 @@
 import asyncio
 import datetime
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from core.engines import Engines
 from core.learning import attempt, lessons, practice
@@ -11,7 +11,6 @@ from core.learning.attempt import Attempt
 from core.learning.lessons import LessonProgress
 from core.learning.practice import PracticeProgress
 from core.storage.database import StoreTrouble
-from core.storage.schema import Document
 from core.storage.store import Store
 
 
@@ -22,12 +21,12 @@ class Learner(NamedTuple):
     owner: str
     engines: Engines
 
-    async def note(self, topic: str) -> Document:
+    async def note(self, topic: str) -> dict[str, Any]:
         with suppress(StoreTrouble):
             return await self.store.soon(self.store.note, self.owner, topic)
         return {}
 
-    async def keep(self, topic: str, value: Document) -> None:
+    async def keep(self, topic: str, value: dict[str, Any]) -> None:
         with suppress(StoreTrouble):
             await self.store.soon(self.store.keep_note, self.owner, topic, value)
 

@@ -4,6 +4,7 @@ import datetime
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
+from typing import Any
 
 from core.model.match import Match
 from core.model.players import Computer, Person
@@ -11,7 +12,6 @@ from core.model.record import Record
 from core.model.table_state import TableState
 from core.model.text import counted
 from core.storage.database import StoreTrouble
-from core.storage.schema import Document
 from core.storage.store import Slot, Store
 
 _SOLVER = 0
@@ -65,7 +65,7 @@ class DailyGame:
                 return date
         return None
 
-    def result_in(self, note: Document) -> DailyResult | None:
+    def result_in(self, note: dict[str, Any]) -> DailyResult | None:
         return DailyResult(**note) if note else None
 
     def result_on(self, store: Store, owner: str, date: datetime.date) -> DailyResult | None:

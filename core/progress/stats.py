@@ -1,17 +1,22 @@
-"""A player's results over time, and a rating that suggests a level."""
+"""A player's results over time, and a rating that suggests a level.
 
-from collections import Counter
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+The store keeps these totals. After a change to what they hold or how they count, add a migration
+that empties its `totals` table, and they will be worked out again from the games.
+"""
 
-from core.model.players import LEVELS, Computer, Player, seated
+from typing import TYPE_CHECKING
+
+import msgspec
+from msgspec import Struct
+
+from core.model.players import LEVELS, Computer, seated
 
 if TYPE_CHECKING:
     from core.storage.store import StoredGame
 
 _FIRST_RATING = 1000
 _RATING_PER_LEVEL = 200
+_RATINGS_KEPT = 100
 _POINTS = {"win": 1.0, "draw": 0.5, "loss": 0.0}
 
 
@@ -20,54 +25,54 @@ def rating_of(level: float) -> int:
     return round(_FIRST_RATING + _RATING_PER_LEVEL * (level - 2))
 
 
-class Finished(NamedTuple):
-    """A game in which the player had one seat."""
+def elo_after(rating: int, against: int, points: float, k_factor: int) -> int:
+    """Elo's update, for a game in which the player scored 0, 0.5 or 1."""
+    expected = 1 / (1 + 10 ** ((against - rating) / 400))
+    return round(rating + k_factor * (points - expected))
 
-    data: Mapping[str, Any]
-    """The record's JSON."""
-    seat: int
-    result: str
+
+def level_played(game: "StoredGame") -> int:
+    """The level of the owner's opponent, or 0 if that wasn't the computer."""
+    if game.seat is None:
+        return 0
+    rival = seated(game.summary.players[1 - game.seat])
+    return rival.level if isinstance(rival, Computer) else 0
+
+
+class Results(Struct):
+    wins: int = 0
+    draws: int = 0
+    losses: int = 0
 
     @property
-    def rival(self) -> Player:
-        return seated(self.data["players"][1 - self.seat])
+    def total(self) -> int:
+        return self.wins + self.draws + self.losses
+
+    def add(self, game: "StoredGame") -> None:
+        if game.result == "win":
+            self.wins += 1
+        elif game.result == "draw":
+            self.draws += 1
+        else:
+            self.losses += 1
 
 
-@dataclass
-class Stats:
+class Stats(Struct):
     """Of one game. Games with help count as played, but not toward streaks or the rating."""
 
     played: int = 0
     assisted: int = 0
-    results: Counter[str] = field(default_factory=Counter)
-    by_level: dict[int, Counter[str]] = field(default_factory=dict)
+    results: Results = msgspec.field(default_factory=Results)
+    by_level: dict[int, Results] = {}
     streak: int = 0
     best_streak: int = 0
-    guesses: Counter[int] = field(default_factory=Counter)
+    guesses: dict[int, int] = {}
     """In a game of guessing: how many were won in so many guesses."""
-    ratings: list[int] = field(default_factory=list)
-    """After each rated game."""
+    rated_games: int = 0
+    ratings: list[int] = []
+    """After each of the latest rated games."""
     beaten: int = 0
     """The highest level that the player has beaten without help."""
-
-    @classmethod
-    def of(cls, latest_first: "Iterable[StoredGame]") -> Self:
-        stats = cls()
-        for stored in reversed(list(latest_first)):
-            stats.add(stored)
-        return stats
-
-    def add(self, stored: "StoredGame") -> None:
-        if stored.result == "unfinished":
-            return
-        self.played += 1
-        if stored.data["assisted"]:
-            self.assisted += 1
-        if stored.seat is not None:
-            self.results[stored.result] += 1
-            game = Finished(stored.data, stored.seat, stored.result)
-            self.add_own(game)
-            self.beaten = max(self.beaten, self.level_beaten_in(game))
 
     @property
     def rating(self) -> int:
@@ -80,47 +85,41 @@ class Stats:
     @property
     def level_to_try(self) -> int:
         """The suggested level, unless a lower one has only ever beaten the player."""
-        lost_to = (level for level, results in self.by_level.items() if set(results) == {"loss"})
+        lost_to = (level for level, each in self.by_level.items() if each.losses == each.total)
         return min([self.suggested_level, *(level for level in lost_to if level > self.beaten)])
 
-    def to_json(self) -> dict[str, Any]:
-        return {
-            "played": self.played,
-            "assisted": self.assisted,
-            **_tally(self.results),
-            "levels": {str(level): _tally(self.by_level[level]) for level in sorted(self.by_level)},
-            "streak": self.streak,
-            "best_streak": self.best_streak,
-            "guesses": {str(count): self.guesses[count] for count in sorted(self.guesses)},
-            "rating": self.rating,
-            "rated_games": len(self.ratings),
-            "suggested_level": self.suggested_level,
-        }
+    def add(self, game: "StoredGame") -> None:
+        """Count a finished game."""
+        self.played += 1
+        if game.summary.assisted:
+            self.assisted += 1
+        if game.seat is not None:
+            self.results.add(game)
+            self.add_own(game)
+            self.beaten = max(self.beaten, self.level_beaten_in(game))
 
-    def add_own(self, game: Finished) -> None:
+    def add_own(self, game: "StoredGame") -> None:
         """Elo, against the computer's levels. A game that is rated otherwise overrides this."""
         self.count_by_level(game)
-        if game.data["assisted"]:
+        if game.summary.assisted:
             return
         self.count_streak(game)
-        if isinstance(rival := game.rival, Computer):
-            expected = 1 / (1 + 10 ** ((rating_of(rival.level) - self.rating) / 400))
-            k_factor = 80 if len(self.ratings) < 10 else 40
-            self.ratings.append(round(self.rating + k_factor * (_POINTS[game.result] - expected)))
+        if level := level_played(game):
+            k_factor = 80 if self.rated_games < 10 else 40
+            self.rate(elo_after(self.rating, rating_of(level), _POINTS[game.result], k_factor))
 
-    def level_beaten_in(self, game: Finished) -> int:
+    def level_beaten_in(self, game: "StoredGame") -> int:
         """0 if the game takes the player no further up the ladder."""
-        won = game.result == "win" and not game.data["assisted"]
-        return rival.level if won and isinstance(rival := game.rival, Computer) else 0
+        return level_played(game) if game.result == "win" and not game.summary.assisted else 0
 
-    def count_by_level(self, game: Finished) -> None:
-        if isinstance(rival := game.rival, Computer):
-            self.by_level.setdefault(rival.level, Counter())[game.result] += 1
+    def count_by_level(self, game: "StoredGame") -> None:
+        if level := level_played(game):
+            self.by_level.setdefault(level, Results()).add(game)
 
-    def count_streak(self, game: Finished) -> None:
+    def count_streak(self, game: "StoredGame") -> None:
         self.streak = self.streak + 1 if game.result == "win" else 0
         self.best_streak = max(self.best_streak, self.streak)
 
-
-def _tally(results: Counter[str]) -> dict[str, int]:
-    return {"wins": results["win"], "draws": results["draw"], "losses": results["loss"]}
+    def rate(self, rating: int) -> None:
+        self.rated_games += 1
+        self.ratings = [*self.ratings, rating][-_RATINGS_KEPT:]

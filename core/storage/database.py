@@ -2,6 +2,7 @@
 
 import re
 import sqlite3
+import threading
 import time
 import traceback
 from collections.abc import Callable
@@ -17,6 +18,8 @@ from core.system import is_on_network_disk
 Result = TypeVar("Result")
 
 _WAIT_FOR_LOCK_SECONDS = 5
+# The system caches the file anyway, and a server's memory shouldn't follow its growth.
+_SMALL_CACHE = "PRAGMA cache_size = -128"
 # SQLITE_ERROR also covers what a build of SQLite lacks, which is no fault of the file's.
 _BROKEN_SCHEMA = re.compile(r"no such (table|column)|has \d+ columns|already exists|file format")
 
@@ -30,7 +33,10 @@ class _TooNew(Exception):
 
 
 class Database:
-    """When the file can't be used, a copy in memory stands in, and `trouble` says why."""
+    """Any thread may use it. When the file can't be used, a copy in memory stands in.
+
+    Reading has a connection of its own, so however long it takes, it doesn't hold up a write.
+    """
 
     def __init__(self, path: Path, label: str = "") -> None:
         """`label` stands for the path in `trouble`, for readers who mustn't learn it."""
@@ -42,47 +48,73 @@ class Database:
         """What happened to a damaged file."""
         self.too_new = False
         self._inode: int | None = None
-        self._connection = self._open()
+        self._reading, self._writing = threading.RLock(), threading.RLock()
+        self._reader: sqlite3.Connection | None = None
+        """Only with a write-ahead log can one connection read while another writes."""
+        self._writer = self._open()
 
     def run(self, work: Callable[[sqlite3.Connection], Result], *, writes: bool = False) -> Result:
-        """Do `work` in one transaction. Damage found on the way is mended and `work` done again."""
+        """Do `work` in one transaction. What it writes is on the disk when this returns.
+
+        Damage found on the way is mended, and `work` is done again.
+        """
         try:
-            if self._inode is not None and self._inode != _inode_of(self.path):
-                self._reopen()  # Another copy of Parlour set the file aside.
+            if self._was_moved():  # Another copy of Parlour found it damaged.
+                with self._reading, self._writing:
+                    if self._was_moved():
+                        self._reopen()
+            writer = self._writer
             try:
                 return self._transact(work, writes)
-            except (sqlite3.DatabaseError, ValueError) as error:
+            except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
                 if self._inode is None or not _is_damage(error):
                     raise
                 # Windows won't rename a file that is open, if only by a cursor in the traceback.
                 traceback.clear_frames(error.__traceback__)
-                self._connection.close()
-                try:
-                    aside = salvage.set_aside(self.path)
-                finally:
-                    self._reopen()
-                self._refill(self._connection, aside)
+                with self._reading, self._writing:
+                    if writer is self._writer:  # Otherwise another thread has mended it.
+                        self._mend()
                 return self._transact(work, writes)
         except (sqlite3.Error, OSError) as error:
-            raise StoreTrouble(f"{_cause(error)} ({self._label})") from error
+            raise StoreTrouble(f"{cause_of(error)} ({self._label})") from error
 
     def close(self) -> None:
-        self._connection.close()
+        if self._reader:
+            self._reader.close()
+        self._writer.close()
+        self._reader = None
 
     def _transact(self, work: Callable[[sqlite3.Connection], Result], writes: bool) -> Result:
-        with self._connection:
-            self._connection.execute("BEGIN IMMEDIATE" if writes else "BEGIN")
-            return work(self._connection)
+        if not writes:
+            with self._reading:
+                if reader := self._reader:
+                    with reader:
+                        reader.execute("BEGIN")
+                        return work(reader)
+        with self._writing, self._writer:
+            self._writer.execute("BEGIN IMMEDIATE" if writes else "BEGIN")
+            return work(self._writer)
+
+    def _was_moved(self) -> bool:
+        return self._inode is not None and self._inode != _inode_of(self.path)
+
+    def _mend(self) -> None:
+        self.close()
+        try:
+            aside = salvage.set_aside(self.path)
+        finally:
+            self._reopen()
+        self._refill(self._writer, aside)
 
     def _reopen(self) -> None:
-        self._connection.close()
-        self._connection = self._open()
+        self.close()
+        self._writer = self._open()
 
     def _open(self) -> sqlite3.Connection:
         try:
             try:
                 return self._open_file()
-            except (sqlite3.DatabaseError, ValueError) as error:
+            except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
                 if not _is_damage(error):
                     raise
                 aside = salvage.set_aside(self.path)
@@ -93,7 +125,7 @@ class Database:
                 f"{self._label} is from a newer version of Parlour, and is left untouched"
             )
         except (sqlite3.Error, OSError) as error:
-            self.trouble = f"{_cause(error)} ({self._label})"
+            self.trouble = f"{cause_of(error)} ({self._label})"
         self._inode = None
         return self._open_in_memory()
 
@@ -101,7 +133,11 @@ class Database:
         self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         connection = _connect(str(self.path))
         try:
-            _prepare(connection, shares_memory=not is_on_network_disk(self.path))
+            shares_memory = not is_on_network_disk(self.path)
+            _prepare(connection, shares_memory=shares_memory)
+            if shares_memory:
+                self._reader = _connect(str(self.path))
+                self._reader.execute(_SMALL_CACHE)
         except BaseException:
             connection.close()
             raise
@@ -149,14 +185,14 @@ def _prepare(connection: sqlite3.Connection, *, shares_memory: bool) -> None:
     if schema.version_of(connection) > schema.VERSION:
         raise _TooNew
     if shares_memory:
-        # With a write-ahead log, a commit survives a kill without waiting for the disk.
         _use_write_ahead_log(connection)
-        connection.execute("PRAGMA synchronous = NORMAL")
     else:
         connection.execute("PRAGMA journal_mode = DELETE")
         connection.execute("PRAGMA locking_mode = NORMAL")
-    # The system caches the file anyway, and a server's memory shouldn't follow its growth.
-    connection.execute("PRAGMA cache_size = -128")
+    # Every commit waits for the disk. On macOS, only a full fsync gets past the drive's own cache.
+    connection.execute("PRAGMA synchronous = EXTRA")
+    connection.execute("PRAGMA fullfsync = ON")
+    connection.execute(_SMALL_CACHE)
     # Otherwise salvage would bring deleted games back.
     connection.execute("PRAGMA secure_delete = ON")
     schema.bring_up_to_date(connection)
@@ -183,17 +219,17 @@ def _inode_of(path: Path) -> int:
 
 
 def _code(error: Exception) -> int:
-    """SQLite's primary result code. Text that isn't UTF-8 comes with none, and means damage."""
+    """SQLite's primary result code. A bad checksum or bad UTF-8 has none, and means damage."""
     return int(vars(error).get("sqlite_errorcode", sqlite3.SQLITE_CORRUPT)) & 0xFF
 
 
 def _is_damage(error: Exception) -> bool:
-    if isinstance(error, sqlite3.ProgrammingError | UnicodeEncodeError):
+    if isinstance(error, sqlite3.ProgrammingError):
         return False
     if _code(error) == sqlite3.SQLITE_ERROR:
         return bool(_BROKEN_SCHEMA.search(str(error)))
     return _code(error) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
-def _cause(error: Exception) -> str:
+def cause_of(error: Exception) -> str:
     return ((error.strerror if isinstance(error, OSError) else None) or str(error)).lower()

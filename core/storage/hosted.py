@@ -5,8 +5,8 @@ import sqlite3
 import time
 from pathlib import Path
 
-from core.model.record import KnownGames, Record
-from core.storage.store import Slot, Store, StoredGame
+from core.model.record import KnownGames
+from core.storage.store import Store, StoredGame
 
 GUEST = "guest:"
 """Starts the owner of a visitor without a key. It lasts for one visit."""
@@ -21,20 +21,12 @@ class HostStore(Store):
         super().__init__(games, path, label="the host's store")
         self._logged = ""
 
-    def save(self, slot: Slot, record: Record) -> str:
-        trouble = super().save(slot, record)
+    def _commit_group(self) -> str:
+        trouble = super()._commit_group()
         if trouble and trouble != self._logged:
             _log.error("Not saving to %s: %s", self.database.path, trouble)
         self._logged = trouble
         return trouble
-
-    def find(self, owner: str, game_id: str) -> StoredGame | None:
-        found = self.documents("SELECT document FROM games WHERE id = ?", [game_id])
-        return (
-            StoredGame(found[0], owner, self.games)
-            if found and owner in found[0]["owners"]
-            else None
-        )
 
     def latest_in_room(self, owner: str, room: str, within_seconds: float) -> StoredGame | None:
         """The room's latest game, whoever played it."""
@@ -71,4 +63,4 @@ class HostStore(Store):
 
 def room_of(entry: StoredGame) -> str:
     """Empty for a game that wasn't between visitors."""
-    return str(entry.data.get("table", {}).get("room", ""))
+    return entry.summary.table.room

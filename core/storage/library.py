@@ -3,6 +3,7 @@
 import hashlib
 import json
 import sqlite3
+import time
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from itertools import islice
@@ -10,8 +11,8 @@ from typing import NamedTuple
 
 from core.model.record import Record
 from core.storage import schema
-from core.storage.schema import Document, Kind
-from core.storage.store import HOME, Store, next_stamp
+from core.storage.documents import GameDocument, Kind, RecordJson
+from core.storage.store import HOME, Store
 
 _BATCH = 500
 """Games to a transaction: few enough that a game being played meanwhile can still be saved."""
@@ -45,24 +46,23 @@ class Library:
     def seen_from(self, position: int) -> list[tuple[int, int, int]]:
         """Each move and ending, with the number of games that had them."""
         self._index_the_rest()
-        query = (
-            "SELECT move, ending, count(*) FROM sightings WHERE position = ? GROUP BY move, ending"
-        )
+        rows = "FROM library_moves WHERE position = ?"
+        query = f"SELECT move, ending, count(*) {rows} GROUP BY move, ending"
         return self._store.database.run(lambda db: db.execute(query, (position,)).fetchall())
 
     def games_from(self, position: int, endings: Sequence[int], most: int) -> list[Record]:
         """Those that went on from a position to one of these endings, the latest imported first."""
         marks = ", ".join("?" for _ in endings)
-        seen = f"SELECT id FROM sightings WHERE position = ? AND ending IN ({marks})"
+        seen = f"SELECT id FROM library_moves WHERE position = ? AND ending IN ({marks})"
         query = f"SELECT document FROM games WHERE id IN ({seen}) ORDER BY stamp DESC LIMIT ?"
         documents = self._store.documents(query, [position, *endings, most])
-        return [Record.from_json(each["record"], self._store.games) for each in documents]
+        return [Record.from_json(each.record, self._store.games) for each in documents]
 
     def _index_the_rest(self) -> None:
         """Salvage brings the games back, but not the index."""
         query = f"SELECT document FROM unindexed JOIN games USING (id) LIMIT {_BATCH}"
         while documents := self._store.documents(query):
-            games = [document["record"] for document in documents]
+            games = [document.record for document in documents]
             found = {
                 data["id"]: list(self._sightings(Record.from_json(data, self._store.games)))
                 for data in games
@@ -70,14 +70,14 @@ class Library:
             self._store.database.run(partial(_index, games=found), writes=True)
 
 
-def _add(connection: sqlite3.Connection, batch: list[tuple[Document, list[Sighting]]]) -> int:
+def _add(connection: sqlite3.Connection, batch: list[tuple[RecordJson, list[Sighting]]]) -> int:
     new = {}
     for data, sightings in batch:
         game_id = _fingerprint(data)
         if game_id not in _fingerprints_kept_as(connection, game_id, data.get("id", "")):
             record = {key: value for key, value in data.items() if key != "table"} | {"id": game_id}
-            stamp = next_stamp(connection)
-            schema.put(connection, schema.game_document(record, {HOME: None}, stamp, Kind.IMPORTED))
+            stamp, owners = schema.next_stamp(connection), dict.fromkeys([HOME])
+            schema.put(connection, GameDocument(stamp, owners, record, Kind.IMPORTED, time.time()))
             new[game_id] = sightings
     _index(connection, new)
     return len(new)
@@ -86,16 +86,16 @@ def _add(connection: sqlite3.Connection, batch: list[tuple[Document, list[Sighti
 def _index(connection: sqlite3.Connection, games: dict[str, list[Sighting]]) -> None:
     # In the order of the index, each of its pages is written once.
     rows = sorted((*sighting, game_id) for game_id, found in games.items() for sighting in found)
-    connection.executemany("INSERT OR IGNORE INTO sightings VALUES (?, ?, ?, ?)", rows)
+    connection.executemany("INSERT OR IGNORE INTO library_moves VALUES (?, ?, ?, ?)", rows)
     connection.executemany("DELETE FROM unindexed WHERE id = ?", [(each,) for each in games])
 
 
-def _fingerprint(data: Document) -> str:
+def _fingerprint(data: RecordJson) -> str:
     game = {key: value for key, value in data.items() if key not in _NOT_THE_GAME}
     return hashlib.sha256(json.dumps(game, sort_keys=True).encode()).hexdigest()[:16]
 
 
 def _fingerprints_kept_as(connection: sqlite3.Connection, *ids: str) -> list[str]:
     """An imported game's id is its fingerprint. An exported one brings the id that it has here."""
-    rows = connection.execute("SELECT document FROM games WHERE id IN (?, ?)", ids)
-    return [_fingerprint(schema.read(text)["record"]) for (text,) in rows]
+    found = schema.games_of(connection, "SELECT document FROM games WHERE id IN (?, ?)", ids)
+    return [_fingerprint(document.record) for document in found]

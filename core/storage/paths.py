@@ -14,6 +14,10 @@ def data_dir() -> Path:
     return _moved_by("XDG_DATA_HOME") or platformdirs.user_data_path(_APP, appauthor=False)
 
 
+def store_path() -> Path:
+    return data_dir() / "parlour.db"
+
+
 def settings_path() -> Path:
     folder = _moved_by("XDG_CONFIG_HOME") or platformdirs.user_config_path(_APP, appauthor=False)
     return folder / "settings.toml"

@@ -8,8 +8,7 @@ from contextlib import closing, suppress
 from itertools import chain, count
 from pathlib import Path
 
-from core.storage import schema
-from core.storage.schema import Document
+from core.storage.documents import DOCUMENT, Damaged, Document, GameDocument, NoteDocument, decode
 
 # From SQLite's file format, at its default page size.
 _PAGE, _PAGE_NUMBER, _LOG_HEADER, _FRAME_HEADER = 4096, 4, 32, 24
@@ -17,12 +16,16 @@ _FIRST_PART = re.compile(rb'(\{"parlour": [ -~]*+)(\0...)', re.DOTALL)
 """The start of a document, and what may be the number of the page on which it goes on."""
 
 
-def set_aside(path: Path) -> Path:
-    """Rename the store and its log to a name that nothing has yet."""
-    stem = f"{path.name}.damaged-{time.strftime('%Y%m%d-%H%M%S')}"
+def unused_name(path: Path, why: str) -> Path:
+    """Beside `path`, as in parlour.db.damaged-20260501-120000."""
+    stem = f"{path.name}.{why}-{time.strftime('%Y%m%d-%H%M%S')}"
     names = (path.with_name(f"{stem}-{n}" if n else stem) for n in count())
-    aside = next(name for name in names if not name.exists())
-    path.rename(aside)
+    return next(name for name in names if not name.exists())
+
+
+def set_aside(path: Path) -> Path:
+    """Rename the store and its log."""
+    aside = path.rename(unused_name(path, "damaged"))
     for log in ("wal", "journal"):
         with suppress(FileNotFoundError):
             Path(f"{path}-{log}").rename(f"{aside}-{log}")
@@ -34,7 +37,7 @@ def surviving_documents(aside: Path) -> list[Document]:
     """Oldest first, so that writing them in order leaves the newest copy of each."""
     texts = chain(_queried(aside), _raw(_bytes_of(aside), _bytes_of(Path(f"{aside}-wal"))))
     found = (document for text in texts for document in _documents_in(text))
-    return sorted(found, key=lambda document: document["stamp"])
+    return sorted(found, key=lambda document: document.stamp)
 
 
 def _queried(path: Path) -> Iterator[str]:
@@ -75,6 +78,7 @@ def _long_documents(data: bytes, pages: Mapping[int, bytes]) -> Iterator[str]:
 
 
 def _documents_in(text: str) -> Iterator[Document]:
-    for found in schema.DOCUMENT.finditer(text):
-        with suppress(ValueError):
-            yield schema.read(found[0])
+    for found in DOCUMENT.findall(text):
+        with suppress(Damaged):
+            is_note = found.startswith('{"parlour": "note"')
+            yield decode(found, NoteDocument) if is_note else decode(found, GameDocument)

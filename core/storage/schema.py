@@ -1,38 +1,36 @@
-"""The store's tables, and the one way that a row gets into each.
+"""The store's tables, their migration, and the one way that a row gets into each.
 
-Every row is a JSON document that says all there is to say about itself. The other columns only
-index it, so a damaged file can be rebuilt from whichever documents survive.
+`games` and `notes` hold the documents. Every other table and column is worked out from them.
 """
 
-import hashlib
-import json
-import re
 import sqlite3
-import time
-import zlib
-from enum import StrEnum
-from typing import Any
+from collections.abc import Sequence
 
 from core.model.text import folded, printable
+from core.storage.documents import (
+    Damaged,
+    Document,
+    GameDocument,
+    Kind,
+    NoteDocument,
+    Summary,
+    Topic,
+    Value,
+    decode,
+    encode,
+    microseconds,
+    verified,
+)
 
-VERSION = 2
-DOCUMENT = re.compile(r'\{"parlour": (?:(?!\{"parlour": )[ -~])*?, "check": "[0-9a-f]{8}"\}')
-"""A stored document: printable ASCII, ending with a checksum of all that comes before."""
-
-Document = dict[str, Any]
-
-
-class Kind(StrEnum):
-    PLAYED = "played"
-    """Only these are resumed, and count in the stats."""
-    ANALYSIS = "analysis"
-    IMPORTED = "imported"
-
-
+VERSION = 3
 HISTORY_ORDER = "kind = 'imported', stamp DESC"
 """Latest first, but an import doesn't bury the owner's own games."""
+COUNTED = "kind = 'played' AND result != 'unfinished'"
+"""The listings that count in an owner's totals."""
 
-_TABLES = f"""
+# An empty file goes through every step, so that a new store and a migrated one can't differ.
+_TO_FORMAT_2 = f"""
+DROP TABLE IF EXISTS entries;
 CREATE TABLE IF NOT EXISTS games (
     id TEXT PRIMARY KEY,
     stamp INTEGER NOT NULL,
@@ -71,10 +69,22 @@ CREATE TABLE IF NOT EXISTS notes (
     PRIMARY KEY (owner, topic)
 )
 """
-# A copy of the older Parlour may still be running, and would take a missing table for damage.
-_RETIRE_ENTRIES = """
-CREATE TRIGGER retired BEFORE INSERT ON entries
-BEGIN SELECT RAISE(ABORT, 'Parlour was updated, so start it again'); END
+_TO_FORMAT_3 = """
+DROP TABLE IF EXISTS entries;
+ALTER TABLE sightings RENAME TO library_moves;
+CREATE INDEX notes_by_topic ON notes (topic);
+CREATE INDEX listings_by_game ON listings (owner, game, stamp) WHERE kind = 'played';
+CREATE INDEX listings_with_people ON listings (owner, stamp) WHERE room IS NOT NULL;
+CREATE TABLE totals (
+    owner TEXT NOT NULL,
+    game TEXT NOT NULL,
+    stamp INTEGER NOT NULL,
+    document TEXT NOT NULL,
+    PRIMARY KEY (owner, game, stamp)
+);
+CREATE TRIGGER totals_lose_a_game AFTER DELETE ON listings
+WHEN old.kind = 'played' AND old.result != 'unfinished' BEGIN
+    DELETE FROM totals WHERE owner = old.owner AND game = old.game AND stamp >= old.stamp; END
 """
 
 
@@ -88,113 +98,91 @@ def bring_up_to_date(connection: sqlite3.Connection) -> None:
         return
     with connection:
         connection.execute("BEGIN IMMEDIATE")
-        if (version := version_of(connection)) == VERSION:  # Another copy has just done it.
-            return
-        for statement in _TABLES.split(";"):
-            connection.execute(statement)
-        for (text,) in connection.execute("SELECT document FROM games"):
-            _list(connection, read(text))
-        if version == 1:
-            connection.execute("DELETE FROM entries")
-            connection.execute(_RETIRE_ENTRIES)
+        version = version_of(connection)  # Another copy of Parlour may have just done it.
+        if version < 2:
+            _execute(connection, _TO_FORMAT_2)
+            for (text,) in connection.execute("SELECT document FROM games"):
+                document = decode(text, GameDocument)
+                _list(connection, document, document.summary())
+        if version < 3:
+            _execute(connection, _TO_FORMAT_3)
         connection.execute(f"PRAGMA user_version = {VERSION}")
 
 
-def game_document(
-    record: Document, owners: dict[str, int | None], stamp: int, kind: Kind
-) -> Document:
-    """`owners` maps each person who keeps the game to their seat, if exactly one is theirs.
-
-    `stamp` gives the order of saving, and runs ahead of the clock if that was set back.
-    """
-    facts = {"stamp": stamp, "saved": time.time(), "kind": kind, "owners": owners}
-    return {"parlour": "game", **facts, "record": record}
+def _execute(connection: sqlite3.Connection, script: str) -> None:
+    """Unlike `executescript`, this stays inside the transaction."""
+    for statement in script.split(";\n"):
+        connection.execute(statement)
 
 
-def kind_of(document: Document) -> Kind:
-    return Kind(document.get("kind", Kind.PLAYED))
+def verify(connection: sqlite3.Connection) -> None:
+    """Read the whole file, and raise sqlite3.DatabaseError if any of it is damaged."""
+    if connection.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+        raise Damaged("some of its pages are damaged")
+    for table in ("games", "notes"):
+        for (text,) in connection.execute(f"SELECT document FROM {table}"):
+            verified(text)
 
 
-def saved_at(document: Document) -> float:
-    return float(document.get("saved", document["stamp"] / 1e6))
+def games_of(
+    connection: sqlite3.Connection, query: str, values: Sequence[object] = ()
+) -> list[GameDocument]:
+    return [decode(text, GameDocument) for (text,) in connection.execute(query, values)]
 
 
-def date_of(document: Document) -> str:
-    """When an imported game was played, if that is known; and when any other was last saved."""
-    if kind_of(document) is Kind.IMPORTED:
-        return str(document["record"].get("started", "")).partition("T")[0]
-    return time.strftime("%Y-%m-%d %H:%M", time.localtime(saved_at(document)))
+def game_with_id(connection: sqlite3.Connection, game_id: str) -> GameDocument | None:
+    found = games_of(connection, "SELECT document FROM games WHERE id = ?", [game_id])
+    return found[0] if found else None
 
 
-def note_document(owner: str, topic: str, value: Document, stamp: int) -> Document:
-    return {"parlour": "note", "stamp": stamp, "owner": owner, "topic": topic, "value": value}
+def next_stamp(connection: sqlite3.Connection) -> int:
+    """Later than every game's, even if the clock has been set back."""
+    (latest,) = connection.execute("SELECT coalesce(max(stamp), 0) FROM games").fetchone()
+    return max(int(latest) + 1, microseconds())
 
 
-def review_topic(record: Document) -> str:
-    """Of the note that holds a game's review. Games with the same moves share one."""
-    played = [record.get(key) for key in ("game", "options", "seed", "setup", "given", "moves")]
-    return f"review {hashlib.sha256(json.dumps(played).encode()).hexdigest()[:24]}"
+def read_note(connection: sqlite3.Connection, owner: str, topic: Topic[Value]) -> Value | None:
+    query = "SELECT document FROM notes WHERE owner = ? AND topic = ?"
+    row = connection.execute(query, (owner, topic.name)).fetchone()
+    return topic.value_in(decode(row[0], NoteDocument)) if row else None
 
 
-def written(document: Document) -> str:
-    body = json.dumps(document)[:-1]
-    return body + _ending(body)
-
-
-def read(text: object) -> Document:
-    """Raises ValueError if so much as a letter has changed: SQLite wouldn't notice that."""
-    body = str(text)[: -len(_ending(""))]
-    if text != body + _ending(body):
-        raise ValueError("a stored document doesn't match its checksum")
-    document: Document = json.loads(body + "}")
-    return document
-
-
-def _ending(body: str) -> str:
-    return f', "check": "{zlib.crc32(body.encode()):08x}"}}'
-
-
-def result_of(record: Document, seat: int | None) -> str:
-    if record["reason"] is None:
-        return "unfinished"
-    if record["winner"] is None:
-        return "draw"
-    if seat is None:
-        return "finished"
-    return "win" if record["winner"] == seat else "loss"
+def write_note(
+    connection: sqlite3.Connection, owner: str, topic: Topic[Value], value: Value
+) -> None:
+    put(connection, NoteDocument(microseconds(), owner, topic.name, value))
 
 
 def put(connection: sqlite3.Connection, document: Document) -> None:
-    text = written(document)
-    if document["parlour"] == "note":
-        row = (document["owner"], document["topic"], text)
+    text = encode(document)
+    if isinstance(document, NoteDocument):
+        row = (document.owner, document.topic, text)
         connection.execute("REPLACE INTO notes VALUES (?, ?, ?)", row)
         return
-    game_id = document["record"]["id"]
-    connection.execute("REPLACE INTO games VALUES (?, ?, ?)", (game_id, document["stamp"], text))
-    connection.execute("DELETE FROM listings WHERE id = ?", (game_id,))
-    _list(connection, document)
-    if kind_of(document) is Kind.IMPORTED:
-        connection.execute("REPLACE INTO unindexed VALUES (?)", (game_id,))
+    summary = document.summary()
+    connection.execute("REPLACE INTO games VALUES (?, ?, ?)", (summary.id, document.stamp, text))
+    connection.execute("DELETE FROM listings WHERE id = ?", (summary.id,))
+    _list(connection, document, summary)
+    if document.kind is Kind.IMPORTED:
+        connection.execute("REPLACE INTO unindexed VALUES (?)", (summary.id,))
 
 
-def erase(connection: sqlite3.Connection, document: Document) -> None:
-    indexes = ("sightings", "unindexed") if kind_of(document) is Kind.IMPORTED else ()
+def erase(connection: sqlite3.Connection, game_id: str, kind: Kind) -> None:
+    indexes = ("library_moves", "unindexed") if kind is Kind.IMPORTED else ()
     for table in ("games", "listings", *indexes):
-        connection.execute(f"DELETE FROM {table} WHERE id = ?", (document["record"]["id"],))
+        connection.execute(f"DELETE FROM {table} WHERE id = ?", (game_id,))
 
 
-def _list(connection: sqlite3.Connection, document: Document) -> None:
-    record = document["record"]
+def _list(connection: sqlite3.Connection, document: GameDocument, summary: Summary) -> None:
     facts = (
-        kind_of(document),
-        record["game"],
-        *(folded(printable(record.get("title", name))) for name in record["players"]),
-        record["winner"],
-        date_of(document),
-        record.get("table", {}).get("room"),
-        document["stamp"],
+        document.kind,
+        summary.game,
+        *(folded(printable(summary.title or name)) for name in summary.players),
+        summary.winner,
+        document.date,
+        summary.table.room or None,
+        document.stamp,
     )
-    owners = document["owners"].items()
-    rows = [(record["id"], owner, result_of(record, seat), *facts) for owner, seat in owners]
+    owners = document.owners.items()
+    rows = [(summary.id, owner, summary.result_for(seat), *facts) for owner, seat in owners]
     connection.executemany("INSERT INTO listings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)

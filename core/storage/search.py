@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from core.model.text import folded
-from core.storage.schema import Kind
+from core.storage.documents import Kind
 
 MAX_WORDS = 12
 

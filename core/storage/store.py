@@ -2,19 +2,31 @@
 
 import asyncio
 import sqlite3
+import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import closing
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
-from typing import ParamSpec, TypeVar
+from typing import Any, NamedTuple, ParamSpec, Protocol, TypeVar
 
 from core.model.record import KnownGames, Record, new_id
-from core.storage import schema
+from core.storage import schema, totals
 from core.storage.database import Database, StoreTrouble
-from core.storage.paths import data_dir
-from core.storage.schema import Document, Kind
+from core.storage.documents import (
+    GameDocument,
+    Kind,
+    RecordJson,
+    Result,
+    Summary,
+    Topic,
+    Value,
+    microseconds,
+    review_topic,
+)
+from core.storage.paths import store_path
 from core.storage.search import Search
 
 HOME = "home"
@@ -23,7 +35,6 @@ HOME = "home"
 _EXPORT_BATCH = 200
 
 Arguments = ParamSpec("Arguments")
-Result = TypeVar("Result")
 
 
 @dataclass
@@ -42,100 +53,176 @@ class Slot:
 class StoredGame:
     """A stored game as one owner sees it. Listing games doesn't replay them; `open` does."""
 
-    document: Document
+    document: GameDocument
     owner: str
     games: KnownGames = field(repr=False, compare=False)
 
+    @cached_property
+    def summary(self) -> Summary:
+        return self.document.summary()
+
     @property
-    def data(self) -> Document:
-        """The record's JSON."""
-        record: Document = self.document["record"]
-        return record
+    def data(self) -> RecordJson:
+        return self.document.record
+
+    @property
+    def id(self) -> str:
+        return self.summary.id
 
     @property
     def seat(self) -> int | None:
-        seat: int | None = self.document["owners"].get(self.owner)
-        return seat
+        return self.document.owners.get(self.owner)
 
     @property
-    def result(self) -> str:
-        return schema.result_of(self.data, self.seat)
+    def result(self) -> Result:
+        return self.summary.result_for(self.seat)
 
     @property
     def saved_at(self) -> float:
-        return schema.saved_at(self.document)
+        return self.document.saved_at
 
     @property
     def date(self) -> str:
-        return schema.date_of(self.document)
+        return self.document.date
 
     @property
     def kind(self) -> Kind:
-        return schema.kind_of(self.document)
+        return self.document.kind
 
     def open(self) -> tuple[Record, Slot]:
         """An imported game stays as it came: saving in its slot makes an analysis."""
         if self.kind is Kind.IMPORTED:
             slot = Slot({self.owner: None}, kind=Kind.ANALYSIS)
         else:
-            owners, stamp = dict(self.document["owners"]), self.document["stamp"]
-            slot = Slot(owners, self.data["id"], stamp, self.kind)
+            slot = Slot(dict(self.document.owners), self.id, self.document.stamp, self.kind)
         return Record.from_json(self.data, self.games), slot
 
 
+class Totals(Protocol):
+    """A value that finished games are added to, oldest first. msgspec must be able to store it."""
+
+    def add(self, game: StoredGame) -> None: ...
+
+
+SomeTotals = TypeVar("SomeTotals", bound=Totals)
+
+
+class _Save(NamedTuple):
+    slot: Slot
+    record: Record
+    asked_at: int
+
+    def document(self, game_id: str, stamp: int) -> GameDocument:
+        record = self.record.to_json() | {"id": game_id}
+        return GameDocument(stamp, self.slot.owners, record, self.slot.kind, time.time())
+
+
 class Store:
-    """Its methods block. On the event loop, call them through `soon`."""
+    """Its methods block. On the event loop, save with `save_soon` and do the rest through `soon`.
+
+    Each of the two has a thread of its own, so a move never waits behind a long reading.
+    """
 
     def __init__(self, games: KnownGames, path: Path | None = None, label: str = "") -> None:
         self.games = games
-        self.database = Database(path or data_dir() / "parlour.db", label)
+        self.database = Database(path or store_path(), label)
         self._thread = ThreadPoolExecutor(1, "store")
-        self._unsaved: dict[str, tuple[Slot, Record]] = {}
+        self._saver = ThreadPoolExecutor(1, "saver")
+        self._lock = threading.Lock()
+        self._group: list[_Save] = []
+        """Saves that came while the disk was busy. They will share one commit."""
+        self._commit: Future[str] | None = None
+        """Of the latest group."""
+        self._unsaved: dict[str, _Save] = {}
         """Games that the disk wouldn't take, by id. They are listed too, and tried again."""
 
     async def soon(
         self,
-        method: Callable[Arguments, Result],
+        method: Callable[Arguments, Value],
         *arguments: Arguments.args,
         **options: Arguments.kwargs,
-    ) -> Result:
-        """Run on the store's own thread, in the order asked, even if the caller is cancelled."""
-        job = self._thread.submit(method, *arguments, **options)
-        return await asyncio.shield(asyncio.wrap_future(job))
+    ) -> Value:
+        """Run off the loop, after all that was asked before, even if the caller is cancelled."""
+        earlier = [self._commit] if self._commit else []
+
+        def job() -> Value:
+            wait(earlier)
+            return method(*arguments, **options)
+
+        return await asyncio.shield(asyncio.wrap_future(self._thread.submit(job)))
 
     def close(self) -> None:
         self._thread.shutdown()
         self._save_again()
+        self._saver.shutdown()
         self.database.close()
 
+    # Saving games.
+
+    async def save_soon(self, slot: Slot, record: Record, *more: tuple[Slot, Record]) -> str:
+        """Returns once the game is on the disk, or else with the reason why it isn't.
+
+        Any more games are saved in the same transaction.
+        """
+        return await asyncio.shield(asyncio.wrap_future(self._join_group((slot, record), *more)))
+
     def save(self, slot: Slot, record: Record) -> str:
-        """Returns why the game didn't reach the disk, or nothing when it did."""
-
-        def write(connection: sqlite3.Connection) -> tuple[str, int]:
-            row = connection.execute("SELECT stamp FROM games WHERE id = ?", (slot.id,)).fetchone()
-            # If another copy has played on in this game, both versions are kept.
-            game_id = new_id() if row and row[0] != slot.stamp else slot.id
-            stamp = next_stamp(connection)
-            self.saving(connection, slot, record)
-            data = record.to_json() | {"id": game_id}
-            schema.put(connection, schema.game_document(data, slot.owners, stamp, slot.kind))
-            return game_id, stamp
-
-        self._unsaved[tried := slot.id] = slot, record
-        try:
-            slot.id, slot.stamp = self.database.run(write, writes=True)
-        except StoreTrouble as trouble:
-            return str(trouble)
-        del self._unsaved[tried]
-        return self.database.trouble
+        """As `save_soon`, but it blocks."""
+        return self._join_group((slot, record)).result()
 
     def saving(self, connection: sqlite3.Connection, slot: Slot, record: Record) -> None:
         """Write whatever must be saved together with this game, or not at all."""
 
+    def _join_group(self, *games: tuple[Slot, Record]) -> Future[str]:
+        with self._lock:
+            if not (self._group and self._commit):
+                self._commit = self._saver.submit(self._commit_group)
+            self._group += [_Save(slot, record, microseconds()) for slot, record in games]
+            return self._commit
+
+    def _commit_group(self) -> str:
+        with self._lock:
+            latest_of_each = {id(save.slot): save for save in self._group}
+            self._group = []
+        return self._commit_all(list(latest_of_each.values()))
+
+    def _commit_all(self, saves: list[_Save]) -> str:
+        try:
+            written = self.database.run(
+                lambda connection: [self._write(connection, save) for save in saves], writes=True
+            )
+        except StoreTrouble as trouble:
+            self._unsaved = self._unsaved | {save.slot.id: save for save in saves}
+            return str(trouble)
+        self._forget_unsaved({save.slot.id for save in saves})
+        for save, (game_id, stamp) in zip(saves, written, strict=True):
+            save.slot.id, save.slot.stamp = game_id, stamp
+        return self.database.trouble
+
+    def _write(self, connection: sqlite3.Connection, save: _Save) -> tuple[str, int]:
+        slot = save.slot
+        row = connection.execute("SELECT stamp FROM games WHERE id = ?", (slot.id,)).fetchone()
+        # If another copy has played on in this game, both versions are kept.
+        game_id = new_id() if row and row[0] != slot.stamp else slot.id
+        stamp = schema.next_stamp(connection)
+        self.saving(connection, slot, save.record)
+        schema.put(connection, save.document(game_id, stamp))
+        return game_id, stamp
+
+    def _forget_unsaved(self, ids: set[str]) -> None:
+        """Only the saver changes `_unsaved`, and by replacing it, so any thread may read it."""
+        self._unsaved = {key: save for key, save in self._unsaved.items() if key not in ids}
+
     def _save_again(self) -> None:
-        for slot, record in list(self._unsaved.values()):
-            if self.save(slot, record):
-                return
+        def until_one_fails() -> None:
+            for save in self._unsaved.values():
+                if self._commit_all([save]):
+                    return
+
+        if self._unsaved:
+            self._saver.submit(until_one_fails).result()
+
+    # Reading and deleting games.
 
     def entries(
         self,
@@ -150,12 +237,10 @@ class Store:
     ) -> list[StoredGame]:
         """An owner's games, latest first. No `kind` means every kind."""
         self._save_again()
-        search = Search(owner, game, result, kind, text)
-        unsaved = self._unsaved_documents(search)
+        unsaved, where, values = self._split(Search(owner, game, result, kind, text))
         first = unsaved[offset:] if limit < 0 else unsaved[offset : offset + limit]
-        where, values = self._where_saved(search)
-        # A first page of one result comes straight from that index, which is by stamp alone.
-        order = "stamp DESC" if kind and result else schema.HISTORY_ORDER
+        # A page of one result or one game comes straight from its index, which is by stamp alone.
+        order = "stamp DESC" if kind and (result or game) else schema.HISTORY_ORDER
         page = f"SELECT id, kind, stamp FROM listings WHERE {where} ORDER BY {order}"
         query = (
             f"SELECT (SELECT document FROM games WHERE id = page.id) "
@@ -173,80 +258,107 @@ class Store:
         kind: Kind | None = Kind.PLAYED,
         text: str = "",
     ) -> int:
-        search = Search(owner, game, result, kind, text)
-        where, values = self._where_saved(search)
+        unsaved, where, values = self._split(Search(owner, game, result, kind, text))
         query = f"SELECT count(*) FROM listings WHERE {where}"
         saved = self.database.run(lambda db: int(db.execute(query, values).fetchone()[0]))
-        return saved + len(self._unsaved_documents(search))
+        return saved + len(unsaved)
 
-    def _where_saved(self, search: Search) -> tuple[str, list[object]]:
+    def _split(self, search: Search) -> tuple[list[GameDocument], str, list[object]]:
+        """The unsaved games that fit a search, and the SQL that finds the rest."""
         where, values = search.where()
-        marks = ", ".join("?" for _ in self._unsaved)
-        return f"{where} AND id NOT IN ({marks})", [*values, *self._unsaved]
-
-    def _unsaved_documents(self, search: Search) -> list[Document]:
-        """They are put in a store of their own, so that the same search can be run on them."""
-        if not self._unsaved:
-            return []
+        if not (unsaved := self._unsaved):
+            return [], where, [*values]
+        # They go into a store of their own, so that the same search can be run on them.
         with closing(sqlite3.connect(":memory:")) as memory:
             schema.bring_up_to_date(memory)
-            for slot, record in self._unsaved.values():
-                data, stamp = record.to_json() | {"id": slot.id}, slot.stamp or next_stamp(memory)
-                schema.put(memory, schema.game_document(data, slot.owners, stamp, slot.kind))
-            where, values = search.where()
+            for game_id, save in unsaved.items():
+                schema.put(memory, save.document(game_id, save.slot.stamp or save.asked_at))
             query = f"SELECT document FROM listings JOIN games USING (id) WHERE {where}"
-            rows = memory.execute(f"{query} ORDER BY games.rowid DESC", values)
-            return [schema.read(text) for (text,) in rows]
+            found = schema.games_of(memory, f"{query} ORDER BY games.rowid DESC", values)
+        marks = ", ".join("?" for _ in unsaved)
+        return found, f"{where} AND id NOT IN ({marks})", [*values, *unsaved]
+
+    def find(self, owner: str, game_id: str) -> StoredGame | None:
+        if save := self._unsaved.get(game_id):
+            document: GameDocument | None = save.document(game_id, save.slot.stamp or save.asked_at)
+        else:
+            document = self.database.run(lambda db: schema.game_with_id(db, game_id))
+        if document and owner in document.owners:
+            return StoredGame(document, owner, self.games)
+        return None
+
+    def totals(
+        self, owner: str, game: str, kind: type[SomeTotals], before: StoredGame | None = None
+    ) -> SomeTotals:
+        """Of all the owner's finished games of one game, or of those that ended before one."""
+
+        def add(total: SomeTotals, document: GameDocument) -> None:
+            total.add(StoredGame(document, owner, self.games))
+
+        unsaved, _, _ = self._split(Search(owner, game, kind=Kind.PLAYED))
+        is_saved = before and before.id not in self._unsaved
+        stamp = before.document.stamp if before and is_saved else totals.LATEST
+        total = totals.add_up(self.database, owner, game, kind, add, stamp)
+        for document in [] if is_saved else reversed(unsaved):
+            if before and document.summary().id == before.id:
+                break
+            if document.summary().reason:
+                add(total, document)
+        return total
 
     def latest_unfinished(self, owner: str) -> StoredGame | None:
         return next(iter(self.entries(owner, result="unfinished", limit=1)), None)
 
-    def everything(self) -> Iterator[Document]:
+    def everything(self) -> Iterator[RecordJson]:
         """Every owner's records, oldest first, read a few at a time."""
         query = "SELECT document FROM games WHERE (stamp, id) > (?, ?) ORDER BY stamp, id LIMIT ?"
         after = -1, ""
         while documents := self.documents(query, [*after, _EXPORT_BATCH]):
-            yield from (document["record"] for document in documents)
-            after = documents[-1]["stamp"], documents[-1]["record"]["id"]
+            yield from (document.record for document in documents)
+            after = documents[-1].stamp, documents[-1].summary().id
+
+    def documents(self, query: str, values: Sequence[object] = ()) -> list[GameDocument]:
+        return self.database.run(lambda connection: schema.games_of(connection, query, values))
 
     def delete(self, owner: str, game_id: str) -> None:
         """Take a game out of an owner's history. It is erased once nobody keeps it."""
 
         def write(connection: sqlite3.Connection) -> None:
-            query = "SELECT document FROM games WHERE id = ?"
-            for (text,) in connection.execute(query, (game_id,)).fetchall():
-                document = schema.read(text)
-                document["owners"].pop(owner, None)
-                schema.put(connection, document)
-                review = owner, schema.review_topic(document["record"])
+            if document := schema.game_with_id(connection, game_id):
+                document.owners.pop(owner, None)
+                review = owner, review_topic(document.record)
                 connection.execute("DELETE FROM notes WHERE owner = ? AND topic = ?", review)
-                if not document["owners"]:
-                    schema.erase(connection, document)
+                if document.owners:
+                    schema.put(connection, document)
+                else:
+                    schema.erase(connection, game_id, document.kind)
 
         self.database.run(write, writes=True)
-        self._unsaved.pop(game_id, None)
+        if game_id in self._unsaved:
+            self._saver.submit(self._forget_unsaved, {game_id}).result()
 
-    def note(self, owner: str, topic: str) -> Document:
-        """Something small that an owner keeps, such as their settings. Empty if there is none."""
-        query = "SELECT document FROM notes WHERE owner = ? AND topic = ?"
-        found = self.documents(query, [owner, topic])
-        return dict(found[0]["value"]) if found else {}
+    # Notes.
 
-    def keep_note(self, owner: str, topic: str, value: Document) -> None:
-        document = schema.note_document(owner, topic, value, _now())
-        self.database.run(lambda connection: schema.put(connection, document), writes=True)
+    def read_note(self, owner: str, topic: Topic[Value]) -> Value | None:
+        return self.database.run(lambda connection: schema.read_note(connection, owner, topic))
 
-    def documents(self, query: str, values: Sequence[object] = ()) -> list[Document]:
-        return self.database.run(
-            lambda connection: [schema.read(text) for (text,) in connection.execute(query, values)]
-        )
+    def write_note(self, owner: str, topic: Topic[Value], value: Value) -> None:
+        self.database.run(lambda db: schema.write_note(db, owner, topic, value), writes=True)
 
+    def update_note(
+        self, owner: str, topic: Topic[Value], change: Callable[[Value | None], Value]
+    ) -> Value:
+        """Read and write as one step, which no other window or process can come between."""
 
-def next_stamp(connection: sqlite3.Connection) -> int:
-    """Later than every game's, even if the clock has been set back."""
-    (latest,) = connection.execute("SELECT coalesce(max(stamp), 0) FROM games").fetchone()
-    return max(int(latest) + 1, _now())
+        def update(connection: sqlite3.Connection) -> Value:
+            value = change(schema.read_note(connection, owner, topic))
+            schema.write_note(connection, owner, topic, value)
+            return value
 
+        return self.database.run(update, writes=True)
 
-def _now() -> int:
-    return time.time_ns() // 1000
+    def note(self, owner: str, topic: str) -> dict[str, Any]:
+        return self.read_note(owner, Topic(topic, dict[str, Any])) or {}
+
+    def keep_note(self, owner: str, topic: str, value: dict[str, Any]) -> None:
+        self.write_note(owner, Topic(topic, dict[str, Any]), value)

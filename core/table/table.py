@@ -178,7 +178,7 @@ class Table:
     async def _save(self, record: Record, clock: Clock | None) -> None:
         if clock:
             record = clock.switched(None, time.monotonic()).keep_in(record)
-        self._unsaved = await self._store.soon(self._store.save, self.slot, record)
+        self._unsaved = await self._store.save_soon(self.slot, record)
 
     def _contest(self) -> str:
         if not (self.by_agreement and contest.has_rounds(self.match)):

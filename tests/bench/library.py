@@ -75,7 +75,7 @@ def list_and_export(folder):
     def fill(connection):
         for number in range(LISTED):
             record = data | {"id": f"{number:016x}", "players": [f"player {number % 300}", "Bo"]}
-            document = schema.game_document(record, {HOME: 0}, number, schema.Kind.PLAYED)
+            document = schema.GameDocument(number, {HOME: 0}, record)
             schema.put(connection, document)
 
     def last_page(**filters):

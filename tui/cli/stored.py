@@ -5,6 +5,8 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from msgspec.structs import asdict
+
 from core.catalog import GAMES
 from core.model.game import Refusal
 from core.model.text import counted
@@ -47,11 +49,26 @@ def stats(as_json: Json = False) -> None:
       parlour stats --json
     """
     with open_store() as store:
-        by_game = {game: GAMES[game].stats.of(store.entries(HOME, game=game)) for game in GAMES}
+        by_game = {game: store.totals(HOME, game, spec.stats) for game, spec in GAMES.items()}
     if as_json:
-        print(json.dumps({game: each.to_json() for game, each in by_game.items()}))
+        print(json.dumps({game: _to_json(each) for game, each in by_game.items()}))
     else:
         print("\n\n".join("\n".join(_in_words(game, each)) for game, each in by_game.items()))
+
+
+def _to_json(stats: Stats) -> dict[str, object]:
+    return {
+        "played": stats.played,
+        "assisted": stats.assisted,
+        **asdict(stats.results),
+        "levels": {level: asdict(stats.by_level[level]) for level in sorted(stats.by_level)},
+        "streak": stats.streak,
+        "best_streak": stats.best_streak,
+        "guesses": dict(sorted(stats.guesses.items())),
+        "rating": stats.rating,
+        "rated_games": stats.rated_games,
+        "suggested_level": stats.suggested_level,
+    }
 
 
 def _in_words(game: str, stats: Stats) -> Iterator[str]:
@@ -62,7 +79,7 @@ def _in_words(game: str, stats: Stats) -> Iterator[str]:
         f"level {n}": stats.by_level[n] for n in sorted(stats.by_level)
     }
     for label, results in tallies.items():
-        yield f"  {label}: {results['win']} won, {results['draw']} drawn, {results['loss']} lost"
+        yield f"  {label}: {results.wins} won, {results.draws} drawn, {results.losses} lost"
     yield f"  streak {stats.streak}, best {stats.best_streak}"
     for guesses in sorted(stats.guesses):
         yield f"  in {counted(guesses, 'guess', 'guesses')}: {stats.guesses[guesses]}"

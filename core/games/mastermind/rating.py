@@ -1,11 +1,11 @@
 """A maker's level is no test of skill, so a breaker is rated against par."""
 
 import math
-from dataclasses import dataclass
 
 from core.games.mastermind.rules import BREAKER, Mastermind
 from core.model.record import read_options
-from core.progress.stats import Finished, Stats, rating_of
+from core.progress.stats import Stats, rating_of
+from core.storage.store import StoredGame
 
 _WEIGHT_OF_LATEST = 0.15
 _GUESSES_ADDED_FOR_LOSING = 2
@@ -25,39 +25,39 @@ def guesses_dared(rules: Mastermind, level: int) -> int:
     return max(1, min(rules.guesses, round(par(rules)) + _DARES_OVER_PAR[level]))
 
 
-@dataclass
 class BreakerStats(Stats):
-    _over_par: float = 2
+    over_par: float = 2
+    """A moving average of the guesses needed beyond par."""
 
-    def add_own(self, game: Finished) -> None:
-        if "setup" not in game.data:  # It was given up before there was a code.
+    def add_own(self, game: StoredGame) -> None:
+        if not game.summary.setup:  # It was given up before there was a code.
             super().add_own(game)
         elif game.seat == BREAKER:
             self._add_breaking(game)
         else:
             self.count_by_level(game)
 
-    def level_beaten_in(self, game: Finished) -> int:
+    def level_beaten_in(self, game: StoredGame) -> int:
         level = super().level_beaten_in(game)
         if not level or game.seat != BREAKER:
             return level
-        rules = read_options(Mastermind, game.data["options"])
+        rules = read_options(Mastermind, game.summary.options)
         return level if _guesses_in(game) <= guesses_dared(rules, level) else 0
 
-    def _add_breaking(self, game: Finished) -> None:
+    def _add_breaking(self, game: StoredGame) -> None:
         guesses = _guesses_in(game)
         if game.result == "win":
-            self.guesses[guesses] += 1
-        if game.data["assisted"]:
+            self.guesses[guesses] = self.guesses.get(guesses, 0) + 1
+        if game.summary.assisted:
             return
         self.count_streak(game)
-        rules = read_options(Mastermind, game.data["options"])
+        rules = read_options(Mastermind, game.summary.options)
         for_losing = max(rules.guesses, par(rules)) + _GUESSES_ADDED_FOR_LOSING
         over_par = (guesses if game.result == "win" else for_losing) - par(rules)
-        self._over_par += (over_par - self._over_par) * _WEIGHT_OF_LATEST
+        self.over_par += (over_par - self.over_par) * _WEIGHT_OF_LATEST
         # Each of the engine's levels is about half as far over par as the one below.
-        self.ratings.append(rating_of(3 - math.log2(max(self._over_par, 1 / 32))))
+        self.rate(rating_of(3 - math.log2(max(self.over_par, 1 / 32))))
 
 
-def _guesses_in(game: Finished) -> int:
-    return sum(move.isalpha() for move in game.data["moves"])
+def _guesses_in(game: StoredGame) -> int:
+    return sum(move.isalpha() for move in game.summary.moves)

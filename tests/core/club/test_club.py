@@ -56,7 +56,7 @@ async def test_a_rated_game_counts_once_and_outlives_its_record(parlour):
 
 async def test_a_result_is_saved_with_the_game_or_not_at_all(parlour, monkeypatch):
     def full_for_games(connection, document, put=schema.put):
-        if document["parlour"] == "game":
+        if isinstance(document, schema.GameDocument):
             raise OSError("The disk is full")
         put(connection, document)
 

@@ -6,7 +6,7 @@ from core.games.omok.rules import Omok
 from core.model.game import Outcome
 from core.model.match import Match
 from core.model.record import Record
-from core.progress.stats import Stats
+from core.progress.stats import Results, Stats
 from core.storage.store import HOME, Slot
 
 
@@ -16,17 +16,17 @@ def omok(store, winner, level=4, assisted=False):
 
 
 def stats(store):
-    return Stats.of(store.entries(HOME))
+    return store.totals(HOME, "omok", Stats)
 
 
 def test_counts_results_by_level_and_streaks(store):
     for winner, level in [(0, 1), (0, 2), (0, 2), (1, 3), (None, 3), (0, 3)]:
         omok(store, winner, level)
     store.save(Slot({HOME: 0}), Record(Match.start(Omok(), 0, ["8,8"]), ("You", "computer:4")))
-    found = stats(store).to_json()
-    assert (found["played"], found["wins"], found["draws"], found["losses"]) == (6, 4, 1, 1)
-    assert (found["streak"], found["best_streak"]) == (1, 3)
-    assert found["levels"]["3"] == {"wins": 1, "draws": 1, "losses": 1}
+    found = stats(store)
+    assert (found.played, found.results) == (6, Results(wins=4, draws=1, losses=1))
+    assert (found.streak, found.best_streak) == (1, 3)
+    assert found.by_level[3] == Results(wins=1, draws=1, losses=1)
 
 
 def test_assisted_games_move_neither_streak_nor_rating(store):
@@ -45,7 +45,7 @@ def test_only_a_win_without_help_climbs_the_ladder(store):
 def test_a_maker_is_beaten_by_meeting_its_dare(store, misses, beaten):
     match = Match.start(Mastermind(), 0, ["goro", *["rrrr"] * misses, "goro"])
     store.save(Slot({HOME: 0}), Record(match, ("You", "computer:5")))
-    assert BreakerStats.of(store.entries(HOME)).beaten == beaten
+    assert store.totals(HOME, "mastermind", BreakerStats).beaten == beaten
 
 
 def test_the_rating_finds_the_level_that_is_an_even_match(store):
@@ -66,7 +66,7 @@ def test_fewer_guesses_rate_higher(store):
     def rating_after(wrong_guesses):
         match = Match.start(Mastermind(), 0, ["goro", *["rrrr"] * wrong_guesses, "goro"])
         store.save(Slot({str(wrong_guesses): 0}), Record(match, ("You", "computer:4")))
-        found = BreakerStats.of(store.entries(str(wrong_guesses)))
+        found = store.totals(str(wrong_guesses), "mastermind", BreakerStats)
         assert found.guesses == {wrong_guesses + 1: 1}
         return found.rating
 

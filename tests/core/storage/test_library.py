@@ -10,8 +10,8 @@ from core.games.omok.rules import Omok
 from core.model.game import Outcome
 from core.model.match import Match
 from core.model.record import Record
+from core.storage.documents import Kind
 from core.storage.library import Library
-from core.storage.schema import Kind
 from core.storage.store import HOME, Slot, Store
 from tests.support.saved import only_game, read
 

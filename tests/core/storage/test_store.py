@@ -1,3 +1,4 @@
+import asyncio
 import json
 import shutil
 import sqlite3
@@ -16,8 +17,8 @@ from core.model.record import Record
 from core.model.tree import Node
 from core.storage import salvage, schema
 from core.storage.database import StoreTrouble
+from core.storage.documents import GameDocument, Kind, decode
 from core.storage.library import Library
-from core.storage.schema import Kind
 from core.storage.store import HOME, Slot, Store
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
@@ -75,15 +76,15 @@ def test_launch_and_history_read_through_an_index(store):
 
     def steps():
         counted = []
-        store.database._connection.set_progress_handler(lambda: counted.append(1), 1)
+        store.database._reader.set_progress_handler(lambda: counted.append(1), 1)
         store.latest_unfinished(HOME)
         store.entries(HOME, limit=10)
-        store.database._connection.set_progress_handler(None, 0)
+        store.database._reader.set_progress_handler(None, 0)
         return len(counted)
 
     def steps_after_adding(games):
-        for _ in range(games):
-            store.save(Slot({HOME: 0}), record())
+        first, *more = [(Slot({HOME: 0}), record()) for _ in range(games)]
+        asyncio.run(store.save_soon(*first, *more))
         return steps()
 
     few = steps_after_adding(20)
@@ -91,7 +92,7 @@ def test_launch_and_history_read_through_an_index(store):
 
 
 def test_a_full_disk_is_reported_and_the_game_catches_up_later(store):
-    connection, slot = store.database._connection, Slot({HOME: 0})
+    connection, slot = store.database._writer, Slot({HOME: 0})
     connection.execute("PRAGMA max_page_count = 1")
     troubles = {store.save(Slot({HOME: 0}), record("8,8")) for _ in range(60)}
     assert any("full" in trouble for trouble in troubles)
@@ -110,7 +111,7 @@ def test_pages_of_a_full_disk_list_each_game_once(store, limit):
     early = Slot({HOME: 0})
     store.save(early, record("8,8"))
     slots = [early, *(Slot({HOME: 0}) for _ in range(60))]
-    store.database._connection.execute("PRAGMA max_page_count = 1")
+    store.database._writer.execute("PRAGMA max_page_count = 1")
     troubles = [store.save(slot, record("8,8", "9,9")) for slot in slots[1:]]
     assert "" in troubles and "full" in store.save(early, record("8,8", name="B" * 9000))
     pages = [store.entries(HOME, limit=limit, offset=start) for start in range(0, 61, limit)]
@@ -202,15 +203,6 @@ def test_format_2_opens_whole(tmp_path):
     store.close()
 
 
-def test_an_older_copy_that_is_still_running_is_told_to_restart(tmp_path):
-    path = Path(shutil.copy(FIXTURES / "store-1.db", tmp_path))
-    with closing(sqlite3.connect(path)) as older:
-        older.execute("SELECT * FROM entries").fetchall()
-        Store(GAMES, path).close()
-        with pytest.raises(sqlite3.IntegrityError, match="start it again"):
-            older.execute("INSERT INTO entries VALUES ('id', 'home', 'omok', 'win', 1)")
-
-
 def test_damage_that_the_migration_meets_costs_only_that_game(tmp_path):
     path = tmp_path / "parlour.db"
     path.write_bytes((FIXTURES / "store-1.db").read_bytes().replace(b'"chomp"', b'"chump"', 1))
@@ -232,7 +224,7 @@ def test_salvage_pieces_a_long_game_together(tmp_path, closed):
     store.close()
     (tmp_path / "b.db").write_bytes(bytes(4096) + (tmp_path / "b.db").read_bytes()[4096:])
     found = salvage.surviving_documents(tmp_path / "b.db")
-    lengths = {len(each["record"]["notes"][0]["comment"]) for each in found}
+    lengths = {len(each.record["notes"][0]["comment"]) for each in found}
     assert lengths == {len(each.tree.comment) for each in long}
 
 
@@ -291,11 +283,11 @@ def test_everything_comes_in_order_across_batches(store, monkeypatch):
 
 def test_a_long_history_is_exported_and_paged_to_its_end_a_few_games_at_a_time(store, monkeypatch):
     data, read = record("8,8").to_json(), []
-    documents = (
-        schema.game_document(data | {"id": str(n)}, {HOME: 0}, n, Kind.PLAYED) for n in range(3000)
-    )
+    documents = (GameDocument(n, {HOME: 0}, data | {"id": str(n)}) for n in range(3000))
     store.database.run(lambda db: [schema.put(db, each) for each in documents], writes=True)
-    monkeypatch.setattr(schema, "read", lambda text: read.append(text) or json.loads(text))
+    monkeypatch.setattr(
+        schema, "decode", lambda text, kind: read.append(text) or decode(text, kind)
+    )
     assert store.entries(HOME, kind=None, limit=100, offset=2900)[-1].data["id"] == "0"
     assert len(read) == 100
     assert next(store.everything())["id"] == "0" and len(read) <= 500

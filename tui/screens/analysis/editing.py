@@ -10,7 +10,7 @@ from textual.binding import Binding
 from core.model.game import Refusal
 from core.model.match import MAX_MOVES
 from core.model.record import Record
-from core.storage.schema import Kind
+from core.storage.documents import Kind
 from core.storage.store import Slot
 from core.study.study import Study
 from tui.screens.analysis.prompt import Prompt

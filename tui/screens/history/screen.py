@@ -12,7 +12,7 @@ from textual.widgets import Input, Tabs
 from core.catalog import GAMES
 from core.model.game import Refusal
 from core.model.text import single_line
-from core.storage.schema import Kind
+from core.storage.documents import Kind
 from core.storage.store import StoredGame
 from tui.screens.history.game_list import BATCH, GameListScreen, Row, shown_names
 from tui.screens.review.screen import ReviewScreen

@@ -1,5 +1,7 @@
 """Results, streaks and the rating, one game at a time."""
 
+from collections import Counter
+
 from textual import on
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
@@ -47,9 +49,7 @@ class StatsScreen(Page):
     async def _read(self) -> None:
         store, owner, game = self.session.store, self.session.owner, self.query_one(GameTabs).game
         with self.parlour.complaining():
-            self._stats = await store.soon(
-                lambda: GAMES[game].stats.of(store.entries(owner, game=game))
-            )
+            self._stats = await store.soon(store.totals, owner, game, GAMES[game].stats)
             self.game = game
             self.redraw()
 
@@ -104,10 +104,10 @@ class StatsScreen(Page):
 
 
 def _tiles(stats: Stats) -> dict[str, str]:
-    decided = stats.results.total()
+    decided = stats.results.total
     return {
         "played": f"{stats.played:,}",
-        "won": f"{stats.results['win'] / decided:.0%}" if decided else "-",
+        "won": f"{stats.results.wins / decided:.0%}" if decided else "-",
         "streak": str(stats.streak),
         "best streak": str(stats.best_streak),
         "rating": str(stats.rating) if stats.ratings else "-",
@@ -116,20 +116,21 @@ def _tiles(stats: Stats) -> dict[str, str]:
 
 def _levels(stats: Stats, width: int, room: int, look: Look) -> list[Line]:
     theme, by_level = look.theme, stats.by_level
-    most = max((results.total() for results in by_level.values()), default=1)
-    parts = (("win", theme.good, "▆"), ("draw", theme.muted, "▄"), ("loss", theme.bad, "▂"))
+    most = max((results.total for results in by_level.values()), default=1)
+    parts = ((theme.good, "▆"), (theme.muted, "▄"), (theme.bad, "▂"))
     rows = [heading("Won-drawn-lost by level", width, look)]
     for level in LEVELS if room >= len(LEVELS) else sorted(by_level):
         row = [Span(f"{level} {OPPONENTS[level].name:8}", theme.muted)]
         if results := by_level.get(level):
-            row += [bar(results[r] / most, width - 22, color, glyph) for r, color, glyph in parts]
-            row.append(Span(" " + "-".join(str(results[r]) for r, _, _ in parts), theme.text))
+            counts = results.wins, results.draws, results.losses
+            row += [bar(n / most, width - 22, *part) for n, part in zip(counts, parts, strict=True)]
+            row.append(Span(" " + "-".join(map(str, counts)), theme.text))
         rows += [[], row] if room >= 2 * len(LEVELS) else [row]
     return rows
 
 
 def _guesses(stats: Stats, width: int, room: int, look: Look) -> list[Line]:
-    theme, guesses = look.theme, stats.guesses
+    theme, guesses = look.theme, Counter(stats.guesses)
     mean = sum(n * times for n, times in guesses.items()) / max(1, guesses.total())
     rows = [heading(f"Guesses, mean {mean:.1f}" if guesses else "Guesses", width, look)]
     last = min(room, max([10, *guesses]))
@@ -147,10 +148,12 @@ def _rating(stats: Stats, width: int, room: int, look: Look) -> list[Line]:
     ratings = stats.ratings[-(width - 5) :]
     if not ratings:
         return [heading("Rating", width, look)]
-    low, high = min(ratings) - 50, max(ratings) + 50
+    low, high = min(ratings), max(ratings)
     each = min(4, (width - 5) // len(ratings))
-    heights = [(rating - low) / (high - low) for rating in ratings for _ in range(each)]
-    labels = {0: high, room - 1: low}
+    # The lowest rating fills the bottom row and the highest every row, so each label is a rating.
+    shares = [(rating - low) / max(1, high - low) for rating in ratings for _ in range(each)]
+    heights = [(1 + share * (room - 1)) / max(1, room) for share in shares]
+    labels = {0: high, room - 1: low} if high > low else {room - 1: low}
     return [
         heading(f"Rating over {counted(len(ratings), 'game')}", width, look),
         *(

@@ -69,17 +69,18 @@ class EndCard(Paragraph):
 
     def _reckon(self) -> Progress:
         game, session = self._snapshot.rules.name, self._session
-        games = session.store.entries(session.owner, game=game)
-        this = next((each for each in games if each.data["id"] == self._table.slot.id), None)
-        if this is None or self._snapshot.by_agreement:  # A club has ratings of its own.
+        this = session.store.find(session.owner, self._table.slot.id)
+        if this is None or this.result == "unfinished":
             return Progress()
-        stats = GAMES[game].stats.of(each for each in games if each is not this)
-        rating, rated, beaten = stats.rating, len(stats.ratings), stats.beaten
+        if self._snapshot.by_agreement:  # A club has ratings of its own.
+            return Progress()
+        stats = session.store.totals(session.owner, game, GAMES[game].stats, before=this)
+        rating, rated, beaten = stats.rating, stats.rated_games, stats.beaten
         stats.add(this)
         return Progress(
-            (rating, stats.rating) if len(stats.ratings) > rated else None,
+            (rating, stats.rating) if stats.rated_games > rated else None,
             stats.beaten if stats.beaten > beaten else 0,
-            this.result == "win" and not this.data["assisted"] and stats.beaten < self._level,
+            this.result == "win" and not this.summary.assisted and stats.beaten < self._level,
         )
 
     @property

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -11,6 +12,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from core.model.game import Refusal
+from core.model.text import listed
 
 
 @contextmanager
@@ -29,6 +31,15 @@ def locked(path: Path, *subfolders: str) -> Iterator[None]:
         yield
     finally:
         lock.release()
+
+
+def require_free(path: Path, *names: str) -> None:
+    """Refuse a folder in which a run would write over files that are not its own."""
+    if taken := [name for name in names if os.path.lexists(path / name)]:
+        raise Refusal(
+            f"{path} is not a folder of this command's results, and has {listed(taken)} already."
+            " Name another folder."
+        )
 
 
 def read_json(path: Path) -> dict[str, Any] | None:

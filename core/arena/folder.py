@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self
 
-from core.arena.files import locked, read_json, write_csv, write_text
+from core.arena.files import locked, read_json, require_free, write_csv, write_text
 from core.arena.plan import Fixture, GameResult, Plan
 from core.arena.scoreboard import Scores
 from core.model.game import Refusal
@@ -25,6 +25,8 @@ class ArenaFolder:
     @classmethod
     @contextmanager
     def opened(cls, path: Path, plan: Plan) -> Iterator[Self]:
+        if "players" not in (read_json(path / "arena.json") or {}):
+            require_free(path, "arena.json", "standings.csv", "games.csv", "games")
         with locked(path, "games"):
             folder = cls(path, plan)
             folder._claim()

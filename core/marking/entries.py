@@ -1,18 +1,33 @@
-"""A folder or a zip, as one list of files that have not been read yet."""
+"""A folder or an archive, as one list of files that have not been read yet."""
 
-import os
+import bz2
+import gzip
+import io
+import lzma
 import re
+import tarfile
 import unicodedata
 import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path, PurePosixPath
+from typing import IO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from core.files.text import decoded
 from core.model.text import printable
 
+TAR_MEGABYTES = 200
+"""A tar has no index, so all of it is decompressed before any file can be chosen."""
+
+_ARCHIVE = re.compile(r"\.(zip|tgz|tar((-\d+)?\.(gz|bz2|xz))?)$", re.IGNORECASE)
+_DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], io.BufferedIOBase]] = {
+    b"\x1f\x8b": lambda packed: gzip.GzipFile(fileobj=packed),
+    b"BZ": bz2.BZ2File,
+    b"\xfd7": lzma.LZMAFile,
+}
+"""By a file's first bytes, since `tar cf hw.tar.gz` compresses nothing."""
 _CLUTTER = ("__macosx", "__pycache__", "venv", "node_modules", "thumbs.db", "desktop.ini")
 _ENCRYPTED, _NAMED_IN_UTF8 = 0x1, 0x800
 BAD_ZIP = (BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError)
@@ -38,6 +53,15 @@ class Entry:
     def suffix(self) -> str:
         return self.path.suffix.lower()
 
+    @property
+    def is_archive(self) -> bool:
+        return bool(_ARCHIVE.search(self.path.name))
+
+    @property
+    def stem(self) -> str:
+        """The name without its ending, which may be a double one such as `.tar.gz`."""
+        return _ARCHIVE.sub("", self.path.name) if self.is_archive else self.path.stem
+
     def at(self, *parts: str) -> "Entry":
         return replace(self, parts=parts)
 
@@ -49,7 +73,7 @@ FOLDER = ""
 def in_folder(folder: Path, skip: Callable[[Path], bool], *above: str) -> Iterator[Entry]:
     """Links are followed only at the top, where they are the teacher's."""
     for path in sorted(folder.iterdir()):
-        name = decoded(os.fsencode(path.name)) if not path.name.isprintable() else path.name
+        name = _file_name(path.name)
         parts = (*above, _plain(name))
         if _is_clutter(name):
             continue
@@ -65,14 +89,48 @@ def in_folder(folder: Path, skip: Callable[[Path], bool], *above: str) -> Iterat
             yield _refused((*parts, "..."), f"can't be read ({error.strerror})")
 
 
+def in_archive(name: str, data: bytes) -> list[Entry]:
+    """The files of a zip or a tar. Raises Unreadable."""
+    is_zip = name.lower().endswith(".zip")
+    try:
+        return list(in_zip(ZipFile(io.BytesIO(data))) if is_zip else _in_tar(data))
+    except (*BAD_ZIP, OSError, tarfile.TarError, lzma.LZMAError, RecursionError) as error:
+        kind = "zip" if is_zip else "tar"
+        raise Unreadable(f"is damaged, or not a {kind}: make it again") from error
+
+
 def in_zip(archive: ZipFile) -> Iterator[Entry]:
     for info, name in zip(archive.infolist(), _names(archive), strict=True):
-        *folders, last = re.split(r"[/\\]", name)
-        parts = tuple(map(_plain, (*(part for part in folders if part not in ("", ".")), last)))
-        if ".." in parts:
-            yield _refused(parts, "leads outside its folder")
-        elif not any(map(_is_clutter, parts)):
-            yield Entry(parts, info.file_size, partial(_member_bytes, archive, info))
+        yield from _member(name, info.file_size, partial(_member_bytes, archive, info))
+
+
+def _in_tar(data: bytes) -> Iterator[Entry]:
+    if decompress := _DECOMPRESSORS.get(data[:2]):
+        data = decompress(io.BytesIO(data)).read((TAR_MEGABYTES << 20) + 1)
+    if len(data) > TAR_MEGABYTES << 20:
+        raise Unreadable(f"unpacks to over {TAR_MEGABYTES} MB")
+    with tarfile.open(fileobj=io.BytesIO(data), mode="r:", encoding="utf-8") as archive:
+        for info in archive:
+            name, content = _file_name(info.name), memoryview(data)[info.offset_data :][: info.size]
+            if info.isfile() and not info.issparse():
+                yield from _member(name, len(content), content.tobytes)
+            elif not info.isdir():
+                yield from _member(name, 0, partial(_refuse, "is a link or a special file"))
+
+
+def _member(name: str, size: int, read: Callable[[], bytes]) -> Iterator[Entry]:
+    """The entry for a path in an archive, unless it is clutter."""
+    *folders, last = re.split(r"[/\\]", name)
+    parts = tuple(map(_plain, (*(part for part in folders if part not in ("", ".")), last)))
+    if ".." in parts:
+        yield _refused(parts, "leads outside its folder")
+    elif not any(map(_is_clutter, parts)):
+        yield Entry(parts, size, read)
+
+
+def _file_name(name: str) -> str:
+    """Python keeps the bytes of a name that isn't UTF-8 as surrogates, which can't be shown."""
+    return name if name.isprintable() else decoded(name.encode(errors="surrogateescape"))
 
 
 def _names(archive: ZipFile) -> list[str]:
@@ -93,10 +151,11 @@ def _is_clutter(name: str) -> bool:
 
 
 def _refused(parts: tuple[str, ...], why: str) -> Entry:
-    def read() -> bytes:
-        raise Unreadable(why)
+    return Entry(parts, 0, partial(_refuse, why))
 
-    return Entry(parts, 0, read)
+
+def _refuse(why: str) -> bytes:
+    raise Unreadable(why)
 
 
 def _file_bytes(path: Path, size: int) -> bytes:

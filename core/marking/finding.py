@@ -1,7 +1,10 @@
 """Finds the bot among a student's files, or says what to hand in instead."""
 
+import ast
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
@@ -14,8 +17,10 @@ SOURCE_BYTES = 1 << 20
 
 _NAMED_AT_MOST = 4
 _SET_ASIDE = re.compile(r"(?<![a-z])(old|backup|copy|tests?|examples?|samples?|template)(?![a-z])")
+_FINAL = re.compile(r"(?<![a-z])final(?![a-z])")
+_UPLOAD_NUMBER = re.compile(r"-(\d{1,2})(?=\.\w+$)")
 _ADVICE = {
-    (".rar", ".7z", ".gz", ".tgz", ".tar", ".alz", ".egg"): "is not a zip: hand in a .zip",
+    (".rar", ".7z", ".gz", ".alz", ".egg"): "is not a zip: hand in a .zip",
     (".class", ".jar", ".pyc", ".exe"): "is compiled: hand in its source",
     (".ipynb",): "is a notebook: save its code as a .py file",
     (".py.txt", ".java.txt"): "ends in .txt: rename it",
@@ -29,6 +34,29 @@ class Finding(NamedTuple):
     bot: Path | None
     words: str = ""
     """Why there is none, or which of several it is."""
+    is_usual: bool = True
+    """Whether the files' names alone lead to this bot."""
+
+
+class Source(NamedTuple):
+    path: Path
+    """Within the hand-in."""
+    language: Language
+    text: str
+
+    @property
+    def is_bot(self) -> bool:
+        return self.language.defines_bot(self.path.name, self.text)
+
+    @property
+    def identity(self) -> int:
+        """The same for two copies of a file, whatever an editor did to its white space."""
+        return hash((first_name_of(self.path.name), "".join(self.text.split())))
+
+
+def first_name_of(file_name: str) -> str:
+    """Without the number that Canvas adds to a name which it has seen before."""
+    return _UPLOAD_NUMBER.sub("", file_name)
 
 
 def source_text(data: bytes) -> str:
@@ -40,23 +68,65 @@ def natural(text: str) -> list[str]:
     return [part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", text.lower())]
 
 
-def find_bot(
-    folder: Path,
-    written: Sequence[Path],
+def sources_in(folder: Path, paths: Sequence[Path], languages: Sequence[Language]) -> list[Source]:
+    return [
+        Source(path, language, source_text((folder / path).read_bytes()))
+        for language in languages
+        for path in sorted(paths)
+        if path.suffix.lower() == language.suffix
+    ]
+
+
+def chosen(bots: Sequence[Source], copies: Counter[int], named: Sequence[Source]) -> Finding:
+    """`copies` counts each identity in the class: a file that many hand in is the starter.
+
+    Between equals it takes the last by name, since bot_v2 comes after bot_v1.
+    """
+
+    def by_name(bot: Source) -> tuple[bool, bool, int]:
+        is_set_aside = bool(_SET_ASIDE.search(str(bot.path).lower()))
+        return is_set_aside, bot.path.name != bot.language.usual_file, len(bot.path.parts)
+
+    def by_all(bot: Source) -> tuple[object, ...]:
+        is_set_aside, is_final = by_name(bot)[0], bool(_FINAL.search(bot.path.stem.lower()))
+        is_replaced = any(_is_later_upload(other.path, bot.path) for other in bots)
+        return _is_stub(bot.text), is_set_aside, is_replaced, copies[bot.identity], not is_final
+
+    ordered = sorted(bots, key=lambda bot: natural(str(bot.path)), reverse=True)
+    ordered.sort(key=by_name)
+    best = min(named or ordered, key=by_all)
+    others = [bot.path for bot in ordered if bot != best]
+    words = others and f"Took {_named([best.path])} as the bot, and not {_named(others, 'or')}."
+    return Finding(best.path, words or "", ordered[:1] == [best])
+
+
+def _is_later_upload(one: Path, other: Path) -> bool:
+    first, second = (path.with_name(first_name_of(path.name)) for path in (one, other))
+    return first == second and natural(one.stem) > natural(other.stem)
+
+
+def _is_stub(source: str) -> bool:
+    """Whether it is Python whose functions all have yet to be written."""
+    with suppress(SyntaxError, ValueError, RecursionError, MemoryError):
+        functions = [it for it in ast.walk(ast.parse(source)) if isinstance(it, ast.FunctionDef)]
+        return bool(functions) and all(
+            _is_placeholder(it) for each in functions for it in each.body
+        )
+    return False
+
+
+def _is_placeholder(statement: ast.stmt) -> bool:
+    if isinstance(statement, ast.Return | ast.Expr):
+        return statement.value is None or isinstance(statement.value, ast.Constant)
+    return isinstance(statement, ast.Pass | ast.Raise)
+
+
+def why_no_bot(
+    sources: Sequence[Source],
     seen: Sequence[PurePath],
     languages: Sequence[Language],
     other_games: ByGame,
 ) -> Finding:
-    """Of the files that were `seen`, those that were `written` are in `folder`."""
-    sources = [
-        (path, language, source_text((folder / path).read_bytes()))
-        for language in languages
-        for path in sorted(written)
-        if path.suffix.lower() == language.suffix
-    ]
-    bots = [path for path, language, text in sources if language.defines_bot(path.name, text)]
-    if bots:
-        return _choice(bots, [language.usual_file for language in languages])
     for path, language, text in sources:
         if instead := _game_of(path, text, other_games) or language.near_miss(text):
             return Finding(
@@ -75,19 +145,6 @@ def _game_of(path: Path, source: str, games: ByGame) -> str:
             if path.suffix.lower() == language.suffix and language.defines_bot(path.name, source):
                 return f"is a bot for {game.title()}"
     return ""
-
-
-def _choice(bots: list[Path], usual: list[str]) -> Finding:
-    """Between equals, the last by name: bot_v2 comes after bot_v1."""
-
-    def doubts(path: Path) -> tuple[bool, bool, int]:
-        return bool(_SET_ASIDE.search(str(path).lower())), path.name not in usual, len(path.parts)
-
-    by_name = sorted(bots, key=lambda path: natural(str(path)), reverse=True)
-    best, *others = sorted(by_name, key=doubts)
-    if not others:
-        return Finding(best)
-    return Finding(best, f"Took {_named([best])} as the bot, and not {_named(others, 'or')}.")
 
 
 def _without_sources(seen: Sequence[PurePath], languages: Sequence[Language]) -> str:

@@ -1,22 +1,26 @@
 """Works out whose each file is, from the names that Moodle, Canvas or a teacher gave them."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
-from pathlib import PurePosixPath
+from typing import NamedTuple
 
 from core.bots.language import Language
 from core.marking.entries import FOLDER, Entry, Unreadable
-from core.marking.finding import SOURCE_BYTES, natural, source_text
+from core.marking.finding import SOURCE_BYTES, first_name_of, natural, source_text
 
-_MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_[a-z]+(_(?P<file>.*))?")
-_CANVAS = re.compile(
-    r"(?P<name>.+?)_(?P<late>(?i:LATE)_)?(?P<id>\d+)_(\d+_|(?=(text|link)\.html))(?P<file>.+)"
+# Moodle's default group, for students who are in no other, has no number.
+_MOODLE = re.compile(r"(?P<name>.+?)(_(?P<id>\d+))?_assignsubmission_[a-z]+(_(?P<file>.*))?")
+# Canvas writes NAME_[LATE_]ID_ATTACHMENT_FILE, or [LATE_]anon_ID_ATTACHMENT_FILE.
+_CANVAS_FILE = r"_((?P<attachment>[1-9]\d*)_|(?=(text|link)\.html))(?P<file>.+)"
+_CANVAS_AFTER_NAME = re.compile(r"_(?P<late>(?i:LATE)_)?(?P<id>[1-9]\d*)" + _CANVAS_FILE)
+_CANVAS_ANONYMOUS = re.compile(
+    r"(?P<late>LATE_)?(?P<name>anon_(?P<id>[A-Za-z0-9]{5}))" + _CANVAS_FILE
 )
-_TRY = re.compile(r"-(\d{1,2})(?=\.\w+$)")
+_DATED = re.compile(r"\D*\d?_20\d\d_\d\d?_")
 
 
 @dataclass
@@ -26,37 +30,48 @@ class HandIn:
     late: bool = False
     entries: list[Entry] = field(default_factory=list)
     """By their paths within the hand-in."""
-    retried: dict[str, str] = field(default_factory=dict)
-    """For each file that came more than once, the name of its last try."""
 
-    @property
-    def notes(self) -> list[str]:
-        return [f"Took {last}, the last try at {file}." for file, last in self.retried.items()]
+
+class _Upload(NamedTuple):
+    """What the name of a file or folder from Moodle or Canvas says."""
+
+    name: str
+    id: str | None
+    file: str
+    late: bool = False
+    attachment: str | None = None
+    """Canvas's number for the file."""
 
 
 def hand_ins(
     entries: Iterable[Entry], languages: Sequence[Language]
 ) -> tuple[list[HandIn], list[str]]:
-    """Also returns the files that are nobody's. A loose source file or zip is a student."""
-    suffixes = [".zip", *(language.suffix for language in languages)]
+    """Also returns the files that are nobody's. A loose source file or archive is a student."""
+    suffixes = [language.suffix for language in languages]
     tops = _by_top(entries)
     if len(tops) == 1:
         tops = _class_inside(tops, languages) or tops
+    uploads = _from_canvas(tops, languages) | _from_moodle(tops)
     found: dict[tuple[str, str | None], HandIn] = {}
     loose = []
-    for top in sorted(tops, key=_try_number):
-        if named := _MOODLE.fullmatch(top) or _CANVAS.fullmatch(top):
-            key = " ".join(named["name"].split()), named["id"]
-            _add_upload(found.setdefault(key, HandIn(*key)), named, tops[top])
-        elif len(tops[top][0].parts) > 1 and top != "..":
-            found.setdefault((top, None), HandIn(top, None)).entries += _within(tops[top])
+    for top, own in tops.items():
+        if upload := uploads.get(top):
+            hand_in = found.setdefault((upload.name, upload.id), HandIn(upload.name, upload.id))
+            hand_in.late |= upload.late
+            hand_in.entries += [it.at(*filter(None, [upload.file]), *it.parts[1:]) for it in own]
+        elif len(own[0].parts) > 1 and top != "..":
+            found.setdefault((top, None), HandIn(top, None)).entries += _within(own)
         else:
-            loose += tops[top]
+            loose += own
+    for key in {(each.name, each.id) for each in uploads.values() if each.attachment}:
+        found[key].entries = list(_with_first_names(found[key].entries, suffixes))
+    owned = [entry for entry in loose if entry.is_archive or entry.suffix in suffixes]
+    for entry in (entry for entry in owned if len(entry.parts) == 1):
+        found.setdefault((entry.stem, None), HandIn(entry.stem, None))
     strays = []
-    for entry in sorted(loose, key=lambda entry: entry.suffix not in suffixes):
-        key = entry.path.stem, None
-        if len(entry.parts) == 1 and (entry.suffix in suffixes or key in found):
-            found.setdefault(key, HandIn(*key)).entries.append(entry)
+    for entry in loose:
+        if len(entry.parts) == 1 and (entry.stem, None) in found:
+            found[entry.stem, None].entries.append(entry)
         else:
             strays.append(str(entry.path))
     return sorted(found.values(), key=lambda each: natural(f"{each.name} {each.id}")), strays
@@ -95,24 +110,73 @@ def _may_hold_bot(entry: Entry, languages: Sequence[Language]) -> bool:
         if entry.suffix == language.suffix and entry.size <= SOURCE_BYTES:
             with suppress(Unreadable):
                 return language.defines_bot(entry.path.name, source_text(entry.read()))
-    return entry.suffix == ".zip"
+    return entry.is_archive
 
 
 def _is_from_a_platform(name: str) -> bool:
-    return bool(_MOODLE.fullmatch(name) or _CANVAS.fullmatch(name))
+    return bool(_MOODLE.fullmatch(name) or any(_canvas_readings(name)))
 
 
-def _try_number(name: str) -> int:
-    return int(found[1]) if (found := _TRY.search(name)) else 0
+def _from_moodle(tops: Iterable[str]) -> dict[str, _Upload]:
+    return {
+        top: _Upload(" ".join(found["name"].split()), found["id"], found["file"] or "")
+        for top in tops
+        if (found := _MOODLE.fullmatch(top))
+    }
 
 
-def _add_upload(hand_in: HandIn, named: re.Match[str], entries: list[Entry]) -> None:
-    """Uploads come in the order of their tries. Canvas numbers a name that it has seen before."""
-    file = named["file"] or ""
-    if named.re is _CANVAS:
-        hand_in.late |= bool(named["late"])
-        uploaded, file = file, _TRY.sub("", file)
-        if earlier := [each for each in hand_in.entries if each.path == PurePosixPath(file)]:
-            hand_in.entries.remove(earlier[0])
-            hand_in.retried[file] = uploaded
-    hand_in.entries += [entry.at(*filter(None, [file]), *entry.parts[1:]) for entry in entries]
+def _from_canvas(
+    tops: Mapping[str, list[Entry]], languages: Sequence[Language]
+) -> dict[str, _Upload]:
+    """A name can have two readings: `group_3_1045_88234_bot.py` may be student 3's or 1045's.
+
+    No two files have the same attachment number, so the reading that gives its student the most
+    attachments is taken. Between equals, a number of one or two digits belongs to the name.
+    """
+    readings = {top: found for top in tops if (found := list(_canvas_readings(top)))}
+    attachments = {(it.name, it.id, it.attachment) for each in readings.values() for it in each}
+    counts = Counter((name, id_) for name, id_, _ in attachments)
+    uploads = {
+        top: max(found, key=lambda it: (counts[it.name, it.id], len(it.id or "") > 2))
+        for top, found in readings.items()
+    }
+    if len({upload.name for upload in uploads.values()}) > 1:
+        return uploads
+    # Bots with different names behind one prefix, as in `hw3_1_207_ada.py`, are a plain class.
+    bots = {
+        first_name_of(upload.file)
+        for top, upload in uploads.items()
+        if any(_may_hold_bot(entry, languages) for entry in tops[top])
+    }
+    has_usual_file = any(language.usual_file in bots for language in languages)
+    return uploads if len(bots) < 2 or has_usual_file else {}
+
+
+def _canvas_readings(name: str) -> Iterator[_Upload]:
+    if found := _CANVAS_ANONYMOUS.fullmatch(name):
+        readings = [(found["name"], found)]
+    elif _DATED.match(name):
+        readings = []
+    else:
+        ends = [at for at, letter in enumerate(name) if at and letter == "_"]
+        rests = ((name[:end], _CANVAS_AFTER_NAME.fullmatch(name, end)) for end in ends)
+        readings = [(student, rest) for student, rest in rests if rest]
+    for student, rest in readings:
+        yield _Upload(student, rest["id"], rest["file"], bool(rest["late"]), rest["attachment"])
+
+
+def _with_first_names(entries: Sequence[Entry], suffixes: Sequence[str]) -> Iterator[Entry]:
+    """Canvas calls a second upload of `helper.py` `helper-1.py`, which no import would find.
+
+    It zips only the current files, so two with the same first name both keep the names they have.
+    A data file gets both names, as its number may be the student's own.
+    """
+    firsts = [entry.at(*entry.parts[:-1], first_name_of(entry.parts[-1])) for entry in entries]
+    counts = Counter(first.parts for first in firsts)
+    for entry, first in zip(entries, firsts, strict=True):
+        if first == entry or counts[first.parts] > 1 or len(entry.parts) > 1:
+            yield entry
+        elif entry.is_archive or entry.suffix in suffixes:
+            yield first
+        else:
+            yield from (entry, first)

@@ -1,5 +1,6 @@
 """From what a teacher has downloaded to a list of students, each with a folder and a bot."""
 
+import hashlib
 import re
 import shutil
 from collections import Counter
@@ -11,10 +12,11 @@ from zipfile import ZipFile
 
 from core.bots.language import Language
 from core.marking.entries import BAD_ZIP, Entry, in_folder, in_zip
-from core.marking.finding import ByGame, Finding, find_bot
+from core.marking.finding import ByGame, Finding, Source, chosen, sources_in, why_no_bot
 from core.marking.roster import HandIn, hand_ins
 from core.marking.unpacking import Unpacker
-from core.model.game import Refusal
+from core.model.game import BadOption, Refusal
+from core.model.text import quoted
 
 MOST_STUDENTS = 2000
 CLASS_GIGABYTES = 4
@@ -47,10 +49,15 @@ def read_class(
     languages: Sequence[Language],
     taken: Collection[str] = (),
     other_games: ByGame | None = None,
+    bot_names: Sequence[str] = (),
 ) -> tuple[list[Student], list[str]]:
-    """Unpacks into `folder`. Also returns the files that are nobody's. No label is in `taken`."""
+    """Unpacks into `folder`. Also returns the files that are nobody's. No label is in `taken`.
+
+    Each of `bot_names` is `FILE` or `STUDENT=FILE`, and overrules the choice of a bot.
+    """
     suffixes = [language.suffix for language in languages]
-    students, size = [], 0
+    unpackers, size = [], 0
+    copies = Counter[int]()
     with _entries(source) as entries:
         found, strays = hand_ins(entries, languages)
         if not found:
@@ -58,17 +65,39 @@ def read_class(
         if len(found) > MOST_STUDENTS:
             raise Refusal(f"A class can have {MOST_STUDENTS:,} students, not {len(found):,}.")
         slugs = unique([slug(f"{each.name} {each.id or ''}") for each in found], "-")
-        for hand_in, label, name in zip(found, _labels(found, taken), slugs, strict=True):
+        for hand_in, name in zip(found, slugs, strict=True):
             shutil.rmtree(folder / name, ignore_errors=True)
             unpacker = Unpacker(folder / name, suffixes)
             unpacker.unpack(hand_in.entries)
-            finding = find_bot(
-                folder / name, unpacker.written, unpacker.seen, languages, other_games or {}
-            )
-            students.append(_student(hand_in, label, folder / name, unpacker, finding))
+            unpackers.append(unpacker)
+            sources = sources_in(unpacker.folder, unpacker.written, languages)
+            copies.update({source.identity for source in sources})
             if (size := size + unpacker.size) > CLASS_GIGABYTES << 30:
                 raise Refusal(f"{source} unpacks to over {CLASS_GIGABYTES} GB. Mark it in parts.")
+    students, unused = [], set(bot_names)
+    for hand_in, label, unpacker in zip(found, _labels(found, taken), unpackers, strict=True):
+        sources = sources_in(unpacker.folder, unpacker.written, languages)
+        matches = {name: _named_by(name, (label, hand_in.id), sources) for name in bot_names}
+        unused -= {name for name, files in matches.items() if files}
+        for_this_student_first = sorted(matches, key=lambda name: "=" not in name)
+        named = next(filter(None, map(matches.get, for_this_student_first)), [])
+        if (bots := [source for source in sources if source.is_bot]) or named:
+            finding = chosen(bots, copies, named)
+        else:
+            finding = why_no_bot(sources, unpacker.seen, languages, other_games or {})
+        students.append(_student(hand_in, label, unpacker, finding))
+    if unused:
+        raise BadOption(f"--bot {quoted(min(unused))} names no student's source file.")
     return students, strays
+
+
+def _named_by(name: str, student: Collection[str | None], sources: list[Source]) -> list[Source]:
+    who, _, file = name.rpartition("=")
+    if not file or (who and who not in student):
+        return []
+    ending = Path(file).parts
+    whole_path = [source for source in sources if source.path.parts == ending]
+    return whole_path or [it for it in sources if it.path.parts[-len(ending) :] == ending]
 
 
 def slug(text: str) -> str:
@@ -115,16 +144,16 @@ def _labels(found: Sequence[HandIn], taken: Collection[str]) -> list[str]:
     return unique(labels, " #", taken)
 
 
-def _student(
-    hand_in: HandIn, label: str, folder: Path, unpacker: Unpacker, finding: Finding
-) -> Student:
-    bot, words = finding
-    notes, problem = [*hand_in.notes, *unpacker.omissions], ""
+def _student(hand_in: HandIn, label: str, unpacker: Unpacker, finding: Finding) -> Student:
+    bot, words, is_usual = finding
+    notes, problem, digest = unpacker.omissions, "", unpacker.digest
     if bot is None:
         # What was left out is likely to be the bot.
-        notes, problem = hand_in.notes, " ".join(unpacker.omissions)
+        notes, problem = [], " ".join(unpacker.omissions)
         problem = f"{problem} {words}".strip() if unpacker.written or not problem else problem
     elif words:
         notes.append(words)
+    if bot and not is_usual:  # The same files are another program with another of them as the bot.
+        digest = hashlib.sha256(f"{digest} {bot.as_posix()}".encode()).hexdigest()
     who = hand_in.name, hand_in.id, hand_in.late, label
-    return Student(*who, folder, unpacker.digest, bot, problem, tuple(notes))
+    return Student(*who, unpacker.folder, digest, bot, problem, tuple(notes))

@@ -1,14 +1,12 @@
-"""Copies one hand-in into a folder of its own, with its zips opened, and within limits."""
+"""Copies one hand-in into a folder of its own, with its archives opened, and within limits."""
 
 import hashlib
-import io
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from pathlib import Path, PurePosixPath
-from zipfile import ZipFile
 
-from core.marking.entries import BAD_ZIP, FOLDER, Entry, Unreadable, in_zip
+from core.marking.entries import FOLDER, Entry, Unreadable, in_archive
 from core.model.text import counted
 
 MEGABYTES = 50
@@ -24,14 +22,14 @@ class Unpacker:
     """Sources go first, and small files before large, so a limit costs what is least needed."""
 
     def __init__(self, folder: Path, suffixes: Collection[str]) -> None:
-        self._folder = folder
+        self.folder = folder
         self._suffixes = suffixes
         self._digests: dict[str, str] = {}
         self._left_out: dict[str, list[PurePosixPath]] = defaultdict(list)
         self._files = 0
         self.size = 0
         self.seen: list[PurePosixPath] = []
-        """Every file but the zips that were opened."""
+        """Every file but the archives that were opened."""
 
     @property
     def written(self) -> list[Path]:
@@ -51,11 +49,11 @@ class Unpacker:
 
     def unpack(self, entries: Iterable[Entry], depth: int = 0) -> None:
         files = [entry for entry in entries if entry.parts[-1:] not in ((), (FOLDER,))]
-        zips = sum(entry.suffix == ".zip" for entry in files)
+        archives = sum(entry.is_archive for entry in files)
         for entry in sorted(files, key=lambda each: (each.suffix not in self._suffixes, each.size)):
             try:
-                if entry.suffix == ".zip":
-                    self._open(entry, depth + 1, is_alone=zips == 1)
+                if entry.is_archive:
+                    self._open(entry, depth + 1, is_alone=archives == 1)
                     continue
                 self.seen.append(entry.path)
                 if entry.suffix not in _REPORTS:
@@ -75,14 +73,10 @@ class Unpacker:
         """Its files go beside it, unless they could be mixed up with another version's."""
         if depth > ZIP_DEPTH:
             raise Unreadable(f"is inside {ZIP_DEPTH} other zips")
-        try:
-            archive = ZipFile(io.BytesIO(self._take(entry)))
-        except (*BAD_ZIP, OSError) as error:
-            raise Unreadable("is damaged, or not a zip: make it again") from error
-        beside, members = entry.parts[:-1], list(in_zip(archive))
+        beside, members = entry.parts[:-1], in_archive(entry.path.name, self._take(entry))
         clashes = {PurePosixPath(*beside, *each.parts) for each in members} & set(self.seen)
         if clashes or not is_alone:
-            beside += (entry.path.stem,)
+            beside += (entry.stem,)
         self.unpack((each.at(*beside, *each.parts) for each in members), depth)
 
     def _write(self, entry: Entry) -> None:
@@ -91,8 +85,8 @@ class Unpacker:
         if len(str(path)) > _LONGEST_PATH:
             raise Unreadable(f"has a path of over {_LONGEST_PATH} characters")
         try:
-            (self._folder / path).parent.mkdir(parents=True, exist_ok=True)
-            (self._folder / path).write_bytes(data)
+            (self.folder / path).parent.mkdir(parents=True, exist_ok=True)
+            (self.folder / path).write_bytes(data)
         except OSError as error:
             raise Unreadable("can't be saved under that name") from error
         self._digests[path.as_posix()] = hashlib.sha256(data).hexdigest()

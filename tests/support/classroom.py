@@ -1,6 +1,7 @@
 """A made-up class, which hands in its Omok bots in all the ways that real ones do."""
 
 import io
+import tarfile
 from textwrap import dedent, indent
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -17,6 +18,20 @@ def zipped(files, method=ZIP_DEFLATED):
     with ZipFile(data, "w", method) as archive:
         for name, content in files.items():
             archive.writestr(name, content)
+    return data.getvalue()
+
+
+def tarred(files, method="gz", link=None):
+    data = io.BytesIO()
+    with tarfile.open(fileobj=data, mode=f"w:{method}") as archive:
+        for name, text in files.items():
+            info = tarfile.TarInfo(name)
+            info.size = len(text)
+            archive.addfile(info, io.BytesIO(text.encode()))
+        if link:
+            info = tarfile.TarInfo(link)
+            info.type, info.linkname = tarfile.SYMTYPE, "../../model.py"
+            archive.addfile(info)
     return data.getvalue()
 
 

@@ -6,10 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.games.omok.protocols.bots import BOTS
-from core.marking import unpacking
+from core.marking import entries, unpacking
 from core.marking.students import read_class
 from core.model.game import Refusal
-from tests.support.classroom import bot, messy_class, moodle, write_files, zipped
+from tests.support.classroom import bot, messy_class, moodle, tarred, write_files, zipped
 
 BOT = bot()
 
@@ -67,23 +67,128 @@ def test_every_student_of_a_messy_class_has_a_bot_or_advice(read):
     }
 
 
-def test_canvas_gives_the_last_try_and_helpers_get_their_names_back(read):
+def test_canvas_helpers_get_their_names_back_and_the_last_upload_is_the_bot(read):
     first, second, third = read(
         {
-            "student1_1042_88231_bot.py": bot("return 'first'"),
-            "student1_1042_88300_bot-2.py": bot("return 'last'"),
-            "student1_1042_88299_bot-1.py": bot("return 'second'"),
+            "student1_1042_88231_bot.py": BOT,
+            "student1_1042_88300_bot-2.py": BOT,
+            "student1_1042_88299_bot-1.py": BOT,
             "student1_1042_88301_my_helper-1.py": "",
+            "student1_1042_88302_level-1.txt": "",
             "student2_LATE_7_88232_hw-1.zip": zipped({"src/mine.py": BOT}),
             "student3_8_text.html": "I was ill",
         }
     )
     assert (first.name, first.id, first.late) == ("student1", "1042", False)
-    assert files_of(first) == ["bot.py", "my_helper.py"]
-    assert "last" in (first.folder / "bot.py").read_text()
-    assert first.notes == ("Took bot-2.py, the last try at bot.py.",)
+    assert files_of(first)[3:] == ["level-1.txt", "level.txt", "my_helper.py"]
+    assert first.notes == ("Took bot-2.py as the bot, and not bot.py or bot-1.py.",)
     assert (second.name, second.id, second.late) == ("student2", "7", True)
     assert (second.bot.as_posix(), third.name, third.bot) == ("src/mine.py", "student3", None)
+
+
+@pytest.mark.parametrize(
+    ("bot_file", "other", "name", "id_", "files"),
+    [
+        ("anon_Xk3pQ_88231_bot.py", "anon_Xk3pQ_88232_helper.py", "anon_Xk3pQ", "Xk3pQ", None),
+        (
+            "LATE_anon_12345_881_bot.py",
+            "LATE_anon_12345_882_helper.py",
+            "anon_12345",
+            "12345",
+            None,
+        ),
+        ("group_3_1045_88234_bot.py", "group_3_1045_88235_helper.py", "group_3", "1045", None),
+        ("t_2026_1045_88234_bot.py", "t_2026_1045_88235_helper.py", "t_2026", "1045", None),
+        ("ada_12_345_20261234_a.py", "ada_12_346_b.py", "ada", "12", ["20261234_a.py", "b.py"]),
+        ("ada_104_881_hw-1.py", "ada_104_882_hw-2.py", "ada", "104", ["hw-1.py", "hw-2.py"]),
+        (
+            "Default group_assignsubmission_file/bot.py",
+            "Default group_assignsubmission_onlinetext/onlinetext.html",
+            "Default group",
+            None,
+            ["bot.py", "onlinetext.html"],
+        ),
+        (
+            "Group 3_17_assignsubmission_file_bot.py",
+            "Group 3_17_assignsubmission_file_helper.py",
+            "Group 3",
+            "17",
+            None,
+        ),
+    ],
+)
+def test_two_uploads_are_one_hand_in(read, bot_file, other, name, id_, files):
+    (student,) = read({bot_file: BOT, other: ""})
+    assert (student.name, student.id) == (name, id_)
+    assert files_of(student) == (files or ["bot.py", "helper.py"])
+    assert student.bot.name == files_of(student)[0]
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["hw3_2026_10_ada", "hw3_2026_11_bob"],
+        ["hw3_2026_10_ada", "hw3_2026_11_bob", "hw_2026_11_cy"],
+        ["lab_1_20261234_ada", "lab_1_20261235_bob", "lab_2_20261236_cy"],
+        ["2026_10_05_ada", "2026_10_06_bob"],
+    ],
+)
+@pytest.mark.parametrize("ending", [".py", "/bot.py"])
+def test_numbers_in_a_plain_class_are_not_taken_for_canvas(read, names, ending):
+    students = read({name + ending: BOT for name in names})
+    assert [each.name for each in students] == names
+
+
+def test_the_starter_is_not_marked_in_place_of_the_work(read):
+    starter = bot("return first_empty(board)")
+    students = read(
+        {
+            "s1/bot.py": starter,
+            "s1/agent.py": BOT,
+            "s2/bot.py": starter.replace("\n", "\r\n"),
+            "s3/bot.py": bot('''"""Your code here."""\nreturn "2,3"'''),
+            "s3/mine.py": BOT,
+            "s4/bot.py": bot("return anywhere(board)"),
+            "s4/my_agent_final.py": BOT,
+            "s5/bot.py": BOT,
+            "s5/random_rival.py": bot("raise NotImplementedError"),
+        }
+    )
+    found = [each.bot.name for each in students]
+    assert found == ["agent.py", "bot.py", "mine.py", "my_agent_final.py", "bot.py"]
+
+
+def test_the_marker_can_name_the_bot_for_all_or_for_one(tmp_path):
+    names = ("bot.py", "a.py", "old/a.py")
+    write_files(tmp_path, {f"class/{who}/{name}": BOT for who in ("s1", "s2") for name in names})
+
+    def read(*named):
+        return read_class(tmp_path / "class", tmp_path / "u", BOTS.languages, bot_names=named)[0]
+
+    students = read("a.py", "s2=old/a.py")
+    assert [each.bot.as_posix() for each in students] == ["a.py", "old/a.py"]
+    assert len({each.digest for each in [*students, *read()]}) == 3
+    with pytest.raises(Refusal, match=r"s3=a\.py"):
+        read("s3=a.py")
+
+
+@pytest.mark.parametrize(
+    ("ending", "method"),
+    [(".tar.gz", "gz"), (".tgz", "gz"), (".tar.bz2", "bz2"), (".tar.xz", "xz"), (".tar.gz", "")],
+)
+def test_a_tar_is_opened_like_a_zip(read, ending, method):
+    files = {"./hw/bot.py": BOT, "./hw/._bot.py": "", "hw/data.txt": "1", "../x.py": ""}
+    first, _ = read({f"s1{ending}": tarred(files, method, link="hw/key"), "s2.py": BOT})
+    assert (first.name, files_of(first)) == ("s1", ["hw/bot.py", "hw/data.txt"])
+    assert (first.folder / first.bot).read_text() == BOT
+    assert "hw/key, which is a link" in " ".join(first.notes)
+
+
+def test_a_tar_that_is_cut_short_or_vast_is_explained(read, monkeypatch):
+    monkeypatch.setattr(entries, "TAR_MEGABYTES", 1)
+    vast = tarred({"bot.py": "#" * (2 << 20)})
+    cut, large = read({"s1.tgz": tarred({"bot.py": BOT})[:60], "s2.tgz": vast})
+    assert "damaged" in cut.problem and "over 1 MB" in large.problem
 
 
 def test_a_plain_class_has_a_folder_a_zip_or_a_file_for_each(read):
@@ -209,7 +314,6 @@ def test_a_damaged_zip_is_only_that_students_problem(one, data):
     assert student.bot or student.problem
 
 
-@pytest.mark.posix
 @pytest.mark.posix
 def test_a_link_in_a_hand_in_is_not_followed(tmp_path):
     write_files(tmp_path, {"model.py": BOT, "class/Student 1/": ""})

@@ -3,6 +3,7 @@ import html
 import json
 import re
 import shlex
+import shutil
 import signal
 import subprocess
 from pathlib import Path
@@ -14,6 +15,7 @@ from tests.support.programs import FIRST_EMPTY, wait_until
 from tests.support.terminal import PARLOUR, run
 
 SLOW_MACHINE = ("--time", "60")
+FORMAT_1 = Path(__file__).parents[2] / "fixtures" / "marking-1"
 
 
 @pytest.fixture(autouse=True)
@@ -28,7 +30,16 @@ def words_of(page):
 def test_a_messy_class_gets_marks_a_gradebook_and_pages(compiled):
     Path("class.zip").write_bytes(zipped(messy_class()))
     done = run(
-        "mark", "class.zip", "--against", "computer:1", "--out", "out", "--json", *SLOW_MACHINE
+        "mark",
+        "class.zip",
+        "--against",
+        "computer:1",
+        "--out",
+        "out",
+        "--json",
+        "--seed",
+        0,
+        *SLOW_MACHINE,
     )
     assert done.returncode == 0, done.stderr
     rows = {row["id"]: row for row in json.loads(done.stdout)["students"]}
@@ -56,7 +67,6 @@ def test_a_messy_class_gets_marks_a_gradebook_and_pages(compiled):
     assert "Student 3 crashed" in done.stderr and "parlour try bot:out/unpacked/" in done.stderr
 
 
-@pytest.mark.posix
 @pytest.mark.posix
 def test_an_interrupted_run_carries_on_with_its_results_inside_the_class(compiled, tmp_path):
     go = tmp_path / "go"
@@ -100,3 +110,58 @@ def test_a_bot_for_another_game_is_not_told_to_rename_its_function(tmp_path):
         "students"
     ]
     assert student["problem"].endswith("bot.py is a bot for Chomp.")
+
+
+def marks(*words):
+    done = run("mark", *words, "--json")
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout)["students"], done.stderr
+
+
+@pytest.mark.parametrize(
+    ("out", "options", "played"),
+    [
+        ("cookies", "--game chomp --rows 3 --cols 4 --round-robin", "1 game, and kept 5"),
+        ("codes", "--game mastermind --pegs 2 --colors 2", "0 games, and kept 6"),
+    ],
+)
+def test_a_folder_of_format_1_opens_whole_and_carries_on(compiled, tmp_path, out, options, played):
+    shutil.copytree(FORMAT_1, tmp_path, dirs_exist_ok=True)
+    gradebook = Path(out, "marks.csv").read_bytes()
+    ids = {path: json.loads(path.read_bytes())["id"] for path in Path(out).glob("games/*/*.json")}
+    words = f"class --against bot:model.py --games 2 --time 30 {options} --out {out}".split()
+    rows, said = marks(*words)
+    assert f"Played {played} from before." in said
+    assert rows == json.loads(Path(f"{out}.json").read_text())["students"]
+    assert Path(out, "marks.csv").read_bytes() == gradebook
+    assert ids == {path: json.loads(path.read_bytes())["id"] for path in ids}
+    assert "The coach on" in Path(out, "students/ada-11.html").read_text("utf-8")
+    assert "Played 0 games" in marks(*words)[1]
+
+
+def test_each_folder_has_a_secret_seed_that_no_student_is_shown(compiled, tmp_path):
+    gives_up = "def get_next_guess(*_): return 1 / 0"
+    write_files(tmp_path, {"class/s1/bot.py": gives_up, "model.py": gives_up})
+    words = ["class", "--game", "mastermind", "--against", "bot:model.py", "--games", 4]
+
+    def codes(out, *more):
+        said = marks(*words, "--out", out, *more, *SLOW_MACHINE)[1]
+        games = sorted(Path(out).glob("games/s1/*.json"))
+        return [json.loads(path.read_text())["setup"] for path in games], said
+
+    first, said = codes("a")
+    secret = str(json.loads(Path("a/marking.json").read_text())["secret_seed"])
+    assert [path.name for path in Path("a").rglob("*.*") if secret in path.read_text("utf-8")] == [
+        "marking.json"
+    ]
+    assert secret not in said
+    assert "Played 0 games" in codes("a")[1]
+    assert codes("b")[0] != first == codes("c", "--seed", secret)[0]
+
+
+@pytest.mark.parametrize("name", ["marks.csv", "students/list.txt", "unpacked/s1/essay.txt"])
+def test_files_that_are_not_its_own_are_never_replaced(tmp_path, name):
+    write_files(tmp_path, {"class/s1/bot.py": bot(), f"term/{name}": "mine"})
+    done = run("mark", "class", "--out", "term")
+    assert (done.returncode, "Name another folder" in done.stderr) == (1, True)
+    assert Path("term", name).read_text() == "mine" and len(list(Path("term").iterdir())) == 1

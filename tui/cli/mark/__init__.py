@@ -4,7 +4,7 @@ import json
 import os
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -46,6 +46,13 @@ def mark(
         list[str] | None,
         typer.Option(metavar="PLAYER", help="An opponent; repeat it for more. Else levels 1 to 3."),
     ] = None,
+    bot: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="[STUDENT=]FILE",
+            help="The file that is the bot, in every hand-in that has it or in one; repeat it.",
+        ),
+    ] = None,
     round_robin: Annotated[
         bool, typer.Option("--round-robin", help="The students meet each other as well.")
     ] = False,
@@ -72,7 +79,12 @@ def mark(
             metavar="DIR", help="Write the gradebook and the pages here, and resume here."
         ),
     ] = None,
-    seed: Annotated[int, typer.Option(metavar="N", help="For the openings or the codes.")] = 0,
+    seed: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N", help="For the openings or the codes. Else a secret one, kept in --out."
+        ),
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Mark a class's bots, and write each student a page.
@@ -96,10 +108,14 @@ def mark(
     entrants = (entrant_from(each, spec, rules) for each in against or USUAL_OPPONENTS)
     opponents = tuple({each.label: each for each in entrants}.values())
     games = games or (USUAL_CODES if is_solo(rules) else USUAL_GAMES)
-    scheme = Scheme(spec, rules, opponents, round_robin, games, time, memory, seed)
     try:
-        with stopped_as_by_ctrl_c(), _workplace(source, out) as folder:
-            marks = _marked(scheme, source, folder, jobs or usable_cores(), is_kept=bool(out))
+        with stopped_as_by_ctrl_c(), _workplace(source, out) as (folder, secret):
+            if seed is None and not secret and is_solo(rules):
+                _say(f"Anyone can work out the codes of {out}. A new --out gets secret ones.")
+            seed = secret if seed is None else seed
+            scheme = Scheme(spec, rules, opponents, round_robin, games, time, memory, seed)
+            students = _students(scheme, source, folder, bot or ())
+            marks = _marked(scheme, students, folder, jobs or usable_cores(), is_kept=bool(out))
     except KeyboardInterrupt:
         advice = "Repeat the command to carry on." if out else "With --out, a run can be resumed."
         raise Refusal(f"Stopped. {advice}") from None
@@ -114,8 +130,8 @@ def mark(
 
 
 @contextmanager
-def _workplace(source: Path, out: Path | None) -> Iterator[Path]:
-    from core.arena.files import locked
+def _workplace(source: Path, out: Path | None) -> Iterator[tuple[Path, int]]:
+    from core.marking.folder import opened
     from core.marking.students import GAMES, UNPACKED
 
     if not os.path.exists(source):  # noqa: PTH110 (Path's test raises on a name that is too long)
@@ -127,12 +143,12 @@ def _workplace(source: Path, out: Path | None) -> Iterator[Path]:
         raise BadOption(f"--out would write over {source}. Name another folder.")
     with tempfile.TemporaryDirectory(prefix="parlour-mark-", ignore_cleanup_errors=True) as scratch:
         folder = out or Path(scratch)
-        with locked(folder, UNPACKED, GAMES):
-            yield folder
+        with opened(folder) as secret_seed:
+            yield folder, secret_seed
 
 
 def _marked(
-    scheme: "Scheme", source: Path, folder: Path, jobs: int, *, is_kept: bool
+    scheme: "Scheme", students: "list[Student]", folder: Path, jobs: int, *, is_kept: bool
 ) -> "list[Mark]":
     from core.arena.files import write_text
     from core.arena.panel import Panel
@@ -143,7 +159,6 @@ def _marked(
     from tui.cli.mark.page import page_for
     from tui.cli.progress import progress_bar, wait_for_engine
 
-    students = _students(scheme, source, folder)
     needs_engine = is_kept or any(isinstance(each.player, Computer) for each in scheme.against)
     if needs_engine and not scheme.spec.engine.is_compiled():
         wait_for_engine(scheme.spec)
@@ -161,7 +176,9 @@ def _marked(
     return marks
 
 
-def _students(scheme: "Scheme", source: Path, folder: Path) -> "list[Student]":
+def _students(
+    scheme: "Scheme", source: Path, folder: Path, bot_names: Sequence[str]
+) -> "list[Student]":
     from core.marking.students import UNPACKED, read_class
 
     languages, taken = scheme.programs.bots.languages, [each.label for each in scheme.against]
@@ -170,7 +187,9 @@ def _students(scheme: "Scheme", source: Path, folder: Path) -> "list[Student]":
         for name, spec in GAMES.items()
         if spec.programs and spec is not scheme.spec
     }
-    students, strays = read_class(source, folder / UNPACKED, languages, taken, other_games)
+    students, strays = read_class(
+        source, folder / UNPACKED, languages, taken, other_games, bot_names
+    )
     bots = [each.bot for each in students if each.bot]
     _say(f"Found {counted(len(students), 'student')}, and a bot for {len(bots):,}.")
     if strays:

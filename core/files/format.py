@@ -32,6 +32,8 @@ class TextFormat:
     """A regular expression for how its text starts, read line by line and in any letter case."""
     read: Callable[[str], Iterator[Parsed]]
     write: Writer | None = None
+    label: Callable[[bytes], str | None] = lambda data: None
+    """The codec that a file in this format says it was saved with."""
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,8 @@ class BinaryFormat:
     name: str
     fits: Callable[[bytes, str], bool]
     """Whether these bytes, in a file with this extension, are meant to be in this format."""
-    read: Callable[[bytes], Iterator[Parsed]]
+    read: Callable[[bytes, str | None], Iterator[Parsed]]
+    """Also takes the codec that the user chose for its texts."""
     write: Writer | None = None
 
 

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from core.files.format import BinaryFormat, Format, Parsed, TextFormat
-from core.files.text import STDIN, TooLarge, decoded, read_at_most
+from core.files.format import BinaryFormat, Format, Parsed, TextFormat, Warn
+from core.files.text import STDIN, TooLarge, decoded, encoding_of, read_at_most
 from core.model.game import BadRecord
 from core.model.record import Record
 from core.model.text import listed, printable
@@ -45,15 +46,15 @@ class Reading:
     """Whether it is in no format at all, as opposed to being a broken record."""
 
 
-def read_games(path: Path, formats: Sequence[Format]) -> Reading:
+def read_games(path: Path, formats: Sequence[Format], encoding: str | None = None) -> Reading:
     """Every game in a file, or on standard input for `-`."""
-    return _gathered(games_in(path, formats))
+    return _gathered(games_in(path, formats, encoding))
 
 
 def read_pasted(text: str, formats: Sequence[Format]) -> Reading:
     """Every game in text that someone typed or pasted."""
     plain = re.sub(r"\r\n?", "\n", text)
-    return _gathered(_numbered("The text", lambda: _in_text(plain, "", formats)))
+    return _gathered(_numbered("The text", lambda warn: _in_text(plain, "", formats)))
 
 
 def _gathered(games: Iterable[FoundGame]) -> Reading:
@@ -73,15 +74,19 @@ def _gathered(games: Iterable[FoundGame]) -> Reading:
     return reading
 
 
-def games_in(path: Path, formats: Sequence[Format]) -> Iterator[FoundGame]:
+def games_in(
+    path: Path, formats: Sequence[Format], encoding: str | None = None
+) -> Iterator[FoundGame]:
     """The games of a file, one at a time. There is always at least one, or the reason why not."""
     name = "standard input" if path == STDIN else printable(str(path))
-    return _numbered(name, lambda: _in_file(path, formats))
+    return _numbered(name, partial(_in_file, path, formats, encoding))
 
 
-def _numbered(name: str, read: Callable[[], Iterator[Parsed]]) -> Iterator[FoundGame]:
+def _numbered(name: str, read: Callable[[Warn], Iterator[Parsed]]) -> Iterator[FoundGame]:
+    """A warning about the whole file comes with its first game."""
+    of_file: list[str] = []
     try:
-        games = read()
+        games = read(lambda warning: of_file.append(f"{name}: {warning}"))
     except BadRecord as fault:
         yield FoundGame(name, fault)
         return
@@ -91,12 +96,15 @@ def _numbered(name: str, read: Callable[[], Iterator[Parsed]]) -> Iterator[Found
         if number > MAX_GAMES:
             yield FoundGame(source, BadRecord(f"Only {MAX_GAMES:,} games are read from one file."))
             return
-        yield FoundGame(source, game, tuple(f"{source}: {warning}" for warning in warnings))
+        yield FoundGame(source, game, (*of_file, *(f"{source}: {each}" for each in warnings)))
+        of_file.clear()
     if not number:
         yield FoundGame(name, NoGames("It holds no games."))
 
 
-def _in_file(path: Path, formats: Sequence[Format]) -> Iterator[Parsed]:
+def _in_file(
+    path: Path, formats: Sequence[Format], encoding: str | None, warn: Warn
+) -> Iterator[Parsed]:
     try:
         data = read_at_most(path, MAX_BYTES, dash_is_stdin=True)
     except OSError as error:
@@ -107,8 +115,10 @@ def _in_file(path: Path, formats: Sequence[Format]) -> Iterator[Parsed]:
     extension = path.suffix[1:].lower()
     for form in formats:
         if isinstance(form, BinaryFormat) and form.fits(data, extension):
-            return form.read(data)
-    return _in_text(decoded(data), extension, formats)
+            return form.read(data, encoding)
+    labels = (form.label(data) for form in formats if isinstance(form, TextFormat))
+    encoding = encoding_of(data, warn, encoding, next(filter(None, labels), None))
+    return _in_text(decoded(data, encoding), extension, formats)
 
 
 def _in_text(text: str, extension: str, formats: Sequence[Format]) -> Iterator[Parsed]:

@@ -1,21 +1,20 @@
 """Reads a file that someone names: never too much of it, and as text however it was saved."""
 
+import codecs
 import errno
-import math
 import re
 import sys
-from contextlib import nullcontext
+from collections.abc import Callable
+from contextlib import nullcontext, suppress
 from pathlib import Path
 
-from core.model.game import Refusal
+from core.model.game import BadOption, Refusal
+from core.model.text import quoted
 
 STDIN = Path("-")
 
-_UNICODE = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
-# With every encoding to choose from, a short name is usually misread.
-_LEGACY = ["euc_kr", "cp932", "gb18030", "cp1252"]
-_SGF_LABEL = re.compile(rb"CA\[([\w -]{1,20})\]", re.IGNORECASE)
 _PADDING = "\x1a\0"  # DOS ended a file with the first.
+_EXAMPLES = "gbk, big5, shift_jis, euc-kr, cp1251 or utf-8"
 
 
 class TooLarge(Refusal):
@@ -36,24 +35,60 @@ def read_at_most(path: Path, limit: int, *, dash_is_stdin: bool = False) -> byte
     return data
 
 
-def decoded(data: bytes) -> str:
+def decoded(data: bytes, encoding: str | None = None) -> str:
     """The text, with plain line ends and no byte-order marks. Never fails."""
-    from charset_normalizer import from_bytes  # Slow to import, and a launch seldom needs it.
-
-    unicode = _UNICODE if b"\0" in data else ["utf_8"]
-    declared = [label.decode() for label in _SGF_LABEL.findall(data)[:1]]
-    # Text in another encoding is almost never valid UTF-8, so that outranks a label.
-    fitting = (
-        from_bytes(data, cp_isolation=encodings, threshold=math.inf)
-        for encodings in (unicode, declared, _LEGACY)
-        if encodings
-    )
-    readings = [str(match) for match in next(filter(None, fitting), ())]
-    text = min(readings or [data.decode(errors="replace")], key=_unmatched_brackets)
+    text = data.decode(encoding or _detected(data), "replace")
     return re.sub(r"\r\n?", "\n", text.replace("\ufeff", "").rstrip(_PADDING))
 
 
-def _unmatched_brackets(text: str) -> int:
-    """Half of a two-byte character can look like `]`, so a wrong reading would lose SGF moves."""
-    bare = re.sub(r"\\.", "", text)
-    return abs(bare.count("[") - bare.count("]"))
+def encoding_of(
+    data: bytes, warn: Callable[[str], None], chosen: str | None = None, label: str | None = None
+) -> str:
+    """The codec that the user chose, or else the file's own label, or else a guess.
+
+    Warns of a guess, and of bytes that the codec can't read.
+    """
+    encoding = chosen or _labelled_or_guessed(data, label, warn)
+    try:
+        data.rstrip(b"\x1a").decode(encoding)
+    except UnicodeError:
+        warn(f"Some of its text is not {encoding}, and is lost. Give --encoding {_EXAMPLES}.")
+    return encoding
+
+
+def codec_named(name: str) -> str:
+    """Python's codec. As on the web, a name such as Shift_JIS means its Windows superset."""
+    import webencodings
+
+    web = webencodings.lookup(name)
+    with suppress(LookupError, ValueError):
+        codec = codecs.lookup(web.codec_info.name if web and web.name != "replacement" else name)
+        b"\xff".decode(codec.name, "replace")  # Codecs such as rot13 and idna aren't for files.
+        return codec.name
+    raise BadOption(f"{quoted(name)} is not an encoding such as {_EXAMPLES}.")
+
+
+def _labelled_or_guessed(data: bytes, label: str | None, warn: Callable[[str], None]) -> str:
+    found = _detected(data)
+    if found.startswith("utf") and not data.isascii():
+        # An editor that saves a file as Unicode leaves the old label in it.
+        if label and not label.startswith("utf"):
+            warn(f"It is labelled {label}, but was saved as {found}, and is read as that.")
+        return found
+    if not (label or data.isascii()):
+        warn(f"Its encoding is guessed to be {found}. If its text looks wrong, give --encoding.")
+    return label or found
+
+
+def _detected(data: bytes) -> str:
+    import chardet  # A launch seldom needs it.
+
+    found = chardet.detect(
+        data.rstrip(b"\x1a"),
+        max_bytes=len(data) + 1,
+        prefer_superset=True,
+        compat_names=False,
+        # These are rare today, and a few letters of Chinese or Korean often fit them too.
+        exclude_encodings=["euc_jis_2004", "koi8-r", "koi8-u"],
+    )
+    return found["encoding"] or "utf-8"

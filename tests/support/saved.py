@@ -40,10 +40,10 @@ WAYS_TO_SAVE = {
 }
 
 
-def read(data, size=15, rule=None):
+def read(data, size=15, rule=None, encoding=None):
     stream = io.BytesIO(data.encode() if isinstance(data, str) else data)
     with patch.object(sys, "stdin", SimpleNamespace(buffer=stream)):
-        return read_games(STDIN, GAMES.formats(size, rule))
+        return read_games(STDIN, GAMES.formats(size, rule), encoding)
 
 
 def written(record, name, warn=lambda warning: None):

@@ -4,6 +4,7 @@ import gc
 import logging
 import os
 import sys
+from contextlib import suppress
 from typing import Annotated, NoReturn
 
 import typer
@@ -101,4 +102,9 @@ def main() -> None:
 
 def _fail(message: str, status: int) -> NoReturn:
     print(f"parlour: {printable(' '.join(message.split()))}", file=sys.stderr)
+    try:
+        sys.stdout.flush()
+    except OSError:  # Python would try again as it exits, and report the failure a second time.
+        with suppress(OSError):
+            sys.stdout.close()
     sys.exit(status)

@@ -16,7 +16,7 @@ from core.model.text import folded, listed, printable
 from core.study.study import empty_board
 from tui import launch
 from tui.cli.files import chosen, read_file, titled
-from tui.cli.starting_point import GameNumber
+from tui.cli.starting_point import Encoding, GameNumber
 from tui.flags.common import Ascii, GraphicsFlag
 from tui.flags.rules import Options, rules_with, with_options
 
@@ -31,6 +31,7 @@ def analyze(
     options: Options,
     what: Annotated[str, typer.Argument(metavar="GAME|FILE", help=_WHAT)],
     game: GameNumber = None,
+    encoding: Encoding = None,
     ascii: Ascii = False,
     graphics: GraphicsFlag = None,
 ) -> None:
@@ -48,18 +49,20 @@ def analyze(
             raise BadOption("--game N goes with a file.")
         records = [empty_board(rules_with(folded(what), options))]
     else:
-        records, warnings = _read(Path(what), game, options)
+        records, warnings = _read(Path(what), game, options, encoding)
     if not launch.has_screen():
         raise BadOption("The analysis board needs a terminal. `parlour solve` needs none.")
     opening = partial(_open, name, records, warnings)
     launch.run(partial(launch.show, opening=opening), ascii=ascii, graphics=graphics)
 
 
-def _read(file: Path, game: int | None, options: Options) -> tuple[list[Record], list[str]]:
+def _read(
+    file: Path, game: int | None, options: Options, encoding: str | None
+) -> tuple[list[Record], list[str]]:
     """Also gives what the first screen should mention, since it hides stderr."""
     if file != STDIN and not os.path.lexists(file):
         raise Refusal(f"There is no file {file}. For an empty board, name {listed(GAMES, 'or')}.")
-    reading = read_file(file, options.get("size"), options.get("rule"))
+    reading = read_file(file, options.get("size"), options.get("rule"), encoding)
     if not reading.records:
         raise typer.Exit(1)
     records, warnings = chosen(reading.records, game, file), reading.errors + reading.warnings

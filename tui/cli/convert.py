@@ -9,9 +9,12 @@ import typer
 from core.catalog import GAMES
 from core.files.format import Writer
 from core.files.reading import FoundGame, games_in
+from core.files.text import codec_named
+from core.games.omok.formats.known import lib_writer
 from core.games.omok.rules import Omok
 from core.model.game import BadOption, BadRecord
 from tui.cli.files import File, Rule, Size, say
+from tui.cli.starting_point import Encoding
 
 
 class Target(StrEnum):
@@ -27,6 +30,13 @@ def convert(
     to: Annotated[Target, typer.Option(case_sensitive=False, help="The format to print.")],
     size: Size = Omok.size,
     rule: Rule = None,
+    encoding: Encoding = None,
+    write_encoding: Annotated[
+        str | None,
+        typer.Option(
+            parser=codec_named, metavar="NAME", help="Of the text in a lib that it writes."
+        ),
+    ] = None,
 ) -> None:
     """Print a file's games in another format.
 
@@ -36,14 +46,19 @@ def convert(
     Examples:
       parlour convert club.sgf --to json
       parlour convert openings.txt --size 20 --to sgf
-      parlour convert book.lib --rule renju --to sgf
+      parlour convert book.lib --encoding gbk --to sgf
+      parlour convert book.sgf --to lib --write-encoding gbk > book.lib
       parlour export | parlour convert - --to psq
     """
+    if write_encoding and to is not Target.LIB:
+        raise BadOption("--write-encoding goes with --to lib. The other formats are UTF-8.")
     if to is Target.LIB and sys.stdout.isatty():
         raise BadOption("lib is not text. Send it to a file, as in: --to lib > book.lib")
     formats, printed, failed = GAMES.formats(size, rule), False, False
     write = next(form.write for form in formats if form.write and form.name.lower() == to)
-    for found in games_in(file, formats):
+    if write_encoding:
+        write = lib_writer(write_encoding)
+    for found in games_in(file, formats, encoding):
         for warning in found.warnings:
             say(warning)
         try:

@@ -32,9 +32,9 @@ def say(message: str) -> None:
     print(f"parlour: {printable(message)}", file=sys.stderr)
 
 
-def read_file(file: Path, size: int | None, rule: str | None) -> Reading:
+def read_file(file: Path, size: int | None, rule: str | None, encoding: str | None) -> Reading:
     """All the games, with what was wrong said on stderr."""
-    reading = read_games(file, GAMES.formats(size, rule))
+    reading = read_games(file, GAMES.formats(size, rule), encoding)
     for remark in (*reading.warnings, *reading.errors):
         say(remark)
     return reading

@@ -19,6 +19,7 @@ from core.storage.library import Library
 from core.workers.thinking import Progress
 from tui.cli.files import FILE_HELP, Rule, Size, say, titled
 from tui.cli.progress import progress_bar
+from tui.cli.starting_point import Encoding
 from tui.cli.stored import open_store
 from tui.flags.common import Json
 
@@ -34,6 +35,7 @@ def import_games(
     ],
     size: Size = Omok.size,
     rule: Rule = None,
+    encoding: Encoding = None,
     as_json: Json = False,
 ) -> None:
     """Put files and folders of games into your library.
@@ -44,14 +46,14 @@ def import_games(
     \b
     Examples:
       parlour import club.sgf gomocup-2024/
-      parlour import openings.lib --rule renju --json
+      parlour import openings.lib --encoding gbk --json
     """
     formats = GAMES.formats(size, rule)
     with open_store() as store:
         if store.database.trouble:
             raise Refusal(f"Nothing can be imported: {store.database.trouble}.")
         with progress_bar("Importing") as report:
-            reader = _Reader(formats, report)
+            reader = _Reader(formats, encoding, report)
             imported, duplicates = Library(store, GAMES.sightings).add(reader.records(files))
     if as_json:
         counts = {"imported": imported, "duplicates": duplicates, "refused": reader.refused}
@@ -66,8 +68,11 @@ def import_games(
 class _Reader:
     """Says what it can't read, and counts it."""
 
-    def __init__(self, formats: list[Format], report: Callable[[Progress], None]) -> None:
+    def __init__(
+        self, formats: list[Format], encoding: str | None, report: Callable[[Progress], None]
+    ) -> None:
         self._formats = formats
+        self._encoding = encoding
         self._report = report
         self.refused = 0
 
@@ -76,7 +81,7 @@ class _Reader:
         asked_for, games = set(named), 0
         for done, file in enumerate(files):
             optional = file not in asked_for and file.suffix.lower() in _MAYBE_RECORDS
-            for found in games_in(file, self._formats):
+            for found in games_in(file, self._formats, self._encoding):
                 for warning in found.warnings:
                     say(warning)
                 if not isinstance(found.game, BadRecord):

@@ -10,7 +10,14 @@ from core.model.game import BadOption, Refusal
 from core.model.match import Match
 from core.model.record import Record
 from core.table.clock import TimeControl
-from tui.cli.starting_point import FromFile, GameNumber, MoveNumber, carried_on, read_start
+from tui.cli.starting_point import (
+    Encoding,
+    FromFile,
+    GameNumber,
+    MoveNumber,
+    carried_on,
+    read_start,
+)
 from tui.flags.common import Ascii, GraphicsFlag, NewGame, Plain
 
 if TYPE_CHECKING:
@@ -31,21 +38,29 @@ def starting(read: Callable[..., NewGame]) -> Callable[..., None]:
 
     def command(
         *,
+        context: typer.Context,
         clock: ClockFlag = None,
         from_file: FromFile = None,
         game: GameNumber = None,
         move: MoveNumber = None,
+        encoding: Encoding = None,
         **flags: object,
     ) -> None:
         asked = read(**flags)
-        if from_file is None and (game, move) != (None, None):
-            raise BadOption("--game and --move go with --from FILE.")
+        if from_file is None and (game, move, encoding) != (None, None, None):
+            raise BadOption("--game, --move and --encoding go with --from FILE.")
         if from_file and asked.setup:
             raise BadOption("--from takes the secret from the record, so leave out --secret.")
         if asked.daily and (from_file or clock):
             raise BadOption("--daily is the same for everyone, so leave out --from and --clock.")
         control = None if clock is None else TimeControl.read(clock)
-        start = read_start(from_file, asked.rules, game, move) if from_file else None
+        start = None
+        if from_file:
+            sources = {name: context.get_parameter_source(name) for name in flags}
+            typed = [
+                name for name, source in sources.items() if source and source.name != "DEFAULT"
+            ]
+            start = read_start(from_file, asked.rules, typed, game, move, encoding)
         start_game(asked, start, control)
 
     # Typer reads the flags from the signature and the annotations.

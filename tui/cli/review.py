@@ -19,6 +19,7 @@ from tui import launch
 from tui.cli.files import File, Rule, Size, chosen, read_file
 from tui.cli.progress import wait_for_engine, with_progress
 from tui.cli.review_report import in_words, report
+from tui.cli.starting_point import Encoding
 from tui.flags.common import Ascii, GraphicsFlag, Json
 
 if TYPE_CHECKING:
@@ -30,6 +31,7 @@ def review(
     game: Annotated[int | None, typer.Option(min=1, help="Only the Nth readable game.")] = None,
     size: Size = 15,
     rule: Rule = None,
+    encoding: Encoding = None,
     as_json: Json = False,
     ascii: Ascii = False,
     graphics: GraphicsFlag = None,
@@ -41,7 +43,7 @@ def review(
       parlour review club.sgf --game 2
       parlour export | parlour review - --json
     """
-    reading = read_file(file, size, rule)
+    reading = read_file(file, size, rule, encoding)
     records = chosen(reading.records, game, file)
     if records and launch.has_screen() and not as_json:
         opening = partial(_open, printable(file.name), records)

@@ -1,5 +1,6 @@
 """`--from FILE [--game N] [--move N]`: a position of a record, to play on from."""
 
+from collections.abc import Collection
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Annotated
@@ -12,6 +13,19 @@ from core.model.players import Computer
 from core.model.record import Record
 from core.model.text import counted
 
+
+def _codec(name: str) -> str:
+    from core.files.text import codec_named  # Most launches read no file.
+
+    return codec_named(name)
+
+
+Encoding = Annotated[
+    str | None,
+    typer.Option(
+        parser=_codec, metavar="NAME", help="Of the file's text, such as gbk, big5 or cp1251."
+    ),
+]
 FromFile = Annotated[
     Path | None,
     typer.Option(
@@ -26,13 +40,23 @@ MoveNumber = Annotated[
 ]
 
 
-def read_start(file: Path, asked: Rules, game: int | None, move: int | None) -> Match:
-    """The record's options stand. `asked` only supplies a size or rule that it doesn't state."""
+def read_start(
+    file: Path,
+    asked: Rules,
+    typed: Collection[str],
+    game: int | None,
+    move: int | None,
+    encoding: str | None,
+) -> Match:
+    """The record's options stand. `asked` only supplies a size or rule that it doesn't state.
+
+    `typed` names the flags that were given, since one may have been given its default.
+    """
     from tui.cli.files import chosen, read_file, say  # Most launches read no file.
 
     usual = asdict(type(asked)())
-    options = {name: value for name, value in asdict(asked).items() if value != usual[name]}
-    records = read_file(file, options.get("size"), options.get("rule")).records
+    options = {n: value for n, value in asdict(asked).items() if n in typed or value != usual[n]}
+    records = read_file(file, options.get("size"), options.get("rule"), encoding).records
     if not records:
         raise typer.Exit(1)
     matches = [r.match for r in chosen(records, game, file) if r.match.rules.name == asked.name]

@@ -15,6 +15,7 @@ from core.catalog import GAMES
 from core.model.game import BadOption, Refusal
 from core.model.match import Match
 from core.model.text import counted, quoted
+from tui.cli.starting_point import Encoding
 from tui.flags.common import Json
 from tui.flags.rules import GameFlags, require_seconds, with_game_flags
 
@@ -56,6 +57,7 @@ def try_bot(
     debug: Annotated[
         bool, typer.Option("--debug", help="Stop in pdb, or jdb for Java, with no limits.")
     ] = False,
+    encoding: Encoding = None,
     as_json: Json = False,
 ) -> None:
     """Ask a bot for one move, and see its prints and its traceback.
@@ -74,7 +76,7 @@ def try_bot(
         raise BadOption("Give --debug or --json, not both.")
     if file and (moves is not None or flags.options.keys() - {"size", "rule"}):
         raise BadOption("--from takes the moves and the game's options from the record.")
-    match = _recorded(file, flags) if file else _typed(moves or "", flags, seed or 0)
+    match = _recorded(file, flags, encoding) if file else _typed(moves or "", flags, seed or 0)
     match = _unfinished(match if seed is None else replace(match, seed=seed), move)
     spec = GAMES[match.rules.name]
     entrant = entrant_from(player, spec, match.rules)
@@ -99,7 +101,7 @@ def _ask(trial: "Trial", as_json: bool) -> bool:
     return lost is None
 
 
-def _recorded(file: Path, flags: GameFlags) -> Match:
+def _recorded(file: Path, flags: GameFlags, encoding: str | None) -> Match:
     from core.files.reading import read_games
     from tui.cli.files import say
 
@@ -107,7 +109,7 @@ def _recorded(file: Path, flags: GameFlags) -> Match:
     formats = GAMES.formats(
         size if isinstance(size, int) else None, rule if isinstance(rule, str) else None
     )
-    reading = read_games(file, formats)
+    reading = read_games(file, formats, encoding)
     if not reading.records:
         raise Refusal(reading.errors[0])
     for warning in reading.warnings[:1]:

@@ -155,7 +155,7 @@ class Board(Composable[Move]):
             return Outcome(self.seat_of(Stone.WHITE), FOUL, detail)
         if len(self.placed) == self.rules.size**2:
             return Outcome(None, "full", "the board is full")
-        if self._has_bans and self._is_blocked():
+        if self.has_bans and self._is_blocked():
             return Outcome(None, "blocked", f"every point left is forbidden to {self.color.label}")
         return None
 
@@ -173,7 +173,7 @@ class Board(Composable[Move]):
         return self.shapes(self.color)
 
     @property
-    def _has_bans(self) -> bool:
+    def has_bans(self) -> bool:
         return bool(RULE_SETS[self.rules.rule][self.color].bans)
 
     def allows(self, point: Point) -> bool:
@@ -182,7 +182,7 @@ class Board(Composable[Move]):
     @cached_property
     def forbidden(self) -> dict[Point, Ban]:
         """The empty points that the next stone may not take, and why."""
-        if not self._has_bans or self.five or self.foul:
+        if not self.has_bans or self.five or self.foul:
             return {}
         shapes = self.shapes(self.color)
         empty = (point for point in self.rules.points() if point not in self.stones)

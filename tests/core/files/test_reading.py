@@ -1,5 +1,6 @@
 import csv
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -9,8 +10,10 @@ from hypothesis import strategies as st
 from core.catalog import GAMES
 from core.files import reading
 from core.files.reading import read_games
-from core.files.text import decoded
+from core.files.text import codec_named, decoded
 from core.games.omok.shapes import Stone
+from core.model.game import BadOption
+from core.model.text import printable
 from tests.support.saved import WAYS_TO_SAVE, only_error, only_game, read, written
 
 GAME = {"game": "omok", "players": ["Ada", "Bo"], "moves": ["8,8", "8,9", "7,7"]}
@@ -47,26 +50,68 @@ def test_files_joined_end_to_end_give_every_game(form):
     assert moves_of(read(WAYS_TO_SAVE["BOM"](SAMPLES[form] + "\n") * 3)) == [GAME["moves"]] * 3
 
 
+def named(black, white, encoding, label=""):
+    return f"(;{label}PB[{black}]PW[{white}]SZ[9];B[aa])".encode(encoding)
+
+
+@pytest.mark.parametrize(
+    ("black", "white", "encoding"),
+    [
+        ("王伟", "李娜", "gb18030"),
+        ("林書玄", "陳科翰", "big5hkscs"),
+        ("Иван", "Ольга", "cp1251"),
+        ("김민준", "이서연", "cp949"),
+        ("さくら", "中村茂", "cp932"),
+        ("José", "Müller", "cp1252"),
+    ],
+)
+def test_an_encoding_that_is_guessed_is_named(black, white, encoding):
+    found = read(named(black, white, encoding) * 2)
+    assert [record.players for record in found.records] == [(black, white)] * 2
+    [warning] = found.warnings
+    guess = re.fullmatch(r"standard input: .* guessed to be (\S+)\. .*--encoding\.", warning)[1]
+    again = read(named(black, white, encoding), encoding=codec_named(guess))
+    assert (again.records[0].players, again.warnings) == ((black, white), [])
+
+
 @pytest.mark.parametrize(
     ("name", "encoding", "label"),
     [
-        ("José", "cp1252", ""),
-        ("José", "cp1252", "CA[UTF-8]"),
-        ("José", "cp1252", "CA[gb2312]"),
-        ("José", "cp1252", "CA[rot13]"),
-        ("김민준", "euc_kr", ""),
-        ("祁观", "gbk", "CA[gb2312]"),
-        ("陶喆", "gbk", "CA[UTF-8]"),
-        ("祁观", "utf-8", "CA[gb2312]"),
-        ("さくら", "cp932", ""),
-        ("中村表", "cp932", "CA[Shift_JIS]"),
+        ("髙橋", "cp932", "CA[Shift_JIS]"),
+        ("中村表", "cp932", "GM[4] ca [sjis]"),
+        ("陶喆", "gbk", "CA[gb2312]"),
+        ("똠방", "cp949", "CA[EUC-KR]"),
         ("許功", "big5", "CA[Big5]"),
-        ("Иван", "cp1251", "CA[windows-1251]"),
+        ("Иван", "koi8-r", "CA[KOI8-R]"),
+        ("Šimon", "cp1252", "CA[ISO-8859-1]"),
+        ("Åke", "cp850", "CA[cp850]"),
+        ("José", "utf-8", ""),
+        ("José", "utf-8", "CA[rot13]"),
+        ("José", "utf-16", "CA[UTF-8]"),
+        ("Jose", "ascii", "CA[UTF-16]"),
     ],
 )
-def test_a_name_survives_a_legacy_encoding(name, encoding, label):
-    record = only_game(f"(;{label}PB[{name}]SZ[9];B[aa])".encode(encoding))
-    assert (record.players[0], record.match.rules.size) == (name, 9)
+def test_an_encoding_that_is_stated_is_obeyed_without_a_word(name, encoding, label):
+    found = read(named(name, "Bo", encoding, label))
+    assert (found.records[0].players, found.warnings) == ((name, "Bo"), [])
+
+
+def test_the_users_encoding_outranks_a_label_that_is_wrong():
+    data = named("陶喆", "Bo", "gbk", "CA[UTF-8]")
+    assert "is not utf-8, and is lost. Give --encoding" in read(data).warnings[0]
+    assert read(data, encoding="gbk").records[0].players == ("陶喆", "Bo")
+
+
+def test_a_file_saved_again_as_unicode_is_read_in_spite_of_its_old_label():
+    found = read(named("祁观人", "Bo", "utf-8", "CA[gb2312]"))
+    assert found.records[0].players == ("祁观人", "Bo")
+    assert "labelled gbk, but was saved as utf-8" in found.warnings[0]
+
+
+@pytest.mark.parametrize("name", ["klingon", "rot13", "hex", "idna", "", "a\0"])
+def test_what_is_no_encoding_is_refused(name):
+    with pytest.raises(BadOption, match="is not an encoding such as gbk"):
+        codec_named(name)
 
 
 @pytest.mark.parametrize(
@@ -173,7 +218,7 @@ def test_a_damaged_file_is_read_or_refused_in_printable_words(sample, edits):
         data[at : at + length] = fragment
     found = read(bytes(data))
     assert found.records or found.errors
-    assert all(message.isprintable() for message in found.errors + found.warnings)
+    assert all(message == printable(message) for message in found.errors + found.warnings)
     for record in found.records:
         assert only_game(written(record, "json")) == record
 

@@ -2,16 +2,21 @@ import json
 import os
 import subprocess
 import sys
+from pathlib import Path
+
+import pytest
+
+CONVERT = [sys.executable, "-c", "from tui.cli import main; main()", "convert"]
 
 
 def convert(*words, stdin=b"", **env):
-    command = [sys.executable, "-c", "from tui.cli import main; main()", "convert", *words]
+    command = [*CONVERT, *words]
     done = subprocess.run(command, input=stdin, capture_output=True, env={**os.environ, **env})
     return done.returncode, done.stdout.decode(), done.stderr.decode().replace(os.linesep, "\n")
 
 
 def test_a_file_becomes_one_json_line_a_game(tmp_path):
-    (tmp_path / "two.pos").write_text("a1b2\nt20\n")
+    (tmp_path / "two.pos").write_text("a1b2\n\nt20\n")
     status, out, err = convert(str(tmp_path / "two.pos"), "--to", "json", "--size", "20")
     first, second = map(json.loads, out.splitlines())
     assert (status, err) == (0, "")
@@ -49,8 +54,32 @@ def test_a_bad_size_is_wrong_usage():
 def test_a_format_that_holds_no_variations_says_so():
     status, out, err = convert("-", "--to", "pos", stdin=b"(;B[hh]C[Best](;W[ih])(;W[ig]))")
     assert (status, out) == (0, "h8i8\n")
-    assert "pos can't hold variations or comments" in err
+    assert "pos has no room for variations or comments" in err
 
 
 def test_the_rule_can_be_given():
     assert "RU[renju]" in convert("-", "--to", "sgf", "--rule", "renju", stdin=b"1. h8")[1]
+
+
+def test_text_is_read_and_written_in_the_encodings_that_are_named():
+    words = ["-", "--to", "lib", "--encoding", "Big5", "--write-encoding", "gb2312"]
+    stdin = "(;RU[renju];B[hh]C[許功])".encode("big5")
+    done = subprocess.run([*CONVERT, *words], input=stdin, capture_output=True)
+    assert (done.returncode, done.stderr) == (0, b"")
+    assert done.stdout.endswith("\b許功\0".encode("gbk"))
+    status, _, err = convert(*words[:-1], "cp1251", stdin=stdin)
+    assert status == 1 and 'cp1251 has no "許"' in err
+    assert convert(*words[:-1], "klingon", stdin=stdin)[0] == 2
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="It needs a device that is always full.")
+def test_a_full_disk_is_one_line_and_status_1():
+    with Path("/dev/full").open("wb") as full:
+        done = subprocess.run(
+            [*CONVERT, "-", "--to", "sgf"],
+            input=b"h8",
+            stdout=full,
+            stderr=subprocess.PIPE,
+            env={**os.environ, "PYTHONUNBUFFERED": ""},
+        )
+    assert (done.returncode, done.stderr) == (1, b"parlour: No space left on device\n")

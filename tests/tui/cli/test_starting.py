@@ -57,3 +57,11 @@ def test_a_record_brings_its_treats_and_its_secret(tmp_path, store):
 def test_what_cannot_be_played_on_is_refused(file, words, status, cause):
     done = parlour(*words, "--from", file)
     assert done.returncode == status and cause in done.stderr
+
+
+@pytest.mark.parametrize(("flags", "rule"), [((), "renju"), (("--rule", "freestyle"), "freestyle")])
+def test_a_library_is_played_on_as_renju_unless_a_rule_is_given(flags, rule, tmp_path):
+    (tmp_path / "book.lib").write_bytes(bytes.fromhex("78 48 BB A8 00 00"))
+    words = ("omok", *TWO, "--from", tmp_path / "book.lib", "--encoding", "gbk", *flags)
+    assert "guessed" not in parlour(*words, typed="7,7\n").stderr
+    assert json.loads(parlour("export").stdout)["options"]["rule"] == rule

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import AnyStr
+from typing import ParamSpec
 
 from core.files.format import Assumed, BinaryFormat, Format, Parsed, TextFormat, Warn, Writer
 from core.games.omok.formats import numbered, pos, psq, rec, renlib, renlib_pos, sgf, sgf_writing
@@ -11,29 +11,40 @@ from core.games.omok.formats.transcript import Transcript
 from core.games.omok.rules import Omok
 from core.model.game import BadRecord
 
+Content = ParamSpec("Content")
+
 
 def formats(assumed: Assumed) -> list[Format]:
     size = Omok(Omok.size if assumed.size is None else assumed.size, assumed.rule or Omok.rule).size
 
     def reader(
-        read: Callable[[AnyStr], Iterator[Transcript | BadRecord]],
-    ) -> Callable[[AnyStr], Iterator[Parsed]]:
-        return lambda content: (_replayed(game, assumed.rule) for game in read(content))
+        read: Callable[Content, Iterator[Transcript | BadRecord]],
+    ) -> Callable[Content, Iterator[Parsed]]:
+        def replayed(*content: Content.args, **named: Content.kwargs) -> Iterator[Parsed]:
+            return (_replayed(game, assumed.rule) for game in read(*content, **named))
+
+        return replayed
 
     # Of two whose signs start at the same place, the earlier is taken.
     return [
-        TextFormat("SGF", sgf.SIGN, reader(sgf.read), _writer(sgf_writing.write)),
+        TextFormat(
+            "SGF", sgf.SIGN, reader(sgf.read), _writer(sgf_writing.write), sgf.encoding_label
+        ),
         TextFormat("psq", psq.SIGN, reader(psq.read), _writer(psq.write)),
         TextFormat("rec", rec.SIGN, reader(rec.read)),
         TextFormat("pos", pos.SIGN, reader(partial(pos.read, size=size)), _writer(pos.write)),
         TextFormat("numbered", numbered.SIGN, reader(partial(numbered.read, size=size))),
-        BinaryFormat("lib", renlib.fits, reader(renlib.read), _writer(renlib.write)),
+        BinaryFormat("lib", renlib.fits, reader(renlib.read), lib_writer()),
         BinaryFormat("pos", renlib_pos.fits, reader(renlib_pos.read)),
     ]
 
 
+def lib_writer(encoding: str | None = None) -> Writer:
+    return _writer(partial(renlib.write, encoding=encoding))
+
+
 def _writer(write: Callable[[Transcript, Warn], bytes]) -> Writer:
-    return lambda record, warn: write(Transcript.of(record), warn)
+    return lambda record, warn: write(Transcript.of(record, warn), warn)
 
 
 def _replayed(game: Transcript | BadRecord, rule: str | None) -> Parsed:
@@ -43,4 +54,4 @@ def _replayed(game: Transcript | BadRecord, rule: str | None) -> Parsed:
     try:
         return Parsed(record_of(game, rule, warnings.append), tuple(warnings))
     except BadRecord as fault:
-        return Parsed(fault)
+        return Parsed(fault, game.warnings)

@@ -5,23 +5,23 @@ from collections.abc import Iterator
 
 from core.games.omok.formats import pos
 from core.games.omok.formats.transcript import Transcript, line_of
-from core.model.game import BadRecord, Outcome
+from core.model.game import BadRecord
 from core.model.grid import Point
-from core.model.match import MAX_MOVES, RECORDED
+from core.model.match import MAX_MOVES
 from core.model.text import folded, quoted
 
 _PAIR = r"[0-9]{1,2},[0-9]{1,2}(?![0-9])"
 _AFTER_NUMBER = rf"(?:[ \t]*+[.):]\s*+(?={pos.MOVE}|{_PAIR})|[ \t]++(?={pos.MOVE}))"
-_WINNERS = {"1-0": 0, "0-1": 1, "1/2-1/2": None, "1\u20442-1\u20442": None}
 
 SIGN = rf"^[ \t]*+1{_AFTER_NUMBER}"
 
 _GAME_START = re.compile(rf"(?={SIGN})", re.MULTILINE)
 _TOKEN = re.compile(
-    rf"(?P<result>{'|'.join(_WINNERS)})|(?P<pair>{_PAIR})|(?P<move>{pos.MOVE})[!?.]*+"
-    r"|(?P<number>[0-9]{1,4})(?![0-9])(?:[ \t]*+[.):]++|(?=\s))|\*|(?P<other>[^\s,;]+)"
+    rf"(?P<result>{pos.RESULT})|(?P<pair>{_PAIR})|(?P<move>{pos.MOVE})[!?.]*+"
+    r"|(?P<number>[0-9]{1,4})(?![0-9])(?:[ \t]*+[.):]++|(?=\s))|\*"
+    rf"|(?P<other>[^\s{pos.SEPARATORS}]+)"
 )
-_PROSE = re.compile(rf"^[ \t]*+(?![0-9]|{pos.MOVE}).+", re.MULTILINE)
+_PROSE = re.compile(rf"^[ \t]*+(?![0-9]|{pos.MOVE}|{pos.RESULT}[ \t]*+$).+", re.MULTILINE)
 
 
 def read(text: str, size: int) -> Iterator[Transcript | BadRecord]:
@@ -49,7 +49,7 @@ def _game(text: str, size: int) -> Transcript:
             if not moves_to_a_number:
                 raise BadRecord(f"It is numbered {before + 1}: a move is missing or extra.", number)
         elif token["result"]:
-            result = Outcome(_WINNERS[token[0]], RECORDED, "as recorded")
+            result = pos.result_after(len(moves), token[0])
         elif token["pair"]:
             moves.append((Point(*map(int, token[0].split(","))), ""))
         elif token["move"]:

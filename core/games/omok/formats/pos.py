@@ -5,25 +5,58 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from core.files.format import Warn
-from core.games.omok.formats.transcript import Transcript, line_of
-from core.model.game import PASS, BadRecord
+from core.games.omok.formats.transcript import (
+    DASHES,
+    SCORE,
+    Transcript,
+    line_of,
+    recorded,
+    result_named,
+)
+from core.games.omok.shapes import Stone
+from core.model.game import PASS, BadRecord, Outcome
 from core.model.grid import Point
 from core.model.match import MAX_MOVES
 from core.model.text import folded, quoted
 
 MOVE = r"(?:pass|[a-z] ?[0-9]{1,2}(?![0-9]))"
-SIGN = rf"^[ \t]*+(?:pass[ \t,;]*+)?[a-z] ?[0-9]{{1,2}}[ \t,;]*+(?:$|{MOVE})"
+RESULT = rf"(?:{SCORE}|(?:(?:black|white) )?resign(?:s|ed)?\b\.?)"
+SEPARATORS = rf",;{DASHES}"
+"""For a character class."""
+_GAP = rf"[ \t{SEPARATORS}]*+"
+SIGN = rf"^[ \t]*+(?:pass{_GAP})?[a-z] ?[0-9]{{1,2}}{_GAP}(?:$|{MOVE})"
 
-_TOKEN = re.compile(rf"({MOVE})|[^\s,;]+")
+_TOKEN = re.compile(rf"({MOVE})|[^\s{SEPARATORS}]+")
+_LAST_RESULT = re.compile(rf"(?<=[\s,;]){RESULT}$")
+_MAYBE_WRAPPED = (
+    "It is read as a new game, but could be the rest of the line above. If it is, join the two."
+)
 
 
 def read(text: str, size: int) -> Iterator[Transcript | BadRecord]:
-    for line in text.split("\n"):
-        if line.strip():
-            try:
-                yield Transcript(size, line_of(read_line(line, size)))
-            except BadRecord as fault:
-                yield fault
+    above: set[Point | str] = set()
+    has_warned = False
+    for line in map(folded, text.split("\n")):
+        ending = _LAST_RESULT.search(line)
+        try:
+            moves = read_line(line[: ending.start()] if ending else line, size) if line else []
+        except BadRecord as fault:
+            moves = []
+            yield fault
+        points = {point for point, _ in moves}
+        if moves:
+            result = result_after(len(moves), ending[0]) if ending else None
+            # Two games nearly always share a point, and two parts of one game never do.
+            warns = bool(above) and above.isdisjoint(points) and not has_warned
+            has_warned |= warns
+            warnings = (_MAYBE_WRAPPED,) if warns else ()
+            yield Transcript(size, line_of(moves), result=result, warnings=warnings)
+        above = set() if ending else points
+
+
+def result_after(moves: int, text: str) -> Outcome:
+    """A bare "resigns" is said of the player whose turn it is."""
+    return result_named(text) or recorded(Stone(moves % 2).other, "R")
 
 
 def read_line(line: str, size: int) -> list[tuple[Point | str, str]]:
@@ -49,9 +82,10 @@ def read_move(text: str, size: int, number: int) -> Point | str:
 
 
 def write(game: Transcript, warn: Warn) -> bytes:
-    points = game.plain_moves("pos", warn)
+    points = game.plain_moves("pos")
     if not points:
         raise BadRecord("pos can't hold a game with no moves.")
+    game.warn_of_losses("pos", warn)
     return f"{written(points, game.size)}\n".encode()
 
 

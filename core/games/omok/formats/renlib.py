@@ -2,20 +2,23 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from enum import IntEnum
 from io import BytesIO
 from itertools import count
 from typing import NamedTuple
 
 from core.files.format import Warn
-from core.files.text import decoded
+from core.files.text import codec_named, decoded, encoding_of
 from core.games.omok.formats.transcript import Step, Transcript, point_of
-from core.model.game import PASS, BadRecord
+from core.model.game import PASS, BadOption, BadRecord
 from core.model.grid import Point
 from core.model.text import prose, single_line
 from core.model.tree import Node, assembled, check_size
 
 SIZE = 15
+RULE = "renju"
 
 _MAGIC = b"\xffRenLib\xff"
 _HEADER = (_MAGIC + b"\x03\x04").ljust(20, b"\xff")
@@ -23,8 +26,12 @@ _CENTER = b"\x78"
 _OLD_START = re.compile(rb"\x78[\x00\x08\x10\x18]")
 _HAS_BOARD_TEXT = 0x0001
 _END_OF_TITLE = "\b"
-_HOTSPOT = "HO"
-"""SGF's name for a move that is marked as worth a look."""
+_SWEDISH = str.maketrans("}{|][\\", "åäöÅÄÖ")
+"""Old comments are in 7-bit Swedish, which has these letters in place of the brackets."""
+_TITLE = "N"
+"""The SGF property that marks a comment's first line as RenLib's one-line comment."""
+_ENCODING = "CA"
+"""The root's property that remembers a library's encoding, to write it back the same."""
 
 
 class Flag(IntEnum):
@@ -33,17 +40,25 @@ class Flag(IntEnum):
     OLD_COMMENT = 0x20
     MARKED = 0x10
     COMMENT = 0x08
+    START = 0x04
     NO_MOVE = 0x02
     MORE_FLAGS = 0x01
+
+
+_FLAG_PROPERTIES = {Flag.MARKED: "HO", Flag.START: "START"}
 
 
 class _Entry(NamedTuple):
     depth: int
     move: str
-    marked: bool
-    comment: bytes
-    board_text: bytes
+    flags: int = 0
+    comment: bytes = b""
+    board_text: bytes = b""
     """Shown on this move's point, in the position before it."""
+
+    @property
+    def is_only_a_label(self) -> bool:
+        return bool(self.depth and self.flags & Flag.NO_MOVE and self.flags & Flag.NO_CHILD)
 
 
 def fits(data: bytes, extension: str) -> bool:
@@ -53,7 +68,7 @@ def fits(data: bytes, extension: str) -> bool:
     return data.startswith(_MAGIC) or bool(_OLD_START.match(data))
 
 
-def read(data: bytes) -> Iterator[Transcript | BadRecord]:
+def read(data: bytes, encoding: str | None) -> Iterator[Transcript | BadRecord]:
     file = BytesIO(data)
     try:
         if data.startswith(_MAGIC):
@@ -62,9 +77,19 @@ def read(data: bytes) -> Iterator[Transcript | BadRecord]:
     except BadRecord as fault:
         yield fault
         return
-    extra = file.read().rstrip(b"\0\x1a")
-    warnings = ("There are bytes after the library's end, which are left out.",) if extra else ()
-    yield Transcript(SIZE, _steps(entries), warnings=warnings)
+    warnings: list[str] = []
+    texts = {each.board_text for each in entries}
+    texts |= {each.comment for each in entries if not each.flags & Flag.OLD_COMMENT}
+    # One short text is too little to tell an encoding by, so all are judged together.
+    together = b"\n".join(sorted(texts)).replace(_END_OF_TITLE.encode(), b"\n")
+    encoding = encoding_of(together, warnings.append, encoding)
+    if file.read().rstrip(b"\0\x1a"):
+        warnings.append("There are bytes after the library's end, which are left out.")
+    steps = _steps(entries, encoding)
+    if not (together.isascii() or encoding.startswith("utf")):
+        root = steps[0].node
+        steps[0] = Step(0, replace(root, properties={**root.properties, _ENCODING: (encoding,)}))
+    yield Transcript(SIZE, steps, warnings=tuple(warnings), usual_rule=RULE)
 
 
 def _entries(file: BytesIO) -> Iterator[_Entry]:
@@ -73,16 +98,18 @@ def _entries(file: BytesIO) -> Iterator[_Entry]:
     for index in count():
         point, flags = _take(file, 2)
         more = int.from_bytes(_take(file, 2)) if flags & Flag.MORE_FLAGS else 0
-        comment = _text(file) if flags & (Flag.COMMENT | Flag.OLD_COMMENT) else b""
+        if flags & Flag.OLD_COMMENT:
+            comment = _old_text(file)
+        else:
+            comment = _text(file) if flags & Flag.COMMENT else b""
         board_text = _text(file) if more & _HAS_BOARD_TEXT else b""
-        has_move = point and not flags & Flag.NO_MOVE
         if flags & Flag.SIBLING_FOLLOWS:
             forks.append(depth)
-        elif not (index or has_move):
+        elif not (index or point):
             depth = 0  # Newer files start with a node for the empty board.
         check_size(index, depth)
-        move = str(Point(point // 16 + 1, point % 16)) if has_move else PASS
-        yield _Entry(depth, move, bool(flags & Flag.MARKED), comment, board_text)
+        move = str(Point(point // 16 + 1, point % 16)) if point else PASS
+        yield _Entry(depth, move, flags, comment, board_text)
         if flags & Flag.NO_CHILD and not forks:
             return
         depth = forks.pop() if flags & Flag.NO_CHILD else depth + 1
@@ -102,47 +129,99 @@ def _text(file: BytesIO) -> bytes:
     return bytes(text + pair[: pair.index(0)])
 
 
-def _steps(entries: list[_Entry]) -> list[Step]:
+def _old_text(file: BytesIO) -> bytes:
+    """Its last letter has the high bit set, and it is padded to an even length."""
+    text = bytearray()
+    while (pair := _take(file, 2)).isascii():
+        text += pair
+    text += pair[:1] if pair[0] & 0x80 else pair
+    text[-1] &= 0x7F
+    return bytes(text)
+
+
+def _steps(entries: list[_Entry], encoding: str) -> list[Step]:
     if not entries or entries[0].depth:
-        entries = [_Entry(0, "", False, b"", b""), *entries]
-    texts = _decoded_together({text for e in entries for text in (e.comment, e.board_text)})
+        entries = [_Entry(0, ""), *entries]
     steps: list[Step] = []
-    labels_above: list[dict[str, str]] = []
-    for depth, move, marked, comment, board_text in entries:
-        labels_above[depth:] = [{}]
-        if board_text and move != PASS:
-            labels_above[depth - 1][move] = single_line(texts[board_text])
-        words = prose(texts[comment].replace(_END_OF_TITLE, "\n")).strip() if comment else ""
-        properties = {_HOTSPOT: ("1",)} if marked else {}
-        steps.append(Step(depth, Node(move if depth else "", words, labels_above[-1], properties)))
+    above: list[tuple[int, dict[str, str]]] = []  # For each depth, its step's index and labels.
+    for entry in entries:
+        del above[entry.depth :]
+        title, comment = _comment(entry, encoding)
+        if entry.board_text and entry.move != PASS:
+            above[-1][1][entry.move] = single_line(decoded(entry.board_text, encoding))
+        if not entry.is_only_a_label:
+            flagged = (name for flag, name in _FLAG_PROPERTIES.items() if entry.flags & flag)
+            properties: dict[str, tuple[str, ...]] = dict.fromkeys(flagged, ("1",))
+            if title:
+                properties[_TITLE] = (title,)
+            above.append((len(steps), {}))
+            move = entry.move if entry.depth else ""
+            steps.append(Step(entry.depth, Node(move, comment, above[-1][1], properties)))
+        elif comment:
+            parent = steps[index := above[-1][0]]
+            joined = f"{parent.node.comment}\n{comment}".strip()
+            steps[index] = parent._replace(node=replace(parent.node, comment=joined))
     return steps
 
 
-def _decoded_together(texts: set[bytes]) -> dict[bytes, str]:
-    """A library doesn't name its encoding, and one short text is too little to tell it by."""
-    ordered = sorted(texts)
-    joined = decoded(b"\x1f".join(text.replace(b"\x1f", b"") for text in ordered))
-    return dict.fromkeys(ordered, "") | dict(zip(ordered, joined.split("\x1f"), strict=False))
+def _comment(entry: _Entry, encoding: str) -> tuple[str, str]:
+    """The one-line comment, and the whole comment that starts with it."""
+    if not entry.comment:
+        return "", ""
+    if entry.flags & Flag.OLD_COMMENT:
+        text = decoded(entry.comment, "ascii").translate(_SWEDISH)
+    else:
+        text = decoded(entry.comment, encoding)
+    title, _, rest = (prose(part).strip() for part in text.partition(_END_OF_TITLE))
+    return title, f"{title}\n{rest}".strip()
 
 
-def write(game: Transcript, warn: Warn) -> bytes:
+def write(game: Transcript, warn: Warn, encoding: str | None = None) -> bytes:
+    """Without an `encoding`, text is in that of the library that it came from, or else UTF-8."""
     if game.size != SIZE:
         raise BadRecord(f"lib can only hold a {SIZE}x{SIZE} board.")
+    holds = ("variations", "comments", "labels", _TITLE, *_FLAG_PROPERTIES.values())
+    game.warn_of_losses("lib", warn, holds, RULE)
     root = assembled((step.depth, step.node) for step in game.steps)
+    nodes = (step.node for step in game.steps)
+    text = "".join(each for node in nodes for each in (node.comment, *node.labels.values()))
+    encoding = _encoding_for(text, encoding, root, warn)
     if game.given:
-        warn("lib can't set stones up, so they become the first moves.")
         root = _after_moves(game.given, root)
-    nodes = (node for _, node in root.preorder())
-    if any(node.labels.keys() - {child.move for child in node.children} for node in nodes):
-        warn("lib can only label a move that it holds, so the other labels are left out.")
     parts = [_HEADER]
-    waiting = [(root, "", False)]
+    waiting = [(root, "", 0)]
     while waiting:
-        node, label, has_sibling = waiting.pop()
-        parts.append(_written(node, label, has_sibling))
-        for from_last, child in enumerate(reversed(node.children)):
-            waiting.append((child, node.labels.get(child.move, ""), from_last > 0))
+        node, label, flags = waiting.pop()
+        moves = {child.move for child in node.children}
+        bare = (at for at in node.labels if at not in moves and _is_on_board(at))
+        following = [(Node(at), int(Flag.NO_MOVE)) for at in bare if node.labels[at]]
+        following += [(child, 0) for child in node.children]
+        parts.append(_written(node, label, flags if following else flags | Flag.NO_CHILD, encoding))
+        for from_last, (child, flags) in enumerate(reversed(following)):
+            sibling = Flag.SIBLING_FOLLOWS if from_last else 0
+            waiting.append((child, node.labels.get(child.move, ""), flags | sibling))
     return b"".join(parts)
+
+
+def _encoding_for(text: str, chosen: str | None, root: Node, warn: Warn) -> str:
+    if chosen:
+        try:
+            if b"\0" in f"{text} ".encode(chosen):
+                raise BadRecord(f"lib can't hold text in {chosen}, which has zero bytes.")
+        except UnicodeEncodeError as error:
+            letter = error.object[error.start]
+            raise BadRecord(f'{chosen} has no "{letter}". Give another encoding.') from error
+        return chosen
+    for name in root.properties.get(_ENCODING, ()):
+        with suppress(BadOption, BadRecord):
+            return _encoding_for(text, codec_named(name), root, warn)
+    if not text.isascii():
+        warn("Its text is written in UTF-8. For RenLib itself, give convert a --write-encoding.")
+    return "utf-8"
+
+
+def _is_on_board(at: str) -> bool:
+    return all(1 <= each <= SIZE for each in point_of(at))
 
 
 def _after_moves(moves: Sequence[str], root: Node) -> Node:
@@ -150,26 +229,28 @@ def _after_moves(moves: Sequence[str], root: Node) -> Node:
     return Node.of_line(moves).replaced((0,) * len(moves), last)
 
 
-def _written(node: Node, label: str, has_sibling: bool) -> bytes:
+def _written(node: Node, label: str, flags: int, encoding: str) -> bytes:
     point = None if node.move in ("", PASS) else point_of(node.move)
-    applies = {
-        Flag.SIBLING_FOLLOWS: has_sibling,
-        Flag.NO_CHILD: not node.children,
-        Flag.MARKED: _HOTSPOT in node.properties,
-        Flag.COMMENT: node.comment,
-        Flag.MORE_FLAGS: label,
-    }
-    flags = sum(flag for flag, is_set in applies.items() if is_set)
+    flags |= sum(flag for flag, name in _FLAG_PROPERTIES.items() if name in node.properties)
+    flags |= (Flag.COMMENT if node.comment else 0) | (Flag.MORE_FLAGS if label else 0)
     parts = [bytes([(point.row - 1) * 16 + point.col if point else 0, flags])]
     if label:
         parts.append(_HAS_BOARD_TEXT.to_bytes(2))
     if node.comment:
-        parts.append(_padded(_END_OF_TITLE + node.comment.replace("\n", "\r\n")))
+        parts.append(_padded(_titled_comment(node).replace("\n", "\r\n").encode(encoding)))
     if label:
-        parts.append(_padded(label))
+        parts.append(_padded(label.encode(encoding)))
     return b"".join(parts)
 
 
-def _padded(text: str) -> bytes:
-    data = text.encode()
+def _titled_comment(node: Node) -> str:
+    title = "".join(node.properties.get(_TITLE, ()))
+    if node.comment == title:
+        return title
+    if node.comment.startswith(f"{title}\n"):
+        return title + _END_OF_TITLE + node.comment[len(title) + 1 :]
+    return _END_OF_TITLE + node.comment
+
+
+def _padded(data: bytes) -> bytes:
     return data + (b"\0" if len(data) % 2 else b"\0\0")

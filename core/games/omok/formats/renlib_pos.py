@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from core.games.omok.formats.renlib import SIZE
+from core.games.omok.formats.renlib import RULE, SIZE
 from core.games.omok.formats.transcript import Transcript, line_of
 from core.model.game import BadRecord
 from core.model.grid import Point
@@ -20,10 +20,10 @@ def fits(data: bytes, extension: str) -> bool:
     return extension == "pos" and bool(_NEVER_STARTS_TEXT.match(data))
 
 
-def read(data: bytes) -> Iterator[Transcript | BadRecord]:
+def read(data: bytes, encoding: str | None) -> Iterator[Transcript | BadRecord]:
     count, points = data[0], data[1:]
     if count != len(points):
         yield BadRecord(f"It says that it has {counted(count, 'move')}, but has {len(points):,}.")
     else:
         moves = ((Point(point // SIZE + 1, point % SIZE + 1), "") for point in points)
-        yield Transcript(SIZE, line_of(moves))
+        yield Transcript(SIZE, line_of(moves), usual_rule=RULE)

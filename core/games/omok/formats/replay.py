@@ -4,10 +4,11 @@ from dataclasses import replace
 from typing import Any
 
 from core.files.format import Warn
-from core.games.omok.formats.transcript import Step, Transcript
+from core.games.omok.formats.transcript import FORBIDDEN_BLOCK, Step, Transcript
 from core.games.omok.rules import Board, Omok
 from core.games.omok.shapes import FIVE
-from core.model.game import BadOption, BadRecord, Position, Refusal
+from core.games.omok.threats import threats
+from core.model.game import BadOption, BadRecord, Outcome, Position, Refusal
 from core.model.match import Match, replayed
 from core.model.record import Record, player_name
 from core.model.text import counted
@@ -18,23 +19,23 @@ class _PlayAfterOverline(BadRecord):
     """So six in a row didn't win in this game."""
 
 
+class _PlayAfterFoul(BadRecord):
+    """So this game had no forbidden points."""
+
+
 def record_of(game: Transcript, assumed_rule: str | None, warn: Warn) -> Record:
     """Raises BadRecord for a fault in the main line. A variation is only cut short by one."""
     check_size(len(game.steps) - 1, len(game.given) + max(step.depth for step in game.steps))
     if game.rule and assumed_rule and game.rule != assumed_rule:
         warn(f"The file says that the rule is {game.rule}, so --rule is not used.")
     rule = game.rule or assumed_rule
-    try:
-        match = _main_line(game, rule or Omok.rule)
-    except _PlayAfterOverline:
-        if rule:
-            raise
-        match = _main_line(game, "exact")
-        warn("Play goes on after six in a row, so the rule is taken to be exact.")
+    match = _main_line(game, rule) if rule else _under_a_rule_that_fits(game, warn)
     if game.result and not match.outcome:
         match = match.ended(game.result)
     elif game.result and match.outcome and game.result.winner != match.outcome.winner:
         warn("The result that the file gives is not the one on the board, which is kept.")
+    elif not match.outcome and "RE" not in game.steps[0].node.properties:
+        match = replace(match, ruling=_forbidden_block(match))
     names = zip(map(player_name, game.players), Omok.seats, strict=True)
     black, white = (name or seat for name, seat in names)
     record = Record(match, (black, white), started=game.date)
@@ -43,6 +44,37 @@ def record_of(game: Transcript, assumed_rule: str | None, warn: Warn) -> Record:
         return record
     steps = [*game.steps[:main_length], *_variations(game, match, warn)]
     return record.with_tree(assembled((step.depth, step.node) for step in steps))
+
+
+def _under_a_rule_that_fits(game: Transcript, warn: Warn) -> Match:
+    rule, why = game.usual_rule, ""
+    while True:
+        try:
+            match = _main_line(game, rule)
+            break
+        except _PlayAfterFoul:
+            rule, why = "freestyle", "a move that Renju forbids"
+        except _PlayAfterOverline:
+            rule, why = "exact", "six in a row"
+    if why:
+        warn(f"Play goes on after {why}, so the rule is taken to be {rule}.")
+    return match
+
+
+def _forbidden_block(match: Match) -> Outcome | None:
+    """A record usually stops at a four whose only block is forbidden, as that has won."""
+    board = match.position
+    assert isinstance(board, Board)
+    if not board.has_bans or len(match.moves) == match.given:
+        return None
+    fours = [threat for threat in threats(board) if threat.is_four]
+    if any(four.color == board.color for four in fours):
+        return None
+    for block in (gap for four in fours for gap in four.gaps):
+        if not board.allows(block):
+            detail = f"the only block, {block}, is forbidden to {board.color.label}"
+            return Outcome(int(board.color.other), FORBIDDEN_BLOCK, detail)
+    return None
 
 
 def _main_line(game: Transcript, rule: str) -> Match:
@@ -81,6 +113,9 @@ def _after(position: Position[Any], step: Step, given: int) -> Position[Any]:
     try:
         return replayed(position, step.node.move)[1]
     except Refusal as refusal:
-        overline = isinstance(position, Board) and len(position.five) > FIVE
-        fault = _PlayAfterOverline if overline else BadRecord
+        fault = BadRecord
+        if isinstance(position, Board) and position.foul:
+            fault = _PlayAfterFoul
+        elif isinstance(position, Board) and len(position.five) > FIVE:
+            fault = _PlayAfterOverline
         raise fault(str(refusal), given + step.depth, step.spelled) from refusal

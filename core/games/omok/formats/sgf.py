@@ -9,33 +9,43 @@ from functools import lru_cache
 from itertools import pairwise, product
 from string import ascii_lowercase
 
+from core.files.text import codec_named
 from core.games.omok.formats.sgf_syntax import MOVES, RawNode, games, main_line
-from core.games.omok.formats.transcript import Step, Transcript, rule_named
+from core.games.omok.formats.transcript import ENDINGS, Step, Transcript, result_named, rule_named
 from core.games.omok.rules import Omok
 from core.games.omok.set_up import dealt
 from core.games.omok.shapes import Stone
-from core.model.game import PASS, BadRecord, Outcome
+from core.model.game import FOUL, PASS, BadOption, BadRecord, Outcome
 from core.model.grid import Point
-from core.model.match import RECORDED
 from core.model.record import MAX_NAME
 from core.model.text import folded, prose, quoted, single_line
 from core.model.tree import Node
 
 SIGN = r"\(\s*+(?:;|[a-z]{1,2}\[)"
 
-ENDINGS = {
-    "R": ("resigned", "by resignation"),
-    "T": ("timeout", "on time"),
-    "F": ("forfeit", "by forfeit"),
-}
 _SETUP = ("AE", "AB", "AW")
-_FACTS = ("AP", "CA", "FF", "GM", "PB", "PL", "PW", "RE", "RU", "SZ")
-UNDERSTOOD = {*MOVES, *_SETUP, *_FACTS, "C", "LB"}
-"""Any other property is kept as it is. So is a DT that names no whole date."""
+_OF_THE_FILE = ("AP", "CA", "FF", "GM", "PL", "SZ")
+_OF_THE_GAME = ("DT", "PB", "PW", "RE", "RU")
+UNDERSTOOD = {*MOVES, *_SETUP, *_OF_THE_FILE, "C", "LB"}
+"""Any other property is kept as it is, unless the record's own fields would spell it the same."""
 
+_LABEL = re.compile(rb"[^({]*+\((?:.*?[;\]])?\s*+CA\s*+\[([ -\\^-~]{1,40})\]", re.I | re.DOTALL)
+_FORFEITS = ("crash", "illegal", "disconnect", FOUL)
+_OTHER_GAMES = {str(number) for number in (2, 3, *range(6, 41))}
+"""SGF's numbers for Othello, chess, Hex and so on. Omok programs write 1 and 5 as well as 4."""
 _OLD_PASS = Point(20, 20)
 _DATE = re.compile(r"([0-9]{4})\D{0,2}([0-9]{1,2})\D{0,2}([0-9]{1,2})")
 _YEAR_AND_MONTH = re.compile(r"[0-9]{4}\D{0,2}[0-9]{2}(?:,.*|\D*)")
+
+
+def encoding_label(data: bytes) -> str | None:
+    """The codec that the file's first CA names."""
+    if found := _LABEL.match(data):
+        with suppress(BadOption):
+            codec = codec_named(found[1].decode())
+            # A label that could be read as ASCII is wrong if it says UTF-16.
+            return codec if found[1].decode(codec, "replace") == found[1].decode() else None
+    return None
 
 
 def read(text: str) -> Iterator[Transcript | BadRecord]:
@@ -58,7 +68,9 @@ def _problems(nodes: list[RawNode]) -> Iterator[list[RawNode]]:
         yield nodes
         return
     root = nodes[0].properties
-    shared = {name: [root[name][0][:MAX_NAME]] for name in (*_FACTS, "DT") if name in root}
+    shared = {
+        name: [root[name][0][:MAX_NAME]] for name in (*_OF_THE_FILE, *_OF_THE_GAME) if name in root
+    }
     shared |= {name: root[name] for name in _SETUP if name in root}
     for start, end in pairwise([*starts, len(nodes)]):
         # The collection's own notes go with its first problem.
@@ -70,17 +82,36 @@ def _game(nodes: list[RawNode]) -> Transcript:
     found = (item for node in reversed(line) for item in node.properties.items())
     facts = {name: single_line(values[0]) for name, values in found}
     size, rule = _size(facts.get("SZ") or str(Omok.size)), rule_named(facts.get("RU", ""))
-    warnings = []
-    # Plain "Gomoku" leaves open whether six in a row wins.
-    if not rule and facts.get("RU", "").lower() not in ("", "gomoku", "omok"):
-        warnings.append(f"The rule {quoted(facts['RU'])} is unknown and is left out.")
-    if (day := _date(facts.get("DT", ""))) or not facts.get("DT"):
-        for node in line:
-            node.properties.pop("DT", None)
+    result, day = result_named(facts.get("RE", "")), _date(facts.get("DT", ""))
+    modelled = {"RU": rule or "", "RE": result_text(result), "DT": day}
+    for node in line:
+        for name in _OF_THE_GAME:
+            node.properties.pop(name, None)
+    for name, spelling in modelled.items():
+        if facts.get(name) and facts[name].lower() != spelling.lower():
+            line[0].properties[name] = [facts[name]]
+    warnings = tuple(_warnings(facts, size, nodes))
     given, set_up_by = _given(line, facts.get("PL", ""))
     steps = _steps(nodes, size, Stone(len(given) % 2), set_up_by)
-    players, result = (facts.get("PB", ""), facts.get("PW", "")), _result(facts.get("RE", ""))
-    return Transcript(size, steps, rule, players, result, day, tuple(warnings), given)
+    players = facts.get("PB", ""), facts.get("PW", "")
+    return Transcript(size, steps, rule, players, result, day, warnings, given)
+
+
+def _warnings(facts: dict[str, str], size: int, nodes: list[RawNode]) -> Iterator[str]:
+    game, rule, result = (facts.get(name, "") for name in ("GM", "RU", "RE"))
+    has_komi = re.search("[1-9]", facts.get("KM", ""))
+    has_score = re.search(r"\+\s*[0-9]", result)
+    if (game == "1" and (has_score or size != Omok.size)) or (game in ("", "1") and has_komi):
+        yield "It looks like a game of Go, but is read as Omok."
+    elif game in _OTHER_GAMES:
+        yield f"GM[{game}] says that it is another game, but it is read as Omok."
+    # Plain "Gomoku" leaves open whether six in a row wins.
+    if rule.lower() not in ("", "gomoku", "omok") and not rule_named(rule):
+        yield f"The rule {quoted(rule)} is unknown, and is kept only as text."
+    if result.lower() not in ("", "?", "*", "void") and not result_named(result):
+        yield f"The result {quoted(result)} is unclear, and is kept only as text."
+    if any(node.has_stray_text for node in nodes):
+        yield 'Text outside its brackets is left out. In a comment, write "]" as "\\]".'
 
 
 def _size(text: str) -> int:
@@ -181,12 +212,15 @@ def _annotated(node: Node, raw: RawNode) -> Node:
     return replace(node, comment=comment, labels=labels, properties=properties)
 
 
-def _result(text: str) -> Outcome | None:
-    if text.lower() in ("0", "draw", "jigo"):
-        return Outcome(None, RECORDED, "as recorded")
-    if won := re.match(r"([BW])\s*\+\s*(.?)", text.upper()):
-        return Outcome(MOVES.index(won[1]), *ENDINGS.get(won[2], (RECORDED, "as recorded")))
-    return None
+def result_text(result: Outcome | None) -> str:
+    """As SGF spells it."""
+    if result is None:
+        return ""
+    if result.winner is None:
+        return "0"
+    reason = "forfeit" if result.reason in _FORFEITS else result.reason
+    letter = next((letter for letter, (word, _) in ENDINGS.items() if word == reason), "")
+    return f"{MOVES[result.winner]}+{letter}"
 
 
 def _date(text: str) -> str:

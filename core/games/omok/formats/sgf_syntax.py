@@ -17,7 +17,22 @@ MOVES = ("B", "W")
 _GAME_START = re.compile(r"\(\s*+(?:;|[A-Za-z]{1,2}\[)")
 # Only a game's first node has these, so they show where one starts after another was cut short.
 _ROOT = re.compile(r"\(\s*+;\s*+(?:GM|FF|SZ|CA|AP)\s*+\[[^\[\]\\]{0,80}\]", re.IGNORECASE)
-_TOKEN = re.compile(r"([A-Za-z]++)|\[((?:[^\]\\]++|\\.)*+)\]?|([();])", re.DOTALL)
+_SYNTAX_FOLLOWS = r"[\s;()]*+(?:[A-Z]*+\s*+\[|[A-Za-z]++\[)|\)++[ \t]*+\n|[^\]]*+\Z"
+# A "]" inside a value should have a backslash, but often lacks it, as in C[Ada [3k]: a pity].
+_TOKEN = re.compile(
+    rf"""
+    ([A-Za-z]++)
+    | \[( (?:
+        [^\[\]\\]++ | \\.
+        | \[ [^\[\]\\]*+ \] (?!{_SYNTAX_FOLLOWS})   # A pair of brackets, with more text after it.
+        | \[
+        | \] (?!\s*+[;()]) (?=[^\[\]]*+\])          # The next bracket closes too.
+    )*+ )\]?
+    | ([();])
+    | (\])
+    """,
+    re.DOTALL | re.VERBOSE,
+)
 _LOOSE_MOVE = re.compile(r"\b[BW]\[[a-z]{2}\]", re.IGNORECASE)
 
 
@@ -29,6 +44,8 @@ class RawNode:
     properties: dict[str, list[str]] = field(default_factory=dict)
     """The others."""
     fault: str = ""
+    has_stray_text: bool = False
+    """Whether a "]" that closes nothing follows it, so that some text was outside any value."""
 
 
 def games(text: str) -> Iterator[list[RawNode] | BadRecord]:
@@ -92,7 +109,7 @@ def _tree(text: str, start: int) -> tuple[list[RawNode], int]:
     tree = _Builder()
     name, last_mark, move_is_due = "", "", False
     for token in _TOKEN.finditer(text, start):
-        word, value, mark = token.groups()
+        word, value, mark, stray = token.groups()
         if move_is_due and value is None:
             tree.fail('The move has no "[" and point.')
         if word:
@@ -102,6 +119,9 @@ def _tree(text: str, start: int) -> tuple[list[RawNode], int]:
             tree.mark(mark)
             if not tree.forks:
                 return tree.nodes, token.end()
+        elif stray:
+            if tree.nodes:
+                tree.nodes[-1].has_stray_text = True
         else:
             tree.add(name, _unescaped(value))
         move_is_due, last_mark = last_mark == ";" and name in MOVES, mark

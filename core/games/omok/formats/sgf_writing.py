@@ -4,14 +4,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from string import ascii_lowercase
 
 from core.files.format import Warn
-from core.games.omok.formats.sgf import ENDINGS, UNDERSTOOD
+from core.games.omok.formats.sgf import UNDERSTOOD, result_text
 from core.games.omok.formats.sgf_syntax import MOVES, escaped
-from core.games.omok.formats.transcript import Transcript, point_of
+from core.games.omok.formats.transcript import Transcript, point_of, result_named, rule_named
+from core.games.omok.rules import Omok
 from core.games.omok.shapes import Stone
-from core.model.game import FOUL, PASS, Outcome
+from core.model.game import PASS, BadRecord
 from core.model.tree import Node, assembled
-
-_FORFEITS = ("crash", "illegal", "disconnect", FOUL)
 
 
 def write(game: Transcript, warn: Warn) -> bytes:
@@ -26,31 +25,33 @@ def _parts(game: Transcript, root: Node) -> Iterator[str]:
             yield item
             continue
         turn, node = item
-        own = _facts(game) if node is root else {MOVES[turn % 2]: [_letters(node.move)]}
-        yield ";" + _properties(own | _notes(node, game.size))
+        own = _facts(game, root) if node is root else {MOVES[turn % 2]: [_letters(node.move)]}
+        notes = _notes(node, game.size)
+        yield ";" + _properties(own | {name: notes[name] for name in notes if name not in own})
         for child in reversed(node.children):
             following = (turn + 1, child)
             waiting += [")", following, "("] if node.children[1:] else [following]
 
 
-def _facts(game: Transcript) -> dict[str, Sequence[str]]:
+def _facts(game: Transcript, root: Node) -> dict[str, Sequence[str]]:
+    rule, result, date = ("".join(root.properties.get(name, ())) for name in ("RU", "RE", "DT"))
     facts = {
         "FF": "4",
         "GM": "4",
         "CA": "UTF-8",
         "SZ": str(game.size),
-        "RU": game.rule,
+        "RU": _rule(game.rule or Omok.rule, rule),
         "PB": game.players[Stone.BLACK],
         "PW": game.players[Stone.WHITE],
-        "DT": game.date,
-        "RE": _result(game.result) if game.result else "",
+        "DT": date or game.date,
+        "RE": _result(game, result),
         "PL": MOVES[len(game.given) % 2] if game.given else "",
     }
     stones = {
         f"A{MOVES[color]}": [_letters(move) for move in game.given[color::2] if move != PASS]
         for color in Stone
     }
-    return {**{name: [value] for name, value in facts.items() if value}, **stones}
+    return {**{name: [value] if value else [] for name, value in facts.items()}, **stones}
 
 
 def _notes(node: Node, size: int) -> dict[str, Sequence[str]]:
@@ -77,9 +78,20 @@ def _letters(move: str) -> str:
     return ascii_lowercase[col - 1] + ascii_lowercase[row - 1]
 
 
-def _result(result: Outcome) -> str:
-    if result.winner is None:
-        return "0"
-    reason = "forfeit" if result.reason in _FORFEITS else result.reason
-    letter = next((letter for letter, (word, _) in ENDINGS.items() if word == reason), "")
-    return f"{MOVES[result.winner]}+{letter}"
+def _rule(rule: str, stated: str) -> str:
+    """The file's own words, if they will be read back as this rule."""
+    try:
+        meant = rule_named(stated)
+    except BadRecord:
+        return rule
+    if not stated or meant not in (None, rule):
+        return rule
+    return stated if meant or rule == Omok.rule else f"{rule} ({stated})"
+
+
+def _result(game: Transcript, stated: str) -> str:
+    """The file's own words, unless the game was edited or its board shows another result."""
+    meant = result_named(stated)
+    if stated and (not meant or (game.result and meant.winner == game.result.winner)):
+        return stated
+    return result_text(game.result)

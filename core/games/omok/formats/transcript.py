@@ -1,27 +1,50 @@
 """An Omok game as other programs write it down: by color, and not yet checked by the rules."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+import unicodedata
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 from core.files.format import Warn
-from core.games.omok.rules import Board, Choice
+from core.games.omok.rules import Board, Choice, Omok
 from core.games.omok.shapes import Stone
 from core.model.game import PASS, BadRecord, Outcome
 from core.model.grid import Point, read_pair
+from core.model.match import RECORDED
 from core.model.record import Record
 from core.model.text import folded, listed
 from core.model.tree import Node
 
 # What other programs call the rule sets. A lone digit is Gomocup's code.
 _RULE_NAMES = {
-    "renju": r"renju|\brif\b|soosyrv|taraguchi|yamaguchi|tarannikov|sakata|^4$",
+    "renju": r"renju|\brif\b|soos.{1,2}rv|taraguchi|yamaguchi|tarannikov|sakata|[连連]珠|^4$",
     "korean": r"korean",
     "exact": r"exact|standard|^1$",
     "freestyle": r"free|fastgame|^0$",
 }
 _CARO = r"caro|^[89]$"
+
+DASHES = r"\-\u2010-\u2015\u2212"
+"""For a character class."""
+_TO = rf" ?[:{DASHES}] ?"
+_HALF = r"(?:0[.,]5|1[/\u2044]2)"
+SCORE = rf"(?:1{_TO}0|0{_TO}1|{_HALF}{_TO}{_HALF})(?![0-9])"
+"""A result in figures, in text that was `folded`."""
+_DRAW = re.compile(rf"0$|=$|{_HALF}|draw|jigo|tie$|和|平局|引き?分|満局|무승부|ничья")
+_COLOR_AND_VERB = re.compile(
+    r"(?:(?P<black>black|黑|黒|흑)|white|白|백).{0,8}?"
+    r"(?:(?P<won>win|won|胜|勝|승)|resign|los[et]|负|負|败|敗|输|輸|投了|패)"
+)
+
+FORBIDDEN_BLOCK = "forbidden-block"
+"""The reason for a win by a four whose only block is forbidden."""
+ENDINGS = {
+    "R": ("resigned", "by resignation"),
+    "T": ("timeout", "on time"),
+    "F": ("forfeit", "by forfeit"),
+}
+"""By their letters in SGF."""
 
 
 class Step(NamedTuple):
@@ -48,9 +71,13 @@ class Transcript:
     date: str = ""
     warnings: tuple[str, ...] = ()
     given: Sequence[str] = ()
+    usual_rule: str = Omok.rule
+    """What such a file is played under, if neither it nor the user says."""
+    is_ruling: bool = False
+    """Whether the moves alone don't show the result."""
 
     @classmethod
-    def of(cls, record: Record) -> Self:
+    def of(cls, record: Record, warn: Warn) -> Self:
         """Swap2's choices are left out, and the players go by the colors they ended up with."""
         match = record.match
         board, result = match.position, match.outcome
@@ -62,28 +89,46 @@ class Transcript:
         steps = _without_choices(record.tree)
         given = [move for move in match.moves[: match.given] if move not in tuple(Choice)]
         rules, date = board.rules, record.started[: len("2026-12-25")]
-        return cls(rules.size, steps, rules.rule, (black, white), result, date, given=given)
+        if rules.swap2:
+            warn("Only JSON can hold Swap2's choices, so they are left out.")
+        is_ruling = bool(match.ruling and match.ruling.reason != FORBIDDEN_BLOCK)
+        game = cls(rules.size, steps, rules.rule, (black, white), result, date, given=given)
+        return replace(game, is_ruling=is_ruling)
 
     @property
     def main_line(self) -> Iterator[Step]:
         return (step for index, step in enumerate(self.steps) if 0 < step.depth == index)
 
-    def plain_moves(self, format_name: str, warn: Warn) -> list[Point]:
-        """For a format that holds one line of stones and nothing else."""
+    def plain_moves(self, format_name: str) -> list[Point]:
+        """For a format that holds one line of stones."""
         moves = [*self.given, *(step.node.move for step in self.main_line)]
         if PASS in moves:
             raise BadRecord(f"{format_name} can't hold a pass. Use SGF or JSON.")
+        return list(map(point_of, moves))
+
+    def warn_of_losses(
+        self, format_name: str, warn: Warn, holds: Collection[str] = (), rule: str = Omok.rule
+    ) -> None:
+        """`holds` names the facts and SGF properties that the format has room for.
+
+        `rule` is the one that the file will be read back under.
+        """
         nodes = [step.node for step in self.steps]
-        held = {
-            "variations": len(self.given) + len(nodes) - 1 > len(moves),
+        properties = sorted({name for node in nodes for name in node.properties} - {"CA", *holds})
+        stated = {
+            "the players": not set(self.players) <= {"", *Omok.seats},
+            "the result": self.is_ruling,
+            f"the rule ({self.rule})": self.rule != rule,
+            "the date": self.date,
+            "variations": len(nodes) - 1 > sum(1 for _ in self.main_line),
             "comments": any(node.comment for node in nodes),
             "labels": any(node.labels for node in nodes),
+            f"other properties ({', '.join(properties[:8])})": properties,
         }
-        if lost := [what for what, is_held in held.items() if is_held]:
-            warn(f"{format_name} can't hold {listed(lost, 'or')}, so they are left out.")
+        if lost := [fact for fact, is_stated in stated.items() if is_stated and fact not in holds]:
+            warn(f"{format_name} has no room for {listed(lost, 'or')}. SGF and JSON do.")
         if self.given:
             warn(f"{format_name} can't set stones up, so they become the first moves.")
-        return list(map(point_of, moves))
 
 
 def _without_choices(root: Node) -> list[Step]:
@@ -115,7 +160,31 @@ def point_of(move: str) -> Point:
 
 
 def rule_named(text: str) -> str | None:
-    name = folded(text)
+    letters = unicodedata.normalize("NFKD", folded(text))
+    # Soosõrv is also spelled Soosyrv and Soosorv.
+    name = "".join(letter for letter in letters if not unicodedata.combining(letter))
     if re.search(_CARO, name):
         raise BadRecord("This is a game of Caro, a rule that Parlour doesn't play.")
     return next((rule for rule, words in _RULE_NAMES.items() if re.search(words, name)), None)
+
+
+def result_named(text: str) -> Outcome | None:
+    """A result such as `B+R`, `1-0`, `draw` or `黑胜`. Its winner is a color."""
+    words, ending = folded(text), ""
+    if _DRAW.match(words):
+        winner = None
+    elif re.match(SCORE, words):
+        winner = Stone.BLACK if words[0] == "1" else Stone.WHITE
+    elif found := re.match(r"(b(?:lack)?|w(?:hite)?)\s*(?:\+\s*(.?)|$)", words):
+        winner, ending = Stone.BLACK if words[0] == "b" else Stone.WHITE, found[2] or ""
+    elif found := _COLOR_AND_VERB.match(words):
+        winner = Stone.BLACK if bool(found["black"]) == bool(found["won"]) else Stone.WHITE
+        ending = "r" if "resign" in words else ""
+    else:
+        return None
+    return recorded(winner, ending.upper())
+
+
+def recorded(winner: Stone | None, ending: str = "") -> Outcome:
+    seat = None if winner is None else int(winner)
+    return Outcome(seat, *ENDINGS.get(ending, (RECORDED, "as recorded")))

@@ -1,15 +1,20 @@
+from contextlib import closing
 from dataclasses import replace
 
 import pytest
 from hypothesis import given
 from renju import RenjuBoard
 
+from core.catalog import GAMES
 from core.games.chomp.rules import Chomp
+from core.games.omok.explorer import explore
 from core.games.omok.rules import Omok
 from core.games.omok.shapes import Stone
 from core.model.game import BadRecord, Outcome
 from core.model.match import Match
 from core.model.record import Record
+from core.storage.library import Library
+from core.storage.store import Store
 from tests.support.saved import omok_rules, only_error, only_game, read, records, written
 
 HEADER = "Piskvorky 15x15, 11:11, 0\n"
@@ -147,7 +152,13 @@ def test_play_that_goes_on_after_six_in_a_row_shows_the_rule():
 
 @pytest.mark.parametrize(
     ("name", "rule"),
-    [("Soosyrv-8", "renju"), ("4", "renju"), ("Standard", "exact"), ("Gomoku", "freestyle")],
+    [
+        ("Soosyrv-8", "renju"),
+        ("Soosõrv-8", "renju"),
+        ("4", "renju"),
+        ("Standard", "exact"),
+        ("Gomoku", "freestyle"),
+    ],
 )
 def test_other_names_of_the_rules_are_known(name, rule):
     reading = read(f"(;RU[{name}])")
@@ -189,3 +200,122 @@ def test_a_date_is_kept_however_it_is_spelled(text):
 def test_what_is_no_whole_date_is_written_back_as_it_was(text):
     record = only_game(f"(;DT[{text}])")
     assert record.started == "" and f"DT[{text}]" in written(record, "sgf")
+
+
+@pytest.mark.parametrize(
+    ("stated", "winner"),
+    [
+        ("RE[1-0]", 0),
+        ("RE[0:1]", 1),
+        ("RE[1/2-1/2]", None),
+        ("RE[黑胜]", 0),
+        ("RE[黑中盘负]", 1),
+        ("RE[和棋]", None),
+        ("RE[백승]", 1),
+        ("RE[White wins]", 1),
+        ("RE[B+Resign]", 0),
+        ("RE[Void]", "open"),
+        ("RE[adjourned]", "open"),
+        ("DT[2026-05-03,04]", "open"),
+        ("RU[Taraguchi-10]", "open"),
+        ("RU[Japanese]", "open"),
+    ],
+)
+def test_what_a_record_states_is_read_where_plain_and_always_written_back(stated, winner):
+    record = only_game(f"(;{stated};B[hh])")
+    outcome = record.match.outcome
+    assert (outcome.winner if outcome else "open") == winner
+    again = written(only_game(written(record, "json")), "sgf")
+    assert stated in again and again.count(stated[:3]) == 1
+    assert only_game(again) == record
+
+
+def test_a_stated_result_goes_when_the_game_is_changed():
+    record = only_game("(;RE[1-0];B[hh];W[ii])")
+    assert "RE[" not in written(record.with_tree(record.tree.without((0, 0))), "sgf")
+
+
+def test_an_unknown_rule_is_written_beside_the_one_that_was_given():
+    text = written(only_game("(;RU[Gomoku])", rule="exact"), "sgf")
+    assert "RU[exact (Gomoku)]" in text and only_game(text).match.rules.rule == "exact"
+
+
+@pytest.mark.parametrize(
+    "comment",
+    ["Ada [3k]: the only move", "Ada [3k]: hi\nBo [2d]: (hello)", "by Ada [3k]", "a :] b", "a [b"],
+)
+def test_a_comment_may_hold_brackets_without_backslashes(comment):
+    reading = read(f"(;B[hh]C[{comment}];W[ii]C[{comment}])\n")
+    assert [node.comment for node in reading.records[0].tree.main_line()] == [comment] * 2
+    assert reading.warnings == []
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("(;B[hh]C[a :]; b];W[ii])", "outside its brackets"),
+        ("(;GM[1]RE[B+3.5];B[hh])", "a game of Go"),
+        ("(;SZ[19]KM[6.5];B[pd])", "a game of Go"),
+        ("(;GM[11];B[hh])", "another game"),
+        ("(;RE[adjourned])", "kept only as text"),
+        ("h8 i9 j10\ng7 g9\ng8", "the rest of the line above"),
+    ],
+)
+def test_a_doubtful_reading_is_pointed_out_once(text, words):
+    assert [words in warning for warning in read(text).warnings] == [True]
+
+
+@pytest.mark.parametrize("text", ["(;GM[1]SZ[15];B[hh])", "h8i9\nh8h9", "h8i9\n\na1b2"])
+def test_a_plain_reading_is_not(text):
+    assert read(text).warnings == []
+
+
+@pytest.mark.parametrize("moves", ["1. h8 h9 2. h6", "h8-h9-h6", "1. h8\u2013h9 2. h6"])
+@pytest.mark.parametrize(
+    ("ending", "winner"),
+    [("0.5-0.5", None), ("0:1", 1), ("1\u20130", 0), ("resigns", 0), ("Black resigned.", 1)],
+)
+def test_a_line_of_moves_may_end_in_its_result(moves, ending, winner):
+    match = only_game(f"{moves} {ending}").match
+    assert (match.moves, match.outcome.winner) == (("8,8", "7,8", "10,8"), winner)
+
+
+@pytest.mark.parametrize(
+    ("form", "lost"),
+    [
+        ("psq", "the result, the date or other properties (EV)"),
+        ("pos", "the players, the result, the rule (exact), the date or other properties (EV)"),
+        ("lib", "the players, the result, the rule (exact), the date or other properties (EV)"),
+    ],
+)
+def test_a_format_says_what_it_has_no_room_for(form, lost):
+    warnings = []
+    record = only_game("(;RU[exact]PB[Ada]RE[B+R]DT[2026-05-03]EV[Open];B[hh])")
+    written(record, form, warnings.append)
+    assert warnings == [f"{form} has no room for {lost}. SGF and JSON do."]
+
+
+@pytest.mark.parametrize("rule", ["freestyle", "renju"])
+@pytest.mark.parametrize("outcome", [None, Outcome(None, "recorded", "as recorded")])
+def test_psq_tells_a_draw_from_an_unfinished_game(rule, outcome):
+    record = Record(Match.start(Omok(rule=rule), 0, ["8,8"]).ended(outcome), ("A", "B"))
+    assert only_game(written(record, "psq")) == record
+
+
+def test_a_four_whose_only_block_is_forbidden_has_won():
+    moves = "h8 k7 i8 l6 j10 m5 j9 a1 o3 n4"  # Black's block on j8 would be a double three.
+    outcome = only_game(moves, rule="renju").match.outcome
+    assert (outcome.winner, outcome.reason) == (1, "forbidden-block")
+    assert only_game(moves).match.outcome is None
+    assert only_game(moves.replace("j9", "a5"), rule="renju").match.outcome is None
+
+
+def test_the_explorer_counts_a_tournaments_games_as_they_ended(outside_data):
+    files = sorted((outside_data / "data" / "study" / "renju_results").iterdir())
+    games = [only_game(file.read_bytes()) for file in files]
+    assert [game.match.outcome.winner for game in games] == [0, 0, None, None, 1, 1]
+    with closing(Store(GAMES)) as store:
+        library = Library(store, GAMES.sightings)
+        library.add(games)
+        found = explore(library, Omok(rule="renju").start(0))
+    assert [sum(counts) for counts in list(zip(*found, strict=True))[1:]] == [2, 2, 2, 0]

@@ -10,6 +10,7 @@ from core.catalog import GAMES
 from core.files.reading import read_pasted
 from core.games.omok.rules import Omok
 from core.model.record import Record
+from core.model.text import printable
 from core.model.tree import MAX_NODES, Node
 from tests.support.saved import only_error, only_game, read, written
 from tests.support.trees import studies
@@ -36,7 +37,7 @@ def test_lib_holds_a_tree(record):
     if record.tree.children and (first := record.tree.children[0].move) != "pass":
         root = record.tree
         record = record.with_tree(Node("", root.comment, {first: "A 雪"}, {}, root.children))
-    assert only_game(written(record, "lib")) == record
+    assert only_game(written(record, "lib"), rule="freestyle") == record
 
 
 @QUICK
@@ -101,10 +102,55 @@ def test_renlib_texts_are_read_in_their_own_encoding():
     reading = read(data)
     root = reading.records[0].tree
     assert root.at((0,)).labels == {"7,8": "A"}
-    assert (root.at((0, 0)).comment, reading.warnings) == (
-        "花月\n黑棋在这个开局中必胜\n白棋没有防守的方法。",
-        [],
-    )
+    assert root.at((0, 0)).comment == "花月\n黑棋在这个开局中必胜\n白棋没有防守的方法。"
+    assert ["guessed to be gb18030" in warning for warning in reading.warnings] == [True]
+    assert read(data, encoding="gbk").warnings == []
+    assert written(reading.records[0], "lib").endswith(data[len(LIB_HEADER) :])
+
+
+def library(nodes):
+    return only_game(LIB_HEADER + bytes.fromhex(nodes))
+
+
+@pytest.mark.parametrize(
+    ("text", "comment"), [("47 6F 6F E4", "Good"), ("42 61 E4 00", "Bad"), ("50 FD", "På")]
+)
+def test_an_old_comment_ends_at_the_first_byte_with_its_high_bit_set(text, comment):
+    record = library(f"78 00 68 20 {text} 69 00 79 00 5A 40")
+    assert record.match.moves == ("8,8", "7,8", "7,9", "8,9", "6,10")
+    assert record.tree.at((0, 0)).comment == comment
+
+
+def test_a_node_that_is_no_move_is_a_label():
+    record = library("78 00 5A C3 00 01 41 00 69 40")
+    assert (record.match.moves, size_of(record)) == (("8,8", "7,9"), (2, 1))
+    assert record.tree.at((0,)).labels == {"6,10": "A"}
+
+
+@pytest.mark.parametrize(
+    "nodes",
+    [
+        "78 00 5A C3 00 01 41 00 69 40",
+        "78 00 5A 43 00 01 41 00",
+        "78 08 53 75 72 65 20 77 69 6E 00 00 69 54",
+        "78 48 08 41 41 00",
+        "78 48 41 08 42 0D 0A 43 00 00",
+    ],
+)
+@pytest.mark.parametrize("by_way_of", ["lib", "sgf", "json"])
+def test_a_library_is_written_back_node_for_node(nodes, by_way_of):
+    warnings = []
+    data = written(only_game(written(library(nodes), by_way_of)), "lib", warnings.append)
+    assert (data[len(LIB_HEADER) :], warnings) == (bytes.fromhex(f"00 00 {nodes}"), [])
+
+
+def test_a_library_is_renju_unless_its_moves_or_the_user_say_otherwise():
+    data = LIB_HEADER + bytes.fromhex("78 40")
+    assert only_game(data).match.rules.rule == "renju"
+    assert only_game(data, rule="freestyle").match.rules.rule == "freestyle"
+    after_double_three = read(written(only_game("h8a15i8a13j10a11j9a9j8a7"), "lib"))
+    assert after_double_three.records[0].match.rules.rule == "freestyle"
+    assert "after a move that Renju forbids" in after_double_three.warnings[0]
 
 
 @pytest.mark.parametrize(
@@ -136,7 +182,7 @@ def test_any_bytes_give_a_record_or_a_clear_refusal(seed):
         for data in (LIB_HEADER + noise, b"\x78\x00" + noise, counted, bytes(damaged)):
             reading = read(data)
             assert reading.records or reading.errors
-            assert all(message.isprintable() for message in reading.errors + reading.warnings)
+            assert all(each == printable(each) for each in reading.errors + reading.warnings)
             for record in reading.records:
                 assert only_game(written(record, "json")) == record
                 records += 1

@@ -73,6 +73,18 @@ def _import() -> Command:
     return import_games
 
 
+def _backup() -> Command:
+    from tui.cli.backup import backup
+
+    return backup
+
+
+def _restore() -> Command:
+    from tui.cli.backup import restore
+
+    return restore
+
+
 def _convert() -> Command:
     from tui.cli.convert import convert
 
@@ -152,6 +164,8 @@ COMMANDS: dict[str, Callable[[], Command]] = {
     "export": _export,
     "import": _import,
     "convert": _convert,
+    "backup": _backup,
+    "restore": _restore,
     "solve": _solve,
     "omok-server": _omok_server,
     "omok-client": _omok_client,

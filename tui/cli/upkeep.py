@@ -9,9 +9,10 @@ from importlib.metadata import version
 import typer
 
 from core.catalog import GAMES
+from core.storage import schema
 from core.storage.database import StoreTrouble
 from core.storage.paths import cache_dir, settings_path
-from core.storage.store import HOME, Store
+from core.storage.store import Store
 from core.system import is_terminal, terminal_environment
 from tui.cli.progress import wait_for_engine, with_progress
 from tui.drawing.terminal import Depth, Terminal
@@ -40,7 +41,7 @@ def doctor() -> None:
     _report("terminal", found if is_terminal(1) else "none, so games are played line by line")
     store = Store(GAMES)
     try:
-        store.entries(HOME, limit=1)
+        store.database.run(schema.verify)
         trouble = store.database.trouble
     except StoreTrouble as error:
         trouble = str(error)

@@ -14,11 +14,11 @@ from textual.widgets import Input, OptionList
 
 from core.catalog import GAMES
 from tui.screens.page import Page
+from tui.settings.keys import STEERING
 from tui.widgets.bindings import bind, commands_of
 from tui.widgets.lists import turn_page
 from tui.widgets.text import spread, styled
 
-_STEERING = ("up", "down", "left", "right", "first", "last", "top", "bottom", "play", "palette")
 _WIDTH = 52
 
 
@@ -28,7 +28,7 @@ class Commands(Provider):
         page = cast(Page, self.screen)
         for command in commands_of(page):
             node, binding = command.active.node, command.binding
-            if binding.id not in _STEERING:
+            if binding.id not in STEERING:
                 run = partial(self.app.run_action, binding.action, node)
                 yield binding.tooltip, self.app.get_key_display(binding.with_key(binding.key)), run
         for game in GAMES:

@@ -8,7 +8,7 @@ from pathlib import Path
 from core.files.text import decoded
 from core.games.mastermind.pegs import INITIALS
 from core.model.text import printable, quoted
-from tui.settings.keys import ACTIONS, ANALYSIS_ACTIONS, Keymap
+from tui.settings.keys import ACTIONS, STEERING, Keymap
 
 SIZE_LIMIT = 64 * 1024
 
@@ -68,14 +68,13 @@ def _read(settings: dict[str, object]) -> tuple[dict[str, tuple[str, ...]], list
 
 
 def _keys_taken(rebound: dict[str, tuple[str, ...]], keymap: Keymap) -> list[tuple[str, str]]:
-    """Files older than some actions may use their keys, and those can be done without."""
-    newer = ("type", "climb", *ANALYSIS_ACTIONS)
+    """Any other action that loses its key is still in the command palette."""
     return [
         (taker, f"This leaves {action} with no key. Give it one, or write {action} = [].")
-        for action, usual in ACTIONS.items()
-        if action not in rebound and action not in newer and not keymap.keys[action]
+        for action in STEERING
+        if action not in rebound and not keymap.keys[action]
         for taker, keys in rebound.items()
-        if usual.keys[0] in keys
+        if ACTIONS[action].keys[0] in keys
     ]
 
 

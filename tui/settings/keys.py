@@ -10,24 +10,6 @@ class Action(NamedTuple):
     """For the help and the command palette, unless a screen says it better."""
 
 
-ANALYSIS_ACTIONS = {
-    "earlier": Action((",",), "Back a move"),
-    "later": Action((".",), "On a move"),
-    "start": Action(("{",), "Back to the start"),
-    "finish": Action(("}",), "On to the end of the line"),
-    "above": Action(("[",), "The variation before"),
-    "below": Action(("]",), "The next variation"),
-    "promote": Action(("+",), "Make this variation the first of its fork"),
-    "prune": Action(("-",), "Delete this move and all after it"),
-    "comment": Action((";",), "Comment on this position"),
-    "label": Action(("@",), "Label the point under the cursor"),
-    "threat": Action(("!",), "Show what the opponent threatens"),
-    "set_up": Action(("*",), "Set a position up"),
-    "copy": Action(("=",), "Copy the position"),
-    "save": Action(("ctrl+s",), "Save"),
-    "open": Action(("ctrl+o",), "Open a file"),
-}
-
 ACTIONS = {
     "up": Action(("up", "k"), "Move up"),
     "down": Action(("down", "j"), "Move down"),
@@ -58,8 +40,25 @@ ACTIONS = {
     "palette": Action(("ctrl+p",), "Command palette"),
     "back": Action(("escape",), "Back"),
     "quit": Action(("q", "ctrl+q"), "Quit"),
-    **ANALYSIS_ACTIONS,
+    # On the analysis board.
+    "earlier": Action((",",), "Back a move"),
+    "later": Action((".",), "On a move"),
+    "start": Action(("{",), "Back to the start"),
+    "finish": Action(("}",), "On to the end of the line"),
+    "above": Action(("[",), "The variation before"),
+    "below": Action(("]",), "The next variation"),
+    "promote": Action(("+",), "Make this variation the first of its fork"),
+    "prune": Action(("-",), "Delete this move and all after it"),
+    "comment": Action((";",), "Comment on this position"),
+    "label": Action(("@",), "Label the point under the cursor"),
+    "threat": Action(("!",), "Show what the opponent threatens"),
+    "set_up": Action(("*",), "Set a position up"),
+    "copy": Action(("=",), "Copy the position"),
+    "save": Action(("ctrl+s",), "Save"),
+    "open": Action(("ctrl+o",), "Open a file"),
 }
+STEERING = ("up", "down", "left", "right", "first", "last", "top", "bottom", "play", "palette")
+"""The actions that the command palette leaves out, and so can't do without a key."""
 
 _SHOWN_AS = {"escape": "Esc", "pageup": "PgUp", "pagedown": "PgDn", "delete": "Del"}
 

@@ -3,13 +3,19 @@
 import datetime
 import re
 
+import pytest
+
 from core.games.chomp.rules import Chomp
 from core.games.mastermind.rules import Mastermind
 from core.games.omok.rules import Omok
 from core.model.match import Match
 from core.model.record import Record
+from core.progress.stats import Stats
 from core.storage.store import HOME, Slot
 from tests.support.app import game, running
+from tui.drawing.terminal import Terminal
+from tui.drawing.theme import Look
+from tui.screens.history.stats import rating_chart
 from tui.screens.learn.dailies import PuzzlesScreen
 
 # The first bite throws away the win at 2,3, and the second player never lets go.
@@ -154,3 +160,12 @@ async def test_giving_up_halfway_shows_the_rest_of_the_win(pool):
         await you.press("x", "y", "enter")
         await you.reads(f"The answer: {you.page.solving.left.solutions[0]}")
         assert you.app.clipboard == "Parlour Omok 2026-12-22: gave up [-]"
+
+
+@pytest.mark.parametrize("ratings", [[1040], [1040, 1040], [1040, 1003, 1121, 1087]])
+def test_the_rating_charts_labels_are_its_highest_and_lowest_ratings(ratings):
+    _, *rows = rating_chart(Stats(ratings=ratings), 40, 8, Look.of("evening", Terminal()))
+    labels = {int(row[0].text): row[1:] for row in rows if row[0].text.strip()}
+    assert set(labels) == {min(ratings), max(ratings)}
+    for label, row in labels.items():  # The bars that reach a label are those of at least as much.
+        assert [span.text == "█" for span in row[::4]] == [each >= label for each in ratings]

@@ -50,7 +50,7 @@ def test_a_file_reads_the_same_however_it_was_saved(load, content):
         ('resign = "r"', "type moves"),
         ('resign = "f2"', "already bound to hint"),
         ('resign = "hyper+x"', "not a key"),
-        ('new = "z"', "leaves log with no key"),
+        ('new = "home"', "leaves first with no key"),
         ("resign = 3", "in quotes"),
         ("[colors]", "Keys go under [keys]"),
     ],

@@ -1,7 +1,7 @@
 """Stored games, analyses and the library: to search, carry on, review and delete."""
 
 from functools import partial
-from typing import Any
+from typing import TypedDict
 
 from textual import on
 from textual.app import ComposeResult
@@ -22,38 +22,47 @@ from tui.widgets.tabs import GameTabs
 from tui.widgets.text import TextField
 
 _RESULTS = {"win": "won", "loss": "lost", "draw": "drawn", "unfinished": "unfinished"}
-_FILTERS: dict[str, dict[str, Any]] = {
-    "any result": {"kind": None},
-    **{label: {"kind": None, "result": result} for result, label in _RESULTS.items()},
-    "unfinished": {"kind": Kind.PLAYED, "result": "unfinished"},
-    "analyses": {"kind": Kind.ANALYSIS},
-    "library": {"kind": Kind.IMPORTED},
-}
 _SEARCH_LENGTH = _SUBJECT_LENGTH = 100
 
 
+class _Filters(TypedDict):
+    game: str
+    text: str
+    kind: Kind | None
+    result: str
+
+
+_FILTERS = {
+    "any result": (None, ""),
+    **{label: (None, result) for result, label in _RESULTS.items()},
+    "unfinished": (Kind.PLAYED, "unfinished"),
+    "analyses": (Kind.ANALYSIS, ""),
+    "library": (Kind.IMPORTED, ""),
+}
+
+
 def _row(entry: StoredGame) -> Row:
-    data = entry.data
-    names = shown_names(*data["players"])
-    result = _RESULTS.get(entry.result) or f"{names[data['winner']]} won"
+    game = entry.summary
+    names = shown_names(*game.players)
+    result = _RESULTS.get(entry.result) or f"{names[game.winner or 0]} won"
     if entry.kind is Kind.ANALYSIS:
         result = "analysis"
     elif entry.kind is Kind.IMPORTED:
         result = "no result" if entry.result == "unfinished" else result
-    elif data["assisted"]:
+    elif game.assisted:
         result += ", assisted"
-    moves = sum(len(line["moves"]) for line in (data, *data.get("variations", ())))
-    players = data.get("title") or _subject(entry) or " v ".join(names)
-    return Row(entry.date, data["game"].title(), players, str(moves), result)
+    moves = len(game.moves) + sum(len(line.moves) for line in game.variations)
+    players = game.title or _subject(entry) or " v ".join(names)
+    return Row(entry.date, game.game.title(), players, str(moves), result)
 
 
 def _subject(entry: StoredGame) -> str:
-    """An analysis of nobody's game goes by its first comment, or else by its options."""
-    data = entry.data
-    if entry.kind is not Kind.ANALYSIS or (*data["players"],) != GAMES[data["game"]].rules.seats:
+    """An analysis with no players is listed by its first comment, or else by its options."""
+    game = entry.summary
+    if entry.kind is not Kind.ANALYSIS or game.players != GAMES[game.game].rules.seats:
         return ""
-    comments = (note["comment"] for note in data.get("notes", ()) if "comment" in note)
-    rules = GAMES.rules_for(data["game"], data["options"])
+    comments = (note.comment for note in game.notes if note.comment)
+    rules = GAMES.rules_for(game.game, game.options)
     return single_line(next(comments, ", ".join(rules.describe()))[:_SUBJECT_LENGTH])
 
 
@@ -62,9 +71,9 @@ def _can_continue(entry: StoredGame) -> bool:
 
 
 def _is_for_study(entry: StoredGame) -> bool:
-    """A review would show none of its variations and comments."""
-    data = entry.data
-    is_one_game = data["reason"] and not (data.get("variations") or data.get("notes"))
+    """Whether it opens on the analysis board: a review would hide its variations and comments."""
+    game = entry.summary
+    is_one_game = game.reason and not (game.variations or game.notes)
     return entry.kind is Kind.ANALYSIS or (entry.kind is Kind.IMPORTED and not is_one_game)
 
 
@@ -97,8 +106,9 @@ class HistoryScreen(GameListScreen):
         yield self.table
 
     @property
-    def _filters(self) -> dict[str, Any]:
-        return {"game": self.game, "text": self._search.value, **_FILTERS[self._filter]}
+    def _filters(self) -> _Filters:
+        kind, result = _FILTERS[self._filter]
+        return {"game": self.game, "text": self._search.value, "kind": kind, "result": result}
 
     async def count(self) -> int:
         store = self.session.store
@@ -193,5 +203,5 @@ class HistoryScreen(GameListScreen):
 
     async def _delete(self, entry: StoredGame) -> None:
         store = self.session.store
-        await store.soon(store.delete, self.session.owner, entry.data["id"])
+        await store.soon(store.delete, self.session.owner, entry.id)
         await self.read(self.index)

@@ -99,7 +99,7 @@ class StatsScreen(Page):
         )
 
     def _paint_rating(self, width: int, height: int, look: Look) -> Canvas:
-        chart = _rating(self._stats, width, height - 1, look)
+        chart = rating_chart(self._stats, width, height - 1, look)
         return Canvas.of(chart, width, height, look.theme.back)
 
 
@@ -144,7 +144,7 @@ def _guesses(stats: Stats, width: int, room: int, look: Look) -> list[Line]:
     return rows
 
 
-def _rating(stats: Stats, width: int, room: int, look: Look) -> list[Line]:
+def rating_chart(stats: Stats, width: int, room: int, look: Look) -> list[Line]:
     ratings = stats.ratings[-(width - 5) :]
     if not ratings:
         return [heading("Rating", width, look)]

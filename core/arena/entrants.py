@@ -1,26 +1,21 @@
 """The programs that take part, and the arguments that name them."""
 
+import hashlib
 import os
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
+from importlib.metadata import version
 from pathlib import Path
-from typing import Any
 
 from core.bots.bot_file import Conditions
 from core.bots.child import Log
+from core.bots.commands import find_command
 from core.bots.seating import agent_for
 from core.model.game import BadOption, Refusal, Rules
 from core.model.players import Bot, Brain, Computer, Person, parse_player
 from core.model.text import printable, quoted
 from core.spec import GameSpec
-
-
-@dataclass(frozen=True)
-class Confinement:
-    """A bot plays each game in a scratch copy of `folder`, within limits."""
-
-    folder: Path
-    megabytes: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,10 +25,13 @@ class Entrant:
     label: str
     """The argument as it was given, or a student's name."""
     player: Computer | Bot | Brain
-    confinement: Confinement | None = None
+    digest: str
+    """Changes when the program does."""
+    hand_in: Path | None = None
+    """The folder that holds a student's bot, and is all that it may read."""
 
 
-def entrant_from(argument: str, spec: GameSpec[Any], rules: Rules) -> Entrant:
+def entrant_from(argument: str, spec: GameSpec, rules: Rules) -> Entrant:
     player = parse_player(argument)
     if isinstance(player, Person):
         raise BadOption(
@@ -43,11 +41,11 @@ def entrant_from(argument: str, spec: GameSpec[Any], rules: Rules) -> Entrant:
     if not isinstance(player, Computer):
         # Starts nothing, but refuses a mistyped name now.
         agent_for(player, rules, spec.programs, Conditions(), Log(print))
-    return Entrant(label_for(argument), player)
+    return Entrant(label_for(argument), player, _digest_of(player))
 
 
 def entrants_from(
-    arguments: Iterable[str], spec: GameSpec[Any], rules: Rules, earlier: Collection[str] = ()
+    arguments: Iterable[str], spec: GameSpec, rules: Rules, earlier: Collection[str] = ()
 ) -> tuple[list[Entrant], list[Entrant]]:
     """Each argument is a PLAYER, or a folder that stands for the bots in it.
 
@@ -56,7 +54,7 @@ def entrants_from(
     """
     entrants, newcomers = [], []
     for argument in arguments:
-        if (folder := _folder_named(argument)) is None:
+        if (folder := folder_named(argument)) is None:
             entrants.append(entrant_from(argument, spec, rules))
             continue
         bots = _bots_in(folder)
@@ -66,7 +64,7 @@ def entrants_from(
     return entrants, newcomers
 
 
-def _folder_named(argument: str) -> Path | None:
+def folder_named(argument: str) -> Path | None:
     is_folder = os.path.isdir  # Path.is_dir raises on a name that is too long.
     if is_folder(argument) and argument != "computer":
         return Path(argument)
@@ -85,7 +83,18 @@ def _bots_in(folder: Path) -> list[Entrant]:
         raise Refusal(f"{folder} can't be read: {error.strerror}.") from error
     if not paths:
         raise Refusal(f"There are no bots in {folder}: it has no .py files.")
-    return [Entrant(label_for(str(Bot(path))), Bot(path)) for path in paths]
+    return [Entrant(label_for(str(bot)), bot, _digest_of(bot)) for bot in map(Bot, paths)]
+
+
+def _digest_of(player: Computer | Bot | Brain) -> str:
+    if isinstance(player, Computer):
+        return version("parlour")
+    files = [player.path] if isinstance(player, Bot) else find_command(player.command).words
+    digest = hashlib.sha256()
+    for path in filter(os.path.isfile, files):
+        with suppress(OSError), Path(path).open("rb") as file:
+            digest.update(hashlib.file_digest(file, "sha256").digest())
+    return digest.hexdigest()
 
 
 def label_for(argument: str) -> str:

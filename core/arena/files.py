@@ -2,26 +2,32 @@
 
 import csv
 import io
-import json
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
 
+import msgspec
 from filelock import FileLock, Timeout
 
 from core.model.game import Refusal
 from core.model.text import listed
 
+Settings = TypeVar("Settings")
+GAMES = "games"
+
+
+class _Versioned(msgspec.Struct):
+    format: int
+
 
 @contextmanager
-def locked(path: Path, *subfolders: str) -> Iterator[None]:
+def locked(path: Path) -> Iterator[None]:
     """Make the folder, and keep other runs out of it."""
     lock = FileLock(path / ".lock", blocking=False)
     try:
-        for name in subfolders:
-            (path / name).mkdir(parents=True, exist_ok=True)
+        path.mkdir(parents=True, exist_ok=True)
         lock.acquire()
     except Timeout as error:
         raise Refusal(f"Another run is using {path}.") from error
@@ -42,12 +48,21 @@ def require_free(path: Path, *names: str) -> None:
         )
 
 
-def read_json(path: Path) -> dict[str, Any] | None:
-    """None if the file is missing or damaged."""
-    with suppress(OSError, ValueError, RecursionError):
-        if isinstance(found := json.loads(path.read_bytes()), dict):
-            return found
-    return None
+def read_settings(path: Path, kind: type[Settings], newest_format: int) -> Settings | None:
+    """None if there is no such file."""
+    if not os.path.isfile(path):  # noqa: PTH113 (Path's test raises on a name that is too long)
+        return None
+    data = path.read_bytes()
+    try:
+        if msgspec.json.decode(data, type=_Versioned).format > newest_format:
+            raise Refusal(f"{path.parent} needs a newer Parlour.")
+        return msgspec.json.decode(data, type=kind)
+    except (ValueError, msgspec.DecodeError) as error:
+        raise Refusal(f"{path} is damaged, or not Parlour's. Name another folder.") from error
+
+
+def write_settings(path: Path, settings: msgspec.Struct) -> None:
+    write_text(path, msgspec.json.format(msgspec.json.encode(settings)).decode() + "\n")
 
 
 def write_text(path: Path, text: str) -> None:
@@ -61,7 +76,7 @@ def write_text(path: Path, text: str) -> None:
         raise Refusal(f"Can't write {path}: {error.strerror}.") from error
 
 
-def write_csv(path: Path, header: list[str], rows: Iterable[list[Any]]) -> None:
+def write_csv(path: Path, header: list[str], rows: Iterable[list[object]]) -> None:
     text = io.StringIO()
     csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows([header, *rows])
     # Without a byte order mark, Excel garbles names that aren't ASCII.

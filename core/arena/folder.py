@@ -5,95 +5,102 @@ import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Self
 
-from core.arena.files import locked, read_json, require_free, write_csv, write_text
-from core.arena.plan import Fixture, GameResult, Plan
+import msgspec
+from msgspec.structs import asdict
+
+from core.arena.files import GAMES, locked, read_settings, require_free, write_csv, write_settings
+from core.arena.pairing import Game
+from core.arena.plan import Plan
+from core.arena.schedule import Schedule
 from core.arena.scoreboard import Scores
 from core.model.game import Refusal
-from core.model.record import Record, options_json
+from core.model.record import options_json
 from core.model.text import listed
 
-FORMAT = 1
+FORMAT = 2
+_SETTINGS, _STANDINGS, _LIST = "arena.json", "standings.csv", "games.csv"
+
+Options = dict[str, bool | int | str]
 
 
-class ArenaFolder:
-    def __init__(self, path: Path, plan: Plan) -> None:
-        self._path = path
-        self._plan = plan
-
-    @classmethod
-    @contextmanager
-    def opened(cls, path: Path, plan: Plan) -> Iterator[Self]:
-        if "players" not in (read_json(path / "arena.json") or {}):
-            require_free(path, "arena.json", "standings.csv", "games.csv", "games")
-        with locked(path, "games"):
-            folder = cls(path, plan)
-            folder._claim()
-            yield folder
-
-    def _claim(self) -> None:
-        """Note the settings, unless the folder holds games that were played under others."""
-        plan, path = self._plan, self._path / "arena.json"
-        digest = hashlib.sha256(json.dumps(plan.openings).encode()).hexdigest()[:16]
-        settings = {
-            "format": FORMAT,
-            "players": [entrant.label for entrant in plan.entrants],
-            **options_json(plan.rules),
-            "time": plan.seconds,
-            "openings": "random" if plan.random_opening else digest if plan.openings else None,
-            "seed": plan.seed,
-        }
-        if not any(self._path.glob("games/*.json")):
-            write_text(path, json.dumps(settings, indent=2) + "\n")
-        elif (earlier := read_json(path)) is None:
-            raise Refusal(f"{self._path} holds games, but {path} is missing or damaged.")
-        elif changed := [name for name, value in settings.items() if earlier.get(name) != value]:
-            raise Refusal(
-                f"{self._path} holds a run that differs in its {listed(changed)}."
-                " Repeat that run's command to carry on, or name another folder."
-            )
-
-    def results(self) -> Iterator[GameResult]:
-        """The games already played. One whose file is damaged is played again."""
-        for fixture in self._plan.fixtures():
-            game = read_json(self._file(fixture, "json")) or {}
-            winner, reason, moves = game.get("winner"), game.get("reason"), game.get("moves")
-            finished = winner in (0, 1, None) and isinstance(reason, str)
-            if finished and isinstance(moves, list):
-                detail = str(game.get("detail", ""))
-                yield GameResult(fixture, winner, str(reason), detail, tuple(map(str, moves)))
-
-    def keep(self, fixture: Fixture, record: Record, log: list[str]) -> None:
-        if log:
-            write_text(self._file(fixture, "log"), "\n".join(log) + "\n")
-        write_text(self._file(fixture, "json"), json.dumps(record.to_json()) + "\n")
-
-    def _file(self, fixture: Fixture, extension: str) -> Path:
-        return self._path / "games" / f"{fixture.number:05}.{extension}"
-
-    def summarize(self, scores: Scores) -> None:
-        """Every label starts with its kind, such as `bot:`, so no cell can be read as a formula."""
-        rows = scores.to_json()["standings"]
-        columns = ["rank", *(name for name in rows[0] if name not in ("rank", "against"))]
-        header = [*columns, *(f"vs {row['player']}" for row in rows if "against" in row)]
-        table = ([*(row[name] for name in columns), *row.get("against", ())] for row in rows)
-        write_csv(self._path / "standings.csv", header, table)
-        seats = map(str.lower, self._plan.rules.seats)
-        header = ["game", *seats, "winner", "reason", "moves", "record"]
-        games = (self._game_row(result) for _, result in sorted(scores.results.items()))
-        write_csv(self._path / "games.csv", header, games)
-
-    def _game_row(self, result: GameResult) -> list[Any]:
-        fixture = result.fixture
-        labels = [each.label for each in self._plan.seated(result.fixture)]
-        winner = "" if result.winner is None else labels[result.winner]
-        record = self._file(fixture, "json").relative_to(self._path).as_posix()
-        return [fixture.number, *labels, winner, result.reason, len(result.moves), record]
+class ArenaSettings(msgspec.Struct, omit_defaults=True):
+    format: int
+    players: list[str]
+    time: float
+    openings: str | None
+    seed: int
+    options: Options = {}
+    first_programs: list[str] = []
+    """The digests of the programs that played any games which have no fingerprint."""
 
 
-def earlier_players(path: Path) -> list[str]:
-    """The labels of the run whose games a folder holds, if it holds any."""
-    settings = read_json(path / "arena.json") or {}
-    players = settings.get("players")
-    return players if isinstance(players, list) and any(path.glob("games/*.json")) else []
+def earlier_run(path: Path) -> ArenaSettings | None:
+    """The settings of the games that a folder holds, if it holds any."""
+    settings = read_settings(path / _SETTINGS, ArenaSettings, FORMAT)
+    return settings if settings and any(path.glob(f"{GAMES}/*.json")) else None
+
+
+@contextmanager
+def kept_in(path: Path, scores: Scores) -> Iterator[Schedule]:
+    """Refuses a folder whose games had other settings. Writes the tables at the end."""
+    if not read_settings(path / _SETTINGS, ArenaSettings, FORMAT):
+        require_free(path, _STANDINGS, _LIST, GAMES)
+    with locked(path):
+        settings = _settings_of(scores.plan)
+        if earlier := earlier_run(path):
+            if earlier.format == 1:
+                earlier = _from_format_1(path / _SETTINGS, earlier, scores.plan)
+            settings.first_programs = earlier.first_programs
+            _require_same(path, settings, earlier)
+        write_settings(path / _SETTINGS, settings)
+        try:
+            yield Schedule(path / GAMES, keeps_logs=True, first_programs=settings.first_programs)
+        finally:
+            _write_tables(path, scores)
+
+
+def _settings_of(plan: Plan) -> ArenaSettings:
+    digest = hashlib.sha256(json.dumps(plan.openings).encode()).hexdigest()[:16]
+    openings = "random" if plan.random_opening else digest if plan.openings else None
+    players = [entrant.label for entrant in plan.entrants]
+    options = options_json(plan.rules)
+    return ArenaSettings(FORMAT, players, plan.seconds, openings, plan.seed, options)
+
+
+def _from_format_1(file: Path, earlier: ArenaSettings, plan: Plan) -> ArenaSettings:
+    """Format 1 has the game's options at the top, and doesn't say which versions of the programs
+    played, so they are taken to be those of its next run.
+    """
+    fields = json.loads(file.read_bytes())
+    options = {name: value for name, value in fields.items() if name not in asdict(earlier)}
+    digests = [entrant.digest for entrant in plan.entrants]
+    return msgspec.structs.replace(earlier, format=FORMAT, options=options, first_programs=digests)
+
+
+def _require_same(path: Path, settings: ArenaSettings, earlier: ArenaSettings) -> None:
+    now, then = (asdict(each) | each.options | {"options": None} for each in (settings, earlier))
+    if changed := [name for name in now | then if now.get(name) != then.get(name)]:
+        raise Refusal(
+            f"{path} holds a run that differs in its {listed(changed)}."
+            " Repeat that run's command to carry on, or name another folder."
+        )
+
+
+def _write_tables(path: Path, scores: Scores) -> None:
+    """Every label starts with its kind, such as `bot:`, so no cell can be read as a formula."""
+    rows = [asdict(row) for row in scores.standings()]
+    columns = ["rank", *(name for name in rows[0] if name not in ("rank", "against"))]
+    header = [*columns, *(f"vs {row['player']}" for row in rows if "against" in row)]
+    table = ([*(row[name] for name in columns), *row.get("against", ())] for row in rows)
+    write_csv(path / _STANDINGS, header, table)
+    seats = map(str.lower, scores.plan.rules.seats)
+    games = (_game_row(game) for _, game in sorted(scores.games.items()))
+    write_csv(path / _LIST, ["game", *seats, "winner", "reason", "moves", "record"], games)
+
+
+def _game_row(game: Game) -> list[object]:
+    pairing, outcome = game.pairing, game.outcome
+    winner = "" if outcome.winner is None else pairing.players[outcome.winner]
+    record = f"{GAMES}/{pairing.file}"
+    return [pairing.number, *pairing.players, winner, outcome.reason, len(game.moves), record]

@@ -5,7 +5,7 @@ The players are processes, so a thread only waits for them.
 
 import asyncio
 from collections.abc import Callable, Coroutine, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from queue import SimpleQueue
 from typing import Any, TypeVar
 
@@ -20,7 +20,7 @@ Duty = Callable[[Referee], Coroutine[Any, Any, Result]]
 class _Desk:
     """A referee with an event loop of its own, which runs on whichever thread calls `do`."""
 
-    def __init__(self, spec: GameSpec[Any]) -> None:
+    def __init__(self, spec: GameSpec) -> None:
         self._referee = Referee(spec)
         self._loop = asyncio.new_event_loop()
         self._stopped = False
@@ -45,19 +45,17 @@ class _Desk:
 
 
 class Panel:
-    def __init__(self, spec: GameSpec[Any], size: int) -> None:
+    def __init__(self, spec: GameSpec, size: int) -> None:
         self._desks = [_Desk(spec) for _ in range(size)]
         self._idle: SimpleQueue[_Desk] = SimpleQueue()
         for desk in self._desks:
             self._idle.put(desk)
         self._executor = ThreadPoolExecutor(size, "referee")
 
-    def submit(self, duty: Duty[Result]) -> Future[Result]:
-        return self._executor.submit(self._do, duty)
-
     def each(self, duties: Iterable[Duty[Result]]) -> Iterator[Result]:
         """Their results, as they come."""
-        return (job.result() for job in as_finished(list(map(self.submit, duties))))
+        submitted = [self._executor.submit(self._do, duty) for duty in duties]
+        return (job.result() for job in as_finished(submitted))
 
     def close(self) -> None:
         """Abandon whatever is unfinished, and end every process."""

@@ -7,15 +7,13 @@ import tempfile
 from collections import deque
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
-from dataclasses import dataclass, replace
-from datetime import UTC, datetime
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from random import Random
-from typing import Any
 
-from core.arena.entrants import Confinement, Entrant
-from core.arena.plan import DOUBLE_FORFEIT, Pairing, is_solo
+from core.arena.entrants import Entrant
+from core.arena.pairing import DOUBLE_FORFEIT, Fault, Game, Pairing
 from core.bots.bot_file import Conditions
 from core.bots.child import Log
 from core.bots.limits import Limits
@@ -23,31 +21,19 @@ from core.bots.seating import agent_for, seed_for
 from core.model.agents import Forfeit, Program
 from core.model.game import Outcome, Position, Refusal
 from core.model.players import Bot, Brain, Computer
-from core.model.record import Record, new_id
 from core.spec import GameSpec
 from core.workers.pool import EngineFailure, Pool, WorkerSettings
 from core.workers.thinking import Job, Limit, Result
 
 _LOG_LINES = 2000
+_LINES_BEFORE_FORFEIT = 15
 _IDLE_ENGINES = 2
 
 
-@dataclass(frozen=True)
-class PlayedGame:
-    record: Record
-    printed: list[tuple[int, str]]
-    """The programs' latest lines, each with its seat."""
-    forfeits: dict[int, Forfeit]
-    """By seat."""
-
-    def last_printed(self, seat: int, most: int) -> list[str]:
-        return [line for printer, line in self.printed if printer == seat][-most:]
-
-
 class _Computer:
-    """Always the real engine: a rating must not be the stand-in's."""
+    """Plays with the compiled engine and never its weaker stand-in, so that ratings are true."""
 
-    def __init__(self, spec: GameSpec[Any], pairing: Pairing, seat: int, worker: Pool) -> None:
+    def __init__(self, spec: GameSpec, pairing: Pairing, seat: int, worker: Pool) -> None:
         player = pairing.entrants[seat].player
         assert isinstance(player, Computer)
         self._spec = spec
@@ -60,10 +46,10 @@ class _Computer:
             else Limit(player.level, pairing.seconds)
         )
 
-    async def get_ready(self, position: Position[Any]) -> None:
+    async def get_ready(self, position: Position) -> None:
         """Its worker starts when it is first asked to think, off the clock."""
 
-    async def choose(self, position: Position[Any]) -> str:
+    async def choose(self, position: Position) -> str:
         spec, name = self._spec, self._name
         job = partial(spec.think, position, self._limit, self._rng.getrandbits(31))
         assert spec.programs
@@ -79,37 +65,34 @@ class _Computer:
 
 
 class Referee:
-    def __init__(self, spec: GameSpec[Any]) -> None:
+    def __init__(self, spec: GameSpec) -> None:
         self._spec = spec
         # One for each seat, so that neither side searches with what the other has stored.
         self._workers = [Pool(1, WorkerSettings(niceness=0)) for _ in (0, 1)]
         self._engines: dict[Entrant, Program] = {}
-        """The latest used last. A bot starts afresh each game."""
+        """The pbrain engines that are running, with the most recently used one last."""
         self._seated: tuple[Entrant, ...] = ()
-        self._printed: deque[tuple[int, str]] = deque(maxlen=_LOG_LINES)
+        self.printed: deque[tuple[int, str]] = deque(maxlen=_LOG_LINES)
+        """The programs' last lines in the latest game, each with its seat."""
         self._scratch_folders: list[str] = []
 
-    async def play(self, pairing: Pairing) -> PlayedGame:
-        started = datetime.now(UTC).isoformat(timespec="seconds")
+    async def play(self, pairing: Pairing) -> Game:
         match = pairing.start
-        seats = (0,) if is_solo(match.rules) else (0, 1)
-        async with self._table(pairing, seats) as (agents, forfeits):
+        async with self._table(pairing) as (agents, forfeits):
             while not forfeits and match.outcome is None:
                 seat = match.position.turn
                 try:
                     match = match.play(await agents[seat].choose(match.position.seen_by(seat)))
                 except Forfeit as lost:
                     forfeits[seat] = self._in_own_terms(lost)
-        if forfeits:
-            match = match.ended(_ruling(forfeits))
-        first, second = (entrant.label for entrant in pairing.entrants)
-        record = Record(match, (first, second), id=new_id(), started=started)
-        return PlayedGame(record, list(self._printed), forfeits)
+        faults = {seat: self._fault(seat, lost) for seat, lost in forfeits.items()}
+        outcome = match.outcome or _ruling(forfeits)
+        return Game(pairing, match.moves[match.setup_length :], outcome, faults)
 
-    async def failure_to_start(self, pairing: Pairing) -> Forfeit | None:
-        """Start the first entrant, and play nothing."""
-        async with self._table(pairing, (0,)) as (_, forfeits):
-            return forfeits.get(0)
+    async def failure_to_start(self, pairing: Pairing) -> Fault | None:
+        """Start a lone entrant, and play nothing."""
+        async with self._table(pairing) as (_, forfeits):
+            return self._fault(0, forfeits[0]) if forfeits else None
 
     async def consult(self, job: Job[Result]) -> Result:
         """Run a job that needs the game's engine."""
@@ -121,15 +104,15 @@ class Referee:
 
     @asynccontextmanager
     async def _table(
-        self, pairing: Pairing, seats: tuple[int, ...]
+        self, pairing: Pairing
     ) -> AsyncIterator[tuple[dict[int, Program], dict[int, Forfeit]]]:
         """The agents that have started, and the forfeits of those that couldn't."""
         self._seated, self._scratch_folders = pairing.entrants, []
-        self._printed.clear()
+        self.printed.clear()
         agents, forfeits = {}, {}
         async with AsyncExitStack() as leaving:
             leaving.push_async_callback(self._retire_engines)
-            for seat in seats:
+            for seat in range(len(pairing.entrants)):
                 try:
                     agents[seat] = self._agent(pairing, seat, leaving)
                     await agents[seat].get_ready(pairing.start.position.seen_by(seat))
@@ -144,8 +127,8 @@ class Referee:
         player, limits = entrant.player, None
         if isinstance(player, Computer):
             return _Computer(self._spec, pairing, seat, self._workers[seat])
-        if isinstance(player, Bot) and entrant.confinement:
-            player, limits = self._confined(player, entrant.confinement, leaving)
+        if isinstance(player, Bot) and entrant.hand_in and pairing.megabytes:
+            player, limits = self._confined(player, entrant.hand_in, pairing.megabytes, leaving)
         conditions = Conditions(pairing.seconds, seed_for(pairing.start, seat), limits)
         log = Log(partial(self._note, entrant))
         agent = self._engines.pop(entrant, None) or agent_for(
@@ -158,18 +141,23 @@ class Referee:
         return agent
 
     def _confined(
-        self, bot: Bot, confinement: Confinement, leaving: AsyncExitStack
+        self, bot: Bot, hand_in: Path, megabytes: int, leaving: AsyncExitStack
     ) -> tuple[Bot, Limits]:
         scratch = tempfile.TemporaryDirectory(prefix="parlour-bot-", ignore_cleanup_errors=True)
         home = Path(leaving.enter_context(scratch)).resolve()
-        copy = shutil.copytree(confinement.folder, home / "hand-in")
+        copy = shutil.copytree(hand_in, home / "hand-in")
         self._scratch_folders.append(f"{copy}{os.sep}")
-        path = copy / bot.path.relative_to(confinement.folder)
-        return replace(bot, path=path), Limits(confinement.megabytes, home)
+        path = copy / bot.path.relative_to(hand_in)
+        return replace(bot, path=path), Limits(megabytes, home)
+
+    def _fault(self, seat: int, lost: Forfeit) -> Fault:
+        own = [line for printer, line in self.printed if printer == seat]
+        printed = "\n".join(own[-_LINES_BEFORE_FORFEIT:])
+        return Fault(lost.reason, lost.detail, lost.trace, printed, lost.diagram)
 
     def _note(self, entrant: Entrant, line: str) -> None:
         if entrant in self._seated:
-            self._printed.append((self._seated.index(entrant), self._without_scratch(line)))
+            self.printed.append((self._seated.index(entrant), self._without_scratch(line)))
 
     def _in_own_terms(self, lost: Forfeit) -> Forfeit:
         detail, trace = map(self._without_scratch, (lost.detail, lost.trace))

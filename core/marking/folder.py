@@ -7,43 +7,38 @@ from pathlib import Path
 
 import msgspec
 
-from core.arena.files import locked, require_free, write_text
-from core.marking.students import GAMES, UNPACKED
-from core.model.game import Refusal
+from core.arena.files import GAMES, locked, read_settings, require_free, write_settings
 
 FORMAT = 2
-SETTINGS, GRADEBOOK, PAGES = "marking.json", "marks.csv", "students"
+SETTINGS, GRADEBOOK, PAGES, UNPACKED = "marking.json", "marks.csv", "students", "unpacked"
 
 
-class _Settings(msgspec.Struct):
+class MarkingSettings(msgspec.Struct):
     format: int
     secret_seed: int
     """Picks the openings and the codes, unless the marker gives a seed."""
 
 
+def holds_results(path: Path) -> bool:
+    return (path / SETTINGS).is_file() or _is_format_1(path)
+
+
 @contextmanager
-def opened(path: Path) -> Iterator[int]:
-    """Keeps other runs out of the folder, and gives its secret seed."""
-    has_settings = (path / SETTINGS).is_file()
-    is_format_1 = not has_settings and any(
-        b'"marking": {' in game.read_bytes() for game in path.glob(f"{GAMES}/*/*.json")
-    )
-    if not (has_settings or is_format_1 or _has_only_unpacked(path)):
-        require_free(path, SETTINGS, GRADEBOOK, PAGES, GAMES, UNPACKED)
-    with locked(path, UNPACKED, GAMES):
-        if not (path / SETTINGS).is_file():
-            # Format 1 had no settings, and drew its games from seed 0.
-            settings = _Settings(FORMAT, 0 if is_format_1 else secrets.randbits(63))
-            write_text(path / SETTINGS, msgspec.json.encode(settings).decode() + "\n")
-        try:
-            settings = msgspec.json.decode((path / SETTINGS).read_bytes(), type=_Settings)
-        except (OSError, msgspec.DecodeError) as error:
-            raise Refusal(f"{path / SETTINGS} is damaged. Name another folder.") from error
-        if settings.format > FORMAT:
-            raise Refusal(f"{path} needs a newer Parlour.")
-        yield settings.secret_seed
+def opened(path: Path) -> Iterator[MarkingSettings]:
+    """Keeps other runs out of the folder."""
+    if not holds_results(path):
+        require_free(path, GRADEBOOK, PAGES, GAMES, UNPACKED)
+    with locked(path):
+        if not (settings := read_settings(path / SETTINGS, MarkingSettings, FORMAT)):
+            # Format 1 has no settings, and drew its games from seed 0.
+            is_seeded = any(path.glob(f"{GAMES}/*/*.json"))
+            settings = MarkingSettings(FORMAT, 0 if is_seeded else secrets.randbits(63))
+            write_settings(path / SETTINGS, settings)
+        yield settings
 
 
-def _has_only_unpacked(path: Path) -> bool:
-    """As a run leaves it that stops before its first game."""
-    return all((path / name).exists() for name in (".lock", UNPACKED, GAMES))
+def _is_format_1(path: Path) -> bool:
+    """It has no settings to be known by. A copy may also lack its hidden or unpacked files."""
+    if all((path / name).exists() for name in (".lock", UNPACKED, GAMES)):
+        return True
+    return any(b'"marking": {' in game.read_bytes() for game in path.glob(f"{GAMES}/*/*-1.json"))

@@ -1,88 +1,129 @@
-"""Runs a marking: loads each bot, plays the games that the ledger lacks, and asks the coach."""
+"""Runs a marking: loads each bot, plays the games that are missing, and asks the coach."""
 
+import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import TypeVar
 
-from core.arena.panel import Duty, Panel
+from core.arena.entrants import Entrant
+from core.arena.files import write_text
+from core.arena.pairing import Fault, Pairing
+from core.arena.panel import Panel
 from core.arena.referee import Referee
+from core.arena.schedule import Schedule
+from core.coaching.advice import Grade
 from core.coaching.review import Review
-from core.marking.coaching import lesson_game, reviewed
-from core.marking.ledger import Fault, Game, Ledger
+from core.coaching.stored_reviews import review_json, verdicts_from
 from core.marking.marks import Mark, Played, marks_for
-from core.marking.scheme import Bout, Contestant, Scheme
+from core.marking.scheme import Scheme
 from core.marking.students import Student
 from core.model.game import Refusal
+from core.model.match import Match
+from core.workers.pool import EngineFailure
 from core.workers.thinking import Progress
 
-Result = TypeVar("Result")
-Lesson = tuple[Played, Review]
+LEAST_MOVES, MOST_MOVES = 8, 40
+MOST_UNPROVED = 6
+"""The coach judges so many moves that need a full search. A proved win or loss costs little."""
+
+Step = TypeVar("Step")
+Reviewed = tuple[Played, Review]
 
 
 class Marker:
     def __init__(
-        self, scheme: Scheme, ledger: Ledger, panel: Panel, report: Callable[[Progress], None]
+        self, scheme: Scheme, games: Path, panel: Panel, report: Callable[[Progress], None]
     ) -> None:
         self._scheme = scheme
-        self._ledger = ledger
+        self._games = games
         self._panel = panel
         self._report = report
         self.kept = self.played = 0
-        """The games that were found in the ledger, and those that were added to it."""
+        """The games that were found in the folder, and those that were added to it."""
 
     def mark(self, students: Sequence[Student]) -> list[Mark]:
-        scheme = self._scheme
-        bots = [scheme.contestant(student) for student in students if student.bot]
-        own = {bot: scheme.own_bouts(bot) for bot in bots}
-        games = self._from_ledger(chain(*own.values()))
+        scheme, schedule = self._scheme, Schedule(self._games)
+        own = {each: list(scheme.own_games(each)) for each in students if each.bot}
+        missing = {each: schedule.resume(pairings) for each, pairings in own.items()}
         # One that has played all its games has loaded, and needn't be compiled again.
-        untried = [bot for bot in bots if any(bout.file not in games for bout in own[bot])]
-        failures = self._failures(untried)
-        loaded = [bot for bot in bots if bot.label not in failures]
-        shared = list(scheme.shared_bouts(loaded))
-        games |= self._from_ledger(shared)
-        bouts = [*(bout for bot in loaded for bout in own[bot]), *shared]
-        self.kept = len(games)
-        duties = [partial(self._play, bout) for bout in bouts if bout.file not in games]
-        for game in self._each("Playing", duties):
-            games[game.bout.file] = game
+        failures = self._failures([each.entrant for each in own if missing[each]])
+        loaded = [each for each in own if each.label not in failures]
+        shared = list(scheme.shared_games(loaded))
+        to_play = [*chain(*(missing[each] for each in loaded)), *schedule.resume(shared)]
+        self.kept = len(schedule.games)
+        for _ in self._shown("Playing", schedule.play(to_play, self._panel), len(to_play)):
             self.played += 1
-        return marks_for(scheme, students, failures, (games[bout.file] for bout in bouts))
+        games = (schedule.games[it] for it in chain(*(own[each] for each in loaded), shared))
+        return marks_for(scheme, students, failures, games)
 
-    def coach(self, marks: Sequence[Mark]) -> Iterator[tuple[Mark, Lesson | None]]:
-        return self._each("Coaching", [partial(self._lesson, mark) for mark in marks])
+    def coach(self, marks: Sequence[Mark]) -> Iterator[tuple[Mark, Reviewed | None]]:
+        reviews = self._panel.each(partial(self._review, mark) for mark in marks)
+        return self._shown("Coaching", reviews, len(marks))
 
-    def _from_ledger(self, bouts: Iterable[Bout]) -> dict[Path, Game]:
-        return {bout.file: game for bout in bouts if (game := self._ledger.game(bout))}
-
-    def _failures(self, bots: Sequence[Contestant]) -> dict[str, Fault]:
-        """An opponent that can't start would hand out points, so it stops the run."""
-        opponents = self._scheme.opponents
-        tries = self._each("Loading", [partial(self._load, each) for each in (*opponents, *bots)])
-        failures = {}
-        for player, fault in tries:
-            if fault and player in opponents:
+    def _failures(self, bots: Sequence[Entrant]) -> dict[str, Fault]:
+        """By label. An opponent that can't start would hand out points, so it stops the run."""
+        players, failures = [*self._scheme.against, *bots], {}
+        tries = self._panel.each(partial(self._load, each) for each in players)
+        for player, fault in self._shown("Loading", tries, len(players)):
+            if fault and player not in bots:
                 raise Refusal(f"The opponent {player.label} can't play: {fault.detail}.")
             if fault:
                 failures[player.label] = fault
         return failures
 
-    async def _load(self, player: Contestant, referee: Referee) -> tuple[Contestant, Fault | None]:
-        lost = await referee.failure_to_start(self._scheme.loading(player))
-        return player, Fault.of(lost) if lost else None
+    async def _load(self, player: Entrant, referee: Referee) -> tuple[Entrant, Fault | None]:
+        scheme, start = self._scheme, Match.start(self._scheme.rules)
+        alone = Pairing((player,), start, scheme.seconds, megabytes=scheme.megabytes)
+        return player, await referee.failure_to_start(alone)
 
-    async def _play(self, bout: Bout, referee: Referee) -> Game:
-        return self._ledger.keep(bout, await referee.play(bout.pairing))
-
-    async def _lesson(self, mark: Mark, referee: Referee) -> tuple[Mark, Lesson | None]:
-        if self._scheme.spec.coach is None or (played := lesson_game(self._scheme, mark)) is None:
+    async def _review(self, mark: Mark, referee: Referee) -> tuple[Mark, Reviewed | None]:
+        """The review is kept in the game's file, and so goes when the game is played again."""
+        scheme = self._scheme
+        if scheme.spec.coach is None or (played := _most_instructive(scheme, mark)) is None:
             return mark, None
-        return mark, (played, await reviewed(self._scheme, self._ledger, played, referee))
+        path, review = self._games / played.game.pairing.file, Review(played.game.match())
+        record = json.loads(path.read_bytes())
+        with suppress(KeyError, TypeError, ValueError, AttributeError):
+            review.verdicts = verdicts_from(record["marking"]["review"])
+        if review.verdicts:
+            return mark, (played, review)
+        for index, before, move, hindsight in review.questions():
+            review.verdicts[index] = None
+            with suppress(Refusal, EngineFailure):  # The marks stand without a comment.
+                job = partial(scheme.spec.judge, before, move, hindsight=hindsight)
+                review.verdicts[index] = await referee.consult(job)
+            if not scheme.is_solo and _has_enough(review, played.seat):
+                break
+        record["marking"]["review"] = review_json(review)
+        write_text(path, json.dumps(record) + "\n")
+        return mark, (played, review)
 
-    def _each(self, title: str, duties: Sequence[Duty[Result]]) -> Iterator[Result]:
+    def _shown(self, title: str, steps: Iterable[Step], total: int) -> Iterator[Step]:
         self._report(Progress(title, 0))
-        for done, result in enumerate(self._panel.each(duties), 1):
-            self._report(Progress(f"{title}: {done:,} of {len(duties):,}", done / len(duties)))
-            yield result
+        for done, step in enumerate(steps, 1):
+            self._report(Progress(f"{title}: {done:,} of {total:,}", done / total))
+            yield step
+
+
+def _most_instructive(scheme: Scheme, mark: Mark) -> Played | None:
+    """The first loss, which is to the earliest opponent, or the code that took longest."""
+    if scheme.is_solo:
+        tried = (each for each in mark.played if each.game.moves)
+        return max(tried, key=lambda each: (not each.fault, len(each.game.moves)), default=None)
+    moved = (
+        each for each in mark.played if len(each.game.moves) > each.game.pairing.start.given + 1
+    )
+    lost = (each for each in moved if not each.points)
+    return min(lost, key=lambda each: each.fault is not None, default=None)
+
+
+def _has_enough(review: Review, seat: int) -> bool:
+    """The coach goes back from the end, to the move that lost and a slip to learn from."""
+    if sum(each.proof is None for each in review.judged().values()) >= MOST_UNPROVED:
+        return True
+    has_blunder = any(each.verdict is Grade.BLUNDER for each in review.judged(seat).values())
+    has_lesson = has_blunder and review.findable_slips(seat)
+    return len(review.verdicts) >= (LEAST_MOVES if has_lesson else MOST_MOVES)

@@ -4,12 +4,15 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
+
+from msgspec import UNSET, Struct, UnsetType, to_builtins
 
 from core.arena.files import write_csv
+from core.arena.pairing import Fault, Game
 from core.arena.scoreboard import mean_of, ranks
 from core.bots.retry import try_command
-from core.marking.ledger import Fault, Game
+from core.marking.folder import PAGES
 from core.marking.scheme import Scheme
 from core.marking.students import Student
 from core.model.match import Match
@@ -32,24 +35,43 @@ class Played(NamedTuple):
 
     @property
     def opponent(self) -> str:
-        return self.game.bout.pairing.entrants[1 - self.seat].label
+        return self.game.pairing.players[1 - self.seat]
 
     @property
     def guesses(self) -> int | None:
-        """That a code took, if it was broken."""
+        """How many the code took, or None if it wasn't broken."""
         return len(self.game.moves) if self.points else None
+
+
+class StudentRow(Struct, kw_only=True):
+    """What `--json` and the gradebook say of a student."""
+
+    name: str
+    id: str | None
+    loaded: bool
+    problem: str | None
+    rank: int
+    points: float
+    games: int
+    against: Mapping[str, float]
+    solved: int | UnsetType
+    mean: float | UnsetType | None
+    forfeits: int
+    late: bool
+    bot: str | None
+    notes: Sequence[str]
 
 
 @dataclass(frozen=True)
 class Mark:
     student: Student
     failure: Fault | None
-    """Of a bot that could not be loaded."""
+    """Why the bot couldn't be loaded."""
     played: Sequence[Played]
     """In the order of the scheme."""
     against: Mapping[str, float]
     games: int
-    """That the points are out of."""
+    """What the points are out of."""
     rank: int = 0
 
     @property
@@ -59,6 +81,11 @@ class Mark:
     @property
     def points(self) -> float:
         return sum(self.against.values())
+
+    @property
+    def page(self) -> str:
+        """Within the folder of results."""
+        return f"{PAGES}/{self.student.slug}.html"
 
     @property
     def forfeits(self) -> list[Played]:
@@ -77,7 +104,7 @@ class Mark:
         return self.student.problem or None
 
     def told(self, fault: Fault) -> str:
-        """As a sentence that has no need of the student's name."""
+        """The fault as a sentence, with "It" in place of the student's name."""
         name = f"{self.student.label} "
         detail = fault.detail.rstrip(".") + (f" ({fault.place})" if fault.place else "")
         return f"It {detail.removeprefix(name)}." if detail.startswith(name) else f"{detail}."
@@ -90,24 +117,24 @@ class Mark:
         bot = Bot(folder / self.student.bot)
         return try_command(bot, match, fault.reason, fault.detail, scheme.seconds, scheme.megabytes)
 
-    def to_json(self, scheme: Scheme) -> dict[str, Any]:
+    def row(self, scheme: Scheme) -> StudentRow:
         student = self.student
-        codes = {"solved": len(self.guesses), "mean": mean_of(self.guesses)}
-        return {
-            "name": student.name,
-            "id": student.id,
-            "loaded": self.loaded,
-            "problem": self.problem,
-            "rank": self.rank,
-            "points": self.points,
-            "games": self.games,
-            "against": dict(self.against),
-            **(codes if scheme.is_solo else {}),
-            "forfeits": len(self.forfeits),
-            "late": student.late,
-            "bot": student.bot and student.bot.as_posix(),
-            "notes": list(student.notes),
-        }
+        return StudentRow(
+            name=student.name,
+            id=student.id,
+            loaded=self.loaded,
+            problem=self.problem,
+            rank=self.rank,
+            points=self.points,
+            games=self.games,
+            against=self.against,
+            solved=len(self.guesses) if scheme.is_solo else UNSET,
+            mean=mean_of(self.guesses) if scheme.is_solo else UNSET,
+            forfeits=len(self.forfeits),
+            late=student.late,
+            bot=student.bot.as_posix() if student.bot else None,
+            notes=student.notes,
+        )
 
 
 def marks_for(
@@ -119,9 +146,9 @@ def marks_for(
     """The best first. `failures` is by label."""
     played: dict[str, list[Played]] = defaultdict(list)
     for game in games:
-        for seat, player in enumerate(game.bout.players):
+        for seat, player in enumerate(game.pairing.entrants):
             played[player.label].append(Played(game, seat))
-    panel = [each.label for each in scheme.opponents]
+    panel = [each.label for each in scheme.against]
     classmates = [each.label for each in students if each.label in played and scheme.round_robin]
     marks = []
     for student in students:
@@ -149,15 +176,14 @@ def _race(own: Played, other: Played) -> float:
     return float(other.guesses is None or own.guesses < other.guesses)
 
 
-def write_gradebook(path: Path, scheme: Scheme, marks: Sequence[Mark], pages: Path) -> None:
+def write_gradebook(path: Path, scheme: Scheme, marks: Sequence[Mark]) -> None:
     rows = []
     for mark in marks:
-        row = mark.to_json(scheme)
+        row = to_builtins(mark.row(scheme))
         against, problem, notes = row.pop("against"), row.pop("problem"), row.pop("notes")
-        versus = {f"vs {each.label}": against.pop(each.label) for each in scheme.opponents}
+        versus = {f"vs {each.label}": against.pop(each.label) for each in scheme.against}
         versus |= {"vs class": sum(against.values(), 0.0)} if scheme.round_robin else {}
-        page = (pages / f"{mark.student.folder.name}.html").as_posix()
-        row |= versus | {"problem": problem, "notes": " ".join(notes), "page": page}
+        row |= versus | {"problem": problem, "notes": " ".join(notes), "page": mark.page}
         rows.append({name: cell if name == "id" else _cell(cell) for name, cell in row.items()})
     write_csv(path, list(rows[0]), (list(row.values()) for row in rows))
 

@@ -1,61 +1,23 @@
 """The marking scheme: which games every student plays."""
 
-import hashlib
-import json
-import os
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from importlib.metadata import version
 from itertools import combinations
-from pathlib import Path
 from random import Random
-from typing import Any
 
-from core.arena.entrants import Confinement, Entrant
-from core.arena.plan import HOUSE, MOST_GAMES, Pairing, drawn_opening, is_solo, opened
-from core.bots.commands import find_command
+from core.arena.entrants import Entrant
+from core.arena.pairing import MOST_GAMES, Pairing, is_solo, opened
 from core.bots.seating import Programs
 from core.marking.students import Student, slug, unique
-from core.model.game import BadOption, Rules
+from core.model.game import BadOption, Position, Rules
 from core.model.match import Match
-from core.model.players import Bot, Brain
-from core.model.record import options_json
 from core.spec import GameSpec
 
 
 @dataclass(frozen=True)
-class Contestant:
-    """A student's bot, or one of the opponents."""
-
-    entrant: Entrant
-    slug: str
-    digest: str
-    """Changes when the program does."""
-
-    @property
-    def label(self) -> str:
-        return self.entrant.label
-
-
-@dataclass(frozen=True)
-class Bout:
-    """One game to be played."""
-
-    players: tuple[Contestant, ...]
-    """By seat. A code is broken by one alone."""
-    number: int
-    """From 1, among the games of these players."""
-    pairing: Pairing
-    file: Path
-    """Within the folder of games."""
-    fingerprint: str
-    """Of all that the game depends on."""
-
-
-@dataclass(frozen=True)
 class Scheme:
-    spec: GameSpec[Any]
+    spec: GameSpec
     rules: Rules
     against: tuple[Entrant, ...]
     round_robin: bool
@@ -64,9 +26,10 @@ class Scheme:
     seconds: float
     megabytes: int
     seed: int
+    _starts: dict[str, Match] = field(default_factory=dict, init=False)
 
     @property
-    def programs(self) -> Programs[Any]:
+    def programs(self) -> Programs[Position]:
         assert self.spec.programs
         return self.spec.programs()
 
@@ -75,78 +38,46 @@ class Scheme:
         return is_solo(self.rules)
 
     @cached_property
-    def opponents(self) -> list[Contestant]:
+    def _slugs(self) -> dict[Entrant, str]:
         slugs = unique([slug(each.label) for each in self.against], "-")
-        return list(map(Contestant, self.against, slugs, map(_digest_of, self.against)))
+        return dict(zip(self.against, slugs, strict=True))
 
-    def contestant(self, student: Student) -> Contestant:
-        assert student.bot
-        bot = Bot(student.folder / student.bot, author=student.label)
-        entrant = Entrant(student.label, bot, Confinement(student.folder, self.megabytes))
-        return Contestant(entrant, student.folder.name, student.digest)
-
-    def loading(self, player: Contestant) -> Pairing:
-        return Pairing((player.entrant, HOUSE), Match.start(self.rules), self.seconds)
-
-    def own_bouts(self, student: Contestant) -> list[Bout]:
+    def own_games(self, student: Student) -> Iterator[Pairing]:
         """Those that don't depend on who else is in the class."""
-        folder = Path(student.slug)
         if self.is_solo:
-            return list(self._bouts((student,), folder / "code"))
-        duels = (self._bouts((student, it), folder / it.slug, it.label) for it in self.opponents)
-        return [bout for bouts in duels for bout in bouts]
+            yield from self._series((student.entrant,), f"{student.slug}/code")
+            return
+        for rival, name in self._slugs.items():
+            yield from self._series((student.entrant, rival), f"{student.slug}/{name}", rival.label)
 
-    def shared_bouts(self, students: Sequence[Contestant]) -> Iterator[Bout]:
+    def shared_games(self, students: Sequence[Student]) -> Iterator[Pairing]:
         """The opponents' tries at the codes, or else any round robin."""
         if self.is_solo:
-            for opponent in self.opponents:
-                yield from self._bouts((opponent,), Path("_opponents", opponent.slug))
+            for rival, name in self._slugs.items():
+                yield from self._series((rival,), f"_opponents/{name}")
         elif self.round_robin:
             if (total := self.games * len(students) * (len(students) - 1) // 2) > MOST_GAMES:
                 raise BadOption(f"A round robin has at most {MOST_GAMES:,} games, not {total:,}.")
             for one, other in combinations(students, 2):
-                yield from self._bouts((one, other), Path("_class", f"{one.slug}_{other.slug}"))
+                stem = f"_class/{one.slug}_{other.slug}"
+                yield from self._series((one.entrant, other.entrant), stem)
 
-    def _bouts(self, players: tuple[Contestant, ...], stem: Path, draw: str = "") -> Iterator[Bout]:
+    def _series(
+        self, players: tuple[Entrant, ...], stem: str, rival: str = ""
+    ) -> Iterator[Pairing]:
         """In a duel, each opening is played twice, with the seats exchanged."""
-        for game in range(self.games):
-            round_, is_return = divmod(game, len(players))
+        for number in range(1, self.games + 1):
+            round_, is_return = divmod(number - 1, len(players))
             seated = players[::-1] if is_return else players
-            first, second, *_ = (*(each.entrant for each in seated), HOUSE)
-            start = self._start(draw, round_)
-            pairing = Pairing((first, second), start, self.seconds, repeatable=True)
-            file = stem.with_name(f"{stem.name}-{game + 1}.json")
-            yield Bout(seated, game + 1, pairing, file, self._fingerprint(seated, start))
+            start, file = self._start(f"{self.seed} {rival} {round_}"), f"{stem}-{number}.json"
+            yield Pairing(
+                seated, start, self.seconds, number, file, self.megabytes, repeatable=True
+            )
 
-    @cached_property
-    def _starts(self) -> dict[str, Match]:
-        return {}
-
-    def _start(self, draw: str, round_: int) -> Match:
+    def _start(self, key: str) -> Match:
         """The same for every student."""
-        if (key := f"{self.seed} {draw} {round_}") not in self._starts:
+        if key not in self._starts:
             rng = Random(key)
-            opening = drawn_opening(self.spec, self.rules, rng)
+            opening = self.programs.random_opening(self.rules.start(0), rng)
             self._starts[key] = opened(self.rules, rng.getrandbits(20), opening)
         return self._starts[key]
-
-    def _fingerprint(self, players: Sequence[Contestant], start: Match) -> str:
-        programs = [(each.label, each.digest) for each in players]
-        game = self.rules.name, options_json(self.rules), start.seed, start.moves
-        facts = json.dumps([programs, game, self.seconds, self.megabytes])
-        return hashlib.sha256(facts.encode()).hexdigest()[:32]
-
-
-def _digest_of(opponent: Entrant) -> str:
-    """Of the files that it names."""
-    player, digest = opponent.player, hashlib.sha256()
-    if isinstance(player, Bot):
-        words = [str(player.path)]
-    elif isinstance(player, Brain):
-        words = find_command(player.command).words
-    else:
-        return version("parlour")
-    for word in filter(os.path.isfile, words):
-        with Path(word).open("rb") as file:
-            digest.update(hashlib.file_digest(file, "sha256").digest())
-    return digest.hexdigest()

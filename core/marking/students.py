@@ -7,21 +7,23 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from zipfile import ZipFile
 
+from core.arena.entrants import Entrant
 from core.bots.language import Language
 from core.marking.entries import BAD_ZIP, Entry, in_folder, in_zip
 from core.marking.finding import ByGame, Finding, Source, chosen, sources_in, why_no_bot
+from core.marking.folder import holds_results
 from core.marking.roster import HandIn, hand_ins
 from core.marking.unpacking import Unpacker
 from core.model.game import BadOption, Refusal
+from core.model.players import Bot
 from core.model.text import quoted
 
 MOST_STUDENTS = 2000
 CLASS_GIGABYTES = 4
-UNPACKED, GAMES = "unpacked", "games"
-"""In a folder of results."""
 
 _SLUG_LENGTH = 40
 
@@ -34,13 +36,24 @@ class Student:
     label: str
     """The name, made unique."""
     folder: Path
-    """Holds the hand-in. Its name serves for the student's other files too."""
+    """Holds the hand-in."""
     digest: str
     bot: Path | None
     """Within the folder."""
     problem: str
     """Why there is no bot."""
     notes: tuple[str, ...]
+
+    @property
+    def slug(self) -> str:
+        """Names the student's page and folders."""
+        return self.folder.name
+
+    @cached_property
+    def entrant(self) -> Entrant:
+        assert self.bot
+        bot = Bot(self.folder / self.bot, author=self.label)
+        return Entrant(self.label, bot, self.digest, self.folder)
 
 
 def read_class(
@@ -119,7 +132,7 @@ def unique(names: Sequence[str], joint: str, taken: Collection[str] = ()) -> lis
 @contextmanager
 def _entries(source: Path) -> Iterator[Iterator[Entry]]:
     if source.is_dir():
-        yield in_folder(source, skip=_holds_results)
+        yield in_folder(source, skip=holds_results)
         return
     if not source.is_file():
         raise Refusal(f"There is no folder or zip at {source}.")
@@ -129,10 +142,6 @@ def _entries(source: Path) -> Iterator[Iterator[Entry]]:
         raise Refusal(f"{source} is not a folder or a zip, or it is damaged.") from error
     with archive:
         yield in_zip(archive)
-
-
-def _holds_results(folder: Path) -> bool:
-    return (folder / UNPACKED).is_dir() and (folder / GAMES).is_dir()
 
 
 def _labels(found: Sequence[HandIn], taken: Collection[str]) -> list[str]:

@@ -84,3 +84,11 @@ def test_a_tournament_goes_on_to_the_same_standings(monkeypatch):
     for each in then["standings"]:
         del each["elo_low"], each["elo_high"]  # They now allow for games that share an opening.
     assert kept(now, then) == then
+
+
+def test_a_bot_that_changes_after_that_plays_its_games_again(monkeypatch):
+    monkeypatch.chdir("arena")
+    words = ("--games", 2, "--random-openings", "--time", 30, "--out", "results", "--json")
+    output("arena", "bots", *words)
+    Path("bots/last.py").write_text("oops(")
+    assert json.loads(output("arena", "bots", *words))["standings"][1]["forfeits"] == 2

@@ -3,11 +3,13 @@
 import json
 import math
 import os
+import secrets
 import sys
-from contextlib import ExitStack
+from contextlib import closing, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
+import msgspec
 import typer
 
 from core.catalog import GAMES
@@ -22,7 +24,6 @@ from tui.flags.common import Json
 from tui.flags.rules import GameFlags, require_seconds, with_game_flags
 
 if TYPE_CHECKING:
-    from core.arena.entrants import Entrant
     from core.arena.scoreboard import Scores
 
 USUAL_GAMES, USUAL_SPRT_GAMES, USUAL_CODES = 10, 2000, 50
@@ -75,7 +76,12 @@ def arena(
         Path | None,
         typer.Option(metavar="DIR", help="Keep the tables and games here, and resume from here."),
     ] = None,
-    seed: Annotated[int, typer.Option(help="For openings, codes, the computer and bots.")] = 0,
+    seed: Annotated[
+        int | None,
+        typer.Option(
+            help="For openings, codes, the computer and bots: 0. A folder's codes get a secret one."
+        ),
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Play programs against each other, and rate them.
@@ -89,7 +95,10 @@ def arena(
     """
     # NumPy's idle threads spin, on cores that the players need.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    from core.arena.plan import Plan, is_solo
+    from core.arena.entrants import entrants_from, folder_named
+    from core.arena.folder import earlier_run
+    from core.arena.pairing import is_solo
+    from core.arena.plan import Plan
     from core.arena.ratings import Sprt
     from core.arena.scoreboard import Scoreboard, SoloScoreboard
     from tui.cli.arena_view import print_report
@@ -101,35 +110,31 @@ def arena(
     test = Sprt(*_bounds(sprt_bounds or USUAL_BOUNDS)) if sprt or sprt_bounds else None
     if test and is_solo(rules):
         raise BadOption(f"--sprt is for games between two players, which {rules.name} is not.")
-    entrants = _entrants(players, rules, out)
+    spec, earlier = GAMES[rules.name], out and earlier_run(out)
+    entrants, newcomers = entrants_from(players, spec, rules, earlier.players if earlier else ())
+    if newcomers:
+        names = listed(each.label for each in newcomers)
+        print(f"parlour: Left out, as new since the run in {out} began: {names}.", file=sys.stderr)
+    has_folder = any(map(folder_named, players))
+    if seed is None and has_folder and is_solo(rules):
+        # With a seed that they know, the bots' authors could work the codes out at home.
+        seed = earlier.seed if earlier else secrets.randbits(63)
     if test and len(entrants) != 2:
         raise BadOption(f"--sprt compares two players, not {len(entrants)}.")
     games = games or (USUAL_CODES if is_solo(rules) else USUAL_SPRT_GAMES if test else USUAL_GAMES)
     book = _book(openings, rules) if openings else ()
-    plan = Plan(entrants, GAMES[rules.name], rules, games, time, book, random_openings, seed)
+    plan = Plan(tuple(entrants), spec, rules, games, time, book, random_openings, seed or 0)
     scores = SoloScoreboard(plan) if is_solo(rules) else Scoreboard(plan, test)
     try:
         _play(scores, jobs or usable_cores(), out)
     except KeyboardInterrupt:
         advice = "Repeat the command to carry on." if out else "With --out, a run can be resumed."
-        raise Refusal(f"Stopped after {counted(len(scores.results), 'game')}. {advice}") from None
+        raise Refusal(f"Stopped after {counted(len(scores.games), 'game')}. {advice}") from None
     finally:
-        if scores.results and as_json:
-            print(json.dumps(scores.to_json()))
-        elif scores.results:
+        if scores.games and as_json:
+            print(json.dumps(msgspec.to_builtins(scores.report())))
+        elif scores.games:
             print_report(scores)
-
-
-def _entrants(players: list[str], rules: Rules, out: Path | None) -> "tuple[Entrant, ...]":
-    from core.arena.entrants import entrants_from
-    from core.arena.folder import earlier_players
-
-    earlier = earlier_players(out) if out else ()
-    entrants, newcomers = entrants_from(players, GAMES[rules.name], rules, earlier)
-    if newcomers:
-        names = listed(each.label for each in newcomers)
-        print(f"parlour: Left out, as new since the run in {out} began: {names}.", file=sys.stderr)
-    return tuple(entrants)
 
 
 def _book(path: Path, rules: Rules) -> tuple[Opening, ...]:
@@ -141,22 +146,37 @@ def _book(path: Path, rules: Rules) -> tuple[Opening, ...]:
 
 
 def _play(scores: "Scores", jobs: int, out: Path | None) -> None:
-    from core.arena.folder import ArenaFolder
-    from core.arena.run import run
+    from core.arena.folder import kept_in
+    from core.arena.panel import Panel
+    from core.arena.schedule import Schedule
     from tui.cli.arena_view import live_view
     from tui.cli.progress import wait_for_engine
 
-    spec = scores.plan.spec
-    with stopped_as_by_ctrl_c(), ExitStack() as stack:
-        folder = stack.enter_context(ArenaFolder.opened(out, scores.plan)) if out else None
-        if folder:
-            for result in folder.results():
-                scores.add(result)
-            stack.callback(folder.summarize, scores)
-        players = [entrant.player for entrant in scores.plan.entrants]
-        if any(isinstance(p, Computer) for p in players) and not spec.engine.is_compiled():
-            wait_for_engine(spec)
-        run(scores, jobs, folder, stack.enter_context(live_view(scores)))
+    plan, folder = scores.plan, kept_in(out, scores) if out else nullcontext(Schedule(None))
+    with stopped_as_by_ctrl_c(), folder as schedule:
+        missing = schedule.resume(plan.pairings)
+        for game in schedule.games.values():
+            scores.add(game)
+        if not missing or scores.verdict:
+            return
+        has_computer = any(isinstance(each.player, Computer) for each in plan.entrants)
+        if has_computer and not plan.spec.engine.is_compiled():
+            wait_for_engine(plan.spec)
+        try:
+            with (
+                live_view(scores) as report,
+                closing(Panel(plan.spec, min(jobs, len(missing)))) as panel,
+            ):
+                for game in schedule.play(missing, panel):
+                    scores.add(game)
+                    report(game)
+                    if scores.verdict:
+                        break
+        finally:
+            # A game that ended while we were stopping is in the folder, so it must count too.
+            for game in schedule.games.values():
+                if game.pairing.number not in scores.games:
+                    scores.add(game)
 
 
 def _bounds(text: str) -> tuple[float, float]:

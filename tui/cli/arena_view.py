@@ -3,7 +3,8 @@
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
+from textwrap import indent
 
 from rich import box
 from rich.console import Console, Group, RenderableType
@@ -12,9 +13,10 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemaining
 from rich.table import Table
 from rich.text import Text
 
-from core.arena.plan import GameResult
-from core.arena.run import Stories
-from core.arena.scoreboard import Scoreboard, Scores, SoloScoreboard, SoloStanding, Standing
+from core.arena.entrants import Entrant
+from core.arena.pairing import Game
+from core.arena.schedule import evidence
+from core.arena.scoreboard import EloStanding, Scoreboard, Scores, SoloScoreboard, SoloStanding
 from core.model.text import counted
 
 _SECONDS_BETWEEN_DRAWINGS = 0.5
@@ -23,12 +25,12 @@ _ANY_WIDTH = 10_000
 
 
 @contextmanager
-def live_view(scores: Scores) -> Iterator[Callable[[GameResult, Stories], None]]:
+def live_view(scores: Scores) -> Iterator[Callable[[Game], None]]:
     """Each player's first forfeit of each kind is told in full, on a terminal or not."""
     console = Console(stderr=True, highlight=False, force_terminal=sys.stderr.isatty())
     bar = Progress(BarColumn(), MofNCompleteColumn(), "games", TimeRemainingColumn())
-    task = bar.add_task("", total=scores.plan.total, completed=len(scores.results))
-    told: set[tuple[int, str]] = set()
+    task = bar.add_task("", total=scores.plan.total, completed=len(scores.games))
+    told: set[tuple[Entrant, str]] = set()
     drawn_at = 0.0
 
     def picture() -> RenderableType:
@@ -37,15 +39,15 @@ def live_view(scores: Scores) -> Iterator[Callable[[GameResult, Stories], None]]
             return Group(_solo_table(scores.standings()[:rows]), bar)
         return Group(_table(scores.standings()[:rows]), *map(Text, _sprt_lines(scores)), bar)
 
-    def report(result: GameResult, stories: Stories) -> None:
+    def report(game: Game) -> None:
         nonlocal drawn_at
-        for seat, story in stories.items():
-            reason = "crash" if result.winner is None else result.reason
-            fault = result.fixture.seats[seat], reason
-            if fault not in told:
-                told.add(fault)
-                console.print(Text(f"Game {result.fixture.number}: {story}\n"), soft_wrap=True)
-        bar.update(task, completed=len(scores.results))
+        for seat, fault in game.faults.items():
+            if (kind := (game.pairing.entrants[seat], fault.reason)) not in told:
+                told.add(kind)
+                printed = fault.printed and f"It last printed:\n{indent(fault.printed, '  ')}\n"
+                story = f"{fault.detail}.\n{printed}{evidence(game, seat)}"
+                console.print(Text(f"Game {game.pairing.number}: {story}\n"), soft_wrap=True)
+        bar.update(task, completed=len(scores.games))
         if live.is_started and time.monotonic() - drawn_at > _SECONDS_BETWEEN_DRAWINGS:
             drawn_at = time.monotonic()
             live.update(picture())
@@ -57,10 +59,7 @@ def live_view(scores: Scores) -> Iterator[Callable[[GameResult, Stories], None]]
         transient=True,
         redirect_stdout=False,
     )
-    if console.is_terminal:
-        with live:
-            yield report
-    else:
+    with live if console.is_terminal else nullcontext():
         yield report
 
 
@@ -80,7 +79,7 @@ def print_report(scores: Scores) -> None:
     standings = scores.standings()
     console.print(_table(standings))
     console.print()
-    for block in _cross_tables(scores, standings, console.width):
+    for block in _cross_tables(standings, console.width):
         console.print(block)
         console.print()
     for line in _notes(scores, standings):
@@ -96,17 +95,16 @@ def grid(order: str, who: str, *numbers: str) -> Table:
     return table
 
 
-def _table(standings: list[Standing]) -> Table:
+def _table(standings: list[EloStanding]) -> Table:
     table = grid("Rank", "Player", "Won", "Drawn", "Lost", "Forfeited", "Elo", "95% interval")
     for row in standings:
-        elo, margin = row.rating
         table.add_row(
             str(row.rank),
             Text(row.player),
             *map(str, (row.wins, row.draws, row.losses)),
             forfeits_cell(row.forfeits),
-            Text(_signed(elo), "bold"),
-            f"{_signed(elo - margin)} to {_signed(elo + margin)}",
+            Text(_signed(row.elo), "bold"),
+            f"{_signed(row.elo_low)} to {_signed(row.elo_high)}",
         )
     return table
 
@@ -129,11 +127,10 @@ def forfeits_cell(count: int) -> Text:
     return Text(str(count), "red" if count else "dim")
 
 
-def _cross_tables(scores: Scoreboard, standings: list[Standing], width: int) -> Iterator[Table]:
+def _cross_tables(standings: list[EloStanding], width: int) -> Iterator[Table]:
     """The points that each row took from each column, in as many blocks as the width needs."""
     cells = [
-        ["-" if points is None else f"{points:g}" for points in scores.against(row, standings)]
-        for row in standings
+        ["-" if points is None else f"{points:g}" for points in row.against] for row in standings
     ]
     cell = 2 + max(len(f"vs {len(cells)}"), *(len(text) for row in cells for text in row))
     names = min(width // 2, 6 + max(Text(row.player).cell_len for row in standings))
@@ -146,13 +143,13 @@ def _cross_tables(scores: Scoreboard, standings: list[Standing], width: int) -> 
         yield table
 
 
-def _notes(scores: Scoreboard, standings: list[Standing]) -> Iterator[str]:
-    yield f"{counted(len(scores.results), 'game')}. The ratings have a mean of 0."
+def _notes(scores: Scoreboard, standings: list[EloStanding]) -> Iterator[str]:
+    yield f"{counted(len(scores.games), 'game')}. The ratings have a mean of 0."
     if len(standings) == 2:
-        elo, margin = standings[0].rating
+        best = standings[0]
         yield (
-            f"{standings[0].player} leads by {2 * elo:.0f} Elo"
-            f" (95% interval: {_signed(2 * (elo - margin))} to {_signed(2 * (elo + margin))})."
+            f"{best.player} leads by {2 * best.elo:.0f} Elo"
+            f" (95% interval: {_signed(2 * best.elo_low)} to {_signed(2 * best.elo_high)})."
         )
     yield from _sprt_lines(scores)
     if scores.repeats:

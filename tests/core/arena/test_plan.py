@@ -5,10 +5,12 @@ from itertools import combinations
 import pytest
 
 from core.arena.entrants import entrants_from
-from core.arena.plan import GameResult, Plan
+from core.arena.pairing import Game
+from core.arena.plan import Plan
 from core.arena.scoreboard import Scoreboard
 from core.games.omok.rules import Omok
 from core.games.omok.spec import OMOK
+from core.model.game import Outcome
 
 
 def plan(players, games):
@@ -18,7 +20,8 @@ def plan(players, games):
 @pytest.mark.parametrize("players", [2, 3, 4, 39, 40])
 @pytest.mark.parametrize("games", [1, 2, 3])
 def test_every_pair_meets_and_nobody_has_black_more_than_once_too_often(players, games):
-    seats = [fixture.seats for fixture in plan(players, games).fixtures()]
+    arena = plan(players, games)
+    seats = [tuple(map(arena.entrants.index, each.entrants)) for each in arena.pairings]
     pairs = Counter(tuple(sorted(each)) for each in seats)
     assert pairs == dict.fromkeys(combinations(range(players), 2), games)
     black, white = (Counter(color) for color in zip(*seats, strict=True))
@@ -26,16 +29,16 @@ def test_every_pair_meets_and_nobody_has_black_more_than_once_too_often(players,
 
 
 def test_all_players_advance_together():
-    early = list(plan(40, 2).fixtures())[:200]
-    played = Counter(place for fixture in early for place in fixture.seats)
+    early = plan(40, 2).pairings[:200]
+    played = Counter(entrant for pairing in early for entrant in pairing.entrants)
     assert len(played) == 40
     assert max(played.values()) <= 12
 
 
 def test_a_pair_that_has_not_met_has_no_score_rather_than_zero():
     scores = Scoreboard(plan(3, 2))
-    scores.add(GameResult(next(scores.plan.fixtures()), 0, "five", "", ()))
-    rows = [row["against"] for row in scores.to_json()["standings"]]
+    scores.add(Game(scores.plan.pairings[0], (), Outcome(0, "five"), {}))
+    rows = [row.against for row in scores.standings()]
     assert rows == [[None, None, 1], [None, None, None], [0, None, None]]
 
 

@@ -7,7 +7,6 @@ import pytest
 from core.arena.entrants import entrant_from
 from core.arena.panel import Panel
 from core.catalog import GAMES
-from core.marking.ledger import Ledger
 from core.marking.marker import Marker
 from core.marking.scheme import Scheme
 from core.marking.students import read_class
@@ -30,7 +29,7 @@ def mark(tmp_path):
         languages = scheme.programs.bots.languages
         students, _ = read_class(tmp_path / "class", tmp_path / "unpacked", languages)
         with closing(Panel(spec, 2)) as panel:
-            marker = Marker(scheme, Ledger(tmp_path / "games"), panel, lambda _: None)
+            marker = Marker(scheme, tmp_path / "games", panel, lambda _: None)
             return {each.student.name: each for each in marker.mark(students)}, marker.played
 
     return mark
@@ -39,7 +38,7 @@ def mark(tmp_path):
 def test_everyone_has_the_same_openings_with_both_colors(mark):
     marks, played = mark({"s1": bot(), "s2": bot(LAST_COLUMN), "s3": "oops("}, games=4)
     one, two = (
-        [(each.seat, each.game.bout.pairing.start.moves) for each in marks[name].played]
+        [(each.seat, each.game.pairing.start.moves) for each in marks[name].played]
         for name in ("s1", "s2")
     )
     assert one == two
@@ -89,7 +88,7 @@ def test_a_code_scores_for_fewer_guesses_than_the_opponent_took(mark):
     bots = {"same": guessing(repr(order)), "back": guessing(repr(order[::-1]))}
     small = {"pegs": 2, "colors": 2}
     marks, _ = mark(bots, bots["same"], "mastermind", small, games=3)
-    secrets = [each.game.bout.pairing.start.moves[0] for each in marks["back"].played]
+    secrets = [each.game.pairing.start.moves[0] for each in marks["back"].played]
     usual = [order.split().index(secret) + 1 for secret in secrets]
     back = [order[::-1].split().index(secret) + 1 for secret in secrets]
     assert (marks["same"].guesses, marks["back"].guesses) == (usual, back)

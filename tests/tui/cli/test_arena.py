@@ -9,6 +9,7 @@ import pytest
 
 from core.catalog import GAMES
 from core.model.record import Record
+from tests.support.classroom import write_files
 from tests.support.programs import (
     EXAMPLES,
     FIRST_EMPTY,
@@ -196,3 +197,33 @@ def test_a_chomp_bot_that_solves_the_cookie_wins_whenever_it_is_first():
     player = f"bot:{EXAMPLES / 'chomp' / 'endgame.py'}"
     report = arena(player, player, "--game", "chomp", "--rows", 4, "--cols", 5, "--games", 2)
     assert [(row["wins"], row["forfeits"]) for row in report["standings"]] == [(1, 0), (1, 0)]
+
+
+def ids_in(folder):
+    return [game["id"] for game in records(folder)]
+
+
+def test_only_a_changed_bots_games_are_played_again(tmp_path):
+    arguments = ["bot:row.py", "bot:column.py", "bot:broken.py", "--games", 1, "--out", "out"]
+    arena(*arguments)
+    before = ids_in(tmp_path / "out")
+    write_bot(tmp_path / "broken.py", FIRST_EMPTY)
+    assert [row["forfeits"] for row in arena(*arguments)["standings"]] == [0, 0, 0]
+    assert set(ids_in(tmp_path / "out")) & set(before) == {before[0]}
+    assert not any(tmp_path.glob("out/games/*.log"))
+
+
+def test_a_folders_codes_are_secret_and_stay_the_same_when_it_resumes(tmp_path):
+    write_files(tmp_path, {"class/a.py": "def get_next_guess(*_): pass"})
+
+    def codes(out, games):
+        arena("class", "--game", "mastermind", "--games", games, "--out", out)
+        return [game["setup"] for game in records(tmp_path / out)]
+
+    assert codes("a", 3) == codes("a", 4)[:3] != codes("b", 3)
+
+
+def test_a_table_that_is_not_its_own_is_never_replaced(tmp_path):
+    (tmp_path / "standings.csv").write_text("mine")
+    done = run("arena", "bot:row.py", "bot:column.py", "--out", ".")
+    assert (done.returncode, (tmp_path / "standings.csv").read_text()) == (1, "mine")

@@ -13,7 +13,7 @@ from core.arena.scoreboard import mean_of
 from core.bots.retry import try_command
 from core.coaching.advice import Grade
 from core.coaching.review import Review
-from core.marking.marker import Lesson
+from core.marking.marker import Reviewed
 from core.marking.marks import Mark, Played
 from core.marking.scheme import Scheme
 from core.model.players import Bot
@@ -64,7 +64,7 @@ class Coached(NamedTuple):
     """The command that asks the bot about its worst move."""
 
 
-def page_for(scheme: Scheme, mark: Mark, lesson: Lesson | None, marks: Sequence[Mark]) -> str:
+def page_for(scheme: Scheme, mark: Mark, reviewed: Reviewed | None, marks: Sequence[Mark]) -> str:
     options = options_json(scheme.rules).items()
     return _template().render(
         scheme=scheme,
@@ -75,7 +75,7 @@ def page_for(scheme: Scheme, mark: Mark, lesson: Lesson | None, marks: Sequence[
         mean=mean_of(mark.guesses),
         rows=[_row(scheme, each) for each in mark.played],
         forfeits=_forfeits(scheme, mark),
-        coached=lesson and _coached(scheme, mark, *lesson),
+        coached=reviewed and _coached(scheme, mark, *reviewed),
     )
 
 
@@ -98,18 +98,18 @@ def _option(name: str, value: object) -> str:
 
 
 def _title(scheme: Scheme, played: Played) -> str:
-    number = played.game.bout.number
+    number = played.game.pairing.number
     return f"Code {number}" if scheme.is_solo else f"Game {number} against {played.opponent}"
 
 
 def _row(scheme: Scheme, played: Played) -> Row:
     game, title = played.game, _title(scheme, played)
-    start = game.bout.pairing.start
+    start = game.pairing.start
     if scheme.is_solo:
         result = "forfeited" if played.fault else "solved" if played.points else "unsolved"
         return Row(title, start.moves[0], result, counted(len(game.moves), "guess", "guesses"))
     result = "forfeited" if played.fault else {0: "lost", 0.5: "drawn", 1: "won"}[played.points]
-    how = counted(start.given + len(game.moves), "move")
+    how = counted(len(game.moves), "move")
     if game.faults and not played.fault:
         how += ", when the opponent forfeited"
     return Row(title, scheme.rules.seats[played.seat], result, how)
@@ -147,8 +147,7 @@ def _coached(scheme: Scheme, mark: Mark, played: Played, review: Review) -> Coac
         )
         for index, verdict in review.judged(played.seat).items()
     ]
-    first, second = (each.label for each in played.game.bout.pairing.entrants)
-    record = json.dumps(Record(match, (first, second)).to_json())
+    record = json.dumps(Record(match, played.game.pairing.players).to_json())
     title = _title(scheme, played)
     return Coached(
         title=title if scheme.is_solo else f"{title}, as {scheme.rules.seats[played.seat]}",

@@ -1,0 +1,110 @@
+"""One game between programs: what is settled before it, and what comes of it."""
+
+import hashlib
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import reduce
+from pathlib import Path
+
+from msgspec import Struct
+
+from core.arena.entrants import Entrant
+from core.model.game import Outcome, Rules
+from core.model.match import Match, Opening
+from core.model.record import options_json
+
+MOST_GAMES = 200_000
+DOUBLE_FORFEIT = "double-forfeit"
+"""The reason of a game in which neither program could start. It is no draw: neither scores."""
+
+_PYTHON_FRAME = re.compile(r'^ *File "([^"<]+)", line (\d+)', re.MULTILINE)
+_JAVA_FRAME = re.compile(r"^ +at [^/(]+\((.+):(\d+)\)", re.MULTILINE)
+
+
+def is_solo(rules: Rules) -> bool:
+    """In a game of secrets, programs don't meet: each plays alone against the same secrets."""
+    return rules.start(0).in_setup
+
+
+def opened(rules: Rules, seed: int, opening: Opening) -> Match:
+    """A match in which the opening's moves are given, and so nobody's doing."""
+    match = Match.start(rules, seed, opening)
+    return replace(match, given=len(opening) - match.setup_length)
+
+
+@dataclass(frozen=True, eq=False)
+class Pairing:
+    """All that a referee needs to play one game."""
+
+    entrants: tuple[Entrant, ...]
+    """By seat. A code is broken by one alone."""
+    start: Match
+    seconds: float
+    number: int = 0
+    """What people call the game, from 1."""
+    file: str = ""
+    """Where its record is kept, within a folder of games."""
+    megabytes: int | None = None
+    """The memory for a student's bot."""
+    repeatable: bool = False
+    """Whether the computer does a fixed amount of work, however busy the machine is."""
+
+    @property
+    def players(self) -> tuple[str, str]:
+        """For a record, which names the computer as the maker of a secret drawn at random."""
+        first, second, *_ = (*(each.label for each in self.entrants), "computer")
+        return first, second
+
+    @property
+    def fingerprint(self) -> str:
+        """A hash of all that the game depends on."""
+        programs, start = [(each.label, each.digest) for each in self.entrants], self.start
+        game = start.rules.name, options_json(start.rules), start.seed, start.moves
+        facts = json.dumps([programs, game, self.seconds, self.megabytes])
+        return hashlib.sha256(facts.encode()).hexdigest()[:32]
+
+
+class Fault(Struct, frozen=True):
+    """A forfeit, as its program's author is told of it."""
+
+    reason: str
+    detail: str
+    trace: str
+    printed: str = ""
+    """The program's last lines."""
+    diagram: str = ""
+
+    @property
+    def place(self) -> str:
+        """The innermost line of the trace that is the student's: a library's path is absolute."""
+        frames = [*reversed(_PYTHON_FRAME.findall(self.trace)), *_JAVA_FRAME.findall(self.trace)]
+        own = (f"{file}, line {line}" for file, line in frames if not Path(file).is_absolute())
+        return next(own, "")
+
+
+@dataclass(frozen=True)
+class Game:
+    """A finished game. It holds no positions, because a round robin has too many games for that."""
+
+    pairing: Pairing
+    moves: tuple[str, ...]
+    """With the opening, but without any secret."""
+    outcome: Outcome
+    faults: Mapping[int, Fault]
+    """By seat."""
+
+    def match(self) -> Match:
+        start = self.pairing.start
+        match = reduce(Match.play, self.moves[start.given :], start)
+        return match if match.outcome else match.ended(self.outcome)
+
+    def points(self, seat: int) -> float:
+        if self.outcome.winner is None:
+            return 0.0 if self.outcome.reason == DOUBLE_FORFEIT else 0.5
+        return float(self.outcome.winner == seat)
+
+    def forfeited_by(self, seat: int) -> bool:
+        is_forfeit = self.outcome.reason in ("crash", "timeout", "illegal", DOUBLE_FORFEIT)
+        return is_forfeit and self.outcome.winner != seat

@@ -1,0 +1,105 @@
+"""Takes a class through its marking, and tells the teacher how it goes."""
+
+import os
+import sys
+import tempfile
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+from core.arena.files import GAMES, write_text
+from core.arena.panel import Panel
+from core.catalog import GAMES as CATALOG
+from core.marking.folder import GRADEBOOK, PAGES, UNPACKED, opened
+from core.marking.marker import Marker
+from core.marking.marks import Mark, write_gradebook
+from core.marking.scheme import Scheme
+from core.marking.students import Student, read_class
+from core.model.game import BadOption, Refusal
+from core.model.players import Computer
+from core.model.text import counted, printable
+from tui.cli.mark.page import page_for
+from tui.cli.progress import progress_bar, wait_for_engine
+
+_STRAYS_NAMED = 3
+
+
+def mark_class(
+    scheme: Scheme, source: Path, out: Path | None, bots: Sequence[str], jobs: int, *, seeded: bool
+) -> list[Mark]:
+    """Unless it is `seeded`, the scheme gets the folder's secret seed."""
+    _check_paths(source, out)
+    scratch = tempfile.TemporaryDirectory(prefix="parlour-mark-", ignore_cleanup_errors=True)
+    folder = out or Path(scratch.name)
+    with scratch, opened(folder) as settings:
+        if not seeded:
+            scheme = replace(scheme, seed=settings.secret_seed)
+            if scheme.is_solo and not scheme.seed:
+                say(f"Anyone can work out the codes of {out}. A new --out gets secret ones.")
+        students = _students(scheme, source, folder, bots)
+        needs_engine = out or any(isinstance(each.player, Computer) for each in scheme.against)
+        if needs_engine and not scheme.spec.engine.is_compiled():
+            wait_for_engine(scheme.spec)
+        with closing(Panel(scheme.spec, jobs)) as panel, progress_bar("Loading") as report:
+            marker = Marker(scheme, folder / GAMES, panel, report)
+            marks = marker.mark(students)
+            if out:
+                write_gradebook(out / GRADEBOOK, scheme, marks)
+                for each, reviewed in marker.coach(marks):
+                    write_text(out / each.page, page_for(scheme, each, reviewed, marks))
+    _tell_forfeits(scheme, marks, bool(out))
+    earlier = f", and kept {marker.kept:,} from before" if marker.kept else ""
+    say(f"Played {counted(marker.played, 'game')}{earlier}.")
+    return marks
+
+
+def _check_paths(source: Path, out: Path | None) -> None:
+    if not os.path.exists(source):  # noqa: PTH110 (Path's test raises on a name that is too long)
+        raise Refusal(f"There is no folder or zip at {source}.")
+    if out and source.resolve().is_relative_to(out.resolve()):
+        within = source.resolve().relative_to(out.resolve()).parts
+        if not within or within[0] in (UNPACKED, GAMES, PAGES):
+            raise BadOption(f"--out would write over {source}. Name another folder.")
+
+
+def _students(
+    scheme: Scheme, source: Path, folder: Path, bot_names: Sequence[str]
+) -> list[Student]:
+    languages, taken = scheme.programs.bots.languages, [each.label for each in scheme.against]
+    other_games = {
+        name: spec.programs().bots.languages
+        for name, spec in CATALOG.items()
+        if spec.programs and spec is not scheme.spec
+    }
+    students, strays = read_class(
+        source, folder / UNPACKED, languages, taken, other_games, bot_names
+    )
+    bots = [each.bot for each in students if each.bot]
+    say(f"Found {counted(len(students), 'student')}, and a bot for {len(bots):,}.")
+    if strays:
+        more = ", ..." if len(strays) > _STRAYS_NAMED else "."
+        say(f"Left out, as nobody's: {', '.join(strays[:_STRAYS_NAMED])}{more}")
+    for language in languages:
+        if affected := [bot for bot in bots if bot.suffix.lower() == language.suffix]:
+            try:
+                language.require_tools()
+            except Refusal as refusal:
+                say(f"{refusal} Until then, {counted(len(affected), 'student')} can't be marked.")
+    return students
+
+
+def _tell_forfeits(scheme: Scheme, marks: list[Mark], is_kept: bool) -> None:
+    """Each student's first. The pages have them all."""
+    for each in marks:
+        if each.forfeits and (fault := each.forfeits[0].fault):
+            command = each.retry(
+                scheme, each.forfeits[0], each.student.folder if is_kept else Path()
+            )
+            where = "" if is_kept else ", in the hand-in's folder"
+            say(f"{fault.detail}. To repeat it{where}:")
+            say(f"  {command}")
+
+
+def say(line: str) -> None:
+    print(printable(line), file=sys.stderr)

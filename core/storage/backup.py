@@ -139,6 +139,8 @@ def _unpack(file: Path, folder: Path) -> int:
     broken = f"{file} is damaged or cut short, so nothing was restored."
     foreign = f"{file} is not a file that `parlour backup` wrote."
     with file.open("rb") as opened:
+        if not opened.seekable():
+            raise Refusal("A backup can't be read from a pipe. Save it as a file first.")
         if opened.read(2) != b"PK":
             raise Refusal(foreign)
         try:

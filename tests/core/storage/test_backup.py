@@ -166,3 +166,8 @@ def test_an_older_format_is_migrated_and_a_newer_one_refused(home, move_house):
     with pytest.raises(Refusal, match="newer version"):
         restore_from(home / "newer.zip")
     assert restore_from(home / "older.zip").games == len(stored()) == 4
+
+
+@pytest.mark.posix
+def test_a_pipe_is_not_called_a_damaged_backup():
+    assert "from a pipe" in run("restore", "/dev/stdin", typed="PK").stderr

@@ -91,10 +91,10 @@ class Club(Lobby):
         """The visitor's unfinished games with people, whether or not anyone is at them."""
         store = self.store
 
-        stored = await store.soon(lambda: [e.open() for e in store.unfinished_rooms(visitor.owner)])
-        rooms = [self.room_for(record, slot) for record, slot in stored]
-        live = {room.slot.id: room for room in self.rooms}
-        return [live.get(room.slot.id, room) for room in rooms]
+        stored = await store.soon(
+            lambda: [(e, e.open()) for e in store.unfinished_rooms(visitor.owner)]
+        )
+        return [self._live(entry) or self.room_for(*opened) for entry, opened in stored]
 
     def is_in_a_timed_rated_game(self, owner: str) -> bool:
         return any(

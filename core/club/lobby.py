@@ -217,7 +217,7 @@ class Lobby:
             place = _VisitorsPlace(self, visitor, room, seat)
         if seat is not None:
             self._give_up_on_the_gone(room)
-            await self._give_up_on_the_silent(visitor, room)
+            self._give_up_on_the_silent(visitor, room)
         return place
 
     async def _require_table(self, visitor: Visitor) -> None:
@@ -243,27 +243,23 @@ class Lobby:
         for seat in self._gone(room):
             room.spawn(room.abandon(seat, self.limits.abandon_seconds))
 
-    async def _give_up_on_the_silent(self, visitor: Visitor, room: Room) -> None:
+    def _give_up_on_the_silent(self, visitor: Visitor, room: Room) -> None:
         """A rated game can't be deleted, so one without a clock needs some way to end."""
-        rival = room.owner_to_move
-        if room.terms.rated and not room.clock and rival and room.awaits(rival):
-            kept = await self.store.soon(self.store.find, visitor.owner, room.slot.id)
-            if kept and time.time() - kept.saved_at > self.limits.move_seconds:
-                room.spawn(room.abandon(room.match.position.turn, 0))
+        is_overdue = time.time() - room.record.table.moved_at > self.limits.move_seconds
+        is_rivals_move = room.owner_to_move not in (None, visitor.owner)
+        if room.terms.rated and not room.clock and is_rivals_move and is_overdue:
+            room.spawn(room.abandon(room.match.position.turn, 0))
 
     async def _put_away(self, room: Room, last: Visitor) -> None:
         async with self.lock:
             if room.viewers or room not in self.rooms:
                 return
-            if room.owes_a_round:
-                async with room.lock:
-                    await room.swap_and_restart()
             self.rooms.remove(room)
             self._chats[room.slot.id] = room.chat
             if len(self._chats) > _CHATS_KEPT:
                 del self._chats[next(iter(self._chats))]
             self.announce()
-            if room.clock and room.clock.running is not None:
+            if room.owes_a_round or (room.clock and room.clock.running is not None):
                 await room.save()
             await room.close()
             never_began = room.vacant_seat is not None and not room.match.moves

@@ -49,6 +49,11 @@ def goes_on(record: Record) -> bool:
     return record.match.outcome is None or contest.has_second_round_to_come(record)
 
 
+def _owes_a_round(record: Record) -> bool:
+    is_over = record.match.outcome is not None
+    return record.table.rated and is_over and contest.has_second_round_to_come(record)
+
+
 class Room(Table):
     def __init__(
         self, record: Record, store: Store, slot: Slot, on_change: Callable[["Room"], None]
@@ -60,6 +65,10 @@ class Room(Table):
         """The key that the vacant seat is kept for."""
         self._on_change = on_change
         self._leaver = ""
+        self._second_round: tuple[Slot, Record] | None = None
+        if slot.stamp and not record.table.moved_at:
+            state = structs.replace(record.table, moved_at=slot.stamp / 1e6)
+            self.record = replace(record, table=state)
 
     @property
     def vacant_seat(self) -> int | None:
@@ -82,7 +91,7 @@ class Room(Table):
 
     @property
     def owes_a_round(self) -> bool:
-        return self.terms.rated and self.match.outcome is not None and not self.is_decided
+        return _owes_a_round(self.record)
 
     @property
     def owner_to_move(self) -> str | None:
@@ -118,10 +127,26 @@ class Room(Table):
 
     def _clock_should_start(self) -> bool:
         """Once a rated game has begun, staying away doesn't stop its clock."""
-        begun = bool(self.match.moves or self.record.table.earlier)
         attended = any(viewer.seats for viewer in self.viewers)
-        runs_anyway = self.terms.rated and self.is_under_way and begun and attended
+        runs_anyway = contest.is_rated(self.record) and self.is_under_way and attended
         return runs_anyway or super()._clock_should_start()
+
+    async def _write(self, record: Record) -> str:
+        """A rated contest's second round is stored with the end of its first, in one transaction.
+
+        So whatever happens next, there is an unfinished rated game, which nobody can delete.
+        """
+        if not _owes_a_round(record):
+            return await super()._write(record)
+        if self._second_round is None:
+            slot, second = super()._next_game(record)
+            self._second_round = slot, self._stamped(second)
+        first = replace(record, table=structs.replace(record.table, continued=True))
+        return await self._store.save_soon(self.slot, first, self._second_round)
+
+    def _next_game(self, ended: Record) -> tuple[Slot, Record]:
+        stored, self._second_round = self._second_round, None
+        return stored or super()._next_game(ended)
 
     async def abandon(self, seat: int, after_seconds: float) -> None:
         """End the game for a player who can't come back, if the other has waited."""

@@ -115,8 +115,7 @@ class ClubStore(HostStore):
 
     def delete(self, owner: str, game_id: str) -> None:
         entry = self.find(owner, game_id)
-        begun = entry and entry.result == "unfinished" and all(entry.summary.players)
-        if entry and begun and entry.summary.table.rated:
+        if entry and entry.result == "unfinished" and contest.is_rated(entry.open()[0]):
             raise Refusal("This game is rated, so finish or resign it first.")
         super().delete(owner, game_id)
 

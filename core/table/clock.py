@@ -24,6 +24,8 @@ class Clock:
     increment: float
     banked: tuple[float, float]
     """Each seat's seconds when the clock was last switched."""
+    history: tuple[tuple[float, float], ...] = ()
+    """Both clocks as each move was made, before its increment. A takeback returns to these."""
     running: int | None = None
     since: float = 0
 
@@ -34,11 +36,11 @@ class Clock:
     @classmethod
     def kept_in(cls, record: Record) -> Self | None:
         kept = record.table.clock
-        return cls(kept.allowance, kept.increment, kept.banked) if kept else None
+        return cls(kept.allowance, kept.increment, kept.banked, kept.history) if kept else None
 
     def keep_in(self, record: Record) -> Record:
         """As it stood when it was last switched."""
-        kept = StoredClock(self.allowance, self.increment, self.banked)
+        kept = StoredClock(self.allowance, self.increment, self.banked, self.history)
         return replace(record, table=structs.replace(record.table, clock=kept))
 
     def restarted(self) -> Self:
@@ -56,6 +58,20 @@ class Clock:
     def switched(self, seat: int | None, now: float) -> Self:
         """Run for `seat` from now on, or stand still."""
         return replace(self, banked=(self.left(0, now), self.left(1, now)), running=seat, since=now)
+
+    def noted(self) -> Self:
+        """With its reading added to the history, to the millisecond."""
+        reading = round(self.banked[0], 3), round(self.banked[1], 3)
+        return replace(self, history=(*self.history, reading))
+
+    def taken_back(self, moves: int) -> Self:
+        """As it stood before the latest `moves`, as far as its history reaches."""
+        kept = max(0, len(self.history) - moves)
+        history, undone = self.history[:kept], self.history[kept:]
+        first, second = undone[0] if undone else self.banked
+        # If a loss on time is taken back, the loser gets the time that they began the turn with.
+        at_start = history[-1] if history else (self.allowance, self.allowance)
+        return replace(self, banked=(first or at_start[0], second or at_start[1]), history=history)
 
     def credited(self, seat: int) -> Self:
         banked = list(self.banked)

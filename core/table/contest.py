@@ -17,9 +17,30 @@ def has_rounds(match: Match) -> bool:
     return match.positions[0].in_setup
 
 
+def both_have_moved(record: Record) -> bool:
+    """In this game, or in the round before it. Setting a secret is a move."""
+    movers = {position.turn for position in record.match.positions[:-1]}
+    return len(movers) == 2 or bool(record.table.earlier)
+
+
+def is_rated(record: Record) -> bool:
+    """Whatever was agreed, a game isn't rated until both players have moved."""
+    return record.table.rated and both_have_moved(record)
+
+
+def is_aborted(record: Record) -> bool:
+    """Whether a game that was to be rated ended too early for that."""
+    return record.table.rated and record.match.outcome is not None and not is_rated(record)
+
+
 def has_second_round_to_come(record: Record) -> bool:
-    match = record.match
-    return has_rounds(match) and not record.table.earlier and not _is_agreed_drawn(match)
+    """Whether the next game at this record's table is the contest's second round."""
+    return _is_first_of_two(record) and not record.table.continued
+
+
+def _is_first_of_two(record: Record) -> bool:
+    is_last = record.table.earlier or _is_agreed_drawn(record.match) or is_aborted(record)
+    return has_rounds(record.match) and not is_last
 
 
 def effort(match: Match) -> int | None:
@@ -30,9 +51,12 @@ def effort(match: Match) -> int | None:
 
 
 def final_score(record: Record) -> float | None:
-    """Seat 0's, from 0 to 1: of the game, or of the contest that it ends. None while it goes on."""
+    """Seat 0's score, from 0 to 1, in the game or in the contest that it ends.
+
+    It is None while that goes on, and if it was aborted.
+    """
     match = record.match
-    if match.outcome is None or has_second_round_to_come(record):
+    if match.outcome is None or _is_first_of_two(record) or is_aborted(record):
         return None
     if not has_rounds(match) or _is_agreed_drawn(match):
         return 0.5 if match.outcome.winner is None else 1 - match.outcome.winner
@@ -42,8 +66,10 @@ def final_score(record: Record) -> float | None:
     return 0.5 if mine == theirs else float(mine < theirs)
 
 
-def standing(match: Match, names: tuple[str, str], earlier: tuple[int | None, ...]) -> str:
-    """`earlier` is empty in round 1. In round 2 it holds the effort of who is now in seat 1."""
+def standing(record: Record) -> str:
+    match, names, earlier = record.match, record.players, record.table.earlier
+    if is_aborted(record):
+        return "The contest is off."
     if _is_agreed_drawn(match):
         return "The contest is drawn."
     if not earlier:

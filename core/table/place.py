@@ -104,25 +104,20 @@ class Place:
         async with table.lock:
             self._require_seat()
             earlier = _previous_turn(table.match, self.seats)
-            table.undone.append(table.match)
             table.record = replace(table.record, assisted=True)
-            await table.change(earlier)
+            await table.undo(earlier)
 
     async def redo(self) -> None:
         table = self.table
         async with table.lock:
             if not (table.undone and self.seats):
                 raise Refusal("There is nothing to redo.")
-            await table.change(table.undone.pop())
+            await table.redo()
 
     async def mark_assisted(self) -> None:
         table = self.table
         if self.seats and not (table.record.assisted or table.match.outcome):
-            async with table.lock:
-                table.record = replace(table.record, assisted=True)
-            if table.slot.stamp is not None:
-                await table.save()
-            table.publish()
+            await table.mark_assisted()
 
     async def keep_pencil(self, marks: list[str]) -> None:
         """A player's own notes. They are saved with the game, and are no assistance."""

@@ -16,12 +16,13 @@ from msgspec import structs
 
 from core.model.game import Outcome
 from core.model.match import Match
-from core.model.players import Person, Player, seated
+from core.model.players import Person, Player
 from core.model.record import Record
 from core.storage.store import Slot, Store
 from core.table import contest
 from core.table.clock import Clock
 from core.table.snapshot import Activity, Offer, Played, Presence, Snapshot
+from core.table.timekeeper import Timekeeper
 
 LOG_LINES = 200
 
@@ -43,7 +44,7 @@ class Table:
         self.lock = asyncio.Lock()
         """Held from checking a change until it is saved and shown."""
         self.viewers: list[Viewer] = []
-        self.undone: list[Match] = []
+        self.undone: list[tuple[Match, Clock | None]] = []
         self.offer: Offer | None = None
         self.activity: Activity | None = None
         self.remark = ""
@@ -52,8 +53,11 @@ class Table:
         self._store = store
         self._unsaved = store.database.trouble
         self._tasks: set[asyncio.Task[None]] = set()
-        self._flag: asyncio.TimerHandle | None = None
-        self.clock = Clock.kept_in(record)
+        self._timekeeper = Timekeeper(Clock.kept_in(record), self._on_clock)
+
+    @property
+    def clock(self) -> Clock | None:
+        return self._timekeeper.clock
 
     @property
     def match(self) -> Match:
@@ -106,8 +110,8 @@ class Table:
 
     def publish(self) -> None:
         """Show everyone the table as it stands."""
-        if self.clock and self.clock.running is None and self._clock_should_start():
-            self._set_clock(self.clock.switched(self.match.position.turn, time.monotonic()))
+        if self.clock and self._clock_should_start():
+            self._timekeeper.start(self.match.position.turn)
         for viewer in self.viewers:
             viewer.refresh()
 
@@ -116,39 +120,58 @@ class Table:
         self.lines_logged += len(lines)
         self.publish()
 
+    # The caller of each of these holds the lock.
+
     async def change(self, match: Match, *, mover: int | None = None, remark: str = "") -> None:
-        """Move on to `match`. The caller holds the lock."""
+        """Move on to `match`: by a move of `mover`'s, or else by a ruling or a takeback."""
+        was_running = self._timekeeper.is_running
+        self._timekeeper.stop()
         clock = self.clock
-        if clock and clock.running is not None:
-            clock = clock if mover is None else clock.credited(mover)
-            clock = clock.switched(None if match.outcome else match.position.turn, time.monotonic())
-        await self._adopt(replace(self.record, match=match), clock, remark)
+        if clock and mover is not None:
+            clock = clock.noted().credited(mover) if was_running else clock.noted()
+        elif clock and not match.outcome:
+            clock = clock.taken_back(len(self.match.moves) - len(match.moves))
+        await self._adopt(replace(self.record, match=match), clock, remark, runs=was_running)
+
+    async def undo(self, earlier: Match) -> None:
+        clock = self.clock and self.clock.switched(None, time.monotonic())
+        self.undone.append((self.match, clock))
+        await self.change(earlier)
+
+    async def redo(self) -> None:
+        match, clock = self.undone.pop()
+        self._timekeeper.stop()
+        await self._adopt(replace(self.record, match=match), clock)
 
     async def swap_and_restart(self) -> None:
-        """A rematch, in a slot of its own, with the seats exchanged. The caller holds the lock."""
-        first, second = self.record.players
-        goes_on = contest.has_second_round_to_come(self.record)
-        earlier = (contest.effort(self.match),) if goes_on else ()
-        state = structs.replace(self.record.table, earlier=earlier, pencil=())
-        owners = self.slot.owners.items()
-        self.slot = Slot({owner: seat if seat is None else 1 - seat for owner, seat in owners})
-        record = Record.begin(self.match.rules, (seated(second), seated(first)))
-        clock = self.clock and self.clock.restarted()
-        await self._adopt(replace(record, table=state), clock, swap=True)
+        """A rematch or a second round, in a slot of its own, with the seats exchanged."""
+        self.slot, record = self._next_game(self.record)
+        await self._adopt(record, self.clock and self.clock.restarted(), swap=True)
+
+    # These take the lock themselves.
 
     async def seat_person(self, seat: int, person: Person, owner: str) -> None:
         async with self.lock:
             players = list(self.record.players)
             players[seat] = person.name
-            self.record = replace(self.record, players=(players[0], players[1]))
+            self.record = self._stamped(replace(self.record, players=(players[0], players[1])))
             self.slot.owners[owner] = seat
-            await self._save(self.record, self.clock)
+            await self._save(self.record)
+            self.publish()
+
+    async def mark_assisted(self) -> None:
+        async with self.lock:
+            self.record = replace(self.record, assisted=True)
+            if self.slot.stamp is not None:
+                await self._save(self.record)
             self.publish()
 
     async def save(self) -> str:
         """Save now, though nothing has changed. Returns why that failed, if it did."""
         async with self.lock:
-            await self._save(self.record, self.clock)
+            await self._save(self.record)
+            if self._timekeeper.is_running:
+                self.publish()
             return self._unsaved
 
     def spawn(self, work: Coroutine[Any, Any, None]) -> None:
@@ -158,32 +181,61 @@ class Table:
         task.add_done_callback(self._tasks.discard)
 
     async def close(self) -> None:
-        self._set_clock(None)
+        self._timekeeper.stop()
+        self._timekeeper.clock = None
         for task in self._tasks:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)
 
+    def _next_game(self, ended: Record) -> tuple[Slot, Record]:
+        goes_on = contest.has_second_round_to_come(ended)
+        earlier = (contest.effort(ended.match),) if goes_on else ()
+        state = structs.replace(ended.table, earlier=earlier, continued=False, pencil=())
+        first, second = ended.seated_players
+        record = replace(Record.begin(ended.match.rules, (second, first)), table=state)
+        owners = self.slot.owners.items()
+        slot = Slot({owner: seat if seat is None else 1 - seat for owner, seat in owners})
+        return slot, self.clock.restarted().keep_in(record) if self.clock else record
+
     async def _adopt(
-        self, record: Record, clock: Clock | None, remark: str = "", *, swap: bool = False
+        self,
+        record: Record,
+        clock: Clock | None,
+        remark: str = "",
+        *,
+        runs: bool = False,
+        swap: bool = False,
     ) -> None:
+        """The clock has been stopped. If it `runs` again, that is only once the save is done."""
+        record = self._stamped(record)
         await self._save(record, clock)
         for viewer in self.viewers if swap else ():
             viewer.seats = frozenset(1 - seat for seat in viewer.seats)
         self.record, self.remark = record, remark
         self.offer = self.activity = None
         self.revision += 1
-        self._set_clock(clock)
+        self._timekeeper.clock = clock
+        if runs and not self.match.outcome:
+            self._timekeeper.start(self.match.position.turn)
         self.publish()
 
-    async def _save(self, record: Record, clock: Clock | None) -> None:
-        if clock:
-            record = clock.switched(None, time.monotonic()).keep_in(record)
-        self._unsaved = await self._store.save_soon(self.slot, record)
+    def _stamped(self, record: Record) -> Record:
+        if not record.table.room:
+            return record
+        return replace(record, table=structs.replace(record.table, moved_at=time.time()))
+
+    async def _save(self, record: Record, clock: Clock | None = None) -> None:
+        with self._timekeeper.paused():
+            clock = clock or self.clock
+            self._unsaved = await self._write(clock.keep_in(record) if clock else record)
+
+    async def _write(self, record: Record) -> str:
+        return await self._store.save_soon(self.slot, record)
 
     def _contest(self) -> str:
         if not (self.by_agreement and contest.has_rounds(self.match)):
             return ""
-        return contest.standing(self.match, self.record.players, self.record.table.earlier)
+        return contest.standing(self.record)
 
     @property
     def owes_a_round(self) -> bool:
@@ -194,19 +246,15 @@ class Table:
         both_here = self.presence(0) is self.presence(1) is Presence.HERE
         return both_here and self.match.outcome is None
 
-    def _set_clock(self, clock: Clock | None) -> None:
-        self.clock = clock
-        if self._flag:
-            self._flag.cancel()
-        if clock and clock.running is not None:
-            left, revision = clock.left(clock.running, time.monotonic()), self.revision
-            self._flag = asyncio.get_running_loop().call_later(
-                left, lambda: self.spawn(self._run_out(revision))
-            )
+    def _on_clock(self) -> None:
+        if self._timekeeper.has_run_out:
+            self.spawn(self._run_out())
+        else:
+            self.publish()
 
-    async def _run_out(self, revision: int) -> None:
+    async def _run_out(self) -> None:
         async with self.lock:
-            if revision == self.revision:
+            if self._timekeeper.has_run_out:
                 seat = self.match.position.turn
                 detail = f"{self.players[seat].name} ran out of time"
                 await self.change(self.match.ended(Outcome(1 - seat, "timeout", detail)))

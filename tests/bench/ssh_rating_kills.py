@@ -2,8 +2,8 @@
 
 python -m tests.bench.ssh_rating_kills [COUNT]
 
-Two visitors resign and rematch through OpenSSH as fast as they can. After each kill, the ratings
-must be those that the stored games give when they are rated afresh.
+Two visitors move, resign and rematch through OpenSSH as fast as they can. After each kill, the
+ratings must be those that the stored games give when they are rated afresh.
 """
 
 import json
@@ -17,8 +17,9 @@ from core.club.glicko import Rating
 from tests.support.hosting import Server
 
 COUNT = 5
-LONGEST_LIFE_SECONDS = 1.5
+LONGEST_LIFE_SECONDS = 3
 NAMES = ("Ada", "Bob")
+BITES = ("3,3", "2,3")
 
 
 def play_until_killed(server, room, rng):
@@ -37,6 +38,15 @@ def play_until_killed(server, room, rng):
 
     shown = 0
     while all_show(lambda text: "resign" in text and "resigned" not in text):
+        # A game is rated once both have moved. The first to move changes with each rematch.
+        for number, bite in enumerate(BITES):
+            windows[(shown + number) % 2].press(bite, "enter")
+            if not all_show(
+                lambda text, listed=" ".join(BITES[: number + 1]): listed in " ".join(text.split())
+            ):
+                break
+        if not killer.is_alive():
+            break
         rng.choice(windows).press("x", "y")
         if all_show(lambda text: "resigned" in text):
             shown += 1

@@ -9,6 +9,7 @@ from core.catalog import GAMES
 from core.club.visitor import tag_of
 from core.model.text import counted
 from core.storage.store import StoredGame
+from core.table import contest
 from tui.club.screens.hosted import HostedPage
 from tui.club.screens.new_table import ChallengeScreen
 from tui.widgets.bindings import bind
@@ -83,11 +84,11 @@ class ProfileScreen(HostedPage):
 
 
 def _game_line(entry: StoredGame) -> Content:
-    data = entry.data
+    record, _ = entry.open()
     return Content.assemble(
         (f"{entry.date[:10]}  ", "$text-muted"),
-        f"{data['game'].title():12}",
+        f"{record.match.rules.name.title():12}",
         _RESULTS.get(entry.result, ("drew", "")),
-        f" against {data['players'][1 - (entry.seat or 0)]}",
-        ("" if data["table"].get("rated") else ", casual", "$text-muted"),
+        f" against {record.players[1 - (entry.seat or 0)]}",
+        ("" if contest.is_rated(record) else ", not rated", "$text-muted"),
     )

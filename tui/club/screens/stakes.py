@@ -9,6 +9,7 @@ from core.club.room import Room
 from core.club.standings import ClubStore, Standing
 from core.storage.database import StoreTrouble
 from core.storage.hosted import GUEST
+from core.table import contest
 from core.table.place import Place
 from tui.widgets.text import Paragraph, lines, styled
 
@@ -37,7 +38,9 @@ class Stakes(Paragraph):
     async def _told(self, owners: list[str], *, over: bool) -> Content:
         store, terms = self._store, self._room.terms
         game, stakes, score = terms.rules.name, styled("Casual", "$text-muted"), ""
-        if terms.rated:
+        if contest.is_aborted(self._room.record):
+            stakes = styled("Not rated: it ended before both had moved", "$text-muted")
+        elif terms.rated:
             standings = [await store.soon(store.standing, owner, game) for owner in owners]
             ratings = (Content(str(each.rating)) for each in standings)
             stakes = styled("Rated ", "$text-muted") + _VERSUS.join(ratings)

@@ -10,6 +10,7 @@ from core.catalog import GAMES
 from core.coaching.review import Review
 from core.model.game import Refusal
 from core.progress.ladder import OPPONENTS
+from core.table import contest
 from core.table.snapshot import Snapshot
 from core.table.table import Table
 from core.workers.pool import EngineFailure
@@ -106,6 +107,8 @@ class EndCard(Paragraph):
             change = styled(str(after), "bold $success" if after >= before else "bold $error")
             arrow = "→" if self._session.look.terminal.unicode else "->"
             return Content.assemble(("Rating ", "$text-muted"), f"{before} {arrow} ", change)
+        if self._snapshot.assisted and contest.is_rated(self._table.record):
+            return styled("Rated, with a takeback", "$text-muted")
         return styled("Assisted: not rated", "$text-muted") if self._snapshot.assisted else ""
 
     def _accuracy(self, review: Review) -> Content | str:

@@ -109,8 +109,8 @@ class Engines:
         job = partial(self.games[game].judge, before, move, hindsight=hindsight)
         return await self._ask_coach(game, job)
 
-    async def puzzle(self, game: str, date: datetime.date) -> Puzzle:
-        return await self._run_uncompiled(partial(self.games[game].daily, date))
+    async def puzzle(self, game: str, date: datetime.date, salt: str = "") -> Puzzle:
+        return await self._run_uncompiled(partial(self.games[game].daily, date, salt=salt))
 
     async def pose(self, game: str, task: Task) -> Puzzle:
         return await self._run_uncompiled(partial(self.games[game].pose, task))

@@ -69,7 +69,8 @@ class Coach(Protocol[Given]):
 class PuzzleMaker:
     """Works without the compiled engine."""
 
-    daily: Callable[[datetime.date, Control], Puzzle]
+    daily: Callable[[datetime.date, Control, str], Puzzle]
+    """The text is a club's salt, which gives it puzzles of its own. It is empty at home."""
     pose: Callable[[Match, Task, Control], Puzzle]
     """Puts a task into words, given its match, and finds the solutions if it has none."""
     refute: Callable[[Puzzle, str, Control], Refutation]
@@ -149,8 +150,8 @@ class GameSpec(Generic[PositionT]):
         self.engine.load()
         return self.analyst().assess(position, limit, control)
 
-    def daily(self, date: datetime.date, control: Control) -> Puzzle:
-        return self.puzzle_maker().daily(date, control)
+    def daily(self, date: datetime.date, control: Control, salt: str = "") -> Puzzle:
+        return self.puzzle_maker().daily(date, control, salt)
 
     def match_of(self, task: Task) -> Match:
         return Match.start(read_options(self.rules, task.options), task.seed, task.moves)

@@ -4,6 +4,7 @@ import datetime
 from dataclasses import dataclass
 
 from core.model.text import counted
+from core.storage.documents import Topic
 
 
 @dataclass
@@ -22,6 +23,13 @@ class Attempt:
         if not self.over:
             self.tries, self.solved = self.tries + 1, right
 
+    def merged(self, before: "Attempt", after: "Attempt") -> "Attempt":
+        """With what another window did between `before` and `after`, unless this one is over."""
+        if self.over:
+            return self
+        tries = self.tries + after.tries - before.tries
+        return Attempt(tries, max(self.hints, after.hints), after.solved, after.gave_up)
+
     @property
     def summary(self) -> str:
         tries = counted(self.tries, "try", "tries")
@@ -36,6 +44,5 @@ class Attempt:
         return f"Parlour {game.title()} {date}: {self.summary} [{marks or '-'}]"
 
 
-def topic_of(game: str, date: datetime.date) -> str:
-    """What the store files an attempt under."""
-    return f"puzzle {game} {date}"
+def topic_of(game: str, date: datetime.date) -> Topic[Attempt]:
+    return Topic(f"puzzle {game} {date}", Attempt)

@@ -3,7 +3,7 @@
 import asyncio
 import datetime
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from core.engines import Engines
 from core.learning import attempt, lessons, practice
@@ -11,6 +11,7 @@ from core.learning.attempt import Attempt
 from core.learning.lessons import LessonProgress
 from core.learning.practice import PracticeProgress
 from core.storage.database import StoreTrouble
+from core.storage.documents import Topic, Value
 from core.storage.store import Store
 
 
@@ -21,24 +22,24 @@ class Learner(NamedTuple):
     owner: str
     engines: Engines
 
-    async def note(self, topic: str) -> dict[str, Any]:
+    async def note(self, topic: Topic[Value]) -> Value | None:
         with suppress(StoreTrouble):
-            return await self.store.soon(self.store.note, self.owner, topic)
-        return {}
+            return await self.store.soon(self.store.read_note, self.owner, topic)
+        return None
 
-    async def keep(self, topic: str, value: dict[str, Any]) -> None:
+    async def keep(self, topic: Topic[Value], value: Value) -> None:
         with suppress(StoreTrouble):
-            await self.store.soon(self.store.keep_note, self.owner, topic, value)
+            await self.store.soon(self.store.write_note, self.owner, topic, value)
 
     async def lessons(self, game: str) -> LessonProgress:
         known = await asyncio.to_thread(lessons.read_lessons, self.engines.games[game].teaching)
-        return LessonProgress(known, await self.note(lessons.topic_of(game)))
+        return LessonProgress(known, await self.note(lessons.topic_of(game)) or {})
 
     async def practice(self, game: str) -> PracticeProgress:
-        return PracticeProgress(**await self.note(practice.topic_of(game)))
+        return await self.note(practice.topic_of(game)) or PracticeProgress()
 
     async def attempt(self, game: str, date: datetime.date) -> Attempt:
-        return Attempt(**await self.note(attempt.topic_of(game, date)))
+        return await self.note(attempt.topic_of(game, date)) or Attempt()
 
     async def streak(self, today: datetime.date) -> int:
         """The longest that is running, of any game that is set daily."""

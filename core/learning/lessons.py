@@ -12,6 +12,7 @@ from core.coaching.task import Task
 from core.model.game import BadOption
 from core.model.grid import Point
 from core.model.text import folded, listed, quoted
+from core.storage.documents import Topic
 
 _FILE = "lessons.toml"
 
@@ -96,6 +97,5 @@ class LessonProgress:
         return f"lesson {self.lessons.index(lesson) + 1} of {len(self.lessons)}"
 
 
-def topic_of(game: str) -> str:
-    """What the store files someone's progress under."""
-    return f"lessons {game}"
+def topic_of(game: str) -> Topic[dict[str, int]]:
+    return Topic(f"lessons {game}", dict[str, int])

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from core.coaching.task import Task
 from core.learning.collection import RATINGS, Collection, Rated
 from core.learning.wishes import Drill
+from core.storage.documents import Topic
 
 FIRST_RATING = 800
 _SEEDED_RATING = 1200
@@ -104,6 +105,5 @@ class Practice:
         return replace(stored, task=self._disguise(stored.task, self._rng))
 
 
-def topic_of(game: str) -> str:
-    """What the store files someone's progress under."""
-    return f"practice {game}"
+def topic_of(game: str) -> Topic[PracticeProgress]:
+    return Topic(f"practice {game}", PracticeProgress)

@@ -2,7 +2,7 @@
 
 import asyncio
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import replace
 
 from core.coaching.review import Review
 from core.coaching.stored_reviews import stored_verdicts
@@ -14,6 +14,7 @@ from core.learning.lessons import Lesson, LessonProgress
 from core.learning.practice import Exercise, Practice, PracticeProgress
 from core.learning.solving import Label, Solving, posed
 from core.learning.wishes import DaysPuzzle, Drill, Lessons, Wish
+from core.progress.daily_game import salt_for
 from core.storage.database import StoreTrouble
 
 _GAMES_SEARCHED = 20
@@ -70,15 +71,29 @@ class DailySeries(Series):
     def __init__(self, learner: Learner, wish: DaysPuzzle) -> None:
         super().__init__(learner, wish.game)
         self._date = wish.date
+        self._stored = Attempt()
+        """The attempt as this window last read or wrote it."""
 
     async def advance(self) -> None:
-        engines = self.learner.engines
-        puzzle = await engines.puzzle(self.game, self._date)
-        self.solving = Solving(engines, puzzle, await self.learner.attempt(self.game, self._date))
+        store, owner, engines = self.learner
+        puzzle = await engines.puzzle(
+            self.game, self._date, await store.soon(salt_for, store, owner)
+        )
+        self._stored = await self.learner.attempt(self.game, self._date)
+        self.solving = Solving(engines, puzzle, replace(self._stored))
 
     async def keep(self) -> None:
-        topic = attempt.topic_of(self.game, self._date)
-        await self.learner.keep(topic, asdict(self.solving.attempt))
+        """It is one go, so this also brings in what other windows have tried, or ended."""
+        store, topic = self.learner.store, attempt.topic_of(self.game, self._date)
+        before, after = self._stored, replace(self.solving.attempt)
+        with suppress(StoreTrouble):
+            self._stored = await store.soon(
+                store.update_note,
+                self.learner.owner,
+                topic,
+                lambda stored: (stored or Attempt()).merged(before, after),
+            )
+            self.solving.adopt(replace(self._stored))
 
     @property
     def heading(self) -> tuple[str, ...]:
@@ -168,7 +183,7 @@ class PracticeSeries(Series):
             before = progress.rating
             progress.record(self._exercise, solved=tried.solved)
             self._change = progress.rating - before
-            await self.learner.keep(practice.topic_of(self.game), asdict(progress))
+            await self.learner.keep(practice.topic_of(self.game), progress)
 
     @property
     def heading(self) -> tuple[str, ...]:
@@ -225,13 +240,13 @@ async def sitting_for(learner: Learner, drill: Drill) -> Practice:
 def _take_blunders(learner: Learner, game: str, progress: PracticeProgress) -> None:
     """From the latest games that have been reviewed. It blocks."""
     latest = learner.store.entries(learner.owner, game=game, limit=_GAMES_SEARCHED)
-    read = [each.data["id"] for each in latest if each.data["id"] in progress.games_read]
+    read = [each.id for each in latest if each.id in progress.games_read]
     for stored in latest:
-        if stored.seat is None or stored.data["id"] in read:
+        if stored.seat is None or stored.id in read:
             continue
         if verdicts := stored_verdicts(learner.store, learner.owner, stored.data):
             review = Review(stored.open()[0].match, verdicts)
             for puzzle in blunders.blunders_in(review, stored.seat):
                 progress.bring_back(puzzle, after=1)
-            read.append(stored.data["id"])
+            read.append(stored.id)
     progress.games_read = read

@@ -70,6 +70,12 @@ class Solving:
         reply = () if after.outcome else ((await self._engines.hint(self._game, after)).move,)
         return blunders.refutation(verdict, (move, *reply))
 
+    def adopt(self, attempt: Attempt) -> None:
+        """Go on from an attempt that another window may have had a part in."""
+        if attempt.over and self.move not in self.left.solutions:
+            self.move = self.left.solutions[0]
+        self.attempt = attempt
+
     def take_hint(self) -> None:
         if not self.attempt.over:
             self.attempt.hints = 1

@@ -1,31 +1,48 @@
 """A whole game that is the same for everyone on a day, with a streak and a grid to share."""
 
 import datetime
+import os
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import asdict, dataclass, replace
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Self
 
+from msgspec import Struct
+
+from core.model.game import Outcome
 from core.model.match import Match
-from core.model.players import Computer, Person
+from core.model.players import Player
 from core.model.record import Record
 from core.model.table_state import TableState
 from core.model.text import counted
 from core.storage.database import StoreTrouble
-from core.storage.store import Slot, Store
+from core.storage.documents import Topic
+from core.storage.store import HOME, Slot, Store
 
 _SOLVER = 0
 _GAMES_SEARCHED = 500
+_CLUB, _SALT = "club", Topic("daily salt", str)
 
 
-@dataclass(frozen=True)
-class DailyResult:
+def salt_for(store: Store, owner: str) -> str:
+    """What a club mixes into the seeds of its dailies, so that no other Parlour can work them out.
+
+    It is drawn when it is first needed, and is empty at home. This blocks.
+    """
+    if owner == HOME:
+        return ""
+    salt = store.read_note(_CLUB, _SALT)
+    return salt or store.update_note(_CLUB, _SALT, lambda old: old or os.urandom(16).hex())
+
+
+class DailyResult(Struct, frozen=True, omit_defaults=True):
     """It gives nothing away, so anyone may see it."""
 
     grid: list[str]
     """A line for each guess."""
     solved: bool
     assisted: bool
+    on_the_day: bool = True
 
     @property
     def summary(self) -> str:
@@ -39,72 +56,98 @@ class DailyResult:
         return not self.solved, self.assisted, len(self.grid)
 
 
+class DailyProgress(Struct, frozen=True):
+    """How far someone has got in a day's game, in any window. Deleting the game leaves this."""
+
+    moves: tuple[str, ...]
+    ruling: Outcome | None
+    assisted: bool
+
+    @classmethod
+    def of(cls, record: Record) -> Self:
+        return cls(record.match.moves, record.match.ruling, record.assisted)
+
+    def is_at(self, match: Match) -> bool:
+        return (self.moves, self.ruling) == (match.moves, match.ruling)
+
+    def put_into(self, record: Record) -> Record:
+        match = Match.start(record.match.rules, record.match.seed, self.moves)
+        return replace(record, match=replace(match, ruling=self.ruling), assisted=self.assisted)
+
+
 @dataclass(frozen=True)
 class DailyGame:
     """The methods that take a store block, as it does."""
 
     noun: str
     """What is set each day, as in "code"."""
-    match_on: Callable[[datetime.date], Match]
-    """With its secret in place."""
+    match_on: Callable[[datetime.date, str], Match]
+    """Given a date and a salt: the start, with its secret in place."""
     grid: Callable[[Match], list[str]]
 
     @property
     def title(self) -> str:
         return f"Daily {self.noun}"
 
-    def topic_of(self, date: datetime.date) -> str:
-        """What the store files a result under."""
-        return f"daily {self.noun} {date}"
+    def result_topic(self, date: datetime.date) -> Topic[DailyResult]:
+        return Topic(f"daily {self.noun} {date}", DailyResult)
 
-    def date_of(self, record: Record) -> datetime.date | None:
-        """None for any game but a day's."""
-        if date := record.table.daily:
-            start, match = self.match_on(date), record.match
-            if (match.rules, match.moves[: len(start.moves)]) == (start.rules, start.moves):
-                return date
-        return None
-
-    def result_in(self, note: dict[str, Any]) -> DailyResult | None:
-        return DailyResult(**note) if note else None
-
-    def result_on(self, store: Store, owner: str, date: datetime.date) -> DailyResult | None:
-        return self.result_in(store.note(owner, self.topic_of(date)))
+    def progress_topic(self, date: datetime.date) -> Topic[DailyProgress]:
+        return Topic(f"daily {self.noun} {date} progress", DailyProgress)
 
     def streak(self, store: Store, owner: str, today: datetime.date) -> int:
-        """The days solved in a row. Today may be still to play, and a day with help is skipped."""
+        """The days in a row that were solved on the day itself.
+
+        Today may be still to play, and a day with help is skipped.
+        """
         days = 0
         for date in map(datetime.date.fromordinal, range(today.toordinal(), 0, -1)):
-            result = self.result_on(store, owner, date)
-            if result and result.solved:
-                days += 0 if result.assisted else 1
-            elif result or date != today:
+            result = store.read_note(owner, self.result_topic(date))
+            if result is None or not result.on_the_day:
+                if date != today:
+                    break
+            elif not result.solved:
                 break
+            elif not result.assisted:
+                days += 1
         return days
 
     def open(
-        self, store: Store, owner: str, date: datetime.date, players: tuple[Person, Computer]
+        self, store: Store, owner: str, date: datetime.date, players: tuple[Player, Player]
     ) -> tuple[Record, Slot | None]:
-        """There is one go a day, so a second start opens the same game."""
-        match, known = self.match_on(date), False
-        with suppress(StoreTrouble):
-            for stored in store.entries(owner, game=match.rules.name, limit=_GAMES_SEARCHED):
-                if stored.data.get("table", {}).get("daily") == str(date):
-                    return stored.open()
-            known = self.result_on(store, owner, date) is not None  # The game was deleted.
+        """There is one go a day, so a second start opens the same game, even if it was deleted."""
+        match = self.match_on(date, salt_for(store, owner))
         new = Record.begin(match.rules, players)
-        return replace(new, match=match, assisted=known, table=TableState(daily=date)), None
+        record, slot = replace(new, match=match, table=TableState(daily=date)), None
+        with suppress(StoreTrouble):
+            games = store.entries(owner, game=match.rules.name, limit=_GAMES_SEARCHED)
+            if stored := next((each for each in games if each.summary.table.daily == date), None):
+                record, slot = stored.open()
+            elif store.read_note(owner, self.result_topic(date)):
+                record = replace(record, assisted=True)  # They have seen the answer.
+            if progress := store.read_note(owner, self.progress_topic(date)):
+                record = progress.put_into(record)
+        return record, slot
 
     def conclude(self, store: Store, owner: str, record: Record) -> list[str]:
-        """If a day's game is over, keep its result unless it has one. Returns lines to share."""
-        outcome, date = record.match.outcome, self.date_of(record)
-        if not (outcome and date):
+        """The lines to share, once a day's game is over."""
+        if not (record.match.outcome and (date := record.table.daily)):
             return []
-        result = DailyResult(self.grid(record.match), outcome.winner == _SOLVER, record.assisted)
-        days = 0
+        result, days = self._result_of(record), 0
         with suppress(StoreTrouble):
-            result = self.result_on(store, owner, date) or result
-            store.keep_note(owner, self.topic_of(date), asdict(result))
-            days = self.streak(store, owner, date)
+            result = self.keep_result(store, owner, record)
+            days = self.streak(store, owner, date) if result.on_the_day else 0
         headline = f"Parlour daily {self.noun} {date}: {result.summary}"
         return [f"{headline}, streak {days}" if days else headline, *result.grid]
+
+    def keep_result(self, store: Store, owner: str, record: Record) -> DailyResult:
+        """Of a day's game that is over. Returns the day's first result, which stands."""
+        assert record.table.daily
+        topic = self.result_topic(record.table.daily)
+        return store.update_note(owner, topic, lambda first: first or self._result_of(record))
+
+    def _result_of(self, record: Record) -> DailyResult:
+        outcome = record.match.outcome
+        solved = outcome is not None and outcome.winner == _SOLVER
+        on_the_day = record.table.daily == datetime.date.today()
+        return DailyResult(self.grid(record.match), solved, record.assisted, on_the_day)

@@ -100,32 +100,32 @@ def lesson(rng):
     with parlour("learn", "omok", "--lesson", "fours") as terminal:
         terminal.until("1 of ")
         text = killed(terminal, rng, lines([answer]), "Right")
-    return int("Right" in text), stored_note(lessons.topic_of("omok")).get("fours", 0)
+    return int("Right" in text), stored_note(lessons.topic_of("omok").name).get("fours", 0)
 
 
 def practice_puzzle(rng):
     with parlour("practice", "chomp", "--seed", rng.randrange(100)) as terminal:
         terminal.until("give up")
         text = killed(terminal, rng, "xy", "The answer")
-    return int("The answer" in text), stored_note(practice.topic_of("chomp")).get("tried", 0)
+    return int("The answer" in text), stored_note(practice.topic_of("chomp").name).get("tried", 0)
 
 
 def daily_puzzle(rng):
     with parlour("puzzle", "chomp", "--date", DAY) as terminal:
         terminal.until("give up")
         text = killed(terminal, rng, "xy", "The answer")
-    kept = attempt.Attempt(**stored_note(attempt.topic_of("chomp", DAY)))
+    kept = attempt.Attempt(**stored_note(attempt.topic_of("chomp", DAY).name))
     return int("The answer" in text), int(kept.over)
 
 
 def daily_code(rng):
     """The guesses, and the day's result as one thing more."""
     daily = GAMES["mastermind"].daily_game()
-    guesses = ["rrrr", "oooo", "yyyy", *daily.match_on(DAY).moves]
+    guesses = ["rrrr", "oooo", "yyyy", *daily.match_on(DAY, "").moves]
     with parlour("mastermind", "--daily", "--date", DAY) as terminal:
         terminal.until("quit")
         text = killed(terminal, rng, lines(guesses), rng.choice(["misplaced", "Broken in"]))
-    result = stored_note(daily.topic_of(DAY))
+    result = stored_note(daily.result_topic(DAY).name)
     shown = len(re.findall(r"\d exact +\d misplaced", text)) + ("Broken in" in text)
     return shown, stored_moves(guesses) + bool(result)
 

@@ -3,6 +3,7 @@
 A flag that isn't listed for visitors is taken out of the parser, and so is unknown here.
 """
 
+import datetime
 import shlex
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -15,7 +16,7 @@ from typer.main import get_command
 
 from core.catalog import GAMES
 from core.club.visitor import read_room, require_hostable
-from core.learning.wishes import Wish
+from core.learning.wishes import DaysPuzzle, Wish
 from core.model.game import BadOption, Rules
 from core.model.players import parse_player
 from core.model.record import Record
@@ -201,13 +202,22 @@ def _parsed(name: str, words: list[str]) -> Command:
         return asked
     if isinstance(asked, learning.Asked):
         wish, as_json, ascii, graphics, plain = asked
+        if isinstance(wish, DaysPuzzle):
+            _require_come(wish.date)
         return Command(name, ascii, graphics, plain, as_json=as_json, wish=wish)
     return replace(_game_command(asked, room, clock), casual=casual)
+
+
+def _require_come(date: datetime.date) -> None:
+    if date > (today := datetime.date.today()):
+        raise BadOption(f"It is {today} here, so the daily for {date} isn't out yet.")
 
 
 def _game_command(game: NewGame, room: str | None, clock: str | None) -> Command:
     if game.daily and (room, clock) != (None, None):
         raise BadOption("--daily is the same for everyone, so leave out --room and --clock.")
+    if game.daily:
+        _require_come(game.daily)
     control = None if clock is None else TimeControl.read(clock)
     if room is None:
         for player in game.players:

@@ -74,7 +74,6 @@ class _PlainSeries:
             except Refusal as refusal:
                 self._say(str(refusal))
                 continue
-            await series.keep()
             if is_over:
                 self._say(series.story(label), *series.afterword.splitlines())
                 return True
@@ -84,11 +83,13 @@ class _PlainSeries:
         match folded(typed):
             case "hint":
                 solving.take_hint()
+                await self._series.keep()
                 self._say(solving.left.hint)
             case "give up" | "show me" if self._series.teaches:
                 self._say(f"Try {solving.left.solutions[0]}")
             case "give up":
                 solving.give_up()
+                await self._series.keep()
                 self._say(f"The answer is {solving.move}.")
                 return True
             case _:
@@ -97,7 +98,9 @@ class _PlainSeries:
 
     async def _try(self, move: str) -> bool:
         solving = self._series.solving
-        if not await solving.answer(move):
+        is_right = await solving.answer(move)
+        await self._series.keep()
+        if not is_right:
             self._say("Not that one. Try again.", (await solving.refutation(move)).reason)
             return False
         self._say("Right.")

@@ -11,9 +11,9 @@ from core.progress.daily_game import DailyGame
 _RULES = Mastermind()
 
 
-def _match_on(date: datetime.date) -> Match:
+def _match_on(date: datetime.date, salt: str) -> Match:
     # Python promises that `random` never changes, and promises nothing of `choices`.
-    rng = Random(f"daily code {date}")
+    rng = Random(f"{salt}daily code {date}")
     secret = Code(int(rng.random() * _RULES.colors) for _ in range(_RULES.pegs))
     return Match.start(_RULES, moves=[str(secret)])
 

@@ -1,7 +1,7 @@
 """Ratings, chat and challenges, without screens."""
 
 import datetime
-from dataclasses import asdict
+import time
 
 import pytest
 
@@ -25,6 +25,11 @@ async def play(place, move):
     assert await place.play(move, place.snapshot.revision)
 
 
+async def begin(first, second):
+    await play(first, "8,8")
+    await play(second, "9,9")
+
+
 def ratings(parlour, game="omok"):
     standings = (parlour.store.standing(owner, game) for owner in ("Ada", "Bo"))
     return [(round(each.rating.value), each.games) for each in standings]
@@ -38,7 +43,7 @@ def listen(parlour, name):
 
 async def test_a_rated_game_counts_once_and_outlives_its_record(parlour):
     ada, bo = await parlour.enter("Ada Bo", rated=True)
-    await play(ada, "8,8")
+    await begin(ada, bo)
     with pytest.raises(Refusal, match="rated"):
         parlour.store.delete("Bo", bo.table.slot.id)
     await bo.resign()
@@ -48,6 +53,7 @@ async def test_a_rated_game_counts_once_and_outlives_its_record(parlour):
     assert ratings(parlour) == [(1662, 1), (1338, 1)]
     await ada.offer(Ask.REMATCH)
     await bo.offer(Ask.REMATCH)
+    await begin(bo, ada)
     await ada.offer(Ask.DRAW)
     await bo.offer(Ask.DRAW)
     points = parlour.store.head_to_head("Ada", "Bo", "omok")
@@ -60,7 +66,8 @@ async def test_a_result_is_saved_with_the_game_or_not_at_all(parlour, monkeypatc
             raise OSError("The disk is full")
         put(connection, document)
 
-    _, bo = await parlour.enter("Ada Bo", rated=True)
+    ada, bo = await parlour.enter("Ada Bo", rated=True)
+    await begin(ada, bo)
     with monkeypatch.context() as patched:
         patched.setattr(schema, "put", full_for_games)
         await bo.resign()
@@ -169,7 +176,7 @@ async def test_todays_board_has_those_who_finished_best_first(parlour):
     attempts = {"Ada": Attempt(3, 0, True), "Bo": Attempt(1, 0, True), "Cy": Attempt(1)}
     for name, attempt in attempts.items():
         await parlour.lobby.welcome(parlour.visitor(name))
-        parlour.store.keep_note(name, topic_of("omok", day), asdict(attempt))
+        parlour.store.write_note(name, topic_of("omok", day), attempt)
     (board,) = boards_of(parlour.store, GAMES["omok"], day)
     assert [name for name, _ in board.results] == ["Bo", "Ada"]
 
@@ -189,7 +196,8 @@ async def test_the_second_round_of_a_rated_contest_cannot_be_dodged(parlour, wal
 @pytest.mark.parametrize("rated", [False, True])
 async def test_staying_away_stops_only_a_casual_games_clock(parlour, rated):
     ada, bo = await parlour.enter("Ada Bo", clock=TimeControl(180, 0), rated=rated)
-    await play(ada, "8,8")
+    await begin(ada, bo)
+    await play(ada, "7,7")
     await parlour.drop("Bo", bo)
     await parlour.drop("Ada", ada)
     assert (await parlour.resume("Ada")).snapshot.clock.running == (1 if rated else None)
@@ -197,9 +205,91 @@ async def test_staying_away_stops_only_a_casual_games_clock(parlour, rated):
 
 async def test_a_rated_game_goes_to_the_player_who_has_waited_too_long(parlour):
     ada, bo = await parlour.enter("Ada Bo", rated=True)
-    await play(ada, "8,8")
+    await begin(ada, bo)
+    await play(ada, "7,7")
     await parlour.drop("Bo", bo)
     await parlour.drop("Ada", ada)
     parlour.restart(move_seconds=-1)
     await (await parlour.resume("Ada")).until(lambda snapshot: snapshot.outcome)
     assert ratings(parlour) == [(1662, 1), (1338, 1)]
+
+
+@pytest.mark.parametrize("moves", [0, 1])
+async def test_a_game_that_ends_before_both_have_moved_is_not_rated(parlour, moves):
+    ada, bo = await parlour.enter("Ada Bo", rated=True)
+    if moves:
+        await play(ada, "8,8")
+    await ada.resign()
+    assert ratings(parlour) == [(1500, 0)] * 2
+    assert parlour.store.head_to_head("Ada", "Bo", "omok") == (0, 0)
+    await ada.offer(Ask.REMATCH)
+    await bo.offer(Ask.REMATCH)
+    await begin(bo, ada)
+    await bo.resign()
+    assert ratings(parlour) == [(1662, 1), (1338, 1)]
+
+
+async def test_a_contest_is_off_if_it_ends_before_a_guess_but_a_second_round_counts(parlour):
+    ada, bo = await parlour.enter("Ada Bo", Mastermind(), rated=True)
+    await play(bo, "goro")
+    await bo.resign()
+    assert (ada.snapshot.contest, ada.snapshot.round_to_come) == ("The contest is off.", False)
+    assert parlour.store.unfinished_rooms("Ada") == []
+    await ada.offer(Ask.REMATCH)
+    await bo.offer(Ask.REMATCH)
+    await play(ada, "goro")
+    await play(bo, "goro")
+    await ada.offer(Ask.REMATCH)
+    await bo.offer(Ask.REMATCH)
+    assert ratings(parlour, "mastermind") == [(1500, 0)] * 2
+    await ada.resign()
+    assert ratings(parlour, "mastermind") == [(1338, 1), (1662, 1)]
+
+
+@pytest.mark.parametrize("way_out", ["delete", "resign"])
+async def test_a_rated_game_on_a_clock_that_nobody_began_can_be_left(parlour, way_out):
+    ada, bo = await parlour.enter("Ada Bo", clock=TimeControl(5, 0), rated=True)
+    await parlour.drop("Bo", bo)
+    await parlour.drop("Ada", ada)
+    if way_out == "delete":
+        parlour.store.delete("Ada", ada.table.slot.id)
+    else:
+        await (await parlour.resume("Ada")).resign()
+    assert parlour.store.unfinished_rooms("Ada") == []
+    assert ratings(parlour) == [(1500, 0)] * 2
+
+
+async def test_the_days_for_a_move_count_from_the_last_move(parlour, monkeypatch):
+    def days_later(days, now=time.time):
+        monkeypatch.setattr(time, "time", lambda: now() + days * 24 * 3600)
+
+    ada, bo = await parlour.enter("Ada Bo", Mastermind(), rated=True)
+    await play(bo, "goro")
+    await play(ada, "rrrr")
+    await parlour.drop("Bo", bo)
+    days_later(13)
+    await ada.keep_pencil(["r"])
+    await parlour.drop("Ada", ada)
+    bo = await parlour.resume("Bo")
+    await bo.table.save()
+    assert bo.snapshot.outcome is None
+    await parlour.drop("Bo", bo)
+    days_later(14.1)
+    ended = await (await parlour.resume("Bo")).until(lambda snapshot: snapshot.outcome)
+    assert (ended.outcome.winner, ended.outcome.reason) == (1, "abandoned")
+
+
+async def test_a_contest_outlives_a_kill_between_its_rounds_and_counts_once(parlour):
+    ada, bo = await parlour.enter("Ada Bo", Mastermind(), rated=True)
+    await play(bo, "goro")
+    await play(ada, "goro")
+    first_round = ada.table.slot.id
+    parlour.restart()
+    parlour.store.delete("Bo", first_round)
+    ada, bo = await parlour.resume("Ada"), await parlour.resume("Bo")
+    await play(ada, "bivy")
+    await bo.resign()
+    assert ratings(parlour, "mastermind") == [(1662, 1), (1338, 1)]
+    parlour.restart()
+    parlour.store.delete("Ada", ada.table.slot.id)
+    assert await parlour.lobby.latest(parlour.visitor("Ada")) is None

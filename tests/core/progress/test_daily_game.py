@@ -1,16 +1,29 @@
 import datetime
 from collections import Counter
+from contextlib import closing
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
+from core.catalog import GAMES
 from core.games.mastermind.daily_code import DAILY_CODE
 from core.model.players import Computer, Person
-from core.model.table_state import TableState
-from core.storage.store import HOME, Slot
+from core.storage.documents import Topic
+from core.storage.store import HOME, Store
+from core.workers.thinking import Control
 
 DAY = datetime.date(2027, 1, 4)
 PLAYERS = Person("Ada"), Computer(1)
+
+
+@pytest.fixture(autouse=True)
+def today(monkeypatch):
+    """Its `date` is what the calendar says."""
+    today = SimpleNamespace(date=DAY)
+    calendar = SimpleNamespace(today=lambda: today.date, fromordinal=datetime.date.fromordinal)
+    monkeypatch.setattr("core.progress.daily_game.datetime", SimpleNamespace(date=calendar))
+    return today
 
 
 def day(offset):
@@ -18,7 +31,7 @@ def day(offset):
 
 
 def code(date):
-    return DAILY_CODE.match_on(date).moves[0]
+    return DAILY_CODE.match_on(date, "").moves[0]
 
 
 def played(store, date, guesses, assisted=False):
@@ -28,7 +41,8 @@ def played(store, date, guesses, assisted=False):
     return replace(record, assisted=record.assisted or assisted)
 
 
-def finish(store, date, how):
+def finish(store, today, date, how):
+    today.date = date
     guesses = ["rrrr"] * 10 if how == "lost" else [code(date)]
     return DAILY_CODE.conclude(store, HOME, played(store, date, guesses, how == "helped"))
 
@@ -67,24 +81,39 @@ def test_the_lines_to_share_have_the_key_pegs_and_no_color(store):
         ({-2: "won", -1: "helped", 0: "won"}, 2),
     ],
 )
-def test_the_streak(store, days, streak):
+def test_the_streak(store, today, days, streak):
     for offset, how in days.items():
-        finish(store, day(offset), how)
+        finish(store, today, day(offset), how)
     assert DAILY_CODE.streak(store, HOME, DAY) == streak
     assert DAILY_CODE.streak(store, "another", DAY) == 0
 
 
-def test_there_is_one_go_a_day(store):
-    store.save(slot := Slot({HOME: 0}), played(store, DAY, ["rrrr"]))
-    record, found = DAILY_CODE.open(store, HOME, DAY, PLAYERS)
-    assert (found.id, record.match.moves[1:]) == (slot.id, ("rrrr",))
-    DAILY_CODE.conclude(store, HOME, played(store, DAY, ["rrrr"] * 9))
-    store.delete(HOME, slot.id)
-    again = played(store, DAY, [code(DAY)])
-    assert again.assisted
-    assert DAILY_CODE.conclude(store, HOME, again)[0].endswith("not broken")
+@pytest.mark.parametrize("offset", [-1, 1])
+def test_only_the_days_own_code_counts_for_a_streak(store, today, offset):
+    finish(store, today, DAY, "won")
+    lines = DAILY_CODE.conclude(store, HOME, played(store, day(offset), [code(day(offset))]))
+    assert lines[0].endswith("broken in 1 guess")
+    assert DAILY_CODE.streak(store, HOME, DAY) == DAILY_CODE.streak(store, HOME, day(1)) == 1
 
 
-def test_a_game_with_another_code_is_not_that_days(store):
-    record = replace(played(store, DAY, [code(DAY)]), table=TableState(daily=day(1)))
-    assert DAILY_CODE.conclude(store, HOME, record) == []
+def test_a_result_that_does_not_say_when_it_was_played_counts(store):
+    stored = {"grid": ["●●●●"], "solved": True, "assisted": False}
+    store.write_note(HOME, Topic(f"daily code {DAY}", dict), stored)
+    assert DAILY_CODE.streak(store, HOME, DAY) == 1
+
+
+def test_a_clubs_dailies_are_its_own_and_the_same_for_all_its_visitors(store, tmp_path):
+    def week(store, owner):
+        return [DAILY_CODE.open(store, owner, day(n), PLAYERS)[0].match.moves for n in range(7)]
+
+    with closing(Store(GAMES, tmp_path / "other.db")) as other:
+        assert week(store, "Ada") == week(store, "guest:1") != week(other, "Ada")
+    assert week(store, "Ada") != week(store, HOME) == [(code(day(n)),) for n in range(7)]
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_salt_gives_other_puzzles(game):
+    def moves(salt):
+        return GAMES[game].daily(DAY, Control(), salt).match.moves
+
+    assert moves("one") == moves("one") and len({moves(""), moves("one"), moves("two")}) == 3

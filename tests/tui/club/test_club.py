@@ -1,12 +1,10 @@
 """Several people at once, each with OpenSSH's own client."""
 
-import datetime
 import json
 import subprocess
 
 import asyncssh
 
-from core.catalog import GAMES
 from tests.support.hosting import Server, take_turns
 from tests.support.terminal import run
 
@@ -38,8 +36,8 @@ def test_a_challenge_is_accepted_talked_over_rated_and_ranked(tmp_path):
         cy.until("Cy: try 8,9")
         ada.press("tab", "[b]행운을[/] quit", "enter", "escape")
         bo.until(lambda text: "Ada:[b]행운을[/]quit" in text.replace(" ", ""))
-        take_turns(ada, bo, ["8,8"])
-        bo.until("1. 8,8")
+        take_turns(ada, bo, ["8,8", "9,9"])
+        bo.until("last 9,9")
         assert "try 8,9" not in ada.text + bo.text
         bo.press("x", "y")
         for words in ("Cy: try 8,9", "+162", "Head to head 1-0"):
@@ -57,6 +55,34 @@ def test_a_challenge_is_accepted_talked_over_rated_and_ranked(tmp_path):
         ]
         assert top == {"mastermind": [], "chomp": [], "omok": ranked}
         assert ask(server, "Ada", "games").stdout == json.dumps(server.games()[-1]) + "\n"
+
+
+def test_the_end_of_a_rated_game_says_whether_it_was_rated(server):
+    ada = server.visit("Ada", "omok --room stakes", size=WIDE)
+    ada.until("Waiting")
+    bo = server.visit("Bo", "omok --room stakes", size=WIDE)
+    take_turns(ada, bo, ["8,8"])
+    bo.until("1. 8,8")
+    ada.press("x", "y")
+    bo.until("Not rated: it ended")
+    ada.press("n")
+    bo.until("Ada asks")
+    bo.press("n")
+    take_turns(bo, ada, ["8,8", "9,9", "7,7"])
+    ada.until("last 7,7")
+    bo.press("u")
+    ada.until("Bo asks")
+    ada.press("u")
+    ada.until("taken back")
+    ada.press("x", "y")
+    for words in ("Rated, with a takeback", "+162"):
+        bo.until(words)
+
+
+def test_a_daily_that_is_still_to_come_is_refused(server):
+    for command in ("mastermind --daily", "puzzle omok"):
+        refused = ask(server, "Ada", f"{command} --date 2999-01-01")
+        assert refused.returncode == 1 and "isn't out yet" in refused.stderr
 
 
 def test_the_lobby_keeps_its_chat_and_says_whose_move_it_is_on_arrival(tmp_path):
@@ -108,8 +134,12 @@ def test_a_certificate_authority_is_refused_at_the_start(tmp_path):
 
 
 def test_the_days_code_is_on_the_board_and_an_arrow_in_the_lobby_is_cheap(tmp_path):
-    code = GAMES["mastermind"].daily_game().match_on(datetime.date.today()).moves[0]
     with Server(tmp_path) as server:
+        eve = server.visit("Eve", "mastermind --daily")
+        eve.until("Your move")
+        eve.press("x", "y")
+        eve.until("Not broken")
+        (code,) = json.loads(ask(server, "Eve", "games").stdout)["setup"]
         ada = server.visit("Ada", "mastermind --daily")
         ada.until("Your move")
         ada.press(code, "enter")

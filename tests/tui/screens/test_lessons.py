@@ -121,7 +121,7 @@ async def test_each_theme_has_one_line(pool):
 
 
 async def test_the_daily_code_gives_a_grid_and_a_streak(pool):
-    (code,) = DAILY_CODE.match_on(datetime.date.today()).moves
+    (code,) = DAILY_CODE.match_on(datetime.date.today(), "").moves
     async with running(pool) as you:
         await you.click_on("Daily")
         await you.sees("not broken yet")

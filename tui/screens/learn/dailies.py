@@ -41,7 +41,7 @@ class PuzzlesScreen(ChoosingScreen):
     async def _read(self) -> None:
         learner, date, results = self.session.learner, self._date, {}
         for daily in self._dailies.values():
-            result = daily.result_in(await learner.note(daily.topic_of(date)))
+            result = await learner.note(daily.result_topic(date))
             results[daily.title] = result.summary if result else "not broken yet"
         for game in GAMES:
             results[f"{game.title()} puzzle"] = (await learner.attempt(game, date)).summary

@@ -119,14 +119,14 @@ class PuzzleScreen(BoardScreen[Board[Any]]):
     async def _answer(self, move: str) -> None:
         right = await self.solving.answer(move)
         await self.series.keep()
-        if not right:
+        if self.solving.attempt.over:  # A day's puzzle may also have ended in another window.
+            self._show_the_end()
+        elif not right:
             self._wrong, self._news = (
                 move,
                 self._in_words(f"Not {self.view.label(move)}. Try again.", "bold $error"),
             )
             self._refute(move)
-        elif self.solving.attempt.over:
-            self._show_the_end()
         else:
             self.view.show(self.solving.left.match.play(move).position)
             self._news = styled("Right.", "bold $success")
@@ -221,6 +221,9 @@ class PuzzleScreen(BoardScreen[Board[Any]]):
         self._hinted, self._news, self._refutation = True, Content(), Refutation("")
         self.workers.cancel_group(self, "answer")
         self._take_back()
+        if self.solving.attempt.over:
+            self._show_the_end()
+            self.redraw()
 
     async def action_give_up(self) -> None:
         self.workers.cancel_group(self, "answer")

@@ -40,11 +40,17 @@ WEEK = (
 )
 
 
-def daily(date: datetime.date, control: Control) -> Puzzle:
+def daily(date: datetime.date, control: Control, salt: str = "") -> Puzzle:
     week, weekday = divmod(date.toordinal() - 1, 7)  # The first day of year 1 is a Monday.
     analysis = analysis_of(LARGEST.start(0))
     choices = positions_for(WEEK[weekday], analysis)
-    return winning_bite(leading_to(choices[week % len(choices)]), analysis)
+    shape = choices[week % len(choices)]
+    if salt:
+        # There are few enough that another order alone would now and then give the same one.
+        choices.sort(key=lambda each: _place(each, salt))
+        own, opposite = (choices[(week + step) % len(choices)] for step in (0, len(choices) // 2))
+        shape = opposite if own == shape else own
+    return winning_bite(leading_to(shape), analysis)
 
 
 def positions_for(day: Day, analysis: Analysis) -> list[Shape]:
@@ -60,9 +66,9 @@ def positions_for(day: Day, analysis: Analysis) -> list[Shape]:
     return sorted(found, key=_place)
 
 
-def _place(shape: Shape) -> bytes:
+def _place(shape: Shape, salt: str = "") -> bytes:
     """An order that looks random and is the same everywhere."""
-    return hashlib.sha256(bytes(shape)).digest()
+    return hashlib.sha256(salt.encode() + bytes(shape)).digest()
 
 
 def shapes_within(rows: int, cols: int) -> Iterator[Shape]:

@@ -33,13 +33,13 @@ _WEEK = (
 _WEEKS_BEFORE_A_SECRET_RETURNS = 120
 
 
-def daily(date: datetime.date, control: Control) -> Puzzle:
+def daily(date: datetime.date, control: Control, salt: str = "") -> Puzzle:
     day = _WEEK[date.weekday()]
     codes = all_codes(day.rules)
-    secrets = codes.shuffled(Random(date.weekday()))
+    secrets = codes.shuffled(Random(f"{salt} {date.weekday()}" if salt else date.weekday()))
     week = date.toordinal() // len(_WEEK) % _WEEKS_BEFORE_A_SECRET_RETURNS
     secret = next(islice(secrets, week, None))
-    rng = Random(date.toordinal())
+    rng = Random(f"{salt} {date}" if salt else date.toordinal())
     rows: list[Row] = []
     while (len(rows), _blanks(rows)) != (day.rows, day.blanks):
         rows = rows_for(secret, day.blanks, codes, rng)

@@ -56,9 +56,9 @@ WEEK = (
 )
 
 
-def daily(date: date, control: Control) -> Puzzle:
+def daily(date: date, control: Control, salt: str = "") -> Puzzle:
     """Raises OutOfWork if it is stopped."""
-    day, rng = WEEK[date.weekday()], Random(date.toordinal())
+    day, rng = WEEK[date.weekday()], Random(f"{salt} {date}" if salt else date.toordinal())
     for game in count(1):
         control.report(Progress(f"game {game}"))
         positions = islice(sparring(rng), _FEWEST_STONES - 1, None)

@@ -41,9 +41,8 @@ def play_until_killed(server, room, rng):
         # A game is rated once both have moved. The first to move changes with each rematch.
         for number, bite in enumerate(BITES):
             windows[(shown + number) % 2].press(bite, "enter")
-            if not all_show(
-                lambda text, listed=" ".join(BITES[: number + 1]): listed in " ".join(text.split())
-            ):
+            listed = " ".join(BITES[: number + 1])
+            if not all_show(lambda text, listed=listed: listed in " ".join(text.split())):
                 break
         if not killer.is_alive():
             break

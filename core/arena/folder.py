@@ -10,8 +10,8 @@ import msgspec
 from msgspec.structs import asdict
 
 from core.arena.files import GAMES, locked, read_settings, require_free, write_csv, write_settings
-from core.arena.pairing import Game
-from core.arena.plan import Plan
+from core.arena.pairing import PlayedGame
+from core.arena.plan import ArenaPlan
 from core.arena.schedule import Schedule
 from core.arena.scoreboard import Scores
 from core.model.game import Refusal
@@ -60,7 +60,7 @@ def kept_in(path: Path, scores: Scores) -> Iterator[Schedule]:
             _write_tables(path, scores)
 
 
-def _settings_of(plan: Plan) -> ArenaSettings:
+def _settings_of(plan: ArenaPlan) -> ArenaSettings:
     digest = hashlib.sha256(json.dumps(plan.openings).encode()).hexdigest()[:16]
     openings = "random" if plan.random_opening else digest if plan.openings else None
     players = [entrant.label for entrant in plan.entrants]
@@ -68,7 +68,7 @@ def _settings_of(plan: Plan) -> ArenaSettings:
     return ArenaSettings(FORMAT, players, plan.seconds, openings, plan.seed, options)
 
 
-def _from_format_1(file: Path, earlier: ArenaSettings, plan: Plan) -> ArenaSettings:
+def _from_format_1(file: Path, earlier: ArenaSettings, plan: ArenaPlan) -> ArenaSettings:
     """Format 1 has the game's options at the top, and doesn't say which versions of the programs
     played, so they are taken to be those of its next run.
     """
@@ -99,7 +99,7 @@ def _write_tables(path: Path, scores: Scores) -> None:
     write_csv(path / _LIST, ["game", *seats, "winner", "reason", "moves", "record"], games)
 
 
-def _game_row(game: Game) -> list[object]:
+def _game_row(game: PlayedGame) -> list[object]:
     pairing, outcome = game.pairing, game.outcome
     winner = "" if outcome.winner is None else pairing.players[outcome.winner]
     record = f"{GAMES}/{pairing.file}"

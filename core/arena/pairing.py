@@ -85,7 +85,7 @@ class Fault(Struct, frozen=True):
 
 
 @dataclass(frozen=True)
-class Game:
+class PlayedGame:
     """A finished game. It holds no positions, because a round robin has too many games for that."""
 
     pairing: Pairing

@@ -14,7 +14,7 @@ MOST_PLAYERS = 200
 
 
 @dataclass(frozen=True)
-class Plan:
+class ArenaPlan:
     entrants: tuple[Entrant, ...]
     spec: GameSpec
     rules: Rules

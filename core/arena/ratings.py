@@ -8,17 +8,18 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-_ELO_PER_LOGIT = 400 / math.log(10)
+from core.progress.elo import ELO_PER_LOGIT, expected_score
+
 _Z_95 = 1.959964
 _NEWTON_STEPS = 100
 _PRIOR_VARIANCE = 1.0
-"""That of four even games."""
+"""The variance of four even games, which `_dispersion` adds to what it has seen."""
 ERROR_RATE = 0.05
 
 Floats = NDArray[np.float64]
 
 
-class Rating(NamedTuple):
+class Estimate(NamedTuple):
     elo: float
     margin: float
     """Half the width of the 95% confidence interval."""
@@ -34,7 +35,7 @@ class Sample(NamedTuple):
     """The player's."""
 
 
-def ratings(count: int, samples: Mapping[Sample, int]) -> list[Rating]:
+def ratings(count: int, samples: Mapping[Sample, int]) -> list[Estimate]:
     """The likeliest ratings, with a mean of 0, given how often each sample came up.
 
     Every player is also credited with one drawn game, shared among its opponents, which keeps
@@ -61,7 +62,7 @@ def ratings(count: int, samples: Mapping[Sample, int]) -> list[Rating]:
     dispersion = _dispersion(chance[player, opponent], sizes, scored, times, fitted=count - 1)
     margins = _Z_95 * np.sqrt(dispersion * np.diag(covariance))
     return [
-        Rating(float(_ELO_PER_LOGIT * one), float(_ELO_PER_LOGIT * margin))
+        Estimate(float(ELO_PER_LOGIT * one), float(ELO_PER_LOGIT * margin))
         for one, margin in zip(strength, margins, strict=True)
     ]
 
@@ -77,10 +78,6 @@ def _dispersion(chance: Floats, sizes: Floats, scored: Floats, times: Floats, fi
     unfitted = max(0, 1 - fitted / max(1, times.sum()))
     expected = unfitted * (times * sizes * chance * (1 - chance)).sum()
     return float((seen + _PRIOR_VARIANCE) / (expected + _PRIOR_VARIANCE))
-
-
-def expected_score(elo: float) -> float:
-    return 1 / (1 + math.exp(-elo / _ELO_PER_LOGIT))
 
 
 @dataclass(frozen=True)

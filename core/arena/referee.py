@@ -13,7 +13,7 @@ from pathlib import Path
 from random import Random
 
 from core.arena.entrants import Entrant
-from core.arena.pairing import DOUBLE_FORFEIT, Fault, Game, Pairing
+from core.arena.pairing import DOUBLE_FORFEIT, Fault, Pairing, PlayedGame
 from core.bots.bot_file import Conditions
 from core.bots.child import Log
 from core.bots.limits import Limits
@@ -76,7 +76,7 @@ class Referee:
         """The programs' last lines in the latest game, each with its seat."""
         self._scratch_folders: list[str] = []
 
-    async def play(self, pairing: Pairing) -> Game:
+    async def play(self, pairing: Pairing) -> PlayedGame:
         match = pairing.start
         async with self._table(pairing) as (agents, forfeits):
             while not forfeits and match.outcome is None:
@@ -87,7 +87,7 @@ class Referee:
                     forfeits[seat] = self._in_own_terms(lost)
         faults = {seat: self._fault(seat, lost) for seat, lost in forfeits.items()}
         outcome = match.outcome or _ruling(forfeits)
-        return Game(pairing, match.moves[match.setup_length :], outcome, faults)
+        return PlayedGame(pairing, match.moves[match.setup_length :], outcome, faults)
 
     async def failure_to_start(self, pairing: Pairing) -> Fault | None:
         """Start a lone entrant, and play nothing."""

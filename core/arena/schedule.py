@@ -12,9 +12,9 @@ from typing import Literal
 import msgspec
 
 from core.arena.files import write_text
-from core.arena.pairing import Fault, Game, Pairing
-from core.arena.panel import Panel
+from core.arena.pairing import Fault, Pairing, PlayedGame
 from core.arena.referee import Referee
+from core.arena.referee_pool import RefereePool
 from core.bots.retry import try_command
 from core.model.game import Outcome, Refusal
 from core.model.players import Computer
@@ -43,7 +43,7 @@ class Schedule:
     keeps_logs: bool = False
     first_programs: Collection[str] = ()
     """The digests of the programs that played any games which have no fingerprint."""
-    games: dict[Pairing, Game] = field(default_factory=dict)
+    games: dict[Pairing, PlayedGame] = field(default_factory=dict)
     """Those that have been found in the folder, or played."""
 
     def resume(self, pairings: Iterable[Pairing]) -> list[Pairing]:
@@ -56,11 +56,11 @@ class Schedule:
                 missing.append(pairing)
         return missing
 
-    def play(self, pairings: Iterable[Pairing], panel: Panel) -> Iterator[Game]:
-        """Each game as it ends. Those that end while the panel is closing are only in `games`."""
-        return panel.each(partial(self._play, pairing) for pairing in pairings)
+    def play(self, pairings: Iterable[Pairing], referees: RefereePool) -> Iterator[PlayedGame]:
+        """Each game as it ends. Those that end while the pool is closing are only in `games`."""
+        return referees.each(partial(self._play, pairing) for pairing in pairings)
 
-    def _kept(self, pairing: Pairing) -> Game | None:
+    def _kept(self, pairing: Pairing) -> PlayedGame | None:
         """None unless these very programs played it, and its file is whole."""
         if self.folder is None:
             return None
@@ -72,14 +72,14 @@ class Schedule:
                 is_current = all(each.digest in self.first_programs for each in pairing.entrants)
             if is_current:
                 outcome = Outcome(file.winner, file.reason, file.detail)
-                game = Game(
+                game = PlayedGame(
                     pairing, file.moves, outcome, file.marking.faults if file.marking else {}
                 )
                 game.match()
                 return game
         return None
 
-    async def _play(self, pairing: Pairing, referee: Referee) -> Game:
+    async def _play(self, pairing: Pairing, referee: Referee) -> PlayedGame:
         started = datetime.now(UTC).isoformat(timespec="seconds")
         game = await referee.play(pairing)
         if self.folder:
@@ -93,7 +93,7 @@ class Schedule:
         return game
 
 
-def _write_log(path: Path, game: Game, printed: Iterable[tuple[int, str]]) -> None:
+def _write_log(path: Path, game: PlayedGame, printed: Iterable[tuple[int, str]]) -> None:
     lines = [f"{game.pairing.start.rules.seats[seat]}: {line}" for seat, line in printed]
     for seat, fault in game.faults.items():
         lines += [f"{fault.detail}.", evidence(game, seat)]
@@ -102,7 +102,7 @@ def _write_log(path: Path, game: Game, printed: Iterable[tuple[int, str]]) -> No
         write_text(path, "\n".join(lines) + "\n")
 
 
-def evidence(game: Game, seat: int) -> str:
+def evidence(game: PlayedGame, seat: int) -> str:
     """A forfeit's position and traceback, and the command that repeats it."""
     fault, pairing = game.faults[seat], game.pairing
     lines = [fault.diagram, fault.trace]

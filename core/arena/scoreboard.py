@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from msgspec import UNSET, Struct, UnsetType
 
 from core.arena.entrants import Entrant
-from core.arena.pairing import DOUBLE_FORFEIT, Game
-from core.arena.plan import Plan
+from core.arena.pairing import DOUBLE_FORFEIT, PlayedGame
+from core.arena.plan import ArenaPlan
 from core.arena.ratings import ERROR_RATE, Sample, Sprt, ratings
 
 
@@ -65,10 +65,10 @@ class ArenaReport(Struct):
 
 
 class Scoreboard:
-    def __init__(self, plan: Plan, sprt: Sprt | None = None) -> None:
+    def __init__(self, plan: ArenaPlan, sprt: Sprt | None = None) -> None:
         self.plan = plan
         self.sprt = sprt
-        self.games: dict[int, Game] = {}
+        self.games: dict[int, PlayedGame] = {}
         """By number."""
         self.verdict: str | None = None
         """The sequential test's. Games that end after it don't reopen it."""
@@ -81,7 +81,7 @@ class Scoreboard:
         self._tested = Counter[float]()
         self._seen: set[tuple[tuple[Entrant, ...], tuple[str, ...]]] = set()
 
-    def add(self, game: Game) -> None:
+    def add(self, game: PlayedGame) -> None:
         number, seated = game.pairing.number, game.pairing.entrants
         self.games[number] = game
         for seat, entrant in enumerate(seated):
@@ -100,7 +100,7 @@ class Scoreboard:
             self._tested[sample.points / sample.games if sample.games else 0.5] += 1
             self.verdict = self.sprt.verdict(self._tested)
 
-    def _sample_of(self, games: list[Game]) -> Sample:
+    def _sample_of(self, games: list[PlayedGame]) -> Sample:
         """For the earlier entrant of the two. A double forfeit says nothing about strength."""
         entrants = self.plan.entrants
         player, opponent = sorted(map(entrants.index, games[0].pairing.entrants))
@@ -152,12 +152,12 @@ class SoloScoreboard:
 
     verdict = None
 
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: ArenaPlan) -> None:
         self.plan = plan
-        self.games: dict[int, Game] = {}
-        self._played: dict[Entrant, list[Game]] = {each: [] for each in plan.entrants}
+        self.games: dict[int, PlayedGame] = {}
+        self._played: dict[Entrant, list[PlayedGame]] = {each: [] for each in plan.entrants}
 
-    def add(self, game: Game) -> None:
+    def add(self, game: PlayedGame) -> None:
         self.games[game.pairing.number] = game
         self._played[game.pairing.entrants[0]].append(game)
 

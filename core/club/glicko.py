@@ -8,7 +8,8 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-_SCALE = 400 / math.log(10)
+from core.progress.elo import ELO_PER_LOGIT, expected_score
+
 _TAU = 0.5
 """How quickly the volatility may change."""
 _TOLERANCE = 1e-6
@@ -26,22 +27,24 @@ class Rating:
 
     def after_rest(self, periods: float) -> "Rating":
         """Time without a game makes a rating less sure, but never less than a newcomer's."""
-        deviation = math.sqrt(self.deviation**2 + periods * (self.volatility * _SCALE) ** 2)
+        deviation = math.sqrt(self.deviation**2 + periods * (self.volatility * ELO_PER_LOGIT) ** 2)
         return replace(self, deviation=min(deviation, Rating.deviation))
 
     def after(self, results: Sequence[tuple["Rating", float]]) -> "Rating":
         """After one rating period of games: each an opponent, and a score of 0, 0.5 or 1."""
-        mu, phi = (self.value - Rating.value) / _SCALE, self.deviation / _SCALE
+        mu, phi = (self.value - Rating.value) / ELO_PER_LOGIT, self.deviation / ELO_PER_LOGIT
         information = surprise = 0.0
         for rival, score in results:
-            g = 1 / math.sqrt(1 + 3 * (rival.deviation / _SCALE / math.pi) ** 2)
-            expected = 1 / (1 + math.exp(-g * (self.value - rival.value) / _SCALE))
+            g = 1 / math.sqrt(1 + 3 * (rival.deviation / ELO_PER_LOGIT / math.pi) ** 2)
+            expected = expected_score(g * (self.value - rival.value))
             information += g**2 * expected * (1 - expected)
             surprise += g * (score - expected)
         v = 1 / information
         sigma = _new_volatility(self.volatility, phi, v, delta=v * surprise)
         phi = 1 / math.sqrt(1 / (phi**2 + sigma**2) + 1 / v)
-        return Rating(Rating.value + _SCALE * (mu + phi**2 * surprise), _SCALE * phi, sigma)
+        return Rating(
+            Rating.value + ELO_PER_LOGIT * (mu + phi**2 * surprise), ELO_PER_LOGIT * phi, sigma
+        )
 
 
 def _new_volatility(sigma: float, phi: float, v: float, delta: float) -> float:

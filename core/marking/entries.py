@@ -33,13 +33,16 @@ _ENCRYPTED, _NAMED_IN_UTF8 = 0x1, 0x800
 BAD_ZIP = (BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError)
 """What `zipfile` raises on a damaged one, besides OSError."""
 
+Decode = Callable[[bytes], str]
+"""Reads names that don't say how they are encoded."""
+
 
 class Unreadable(Exception):
     """The message is a phrase that follows the file's name."""
 
 
 @dataclass(frozen=True)
-class Entry:
+class FileEntry:
     parts: tuple[str, ...]
     size: int
     read: Callable[[], bytes]
@@ -62,7 +65,7 @@ class Entry:
         """The name without its ending, which may be a double one such as `.tar.gz`."""
         return _ARCHIVE.sub("", self.path.name) if self.is_archive else self.path.stem
 
-    def at(self, *parts: str) -> "Entry":
+    def at(self, *parts: str) -> "FileEntry":
         return replace(self, parts=parts)
 
 
@@ -70,10 +73,12 @@ FOLDER = ""
 """The last part of an entry that stands for a folder, so that an empty one is listed too."""
 
 
-def in_folder(folder: Path, skip: Callable[[Path], bool], *above: str) -> Iterator[Entry]:
+def in_folder(
+    folder: Path, skip: Callable[[Path], bool], decode: Decode, *above: str
+) -> Iterator[FileEntry]:
     """Links are followed only at the top, where they are the teacher's."""
     for path in sorted(folder.iterdir()):
-        name = _file_name(path.name)
+        name = _file_name(path.name, decode)
         parts = (*above, _plain(name))
         if _is_clutter(name):
             continue
@@ -81,63 +86,68 @@ def in_folder(folder: Path, skip: Callable[[Path], bool], *above: str) -> Iterat
             if above and path.is_symlink():
                 yield _refused(parts, "is a link")
             elif path.is_file():
-                yield Entry(parts, size := path.stat().st_size, partial(_file_bytes, path, size))
+                yield FileEntry(
+                    parts, size := path.stat().st_size, partial(_file_bytes, path, size)
+                )
             elif path.is_dir() and not skip(path):
-                yield Entry((*parts, FOLDER), 0, bytes)
-                yield from in_folder(path, skip, *parts)
+                yield FileEntry((*parts, FOLDER), 0, bytes)
+                yield from in_folder(path, skip, decode, *parts)
         except OSError as error:
             yield _refused((*parts, "..."), f"can't be read ({error.strerror})")
 
 
-def in_archive(name: str, data: bytes) -> list[Entry]:
+def in_archive(name: str, data: bytes) -> list[FileEntry]:
     """The files of a zip or a tar. Raises Unreadable."""
     is_zip = name.lower().endswith(".zip")
     try:
-        return list(in_zip(ZipFile(io.BytesIO(data))) if is_zip else _in_tar(data))
+        return list(in_zip(ZipFile(io.BytesIO(data)), decoded) if is_zip else _in_tar(data))
     except (*BAD_ZIP, OSError, tarfile.TarError, lzma.LZMAError, RecursionError) as error:
         kind = "zip" if is_zip else "tar"
         raise Unreadable(f"is damaged, or not a {kind}: make it again") from error
 
 
-def in_zip(archive: ZipFile) -> Iterator[Entry]:
-    for info, name in zip(archive.infolist(), _names(archive), strict=True):
+def in_zip(archive: ZipFile, decode: Decode) -> Iterator[FileEntry]:
+    for info, name in zip(archive.infolist(), _names(archive, decode), strict=True):
         yield from _member(name, info.file_size, partial(_member_bytes, archive, info))
 
 
-def _in_tar(data: bytes) -> Iterator[Entry]:
+def _in_tar(data: bytes) -> Iterator[FileEntry]:
     if decompress := _DECOMPRESSORS.get(data[:2]):
         data = decompress(io.BytesIO(data)).read((TAR_MEGABYTES << 20) + 1)
     if len(data) > TAR_MEGABYTES << 20:
         raise Unreadable(f"unpacks to over {TAR_MEGABYTES} MB")
     with tarfile.open(fileobj=io.BytesIO(data), mode="r:", encoding="utf-8") as archive:
         for info in archive:
-            name, content = _file_name(info.name), memoryview(data)[info.offset_data :][: info.size]
+            name, content = (
+                _file_name(info.name, decoded),
+                memoryview(data)[info.offset_data :][: info.size],
+            )
             if info.isfile() and not info.issparse():
                 yield from _member(name, len(content), content.tobytes)
             elif not info.isdir():
                 yield from _member(name, 0, partial(_refuse, "is a link or a special file"))
 
 
-def _member(name: str, size: int, read: Callable[[], bytes]) -> Iterator[Entry]:
+def _member(name: str, size: int, read: Callable[[], bytes]) -> Iterator[FileEntry]:
     """The entry for a path in an archive, unless it is clutter."""
     *folders, last = re.split(r"[/\\]", name)
     parts = tuple(map(_plain, (*(part for part in folders if part not in ("", ".")), last)))
     if ".." in parts:
         yield _refused(parts, "leads outside its folder")
     elif not any(map(_is_clutter, parts)):
-        yield Entry(parts, size, read)
+        yield FileEntry(parts, size, read)
 
 
-def _file_name(name: str) -> str:
+def _file_name(name: str, decode: Decode) -> str:
     """Python keeps the bytes of a name that isn't UTF-8 as surrogates, which can't be shown."""
-    return name if name.isprintable() else decoded(name.encode(errors="surrogateescape"))
+    return name if name.isprintable() else decode(name.encode(errors="surrogateescape"))
 
 
-def _names(archive: ZipFile) -> list[str]:
+def _names(archive: ZipFile, decode: Decode) -> list[str]:
     """A zip from Windows or macOS doesn't say how its names are encoded. All are alike, though."""
     members = archive.infolist()
     unsure = [each.filename for each in members if not each.flag_bits & _NAMED_IN_UTF8]
-    guessed = decoded("\n".join(unsure).encode("cp437", "replace")).split("\n")
+    guessed = decode("\n".join(unsure).encode("cp437", "replace")).split("\n")
     meant = dict(zip(unsure, guessed, strict=True)) if len(guessed) == len(unsure) else {}
     return [meant.get(each.filename, each.filename) for each in members]
 
@@ -150,8 +160,8 @@ def _is_clutter(name: str) -> bool:
     return name.startswith(".") or name.lower() in _CLUTTER
 
 
-def _refused(parts: tuple[str, ...], why: str) -> Entry:
-    return Entry(parts, 0, partial(_refuse, why))
+def _refused(parts: tuple[str, ...], why: str) -> FileEntry:
+    return FileEntry(parts, 0, partial(_refuse, why))
 
 
 def _refuse(why: str) -> bytes:

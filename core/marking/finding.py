@@ -38,7 +38,7 @@ class Finding(NamedTuple):
     """Whether the files' names alone lead to this bot."""
 
 
-class Source(NamedTuple):
+class SourceFile(NamedTuple):
     path: Path
     """Within the hand-in."""
     language: Language
@@ -68,26 +68,30 @@ def natural(text: str) -> list[str]:
     return [part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", text.lower())]
 
 
-def sources_in(folder: Path, paths: Sequence[Path], languages: Sequence[Language]) -> list[Source]:
+def sources_in(
+    folder: Path, paths: Sequence[Path], languages: Sequence[Language]
+) -> list[SourceFile]:
     return [
-        Source(path, language, source_text((folder / path).read_bytes()))
+        SourceFile(path, language, source_text((folder / path).read_bytes()))
         for language in languages
         for path in sorted(paths)
         if path.suffix.lower() == language.suffix
     ]
 
 
-def chosen(bots: Sequence[Source], copies: Counter[int], named: Sequence[Source]) -> Finding:
+def chosen(
+    bots: Sequence[SourceFile], copies: Counter[int], named: Sequence[SourceFile]
+) -> Finding:
     """`copies` counts each identity in the class: a file that many hand in is the starter.
 
     Between equals it takes the last by name, since bot_v2 comes after bot_v1.
     """
 
-    def by_name(bot: Source) -> tuple[bool, bool, int]:
+    def by_name(bot: SourceFile) -> tuple[bool, bool, int]:
         is_set_aside = bool(_SET_ASIDE.search(str(bot.path).lower()))
         return is_set_aside, bot.path.name != bot.language.usual_file, len(bot.path.parts)
 
-    def by_all(bot: Source) -> tuple[object, ...]:
+    def by_all(bot: SourceFile) -> tuple[object, ...]:
         is_set_aside, is_final = by_name(bot)[0], bool(_FINAL.search(bot.path.stem.lower()))
         is_replaced = any(_is_later_upload(other.path, bot.path) for other in bots)
         return _is_stub(bot.text), is_set_aside, is_replaced, copies[bot.identity], not is_final
@@ -122,7 +126,7 @@ def _is_placeholder(statement: ast.stmt) -> bool:
 
 
 def why_no_bot(
-    sources: Sequence[Source],
+    sources: Sequence[SourceFile],
     seen: Sequence[PurePath],
     languages: Sequence[Language],
     other_games: ByGame,

@@ -11,8 +11,8 @@ from typing import TypeVar
 from core.arena.entrants import Entrant
 from core.arena.files import write_text
 from core.arena.pairing import Fault, Pairing
-from core.arena.panel import Panel
 from core.arena.referee import Referee
+from core.arena.referee_pool import RefereePool
 from core.arena.schedule import Schedule
 from core.coaching.advice import Grade
 from core.coaching.review import Review
@@ -35,11 +35,11 @@ Reviewed = tuple[Played, Review]
 
 class Marker:
     def __init__(
-        self, scheme: Scheme, games: Path, panel: Panel, report: Callable[[Progress], None]
+        self, scheme: Scheme, games: Path, referees: RefereePool, report: Callable[[Progress], None]
     ) -> None:
         self._scheme = scheme
         self._games = games
-        self._panel = panel
+        self._referees = referees
         self._report = report
         self.kept = self.played = 0
         """The games that were found in the folder, and those that were added to it."""
@@ -54,19 +54,19 @@ class Marker:
         shared = list(scheme.shared_games(loaded))
         to_play = [*chain(*(missing[each] for each in loaded)), *schedule.resume(shared)]
         self.kept = len(schedule.games)
-        for _ in self._shown("Playing", schedule.play(to_play, self._panel), len(to_play)):
+        for _ in self._shown("Playing", schedule.play(to_play, self._referees), len(to_play)):
             self.played += 1
         games = (schedule.games[it] for it in chain(*(own[each] for each in loaded), shared))
         return marks_for(scheme, students, failures, games)
 
     def coach(self, marks: Sequence[Mark]) -> Iterator[tuple[Mark, Reviewed | None]]:
-        reviews = self._panel.each(partial(self._review, mark) for mark in marks)
+        reviews = self._referees.each(partial(self._review, mark) for mark in marks)
         return self._shown("Coaching", reviews, len(marks))
 
     def _failures(self, bots: Sequence[Entrant]) -> dict[str, Fault]:
         """By label. An opponent that can't start would hand out points, so it stops the run."""
         players, failures = [*self._scheme.against, *bots], {}
-        tries = self._panel.each(partial(self._load, each) for each in players)
+        tries = self._referees.each(partial(self._load, each) for each in players)
         for player, fault in self._shown("Loading", tries, len(players)):
             if fault and player not in bots:
                 raise Refusal(f"The opponent {player.label} can't play: {fault.detail}.")

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from msgspec import UNSET, Struct, UnsetType, to_builtins
 
 from core.arena.files import write_csv
-from core.arena.pairing import Fault, Game
+from core.arena.pairing import Fault, PlayedGame
 from core.arena.scoreboard import mean_of, ranks
 from core.bots.retry import try_command
 from core.marking.folder import PAGES
@@ -22,7 +22,7 @@ from core.model.players import Bot
 class Played(NamedTuple):
     """A game, from one player's side."""
 
-    game: Game
+    game: PlayedGame
     seat: int
 
     @property
@@ -141,19 +141,19 @@ def marks_for(
     scheme: Scheme,
     students: Sequence[Student],
     failures: Mapping[str, Fault],
-    games: Iterable[Game],
+    games: Iterable[PlayedGame],
 ) -> list[Mark]:
     """The best first. `failures` is by label."""
     played: dict[str, list[Played]] = defaultdict(list)
     for game in games:
         for seat, player in enumerate(game.pairing.entrants):
             played[player.label].append(Played(game, seat))
-    panel = [each.label for each in scheme.against]
+    opponents = [each.label for each in scheme.against]
     classmates = [each.label for each in students if each.label in played and scheme.round_robin]
     marks = []
     for student in students:
         own = played.get(student.label, [])
-        rivals = panel + [label for label in classmates if label != student.label and own]
+        rivals = opponents + [label for label in classmates if label != student.label and own]
         against = dict.fromkeys(rivals, 0.0)
         if scheme.is_solo:
             against |= {it: sum(map(_race, own, played[it]), 0.0) for it in rivals}

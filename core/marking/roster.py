@@ -9,7 +9,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from core.bots.language import Language
-from core.marking.entries import FOLDER, Entry, Unreadable
+from core.marking.entries import FOLDER, FileEntry, Unreadable
 from core.marking.finding import SOURCE_BYTES, first_name_of, natural, source_text
 
 # Moodle's default group, for students who are in no other, has no number.
@@ -28,7 +28,7 @@ class HandIn:
     name: str
     id: str | None
     late: bool = False
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[FileEntry] = field(default_factory=list)
     """By their paths within the hand-in."""
 
 
@@ -44,7 +44,7 @@ class _Upload(NamedTuple):
 
 
 def hand_ins(
-    entries: Iterable[Entry], languages: Sequence[Language]
+    entries: Iterable[FileEntry], languages: Sequence[Language]
 ) -> tuple[list[HandIn], list[str]]:
     """Also returns the files that are nobody's. A loose source file or archive is a student."""
     suffixes = [language.suffix for language in languages]
@@ -77,7 +77,7 @@ def hand_ins(
     return sorted(found.values(), key=lambda each: natural(f"{each.name} {each.id}")), strays
 
 
-def _by_top(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
+def _by_top(entries: Iterable[FileEntry]) -> dict[str, list[FileEntry]]:
     tops = defaultdict(list)
     for entry in entries:
         if entry.parts != (FOLDER,):
@@ -85,13 +85,13 @@ def _by_top(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
     return tops
 
 
-def _within(entries: Iterable[Entry]) -> list[Entry]:
+def _within(entries: Iterable[FileEntry]) -> list[FileEntry]:
     return [entry.at(*entry.parts[1:]) for entry in entries if len(entry.parts) > 1]
 
 
 def _class_inside(
-    tops: dict[str, list[Entry]], languages: Sequence[Language]
-) -> dict[str, list[Entry]]:
+    tops: dict[str, list[FileEntry]], languages: Sequence[Language]
+) -> dict[str, list[FileEntry]]:
     """A lone folder is either wrapped around the class, or the only student's."""
     ((top, entries),) = tops.items()
     inner = _by_top(_within(entries))
@@ -105,7 +105,7 @@ def _class_inside(
     return inner if len(list(islice(with_bots, 2))) == 2 else {}
 
 
-def _may_hold_bot(entry: Entry, languages: Sequence[Language]) -> bool:
+def _may_hold_bot(entry: FileEntry, languages: Sequence[Language]) -> bool:
     for language in languages:
         if entry.suffix == language.suffix and entry.size <= SOURCE_BYTES:
             with suppress(Unreadable):
@@ -126,7 +126,7 @@ def _from_moodle(tops: Iterable[str]) -> dict[str, _Upload]:
 
 
 def _from_canvas(
-    tops: Mapping[str, list[Entry]], languages: Sequence[Language]
+    tops: Mapping[str, list[FileEntry]], languages: Sequence[Language]
 ) -> dict[str, _Upload]:
     """A name can have two readings: `group_3_1045_88234_bot.py` may be student 3's or 1045's.
 
@@ -165,7 +165,7 @@ def _canvas_readings(name: str) -> Iterator[_Upload]:
         yield _Upload(student, rest["id"], rest["file"], bool(rest["late"]), rest["attachment"])
 
 
-def _with_first_names(entries: Sequence[Entry], suffixes: Sequence[str]) -> Iterator[Entry]:
+def _with_first_names(entries: Sequence[FileEntry], suffixes: Sequence[str]) -> Iterator[FileEntry]:
     """Canvas calls a second upload of `helper.py` `helper-1.py`, which no import would find.
 
     It zips only the current files, so two with the same first name both keep the names they have.

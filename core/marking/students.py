@@ -13,8 +13,9 @@ from zipfile import ZipFile
 
 from core.arena.entrants import Entrant
 from core.bots.language import Language
-from core.marking.entries import BAD_ZIP, Entry, in_folder, in_zip
-from core.marking.finding import ByGame, Finding, Source, chosen, sources_in, why_no_bot
+from core.files.text import decoded
+from core.marking.entries import BAD_ZIP, Decode, FileEntry, in_folder, in_zip
+from core.marking.finding import ByGame, Finding, SourceFile, chosen, sources_in, why_no_bot
 from core.marking.folder import holds_results
 from core.marking.roster import HandIn, hand_ins
 from core.marking.unpacking import Unpacker
@@ -63,6 +64,7 @@ def read_class(
     taken: Collection[str] = (),
     other_games: ByGame | None = None,
     bot_names: Sequence[str] = (),
+    decode: Decode = decoded,
 ) -> tuple[list[Student], list[str]]:
     """Unpacks into `folder`. Also returns the files that are nobody's. No label is in `taken`.
 
@@ -71,7 +73,7 @@ def read_class(
     suffixes = [language.suffix for language in languages]
     unpackers, size = [], 0
     copies = Counter[int]()
-    with _entries(source) as entries:
+    with _entries(source, decode) as entries:
         found, strays = hand_ins(entries, languages)
         if not found:
             raise Refusal(f"{source} holds no hand-ins. Each is a folder, a zip or a bot's file.")
@@ -104,7 +106,9 @@ def read_class(
     return students, strays
 
 
-def _named_by(name: str, student: Collection[str | None], sources: list[Source]) -> list[Source]:
+def _named_by(
+    name: str, student: Collection[str | None], sources: list[SourceFile]
+) -> list[SourceFile]:
     who, _, file = name.rpartition("=")
     if not file or (who and who not in student):
         return []
@@ -130,9 +134,9 @@ def unique(names: Sequence[str], joint: str, taken: Collection[str] = ()) -> lis
 
 
 @contextmanager
-def _entries(source: Path) -> Iterator[Iterator[Entry]]:
+def _entries(source: Path, decode: Decode) -> Iterator[Iterator[FileEntry]]:
     if source.is_dir():
-        yield in_folder(source, skip=holds_results)
+        yield in_folder(source, holds_results, decode)
         return
     if not source.is_file():
         raise Refusal(f"There is no folder or zip at {source}.")
@@ -141,7 +145,7 @@ def _entries(source: Path) -> Iterator[Iterator[Entry]]:
     except BAD_ZIP as error:
         raise Refusal(f"{source} is not a folder or a zip, or it is damaged.") from error
     with archive:
-        yield in_zip(archive)
+        yield in_zip(archive, decode)
 
 
 def _labels(found: Sequence[HandIn], taken: Collection[str]) -> list[str]:

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from pathlib import Path, PurePosixPath
 
-from core.marking.entries import FOLDER, Entry, Unreadable, in_archive
+from core.marking.entries import FOLDER, FileEntry, Unreadable, in_archive
 from core.model.text import counted
 
 MEGABYTES = 50
@@ -47,7 +47,7 @@ class Unpacker:
             for why, (first, *others) in self._left_out.items()
         ]
 
-    def unpack(self, entries: Iterable[Entry], depth: int = 0) -> None:
+    def unpack(self, entries: Iterable[FileEntry], depth: int = 0) -> None:
         files = [entry for entry in entries if entry.parts[-1:] not in ((), (FOLDER,))]
         archives = sum(entry.is_archive for entry in files)
         for entry in sorted(files, key=lambda each: (each.suffix not in self._suffixes, each.size)):
@@ -61,7 +61,7 @@ class Unpacker:
             except Unreadable as why:
                 self._left_out[str(why)].append(entry.path)
 
-    def _take(self, entry: Entry) -> bytes:
+    def _take(self, entry: FileEntry) -> bytes:
         if self.size + entry.size > MEGABYTES << 20:
             raise Unreadable(f"would take the hand-in past {MEGABYTES} MB")
         if self._files == MOST_FILES:
@@ -69,7 +69,7 @@ class Unpacker:
         self.size, self._files = self.size + entry.size, self._files + 1
         return entry.read()
 
-    def _open(self, entry: Entry, depth: int, *, is_alone: bool) -> None:
+    def _open(self, entry: FileEntry, depth: int, *, is_alone: bool) -> None:
         """Its files go beside it, unless they could be mixed up with another version's."""
         if depth > ZIP_DEPTH:
             raise Unreadable(f"is inside {ZIP_DEPTH} other zips")
@@ -79,7 +79,7 @@ class Unpacker:
             beside += (entry.stem,)
         self.unpack((each.at(*beside, *each.parts) for each in members), depth)
 
-    def _write(self, entry: Entry) -> None:
+    def _write(self, entry: FileEntry) -> None:
         data = self._take(entry)
         path = Path(*(_NOT_ON_EVERY_SYSTEM.sub("_", part) for part in entry.parts))
         if len(str(path)) > _LONGEST_PATH:

@@ -10,6 +10,7 @@ import msgspec
 from msgspec import Struct
 
 from core.model.players import LEVELS, Computer, seated
+from core.progress.elo import elo_after
 
 if TYPE_CHECKING:
     from core.storage.store import StoredGame
@@ -23,12 +24,6 @@ _POINTS = {"win": 1.0, "draw": 0.5, "loss": 0.0}
 def rating_of(level: float) -> int:
     """The levels are the scale's fixed points: 800 for level 1, up to 2200 for level 8."""
     return round(_FIRST_RATING + _RATING_PER_LEVEL * (level - 2))
-
-
-def elo_after(rating: int, against: int, points: float, k_factor: int) -> int:
-    """Elo's update, for a game in which the player scored 0, 0.5 or 1."""
-    expected = 1 / (1 + 10 ** ((against - rating) / 400))
-    return round(rating + k_factor * (points - expected))
 
 
 def level_played(game: "StoredGame") -> int:

@@ -20,6 +20,7 @@ from core.model.players import Computer
 from core.model.text import counted, listed, quoted
 from core.system import usable_cores
 from tui.cli.interrupt import stopped_as_by_ctrl_c
+from tui.cli.starting_point import Encoding
 from tui.flags.common import Json
 from tui.flags.rules import GameFlags, require_seconds, with_game_flags
 
@@ -56,6 +57,7 @@ def arena(
             metavar="FILE", readable=False, help="One a line, as x,y offsets from the center."
         ),
     ] = None,
+    encoding: Encoding = None,
     random_openings: Annotated[
         bool, typer.Option("--random-openings", help="Start from a few random moves.")
     ] = False,
@@ -98,7 +100,7 @@ def arena(
     from core.arena.entrants import entrants_from, folder_named
     from core.arena.folder import earlier_run
     from core.arena.pairing import is_solo
-    from core.arena.plan import Plan
+    from core.arena.plan import ArenaPlan
     from core.arena.ratings import Sprt
     from core.arena.scoreboard import Scoreboard, SoloScoreboard
     from tui.cli.arena_view import print_report
@@ -122,8 +124,8 @@ def arena(
     if test and len(entrants) != 2:
         raise BadOption(f"--sprt compares two players, not {len(entrants)}.")
     games = games or (USUAL_CODES if is_solo(rules) else USUAL_SPRT_GAMES if test else USUAL_GAMES)
-    book = _book(openings, rules) if openings else ()
-    plan = Plan(tuple(entrants), spec, rules, games, time, book, random_openings, seed or 0)
+    book = _book(openings, rules, encoding) if openings else ()
+    plan = ArenaPlan(tuple(entrants), spec, rules, games, time, book, random_openings, seed or 0)
     scores = SoloScoreboard(plan) if is_solo(rules) else Scoreboard(plan, test)
     try:
         _play(scores, jobs or usable_cores(), out)
@@ -137,17 +139,17 @@ def arena(
             print_report(scores)
 
 
-def _book(path: Path, rules: Rules) -> tuple[Opening, ...]:
+def _book(path: Path, rules: Rules, encoding: str | None) -> tuple[Opening, ...]:
     from core.games.omok.openings import read_openings
 
     if not isinstance(rules, Omok):
         raise BadOption("--openings is for Omok. Try --random-openings.")
-    return tuple(read_openings(path, rules))
+    return tuple(read_openings(path, rules, encoding))
 
 
 def _play(scores: "Scores", jobs: int, out: Path | None) -> None:
     from core.arena.folder import kept_in
-    from core.arena.panel import Panel
+    from core.arena.referee_pool import RefereePool
     from core.arena.schedule import Schedule
     from tui.cli.arena_view import live_view
     from tui.cli.progress import wait_for_engine
@@ -165,9 +167,9 @@ def _play(scores: "Scores", jobs: int, out: Path | None) -> None:
         try:
             with (
                 live_view(scores) as report,
-                closing(Panel(plan.spec, min(jobs, len(missing)))) as panel,
+                closing(RefereePool(plan.spec, min(jobs, len(missing)))) as referees,
             ):
-                for game in schedule.play(missing, panel):
+                for game in schedule.play(missing, referees):
                     scores.add(game)
                     report(game)
                     if scores.verdict:

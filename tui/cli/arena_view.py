@@ -14,7 +14,7 @@ from rich.table import Table
 from rich.text import Text
 
 from core.arena.entrants import Entrant
-from core.arena.pairing import Game
+from core.arena.pairing import PlayedGame
 from core.arena.schedule import evidence
 from core.arena.scoreboard import EloStanding, Scoreboard, Scores, SoloScoreboard, SoloStanding
 from core.model.text import counted
@@ -25,7 +25,7 @@ _ANY_WIDTH = 10_000
 
 
 @contextmanager
-def live_view(scores: Scores) -> Iterator[Callable[[Game], None]]:
+def live_view(scores: Scores) -> Iterator[Callable[[PlayedGame], None]]:
     """Each player's first forfeit of each kind is told in full, on a terminal or not."""
     console = Console(stderr=True, highlight=False, force_terminal=sys.stderr.isatty())
     bar = Progress(BarColumn(), MofNCompleteColumn(), "games", TimeRemainingColumn())
@@ -39,7 +39,7 @@ def live_view(scores: Scores) -> Iterator[Callable[[Game], None]]:
             return Group(_solo_table(scores.standings()[:rows]), bar)
         return Group(_table(scores.standings()[:rows]), *map(Text, _sprt_lines(scores)), bar)
 
-    def report(game: Game) -> None:
+    def report(game: PlayedGame) -> None:
         nonlocal drawn_at
         for seat, fault in game.faults.items():
             if (kind := (game.pairing.entrants[seat], fault.reason)) not in told:

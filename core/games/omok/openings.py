@@ -20,10 +20,10 @@ _SEPARATORS = re.compile(r"""[\s,;|\[\]"]+""")
 _RANDOM_STONES, _RANDOM_REACH = 4, 3
 
 
-def read_openings(path: Path, rules: Omok) -> list[Opening]:
+def read_openings(path: Path, rules: Omok, encoding: str | None = None) -> list[Opening]:
     """One opening a line, as `x,y` offsets from the center or in pos. `#` starts a comment."""
     openings = []
-    for number, line in enumerate(_text(path).splitlines(), 1):
+    for number, line in enumerate(_text(path, encoding).splitlines(), 1):
         bare = _BRACKETED_PAIR.sub(r" \1 ", folded(_COMMENT.sub("", line)).replace("\u2212", "-"))
         words = [word.removesuffix(".0") for word in _SEPARATORS.split(bare) if word]
         try:
@@ -46,9 +46,9 @@ def random_opening(rules: Omok, rng: Random) -> Opening:
     return tuple(rng.sample(near, _RANDOM_STONES))
 
 
-def _text(path: Path) -> str:
+def _text(path: Path, encoding: str | None) -> str:
     try:
-        return decoded(read_at_most(path, FILE_LIMIT))
+        return decoded(read_at_most(path, FILE_LIMIT), encoding)
     except OSError as error:
         raise Refusal(f"{path} can't be read: {error.strerror}.") from error
     except TooLarge as error:

@@ -5,8 +5,8 @@ from itertools import combinations
 import pytest
 
 from core.arena.entrants import entrants_from
-from core.arena.pairing import Game
-from core.arena.plan import Plan
+from core.arena.pairing import PlayedGame
+from core.arena.plan import ArenaPlan
 from core.arena.scoreboard import Scoreboard
 from core.games.omok.rules import Omok
 from core.games.omok.spec import OMOK
@@ -14,7 +14,9 @@ from core.model.game import Outcome
 
 
 def plan(players, games):
-    return Plan(entrants_from(["computer:1"] * players, OMOK, Omok())[0], OMOK, Omok(), games, 1.0)
+    return ArenaPlan(
+        entrants_from(["computer:1"] * players, OMOK, Omok())[0], OMOK, Omok(), games, 1.0
+    )
 
 
 @pytest.mark.parametrize("players", [2, 3, 4, 39, 40])
@@ -37,7 +39,7 @@ def test_all_players_advance_together():
 
 def test_a_pair_that_has_not_met_has_no_score_rather_than_zero():
     scores = Scoreboard(plan(3, 2))
-    scores.add(Game(scores.plan.pairings[0], (), Outcome(0, "five"), {}))
+    scores.add(PlayedGame(scores.plan.pairings[0], (), Outcome(0, "five"), {}))
     rows = [row.against for row in scores.standings()]
     assert rows == [[None, None, 1], [None, None, None], [0, None, None]]
 

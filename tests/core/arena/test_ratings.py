@@ -6,7 +6,8 @@ from random import Random
 import numpy as np
 import pytest
 
-from core.arena.ratings import Sample, Sprt, expected_score, ratings
+from core.arena.ratings import Sample, Sprt, ratings
+from core.progress.elo import expected_score
 
 
 def test_two_players_match_the_textbook_formulas():

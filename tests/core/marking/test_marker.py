@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from core.arena.entrants import entrant_from
-from core.arena.panel import Panel
+from core.arena.referee_pool import RefereePool
 from core.catalog import GAMES
 from core.marking.marker import Marker
 from core.marking.scheme import Scheme
@@ -28,8 +28,8 @@ def mark(tmp_path):
         scheme = replace(Scheme(spec, rules, against, False, 2, 60, 256, 0), **changes)
         languages = scheme.programs.bots.languages
         students, _ = read_class(tmp_path / "class", tmp_path / "unpacked", languages)
-        with closing(Panel(spec, 2)) as panel:
-            marker = Marker(scheme, tmp_path / "games", panel, lambda _: None)
+        with closing(RefereePool(spec, 2)) as referees:
+            marker = Marker(scheme, tmp_path / "games", referees, lambda _: None)
             return {each.student.name: each for each in marker.mark(students)}, marker.played
 
     return mark

@@ -165,3 +165,12 @@ def test_files_that_are_not_its_own_are_never_replaced(tmp_path, name):
     done = run("mark", "class", "--out", "term")
     assert (done.returncode, "Name another folder" in done.stderr) == (1, True)
     assert Path("term", name).read_text() == "mine" and len(list(Path("term").iterdir())) == 1
+
+
+def test_a_guess_at_the_names_encoding_is_told_and_can_be_overruled(tmp_path):
+    data = zipped({"xxxx/notes.txt": "", "ada/notes.txt": ""})
+    write_files(tmp_path, {"class.zip": data.replace(b"xxxx", "王伟".encode("gbk")), "a.py": bot()})
+    words = ("class.zip", "--against", "bot:a.py")
+    assert "guessed to be" in marks(*words)[1]
+    rows, said = marks(*words, "--encoding", "gbk")
+    assert {row["name"] for row in rows} == {"ada", "王伟"} and "guessed" not in said

@@ -12,6 +12,7 @@ from core.catalog import GAMES
 from core.model.game import Refusal
 from core.system import usable_cores
 from tui.cli.interrupt import stopped_as_by_ctrl_c
+from tui.cli.starting_point import Encoding
 from tui.flags.common import Json
 from tui.flags.rules import GameFlags, require_seconds, with_game_flags
 
@@ -41,6 +42,7 @@ def mark(
             help="The file that is the bot, in every hand-in that has it or in one; repeat it.",
         ),
     ] = None,
+    encoding: Encoding = None,
     round_robin: Annotated[
         bool, typer.Option("--round-robin", help="The students meet each other as well.")
     ] = False,
@@ -89,7 +91,7 @@ def mark(
     from core.arena.pairing import is_solo
     from core.marking.folder import GRADEBOOK, PAGES
     from core.marking.scheme import Scheme
-    from tui.cli.mark.run import mark_class, say
+    from tui.cli.mark.run import Download, mark_class, say
     from tui.cli.mark.table import print_marks
 
     rules = flags.rules()
@@ -99,10 +101,10 @@ def mark(
     opponents = tuple({each.label: each for each in entrants}.values())
     games = games or (USUAL_CODES if is_solo(rules) else USUAL_GAMES)
     scheme = Scheme(spec, rules, opponents, round_robin, games, time, memory, seed or 0)
-    jobs = jobs or usable_cores()
+    download, jobs = Download(source, bot or (), encoding), jobs or usable_cores()
     try:
         with stopped_as_by_ctrl_c():
-            marks = mark_class(scheme, source, out, bot or (), jobs, seeded=seed is not None)
+            marks = mark_class(scheme, download, out, jobs, seeded=seed is not None)
     except KeyboardInterrupt:
         advice = "Repeat the command to carry on." if out else "With --out, a run can be resumed."
         raise Refusal(f"Stopped. {advice}") from None

@@ -5,12 +5,14 @@ import sys
 import tempfile
 from collections.abc import Sequence
 from contextlib import closing
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
 from core.arena.files import GAMES, write_text
-from core.arena.panel import Panel
+from core.arena.referee_pool import RefereePool
 from core.catalog import GAMES as CATALOG
+from core.files.text import decoded, encoding_of
 from core.marking.folder import GRADEBOOK, PAGES, UNPACKED, opened
 from core.marking.marker import Marker
 from core.marking.marks import Mark, write_gradebook
@@ -25,11 +27,20 @@ from tui.cli.progress import progress_bar, wait_for_engine
 _STRAYS_NAMED = 3
 
 
+@dataclass(frozen=True)
+class Download:
+    """A class's hand-ins, and what the teacher says of how to read them."""
+
+    path: Path
+    bot_names: Sequence[str]
+    encoding: str | None
+
+
 def mark_class(
-    scheme: Scheme, source: Path, out: Path | None, bots: Sequence[str], jobs: int, *, seeded: bool
+    scheme: Scheme, download: Download, out: Path | None, jobs: int, *, seeded: bool
 ) -> list[Mark]:
     """Unless it is `seeded`, the scheme gets the folder's secret seed."""
-    _check_paths(source, out)
+    _check_paths(download.path, out)
     scratch = tempfile.TemporaryDirectory(prefix="parlour-mark-", ignore_cleanup_errors=True)
     folder = out or Path(scratch.name)
     with scratch, opened(folder) as settings:
@@ -37,12 +48,12 @@ def mark_class(
             scheme = replace(scheme, seed=settings.secret_seed)
             if scheme.is_solo and not scheme.seed:
                 say(f"Anyone can work out the codes of {out}. A new --out gets secret ones.")
-        students = _students(scheme, source, folder, bots)
+        students = _students(scheme, download, folder)
         needs_engine = out or any(isinstance(each.player, Computer) for each in scheme.against)
         if needs_engine and not scheme.spec.engine.is_compiled():
             wait_for_engine(scheme.spec)
-        with closing(Panel(scheme.spec, jobs)) as panel, progress_bar("Loading") as report:
-            marker = Marker(scheme, folder / GAMES, panel, report)
+        with closing(RefereePool(scheme.spec, jobs)) as referees, progress_bar("Loading") as report:
+            marker = Marker(scheme, folder / GAMES, referees, report)
             marks = marker.mark(students)
             if out:
                 write_gradebook(out / GRADEBOOK, scheme, marks)
@@ -63,9 +74,12 @@ def _check_paths(source: Path, out: Path | None) -> None:
             raise BadOption(f"--out would write over {source}. Name another folder.")
 
 
-def _students(
-    scheme: Scheme, source: Path, folder: Path, bot_names: Sequence[str]
-) -> list[Student]:
+def _students(scheme: Scheme, download: Download, folder: Path) -> list[Student]:
+    warn_once = cache(lambda warning: say(f"A name in {download.path}: {warning}"))
+
+    def decode(names: bytes) -> str:
+        return decoded(names, encoding_of(names, warn_once, download.encoding))
+
     languages, taken = scheme.programs.bots.languages, [each.label for each in scheme.against]
     other_games = {
         name: spec.programs().bots.languages
@@ -73,7 +87,7 @@ def _students(
         if spec.programs and spec is not scheme.spec
     }
     students, strays = read_class(
-        source, folder / UNPACKED, languages, taken, other_games, bot_names
+        download.path, folder / UNPACKED, languages, taken, other_games, download.bot_names, decode
     )
     bots = [each.bot for each in students if each.bot]
     say(f"Found {counted(len(students), 'student')}, and a bot for {len(bots):,}.")

@@ -1,4 +1,4 @@
-"""A panel of referees, each on a thread of its own, that shares out independent jobs.
+"""Shares independent jobs out among referees, each on a thread of its own.
 
 The players are processes, so a thread only waits for them.
 """
@@ -14,10 +14,10 @@ from core.spec import GameSpec
 from core.workers.waiting import as_finished
 
 Result = TypeVar("Result")
-Duty = Callable[[Referee], Coroutine[Any, Any, Result]]
+RefereeJob = Callable[[Referee], Coroutine[Any, Any, Result]]
 
 
-class _Desk:
+class _RefereeLoop:
     """A referee with an event loop of its own, which runs on whichever thread calls `do`."""
 
     def __init__(self, spec: GameSpec) -> None:
@@ -26,9 +26,9 @@ class _Desk:
         self._stopped = False
         self._task: asyncio.Task[Any] | None = None
 
-    def do(self, duty: Duty[Result]) -> Result:
-        """Raises CancelledError if the desk is stopped first."""
-        task = self._loop.create_task(duty(self._referee))
+    def do(self, job: RefereeJob[Result]) -> Result:
+        """Raises CancelledError if it is stopped first."""
+        task = self._loop.create_task(job(self._referee))
         self._task = task
         if self._stopped:
             task.cancel()
@@ -44,31 +44,31 @@ class _Desk:
         self._loop.close()
 
 
-class Panel:
+class RefereePool:
     def __init__(self, spec: GameSpec, size: int) -> None:
-        self._desks = [_Desk(spec) for _ in range(size)]
-        self._idle: SimpleQueue[_Desk] = SimpleQueue()
-        for desk in self._desks:
-            self._idle.put(desk)
+        self._referees = [_RefereeLoop(spec) for _ in range(size)]
+        self._idle: SimpleQueue[_RefereeLoop] = SimpleQueue()
+        for referee in self._referees:
+            self._idle.put(referee)
         self._executor = ThreadPoolExecutor(size, "referee")
 
-    def each(self, duties: Iterable[Duty[Result]]) -> Iterator[Result]:
+    def each(self, jobs: Iterable[RefereeJob[Result]]) -> Iterator[Result]:
         """Their results, as they come."""
-        submitted = [self._executor.submit(self._do, duty) for duty in duties]
-        return (job.result() for job in as_finished(submitted))
+        submitted = [self._executor.submit(self._do, job) for job in jobs]
+        return (future.result() for future in as_finished(submitted))
 
     def close(self) -> None:
         """Abandon whatever is unfinished, and end every process."""
         self._executor.shutdown(wait=False, cancel_futures=True)
-        for desk in self._desks:
-            desk.stop()
+        for referee in self._referees:
+            referee.stop()
         self._executor.shutdown()
-        for desk in self._desks:
-            desk.close()
+        for referee in self._referees:
+            referee.close()
 
-    def _do(self, duty: Duty[Result]) -> Result:
-        desk = self._idle.get()
+    def _do(self, job: RefereeJob[Result]) -> Result:
+        referee = self._idle.get()
         try:
-            return desk.do(duty)
+            return referee.do(job)
         finally:
-            self._idle.put(desk)
+            self._idle.put(referee)

@@ -1,7 +1,7 @@
 """Omok's level 8 against that of another checkout, or on several threads against one.
 
-git worktree add ../first-release feba820
-python -m tests.bench.omok_match ../first-release --rule renju --games 400
+git worktree add ../other main
+python -m tests.bench.omok_match ../other --rule renju --games 400
 python -m tests.bench.omok_match --threads 2 --games 200
 
 Each random fair opening is played with both colors, until a result is proved or 110 stones are
@@ -14,6 +14,7 @@ import statistics
 import subprocess
 import sys
 from contextlib import ExitStack
+from math import log10
 from random import Random
 
 from core.games.omok.engine.searcher import Searcher
@@ -21,7 +22,6 @@ from core.games.omok.engine.setup import point_of
 from core.games.omok.engine.weights import shipped
 from core.games.omok.rules import Board, Omok
 from core.games.omok.training.selfplay import fair_opening
-from tests.bench.level_drift import elo
 
 DRAWN_AT_STONES = 110
 JUDGING_NODES, FAIR_SCORE = 5000, 120
@@ -47,6 +47,11 @@ for line in sys.stdin:
 """
 
 
+def elo(share):
+    share = min(max(share, 0.001), 0.999)
+    return 400 * log10(share / (1 - share))
+
+
 def ask(player, board):
     question = [board.rules.size, board.rules.rule, list(map(str, board.placed))]
     print(json.dumps(question), file=player.stdin, flush=True)
@@ -64,7 +69,9 @@ def black_score(board, black, white):
 
 def openings(rules, rng):
     """The networks of both sides must find them fair."""
-    judges = [Searcher(rules.size, rules.rule, shipped(name)) for name in (rules.rule, "first")]
+    judges = [
+        Searcher(rules.size, rules.rule, shipped(name)) for name in (rules.rule, "levels-3-to-7")
+    ]
     while True:
         cells = fair_opening(judges[0], rng)
         for judge in judges:

@@ -12,14 +12,16 @@ from functools import cache
 from operator import xor
 from typing import NamedTuple
 
+from core.games.omok.geometry import symmetries
 from core.games.omok.rules import Board, Choice, Omok
 from core.games.omok.shapes import Stone
 from core.model.game import PASS
-from core.model.grid import Point
 from core.model.record import Record
 from core.storage.library import Library, Sighting
 
 Keys = tuple[int, ...]
+
+__all__ = ["symmetries"]
 
 MOST_GAMES = 100
 _PASS_NUMBER = 0
@@ -133,12 +135,6 @@ def _images(size: int) -> dict[str, _Images]:
         black, white = (tuple(turn ^ _key(f"{c.label} {at}") for at in turned) for c in Stone)
         images[str(point)] = _Images(tuple(row * 100 + col for row, col in turned), (black, white))
     return images
-
-
-def symmetries(point: Point, size: int) -> list[Point]:
-    rows, cols = ((each, size + 1 - each) for each in point)
-    mirrored = [Point(row, col) for row in rows for col in cols]
-    return mirrored + [Point(col, row) for row, col in mirrored]
 
 
 @cache

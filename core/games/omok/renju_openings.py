@@ -1,5 +1,6 @@
 """The 26 openings of Renju, which the first three stones decide."""
 
+from core.games.omok.geometry import symmetries
 from core.games.omok.rules import Board, Omok
 from core.model.grid import Point
 
@@ -12,34 +13,24 @@ _INDIRECT = (
     "i6 Rangetsu, h7 Gingetsu, h6 Myojo, g7 Shagetsu, g6 Meigetsu, f6 Suisei"
 )
 
-Offsets = tuple[tuple[int, int], ...]
-
 
 def opening_name(board: Board) -> str:
     """As in "Kagetsu (D4)". Empty unless it is Renju, and began with one of the 26."""
     first = board.turns[:3]
     if board.rules.rule != "renju" or first != board.placed[:3] or len(first) < 3:
         return ""
-    return _NAMES.get(_shape(board.placed[:3], board.rules.center), "")
+    shift = Omok().center.row - board.rules.center.row
+    return _NAMES.get(tuple(Point(row + shift, col + shift) for row, col in board.placed[:3]), "")
 
 
-def _shape(stones: tuple[Point, ...], center: Point) -> Offsets:
-    """The same, however the board is turned or mirrored."""
-    offsets = [(row - center.row, col - center.col) for row, col in stones]
-    return min(
-        tuple((down * row, across * col) for row, col in turned)
-        for turned in (offsets, [(col, row) for row, col in offsets])
-        for down in (1, -1)
-        for across in (1, -1)
-    )
-
-
-def _named() -> dict[Offsets, str]:
+def _named() -> dict[tuple[Point, ...], str]:
+    """Each opening on 15x15, in all eight of its symmetries."""
     rules, names = Omok(), {}
     for family, second, thirds in (("D", "h9", _DIRECT), ("I", "i9", _INDIRECT)):
         for number, (third, name) in enumerate(map(str.split, thirds.split(", ")), 1):
-            stones = tuple(map(rules.read_point, ("h8", second, third)))
-            names[_shape(stones, rules.center)] = f"{name} ({family}{number})"
+            images = (symmetries(rules.read_point(at), rules.size) for at in ("h8", second, third))
+            for stones in zip(*images, strict=True):
+                names[stones] = f"{name} ({family}{number})"
     return names
 
 

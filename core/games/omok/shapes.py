@@ -8,11 +8,8 @@ from enum import IntEnum, StrEnum
 from functools import lru_cache
 from typing import NamedTuple
 
+from core.games.omok.geometry import DIRECTIONS, FIVE, Direction, is_on_board, row_along
 from core.model.grid import Point
-
-Direction = tuple[int, int]
-DIRECTIONS: tuple[Direction, ...] = ((0, 1), (1, 0), (1, 1), (1, -1))
-FIVE = 5
 
 
 class Stone(IntEnum):
@@ -99,8 +96,8 @@ class Shapes:
         return len(self._own & _near(point, direction))
 
     def _is_empty(self, point: Point) -> bool:
-        on_board = 1 <= point.row <= self._size and 1 <= point.col <= self._size
-        return on_board and point not in self._stones and point not in self._own
+        is_taken = point in self._stones or point in self._own
+        return not is_taken and is_on_board(point, self._size)
 
     def run(self, point: Point, direction: Direction) -> tuple[Point, ...]:
         """The unbroken row through `point`, in order."""
@@ -112,13 +109,13 @@ class Shapes:
             last += 1
         if first == last:
             return (point,)
-        return _row(point, direction, first, last)
+        return row_along(point, direction, first, last)
 
     def gaps(self, point: Point, direction: Direction) -> list[Point]:
         """The empty points at the two ends of the row through `point`."""
         run = self.run(point, direction)
-        ends = _step(run[0], direction, -1), _step(run[-1], direction, 1)
-        return [end for end in ends if self._is_empty(end)]
+        ends = row_along(run[0], direction, -1, len(run))
+        return [end for end in (ends[0], ends[-1]) if self._is_empty(end)]
 
     def _fours(self, point: Point, direction: Direction) -> set[frozenset[Point]]:
         """The sets of four stones on this line that one more makes five. An open four is one."""
@@ -138,16 +135,6 @@ class Shapes:
         return ends == [True, True] and not self.five(point) and self.ban(point) is None
 
 
-@lru_cache(maxsize=8192)
-def _row(point: Point, direction: Direction, first: int, last: int) -> tuple[Point, ...]:
-    return tuple(_step(point, direction, n) for n in range(first, last + 1))
-
-
-@lru_cache(maxsize=8192)
-def _step(point: Point, direction: Direction, count: int) -> Point:
-    return Point(point.row + direction[0] * count, point.col + direction[1] * count)
-
-
 @lru_cache(maxsize=2048)
 def _near(point: Point, direction: Direction) -> frozenset[Point]:
-    return frozenset(_step(point, direction, n) for n in range(1 - FIVE, FIVE))
+    return frozenset(row_along(point, direction, 1 - FIVE, FIVE - 1))

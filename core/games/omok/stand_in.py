@@ -10,8 +10,16 @@ from itertools import groupby
 from random import Random
 from typing import NamedTuple
 
+from core.games.omok.geometry import (
+    DIRECTIONS,
+    FIVE,
+    Direction,
+    distance,
+    fives_through,
+    is_on_board,
+)
 from core.games.omok.rules import Board, Choice
-from core.games.omok.shapes import DIRECTIONS, FIVE, Direction, Stone
+from core.games.omok.shapes import Stone
 from core.model.grid import Point
 from core.workers.thinking import Control, Decision, Limit
 
@@ -22,21 +30,23 @@ _OPEN_FOUR_WORTH = 5000
 _NEARBY = 2
 
 
-class Eye(NamedTuple):
-    straight_lapse: float
+class Lapses(NamedTuple):
+    """How a level goes wrong."""
+
+    straight: float
     """The chance, on each move, of not looking along the rows; and likewise the columns."""
-    diagonal_lapse: float
-    gap_lapse: float
+    diagonal: float
+    gap: float
     """The chance of not seeing that stones with a gap between them belong together."""
-    whim: float
+    noise: float
     """The share by which it may misjudge a point."""
 
 
-_EYES = {1: Eye(0.3, 0.6, 0.75, 0.6), 2: Eye(0.05, 0.15, 0.35, 0.3)}
-_KEEN = Eye(0, 0, 0, 0.1)
+_LAPSES = {1: Lapses(0.3, 0.6, 0.75, 0.6), 2: Lapses(0.05, 0.15, 0.35, 0.3)}
+_NO_LAPSES = Lapses(0, 0, 0, 0.1)
 
 
-class Glance(NamedTuple):
+class Noticed(NamedTuple):
     """What it notices of the other side's stones on one move."""
 
     directions: list[Direction]
@@ -54,27 +64,27 @@ def think(position: Board, limit: Limit, seed: int, control: Control) -> Decisio
 
 def pick(board: Board, rng: Random, level: int) -> Point:
     """An allowed point. It always takes a five, and always blocks one."""
-    eye, points = _EYES.get(level, _KEEN), _points_nearby(board)
+    lapses, points = _LAPSES.get(level, _NO_LAPSES), _points_nearby(board)
     for color in (board.color, board.color.other):
         fives = filter(board.shapes(color).five, points)
         if urgent := next(filter(board.allows, fives), None):
             return urgent
-    glance = _glance(eye, rng)
-    worth = {p: _worth(board, p, glance) * (1 + eye.whim * rng.uniform(-1, 1)) for p in points}
+    noticed = _noticed(lapses, rng)
+    worth = {p: _worth(board, p, noticed) * (1 + lapses.noise * rng.uniform(-1, 1)) for p in points}
     ranked = sorted(points, key=worth.__getitem__, reverse=True)
     return next(filter(board.allows, ranked + board.rules.points()))
 
 
-def _glance(eye: Eye, rng: Random) -> Glance:
-    lapses = {d: eye.diagonal_lapse if all(d) else eye.straight_lapse for d in DIRECTIONS}
-    directions = [direction for direction, lapse in lapses.items() if rng.random() >= lapse]
-    return Glance(directions, sees_gaps=rng.random() >= eye.gap_lapse)
+def _noticed(lapses: Lapses, rng: Random) -> Noticed:
+    chances = {d: lapses.diagonal if all(d) else lapses.straight for d in DIRECTIONS}
+    directions = [direction for direction, chance in chances.items() if rng.random() >= chance]
+    return Noticed(directions, sees_gaps=rng.random() >= lapses.gap)
 
 
 def scattered_points(board: Board) -> list[Point]:
     """Where Swap2's opening stones go: close enough to matter to each other."""
     anchor = board.placed[0] if board.placed else board.rules.center
-    near = [point for point in board.rules.points() if _apart(point, anchor) <= FIVE - 1]
+    near = [point for point in board.rules.points() if distance(point, anchor) <= FIVE - 1]
     return [point for point in near if board.allows(point) and not _makes_three(board, point)]
 
 
@@ -83,33 +93,24 @@ def _makes_three(board: Board, point: Point) -> bool:
     return any(row.count(board.color) >= 2 for row in rows)
 
 
-def _apart(point: Point, other: Point) -> int:
-    return max(abs(point.row - other.row), abs(point.col - other.col))
-
-
 def _points_nearby(board: Board) -> list[Point]:
-    span, side = range(-_NEARBY, _NEARBY + 1), range(1, board.rules.size + 1)
+    span, size = range(-_NEARBY, _NEARBY + 1), board.rules.size
     near = {
         Point(p.row + down, p.col + across)
         for p in board.placed
         for down in span
         for across in span
     }
-    points = sorted(p for p in near - board.stones.keys() if p.row in side and p.col in side)
+    points = sorted(p for p in near - board.stones.keys() if is_on_board(p, size))
     return points or [board.rules.center]
 
 
 def _rows_through(board: Board, point: Point, direction: Direction) -> Iterator[list[Stone | None]]:
-    side = range(1, board.rules.size + 1)
-    cells = (
-        Point(point.row + direction[0] * n, point.col + direction[1] * n)
-        for n in range(1 - FIVE, FIVE)
-    )
-    line = [board.stones.get(cell) for cell in cells if cell.row in side and cell.col in side]
-    return (line[start : start + FIVE] for start in range(len(line) - FIVE + 1))
+    for row in fives_through(point, direction, board.rules.size):
+        yield list(map(board.stones.get, row))
 
 
-def _worth(board: Board, point: Point, glance: Glance) -> float:
+def _worth(board: Board, point: Point, noticed: Noticed) -> float:
     mine, others = board.color, board.color.other
     total = 0.0
     for direction in DIRECTIONS:
@@ -120,8 +121,8 @@ def _worth(board: Board, point: Point, glance: Glance) -> float:
                 total += _OWN_WORTH[own]
                 if own == 3:
                     own_fours += 1
-            if not own and direction in glance.directions:
-                if not glance.sees_gaps:
+            if not own and direction in noticed.directions:
+                if not noticed.sees_gaps:
                     theirs = _longest_run(row, others)
                 total += _THEIR_WORTH[theirs]
                 if theirs == 3:

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import Literal
 
+from core.games.omok.geometry import DIRECTIONS, FIVE, Direction
 from core.games.omok.rules import Board
-from core.games.omok.shapes import DIRECTIONS, FIVE, RULE_SETS, Direction, Shapes, Stone
+from core.games.omok.shapes import RULE_SETS, Shapes, Stone
 from core.model.grid import Point
 
 Kind = Literal["three", "open four", "four"]

@@ -5,15 +5,15 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from core.games.omok.engine.model import MEMBERS
 from core.games.omok.engine.network import evaluate
 from core.games.omok.engine.searcher import Searcher
 from core.games.omok.engine.setup import cell_of
 from core.games.omok.engine.weights import read
-from core.games.omok.training.model import playable
 from core.model.grid import Point
 from tui.cli import main
 
-NARROW_RUN = Path(__file__).parents[2] / "fixtures" / "training-1"
+FIXTURES = Path(__file__).parents[2] / "fixtures"
 
 
 @pytest.fixture
@@ -86,18 +86,38 @@ def test_missing_games_are_named(train, tmp_path):
     assert status == 1 and "games-1.npz is missing" in err
 
 
-def test_a_run_with_fewer_hidden_units_keeps_its_judgement_and_carries_on(train, tmp_path):
-    def scores(weights):
-        searcher = Searcher(15, "freestyle", weights)
-        for point in (Point(8, 8), Point(7, 9), Point(8, 9), Point(3, 3), Point(8, 10)):
-            searcher.play(cell_of(point, 15))
-            yield evaluate(searcher.state)
+def scores(weights_file):
+    searcher = Searcher(15, "freestyle", read(weights_file))
+    for point in (Point(8, 8), Point(7, 9), Point(8, 9), Point(3, 3), Point(8, 10)):
+        searcher.play(cell_of(point, 15))
+        yield evaluate(searcher.state)
 
-    folder, saved = shutil.copytree(NARROW_RUN, tmp_path / "run"), read(NARROW_RUN / "progress.npz")
-    train(folder, "--rounds 1")
-    before = list(scores(saved | playable(saved)))
-    assert list(scores(read(folder / "weights.npz"))) == before and any(before)
+
+# training-2 is what release 0.2.0 left of this command, less its weights.npz:
+# parlour omok-train FOLDER --pairs 2 --nodes 100 --rounds 1 --rule renju --size 9 --seed 3
+@pytest.mark.parametrize(
+    ("run", "options", "as_released"),
+    [
+        ("training-1", "--rule freestyle --size 15", [18, -8, 2, -14, -2]),
+        ("training-2", "--rule renju --size 9", [-2, -4, -9, -2, -15]),
+    ],
+)
+def test_a_run_of_each_format_keeps_its_judgement_and_carries_on(
+    train, tmp_path, run, options, as_released
+):
+    folder = shutil.copytree(FIXTURES / run, tmp_path / "run")
+    assert options in train(folder, "--rounds 1")[2]
+    assert list(scores(folder / "weights.npz")) == as_released
     assert train(folder, "--rounds 2")[1].startswith("Round 2")
+
+
+def test_weights_of_format_1_play_and_start_a_run(train, tmp_path):
+    with np.load(FIXTURES / "training-1" / "progress.npz") as saved:
+        weights = {name: saved[name] for name in saved if name not in ("kinds", "round")}
+        weights["features"] += saved["kinds"][:, MEMBERS.argmax(0)]
+    np.savez(tmp_path / "old.npz", **weights)
+    assert list(scores(tmp_path / "old.npz")) == [18, -8, 2, -14, -2]
+    assert train(tmp_path / "run", f"--rounds 1 --from {tmp_path / 'old.npz'}")[0] == 0
 
 
 def test_a_folder_that_cannot_be_made_is_named(train, tmp_path):

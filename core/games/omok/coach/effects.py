@@ -1,11 +1,11 @@
 """What a move does on the board: the facts that hints and verdicts are made of."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
+from core.games.omok.geometry import DIRECTIONS, Direction, fives_through
 from core.games.omok.rules import Board
-from core.games.omok.shapes import DIRECTIONS, FIVE, Direction, Stone
+from core.games.omok.shapes import Stone
 from core.games.omok.threats import Threat, made_by, threats
 from core.model.grid import Point
 
@@ -98,7 +98,8 @@ def _lives_on(old: Threat, new: Threat) -> bool:
 
 def _fork_near(point: Point, color: Stone, present: Board, absent: Board) -> Fork | None:
     """A fork in line with `point` that `color` has on one board and not on the other."""
-    rows = (row for direction in DIRECTIONS for row in _rows(present, point, direction))
+    size = present.rules.size
+    rows = (row for direction in DIRECTIONS for row in fives_through(point, direction, size))
     empty = {each for row in rows for each in row} - present.stones.keys()
     for fork in sorted(empty, key=lambda each: (each != point, each)):
         made = _double_threat(present, fork, color)
@@ -114,9 +115,8 @@ def _double_threat(board: Board, point: Point, color: Stone) -> tuple[Threat, ..
 
 def _in_line(board: Board, point: Point, color: Stone) -> tuple[Stones, ...]:
     def fullest(direction: Direction) -> Stones:
-        held = (
-            tuple(p for p in row if p in board.stones) for row in _rows(board, point, direction)
-        )
+        rows = fives_through(point, direction, board.rules.size)
+        held = (tuple(p for p in row if p in board.stones) for row in rows)
         unblocked = (row for row in held if all(board.stones[p] is color for p in row))
         return max(unblocked, key=len, default=())
 
@@ -124,14 +124,6 @@ def _in_line(board: Board, point: Point, color: Stone) -> tuple[Stones, ...]:
         return -len(stones), min(distance(point, stone) for stone in stones)
 
     return tuple(sorted(filter(None, map(fullest, DIRECTIONS)), key=weight))
-
-
-def _rows(board: Board, point: Point, direction: Direction) -> Iterator[list[Point]]:
-    """Each row of five points on the board that holds `point`."""
-    down, across = direction
-    line = [Point(point.row + down * n, point.col + across * n) for n in range(1 - FIVE, FIVE)]
-    line = [p for p in line if 1 <= min(p) <= max(p) <= board.rules.size]
-    return (line[start : start + FIVE] for start in range(len(line) - FIVE + 1))
 
 
 def distance(one: Point, other: Point) -> int:

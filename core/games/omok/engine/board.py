@@ -48,7 +48,7 @@ def _watchers_of(s: State, cell: np.uint16) -> int:
 
 @helper
 def _tell_watcher(s: State, change: Any, cell: int, outward: np.uint8, distance: np.uint8) -> None:
-    """Move on the ray that looks back at the new stone, and note how to undo that."""
+    """Update the ray of `cell` that points at the new stone, and record how to undo that."""
     watcher = np.uint16(cell + s.steps[outward] * (distance + 1))
     ray, direction = np.uint8(outward ^ 1), np.uint8(outward >> 1)
     before = s.rays[watcher, ray]
@@ -130,13 +130,13 @@ def key_after(s: State, cell: int) -> int:
 
 @helper
 def own(s: State) -> int:
-    """Multiply a flag by this to get the mover's."""
+    """Multiply one of Black's flags by this to get the same flag of the player to move."""
     return 1 << FLAG_BITS * int(s.count & 1)
 
 
 @helper
 def theirs(s: State) -> int:
-    """Multiply a flag by this to get the opponent's."""
+    """Multiply one of Black's flags by this to get the same flag of the opponent."""
     return 1 << FLAG_BITS * int(~s.count & 1)
 
 

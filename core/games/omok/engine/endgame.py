@@ -1,16 +1,14 @@
 """How a draw is proved: the last few points are played out in full, or no row is left open."""
 
-from core.games.omok import shapes
 from core.games.omok.engine.board import lift, next_with, own, place
 from core.games.omok.engine.forbidden import is_forbidden
 from core.games.omok.engine.layout import EMPTY, FIVE, INT, NOWHERE, ORIGIN, STATE, WIN, State
 from core.games.omok.engine.vectors import BLOCK
+from core.games.omok.geometry import all_fives
 from core.games.omok.rules import Board
-from core.model.grid import Point
 from core.workers.jit import STOP_FLAG, StopFlag, is_stopped, kernel
 
 _PLAY_OUT_POINTS = 10
-_LAST = shapes.FIVE - 1
 
 
 def can_play_out(board: Board) -> bool:
@@ -42,14 +40,8 @@ def play_out(s: State, stop: StopFlag, alpha: int, beta: int) -> int:
 
 
 def nobody_can_win(board: Board) -> bool:
-    side = range(1, board.rules.size + 1)
     # Even the smallest board needs more stones than this to block every row.
-    if len(board.stones) < len(side) ** 2 // 3:
+    if len(board.stones) < board.rules.size**2 // 3:
         return False
-    rows = (
-        [Point(start.row + down * n, start.col + across * n) for n in range(shapes.FIVE)]
-        for start in board.rules.points()
-        for down, across in shapes.DIRECTIONS
-        if start.row + down * _LAST in side and start.col + across * _LAST in side
-    )
+    rows = all_fives(board.rules.size)
     return all(len(set(map(board.stones.get, row)) - {None}) == 2 for row in rows)

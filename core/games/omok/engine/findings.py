@@ -61,7 +61,7 @@ def described(searcher: Searcher, board: Board, result: Result, proved: bool) ->
 
 
 def depth_on(board: Board, depth: int) -> int:
-    """A search goes on deepening after its lines have filled the board."""
+    """The depth to report: a search goes on deepening after its lines have filled the board."""
     return min(depth, board.rules.size**2 - len(board.stones))
 
 

@@ -69,7 +69,7 @@ def _opens_four(s: State, cell: int, step: int) -> bool:
 
 @kernel(numba.boolean(STATE, INT))
 def _is_foul(s: State, cell: int) -> bool:
-    """For a move that doesn't make five."""
+    """Whether a stone on `cell`, which must not make five, would break a ban."""
     s.stones[cell] = s.count & 1
     overlines = fours = threes = 0
     for ray in range(0, RAYS, 2):

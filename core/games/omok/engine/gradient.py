@@ -79,7 +79,8 @@ SAMPLE = np.dtype([("start", "i8"), ("stones", "i2"), ("best", "i2"), ("chance",
 """A position, as a stretch of an array of cells, with its best move and its chance of a win."""
 
 POLICY_WEIGHT, SWING_WEIGHT = 0.25, 0.02
-# In logits. The network learns how a swing differs from the usual one.
+# A swing is how far a search moves the score, in logits. The network learns its excess over
+# the usual one.
 _USUAL_SWING, _WIDEST_SWING, _CERTAIN = 0.4, 3.0, 6.0
 _TINY, _NO_CEILING = 1e-9, 1e9
 _VALUE_LOSS, _POLICY_LOSS, _SWING_LOSS = range(3)
@@ -248,7 +249,7 @@ def _learn_value(model: Model, slope: Model, color: int, chance: float) -> float
 
 @helper
 def _learn_swings(model: Model, slope: Model, color: int, logit: float, chance: float) -> None:
-    """The logit counts as given here: it is not to move so as to make a swing come true."""
+    """Treats `logit` as a constant, so that predicting a swing doesn't pull on the score."""
     searched = math.log(max(chance, 1e-9) / max(1 - chance, 1e-9))
     swing = max(-_CERTAIN, min(searched, _CERTAIN)) - max(-_CERTAIN, min(logit, _CERTAIN))
     for which, seen in ((RISE, swing), (FALL, -swing)):

@@ -42,12 +42,12 @@ DOUBLE_THREE = 8  # Only where that is allowed.
 FOUR_AND_MORE = 16  # A four, and the makings of another.
 FOUR = 32  # Any four.
 NEAR = 64  # Worth a look: in line with a stone close by.
-MAYBE_FORBIDDEN = 128  # Perhaps forbidden.
+MAYBE_FORBIDDEN = 128  # `forbidden.is_forbidden` has to decide.
 FLAG_BITS, FLAG_MASK, BOTH_COLORS = 8, 0xFF, 0x101
 
 NO_BANS, BAN_THREES, BAN_ALL = range(3)
 
-# The worst that the opponent is ready to make.
+# The danger: the strongest threat that the opponent could make with its next stone.
 CALM, FACING_DOUBLE_THREE, FACING_FOUR_THREE, FACING_OPEN_FOUR = range(4)
 DANGERS = 4
 
@@ -130,7 +130,7 @@ _BOARD = [
     ("shapes", "u4", (CELLS,)),
     ("count", "u4"),
     ("key", "i8"),  # The Zobrist key.
-    ("full_at", "i8"),  # The count at which no point is empty.
+    ("full_at", "i8"),  # The number of turns after which no point is empty.
 ]
 _RAY_BEFORE = [("cell", "u2"), ("ray", "u1"), ("state", "u1")]
 _CHANGE = np.dtype([*_RAY_BEFORE, ("pattern", "u2"), ("flags", "u2"), ("shapes", "u4")], align=True)

@@ -5,7 +5,6 @@ weigh only a few natural moves, read little and misjudge. Levels 6 to 8 search.
 """
 
 from dataclasses import replace
-from itertools import product
 from random import Random
 from typing import NamedTuple
 
@@ -16,8 +15,8 @@ from core.games.omok.engine.findings import LIKELY_WIN, Analysis
 from core.games.omok.engine.searcher import MAX_DEPTH, NO_LIMIT, Searcher
 from core.games.omok.engine.setup import point_of
 from core.games.omok.engine.team import BYTES_PER_ENTRY, entries_for, team_at
+from core.games.omok.geometry import equivalents
 from core.games.omok.rules import Board
-from core.model.grid import Point
 from core.workers.thinking import FULL_STRENGTH, Control, Decision, Limit, Value
 
 
@@ -26,23 +25,23 @@ class Shortlist(NamedTuple):
 
     moves: int
     nodes: int
-    """For each move."""
-    blur: int
+    """How far each of those moves is searched."""
+    noise: int
     """The most by which a move's score is misjudged."""
 
 
 _BY_EYE = 2
 _SHORTLISTS = {3: Shortlist(6, 0, 900), 4: Shortlist(5, 0, 280), 5: Shortlist(5, 60, 100)}
 _NODES = {3: 50, 4: 100, 5: 300, 6: 1000, 7: 5000, FULL_STRENGTH: 1_500_000}
-_LOWER_LEVELS_NETWORK = "first"
-"""Under every rule set, so that a better network leaves a level as hard as players know it."""
+_LOWER_LEVELS_NETWORK = "levels-3-to-7"
+"""These levels keep one network under every rule, so that retraining doesn't shift ratings."""
 _USUAL_SECONDS = 2.5
 _FORCED_NODES = 2000
 SOLVER_SHARE = 0.1
-"""In a game, unlike a composed problem, the search is nearly always the first to see a win."""
+"""The threat solver's nodes for each of the search's. In play, the search finds most wins."""
 
 # So that no one line wins every time, the first replies are picked from among near equals.
-# At full strength only the very first is: a tournament's openings are not to be hurried.
+# Full strength varies only its first reply, so that a given opening gets a whole search.
 _VARIED_STONES, _VARIED_STONES_AT_FULL_STRENGTH = 3, 1
 _OPENING = Shortlist(8, 3000, 50)
 
@@ -71,7 +70,7 @@ def think(
         if position.black_seat is None:
             return swap2.decide(searcher, position, nodes, rng)
         found = None
-        searcher.stir(rng)
+        searcher.vary_move_order(rng)
         if searcher.is_forced() or not position.stones:
             nodes = min(nodes, _FORCED_NODES)
         elif shortlist := _shortlist(position, limit.level, nodes):
@@ -121,25 +120,9 @@ def _pick_from(
         for _ in range(plies):
             searcher.undo()
         score = max(-LIKELY_WIN, min(reply.score * (-1) ** plies, LIKELY_WIN))
-        move = rng.choice(_equivalents(board, point_of(cell, searcher.size)))
+        move = rng.choice(equivalents(point_of(cell, searcher.size), board.stones, searcher.size))
         found = Analysis((move,), score, depth=reply.depth + plies)
-        options.append((score + rng.uniform(-shortlist.blur, shortlist.blur), found))
+        options.append((score + rng.uniform(-shortlist.noise, shortlist.noise), found))
     if not options:
         return None
     return replace(max(options, key=lambda option: option[0])[1], nodes=searcher.nodes)
-
-
-def _equivalents(board: Board, move: Point) -> list[Point]:
-    """The points that `move` goes to when the board is turned or mirrored onto itself."""
-    beyond = board.rules.size + 1
-
-    def images(point: Point) -> list[Point]:
-        flips = list(product((point.row, beyond - point.row), (point.col, beyond - point.col)))
-        return [Point(row, col) for row, col in flips] + [Point(col, row) for row, col in flips]
-
-    stones = [(images(point), stone) for point, stone in board.stones.items()]
-    return [
-        image
-        for way, image in enumerate(images(move))
-        if all(board.stones.get(moved[way]) is stone for moved, stone in stones)
-    ]

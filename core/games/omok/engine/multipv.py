@@ -85,7 +85,7 @@ class _Ranking:
         move.score, move.depth = score, depth
 
     def _beats(self, move: _RootMove, bar: int, depth: int) -> bool:
-        # Against a win that was only seen, any win will do; against a loss, anything but one.
+        # To beat an unproved win, any win is enough. To beat a loss, any other score is.
         alpha = bar if abs(bar) < LIKELY_WIN else int(math.copysign(DECIDED, bar))
         score = self._score(move, depth, alpha, alpha + 1)
         if score <= alpha:
@@ -111,7 +111,7 @@ def candidates(searcher: Searcher, board: Board, count: int) -> list[int]:
 
 
 def help_with(searcher: Searcher, cells: list[int], count: int) -> None:
-    """What a further thread does, for the sake of the transposition table."""
+    """A helper thread's search. Its results reach the main thread through the shared table."""
     ranking = _Ranking(searcher, cells, count)
     searcher.begin(NO_LIMIT, strict=False)
     with suppress(_CutShort):

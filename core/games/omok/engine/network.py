@@ -66,13 +66,13 @@ def cell_sum(embeddings: Any, patterns: Any, cell: np.uint16) -> Any:
 
 @helper
 def message(embeddings: Any, pattern: np.uint16, seen: Any) -> Any:
-    """What a cell that has `seen` so much tells the line on which it has `pattern`."""
+    """What a cell whose activations are `seen` adds to the line on which it has `pattern`."""
     return clip(back(seen) + back(load(embeddings, pattern)), 0, _MOST)
 
 
 @helper
 def seen_from(s: State, cells: Any, lines: Any, cell: np.uint16) -> Any:
-    """All that the policy knows of a move."""
+    """The policy's input for a move: the activations of its cell and of its lines."""
     straight = load(lines, s.lines_of[cell, 0]) + load(lines, s.lines_of[cell, 1])
     slanted = load(lines, s.lines_of[cell, 2]) + load(lines, s.lines_of[cell, 3])
     return join(load(cells, cell), straight + slanted)
@@ -80,7 +80,7 @@ def seen_from(s: State, cells: Any, lines: Any, cell: np.uint16) -> Any:
 
 @helper
 def _update_cell(s: State, cell: np.uint16) -> Any:
-    """Returns what the cell has gained."""
+    """Work out a cell's activations again, and return how they changed."""
     old = load(s.cells, cell)
     new = clip(cell_sum(s.embeddings, s.patterns, cell), 0, CELL_CEILING * EMBEDDING_SCALE)
     for direction in range(DIRECTIONS):
@@ -106,7 +106,7 @@ def _update_cells(s: State) -> None:
 
 @helper
 def _update_lines(s: State) -> Any:
-    """Returns their total, and leaves each channel's highest value in `peaks`."""
+    """Update the lines and return their total. Each channel's highest value goes in `peaks`."""
     nothing = peaks = load(s.lines, 0) * 0
     total = as_floats(nothing)
     for first in range(0, s.line_count, _LINES_IN_16_BITS):
@@ -148,7 +148,7 @@ def _look(s: State) -> None:
 
 
 def note_empty_board(s: State) -> None:
-    """The layers are told how the totals differ from these, so one network serves every size."""
+    """Store the empty board's totals. Inputs are relative to them, so any size of board works."""
     _look(s)
     s["empty_total"] = s["total"]
     _look(s)
@@ -197,7 +197,7 @@ def evaluate(s: State) -> int:
 
 @helper
 def prepare_query(s: State, danger: int) -> None:
-    """What to look for in a move."""
+    """Work out the query: the vector that each move's input is multiplied by, to rank it."""
     color = s.count & 1
     if s.key_seen != s.key:
         _look(s)

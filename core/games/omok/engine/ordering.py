@@ -39,7 +39,7 @@ _PARRIES, _MAKES_FOUR = 1, 2
 
 @helper
 def _list_near_cells(s: State, danger: int) -> int:
-    """The cells in line with a stone; in a strict search, or for want of those, all of them."""
+    """List the cells in line with a stone; or every cell, if there are none or it is strict."""
     now, count = s.count, 0
     wanted = (FOUR | MAYBE_FORBIDDEN if danger == FACING_OPEN_FOUR else NEAR) * BOTH_COLORS
     if s.present[now] & wanted and not s.strict:

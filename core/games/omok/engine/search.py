@@ -29,7 +29,7 @@ from core.games.omok.engine.threats import MUST_BLOCK, UNSETTLED, danger_of, set
 from core.games.omok.engine.transpositions import (
     LOWER_BOUND,
     SOLVED,
-    Entry,
+    HashEntry,
     cuts_off,
     is_usable,
     knows_better,
@@ -44,7 +44,7 @@ _GO_ON = WIN + 1
 
 @helper
 def _play(s: State, cell: int) -> None:
-    """What is known of the new position is fetched from memory while the stone goes down."""
+    """Place a stone, while the new position's table entries are prefetched."""
     key = key_after(s, cell)
     prefetch_entry(s, key)
     prefetch_judgement(s, key)
@@ -97,7 +97,7 @@ def _without_moving(s: State, depth: int, alpha: int, beta: int) -> int:
 
 
 @helper
-def _singular_beta(s: State, entry: Entry, depth: int) -> int:
+def _singular_beta(s: State, entry: HashEntry, depth: int) -> int:
     """If no other move reaches this score, the entry's move deserves a deeper look."""
     if depth < s.singular_depth or s.count == s.root or not entry.bound & LOWER_BOUND:
         return _GO_ON
@@ -107,7 +107,7 @@ def _singular_beta(s: State, entry: Entry, depth: int) -> int:
 
 
 @helper
-def _hash_move(s: State, entry: Entry) -> int:
+def _hash_move(s: State, entry: HashEntry) -> int:
     """The move to try first: at the root, the best of the iteration before."""
     return int(s.best[s.count]) if s.count == s.root and s.best[s.count] else entry.move
 
@@ -168,7 +168,7 @@ def search(s: State, stop: StopFlag, depth: int, alpha: int, beta: int, skip: in
     danger, on_pv, floor = danger_of(s), beta - alpha > 1, alpha
     best, best_move, reduction, is_later = now + 4 - WIN, NOWHERE, 0, False
     s.doubt[now], s.rank[now], s.put_off_count[now] = entry.doubt, 0, 0
-    # Staged move generation: listing is the dearest step, and the hash move often saves it.
+    # Staged move generation: the hash move often cuts off before the costly listing.
     if not first:
         list_moves(s)
     cell = first or next_move(s, skip)

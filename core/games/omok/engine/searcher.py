@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from core.games.omok.engine.board import lift, pass_turn, place, undo_pass
 from core.games.omok.engine.endgame import play_out
 from core.games.omok.engine.layout import DECIDED, FIVE, FLAG_BITS, NOWHERE, PLY, WIN
+from core.games.omok.engine.model import Weights
 from core.games.omok.engine.network import evaluate
 from core.games.omok.engine.ordering import list_moves, next_move
 from core.games.omok.engine.search import search, stored_move
@@ -19,7 +20,7 @@ from core.games.omok.engine.setup import new_state
 from core.games.omok.engine.sharing import no_claims
 from core.games.omok.engine.threats import MUST_BLOCK, UNSETTLED, settle
 from core.games.omok.engine.transpositions import empty_slots
-from core.games.omok.engine.weights import Weights, install
+from core.games.omok.engine.weights import install
 from core.workers.jit import StopFlag
 
 MAX_DEPTH = 100
@@ -68,14 +69,14 @@ class Searcher:
         s["slots"], s["slot_mask"] = slots.ctypes.data, len(slots) - 1
         s["history"] = s["killers"] = s["counters"] = 0
 
-    def stir(self, rng: Random) -> None:
+    def vary_move_order(self, rng: Random) -> None:
         """Reorder moves that look alike, which is enough to vary the games that searches play."""
         noise = np.frombuffer(rng.randbytes(self.state["history"].size), np.int8)
         self.state["history"] = noise.reshape(2, -1)
 
     @contextmanager
     def unstoppable(self) -> Iterator[None]:
-        """For a little work that has to be done even if time is up."""
+        """Ignore the stop flag, for a little work that has to be done even if time is up."""
         stop, self.stop = self.stop, np.zeros(1, np.uint8)
         yield
         self.stop = stop
@@ -110,7 +111,7 @@ class Searcher:
         self.state["nodes"] = 0
 
     def is_forced(self) -> bool:
-        """Whether threats leave nothing to think about."""
+        """Whether fours decide the game or force the next move."""
         return settle(self.state) != UNSETTLED
 
     def makes_five(self, cell: int) -> bool:

@@ -33,8 +33,9 @@ from core.games.omok.engine.layout import (
 from core.games.omok.engine.patterns import patterns_for
 from core.games.omok.engine.threats import IN_LINE
 from core.games.omok.engine.vectors import BLOCK
+from core.games.omok.geometry import DIRECTIONS
 from core.games.omok.rules import Board
-from core.games.omok.shapes import DIRECTIONS, RULE_SETS, Ban, Law, Stone
+from core.games.omok.shapes import RULE_SETS, Ban, Law, Stone
 from core.model.grid import Point
 
 _RAYS = [(sign * down, sign * across) for down, across in DIRECTIONS for sign in (1, -1)]

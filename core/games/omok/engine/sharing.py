@@ -17,7 +17,7 @@ _CLAIMS = 1 << 10
 
 
 def no_claims() -> NDArray[np.int64]:
-    """A state refers to these by their address, so whoever owns it must hold on to them."""
+    """An empty table of claims. Keep a reference to it: a state holds only its address."""
     return np.zeros(_CLAIMS, np.int64)
 
 
@@ -45,7 +45,7 @@ def is_claimed(s: State, cell: int) -> bool:
 
 @helper
 def put_off(s: State, cell: int, reduction: int) -> bool:
-    """Says whether there was room to."""
+    """Defer a move that another thread is searching. Returns False if the list is full."""
     now, count = s.count, s.put_off_count[s.count]
     if count == len(s.put_off[now]):
         return False

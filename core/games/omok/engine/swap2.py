@@ -22,7 +22,7 @@ def decide(searcher: Searcher, board: Board, nodes: int, rng: Random) -> Decisio
         return _choose(searcher, board, nodes)
     points = scattered_points(board)
     rng.shuffle(points)
-    # An offer ends with a black stone, and only that one has to even things out.
+    # An offer ends with a black stone, so only that stone has to balance the position.
     if board.color is Stone.BLACK and board.placed:
         points = _fairest(searcher, points, nodes)
     return Decision(str(points[0]), nodes=searcher.nodes)

@@ -4,28 +4,80 @@ They share one transposition table, where each finds what the others have worked
 all run the same search, and keep out of each other's way as `sharing` describes.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
 
 import numpy as np
 
-from core.games.omok.engine.proof_graph import BYTES_PER_NODE
+from core.games.omok.engine.layout import DECIDED, NOWHERE, WIN
+from core.games.omok.engine.model import Weights
+from core.games.omok.engine.proof_graph import BYTES_PER_NODE, empty_graph, enlarged, is_full
 from core.games.omok.engine.searcher import Result, Searcher
 from core.games.omok.engine.setup import turns_of
-from core.games.omok.engine.solver import ThreatSolver
+from core.games.omok.engine.threats import vcf
 from core.games.omok.engine.transpositions import SLOT_BYTES
-from core.games.omok.engine.weights import Weights, shipped
+from core.games.omok.engine.vct import ENDLESS, OPEN, explore, glance
+from core.games.omok.engine.weights import shipped
 from core.games.omok.rules import Board
 from core.workers.jit import stop_flag
 from core.workers.thinking import Control
 
+_FIRST_SLOTS = 1 << 12
+_RECALL_NODES = 20_000
 BYTES_PER_ENTRY = SLOT_BYTES + BYTES_PER_NODE
 _MOST_ENTRIES = 1 << 20
 _FIRST_PROOF_NODES = 20_000
 _SOLVER_FROM_NODES = 40_000
-"""Until then the search finds wins sooner, and shorter ones."""
+"""The solver waits for this many nodes, as the search finds short wins sooner."""
+
+
+class ThreatSolver:
+    """Runs the search for a VCT, which can be stopped and later carry on where it was.
+
+    It works on a board of its own, and its graph grows to at most `most_slots`.
+    """
+
+    def __init__(self, searcher: Searcher, most_slots: int) -> None:
+        self.searcher, self._most_slots = searcher, most_slots
+        self._graph = empty_graph(min(_FIRST_SLOTS, most_slots))
+
+    @property
+    def is_exhausted(self) -> bool:
+        return is_full(self._graph) and len(self._graph.nodes) >= self._most_slots
+
+    def prove(self, cells: Sequence[int], attacker: int, nodes: int) -> Result | None:
+        """A VCT for the color `attacker` after `cells`, scored for the player to move.
+
+        `searcher.nodes` says afterward how many of the `nodes` it took.
+        """
+        searcher, s = self.searcher, self.searcher.state
+        searcher.go_to(cells)
+        searcher.begin(nodes, strict=False)
+        s["attacker"] = attacker
+        end = glance(s)
+        while end == OPEN:
+            end = explore(s, searcher.stop, self._graph, ENDLESS, ENDLESS)[2]
+            if self.is_exhausted or not is_full(self._graph):
+                break
+            self._graph = enlarged(self._graph)
+        if end <= OPEN:
+            return None
+        if len(cells) % 2 == attacker:
+            return Result(searcher.best_cell(), WIN - end, end - len(cells))
+        return Result(NOWHERE, end - WIN, end - len(cells))
+
+    def known_win(self, cells: Sequence[int], score: int) -> int:
+        """A move that is known to win with at least `score`, or NOWHERE."""
+        if (proof := self.prove(cells, len(cells) % 2, 0)) and proof.score >= score:
+            return proof.cell
+        # The graph doesn't hold the VCFs at a proof's ends, and the first one found may be longer.
+        s = self.searcher.state
+        s["vcf_bar"] = score - 1
+        found = vcf(s, NOWHERE, _RECALL_NODES)
+        s["vcf_bar"] = DECIDED
+        return self.searcher.best_cell() if found else NOWHERE
 
 
 class Team:
@@ -77,7 +129,7 @@ class Team:
 
     @contextmanager
     def helped(self, threads: int, work: Callable[[Searcher], object]) -> Iterator[None]:
-        """Meanwhile, all of the `threads` but this one do `work`, each with a searcher."""
+        """While the block runs, `threads` - 1 more threads do `work`, each with a searcher."""
         searcher, stop = self.searcher, np.zeros(1, np.uint8)
         while len(self._helpers) < threads - 1:
             self._helpers.append(self._new_searcher())

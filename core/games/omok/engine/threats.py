@@ -1,7 +1,7 @@
 """What fours decide: immediate wins, forced blocks, and VCF (victory by continuous fours).
 
 Every win or loss reported here is certain. A win that isn't reported may still exist. Where a
-player could run out of allowed moves before a threat comes home, the search has to play it out.
+player could run out of allowed moves before a threat makes five, the search has to play it out.
 """
 
 import numpy as np
@@ -46,7 +46,7 @@ _THREAT_OF_DANGER = (0, DOUBLE_THREE, FOUR_THREE, OPEN_FOUR)
 
 @kernel(INT(STATE))
 def settle(s: State) -> int:
-    """The score, if it is plain to see. The move that goes with it is left in `best`."""
+    """The score, if threats decide it. The move that goes with it is left in `best`."""
     now, mine, others = int(s.count), own(s), theirs(s)
     present, start = s.present[now], NOWHERE
     if present & FIVE * mine:

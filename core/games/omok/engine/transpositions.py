@@ -30,7 +30,7 @@ SLOT_BYTES = 2 * WORD_BYTES
 _builtin: Callable[[Callable[..., Any]], Callable[..., Any]] = intrinsic
 
 
-class Entry(NamedTuple):
+class HashEntry(NamedTuple):
     score: int
     depth: int
     move: int
@@ -40,7 +40,7 @@ class Entry(NamedTuple):
 
 
 def empty_slots(count: int) -> NDArray[np.int64]:
-    """A state refers to these by their address, so whoever owns it must hold on to them."""
+    """An empty table. Keep a reference to it: a state holds only its address."""
     return np.zeros((count, SLOT_BYTES // WORD_BYTES), np.int64)
 
 
@@ -76,42 +76,42 @@ def prefetch_entry(s: State, key: int) -> None:
 
 
 @helper
-def _packed(entry: Entry) -> int:
+def _packed(entry: HashEntry) -> int:
     low_half = (entry.move << 16) | (entry.bound << 8) | (entry.doubt & 0xFF)
     return (entry.score << 48) | ((entry.depth & 0xFFFF) << 32) | low_half
 
 
 @helper
-def _unpacked(word: int) -> Entry:
+def _unpacked(word: int) -> HashEntry:
     depth = int(np.int64(np.int16(word >> 32)))
-    return Entry(word >> 48, depth, (word >> 16) & 0xFFFF, (word >> 8) & 0xFF, word & 0xFF)
+    return HashEntry(word >> 48, depth, (word >> 16) & 0xFFFF, (word >> 8) & 0xFF, word & 0xFF)
 
 
 @helper
-def probe(s: State) -> Entry:
+def probe(s: State) -> HashEntry:
     """What the table knows of the position on the board."""
     word = read_word(_slot_address(s, s.key))
     if read_word(_slot_address(s, s.key) + WORD_BYTES) ^ word != s.key:
-        return Entry(0, 0, NOWHERE, 0, NAT)
+        return HashEntry(0, 0, NOWHERE, 0, NAT)
     return _unpacked(word)
 
 
 @helper
-def _write(s: State, entry: Entry) -> None:
+def _write(s: State, entry: HashEntry) -> None:
     word = _packed(entry)
     write_word(_slot_address(s, s.key), word)
     write_word(_slot_address(s, s.key) + WORD_BYTES, word ^ s.key)
 
 
 @helper
-def is_usable(s: State, entry: Entry) -> bool:
-    """A strict search takes no win or loss on the word of one that may have skipped moves."""
+def is_usable(s: State, entry: HashEntry) -> bool:
+    """A strict search can't use a win or loss stored by a search that may have skipped moves."""
     trusted = entry.bound & _STRICT or not s.strict or abs(entry.score) < DECIDED
     return bool(entry.bound and trusted)
 
 
 @helper
-def cuts_off(entry: Entry, depth: int, alpha: int, beta: int) -> bool:
+def cuts_off(entry: HashEntry, depth: int, alpha: int, beta: int) -> bool:
     """Whether the entry's score lies outside the window, and can be relied on at this depth."""
     if entry.score >= beta and entry.bound & LOWER_BOUND:
         return entry.depth >= depth or entry.score > DECIDED
@@ -121,7 +121,7 @@ def cuts_off(entry: Entry, depth: int, alpha: int, beta: int) -> bool:
 
 
 @helper
-def knows_better(entry: Entry, estimate: int) -> bool:
+def knows_better(entry: HashEntry, estimate: int) -> bool:
     """Whether a search, however shallow, has shown which way `estimate` is off."""
     side = LOWER_BOUND if entry.score > estimate else UPPER_BOUND
     return bool(entry.bound & side and abs(entry.score) < DECIDED)
@@ -136,10 +136,10 @@ def record(s: State, depth: int, score: int, alpha: int, beta: int, move: int) -
         return
     if s.strict:
         bound |= _STRICT
-    _write(s, Entry(score, depth, move or old.move, bound, int(s.doubt[s.count])))
+    _write(s, HashEntry(score, depth, move or old.move, bound, int(s.doubt[s.count])))
 
 
 @helper
 def record_solved(s: State, score: int, move: int) -> None:
     bound = LOWER_BOUND if score > 0 else UPPER_BOUND
-    _write(s, Entry(score, SOLVED, move, bound | _STRICT, 0))
+    _write(s, HashEntry(score, SOLVED, move, bound | _STRICT, 0))

@@ -5,27 +5,181 @@ showing that there is none. One good move is enough, so phi is the least of the 
 must fail, so delta is the sum of their deltas. With moves of (phi, delta) = (2, 5) and (6, 1), a
 position has (2, 6). The search follows the first move, and comes back once its phi has passed 6.
 The numbers only steer: a proof needs every allowed defense to have lost.
+
+The attacker may play anything that threatens a VCF: a four, a three, or a quieter move. The
+defender may play anything at all. A move gets an edge in the graph only if a `glance`, which is a
+look at the fours alone, doesn't settle it.
 """
 
+import math
 from typing import Any, NamedTuple
 
 import numba
 
-from core.games.omok.engine.board import lift, place
-from core.games.omok.engine.layout import INT, NOWHERE, PLY, STATE, WIN, State
-from core.games.omok.engine.ordering import update_history
-from core.games.omok.engine.proof_graph import GRAPH, Graph, add_node, is_full, node_for
-from core.games.omok.engine.threats import MUST_BLOCK, settle
+from core.games.omok.engine.board import lift, own, pass_turn, place, undo_pass
+from core.games.omok.engine.layout import (
+    DECIDED,
+    FACING_OPEN_FOUR,
+    FOUR,
+    INT,
+    NAT,
+    NOWHERE,
+    PLY,
+    POINTS_PER_LOGIT,
+    STATE,
+    WIN,
+    State,
+)
+from core.games.omok.engine.network import evaluate
+from core.games.omok.engine.ordering import list_moves, next_move, update_history
+from core.games.omok.engine.proof_graph import (
+    GRAPH,
+    NODE,
+    Graph,
+    add_edge,
+    add_node,
+    has_edge,
+    is_full,
+    move_edges_to_end,
+    node_for,
+)
+from core.games.omok.engine.threats import MUST_BLOCK, UNSETTLED, danger_of, settle, vcf
 from core.games.omok.engine.transpositions import record_solved
-from core.games.omok.engine.vct_moves import ENDLESS, OPEN, REFUTED, is_attacking, widen
 from core.workers.jit import STOP_FLAG, StopFlag, helper, is_stopped, kernel
 
+# An attack's "end" is the number of turns taken when it makes five, or else one of these.
+OPEN, REFUTED = 0, -1
+ENDLESS = math.inf
+
+_VCF_NODES, _THREAT_NODES = 128, 48
+_FIRST_WIDTH, _WIDENING = 8, 8
+_MOST_SURPRISE = 30.0
+"""So that no estimate rounds to 0 or ENDLESS, which stand for certainty."""
+
+# A cost is e to the power of a weighted sum. A move's surprise is minus the logarithm of its
+# probability by the policy, and its value is the network's logit for the player who made it.
+_ATTACK_BY_SURPRISE, _DEFENSE_BY_SURPRISE, _LESS_PHI_BY_VALUE = 0.35, 0.8, 0.8
+_FOR_EACH_ATTACK, _FOR_A_FOUR, _FOR_A_QUIET_THREAT, _FOR_WIDENING = 0.18, 0.5, 2.1, 1.6
+_ATTACK_DELTA_BY_VALUE, _DEFENSE_DELTA_BY_SURPRISE, _DELTA_FOR_A_COUNTER_FOUR = 0.35, -0.26, -1.4
 _FLOAT = numba.float64
 _WIDEN = -1
 _ATTACK_WIDENING_DELTA, _DEFENSE_WIDENING_DELTA = 0.001, 0.1
 _PERSISTENCE = 1.2
 """A move is followed a little past its rival's phi, to save going back and forth (1 + epsilon)."""
 _ROUNDING = 1.001
+
+
+@helper
+def is_attacking(s: State) -> bool:
+    return bool(s.count & 1 == s.attacker)
+
+
+@helper
+def _is_threatened(s: State) -> bool:
+    """Whether the opponent would have a VCF if the mover passed."""
+    if danger_of(s) == FACING_OPEN_FOUR:
+        return True
+    pass_turn(s)
+    win = vcf(s, NOWHERE, s.nodes + _THREAT_NODES)
+    undo_pass(s)
+    return win != 0
+
+
+@kernel(INT(STATE))
+def glance(s: State) -> int:
+    """The attack's end, as far as fours decide it. A winning attacker's move is left in `best`."""
+    score = settle(s)
+    if score == MUST_BLOCK:
+        place(s, s.best[s.count])
+        end = glance(s)
+        lift(s)
+        return end
+    if score == UNSETTLED:
+        if not is_attacking(s) and not _is_threatened(s):
+            return REFUTED
+        score = vcf(s, NOWHERE, s.nodes + _VCF_NODES)
+        if not score:
+            return OPEN
+    for_attacker = score if is_attacking(s) else -score
+    return WIN - for_attacker if for_attacker > DECIDED else REFUTED
+
+
+@helper
+def _value_of_last_move(s: State) -> float:
+    """The network's logit for whoever just moved, once the forced blocks are played."""
+    start, sign = s.count, -1
+    while settle(s) == MUST_BLOCK:
+        place(s, s.best[s.count])
+        sign = -sign
+    score = sign * evaluate(s)
+    while s.count > start:
+        lift(s)
+    return score / POINTS_PER_LOGIT
+
+
+@helper
+def _estimate_attack(s: State, edge: Any, surprise: float, is_four: bool) -> None:
+    """The weight stays on the edge, so that long and unlikely attacks wait their turn."""
+    value = _value_of_last_move(s)
+    is_three = danger_of(s) == FACING_OPEN_FOUR
+    kind = _FOR_A_FOUR if is_four else 0.0 if is_three else _FOR_A_QUIET_THREAT
+    edge.weight = math.exp(_FOR_EACH_ATTACK + _ATTACK_BY_SURPRISE * surprise)
+    edge.phi = math.exp(kind - _LESS_PHI_BY_VALUE * value)
+    edge.delta = math.exp(_ATTACK_DELTA_BY_VALUE * value)
+
+
+@helper
+def _estimate_defense(s: State, edge: Any, surprise: float, is_four: bool) -> None:
+    value = _value_of_last_move(s)
+    kind = _DELTA_FOR_A_COUNTER_FOUR if is_four else 0.0
+    edge.weight = 1
+    edge.phi = math.exp(_DEFENSE_BY_SURPRISE * surprise - _LESS_PHI_BY_VALUE * value)
+    edge.delta = math.exp(kind + value + _DEFENSE_DELTA_BY_SURPRISE * surprise)
+
+
+@helper
+def _look_at(s: State, graph: Graph, node: Any, cell: int, surprise: float) -> bool:
+    """Give a move an edge, unless it fails at a glance. Says whether it succeeds at a glance."""
+    attacking, is_four = is_attacking(s), s.flags[cell] & FOUR * own(s) != 0
+    place(s, cell)
+    end = glance(s)
+    succeeds = end > OPEN if attacking else end == REFUTED
+    if succeeds:
+        edge = add_edge(graph, node, cell)
+        edge.phi, edge.delta, edge.weight, edge.end = 0, ENDLESS, 1, end
+    elif end != OPEN:
+        node.end = max(node.end, end)
+    elif attacking:
+        _estimate_attack(s, add_edge(graph, node, cell), surprise, is_four)
+    else:
+        _estimate_defense(s, add_edge(graph, node, cell), surprise, is_four)
+    lift(s)
+    return succeeds
+
+
+@kernel(numba.void(STATE, GRAPH, numba.from_dtype(NODE)), _nrt=False)
+def widen(s: State, graph: Graph, node: Any) -> None:
+    """Look at more of the position's moves, in the policy's order.
+
+    That order depends on how the position was reached, so each widening starts from the top.
+    """
+    now, attacking = s.count, is_attacking(s)
+    s.strict = not attacking
+    list_moves(s)
+    if not attacking and danger_of(s) == FACING_OPEN_FOUR:
+        node.end = max(node.end, now + 4)  # For the moves that aren't even listed.
+    move_edges_to_end(graph, node)
+    node.width, node.widening_phi = max(_FIRST_WIDTH, _WIDENING * node.width), ENDLESS
+    for number in range(node.width + 1):
+        cell = next_move(s, NOWHERE)
+        if not cell:
+            return
+        surprise = min((s.gap[now] + s.doubt[now]) / NAT, _MOST_SURPRISE)
+        if number == node.width:
+            by_surprise = _ATTACK_BY_SURPRISE if attacking else _DEFENSE_BY_SURPRISE
+            node.widening_phi = math.exp(_FOR_WIDENING + by_surprise * surprise)
+        elif not has_edge(graph, node, cell) and _look_at(s, graph, node, cell, surprise):
+            return
 
 
 class _Summary(NamedTuple):

@@ -5,7 +5,7 @@ from functools import partial
 from typing import ParamSpec
 
 from core.files.format import Assumed, BinaryFormat, Format, Parsed, TextFormat, Warn, Writer
-from core.games.omok.formats import numbered, pos, psq, rec, renlib, renlib_pos, sgf, sgf_writing
+from core.games.omok.formats import numbered, pos, psq, rec, renlib, sgf
 from core.games.omok.formats.replay import record_of
 from core.games.omok.formats.transcript import Transcript
 from core.games.omok.rules import Omok
@@ -27,15 +27,13 @@ def formats(assumed: Assumed) -> list[Format]:
 
     # Of two whose signs start at the same place, the earlier is taken.
     return [
-        TextFormat(
-            "SGF", sgf.SIGN, reader(sgf.read), _writer(sgf_writing.write), sgf.encoding_label
-        ),
+        TextFormat("SGF", sgf.SIGN, reader(sgf.read), _writer(sgf.write), sgf.encoding_label),
         TextFormat("psq", psq.SIGN, reader(psq.read), _writer(psq.write)),
         TextFormat("rec", rec.SIGN, reader(rec.read)),
         TextFormat("pos", pos.SIGN, reader(partial(pos.read, size=size)), _writer(pos.write)),
         TextFormat("numbered", numbered.SIGN, reader(partial(numbered.read, size=size))),
-        BinaryFormat("lib", renlib.fits, reader(renlib.read), lib_writer()),
-        BinaryFormat("pos", renlib_pos.fits, reader(renlib_pos.read)),
+        BinaryFormat("lib", renlib.is_library, reader(renlib.read), lib_writer()),
+        BinaryFormat("pos", renlib.is_position, reader(renlib.read_position)),
     ]
 
 

@@ -25,7 +25,7 @@ _PROSE = re.compile(rf"^[ \t]*+(?![0-9]|{pos.MOVE}|{pos.RESULT}[ \t]*+$).+", re.
 
 
 def read(text: str, size: int) -> Iterator[Transcript | BadRecord]:
-    """A line that starts with move 1 starts a game. Lines of prose, such as titles, are let by."""
+    """A line that starts with move 1 starts a game. Lines of prose, such as titles, are skipped."""
     for part in _GAME_START.split(folded(text))[1:]:
         try:
             yield _game(_PROSE.sub("", part), size)

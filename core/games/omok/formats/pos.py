@@ -13,6 +13,7 @@ from core.games.omok.formats.transcript import (
     recorded,
     result_named,
 )
+from core.games.omok.geometry import is_on_board
 from core.games.omok.shapes import Stone
 from core.model.game import PASS, BadRecord, Outcome
 from core.model.grid import Point
@@ -75,7 +76,7 @@ def read_move(text: str, size: int, number: int) -> Point | str:
     if text == PASS:
         return PASS
     point = Point(size + 1 - int(text[1:]), ord(text[0]) - ord("a") + 1)
-    if not 1 <= min(point) <= max(point) <= size:
+    if not is_on_board(point, size):
         cause = f"It is off a {size}x{size} board. Give the board's size with --size."
         raise BadRecord(cause, number, text)
     return point

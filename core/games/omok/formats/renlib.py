@@ -1,4 +1,4 @@
-"""RenLib's libraries: a header, then a tree in preorder, as a point and flags for each node."""
+"""RenLib's files. A library is a header, then a tree in preorder: a point and flags a node."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -11,11 +11,12 @@ from typing import NamedTuple
 
 from core.files.format import Warn
 from core.files.text import codec_named, decoded, encoding_of
-from core.games.omok.formats.transcript import Step, Transcript, point_of
+from core.games.omok.formats.transcript import FlatNode, Transcript, line_of, point_of
+from core.games.omok.geometry import is_on_board
 from core.model.game import PASS, BadOption, BadRecord
 from core.model.grid import Point
-from core.model.text import prose, single_line
-from core.model.tree import Node, assembled, check_size
+from core.model.text import counted, prose, single_line
+from core.model.tree import Node, check_size
 
 SIZE = 15
 RULE = "renju"
@@ -32,6 +33,8 @@ _TITLE = "N"
 """The SGF property that marks a comment's first line as RenLib's one-line comment."""
 _ENCODING = "CA"
 """The root's property that remembers a library's encoding, to write it back the same."""
+_POS_TEXT = re.compile(rb"\s*+(?:[a-z] ?[0-9]{1,2}[\s,;]*+)*+", re.IGNORECASE)
+_NEVER_STARTS_TEXT = re.compile(rb"[\x01-\x08\x0e-\x1f]")
 
 
 class Flag(IntEnum):
@@ -61,7 +64,7 @@ class _Entry(NamedTuple):
         return bool(self.depth and self.flags & Flag.NO_MOVE and self.flags & Flag.NO_CHILD)
 
 
-def fits(data: bytes, extension: str) -> bool:
+def is_library(data: bytes, extension: str) -> bool:
     """The oldest files have no header, and start with a move on the center."""
     if extension == "lib" and data.startswith(_CENTER):
         return True
@@ -88,7 +91,9 @@ def read(data: bytes, encoding: str | None) -> Iterator[Transcript | BadRecord]:
     steps = _steps(entries, encoding)
     if not (together.isascii() or encoding.startswith("utf")):
         root = steps[0].node
-        steps[0] = Step(0, replace(root, properties={**root.properties, _ENCODING: (encoding,)}))
+        steps[0] = FlatNode(
+            0, replace(root, properties={**root.properties, _ENCODING: (encoding,)})
+        )
     yield Transcript(SIZE, steps, warnings=tuple(warnings), usual_rule=RULE)
 
 
@@ -139,10 +144,10 @@ def _old_text(file: BytesIO) -> bytes:
     return bytes(text)
 
 
-def _steps(entries: list[_Entry], encoding: str) -> list[Step]:
+def _steps(entries: list[_Entry], encoding: str) -> list[FlatNode]:
     if not entries or entries[0].depth:
         entries = [_Entry(0, ""), *entries]
-    steps: list[Step] = []
+    steps: list[FlatNode] = []
     above: list[tuple[int, dict[str, str]]] = []  # For each depth, its step's index and labels.
     for entry in entries:
         del above[entry.depth :]
@@ -156,7 +161,7 @@ def _steps(entries: list[_Entry], encoding: str) -> list[Step]:
                 properties[_TITLE] = (title,)
             above.append((len(steps), {}))
             move = entry.move if entry.depth else ""
-            steps.append(Step(entry.depth, Node(move, comment, above[-1][1], properties)))
+            steps.append(FlatNode(entry.depth, Node(move, comment, above[-1][1], properties)))
         elif comment:
             parent = steps[index := above[-1][0]]
             joined = f"{parent.node.comment}\n{comment}".strip()
@@ -182,7 +187,7 @@ def write(game: Transcript, warn: Warn, encoding: str | None = None) -> bytes:
         raise BadRecord(f"lib can only hold a {SIZE}x{SIZE} board.")
     holds = ("variations", "comments", "labels", _TITLE, *_FLAG_PROPERTIES.values())
     game.warn_of_losses("lib", warn, holds, RULE)
-    root = assembled((step.depth, step.node) for step in game.steps)
+    root = game.tree
     nodes = (step.node for step in game.steps)
     text = "".join(each for node in nodes for each in (node.comment, *node.labels.values()))
     encoding = _encoding_for(text, encoding, root, warn)
@@ -193,7 +198,7 @@ def write(game: Transcript, warn: Warn, encoding: str | None = None) -> bytes:
     while waiting:
         node, label, flags = waiting.pop()
         moves = {child.move for child in node.children}
-        bare = (at for at in node.labels if at not in moves and _is_on_board(at))
+        bare = (at for at in node.labels if at not in moves and is_on_board(point_of(at), SIZE))
         following = [(Node(at), int(Flag.NO_MOVE)) for at in bare if node.labels[at]]
         following += [(child, 0) for child in node.children]
         parts.append(_written(node, label, flags if following else flags | Flag.NO_CHILD, encoding))
@@ -218,10 +223,6 @@ def _encoding_for(text: str, chosen: str | None, root: Node, warn: Warn) -> str:
     if not text.isascii():
         warn("Its text is written in UTF-8. For RenLib itself, give convert a --write-encoding.")
     return "utf-8"
-
-
-def _is_on_board(at: str) -> bool:
-    return all(1 <= each <= SIZE for each in point_of(at))
 
 
 def _after_moves(moves: Sequence[str], root: Node) -> Node:
@@ -254,3 +255,22 @@ def _titled_comment(node: Node) -> str:
 
 def _padded(data: bytes) -> bytes:
     return data + (b"\0" if len(data) % 2 else b"\0\0")
+
+
+def is_position(data: bytes, extension: str) -> bool:
+    """RenLib's .pos is a count, and then a byte a move: `15 * row + column` from 0.
+
+    It has no header. Text whose first byte happens to give its length would repeat a letter.
+    """
+    if data and data[0] == len(data) - 1 == len(set(data[1:])):
+        return not _POS_TEXT.fullmatch(data)
+    return extension == "pos" and bool(_NEVER_STARTS_TEXT.match(data))
+
+
+def read_position(data: bytes, encoding: str | None) -> Iterator[Transcript | BadRecord]:
+    count, points = data[0], data[1:]
+    if count != len(points):
+        yield BadRecord(f"It says that it has {counted(count, 'move')}, but has {len(points):,}.")
+    else:
+        moves = ((Point(point // SIZE + 1, point % SIZE + 1), "") for point in points)
+        yield Transcript(SIZE, line_of(moves), usual_rule=RULE)

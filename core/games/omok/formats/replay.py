@@ -4,9 +4,9 @@ from dataclasses import replace
 from typing import Any
 
 from core.files.format import Warn
-from core.games.omok.formats.transcript import FORBIDDEN_BLOCK, Step, Transcript
+from core.games.omok.formats.transcript import FORBIDDEN_BLOCK, FlatNode, Transcript
+from core.games.omok.geometry import FIVE
 from core.games.omok.rules import Board, Omok
-from core.games.omok.shapes import FIVE
 from core.games.omok.threats import threats
 from core.model.game import BadOption, BadRecord, Outcome, Position, Refusal
 from core.model.match import Match, replayed
@@ -16,11 +16,11 @@ from core.model.tree import assembled, check_size
 
 
 class _PlayAfterOverline(BadRecord):
-    """So six in a row didn't win in this game."""
+    """The record goes on after six in a row, so that didn't win under its rule."""
 
 
 class _PlayAfterFoul(BadRecord):
-    """So this game had no forbidden points."""
+    """The record goes on after a forbidden move, so its rule allowed that move."""
 
 
 def record_of(game: Transcript, assumed_rule: str | None, warn: Warn) -> Record:
@@ -89,7 +89,7 @@ def _main_line(game: Transcript, rule: str) -> Match:
     return replace(start, positions=tuple(positions), moves=tuple(moves))
 
 
-def _variations(game: Transcript, match: Match, warn: Warn) -> list[Step]:
+def _variations(game: Transcript, match: Match, warn: Warn) -> list[FlatNode]:
     positions = list(match.positions[match.given :])
     steps, kept, faults = game.steps[len(positions) :], [], []
     for step in steps:
@@ -107,7 +107,7 @@ def _variations(game: Transcript, match: Match, warn: Warn) -> list[Step]:
     return kept
 
 
-def _after(position: Position[Any], step: Step, given: int) -> Position[Any]:
+def _after(position: Position[Any], step: FlatNode, given: int) -> Position[Any]:
     if step.fault:
         raise BadRecord(step.fault, given + step.depth, step.spelled)
     try:

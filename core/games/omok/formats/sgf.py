@@ -1,7 +1,7 @@
 """The Smart Game Format: what its properties mean for Omok."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
@@ -9,9 +9,18 @@ from functools import lru_cache
 from itertools import pairwise, product
 from string import ascii_lowercase
 
+from core.files.format import Warn
 from core.files.text import codec_named
-from core.games.omok.formats.sgf_syntax import MOVES, RawNode, games, main_line
-from core.games.omok.formats.transcript import ENDINGS, Step, Transcript, result_named, rule_named
+from core.games.omok.formats.sgf_syntax import MOVES, RawNode, escaped, games, main_line
+from core.games.omok.formats.transcript import (
+    ENDINGS,
+    FlatNode,
+    Transcript,
+    point_of,
+    result_named,
+    rule_named,
+)
+from core.games.omok.geometry import is_on_board
 from core.games.omok.rules import Omok
 from core.games.omok.set_up import dealt
 from core.games.omok.shapes import Stone
@@ -26,8 +35,8 @@ SIGN = r"\(\s*+(?:;|[a-z]{1,2}\[)"
 _SETUP = ("AE", "AB", "AW")
 _OF_THE_FILE = ("AP", "CA", "FF", "GM", "PL", "SZ")
 _OF_THE_GAME = ("DT", "PB", "PW", "RE", "RU")
-UNDERSTOOD = {*MOVES, *_SETUP, *_OF_THE_FILE, "C", "LB"}
-"""Any other property is kept as it is, unless the record's own fields would spell it the same."""
+_UNDERSTOOD = {*MOVES, *_SETUP, *_OF_THE_FILE, "C", "LB"}
+"""Any other property is kept on its node, to be written back."""
 
 _LABEL = re.compile(rb"[^({]*+\((?:.*?[;\]])?\s*+CA\s*+\[([ -\\^-~]{1,40})\]", re.I | re.DOTALL)
 _FORFEITS = ("crash", "illegal", "disconnect", FOUL)
@@ -83,10 +92,11 @@ def _game(nodes: list[RawNode]) -> Transcript:
     facts = {name: single_line(values[0]) for name, values in found}
     size, rule = _size(facts.get("SZ") or str(Omok.size)), rule_named(facts.get("RU", ""))
     result, day = result_named(facts.get("RE", "")), _date(facts.get("DT", ""))
-    modelled = {"RU": rule or "", "RE": result_text(result), "DT": day}
+    modelled = {"RU": rule or "", "RE": _result_text(result), "DT": day}
     for node in line:
         for name in _OF_THE_GAME:
             node.properties.pop(name, None)
+    # The file's own wording is kept only where writing the record back would change it.
     for name, spelling in modelled.items():
         if facts.get(name) and facts[name].lower() != spelling.lower():
             line[0].properties[name] = [facts[name]]
@@ -161,16 +171,16 @@ def _point(value: str) -> Point | None:
     return Point(row, col)
 
 
-def _steps(nodes: list[RawNode], size: int, first: Stone, set_up_by: int) -> list[Step]:
+def _steps(nodes: list[RawNode], size: int, first: Stone, set_up_by: int) -> list[FlatNode]:
     """A node without a move adds its notes to the move before it."""
-    steps = [Step(0, Node())]
+    steps = [FlatNode(0, Node())]
     owners: list[int] = []  # For each depth in the file, the step that stands for its node.
     for index, raw in enumerate(nodes):
         del owners[raw.depth :]
         owner = owners[-1] if owners else 0
         depth = steps[owner].depth + 1
         if fault := raw.fault or (_edit(raw, set_up_by) if index >= set_up_by else ""):
-            steps.append(Step(depth, Node(), fault=fault))
+            steps.append(FlatNode(depth, Node(), fault=fault))
         elif raw.move:
             steps.append(_move(depth, *raw.move, size, first if depth % 2 else first.other))
         if fault or raw.move:
@@ -188,14 +198,14 @@ def _edit(raw: RawNode, set_up_by: int) -> str:
     return next((f"{name} edits the board, which no move does." for name in names), "")
 
 
-def _move(depth: int, name: str, value: str, size: int, to_move: Stone) -> Step:
+def _move(depth: int, name: str, value: str, size: int, to_move: Stone) -> FlatNode:
     point = _point(value)
     if point is None and value.strip():
-        return Step(depth, Node(), fault=f"{quoted(value)} is not a point such as hh.")
+        return FlatNode(depth, Node(), fault=f"{quoted(value)} is not a point such as hh.")
     is_pass = point is None or (point == _OLD_PASS and size < _OLD_PASS.row)
     fault = "" if name == MOVES[to_move] else f"It is {to_move.label}'s turn."
     spelled = f"{name}[{''.join(folded(value).split())}]"
-    return Step(depth, Node(PASS if is_pass else str(point)), spelled, fault)
+    return FlatNode(depth, Node(PASS if is_pass else str(point)), spelled, fault)
 
 
 def _annotated(node: Node, raw: RawNode) -> Node:
@@ -206,13 +216,13 @@ def _annotated(node: Node, raw: RawNode) -> Node:
         if point := _point(where):
             labels[str(point)] = single_line(text)
     for name, values in raw.properties.items():
-        if name not in UNDERSTOOD:
+        if name not in _UNDERSTOOD:
             properties[name] = (*properties.get(name, ()), *map(prose, values))
     comment = "\n".join(filter(None, comments))
     return replace(node, comment=comment, labels=labels, properties=properties)
 
 
-def result_text(result: Outcome | None) -> str:
+def _result_text(result: Outcome | None) -> str:
     """As SGF spells it."""
     if result is None:
         return ""
@@ -229,3 +239,86 @@ def _date(text: str) -> str:
         with suppress(ValueError):
             return date(*map(int, found.groups())).isoformat()
     return ""
+
+
+def write(game: Transcript, warn: Warn) -> bytes:
+    return f"({''.join(_parts(game, game.tree))})\n".encode()
+
+
+def _parts(game: Transcript, root: Node) -> Iterator[str]:
+    waiting: list[tuple[int, Node] | str] = [(len(game.given) - 1, root)]
+    while waiting:
+        if isinstance(item := waiting.pop(), str):
+            yield item
+            continue
+        turn, node = item
+        own = _facts(game, root) if node is root else {MOVES[turn % 2]: [_letters(node.move)]}
+        notes = _notes(node, game.size)
+        yield ";" + _properties(own | {name: notes[name] for name in notes if name not in own})
+        for child in reversed(node.children):
+            following = (turn + 1, child)
+            waiting += [")", following, "("] if node.children[1:] else [following]
+
+
+def _facts(game: Transcript, root: Node) -> dict[str, Sequence[str]]:
+    rule, result, date = ("".join(root.properties.get(name, ())) for name in ("RU", "RE", "DT"))
+    facts = {
+        "FF": "4",
+        "GM": "4",
+        "CA": "UTF-8",
+        "SZ": str(game.size),
+        "RU": _written_rule(game.rule or Omok.rule, rule),
+        "PB": game.players[Stone.BLACK],
+        "PW": game.players[Stone.WHITE],
+        "DT": date or game.date,
+        "RE": _written_result(game, result),
+        "PL": MOVES[len(game.given) % 2] if game.given else "",
+    }
+    stones = {
+        f"A{MOVES[color]}": [_letters(move) for move in game.given[color::2] if move != PASS]
+        for color in Stone
+    }
+    return {**{name: [value] if value else [] for name, value in facts.items()}, **stones}
+
+
+def _notes(node: Node, size: int) -> dict[str, Sequence[str]]:
+    on_board = (at for at in node.labels if is_on_board(point_of(at), size))
+    return {
+        **{name: values for name, values in node.properties.items() if name not in _UNDERSTOOD},
+        "LB": [f"{_letters(at)}:{node.labels[at]}" for at in on_board],
+        "C": [node.comment] if node.comment else [],
+    }
+
+
+def _properties(properties: Mapping[str, Sequence[str]]) -> str:
+    return "".join(
+        name + "".join(f"[{escaped(value)}]" for value in values)
+        for name, values in properties.items()
+        if values
+    )
+
+
+def _letters(move: str) -> str:
+    if move == PASS:
+        return ""
+    row, col = point_of(move)
+    return ascii_lowercase[col - 1] + ascii_lowercase[row - 1]
+
+
+def _written_rule(rule: str, stated: str) -> str:
+    """The file's own words, if they will be read back as this rule."""
+    try:
+        meant = rule_named(stated)
+    except BadRecord:
+        return rule
+    if not stated or meant not in (None, rule):
+        return rule
+    return stated if meant or rule == Omok.rule else f"{rule} ({stated})"
+
+
+def _written_result(game: Transcript, stated: str) -> str:
+    """The file's own words, unless the game was edited or its board shows another result."""
+    meant = result_named(stated)
+    if stated and (not meant or (game.result and meant.winner == game.result.winner)):
+        return stated
+    return _result_text(game.result)

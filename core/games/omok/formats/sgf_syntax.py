@@ -1,6 +1,6 @@
 """Finds the nodes of each game in SGF text, in one pass and with no recursion.
 
-Real files lack semicolons and hold stray characters: both are let by.
+Real files lack semicolons and hold stray characters: both are tolerated.
 """
 
 import re
@@ -42,7 +42,7 @@ class RawNode:
     move: tuple[str, str] | None = None
     """B or W, and its value."""
     properties: dict[str, list[str]] = field(default_factory=dict)
-    """The others."""
+    """All but the move."""
     fault: str = ""
     has_stray_text: bool = False
     """Whether a "]" that closes nothing follows it, so that some text was outside any value."""

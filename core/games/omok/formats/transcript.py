@@ -14,7 +14,7 @@ from core.model.grid import Point, read_pair
 from core.model.match import RECORDED
 from core.model.record import Record
 from core.model.text import folded, listed
-from core.model.tree import Node
+from core.model.tree import Node, assembled
 
 # What other programs call the rule sets. A lone digit is Gomocup's code.
 _RULE_NAMES = {
@@ -47,7 +47,7 @@ ENDINGS = {
 """By their letters in SGF."""
 
 
-class Step(NamedTuple):
+class FlatNode(NamedTuple):
     """A node of the tree, without its children."""
 
     depth: int
@@ -61,7 +61,7 @@ class Step(NamedTuple):
 @dataclass(frozen=True)
 class Transcript:
     size: int
-    steps: Sequence[Step]
+    steps: Sequence[FlatNode]
     """In preorder, so the root comes first and then the main line."""
     rule: str | None = None
     players: tuple[str, str] = ("", "")
@@ -96,7 +96,11 @@ class Transcript:
         return replace(game, is_ruling=is_ruling)
 
     @property
-    def main_line(self) -> Iterator[Step]:
+    def tree(self) -> Node:
+        return assembled((step.depth, step.node) for step in self.steps)
+
+    @property
+    def main_line(self) -> Iterator[FlatNode]:
         return (step for index, step in enumerate(self.steps) if 0 < step.depth == index)
 
     def plain_moves(self, format_name: str) -> list[Point]:
@@ -131,8 +135,8 @@ class Transcript:
             warn(f"{format_name} can't set stones up, so they become the first moves.")
 
 
-def _without_choices(root: Node) -> list[Step]:
-    steps: list[Step] = []
+def _without_choices(root: Node) -> list[FlatNode]:
+    steps: list[FlatNode] = []
     owners: list[int] = []  # For each depth of the tree, the step that stands for its node.
     for depth, node in root.preorder():
         del owners[depth:]
@@ -142,15 +146,15 @@ def _without_choices(root: Node) -> list[Step]:
             steps[owners[-1]] = owner._replace(node=replace(owner.node, comment=comment))
             owners.append(owners[-1])
         else:
-            steps.append(Step(steps[owners[-1]].depth + 1 if owners else 0, node))
+            steps.append(FlatNode(steps[owners[-1]].depth + 1 if owners else 0, node))
             owners.append(len(steps) - 1)
     return steps
 
 
-def line_of(moves: Iterable[tuple[Point | str, str]]) -> list[Step]:
+def line_of(moves: Iterable[tuple[Point | str, str]]) -> list[FlatNode]:
     """The steps of a game with no variations, from each move and its spelling."""
-    steps = (Step(depth, Node(str(move)), text) for depth, (move, text) in enumerate(moves, 1))
-    return [Step(0, Node()), *steps]
+    steps = (FlatNode(depth, Node(str(move)), text) for depth, (move, text) in enumerate(moves, 1))
+    return [FlatNode(0, Node()), *steps]
 
 
 def point_of(move: str) -> Point:

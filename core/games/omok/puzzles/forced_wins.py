@@ -14,8 +14,8 @@ from functools import cache, reduce
 from operator import or_
 from typing import NamedTuple, Self
 
-from core.games.omok.rules import Board, Omok
-from core.games.omok.shapes import DIRECTIONS, FIVE
+from core.games.omok.geometry import FIVE, all_fives
+from core.games.omok.rules import Board
 from core.model.grid import Point
 from core.workers.thinking import Control
 
@@ -185,10 +185,4 @@ def point_of(bit: int, size: int) -> Point:
 
 @cache
 def _rows(size: int) -> tuple[int, ...]:
-    rows = (
-        [Point(start.row + down * n, start.col + across * n) for n in range(FIVE)]
-        for start in Omok(size).points()
-        for down, across in DIRECTIONS
-    )
-    fitting = (row for row in rows if 1 <= min(row[-1]) <= max(row[-1]) <= size)
-    return tuple(union(bit_of(point, size) for point in row) for row in fitting)
+    return tuple(union(bit_of(point, size) for point in row) for row in all_fives(size))

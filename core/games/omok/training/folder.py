@@ -1,25 +1,25 @@
 """The files of a training run: its progress, each round's games, and the weights so far."""
 
-import json
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 from zipfile import BadZipFile
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from core.games.omok.engine.layout import HEADS
+from core.games.omok.engine.model import Weights, trainable
 from core.games.omok.engine.tuning import KNOBS
-from core.games.omok.engine.weights import Weights, knob_of, read
+from core.games.omok.engine.weights import read
 from core.games.omok.training.dataset import Dataset
-from core.games.omok.training.model import trainable, widened
 from core.games.omok.training.recipe import Recipe
 from core.model.game import Refusal
 
 _START_AGAIN = "Restore it, or train into a new folder."
-_UNREADABLE = (ValueError, EOFError, TypeError, KeyError, IndexError, BadZipFile)
-_SIZE_UNLESS_STORED = 15
+_UNREADABLE = (ValueError, EOFError, TypeError, LookupError, BadZipFile, msgspec.DecodeError)
 
 
 class Checkpoint(NamedTuple):
@@ -36,14 +36,10 @@ def named(knobs: NDArray[Any]) -> Weights:
     return dict(zip(KNOBS, knobs, strict=True))
 
 
-def _knob_rows(saved: Weights) -> NDArray[Any]:
-    return np.column_stack(np.broadcast_arrays(*(knob_of(saved, name) for name in KNOBS)))
-
-
 def _sound(model: Weights, saved: Weights) -> tuple[Weights, NDArray[Any]]:
     """The model and the saved margins. A NaN or an infinity among them is a ValueError."""
-    checked = {name: np.asarray_chkfinite(values) for name, values in model.items()}
-    return checked, np.asarray_chkfinite(_knob_rows(saved))
+    checked = {name: np.asarray_chkfinite(model[name]) for name in (*HEADS, "features", "kinds")}
+    return checked, np.asarray_chkfinite(np.column_stack([saved[name] for name in KNOBS]))
 
 
 def read_trained(path: Path) -> tuple[Weights, NDArray[Any]]:
@@ -79,14 +75,15 @@ class RunFolder:
             return None
         with suppress(*_UNREADABLE):
             saved = read(self._progress)
-            recipe = Recipe(**json.loads(str(saved.get("recipe", "{}"))))
-            done, pretrained = int(saved["round"]), bool(saved.get("pretrained"))
-            return Checkpoint(done, *_sound(widened(saved), saved), recipe, pretrained)
+            recipe = msgspec.json.decode(str(saved["recipe"]), type=Recipe)
+            done, pretrained = int(saved["round"]), bool(saved["pretrained"])
+            return Checkpoint(done, *_sound(saved, saved), recipe, pretrained)
         raise _damaged(self._progress)
 
     def keep_checkpoint(self, checkpoint: Checkpoint) -> None:
         done, model, knobs, recipe, pretrained = checkpoint
-        extras = {"round": done, "recipe": json.dumps(recipe._asdict()), "pretrained": pretrained}
+        options = msgspec.json.encode(recipe).decode()
+        extras = {"round": done, "recipe": options, "pretrained": pretrained}
         self._save(self._progress, model | named(knobs.T) | extras)
 
     def keep_weights(self, weights: Weights) -> None:
@@ -98,8 +95,7 @@ class RunFolder:
             raise Refusal(f"{path} is missing. {_START_AGAIN}")
         with suppress(*_UNREADABLE):
             saved = read(path)
-            size = int(saved.get("size", _SIZE_UNLESS_STORED))
-            return Dataset.on_board(size, saved["samples"], saved["cells"])
+            return Dataset.on_board(int(saved["size"]), saved["samples"], saved["cells"])
         raise _damaged(path)
 
     def keep_games(self, number: int, games: Dataset) -> None:

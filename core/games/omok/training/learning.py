@@ -7,12 +7,11 @@ import numpy as np
 
 from core.games.omok.engine.gradient import MODEL, add_gradient, add_up_by_feature
 from core.games.omok.engine.layout import HEADS, blank
+from core.games.omok.engine.model import MEMBERS, Weights, mirrored, playable
 from core.games.omok.engine.patterns import patterns_for
 from core.games.omok.engine.setup import new_state
-from core.games.omok.engine.weights import Weights
 from core.games.omok.shapes import RULE_SETS
 from core.games.omok.training.dataset import Dataset
-from core.games.omok.training.model import MEMBERS, mirrored, playable
 from core.games.omok.training.optimizer import Soap
 
 BATCH = 1024
@@ -27,7 +26,7 @@ class Losses(NamedTuple):
     swing: float
 
 
-class Learner:
+class Trainer:
     def __init__(self, model: Weights, rule: str) -> None:
         self.model = {name: values.copy() for name, values in model.items()}
         self._board_of = cache(partial(new_state, rule=rule))

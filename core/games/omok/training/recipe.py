@@ -1,11 +1,11 @@
 """The options that decide what a training run learns."""
 
-from typing import NamedTuple
+from msgspec import Struct
 
 ROUNDS = 60
 
 
-class Recipe(NamedTuple):
+class Recipe(Struct, frozen=True):
     seed: int = 1
     pairs: int = 400
     """Pairs of games in a round."""
@@ -14,4 +14,4 @@ class Recipe(NamedTuple):
     sizes: tuple[int, ...] = (15,)
     """The rounds take these boards in turn."""
     epochs: int = 8
-    """A round fits to this many times as many positions as it played."""
+    """How many positions a round trains on, for each one that it played."""

@@ -12,14 +12,15 @@ from random import Random
 from typing import Any, NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
+from core.games.omok.engine.model import playable, untrained
 from core.games.omok.engine.tuning import KNOBS
 from core.games.omok.engine.weights import install_knobs
 from core.games.omok.training.dataset import Dataset, joined
 from core.games.omok.training.folder import Checkpoint, RunFolder, named, read_trained
-from core.games.omok.training.learning import BATCH, Learner
-from core.games.omok.training.model import playable, untrained
+from core.games.omok.training.learning import BATCH, Trainer
 from core.games.omok.training.recipe import Recipe
 from core.games.omok.training.selfplay import fair_opening, play_game, samples_of, sparring_partner
 from core.model.game import Refusal
@@ -52,7 +53,7 @@ class Run:
     ) -> None:
         self.folder, self._jobs = RunFolder(path), jobs
         saved = self.folder.checkpoint() or _beginning(Recipe(**changes), start)
-        self.checkpoint = saved._replace(recipe=saved.recipe._replace(**changes))
+        self.checkpoint = saved._replace(recipe=replace(saved.recipe, **changes))
         if self.checkpoint.recipe.rule != saved.recipe.rule:
             raise Refusal(
                 f"The games in {path} are {saved.recipe.rule}. For another rule, "
@@ -97,11 +98,11 @@ class Run:
         samples = before.recipe.epochs * len(fresh.samples)
         if before.pretrained:  # Going over a few games again and again would make it forget.
             samples = min(samples, _MOST_PASSES * len(games.samples))
-        learner = Learner(before.model, before.recipe.rule)
-        _, losses = learner.gradient(fresh)
+        trainer = Trainer(before.model, before.recipe.rule)
+        _, losses = trainer.gradient(fresh)
         rng = np.random.default_rng([before.recipe.seed, number])
-        learner.fit(games, 1 + samples // BATCH, rate, rng)
-        self.checkpoint = before._replace(round=number, model=learner.model, knobs=recent_knobs)
+        trainer.fit(games, 1 + samples // BATCH, rate, rng)
+        self.checkpoint = before._replace(round=number, model=trainer.model, knobs=recent_knobs)
         return Round(number, len(fresh.samples), losses.value, losses.policy)
 
 
@@ -113,7 +114,7 @@ def _beginning(recipe: Recipe, start: Path | None) -> Checkpoint:
 
 
 def _self_play(checkpoint: Checkpoint, share: float, jobs: int) -> tuple[Dataset, NDArray[Any]]:
-    """The next round's games, and for each margin what raising it won, in games a pair."""
+    """The next round's games, and for each knob how much better raising it scored, per pair."""
     recipe, number, knobs = checkpoint.recipe, checkpoint.round + 1, checkpoint.knobs[-1]
     weights = playable(checkpoint.model) | named(knobs)
     size = recipe.sizes[checkpoint.round % len(recipe.sizes)]

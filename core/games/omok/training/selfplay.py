@@ -8,10 +8,10 @@ import numpy as np
 
 from core.games.omok.engine.gradient import SAMPLE
 from core.games.omok.engine.layout import DECIDED, POINTS_PER_LOGIT
+from core.games.omok.engine.model import Weights
 from core.games.omok.engine.searcher import Result, Searcher
 from core.games.omok.engine.setup import cell_of
 from core.games.omok.engine.threats import MUST_BLOCK, UNSETTLED, settle
-from core.games.omok.engine.weights import Weights
 from core.games.omok.training.dataset import Dataset, joined
 from core.model.grid import Point
 
@@ -25,7 +25,7 @@ _HINDSIGHT = 0.7
 _DETOUR_CHANCE, _DETOUR_MOVES = 0.25, 10
 
 
-class Game(NamedTuple):
+class SelfPlayGame(NamedTuple):
     cells: list[int]
     searches: dict[int, Result]
     """By the number of stones on the board."""
@@ -61,7 +61,7 @@ def fair_opening(searcher: Searcher, rng: Random) -> list[int]:
             return cells
 
 
-def play_game(black: Searcher, white: Searcher, opening: list[int], nodes: int) -> Game:
+def play_game(black: Searcher, white: Searcher, opening: list[int], nodes: int) -> SelfPlayGame:
     cells, searches = list(opening), {}
     black.forget(_TABLE_ENTRIES)
     white.forget(_TABLE_ENTRIES)
@@ -79,12 +79,12 @@ def play_game(black: Searcher, white: Searcher, opening: list[int], nodes: int) 
                 continue
             verdict = result.score
         if abs(verdict) > DECIDED:
-            return Game(cells, searches, float((verdict > 0) == (len(cells) % 2 == 0)))
+            return SelfPlayGame(cells, searches, float((verdict > 0) == (len(cells) % 2 == 0)))
         break
-    return Game(cells, searches, 0.5)
+    return SelfPlayGame(cells, searches, 0.5)
 
 
-def samples_of(game: Game, searcher: Searcher, nodes: int, rng: Random) -> Dataset:
+def samples_of(game: SelfPlayGame, searcher: Searcher, nodes: int, rng: Random) -> Dataset:
     """Each searched position, and some that a worse move leads to, as a search meets those too."""
     samples, detours = [], []
     outlook = game.black_score

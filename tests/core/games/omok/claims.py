@@ -2,7 +2,8 @@
 
 import re
 
-from core.games.omok.shapes import DIRECTIONS, RULE_SETS, Shapes, Stone
+from core.games.omok.geometry import DIRECTIONS
+from core.games.omok.shapes import RULE_SETS, Shapes, Stone
 from core.model.grid import Point
 
 POINT = r"\d+,\d+"

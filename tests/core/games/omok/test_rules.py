@@ -2,8 +2,9 @@ from random import Random
 
 import pytest
 
+from core.games.omok.geometry import DIRECTIONS
 from core.games.omok.rules import Board, Choice, Omok
-from core.games.omok.shapes import DIRECTIONS, RULE_SETS, Ban, Stone
+from core.games.omok.shapes import RULE_SETS, Ban, Stone
 from core.model.game import BadOption, IllegalMove, UnreadableMove
 from core.model.grid import Point
 from core.model.match import Match

@@ -4,16 +4,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from core.games.omok.engine.model import playable, trainable
 from core.games.omok.engine.network import evaluate
 from core.games.omok.engine.searcher import Searcher
 from core.games.omok.engine.setup import cell_of, point_of
 from core.games.omok.engine.weights import shipped
 from core.games.omok.rules import Omok
 from core.games.omok.shapes import RULE_SETS
-from core.games.omok.training.model import playable, trainable
 from core.model.grid import Point
 
-# A move, and then the first release's score and favorite reply.
+# A move, and then the score and favorite reply that ratings against these levels rest on.
 RELEASED = [
     ((8, 8), -184, None),
     ((7, 9), 329, None),
@@ -30,9 +30,9 @@ def opinion(searcher):
     return evaluate(searcher.state), searcher.liked_moves(10)
 
 
-@pytest.mark.parametrize("prepare", [dict, lambda weights: playable(trainable(weights))])
-def test_the_first_releases_network_judges_as_it_did(prepare):
-    searcher = Searcher(15, "freestyle", prepare(shipped("first")))
+@pytest.mark.parametrize("prepare", [dict, lambda weights: weights | playable(trainable(weights))])
+def test_the_lower_levels_network_keeps_its_judgement(prepare):
+    searcher = Searcher(15, "freestyle", prepare(shipped("levels-3-to-7")))
     for move, score, reply in RELEASED:
         searcher.play(cell_of(Point(*move), 15))
         # Its layers were floats, and are now rounded to 16 bits.

@@ -7,9 +7,8 @@ import pytest
 
 from core.games.omok.engine.layout import WIN
 from core.games.omok.engine.setup import point_of, turns_of
-from core.games.omok.engine.solver import ThreatSolver
-from core.games.omok.engine.team import team_at
-from core.games.omok.engine.vct_moves import OPEN, glance
+from core.games.omok.engine.team import ThreatSolver, team_at
+from core.games.omok.engine.vct import OPEN, glance
 from core.games.omok.shapes import RULE_SETS
 from core.workers.thinking import Control, Value
 from tests.core.games.omok.engine.positions import (
@@ -75,7 +74,7 @@ def test_on_nearly_full_boards_it_never_contradicts_brute_force(rule):
 
 
 def test_it_carries_on_where_it_stopped_and_outgrows_its_first_graph(monkeypatch):
-    monkeypatch.setattr("core.games.omok.engine.solver._FIRST_SLOTS", 4)
+    monkeypatch.setattr("core.games.omok.engine.team._FIRST_SLOTS", 4)
     board = after(LONG_WIN)
     with searcher_at(board) as searcher:
         solver = ThreatSolver(searcher, 1 << 14)

@@ -5,12 +5,12 @@ import pytest
 
 from core.games.omok.engine.gradient import POLICY_WEIGHT, SWING_WEIGHT
 from core.games.omok.engine.layout import POINTS_PER_LOGIT, RISE
+from core.games.omok.engine.model import trainable, untrained
 from core.games.omok.engine.network import evaluate
 from core.games.omok.engine.searcher import Searcher
 from core.games.omok.engine.weights import shipped
 from core.games.omok.training.dataset import Dataset, joined
-from core.games.omok.training.learning import Learner
-from core.games.omok.training.model import trainable, untrained
+from core.games.omok.training.learning import Trainer
 from core.games.omok.training.selfplay import fair_opening, play_game, samples_of
 
 SIZE = 15
@@ -29,8 +29,8 @@ def dataset(searcher):
     return joined([samples_of(game, searcher, 100, rng) for game in games])
 
 
-def loss_of(learner, dataset):
-    losses = learner.gradient(dataset)[1]
+def loss_of(trainer, dataset):
+    losses = trainer.gradient(dataset)[1]
     return losses.value + POLICY_WEIGHT * losses.policy
 
 
@@ -45,46 +45,46 @@ def steepness(values, slope, loss):
 
 @pytest.mark.parametrize("name", untrained(np.random.default_rng(0)))
 def test_the_gradient_agrees_with_a_small_step(dataset, name):
-    learner = Learner(trainable(shipped("freestyle")), "freestyle")
-    learner.model["outlook_weights"][SWINGS] = 0
-    slopes = learner.gradient(dataset)[0]
+    trainer = Trainer(trainable(shipped("freestyle")), "freestyle")
+    trainer.model["outlook_weights"][SWINGS] = 0
+    slopes = trainer.gradient(dataset)[0]
     slopes["outlook_weights"][SWINGS] = 0
-    measured = steepness(learner.model[name], slopes[name], lambda: loss_of(learner, dataset))
+    measured = steepness(trainer.model[name], slopes[name], lambda: loss_of(trainer, dataset))
     assert measured == pytest.approx(np.linalg.norm(slopes[name]), rel=0.05)
 
 
 def test_the_swings_gradient_agrees_with_a_small_step(dataset):
-    learner = Learner(trainable(shipped("freestyle")), "freestyle")
-    slope = learner.gradient(dataset)[0]["outlook_weights"][SWINGS]
-    weights = learner.model["outlook_weights"][SWINGS]
-    measured = steepness(weights, slope, lambda: learner.gradient(dataset)[1].swing)
+    trainer = Trainer(trainable(shipped("freestyle")), "freestyle")
+    slope = trainer.gradient(dataset)[0]["outlook_weights"][SWINGS]
+    weights = trainer.model["outlook_weights"][SWINGS]
+    measured = steepness(weights, slope, lambda: trainer.gradient(dataset)[1].swing)
     assert SWING_WEIGHT * measured == pytest.approx(np.linalg.norm(slope), rel=0.05)
 
 
 def test_the_engines_whole_numbers_agree_with_the_floats(searcher, dataset):
-    learner = Learner(trainable(shipped("freestyle")), "freestyle")
+    trainer = Trainer(trainable(shipped("freestyle")), "freestyle")
     for sample in dataset.samples[::5].copy():
         searcher.go_to(dataset.cells[sample["start"] :][: sample["stones"]].tolist())
         losses = []
         for sample["chance"] in (0, 1):
             losses.append(
-                learner.gradient(Dataset.on_board(SIZE, np.array([sample]), dataset.cells))[1].value
+                trainer.gradient(Dataset.on_board(SIZE, np.array([sample]), dataset.cells))[1].value
             )
         score = np.clip((losses[0] - losses[1]) * POINTS_PER_LOGIT, -2000, 2000)
         assert evaluate(searcher.state) == pytest.approx(score, abs=25, rel=0.05)
 
 
 def test_fitting_lowers_the_loss(dataset):
-    learner = Learner(untrained(np.random.default_rng(0)), "freestyle")
-    before = loss_of(learner, dataset)
-    learner.fit(dataset, 60, 0.005, np.random.default_rng(0))
-    assert loss_of(learner, dataset) < 0.8 * before
+    trainer = Trainer(untrained(np.random.default_rng(0)), "freestyle")
+    before = loss_of(trainer, dataset)
+    trainer.fit(dataset, 60, 0.005, np.random.default_rng(0))
+    assert loss_of(trainer, dataset) < 0.8 * before
 
 
 @pytest.mark.parametrize("steps", [1, 10, 25, 1000])
 def test_a_fit_of_any_length_comes_near_its_rate(dataset, monkeypatch, steps):
-    learner, rates = Learner(untrained(np.random.default_rng(0)), "freestyle"), []
-    monkeypatch.setattr(learner, "gradient", lambda batch: ({}, None))
-    monkeypatch.setattr(learner, "_descend", lambda slopes, rate: rates.append(rate))
-    learner.fit(dataset, steps, 1, np.random.default_rng(0))
+    trainer, rates = Trainer(untrained(np.random.default_rng(0)), "freestyle"), []
+    monkeypatch.setattr(trainer, "gradient", lambda batch: ({}, None))
+    monkeypatch.setattr(trainer, "_descend", lambda slopes, rate: rates.append(rate))
+    trainer.fit(dataset, steps, 1, np.random.default_rng(0))
     assert 0.8 <= max(rates) <= 1

@@ -1,4 +1,4 @@
-"""The network's weights as training holds them: new, mirrored, or grown from fewer."""
+"""The network's weights in floating point: as training holds them, and as the engine takes them."""
 
 from typing import Any
 
@@ -7,10 +7,12 @@ from numpy.typing import NDArray
 
 from core.games.omok.engine.layout import CELL_CHANNELS, CHANNELS, HEADS
 from core.games.omok.engine.patterns import FEATURES, shape
-from core.games.omok.engine.weights import Weights
 from core.games.omok.shapes import RULE_SETS
 
-_CHANNEL_AXIS = {
+Weights = dict[str, NDArray[Any]]
+"""`features` holds a vector for each color and feature; the rest are HEADS and KNOBS by name."""
+
+CHANNEL_AXIS = {
     "features": -1,
     "kinds": -1,
     "line_bias": -1,
@@ -39,7 +41,7 @@ MEMBERS = np.eye(len(_SHAPE_OF_KIND), dtype=np.float32)[:, _KIND_OF_FEATURE]
 
 def mirrored(name: str, values: NDArray[Any]) -> NDArray[Any]:
     """One color's weights as the other's. Channels come in pairs, one for each color."""
-    if (axis := _CHANNEL_AXIS.get(name)) is None:
+    if (axis := CHANNEL_AXIS.get(name)) is None:
         return values
     return values.take(np.arange(values.shape[axis]) ^ 1, axis)
 
@@ -61,34 +63,14 @@ def untrained(rng: np.random.Generator) -> Weights:
     return {name: values.astype(np.float32) for name, values in model.items()}
 
 
-def widened(saved: Weights) -> Weights:
-    """A saved model in today's size. The parts that it lacks join with no say at first."""
-    if saved["features"].shape[-1] == CELL_CHANNELS:
-        saved = _with_channels_in_pairs(saved)
-    model = untrained(np.random.default_rng(0))
-    model["value_weights"][:] = 0
-    for name in model.keys() & saved.keys():
-        model[name][tuple(map(slice, saved[name].shape))] = saved[name]
-    return model
-
-
-def _with_channels_in_pairs(saved: Weights) -> Weights:
-    """A network without lines has all of Black's channels first, and then White's."""
-    order = np.arange(CELL_CHANNELS).reshape(2, -1).T.ravel()
-    paired = {
-        name: saved[name].take(order, _CHANNEL_AXIS[name]) for name in _CHANNEL_AXIS.keys() & saved
-    }
-    return saved | paired
-
-
 def playable(model: Weights) -> Weights:
     """The model as the engine takes it."""
     features = model["features"] + model["kinds"][:, _KIND_OF_FEATURE]
-    return {"features": features} | {name: model[name] for name in HEADS if name in model}
+    return {"features": features} | {name: model[name] for name in HEADS}
 
 
 def trainable(weights: Weights) -> Weights:
     """The reverse of `playable`. Each kind takes the mean of its features."""
     kinds = MEMBERS @ weights["features"] / MEMBERS.sum(1)[:, None]
     features = weights["features"] - kinds[:, _KIND_OF_FEATURE]
-    return widened(weights | {"features": features, "kinds": kinds})
+    return {name: weights[name] for name in HEADS} | {"features": features, "kinds": kinds}

@@ -57,23 +57,28 @@ class Student:
         return Entrant(self.label, bot, self.digest, self.folder)
 
 
+@dataclass(frozen=True)
+class Download:
+    """A class's hand-ins, and what the teacher says of how to read them."""
+
+    path: Path
+    bot_names: Sequence[str] = ()
+    """Each is `FILE` or `STUDENT=FILE`, and overrules the choice of a bot."""
+    decode: Decode = decoded
+
+
 def read_class(
-    source: Path,
+    download: Download,
     folder: Path,
     languages: Sequence[Language],
     taken: Collection[str] = (),
     other_games: ByGame | None = None,
-    bot_names: Sequence[str] = (),
-    decode: Decode = decoded,
 ) -> tuple[list[Student], list[str]]:
-    """Unpacks into `folder`. Also returns the files that are nobody's. No label is in `taken`.
-
-    Each of `bot_names` is `FILE` or `STUDENT=FILE`, and overrules the choice of a bot.
-    """
+    """Unpacks into `folder`. Also returns the files that are nobody's. No label is in `taken`."""
+    source, bot_names = download.path, download.bot_names
     suffixes = [language.suffix for language in languages]
-    unpackers, size = [], 0
-    copies = Counter[int]()
-    with _entries(source, decode) as entries:
+    unpackers, size, copies = [], 0, Counter[int]()
+    with _entries(source, download.decode) as entries:
         found, strays = hand_ins(entries, languages)
         if not found:
             raise Refusal(f"{source} holds no hand-ins. Each is a folder, a zip or a bot's file.")
@@ -138,8 +143,6 @@ def _entries(source: Path, decode: Decode) -> Iterator[Iterator[FileEntry]]:
     if source.is_dir():
         yield in_folder(source, holds_results, decode)
         return
-    if not source.is_file():
-        raise Refusal(f"There is no folder or zip at {source}.")
     try:
         archive = ZipFile(source)
     except BAD_ZIP as error:

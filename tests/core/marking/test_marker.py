@@ -9,7 +9,7 @@ from core.arena.referee_pool import RefereePool
 from core.catalog import GAMES
 from core.marking.marker import Marker
 from core.marking.scheme import Scheme
-from core.marking.students import read_class
+from core.marking.students import Download, read_class
 from core.model.game import Refusal
 from tests.support.classroom import bot, write_files
 from tests.support.programs import FIRST_EMPTY, LAST_COLUMN, is_gone
@@ -27,7 +27,7 @@ def mark(tmp_path):
         against = (entrant_from(f"bot:{tmp_path / 'model.py'}", spec, rules),)
         scheme = replace(Scheme(spec, rules, against, False, 2, 60, 256, 0), **changes)
         languages = scheme.programs.bots.languages
-        students, _ = read_class(tmp_path / "class", tmp_path / "unpacked", languages)
+        students, _ = read_class(Download(tmp_path / "class"), tmp_path / "unpacked", languages)
         with closing(RefereePool(spec, 2)) as referees:
             marker = Marker(scheme, tmp_path / "games", referees, lambda _: None)
             return {each.student.name: each for each in marker.mark(students)}, marker.played

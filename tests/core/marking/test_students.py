@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from core.games.omok.protocols.bots import BOTS
 from core.marking import entries, unpacking
-from core.marking.students import read_class
+from core.marking.students import Download, read_class
 from core.model.game import Refusal
 from tests.support.classroom import bot, messy_class, moodle, tarred, write_files, zipped
 
@@ -23,7 +23,7 @@ def read(request, tmp_path):
         else:
             wrapper = "" if request.param == "zip" else "Assignment 3/"
             source.write_bytes(zipped({wrapper + name: each for name, each in files.items()}))
-        return read_class(source, tmp_path / "unpacked", BOTS.languages)[0]
+        return read_class(Download(source), tmp_path / "unpacked", BOTS.languages)[0]
 
     return read
 
@@ -34,7 +34,9 @@ def one(tmp_path):
 
     def one(data):
         write_files(tmp_path / "class", {"Student 1/work.zip": data})
-        (student,), _ = read_class(tmp_path / "class", tmp_path / "a" / "b", BOTS.languages)
+        (student,), _ = read_class(
+            Download(tmp_path / "class"), tmp_path / "a" / "b", BOTS.languages
+        )
         return student
 
     return one
@@ -163,7 +165,7 @@ def test_the_marker_can_name_the_bot_for_all_or_for_one(tmp_path):
     write_files(tmp_path, {f"class/{who}/{name}": BOT for who in ("s1", "s2") for name in names})
 
     def read(*named):
-        return read_class(tmp_path / "class", tmp_path / "u", BOTS.languages, bot_names=named)[0]
+        return read_class(Download(tmp_path / "class", named), tmp_path / "u", BOTS.languages)[0]
 
     students = read("a.py", "s2=old/a.py")
     assert [each.bot.as_posix() for each in students] == ["a.py", "old/a.py"]
@@ -216,7 +218,7 @@ def test_a_plain_class_has_a_folder_a_zip_or_a_file_for_each(read):
 )
 def test_the_only_students_folder_is_not_taken_for_a_class(tmp_path, files):
     write_files(tmp_path / "class" / "Student 1", files)
-    students, _ = read_class(tmp_path / "class", tmp_path / "unpacked", BOTS.languages)
+    students, _ = read_class(Download(tmp_path / "class"), tmp_path / "unpacked", BOTS.languages)
     assert [each.name for each in students] == ["Student 1"]
 
 
@@ -270,7 +272,9 @@ def test_names_that_a_zip_does_not_say_the_encoding_of_are_read(tmp_path, encodi
     stand_in = "x" * len(name.encode(encoding))
     data = zipped({f"{moodle(1, stand_in)}/bot.py": BOT})
     (tmp_path / "class.zip").write_bytes(data.replace(stand_in.encode(), name.encode(encoding)))
-    (student,), _ = read_class(tmp_path / "class.zip", tmp_path / "unpacked", BOTS.languages)
+    (student,), _ = read_class(
+        Download(tmp_path / "class.zip"), tmp_path / "unpacked", BOTS.languages
+    )
     assert student.name == "학생 하나"
 
 
@@ -318,7 +322,7 @@ def test_a_damaged_zip_is_only_that_students_problem(one, data):
 def test_a_link_in_a_hand_in_is_not_followed(tmp_path):
     write_files(tmp_path, {"model.py": BOT, "class/Student 1/": ""})
     (tmp_path / "class" / "Student 1" / "bot.py").symlink_to(tmp_path / "model.py")
-    (student,), _ = read_class(tmp_path / "class", tmp_path / "unpacked", BOTS.languages)
+    (student,), _ = read_class(Download(tmp_path / "class"), tmp_path / "unpacked", BOTS.languages)
     assert student.problem == "Left out bot.py, which is a link."
 
 
@@ -328,4 +332,4 @@ def test_a_link_in_a_hand_in_is_not_followed(tmp_path):
 def test_what_is_no_class_is_refused(tmp_path, name, words):
     write_files(tmp_path, {"a.zip": "text", "b/readme.txt": ""})
     with pytest.raises(Refusal, match=words):
-        read_class(tmp_path / name, tmp_path / "unpacked", BOTS.languages)
+        read_class(Download(tmp_path / name), tmp_path / "unpacked", BOTS.languages)

@@ -91,7 +91,8 @@ def mark(
     from core.arena.pairing import is_solo
     from core.marking.folder import GRADEBOOK, PAGES
     from core.marking.scheme import Scheme
-    from tui.cli.mark.run import Download, mark_class, say
+    from core.marking.students import Download
+    from tui.cli.mark.run import mark_class, names_decoder, say
     from tui.cli.mark.table import print_marks
 
     rules = flags.rules()
@@ -101,7 +102,7 @@ def mark(
     opponents = tuple({each.label: each for each in entrants}.values())
     games = games or (USUAL_CODES if is_solo(rules) else USUAL_GAMES)
     scheme = Scheme(spec, rules, opponents, round_robin, games, time, memory, seed or 0)
-    download, jobs = Download(source, bot or (), encoding), jobs or usable_cores()
+    download, jobs = Download(source, bot or (), names_decoder(encoding)), jobs or usable_cores()
     try:
         with stopped_as_by_ctrl_c():
             marks = mark_class(scheme, download, out, jobs, seeded=seed is not None)

@@ -3,9 +3,8 @@
 import os
 import sys
 import tempfile
-from collections.abc import Sequence
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -13,11 +12,12 @@ from core.arena.files import GAMES, write_text
 from core.arena.referee_pool import RefereePool
 from core.catalog import GAMES as CATALOG
 from core.files.text import decoded, encoding_of
+from core.marking.entries import Decode
 from core.marking.folder import GRADEBOOK, PAGES, UNPACKED, opened
 from core.marking.marker import Marker
 from core.marking.marks import Mark, write_gradebook
 from core.marking.scheme import Scheme
-from core.marking.students import Student, read_class
+from core.marking.students import Download, Student, read_class
 from core.model.game import BadOption, Refusal
 from core.model.players import Computer
 from core.model.text import counted, printable
@@ -27,13 +27,9 @@ from tui.cli.progress import progress_bar, wait_for_engine
 _STRAYS_NAMED = 3
 
 
-@dataclass(frozen=True)
-class Download:
-    """A class's hand-ins, and what the teacher says of how to read them."""
-
-    path: Path
-    bot_names: Sequence[str]
-    encoding: str | None
+def names_decoder(encoding: str | None) -> Decode:
+    warn_once = cache(lambda warning: say(f"The list of hand-ins: {warning}"))
+    return lambda names: decoded(names, encoding_of(names, warn_once, encoding))
 
 
 def mark_class(
@@ -66,7 +62,8 @@ def mark_class(
 
 
 def _check_paths(source: Path, out: Path | None) -> None:
-    if not os.path.exists(source):  # noqa: PTH110 (Path's test raises on a name that is too long)
+    # Path's own tests raise on a name that is too long.
+    if not (os.path.isdir(source) or os.path.isfile(source)):  # noqa: PTH112, PTH113
         raise Refusal(f"There is no folder or zip at {source}.")
     if out and source.resolve().is_relative_to(out.resolve()):
         within = source.resolve().relative_to(out.resolve()).parts
@@ -75,20 +72,13 @@ def _check_paths(source: Path, out: Path | None) -> None:
 
 
 def _students(scheme: Scheme, download: Download, folder: Path) -> list[Student]:
-    warn_once = cache(lambda warning: say(f"A name in {download.path}: {warning}"))
-
-    def decode(names: bytes) -> str:
-        return decoded(names, encoding_of(names, warn_once, download.encoding))
-
     languages, taken = scheme.programs.bots.languages, [each.label for each in scheme.against]
     other_games = {
         name: spec.programs().bots.languages
         for name, spec in CATALOG.items()
         if spec.programs and spec is not scheme.spec
     }
-    students, strays = read_class(
-        download.path, folder / UNPACKED, languages, taken, other_games, download.bot_names, decode
-    )
+    students, strays = read_class(download, folder / UNPACKED, languages, taken, other_games)
     bots = [each.bot for each in students if each.bot]
     say(f"Found {counted(len(students), 'student')}, and a bot for {len(bots):,}.")
     if strays:

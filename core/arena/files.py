@@ -27,7 +27,8 @@ def locked(path: Path) -> Iterator[None]:
     """Make the folder, and keep other runs out of it."""
     lock = FileLock(path / ".lock", blocking=False)
     try:
-        path.mkdir(parents=True, exist_ok=True)
+        # By this and the lock, a confined bot is kept from the folder before its first game.
+        (path / GAMES).mkdir(parents=True, exist_ok=True)
         lock.acquire()
     except Timeout as error:
         raise Refusal(f"Another run is using {path}.") from error

@@ -1,5 +1,6 @@
 """What is said in the lobby, or at one table. It is kept in memory only."""
 
+import unicodedata
 from collections import deque
 from collections.abc import Container
 from dataclasses import dataclass
@@ -11,6 +12,8 @@ from core.table.changes import Changes
 
 MESSAGE_LIMIT = 200
 LINES_KEPT = 50
+_MOST_MARKS_ON_A_LETTER = 6
+_JOINER, _VIRAMA_CLASS = "\u200d", 9
 
 
 @dataclass
@@ -27,7 +30,7 @@ class Chat:
         self._remarks: deque[Remark] = deque(maxlen=LINES_KEPT)
 
     def say(self, speaker: Visitor, text: str, *, for_watchers: bool = False) -> None:
-        text = " ".join(printable(" ".join(text.split())).split())
+        text = " ".join(_contained(printable(" ".join(text.split()))).split())
         if len(text) > MESSAGE_LIMIT:
             raise Refusal(f"A message can have at most {MESSAGE_LIMIT} characters.")
         if text:
@@ -47,3 +50,27 @@ class Chat:
             for remark in self._remarks
             if remark.speaker.owner not in muted and not (playing and remark.for_watchers)
         ]
+
+
+def _contained(text: str) -> str:
+    """Without what would spill out of the message's own cells on other people's screens.
+
+    A tall stack of accents covers the lines above. What follows a joiner is laid out as if it had
+    no width, so a joiner stays only where it does join: in an emoji, or an Indic conjunct.
+    """
+    kept, marks = "", 0
+    for char, following in zip(text, f"{text} "[1:], strict=True):
+        if unicodedata.category(char)[0] == "M":
+            marks += 1
+        elif char.isprintable():
+            marks = 0
+        if marks <= _MOST_MARKS_ON_A_LETTER and (char != _JOINER or _joins(kept[-1:], following)):
+            kept += char
+    return kept
+
+
+def _joins(before: str, after: str) -> bool:
+    if not before or before.isascii() or after.isascii():
+        return False
+    is_emoji = unicodedata.category(after) in ("So", "Sm", "Cn") and not before.isalpha()
+    return is_emoji or unicodedata.combining(before) == _VIRAMA_CLASS

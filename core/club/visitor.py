@@ -60,8 +60,13 @@ def tag_of(owner: str) -> str:
 
 def looks_like_another(visitor: Visitor, everyone: Iterable[Visitor]) -> bool:
     """Whether the name could pass for someone else's: as the same, or in a script like Latin."""
-    names = (folded(other.name) for other in everyone if other.owner != visitor.owner)
-    return bool(_alike_scripts(visitor.name) - {"LATIN"}) or folded(visitor.name) in names
+    names = (_as_seen(other.name) for other in everyone if other.owner != visitor.owner)
+    return bool(_alike_scripts(visitor.name) - {"LATIN"}) or _as_seen(visitor.name) in names
+
+
+def _as_seen(name: str) -> str:
+    """Without joiners and tags, which could make a copy of a name differ invisibly."""
+    return "".join(filter(str.isprintable, folded(name)))
 
 
 def _alike_scripts(text: str) -> set[str]:

@@ -1,20 +1,38 @@
 """Small helpers for text that comes from people or goes to them."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
 
 _JOINERS = "\u200c\u200d"  # Invisible, but part of how several scripts spell names.
+_DIRECTION_MARKS = "\u200e\u200f\u061c"
+"""Each acts as one invisible letter of its direction. An override would turn a whole line round."""
+_UNSAFE_CATEGORIES = ("Cc", "Cf", "Cs", "Zl", "Zp")
+_ESCAPE_SEQUENCE = re.compile(
+    r"(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]"  # Colors and cursor movement.
+    r"|\x1b[\]PX^_][^\x07\x1b\x9c]*(?:\x07|\x1b\\|\x9c)"  # Titles, links and pictures.
+    r"|\x1b[ -/]*[0-~]"
+)
+_REGIONAL_FLAG = re.compile(
+    "(\U0001f3f4[\U000e0030-\U000e0039\U000e0061-\U000e007a]{3,7}\U000e007f)"
+)
+"""A black flag, and a region's code in invisible tags. Anywhere else, tags only hide text."""
+_NOT_TYPED = dict.fromkeys(map(ord, _DIRECTION_MARKS + "\ufeff"))
 _QUOTE_LIMIT = 24
 
 
 def printable(text: str) -> str:
-    """`text` without control characters, so that it can't steer a terminal."""
+    """`text` without escape sequences or control characters, so that it can't steer a terminal."""
     if text.isprintable():
         return text
-    return "".join(
-        char
-        for char in text
-        if char in _JOINERS or unicodedata.category(char) not in ("Cc", "Cf", "Cs", "Zl", "Zp")
+    pieces = _REGIONAL_FLAG.split(_ESCAPE_SEQUENCE.sub("", text))
+    pieces[::2] = ("".join(filter(_is_safe, between_flags)) for between_flags in pieces[::2])
+    return "".join(pieces)
+
+
+def _is_safe(char: str) -> bool:
+    return (
+        unicodedata.category(char) not in _UNSAFE_CATEGORIES or char in _JOINERS + _DIRECTION_MARKS
     )
 
 
@@ -35,7 +53,7 @@ def quoted(text: str) -> str:
 
 def folded(text: str) -> str:
     """Typed text in lower case, with full-width digits and letters made plain."""
-    return unicodedata.normalize("NFKC", text).replace("\ufeff", "").strip().lower()
+    return unicodedata.normalize("NFKC", text).translate(_NOT_TYPED).strip().lower()
 
 
 def counted(number: int, one: str, many: str = "") -> str:

@@ -70,7 +70,7 @@ class Connection(asyncssh.SSHServer):
     def get_kbdint_challenge(self, username: str, lang: str, submethods: str) -> bool:
         """A client tries this when it has no key that works. With no questions, it is a guest."""
         self._candidate = None
-        if self._host.rules.invited is None and not self._banned:
+        if not self._host.rules.authorized_keys and not self._banned:
             return True
         self._turned_away = True
         self._connection.send_auth_banner(_BANNED if self._banned else _PRIVATE)

@@ -63,7 +63,7 @@ async def _serve(
         closing.callback(listener.close)
         lanes.quick.in_background(_compile_engines(lanes.quick))
         lanes.quick.in_background(collector.collect_when_quiet(host.lobby.visitors))
-        _invite(address, listener.get_port(), key, private=rules.invited is not None)
+        _invite(address, listener.get_port(), key, private=bool(rules.authorized_keys))
         await stop.wait()
     _log.info("The parlour is closed.")
 

@@ -4,15 +4,48 @@ import logging
 import os
 import re
 import tempfile
+from ipaddress import ip_network
 from pathlib import Path
 
 import asyncssh
 
 from core.files.text import decoded, read_at_most
 from core.model.game import Refusal
+from core.model.text import quoted
 
 SIZE_LIMIT = 1 << 20
-_AUTHORITY = re.compile(r"@?(\S*,)?cert-authority\b", re.IGNORECASE)
+_MOST_WARNINGS = 10
+_FEWEST_RSA_BITS = 1024
+
+_OPTION = re.compile(r'([^\s,="]+)(="(?:\\"|[^"])*+"|=[^\s,"]*)?')
+_LINE = re.compile(
+    rf"(?:(?P<options>{_OPTION.pattern}(?:,{_OPTION.pattern})*)[ \t]+)??"
+    r"(?P<type>ssh-rsa|ssh-ed25519|ecdsa-sha2-\w+|sk-[\w-]+@openssh\.com)"
+    r"[ \t]+(?P<key>[A-Za-z0-9+/=]+)(?![^ \t])"
+)
+_HOST = r"!?[\w.:*?-]+(?:/\d+)?"
+_PORT = r"(?:\*|[1-9]\d{0,3}|[1-5]\d{4}|6[0-4]\d{3}|65[0-4]\d\d|655[0-2]\d|6553[0-5])"
+_TARGET = r"(?:[\w.*-]+|\[[\w:.]+\])"
+# The options of sshd(8). Those that take a value are given with the form that it must have.
+_ENFORCED = {"from": f"{_HOST}(?:,{_HOST})*", "expiry-time": r"\d+Z?"}
+_NOT_ENFORCEABLE = ("cert-authority", "command", "principals", "verify-required")
+# These are about shells and forwarding, which no visitor gets, or ask for no more than is usual.
+_HARMLESS_SETTINGS = {
+    "environment": r"\w+=.*",
+    "permitlisten": f"(?:{_TARGET}:)?{_PORT}",
+    "permitopen": f"{_TARGET}:{_PORT}",
+    "tunnel": r"\d{1,9}|any",
+}
+_PERMISSIONS = [
+    "agent-forwarding",
+    "port-forwarding",
+    "pty",
+    "touch-required",
+    "user-rc",
+    "x11-forwarding",
+]
+_HARMLESS_FLAGS = {"restrict", "no-verify-required", *_PERMISSIONS}
+_HARMLESS_FLAGS |= {f"no-{permission}" for permission in _PERMISSIONS}
 _log = logging.getLogger(__name__)
 
 
@@ -33,54 +66,110 @@ def host_key(path: Path) -> asyncssh.SSHKey:
         raise Refusal(f"{path} is not a private key. Restore it, or move it away.") from None
 
 
-class KeyFile:
-    """In the form of OpenSSH's authorized_keys. An edit counts from the next login."""
+class AuthorizedKeys:
+    """A file in the form of OpenSSH's authorized_keys. An edit counts from the next login.
+
+    asyncssh passes over options that it doesn't know, so each line is checked here first. A line
+    admits nobody if sshd would reject it, or if it has a restriction that can't be enforced here.
+    """
 
     def __init__(self, path: Path) -> None:
+        """Raises a Refusal if the file admits nobody."""
         self._path = path
-        self._text = self._read()
-        self._keys = self._parse()
+        skipped = self._parse(_read(path))
+        if not self._entries:
+            why = f" {skipped[0]}" if skipped else ""
+            raise Refusal(
+                f"{path} holds no public key that can be used, so nobody could come.{why}"
+            )
+        self._warn(skipped)
 
-    def __len__(self) -> int:
-        return len(self._keys)
-
-    def holds(self, key: asyncssh.SSHKey, address: str) -> bool:
+    def admit(self, key: asyncssh.SSHKey, address: str) -> bool:
         """Raises OSError or a Refusal if the file can no longer be read."""
-        self._catch_up()
-        return any(each.validate(key, address, address) is not None for each in self._keys)
+        if (text := _read(self._path)) != self._text:
+            self._warn(self._parse(text))
+        if _is_named(key, self._revoked):
+            return False
+        return any(each.validate(key, address, address) is not None for each in self._entries)
 
-    def names(self, key: asyncssh.SSHKey) -> bool:
-        """As a key, whatever its options, or by its fingerprint, which is what the log has."""
-        self._catch_up()
-        words = {word for line in self._text.split("\n") for word in line.partition("#")[0].split()}
-        return not words.isdisjoint(
-            (key.get_fingerprint(), key.export_public_key().split()[1].decode())
-        )
+    def _parse(self, text: str) -> list[str]:
+        """Returns a sentence for each line that it skips."""
+        self._text, self._revoked, skipped = text, "", []
+        self._entries: list[asyncssh.SSHAuthorizedKeys] = []
+        for number, raw in enumerate(text.split("\n"), 1):
+            line = raw.strip(" \t\r")
+            if line.lower().startswith("@revoked"):
+                self._revoked += f"{line}\n"
+            elif line and not line.startswith("#"):
+                try:
+                    self._entries.append(_entry(line))
+                except Refusal as refusal:
+                    skipped.append(f"Line {number} is skipped: {refusal}.")
+        return skipped
 
-    def _catch_up(self) -> None:
-        if (text := self._read()) != self._text:
-            self._text = text
-            self._keys = self._parse()
+    def _warn(self, skipped: list[str]) -> None:
+        for sentence in skipped[:_MOST_WARNINGS]:
+            _log.warning("%s: %s", self._path, sentence)
 
-    def _read(self) -> str:
-        return decoded(read_at_most(self._path, SIZE_LIMIT))
 
-    def _parse(self) -> list[asyncssh.SSHAuthorizedKeys]:
-        keys, bad = [], []
-        for number, line in enumerate(self._text.split("\n"), 1):
-            # asyncssh would turn down a good key for an accent in its comment.
-            line = re.sub(r"[^!-~]", " ", line).strip()
-            try:
-                if _AUTHORITY.match(line):
-                    _log.warning(
-                        "%s, line %d: a certificate authority, which is not honored.",
-                        self._path,
-                        number,
-                    )
-                elif line and not line.startswith(("#", "SHA256:")):
-                    keys.append(asyncssh.import_authorized_keys(line))
-            except ValueError:
-                bad.append(number)
-        for number in bad[:10] if keys else ():
-            _log.warning("%s, line %d: not a public key, so it is skipped.", self._path, number)
-        return keys
+def _entry(line: str) -> asyncssh.SSHAuthorizedKeys:
+    if not (parts := _LINE.match(line)):
+        raise Refusal("it is not a public key")
+    options = _OPTION.findall(parts["options"] or "")
+    for name, value in options:
+        _check_option(name.lower(), value)
+    if [name.lower() for name, _ in options].count("from") > 1:
+        raise Refusal("it has from= twice")
+    written = f"{parts['type']} {parts['key']}"
+    try:
+        key = asyncssh.import_public_key(written)
+    except ValueError:
+        raise Refusal("it is not a public key") from None
+    if getattr(key.pyca_key, "key_size", 0) < _FEWEST_RSA_BITS and parts["type"] == "ssh-rsa":
+        raise Refusal(f"an RSA key needs at least {_FEWEST_RSA_BITS} bits")
+    limits = ",".join(name.lower() + value for name, value in options if name.lower() in _ENFORCED)
+    try:
+        return asyncssh.import_authorized_keys(f"{limits} {written}".strip())
+    except ValueError:
+        raise Refusal(f"{limits} can't be read") from None
+
+
+def _check_option(name: str, value: str) -> None:
+    """`value` has its equals sign and quotes, and is empty for a flag."""
+    if name.removeprefix("@") in _NOT_ENFORCEABLE:
+        raise Refusal(f"Parlour can't honor {name}")
+    if name in _HARMLESS_FLAGS and not value:
+        return
+    if not (form := (_ENFORCED | _HARMLESS_SETTINGS).get(name)):
+        raise Refusal(f"{quoted(name + value)} is not an option")
+    if not re.fullmatch(f'="(?:{form})"', value, re.ASCII):
+        raise Refusal(f"{quoted(name + value)} can't be read")
+    if name == "from":
+        for excluded in re.findall(r'!([^,"]+)', value):
+            _require_address(excluded)
+
+
+def _require_address(pattern: str) -> None:
+    """No host's name is looked up, so an exclusion by name would keep nobody out."""
+    if not re.fullmatch(
+        r"[\d.*?]*[*?][\d.*?]*|[\da-fA-F]*:[\da-fA-F:]*[*?][\da-fA-F:*?]*", pattern
+    ):
+        try:
+            ip_network(pattern)
+        except ValueError:
+            raise Refusal(f"{quoted(pattern)} is not an address") from None
+
+
+def lists(path: Path, key: asyncssh.SSHKey) -> bool:
+    """Whether the file names the key at all, whatever else is on its line."""
+    return _is_named(key, _read(path))
+
+
+def _is_named(key: asyncssh.SSHKey, text: str) -> bool:
+    """As a key, or by its fingerprint, which is what the log has."""
+    words = {word for line in text.split("\n") for word in line.partition("#")[0].split()}
+    return key.get_fingerprint() in words or key.export_public_key().split()[1].decode() in words
+
+
+def _read(path: Path) -> str:
+    return decoded(read_at_most(path, SIZE_LIMIT))

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
+from textual import events
 from textual.content import Content
 from textual.widget import Widget
 from textual.widgets import Input, Static
@@ -76,3 +77,13 @@ class TextField(Input):
     def __init__(self, value: str = "", **options: Any) -> None:
         super().__init__(value, compact=True, **options)
         self.cursor_blink = False  # An idle screen writes nothing.
+
+    def on_key(self, event: events.Key) -> None:
+        if char := skipped_by_textual(event):
+            self.insert_text_at_cursor(char)
+
+
+def skipped_by_textual(event: events.Key) -> str:
+    """A typed character that Textual's fields drop: a joiner, a flag's tag, or a wide space."""
+    char = event.character or ""
+    return char if char >= "\N{NO-BREAK SPACE}" and not event.is_printable else ""

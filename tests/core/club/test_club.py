@@ -147,7 +147,7 @@ async def test_watchers_are_heard_by_the_players_once_the_game_is_over(parlour):
 async def test_a_message_is_one_line_of_text_and_limited_in_length_and_rate():
     chat, ada = Chat(), Visitor("Ada", "Ada")
     chat.say(ada, " 안녕\x1b[31m\n\u202eमित्र ")
-    assert chat.heard_by(())[0].text == "안녕[31m मित्र"
+    assert chat.heard_by(())[0].text == "안녕 मित्र"
     with pytest.raises(Refusal, match="at most 200"):
         chat.say(ada, "x" * (MESSAGE_LIMIT + 1))
     with pytest.raises(Refusal, match="too much"):

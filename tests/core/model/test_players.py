@@ -12,7 +12,7 @@ from core.model.players import Bot, Brain, Computer, Person, parse_player, seate
     ("text", "player"),
     [
         ("Ada", Person("Ada")),
-        (" A\x1b[31md\x07a\u202e ", Person("A[31mda")),
+        (" A\x1b[31md\x07a\u202e ", Person("Ada")),
         ("[bold]Ada", Person("[bold]Ada")),
         ("computer", Computer(4)),
         ("Computer:8", Computer(8)),

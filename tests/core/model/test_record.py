@@ -65,7 +65,7 @@ def test_the_moves_outrank_the_stated_winner():
 
 def test_a_name_cannot_steer_the_terminal():
     record = Record.from_json({"game": "omok", "players": ["\x1b[2JAda\ud800", "B\u202e"]}, GAMES)
-    assert record.players == ("[2JAda", "B")
+    assert record.players == ("Ada", "B")
 
 
 @pytest.mark.parametrize(

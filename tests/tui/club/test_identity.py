@@ -11,7 +11,7 @@ import pytest
 from core.model.game import Refusal
 from tests.support.hosting import Server, wait_for
 from tests.support.terminal import run
-from tui.ssh.keys import KeyFile, host_key
+from tui.ssh.keys import AuthorizedKeys, host_key
 
 
 def test_name_settings_and_games_follow_the_key_not_the_login(server):
@@ -97,9 +97,9 @@ def test_authorized_keys_are_read_as_people_save_them(tmp_path, encoding):
     here, far, off, _ = (key.export_public_key().decode().strip() for key in keys)
     text = f'{here} Zoë\r\n\r\nnonsense\r\n from="10.*"\t{far}\r\n# {off}'
     (tmp_path / "keys").write_bytes(text.encode(encoding))
-    invited = KeyFile(tmp_path / "keys")
-    assert [invited.holds(key, "127.0.0.1") for key in keys] == [True, False, False, False]
-    assert invited.holds(keys[1], "10.0.0.1")
+    invited = AuthorizedKeys(tmp_path / "keys")
+    assert [invited.admit(key, "127.0.0.1") for key in keys] == [True, False, False, False]
+    assert invited.admit(keys[1], "10.0.0.1")
 
 
 def test_a_server_that_cannot_start_says_why_in_one_line(server, tmp_path):

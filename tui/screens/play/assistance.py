@@ -57,7 +57,8 @@ class Assistance(Paragraph):
         engines, game = self._page.session.engines, self._page.game
         position = self._page.view.position
         try:
-            if await engines.is_ready(game):
+            # A game with no coach says so, whether or not its engine has been compiled.
+            if engines.games[game].coach is None or await engines.is_ready(game):
                 self._hint = await engines.hint(game, position)
             else:
                 guess = await engines.stand_in(game, position, Limit(), seed=0)

@@ -57,7 +57,7 @@ class Session:
         return Limit(seconds=_ANALYSIS_SECONDS)
 
     async def keep_analysis(self, slot: Slot, record: Record) -> str:
-        """Returns why it wasn't saved, or nothing when it was."""
+        """Returns why it wasn't saved, if it wasn't. Raises a Refusal if it is too large."""
         return await self.store.save_soon(slot, record)
 
     def change_over(self, terminal: Terminal) -> None:

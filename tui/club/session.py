@@ -59,7 +59,9 @@ class VisitorSession(Session):
     async def keep_analysis(self, slot: Slot, record: Record) -> str:
         most = self.lobby.limits.analysis_bytes
         if len(await asyncio.to_thread(lambda: json.dumps(record.to_json()))) > most:
-            return f"this parlour keeps at most {most // 1000} kB of an analysis"
+            raise Refusal(
+                f"That won't fit: this parlour keeps at most {most // 1000} kB of an analysis."
+            )
         if slot.stamp is None:
             try:
                 await self.lobby.require_space(self.visitor)

@@ -9,6 +9,7 @@ import numpy as np
 
 from core.games.mastermind.engine.analysis import Analysis
 from core.games.mastermind.engine.scoring import estimates, rate
+from core.games.mastermind.engine.solver import Solver, is_searchable
 from core.games.mastermind.engine.space import SECRETS_SAMPLED, SearchSpace
 from core.games.mastermind.fitting import Fitting, conflict
 from core.games.mastermind.pegs import Code, Feedback, Row
@@ -23,6 +24,7 @@ from core.workers.jit import stop_flag
 from core.workers.thinking import Control, Limit
 
 _WORK = 2 * TURN_WORK
+_MEANS = "Mean guesses to go:"
 
 
 def assess(board: PegBoard, limit: Limit, control: Control) -> Assessment:
@@ -37,13 +39,15 @@ def assess(board: PegBoard, limit: Limit, control: Control) -> Assessment:
         summary=counted(len(codes), "code fits", "codes fit"), insight=Fitting.of(codes)
     )
     if board.unmarked:
-        return replace(known, candidates=_answers(board.unmarked, codes))
+        return replace(
+            known, candidates=_answers(board.unmarked, codes), caption="Likeliest feedback:"
+        )
     if board.phase is Phase.CHECKING:
         return replace(known, candidates=(Candidate((Word.CONCEDE,), ""),))
     control.report(Interim(assessment=known))
     with control.deadline(limit.seconds):
-        for candidates in _guesses(board, codes, control):
-            known = replace(known, candidates=candidates)
+        for caption, candidates in _guesses(board, codes, control):
+            known = replace(known, candidates=candidates, caption=caption)
             control.report(Interim(assessment=known))
     return known
 
@@ -64,13 +68,19 @@ def _answers(guess: Code, codes: CodeSet) -> tuple[Candidate, ...]:
     )
 
 
-def _guesses(board: PegBoard, codes: CodeSet, control: Control) -> Iterator[tuple[Candidate, ...]]:
-    """The best guess, and then again with each of its rivals."""
+def _guesses(
+    board: PegBoard, codes: CodeSet, control: Control
+) -> Iterator[tuple[str, tuple[Candidate, ...]]]:
+    """A caption and the best guess, and then the same with each of its rivals added.
+
+    A guess has a figure only if a strategy for every code that fits was worked out. The estimates
+    that rank guesses in larger games say little about how long the game will take.
+    """
     analysis = Analysis(board.rules, board.rows, codes, Random(0), control)
     space = analysis.space
     if board.guesses_left <= LAST_CHANCES:
         guess, proved = analysis.likeliest_to_win(board.guesses_left)
-        yield (Candidate((str(guess),), "", proved),)
+        yield "Best chance:", (Candidate((str(guess),), "", proved),)
         return
 
     def by_book(guess: Code | None) -> RatedGuess | None:
@@ -79,14 +89,23 @@ def _guesses(board: PegBoard, codes: CodeSet, control: Control) -> Iterator[tupl
     def candidate(rated: RatedGuess) -> Candidate:
         return Candidate((str(rated.guess),), f"{rated.total / space.size:.2f}", rated.proved)
 
-    best = by_book(book_guess(board.rules, board.rows)) or analysis.quickest(_WORK)
+    solver = Solver(space, control) if is_searchable(space) else None
+    best = by_book(book_guess(board.rules, board.rows))
+    if solver and not best:
+        solver.allow(_WORK)
+        best = solver.best(solver.everyone)
+    if not (solver and best):
+        first = analysis.greedy(space.guesses).guess
+        guesses = (first, *islice(_rivals(space, first, control), CANDIDATES - 1))
+        yield "Good guesses:", tuple(Candidate((str(guess),), "") for guess in guesses)
+        return
     found = [best]
-    yield (candidate(best),)
+    yield _MEANS, (candidate(best),)
     for guess in islice(_rivals(space, best.guess, control), CANDIDATES - 1):
-        rival = by_book(guess) or analysis.cost_of(guess, _WORK)
-        # An estimate can't beat what is proved best.
-        found.append(rival._replace(total=max(rival.total, best.total)) if best.proved else rival)
-        yield tuple(map(candidate, sorted(found, key=lambda rated: rated.total)))
+        solver.allow(_WORK)
+        if rival := by_book(guess) or solver.cost_of(guess):
+            found = sorted([*found, rival], key=lambda rated: rated.total)
+            yield _MEANS, tuple(map(candidate, found))
 
 
 def _rivals(space: SearchSpace, best: Code, control: Control) -> Iterator[Code]:

@@ -3,7 +3,10 @@
 from dataclasses import replace
 
 from core.games.omok.engine import LIKELY_WIN, Analysis, best_lines, win_chance
-from core.games.omok.engine.searcher import NO_LIMIT
+from core.games.omok.engine.findings import described, to_the_five
+from core.games.omok.engine.layout import NOWHERE
+from core.games.omok.engine.searcher import NO_LIMIT, Result
+from core.games.omok.engine.team import entries_for, team_at
 from core.games.omok.explorer import symmetries
 from core.games.omok.rules import Board, Choice
 from core.games.omok.shapes import Stone
@@ -13,6 +16,7 @@ from core.workers.thinking import Control, Limit, Value
 
 _POINTS_PER_UNIT = 100
 _MOST_LINES = 12
+_SHORTENING_NODES = 300_000
 
 
 def assess(board: Board, limit: Limit, control: Control) -> Assessment:
@@ -23,7 +27,30 @@ def assess(board: Board, limit: Limit, control: Control) -> Assessment:
     count = min(CANDIDATES * len(_own_symmetries(board)), _MOST_LINES)
     with control.deadline(limit.seconds):
         lines = best_lines(settled, count, nodes, control, limit.threads, report)
+        if lines[0].plies:
+            lines = _with_quicker_proof(settled, lines, nodes, control)
     return _assessment(board, lines)
+
+
+def _with_quicker_proof(
+    board: Board, lines: list[Analysis], nodes: int, control: Control
+) -> list[Analysis]:
+    """The threat solver stops at its first proof, which can be far longer than the shortest."""
+    with team_at(board, control, entries_for(nodes), afresh=False) as team:
+        searcher, quickest = team.searcher, None
+        stones = len(searcher.cells)
+        sign, bar = (1 if lines[0].value is Value.WIN else -1), abs(lines[0].score) - stones
+        claim = Result(NOWHERE, sign * bar, 1)
+        while (found := searcher.prove(claim, min(nodes, _SHORTENING_NODES), bar)).score:
+            quickest, bar = found, abs(found.score)
+        if quickest is None:
+            return lines
+        if sign > 0:
+            best = to_the_five(team, board, described(searcher, board, quickest, proved=True))
+            others = (each for each in lines if each.move != best.move)
+            return [replace(best, depth=lines[0].depth), *others]
+        capped = (replace(each, score=min(each.score, -bar - stones)) for each in lines)
+        return [to_the_five(team, board, each) for each in capped]
 
 
 def _assessment(board: Board, lines: list[Analysis]) -> Assessment:
@@ -35,6 +62,8 @@ def _assessment(board: Board, lines: list[Analysis]) -> Assessment:
         candidates = [
             _candidate(each, tuple(map(str, each.line))) for each in _distinct(board, lines)
         ]
+    if board.black_seat is None:  # A choice of colors will interrupt the line.
+        candidates = [replace(each, plies=0) for each in candidates]
     chance = {Value.WIN: 1.0, Value.LOSS: 0.0}.get(best.value, win_chance(best.score))
     for_black = chance if board.color is Stone.BLACK else 1 - chance
     return Assessment(tuple(candidates), _summary(best, board.color), best.depth, 2 * for_black - 1)
@@ -65,13 +94,12 @@ def _negated(found: Analysis) -> Analysis:
 
 
 def _candidate(found: Analysis, line: tuple[str, ...]) -> Candidate:
+    if found.plies:
+        return Candidate.forced(line, found.value, found.plies)
     return Candidate(line, _worth(found), found.value is not Value.UNKNOWN, found.value)
 
 
 def _worth(found: Analysis) -> str:
-    """A win is counted in the winner's moves, as in the puzzles."""
-    if found.plies:
-        return f"{found.value} in {(found.plies + 1) // 2}"
     if found.value is Value.DRAW:
         return "draw"
     if abs(found.score) >= LIKELY_WIN:

@@ -1,6 +1,7 @@
 """The analysis board, through OpenSSH's client."""
 
 from core.games.omok.rules import Omok
+from tests.support.hosting import Server
 
 
 def paste(text):
@@ -32,3 +33,23 @@ def test_the_engine_helps_a_visitor_but_not_during_a_rated_game_on_a_clock(serve
         table.until("quit")
     study.press("enter")
     study.until("The engines give no help")
+
+
+def test_a_change_that_would_not_fit_is_refused_and_all_that_is_shown_is_saved(tmp_path):
+    with Server(tmp_path, limits={"analysis_bytes": 2000}) as server:
+        ada = server.visit("Wordy", "analyze omok")
+        ada.until("Black to move")
+        ada.press("/", "1,1", "enter", "/", "1,2", "enter", ";")
+        ada.send(paste("word " * 400) + "\r")
+        ada.until("won't fit")
+        ada.press("escape", "u", "/", "9,9", "enter")
+        assert "Not saving" not in ada.until("2. 9,9")
+        assert server.games()[-1]["moves"] == ["1,1", "9,9"]
+
+
+def test_a_flag_and_a_direction_mark_reach_the_other_screen(server):
+    message = "hi \U0001f3f4\U000e0067\U000e0062\U000e0073\U000e0063\U000e0074\U000e007f a\u200f!"
+    ada, bo = (server.visit(name, "omok --room flags") for name in ("Scot", "Reader"))
+    ada.until("chat")
+    ada.press("tab", message, "enter")
+    bo.until(lambda _: message.encode() in bo.output)

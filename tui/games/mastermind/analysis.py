@@ -10,7 +10,6 @@ from textual.content import Content
 
 from core.games.mastermind.fitting import Fitting
 from core.games.mastermind.pegs import INITIALS, score
-from core.games.mastermind.reasoning.breaker import LAST_CHANCES
 from core.games.mastermind.rules import BREAKER, PegBoard, Phase, Word
 from core.model.game import IllegalMove
 from core.model.record import Record
@@ -86,15 +85,11 @@ class MastermindAnalysis(AnalysisScreen):
 
     def summary(self) -> Content:
         """It also says what the engine's figures are."""
-        found, board = self.engine.assessment, self._board
+        found = self.engine.assessment
         if found.insight is None:
             advice = f" Press {self.key_for('hint')} to correct one." if found.candidates else ""
             return styled(found.summary + advice, "$error")
-        if board.phase is Phase.MARKING:
-            caption = "Likeliest feedback:"
-        else:
-            caption = "Mean guesses to go:" if board.guesses_left > LAST_CHANCES else "Best chance:"
-        return lines(super().summary(), styled(caption, "$text-muted"))
+        return lines(super().summary(), styled(found.caption or " ", "$text-muted"))
 
     def aside(self) -> ComposeResult:
         yield VerticalScroll(Paragraph(id="codes"), id="fitting", can_focus=False)

@@ -14,6 +14,7 @@ from core.games.omok.formats import pos
 from core.games.omok.rules import Board, Omok, Pass
 from core.games.omok.shapes import Stone
 from core.model.game import Refusal
+from core.model.match import Match
 from core.model.record import Record
 from core.model.text import listed
 from core.storage.library import Library
@@ -136,8 +137,9 @@ class OmokAnalysis(AnalysisScreen):
         self.engine_on = True
         self.redraw()
 
-    def examined(self) -> Board:
-        return self._board.replay(Pass.PASS) if self._showing_threat else self._board
+    def examined(self) -> Match:
+        match = self.study.match
+        return match.replay(Pass.PASS) if self._showing_threat else match
 
     def engine_tone(self) -> Tone:
         return Tone.BAD if self._showing_threat else Tone.GOOD

@@ -108,11 +108,13 @@ class TreeScreen(BoardScreen[Board[Any]]):
 
     async def change(self, study: Study) -> None:
         """A study of another record is saved as another analysis."""
-        self._done.append(Version(self.study, self.slot))
-        self._undone.clear()
+        before = Version(self.study, self.slot)
         is_same_record = study.source is self.study.source
         slot = self.slot if is_same_record else self._new_slot()
         await self._adopt(Version(study, slot), is_new=not is_same_record)
+        self._done.append(before)
+        self._undone.clear()
+        self.refresh_bindings()
 
     def _new_slot(self) -> Slot:
         return Slot({self.session.owner: None}, kind=Kind.ANALYSIS)
@@ -156,14 +158,20 @@ class TreeScreen(BoardScreen[Board[Any]]):
             raise Refusal(
                 f"There is no change to undo. Press {self.key_for('earlier')} to step back."
             )
-        self._undone.append(Version(self.study, self.slot))
-        await self._adopt(self._done.pop())
+        before = Version(self.study, self.slot)
+        await self._adopt(self._done[-1])
+        self._done.pop()
+        self._undone.append(before)
+        self.refresh_bindings()
 
     async def action_redo(self) -> None:
         if not self._undone:
             raise Refusal("There is nothing to redo.")
-        self._done.append(Version(self.study, self.slot))
-        await self._adopt(self._undone.pop())
+        before = Version(self.study, self.slot)
+        await self._adopt(self._undone[-1])
+        self._undone.pop()
+        self._done.append(before)
+        self.refresh_bindings()
 
     def key_for(self, action: str) -> str:
         return self.session.keymap.shown(action)

@@ -12,7 +12,8 @@ from textual.message import Message
 from textual.widget import Widget
 
 from core.model.game import Position, Refusal
-from core.study.assessment import CANDIDATES, Assessment, Candidate, Interim
+from core.model.match import Match
+from core.study.assessment import CANDIDATES, Assessment, Candidate, Interim, proved_on_the_way
 from core.workers.pool import EngineFailure
 from core.workers.thinking import Limit, Progress, Value
 from tui.drawing.prose import wrapped
@@ -44,12 +45,14 @@ class EngineLines(Widget):
         self._found: dict[Position[Any], Assessment] = {}
         self._finished: dict[Position[Any], bool] = {}
         """For each position whose search is over, whether it only ran out of time."""
+        self._inherited = Assessment()
         self._remark = ""
         self.auto_links = False
 
     @property
     def assessment(self) -> Assessment:
-        return (self._position and self._found.get(self._position)) or Assessment()
+        found = (self._position and self._found.get(self._position)) or Assessment()
+        return found.with_proof(self._inherited)
 
     @property
     def can_go_deeper(self) -> bool:
@@ -61,11 +64,13 @@ class EngineLines(Widget):
         del self._finished[self._position]
         self._search(self._position, Limit(seconds=_DEEPER_SECONDS))
 
-    def examine(self, position: Position[Any] | None) -> None:
-        """None stops the engine."""
+    def examine(self, match: Match | None) -> None:
+        """Looks at the match's last position. None stops the engine."""
+        position = match.position if match else None
         if position != self._position:
             self.workers.cancel_node(self)
             self._position, self._remark = position, ""
+            self._inherited = proved_on_the_way(match, self._found) if match else Assessment()
             if position and position not in self._finished:
                 self._remark = "Thinking…"
                 self._search(position, self._page.session.analysis_limit)
@@ -86,6 +91,7 @@ class EngineLines(Widget):
             found = await session.engines.assess(game, position, limit, report)
         except Refusal as refusal:
             self._found.pop(position, None)
+            self._inherited = Assessment()
             self._say(str(refusal))
             self.post_message(self.Changed())
         except EngineFailure as failure:

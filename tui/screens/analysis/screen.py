@@ -1,15 +1,15 @@
 """The analysis board: the tree's screen, with the engine beside it."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from textual import on
 from textual.app import ComposeResult
 from textual.containers import VerticalScroll
 from textual.content import Content
 
-from core.model.game import Position, Refusal
+from core.model.game import Refusal
 from core.model.grid import Point, read_pair
+from core.model.match import Match
 from core.model.record import Record
 from core.storage.store import Slot
 from tui.drawing.boards.grid import GridView
@@ -45,9 +45,9 @@ class AnalysisScreen(ExchangeScreen):
 
     # What a game may do in its own way.
 
-    def examined(self) -> Position[Any]:
-        """What the engine looks at."""
-        return self.study.position
+    def examined(self) -> Match:
+        """The engine looks at its last position."""
+        return self.study.match
 
     def side_name(self, seat: int) -> str:
         return self.study.match.rules.seats[seat]
@@ -64,7 +64,7 @@ class AnalysisScreen(ExchangeScreen):
         return ""
 
     def summary(self) -> Content:
-        return styled(self.engine.assessment.summary, "$secondary")
+        return styled(self.engine.assessment.headline, "$secondary")
 
     def engine_tone(self) -> Tone:
         return Tone.GOOD

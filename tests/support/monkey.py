@@ -21,7 +21,7 @@ from tests.support.app import game, running
 from tests.support.graphics import Emulator
 from tests.support.programs import EXAMPLES
 from tests.support.terminal import KEYS
-from tui.drawing.picture import UNDER_SIXEL
+from tui.drawing.picture import UNDER_PICTURE
 from tui.screens.learn.menu import screen_for
 from tui.screens.learn.puzzle import PuzzleScreen
 from tui.screens.play.game import GameScreen
@@ -164,7 +164,7 @@ class Monkey:
         def differences():
             with self.app._context():
                 strips = self.app.screen._compositor.render_strips()
-            wanted = (line.text.replace(UNDER_SIXEL, " ").rstrip() for line in strips)
+            wanted = (line.text.replace(UNDER_PICTURE, " ").rstrip() for line in strips)
             rows = zip_longest(self.person.text.split("\n"), wanted)
             return [(shown, right) for shown, right in rows if shown != right]
 

@@ -13,8 +13,8 @@ if TYPE_CHECKING:
 
 _Arguments = ParamSpec("_Arguments")
 
-UNDER_SIXEL = "\ufdd0"
-"""Fills the cells of a sixel picture. They are stepped over, as even a space would erase it."""
+UNDER_PICTURE = "\ufdd0"
+"""Fills a picture's cells. The cursor steps over them, as even a space can erase an image."""
 
 
 class Pixels(NamedTuple):
@@ -65,13 +65,22 @@ class Picture(NamedTuple):
     """A whole number of the terminal's cells."""
     backdrop: Sprite
     palette: tuple[Ramp, ...]
-    """At most 256 shades. It is fixed, so that a patch drawn later joins without a seam."""
+    """At most 256 shades, led by the main material's. Being fixed, it lets tiles join unseen."""
     sprites: tuple[Placed, ...] = ()
-    spares: tuple[Sprite, ...] = ()
-    """Sprites that the next key may call for, to send ahead where the terminal can keep them."""
 
     def plus(self, more: Iterable[Placed]) -> "Picture":
         return self._replace(sprites=(*self.sprites, *more))
+
+
+class Tile(NamedTuple):
+    """An opaque part of a picture that fills whole cells, from the one at `x`, `y`."""
+
+    x: int
+    y: int
+    columns: int
+    lines: int
+    data: str
+    """A sixel sequence, or for the kitty protocol a PNG in base64."""
 
 
 class Hung(NamedTuple):

@@ -39,6 +39,8 @@ class Terminal:
     unicode: bool = True
     graphics: Graphics = Graphics.TEXT
     cell: Pixels = _USUAL_CELL
+    fractional_cell: tuple[float, float] | None = None
+    """A cell's real size where that isn't whole pixels, as in a browser. `cell` rounds it down."""
     multiplexed: bool = False
     """Whether tmux or the like stands between, which passes on neither questions nor pictures."""
     overhangs: bool = False

@@ -95,7 +95,7 @@ class Preferences:
         if graphics is Graphics.TEXT or text.is_plain or terminal.is_plain:
             return Look.of(self.theme, text)
         # A picture's margin has to match the screen, and its terminal has true color in practice.
-        return Look.of(self.theme, Terminal(Depth.TRUE, True, graphics, terminal.cell))
+        return Look.of(self.theme, replace(terminal, depth=Depth.TRUE, graphics=graphics))
 
     def setup(self, game: str) -> Setup:
         try:

@@ -1,6 +1,9 @@
 """The part of the app that fits what it draws to the terminal: colors, pictures and the mouse."""
 
-from collections.abc import Sequence
+import asyncio
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
 
 from textual import events, on, work
 from textual.driver import Driver
@@ -11,14 +14,16 @@ from tui.drawing.terminal import Graphics, Terminal
 from tui.drawing.theme import Look
 from tui.terminal import gallery, internals
 from tui.terminal.filter import filter_for
-from tui.terminal.gallery import REMOVE_KITTY_PICTURES, Gallery
+from tui.terminal.gallery import Gallery
+from tui.terminal.kitty import DELETE_ALL
 from tui.terminal.link import Link
-from tui.terminal.questions import ASK_CELL_SIZE, QUESTIONS, Answers
+from tui.terminal.questions import ASK_CELL_SIZE, QUESTIONS, SIXEL_COLORS, Answers, set_sixel_colors
 from tui.terminal.reader import Reply
 
 _MOUSE_IN_PIXELS = "\x1b[?1016h"
 _MOUSE_IN_CELLS = "\x1b[?1016l"
 _MOUSE_AS_TEXT = "\x1b[?1006h"
+_SECONDS_FOR_A_REPLY = 2
 
 
 class TerminalApp(internals.BaseApp):
@@ -29,6 +34,9 @@ class TerminalApp(internals.BaseApp):
         self.gallery = Gallery()
         self._guess, self._answers = guess, Answers()
         self._mouse_in_pixels = self._used_kitty = False
+        self._own_sixel_colors: int | None = None
+        """How many color registers the terminal had, if it was asked for more."""
+        self._finish_exit: Callable[[], None] | None = None
 
     # What an app fills in.
 
@@ -61,8 +69,31 @@ class TerminalApp(internals.BaseApp):
         before = self._known()
         if self._guess.can_be_asked:
             self._answers.hear(reply.sequence)
-        if self._known() != before:
+        if self._finish_exit:
+            if self._answers.sixel_colors == self._own_sixel_colors:
+                self._finish_exit()
+        elif self._known() != before:
             self._learn()
+        self._ask_for_sixel_colors()
+
+    def _ask_for_sixel_colors(self) -> None:
+        """xterm starts with the 16 color registers of a VT340."""
+        colors, link = self._answers.sixel_colors, self._link
+        if link and colors < SIXEL_COLORS and self._own_sixel_colors is None:
+            self._own_sixel_colors = colors
+            link.write(set_sixel_colors(SIXEL_COLORS))
+            self.repaint()
+
+    def exit(self, *outcome: Any, **named: Any) -> None:
+        """Restore the color registers first, and wait for the reply, or the shell would get it."""
+        finish, link = partial(super().exit, *outcome, **named), self._link
+        if not (link and self._own_sixel_colors):
+            finish()
+        elif not self._finish_exit:
+            self._finish_exit = finish
+            self.workers.cancel_group(self, "pictures")
+            link.write(set_sixel_colors(self._own_sixel_colors))
+            asyncio.get_running_loop().call_later(_SECONDS_FOR_A_REPLY, finish)
 
     @on(events.Resize)
     def _follow_the_window(self) -> None:
@@ -98,7 +129,7 @@ class TerminalApp(internals.BaseApp):
             link.write(_MOUSE_IN_PIXELS if in_pixels else _MOUSE_IN_CELLS + _MOUSE_AS_TEXT)
         self._mouse_in_pixels = in_pixels
         self._used_kitty |= self.look.terminal.graphics is Graphics.KITTY
-        link.parting = REMOVE_KITTY_PICTURES if self._used_kitty else ""
+        link.parting = DELETE_ALL if self._used_kitty else ""
         if in_pixels:
             link.parting += _MOUSE_IN_CELLS
 
@@ -106,8 +137,8 @@ class TerminalApp(internals.BaseApp):
         """A mouse that reports pixels points to a fraction of a cell."""
         if not (self._mouse_in_pixels and isinstance(event, events.MouseEvent)):
             return event
-        cell = self.look.terminal.cell
-        x, y = (event.x + 0.5) / cell.width, (event.y + 0.5) / cell.height
+        width, height = self.look.terminal.fractional_cell or self.look.terminal.cell
+        x, y = (event.x + 0.5) / width, (event.y + 0.5) / height
         return type(event)(None, x, y, 0, 0, event.button, event.shift, event.meta, event.ctrl)
 
     # Drawing.

@@ -6,11 +6,11 @@ each scrap of text. On a table, that is three quarters of the bytes.
 
 import re
 
-from tui.drawing.picture import UNDER_SIXEL
+from tui.drawing.picture import UNDER_PICTURE
 
 _RESET = "\x1b[0m"
 _MOVE_TO_ROW = re.compile(r"\x1b\[([0-9]+);[0-9]+H")
-_PICTURE = re.compile(f"{UNDER_SIXEL}+")
+_PICTURE = re.compile(f"{UNDER_PICTURE}+")
 _RUN_OF_ONE_STYLE = re.compile(
     r"(\x1b\[[0-9;]+m)([^\x1b]*+(?:\x1b\[0m(?:\x1b\[[0-9;]+H)*+\1[^\x1b]*+)+)"
 )

@@ -14,12 +14,11 @@ from textual.geometry import Region
 
 from tui.drawing.canvas import Canvas
 from tui.drawing.output import changes
-from tui.drawing.picture import Hung, Picture, Pixels
+from tui.drawing.picture import Hung, Picture, Pixels, Tile
 from tui.drawing.terminal import Graphics, Terminal
 from tui.drawing.theme import Look
+from tui.terminal.kitty import KittyImages
 from tui.terminal.link import Link
-
-REMOVE_KITTY_PICTURES = "\x1b_Ga=d,d=A,q=2\x1b\\"
 
 # Apart, so that one visitor's new board doesn't hold up the others' cursors.
 _whole_pictures = ThreadPoolExecutor(1, "pictures")
@@ -34,16 +33,10 @@ class Frame(Protocol):
         """What it would show in another look."""
 
 
-class Sender(Protocol):
-    def show(self, picture: Picture) -> str:
-        """The codes that turn the last picture into this one."""
-
-
 @dataclass
 class _Place:
     """Where one picture hangs."""
 
-    sender: Sender
     wanted: Picture
     shown: Picture | None = None
 
@@ -54,6 +47,7 @@ class Gallery:
         self.link: Link | None = None
         self._terminal = Terminal()
         self._places: dict[Region, _Place] = {}
+        self._kitty = KittyImages()
         self._changed = asyncio.Event()
 
     @property
@@ -72,10 +66,8 @@ class Gallery:
             self._terminal = look.terminal
         for region, picture in wanted.items():
             if region not in self._places:
-                sender = _sender(region, look.terminal, len(self._places))
-                self._places[region] = _Place(sender, picture)
-                if look.terminal.graphics is Graphics.SIXEL:
-                    self.link.write_picture(_blank(region, look), 0)
+                self._places[region] = _Place(picture)
+                self.link.write_picture(_blank(region, picture, look), 0)
             self._places[region].wanted = picture
         if self._out_of_date():
             self._changed.set()
@@ -83,7 +75,7 @@ class Gallery:
     def start_afresh(self) -> None:
         """Take every picture down. A sixel one goes when text is written over it."""
         if self.link and self._terminal.graphics is Graphics.KITTY:
-            self.link.write(REMOVE_KITTY_PICTURES)
+            self.link.write_picture(self._kitty.clear(), 0)
         self._places = {}
 
     async def keep_up(self, link: Link) -> None:
@@ -99,11 +91,13 @@ class Gallery:
         place = self._places[region]
         picture, before = place.wanted, place.shown
         thread = _patches if before and before.backdrop == picture.backdrop else _whole_pictures
-        loop = asyncio.get_running_loop()
-        codes, effort = await loop.run_in_executor(thread, _timed, place.sender, picture)
+        tiles, effort = await asyncio.get_running_loop().run_in_executor(
+            thread, _render, before, picture, self._terminal
+        )
         place.shown = picture
-        taken_down_meanwhile = self._places.get(region) is not place
-        link.write_picture("" if taken_down_meanwhile else codes, effort)
+        if self._places.get(region) is not place:  # It was taken down meanwhile.
+            tiles = []
+        link.write_picture(codes_for(tiles, region.offset, self._terminal, self._kitty), effort)
 
     def _out_of_date(self) -> list[Region]:
         return [region for region, place in self._places.items() if place.wanted != place.shown]
@@ -114,9 +108,26 @@ def _region(hung: Hung, cell: Pixels) -> Region:
     return Region(hung.x, hung.y, width // cell.width, height // cell.height)
 
 
-def _blank(region: Region, look: Look) -> str:
-    """Textual steps over these cells, so whatever was there before is still there."""
+def codes_for(
+    tiles: list[Tile], at: tuple[int, int], terminal: Terminal, kitty: KittyImages
+) -> str:
+    """The escape codes that show a picture's tiles, if its first cell is `at`."""
+    codes = []
+    for tile in tiles:
+        x, y = at[0] + tile.x, at[1] + tile.y
+        codes.append(f"\x1b[{y + 1};{x + 1}H")
+        if terminal.graphics is Graphics.KITTY:
+            # Scaling to fractional cells, xterm.js may round up and so erase the next column.
+            codes.append(kitty.place(tile._replace(x=x, y=y), scaled=not terminal.fractional_cell))
+        else:
+            codes.append(tile.data)
+    return "".join(codes)
+
+
+def _blank(region: Region, picture: Picture, look: Look) -> str:
+    """Erase the text that was there. The board's color hides any hairline between tiles."""
     unknown, blank = Canvas(*region.size), Canvas(*region.size, look.theme.back)
+    blank.fill(1, 1, region.width - 2, region.height - 2, picture.palette[0].color)
     return changes(unknown, blank, region.x, region.y, look.terminal)
 
 
@@ -124,27 +135,20 @@ async def load_drawing() -> None:
     """Pillow and NumPy take a tenth of a second to import, which no key should wait for."""
 
     def load() -> None:
-        import tui.drawing.pictures.kitty
-        import tui.drawing.pictures.sixel  # noqa: F401
+        import tui.drawing.pictures.tiles  # noqa: F401
 
     await asyncio.get_running_loop().run_in_executor(_whole_pictures, load)
 
 
 async def draw_ahead(picture: Picture, terminal: Terminal) -> None:
     """Fill the caches, so that the picture can then be sent at once."""
-    sender = _sender(Region(), terminal, 0)
-    await asyncio.get_running_loop().run_in_executor(_whole_pictures, sender.show, picture)
+    loop = asyncio.get_running_loop()
+    await loop.run_in_executor(_whole_pictures, _render, None, picture, terminal)
 
 
-def _sender(region: Region, terminal: Terminal, number: int) -> Sender:
-    from tui.drawing.pictures.kitty import Kitty
-    from tui.drawing.pictures.sixel import Sixel
+def _render(before: Picture | None, after: Picture, terminal: Terminal) -> tuple[list[Tile], float]:
+    """The tiles that differ, and the processor time that they took."""
+    from tui.drawing.pictures.tiles import changed_tiles
 
-    if terminal.graphics is Graphics.KITTY:
-        return Kitty(region.x, region.y, terminal.cell, number)
-    return Sixel(region.x, region.y, terminal.cell)
-
-
-def _timed(sender: Sender, picture: Picture) -> tuple[str, float]:
     began = time.thread_time()
-    return sender.show(picture), time.thread_time() - began
+    return changed_tiles(before, after, terminal), time.thread_time() - began

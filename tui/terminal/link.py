@@ -32,6 +32,16 @@ class WindowSize(NamedTuple):
                 return divided
         return likely or divided
 
+    def fractional_cell(self, rounded: Pixels) -> tuple[float, float] | None:
+        """The size that `rounded` was rounded from, if it was. It errs on the small side."""
+        sides = []
+        for pixels, cells, side in zip(self[2:], self[:2], rounded, strict=True):
+            if not cells or abs(pixels / cells - side) > 0.55:
+                return None
+            # The total was rounded too, and a tile that is too wide erases its neighbor's edge.
+            sides.append((pixels - 0.5) / cells if pixels % cells else side)
+        return (sides[0], sides[1]) if tuple(sides) != rounded else None
+
 
 def font_cell(width: int, height: int) -> Pixels | None:
     """None if no font has such a size."""

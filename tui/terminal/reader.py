@@ -7,6 +7,7 @@ the bytes are cut into whole sequences here, and it is asked about one at a time
 import asyncio
 import codecs
 import re
+import time
 from collections.abc import Callable, Container
 from contextlib import suppress
 from dataclasses import dataclass
@@ -26,7 +27,11 @@ _PASTE_START, _PASTE_END = "\x1b[200~", "\x1b[201~"
 _PASTE = re.compile(r"\x1b\[200~.*?(?:\x1b\[201~|\Z)", re.DOTALL)
 _LONE_ESCAPE_SECONDS = 0.1
 _LOST_END_SECONDS = 1
-"""After so long a silence, the rest of a sequence or a paste isn't coming."""
+"""After so long a silence, the rest of an escape sequence isn't coming."""
+_STALLED_PASTE_SECONDS = 10
+"""A paste waits much longer, because the rest of it would be taken for commands."""
+_CTRL_C = b"\x03"
+_PASTE_CUT_OFF = "Sorry, the end of that paste never came, so it was dropped."
 
 _SEQUENCE = re.compile(
     r"\x1b(?:\[M... | \[\[[A-E] | \[\d+\$"  # An old mouse, the Linux console, rxvt.
@@ -93,11 +98,18 @@ class InputReader:
         self._decode = codecs.getincrementaldecoder("utf-8")("ignore").decode
         self._unread = ""
         self._pasted: str | None = None
+        self._paste_deadline = 0.0
         self._timer: asyncio.TimerHandle | None = None
 
     def feed(self, data: bytes, is_flood: Callable[[int], bool] = lambda typed: False) -> None:
         """`is_flood` is told how much isn't pasted. A flood's keys are skipped, which is quick."""
         self.close()
+        if data == _CTRL_C and self._pasted is not None:
+            self._give_up()
+            return
+        # Keys that are pressed meanwhile must not keep a paste that lost its end open for ever.
+        if self._pasted is None or len(data) > _LONGEST_KEY:
+            self._paste_deadline = time.monotonic() + _STALLED_PASTE_SECONDS
         # An Enter typed before the terminal was made raw has become a line feed.
         self._unread += self._decode(data).replace("\r\n", "\r").replace("\n", "\r")
         typed = _PASTE.sub("", ("" if self._pasted is None else _PASTE_START) + self._unread)
@@ -105,13 +117,20 @@ class InputReader:
         while self._unread and (read_keys() if self._pasted is None else self._read_paste()):
             pass
         if self._unread or self._pasted is not None:
-            lone = self._unread == _ESC and self._pasted is None
-            wait = _LONE_ESCAPE_SECONDS if lone else _LOST_END_SECONDS
-            self._timer = asyncio.get_running_loop().call_later(wait, self._give_up)
+            self._timer = asyncio.get_running_loop().call_later(self._patience(), self._give_up)
+
+    def _patience(self) -> float:
+        """How many seconds to wait for the rest of what has begun."""
+        in_start_mark = len(self._unread) > len("\x1b[") and _PASTE_START.startswith(self._unread)
+        if self._pasted is not None or in_start_mark:
+            return self._paste_deadline - time.monotonic()
+        return _LONE_ESCAPE_SECONDS if self._unread == _ESC else _LOST_END_SECONDS
 
     def _give_up(self) -> None:
         """Stop waiting for the rest. Only silence tells a lone Esc from a sequence's start."""
-        if self._unread == _ESC and self._pasted is None:
+        if self._pasted is not None:
+            self._deliver(Dropped(_PASTE_CUT_OFF))
+        elif self._unread == _ESC:
             self._deliver(events.Key("escape", _ESC))
         self._unread, self._pasted = "", None
 

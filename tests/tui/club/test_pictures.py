@@ -56,7 +56,7 @@ def test_pictures_take_nothing_from_the_allowance_of_keys(tmp_path):
 def test_keys_go_on_while_pictures_wait_for_their_own_allowance(tmp_path):
     spent = (
         "import tui.ssh.terminal as t; "
-        "t._PICTURE_SECONDS_AT_ONCE, t._PICTURE_SECONDS_PER_SECOND = 1e-6, 1e-12"
+        "t._PICTURE_SECONDS_AT_ONCE, t._PICTURE_SECONDS_PER_SECOND = 2e-3, 1e-12"
     )
     with Server(tmp_path, patch=spent) as server:
         emulator = Emulator("kitty", SIZE)

@@ -1,4 +1,5 @@
 import asyncio
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
@@ -91,10 +92,11 @@ async def test_a_paste_comes_whole_or_not_at_all(step):
 
 
 @pytest.mark.parametrize(
-    ("start", "meant"), [("\x1b", ["escape"]), (START + "lost", []), ("\x1b_Gi=31", [])]
+    ("start", "meant"), [("\x1b", ["escape"]), (START + "lost", [Dropped]), ("\x1b_Gi=31", [])]
 )
 async def test_silence_ends_what_was_begun(start, meant, monkeypatch):
     monkeypatch.setattr("tui.terminal.reader._LOST_END_SECONDS", 0)
+    monkeypatch.setattr("tui.terminal.reader._STALLED_PASTE_SECONDS", 0)
     monkeypatch.setattr("tui.terminal.reader._LONE_ESCAPE_SECONDS", 0)
     messages, timers_ran = [], asyncio.Event()
     reader = InputReader(messages.append)
@@ -103,6 +105,34 @@ async def test_silence_ends_what_was_begun(start, meant, monkeypatch):
     await timers_ran.wait()
     reader.feed(b"k")
     assert list(map(told, messages)) == [*meant, "k"]
+
+
+@pytest.mark.parametrize("cut", [3, 6, 8, 14])
+async def test_a_paste_that_stalls_is_still_a_paste(cut, monkeypatch):
+    monkeypatch.setattr("tui.terminal.reader._LOST_END_SECONDS", 0)
+    monkeypatch.setattr("tui.terminal.reader._STALLED_PASTE_SECONDS", 3600)
+    messages, data = [], f"{START}x quit{END}k".encode()
+    reader = InputReader(messages.append)
+    reader.feed(data[:cut])
+    await asyncio.sleep(0.001)
+    reader.feed(data[cut:])
+    assert list(map(told, messages)) == [("text", "x quit"), "k"]
+
+
+async def test_pressing_keys_does_not_keep_a_paste_without_an_end_open(monkeypatch):
+    now = 0
+    monkeypatch.setattr("tui.terminal.reader.time", SimpleNamespace(monotonic=lambda: now))
+    messages = []
+    reader = InputReader(messages.append)
+    reader.feed(f"{START}lost".encode())
+    for now in (4, 8, 12, 16):  # noqa: B007
+        reader.feed(b"k")
+        await asyncio.sleep(0.001)
+    assert list(map(told, messages)) == [Dropped, "k"]
+
+
+async def test_ctrl_c_ends_a_paste_without_an_end_at_once():
+    assert read(f"{START}lost\x03k", step=1) == [Dropped, "k"]
 
 
 @given(st.lists(st.sampled_from(["\x1b[", "\x1b", "48;", "0;", "9" * 9, *":<tuMm~;\0é_GP"])))

@@ -9,8 +9,7 @@ from core.model.game import Position, Refusal
 from core.model.text import folded
 from tui.drawing.boards.marks import Mark
 from tui.drawing.canvas import Canvas, Cell, Line, Span
-from tui.drawing.picture import UNDER_SIXEL, Hung, Picture
-from tui.drawing.terminal import Graphics
+from tui.drawing.picture import UNDER_PICTURE, Hung, Picture
 from tui.drawing.theme import Look
 
 Shown = TypeVar("Shown", bound=Position, default=Position)
@@ -43,9 +42,8 @@ def framed(picture: Picture, look: Look) -> Canvas:
     """A canvas that holds `picture` and nothing else."""
     (width, height), cell = picture.size, look.terminal.cell
     canvas = Canvas(width // cell.width, height // cell.height, look.theme.back)
-    if look.terminal.graphics is Graphics.SIXEL:
-        under: Cell = (UNDER_SIXEL, None, look.theme.back, 0)
-        canvas.rows = [[under] * canvas.width for _ in canvas.rows]
+    under: Cell = (UNDER_PICTURE, None, look.theme.back, 0)
+    canvas.rows = [[under] * canvas.width for _ in canvas.rows]
     canvas.picture = Hung(0, 0, picture)
     return canvas
 

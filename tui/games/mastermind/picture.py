@@ -50,10 +50,7 @@ def draw(scene: Scene, plan: Plan, paints: Paints) -> Picture:
         lid = _lid(plan, scene.lid)
         placed.append(Placed(_Layer.LID, plan.pegs_x, plan.secret_y, lid))
     board = _board(plan, scene.rows[0].number, paints)
-    radius = plan.pitch * _PEG
-    spares = (_peg(radius, paints.pegs[n], INITIALS[n].upper()) for n in range(scene.colors))
-    palette = _palette(paints, scene.colors)
-    return Picture(plan.pixels, board, palette, tuple(placed), tuple(spares))
+    return Picture(plan.pixels, board, _palette(paints, scene.colors), tuple(placed))
 
 
 def _palette(paints: Paints, colors: int) -> tuple[Ramp, ...]:

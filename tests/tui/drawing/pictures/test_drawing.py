@@ -7,26 +7,25 @@ from random import Random
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from PIL import Image
 
 from core.games.chomp.rules import Chomp
 from core.games.mastermind.rules import Mastermind
 from core.games.omok.rules import Omok
 from core.model.grid import Point
-from tests.support.graphics import Emulator, decode_sixel
+from tests.support.graphics import TERMINALS, Emulator, decode_sixel
 from tui.catalog import ui_of
 from tui.drawing.boards.marks import Mark, Tone
 from tui.drawing.color import nearest_of_256, xterm
-from tui.drawing.picture import Pixels, Placed, Sprite
-from tui.drawing.pictures.kitty import Kitty
-from tui.drawing.pictures.sixel import Sixel
+from tui.drawing.picture import Pixels
+from tui.drawing.pictures.tiles import changed_tiles
 from tui.drawing.shapes import DISCS
 from tui.drawing.terminal import Depth, Graphics, Terminal
 from tui.drawing.theme import THEMES, Look
+from tui.terminal.gallery import codes_for
+from tui.terminal.kitty import KittyImages
 
-CELL = Pixels(10, 20)
+SIXEL = Terminal(graphics=Graphics.SIXEL)
 PICTURES = Look.of("evening", Terminal(graphics=Graphics.KITTY))
 LOOKS = {
     "pictures": PICTURES,
@@ -50,50 +49,79 @@ def view_of(position):
     return view
 
 
+class Showing:
+    """Sends pictures to an emulated terminal as the gallery does."""
+
+    def __init__(self, name, size):
+        self.emulator, self._kitty, self._shown = Emulator(name, size), KittyImages(), None
+        self._terminal = Terminal(graphics=Graphics(self.emulator.quirks.protocol))
+
+    def show(self, picture):
+        """Returns the bytes that it took."""
+        tiles, self._shown = changed_tiles(self._shown, picture, self._terminal), picture
+        codes = codes_for(tiles, (0, 0), self._terminal, self._kitty)
+        self.emulator.feed(codes)
+        return len(codes)
+
+
 def appearance(view, look, size=(60, 22)):
     canvas = view.paint(*size, look)
     if canvas.picture is None:
         return canvas.rows
-    emulator = Emulator("kitty", size)
-    emulator.feed(Kitty(0, 0, CELL, 0).show(canvas.picture.picture))
-    return emulator.image().tobytes()
+    showing = Showing("kitty", size)
+    showing.show(canvas.picture.picture)
+    return showing.emulator.image().tobytes()
 
 
 @every_game
-@settings(max_examples=2, derandomize=True, deadline=None)
-@given(seed=st.integers(0, 1000))
-def test_patches_add_up_to_the_picture_drawn_afresh(rules, seed):
-    pictures = [
-        view_of(p).paint(50, 14, PICTURES).picture.picture for p in positions(rules, seed, 6)
-    ]
-    for protocol, make in (
-        ("kitty", lambda: Kitty(1, 1, CELL, 0)),
-        ("sixel", lambda: Sixel(1, 1, CELL)),
-    ):
-        patched, fresh, sender = Emulator(protocol, (52, 16)), Emulator(protocol, (52, 16)), make()
-        for picture in pictures:
-            patched.feed(sender.show(picture))
-        fresh.feed(make().show(pictures[-1]))
-        # Kitty may lay two shadows that overlap in either order, which rounds differently.
-        difference = np.asarray(patched.image()).astype(int) - np.asarray(fresh.image())
-        assert abs(difference).max() <= (2 if protocol == "kitty" else 0)
-        assert fresh.covered() == (10, 20, 10 + pictures[-1].size[0], 20 + pictures[-1].size[1])
+@pytest.mark.parametrize("name", [name for name in TERMINALS if "vt340" not in name])
+def test_every_terminal_puts_the_tiles_together_into_the_picture_drawn_afresh(rules, name):
+    played = positions(rules, 7, 5)
+    pictures = [view_of(each).paint(50, 14, PICTURES).picture.picture for each in played]
+    patched, fresh = Showing(name, (50, 14)), Showing("kitty", (50, 14))
+    for picture in (*pictures, *pictures[:-3:-1], pictures[-1], pictures[1]):
+        patched.show(picture)
+    fresh.show(pictures[1])
+    seen, wanted = (np.asarray(each.emulator.image()).astype(int) for each in (patched, fresh))
+    assert abs(seen - wanted).max() <= 2  # Sixel's colors are whole percents.
+    width, height = pictures[1].size
+    assert seen[..., 3].sum() == 255 * width * height
 
 
-def test_a_sprite_that_changes_no_pixel_leaves_a_sixel_picture_as_it_was():
-    picture = view_of(Omok(9).start(0)).paint(40, 14, PICTURES).picture.picture
-    emulator, sender = Emulator("sixel", (40, 14)), Sixel(0, 0, CELL)
-    emulator.feed(sender.show(picture))
-    before, blank = emulator.image().tobytes(), Sprite(Image.new, ("RGBA", (3, 3)))
-    emulator.feed(sender.show(picture.plus([Placed(9, 50, 50, blank)])))
-    assert emulator.image().tobytes() == before
+def sweep(view, showing, steps):
+    """The bytes for each step of the cursor, at 120x40."""
+    costs = []
+    for step in [(0, 0), *steps]:
+        view.step(*step)
+        costs.append(showing.show(view.paint(92, 38, PICTURES).picture.picture))
+    return costs[1:]
+
+
+@pytest.mark.parametrize("protocol", ["kitty", "sixel"])
+def test_an_arrow_key_keeps_to_its_budget_on_a_crowded_board(protocol):
+    view = view_of(positions(Omok(), 4, most=110)[-2])
+    view.numbers = True
+    assert len(view.position.stones) > 100
+    steps = [(0, -1), (-1, 0)] * 5 + [(0, 1)] * 9 + [(1, 0)] * 9
+    assert max(sweep(view, Showing(protocol, (92, 38)), steps)) < 11_500
+
+
+@pytest.mark.parametrize("name", ["kitty", "Konsole"])
+def test_a_terminal_holds_only_a_few_times_the_picture_however_long_the_game(name):
+    view, showing, rng = view_of(Omok(9).start(0)), Showing(name, (92, 38)), Random(1)
+    for position in positions(Omok(9), 4, most=30):
+        view.show(position)
+        sweep(view, showing, rng.choices([(0, 1), (1, 0), (0, -1), (-1, 0)], k=6))
+    _, _, width, height = showing.emulator.covered()
+    assert showing.emulator.pixels_held() < 4 * width * height
 
 
 # Other programs are called convert too.
 @pytest.mark.skipif(not shutil.which("mogrify"), reason="needs ImageMagick")
 def test_imagemagick_reads_our_sixel_as_we_do():
     picture = view_of(positions(Omok(9), 1)[-1]).paint(40, 14, PICTURES).picture.picture
-    codes = Sixel(0, 0, CELL).show(picture).removeprefix("\x1b[1;1H")
+    (tile,) = changed_tiles(None, picture, SIXEL)
+    codes = tile.data
     png = subprocess.check_output(["convert", "sixel:-", "png:-"], input=codes.encode())
     theirs = np.asarray(Image.open(io.BytesIO(png)).convert("RGB")).astype(int)
     ours = decode_sixel(codes[codes.index('"') : -2])[..., :3]
@@ -201,7 +229,7 @@ def test_no_window_makes_a_picture_larger_than_its_room_or_than_the_limit(rules,
                 assert across <= min(2000, width * cell.width) and across % cell.width == 0
                 assert down <= min(2000, height * cell.height) and down % cell.height == 0
                 if width == 30:
-                    assert Sixel(0, 0, cell).show(hung.picture)
+                    assert changed_tiles(None, hung.picture, look.terminal)
 
 
 def test_stones_of_one_line_are_wide_only_where_the_terminal_draws_them_whole():

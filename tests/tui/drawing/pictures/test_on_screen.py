@@ -2,12 +2,13 @@
 
 import numpy as np
 import pytest
+from numpy.lib.stride_tricks import sliding_window_view
 
 from core.games.chomp.rules import Chomp
 from core.games.mastermind.rules import Mastermind
 from core.games.omok.rules import Omok
 from tests.support.app import game, running
-from tests.support.graphics import Emulator, go_lines, stones_on
+from tests.support.graphics import TERMINALS, Emulator, go_lines, stones_on
 from tui.drawing.color import channels
 from tui.drawing.terminal import Depth, Graphics, Terminal
 from tui.drawing.theme import THEMES
@@ -33,6 +34,13 @@ def stones(viewer):
     return stones_on(image, go_lines(image))
 
 
+def holes(viewer, side=1):
+    """How many squares of `side` pixels are missing from the picture."""
+    image = viewer.emulator.image()
+    alpha = np.asarray(image.crop(image.getbbox()))[..., 3]
+    return np.count_nonzero(sliding_window_view(alpha, (side, side)).max(axis=(2, 3)) < 255)
+
+
 async def cost_of(viewer, *keys):
     viewer.app.written.clear()
     before = viewer.emulator.picture_bytes
@@ -42,7 +50,7 @@ async def cost_of(viewer, *keys):
     return text + viewer.emulator.picture_bytes - before
 
 
-@either_protocol
+@pytest.mark.parametrize("protocol", TERMINALS)
 async def test_the_stones_in_the_picture_are_those_of_the_position(pool, protocol):
     async with playing(pool, protocol) as ada:
         await ada.painted()
@@ -52,16 +60,46 @@ async def test_the_stones_in_the_picture_are_those_of_the_position(pool, protoco
         assert ada.emulator.picture_bytes - before < 20_000
         assert stones(ada) == colored([*OPENING, "3,12"])
         await ada.press("u", "home")
-        assert stones(ada) == colored(OPENING)
+        ada.page.refresh()  # Textual draws its lines again, through the picture.
+        await ada.painted()
+        assert stones(ada) == colored(OPENING) and holes(ada) == 0
+
+
+@pytest.mark.parametrize("name", ["xterm.js", "xterm.js beta"])
+@pytest.mark.parametrize("cell", [(8.43, 17), (7.5, 16.8)], ids=str)
+async def test_cells_of_a_fractional_size_leave_at_most_hairlines(pool, name, cell):
+    async with playing(pool, "", emulator=Emulator(name, SIZE, cell)) as ada:
+        for key in ("left", "up", "right", "right", "down"):
+            await ada.press(key)
+        assert ada.emulator.covered() and holes(ada, side=3) == 0
+
+
+async def test_xterm_gets_its_color_registers_back_and_the_shell_gets_no_reply(pool, monkeypatch):
+    monkeypatch.setattr("tui.terminal.app._SECONDS_FOR_A_REPLY", 3600)
+    async with playing(pool, "xterm -ti vt340") as ada:
+        await ada.until(ada.emulator.covered)
+        assert ada.emulator.color_registers == 256
+        ada.answers_at_once = False
+        await ada.type_ahead("ctrl+c")
+        assert ada.emulator.color_registers == 16 and ada.replies and not ada.app._exit
+        ada.answer()
+        await ada.until(lambda: ada.app._exit)
+    assert ada.replies == ""
+
+
+async def test_a_terminal_with_enough_color_registers_keeps_them(pool):
+    async with playing(pool, "sixel") as ada:
+        await ada.painted()
+        assert ada.emulator.covered() and ada.emulator.color_registers == 1024
 
 
 @either_protocol
 @pytest.mark.parametrize(
     ("rules", "moves", "keys", "limit"),
     [
-        (Omok(), OPENING, ["left", "up", "left", "up", "right", "right", "right", "down"], 6_000),
-        (Mastermind(), ["goro", "rryb"], ["up"] * 7 + ["right", "down", "left"], 6_000),
-        (Chomp(), [], ["home", "up", "pageup", "down", "right", "left", "up"], 30_000),
+        (Omok(), OPENING, ["left", "up", "left", "up", "right", "right", "right", "down"], 12_000),
+        (Mastermind(), ["goro", "rryb"], ["up"] * 7 + ["right", "down", "left"], 12_000),
+        (Chomp(treats=True), [], ["home", "up", "pageup", "down", "right", "left", "up"], 40_000),
     ],
     ids=["omok", "mastermind", "chomp"],
 )
@@ -194,7 +232,7 @@ async def test_the_setting_chooses_even_where_the_terminal_is_silent(pool):
         assert "│" in await ada.painted() and ada.emulator.covered() is None
 
 
-@either_protocol
+@pytest.mark.parametrize("protocol", ["kitty", "sixel", "iTerm2", "xterm.js beta"])
 async def test_the_home_screen_has_three_pictures_and_takes_them_down(pool, protocol):
     async with running(pool, size=SIZE, emulator=Emulator(protocol, SIZE)) as you:
 

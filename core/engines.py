@@ -39,6 +39,8 @@ class Engines:
     def __init__(self, games: Catalog, pool: Pool, share: int, *, threaded: bool = False) -> None:
         """If `threaded`, a search at full strength takes the cores that are free."""
         self.games = games
+        self.confines_bots = True
+        """Whether the bots that this user seats at a table are confined."""
         self._threaded = threaded
         self._pool = pool
         self._share = asyncio.Semaphore(share)

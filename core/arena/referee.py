@@ -1,26 +1,20 @@
 """Plays one game at a time, and keeps engines running from one game to the next."""
 
 import asyncio
-import os
-import shutil
-import tempfile
 from collections import deque
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
-from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from random import Random
 
 from core.arena.entrants import Entrant
 from core.arena.pairing import DOUBLE_FORFEIT, Fault, Pairing, PlayedGame
 from core.bots.bot_file import Conditions
 from core.bots.child import Log
-from core.bots.limits import Limits
 from core.bots.seating import agent_for, seed_for
 from core.model.agents import Forfeit, Program
 from core.model.game import Outcome, Position, Refusal
-from core.model.players import Bot, Brain, Computer
+from core.model.players import Brain, Computer
 from core.spec import GameSpec
 from core.workers.pool import EngineFailure, Pool, WorkerSettings
 from core.workers.thinking import Job, Limit, Result
@@ -74,7 +68,6 @@ class Referee:
         self._seated: tuple[Entrant, ...] = ()
         self.printed: deque[tuple[int, str]] = deque(maxlen=_LOG_LINES)
         """The programs' last lines in the latest game, each with its seat."""
-        self._scratch_folders: list[str] = []
 
     async def play(self, pairing: Pairing) -> PlayedGame:
         match = pairing.start
@@ -84,7 +77,7 @@ class Referee:
                 try:
                     match = match.play(await agents[seat].choose(match.position.seen_by(seat)))
                 except Forfeit as lost:
-                    forfeits[seat] = self._in_own_terms(lost)
+                    forfeits[seat] = lost
         faults = {seat: self._fault(seat, lost) for seat, lost in forfeits.items()}
         outcome = match.outcome or _ruling(forfeits)
         return PlayedGame(pairing, match.moves[match.setup_length :], outcome, faults)
@@ -107,7 +100,7 @@ class Referee:
         self, pairing: Pairing
     ) -> AsyncIterator[tuple[dict[int, Program], dict[int, Forfeit]]]:
         """The agents that have started, and the forfeits of those that couldn't."""
-        self._seated, self._scratch_folders = pairing.entrants, []
+        self._seated = pairing.entrants
         self.printed.clear()
         agents, forfeits = {}, {}
         async with AsyncExitStack() as leaving:
@@ -119,17 +112,17 @@ class Referee:
                 except Refusal as refusal:
                     forfeits[seat] = Forfeit("crash", str(refusal).rstrip("."))
                 except Forfeit as lost:
-                    forfeits[seat] = self._in_own_terms(lost)
+                    forfeits[seat] = lost
             yield agents, forfeits
 
     def _agent(self, pairing: Pairing, seat: int, leaving: AsyncExitStack) -> Program:
         entrant = pairing.entrants[seat]
-        player, limits = entrant.player, None
+        player = entrant.player
         if isinstance(player, Computer):
             return _Computer(self._spec, pairing, seat, self._workers[seat])
-        if isinstance(player, Bot) and entrant.hand_in and pairing.megabytes:
-            player, limits = self._confined(player, entrant.hand_in, pairing.megabytes, leaving)
-        conditions = Conditions(pairing.seconds, seed_for(pairing.start, seat), limits)
+        seed = seed_for(pairing.start, seat)
+        megabytes = pairing.megabytes if entrant.hand_in else None
+        conditions = Conditions(pairing.seconds, seed, megabytes, entrant.hand_in)
         log = Log(partial(self._note, entrant))
         agent = self._engines.pop(entrant, None) or agent_for(
             player, pairing.start.rules, self._spec.programs, conditions, log
@@ -140,16 +133,6 @@ class Referee:
             leaving.push_async_callback(agent.close)
         return agent
 
-    def _confined(
-        self, bot: Bot, hand_in: Path, megabytes: int, leaving: AsyncExitStack
-    ) -> tuple[Bot, Limits]:
-        scratch = tempfile.TemporaryDirectory(prefix="parlour-bot-", ignore_cleanup_errors=True)
-        home = Path(leaving.enter_context(scratch)).resolve()
-        copy = shutil.copytree(hand_in, home / "hand-in")
-        self._scratch_folders.append(f"{copy}{os.sep}")
-        path = copy / bot.path.relative_to(hand_in)
-        return replace(bot, path=path), Limits(megabytes, home)
-
     def _fault(self, seat: int, lost: Forfeit) -> Fault:
         own = [line for printer, line in self.printed if printer == seat]
         printed = "\n".join(own[-_LINES_BEFORE_FORFEIT:])
@@ -157,17 +140,7 @@ class Referee:
 
     def _note(self, entrant: Entrant, line: str) -> None:
         if entrant in self._seated:
-            self.printed.append((self._seated.index(entrant), self._without_scratch(line)))
-
-    def _in_own_terms(self, lost: Forfeit) -> Forfeit:
-        detail, trace = map(self._without_scratch, (lost.detail, lost.trace))
-        return Forfeit(lost.reason, detail, lost.diagram, trace)
-
-    def _without_scratch(self, text: str) -> str:
-        """A student knows their files by their paths within the hand-in."""
-        for folder in self._scratch_folders:
-            text = text.replace(folder, "")
-        return text
+            self.printed.append((self._seated.index(entrant), line))
 
     async def _retire_engines(self) -> None:
         idle = [self._engines.pop(entrant) for entrant in list(self._engines)[:-_IDLE_ENGINES]]

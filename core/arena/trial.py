@@ -1,15 +1,12 @@
 """One program on one position, under the conditions of a game: what `parlour try` does."""
 
-import tempfile
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from core.bots.bot_file import BotAgent, Conditions
 from core.bots.child import Log
-from core.bots.limits import Limits
 from core.bots.retry import earlier_turns
 from core.bots.seating import agent_for, seed_for
 from core.model.agents import Forfeit, Program
@@ -30,13 +27,14 @@ class Answer(NamedTuple):
 
 @dataclass(frozen=True)
 class Trial:
-    spec: GameSpec[Any]
+    spec: GameSpec
     player: Computer | Bot | Brain
     match: Match
     replay_after: int | None
     """A bot's answer may depend on what it was asked before, and on the random numbers it drew."""
     seconds: float
     megabytes: int | None
+    confined: bool
 
     @property
     def diagram(self) -> str:
@@ -50,45 +48,44 @@ class Trial:
             return self._think(self.player, view)
         is_replaying, began = False, time.monotonic()
         log = Log(lambda line: None if is_replaying else show(line), MOST_LINES)
-        with tempfile.TemporaryDirectory(prefix="parlour-", ignore_cleanup_errors=True) as home:
-            limits = Limits(self.megabytes, Path(home)) if self.megabytes else None
-            agent = self._agent(self.player, limits, log)
-            try:
-                await agent.get_ready(view)
-                is_replaying = True
-                for each in earlier:
-                    await agent.choose(each)
-                is_replaying, began = False, time.monotonic()
-                return Answer(await agent.choose(view), _since(began))
-            except Forfeit as lost:
-                return Answer(None, _since(began), _on_the_way(lost) if is_replaying else lost)
-            finally:
-                await agent.close()
+        agent = self._agent(self.player, log)
+        try:
+            await agent.get_ready(view)
+            is_replaying = True
+            for each in earlier:
+                await agent.choose(each)
+            is_replaying, began = False, time.monotonic()
+            return Answer(await agent.choose(view), _since(began))
+        except Forfeit as lost:
+            return Answer(None, _since(began), _on_the_way(lost) if is_replaying else lost)
+        finally:
+            await agent.close()
 
     def debug(self) -> bool:
         """Hands the terminal to a debugger. Returns whether the bot came to no harm."""
         if not isinstance(self.player, Bot):
             raise BadOption("--debug is for a bot:FILE.")
-        agent = self._agent(self.player, None, Log(print))
+        agent = self._agent(self.player, Log(print))
         assert isinstance(agent, BotAgent)
+        if self.confined:
+            print("Under --debug a bot is not confined, and has your permissions.", flush=True)
         try:
             return agent.debug(self._views) == 0
         except Forfeit as lost:
             raise Refusal(f"{lost.detail}.") from lost
 
     @property
-    def _views(self) -> list[Position[Any]]:
+    def _views(self) -> list[Position]:
         match, after = self.match, self.replay_after
         earlier = [] if after is None else earlier_turns(match, match.setup_length + after)
         return [*earlier, match.position.seen_by(match.position.turn)]
 
-    def _agent(self, player: Bot | Brain, limits: Limits | None, log: Log) -> Program:
-        conditions = Conditions(
-            self.seconds, seed_for(self.match, self.match.position.turn), limits
-        )
+    def _agent(self, player: Bot | Brain, log: Log) -> Program:
+        seed = seed_for(self.match, self.match.position.turn)
+        conditions = Conditions(self.seconds, seed, self.megabytes, confined=self.confined)
         return agent_for(player, self.match.rules, self.spec.programs, conditions, log)
 
-    def _think(self, player: Computer, view: Position[Any]) -> Answer:
+    def _think(self, player: Computer, view: Position) -> Answer:
         engine = self.spec.engine.load()
         limit, began = Limit(player.level, nodes=player.nodes), time.monotonic()
         return Answer(engine.think(view, limit, self.match.seed, Control()).move, _since(began))

@@ -1,4 +1,4 @@
-"""The process that a Python bot runs in: `python bot_runner.py FILE SIGNATURE [REQUESTS]`.
+"""The process that a Python bot runs in: `python bot_runner.py SETUP [REQUESTS]`.
 
 Requests and replies are lines of JSON on stdin and stdout, which the bot never sees: its own
 stdin is empty and its stdout goes to stderr. With a file of requests, the terminal is left to the
@@ -9,23 +9,26 @@ its own called `core` or `tui`.
 import ast
 import io
 import json
+import linecache
 import os
 import random
 import sys
 import threading
 import traceback
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout, suppress
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
-from importlib.util import decode_source
+from importlib.util import module_from_spec, spec_from_loader
 from pathlib import Path
-from types import ModuleType
-from typing import Any
+from types import CodeType, ModuleType
+from typing import Self
 
 _FRAMES = 20
 _TEXT_LIMIT = 4000
 _SPARE_BYTES = 4 << 20
 _OUR_FILES = (Path(__file__).name, "pdb.py", "bdb.py")
+_PACKAGE = "__bot__"
+"""Stands for the top of the bot's source tree, so that relative imports work in all of it."""
 
 
 class Output(io.TextIOWrapper):
@@ -91,56 +94,147 @@ def _bots_own(frames: Iterable[traceback.FrameSummary]) -> str:
 
 
 class Loader(SourceFileLoader):
-    def get_data(self, path: str) -> bytes:
-        """As UTF-8, if Notepad saved it in another encoding that it doesn't declare."""
-        data = super().get_data(path)
-        with suppress(SyntaxError, UnicodeDecodeError):
-            if not path.endswith(".py") or "\0" not in decode_source(data):
-                return data
-        from charset_normalizer import from_bytes
+    """Takes a source's text from Parlour, if Python can't tell its encoding."""
 
-        best = from_bytes(data).best()
-        return best.output() if best else data
+    def __init__(self, name: str, path: str, text: str | None) -> None:
+        super().__init__(name, path)
+        self._text = text
+
+    def get_code(self, name: str) -> CodeType | None:
+        if self._text is None:
+            return super().get_code(name)
+        linecache.cache[self.path] = (0, None, self._text.splitlines(True), self.path)
+        return compile(self._text, self.path, "exec")
 
 
-class Neighbors:
-    """Finds the modules beside the bot before any that is installed, but after Python's own."""
+class Importer:
+    """Finds the bot, and the modules around it: before installed ones, but after Python's own."""
 
-    def __init__(self, folder: Path) -> None:
-        self._folder = str(folder)
+    def __init__(self, setup_file: str) -> None:
+        setup = json.loads(Path(setup_file).read_text())
+        self._bot, self._root = Path(setup["bot"]), Path(setup["root"])
+        self._signature: str = setup["signature"]
+        self._texts: dict[str, str] = setup["texts"]
+        self._confined: bool = setup["confined"]
+        while "." in "".join(packages := self._bot.parent.relative_to(self._root).parts):
+            self._root /= packages[0]  # A folder with a dot in its name can't be a package.
+        # Not named after its file, or a bot called random.py would replace the real module.
+        self._name = ".".join([_PACKAGE, *packages, "__bot__"])
+        self._folders = [str(folder) for folder in self._bot.parents[: len(packages) + 1]]
+        sys.meta_path.insert(0, self)
+        sys.path += self._folders
+        sys.argv = [str(self._bot)]
+        os.environ["PARLOUR_SETUP"] = setup_file
+        if self._confined and "multiprocessing" in sys.modules:
+            keep_pools_in_scratch()
 
-    def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
-        if path is not None or name in sys.stdlib_module_names:
+    def load(self, seed: int) -> Callable[..., object]:
+        random.seed(seed)
+        # Not by `import`, whose lock would hang a pool that the bot uses as it loads.
+        spec = self._spec(self._name, self._bot)
+        assert spec.loader
+        module = sys.modules[self._name] = module_from_spec(spec)
+        spec.loader.exec_module(module)
+        function: Callable[..., object] | None = vars(module).get(self._signature.partition("(")[0])
+        if not callable(function):
+            raise NameError(f"{self._bot.name} has no function {self._signature}")
+        return function
+
+    def find_spec(
+        self, name: str, path: Sequence[str] | None, target: object = None
+    ) -> ModuleSpec | None:
+        if name == self._name:
+            return self._spec(name, self._bot)
+        if name == _PACKAGE:
+            init = self._root / "__init__.py"
+            package = self._spec(name, init) if init.exists() else ModuleSpec(name, None)
+            package.submodule_search_locations = [str(self._root)]
+            return package
+        if name == "multiprocessing" and self._confined:
+            if (found := PathFinder.find_spec(name)) and found.origin:
+                found.loader = PoolLoader(name, found.origin)
+            return found
+        if path is None and name in sys.stdlib_module_names:
             return None
-        found = PathFinder.find_spec(name, [self._folder])
-        if found and found.origin and isinstance(found.loader, SourceFileLoader):
-            found.loader = Loader(name, found.origin)
+        found = PathFinder.find_spec(name, self._folders if path is None else path)
+        if found and found.origin in self._texts:
+            return self._spec(name, Path(found.origin))
+        if name in ("core", "tui") and self._confined and not found:
+            raise ModuleNotFoundError(f"No module named {name!r}", name=name)
         # A folder without __init__.py may hold only data, so it hides no library but Parlour.
-        return found if found and (found.loader or name in ("core", "tui")) else None
+        is_own = found and path is None and (found.loader or name in ("core", "tui"))
+        return found if is_own else None
+
+    def _spec(self, name: str, file: Path) -> ModuleSpec:
+        loader = Loader(name, str(file), self._texts.get(str(file)))
+        is_package = file.name == "__init__.py" and name != self._name
+        spec = spec_from_loader(name, loader, is_package=is_package)
+        assert spec
+        return spec
 
 
-def load(path: Path, signature: str, seed: int) -> Callable[..., Any]:
-    sys.meta_path.insert(0, Neighbors(path.parent))
-    sys.path.append(str(path.parent))
-    sys.argv = [str(path)]
-    random.seed(seed)
-    # Not named after its file, or a bot called random.py would replace the real module.
-    module = sys.modules["__bot__"] = ModuleType("__bot__")
-    module.__file__ = str(path)
-    Loader(module.__name__, str(path)).exec_module(module)
-    function: Callable[..., Any] | None = vars(module).get(signature.partition("(")[0])
-    if not callable(function):
-        raise NameError(f"{path.name} has no function {signature}")
-    return function
+class PoolLoader(SourceFileLoader):
+    """Adapts multiprocessing when it is first imported, as most bots never need it."""
+
+    def exec_module(self, module: ModuleType) -> None:
+        super().exec_module(module)
+        keep_pools_in_scratch()
 
 
-def serve(path: Path, signature: str) -> None:
+def keep_pools_in_scratch() -> None:
+    """Let multiprocessing work without /dev/shm, which holds other programs' memory too.
+
+    Its semaphores and shared memory go into files in the scratch space instead. This uses private
+    names of the standard library, and the tests run each kind of pool to hold them.
+    """
+    import ctypes
+    import mmap
+    from importlib import import_module
+
+    native, shared, heap, context = map(
+        import_module,
+        ("_multiprocessing", "_posixshmem", "multiprocessing.heap", "multiprocessing.context"),
+    )
+    scratch, mapped = Path(os.environ["PARLOUR_SETUP"]).parent, []
+
+    def address_of(key: int) -> int:
+        with (scratch / f".semaphore-{key}").open("a+b") as file:
+            file.truncate(mmap.PAGESIZE)
+            mapped.append(mmap.mmap(file.fileno(), 0))
+        return ctypes.addressof(ctypes.c_char.from_buffer(mapped[-1]))
+
+    class SemLock(native.SemLock):  # type: ignore[name-defined, misc]
+        handle = 0
+        """Is sent to a worker, which opens the same semaphore by it."""
+
+        def __new__(cls, kind: int, value: int, most: int, name: str, unlink: bool) -> Self:
+            key = int.from_bytes(os.urandom(7))
+            ctypes.CDLL(None).sem_init(ctypes.c_void_p(address_of(key)), 1, value)
+            return cls._rebuild(key, kind, most, None)
+
+        @classmethod
+        def _rebuild(cls, key: int, kind: int, most: int, name: None) -> Self:
+            lock: Self = super()._rebuild(address_of(key), kind, most, None)
+            lock.handle = key
+            return lock
+
+    vars(native).update(SemLock=SemLock)
+    vars(shared).update(
+        shm_open=lambda name, flags, mode: os.open(f"{scratch}/{name}", flags, mode),
+        shm_unlink=lambda name: Path(f"{scratch}/{name}").unlink(),
+    )
+    heap.Arena._dir_candidates = []
+    # A fork server needs a Unix socket and chmod, and spawning does the same job without them.
+    context.ForkServerProcess._Popen = staticmethod(context.SpawnProcess._Popen)
+
+
+def serve(importer: Importer) -> None:
     runner = Runner()
     for line in runner.requests:
         request = json.loads(line)
         with runner.watching(request["seconds"]):
             if "arguments" not in request:
-                function = load(path, signature, request["seed"])
+                function = importer.load(request["seed"])
                 runner.reply()
             elif isinstance(move := function(*ast.literal_eval(request["arguments"])), str):
                 runner.reply(move=move[:_TEXT_LIMIT])
@@ -148,13 +242,13 @@ def serve(path: Path, signature: str) -> None:
                 runner.reply(fault="illegal", what=repr(move)[:60])
 
 
-def debug(path: Path, signature: str, requests: Path) -> None:
+def debug(importer: Importer, requests: Path) -> None:
     import pdb
 
     loading, *questions = map(json.loads, requests.read_text().splitlines())
     *earlier, last = (ast.literal_eval(question["arguments"]) for question in questions)
     try:
-        function = load(path, signature, loading["seed"])
+        function = importer.load(loading["seed"])
         with redirect_stdout(io.StringIO()):
             for arguments in earlier:
                 function(*arguments)
@@ -169,7 +263,10 @@ def debug(path: Path, signature: str, requests: Path) -> None:
 
 
 if __name__ == "__main__":
-    if len(sys.argv) > 3:
-        debug(Path(sys.argv[1]), sys.argv[2], Path(sys.argv[3]))
+    _, setup, *requests = sys.argv
+    if requests:
+        debug(Importer(setup), Path(requests[0]))
     else:
-        serve(Path(sys.argv[1]), sys.argv[2])
+        serve(Importer(setup))
+elif __name__ == "__mp_main__":  # In a pool's worker, which imports the bot to find its functions.
+    Importer(os.environ["PARLOUR_SETUP"])

@@ -37,6 +37,7 @@ class Log:
         self._show = show
         self._allowance = allowance
         self._lines = 0
+        self.reword: Callable[[str], str] = lambda line: line
 
     @property
     def is_full(self) -> bool:
@@ -47,7 +48,7 @@ class Log:
 
     def write(self, line: str) -> None:
         if self._lines < self._allowance:
-            self._show(cleaned(line))
+            self._show(cleaned(self.reword(line)))
         elif not self.is_full:
             self._show(f"(more than {self._allowance:,} lines in one move; the rest are left out)")
         self._lines += 1

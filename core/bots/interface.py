@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 from random import Random
 from typing import Any, Generic, TypeVar
 
@@ -25,6 +26,12 @@ class BotInterface(Generic[PositionT]):
     """For the author of a bot whose move is illegal."""
     move_for_it: Callable[[PositionT, Random], str | None] = lambda position, rng: None
     """The move to make in a position that bots know nothing of, and None in any other."""
+    has_secret: bool = False
+    """If so, a bot gets the same seed in every game, since the secret is drawn from the game's."""
+
+    def language_of(self, path: Path) -> Language:
+        fitting = (each for each in self.languages if each.suffix == path.suffix.lower())
+        return next(fitting, self.languages[0])
 
     def forfeit(self, reason: str, detail: str, position: PositionT, trace: str = "") -> Forfeit:
         return Forfeit(reason, detail, self.diagram(position), trace)

@@ -5,14 +5,51 @@ the bot, and is answered `{}`. The others have `arguments`, as a Python literal,
 `{"move": ...}`. Any may be answered `{"fault": ..., "what": ..., "trace": ...}` instead.
 """
 
+import ast
 import difflib
+import json
+import os
 import re
 import sys
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from importlib.util import decode_source
 from pathlib import Path
 from typing import Protocol
+from warnings import catch_warnings, simplefilter
+
+from core.bots import confinement
+from core.files.text import decoded
+
+SOURCE_BYTES = 1 << 20
+"""So much of a source file is looked at."""
 
 _RUNNER = Path(__file__).with_name("bot_runner.py")
+
+
+def read_source(path: Path) -> str:
+    """Its text, or nothing if it can't be read."""
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return decoded(file.read(SOURCE_BYTES))
+    return ""
+
+
+@dataclass(frozen=True)
+class Workspace:
+    """Where a bot runs for one game."""
+
+    bot: Path
+    root: Path
+    """The top of its source tree."""
+    files: Sequence[Path]
+    scratch: Path
+    confined: bool
+
+    def command(self, words: list[str], readable: Iterable[Path]) -> list[str]:
+        return confinement.confined(words, readable, self.scratch) if self.confined else words
 
 
 class CompileError(Exception):
@@ -47,13 +84,22 @@ class Language(Protocol):
     def near_miss(self, source: str) -> str:
         """For a file that defines no bot: a phrase on what it has instead, if that is close."""
 
+    def root_of(self, bot: Path) -> Path:
+        """The bot's folder, or the one above its packages if it is in any."""
+
+    def code_named_in(self, source: str) -> set[str]:
+        """The names of the modules, classes or packages that a source may be using."""
+
+    def names_of(self, entry: Path) -> set[str]:
+        """The names by which a source would use this file or folder."""
+
     def require_tools(self) -> None:
         """Refuse if this machine can't run the language."""
 
-    def command(self, path: Path, megabytes: int | None) -> list[str]:
+    def command(self, workspace: Workspace, megabytes: int | None) -> list[str]:
         """Starts the runner. Finding this out may take a while, and may raise CompileError."""
 
-    def debug_command(self, path: Path, requests: Path) -> list[str]:
+    def debug_command(self, workspace: Workspace, requests: Path) -> list[str]:
         """Runs a file of requests under a debugger, which stops in the bot's function."""
 
 
@@ -90,11 +136,62 @@ class Python:
         close = difflib.get_close_matches(self.function, spellings, n=1, cutoff=0.7)
         return f"has {spellings[close[0]]}: rename it" if close else ""
 
+    def root_of(self, bot: Path) -> Path:
+        root = bot.parent
+        while os.path.isfile(root / "__init__.py") and root != root.parent:  # noqa: PTH113
+            root = root.parent
+        return root
+
+    def code_named_in(self, source: str) -> set[str]:
+        names = ["__init__"]
+        # A source that doesn't parse won't get as far as its imports.
+        with suppress(SyntaxError, ValueError, RecursionError, MemoryError), catch_warnings():
+            simplefilter("ignore")
+            for node in ast.walk(ast.parse(source)):
+                match node:
+                    case ast.alias(name=name) | ast.ImportFrom(module=str(name)):
+                        names += name.split(".")
+                    case ast.Call(
+                        func=ast.Attribute(attr="import_module")
+                        | ast.Name(id="import_module" | "__import__"),
+                        args=[ast.Constant(value=str(name)), *_],
+                    ):
+                        names += name.split(".")
+        return set(names)
+
+    def names_of(self, entry: Path) -> set[str]:
+        is_code = entry.suffix in (".py", ".so") or os.path.isdir(entry)  # noqa: PTH112
+        return {entry.name.partition(".")[0]} if is_code else set()
+
     def require_tools(self) -> None:
         """A bot runs on Parlour's own Python."""
 
-    def command(self, path: Path, megabytes: int | None) -> list[str]:
-        return [sys.executable, "-P", "-B", str(_RUNNER), str(path), self.signature]
+    def command(self, workspace: Workspace, megabytes: int | None) -> list[str]:
+        sources = (
+            file for file in workspace.files if file.suffix == ".py" or file == workspace.bot
+        )
+        setup = {
+            "bot": str(workspace.bot),
+            "root": str(workspace.root),
+            "signature": self.signature,
+            "confined": workspace.confined,
+            "texts": {str(file): text for file in sources if (text := _text_for_python(file))},
+        }
+        (file := workspace.scratch / ".setup.json").write_text(json.dumps(setup))
+        words = [sys.executable, "-P", "-B", str(_RUNNER), str(file)]
+        return workspace.command(words, [*confinement.python_files(), _RUNNER])
 
-    def debug_command(self, path: Path, requests: Path) -> list[str]:
-        return [*self.command(path, None), str(requests)]
+    def debug_command(self, workspace: Workspace, requests: Path) -> list[str]:
+        return [*self.command(workspace, None), str(requests)]
+
+
+def _text_for_python(file: Path) -> str:
+    """Its text, if Notepad saved it in an encoding that Python can't tell. Otherwise nothing."""
+    try:
+        data = file.read_bytes()
+    except OSError:
+        return ""
+    with suppress(SyntaxError, UnicodeDecodeError):
+        if "\0" not in decode_source(data):
+            return ""
+    return decoded(data)

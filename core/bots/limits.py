@@ -1,11 +1,9 @@
-"""Holds a bot to a share of the machine. This stops accidents; it doesn't stop an attacker."""
+"""Holds a bot to a share of the machine's memory and processes."""
 
 import asyncio
 import os
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
-from pathlib import Path
 
 import psutil
 
@@ -20,25 +18,17 @@ RUNTIME_MEGABYTES = 128
 _GLANCE_SECONDS = 0.1
 _SWEEPS = 50
 _TAG = "PARLOUR_BOT"
-_INHERITED = ("PATH", "LANG", "LC_ALL", "JAVA_HOME", "LD_LIBRARY_PATH", "SYSTEMROOT")
-
-
-@dataclass(frozen=True)
-class Limits:
-    megabytes: int
-    home: Path
-    """Stands in for the home and the temporary folder."""
 
 
 class Watchdog:
     """Keeps count of one bot's processes, including those that have left their parent.
 
-    Make it before the bot starts, and start the bot in its `environment`: that has a tag, which
+    Make it before the bot starts, and start the bot with its `environment`: that has a tag, which
     whatever the bot starts inherits.
     """
 
-    def __init__(self, limits: Limits) -> None:
-        self._limits = limits
+    def __init__(self, megabytes: int) -> None:
+        self._megabytes = megabytes
         self._tag = os.urandom(8).hex()
         self._strangers = set(psutil.pids())
         self._family: dict[int, psutil.Process] = {}
@@ -48,15 +38,12 @@ class Watchdog:
 
     @property
     def environment(self) -> dict[str, str]:
-        """Little of ours, which may hold the teacher's passwords."""
-        inherited = {name: os.environ[name] for name in _INHERITED if name in os.environ}
-        folders = dict.fromkeys(("HOME", "TMPDIR", "TEMP"), str(self._limits.home))
         one_thread = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"), "1")
-        return {**inherited, **folders, **one_thread, _TAG: self._tag}
+        return {**one_thread, _TAG: self._tag}
 
     def watch(self, pid: int, stop: Callable[[], None], *, cap_memory: bool) -> None:
         """`stop` is called if a limit is broken. With `cap_memory`, allocations fail first."""
-        data_bytes = self._limits.megabytes << 20 if cap_memory else None
+        data_bytes = self._megabytes << 20 if cap_memory else None
         limit_process(pid, data_bytes=data_bytes, file_bytes=FILE_MEGABYTES << 20)
         with suppress(psutil.Error):
             self._family[pid] = psutil.Process(pid)
@@ -94,8 +81,8 @@ class Watchdog:
                 threads += process.num_threads()
         if threads > MOST_THREADS:
             return f"ran more than {MOST_THREADS} threads"
-        if resident >> 20 > self._limits.megabytes + RUNTIME_MEGABYTES:
-            return f"used more than {self._limits.megabytes} MB of memory"
+        if resident >> 20 > self._megabytes + RUNTIME_MEGABYTES:
+            return f"used more than {self._megabytes} MB of memory"
         return ""
 
     def _living(self) -> list[psutil.Process]:

@@ -41,7 +41,7 @@ def make_agent(
     from core.bots.seating import agent_for, seed_for
 
     rules, programs = table.match.rules, engines.games[game].programs
-    conditions = Conditions(seed=seed_for(table.match, seat))
+    conditions = Conditions(seed=seed_for(table.match, seat), confined=engines.confines_bots)
     return agent_for(player, rules, programs, conditions, Log(lambda line: table.write_log([line])))
 
 

@@ -6,7 +6,7 @@ import typer
 
 from core.games.omok.rules import Omok
 from tui.cli.play import PLAIN_NAME
-from tui.flags.common import Ascii, GraphicsFlag, Plain, ProgramSeat, choose_players
+from tui.flags.common import Ascii, GraphicsFlag, Plain, ProgramSeat, Unconfined, choose_players
 from tui.flags.rules import require_seconds
 
 if TYPE_CHECKING:
@@ -58,6 +58,7 @@ def client(
     ascii: Ascii = False,
     graphics: GraphicsFlag = None,
     plain: Plain = False,
+    unconfined: Unconfined = False,
 ) -> None:
     """Play one game of Omok on a classic server: yourself, or as the computer or a bot.
 
@@ -73,6 +74,7 @@ def client(
     plain = plain or not launch.has_screen()
 
     async def main(session: "Session") -> None:
+        session.engines.confines_bots = not unconfined
         me, _ = choose_players((player, None), PLAIN_NAME if plain else session.preferences.name)
         await classic_game.join(session, rules, (host, port), me, plain=plain)
 

@@ -18,7 +18,7 @@ from tui.cli.starting_point import (
     carried_on,
     read_start,
 )
-from tui.flags.common import Ascii, GraphicsFlag, NewGame, Plain
+from tui.flags.common import Ascii, GraphicsFlag, NewGame, Plain, Unconfined
 
 if TYPE_CHECKING:
     from core.storage.store import Slot
@@ -44,6 +44,7 @@ def starting(read: Callable[..., NewGame]) -> Callable[..., None]:
         game: GameNumber = None,
         move: MoveNumber = None,
         encoding: Encoding = None,
+        unconfined: Unconfined = False,
         **flags: object,
     ) -> None:
         asked = read(**flags)
@@ -61,7 +62,7 @@ def starting(read: Callable[..., NewGame]) -> Callable[..., None]:
                 name for name, source in sources.items() if source and source.name != "DEFAULT"
             ]
             start = read_start(from_file, asked.rules, typed, game, move, encoding)
-        start_game(asked, start, control)
+        start_game(asked, start, control, unconfined=unconfined)
 
     # Typer reads the flags from the signature and the annotations.
     *at_home, _ = inspect.signature(command).parameters.values()
@@ -72,7 +73,12 @@ def starting(read: Callable[..., NewGame]) -> Callable[..., None]:
     return command
 
 
-def resume(ascii: Ascii = False, graphics: GraphicsFlag = None, plain: Plain = False) -> None:
+def resume(
+    ascii: Ascii = False,
+    graphics: GraphicsFlag = None,
+    plain: Plain = False,
+    unconfined: Unconfined = False,
+) -> None:
     """Carry on with the latest unfinished game.
 
     \b
@@ -82,6 +88,7 @@ def resume(ascii: Ascii = False, graphics: GraphicsFlag = None, plain: Plain = F
     from tui import launch
 
     async def main(session: "Session") -> None:
+        session.engines.confines_bots = not unconfined
         entry = session.store.latest_unfinished(session.owner)
         if entry is None:
             trouble = session.store.database.trouble
@@ -91,12 +98,19 @@ def resume(ascii: Ascii = False, graphics: GraphicsFlag = None, plain: Plain = F
     launch.run(main, ascii=ascii, graphics=graphics)
 
 
-def start_game(game: NewGame, start: Match | None = None, clock: TimeControl | None = None) -> None:
+def start_game(
+    game: NewGame,
+    start: Match | None = None,
+    clock: TimeControl | None = None,
+    *,
+    unconfined: bool = False,
+) -> None:
     from tui import launch
 
     plain = game.plain or not launch.has_screen()
 
     async def main(session: "Session") -> None:
+        session.engines.confines_bots = not unconfined
         name = PLAIN_NAME if plain else session.preferences.name
         if game.daily:
             await _play(

@@ -16,7 +16,7 @@ from core.model.game import BadOption, Refusal
 from core.model.match import Match
 from core.model.text import counted, quoted
 from tui.cli.starting_point import Encoding
-from tui.flags.common import Json
+from tui.flags.common import Json, Unconfined
 from tui.flags.rules import GameFlags, require_seconds, with_game_flags
 
 if TYPE_CHECKING:
@@ -58,6 +58,7 @@ def try_bot(
         bool, typer.Option("--debug", help="Stop in pdb, or jdb for Java, with no limits.")
     ] = False,
     encoding: Encoding = None,
+    unconfined: Unconfined = False,
     as_json: Json = False,
 ) -> None:
     """Ask a bot for one move, and see its prints and its traceback.
@@ -80,7 +81,7 @@ def try_bot(
     match = _unfinished(match if seed is None else replace(match, seed=seed), move)
     spec = GAMES[match.rules.name]
     entrant = entrant_from(player, spec, match.rules)
-    trial = Trial(spec, entrant.player, match, replay_after, time, memory)
+    trial = Trial(spec, entrant.player, match, replay_after, time, memory, not unconfined)
     if not as_json:
         print(trial.diagram, flush=True)
     if not (trial.debug() if debug else _ask(trial, as_json)):

@@ -29,6 +29,9 @@ GraphicsFlag = Annotated[
     ),
 ]
 Plain = Annotated[bool, typer.Option("--plain", help="Play line by line, with no escape codes.")]
+Unconfined = Annotated[
+    bool, typer.Option("--unconfined", help="Let bots use your files and the network.")
+]
 Seat = Annotated[str | None, typer.Option(metavar="PLAYER", help=f"{_PLAYER} Or bot:FILE.py.")]
 DateFlag = Annotated[str | None, typer.Option(metavar="YYYY-MM-DD", help="Today, unless given.")]
 ProgramSeat = Annotated[

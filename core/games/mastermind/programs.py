@@ -88,5 +88,6 @@ BOTS = BotInterface(
     example="goro",
     advice="A guess is one string, with a letter of `colors` for each peg.",
     move_for_it=_all_but_guessing,
+    has_secret=True,
 )
 PROGRAMS = Programs(BOTS, lambda board, rng: (str(board.rules.random_code(rng)),), _svg)

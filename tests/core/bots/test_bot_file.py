@@ -1,4 +1,5 @@
 import asyncio
+import os
 import subprocess
 
 import pytest
@@ -12,6 +13,7 @@ from core.games.omok.spec import OMOK
 from core.model.agents import Forfeit
 from core.model.game import Refusal
 from core.model.players import Bot
+from tests.support.classroom import write_files
 from tests.support.programs import FIRST_EMPTY, after, is_gone, wait_until, write_bot
 from tests.support.terminal import PARLOUR
 
@@ -152,16 +154,20 @@ def test_a_missing_file_is_refused_at_once(tmp_path, name, words):
 def test_neither_a_bot_nor_what_it_started_outlives_a_killed_parent(tmp_path):
     body = """
     helper = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(100)"])
-    open("part", "w").write(f"{os.getpid()} {helper.pid}")
-    os.rename("part", "pids")
+    print(os.getpid(), helper.pid)
     sum(range(10**15))
     """
     path = write_bot(tmp_path / "busy.py", body, "import os, subprocess, sys")
-    command = [PARLOUR, "arena", f"bot:{path}", f"bot:{path}", "--time", "100", "--jobs", "1"]
-    with subprocess.Popen(command) as parent:
-        wait_until((tmp_path / "pids").exists)
+    command = [PARLOUR, "try", f"bot:{path}", "--time", "100"]
+    # A bot's scratch space is left behind by a kill, so it goes where pytest clears up.
+    environment = os.environ | {"TMPDIR": str(tmp_path)}
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as parent:
+        pids = next(
+            list(map(int, line.split()))
+            for line in parent.stdout
+            if line[0].isdigit() and "." not in line
+        )
         parent.kill()
-    pids = list(map(int, (tmp_path / "pids").read_text().split()))
     assert len(pids) == 2
     wait_until(lambda: all(map(is_gone, pids)))
 
@@ -178,3 +184,18 @@ async def test_a_bot_and_its_helper_load_however_notepad_saved_them(tmp_path, se
     source = "import helper  # 도우미\ndef get_next_move(board, color): return helper.MOVE\n"
     (tmp_path / "bot.py").write_text(source, encoding, newline="\r\n")
     assert await seat(Bot(tmp_path / "bot.py")).choose(after()) == "8,8"
+
+
+@pytest.mark.parametrize("is_hand_in", [False, True])
+@pytest.mark.parametrize("bot", ["ada/bot.py", "ada/ai/bot.py", "ada/ai/__init__.py"])
+async def test_a_bot_may_be_part_of_a_package(tmp_path, seat, bot, is_hand_in):
+    dots = "." * bot.count("/")
+    source = f"from {dots}utils import ROW\nfrom ada.utils import COL\n"
+    files = {
+        "ada/__init__.py": "from .bot import get_next_move" if bot == "ada/bot.py" else "",
+        "ada/ai/__init__.py": "",
+        "ada/utils.py": "# 가운데에 둔다\nROW, COL = 4, 5".encode("utf-16"),
+        bot: source + "def get_next_move(board, color): return f'{ROW},{COL}'",
+    }
+    agent = seat(Bot(write_files(tmp_path, files) / bot), hand_in=tmp_path if is_hand_in else None)
+    assert await agent.choose(after()) == "4,5"

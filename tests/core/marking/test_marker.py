@@ -1,3 +1,4 @@
+import re
 import sys
 from contextlib import closing
 from dataclasses import replace
@@ -12,7 +13,7 @@ from core.marking.scheme import Scheme
 from core.marking.students import Download, read_class
 from core.model.game import Refusal
 from tests.support.classroom import bot, write_files
-from tests.support.programs import FIRST_EMPTY, LAST_COLUMN, is_gone
+from tests.support.programs import FIRST_EMPTY, LAST_COLUMN, is_gone, wait_until
 
 GIVES_UP = bot("return 'no'")
 
@@ -118,12 +119,12 @@ def test_each_game_has_a_fresh_copy_and_little_of_our_environment(mark, tmp_path
     ("body", "words"),
     [
         ("b'x' * (400 << 20); hoard = b'y' * (400 << 20); time.sleep(50)", "256 MB"),
-        ("[subprocess.Popen(['sleep', '50']) for _ in range(20)]; time.sleep(50)", "16 processes"),
+        ("[os.fork() for _ in range(5)]; time.sleep(50)", "16 processes"),
         ("file = open('big', 'wb'); file.seek(70 << 20); file.write(b'x'); file.close()", "large"),
     ],
 )
 def test_a_bot_that_breaks_a_limit_forfeits_and_is_told_which(mark, body, words):
-    marks, _ = mark({"s1": bot(body, "import subprocess, time")}, games=1)
+    marks, _ = mark({"s1": bot(body, "import os, time")}, games=1)
     assert words in marks["s1"].problem
 
 
@@ -135,10 +136,10 @@ def test_a_flood_of_prints_is_cut_short_and_costs_no_game(mark, tmp_path):
 
 @pytest.mark.posix
 def test_a_process_that_has_left_the_bots_group_ends_with_the_game(mark, tmp_path):
-    body = f"""
-        sleeper = "subprocess.Popen(['sleep', '50'], start_new_session=True)"
-        start = f"import subprocess; print({{sleeper}}.pid)"
-        subprocess.run([sys.executable, "-c", start], stdout=open({str(tmp_path / "pid")!r}, "w"))
+    body = """
+        start = "import os, time; os.setsid(); os.fork() or print(os.getpid()) or time.sleep(50)"
+        starter = subprocess.Popen([sys.executable, "-uc", start], stdout=subprocess.PIPE)
+        raise Exception(f"pid={int(starter.stdout.readline())}", starter.wait())
     """
-    mark({"s1": bot(body, "import subprocess, sys")}, games=1)
-    assert is_gone(int((tmp_path / "pid").read_text()))
+    marks, _ = mark({"s1": bot(body, "import subprocess, sys")}, games=1)
+    wait_until(lambda: is_gone(int(re.search(r"pid=(\d+)", marks["s1"].problem)[1])))

@@ -4,6 +4,7 @@ import shlex
 
 import pytest
 
+from core.bots.confinement import obstacle
 from tests.support.programs import EXAMPLES, write_bot
 from tests.support.terminal import run
 
@@ -66,3 +67,16 @@ def test_a_file_that_states_no_rule_takes_one(tmp_path):
     write_bot(tmp_path / "a.py", "return '8,10'")
     done = run("try", "bot:a.py", "--from", "line.pos", "--rule", "renju")
     assert (done.returncode, "double three" in done.stderr) == (1, True)
+
+
+@pytest.mark.skipif(bool(obstacle()), reason="bots can't be confined here")
+@pytest.mark.parametrize(
+    "command", [("try", "bot:a.py"), ("omok", "--black", "bot:a.py", "--white", "bot:a.py")]
+)
+def test_a_bot_reaches_other_files_only_when_unconfined(tmp_path, command):
+    (tmp_path / "private").write_text("a secret")
+    write_bot(tmp_path / "a.py", f"print(open({str(tmp_path / 'private')!r}).read().upper())")
+    confined = run(*command)
+    assert "a bot is confined" in confined.stdout + confined.stderr
+    assert "A SECRET" not in confined.stdout
+    assert "A SECRET" in run(*command, "--unconfined").stdout

@@ -103,7 +103,7 @@ def test_a_game_takes_the_flags_that_it_takes_at_home(game):
     (line,) = (line for line in usage() if line.split()[0] == game)
     hosted = {word.strip("[]") for word in line.split() if "--" in word}
     assert hosted - at_home == {"--room", "--casual"}
-    assert at_home - hosted == {"--from", "--game", "--move"}
+    assert at_home - hosted == {"--from", "--game", "--move", "--encoding", "--unconfined"}
 
 
 def test_a_game_against_the_computer_can_have_a_clock():

@@ -10,8 +10,9 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
-from core.bots.language import CompileError
-from core.games.omok.protocols.java.sources import Source, bare, needed_by
+from core.bots.confinement import bare_environment, confined
+from core.bots.language import CompileError, Workspace, read_source
+from core.games.omok.protocols.java.sources import Source, bare, needed_by, source_root
 from core.model.game import Refusal
 
 COMPILE_SECONDS = 60
@@ -42,28 +43,60 @@ class Java:
         is_the_class = re.search(r"\bclass\s+OmokAI\b", bare(source))
         return "has the class OmokAI: check its method's name and type" if is_the_class else ""
 
+    def root_of(self, bot: Path) -> Path:
+        return source_root(bot, Source(bot.name, read_source(bot)).package)
+
+    def code_named_in(self, source: str) -> set[str]:
+        words, packages = Source("", source).names_used()
+        return words | {f"{package.rpartition('.')[2]}/" for package in packages}
+
+    def names_of(self, entry: Path) -> set[str]:
+        if entry.suffix.lower() != self.suffix:
+            return {f"{entry.name}/"} if os.path.isdir(entry) else set()  # noqa: PTH112
+        return {each["name"] for each in Source(entry.name, read_source(entry)).types}
+
     def require_tools(self) -> None:
-        _tool("javac")
-        _tool("java")
+        if not shutil.which("javac"):
+            raise Refusal("A Java bot needs a JDK, and there is no javac on the PATH. Install one.")
 
-    def command(self, path: Path, megabytes: int | None) -> list[str]:
-        classes, bot = _built(path)
-        heap = [f"-Xmx{megabytes}m"] if megabytes else []
-        return [_tool("java"), *_SMALL_JVM, *heap, "-cp", str(classes), "parlour.Runner", bot]
+    def command(self, workspace: Workspace, megabytes: int | None) -> list[str]:
+        classes, bot = _built(workspace)
+        options = [*_SMALL_JVM, *([f"-Xmx{megabytes}m"] if megabytes else [])]
+        if workspace.confined:
+            options += [f"-D{name}={workspace.scratch}" for name in ("user.home", "java.io.tmpdir")]
+        words = [_tool("java"), *options, "-cp", str(classes), "parlour.Runner", bot]
+        return workspace.command(words, [*_jdk_files(), classes])
 
-    def debug_command(self, path: Path, requests: Path) -> list[str]:
-        classes, bot = _built(path)
-        home = requests.parent  # jdb begins with the commands in its home's .jdbrc.
+    def debug_command(self, workspace: Workspace, requests: Path) -> list[str]:
+        classes, bot = _built(workspace)
+        home = workspace.scratch  # jdb begins with the commands in its home's .jdbrc.
         (home / ".jdbrc").write_text(f"stop in {bot}.getNextMove\nrun\n")
         folders = os.pathsep.join(map(str, classes.parent.glob("sources/*")))
         options = [f"-J-Duser.home={home}", "-sourcepath", folders, "-classpath", str(classes)]
         return [_tool("jdb"), *options, "parlour.Runner", bot, str(requests)]
 
 
+@cache
+def _jdk() -> Path:
+    """Its folder. The `javac` on the PATH may be a script that chooses one, so it is asked."""
+    ask = [shutil.which("javac") or "javac", "-J-XshowSettings:properties", "-version"]
+    said = subprocess.run(ask, stdin=subprocess.DEVNULL, capture_output=True).stderr
+    if not (found := re.search(rb"java\.home = (.*)", said)):
+        raise Refusal("A Java bot needs a JDK, and the javac on the PATH doesn't run.")
+    home = Path(os.fsdecode(found[1].strip()))
+    return home.parent if home.name == "jre" else home  # Java 8 names the runtime within it.
+
+
+@cache
+def _jdk_files() -> list[Path]:
+    """A distribution keeps some of them elsewhere, such as in /etc, behind links."""
+    return [_jdk(), *(path for path in _jdk().rglob("*") if path.is_symlink() and path.is_file())]
+
+
 def _tool(name: str) -> str:
-    if found := shutil.which(name):
+    if found := shutil.which(name, path=_jdk() / "bin"):
         return found
-    raise Refusal(f"A Java bot needs a JDK, and there is no {name} on the PATH. Install one.")
+    raise Refusal(f"The JDK in {_jdk()} has no {name}.")
 
 
 @cache
@@ -72,15 +105,15 @@ def _workshop() -> tempfile.TemporaryDirectory[str]:
     return tempfile.TemporaryDirectory(prefix="parlour-java-", ignore_cleanup_errors=True)
 
 
-def _built(path: Path) -> tuple[Path, str]:
+def _built(workspace: Workspace) -> tuple[Path, str]:
     """The folder of compiled classes, and the full name of the bot's."""
-    sources = needed_by(path)
+    sources = needed_by(workspace.bot)
     digest = hashlib.sha256(repr([(each.label, each.text) for each in sources]).encode())
     build = Path(_workshop().name, digest.hexdigest()[:32])
     if not build.exists():
         with tempfile.TemporaryDirectory(dir=_workshop().name) as folder:
             draft = Path(folder, "build")
-            _compile(sources, draft)
+            _compile(sources, draft, confine=workspace.confined)
             try:
                 draft.rename(build)
             except OSError:
@@ -89,7 +122,7 @@ def _built(path: Path) -> tuple[Path, str]:
     return build / "classes", sources[0].class_with(_METHOD)
 
 
-def _compile(sources: Sequence[Source], build: Path) -> None:
+def _compile(sources: Sequence[Source], build: Path, *, confine: bool) -> None:
     """From copies, each in UTF-8 and under the name and folder that Java wants for it."""
     labels = {}
     for number, source in enumerate(sources):
@@ -101,8 +134,9 @@ def _compile(sources: Sequence[Source], build: Path) -> None:
     command = [_tool("javac"), *_JAVAC, "-cp", "classes", "-d", "classes", *labels, str(_RUNNER)]
     try:
         done = subprocess.run(
-            command,
+            confined(command, [*_jdk_files(), _RUNNER], build) if confine else command,
             cwd=build,
+            env=bare_environment(build) if confine else None,
             stdin=subprocess.DEVNULL,
             capture_output=True,
             timeout=COMPILE_SECONDS,

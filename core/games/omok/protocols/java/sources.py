@@ -109,12 +109,14 @@ def _game_boards(package: str) -> Iterator[Source]:
         yield Source("GameBoard.java", f"package {name}; {_GAME_BOARD}" if name else _GAME_BOARD)
 
 
-def _neighbors(path: Path, package: str) -> Iterator[Source]:
-    """From the bot's folder, and from the root of the source tree if it is in its package's."""
-    folders = [path.parent]
+def source_root(path: Path, package: str) -> Path:
+    """The top of the source tree if the file is in its package's folder, and else its folder."""
     parts = tuple(package.split("."))
-    if path.parent.parts[-len(parts) :] == parts:
-        folders.append(path.parents[len(parts)])
+    return path.parents[len(parts)] if path.parent.parts[-len(parts) :] == parts else path.parent
+
+
+def _neighbors(path: Path, package: str) -> Iterator[Source]:
+    folders = list(dict.fromkeys([path.parent, source_root(path, package)]))
     for file in islice(_java_files(folders), MOST_FILES):
         if file != path:
             with suppress(OSError, TooLarge):

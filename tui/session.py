@@ -118,7 +118,12 @@ class Session:
         """Open a table at which every person is at this keyboard. The caller closes it."""
         people = [n for n, name in enumerate(record.players) if isinstance(seated(name), Person)]
         slot = slot or Slot({self.owner: people[0] if len(people) == 1 else None})
-        table = Table(record, self.store, slot)
+        if record.table.daily and (daily := self.engines.games[record.match.rules.name].daily_game):
+            from core.table.daily import DailyTable  # Other games' launches have no need of it.
+
+            table: Table = DailyTable(record, self.store, slot, daily(), self.owner)
+        else:
+            table = Table(record, self.store, slot)
         seat_programs(table, self.engines, pace=_pace(table) if paced else 0)
         return Place(table, people, sees_all=sees_all or not people)
 

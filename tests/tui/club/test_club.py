@@ -192,3 +192,15 @@ def test_a_challenge_does_not_cover_a_question(tmp_path):
         assert "Resign this game?" in asked.text and "challenges" not in asked.text
         asked.press("\x0c")
         asked.until("Rival challenges you")
+
+
+def test_the_days_code_is_one_go_in_two_windows(server):
+    first, second = (server.visit("Twice", "mastermind --daily") for _ in range(2))
+    for window in (first, second):
+        window.until("Your move")
+    first.press("x", "y")
+    first.until("Not broken")
+    (code,) = json.loads(ask(server, "Twice", "games").stdout)["setup"]
+    second.press(code, "enter")
+    for words in ("another window", "Not broken"):
+        second.until(words)

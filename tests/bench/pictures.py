@@ -1,17 +1,26 @@
-"""What pictures cost at 120x40, with cells of 10x20 pixels: launch, and bytes."""
+"""What pictures cost at 120x40, with cells of 10x20 pixels: launch, bytes and processor time."""
 
-import json
 import os
 import tempfile
 import time
 from random import Random
 from statistics import median
 
+from core.games.chomp.rules import Chomp
+from core.games.mastermind.rules import Mastermind
 from core.games.omok.rules import Omok
-from tests.bench.screens import RUNS, SWEEP, seconds_until
+from tests.bench.screens import RUNS, seconds_until
 from tests.support.graphics import Emulator
 from tests.support.terminal import parlour, run
+from tui.catalog import ui_of
+from tui.drawing.pictures.tiles import changed_tiles
+from tui.drawing.terminal import Graphics, Terminal
+from tui.drawing.theme import Look
+from tui.terminal.gallery import codes_for
+from tui.terminal.kitty import KittyImages
 
+ROOM = (92, 38)
+"""What the game screen leaves for the board."""
 SIZE = (120, 40)
 PICTURE_BEGINS = {"kitty": b"a=p,", "sixel": b"\x1bP0;1q"}
 
@@ -39,49 +48,64 @@ def launch():
         )
 
 
-def keys(protocol, *words):
-    emulator = Emulator(protocol, SIZE)
-    with parlour(*words, "--seed", 1, size=SIZE, emulator=emulator) as terminal:
-        terminal.until(lambda _: emulator.picture_bytes)
-        terminal.settle(1.5)
-        first, sizes = emulator.picture_bytes, []
-        for key in [*SWEEP, "home", *["up"] * 9]:
-            before = len(terminal.output)
-            terminal.press(key)
-            terminal.read(1)  # A key at an edge draws nothing.
-            terminal.settle(0.3)
-            if key != "home":
-                sizes.append(len(terminal.output) - before)
-        idle = terminal.read(1.5)
+def played(rules, moves):
+    """After random moves, whose scattered stones cost the most."""
+    rng, position = Random(1), rules.start(1)
+    for _ in range(moves):
+        while (after := position.play(position.random_move(rng))).outcome:
+            pass
+        position = after
+    return position
+
+
+def every_arrow_key(view):
+    """Steps across each row and down each column, or through each peg's colors."""
+    if view.position.rules.name == "mastermind":
+        for slot in range(view.position.rules.pegs):
+            view.code.slot = slot
+            for _ in range(view.position.rules.colors):
+                yield
+                view.code.turn(1)
+        return
+    rows, cols = view.rows - 1, view.cols - 1
+    across = ([(0, 1)] * cols + [(1, 0)] + [(0, -1)] * cols + [(1, 0)]) * (view.rows // 2 + 1)
+    down = ([(-1, 0)] * rows + [(0, -1)] + [(1, 0)] * rows + [(0, -1)]) * (view.cols // 2 + 1)
+    view.step(-rows, -cols)
+    for step in across + [(0, 1)] * cols + down:
+        yield
+        view.step(*step)
+
+
+def costs(name, position, graphics):
+    view, terminal = ui_of(position.rules.name).view(position), Terminal(graphics=graphics)
+    look, kitty, shown, sizes, times = Look.of("evening", terminal), KittyImages(), None, [], []
+    for _ in every_arrow_key(view):
+        picture, began = view.paint(*ROOM, look).picture.picture, time.process_time()
+        tiles, shown = changed_tiles(shown, picture, terminal), picture
+        sizes.append(len(codes_for(tiles, (0, 0), terminal, kitty)) / 1000)
+        times.append((time.process_time() - began) * 1000)
     print(
-        f"{protocol}, {' '.join(words)}: first picture {first / 1000:.0f} kB; an arrow key "
-        f"{median(sizes) / 1000:.1f} kB, at most {max(sizes) / 1000:.1f}; idle {idle}"
+        f"{graphics}, {name}: first picture {sizes[0]:.0f} kB in {times[0]:.0f} ms; an arrow key "
+        f"{median(sizes):.1f} kB in {median(times):.1f} ms, at most {max(sizes[1:]):.1f} kB"
     )
 
 
-def crowded(protocol, stones):
-    """Scattered stones, which cost sixel the most."""
-    rng, board = Random(1), Omok().start(0)
-    while len(board.stones) < stones:
-        if not (played := board.play(board.random_move(rng))).outcome:
-            board = played
-    with tempfile.NamedTemporaryFile("w", suffix=".json") as file:
-        json.dump({"game": "omok", "moves": list(map(str, board.placed))}, file)
-        file.flush()
-        emulator = Emulator(protocol, SIZE)
-        with parlour("omok", "--from", file.name, size=SIZE, emulator=emulator) as terminal:
-            terminal.until(lambda _: emulator.picture_bytes)
-            terminal.settle(1.5)
-    print(f"{protocol}, {stones} stones: first picture {emulator.picture_bytes / 1000:.0f} kB")
+def keys():
+    positions = {
+        "Omok": played(Omok(), 0),
+        "Omok with 120 stones": played(Omok(), 120),
+        "Mastermind": played(Mastermind(), 1),
+        "Chomp": played(Chomp(), 0),
+        "Chomp with treats": played(Chomp(treats=True), 0),
+    }
+    for name, position in positions.items():
+        for graphics in (Graphics.KITTY, Graphics.SIXEL):
+            costs(name, position, graphics)
 
 
 if __name__ == "__main__":
+    keys()
     with tempfile.TemporaryDirectory() as folder:
         os.environ.update(XDG_DATA_HOME=folder, XDG_CONFIG_HOME=folder)
         run("doctor")
         launch()
-        for each in PICTURE_BEGINS:
-            for game in (["omok"], ["mastermind"], ["chomp"], ["chomp", "--treats"]):
-                keys(each, *game)
-            for stones in (60, 120):
-                crowded(each, stones)

@@ -11,6 +11,7 @@ from pathlib import Path
 from core.bots.bot_file import Conditions
 from core.bots.child import Log
 from core.bots.commands import find_command
+from core.bots.own_files import own_files
 from core.bots.seating import agent_for
 from core.model.game import BadOption, Refusal, Rules
 from core.model.players import Bot, Brain, Computer, Person, parse_player
@@ -41,7 +42,7 @@ def entrant_from(argument: str, spec: GameSpec, rules: Rules) -> Entrant:
     if not isinstance(player, Computer):
         # Starts nothing, but refuses a mistyped name now.
         agent_for(player, rules, spec.programs, Conditions(), Log(print))
-    return Entrant(label_for(argument), player, _digest_of(player))
+    return Entrant(label_for(argument), player, _digest_of(player, spec))
 
 
 def entrants_from(
@@ -57,7 +58,7 @@ def entrants_from(
         if (folder := folder_named(argument)) is None:
             entrants.append(entrant_from(argument, spec, rules))
             continue
-        bots = _bots_in(folder)
+        bots = _bots_in(folder, spec)
         known = [bot for bot in bots if bot.label in earlier] or bots
         entrants += known
         newcomers += [bot for bot in bots if bot not in known]
@@ -72,7 +73,7 @@ def folder_named(argument: str) -> Path | None:
     return player.path if isinstance(player, Bot) and is_folder(player.path) else None
 
 
-def _bots_in(folder: Path) -> list[Entrant]:
+def _bots_in(folder: Path, spec: GameSpec) -> list[Entrant]:
     try:
         paths = sorted(
             path
@@ -83,16 +84,20 @@ def _bots_in(folder: Path) -> list[Entrant]:
         raise Refusal(f"{folder} can't be read: {error.strerror}.") from error
     if not paths:
         raise Refusal(f"There are no bots in {folder}: it has no .py files.")
-    return [Entrant(label_for(str(bot)), bot, _digest_of(bot)) for bot in map(Bot, paths)]
+    return [Entrant(label_for(str(bot)), bot, _digest_of(bot, spec)) for bot in map(Bot, paths)]
 
 
-def _digest_of(player: Computer | Bot | Brain) -> str:
+def _digest_of(player: Computer | Bot | Brain, spec: GameSpec) -> str:
     if isinstance(player, Computer):
         return version("parlour")
-    files = [player.path] if isinstance(player, Bot) else find_command(player.command).words
+    if isinstance(player, Bot):
+        assert spec.programs
+        files = own_files(player.path, spec.programs().bots.language_of(player.path))
+    else:
+        files = list(map(Path, find_command(player.command).words))
     digest = hashlib.sha256()
     for path in filter(os.path.isfile, files):
-        with suppress(OSError), Path(path).open("rb") as file:
+        with suppress(OSError), path.open("rb") as file:
             digest.update(hashlib.file_digest(file, "sha256").digest())
     return digest.hexdigest()
 

@@ -59,7 +59,8 @@ class _Computer:
 
 
 class Referee:
-    def __init__(self, spec: GameSpec) -> None:
+    def __init__(self, spec: GameSpec, *, confined: bool) -> None:
+        self._confined = confined
         self._spec = spec
         # One for each seat, so that neither side searches with what the other has stored.
         self._workers = [Pool(1, WorkerSettings(niceness=0)) for _ in (0, 1)]
@@ -122,7 +123,7 @@ class Referee:
             return _Computer(self._spec, pairing, seat, self._workers[seat])
         seed = seed_for(pairing.start, seat)
         megabytes = pairing.megabytes if entrant.hand_in else None
-        conditions = Conditions(pairing.seconds, seed, megabytes, entrant.hand_in)
+        conditions = Conditions(pairing.seconds, seed, megabytes, entrant.hand_in, self._confined)
         log = Log(partial(self._note, entrant))
         agent = self._engines.pop(entrant, None) or agent_for(
             player, pairing.start.rules, self._spec.programs, conditions, log

@@ -20,8 +20,8 @@ RefereeJob = Callable[[Referee], Coroutine[Any, Any, Result]]
 class _RefereeLoop:
     """A referee with an event loop of its own, which runs on whichever thread calls `do`."""
 
-    def __init__(self, spec: GameSpec) -> None:
-        self._referee = Referee(spec)
+    def __init__(self, referee: Referee) -> None:
+        self._referee = referee
         self._loop = asyncio.new_event_loop()
         self._stopped = False
         self._task: asyncio.Task[Any] | None = None
@@ -45,8 +45,8 @@ class _RefereeLoop:
 
 
 class RefereePool:
-    def __init__(self, spec: GameSpec, size: int) -> None:
-        self._referees = [_RefereeLoop(spec) for _ in range(size)]
+    def __init__(self, spec: GameSpec, size: int, *, confined: bool = True) -> None:
+        self._referees = [_RefereeLoop(Referee(spec, confined=confined)) for _ in range(size)]
         self._idle: SimpleQueue[_RefereeLoop] = SimpleQueue()
         for referee in self._referees:
             self._idle.put(referee)

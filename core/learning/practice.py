@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from core.coaching.task import Task
 from core.learning.collection import RATINGS, Collection, Rated
 from core.learning.wishes import Drill
+from core.progress.elo import elo_after
 from core.storage.documents import Topic
 
 FIRST_RATING = 800
@@ -62,9 +63,8 @@ class PracticeProgress:
 
     def _rate(self, against: int, points: int) -> None:
         """Elo, with the puzzle as the opponent."""
-        expected = 1 / (1 + 10 ** ((against - self.rating) / 400))
         k_factor = 100 if self.rated < 10 else 40
-        self.rating = max(round(self.rating + k_factor * (points - expected)), RATINGS[0])
+        self.rating = max(elo_after(self.rating, against, points, k_factor), RATINGS[0])
         self.rated += 1
 
 

@@ -8,12 +8,8 @@ from contextlib import suppress
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
-from core.bots.language import Language
-from core.files.text import decoded
+from core.bots.language import Language, read_source
 from core.model.text import listed
-
-SOURCE_BYTES = 1 << 20
-"""So much of a file is looked at."""
 
 _NAMED_AT_MOST = 4
 _SET_ASIDE = re.compile(r"(?<![a-z])(old|backup|copy|tests?|examples?|samples?|template)(?![a-z])")
@@ -59,10 +55,6 @@ def first_name_of(file_name: str) -> str:
     return _UPLOAD_NUMBER.sub("", file_name)
 
 
-def source_text(data: bytes) -> str:
-    return decoded(data[:SOURCE_BYTES])
-
-
 def natural(text: str) -> list[str]:
     """Sorts Student 2 before Student 10."""
     return [part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", text.lower())]
@@ -72,7 +64,7 @@ def sources_in(
     folder: Path, paths: Sequence[Path], languages: Sequence[Language]
 ) -> list[SourceFile]:
     return [
-        SourceFile(path, language, source_text((folder / path).read_bytes()))
+        SourceFile(path, language, read_source(folder / path))
         for language in languages
         for path in sorted(paths)
         if path.suffix.lower() == language.suffix

@@ -8,9 +8,10 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
 
-from core.bots.language import Language
+from core.bots.language import SOURCE_BYTES, Language
+from core.files.text import decoded
 from core.marking.entries import FOLDER, FileEntry, Unreadable
-from core.marking.finding import SOURCE_BYTES, first_name_of, natural, source_text
+from core.marking.finding import first_name_of, natural
 
 # Moodle's default group, for students who are in no other, has no number.
 _MOODLE = re.compile(r"(?P<name>.+?)(_(?P<id>\d+))?_assignsubmission_[a-z]+(_(?P<file>.*))?")
@@ -109,7 +110,7 @@ def _may_hold_bot(entry: FileEntry, languages: Sequence[Language]) -> bool:
     for language in languages:
         if entry.suffix == language.suffix and entry.size <= SOURCE_BYTES:
             with suppress(Unreadable):
-                return language.defines_bot(entry.path.name, source_text(entry.read()))
+                return language.defines_bot(entry.path.name, decoded(entry.read()))
     return entry.is_archive
 
 

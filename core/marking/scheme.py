@@ -26,6 +26,7 @@ class Scheme:
     seconds: float
     megabytes: int
     seed: int
+    confined: bool = True
     _starts: dict[str, Match] = field(default_factory=dict, init=False)
 
     @property

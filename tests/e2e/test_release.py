@@ -9,6 +9,7 @@ import pytest
 from core.catalog import GAMES
 from core.storage.paths import settings_path
 from core.storage.store import HOME, Store
+from tests.support.classroom import UNCONFINED_IF_NEED_BE
 from tests.support.terminal import run
 from tui.launch import local_session
 from tui.settings.keymap_file import load_keymap
@@ -78,7 +79,7 @@ def test_a_tournament_goes_on_to_the_same_standings(monkeypatch):
     before = [path.read_bytes() for path in kept_files]
     kept_files[-1].unlink()
     words = ("--games", 4, "--random-openings", "--time", 30, "--out", "results", "--json")
-    now = json.loads(output("arena", "bots", *words))
+    now = json.loads(output("arena", "bots", *words, *UNCONFINED_IF_NEED_BE))
     assert len(before) == 4 and [path.read_bytes() for path in kept_files] == before
     then = json.loads(Path("standings.json").read_text())
     for each in then["standings"]:
@@ -89,6 +90,11 @@ def test_a_tournament_goes_on_to_the_same_standings(monkeypatch):
 def test_a_bot_that_changes_after_that_plays_its_games_again(monkeypatch):
     monkeypatch.chdir("arena")
     words = ("--games", 2, "--random-openings", "--time", 30, "--out", "results", "--json")
-    output("arena", "bots", *words)
+    output("arena", "bots", *words, *UNCONFINED_IF_NEED_BE)
     Path("bots/last.py").write_text("oops(")
-    assert json.loads(output("arena", "bots", *words))["standings"][1]["forfeits"] == 2
+    assert (
+        json.loads(output("arena", "bots", *words, *UNCONFINED_IF_NEED_BE))["standings"][1][
+            "forfeits"
+        ]
+        == 2
+    )

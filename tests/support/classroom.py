@@ -5,7 +5,10 @@ import tarfile
 from textwrap import dedent, indent
 from zipfile import ZIP_DEFLATED, ZipFile
 
+from core.bots.confinement import obstacle
 from tests.support.programs import EXAMPLES, FIRST_EMPTY
+
+UNCONFINED_IF_NEED_BE = ("--unconfined",) if obstacle() else ()
 
 
 def bot(body=FIRST_EMPTY, top=""):

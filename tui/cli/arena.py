@@ -16,12 +16,12 @@ from core.catalog import GAMES
 from core.games.omok.rules import Omok
 from core.model.game import BadOption, Refusal, Rules
 from core.model.match import Opening
-from core.model.players import Computer
+from core.model.players import Bot, Computer
 from core.model.text import counted, listed, quoted
 from core.system import usable_cores
 from tui.cli.interrupt import stopped_as_by_ctrl_c
 from tui.cli.starting_point import Encoding
-from tui.flags.common import Json
+from tui.flags.common import Json, Unconfined
 from tui.flags.rules import GameFlags, require_seconds, with_game_flags
 
 if TYPE_CHECKING:
@@ -84,6 +84,7 @@ def arena(
             help="For openings, codes, the computer and bots: 0. A folder's codes get a secret one."
         ),
     ] = None,
+    unconfined: Unconfined = False,
     as_json: Json = False,
 ) -> None:
     """Play programs against each other, and rate them.
@@ -103,6 +104,7 @@ def arena(
     from core.arena.plan import ArenaPlan
     from core.arena.ratings import Sprt
     from core.arena.scoreboard import Scoreboard, SoloScoreboard
+    from core.bots import confinement
     from tui.cli.arena_view import print_report
 
     rules = flags.rules()
@@ -127,8 +129,13 @@ def arena(
     book = _book(openings, rules, encoding) if openings else ()
     plan = ArenaPlan(tuple(entrants), spec, rules, games, time, book, random_openings, seed or 0)
     scores = SoloScoreboard(plan) if is_solo(rules) else Scoreboard(plan, test)
+    if not unconfined and any(isinstance(each.player, Bot) for each in entrants):
+        if has_folder:
+            confinement.require_confinement()
+        elif warning := confinement.warning():
+            print(f"parlour: {warning}", file=sys.stderr)
     try:
-        _play(scores, jobs or usable_cores(), out)
+        _play(scores, jobs or usable_cores(), out, confined=not unconfined)
     except KeyboardInterrupt:
         advice = "Repeat the command to carry on." if out else "With --out, a run can be resumed."
         raise Refusal(f"Stopped after {counted(len(scores.games), 'game')}. {advice}") from None
@@ -147,7 +154,7 @@ def _book(path: Path, rules: Rules, encoding: str | None) -> tuple[Opening, ...]
     return tuple(read_openings(path, rules, encoding))
 
 
-def _play(scores: "Scores", jobs: int, out: Path | None) -> None:
+def _play(scores: "Scores", jobs: int, out: Path | None, *, confined: bool) -> None:
     from core.arena.folder import kept_in
     from core.arena.referee_pool import RefereePool
     from core.arena.schedule import Schedule
@@ -164,12 +171,10 @@ def _play(scores: "Scores", jobs: int, out: Path | None) -> None:
         has_computer = any(isinstance(each.player, Computer) for each in plan.entrants)
         if has_computer and not plan.spec.engine.is_compiled():
             wait_for_engine(plan.spec)
+        pool = RefereePool(plan.spec, min(jobs, len(missing)), confined=confined)
         try:
-            with (
-                live_view(scores) as report,
-                closing(RefereePool(plan.spec, min(jobs, len(missing)))) as referees,
-            ):
-                for game in schedule.play(missing, referees):
+            with closing(pool), live_view(scores) as report:
+                for game in schedule.play(missing, pool):
                     scores.add(game)
                     report(game)
                     if scores.verdict:

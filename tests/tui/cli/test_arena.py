@@ -9,7 +9,7 @@ import pytest
 
 from core.catalog import GAMES
 from core.model.record import Record
-from tests.support.classroom import write_files
+from tests.support.classroom import UNCONFINED_IF_NEED_BE, write_files
 from tests.support.programs import (
     EXAMPLES,
     FIRST_EMPTY,
@@ -21,7 +21,7 @@ from tests.support.programs import (
 )
 from tests.support.terminal import PARLOUR, parlour, run
 
-SLOW_MACHINE = ("--time", "20")
+SLOW_MACHINE = ("--time", "20", *UNCONFINED_IF_NEED_BE)
 
 
 @pytest.fixture(autouse=True)
@@ -103,9 +103,10 @@ def test_sprt_stops_a_decided_match(tmp_path, order, accepted):
 @pytest.mark.posix
 @pytest.mark.parametrize("stop", [signal.SIGINT, 9], ids=["SIGINT", "SIGKILL"])
 def test_an_interrupted_run_resumes_without_replaying(tmp_path, stop):
-    top = """
-    import os, time
-    while os.path.exists("out/games/00002.json") and not os.path.exists("go"): time.sleep(0.01)
+    top = f"""
+    import pathlib, time
+    here = pathlib.Path({str(tmp_path)!r})
+    while (here / "out/games/00002.json").exists() and not (here / ".go").exists(): time.sleep(0.01)
     """
     write_bot(tmp_path / "gated.py", FIRST_EMPTY, top)
     arguments = ["bot:gated.py", "bot:column.py", "--games", "4", "--out", "out", "--jobs", "1"]
@@ -116,7 +117,7 @@ def test_an_interrupted_run_resumes_without_replaying(tmp_path, stop):
         assert b"Traceback" not in first.communicate()[1]
     assert first.returncode == (1 if stop == signal.SIGINT else -stop)
     kept = records(tmp_path / "out")
-    (tmp_path / "go").touch()
+    (tmp_path / ".go").touch()
     assert tallies(arena(*arguments)) == {"bot:gated.py": (2, 0, 2), "bot:column.py": (2, 0, 2)}
     assert records(tmp_path / "out")[:2] == kept
 
@@ -175,7 +176,8 @@ def test_a_seed_repeats_the_games_of_bots_that_use_random(tmp_path):
 def test_a_run_resumes_although_a_bot_has_written_into_the_folder(tmp_path):
     for name in ("a", "b"):
         write_bot(tmp_path / "class" / f"{name}.py", FIRST_EMPTY, "open('notes.py', 'w')")
-    arena("class", "--games", 1, "--out", "out")
+    arena("class", "--games", 1, "--out", "out", "--unconfined")
+    assert (tmp_path / "class" / "notes.py").exists()
     assert tallies(arena("class", "--games", 2, "--out", "out")) == {
         "bot:class/a.py": (1, 0, 1),
         "bot:class/b.py": (1, 0, 1),
@@ -227,3 +229,18 @@ def test_a_table_that_is_not_its_own_is_never_replaced(tmp_path):
     (tmp_path / "standings.csv").write_text("mine")
     done = run("arena", "bot:row.py", "bot:column.py", "--out", ".")
     assert (done.returncode, (tmp_path / "standings.csv").read_text()) == (1, "mine")
+
+
+@pytest.mark.parametrize("name", ["tools.py", "book.txt"])
+def test_a_bots_helpers_and_data_count_as_the_bot(tmp_path, name):
+    write_files(tmp_path, {"tools.py": "BOOK = open('book.txt').read()", "book.txt": ""})
+    write_bot(tmp_path / "row.py", FIRST_EMPTY, "import tools")
+    arguments = ["bot:row.py", "bot:column.py", "--games", 1, "--out", "out"]
+    assert [row["forfeits"] for row in arena(*arguments)["standings"]] == [0, 0]
+    before = ids_in(tmp_path / "out")
+    (tmp_path / "unrelated.txt").touch()
+    arena(*arguments)
+    assert ids_in(tmp_path / "out") == before
+    (tmp_path / name).write_text("# changed")
+    arena(*arguments)
+    assert ids_in(tmp_path / "out") != before

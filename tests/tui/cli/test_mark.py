@@ -10,11 +10,11 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.classroom import bot, messy_class, write_files, zipped
+from tests.support.classroom import UNCONFINED_IF_NEED_BE, bot, messy_class, write_files, zipped
 from tests.support.programs import FIRST_EMPTY, wait_until
 from tests.support.terminal import PARLOUR, run
 
-SLOW_MACHINE = ("--time", "60")
+SLOW_MACHINE = ("--time", "60", *UNCONFINED_IF_NEED_BE)
 FORMAT_1 = Path(__file__).parents[2] / "fixtures" / "marking-1"
 
 
@@ -106,14 +106,12 @@ def test_mistakes_get_one_line(tmp_path, arguments, status, words):
 
 def test_a_bot_for_another_game_is_not_told_to_rename_its_function(tmp_path):
     write_files(tmp_path, {"class/s1/bot.py": "def get_next_bite(rows): pass", "a.py": bot()})
-    (student,) = json.loads(run("mark", "class", "--against", "bot:a.py", "--json").stdout)[
-        "students"
-    ]
+    (student,), _ = marks("class", "--against", "bot:a.py")
     assert student["problem"].endswith("bot.py is a bot for Chomp.")
 
 
 def marks(*words):
-    done = run("mark", *words, "--json")
+    done = run("mark", *words, "--json", *UNCONFINED_IF_NEED_BE)
     assert done.returncode == 0, done.stderr
     return json.loads(done.stdout)["students"], done.stderr
 
@@ -162,7 +160,7 @@ def test_each_folder_has_a_secret_seed_that_no_student_is_shown(compiled, tmp_pa
 @pytest.mark.parametrize("name", ["marks.csv", "students/list.txt", "unpacked/s1/essay.txt"])
 def test_files_that_are_not_its_own_are_never_replaced(tmp_path, name):
     write_files(tmp_path, {"class/s1/bot.py": bot(), f"term/{name}": "mine"})
-    done = run("mark", "class", "--out", "term")
+    done = run("mark", "class", "--out", "term", "--unconfined")
     assert (done.returncode, "Name another folder" in done.stderr) == (1, True)
     assert Path("term", name).read_text() == "mine" and len(list(Path("term").iterdir())) == 1
 

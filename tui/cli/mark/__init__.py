@@ -13,7 +13,7 @@ from core.model.game import Refusal
 from core.system import usable_cores
 from tui.cli.interrupt import stopped_as_by_ctrl_c
 from tui.cli.starting_point import Encoding
-from tui.flags.common import Json
+from tui.flags.common import Json, Unconfined
 from tui.flags.rules import GameFlags, require_seconds, with_game_flags
 
 USUAL_OPPONENTS = ("computer:1", "computer:2", "computer:3")
@@ -75,6 +75,7 @@ def mark(
             metavar="N", help="For the openings or the codes. Else a secret one, kept in --out."
         ),
     ] = None,
+    unconfined: Unconfined = False,
     as_json: Json = False,
 ) -> None:
     """Mark a class's bots, and write each student a page.
@@ -101,7 +102,9 @@ def mark(
     entrants = (entrant_from(each, spec, rules) for each in against or USUAL_OPPONENTS)
     opponents = tuple({each.label: each for each in entrants}.values())
     games = games or (USUAL_CODES if is_solo(rules) else USUAL_GAMES)
-    scheme = Scheme(spec, rules, opponents, round_robin, games, time, memory, seed or 0)
+    scheme = Scheme(
+        spec, rules, opponents, round_robin, games, time, memory, seed or 0, not unconfined
+    )
     download, jobs = Download(source, bot or (), names_decoder(encoding)), jobs or usable_cores()
     try:
         with stopped_as_by_ctrl_c():

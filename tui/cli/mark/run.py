@@ -10,6 +10,7 @@ from pathlib import Path
 
 from core.arena.files import GAMES, write_text
 from core.arena.referee_pool import RefereePool
+from core.bots.confinement import require_confinement
 from core.catalog import GAMES as CATALOG
 from core.files.text import decoded, encoding_of
 from core.marking.entries import Decode
@@ -37,6 +38,8 @@ def mark_class(
 ) -> list[Mark]:
     """Unless it is `seeded`, the scheme gets the folder's secret seed."""
     _check_paths(download.path, out)
+    if scheme.confined:
+        require_confinement()
     scratch = tempfile.TemporaryDirectory(prefix="parlour-mark-", ignore_cleanup_errors=True)
     folder = out or Path(scratch.name)
     with scratch, opened(folder) as settings:
@@ -48,7 +51,8 @@ def mark_class(
         needs_engine = out or any(isinstance(each.player, Computer) for each in scheme.against)
         if needs_engine and not scheme.spec.engine.is_compiled():
             wait_for_engine(scheme.spec)
-        with closing(RefereePool(scheme.spec, jobs)) as referees, progress_bar("Loading") as report:
+        referees = RefereePool(scheme.spec, jobs, confined=scheme.confined)
+        with closing(referees), progress_bar("Loading") as report:
             marker = Marker(scheme, folder / GAMES, referees, report)
             marks = marker.mark(students)
             if out:

@@ -34,7 +34,7 @@ class Chat:
         if len(text) > MESSAGE_LIMIT:
             raise Refusal(f"A message can have at most {MESSAGE_LIMIT} characters.")
         if text:
-            speaker.take_breath()
+            speaker.count_message()
             self._remarks.append(Remark(speaker, text, for_watchers))
             self.changes.announce()
 

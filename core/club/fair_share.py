@@ -13,6 +13,7 @@ from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
+from weakref import WeakValueDictionary
 
 from core.club.club import Club
 from core.engines import Engines, Request
@@ -32,9 +33,14 @@ _SLOW = replace(_QUICK, niceness=12, seconds_to_stop=3)
 
 
 class Lanes:
-    def __init__(self, cores: int) -> None:
+    def __init__(self, games: Catalog, cores: int) -> None:
+        self.games = games
         self.quick = Pool(_QUICK_WORKERS, _QUICK)
         self.slow = Pool(min(cores + 1, _MOST_SLOW_WORKERS), _SLOW)
+        self._shares: WeakValueDictionary[str, Engines] = WeakValueDictionary()
+
+    def share_of(self, club: Club, owner: str) -> Engines:
+        return self._shares.setdefault(owner, VisitorEngines(self, club, owner))
 
     async def close(self) -> None:
         await asyncio.gather(self.quick.close(), self.slow.close())
@@ -65,8 +71,8 @@ class _Usage:
 class VisitorEngines(Engines):
     """One key's share, however many windows it opens."""
 
-    def __init__(self, games: Catalog, lanes: Lanes, club: Club, owner: str) -> None:
-        super().__init__(games, lanes.quick, share=1)
+    def __init__(self, lanes: Lanes, club: Club, owner: str) -> None:
+        super().__init__(lanes.games, lanes.quick, share=1)
         self._lanes, self._club, self._owner = lanes, club, owner
         self._slow_share = asyncio.Semaphore()
         self._quick_usage, self._slow_usage = _Usage(), _Usage()
@@ -97,7 +103,7 @@ class VisitorEngines(Engines):
                 return
 
     def _is_barred(self) -> bool:
-        return self._club.is_in_a_timed_rated_game(self._owner)
+        return self._club.rooms.has_timed_rated_game(self._owner)
 
     async def _submit(self, request: Request[Result]) -> Result:
         if request.engine:
@@ -144,5 +150,5 @@ class VisitorEngines(Engines):
     def _say_busy(self) -> None:
         if time.monotonic() >= self._next_notice:
             self._next_notice = time.monotonic() + _SECONDS_BETWEEN_NOTICES
-            for window in self._club.windows_of(self._owner):
+            for window in self._club.people.windows_of(self._owner):
                 window.mention("The engines are busy with other visitors. You are in the queue.")

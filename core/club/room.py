@@ -9,10 +9,8 @@ from msgspec import structs
 
 from core.club.chat import Chat
 from core.club.visitor import Visitor
-from core.model.game import Outcome, Rules
-from core.model.players import Person
+from core.model.game import Outcome, Refusal, Rules
 from core.model.record import Record
-from core.model.table_state import TableState
 from core.storage.store import Slot, Store
 from core.table import contest
 from core.table.clock import TimeControl
@@ -36,12 +34,6 @@ class Terms(NamedTuple):
         return (
             f"{self.rules.name.title()} ({', '.join(about)}), {'rated' if self.rated else 'casual'}"
         )
-
-
-def first_record(name: str, rules: Rules, clock: TimeControl | None) -> Record:
-    """Both seats are vacant."""
-    record = replace(Record.begin(rules, (Person(""), Person(""))), table=TableState(room=name))
-    return clock.timed(record) if clock else record
 
 
 def goes_on(record: Record) -> bool:
@@ -113,8 +105,15 @@ class Room(Table):
         is_new = visitor.owner not in self.slot.owners
         return self.vacant_seat is not None and is_new and self.challenged in (None, visitor.owner)
 
-    def set_rated(self, rated: bool) -> None:
-        self.record = replace(self.record, table=structs.replace(self.record.table, rated=rated))
+    def make_casual(self) -> None:
+        self.record = replace(self.record, table=structs.replace(self.record.table, rated=False))
+
+    def decline(self, visitor: Visitor) -> None:
+        if self.challenged != visitor.owner:
+            raise Refusal("That table holds no challenge to you.")
+        self.challenged = None
+        self.remark = f"{visitor.name} declined, so the seat is open to anyone."
+        self.publish()
 
     def publish(self) -> None:
         if self._leaver and self.match.outcome is None:

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import partial
 
-from core.club.allowance import Allowance
 from core.model.game import BadOption, Refusal
 from core.model.players import Computer, Person, Player, parse_player
 from core.model.text import folded, printable
+from core.rate_limit import RateLimit
 from core.storage.hosted import GUEST
 
 NAME_LIMIT = 20
@@ -27,13 +27,16 @@ class Visitor:
 
     owner: str
     name: str
+    address: str = ""
     doing: str = ""
     """A few words for the lobby."""
     cut_off: bool = False
     """Whether the visit is ending without their asking."""
     muted: set[str] = field(default_factory=set)
     """The owners whose words and challenges don't reach this visitor."""
-    breath: Allowance = field(default_factory=partial(Allowance, _SAID_AT_ONCE, _SAID_PER_SECOND))
+    chat_limit: RateLimit = field(
+        default_factory=partial(RateLimit, _SAID_AT_ONCE, _SAID_PER_SECOND)
+    )
     tell: Callable[[str], object] = lambda news: None
     """Shows news on whichever screen they have open."""
     mention: Callable[[str], object] = lambda news: None
@@ -43,9 +46,9 @@ class Visitor:
     def tag(self) -> str:
         return tag_of(self.owner)
 
-    def take_breath(self) -> None:
-        """Before a message or a challenge."""
-        if not self.breath.try_spend(1):
+    def count_message(self) -> None:
+        """Call before a message or a challenge. It refuses if there have been too many."""
+        if not self.chat_limit.try_spend(1):
             raise Refusal("That is too much at once. Wait a moment.")
 
     @property

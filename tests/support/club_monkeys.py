@@ -2,24 +2,19 @@
 
 import asyncio
 from collections import Counter
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, ExitStack, asynccontextmanager
 from random import Random
 from types import SimpleNamespace
 
-from core.catalog import GAMES
-from core.club.allowance import Allowance
-from core.club.club import Club
-from core.club.fair_share import Lanes
 from core.club.limits import Limits
-from core.club.standings import ClubStore
 from core.club.visitor import Visitor
+from core.rate_limit import RateLimit
 from core.storage.hosted import GUEST
 from tests.support.app import Person
 from tests.support.monkey import Monkey, check_store
 from tui.club.app import VisitorApp
 from tui.club.commands import read_command
-from tui.club.host import Host
-from tui.club.house_rules import HouseRules
+from tui.club.host import open_club
 from tui.club.session import VisitorSession
 from tui.drawing.terminal import Terminal
 from tui.ssh.terminal import RemoteTerminal
@@ -36,27 +31,20 @@ class ClubMonkey(Monkey):
         return [lambda app: app._obey(room), lambda app: app.go_to_lobby()] * 5
 
 
-class _Stay:
-    address, task = "127.0.0.1", None
-
-    def __init__(self, visitor):
-        self.visitor = visitor
-
-    def end(self, words):
-        pass
-
-
 @asynccontextmanager
-async def _visiting(host, visitor):
+async def _visiting(club, lanes, visitor):
     written = []
     channel = SimpleNamespace(
         write=lambda data: written.append(data.decode()),
         get_extra_info=lambda name: None,
     )
     terminal = RemoteTerminal(channel)
-    terminal.effort = Allowance(10**9, 10**9)
-    with host.admitted(_Stay(visitor)) as engines:
-        session = await VisitorSession.begin(host.lobby, visitor, engines, Terminal())
+    terminal.effort = RateLimit(10**9, 10**9)
+    with ExitStack() as leaving:
+        club.arrive(visitor)
+        leaving.callback(club.depart, visitor)
+        engines = lanes.share_of(club, visitor.owner)
+        session = await VisitorSession.begin(club, visitor, engines, Terminal())
         app = VisitorApp(session, asyncio.Queue(), read_command("lobby"), terminal, "")
         app.written, person = written, Person(app, _SIZE)
         task = asyncio.create_task(app.run_async(size=_SIZE))
@@ -72,17 +60,13 @@ async def _visiting(host, visitor):
 
 async def run_club_monkeys(seed, presses):
     """Returns how many presses each kind of screen took."""
-    rng, store, lanes = Random(seed), ClubStore(GAMES), Lanes(1)
-    host = Host(Club(store, Limits(), chat=True), lanes, HouseRules())
-    async with AsyncExitStack() as closing:
-        closing.callback(store.close)
-        closing.push_async_callback(lanes.close)
-        closing.push_async_callback(host.close)
+    rng = Random(seed)
+    async with open_club(Limits(), 1, chat=True) as (club, lanes), AsyncExitStack() as closing:
         monkeys = []
         for number, owner in enumerate(_OWNERS, 1):
-            visit = _visiting(host, Visitor(owner, f"Visitor {number}"))
+            visit = _visiting(club, lanes, Visitor(owner, f"Visitor {number}"))
             monkeys.append(ClubMonkey(await closing.enter_async_context(visit), rng))
         for _ in range(presses):
             await rng.choice(monkeys).act()
-        await check_store(store)
+        await check_store(club.store)
     return sum((monkey.visits for monkey in monkeys), Counter())

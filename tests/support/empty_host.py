@@ -10,7 +10,7 @@ import asyncssh
 from textual.app import App
 from textual.widgets import Static
 
-from tui.club.server import listen
+from tui.ssh.server import listen
 from tui.ssh.terminal import RemoteDriver, RemoteTerminal
 from tui.terminal import internals
 from tui.terminal.reader import InputReader

@@ -16,11 +16,10 @@ import json, sys, warnings
 warnings.simplefilter("ignore")
 from core.club.limits import Limits
 from tui.crash import log_to_file
-from tui.club.house_rules import HouseRules
-from tui.club.server import run
+from tui.club.host import run
 log_to_file()
 exec(sys.argv[2])
-run("127.0.0.1", 0, HouseRules(), Limits(**json.loads(sys.argv[1])))
+run("127.0.0.1", 0, Limits(**json.loads(sys.argv[1])))
 """
 
 

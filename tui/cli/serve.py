@@ -39,8 +39,15 @@ def serve(
       parlour serve --host 0.0.0.0 --authorized-keys friends.pub
     """
     with warnings.catch_warnings(action="ignore"):  # asyncssh names ciphers on their way out.
-        from tui.club import server
-        from tui.club.house_rules import HouseRules
+        from tui.club.host import run
 
-    rules = HouseRules(authorized_keys, banned_keys, motd, chat=not no_chat)
-    server.run(host, port, rules, Limits(max_visitors, max_per_address))
+    limits = Limits(max_visitors, max_per_address)
+    run(
+        host,
+        port,
+        limits,
+        authorized_keys=authorized_keys,
+        banned_keys=banned_keys,
+        motd=motd,
+        chat=not no_chat,
+    )

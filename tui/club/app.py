@@ -16,7 +16,6 @@ from core.club.room import Room, Terms
 from core.model.record import Record
 from core.model.text import listed
 from core.storage.database import StoreTrouble
-from core.storage.hosted import room_of
 from core.storage.store import Slot, StoredGame
 from core.study.study import empty_board
 from core.table.place import Place
@@ -26,7 +25,6 @@ from tui.club.commands import Command
 from tui.club.screens.chat import ChatBox
 from tui.club.screens.front import FrontScreen
 from tui.club.screens.lobby import LobbyScreen
-from tui.club.screens.options import VisitorOptionsScreen
 from tui.club.screens.stakes import Stakes
 from tui.club.session import VisitorSession
 from tui.screens.learn.menu import screen_for
@@ -61,7 +59,7 @@ class VisitorApp(ParlourApp):
         self._terminal, self._motd = terminal, motd
 
     async def _obey(self, command: Command) -> None:
-        lobby, visitor = self.session.lobby, self.session.visitor
+        lobby, visitor = self.session.club.lobby, self.session.visitor
         if command.rules and command.room:
             terms = Terms(command.rules, command.clock, rated=not command.casual)
             place = await lobby.enter(visitor, command.room, terms)
@@ -94,7 +92,7 @@ class VisitorApp(ParlourApp):
             self.notify(self._motd, timeout=_NEWS_SECONDS, markup=False)
         visitor = self.session.visitor
         with suppress(StoreTrouble):
-            rooms = await self.session.lobby.tables_of(visitor)
+            rooms = await self.session.club.rooms.held_by(visitor)
             if rivals := [room.awaited_by() for room in rooms if room.awaits(visitor.owner)]:
                 self._tell(f"It is your move against {listed(rivals)}.")
 
@@ -120,21 +118,17 @@ class VisitorApp(ParlourApp):
     async def action_lobby(self) -> None:
         await self.go_to_lobby()
 
-    async def action_settings(self) -> None:
-        assert self.page
-        await self.open(VisitorOptionsScreen(self.page.game))
-
     # Moving between screens.
 
     async def go(self, screen: Screen[None]) -> None:
         self.session.visitor.doing = _doing(screen)
-        self.session.lobby.announce()
+        self.session.club.changes.announce()
         await super().go(screen)
 
     async def go_home(self) -> None:
         session = self.session
         await session.climb()
-        await self.go(FrontScreen(await session.lobby.latest(session.visitor)))
+        await self.go(FrontScreen(await session.club.lobby.latest(session.visitor)))
 
     async def go_to_lobby(self) -> None:
         await self.go(LobbyScreen())
@@ -145,24 +139,24 @@ class VisitorApp(ParlourApp):
         else:
             await super().back()
 
-    async def show_table(self, place: Place) -> None:
-        lobby, room = self.session.lobby, place.table
+    def table(self, place: Place) -> Screen[None]:
+        club, room = self.session.club, place.table
         self.session.hold(place)
         stakes = chat = None
         if isinstance(room, Room):
-            stakes = Stakes(lobby.store, room, place)
-            chat = ChatBox(self, room.chat, place) if lobby.chat else None
-        await self.go(GameScreen(place, stakes=stakes, chat=chat))
+            stakes = Stakes(club.store, room, place)
+            chat = ChatBox(room.chat, place) if club.chat else None
+        return GameScreen(place, stakes=stakes, chat=chat)
 
     async def resume(self, entry: StoredGame) -> None:
-        if room_of(entry):
-            await self.show_table(await self.session.lobby.rejoin(self.session.visitor, entry))
+        if entry.summary.table.room:
+            await self.show_table(await self.session.club.lobby.rejoin(self.session.visitor, entry))
         else:
             await super().resume(entry)
 
     async def sit_down(self, record: Record, slot: Slot | None, *, sees_all: bool = False) -> Place:
         if slot is None:
-            await self.session.lobby.require_space(self.session.visitor)
+            await self.session.club.lobby.require_space(self.session.visitor)
         return await super().sit_down(record, slot, sees_all=sees_all)
 
     async def take(self, event: Message) -> None:

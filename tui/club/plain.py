@@ -7,7 +7,6 @@ from textual.message import Message
 
 from core.model.game import Refusal
 from core.model.record import Record
-from core.storage.hosted import room_of
 from core.storage.store import Slot
 from tui.club.commands import NOT_PLAIN, Command
 from tui.club.session import VisitorSession
@@ -62,11 +61,11 @@ async def play_plain(session: VisitorSession, command: Command, console: Console
     if command.game and (date := command.game.daily):
         record, slot = await session.daily_game(command.name, date, session.visitor.name)
         if slot is None:
-            await session.lobby.require_space(session.visitor)
+            await session.club.lobby.require_space(session.visitor)
     elif command.rules:
-        await session.lobby.require_space(session.visitor)
+        await session.club.lobby.require_space(session.visitor)
         record = command.begin(session.visitor.name)
-    elif room_of(entry := await session.unfinished()):
+    elif (entry := await session.unfinished()).summary.table.room:
         raise Refusal(NOT_PLAIN)
     else:
         record, slot = entry.open()

@@ -1,4 +1,4 @@
-"""A visitor's stay: a session that also knows the lobby."""
+"""A session that also knows the club, and who is visiting it."""
 
 import asyncio
 import json
@@ -23,21 +23,21 @@ from tui.settings.preferences import TOPIC, Preferences
 
 @dataclass(kw_only=True)
 class VisitorSession(Session):
-    lobby: Club
+    club: Club
     visitor: Visitor
     _places: set[Place] = field(default_factory=set)
 
     @classmethod
     async def begin(
-        cls, lobby: Club, visitor: Visitor, engines: Engines, terminal: Terminal
+        cls, club: Club, visitor: Visitor, engines: Engines, terminal: Terminal
     ) -> "VisitorSession":
         """A key that has been here before gets its name and settings back."""
-        store, kept = lobby.store, {}
+        store, kept = club.store, {}
         with suppress(StoreTrouble):
             kept = await store.soon(store.note, visitor.owner, TOPIC)
         preferences = Preferences.from_json({"name": visitor.name, **kept})
         visitor.name = preferences.name
-        await lobby.welcome(visitor)
+        await club.people.welcome(visitor)
         session = cls(
             store,
             engines,
@@ -45,7 +45,7 @@ class VisitorSession(Session):
             terminal,
             preferences,
             owner=visitor.owner,
-            lobby=lobby,
+            club=club,
             visitor=visitor,
         )
         if not (kept or visitor.is_guest):
@@ -54,23 +54,23 @@ class VisitorSession(Session):
 
     @property
     def analysis_limit(self) -> Limit:
-        return Limit(seconds=self.lobby.limits.analysis_seconds)
+        return Limit(seconds=self.club.limits.analysis_seconds)
 
     async def keep_analysis(self, slot: Slot, record: Record) -> str:
-        most = self.lobby.limits.analysis_bytes
+        most = self.club.limits.analysis_bytes
         if len(await asyncio.to_thread(lambda: json.dumps(record.to_json()))) > most:
             raise Refusal(
                 f"That won't fit: this parlour keeps at most {most // 1000} kB of an analysis."
             )
         if slot.stamp is None:
             try:
-                await self.lobby.require_space(self.visitor)
+                await self.club.lobby.require_space(self.visitor)
             except Refusal as refusal:
                 return str(refusal)
         return await super().keep_analysis(slot, record)
 
     async def unfinished(self) -> StoredGame:
-        if entry := await self.lobby.latest(self.visitor):
+        if entry := await self.club.lobby.latest(self.visitor):
             return entry
         why = " Without an SSH key, each visit starts afresh." if self.visitor.is_guest else ""
         raise Refusal(f"You have no unfinished game.{why}")
@@ -84,8 +84,8 @@ class VisitorSession(Session):
             preferences = preferences.remembering(setup._replace(players=(first, second)))
         await self.adopt(replace(preferences, name=name))
         self.visitor.name = name
-        await self.lobby.remember(self.visitor)
-        self.lobby.announce()
+        await self.club.people.remember(self.visitor)
+        self.club.changes.announce()
 
     def sit_down(
         self, record: Record, slot: Slot | None = None, *, paced: bool, sees_all: bool = False

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from textual import events
 from textual.message import Message
 
-from core.club.allowance import Allowance
+from core.rate_limit import RateLimit
 from tui.terminal.reader import PASTE_BYTES, Dropped, InputReader, Pasted
 
 KEYS_WAITING = 500
@@ -20,8 +20,8 @@ class Intake:
         self.events: asyncio.Queue[Message] = asyncio.Queue()
         self._resize = resize
         self._reader = InputReader(self._deliver)
-        self._keys = Allowance(_BURST_BYTES, _BYTES_PER_SECOND)
-        self._keys_and_pastes = Allowance(_BURST_BYTES + 2 * PASTE_BYTES, _BYTES_PER_SECOND)
+        self._keys = RateLimit(_BURST_BYTES, _BYTES_PER_SECOND)
+        self._keys_and_pastes = RateLimit(_BURST_BYTES + 2 * PASTE_BYTES, _BYTES_PER_SECOND)
         self._dropping = self._in_debt = False
 
     def feed(self, data: bytes) -> None:

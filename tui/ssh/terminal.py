@@ -7,7 +7,7 @@ from typing import Any
 from asyncssh import SSHServerChannel
 from textual.app import App
 
-from core.club.allowance import Allowance
+from core.rate_limit import RateLimit
 from tui.ssh import internals
 from tui.terminal.link import Link, WindowSize
 
@@ -37,9 +37,9 @@ class RemoteTerminal:
         self._backlog = 0
         """Text that was drawn while stalled, in bytes."""
         self.window = WindowSize()
-        self.effort = Allowance(KEYS_AT_ONCE, KEYS_PER_SECOND)
+        self.effort = RateLimit(KEYS_AT_ONCE, KEYS_PER_SECOND)
         """In keys. Pictures have their own allowance, which holds back frames and never a key."""
-        self._picture_effort = Allowance(_PICTURE_SECONDS_AT_ONCE, _PICTURE_SECONDS_PER_SECOND)
+        self._picture_effort = RateLimit(_PICTURE_SECONDS_AT_ONCE, _PICTURE_SECONDS_PER_SECOND)
 
     def resume(self) -> bool:
         """Returns whether a frame was dropped while it was stalled."""

@@ -16,14 +16,15 @@ class Parlour:
 
     def restart(self, **limits):
         """As after a kill: only the store is left."""
-        self.lobby = Club(self.store, Limits(**limits))
+        self.club = Club(self.store, Limits(**limits))
+        self.lobby = self.club.lobby
         self.visitors = {}
 
     def visitor(self, name):
         """A name in lower case is a guest's."""
         if name not in self.visitors:
             self.visitors[name] = Visitor(f"guest:{name}" if name.islower() else name, name)
-            self.lobby.arrive(self.visitors[name])
+            self.club.arrive(self.visitors[name])
         return self.visitors[name]
 
     async def enter(self, names, rules=Omok(), room="elm", clock=None, rated=False):  # noqa: B008
@@ -37,15 +38,15 @@ class Parlour:
     async def drop(self, name, place):
         self.visitors[name].cut_off = True
         place.leave()
-        self.lobby.depart(self.visitors.pop(name))
-        await self.lobby.close()
+        self.club.depart(self.visitors.pop(name))
+        await self.club.close()
 
 
 @pytest.fixture
 async def parlour():
     parlour = Parlour()
     yield parlour
-    await parlour.lobby.close()
-    for room in parlour.lobby.rooms:
+    await parlour.club.close()
+    for room in parlour.club.rooms.live:
         await room.close()
     parlour.store.close()

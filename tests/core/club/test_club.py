@@ -102,15 +102,15 @@ async def test_a_challenge_keeps_its_seat_until_it_is_declined(parlour):
     room = (await lobby.challenge(parlour.visitor("Ada"), "Bo", RATED, 0)).table
     assert heard == ["Ada challenges you to Omok (15x15, freestyle, no clock), rated."]
     assert not (await lobby.join(parlour.visitor("Cy"), room)).seats
-    lobby.decline(parlour.visitor("Bo"), room)
+    room.decline(parlour.visitor("Bo"))
     assert (await lobby.join(parlour.visitor("Cy"), room)).seats == {1}
 
 
 async def test_a_muted_keys_challenge_does_not_arrive_even_after_a_restart(parlour):
-    await parlour.lobby.mute(parlour.visitor("Bo"), "Ada", muted=True)
+    await parlour.club.people.mute(parlour.visitor("Bo"), "Ada", muted=True)
     parlour.restart()
     heard = listen(parlour, "Bo")
-    await parlour.lobby.welcome(parlour.visitor("Bo"))
+    await parlour.club.people.welcome(parlour.visitor("Bo"))
     await parlour.lobby.challenge(parlour.visitor("Ada"), "Bo", RATED, 0)
     assert heard == []
 
@@ -130,7 +130,7 @@ async def test_a_player_who_is_elsewhere_hears_once_of_their_move_and_finds_it_l
     await parlour.enter("Cy")
     assert heard == ["It is your move against Ada (Omok)."]
     parlour.restart()
-    (room,) = await parlour.lobby.tables_of(parlour.visitor("Bo"))
+    (room,) = await parlour.club.rooms.held_by(parlour.visitor("Bo"))
     assert room.owner_to_move == "Bo"
     await play(await parlour.lobby.join(parlour.visitor("Bo"), room), "9,9")
 
@@ -175,7 +175,7 @@ async def test_todays_board_has_those_who_finished_best_first(parlour):
     day = datetime.date(2026, 12, 21)
     attempts = {"Ada": Attempt(3, 0, True), "Bo": Attempt(1, 0, True), "Cy": Attempt(1)}
     for name, attempt in attempts.items():
-        await parlour.lobby.welcome(parlour.visitor(name))
+        await parlour.club.people.welcome(parlour.visitor(name))
         parlour.store.write_note(name, topic_of("omok", day), attempt)
     (board,) = boards_of(parlour.store, GAMES["omok"], day)
     assert [name for name, _ in board.results] == ["Bo", "Ada"]

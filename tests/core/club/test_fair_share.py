@@ -21,14 +21,14 @@ from tests.support import jobs
 @pytest.fixture
 async def lanes(monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[3]))
-    lanes = Lanes(cores=0)
+    lanes = Lanes(GAMES, cores=0)
     yield lanes
     await lanes.close()
 
 
 @pytest.fixture
 def share(parlour, lanes):
-    return lambda name: VisitorEngines(GAMES, lanes, parlour.lobby, parlour.visitor(name).owner)
+    return lambda name: VisitorEngines(lanes, parlour.club, parlour.visitor(name).owner)
 
 
 def mentions_to(visitor):

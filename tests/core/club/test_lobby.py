@@ -38,7 +38,7 @@ async def test_the_first_opens_the_second_sits_and_the_third_watches(parlour):
 
 async def test_a_crowd_that_comes_at_once_gets_one_table_and_two_seats(parlour):
     crowd = await asyncio.gather(*(parlour.enter(f"V{n}") for n in range(8)))
-    assert len(parlour.lobby.rooms) == 1
+    assert len(parlour.club.rooms.live) == 1
     assert sorted(seat for (place,) in crowd for seat in place.seats) == [0, 1]
 
 
@@ -86,7 +86,7 @@ async def test_an_entry_read_before_the_latest_move_still_leads_to_it(parlour):
     await play([ada], "8,8")
     await parlour.drop("Ada", ada)
     await parlour.drop("Bob", bob)
-    assert not parlour.lobby.rooms
+    assert not parlour.club.rooms.live
     assert moves(await parlour.lobby.rejoin(parlour.visitor("Bob"), stale)) == ["8,8"]
     with pytest.raises(Refusal, match="no longer stored"):
         parlour.restart()
@@ -106,7 +106,7 @@ async def test_a_table_that_never_began_is_kept_only_through_a_dropped_line(parl
     await parlour.drop("Ada", ada)
     assert len(list(parlour.store.everything())) == 1
     (await parlour.resume("Ada")).leave()
-    await parlour.lobby.close()
+    await parlour.club.close()
     assert list(parlour.store.everything()) == []
 
 

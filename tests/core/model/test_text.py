@@ -8,7 +8,7 @@ from rich.cells import cell_len
 from core.club.chat import Chat
 from core.club.visitor import Visitor, looks_like_another
 from core.model.text import folded, printable
-from tui.club.house_rules import HouseRules
+from tui.club.host import message_of_the_day
 
 
 def tags(text):
@@ -75,4 +75,4 @@ def test_an_invisible_character_makes_no_new_name_or_move():
 
 def test_the_message_of_the_day_loses_its_colors_and_keeps_its_columns(tmp_path):
     (tmp_path / "motd").write_bytes(b"\n  \x1b[32mWelcome\x1b(B\x1b[m\r\n\x1b[1mMon\x1b[0m\t7 pm\n")
-    assert HouseRules(motd_file=tmp_path / "motd").motd() == "  Welcome\nMon     7 pm"
+    assert message_of_the_day(tmp_path / "motd") == "  Welcome\nMon     7 pm"

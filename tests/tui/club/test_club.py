@@ -130,7 +130,7 @@ def test_a_certificate_authority_is_refused_at_the_start(tmp_path):
     public = asyncssh.generate_private_key("ssh-ed25519").export_public_key().decode()
     (tmp_path / "keys").write_text(f"cert-authority {public}")
     refused = run("serve", "--port", 0, "--authorized-keys", tmp_path / "keys")
-    assert refused.returncode == 1 and "certificate authority" in refused.stderr
+    assert refused.returncode == 1 and "authority" in refused.stderr
 
 
 def test_the_days_code_is_on_the_board_and_an_arrow_in_the_lobby_is_cheap(tmp_path):

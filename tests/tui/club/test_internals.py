@@ -5,25 +5,20 @@ import gc
 import random
 import sys
 from contextlib import asynccontextmanager
+from types import SimpleNamespace
 
 import asyncssh
 import pytest
 import textual.app
 from textual._styles_cache import StylesCache
 
-from core.catalog import GAMES
-from core.club.club import Club
-from core.club.fair_share import Lanes
 from core.club.limits import Limits
-from core.club.standings import ClubStore
 from core.games.omok.rules import Omok
 from core.workers.thinking import Limit
 from tui.club.app import VisitorApp
-from tui.club.connection import Connection
-from tui.club.host import Host
-from tui.club.house_rules import HouseRules
-from tui.club.server import listen
+from tui.club.host import open_club, server_for
 from tui.ssh import internals
+from tui.ssh.server import Access
 from tui.terminal.internals import leave_standard_streams_alone
 
 KEY = asyncssh.generate_private_key("ssh-ed25519")
@@ -35,14 +30,11 @@ async def host(monkeypatch):
     for name in ("redirect_stdout", "redirect_stderr"):
         monkeypatch.setattr(textual.app, name, getattr(textual.app, name))
     leave_standard_streams_alone()
-    store, lanes = ClubStore(GAMES), Lanes(1)
-    host = Host(Club(store, Limits()), lanes, HouseRules())
-    async with await listen("127.0.0.1", 0, KEY, lambda: Connection(host)) as listener:
-        host.port = listener.get_port()
-        yield host
-        await host.close()
-    await lanes.close()
-    store.close()
+    async with open_club(Limits(), 1, chat=True) as (club, lanes):
+        server = server_for(club, lanes, Access())
+        port = await server.listen("127.0.0.1", 0, KEY)
+        yield SimpleNamespace(club=club, lanes=lanes, connections=server.connections, port=port)
+        await server.close("Goodbye.")
 
 
 @asynccontextmanager
@@ -87,7 +79,7 @@ async def test_no_app_outlives_its_visit_or_takes_the_standard_streams(host):
         assert (sys.stdout, sys.stderr) == streams
         first.stdin.write("\x1b[1;1C\r")
         await second.stdout.readuntil("8,9")
-    await until(lambda: not host.lobby.visitors and not host.lobby.rooms)
+    await until(lambda: not host.club.people.here and not host.club.rooms.live)
     await until(lambda: all(each in before for each in alive(*parts)))
 
 
@@ -99,8 +91,8 @@ async def test_style_sheets_are_parsed_once(host):
 
 async def test_only_the_variables_that_describe_a_terminal_are_kept(host):
     async with visit(host, env={"LANG": "ko_KR.UTF-8", "JUNK": "x" * 1000}):
-        (login,) = host.logins
-        kept = login._visits[0]._channel.get_environment_bytes()
+        (login,) = host.connections
+        kept = login.channels[0]._channel.get_environment_bytes()
         assert (kept[b"LANG"], b"JUNK" in kept) == (b"ko_KR.UTF-8", False)
 
 
@@ -108,8 +100,13 @@ async def test_a_stalled_watcher_holds_nobody_up_loses_frames_and_catches_up(hos
     monkeypatch.setattr("tui.ssh.terminal._TEXT_BACKLOG", 0)
     async with visit(host) as ada, visit(host) as bob, visit(host, window=1024) as slow:
         slow.channel.pause_reading()
-        (far_end,) = (v for v in host._visits if v.visitor is host.lobby.visitors[-1])
-        while not far_end._remote.stalled:
+        (far_end,) = (
+            channel
+            for each in host.connections
+            for channel in each.channels
+            if channel.login.fingerprint == host.club.people.here[-1].owner
+        )
+        while not far_end.terminal.stalled:
             assert far_end._app
             slow.stdin.write("\x14")  # Each change of theme redraws everything.
             await asyncio.sleep(0.02)
@@ -123,14 +120,14 @@ async def test_a_stalled_watcher_holds_nobody_up_loses_frames_and_catches_up(hos
 
 
 async def test_a_client_that_claims_room_and_never_reads_is_cut_off(host, monkeypatch):
-    monkeypatch.setattr("tui.club.connection._UNSENT_BYTES", 1000)
+    monkeypatch.setattr("tui.ssh.server._UNSENT_BYTES", 1000)
     async with visit(host, window=2**31) as process:
         process.channel.get_connection()._transport.pause_reading()
-        (login,) = host.logins
-        while not internals.unsent_bytes(login._connection) > 1000:
-            login._visits[0]._remote.write("x" * 100_000)
+        (login,) = host.connections
+        while not internals.unsent_bytes(login.ssh) > 1000:
+            login.channels[0].terminal.write("x" * 100_000)
         process.stdin.write("l")
-        await until(lambda: not host.lobby.visitors)
+        await until(lambda: not host.club.people.here)
 
 
 async def test_long_thought_in_many_windows_leaves_a_worker_for_the_others(host):
@@ -139,11 +136,11 @@ async def test_long_thought_in_many_windows_leaves_a_worker_for_the_others(host)
         board = board.play(board.parse(move))
     async with visit(host, "lobby", greedy), visit(host, "lobby", greedy), visit(host, "lobby"):
         sessions = {app.session.visitor: app.session for app in apps()}
-        *windows, other = (sessions[visitor].engines for visitor in host.lobby.visitors)
+        *windows, other = (sessions[visitor].engines for visitor in host.club.people.here)
         await windows[0].prepare("omok")
         endless = Limit(seconds=3600)
         thoughts = [asyncio.create_task(w.think("omok", board, endless, 0)) for w in windows]
-        await until(lambda: host._lanes.slow.busy)
+        await until(lambda: host.lanes.slow.busy)
         assert (await other.think("omok", board, Limit(level=1), 0)).move
         assert [thought.cancel() for thought in thoughts] == [True, True]
 
@@ -170,5 +167,5 @@ async def test_visitors_pressing_anything_at_each_others_tables_crash_nothing(
                 assert (await process.wait()).exit_status == 0
 
     await asyncio.gather(*map(monkey, ["mastermind", "mastermind", "omok", "omok"]))
-    await until(lambda: not host.lobby.rooms)
+    await until(lambda: not host.club.rooms.live)
     assert not caplog.records

@@ -7,7 +7,7 @@ from contextlib import ExitStack
 import pytest
 
 from tests.support.hosting import Server, take_turns, wait_for
-from tui.club.connection import FLOOD_BYTES, address_of
+from tui.ssh.server import FLOOD_BYTES, address_of
 
 
 def without_terminal(command):

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from functools import partial
+from typing import cast
 
 from textual import on, work
 from textual.app import ComposeResult
@@ -16,7 +17,8 @@ from core.club.visitor import looks_like_another
 from core.model.game import Refusal
 from core.model.text import folded, quoted
 from core.table.place import Place
-from tui.club.screens.hosted import HostedParlour
+from tui.club.screens.hosted import session_of
+from tui.screens.page import Parlour
 from tui.widgets.text import Paragraph, TextField, lines, styled
 
 _SECONDS_BETWEEN_UPDATES = 0.3
@@ -44,10 +46,10 @@ class _Field(TextField):
 class ChatBox(Vertical):
     BORDER_TITLE = "Chat"
 
-    def __init__(self, parlour: HostedParlour, chat: Chat, place: Place | None = None) -> None:
+    def __init__(self, chat: Chat, place: Place | None = None) -> None:
         """`place` is the visitor's, if the chat is a table's."""
         super().__init__()
-        self._parlour, self._chat, self._place = parlour, chat, place
+        self._session, self._chat, self._place = session_of(self), chat, place
         self._lines = Paragraph()
         self._field = _Field(
             placeholder="Tab to chat", max_length=MESSAGE_LIMIT, select_on_focus=False
@@ -75,15 +77,15 @@ class ChatBox(Vertical):
 
     def _heard(self) -> list[Remark]:
         playing = bool(self._place and self._place.seats)
-        return self._chat.heard_by(self._parlour.session.visitor.muted, playing=playing)
+        return self._chat.heard_by(self._session.visitor.muted, playing=playing)
 
     def redraw(self) -> None:
         self._lines.show(lines(*map(self._line, self._heard())))
 
     def _line(self, remark: Remark) -> Content:
-        session, speaker = self._parlour.session, remark.speaker
+        session, speaker = self._session, remark.speaker
         color = "$primary" if speaker.owner == session.owner else "$secondary"
-        tag = speaker.tag if looks_like_another(speaker, session.lobby.visitors) else ""
+        tag = speaker.tag if looks_like_another(speaker, session.club.people.here) else ""
         aside = styled(remark.text, "$text-muted" if remark.for_watchers else "")
         return Content.assemble((speaker.name, f"bold {color}"), (tag, "$text-muted"), ": ", aside)
 
@@ -92,7 +94,7 @@ class ChatBox(Vertical):
         """A refused message stays in the field."""
         event.stop()
         command, _, name = event.value.strip().partition(" ")
-        with self._parlour.complaining():
+        with cast(Parlour, self.app).complaining():
             if command in ("/mute", "/unmute"):
                 await self._mute(name, muted=command == "/mute")
             elif command.startswith("/") and command[1:].isalpha():
@@ -100,19 +102,19 @@ class ChatBox(Vertical):
             else:
                 place = self._place
                 aside = bool(place and not place.seats and not place.snapshot.outcome)
-                self._chat.say(self._parlour.session.visitor, event.value, for_watchers=aside)
+                self._chat.say(self._session.visitor, event.value, for_watchers=aside)
             self._field.clear()
             self.query_one(VerticalScroll).anchor()
             self.redraw()
 
     async def _mute(self, name: str, *, muted: bool) -> None:
         """Of two with one name, the later to speak is meant, unless the tag is given."""
-        session = self._parlour.session
+        session = self._session
         speakers = [remark.speaker for remark in reversed(self._chat.heard_by(()))]
-        for other in (*speakers, *session.lobby.visitors):
+        for other in (*speakers, *session.club.people.here):
             names = (folded(other.name), folded(other.name + other.tag))
             if folded(name.replace(" #", "#")) in names and other.owner != session.owner:
-                await session.lobby.mute(session.visitor, other.owner, muted=muted)
+                await session.club.people.mute(session.visitor, other.owner, muted=muted)
                 self.notify(f"{other.name} is {'muted' if muted else 'heard again'}.", markup=False)
                 return
         raise Refusal(f"Nobody else here is called {quoted(name)}.")

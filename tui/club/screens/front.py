@@ -3,29 +3,27 @@
 from textual import work
 from textual.binding import Binding
 
-from tui.club.screens.hosted import HostedPage
+from tui.club.screens.hosted import company, news, session_of
 from tui.screens.home import HomeScreen
 from tui.widgets.links import Link
 
 
-class FrontScreen(HomeScreen, HostedPage):
+class FrontScreen(HomeScreen):
     BINDINGS = [
-        Binding("tab", "lobby", "lobby: play people", tooltip="The lobby: play other people")
+        Binding("tab", "app.lobby", "lobby: play people", tooltip="The lobby: play other people")
     ]
 
     def links(self) -> list[Link]:
-        return [Link("Lobby", "lobby"), *super().links()]
+        return [Link("Lobby", "app.lobby"), *super().links()]
 
     def on_mount(self) -> None:
         self._follow()
 
     @work()
     async def _follow(self) -> None:
-        async for _ in self.news():
+        async for _ in news(session_of(self).club):
             self.redraw()
 
     def detail(self, *details: str) -> None:
-        super().detail(self.session.visitor.name, *self.company(), *details)
-
-    async def action_lobby(self) -> None:
-        await self.parlour.go_to_lobby()
+        session = session_of(self)
+        super().detail(session.visitor.name, *company(session.club), *details)

@@ -2,47 +2,32 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from typing import Protocol, cast
+from typing import cast
+
+from textual.dom import DOMNode
 
 from core.club.club import Club
 from core.model.text import counted
-from core.table.place import Place
 from tui.club.session import VisitorSession
-from tui.screens.page import Page, Parlour
+from tui.screens.page import Parlour
 
 _REPAINTS_PER_SECOND = 25
 """For all visitors together, as each change in the lobby could repaint every one's screen."""
 _LEAST_SECONDS = 0.2
 
 
-class HostedParlour(Parlour, Protocol):
-    @property
-    def session(self) -> VisitorSession: ...
-
-    async def go_to_lobby(self) -> None: ...
-    async def show_table(self, place: Place) -> None: ...
+def session_of(node: DOMNode) -> VisitorSession:
+    session = cast(Parlour, node.app).session
+    assert isinstance(session, VisitorSession)
+    return session
 
 
-class HostedPage(Page):
-    @property
-    def parlour(self) -> HostedParlour:
-        return cast(HostedParlour, self.app)
+def company(club: Club) -> tuple[str, str]:
+    return f"{len(club.people.owners)} here", counted(len(club.rooms.live), "live table")
 
-    @property
-    def session(self) -> VisitorSession:
-        return self.parlour.session
 
-    @property
-    def lobby(self) -> Club:
-        return self.session.lobby
-
-    def company(self) -> tuple[str, ...]:
-        here = len({visitor.owner for visitor in self.lobby.visitors})
-        return f"{here} here", counted(len(self.lobby.rooms), "live table")
-
-    async def news(self) -> AsyncIterator[None]:
-        """When the lobby has changed, but less often the more crowded it is."""
-        async for _ in self.lobby.changes:
-            yield
-            crowd = len(self.lobby.visitors)
-            await asyncio.sleep(max(_LEAST_SECONDS, crowd / _REPAINTS_PER_SECOND))
+async def news(club: Club) -> AsyncIterator[None]:
+    """Yields when the club has changed, but less often the more crowded it is."""
+    async for _ in club.changes:
+        yield
+        await asyncio.sleep(max(_LEAST_SECONDS, len(club.people.here) / _REPAINTS_PER_SECOND))

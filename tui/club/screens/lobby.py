@@ -14,18 +14,18 @@ from core.model.game import Refusal
 from core.storage.database import StoreTrouble
 from tui.club.screens import lobby_text
 from tui.club.screens.chat import ChatBox
-from tui.club.screens.hosted import HostedPage
+from tui.club.screens.forms import RenameScreen, TermsScreen
+from tui.club.screens.hosted import company, news, session_of
 from tui.club.screens.lobby_lists import LobbyList, Preview
-from tui.club.screens.new_table import ChallengeScreen, NewTableScreen, PairingScreen
 from tui.club.screens.profile import ProfileScreen
-from tui.club.screens.rename import RenameScreen
 from tui.club.screens.standings import StandingsScreen
+from tui.screens.page import Page
 from tui.widgets.bindings import ARROWS, bind
 from tui.widgets.links import Link
 from tui.widgets.text import Paragraph
 
 
-class LobbyScreen(HostedPage):
+class LobbyScreen(Page):
     TITLE = "Lobby"
     CSS_PATH = "lobby.tcss"
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (76, "-wide")]
@@ -47,6 +47,8 @@ class LobbyScreen(HostedPage):
 
     def __init__(self) -> None:
         super().__init__()
+        session = session_of(self)
+        self._club, self._me = session.club, session.visitor
         self._buttons = [
             Link("New table", "new"),
             Link("Change name", "rename"),
@@ -64,8 +66,8 @@ class LobbyScreen(HostedPage):
         with Horizontal():
             with Vertical(id="lists"):
                 yield from (self._tables, self._people)
-                if self.lobby.chat:
-                    yield ChatBox(self.parlour, self.lobby.chat)
+                if self._club.chat:
+                    yield ChatBox(self._club.chat)
             yield Vertical(self._preview, Paragraph(id="caption"), id="preview")
 
     async def on_mount(self) -> None:
@@ -79,32 +81,34 @@ class LobbyScreen(HostedPage):
 
     async def _read_own_tables(self) -> None:
         with suppress(StoreTrouble):
-            self._own_tables = await self.lobby.tables_of(self.session.visitor)
+            self._own_tables = await self._club.rooms.held_by(self._me)
 
     def _own_live_tables(self) -> list[Room]:
-        return [room for room in self.lobby.rooms if self.session.owner in room.slot.owners]
+        return [room for room in self._club.rooms.live if self.session.owner in room.slot.owners]
 
     @work()
     async def _follow(self) -> None:
         """A stored game changes only while someone is at its table."""
         live = self._own_live_tables()
-        async for _ in self.news():
+        async for _ in news(self._club):
             if live != (live := self._own_live_tables()):
                 await self._read_own_tables()
             self.redraw()
 
     def _way_in(self, room: Room) -> str:
-        return lobby_text.way_in(room, self.session.visitor)
+        return lobby_text.way_in(room, self._me)
 
     def redraw(self) -> None:
-        me, tables, people = self.session.visitor, self._tables, self._people
-        rooms = {room.slot.id: room for room in (*self._own_tables, *self.lobby.rooms)}.values()
+        me, tables, people = self._me, self._tables, self._people
+        rooms = {
+            room.slot.id: room for room in (*self._own_tables, *self._club.rooms.live)
+        }.values()
         rooms_in_order = sorted(
             rooms, key=lambda room: lobby_text.WAYS_IN.index(self._way_in(room))
         )
         width = tables.size.width - 1
         rows = {room: lobby_text.table(room, self._way_in(room), width) for room in rooms_in_order}
-        others = {each.owner: each for each in self.lobby.visitors if each.owner != me.owner}
+        others = {each.owner: each for each in self._club.people.here if each.owner != me.owner}
         everyone = {each: lobby_text.person(each, me, width) for each in (me, *others.values())}
         none = Content(" None yet. Open the first one.")
         for kept, shown in (
@@ -113,7 +117,7 @@ class LobbyScreen(HostedPage):
         ):
             if shown.has_focus and not kept:  # Enter mustn't lead to some other table or person.
                 self.set_focus(self._buttons[0])
-        self.detail(*self.company())
+        self.detail(*company(self._club))
         self._show_preview()
         for chat in self.query(ChatBox):
             chat.redraw()
@@ -180,25 +184,25 @@ class LobbyScreen(HostedPage):
         return chosen if chosen and chosen.owner != self.session.owner else None
 
     async def action_join(self, watching: bool = False) -> None:
-        place = await self.lobby.join(self.session.visitor, self._room, watching=watching)
-        await self.parlour.show_table(place)
+        place = await self._club.lobby.join(self._me, self._room, watching=watching)
+        await self.parlour.go(self.parlour.table(place))
 
     async def action_watch(self) -> None:
         await self.action_join(watching=True)
 
     def action_decline(self) -> None:
-        self.lobby.decline(self.session.visitor, self._room)
+        self._room.decline(self._me)
 
     async def action_challenge(self) -> None:
         if not (self._people.has_focus and self._rival):
             raise Refusal("Go down to the people who are here, and choose one to challenge.")
-        await self.parlour.open(ChallengeScreen(self._rival.owner, self._rival.name))
+        await self.parlour.open(TermsScreen(rival=(self._rival.owner, self._rival.name)))
 
     async def action_new(self) -> None:
-        await self.parlour.open(NewTableScreen())
+        await self.parlour.open(TermsScreen())
 
     async def action_pair(self) -> None:
-        await self.parlour.open(PairingScreen())
+        await self.parlour.open(TermsScreen(pairing=True))
 
     async def action_rename(self) -> None:
         await self.parlour.open(RenameScreen())

@@ -10,8 +10,9 @@ from core.club.visitor import tag_of
 from core.model.text import counted
 from core.storage.store import StoredGame
 from core.table import contest
-from tui.club.screens.hosted import HostedPage
-from tui.club.screens.new_table import ChallengeScreen
+from tui.club.screens.forms import TermsScreen
+from tui.club.screens.hosted import session_of
+from tui.screens.page import Page
 from tui.widgets.bindings import bind
 from tui.widgets.form import Heading
 from tui.widgets.links import Link
@@ -21,7 +22,7 @@ from tui.widgets.text import Paragraph, lines, styled
 _RESULTS = {"win": ("won ", "$success"), "loss": ("lost", "$error")}
 
 
-class ProfileScreen(HostedPage):
+class ProfileScreen(Page):
     CSS_PATH = "profile.tcss"
     BINDINGS = [
         bind("left", "app.focus_previous", "choose", help="The other button", shown="←→"),
@@ -32,6 +33,8 @@ class ProfileScreen(HostedPage):
 
     def __init__(self, owner: str, name: str) -> None:
         super().__init__()
+        session = session_of(self)
+        self._club, self._me = session.club, session.visitor
         self._owner, self._their_name = owner, name
         self.name_it("Lobby", name)
 
@@ -47,16 +50,16 @@ class ProfileScreen(HostedPage):
             yield from (Heading("Recent games with people"), Paragraph(id="recent"))
 
     async def on_mount(self) -> None:
-        store = self.lobby.store
+        store = self._club.store
         with self.parlour.complaining():
             ratings = [await self._rating(game) for game in GAMES]
             self.query_one("#ratings", Paragraph).show(lines(*ratings))
-            recent = map(_game_line, await store.soon(store.recent_games, self._owner))
+            recent = await store.soon(lambda: [*map(_game_line, store.recent_games(self._owner))])
             none = styled("None yet.", "$text-muted")
             self.query_one("#recent", Paragraph).show(lines(*recent) or none)
 
     async def _rating(self, game: str) -> Content:
-        store = self.lobby.store
+        store = self._club.store
         standing = await store.soon(store.standing, self._owner, game)
         mine, theirs = await store.soon(store.head_to_head, self.session.owner, self._owner, game)
         return Content.assemble(
@@ -67,19 +70,18 @@ class ProfileScreen(HostedPage):
         )
 
     def redraw(self) -> None:
-        windows = self.lobby.windows_of(self._owner)
+        windows = self._club.people.windows_of(self._owner)
         doing = (windows[0].doing or "here") if windows else "not here now"
         about = styled(f" {tag_of(self._owner)}  {doing}", "$text-muted")
         self.query_one("#who", Paragraph).show(styled(self._their_name, "bold") + about)
         for link in self.query("#mute").results(Link):
-            link.show("Unmute" if self._owner in self.session.visitor.muted else "Mute")
+            link.show("Unmute" if self._owner in self._me.muted else "Mute")
 
     async def action_challenge(self) -> None:
-        await self.parlour.open(ChallengeScreen(self._owner, self._their_name))
+        await self.parlour.open(TermsScreen(rival=(self._owner, self._their_name)))
 
     async def action_mute(self) -> None:
-        visitor = self.session.visitor
-        await self.lobby.mute(visitor, self._owner, muted=self._owner not in visitor.muted)
+        await self._club.people.mute(self._me, self._owner, muted=self._owner not in self._me.muted)
         self.redraw()
 
 

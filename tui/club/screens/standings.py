@@ -13,8 +13,9 @@ from core.club.dailies import DailyBoard, boards_of
 from core.club.standings import Ranked
 from core.club.visitor import tag_of
 from core.model.text import counted
-from tui.club.screens.hosted import HostedPage
+from tui.club.screens.hosted import session_of
 from tui.club.screens.profile import ProfileScreen
+from tui.screens.page import Page
 from tui.widgets.bindings import bind
 from tui.widgets.form import Heading
 from tui.widgets.lists import Menu
@@ -25,7 +26,7 @@ _LISTED = 200
 _LEGEND = styled("A rating with a ? is still settling.", "$text-muted")
 
 
-class StandingsScreen(HostedPage):
+class StandingsScreen(Page):
     TITLE = "Lobby › Standings"
     CSS_PATH = "standings.tcss"
     BINDINGS = [
@@ -48,7 +49,7 @@ class StandingsScreen(HostedPage):
 
     @on(Tabs.TabActivated)
     async def _read(self) -> None:
-        store, game = self.lobby.store, self.query_one(GameTabs).game
+        store, game = session_of(self).club.store, self.query_one(GameTabs).game
         with self.parlour.complaining():
             self._ranked = (await store.soon(store.leaderboard, game))[:_LISTED]
             self._today = await store.soon(boards_of, store, GAMES[game], datetime.date.today())

@@ -145,6 +145,9 @@ class OptionsScreen(FormScreen):
             ),
             "clock": clock_choice(now.clock, "From the next game on."),
         }
+        if not self.session.is_at_home:
+            about = "Rings for a challenge, and for your move in another game."
+            self._settings["bell"] = Choice("Bell", now.bell, _SWITCH, about)
 
     def body(self) -> ComposeResult:
         with Form():

@@ -1,9 +1,9 @@
-"""A budget that refills with time."""
+"""A token bucket: it allows a burst, and then a steady rate."""
 
 import time
 
 
-class Allowance:
+class RateLimit:
     def __init__(self, burst: float, per_second: float) -> None:
         self._burst, self._per_second = burst, per_second
         self._left, self._since = burst, time.monotonic()
@@ -16,6 +16,6 @@ class Allowance:
         return max(0, -self._left / self._per_second)
 
     def try_spend(self, amount: float) -> bool:
-        """Without going into debt."""
+        """Spends it only if that needs no debt."""
         self.spend(0)
         return self._left >= amount and not self.spend(amount)

@@ -1,0 +1,143 @@
+"""Keeps a club's rooms: in memory while somebody is in one, and otherwise only in the store."""
+
+import asyncio
+import time
+from contextlib import suppress
+from dataclasses import replace
+from random import choice, randrange
+from weakref import WeakKeyDictionary
+
+from core.club.chat import Chat
+from core.club.limits import Limits
+from core.club.people import People
+from core.club.room import Room, Terms, goes_on
+from core.club.standings import ClubStore
+from core.club.visitor import Visitor
+from core.model.players import Person
+from core.model.record import Record
+from core.model.table_state import TableState
+from core.storage.database import StoreTrouble
+from core.storage.hosted import GUEST
+from core.storage.store import Slot, StoredGame
+from core.table.changes import Changes
+
+_WOODS = ("ash", "birch", "cedar", "elm", "hazel", "larch", "maple", "oak", "rowan", "yew")
+_CHATS_KEPT = 500
+
+
+class Rooms:
+    def __init__(self, store: ClubStore, limits: Limits, people: People, changes: Changes) -> None:
+        self._store, self._limits, self._people, self._changes = store, limits, people, changes
+        self.live: list[Room] = []
+        self.lock = asyncio.Lock()
+        """Held from finding a room until it is live, so that a game never has two tables."""
+        self._chats: dict[str, Chat] = {}
+        """The chats of the latest rooms to be put away, by their games' ids."""
+        self._turns_told: WeakKeyDictionary[Room, int] = WeakKeyDictionary()
+
+    # Finding a room.
+
+    async def new(self, visitor: Visitor, name: str, terms: Terms) -> Room:
+        """Both seats are vacant. If it has no name, it is given a free one."""
+        state = TableState(room=name or await self._free_name(visitor), rated=terms.rated)
+        record = replace(Record.begin(terms.rules, (Person(""), Person(""))), table=state)
+        return self._load(terms.clock.timed(record) if terms.clock else record, Slot())
+
+    def of(self, entry: StoredGame) -> Room:
+        return self._live_for(entry) or self._load(*entry.open())
+
+    async def named(self, visitor: Visitor, name: str) -> Room | None:
+        """The visitor's own game comes first, even once others have taken over the name."""
+        store, owner = self._store, visitor.owner
+        for entry in await store.soon(store.unfinished_rooms, owner):
+            if entry.summary.table.room == name:
+                return self.of(entry)
+        if live := [room for room in self.live if room.name == name]:
+            return max(live, key=lambda room: owner in room.slot.owners)
+        kept = await store.soon(store.latest_in_room, owner, name, self._limits.room_seconds)
+        room = kept and self._load(*kept.open())
+        return room if room and goes_on(room.record) and not self.deserted_seats(room) else None
+
+    async def held_by(self, visitor: Visitor) -> list[Room]:
+        """The visitor's unfinished games with people, whether or not anyone is at them."""
+        store, owner = self._store, visitor.owner
+        games = await store.soon(
+            lambda: [(each, each.open()) for each in store.unfinished_rooms(owner)]
+        )
+        return [self._live_for(entry) or self._load(*opened) for entry, opened in games]
+
+    def has_timed_rated_game(self, owner: str) -> bool:
+        return any(
+            owner in room.slot.owners and room.is_under_way and room.terms.rated and room.clock
+            for room in self.live
+        )
+
+    async def _free_name(self, visitor: Visitor) -> str:
+        while await self.named(visitor, name := f"{choice(_WOODS)}-{randrange(1, 1000)}"):
+            pass
+        return name
+
+    def _live_for(self, entry: StoredGame) -> Room | None:
+        """The room of that game, or of the rematch or round that came before or after it."""
+        same_game = [room for room in self.live if room.slot.id == entry.id]
+        same_table = [
+            room
+            for room in self.live
+            if room.name == entry.summary.table.room
+            and room.slot.owners.keys() == entry.document.owners.keys()
+        ]
+        return next(iter(same_game + same_table), None)
+
+    def _load(self, record: Record, slot: Slot) -> Room:
+        room = Room(record, self._store, slot, self._on_change)
+        room.chat = self._chats.get(slot.id, room.chat)
+        return room
+
+    def _on_change(self, room: Room) -> None:
+        """A player who isn't at the table is told of each turn, once."""
+        self._changes.announce()
+        if self._turns_told.setdefault(room, room.revision) != room.revision:
+            self._turns_told[room] = room.revision
+            if (owner := room.owner_to_move) and room.awaits(owner):
+                for window in self._people.windows_of(owner):
+                    window.tell(f"It is your move against {room.awaited_by()}.")
+
+    # Ending games, and closing rooms.
+
+    def deserted_seats(self, room: Room) -> list[int]:
+        """Those whose players can't come back: a guest who left, or anyone who deleted the game."""
+        held = {
+            seat
+            for owner, seat in room.slot.owners.items()
+            if not owner.startswith(GUEST) or self._people.windows_of(owner)
+        }
+        return [seat for seat, name in enumerate(room.record.players) if name and seat not in held]
+
+    def forfeit_deserted_seats(self, room: Room) -> None:
+        for seat in self.deserted_seats(room):
+            room.spawn(room.abandon(seat, self._limits.abandon_seconds))
+
+    def claim_if_overdue(self, visitor: Visitor, room: Room) -> None:
+        """A rated game can't be deleted, so one without a clock needs some other way to end."""
+        is_overdue = time.time() - room.record.table.moved_at > self._limits.move_seconds
+        is_rivals_move = room.owner_to_move not in (None, visitor.owner)
+        if room.terms.rated and not room.clock and is_rivals_move and is_overdue:
+            room.spawn(room.abandon(room.match.position.turn, 0))
+
+    async def put_away(self, room: Room, last: Visitor) -> None:
+        """If it is empty. A table that nobody joined is kept only if its opener's line dropped."""
+        async with self.lock:
+            if room.viewers or room not in self.live:
+                return
+            self.live.remove(room)
+            self._chats[room.slot.id] = room.chat
+            if len(self._chats) > _CHATS_KEPT:
+                del self._chats[next(iter(self._chats))]
+            self._changes.announce()
+            if room.owes_a_round or (room.clock and room.clock.running is not None):
+                await room.save()
+            await room.close()
+            never_began = room.vacant_seat is not None and not room.match.moves
+            if never_began and (last.is_guest or not last.cut_off):
+                with suppress(StoreTrouble):
+                    await self._store.soon(self._store.delete, last.owner, room.slot.id)

@@ -25,13 +25,3 @@ class Task:
             tuple(data.get(key, "").split()) for key in ("moves", "solutions", "line")
         )
         return cls(data["options"], moves, data["aim"], solutions, line, data.get("seed", 0))
-
-    def written(self) -> dict[str, Any]:
-        return {
-            "options": dict(self.options),
-            "moves": " ".join(self.moves),
-            "aim": self.aim,
-            "solutions": " ".join(self.solutions),
-            "line": " ".join(self.line),
-            "seed": self.seed,
-        }

@@ -5,12 +5,15 @@ import json
 import math
 import tomllib
 import zlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 from random import Random
-from typing import Any, NamedTuple, Self, TypeVar
+from typing import NamedTuple, Self, TypeVar
+
+import msgspec
+from msgspec import Struct
 
 from core.coaching.task import Task
 from core.model.game import BadOption
@@ -22,7 +25,7 @@ _COLUMNS = ("rating", "theme", "aim", "options", "moves", "solutions", "line")
 _NEAR = 75
 """Puzzles this close to the rating asked for are all as likely to be picked."""
 _FAR = 200
-"""A repeat, in another disguise, is better than a new puzzle that is further off."""
+"""Beyond this many points, repeating a nearer puzzle, turned or recolored, is the better choice."""
 
 
 @dataclass(frozen=True)
@@ -33,18 +36,40 @@ class Rated:
 
     @cached_property
     def id(self) -> int:
-        """The same wherever it stands in the file."""
+        """Made from the position, so that it survives a rebuilding of the collection."""
         return zlib.crc32(f"{self.task.options} {self.task.moves}".encode())
 
+
+class StoredPuzzle(Struct, frozen=True):
+    """A row of a collection's file, or a puzzle that waits in someone's progress."""
+
+    rating: int
+    theme: str
+    aim: str
+    options: dict[str, object]
+    moves: str
+    """Separated by spaces, as are `solutions` and `line`."""
+    solutions: str
+    line: str
+    seed: int = 0
+    due: int = 0
+    """If it waits: it comes back once this many puzzles have been tried in all."""
+
     @classmethod
-    def read(cls, data: Mapping[str, Any]) -> Self:
-        return cls(Task.read(data), data["theme"], int(data["rating"]))
+    def of(cls, puzzle: Rated, due: int = 0) -> Self:
+        task = puzzle.task
+        moves, solutions, line = map(" ".join, (task.moves, task.solutions, task.line))
+        about = puzzle.rating, puzzle.theme, task.aim, dict(task.options)
+        return cls(*about, moves, solutions, line, task.seed, due)
 
-    def written(self) -> dict[str, Any]:
-        return {"rating": self.rating, "theme": self.theme, **self.task.written()}
+    @property
+    def puzzle(self) -> Rated:
+        moves, solutions, line = (tuple(s.split()) for s in (self.moves, self.solutions, self.line))
+        task = Task(self.options, moves, self.aim, solutions, line, self.seed)
+        return Rated(task, self.theme, self.rating)
 
 
-class Scale(NamedTuple):
+class RatingScale(NamedTuple):
     """Turns the work that a plain solver needs into a rating."""
 
     least_work: float
@@ -103,8 +128,10 @@ def shuffled(items: Iterable[Item], rng: Random) -> list[Item]:
 @cache
 def read_collection(folder: Path) -> Collection:
     with (folder / _FILE).open(encoding="ascii", newline="") as file:
-        rows = list(csv.DictReader(file, dialect=_Tabs))
-    return Collection(Rated.read(row | {"options": json.loads(row["options"])}) for row in rows)
+        table = csv.DictReader(file, dialect=_Tabs)
+        rows = [row | {"options": json.loads(row["options"])} for row in table]
+    stored = msgspec.convert(rows, list[StoredPuzzle], strict=False)
+    return Collection(each.puzzle for each in stored)
 
 
 @cache
@@ -118,7 +145,8 @@ def write_collection(folder: Path, puzzles: Iterable[Rated]) -> None:
         table = csv.DictWriter(file, _COLUMNS, extrasaction="ignore", dialect=_Tabs)
         table.writeheader()
         for each in sorted(puzzles, key=lambda each: each.rating):
-            table.writerow(each.written() | {"options": json.dumps(each.task.options)})
+            row = msgspec.structs.asdict(StoredPuzzle.of(each))
+            table.writerow(row | {"options": json.dumps(each.task.options)})
 
 
 class _Tabs(csv.excel_tab):

@@ -1,17 +1,19 @@
 """Someone's practice at one game: their puzzle rating, and which puzzle comes next."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from random import Random
-from typing import Any, NamedTuple
+from typing import NamedTuple
+
+from msgspec import Struct
 
 from core.coaching.task import Task
-from core.learning.collection import RATINGS, Collection, Rated
+from core.learning.collection import RATINGS, Collection, Rated, StoredPuzzle
 from core.learning.wishes import Drill
 from core.progress.elo import elo_after
 from core.storage.documents import Topic
 
-FIRST_RATING = 800
+_FIRST_RATING = 800
 _SEEDED_RATING = 1200
 _PUZZLES_BEFORE_A_RETURN = 5
 _MOST_WAITING = 50
@@ -24,52 +26,47 @@ class Exercise(NamedTuple):
     """Only a new one counts toward the rating."""
 
 
-@dataclass
-class PracticeProgress:
+class PracticeProgress(Struct):
     """What the store keeps."""
 
-    rating: int = FIRST_RATING
+    rating: int = _FIRST_RATING
     rated: int = 0
     tried: int = 0
     solved: int = 0
-    seen: list[int] = field(default_factory=list)
-    waiting: list[dict[str, Any]] = field(default_factory=list)
-    """Whole puzzles, which outlast a change to the collection, each with when it is `due`."""
-    games_read: list[str] = field(default_factory=list)
-    """The games whose blunders have been taken."""
+    seen: list[int] = []
+    waiting: list[StoredPuzzle] = []
+    """Missed puzzles. They are kept whole, so that they outlast a change to the collection."""
+    games_read: list[str] = []
+    """The games whose blunders have been made into puzzles."""
 
     def due(self, theme: str) -> Rated | None:
-        puzzles = (Rated.read(each) for each in self.waiting if each["due"] <= self.tried)
-        return next((each for each in puzzles if theme in ("", each.theme)), None)
+        due = (each for each in self.waiting if each.due <= self.tried)
+        return next((each.puzzle for each in due if theme in ("", each.theme)), None)
 
     def bring_back(self, puzzle: Rated, after: int = _PUZZLES_BEFORE_A_RETURN) -> None:
-        """Never two in a row, so that new puzzles keep coming."""
-        due, taken = self.tried + after, {each["due"] for each in self.waiting}
+        """No two come back in a row, so that new puzzles keep coming."""
+        due, taken = self.tried + after, {each.due for each in self.waiting}
         while taken & {due - 1, due, due + 1}:
             due += 1
-        self.waiting = [*self.waiting, puzzle.written() | {"due": due}][-_MOST_WAITING:]
+        self.waiting = [*self.waiting, StoredPuzzle.of(puzzle, due)][-_MOST_WAITING:]
 
     def record(self, exercise: Exercise, *, solved: bool) -> None:
         """A puzzle is solved if there was no wrong move and no hint."""
         puzzle = exercise.puzzle
         self.tried += 1
-        self.waiting = [each for each in self.waiting if Rated.read(each) != puzzle]
+        self.waiting = [each for each in self.waiting if each.puzzle != puzzle]
         if solved:
             self.solved += 1
         else:
             self.bring_back(puzzle)
         if exercise.is_new:
-            self._rate(puzzle.rating, 1 if solved else 0)
-
-    def _rate(self, against: int, points: int) -> None:
-        """Elo, with the puzzle as the opponent."""
-        k_factor = 100 if self.rated < 10 else 40
-        self.rating = max(elo_after(self.rating, against, points, k_factor), RATINGS[0])
-        self.rated += 1
+            k_factor = 100 if self.rated < 10 else 40
+            rating = elo_after(self.rating, puzzle.rating, 1 if solved else 0, k_factor)
+            self.rating, self.rated = max(rating, RATINGS[0]), self.rated + 1
 
 
 class Practice:
-    """One sitting."""
+    """Chooses the puzzles of one session of practice."""
 
     def __init__(
         self,
@@ -83,7 +80,7 @@ class Practice:
         self._drill = drill
         self._rng = Random(None if drill.seed is None else f"practice {drill.seed}")
         self._own = progress if drill.seed is None else PracticeProgress(_SEEDED_RATING)
-        """What the choice of puzzles goes by."""
+        """The progress that the choice goes by. With a seed, it is nobody's."""
         self._given = 0
 
     @property

@@ -28,7 +28,7 @@ Clause = tuple[str, Sequence[object]]
 
 
 @dataclass(frozen=True)
-class Search:
+class GameFilter:
     owner: str
     game: str = ""
     result: str = ""

@@ -27,7 +27,7 @@ from core.storage.documents import (
     review_topic,
 )
 from core.storage.paths import store_path
-from core.storage.search import Search
+from core.storage.search import GameFilter
 
 HOME = "home"
 """The owner of what is played at this machine's own keyboard. A visitor's is their key."""
@@ -237,7 +237,7 @@ class Store:
     ) -> list[StoredGame]:
         """An owner's games, latest first. No `kind` means every kind."""
         self._save_again()
-        unsaved, where, values = self._split(Search(owner, game, result, kind, text))
+        unsaved, where, values = self._split(GameFilter(owner, game, result, kind, text))
         first = unsaved[offset:] if limit < 0 else unsaved[offset : offset + limit]
         # A page of one result or one game comes straight from its index, which is by stamp alone.
         order = "stamp DESC" if kind and (result or game) else schema.HISTORY_ORDER
@@ -258,12 +258,12 @@ class Store:
         kind: Kind | None = Kind.PLAYED,
         text: str = "",
     ) -> int:
-        unsaved, where, values = self._split(Search(owner, game, result, kind, text))
+        unsaved, where, values = self._split(GameFilter(owner, game, result, kind, text))
         query = f"SELECT count(*) FROM listings WHERE {where}"
         saved = self.database.run(lambda db: int(db.execute(query, values).fetchone()[0]))
         return saved + len(unsaved)
 
-    def _split(self, search: Search) -> tuple[list[GameDocument], str, list[object]]:
+    def _split(self, search: GameFilter) -> tuple[list[GameDocument], str, list[object]]:
         """The unsaved games that fit a search, and the SQL that finds the rest."""
         where, values = search.where()
         if not (unsaved := self._unsaved):
@@ -295,7 +295,7 @@ class Store:
         def add(total: SomeTotals, document: GameDocument) -> None:
             total.add(StoredGame(document, owner, self.games))
 
-        unsaved, _, _ = self._split(Search(owner, game, kind=Kind.PLAYED))
+        unsaved, _, _ = self._split(GameFilter(owner, game, kind=Kind.PLAYED))
         is_saved = before and before.id not in self._unsaved
         stamp = before.document.stamp if before and is_saved else totals.LATEST
         total = totals.add_up(self.database, owner, game, kind, add, stamp)

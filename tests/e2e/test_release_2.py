@@ -75,7 +75,7 @@ async def test_lessons_practice_and_the_dailies_are_kept(player):
         learner = session.learner
         assert (await learner.lessons("chomp")).solved == {"bites": 1}
         assert (await learner.attempt("chomp", DAY)).summary == "solved in 1 try, with a hint"
-        code = GAMES["mastermind"].daily_game().result_on(session.store, HOME, DAY)
+        code = await learner.note(GAMES["mastermind"].daily_game().result_topic(DAY))
         assert (code.summary, len(code.grid)) == ("not broken", 10)
         practice = await learner.practice("chomp")
     assert (practice.rated, practice.tried, practice.solved, len(practice.seen)) == (1, 1, 0, 1)
@@ -99,7 +99,7 @@ def test_a_clubs_members_ratings_and_scores_are_kept(host):
         assert round(store.standing(BO, "omok").change) == -162
         assert len(store.recent_games(ADA)) == 5
         assert [each.summary.table.room for each in store.unfinished_rooms(BO)] == ["oak"]
-        assert GAMES["mastermind"].daily_game().result_on(store, BO, DAY).solved
+        assert store.read_note(BO, GAMES["mastermind"].daily_game().result_topic(DAY)).solved
 
 
 def test_a_record_of_format_2_is_read_whole():

@@ -1,5 +1,3 @@
-import json
-from dataclasses import asdict
 from itertools import pairwise
 from random import Random
 from statistics import fmean
@@ -11,6 +9,7 @@ from core.learning.collection import read_collection, read_themes
 from core.learning.lessons import read_lessons
 from core.learning.practice import Practice, PracticeProgress
 from core.learning.wishes import Drill
+from core.storage.documents import decode, encode
 
 
 def sitting(game, progress=None, **asked):
@@ -68,7 +67,7 @@ def test_a_miss_comes_back_in_a_later_sitting_and_is_rated_only_once():
     first = sitting("omok")
     first.progress.record(missed := first.next(), solved=False)
     assert first.progress.rating < PracticeProgress().rating
-    later = sitting("omok", PracticeProgress(**json.loads(json.dumps(asdict(first.progress)))))
+    later = sitting("omok", decode(encode(first.progress), PracticeProgress))
     returns = []
     for number in range(20):
         exercise, before = later.next(), later.progress.rating

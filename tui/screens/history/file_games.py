@@ -6,7 +6,7 @@ from textual.app import ComposeResult
 from textual.screen import Screen
 
 from core.model.record import Record
-from tui.screens.history.game_list import BATCH, GameListScreen, Row, shown_names
+from tui.screens.history.game_list import BATCH, GameListScreen, GameRow, shown_names
 
 
 class FileGamesScreen(GameListScreen):
@@ -30,7 +30,7 @@ class FileGamesScreen(GameListScreen):
     async def count(self) -> int:
         return len(self._records)
 
-    async def rows_from(self, first: int) -> list[Row]:
+    async def rows_from(self, first: int) -> list[GameRow]:
         return list(map(_row, self._records[first : first + BATCH]))
 
     async def on_data_table_row_selected(self) -> None:
@@ -45,11 +45,11 @@ def screen_for(
     return FileGamesScreen(name, records, opened) if records[1:] else opened(records[0])
 
 
-def _row(record: Record) -> Row:
+def _row(record: Record) -> GameRow:
     match, names = record.match, shown_names(*record.players)
     if match.outcome is None:
         result = "unfinished"
     else:
         result = "drawn" if match.outcome.winner is None else f"{names[match.outcome.winner]} won"
     date, moves = record.started.partition("T")[0], len(match.moves) - match.setup_length
-    return Row(date, match.rules.name.title(), " v ".join(names), str(moves), result)
+    return GameRow(date, match.rules.name.title(), " v ".join(names), str(moves), result)

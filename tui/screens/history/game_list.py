@@ -15,7 +15,7 @@ BATCH = 100
 _FAR = 10**9
 
 
-class Row(NamedTuple):
+class GameRow(NamedTuple):
     when: str
     game: str
     players: str
@@ -36,11 +36,11 @@ class GameList(DataTable[Text], inherit_bindings=False):
 
     BINDINGS = [bind("play", "select_cursor", "review", help="Open this game")]
 
-    def show(self, rows: list[Row], width: int, if_empty: str) -> None:
+    def show(self, rows: list[GameRow], width: int, if_empty: str) -> None:
         when, result = (16, 20) if width >= 96 else (10, 14)
         widths = (when, 10, width - when - result - 27, 5, result)
         self.clear(columns=True)
-        for label, each in zip(Row._fields, widths, strict=True):
+        for label, each in zip(GameRow._fields, widths, strict=True):
             self.add_column(label.title(), width=each)
         if not rows:
             self.add_row(Text(), Text(), Text(if_empty))
@@ -67,13 +67,13 @@ class GameListScreen(Page):
         super().__init__()
         self.table = GameList(cursor_type="row")
         self.if_empty = "No games here yet."
-        self._rows: list[Row] = []
+        self._rows: list[GameRow] = []
         self._first = self._total = 0
 
     async def count(self) -> int:
         raise NotImplementedError
 
-    async def rows_from(self, first: int) -> list[Row]:
+    async def rows_from(self, first: int) -> list[GameRow]:
         """At most BATCH rows, from the game at `first` on."""
         raise NotImplementedError
 

@@ -14,7 +14,7 @@ from core.model.game import Refusal
 from core.model.text import single_line
 from core.storage.documents import Kind
 from core.storage.store import StoredGame
-from tui.screens.history.game_list import BATCH, GameListScreen, Row, shown_names
+from tui.screens.history.game_list import BATCH, GameListScreen, GameRow, shown_names
 from tui.screens.review.screen import ReviewScreen
 from tui.widgets.bindings import bind
 from tui.widgets.links import Link
@@ -41,7 +41,7 @@ _FILTERS = {
 }
 
 
-def _row(entry: StoredGame) -> Row:
+def _row(entry: StoredGame) -> GameRow:
     game = entry.summary
     names = shown_names(*game.players)
     result = _RESULTS.get(entry.result) or f"{names[game.winner or 0]} won"
@@ -53,7 +53,7 @@ def _row(entry: StoredGame) -> Row:
         result += ", assisted"
     moves = len(game.moves) + sum(len(line.moves) for line in game.variations)
     players = game.title or _subject(entry) or " v ".join(names)
-    return Row(entry.date, game.game.title(), players, str(moves), result)
+    return GameRow(entry.date, game.game.title(), players, str(moves), result)
 
 
 def _subject(entry: StoredGame) -> str:
@@ -114,7 +114,7 @@ class HistoryScreen(GameListScreen):
         store = self.session.store
         return await store.soon(store.count, self.session.owner, **self._filters)
 
-    async def rows_from(self, first: int) -> list[Row]:
+    async def rows_from(self, first: int) -> list[GameRow]:
         store = self.session.store
         self._entries = await store.soon(
             store.entries, self.session.owner, **self._filters, limit=BATCH, offset=first

@@ -16,10 +16,10 @@ from core.games.chomp.puzzles.posing import analysis_of, leading_to
 from core.games.chomp.reasoning.analysis import Analysis
 from core.games.chomp.reasoning.scoring import State
 from core.games.chomp.reasoning.shapes import is_step, transposed
-from core.learning.collection import RATINGS, Rated, Scale, shuffled, write_collection
+from core.learning.collection import RATINGS, Rated, RatingScale, shuffled, write_collection
 from core.model.record import options_json
 
-SCALE = Scale(least_work=4, least_rating=500, per_doubling=130)
+SCALE = RatingScale(least_work=4, least_rating=500, per_doubling=130)
 _FEWEST_CELLS = 4
 _MOST_OF_A_RATING = 20
 

@@ -14,10 +14,10 @@ from core.games.mastermind.puzzles.daily import rows_for
 from core.games.mastermind.puzzles.posing import probes, tells_apart
 from core.games.mastermind.reasoning.codeset import CodeSet, all_codes
 from core.games.mastermind.rules import Mastermind
-from core.learning.collection import Rated, Scale, write_collection
+from core.learning.collection import Rated, RatingScale, write_collection
 from core.model.record import options_json
 
-SCALE = Scale(least_work=16, least_rating=500, per_doubling=210)
+SCALE = RatingScale(least_work=16, least_rating=500, per_doubling=210)
 _SIZES = (
     (3, 4),
     (3, 5),

@@ -38,12 +38,12 @@ from core.games.omok.puzzles.sparring import Position, sparring
 from core.games.omok.rules import Board, Pass
 from core.games.omok.shapes import Stone
 from core.games.omok.threats import made_by
-from core.learning.collection import Rated, Scale, shuffled, write_collection
+from core.learning.collection import Rated, RatingScale, shuffled, write_collection
 from core.model.grid import Point
 from core.model.record import options_json
 from core.workers.thinking import Control
 
-SCALE = Scale(least_work=4, least_rating=500, per_doubling=165)
+SCALE = RatingScale(least_work=4, least_rating=500, per_doubling=165)
 _FEWEST_STONES = 8
 _MOST_SOLUTIONS, _MOST_DEFENSES = 3, 6
 _STEPS_TO_SPOT, _STEPS_TO_PROVE = 150, 6000

@@ -6,3 +6,5 @@ from core.games.omok.spec import OMOK
 from core.spec import Catalog
 
 GAMES = Catalog.of(MASTERMIND, CHOMP, OMOK)
+USUAL_GAME = OMOK.name
+"""The one that `--game` means unless it is given."""

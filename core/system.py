@@ -35,7 +35,7 @@ _PROCESSOR_FACTS = ("model", "flags", "CPU part", "Features")
 
 
 def usable_cores() -> int:
-    """Those that this process may run on, which can be fewer than the machine has."""
+    """The cores that this process may run on, which can be fewer than the machine has."""
     if (given := os.environ.get("PYTHON_CPU_COUNT", "")).isdecimal():  # As Python 3.13 does.
         return max(1, int(given))
     if sys.platform == "linux":
@@ -168,7 +168,7 @@ def on_request_to_stop(stop: Callable[[], object]) -> None:
 
 
 def is_terminal(descriptor: int) -> bool:
-    """On Windows, `os.isatty` says yes to NUL too."""
+    """Like `os.isatty`, which on Windows also says yes to NUL."""
     if sys.platform == "win32":
         return windows.console_mode(descriptor) is not None
     return os.isatty(descriptor)
@@ -180,7 +180,7 @@ def terminal_environment() -> Mapping[str, str]:
 
 
 def write_any_text() -> None:
-    """Let no name be too foreign to print. Windows would write to a file in a legacy code page."""
+    """Make any character printable. Windows would write to a file in a legacy code page."""
     encoding = "utf-8" if sys.platform == "win32" else None
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -238,9 +238,9 @@ def unechoed(descriptor: int) -> Iterator[None]:
 
 
 def private_temporary_folder(name: str) -> Path:
-    """One that nobody else can write to, and if possible the same one each time."""
+    """A folder that nobody else can write to, and if possible the same one each time."""
     if sys.platform == "win32":
-        folder = Path(tempfile.gettempdir(), name)  # Each user has their own.
+        folder = Path(tempfile.gettempdir(), name)  # Each user has their own temporary folder.
         folder.mkdir(exist_ok=True)
         return folder
     folder = Path(tempfile.gettempdir(), f"{name}-{os.getuid()}")

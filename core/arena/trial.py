@@ -19,7 +19,7 @@ from core.workers.thinking import Control, Limit
 MOST_LINES = 100_000
 
 
-class Answer(NamedTuple):
+class TrialResult(NamedTuple):
     move: str | None
     seconds: float
     forfeit: Forfeit | None = None
@@ -31,7 +31,7 @@ class Trial:
     player: Computer | Bot | Brain
     match: Match
     replay_after: int | None
-    """A bot's answer may depend on what it was asked before, and on the random numbers it drew."""
+    """The bot is first asked about its turns after this move, as it may remember them."""
     seconds: float
     megabytes: int | None
     confined: bool
@@ -41,7 +41,7 @@ class Trial:
         assert self.spec.programs
         return self.spec.programs().bots.diagram(self._views[-1])
 
-    async def ask(self, show: Callable[[str], None]) -> Answer:
+    async def ask(self, show: Callable[[str], None]) -> TrialResult:
         """`show` gets what it prints as it starts, and about this position."""
         *earlier, view = self._views
         if isinstance(self.player, Computer):
@@ -55,9 +55,9 @@ class Trial:
             for each in earlier:
                 await agent.choose(each)
             is_replaying, began = False, time.monotonic()
-            return Answer(await agent.choose(view), _since(began))
+            return TrialResult(await agent.choose(view), _since(began))
         except Forfeit as lost:
-            return Answer(None, _since(began), _on_the_way(lost) if is_replaying else lost)
+            return TrialResult(None, _since(began), _on_the_way(lost) if is_replaying else lost)
         finally:
             await agent.close()
 
@@ -85,10 +85,12 @@ class Trial:
         conditions = Conditions(self.seconds, seed, self.megabytes, confined=self.confined)
         return agent_for(player, self.match.rules, self.spec.programs, conditions, log)
 
-    def _think(self, player: Computer, view: Position) -> Answer:
+    def _think(self, player: Computer, view: Position) -> TrialResult:
         engine = self.spec.engine.load()
         limit, began = Limit(player.level, nodes=player.nodes), time.monotonic()
-        return Answer(engine.think(view, limit, self.match.seed, Control()).move, _since(began))
+        return TrialResult(
+            engine.think(view, limit, self.match.seed, Control()).move, _since(began)
+        )
 
 
 def _since(began: float) -> float:

@@ -17,7 +17,6 @@ LOG_LINE_LENGTH = 500
 _LINE_BYTES = 1 << 16
 _UNREAD_LINES = 100
 _STDOUT = 1
-_ESCAPE_CODE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
 
 
 class Exited(Exception):
@@ -26,7 +25,7 @@ class Exited(Exception):
 
 def cleaned(line: str) -> str:
     """A program's line, made safe and short enough to show."""
-    text = printable(_ESCAPE_CODE.sub("", line[: 4 * LOG_LINE_LENGTH]).expandtabs(4)).rstrip()
+    text = printable(line[: 4 * LOG_LINE_LENGTH].expandtabs(4)).rstrip()
     return text if len(text) <= LOG_LINE_LENGTH else f"{text[:LOG_LINE_LENGTH]}..."
 
 
@@ -38,6 +37,7 @@ class Log:
         self._allowance = allowance
         self._lines = 0
         self.reword: Callable[[str], str] = lambda line: line
+        """Is applied to each line before it is cut short."""
 
     @property
     def is_full(self) -> bool:
@@ -134,7 +134,7 @@ class Child(asyncio.SubprocessProtocol):
     def kill(self) -> None:
         """End the program at once. Whoever waits in `receive` hears of it."""
         self._group.kill()
-        # The child may have left the group. Not the transport's `kill`, which races to reap it.
+        # The child may have left the group. The transport's own `kill` would race to reap it.
         if self._transport and not self._exited.is_set():
             kill_tree(self.pid)
 

@@ -12,10 +12,10 @@ from core.model.players import Bot, Brain, Player
 from core.system import join_command, split_command
 
 
-class Command(NamedTuple):
+class EngineCommand(NamedTuple):
     words: list[str]
     folder: Path
-    """To run it in."""
+    """Where it runs."""
 
 
 def require_file(path: Path, kind: str) -> None:
@@ -27,15 +27,15 @@ def require_file(path: Path, kind: str) -> None:
         raise Refusal(f"{path} can't be read: permission denied.")
 
 
-def find_command(text: str) -> Command:
+def find_command(text: str) -> EngineCommand:
     """A program alone runs in its own folder. With arguments, which may be paths, it runs here."""
     name, *arguments = _words(text)
     program = _find_program(name)
-    return Command([str(program), *arguments], Path.cwd() if arguments else program.parent)
+    return EngineCommand([str(program), *arguments], Path.cwd() if arguments else program.parent)
 
 
 def located(player: Player) -> Player:
-    """With absolute paths, so that a saved game finds its programs again from any folder."""
+    """The player with absolute paths, so that a saved game finds it again from any folder."""
     if isinstance(player, Bot):
         return replace(player, path=player.path.absolute())
     if isinstance(player, Brain) and os.path.lexists(player.command):

@@ -4,13 +4,15 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
-from typing import Any, Generic, TypeVar
+from typing import Generic
+
+from typing_extensions import TypeVar
 
 from core.bots.language import Language
 from core.model.agents import Forfeit
 from core.model.game import Position, Refusal
 
-PositionT = TypeVar("PositionT", bound=Position[Any])
+PositionT = TypeVar("PositionT", bound=Position, default=Position)
 
 
 @dataclass(frozen=True)
@@ -23,9 +25,9 @@ class BotInterface(Generic[PositionT]):
     example: str
     """A well-formed answer."""
     advice: str
-    """For the author of a bot whose move is illegal."""
+    """Is shown to the author of a bot whose move is illegal."""
     move_for_it: Callable[[PositionT, Random], str | None] = lambda position, rng: None
-    """The move to make in a position that bots know nothing of, and None in any other."""
+    """The move that Parlour makes for a bot where the interface has no question; else None."""
     has_secret: bool = False
     """If so, a bot gets the same seed in every game, since the secret is drawn from the game's."""
 

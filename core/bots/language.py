@@ -1,4 +1,4 @@
-"""The languages that bots are written in. Each has a runner, and all runners speak alike.
+"""The languages that bots are written in. Each has a runner, and all speak one protocol.
 
 A runner reads lines of JSON and answers each with one. Every request has `seconds`. The first loads
 the bot, and is answered `{}`. The others have `arguments`, as a Python literal, and are answered
@@ -11,15 +11,15 @@ import json
 import os
 import re
 import sys
-from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from importlib.util import decode_source
 from pathlib import Path
-from typing import Protocol
+from typing import ClassVar, Protocol
 from warnings import catch_warnings, simplefilter
 
 from core.bots import confinement
+from core.bots.workspace import Workspace
 from core.files.text import decoded
 
 SOURCE_BYTES = 1 << 20
@@ -37,21 +37,6 @@ def read_source(path: Path) -> str:
     return ""
 
 
-@dataclass(frozen=True)
-class Workspace:
-    """Where a bot runs for one game."""
-
-    bot: Path
-    root: Path
-    """The top of its source tree."""
-    files: Sequence[Path]
-    scratch: Path
-    confined: bool
-
-    def command(self, words: list[str], readable: Iterable[Path]) -> list[str]:
-        return confinement.confined(words, readable, self.scratch) if self.confined else words
-
-
 class CompileError(Exception):
     """The message is the first error, and `listing` is all that the compiler said."""
 
@@ -61,25 +46,18 @@ class CompileError(Exception):
 
 
 class Language(Protocol):
-    @property
-    def name(self) -> str: ...
-
-    @property
-    def suffix(self) -> str: ...
-
-    @property
-    def usual_file(self) -> str: ...
+    name: ClassVar[str]
+    suffix: ClassVar[str]
+    usual_file: ClassVar[str]
+    caps_own_memory: ClassVar[bool]
+    """Whether `command` keeps to its `megabytes`. If not, the operating system is asked to."""
 
     @property
     def signature(self) -> str:
         """What a bot has to define."""
 
-    @property
-    def caps_own_memory(self) -> bool:
-        """Whether `command` keeps to its `megabytes`. If not, the operating system is asked to."""
-
     def defines_bot(self, file_name: str, source: str) -> bool:
-        """By a look at the text, which need not compile."""
+        """Judged from the text alone, which need not compile."""
 
     def near_miss(self, source: str) -> str:
         """For a file that defines no bot: a phrase on what it has instead, if that is close."""
@@ -97,10 +75,10 @@ class Language(Protocol):
         """Refuse if this machine can't run the language."""
 
     def command(self, workspace: Workspace, megabytes: int | None) -> list[str]:
-        """Starts the runner. Finding this out may take a while, and may raise CompileError."""
+        """The command that starts the runner. It may compile first, and raise CompileError."""
 
     def debug_command(self, workspace: Workspace, requests: Path) -> list[str]:
-        """Runs a file of requests under a debugger, which stops in the bot's function."""
+        """The command that runs a file of requests, and stops in the bot's function."""
 
 
 @dataclass(frozen=True)
@@ -108,10 +86,10 @@ class Python:
     function: str
     parameters: str
 
-    name = "Python"
-    suffix = ".py"
-    usual_file = "bot.py"
-    caps_own_memory = False
+    name: ClassVar = "Python"
+    suffix: ClassVar = ".py"
+    usual_file: ClassVar = "bot.py"
+    caps_own_memory: ClassVar = False
 
     @property
     def signature(self) -> str:

@@ -15,7 +15,7 @@ FILE_MEGABYTES = 64
 RUNTIME_MEGABYTES = 128
 """Allowed on top of a bot's own memory, for the interpreter or the JVM."""
 
-_GLANCE_SECONDS = 0.1
+_POLL_SECONDS = 0.1
 _SWEEPS = 50
 _TAG = "PARLOUR_BOT"
 
@@ -38,6 +38,7 @@ class Watchdog:
 
     @property
     def environment(self) -> dict[str, str]:
+        """The variables to add to the bot's: the tag, and one thread for NumPy."""
         one_thread = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"), "1")
         return {**one_thread, _TAG: self._tag}
 
@@ -50,14 +51,14 @@ class Watchdog:
         self._watching = asyncio.create_task(self._watch(stop))
 
     def check(self) -> str:
-        """Look now, and return the complaint if there is one."""
+        """Measure now, and return the complaint if there is one."""
         self.complaint = self.complaint or self._excess()
         return self.complaint
 
     def end_all(self) -> None:
         if self._watching:
             self._watching.cancel()
-        # One may be starting another just as it is killed.
+        # A process may be starting another just as it is killed, so look again until none is left.
         for _ in range(_SWEEPS):
             if not (living := self._living()):
                 return
@@ -68,7 +69,7 @@ class Watchdog:
 
     async def _watch(self, stop: Callable[[], None]) -> None:
         while not self.check():  # noqa: ASYNC110 (No event tells of another process's growth.)
-            await asyncio.sleep(_GLANCE_SECONDS)
+            await asyncio.sleep(_POLL_SECONDS)
         stop()
 
     def _excess(self) -> str:

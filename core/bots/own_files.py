@@ -1,7 +1,7 @@
 """Works out which of the files around a bot are its own.
 
 They are the ones that its source asks for by name, and those that these ask for in turn. A source
-can ask for anything, so some files are never a bot's: see `_is_foreign`.
+can ask for anything, so it never gets another bot, or what `_is_foreign` finds.
 """
 
 # Path's own tests raise where permission is denied or a name is too long; those of os.path don't.
@@ -20,9 +20,11 @@ import platformdirs
 
 from core.bots.confinement import OWN_CODE
 from core.bots.language import Language, read_source
+from core.bots.workspace import MOST_FILES
 from core.storage.paths import data_dir
 
-MOST_FILES = 5000
+_RUN_FILES = ("arena.json", "marking.json")
+_RESULTS = (*_RUN_FILES, "games", "games.csv", "standings.csv", "marks.csv", "students", "unpacked")
 
 _STRING = re.compile(r"""(["'])((?:(?!\1)[^\n]){1,300})\1""")
 # What is filled in as the bot runs: a part between two strings, a field, or a % format.
@@ -32,7 +34,7 @@ _PATTERN = re.compile(r"\w\w[\w *.-]*\.\w+")
 """A name with a gap must have a fixed start and suffix, so that it can't sweep a folder."""
 
 
-def own_files(bot: Path, language: Language) -> list[Path]:
+def own_files(bot: Path, language: Language, *, with_other_bots: bool = False) -> list[Path]:
     """The bot's file comes first. The search stops once there are more than MOST_FILES."""
     bot = Path(os.path.abspath(bot))  # `resolve` would follow a link to the bot.
     root = language.root_of(bot)
@@ -51,6 +53,10 @@ def own_files(bot: Path, language: Language) -> list[Path]:
         is_namesake = entry.stem == bot.stem and os.path.isfile(entry)
         return entry.parent == bot.parent and ((takes_data and is_named) or is_namesake)
 
+    def is_other_bots(paths: list[Path]) -> bool:
+        holds_one = any(_is_bot(path, language) for path in paths)
+        return holds_one or _is_named_after_another(paths[0], bot, language)
+
     while len(own) <= MOST_FILES:
         while unread:
             source = read_source(unread.pop())
@@ -62,12 +68,14 @@ def own_files(bot: Path, language: Language) -> list[Path]:
             break
         for entry in wanted:
             del candidates[entry]
-            files = _files_of(entry, bot, language)
+            paths = [entry, *islice(_walk(entry), MOST_FILES + 1)]
+            if any(map(_is_foreign, paths)) or (is_other_bots(paths) and not with_other_bots):
+                continue
             is_whole = (takes_data and entry.parent == bot.parent) or _is_package(entry)
-            if files and os.path.isdir(entry) and not is_whole:
+            if os.path.isdir(entry) and not is_whole:
                 candidates |= {inner: language.names_of(inner) for inner in _entries(entry)}
             else:
-                own += files
+                own += (files := list(filter(os.path.isfile, paths)))
                 unread += [file for file in files if file.suffix.lower() == language.suffix]
     return own
 
@@ -81,20 +89,15 @@ def _files_named_in(source: str) -> Iterator[str]:
             yield name
 
 
-def _files_of(entry: Path, bot: Path, language: Language) -> list[Path]:
-    """All of a file or folder, or nothing if any of it is someone else's."""
-    if _is_named_after_another(entry, bot, language):
-        return []
-    found = [entry, *islice(_walk(entry), MOST_FILES + 1)]
-    if any(_is_foreign(path, language) for path in found):
-        return []
-    return list(filter(os.path.isfile, found))
+def _is_foreign(path: Path) -> bool:
+    """Parlour's code and data, the results of an arena or a marking, or the user's own folders."""
+    if path.name in _RESULTS and any(os.path.exists(path.parent / name) for name in _RUN_FILES):
+        return True
+    places = *OWN_CODE, data_dir().resolve()
+    return os.path.isdir(path) and (path.resolve() in places or _is_general(path))
 
 
-def _is_foreign(path: Path, language: Language) -> bool:
-    """Another bot, the results of an arena or a marking, Parlour itself, or the user's own."""
-    if os.path.isdir(path):
-        return path.resolve() in (*OWN_CODE, data_dir().resolve()) or _is_general(path)
+def _is_bot(path: Path, language: Language) -> bool:
     is_source = path.suffix.lower() == language.suffix
     return is_source and language.defines_bot(path.name, read_source(path))
 
@@ -105,7 +108,7 @@ def _is_named_after_another(entry: Path, bot: Path, language: Language) -> bool:
     for start in reversed(starts):
         if start == bot.stem:
             break
-        if _is_foreign(entry.with_name(start + language.suffix), language):
+        if _is_bot(entry.parent / f"{start}{language.suffix}", language):
             return True
     return False
 
@@ -119,8 +122,7 @@ def _is_general(folder: Path) -> bool:
         platformdirs.user_documents_path(),
         platformdirs.user_downloads_path(),
     )
-    has_results = all(os.path.exists(folder / name) for name in (".lock", "games"))
-    return has_results or any(place.resolve().is_relative_to(folder.resolve()) for place in places)
+    return any(place.resolve().is_relative_to(folder.resolve()) for place in places)
 
 
 def _is_package(entry: Path) -> bool:

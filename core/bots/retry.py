@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import fields
-from typing import Any
 
 from core.model.game import Position, Rules
 from core.model.match import Match
@@ -10,15 +9,13 @@ from core.model.players import Player
 from core.model.text import printable
 from core.system import join_command
 
-USUAL_GAME = "omok"
-
 
 def flag_of(option: str, default: object) -> str:
     """An option that is on by default has a flag that turns it off."""
     return f"--no-{option}" if default is True else f"--{option}"
 
 
-def earlier_turns(match: Match, since: int) -> list[Position[Any]]:
+def earlier_turns(match: Match, since: int) -> list[Position]:
     """The views that the player to move has been asked about, from `moves[since]` on."""
     seat = match.position.turn
     return [each.seen_by(seat) for each in match.positions[since:-1] if each.turn == seat]
@@ -32,7 +29,7 @@ def try_command(
     seconds: float | None = None,
     megabytes: int | None = None,
 ) -> str:
-    """Asks for a move where `match` stands, under any limit that a forfeit there was about."""
+    """The command that asks for a move where `match` stands, with the limit that was broken."""
     words = ["parlour", "try", str(player), *_rules_flags(match.rules)]
     if match.seed:
         words += ["--seed", str(match.seed)]
@@ -48,14 +45,14 @@ def try_command(
 
 
 def _quoted(word: str) -> str:
-    """Where it can be, in the one way that every shell reads: a student's may not be ours."""
+    """Quote it in a way that all shells read, if there is one: a student's may not be ours."""
     if not re.fullmatch(r"[\w ,./:-]+", word):
         return join_command([word])
     return f'"{word}"' if " " in word or "," in word else word
 
 
 def _rules_flags(rules: Rules) -> list[str]:
-    words = [] if rules.name == USUAL_GAME else ["--game", rules.name]
+    words = ["--game", rules.name]
     for option in fields(rules):
         if (value := vars(rules)[option.name]) != option.default:
             flag = flag_of(option.name, option.default)

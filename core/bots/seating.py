@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from random import Random
-from typing import Any, Generic
+from typing import Generic
 
 from core.bots.bot_file import BotAgent, Conditions
 from core.bots.child import Log
@@ -21,7 +21,7 @@ class Programs(Generic[PositionT]):
 
     bots: BotInterface[PositionT]
     random_opening: Callable[[PositionT, Random], Opening]
-    """Moves to play on from the start, which vary the games. In a game of secrets, a secret."""
+    """Moves to play on from the start, to vary the games. A secret is such a move too."""
     svg: Callable[[PositionT, str, str], str]
     """Draws a position for a student's page, with any move played in it and any better one."""
     brain_agent: Callable[[Brain, Rules, float | None, Log], Program] | None = None
@@ -30,7 +30,7 @@ class Programs(Generic[PositionT]):
 def agent_for(
     player: Bot | Brain,
     rules: Rules,
-    programs: Callable[[], Programs[Any]] | None,
+    programs: Callable[[], Programs] | None,
     conditions: Conditions,
     log: Log,
 ) -> Program:
@@ -53,5 +53,5 @@ def agent_for(
 
 
 def seed_for(match: Match, seat: int) -> int:
-    """What a bot's random numbers start from: its own, even against a copy of itself."""
+    """Each seat has its own seed, so a bot that meets a copy of itself doesn't mirror it."""
     return 2 * match.seed + seat

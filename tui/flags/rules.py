@@ -8,8 +8,8 @@ from typing import Annotated, Any, TypeVar
 
 import typer
 
-from core.bots.retry import USUAL_GAME, flag_of
-from core.catalog import GAMES
+from core.bots.retry import flag_of
+from core.catalog import GAMES, USUAL_GAME
 from core.model.game import BadOption, Rules
 from core.model.text import folded, listed
 

@@ -50,7 +50,7 @@ def test_naming_them_does_not_get_a_bot_what_belongs_to_others(tmp_path):
         "bob_tools.py": "",
         "eve/src/bot.py": PLAYS,
         "eve/book.txt": "",
-        "results/.lock": "",
+        "results/arena.json": "",
         "results/games/1.json": "",
         ".env": "",
         "marks.csv": "",
@@ -90,3 +90,8 @@ def test_a_java_bot_has_the_classes_that_it_uses(tmp_path):
     }
     source = "package omok; import org.util.*; class OmokAI { Board b; Points p; }"
     assert own(tmp_path, "omok/OmokAI.java", source, files) == set(list(files)[:2])
+
+
+def test_a_run_that_is_kept_beside_a_bot_hides_only_its_results(tmp_path):
+    files = ["book.txt", "marking.json", "marks.csv", "games/ada/1.json"]
+    assert own(tmp_path, "ada.py", str(files), files) == {"book.txt"}

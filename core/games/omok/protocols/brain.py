@@ -4,7 +4,6 @@ import asyncio
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
-from typing import Any
 
 from core.bots.child import Child, Exited, Log, cleaned
 from core.bots.commands import find_command
@@ -48,25 +47,25 @@ class BrainAgent:
         self._log = log
         self._child: Child | None = None
         self._game: tuple[Omok, tuple[Point, ...]] | None = None
-        """The rules and the stones that the engine knows of."""
+        """The rules and the stones that the engine has been told of."""
         self._cleared_for: Omok | None = None
         """The rules of a game that has been started, and not yet asked about."""
         self._size = 0
-        """Of the board that the process was started with."""
+        """The size of board that the process was started with."""
         self._restarts = True
         self._planned: dict[Board, str] = {}
-        """One Swap2 answer is several of our moves."""
+        """The moves that are left of a Swap2 answer, each by the position that it is played in."""
         self._answers_about = False
         self._moved_at = 0.0
         self._lateness = ""
 
-    async def get_ready(self, position: Position[Any]) -> None:
+    async def get_ready(self, position: Position) -> None:
         assert isinstance(position, Board)
         self._planned = {}
         async with self._faults_forfeit(position):
             await self._new_game(position.rules)
 
-    async def choose(self, position: Position[Any]) -> str:
+    async def choose(self, position: Position) -> str:
         assert isinstance(position, Board)
         if position in self._planned:
             return self._planned.pop(position)
@@ -185,7 +184,7 @@ class BrainAgent:
         )
 
     async def _restarted(self, size: int) -> bool:
-        """Never a second START: engines built on the protocol's template keep their stones."""
+        """A second START won't do: engines built on the protocol's template keep their stones."""
         if not (self._child and self._restarts and size == self._size):
             return False
         try:

@@ -9,10 +9,12 @@ import tempfile
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
+from typing import ClassVar
 
 from core.bots.confinement import bare_environment, confined
-from core.bots.language import CompileError, Workspace, read_source
-from core.games.omok.protocols.java.sources import Source, bare, needed_by, source_root
+from core.bots.language import CompileError, read_source
+from core.bots.workspace import Workspace
+from core.games.omok.protocols.java.sources import Source, bare, needed_by
 from core.model.game import Refusal
 
 COMPILE_SECONDS = 60
@@ -30,11 +32,11 @@ _JAVAC = (
 
 
 class Java:
-    name = "Java"
-    suffix = ".java"
-    usual_file = "OmokAI.java"
+    name: ClassVar = "Java"
+    suffix: ClassVar = ".java"
+    usual_file: ClassVar = "OmokAI.java"
     signature = "String getNextMove(GameBoard.DollType[][] board, GameBoard.DollType myDollType)"
-    caps_own_memory = True
+    caps_own_memory: ClassVar = True
 
     def defines_bot(self, file_name: str, source: str) -> bool:
         return bool(_METHOD.search(bare(source)))
@@ -44,7 +46,8 @@ class Java:
         return "has the class OmokAI: check its method's name and type" if is_the_class else ""
 
     def root_of(self, bot: Path) -> Path:
-        return source_root(bot, Source(bot.name, read_source(bot)).package)
+        parts = tuple(Source(bot.name, read_source(bot)).package.split("."))
+        return bot.parents[len(parts)] if bot.parent.parts[-len(parts) :] == parts else bot.parent
 
     def code_named_in(self, source: str) -> set[str]:
         words, packages = Source("", source).names_used()
@@ -100,18 +103,20 @@ def _tool(name: str) -> str:
 
 
 @cache
-def _workshop() -> tempfile.TemporaryDirectory[str]:
+def _builds() -> tempfile.TemporaryDirectory[str]:
     """Holds what has been compiled until we exit, so that a bot is compiled once for all games."""
     return tempfile.TemporaryDirectory(prefix="parlour-java-", ignore_cleanup_errors=True)
 
 
 def _built(workspace: Workspace) -> tuple[Path, str]:
     """The folder of compiled classes, and the full name of the bot's."""
-    sources = needed_by(workspace.bot)
+    root = Java().root_of(workspace.bot)
+    in_tree = (file for file in workspace.files if file.is_relative_to(root))
+    sources = needed_by(workspace.bot, in_tree)
     digest = hashlib.sha256(repr([(each.label, each.text) for each in sources]).encode())
-    build = Path(_workshop().name, digest.hexdigest()[:32])
+    build = Path(_builds().name, digest.hexdigest()[:32])
     if not build.exists():
-        with tempfile.TemporaryDirectory(dir=_workshop().name) as folder:
+        with tempfile.TemporaryDirectory(dir=_builds().name) as folder:
             draft = Path(folder, "build")
             _compile(sources, draft, confine=workspace.confined)
             try:
@@ -123,7 +128,7 @@ def _built(workspace: Workspace) -> tuple[Path, str]:
 
 
 def _compile(sources: Sequence[Source], build: Path, *, confine: bool) -> None:
-    """From copies, each in UTF-8 and under the name and folder that Java wants for it."""
+    """Compile copies, each in UTF-8 and under the name and folder that Java wants for it."""
     labels = {}
     for number, source in enumerate(sources):
         copy = Path("sources", str(number), source.proper_path)

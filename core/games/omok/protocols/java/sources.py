@@ -5,19 +5,15 @@ Only those are compiled: the rest of a hand-out, or an old copy, may not compile
 
 import os
 import re
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
 from pathlib import Path
 
-from core.bots.language import CompileError
-from core.files.text import TooLarge, decoded, read_at_most
+from core.bots.language import SOURCE_BYTES, CompileError, read_source
 
 PACKAGE = "omok_client_package"
-FILE_LIMIT = 1 << 20
-MOST_FILES = MOST_FOLDERS = 500
+MOST_SOURCES = 500
 
 _GAME_BOARD = "public class GameBoard { public enum DollType { EMPTY, WHITE, BLACK } }"
 _NOT_CODE = re.compile(r"""//[^\n]*|/\*.*?(?:\*/|\Z)|"(?:\\.|[^"\\\n])*"?|'\\?.'""", re.DOTALL)
@@ -79,16 +75,21 @@ class Source:
         return {word for each in parts for word in each}, packages | {self.package}
 
 
-def needed_by(path: Path) -> list[Source]:
+def needed_by(path: Path, files: Iterable[Path]) -> list[Source]:
     """The bot's own first. Of two files that declare one class, the nearer to the bot is used."""
-    try:
-        bot = _read(path, path.parent)
-    except OSError as error:
-        raise CompileError(f"{path.name} can't be read: {error.strerror}") from error
-    except TooLarge as error:
-        raise CompileError(f"{path.name} is over {FILE_LIMIT >> 20} MB") from error
+
+    def read(file: Path) -> Source:
+        return Source(os.path.relpath(file, path.parent), read_source(file))
+
+    def distance(file: Path) -> tuple[bool, int, Path]:
+        return not file.is_relative_to(path.parent), len(file.parts), file
+
+    if path.is_file() and path.stat().st_size > SOURCE_BYTES:
+        raise CompileError(f"{path.name} is over {SOURCE_BYTES >> 20} MB")
+    bot, others = read(path), (file for file in files if file.suffix.lower() == ".java")
+    neighbors = map(read, sorted(others, key=distance)[:MOST_SOURCES])
     declared: dict[tuple[str, str], Source] = {}
-    for source in (bot, *_neighbors(path, bot.package), *_game_boards(bot.package)):
+    for source in (bot, *neighbors, *_game_boards(bot.package)):
         for each in source.types:
             declared.setdefault((source.package, each["name"]), source)
     needed = [bot]
@@ -100,37 +101,6 @@ def needed_by(path: Path) -> list[Source]:
     return needed
 
 
-def _read(path: Path, folder: Path) -> Source:
-    return Source(os.path.relpath(path, folder), decoded(read_at_most(path, FILE_LIMIT)))
-
-
 def _game_boards(package: str) -> Iterator[Source]:
     for name in (PACKAGE, package):
         yield Source("GameBoard.java", f"package {name}; {_GAME_BOARD}" if name else _GAME_BOARD)
-
-
-def source_root(path: Path, package: str) -> Path:
-    """The top of the source tree if the file is in its package's folder, and else its folder."""
-    parts = tuple(package.split("."))
-    return path.parents[len(parts)] if path.parent.parts[-len(parts) :] == parts else path.parent
-
-
-def _neighbors(path: Path, package: str) -> Iterator[Source]:
-    folders = list(dict.fromkeys([path.parent, source_root(path, package)]))
-    for file in islice(_java_files(folders), MOST_FILES):
-        if file != path:
-            with suppress(OSError, TooLarge):
-                yield _read(file, path.parent)
-
-
-def _java_files(folders: list[Path]) -> Iterator[Path]:
-    """Breadth first, and only so far: the bot may have been saved in the home folder."""
-    for folder in islice(folders, MOST_FOLDERS):
-        with suppress(OSError):
-            for entry in sorted(folder.iterdir()):
-                if entry.name.startswith("."):
-                    continue
-                if entry.is_dir() and not entry.is_symlink():
-                    folders.append(entry)
-                elif entry.suffix.lower() == ".java" and entry.is_file():
-                    yield entry

@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
 from importlib.metadata import version
-from typing import Protocol
 
 from core.games.omok.protocols.gomocup import OPPONENT, OWN, RULE_CODES, read_points, write_point
 from core.games.omok.protocols.pbrain.stones import Stones
-from core.games.omok.rules import SIZES, Board, Move, Omok
+from core.games.omok.protocols.pbrain.timed_search import TimedSearch
+from core.games.omok.rules import SIZES, Board, Omok
 from core.model.game import Refusal
 from core.model.grid import Point
 from core.model.text import quoted
@@ -18,39 +17,9 @@ _SWAP2_STONES = (0, 3, 5)
 _MOST_STONES = SIZES[-1] ** 2
 
 
-@dataclass
-class Settings:
-    """The INFO keys that matter. Times are in milliseconds, and a limit of 0 is no limit."""
-
-    timeout_turn: int = 5000
-    """Here 0 means as fast as possible."""
-    timeout_match: int = 0
-    time_left: int | None = None
-    max_memory: int = 0
-    max_node: int = 0
-    max_depth: int = 0
-    thread_num: int = 1
-    rule: int = 0
-
-
-class Chooser(Protocol):
-    """Chooses the moves, within the settings."""
-
-    settings: Settings
-
-    async def get_ready(self) -> None:
-        """A new game is about to begin."""
-
-    async def respect_memory(self) -> None:
-        """`max_memory` has changed."""
-
-    async def moves(self, board: Board) -> list[Move]:
-        """A whole turn, which in Swap2 can be several moves."""
-
-
 class Dialogue:
-    def __init__(self, chooser: Chooser) -> None:
-        self._chooser = chooser
+    def __init__(self, search: TimedSearch) -> None:
+        self._search = search
         self._stones: Stones | None = None
         self._listing: tuple[str, list[str]] | None = None
         """BOARD or SWAP2BOARD, and its lines so far."""
@@ -94,7 +63,7 @@ class Dialogue:
 
     @property
     def _rule(self) -> str:
-        if (code := self._chooser.settings.rule) not in _RULES:
+        if (code := self._search.settings.rule) not in _RULES:
             known = ", ".join(f"{number} ({rule})" for number, rule in _RULES.items())
             raise Refusal(f"rule {code} is not supported, only {known}")
         return _RULES[code]
@@ -104,7 +73,7 @@ class Dialogue:
         if _integer(size) not in SIZES:
             raise Refusal(f"the size must be from {SIZES[0]} to {SIZES[-1]}, not {quoted(size)}")
         self._stones = Stones(int(size))
-        await self._chooser.get_ready()
+        await self._search.get_ready()
         return "OK"
 
     async def _rectstart(self, sides: str) -> str:
@@ -118,7 +87,7 @@ class Dialogue:
         return await self._start(str(self._game.size))
 
     async def _begin(self, _: str) -> str:
-        point, *_more = await self._chooser.moves(self._game.board(self._rule))
+        point, *_more = await self._search.moves(self._game.board(self._rule))
         assert isinstance(point, Point)
         self._game.put(point, OWN)
         return write_point(point)
@@ -133,13 +102,13 @@ class Dialogue:
 
     async def _info(self, text: str) -> None:
         key, _, value = text.lower().partition(" ")
-        settings = self._chooser.settings
+        settings = self._search.settings
         if key in vars(settings) and (number := _integer(value)) is not None:
             if key == "time_left" and number < 0:
                 number = 1  # Overdrawn, where 0 could mean that there is no clock.
             setattr(settings, key, number if key == "rule" else max(0, number))
             if key == "max_memory":
-                await self._chooser.respect_memory()
+                await self._search.respect_memory()
 
     async def _about(self, _: str) -> str:
         return f'name="Parlour", version="{own_version()}"'
@@ -153,7 +122,7 @@ class Dialogue:
         return await (self._board if command == "BOARD" else self._swap2)(lines)
 
     async def _board(self, lines: list[str]) -> str:
-        self._rule  # noqa: B018 (An unsupported rule is the cause of its strange stones.)
+        self._rule  # noqa: B018 (An unsupported rule is refused first: it would explain odd stones.)
         stones = Stones(self._game.size)
         for line in lines:
             at, _, field = line.rpartition(",")
@@ -172,7 +141,7 @@ class Dialogue:
             stones.put(point, OPPONENT)
         rules = Omok(stones.size, self._rule, swap2=True)
         board = Board(rules, given, black_seat=None, two_more=len(given) == _SWAP2_STONES[-1])
-        points = [move for move in await self._chooser.moves(board) if isinstance(move, Point)]
+        points = [move for move in await self._search.moves(board) if isinstance(move, Point)]
         for point in points:
             stones.put(point, OWN)
         self._stones = stones

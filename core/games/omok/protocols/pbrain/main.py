@@ -80,17 +80,17 @@ async def _serve() -> None:
         if not inbox.is_dismissed:
             os.write(sys.stdout.fileno(), f"{line}\n".encode("ascii", "replace"))
 
-    chooser = TimedSearch(say, inbox.hurry)
-    dialogue = Dialogue(chooser)
+    search = TimedSearch(say, inbox.hurry)
+    dialogue = Dialogue(search)
     try:
         while heard := await inbox.get():
             line, arrived_at = heard
             if not dialogue.is_listing:
                 # The first request may have been waiting all the while that we were starting.
                 waited = 0 if inbox.replied_at else start_up
-                chooser.asked_at = max(arrived_at - waited, inbox.replied_at)
+                search.asked_at = max(arrived_at - waited, inbox.replied_at)
             if reply := await dialogue.answer(line):
                 inbox.replied_at = perf_counter()
                 say(reply)
     finally:
-        await chooser.close()
+        await search.close()

@@ -21,7 +21,7 @@ from core.games.omok.clock import move_budget
 from core.games.omok.geometry import DIRECTIONS
 from core.games.omok.loader import ENGINE
 from core.games.omok.protocols.pbrain import jobs
-from core.games.omok.protocols.pbrain.dialogue import Settings
+from core.games.omok.protocols.pbrain.jobs import Settings
 from core.games.omok.rules import Board, Choice, Move
 from core.model.grid import Point
 from core.workers.pool import EngineFailure, Pool, WorkerSettings
@@ -33,7 +33,7 @@ COMPILER_BYTES = 256 << 20
 _START_SECONDS = 2.0  # Managers wait three seconds for OK.
 _FASTEST_SECONDS = 0.25
 _STAND_IN_SECONDS = 0.5
-_LAST_WORDS_SECONDS = 0.25
+_AFTER_END_SECONDS = 0.25
 _SAFE_SHARE, _LATENCY = 0.96, 0.008
 _STOPPING_SECONDS = 0.012
 _OVERRUNS_KEPT, _OVERRUN_ROOM = 40, 1.2
@@ -52,7 +52,7 @@ class TimedSearch:
         self._spent = 0.0
         self._launched_at: float | None = self.asked_at - time.process_time()
         self._start_up = 0.0
-        """Until the first move: what it took to get ready, which Gomocup's judge adds to it."""
+        """The time that starting took, which Gomocup's judge counts as part of the first move."""
         self._overruns = deque([0.0], _OVERRUNS_KEPT)
         """How long the latest searches took to come back, once their time was up."""
         self._pool = Pool(1, WorkerSettings(niceness=0))
@@ -63,6 +63,7 @@ class TimedSearch:
         await self._pool.close()
 
     async def get_ready(self) -> None:
+        """A new game is about to begin."""
         self._spent, self.settings.time_left = 0.0, None
         if self._loading and ENGINE.is_compiled():
             await self._wait(self._loading, self.asked_at + _START_SECONDS)
@@ -70,6 +71,7 @@ class TimedSearch:
             self._start_up, self._launched_at = time.perf_counter() - self._launched_at, None
 
     async def respect_memory(self) -> None:
+        """Load or drop the engine, as `max_memory` now allows."""
         needed = ENGINE_BYTES if ENGINE.is_compiled() else COMPILER_BYTES
         if not 0 < self.settings.max_memory < needed:
             self._load()
@@ -78,6 +80,7 @@ class TimedSearch:
             self._pool, self._loading = Pool(1, WorkerSettings(niceness=0)), None
 
     async def moves(self, board: Board) -> list[Move]:
+        """A whole turn, which in Swap2 can be several moves."""
         budget, allowed = self._allowance(board)
         shares = 1 if board.black_seat is not None else _SWAP2_MOVES
         seat, moves = board.turn, list[Move]()
@@ -103,7 +106,7 @@ class TimedSearch:
         elif settings.timeout_match:
             left = max(0, settings.timeout_match / 1000 - self._spent)
         turn = settings.timeout_turn / 1000
-        # With less time than that, a judge who counts it would have stopped the game by now.
+        # If starting took more than the whole allowance, this judge can't be counting it.
         if turn > self._start_up:
             turn -= self._start_up
         if left is not None and left > self._start_up:
@@ -134,13 +137,13 @@ class TimedSearch:
             self._say("MESSAGE no time to search")
             return str(_reflex(board))
         if not ready:
-            self._say(f"MESSAGE the stand-in moves: {self._excuse()}")
+            self._say(f"MESSAGE the stand-in moves: {self._why_no_engine()}")
         elif (found := answers[-1]).depth:
             late = "" if task.done() else " (a deeper search was late)"
             self._say(f"MESSAGE depth {found.depth} score {found.score} nodes {found.nodes}{late}")
         return answers[-1].move
 
-    def _excuse(self) -> str:
+    def _why_no_engine(self) -> str:
         if self._loading is None:
             return "max_memory is too small for the engine"
         if self._loading.done() and self._loading.exception():
@@ -172,9 +175,7 @@ class TimedSearch:
         first = asyncio.FIRST_COMPLETED
         await asyncio.wait(waited, timeout=max(0, until - time.perf_counter()), return_when=first)
         if self._hurry.done():
-            await asyncio.wait(
-                [work], timeout=min(_LAST_WORDS_SECONDS, until - time.perf_counter())
-            )
+            await asyncio.wait([work], timeout=min(_AFTER_END_SECONDS, until - time.perf_counter()))
 
 
 def _shallow(settings: Settings, board: Board) -> Settings:

@@ -5,7 +5,7 @@ import logging
 import os
 import sys
 from contextlib import suppress
-from typing import Annotated, NoReturn
+from typing import TYPE_CHECKING, Annotated, NoReturn
 
 import typer
 
@@ -14,7 +14,10 @@ from core.model.text import printable
 from core.system import write_any_text
 from tui.cli.commands import COMMANDS
 from tui.crash import Crashed, log_path, log_to_file
-from tui.flags.common import Ascii, GraphicsFlag
+from tui.flags.common import Ascii, GraphicsFlag, Unconfined
+
+if TYPE_CHECKING:
+    from tui.session import Session
 
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
@@ -31,6 +34,7 @@ def home(
     context: typer.Context,
     ascii: Ascii = False,
     graphics: GraphicsFlag = None,
+    unconfined: Unconfined = False,
     version: Annotated[
         bool,
         typer.Option("--version", help="Show the version.", callback=_show_version, is_eager=True),
@@ -45,15 +49,20 @@ def home(
       parlour solve chomp --rows 4 --cols 7
     """
     if context.invoked_subcommand:
-        if ascii or graphics:
-            flag = "--ascii" if ascii else "--graphics"
+        given = {"--ascii": ascii, "--graphics": graphics, "--unconfined": unconfined}
+        if flag := next(filter(given.get, given), None):
             raise BadOption(f"Put {flag} after {context.invoked_subcommand}.")
         return
     from tui import launch
 
     if not launch.has_screen():
         raise BadOption("The home screen needs a terminal. Name a game, as in: parlour omok")
-    launch.run(launch.show, ascii=ascii, graphics=graphics)
+
+    async def open_home(session: "Session") -> None:
+        session.engines.confines_bots = not unconfined
+        await launch.show(session)
+
+    launch.run(open_home, ascii=ascii, graphics=graphics)
 
 
 def build(words: list[str]) -> typer.Typer:

@@ -45,7 +45,7 @@ async def test_printing_cannot_be_taken_for_a_move_or_steer_the_terminal(bot, pr
     return "1,1"
     """
     assert await bot(body, "import os; print('loading')").choose(after()) == "1,1"
-    assert printed == ["loading", '{"move": "9,9"}', "\ufffd7,7", "red    bell"]
+    assert printed == ["loading", '{"move": "9,9"}', "\ufffd7,7", "red   bell"]
 
 
 async def test_a_flood_of_output_is_cut_short_each_move(bot, printed):

@@ -61,5 +61,4 @@ def _rules_flags(rules: Rules) -> list[str]:
 
 
 def _is_about_a_limit(detail: str) -> bool:
-    signs = ("memory", "processes", "thread", "too large", "signal")
-    return any(sign in detail.lower() for sign in signs)
+    return bool(re.search(r"memory|\d processes|thread|too large|signal", detail.lower()))

@@ -14,6 +14,9 @@ from pathlib import Path
 
 from core.model.game import Refusal
 
+if sys.platform == "linux":
+    from core.bots.confinement import launcher
+
 PACKAGES = ("core", "tui")
 OWN_CODE = [Path(__file__).resolve().parents[3] / name for name in PACKAGES]
 
@@ -48,14 +51,12 @@ def obstacle() -> str:
     """Why bots can't be confined on this machine, or nothing if the probe has shown they can."""
     if sys.platform != "linux":
         return "Parlour can do that only on Linux"
-    from core.bots.confinement.launcher import AUDIT_ARCHES, SIGNALS_ABI
-
-    if os.uname().machine not in AUDIT_ARCHES or sys.maxsize < 2**32:
+    if os.uname().machine not in launcher.AUDIT_ARCHES or sys.maxsize < 2**32:
         return "that needs a 64-bit Python on x86-64 or Arm"
     if not landlock_abi():
         return "this kernel has no Landlock, or it is turned off"
     try:
-        done = _probe(["--signals"] if landlock_abi() >= SIGNALS_ABI else [])
+        done = _probe(["--signals"] if landlock_abi() >= launcher.SIGNALS_ABI else [])
     except (OSError, subprocess.TimeoutExpired) as error:
         return f"a test bot couldn't run ({getattr(error, 'strerror', 'it took too long')})"
     if done.returncode:
@@ -65,7 +66,8 @@ def obstacle() -> str:
 
 
 def _probe(arguments: list[str]) -> subprocess.CompletedProcess[str]:
-    assert sys.platform == "linux"
+    if sys.platform != "linux":
+        raise NotImplementedError
     with tempfile.TemporaryDirectory() as name, socket.socket(socket.AF_UNIX) as listener:
         scratch, script = Path(name, "scratch"), _HERE / "probe.py"
         scratch.mkdir()
@@ -91,10 +93,9 @@ def _probe(arguments: list[str]) -> subprocess.CompletedProcess[str]:
 
 
 def landlock_abi() -> int:
-    assert sys.platform == "linux"
-    from core.bots.confinement import launcher
-
-    return launcher.landlock_abi()
+    if sys.platform == "linux":
+        return launcher.landlock_abi()
+    return 0
 
 
 def confined(words: Sequence[str], readable: Iterable[Path], scratch: Path) -> list[str]:
@@ -109,9 +110,9 @@ def confined(words: Sequence[str], readable: Iterable[Path], scratch: Path) -> l
     listed: list[Path] = []
     for path in dict.fromkeys(each.resolve() for each in wanted):
         _grant(path, whole, listed)
-    launcher = [sys.executable, "-I", "-S", _HERE / "launcher.py", landlock_abi()]
+    start = [sys.executable, "-I", "-S", _HERE / "launcher.py", landlock_abi()]
     grants = [*_SYSTEM_FILES, *whole, "--list", *listed, "--write", os.devnull, scratch]
-    return list(map(str, [*launcher, *grants, "--run", *words]))
+    return list(map(str, [*start, *grants, "--run", *words]))
 
 
 def _grant(path: Path, whole: list[Path], listed: list[Path]) -> None:

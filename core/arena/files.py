@@ -27,7 +27,7 @@ def locked(path: Path) -> Iterator[None]:
     """Make the folder, and keep other runs out of it."""
     lock = FileLock(path / ".lock", blocking=False)
     try:
-        # By this and the lock, a confined bot is kept from the folder before its first game.
+        # Bots are kept out of any folder that has this and the lock, so both exist from the start.
         (path / GAMES).mkdir(parents=True, exist_ok=True)
         lock.acquire()
     except Timeout as error:

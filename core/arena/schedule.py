@@ -13,8 +13,7 @@ import msgspec
 
 from core.arena.files import write_text
 from core.arena.pairing import Fault, Pairing, PlayedGame
-from core.arena.referee import Referee
-from core.arena.referee_pool import RefereePool
+from core.arena.referee import Referee, RefereePool
 from core.bots.retry import try_command
 from core.model.game import Outcome, Refusal
 from core.model.players import Computer

@@ -29,7 +29,7 @@ ByGame = Mapping[str, Sequence[Language]]
 class Finding(NamedTuple):
     bot: Path | None
     words: str = ""
-    """Why there is none, or which of several it is."""
+    """Why there is no bot, or which of several was taken."""
     is_usual: bool = True
     """Whether the files' names alone lead to this bot."""
 
@@ -135,7 +135,7 @@ def why_no_bot(
 
 
 def _game_of(path: Path, source: str, games: ByGame) -> str:
-    """As when the teacher forgets `--game`. Renaming the function would be no remedy."""
+    """Notices a bot for another game, which may mean that the teacher forgot `--game`."""
     for game, languages in games.items():
         for language in languages:
             if path.suffix.lower() == language.suffix and language.defines_bot(path.name, source):

@@ -38,7 +38,7 @@ def opened(path: Path) -> Iterator[MarkingSettings]:
 
 
 def _is_format_1(path: Path) -> bool:
-    """It has no settings to be known by. A copy may also lack its hidden or unpacked files."""
+    """Format 1 has no settings file. It is known by its layout or, in a partial copy, its games."""
     if all((path / name).exists() for name in (".lock", UNPACKED, GAMES)):
         return True
     return any(b'"marking": {' in game.read_bytes() for game in path.glob(f"{GAMES}/*/*-1.json"))

@@ -11,8 +11,7 @@ from typing import TypeVar
 from core.arena.entrants import Entrant
 from core.arena.files import write_text
 from core.arena.pairing import Fault, Pairing
-from core.arena.referee import Referee
-from core.arena.referee_pool import RefereePool
+from core.arena.referee import Referee, RefereePool
 from core.arena.schedule import Schedule
 from core.coaching.advice import Grade
 from core.coaching.review import Review
@@ -27,7 +26,7 @@ from core.workers.thinking import Progress
 
 LEAST_MOVES, MOST_MOVES = 8, 40
 MOST_UNPROVED = 6
-"""The coach judges so many moves that need a full search. A proved win or loss costs little."""
+"""At most this many moves get a full search. A proved win or loss costs little to judge."""
 
 Step = TypeVar("Step")
 Reviewed = tuple[Played, Review]

@@ -189,7 +189,7 @@ def write_gradebook(path: Path, scheme: Scheme, marks: Sequence[Mark]) -> None:
 
 
 def _cell(value: object) -> object:
-    """A spreadsheet takes text that starts with an apostrophe as text, whatever follows."""
+    """An apostrophe in front stops a spreadsheet from reading text as a number or a formula."""
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, str) and value:

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from core.bots.language import SOURCE_BYTES, Language
 from core.files.text import decoded
-from core.marking.entries import FOLDER, FileEntry, Unreadable
 from core.marking.finding import first_name_of, natural
+from core.marking.unpacking import FOLDER, FileEntry, Unreadable
 
 # Moodle's default group, for students who are in no other, has no number.
 _MOODLE = re.compile(r"(?P<name>.+?)(_(?P<id>\d+))?_assignsubmission_[a-z]+(_(?P<file>.*))?")

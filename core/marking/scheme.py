@@ -52,7 +52,7 @@ class Scheme:
             yield from self._series((student.entrant, rival), f"{student.slug}/{name}", rival.label)
 
     def shared_games(self, students: Sequence[Student]) -> Iterator[Pairing]:
-        """The opponents' tries at the codes, or else any round robin."""
+        """The opponents' own games in Mastermind, or else the round robin, if there is one."""
         if self.is_solo:
             for rival, name in self._slugs.items():
                 yield from self._series((rival,), f"_opponents/{name}")

@@ -14,11 +14,10 @@ from zipfile import ZipFile
 from core.arena.entrants import Entrant
 from core.bots.language import Language
 from core.files.text import decoded
-from core.marking.entries import BAD_ZIP, Decode, FileEntry, in_folder, in_zip
 from core.marking.finding import ByGame, Finding, SourceFile, chosen, sources_in, why_no_bot
 from core.marking.folder import holds_results
 from core.marking.roster import HandIn, hand_ins
-from core.marking.unpacking import Unpacker
+from core.marking.unpacking import BAD_ZIP, Decode, FileEntry, Unpacker, in_folder, in_zip
 from core.model.game import BadOption, Refusal
 from core.model.players import Bot
 from core.model.text import quoted

@@ -1,21 +1,200 @@
-"""Copies one hand-in into a folder of its own, with its archives opened, and within limits."""
+"""Lists the files of folders and archives, and unpacks each hand-in within limits."""
 
+import bz2
+import gzip
 import hashlib
+import io
+import lzma
 import re
+import tarfile
+import unicodedata
+import zlib
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path, PurePosixPath
+from typing import IO
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
-from core.marking.entries import FOLDER, FileEntry, Unreadable, in_archive
-from core.model.text import counted
+from core.files.text import decoded
+from core.model.text import counted, printable
 
 MEGABYTES = 50
 MOST_FILES = 1000
 ZIP_DEPTH = 3
+TAR_MEGABYTES = 200
+"""A tar has no index, so all of it is decompressed before any file can be chosen."""
 
+_ARCHIVE = re.compile(r"\.(zip|tgz|tar((-\d+)?\.(gz|bz2|xz))?)$", re.IGNORECASE)
+_DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], io.BufferedIOBase]] = {
+    b"\x1f\x8b": lambda packed: gzip.GzipFile(fileobj=packed),
+    b"BZ": bz2.BZ2File,
+    b"\xfd7": lzma.LZMAFile,
+}
+"""By a file's first bytes, since `tar cf hw.tar.gz` compresses nothing."""
 _LONGEST_PATH = 200
 _REPORTS = (".pdf", ".doc", ".docx", ".odt", ".hwp", ".hwpx", ".ppt", ".pptx", ".mp4", ".mov")
 _NOT_ON_EVERY_SYSTEM = re.compile(r'[\\/:*?"<>|]|[. ]$')
+_CLUTTER = ("__macosx", "__pycache__", "venv", "node_modules", "thumbs.db", "desktop.ini")
+_ENCRYPTED, _NAMED_IN_UTF8 = 0x1, 0x800
+BAD_ZIP = (BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError)
+"""What `zipfile` raises on a damaged one, besides OSError."""
+
+Decode = Callable[[bytes], str]
+"""Reads names that don't say how they are encoded."""
+
+
+class Unreadable(Exception):
+    """The message is a phrase that follows the file's name."""
+
+
+@dataclass(frozen=True)
+class FileEntry:
+    parts: tuple[str, ...]
+    size: int
+    read: Callable[[], bytes]
+    """At most `size` bytes, or raises Unreadable."""
+
+    @property
+    def path(self) -> PurePosixPath:
+        return PurePosixPath(*self.parts)
+
+    @property
+    def suffix(self) -> str:
+        return self.path.suffix.lower()
+
+    @property
+    def is_archive(self) -> bool:
+        return bool(_ARCHIVE.search(self.path.name))
+
+    @property
+    def stem(self) -> str:
+        """The name without its ending, which may be a double one such as `.tar.gz`."""
+        return _ARCHIVE.sub("", self.path.name) if self.is_archive else self.path.stem
+
+    def at(self, *parts: str) -> "FileEntry":
+        return replace(self, parts=parts)
+
+
+FOLDER = ""
+"""The last part of an entry that stands for a folder, so that an empty one is listed too."""
+
+
+def in_folder(
+    folder: Path, skip: Callable[[Path], bool], decode: Decode, *above: str
+) -> Iterator[FileEntry]:
+    """Follows only links at the top: the teacher made those, and a student made any deeper one."""
+    for path in sorted(folder.iterdir()):
+        name = _file_name(path.name, decode)
+        parts = (*above, _plain(name))
+        if _is_clutter(name):
+            continue
+        try:
+            if above and path.is_symlink():
+                yield _refused(parts, "is a link")
+            elif path.is_file():
+                yield FileEntry(
+                    parts, size := path.stat().st_size, partial(_file_bytes, path, size)
+                )
+            elif path.is_dir() and not skip(path):
+                yield FileEntry((*parts, FOLDER), 0, bytes)
+                yield from in_folder(path, skip, decode, *parts)
+        except OSError as error:
+            yield _refused((*parts, "..."), f"can't be read ({error.strerror})")
+
+
+def _in_archive(name: str, data: bytes) -> list[FileEntry]:
+    """The files of a zip or a tar. Raises Unreadable."""
+    is_zip = name.lower().endswith(".zip")
+    try:
+        return list(in_zip(ZipFile(io.BytesIO(data)), decoded) if is_zip else _in_tar(data))
+    except (*BAD_ZIP, OSError, tarfile.TarError, lzma.LZMAError, RecursionError) as error:
+        kind = "zip" if is_zip else "tar"
+        raise Unreadable(f"is damaged, or not a {kind}: make it again") from error
+
+
+def in_zip(archive: ZipFile, decode: Decode) -> Iterator[FileEntry]:
+    for info, name in zip(archive.infolist(), _names(archive, decode), strict=True):
+        yield from _member(name, info.file_size, partial(_member_bytes, archive, info))
+
+
+def _in_tar(data: bytes) -> Iterator[FileEntry]:
+    if decompress := _DECOMPRESSORS.get(data[:2]):
+        data = decompress(io.BytesIO(data)).read((TAR_MEGABYTES << 20) + 1)
+    if len(data) > TAR_MEGABYTES << 20:
+        raise Unreadable(f"unpacks to over {TAR_MEGABYTES} MB")
+    with tarfile.open(fileobj=io.BytesIO(data), mode="r:", encoding="utf-8") as archive:
+        for info in archive:
+            name, content = (
+                _file_name(info.name, decoded),
+                memoryview(data)[info.offset_data :][: info.size],
+            )
+            if info.isfile() and not info.issparse():
+                yield from _member(name, len(content), content.tobytes)
+            elif not info.isdir():
+                yield from _member(name, 0, partial(_refuse, "is a link or a special file"))
+
+
+def _member(name: str, size: int, read: Callable[[], bytes]) -> Iterator[FileEntry]:
+    """The entry for a path in an archive, unless it is clutter."""
+    *folders, last = re.split(r"[/\\]", name)
+    parts = tuple(map(_plain, (*(part for part in folders if part not in ("", ".")), last)))
+    if ".." in parts:
+        yield _refused(parts, "leads outside its folder")
+    elif not any(map(_is_clutter, parts)):
+        yield FileEntry(parts, size, read)
+
+
+def _file_name(name: str, decode: Decode) -> str:
+    """Python keeps the bytes of a name that isn't UTF-8 as surrogates, which can't be shown."""
+    return name if name.isprintable() else decode(name.encode(errors="surrogateescape"))
+
+
+def _names(archive: ZipFile, decode: Decode) -> list[str]:
+    """A zip may not say how its names are encoded. They share one encoding, so are read at once."""
+    members = archive.infolist()
+    unsure = [each.filename for each in members if not each.flag_bits & _NAMED_IN_UTF8]
+    guessed = decode("\n".join(unsure).encode("cp437", "replace")).split("\n")
+    meant = dict(zip(unsure, guessed, strict=True)) if len(guessed) == len(unsure) else {}
+    return [meant.get(each.filename, each.filename) for each in members]
+
+
+def _plain(name: str) -> str:
+    return printable(unicodedata.normalize("NFC", name))
+
+
+def _is_clutter(name: str) -> bool:
+    return name.startswith(".") or name.lower() in _CLUTTER
+
+
+def _refused(parts: tuple[str, ...], why: str) -> FileEntry:
+    return FileEntry(parts, 0, partial(_refuse, why))
+
+
+def _refuse(why: str) -> bytes:
+    raise Unreadable(why)
+
+
+def _file_bytes(path: Path, size: int) -> bytes:
+    try:
+        with path.open("rb") as file:
+            return file.read(size)
+    except OSError as error:
+        raise Unreadable(f"can't be read ({error.strerror})") from error
+
+
+def _member_bytes(archive: ZipFile, info: ZipInfo) -> bytes:
+    if info.flag_bits & _ENCRYPTED:
+        raise Unreadable("has a password: zip it again without one")
+    # `zipfile` can't unpack the other methods a little at a time, so no limit would hold.
+    if info.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
+        raise Unreadable("is compressed in an unusual way: zip it again with the usual settings")
+    try:
+        with archive.open(info) as member:
+            return member.read(info.file_size)
+    except (*BAD_ZIP, OSError) as error:
+        raise Unreadable("is damaged: zip it again") from error
 
 
 class Unpacker:
@@ -70,10 +249,10 @@ class Unpacker:
         return entry.read()
 
     def _open(self, entry: FileEntry, depth: int, *, is_alone: bool) -> None:
-        """Its files go beside it, unless they could be mixed up with another version's."""
+        """Unpacks an archive in place, or in a folder of its name if its files could clash."""
         if depth > ZIP_DEPTH:
             raise Unreadable(f"is inside {ZIP_DEPTH} other zips")
-        beside, members = entry.parts[:-1], in_archive(entry.path.name, self._take(entry))
+        beside, members = entry.parts[:-1], _in_archive(entry.path.name, self._take(entry))
         clashes = {PurePosixPath(*beside, *each.parts) for each in members} & set(self.seen)
         if clashes or not is_alone:
             beside += (entry.stem,)

@@ -13,7 +13,7 @@ import time
 from pathlib import Path
 
 from core.games.omok.spec import OMOK
-from tests.support.classroom import moodle, zipped
+from tests.support.classroom import UNCONFINED_IF_NEED_BE, moodle, zipped
 from tests.support.programs import EXAMPLES
 from tests.support.terminal import PARLOUR
 
@@ -26,13 +26,14 @@ def python_bot(number):
 
 def java_bot(number):
     source = (EXAMPLES / "OmokAI.java").read_text()
-    whim = f"int score = (x * {number + 3} + y * y * {number // 7 + 1}) % 41;"
-    return "OmokAI.java", source.replace("int score = 0;", whim)
+    scoring = f"int score = (x * {number + 3} + y * y * {number // 7 + 1}) % 41;"
+    return "OmokAI.java", source.replace("int score = 0;", scoring)
 
 
 def mark(folder):
     """The seconds on the clock, and on all the cores together."""
     command = [PARLOUR, "mark", "class.zip", "--out", "out", "--json", "--time", "10"]
+    command += ["--seed", "0", *UNCONFINED_IF_NEED_BE]
     before, began = os.times(), time.monotonic()
     done = subprocess.run(command, cwd=folder, capture_output=True, check=True)
     wall, after = time.monotonic() - began, os.times()

@@ -14,7 +14,7 @@ import statistics
 import subprocess
 import sys
 from contextlib import ExitStack
-from math import log10
+from math import log
 from random import Random
 
 from core.games.omok.engine.searcher import Searcher
@@ -22,6 +22,7 @@ from core.games.omok.engine.setup import point_of
 from core.games.omok.engine.weights import shipped
 from core.games.omok.rules import Board, Omok
 from core.games.omok.training.selfplay import fair_opening
+from core.progress.elo import ELO_PER_LOGIT
 
 DRAWN_AT_STONES = 110
 JUDGING_NODES, FAIR_SCORE = 5000, 120
@@ -49,7 +50,7 @@ for line in sys.stdin:
 
 def elo(share):
     share = min(max(share, 0.001), 0.999)
-    return 400 * log10(share / (1 - share))
+    return ELO_PER_LOGIT * log(share / (1 - share))
 
 
 def ask(player, board):

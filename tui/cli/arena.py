@@ -5,9 +5,8 @@ import math
 import os
 import secrets
 import sys
-from contextlib import closing, nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import msgspec
 import typer
@@ -16,20 +15,21 @@ from core.catalog import GAMES
 from core.games.omok.rules import Omok
 from core.model.game import BadOption, Refusal, Rules
 from core.model.match import Opening
-from core.model.players import Bot, Computer
+from core.model.players import Bot
 from core.model.text import counted, listed, quoted
 from core.system import usable_cores
-from tui.cli.interrupt import stopped_as_by_ctrl_c
 from tui.cli.starting_point import Encoding
 from tui.flags.common import Json, Unconfined
 from tui.flags.rules import GameFlags, require_seconds, with_game_flags
 
-if TYPE_CHECKING:
-    from core.arena.scoreboard import Scores
-
 USUAL_GAMES, USUAL_SPRT_GAMES, USUAL_CODES = 10, 2000, 50
 USUAL_BOUNDS = "-50,50"
 _WIDEST_BOUND = 1000
+
+MoveTime = Annotated[float, typer.Option(metavar="SECONDS", help="The time for a move.")]
+Jobs = Annotated[
+    int | None, typer.Option(metavar="N", min=1, max=256, help="Games at once: one for each core.")
+]
 
 
 @with_game_flags
@@ -50,7 +50,7 @@ def arena(
             f" In Mastermind, codes for each player: {USUAL_CODES}.",
         ),
     ] = None,
-    time: Annotated[float, typer.Option(metavar="SECONDS", help="The time for a move.")] = 1.0,
+    time: MoveTime = 1.0,
     openings: Annotated[
         Path | None,
         typer.Option(
@@ -71,9 +71,7 @@ def arena(
             help=f"The first player's Elo leads that --sprt decides between: {USUAL_BOUNDS}.",
         ),
     ] = None,
-    jobs: Annotated[
-        int | None, typer.Option(min=1, max=256, help="Games at once: one for each core.")
-    ] = None,
+    jobs: Jobs = None,
     out: Annotated[
         Path | None,
         typer.Option(metavar="DIR", help="Keep the tables and games here, and resume from here."),
@@ -105,7 +103,7 @@ def arena(
     from core.arena.ratings import Sprt
     from core.arena.scoreboard import Scoreboard, SoloScoreboard
     from core.bots import confinement
-    from tui.cli.arena_view import print_report
+    from tui.cli.arena_run import play, print_report
 
     rules = flags.rules()
     require_seconds("--time", time)
@@ -135,7 +133,7 @@ def arena(
         elif warning := confinement.warning():
             print(f"parlour: {warning}", file=sys.stderr)
     try:
-        _play(scores, jobs or usable_cores(), out, confined=not unconfined)
+        play(scores, jobs or usable_cores(), out, confined=not unconfined)
     except KeyboardInterrupt:
         advice = "Repeat the command to carry on." if out else "With --out, a run can be resumed."
         raise Refusal(f"Stopped after {counted(len(scores.games), 'game')}. {advice}") from None
@@ -152,38 +150,6 @@ def _book(path: Path, rules: Rules, encoding: str | None) -> tuple[Opening, ...]
     if not isinstance(rules, Omok):
         raise BadOption("--openings is for Omok. Try --random-openings.")
     return tuple(read_openings(path, rules, encoding))
-
-
-def _play(scores: "Scores", jobs: int, out: Path | None, *, confined: bool) -> None:
-    from core.arena.folder import kept_in
-    from core.arena.referee_pool import RefereePool
-    from core.arena.schedule import Schedule
-    from tui.cli.arena_view import live_view
-    from tui.cli.progress import wait_for_engine
-
-    plan, folder = scores.plan, kept_in(out, scores) if out else nullcontext(Schedule(None))
-    with stopped_as_by_ctrl_c(), folder as schedule:
-        missing = schedule.resume(plan.pairings)
-        for game in schedule.games.values():
-            scores.add(game)
-        if not missing or scores.verdict:
-            return
-        has_computer = any(isinstance(each.player, Computer) for each in plan.entrants)
-        if has_computer and not plan.spec.engine.is_compiled():
-            wait_for_engine(plan.spec)
-        pool = RefereePool(plan.spec, min(jobs, len(missing)), confined=confined)
-        try:
-            with closing(pool), live_view(scores) as report:
-                for game in schedule.play(missing, pool):
-                    scores.add(game)
-                    report(game)
-                    if scores.verdict:
-                        break
-        finally:
-            # A game that ended while we were stopping is in the folder, so it must count too.
-            for game in schedule.games.values():
-                if game.pairing.number not in scores.games:
-                    scores.add(game)
 
 
 def _bounds(text: str) -> tuple[float, float]:

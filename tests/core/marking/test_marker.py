@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from core.arena.entrants import entrant_from
-from core.arena.referee_pool import RefereePool
+from core.arena.referee import RefereePool
 from core.catalog import GAMES
 from core.marking.marker import Marker
 from core.marking.scheme import Scheme

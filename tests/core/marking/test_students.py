@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.games.omok.protocols.bots import BOTS
-from core.marking import entries, unpacking
+from core.marking import unpacking
 from core.marking.students import Download, read_class
 from core.model.game import Refusal
 from tests.support.classroom import bot, messy_class, moodle, tarred, write_files, zipped
@@ -187,7 +187,7 @@ def test_a_tar_is_opened_like_a_zip(read, ending, method):
 
 
 def test_a_tar_that_is_cut_short_or_vast_is_explained(read, monkeypatch):
-    monkeypatch.setattr(entries, "TAR_MEGABYTES", 1)
+    monkeypatch.setattr(unpacking, "TAR_MEGABYTES", 1)
     vast = tarred({"bot.py": "#" * (2 << 20)})
     cut, large = read({"s1.tgz": tarred({"bot.py": BOT})[:60], "s2.tgz": vast})
     assert "damaged" in cut.problem and "over 1 MB" in large.problem

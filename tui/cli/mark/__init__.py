@@ -11,8 +11,8 @@ import typer
 from core.catalog import GAMES
 from core.model.game import Refusal
 from core.system import usable_cores
+from tui.cli.arena import Jobs, MoveTime
 from tui.cli.interrupt import stopped_as_by_ctrl_c
-from tui.cli.starting_point import Encoding
 from tui.flags.common import Json, Unconfined
 from tui.flags.rules import GameFlags, require_seconds, with_game_flags
 
@@ -42,7 +42,10 @@ def mark(
             help="The file that is the bot, in every hand-in that has it or in one; repeat it.",
         ),
     ] = None,
-    encoding: Encoding = None,
+    encoding: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="Of the names in the zip, such as gbk. Else a guess."),
+    ] = None,
     round_robin: Annotated[
         bool, typer.Option("--round-robin", help="The students meet each other as well.")
     ] = False,
@@ -55,14 +58,11 @@ def mark(
             help=f"Games with each opponent: {USUAL_GAMES}. In Mastermind, codes: {USUAL_CODES}.",
         ),
     ] = None,
-    time: Annotated[float, typer.Option(metavar="SECONDS", help="The time for a move.")] = 1.0,
+    time: MoveTime = 1.0,
     memory: Annotated[
         int, typer.Option(metavar="MB", min=64, max=1 << 20, help="The memory for a bot.")
     ] = 512,
-    jobs: Annotated[
-        int | None,
-        typer.Option(metavar="N", min=1, max=256, help="Games at once: one for each core."),
-    ] = None,
+    jobs: Jobs = None,
     out: Annotated[
         Path | None,
         typer.Option(
@@ -93,8 +93,7 @@ def mark(
     from core.marking.folder import GRADEBOOK, PAGES
     from core.marking.scheme import Scheme
     from core.marking.students import Download
-    from tui.cli.mark.run import mark_class, names_decoder, say
-    from tui.cli.mark.table import print_marks
+    from tui.cli.mark.run import mark_class, names_decoder, print_marks, say
 
     rules = flags.rules()
     spec = GAMES[rules.name]

@@ -3,34 +3,43 @@
 import os
 import sys
 import tempfile
+from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+from rich.markup import escape
+from rich.table import Table
+from rich.text import Text
+
 from core.arena.files import GAMES, write_text
-from core.arena.referee_pool import RefereePool
+from core.arena.referee import RefereePool
+from core.arena.scoreboard import mean_of
 from core.bots.confinement import require_confinement
 from core.catalog import GAMES as CATALOG
-from core.files.text import decoded, encoding_of
-from core.marking.entries import Decode
+from core.files.text import codec_named, decoded, encoding_of
 from core.marking.folder import GRADEBOOK, PAGES, UNPACKED, opened
 from core.marking.marker import Marker
 from core.marking.marks import Mark, write_gradebook
 from core.marking.scheme import Scheme
 from core.marking.students import Download, Student, read_class
+from core.marking.unpacking import Decode
 from core.model.game import BadOption, Refusal
-from core.model.players import Computer
+from core.model.players import Computer, Player
 from core.model.text import counted, printable
+from tui.cli.arena_run import forfeits_cell, grid, report_console
 from tui.cli.mark.page import page_for
 from tui.cli.progress import progress_bar, wait_for_engine
 
 _STRAYS_NAMED = 3
+_MOST_OPPONENTS_SHOWN = 4
 
 
 def names_decoder(encoding: str | None) -> Decode:
+    codec = encoding and codec_named(encoding)
     warn_once = cache(lambda warning: say(f"The list of hand-ins: {warning}"))
-    return lambda names: decoded(names, encoding_of(names, warn_once, encoding))
+    return lambda names: decoded(names, encoding_of(names, warn_once, codec))
 
 
 def mark_class(
@@ -111,3 +120,43 @@ def _tell_forfeits(scheme: Scheme, marks: list[Mark], is_kept: bool) -> None:
 
 def say(line: str) -> None:
     print(printable(line), file=sys.stderr)
+
+
+def print_marks(scheme: Scheme, marks: Sequence[Mark]) -> None:
+    console = report_console()
+    console.print(_table(scheme, marks))
+    if noted := [mark for mark in marks if mark.problem or mark.student.notes]:
+        remarks = Table.grid(padding=(0, 2))
+        remarks.add_column(style="bold", overflow="fold", max_width=24)
+        remarks.add_column(overflow="fold")
+        for mark in noted:
+            words = " ".join([mark.problem or "", *mark.student.notes]).strip()
+            remarks.add_row(Text(mark.student.label), Text(words))
+        console.print()
+        console.print(remarks)
+
+
+def _heading(opponent: Player) -> str:
+    return f"Level {opponent.level}" if isinstance(opponent, Computer) else escape(opponent.name)
+
+
+def _table(scheme: Scheme, marks: Sequence[Mark]) -> Table:
+    shown = scheme.against if len(scheme.against) <= _MOST_OPPONENTS_SHOWN else ()
+    heads = [_heading(each.player) for each in shown]
+    heads += ["Forfeited", "Mean"] if scheme.is_solo else ["Forfeited"]
+    table = grid("Rank", "Student", "Points", *heads)
+    for mark in marks:
+        name = Text(mark.student.label) + Text(" late" if mark.student.late else "", "yellow")
+        if not mark.loaded:
+            table.add_row(
+                str(mark.rank), name, "didn't load" if mark.failure else "no bot", style="dim"
+            )
+            continue
+        cells = [Text(f"{mark.against[each.label]:g}") for each in shown]
+        cells.append(forfeits_cell(len(mark.forfeits)))
+        if scheme.is_solo:
+            cells.append(Text(f"{mean:.2f}" if (mean := mean_of(mark.guesses)) else "-"))
+        table.add_row(
+            str(mark.rank), name, Text(f"{mark.points:g} of {mark.games}", "bold"), *cells
+        )
+    return table

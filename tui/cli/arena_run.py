@@ -1,9 +1,10 @@
-"""The arena's tables: live on stderr while it plays, and on stdout at the end."""
+"""Plays an arena, with its tables live on stderr meanwhile, and on stdout at the end."""
 
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import closing, contextmanager, nullcontext
+from pathlib import Path
 from textwrap import indent
 
 from rich import box
@@ -14,18 +15,50 @@ from rich.table import Table
 from rich.text import Text
 
 from core.arena.entrants import Entrant
+from core.arena.folder import kept_in
 from core.arena.pairing import PlayedGame
-from core.arena.schedule import evidence
+from core.arena.referee import RefereePool
+from core.arena.schedule import Schedule, evidence
 from core.arena.scoreboard import EloStanding, Scoreboard, Scores, SoloScoreboard, SoloStanding
+from core.model.players import Computer
 from core.model.text import counted
+from tui.cli.interrupt import stopped_as_by_ctrl_c
+from tui.cli.progress import wait_for_engine
 
 _SECONDS_BETWEEN_DRAWINGS = 0.5
 _ROWS_AROUND_TABLE = 7
 _ANY_WIDTH = 10_000
 
 
+def play(scores: Scores, jobs: int, out: Path | None, *, confined: bool) -> None:
+
+    plan, folder = scores.plan, kept_in(out, scores) if out else nullcontext(Schedule(None))
+    with stopped_as_by_ctrl_c(), folder as schedule:
+        missing = schedule.resume(plan.pairings)
+        for game in schedule.games.values():
+            scores.add(game)
+        if not missing or scores.verdict:
+            return
+        has_computer = any(isinstance(each.player, Computer) for each in plan.entrants)
+        if has_computer and not plan.spec.engine.is_compiled():
+            wait_for_engine(plan.spec)
+        pool = RefereePool(plan.spec, min(jobs, len(missing)), confined=confined)
+        try:
+            with closing(pool), _live_view(scores) as report:
+                for game in schedule.play(missing, pool):
+                    scores.add(game)
+                    report(game)
+                    if scores.verdict:
+                        break
+        finally:
+            # A game that ended while we were stopping is in the folder, so it must count too.
+            for game in schedule.games.values():
+                if game.pairing.number not in scores.games:
+                    scores.add(game)
+
+
 @contextmanager
-def live_view(scores: Scores) -> Iterator[Callable[[PlayedGame], None]]:
+def _live_view(scores: Scores) -> Iterator[Callable[[PlayedGame], None]]:
     """Each player's first forfeit of each kind is told in full, on a terminal or not."""
     console = Console(stderr=True, highlight=False, force_terminal=sys.stderr.isatty())
     bar = Progress(BarColumn(), MofNCompleteColumn(), "games", TimeRemainingColumn())

@@ -80,10 +80,6 @@ class PuzzleMaker:
     """For puzzles of several turns: what is left after a right move and the best defense."""
 
 
-def _numbered(before: object, number: int) -> str:
-    return f"move {number}"
-
-
 @dataclass(frozen=True)
 class GameSpec(Generic[PositionT]):
     rules: type[RulesOf[PositionT]]
@@ -107,8 +103,9 @@ class GameSpec(Generic[PositionT]):
     """Draws a secret that fits an analysis, so that the computer can take it over."""
     stats: type[Stats] = Stats
     ladder: Ladder = field(default_factory=Ladder)
-    move_name: Callable[[PositionT, int], str] = _numbered
-    """What people call a move, given the position before it and its number in the record."""
+    move_noun: str = "move"
+    move_number: Callable[[PositionT], int] | None = None
+    """The number by which people know the next move, if it is not its number in the record."""
 
     @property
     def name(self) -> str:

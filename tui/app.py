@@ -19,6 +19,7 @@ from textual.screen import Screen
 
 from core.model.game import Refusal
 from core.model.record import Record
+from core.model.remark import Reader, Words
 from core.storage.store import Slot, StoredGame
 from core.table.place import Place
 from tui.drawing.terminal import Terminal
@@ -131,15 +132,15 @@ class ParlourApp(TerminalApp, inherit_bindings=False):
         try:
             yield
         except Refusal as refusal:
-            self.complain(str(refusal))
+            self.complain(refusal.words)
 
-    def complain(self, reason: str, *, lasting: bool = False) -> None:
+    def complain(self, reason: Words, *, lasting: bool = False) -> None:
         """One that isn't `lasting` takes the place of those before it."""
         if not lasting:
             self.clear_notifications()
         seconds = _WARNING_SECONDS if lasting else None
-        reason = self.page.worded(reason) if self.page else reason
-        self.notify(reason, severity="error", timeout=seconds, markup=False)
+        reader = self.page.reader if self.page else Reader()
+        self.notify(reader.text(reason), severity="error", timeout=seconds, markup=False)
 
     # Looks.
 

@@ -8,6 +8,7 @@ from typing_extensions import TypeVar
 
 from core.model.game import Rules
 from core.model.record import Record
+from core.model.remark import NO_NAMES, Notated, Reader, Seat, Words, spaced
 from core.storage.store import Slot
 from tui.drawing.boards.view import BoardView, Shown
 from tui.drawing.canvas import Canvas
@@ -25,16 +26,16 @@ Value = TypeVar("Value")
 class Narrator(Generic[Shown]):
     """A game in lines of text. The defaults suit a position that can print itself."""
 
-    def opening(self, position: Shown) -> list[str]:
+    def opening(self, position: Shown) -> list[Words]:
         """How to play, in a line or two."""
         return []
 
-    def picture(self, position: Shown) -> list[str]:
+    def picture(self, position: Shown, reader: Reader) -> list[str]:
         """Shown before a person's turn, and at the end."""
         return str(position).splitlines()
 
-    def told(self, name: str, before: Shown, move: str, after: Shown) -> list[str]:
-        return [f"{name} plays {move}"]
+    def told(self, before: Shown, move: str, after: Shown) -> list[Words]:
+        return [spaced(Seat(before.turn, verb="play", capital=True), Notated(move))]
 
     def clues(self, position: Shown) -> list[str]:
         """The moves so far with their answers, where the moves alone don't tell the position."""
@@ -44,7 +45,7 @@ class Narrator(Generic[Shown]):
         """Added to the last line."""
         return ""
 
-    def prompt(self, position: Shown) -> str:
+    def prompt(self, position: Shown) -> Words:
         return "your move"
 
     def read(self, position: Shown, typed: str) -> str:
@@ -86,3 +87,9 @@ class GameUI(Generic[Shown, RulesT]):
     board: "Callable[[Shown], Board[Any]]"
     analysis: "Callable[[Record, Slot | None, int | None], Screen[None]] | None" = None
     """The game's own analysis board, if the plain one won't do."""
+
+    def reader(self, position: Shown, letters: bool, names: tuple[str, str] = NO_NAMES) -> Reader:
+        """For a game that is told in text. `letters` is the Coordinates setting."""
+        view = self.view(position)
+        view.letters = letters
+        return view.reader(names)

@@ -52,6 +52,12 @@ def _keymap() -> tuple[Keymap, list[str]]:
     return load_keymap(settings_path())
 
 
+def stored_preferences(store: Store) -> Preferences:
+    with suppress(StoreTrouble):
+        return Preferences.from_json(store.note(HOME, TOPIC))
+    return Preferences()
+
+
 @asynccontextmanager
 async def local_session(
     *, ascii: bool = False, graphics: Graphics | None = None
@@ -60,9 +66,7 @@ async def local_session(
     try:
         terminal = Terminal.detect(terminal_environment())
         keymap, warnings = _keymap()
-        preferences = Preferences()
-        with suppress(StoreTrouble):
-            preferences = Preferences.from_json(store.note(HOME, TOPIC))
+        preferences = stored_preferences(store)
         warnings += filter(None, [store.database.news])
         terminal = replace(terminal, unicode=terminal.unicode and _writes_utf8() and not ascii)
         yield Session(

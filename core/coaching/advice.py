@@ -1,6 +1,6 @@
 """What a game's coach tells a player.
 
-Moves are in record notation. Sentences name points as the player sees them.
+Moves are in record notation, and sentences are remarks, which mark what they speak of.
 """
 
 from dataclasses import dataclass
@@ -10,20 +10,22 @@ from typing import Any, NamedTuple
 from core.model.game import Position
 from core.model.grid import Point
 from core.model.match import Match
+from core.model.remark import SILENCE, Remark, Words, spaced
 from core.workers.thinking import Value
+
+LONGEST = 110
+"""In characters: what a coach may say at once."""
 
 
 @dataclass(frozen=True)
 class Hint:
     """Told one step at a time. Each sentence is true of the position."""
 
-    nudge: str
+    nudge: Remark
     """Where to look, without giving the move away."""
-    reason: str
+    reason: Remark
     move: str
     proved: bool = False
-    points: tuple[Point, ...] = ()
-    """What the reason names, for the board to mark."""
 
 
 class Grade(StrEnum):
@@ -35,13 +37,6 @@ class Grade(StrEnum):
 
     def beats(self, other: "Grade") -> bool:
         return list(Grade).index(self) < list(Grade).index(other)
-
-
-class Remark(NamedTuple):
-    """Words, and the points of the board that they are about."""
-
-    text: str = ""
-    points: tuple[Point, ...] = ()
 
 
 class Proof(NamedTuple):
@@ -60,7 +55,7 @@ class Verdict:
     best: str
     proved: bool
     """Whether the verdict is exact."""
-    comment: str
+    comment: Remark
     """What the move does, or what is wrong with it. It never names the better move."""
     standing: float
     """After the move, from -1 to 1: how well things stand for seat 0."""
@@ -70,10 +65,8 @@ class Verdict:
     """In a game of chance: the move against the best one, from 0 to 1."""
     luck: float | None = None
     """In a game of chance: the bits of information gained, less those to be expected."""
-    advice: str = ""
+    advice: Remark = SILENCE
     """A sentence that starts with the better move and says what it does, if that can be said."""
-    points: tuple[Point, ...] = ()
-    """What the comment names, for the board to mark. In Mastermind, rows and slots."""
     findable: bool = True
     """False for a slip where seeing the better move is more than can be asked of a person."""
     proof: Proof | None = None
@@ -102,18 +95,18 @@ class Puzzle:
     """In a few words, such as "win in 3"."""
     solutions: tuple[str, ...]
     """Every move that meets the goal."""
-    hint: str
-    explanation: str
+    hint: Remark
+    explanation: Remark
     line: tuple[str, ...] = ()
     """How play goes on, starting with the first solution."""
     turns: int = 1
     """How many moves the solver has to find."""
     aim: str = ""
     """As in a `Task`: it tells the game how to refute a move."""
-    brief: str = ""
+    brief: Remark = SILENCE
     """What the solver is told besides the goal: at the start, or after a reply."""
     marks: tuple[Point, ...] = ()
-    """What the brief speaks of."""
+    """They stay ringed while it is being solved."""
     face_up: bool = False
     """Whether the solver sees the whole position, secrets included."""
 
@@ -127,8 +120,19 @@ class Puzzle:
 class Refutation:
     """Why a move doesn't solve a puzzle."""
 
-    reason: str
+    reason: Remark
     line: tuple[str, ...] = ()
     """To play out on the board, starting with that move."""
-    marks: tuple[Point, ...] = ()
-    """What the reason speaks of."""
+
+
+def fitting(*choices: Remark) -> Remark:
+    """The first that is short enough for a narrow panel, or else the last."""
+    return next((each for each in choices if len(str(each)) <= LONGEST), choices[-1])
+
+
+def as_room_allows(first: Words, *others: Words) -> Remark:
+    """The first sentence, and those of the others that a narrow panel has room for."""
+    said = spaced(first)
+    for sentence in others:
+        said = fitting(spaced(said, sentence), said)
+    return said

@@ -6,6 +6,7 @@ from core.coaching.task import Task
 from core.learning.collection import Rated
 from core.model.match import Match
 from core.model.record import options_json
+from core.model.remark import say
 
 THEME = "own-game"
 _AIM = "better"
@@ -39,11 +40,9 @@ def is_own(aim: str) -> bool:
 
 def posed(match: Match, task: Task, verdict: Verdict) -> Puzzle:
     """`verdict` is the coach's on the move that was played."""
-    hint = verdict.comment or "Ask what is wrong with the move that you played."
-    # Any second sentence is about "this move", which here is no longer on the board.
-    why = "".join(verdict.advice.partition(". ")[:2]).strip()
+    hint = verdict.comment or say("Ask what is wrong with the move that you played.")
     solutions = tuple(dict.fromkeys((verdict.best, *task.solutions)))
-    return Puzzle(match, "find a better move", solutions, hint, why, aim=task.aim)
+    return Puzzle(match, "find a better move", solutions, hint, verdict.advice, aim=task.aim)
 
 
 def played(aim: str) -> str:
@@ -51,4 +50,4 @@ def played(aim: str) -> str:
 
 
 def refutation(verdict: Verdict, line: tuple[str, ...]) -> Refutation:
-    return Refutation(verdict.comment or "There is a better move.", line, verdict.points)
+    return Refutation(verdict.comment or say("There is a better move."), line)

@@ -5,12 +5,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
+from string import Formatter
 from typing import Any
 
 from core.coaching.advice import Puzzle
 from core.coaching.task import Task
 from core.model.game import BadOption
 from core.model.grid import Point
+from core.model.remark import SILENCE, BoardColumn, BoardRow, Mention, Notated, Remark, chained
 from core.model.text import folded, listed, quoted
 from core.storage.documents import Topic
 
@@ -23,13 +25,13 @@ class Step:
 
     task: Task
     goal: str
-    text: str
-    done: str
+    text: Remark
+    done: Remark
     """Said once it is solved, whichever solution was found."""
-    hint: str = ""
+    hint: Remark = SILENCE
     marks: tuple[Point, ...] = ()
 
-    def worded(self, puzzle: Puzzle) -> Puzzle:
+    def retold(self, puzzle: Puzzle) -> Puzzle:
         """The task as its game has posed it, in the lesson's own words."""
         hint, marks = self.hint or puzzle.hint, self.marks or puzzle.marks
         return replace(
@@ -66,8 +68,23 @@ def lesson_named(lessons: Sequence[Lesson], typed: str) -> Lesson:
 
 def _step(data: Mapping[str, Any]) -> Step:
     marks = tuple(Point(*map(int, mark.split(","))) for mark in data.get("marks", "").split())
-    words = data["goal"], data["text"], data["done"], data.get("hint", "")
-    return Step(Task.read(data), *words, marks)
+    text, done, hint = (_remark(data.get(key, "")) for key in ("text", "done", "hint"))
+    return Step(Task.read(data), data["goal"], text, done, hint, marks)
+
+
+def _remark(text: str) -> Remark:
+    """Braces hold what readers write in their own ways: {8,8}, {royg}, {row 8} or {column 6}."""
+    pieces: list[Mention] = []
+    for words, braced, _, _ in Formatter().parse(text):
+        pieces.append(words)
+        match (braced or "").split():
+            case ["row", number]:
+                pieces.append(BoardRow(int(number)))
+            case ["column", number]:
+                pieces.append(BoardColumn(int(number)))
+            case [move]:
+                pieces.append(Notated(move))
+    return chained(pieces)
 
 
 @dataclass

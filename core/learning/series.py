@@ -4,16 +4,17 @@ import asyncio
 from contextlib import suppress
 from dataclasses import replace
 
-from core.coaching.review import Review
-from core.coaching.stored_reviews import stored_verdicts
+from core.coaching.stored_reviews import stored_review
 from core.learning import attempt, blunders, lessons, practice
 from core.learning.attempt import Attempt
 from core.learning.collection import read_collection, read_themes
 from core.learning.learner import Learner
 from core.learning.lessons import Lesson, LessonProgress
 from core.learning.practice import Exercise, Practice, PracticeProgress
-from core.learning.solving import Label, Solving, posed
+from core.learning.solving import Solving, posed
 from core.learning.wishes import DaysPuzzle, Drill, Lessons, Wish
+from core.model.game import BadRecord
+from core.model.remark import Remark
 from core.progress.daily_game import salt_for
 from core.storage.database import StoreTrouble
 
@@ -54,8 +55,9 @@ class Series:
         """What comes after this puzzle, in a word or two, if anything does."""
         return ""
 
-    def story(self, label: Label) -> str:
-        return self.solving.story(label)
+    @property
+    def story(self) -> Remark:
+        return self.solving.story
 
     @property
     def afterword(self) -> str:
@@ -128,7 +130,7 @@ class LessonSeries(Series):
     async def advance(self) -> None:
         lesson, number = self._ahead[0]
         step, engines = lesson.steps[number], self.learner.engines
-        self.solving = Solving(engines, step.worded(await engines.pose(self.game, step.task)))
+        self.solving = Solving(engines, step.retold(await engines.pose(self.game, step.task)))
         self._lesson, self._step = self._ahead.pop(0)
 
     async def keep(self) -> None:
@@ -151,7 +153,8 @@ class LessonSeries(Series):
             return ""
         return "next" if self._ahead[0][0] is self._lesson else "next lesson"
 
-    def story(self, label: Label) -> str:
+    @property
+    def story(self) -> Remark:
         return self.solving.puzzle.explanation
 
     @property
@@ -244,9 +247,10 @@ def _take_blunders(learner: Learner, game: str, progress: PracticeProgress) -> N
     for stored in latest:
         if stored.seat is None or stored.id in read:
             continue
-        if verdicts := stored_verdicts(learner.store, learner.owner, stored.data):
-            review = Review(stored.open()[0].match, verdicts)
-            for puzzle in blunders.blunders_in(review, stored.seat):
-                progress.bring_back(puzzle, after=1)
-            read.append(stored.id)
+        with suppress(BadRecord):
+            review = stored_review(learner.store, learner.owner, stored.open()[0])
+            if review.verdicts:
+                for puzzle in blunders.blunders_in(review, stored.seat):
+                    progress.bring_back(puzzle, after=1)
+                read.append(stored.id)
     progress.games_read = read

@@ -1,16 +1,11 @@
 """Someone at work on one puzzle, on a screen or line by line."""
 
-from collections.abc import Callable
-
 from core.coaching.advice import Puzzle, Refutation
 from core.coaching.task import Task
 from core.engines import Engines
 from core.learning import blunders
 from core.learning.attempt import Attempt
-from core.model.text import listed
-
-Label = Callable[[str], str]
-"""Writes a move as the player sees it."""
+from core.model.remark import Notated, Remark, say, series_of, spaced
 
 
 class Solving:
@@ -54,11 +49,11 @@ class Solving:
         self._wrong.clear()
 
     @property
-    def news(self) -> str:
+    def news(self) -> Remark:
         """After `go_on`."""
         left = self.left
         task = "Your move." if left.aim == self.puzzle.aim else f"Now {left.goal}."
-        return " ".join(filter(None, (f"The reply is {left.match.moves[-1]}.", left.brief, task)))
+        return spaced(say("The reply is {}.", Notated(left.match.moves[-1])), left.brief, task)
 
     async def refutation(self, move: str) -> Refutation:
         if not self.asks_the_coach:
@@ -83,24 +78,26 @@ class Solving:
     def give_up(self) -> None:
         self.attempt.gave_up, self.move = not self.attempt.solved, self.left.solutions[0]
 
-    def brief(self, label: Label) -> str:
+    @property
+    def brief(self) -> Remark:
         if self.asks_the_coach:
-            played = label(blunders.played(self.puzzle.aim))
-            return f"This is from a game of yours, in which you played {played}."
+            played = Notated(blunders.played(self.puzzle.aim))
+            return say("This is from a game of yours, in which you played {}.", played)
         return self.puzzle.brief
 
-    def story(self, label: Label) -> str:
+    @property
+    def story(self) -> Remark:
         """Once it is over: why the answer is right."""
         puzzle, left = self.puzzle, self.left
         if self.attempt.solved and left is not puzzle:
             played = (*left.match.moves[len(puzzle.match.moves) :], self.move)[::2]
-            others = [move for move in puzzle.solutions if move != played[0]]
-            also = f" You could also start with {listed(others, 'or')}." if others else ""
-            return f"You won with {' '.join(played)}.{also}"
+            others = [Notated(move) for move in puzzle.solutions if move != played[0]]
+            also = say("You could also start with {}.", series_of(others, "or")) if others else ""
+            return spaced(say("You won with {}.", spaced(*map(Notated, played))), also)
         if self.asks_the_coach and self.move != left.solutions[0]:
-            return f"The coach's own choice was {label(left.solutions[0])}."
+            return say("The coach's own choice was {}.", Notated(left.solutions[0]))
         if left.turns > 1:
-            return f"{left.explanation} The line: {' '.join(left.line)}"
+            return spaced(left.explanation, "The line:", *map(Notated, left.line))
         return left.explanation
 
 

@@ -8,6 +8,8 @@ from itertools import chain
 from pathlib import Path
 from typing import TypeVar
 
+import msgspec
+
 from core.arena.entrants import Entrant
 from core.arena.files import write_text
 from core.arena.pairing import Fault, Pairing
@@ -15,7 +17,7 @@ from core.arena.referee import Referee, RefereePool
 from core.arena.schedule import Schedule
 from core.coaching.advice import Grade
 from core.coaching.review import Review
-from core.coaching.stored_reviews import review_json, verdicts_from
+from core.coaching.stored_reviews import StoredReview, restore
 from core.marking.marks import Mark, Played, marks_for
 from core.marking.scheme import Scheme
 from core.marking.students import Student
@@ -85,9 +87,7 @@ class Marker:
             return mark, None
         path, review = self._games / played.game.pairing.file, Review(played.game.match())
         record = json.loads(path.read_bytes())
-        with suppress(KeyError, TypeError, ValueError, AttributeError):
-            review.verdicts = verdicts_from(record["marking"]["review"])
-        if review.verdicts:
+        if restore(review, record["marking"].get("review")).verdicts:
             return mark, (played, review)
         for index, before, move, hindsight in review.questions():
             review.verdicts[index] = None
@@ -96,7 +96,7 @@ class Marker:
                 review.verdicts[index] = await referee.consult(job)
             if not scheme.is_solo and _has_enough(review, played.seat):
                 break
-        record["marking"]["review"] = review_json(review)
+        record["marking"]["review"] = msgspec.to_builtins(StoredReview(review.verdicts))
         write_text(path, json.dumps(record) + "\n")
         return mark, (played, review)
 

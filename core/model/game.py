@@ -7,6 +7,9 @@ from typing import Any, ClassVar, Generic, Protocol, Self
 
 from typing_extensions import TypeVar
 
+from core.model.grid import Point
+from core.model.remark import Remark, Words, say
+
 Move = TypeVar("Move", default=Any)
 """Shared code writes a bare `Position`, and only hands its moves back to it."""
 
@@ -17,6 +20,11 @@ FOUL = "foul"
 
 class Refusal(Exception):
     """Input that Parlour won't take. The message is for the person who gave it."""
+
+    @property
+    def words(self) -> Words:
+        """The message, with any moves that it names still to be worded."""
+        return self.args[0] if self.args and isinstance(self.args[0], Remark) else str(self)
 
 
 class BadOption(Refusal):
@@ -49,7 +57,7 @@ class Outcome:
     """A seat, or None for a draw."""
     reason: str
     """A stable word for programs, such as "five" or "resigned"."""
-    detail: str = ""
+    detail: Words = ""
     """A phrase for people, to follow "NAME wins: "."""
 
 
@@ -108,6 +116,11 @@ class Rules(Protocol):
 
     def describe(self) -> tuple[str, ...]:
         """The options in a few words each, for a title bar."""
+
+
+def off_the_board(point: Point, corner: Point) -> IllegalMove:
+    words = say("{} is off the board, which runs from {} to {}.", point, Point(1, 1), corner)
+    return IllegalMove(words)
 
 
 def require_range(what: str, value: int, allowed: range) -> None:

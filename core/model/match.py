@@ -14,6 +14,7 @@ from core.model.game import (
     Refusal,
     Rules,
 )
+from core.model.remark import say
 
 Opening = tuple[str, ...]
 """Moves that a game starts from."""
@@ -118,5 +119,5 @@ def replayed(position: Position[Any], text: str) -> tuple[str, Position[Any]]:
 def _game_over(position: Position[Any]) -> IllegalMove:
     # Whoever played on after a foul didn't see it.
     if position.outcome and position.outcome.reason == FOUL:
-        return IllegalMove(f"The game is over: {position.outcome.detail}.")
+        return IllegalMove(say("The game is over: {}.", position.outcome.detail))
     return IllegalMove("The game is over.")

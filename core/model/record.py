@@ -104,7 +104,7 @@ class Record:
         optional = {
             "setup": list(match.moves[: match.setup_length]),
             "given": match.given,
-            "detail": match.ruling.detail if match.ruling else "",
+            "detail": str(match.ruling.detail) if match.ruling else "",
             "id": self.id,
             "started": self.started,
             "title": self.title,

@@ -8,6 +8,7 @@ from typing import Any, Self
 from core.model.game import Position, Refusal, Rules
 from core.model.match import Match
 from core.model.record import Record, new_seed
+from core.model.remark import say
 from core.model.table_state import TableState
 from core.model.text import prose, single_line
 from core.model.tree import Node, Route, check_size
@@ -97,7 +98,8 @@ class Study:
             except Refusal as refusal:
                 if len(moves) == 1:
                     raise
-                raise Refusal(f"Move {number} of these {len(moves)}: {refusal}") from refusal
+                words = say("Move {} of these {}: {}", number, len(moves), refusal.words)
+                raise Refusal(words) from refusal
         route, node, new = self.route, self.node, list(match.moves[len(self.match.moves) :])
         while new and new[0] in (known := [child.move for child in node.children]):
             step = known.index(new.pop(0))

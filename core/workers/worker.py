@@ -14,6 +14,7 @@ import traceback
 from typing import Any, BinaryIO, NamedTuple
 
 from core.model.game import Refusal
+from core.model.remark import Words
 from core.system import lower_priority, take_input
 from core.workers.compiled import Compiled
 from core.workers.thinking import Control, Job, Progress
@@ -29,7 +30,7 @@ class Done(NamedTuple):
 
 
 class Failed(NamedTuple):
-    text: str
+    text: Words
     refused: bool
 
 
@@ -85,7 +86,7 @@ def _run(message: bytes, control: Control) -> Done | Failed:
         job: Job[object] = pickle.loads(message)
         return Done(job(control))
     except Refusal as refusal:
-        return Failed(str(refusal), refused=True)
+        return Failed(refusal.words, refused=True)
     except Exception:
         return Failed(traceback.format_exc(), refused=False)
 

@@ -13,6 +13,7 @@ from core.games.omok.rules import Omok
 from core.games.omok.shapes import Stone
 from core.model.players import Person, Player
 from core.model.record import Record
+from core.model.remark import Reader
 from core.model.text import printable
 from core.storage.store import Slot
 from core.table.place import Place
@@ -156,12 +157,11 @@ async def _on_screen(session: Session, table: Table, game: Game) -> None:
 
 
 def _print_result(table: Table) -> None:
-    match, names = table.match, announce.names_of(table.players)
+    match, reader = table.match, Reader(names=announce.names_of(table.players))
     if match.outcome is None:
         return
     # After a bot's forfeit, the log ends with the position and its traceback.
-    picture = ui_of(Omok.name).narrator.picture(match.position)
+    picture = ui_of(Omok.name).narrator.picture(match.position, reader)
     for line in table.log if match.ruling and table.log else picture:
         print(printable(line))
-    verdict = f"{announce.headline(match.outcome, names)}: {announce.reason(match.outcome, names)}"
-    print(printable(verdict))
+    print(printable(reader.text(announce.result(match.outcome))))

@@ -50,11 +50,16 @@ def review(
         launch.run(partial(launch.show, opening=opening), ascii=ascii, graphics=graphics)
     else:
         with closing(Store(GAMES)) as store:
+            letters = launch.stored_preferences(store).letters
             for record in records:
                 if not as_json and record is not records[0]:
                     print()
                 found = _reviewed(record, store)
-                text = json.dumps(report(record, found)) if as_json else in_words(record, found)
+                text = (
+                    json.dumps(report(record, found))
+                    if as_json
+                    else in_words(record, found, letters)
+                )
                 print(text, flush=True)
     if reading.errors:
         raise typer.Exit(1)

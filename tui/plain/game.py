@@ -6,6 +6,7 @@ from typing import Any
 
 from core.model.game import Position, Refusal
 from core.model.players import Computer
+from core.model.remark import Notated, Reader, Words, chained, say
 from core.model.text import folded, printable
 from core.storage.store import HOME
 from core.table.place import Place
@@ -88,11 +89,16 @@ class PlainGame:
     def _names(self) -> tuple[str, str]:
         return announce.names_of(self._place.snapshot.players)
 
-    def _say(self, *lines: str) -> None:
+    @property
+    def _reader(self) -> Reader:
+        position, letters = self._place.snapshot.position, self._session.preferences.letters
+        return self._ui.reader(position, letters, self._names)
+
+    def _say(self, *lines: Words) -> None:
         self._console.write("".join(f"{self._fit(line)}\n" for line in lines))
 
-    def _fit(self, line: str) -> str:
-        line = printable(line)
+    def _fit(self, words: Words) -> str:
+        line = printable(words if isinstance(words, str) else self._reader.text(words))
         return line if self._session.terminal.unicode else "".join(map(to_ascii, line))
 
     def _catch_up(self) -> None:
@@ -103,9 +109,7 @@ class PlainGame:
         self._logged = table.lines_logged
         for index in range(len(self._told), len(match.moves)):
             before, after = (self._as_seen(each) for each in match.positions[index : index + 2])
-            self._say(
-                *self._narrator.told(self._names[before.turn], before, match.moves[index], after)
-            )
+            self._say(*self._narrator.told(before, match.moves[index], after))
         if len(match.moves) < len(self._told):
             self._say("Taken back.")
         self._told = match.moves
@@ -117,16 +121,14 @@ class PlainGame:
         return position if self._place.sees_all else position.seen_by(None)
 
     def _announce(self) -> None:
-        snapshot, names = self._place.snapshot, self._names
-        assert snapshot.outcome
-        result = announce.headline(snapshot.outcome, names)
-        self._say(*self._narrator.picture(snapshot.position))
-        why = announce.reason(snapshot.outcome, names)
-        self._say(f"{result}: {why}{self._narrator.afterword(snapshot.position)}")
+        position, outcome = self._place.snapshot.position, self._place.snapshot.outcome
+        assert outcome
+        self._say(*self._narrator.picture(position, self._reader))
+        self._say(chained([announce.result(outcome), self._narrator.afterword(position)]))
 
     async def _take_turn(self, asked: Snapshot) -> None:
         """Ask until a move is made, or the game moves on without one."""
-        self._say(*self._narrator.picture(asked.position))
+        self._say(*self._narrator.picture(asked.position, self._reader))
         if clock := asked.clock:
             left = (announce.time_left(clock.left(seat, time.monotonic())) for seat in (0, 1))
             self._say(f"Time left: {', '.join(map(' '.join, zip(self._names, left, strict=True)))}")
@@ -144,7 +146,7 @@ class PlainGame:
 
     async def _ask(self, asked: Snapshot) -> None:
         position = asked.position
-        prompt = f"{self._names[position.turn]}, {self._narrator.prompt(position)}:"
+        prompt = say("{}, {}:", self._names[position.turn], self._narrator.prompt(position))
         while self._place.snapshot.revision == asked.revision:
             hidden = position.in_setup and len(asked.seats) > 1
             typed = await self._console.read(self._fit(prompt), hidden=hidden)
@@ -153,7 +155,7 @@ class PlainGame:
             try:
                 await self._obey(typed, asked)
             except Refusal as refusal:
-                self._say(str(refusal))
+                self._say(refusal.words)
 
     async def _obey(self, typed: str, asked: Snapshot) -> None:
         place = self._place
@@ -184,9 +186,9 @@ class PlainGame:
         try:
             if await engines.is_ready(self._game):
                 hint = await engines.hint(self._game, asked.position)
-                self._say(hint.reason, f"Try {view.label(hint.move)}")
+                self._say(hint.reason, say("Try {}", Notated(hint.move)))
             else:
                 guess = await engines.stand_in(self._game, asked.position, Limit(), seed=0)
-                self._say(f"Try {view.label(guess.move)}")
+                self._say(say("Try {}", Notated(guess.move)))
         except EngineFailure as failure:
             raise Refusal("The engine failed. `parlour doctor` may say why.") from failure

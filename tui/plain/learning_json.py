@@ -40,8 +40,10 @@ async def json_lines(session: Session, wish: Wish) -> AsyncIterator[str]:
 
 
 async def _tasks(session: Session, game: str, lesson: Lesson) -> list[dict[str, object]]:
-    puzzles = [step.worded(await session.engines.pose(game, step.task)) for step in lesson.steps]
-    return [puzzle_json(each, session.ui(game).narrator) | {"text": each.brief} for each in puzzles]
+    puzzles = [step.retold(await session.engines.pose(game, step.task)) for step in lesson.steps]
+    return [
+        puzzle_json(each, session.ui(game).narrator) | {"text": str(each.brief)} for each in puzzles
+    ]
 
 
 def puzzle_json(puzzle: Puzzle, narrator: Narrator[Any]) -> dict[str, object]:
@@ -53,6 +55,6 @@ def puzzle_json(puzzle: Puzzle, narrator: Narrator[Any]) -> dict[str, object]:
         "moves": told or record["moves"],
         "goal": puzzle.goal,
         "solutions": puzzle.solutions,
-        "explanation": puzzle.explanation,
+        "explanation": str(puzzle.explanation),
         "line": puzzle.line,
     }

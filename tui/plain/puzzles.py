@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from core.learning.series import Series, begin
 from core.learning.wishes import Lessons, Wish
 from core.model.game import Refusal
+from core.model.remark import Notated, Reader, Words, say, spaced
 from core.model.text import folded, printable
 from core.workers.pool import EngineFailure
 from tui.plain.lines import Console
@@ -47,6 +48,7 @@ async def _list_lessons(session: Session, console: Console) -> None:
 class _PlainSeries:
     def __init__(self, session: Session, series: Series, console: Console) -> None:
         self._series, self._console, self._ui = series, console, session.ui(series.game)
+        self._letters = session.preferences.letters
         self._narrator = self._ui.narrator
 
     async def solve(self) -> None:
@@ -56,26 +58,27 @@ class _PlainSeries:
 
     async def _solve_one(self) -> bool:
         series, puzzle = self._series, self._series.solving.puzzle
-        label = self._ui.view(puzzle.view).label
         self._say(f"{series.title}: {puzzle.goal}", *self._narrator.opening(puzzle.view))
         self._say(
-            *self._narrator.picture(puzzle.view), *filter(None, [series.solving.brief(label)])
+            *self._narrator.picture(puzzle.view, self._reader),
+            *filter(None, [series.solving.brief]),
         )
         if puzzle.marks:
-            self._say(f"Marked: {' '.join(map(str, puzzle.marks))}")
+            self._say(spaced("Marked:", *puzzle.marks))
         last_resort = "show me" if series.teaches else "give up"
         while True:
-            prompt = self._narrator.prompt(series.solving.left.view).capitalize()
-            typed = await self._console.read(f"{prompt}, or hint, or {last_resort}:", hidden=False)
+            wanted = self._narrator.prompt(series.solving.left.view)
+            prompt = say("{}, or hint, or {}:", wanted, last_resort).capitalized()
+            typed = await self._console.read(self._reader.text(prompt), hidden=False)
             if typed is None or folded(typed) in ("quit", "exit", "q"):
                 return False
             try:
                 is_over = await self._obey(typed)
             except Refusal as refusal:
-                self._say(str(refusal))
+                self._say(refusal.words)
                 continue
             if is_over:
-                self._say(series.story(label), *series.afterword.splitlines())
+                self._say(series.story, *series.afterword.splitlines())
                 return True
 
     async def _obey(self, typed: str) -> bool:
@@ -86,11 +89,11 @@ class _PlainSeries:
                 await self._series.keep()
                 self._say(solving.left.hint)
             case "give up" | "show me" if self._series.teaches:
-                self._say(f"Try {solving.left.solutions[0]}")
+                self._say(say("Try {}", Notated(solving.left.solutions[0])))
             case "give up":
                 solving.give_up()
                 await self._series.keep()
-                self._say(f"The answer is {solving.move}.")
+                self._say(say("The answer is {}.", Notated(solving.move)))
                 return True
             case _:
                 return await self._try(solving.read(self._narrator.read(solving.left.view, typed)))
@@ -107,8 +110,12 @@ class _PlainSeries:
         if solving.left.turns == 1:
             return True
         await solving.go_on()
-        self._say(solving.news, *self._narrator.picture(solving.left.view))
+        self._say(solving.news, *self._narrator.picture(solving.left.view, self._reader))
         return False
 
-    def _say(self, *lines: str) -> None:
-        self._console.write("".join(f"{printable(line)}\n" for line in lines))
+    @property
+    def _reader(self) -> Reader:
+        return self._ui.reader(self._series.solving.puzzle.view, self._letters)
+
+    def _say(self, *lines: Words) -> None:
+        self._console.write("".join(f"{printable(self._reader.text(line))}\n" for line in lines))

@@ -11,6 +11,7 @@ from textual.widgets import Input
 from typing_extensions import TypeVar
 
 from core.model.game import Refusal
+from core.model.remark import Reader
 from core.model.text import single_line
 from tui.drawing.boards.view import BoardView
 from tui.screens.confirm import Confirm
@@ -46,8 +47,9 @@ class BoardScreen(Page, Generic[BoardT]):
         view: BoardView = self.board.view
         return view
 
-    def worded(self, notice: str) -> str:
-        return self.view.worded(notice)
+    @property
+    def reader(self) -> Reader:
+        return self.view.reader()
 
     # What a screen fills in.
 

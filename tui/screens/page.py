@@ -17,6 +17,7 @@ from textual.widget import Widget
 
 from core.model.game import Refusal
 from core.model.record import Record
+from core.model.remark import Reader, Words
 from core.storage.store import Slot, StoredGame
 from core.table.place import Place
 from tui.screens.confirm import Confirm
@@ -45,7 +46,7 @@ class Parlour(Protocol):
     def analysis(
         self, record: Record, slot: Slot | None = None, at: int | None = None
     ) -> Screen[None]: ...
-    def complain(self, reason: str) -> None: ...
+    def complain(self, reason: Words) -> None: ...
     def complaining(self) -> AbstractContextManager[None]: ...
 
 
@@ -113,9 +114,10 @@ class Page(Screen[None], inherit_bindings=False):
         """For the help: what works here besides the bindings."""
         return ()
 
-    def worded(self, notice: str) -> str:
-        """A notice as this screen would put it."""
-        return notice
+    @property
+    def reader(self) -> Reader:
+        """Words the notices that are shown over this screen."""
+        return Reader()
 
     def redraw(self) -> None:
         """Bring the widgets up to date with the screen's state, and with the preferences."""
@@ -158,7 +160,7 @@ class Page(Screen[None], inherit_bindings=False):
     def explain(self, failure: Exception) -> None:
         """Say why an engine gave no answer. A fault of ours goes to the log."""
         if isinstance(failure, Refusal):
-            self.parlour.complain(str(failure))
+            self.parlour.complain(failure.words)
         else:
             logging.getLogger(__name__).error("An engine failed", exc_info=failure)
             self.parlour.complain("The engine failed. `parlour doctor` may say why.")

@@ -7,15 +7,18 @@ from typing import Any, ClassVar, Generic
 
 from textual import events, work
 from textual.app import ComposeResult
+from textual.content import Content
 from textual.message import Message
 from typing_extensions import TypeVar
 
 from core.model.game import Refusal
+from core.model.remark import NO_NAMES, Notated, Words, spaced
 from core.table.place import Place
 from tui.drawing.boards.grid import GridView
 from tui.drawing.boards.view import BoardView
 from tui.widgets.bindings import ARROWS, bind
 from tui.widgets.painted import Painted, PaintedLines
+from tui.widgets.text import from_span
 
 ViewT = TypeVar("ViewT", bound=BoardView[Any], default=BoardView)
 GridT = TypeVar("GridT", bound=GridView[Any])
@@ -62,6 +65,14 @@ class Board(Painted, Generic[ViewT], can_focus=True):
 
     def follow_game(self) -> None:
         """The live game has a new position, or a hint has got a move ready."""
+
+    def worded(self, words: Words, style: str = "", names: tuple[str, str] = NO_NAMES) -> Content:
+        """For the panel beside this board: points in its coordinates, and codes as its pegs."""
+        reader, shown = self.view.reader(names), []
+        for part in spaced(words).parts:
+            pieces = self.view.pieces(part.move, self.look) if isinstance(part, Notated) else []
+            shown += [*map(from_span, pieces)] or [Content(reader.word(part))]
+        return Content().join(shown).stylize_before(style)
 
     def changes(self) -> str:
         return super().changes() + self.readout.changes()

@@ -4,8 +4,11 @@ import math
 
 from core.model.game import Outcome
 from core.model.players import Computer, Person, Player
+from core.model.remark import YOU, Remark, Seat, Words, say, spaced
 from core.progress.ladder import OPPONENTS
-from tui.settings.preferences import DEFAULT_NAME
+
+_WAYS_TO_LOSE = {"resigned": "resigned", "abandoned": "left"}
+"""By an outcome's reason: what the loser did."""
 
 
 def names_of(players: tuple[Player, Player]) -> tuple[str, str]:
@@ -29,30 +32,35 @@ def names_at_table(players: tuple[Player, Player]) -> tuple[str, str]:
 
 def addressing(seat: int | None, names: tuple[str, str]) -> tuple[str, str]:
     """The names for words that are spoken to the player in that seat."""
-    return DEFAULT_NAME if seat == 0 else names[0], DEFAULT_NAME if seat == 1 else names[1]
+    return YOU if seat == 0 else names[0], YOU if seat == 1 else names[1]
 
 
-def possessive(name: str) -> str:
-    return "your" if name == DEFAULT_NAME else f"{name}'s"
-
-
-def headline(outcome: Outcome, names: tuple[str, str]) -> str:
+def headline(outcome: Outcome) -> Remark:
     if outcome.winner is None:
-        return "A draw"
-    winner = names[outcome.winner]
-    return f"{winner} win" if winner == DEFAULT_NAME else f"{winner} wins"
+        return say("A draw")
+    return say("{}", Seat(outcome.winner, verb="win", capital=True))
 
 
-def reason(outcome: Outcome, names: tuple[str, str]) -> str:
-    detail = outcome.detail or outcome.reason
-    if outcome.winner is None:
-        return detail
-    loser = names[1 - outcome.winner]
-    return detail.replace("the other player", "you" if loser == DEFAULT_NAME else loser)
+def reason(outcome: Outcome) -> Words:
+    """A plain string is a record's own text, which may start with a name."""
+    if outcome.winner is not None and (did := _WAYS_TO_LOSE.get(outcome.reason)):
+        return spaced(Seat(1 - outcome.winner), did)
+    return outcome.detail or outcome.reason
+
+
+def result(outcome: Outcome) -> Remark:
+    """As in "Ada wins: five in a row"."""
+    return say("{}: {}", headline(outcome), reason(outcome))
+
+
+def reason_alone(outcome: Outcome) -> Words:
+    """For a line of its own."""
+    why = reason(outcome)
+    return why.capitalized() if isinstance(why, Remark) else why
 
 
 def whose_move(name: str) -> str:
-    return "Your move" if name == DEFAULT_NAME else f"{name} to move"
+    return "Your move" if name == YOU else f"{name} to move"
 
 
 def compiling(seeded: bool) -> str:

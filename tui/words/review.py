@@ -3,6 +3,7 @@
 from core.catalog import GAMES
 from core.coaching.advice import Verdict
 from core.coaching.review import Review
+from core.model.remark import SILENCE, Notated, Remark, Words, say, spaced
 
 FORGIVEN = "Hard to see: there was a better move, but missing it doesn't count against accuracy."
 HOPELESS = "Already lost: every move there loses, if the opponent makes no mistake."
@@ -11,10 +12,16 @@ _PLAINLY_LOST = 8
 """In both sides' moves. A loss that is further off is no news that a person can use."""
 
 
-def name_of(review: Review, index: int) -> str:
+def number_of(review: Review, index: int) -> int:
+    """The one that people know the move by."""
+    own = GAMES[review.match.rules.name].move_number
+    return own(review.match.positions[index]) if own else review.number(index)
+
+
+def name_of(review: Review, index: int, *, capital: bool = False) -> str:
     """As in "move 7" or "guess 3"."""
-    match = review.match
-    return GAMES[match.rules.name].move_name(match.positions[index], review.number(index))
+    noun = GAMES[review.match.rules.name].move_noun
+    return f"{noun.title() if capital else noun} {number_of(review, index)}"
 
 
 def grade_of(verdict: Verdict) -> str:
@@ -29,19 +36,21 @@ def is_hopeless(verdict: Verdict) -> bool:
     return verdict.was_lost and near and not verdict.is_slip
 
 
-def better(verdict: Verdict, best: str) -> str:
-    """What to play instead of a slip. `best` is the better move as the player sees it."""
+def better(verdict: Verdict) -> Remark:
+    """What to play instead of a slip."""
     if not verdict.is_slip:
-        return ""
-    return f"Better: {verdict.advice}" if verdict.advice else f"The coach prefers {best}."
+        return SILENCE
+    if verdict.advice:
+        return say("Better: {}", verdict.advice)
+    return say("The coach prefers {}.", Notated(verdict.best))
 
 
-def why_it_mattered(review: Review, index: int) -> str:
+def why_it_mattered(review: Review, index: int) -> Words:
     """For a key move. It doesn't give the better move away."""
     verdict, outcome = review.judged()[index], review.match.outcome
     if verdict.comment:
         needs_excuse = not verdict.findable and outcome and outcome.winner != review.mover(index)
-        return f"{verdict.comment} {_EXCUSE}" if needs_excuse else verdict.comment
+        return spaced(verdict.comment, _EXCUSE if needs_excuse else "")
     if verdict.is_slip:
         gave = "the win away" if verdict.was_won else "the other side the better game"
         return f"It gave {gave}{'' if verdict.findable else ', but that was hard to see'}."

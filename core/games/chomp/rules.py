@@ -6,8 +6,9 @@ from random import Random
 from typing import ClassVar, Self
 
 from core.games.chomp.treats import Treat, scatter
-from core.model.game import IllegalMove, Outcome, UnreadableMove, require_range
+from core.model.game import IllegalMove, Outcome, UnreadableMove, off_the_board, require_range
 from core.model.grid import Point, read_pair
+from core.model.remark import Seat, say
 from core.model.text import quoted
 
 SIDES = range(1, 31)
@@ -36,10 +37,6 @@ class Chomp:
 
     def describe(self) -> tuple[str, ...]:
         return (f"{self.rows}x{self.cols}", *(["treats"] if self.treats else []))
-
-    def label(self, bite: Point) -> str:
-        """A bite as people see it."""
-        return f"{bite.row - 1 + self.origin},{bite.col - 1 + self.origin}"
 
     def read(self, text: str) -> Point:
         """A bite as people type it."""
@@ -79,12 +76,15 @@ class Cookie:
     def outcome(self) -> Outcome | None:
         if self.lengths[0]:
             return None
+        eaten = say("{} ate the poison", Seat(1 - self.turn, "the other player"))
         if not self.rules.treats:
-            return Outcome(self.turn, "poison", "the other player ate the poison")
+            return Outcome(self.turn, "poison", eaten)
         low, high = sorted(self.scores)
         if low == high:
-            return Outcome(self.turn, "poison", f"{high} each, and the other player ate the poison")
-        return Outcome(self.scores.index(high), "score", f"the higher score, {high} to {low}")
+            return Outcome(self.turn, "poison", say("{} each, and {}", high, eaten))
+        return Outcome(
+            self.scores.index(high), "score", say("the higher score, {} to {}", high, low)
+        )
 
     def has(self, cell: Point) -> bool:
         return 1 <= cell.row <= self.rules.rows and 1 <= cell.col <= self.lengths[cell.row - 1]
@@ -134,12 +134,9 @@ class Cookie:
     def _check(self, bite: Point) -> None:
         rules = self.rules
         if not (1 <= bite.row <= rules.rows and 1 <= bite.col <= rules.cols):
-            first, last = rules.label(POISON), rules.label(Point(rules.rows, rules.cols))
-            raise IllegalMove(
-                f"{rules.label(bite)} is off the board, which runs from {first} to {last}."
-            )
+            raise off_the_board(bite, Point(rules.rows, rules.cols))
         if not self.has(bite):
-            raise IllegalMove(f"{rules.label(bite)} is already eaten.")
+            raise IllegalMove(say("{} is already eaten.", bite))
 
     def seen_by(self, seat: int | None) -> Self:
         return self

@@ -15,6 +15,7 @@ from typing import ClassVar, NamedTuple, Self
 from core.games.mastermind.pegs import COLORS, INITIALS, Code, Feedback, Row, score
 from core.model.game import BadOption, IllegalMove, Outcome, UnreadableMove, require_range
 from core.model.grid import read_pair
+from core.model.remark import say
 from core.model.text import counted, folded, quoted
 
 PEGS = range(2, 9)
@@ -105,9 +106,8 @@ class Mastermind:
 
     def check_code(self, code: Code) -> None:
         if not self.repeats and len(set(code)) < len(code):
-            raise IllegalMove(
-                f"{code} repeats a color, and this game has no repeats. Colors: {self.palette}."
-            )
+            fault = say("{} repeats a color, and this game has no repeats.", code)
+            raise IllegalMove(say("{} Colors: {}.", fault, self.palette))
 
     def read_feedback(self, text: str) -> Feedback:
         pair = read_pair(re.sub(r"exact|misplaced", " ", folded(text)))
@@ -199,7 +199,7 @@ class PegBoard:
             case Phase.CORRECTING, Correction() as correction:
                 return self._correct(correction)
             case Phase.CHECKING, Word.CONCEDE:
-                return replace(self, outcome=Outcome(MAKER, "unbroken", "the secret held"))
+                return replace(self, outcome=Outcome(MAKER, "unbroken", say("the secret held")))
         raise IllegalMove(f"{move} can't be played now.")
 
     def _guess(self, guess: Code) -> Self:
@@ -226,13 +226,14 @@ class PegBoard:
         board = replace(self, phase=Phase.GUESSING, rows=rows, unmarked=None, challenged=())
         guess, feedback = rows[-1]
         if feedback.exact == self.rules.pegs:
-            detail = f"broke the code {guess} in {counted(len(rows), 'guess', 'guesses')}"
+            detail = say("broke the code {} in {}", guess, counted(len(rows), "guess", "guesses"))
             return replace(board, secret=guess, outcome=Outcome(BREAKER, "broken", detail))
         if len(rows) < self.rules.guesses:
             return board
         if self.kept:
             return replace(board, phase=Phase.CHECKING)
-        return replace(board, outcome=Outcome(MAKER, "unbroken", f"the secret was {self.secret}"))
+        detail = say("the secret was {}", self.secret) if self.secret else say("the secret held")
+        return replace(board, outcome=Outcome(MAKER, "unbroken", detail))
 
     def seen_by(self, seat: int | None) -> Self:
         return self if seat == MAKER or self.outcome else replace(self, secret=None)

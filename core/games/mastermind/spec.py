@@ -53,9 +53,9 @@ def _puzzles() -> PuzzleMaker:
     return PuzzleMaker(daily.daily, posing.pose, refuting.refute, posing.disguise)
 
 
-def _move_name(before: PegBoard, number: int) -> str:
+def _guess_number(before: PegBoard) -> int:
     """The board numbers its rows, and a record counts typed feedback as moves too."""
-    return f"guess {min(len(before.rows) + 1, before.rules.guesses)}"
+    return min(len(before.rows) + 1, before.rules.guesses)
 
 
 def _programs() -> "Programs[PegBoard]":
@@ -83,5 +83,6 @@ MASTERMIND = GameSpec(
     material=Path(__file__).with_name("puzzles"),
     daily_game=_daily_game,
     stats=BreakerStats,
-    move_name=_move_name,
+    move_noun="guess",
+    move_number=_guess_number,
 )

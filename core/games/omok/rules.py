@@ -17,9 +17,11 @@ from core.model.game import (
     IllegalMove,
     Outcome,
     UnreadableMove,
+    off_the_board,
     require_range,
 )
 from core.model.grid import Point, read_pair
+from core.model.remark import PointFormat, say
 from core.model.text import folded, listed, quoted
 
 SIZES = range(7, 21)
@@ -79,7 +81,8 @@ class Omok:
             return Point(*pair)
         if found := re.fullmatch(r"([a-z])\s*([0-9]{1,2})", folded(text)):
             return Point(self.size + 1 - int(found[2]), ord(found[1]) - ord("a") + 1)
-        raise UnreadableMove(f"{quoted(text)} is not a point. Type row,col, as in 2,5.")
+        how = say("Type {}, as in {}.", PointFormat(), Point(2, 5))
+        raise UnreadableMove(say("{} is not a point. {}", quoted(text), how))
 
 
 @dataclass(frozen=True)
@@ -149,14 +152,16 @@ class Board(Composable[Move]):
     def outcome(self) -> Outcome | None:
         if self.five:
             length = "five" if len(self.five) == 5 else str(len(self.five))
-            return Outcome(self.seat_of(self.stones[self.five[0]]), "five", f"{length} in a row")
+            winner = self.seat_of(self.stones[self.five[0]])
+            return Outcome(winner, "five", say("{} in a row", length))
         if self.foul:
-            detail = f"{self.placed[-1]} is forbidden to Black: it makes {self.foul}"
+            detail = say("{} is forbidden to Black: it makes {}", self.placed[-1], self.foul)
             return Outcome(self.seat_of(Stone.WHITE), FOUL, detail)
         if len(self.placed) == self.rules.size**2:
-            return Outcome(None, "full", "the board is full")
+            return Outcome(None, "full", say("the board is full"))
         if self.has_bans and self._is_blocked():
-            return Outcome(None, "blocked", f"every point left is forbidden to {self.color.label}")
+            detail = say("every point left is forbidden to {}", self.color.label)
+            return Outcome(None, "blocked", detail)
         return None
 
     def _is_blocked(self) -> bool:
@@ -235,7 +240,9 @@ class Board(Composable[Move]):
         self._require_free(move)
         shapes = self.shapes(self.color)
         if (ban := shapes.ban(move)) and not may_foul:
-            raise IllegalMove(f"{move} is forbidden to {self.color.label}: it makes {ban}.")
+            raise IllegalMove(
+                say("{} is forbidden to {}: it makes {}.", move, self.color.label, ban)
+            )
         return replace(self, placed=(*self.placed, move), five=shapes.five(move), foul=ban)
 
     def _choose(self, choice: Choice) -> Self:
@@ -253,9 +260,9 @@ class Board(Composable[Move]):
         if self.choices:
             raise self._must_choose()
         if not (1 <= point.row <= size and 1 <= point.col <= size):
-            raise IllegalMove(f"{point} is off the board, which runs from 1,1 to {size},{size}.")
+            raise off_the_board(point, Point(size, size))
         if point in self.placed:
-            raise IllegalMove(f"{point} is already taken.")
+            raise IllegalMove(say("{} is already taken.", point))
 
     def seen_by(self, seat: int | None) -> Self:
         return self

@@ -1,18 +1,19 @@
 from dataclasses import replace
 
+import msgspec
 import pytest
 
 from core.catalog import GAMES
-from core.coaching import stored_reviews
 from core.coaching.advice import Grade, Proof, Verdict
 from core.coaching.review import Review
-from core.coaching.stored_reviews import keep_review, stored_review
+from core.coaching.stored_reviews import StoredReview, keep_review, restore, stored_review
 from core.games.chomp.rules import Chomp
 from core.games.mastermind.rules import Mastermind
 from core.games.omok.rules import Omok
 from core.model.grid import Point
 from core.model.match import Match
 from core.model.record import Record
+from core.model.remark import SILENCE, Seat, say
 from core.storage.store import Slot, Store
 from core.workers.thinking import Value
 
@@ -22,8 +23,8 @@ WON = Proof(Value.WIN, ("1,1",), 3)
 LOST = Proof(Value.LOSS, ("1,1",), 4)
 
 
-def verdict(grade=Grade.BEST, standing=0.0, **more):
-    return Verdict("1,1", grade, "2,2", True, "", standing, **more)
+def verdict(grade=Grade.BEST, standing=0.0, comment=SILENCE, **more):
+    return Verdict("1,1", grade, "2,2", True, comment, standing, **more)
 
 
 def reviewed(match, **by_number):
@@ -99,7 +100,7 @@ def test_a_code_never_narrowed_to_one_is_lost_by_the_first_blunder():
 
 
 def test_key_moves_dont_repeat_a_comment():
-    same = replace(verdict(Grade.BLUNDER, standing=1), comment="Ignores the three.")
+    same = replace(verdict(Grade.BLUNDER, standing=1), comment=say("Ignores the three."))
     assert key_numbers(reviewed(BLACK_WINS, move2=same, move4=same, move6=same)) == [6]
 
 
@@ -124,16 +125,22 @@ def store(tmp_path):
     store.close()
 
 
-def test_a_review_comes_back_whole_for_the_same_moves_and_owner(store, monkeypatch):
+def test_a_review_comes_back_whole_for_the_same_moves_and_owner(store):
     record = Record(BLACK_WINS, ("Ada", "Bo"))
-    full = verdict(Grade.BLUNDER, line=("2,2",), points=(Point(3, 4),), proof=LOST, findable=False)
+    comment = say("Lets {} win at {}.", Seat(1), Point(2, 2), marks=[Point(3, 4)])
+    full = verdict(Grade.BLUNDER, comment=comment, line=("2,2",), proof=LOST, findable=False)
     review = reviewed(BLACK_WINS, move1=None, move4=full)
     keep_review(store, "ada", record, review)
     assert stored_review(store, "ada", record) == review
     assert not stored_review(store, "bo", record).verdicts
     assert not stored_review(store, "ada", replace(record, match=BLACK_WINS.rewound(8))).verdicts
-    monkeypatch.setattr(stored_reviews, "EDITION", stored_reviews.EDITION + 1)
-    assert not stored_review(store, "ada", record).verdicts
+
+
+@pytest.mark.parametrize("edition", [1, 4])
+def test_a_review_of_another_edition_is_not_used(edition):
+    stored = msgspec.to_builtins(StoredReview({0: verdict()}))
+    assert restore(Review(BLACK_WINS), stored).verdicts
+    assert not restore(Review(BLACK_WINS), stored | {"edition": edition}).verdicts
 
 
 def test_deleting_a_game_deletes_its_review(store):

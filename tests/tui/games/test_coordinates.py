@@ -3,6 +3,8 @@
 import pytest
 
 from core.games.omok.rules import Omok
+from core.model.game import Refusal
+from core.model.match import Match
 from tui.games.omok.view import OmokView
 
 
@@ -20,13 +22,16 @@ def test_every_point_is_read_back_as_it_is_written(size):
 
 
 @pytest.mark.parametrize(
-    ("sentence", "shown"),
+    ("typed", "refusal"),
     [
-        ("After 7,9, White has 15,1 and 1,15.", "After i9, White has a1 and o15."),
-        ("-4,8 is off the board", "h20 is off the board"),
-        ("At most 16,384 bytes, in 1,000 games.", "At most 16,384 bytes, in 1,000 games."),
-        ("Type row,col, as in 2,5.", "Type row,col, as in 2,5."),
+        ("h8", "h8 is already taken."),
+        ("8,8", "h8 is already taken."),
+        ("h20", "h20 is off the board, which runs from a15 to o1."),
+        ("40,40", "40,40 is off the board, which runs from a15 to o1."),
+        ("8,8,8", '"8,8,8" is not a point. Type column and row, as in e14.'),
     ],
 )
-def test_only_the_points_of_a_sentence_change(sentence, shown):
-    assert lettered().worded(sentence) == shown
+def test_a_bad_move_is_refused_in_letters(typed, refusal):
+    with pytest.raises(Refusal) as raised:
+        Match.start(Omok(), 0, ["8,8"]).play(typed)
+    assert lettered().reader().text(raised.value.words) == refusal

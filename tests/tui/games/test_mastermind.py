@@ -12,7 +12,7 @@ async def test_a_guess_is_five_keys(pool):
         assert "repeats allowed" in ada.text
         await ada.press("RRrr", "enter", "2124", "enter", "goro", "enter")
         assert "1 exact  0 misplaced" in ada.text and "0 exact  4 misplaced" in ada.text
-        await ada.reads("Ada wins Broke the code goro in 3 guesses")
+        await ada.reads("Ada wins Broke the code GORO in 3 guesses")
 
 
 async def test_arrows_cycle_colors_and_a_held_peg_stays(pool):
@@ -39,7 +39,7 @@ async def test_refused_guesses_cost_nothing(pool):
 async def test_the_secret_shows_when_the_guesses_run_out(pool):
     async with running(pool, breaking(Mastermind(guesses=1))) as ada:
         await ada.press("rrrr", "enter")
-        await ada.reads("Bo wins The secret was goro")
+        await ada.reads("Bo wins The secret was GORO")
 
 
 async def test_at_one_keyboard_the_code_is_entered_unseen(pool):
@@ -69,7 +69,7 @@ async def test_the_aids_count_the_codes_and_name_a_contradicted_row(pool):
 async def test_the_computer_breaks_an_entered_code(pool):
     async with running(pool, game(Mastermind(2, 3), "computer:8", "You")) as you:
         await you.press("yo", "enter")
-        await you.reads("Onyx wins Broke the code yo")
+        await you.reads("Onyx wins Broke the code YO")
 
 
 async def test_wrong_feedback_is_pointed_out_and_can_be_corrected(pool):
@@ -88,4 +88,4 @@ async def test_wrong_feedback_is_pointed_out_and_can_be_corrected(pool):
         await you.press(*map(str, score(secret, first)), "enter")
         while (board := await my_turn()).phase is Phase.MARKING:
             await you.press(*map(str, score(secret, board.unmarked)), "enter")
-        await you.reads("Broke the code yo")
+        await you.reads("Broke the code YO")

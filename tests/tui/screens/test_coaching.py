@@ -136,7 +136,7 @@ async def test_the_better_move_can_be_tried_before_it_is_shown(pool):
         await ada.press("a", "t")
         await ada.reads("Ada played 2,2 here. Find a better move.")
         await ada.press("3,1", "enter")
-        await ada.reads("Not 3,1. Try again. Lets the opponent win by biting 2,4")
+        await ada.reads("Not 3,1. Try again. Lets Bo win by biting 2,4")
         assert [mark.point for mark in ada.page.view.marks] == [Point(2, 4)]
         await ada.press("2,3", "enter")
         await ada.reads("That's it!")

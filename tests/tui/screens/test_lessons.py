@@ -57,7 +57,7 @@ async def test_a_wrong_move_is_answered_on_the_board_and_then_taken_back(pool):
     async with running(pool, lesson("omok", "open-three"), letters=True) as you:
         start = (await puzzle_of(you)).puzzle.view
         await you.press("9,5", "enter")
-        await you.reads("White plays 7,5 and has two ways to make five.")
+        await you.reads("White plays e9 and has two ways to make five.")
         assert you.page.view.position.placed == (*start.placed, Point(9, 5), Point(7, 5))
         await you.press("up")
         assert (you.page.view.position, you.page.view.cursor) == (start, Point(8, 5))

@@ -18,6 +18,7 @@ from core.marking.marks import Mark, Played
 from core.marking.scheme import Scheme
 from core.model.players import Bot
 from core.model.record import Record, options_json
+from core.model.remark import spaced
 from core.model.text import counted
 from tui.words.review import better, grade_of, name_of
 
@@ -135,11 +136,11 @@ def _coached(scheme: Scheme, mark: Mark, played: Played, review: Review) -> Coac
     pictured = sorted(slips, key=lambda index: worst_last(slips[index].verdict))[-_PICTURES:]
     comments = [
         Comment(
-            name=name_of(review, index).capitalize(),
+            name=name_of(review, index, capital=True),
             move=verdict.move,
             # Nothing is too hard to ask of a program.
             grade=verdict.verdict if verdict.is_slip else grade_of(verdict),
-            words=f"{verdict.comment} {better(verdict, verdict.best)}".strip(),
+            words=str(spaced(verdict.comment, better(verdict))),
             is_slip=verdict.is_slip,
             board=draw(match.positions[index], verdict.move, verdict.best)
             if index in pictured

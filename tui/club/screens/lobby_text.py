@@ -5,6 +5,7 @@ from textual.content import Content
 from core.catalog import GAMES
 from core.club.room import Room
 from core.club.visitor import Visitor
+from core.model.remark import Reader
 from core.table.snapshot import Presence, Snapshot
 from tui.widgets.text import lines, spread, styled
 from tui.words import announce
@@ -72,7 +73,7 @@ def caption(room: Room | None) -> Content:
 def _state(snapshot: Snapshot) -> str:
     names = announce.names_of(snapshot.players)
     if snapshot.outcome:
-        return announce.headline(snapshot.outcome, names)
+        return Reader(names=names).text(announce.headline(snapshot.outcome))
     if Presence.VACANT in snapshot.presence:
         return f"Open seat: {snapshot.rules.seats[snapshot.presence.index(Presence.VACANT)]}"
     if Presence.AWAY in snapshot.presence:

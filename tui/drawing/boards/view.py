@@ -6,6 +6,7 @@ from typing import Generic, NamedTuple
 from typing_extensions import TypeVar
 
 from core.model.game import Position, Refusal
+from core.model.remark import NO_NAMES, Coordinates, Reader
 from core.model.text import folded
 from tui.drawing.boards.marks import Mark
 from tui.drawing.canvas import Canvas, Cell, Line, Span
@@ -131,13 +132,21 @@ class BoardView(Generic[Shown]):
                 raise
         return list(map(self.read, moves))
 
+    @property
+    def coordinates(self) -> Coordinates:
+        return Coordinates()
+
+    def reader(self, names: tuple[str, str] = NO_NAMES) -> Reader:
+        """Words remarks for the person who is looking at this board."""
+        return Reader(self.coordinates, names)
+
     def label(self, move: str) -> str:
         """A move as people see it."""
-        return self.worded(move)
+        return self.coordinates.move(move)
 
-    def worded(self, sentence: str) -> str:
-        """One of Parlour's own sentences, with its points as this player writes them."""
-        return sentence
+    def pieces(self, move: str, look: Look) -> Line:
+        """A move drawn as its pieces, to stand in a sentence. Without any, its label is used."""
+        return []
 
     def opening_name(self) -> str:
         return ""

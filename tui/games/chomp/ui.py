@@ -6,6 +6,7 @@ from core.games.chomp.rules import POISON, SIDES, Chomp, Cookie
 from core.games.chomp.treats import Treat
 from core.model.grid import Point
 from core.model.record import Record
+from core.model.remark import Reader, Seat, Words, say, spaced
 from core.storage.store import Slot
 from tui.game_ui import GameUI, Narrator, Option, Options
 from tui.games.chomp import thumbnail
@@ -19,27 +20,27 @@ _LETTERS = {Treat.CURRANT: "c", Treat.CHIP: "C", Treat.FLUFF: "f", Treat.POISON:
 
 
 class ChompNarrator(Narrator[Cookie]):
-    def opening(self, position: Cookie) -> list[str]:
-        poison = position.rules.label(POISON)
-        lines = [f"A bite takes all below and to the right. The poison is at {poison}."]
-        if position.rules.treats:
-            lines.append("Treats: c currant +1, C chocolate chip +3, f fluff -2, poison -10.")
-        return lines
+    def opening(self, position: Cookie) -> list[Words]:
+        bites = say("A bite takes all below and to the right. The poison is at {}.", POISON)
+        treats = "Treats: c currant +1, C chocolate chip +3, f fluff -2, poison -10."
+        return [bites, treats] if position.rules.treats else [bites]
 
-    def picture(self, position: Cookie) -> list[str]:
-        rules = position.rules
-        lines = ["  " + "".join(f"{col + rules.origin:3}" for col in range(position.lengths[0]))]
+    def picture(self, position: Cookie, reader: Reader) -> list[str]:
+        names, width = reader.coordinates, position.lengths[0]
+        lines = ["  " + "".join(f"{names.column(col):>3}" for col in range(1, width + 1))]
         for row, length in enumerate(filter(None, position.lengths), 1):
             cells = (_letter(position, Point(row, col)) for col in range(1, length + 1))
-            lines.append(f"{row - 1 + rules.origin:2}" + "".join(f"{c:>3}" for c in cells))
-        return lines if position.lengths[0] else []
+            lines.append(f"{names.row(row):>2}" + "".join(f"{cell:>3}" for cell in cells))
+        return lines if width else []
 
-    def told(self, name: str, before: Cookie, move: str, after: Cookie) -> list[str]:
+    def told(self, before: Cookie, move: str, after: Cookie) -> list[Words]:
         bite = before.parse(move)
-        line = f"{name} bites {before.rules.label(bite)}"
+        line = spaced(Seat(before.turn, verb="bite", capital=True), bite)
         if before.rules.treats:
             mine, theirs = after.scores[before.turn], after.scores[after.turn]
-            line += f" for {before.worth_of(bite):+}, and has {mine} against {theirs}"
+            line = say(
+                "{} for {:+}, making it {} against {}", line, before.worth_of(bite), mine, theirs
+            )
         return [line]
 
     def prompt(self, position: Cookie) -> str:

@@ -4,7 +4,7 @@ from core.games.chomp.aids import Insight
 from core.games.chomp.rules import POISON, Cookie
 from core.games.chomp.treats import Treat
 from core.model.grid import Point
-from core.model.text import listed
+from core.model.remark import Coordinates, say, series_of
 from tui.drawing.boards.grid import GridView
 from tui.drawing.boards.marks import Mark, Tone
 from tui.drawing.boards.window import Scale, Window
@@ -61,8 +61,9 @@ class ChompView(GridView[Cookie]):
         is_needless = move == str(POISON) and sum(self.position.lengths) > 1
         return "That is the poison, and it ends the game. Eat it?" if is_needless else ""
 
-    def label(self, move: str) -> str:
-        return self.position.rules.label(self.position.parse(move))
+    @property
+    def coordinates(self) -> Coordinates:
+        return Coordinates(self.position.rules.origin)
 
     def draw(self, window: Window, look: Look) -> Canvas:
         scene = self._scene()
@@ -108,7 +109,7 @@ class ChompView(GridView[Cookie]):
         eaten = "the poison" if self.cursor == POISON and not worth else cookie.size_of(self.cursor)
         return [
             Span("Bite " if width > 26 or not worth else "", theme.muted),
-            Span(cookie.rules.label(self.cursor), theme.text, style=BOLD),
+            Span(self.label(str(self.cursor)), theme.text, style=BOLD),
             Span(f" eats {eaten}{worth}", theme.muted),
         ]
 
@@ -123,5 +124,5 @@ class ChompView(GridView[Cookie]):
 
     def _winning_bites(self, insight: Insight) -> str:
         if insight.winning:
-            return f"Winning: {listed(map(self.position.rules.label, insight.winning[:6]), 'or')}"
+            return self.reader().text(say("Winning: {}", series_of(insight.winning[:6], "or")))
         return "No bite wins against best play." if insight.proved else "Too big to solve yet."

@@ -13,6 +13,7 @@ from core.games.mastermind.rules import (
     Word,
 )
 from core.model.record import Record
+from core.model.remark import Notated, Reader, Seat, Words, say, spaced
 from core.model.text import listed
 from core.storage.store import Slot
 from tui.game_ui import GameUI, Narrator, Option, Options
@@ -25,8 +26,8 @@ if TYPE_CHECKING:
 
 
 class MastermindNarrator(Narrator[PegBoard]):
-    def opening(self, position: PegBoard) -> list[str]:
-        lines = [f"Colors: {position.rules.palette}. Type a code as their initials."]
+    def opening(self, position: PegBoard) -> list[Words]:
+        lines: list[Words] = [f"Colors: {position.rules.palette}. Type a code as their initials."]
         if position.secret:
             lines.append(f"The secret is {position.secret}.")
         for number, (guess, feedback) in enumerate(position.rows, 1):
@@ -35,22 +36,23 @@ class MastermindNarrator(Narrator[PegBoard]):
             lines.append(f"The latest guess is {position.unmarked}")
         return lines
 
-    def picture(self, position: PegBoard) -> list[str]:
+    def picture(self, position: PegBoard, reader: Reader) -> list[str]:
         return []
 
-    def told(self, name: str, before: PegBoard, move: str, after: PegBoard) -> list[str]:
+    def told(self, before: PegBoard, move: str, after: PegBoard) -> list[Words]:
+        guessed = spaced(Seat(before.turn, verb="guess", capital=True), Notated(move))
         if before.in_setup:
-            shown = f" The secret is {after.secret}." if after.secret else ""
-            return [f"{name} has chosen a code.{shown}"]
+            shown = say("The secret is {}.", after.secret) if after.secret else ""
+            return [spaced(Seat(before.turn, verb="have", capital=True), "chosen a code.", shown)]
         if after.phase is Phase.CORRECTING:
             rows = (f"row {number} ({after.rows[number - 1]})" for number in after.challenged)
             return [f"No code fits {listed(rows)}."]
         if after.phase is Phase.MARKING:
-            return [f"{name} guesses {move}"]
+            return [guessed]
         if len(after.rows) > len(before.rows):
-            guess, (exact, misplaced) = after.rows[-1]
+            exact, misplaced = after.rows[-1].feedback
             answer = f"{exact} exact, {misplaced} misplaced"
-            return [answer] if before.unmarked else [f"{name} guesses {guess}", answer]
+            return [answer] if before.unmarked else [guessed, answer]
         return []
 
     def clues(self, position: PegBoard) -> list[str]:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from core.games.mastermind.aids import Insight
-from core.games.mastermind.pegs import Code, Feedback
+from core.games.mastermind.pegs import INITIALS, Code, Feedback
 from core.games.mastermind.pencil import WHOLE_CODE, Pencil
 from core.games.mastermind.rules import MAKER, PegBoard, Phase
 from tui.drawing.boards.view import BoardView, Size, centered, framed, room_for_picture
@@ -97,6 +97,12 @@ class MastermindView(BoardView[PegBoard]):
                 editor.turn(1)
             editor.slot = target.slot
         return None
+
+    def pieces(self, move: str, look: Look) -> Line:
+        is_code = len(move) == self.position.rules.pegs and set(move) <= set(INITIALS)
+        if not (is_code and look.colored):
+            return []
+        return [highlighted(peg.upper(), look.theme.pegs[INITIALS.index(peg)]) for peg in move]
 
     def tally(self, seat: int) -> str:
         return "maker" if seat == MAKER else "breaker"

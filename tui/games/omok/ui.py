@@ -6,6 +6,7 @@ from core.games.omok.rules import SIZES, Board, Choice, Omok
 from core.games.omok.shapes import RULE_SETS
 from core.model.grid import Point
 from core.model.record import Record
+from core.model.remark import PointFormat, Reader, Seat, Words, say, series_of, spaced
 from core.model.text import listed
 from core.storage.store import Slot
 from tui.game_ui import GameUI, Narrator, Option, Options
@@ -18,29 +19,33 @@ if TYPE_CHECKING:
 
 
 class OmokNarrator(Narrator[Board]):
-    def opening(self, position: Board) -> list[str]:
-        return ["Make five in a row. Black is X and White is O. Type a move as row,col."]
+    def opening(self, position: Board) -> list[Words]:
+        how = say("Type a move as {}.", PointFormat())
+        return [spaced("Make five in a row. Black is X and White is O.", how)]
 
-    def picture(self, position: Board) -> list[str]:
-        side = range(1, position.rules.size + 1)
+    def picture(self, position: Board, reader: Reader) -> list[str]:
+        side, names = range(1, position.rules.size + 1), reader.coordinates
         marks = {point: "XO"[stone] for point, stone in position.stones.items()}
-        lines = ["  " + "".join(f"{col:3}" for col in side)]
+        lines = ["  " + "".join(f"{names.column(col):>3}" for col in side)]
         for row in side:
-            lines.append(f"{row:2}" + "".join(f"{marks.get(Point(row, c), '.'):>3}" for c in side))
+            points = "".join(f"{marks.get(Point(row, col), '.'):>3}" for col in side)
+            lines.append(f"{names.row(row):>2}{points}")
         if position.forbidden:
-            points = (f"{point} ({ban})" for point, ban in position.forbidden.items())
-            lines.append(f"Forbidden to {position.color.label}: {listed(points)}")
+            bans = series_of(say("{} ({})", at, ban) for at, ban in position.forbidden.items())
+            lines.append(reader.text(say("Forbidden to {}: {}", position.color.label, bans)))
         return lines
 
-    def told(self, name: str, before: Board, move: str, after: Board) -> list[str]:
+    def told(self, before: Board, move: str, after: Board) -> list[Words]:
         if move == Choice.TWO_MORE:
-            return [f"{name} will place two more stones"]
-        return [f"{name} takes {move}" if before.choices else f"{name} plays {move}"]
+            return [say("{} will place two more stones", Seat(before.turn, capital=True))]
+        if before.choices:
+            return [spaced(Seat(before.turn, verb="take", capital=True), move)]
+        return super().told(before, move, after)
 
-    def prompt(self, position: Board) -> str:
+    def prompt(self, position: Board) -> Words:
         if position.choices:
             return f"choose {listed(position.choices, 'or')}"
-        return f"your move as {position.color.label} (row,col)"
+        return say("your move as {} ({})", position.color.label, PointFormat())
 
 
 def _options(now: Omok) -> Options:

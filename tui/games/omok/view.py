@@ -1,13 +1,11 @@
 """The Omok board as it is shown, with its cursor."""
 
-import re
-from string import ascii_lowercase
-
 from core.games.omok.aids import Insight
 from core.games.omok.renju_openings import opening_name
 from core.games.omok.rules import Board, Choice, Pass
 from core.games.omok.shapes import Stone
 from core.model.grid import Point, read_pair
+from core.model.remark import Coordinates
 from core.model.text import folded
 from core.workers.thinking import Value
 from tui.drawing.boards.grid import GridView
@@ -21,8 +19,6 @@ from tui.games.omok import art
 from tui.games.omok.scene import ADVICE_LENGTH, Scene
 
 _LINES_FOR_A_BAN = 2
-_POINT = re.compile(r"(?<!as in )(?<![0-9,-])(-?[0-9]{1,2}),([0-9]{1,2})(?![0-9])")
-"""But not an example of how to type one."""
 
 
 class OmokView(GridView[Board]):
@@ -57,14 +53,9 @@ class OmokView(GridView[Board]):
     def lettered(self) -> bool:
         return self.letters
 
-    def worded(self, sentence: str) -> str:
-        return _POINT.sub(self._lettered_point, sentence) if self.letters else sentence
-
-    def _lettered_point(self, found: re.Match[str]) -> str:
-        row, col = int(found[1]), int(found[2])
-        if row > self.rows + 1 or not 1 <= col <= len(ascii_lowercase):
-            return found[0]
-        return f"{ascii_lowercase[col - 1]}{self.rows + 1 - row}"
+    @property
+    def coordinates(self) -> Coordinates:
+        return Coordinates(lettered_rows=self.rows if self.letters else 0)
 
     def opening_name(self) -> str:
         return opening_name(self.position)

@@ -20,6 +20,7 @@ from tui.screens.analysis.new import NewAnalysisScreen
 from tui.screens.analysis.play_on import PlayOnScreen
 from tui.widgets.bindings import bind
 from tui.widgets.text import Paragraph, from_span, lines, styled
+from tui.words import announce
 
 _LABEL_LENGTH = 3
 
@@ -125,7 +126,7 @@ class AnalysisScreen(ExchangeScreen):
         result = "A draw" if outcome.winner is None else f"{self.side_name(outcome.winner)} wins"
         return lines(
             styled(result, "bold $success"),
-            self.view.worded(outcome.detail[:1].upper() + outcome.detail[1:]),
+            self.board.worded(announce.reason_alone(outcome)),
             styled(self.doubt(), "$error"),
         )
 

@@ -14,8 +14,9 @@ from core.learning.series import Series
 from core.learning.solving import Solving
 from core.model.game import Refusal
 from core.model.grid import Point, read_pair
+from core.model.remark import SILENCE, Notated, say, spaced
 from core.workers.pool import EngineFailure
-from tui.drawing.boards.marks import Mark, Tone
+from tui.drawing.boards.marks import Mark, Tone, ringed
 from tui.screens.board import BoardScreen
 from tui.widgets.bindings import bind
 from tui.widgets.board import Board
@@ -25,6 +26,7 @@ _PAUSE_SECONDS = 0.5
 """Long enough to see one move before the next."""
 _LOOK_SECONDS = 2.5
 """How long the end of a refutation stays on the board, unless a key is pressed."""
+_UNREFUTED = Refutation(SILENCE)
 
 
 class PuzzleScreen(BoardScreen[Board[Any]]):
@@ -53,16 +55,11 @@ class PuzzleScreen(BoardScreen[Board[Any]]):
         """What became of the latest move."""
         self._wrong = ""
         """The wrong move that is on the board, to be taken back."""
-        self._refutation = Refutation("")
+        self._refutation = _UNREFUTED
         self._hinted = False
         self._mark()
         if self.solving.attempt.over:
             self._show_the_end()
-
-    def follow_preferences(self) -> None:
-        super().follow_preferences()
-        if self.series.teaches:  # The lessons speak of rows and columns by their numbers.
-            self.view.letters = False
 
     def facts(self) -> ComposeResult:
         yield Paragraph(id="goal")
@@ -100,7 +97,7 @@ class PuzzleScreen(BoardScreen[Board[Any]]):
             raise Refusal("A puzzle takes one move at a time.")
         move = self.solving.read(moves[0])
         self.workers.cancel_group(self, "answer")
-        self.view.steerable, self._refutation = False, Refutation("")
+        self.view.steerable, self._refutation = False, _UNREFUTED
         if self.solving.asks_the_coach:
             self._news = styled("The coach is looking…", "$text-muted")
             self.redraw()
@@ -122,10 +119,8 @@ class PuzzleScreen(BoardScreen[Board[Any]]):
         if self.solving.attempt.over:  # A day's puzzle may also have ended in another window.
             self._show_the_end()
         elif not right:
-            self._wrong, self._news = (
-                move,
-                self._in_words(f"Not {self.view.label(move)}. Try again.", "bold $error"),
-            )
+            self._wrong = move
+            self._news = self.board.worded(say("Not {}. Try again.", Notated(move)), "bold $error")
             self._refute(move)
         else:
             self.view.show(self.solving.left.match.play(move).position)
@@ -139,8 +134,8 @@ class PuzzleScreen(BoardScreen[Board[Any]]):
     async def _reply(self) -> None:
         with self._asking_an_engine():
             await asyncio.gather(self.solving.go_on(), self._pause())
-            reply = f"Right. {self.solving.news}"
-            self._news, self._hinted = self._in_words(reply, "bold $success"), False
+            reply = spaced("Right.", self.solving.news)
+            self._news, self._hinted = self.board.worded(reply, "bold $success"), False
         self._take_back()
         self.animate_arrival()
 
@@ -159,7 +154,7 @@ class PuzzleScreen(BoardScreen[Board[Any]]):
                     self.animate_arrival()
                     self.redraw()
             if self._wrong and refutation.line:
-                self.view.marks = tuple(Mark(point, tone=Tone.BAD) for point in refutation.marks)
+                self.view.marks = ringed(refutation.reason.marks, Tone.BAD)
                 self.redraw()
                 await asyncio.sleep(_LOOK_SECONDS)
         self._take_back()
@@ -195,7 +190,7 @@ class PuzzleScreen(BoardScreen[Board[Any]]):
 
     def _mark(self) -> None:
         """A refutation that has been taken back leaves the numbers of its moves."""
-        line, points = self._refutation.line, self._refutation.marks
+        line, points = self._refutation.line, self._refutation.reason.marks
         marks = [Mark(point) for point in self.solving.left.marks]
         if len(line) > 1:
             pairs = enumerate(filter(None, map(read_pair, line)), 1)
@@ -218,7 +213,7 @@ class PuzzleScreen(BoardScreen[Board[Any]]):
     async def action_hint(self) -> None:
         self.solving.take_hint()
         await self.series.keep()
-        self._hinted, self._news, self._refutation = True, Content(), Refutation("")
+        self._hinted, self._news, self._refutation = True, Content(), _UNREFUTED
         self.workers.cancel_group(self, "answer")
         self._take_back()
         if self.solving.attempt.over:
@@ -230,8 +225,8 @@ class PuzzleScreen(BoardScreen[Board[Any]]):
         self._take_back()
         if self.series.teaches:
             self.view.offer(move := self.solving.left.solutions[0])
-            told = f"Try {move}: press {self.session.keymap.shown('play')}."
-            self._news, self._refutation = self._in_words(told, "bold $success"), Refutation("")
+            told = say("Try {}: press {}.", Notated(move), self.session.keymap.shown("play"))
+            self._news, self._refutation = self.board.worded(told, "bold $success"), _UNREFUTED
             self._mark()
             self.redraw()
         else:
@@ -270,11 +265,11 @@ class PuzzleScreen(BoardScreen[Board[Any]]):
         self.detail(*self.series.details)
         badge = from_span(self.view.badge(puzzle.match.position.turn, self.session.look))
         side = badge and styled("You play ", "$text-muted") + badge
-        title = styled(puzzle.goal[0].upper() + puzzle.goal[1:], "bold $primary")
+        title = self.board.worded(spaced(puzzle.goal).capitalized(), "bold $primary")
         begun = over or self.solving.left is not puzzle
         self.query_one("#goal", Paragraph).show(lines(title, side))
         self.query_one("#brief", Paragraph).show(
-            "" if begun else self._in_words(self.solving.brief(self.view.label))
+            "" if begun else self.board.worded(self.solving.brief)
         )
         progress = self.query_one("#progress", Paragraph)
         progress.show(self._story() if over else self._progress())
@@ -284,19 +279,15 @@ class PuzzleScreen(BoardScreen[Board[Any]]):
 
     def _progress(self) -> Content:
         hint = self.solving.left.hint if self._hinted and not self._refutation.reason else ""
-        reason = self._in_words(self._refutation.reason, "$error")
-        return lines(self._news, reason, self._in_words(hint, "$success"))
+        reason = self.board.worded(self._refutation.reason, "$error")
+        return lines(self._news, reason, self.board.worded(hint, "$success"))
 
     def _story(self) -> Content:
         solving, series = self.solving, self.series
-        move = self.view.label(solving.move)
-        verdict = f"Solved: {move}" if solving.attempt.solved else f"The answer: {move}"
-        if solving.attempt.solved and (series.teaches or solving.left is not solving.puzzle):
-            verdict = "Right." if series.teaches else "Solved"
-        told = lines(
-            self._in_words(verdict, "bold $success"), self._in_words(series.story(self.view.label))
+        verdict = spaced(
+            "Solved:" if solving.attempt.solved else "The answer:", Notated(solving.move)
         )
+        if solving.attempt.solved and (series.teaches or solving.left is not solving.puzzle):
+            verdict = say("Right.") if series.teaches else say("Solved")
+        told = lines(self.board.worded(verdict, "bold $success"), self.board.worded(series.story))
         return Content("\n\n").join(filter(None, (told, styled(series.afterword, "$secondary"))))
-
-    def _in_words(self, sentence: str, style: str = "") -> Content:
-        return styled(self.view.worded(sentence), style)

@@ -5,6 +5,7 @@ from textual.content import Content
 
 from core.coaching.advice import Hint
 from core.model.game import Refusal
+from core.model.remark import Notated, say
 from core.table.place import Place
 from core.table.snapshot import Snapshot
 from core.workers.pool import EngineFailure
@@ -14,7 +15,7 @@ from tui.screens.board import BoardScreen
 from tui.widgets.text import Paragraph, lines, styled
 
 _STEPS = 3
-_EXCUSE = "The coach is still compiling, so this is only a quick look."
+_EXCUSE = say("The coach is still compiling, so this is only a quick look.")
 
 
 class Assistance(Paragraph):
@@ -70,19 +71,19 @@ class Assistance(Paragraph):
             self._tell()
 
     def _tell(self) -> None:
-        hint, view = self._hint, self._page.view
+        hint, view, worded = self._hint, self._page.view, self._page.board.worded
         if hint is None:
             self.show(styled("Looking for a hint…", "$text-muted"))
             return
         if self._step > 1:
-            view.marks = ringed(hint.points)
+            view.marks = ringed(hint.reason.marks)
         if self._step < _STEPS:
             title = self._title(f"{self._page.session.keymap.shown('hint')}: more")
-            self.show(lines(title, view.worded(hint.nudge if self._step == 1 else hint.reason)))
+            self.show(lines(title, worded(hint.nudge if self._step == 1 else hint.reason)))
         else:
-            move = styled(f"Play {view.label(hint.move)}", "bold")
+            move = worded(say("Play {}", Notated(hint.move)), "bold")
             self.show(
-                lines(self._title("proved" if hint.proved else ""), move, view.worded(hint.reason))
+                lines(self._title("proved" if hint.proved else ""), move, worded(hint.reason))
             )
             view.offer(hint.move)
             self._page.board.follow_game()

@@ -1,7 +1,7 @@
 """Under the result of a game: the rating, the accuracy, the move that decided it, and what next."""
 
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from textual import work
 from textual.content import Content
@@ -9,15 +9,16 @@ from textual.content import Content
 from core.catalog import GAMES
 from core.coaching.review import Review
 from core.model.game import Refusal
+from core.model.remark import Notated, Seat, say
 from core.progress.ladder import OPPONENTS
 from core.table import contest
 from core.table.snapshot import Snapshot
 from core.table.table import Table
 from core.workers.pool import EngineFailure
-from tui.drawing.boards.view import BoardView
 from tui.screens.review.judging import judge
 from tui.session import Session
 from tui.settings.preferences import Setup
+from tui.widgets.board import Board
 from tui.widgets.text import Paragraph, lines, styled
 from tui.words import announce
 from tui.words.review import name_of, why_it_mattered
@@ -47,9 +48,9 @@ class EndCard(Paragraph):
         self.review = self._progress = None
         self.show("")
 
-    def sum_up(self, table: Table, snapshot: Snapshot, view: BoardView[Any]) -> None:
+    def sum_up(self, table: Table, snapshot: Snapshot, board: Board) -> None:
         """Start on a finished game, or go on from where `pause` left it."""
-        self._table, self._snapshot, self._view = table, snapshot, view
+        self._table, self._snapshot, self._board = table, snapshot, board
         self.review = self.review or Review(table.match)
         self.redraw()
         self._work_out(self.review)
@@ -126,12 +127,10 @@ class EndCard(Paragraph):
         if review.unjudged or (index := review.deciding_move()) is None:
             return ""
         seats, names = self._snapshot.seats, announce.names_at_table(self._snapshot.players)
-        mover = announce.addressing(min(seats) if len(seats) == 1 else None, names)[
-            review.mover(index)
-        ]
-        move = self._view.label(review.match.moves[index])
+        names = announce.addressing(min(seats) if len(seats) == 1 else None, names)
+        mover, move = Seat(review.mover(index), possessive=True), Notated(review.match.moves[index])
         return Content.assemble(
             (f"Decided by {name_of(review, index)}, ", "$text-muted"),
-            (f"{announce.possessive(mover)} {move}. ", "bold"),
-            self._view.worded(why_it_mattered(review, index)),
+            self._board.worded(say("{} {}. ", mover, move), "bold", names),
+            self._board.worded(why_it_mattered(review, index), names=names),
         )

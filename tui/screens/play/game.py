@@ -82,7 +82,7 @@ class GameScreen(BoardScreen):
         yield Players()
         if self._stakes:
             yield self._stakes
-        yield State()
+        yield State(self.board)
         if self._date:
             yield self._daily
         yield Offer()
@@ -163,7 +163,7 @@ class GameScreen(BoardScreen):
     def _sum_up(self) -> None:
         # The table itself is asked too: a rematch may have begun there, with a new secret.
         if self.snapshot.outcome and self.snapshot.seats and self.place.snapshot.outcome:
-            self._card.sum_up(self.place.table, self.snapshot, self.view)
+            self._card.sum_up(self.place.table, self.snapshot, self.board)
 
     @work()
     async def _watch_compiler(self) -> None:

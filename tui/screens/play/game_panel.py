@@ -7,10 +7,12 @@ from textual.content import Content
 
 from core.model.game import Outcome
 from core.model.players import Computer, Person
+from core.model.remark import spaced
 from core.table.snapshot import Ask, Presence, Snapshot
 from tui.drawing.boards.view import BoardView
 from tui.drawing.theme import Look
 from tui.settings.keys import Keymap
+from tui.widgets.board import Board
 from tui.widgets.text import Paragraph, Spread, from_span, lines, styled
 from tui.words import announce
 
@@ -69,6 +71,10 @@ def _standing(snapshot: Snapshot, view: BoardView[Any], seat: int) -> Content:
 class State(Paragraph):
     """Whose move it is, how long a program has thought, or how the game ended."""
 
+    def __init__(self, board: Board) -> None:
+        super().__init__()
+        self._board = board
+
     def on_mount(self) -> None:
         self._ticker = self.set_interval(_THINKING_TICK_SECONDS, self._tick, pause=True)
 
@@ -82,7 +88,8 @@ class State(Paragraph):
 
     def _tick(self) -> None:
         snapshot = self._snapshot
-        state = _ending(snapshot, snapshot.outcome) if snapshot.outcome else self._turn(snapshot)
+        outcome = snapshot.outcome
+        state = self._ending(snapshot, outcome) if outcome else self._turn(snapshot)
         self.show(lines(state, styled(snapshot.contest, "$secondary")))
 
     def _turn(self, snapshot: Snapshot) -> Content:
@@ -111,17 +118,15 @@ class State(Paragraph):
             return styled(f"{names[turn]} is away{kept}", "$text-muted")
         return styled(f"{names[turn]} to move", "$text-muted")
 
-
-def _ending(snapshot: Snapshot, outcome: Outcome) -> Content:
-    names = announce.names_at_table(snapshot.players)
-    headline, why = announce.headline(outcome, names), announce.reason(outcome, names)
-    if snapshot.contest and outcome.winner is not None:
-        headline += " the round"
-    lost = outcome.winner is not None and snapshot.seats == {1 - outcome.winner}
-    return lines(
-        styled(headline, "bold $error" if lost else "bold $success"),
-        why if why.startswith(names) else why[:1].upper() + why[1:],
-    )
+    def _ending(self, snapshot: Snapshot, outcome: Outcome) -> Content:
+        names, headline = announce.names_at_table(snapshot.players), announce.headline(outcome)
+        if snapshot.contest and outcome.winner is not None:
+            headline = spaced(headline, "the round")
+        lost = outcome.winner is not None and snapshot.seats == {1 - outcome.winner}
+        return lines(
+            self._board.worded(headline, "bold $error" if lost else "bold $success", names),
+            self._board.worded(announce.reason_alone(outcome), names=names),
+        )
 
 
 class Offer(Paragraph):

@@ -9,6 +9,7 @@ from textual.content import Content
 from core.coaching.advice import Verdict
 from core.coaching.review import Review
 from core.model.game import Refusal
+from core.model.remark import Notated, Remark, Seat, Words, say
 from core.workers.pool import EngineFailure
 from tui.drawing.boards.marks import Tone, ringed
 from tui.screens.board import BoardScreen
@@ -48,8 +49,8 @@ class FindBetterScreen(BoardScreen[Board[Any]]):
         return before.seen_by(before.turn)
 
     @property
-    def _choice(self) -> str:
-        return f"The coach's choice was {self.view.label(self._slip.best)}."
+    def _choice(self) -> Remark:
+        return say("The coach's choice was {}.", Notated(self._slip.best))
 
     def facts(self) -> ComposeResult:
         yield Paragraph(id="task")
@@ -58,10 +59,11 @@ class FindBetterScreen(BoardScreen[Board[Any]]):
         yield self.board.readout
 
     def redraw(self) -> None:
-        review, index, played = self._review, self._index, self.view.label(self._slip.move)
+        review, index, played = self._review, self._index, Notated(self._slip.move)
+        mover = Seat(review.mover(index), capital=True)
         task = lines(
-            styled(name_of(review, index).capitalize(), "bold"),
-            f"{self._names[review.mover(index)]} played {played} here. Find a better move.",
+            styled(name_of(review, index, capital=True), "bold"),
+            self._worded(say("{} played {} here. Find a better move.", mover, played)),
         )
         self.query_one("#task", Paragraph).show(task)
         self.query_one("#answer", Paragraph).show(self._answer)
@@ -106,20 +108,23 @@ class FindBetterScreen(BoardScreen[Board[Any]]):
             self.explain(failure)
             return
         if tried.is_slip and (tried.findable or self._slip.verdict.beats(tried.verdict)):
-            self._turn_down(f"Not {self.view.label(move)}. Try again.", tried)
+            self._turn_down(say("Not {}. Try again.", Notated(move)), tried)
         else:
             self._finish(move, "That is better.", self._choice)
 
-    def _turn_down(self, headline: str, verdict: Verdict) -> None:
-        self.view.marks = ringed(verdict.points, Tone.BAD)
-        self._tell(lines(styled(headline, "bold $error"), self.view.worded(verdict.comment)))
+    def _turn_down(self, headline: Words, verdict: Verdict) -> None:
+        self.view.marks = ringed(verdict.comment.marks, Tone.BAD)
+        self._tell(lines(self._worded(headline, "bold $error"), self._worded(verdict.comment)))
 
-    def _finish(self, move: str, headline: str, words: str) -> None:
+    def _finish(self, move: str, headline: str, words: Words) -> None:
         self.workers.cancel_node(self)
         before = self._review.match.positions[self._index]
         self.view.show(before.play(before.parse(move)).seen_by(before.turn))
         self._done = True
-        self._tell(lines(styled(headline, "bold $success"), self.view.worded(words)))
+        self._tell(lines(styled(headline, "bold $success"), self._worded(words)))
+
+    def _worded(self, words: Words, style: str = "") -> Content:
+        return self.board.worded(words, style, self._names)
 
     def _tell(self, answer: Content | str) -> None:
         self._answer = answer
@@ -129,10 +134,8 @@ class FindBetterScreen(BoardScreen[Board[Any]]):
         if self._hinted or not self._slip.comment:
             self.action_reveal()
         elif not self._done:
-            self._hinted, self.view.marks = True, ringed(self._slip.points)
-            self._tell(
-                f"{self.view.label(self._slip.move)}: {self.view.worded(self._slip.comment)}"
-            )
+            self._hinted, self.view.marks = True, ringed(self._slip.comment.marks)
+            self._tell(self._worded(say("{}: {}", Notated(self._slip.move), self._slip.comment)))
 
     def action_reveal(self) -> None:
         if not self._done:

@@ -3,23 +3,23 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
 from textual.content import Content
 
 from core.coaching.advice import Grade, Verdict
 from core.coaching.review import Review
+from core.model.remark import Notated, Words, say
 from core.model.text import counted
-from tui.drawing.boards.view import BoardView
 from tui.drawing.canvas import Canvas, Span
 from tui.drawing.charts import swings
 from tui.drawing.color import Color, blend
 from tui.drawing.prose import clipped
 from tui.drawing.shapes import heading
 from tui.drawing.theme import Look, Theme
+from tui.widgets.board import Board
 from tui.widgets.text import from_span, lines, styled
 from tui.words import announce
-from tui.words.review import better, grade_of, name_of, why_it_mattered
+from tui.words.review import better, grade_of, name_of, number_of, why_it_mattered
 
 _NOTABLE_LUCK = 0.7
 """In bits."""
@@ -38,7 +38,9 @@ _COLORS = {
 class ReviewPanel:
     review: Review
     names: tuple[str, str]
-    view: BoardView[Any]
+    board: Board
+    seat: int | None
+    """The one that the viewer played, if they played just one."""
     current: int | None = None
     """The index of the move on screen. None is the summary."""
     compiling: bool = False
@@ -57,7 +59,7 @@ class ReviewPanel:
 
     def players(self, look: Look) -> Iterator[tuple[Content, Content]]:
         for seat, name in enumerate(self.names):
-            badge = from_span(self.view.badge(seat, look))
+            badge = from_span(self.board.view.badge(seat, look))
             player = Content.assemble(badge, " " if badge else "", name)
             if self.current is not None:
                 yield player, self._slips(seat, self.width - player.cell_length)
@@ -98,7 +100,7 @@ class ReviewPanel:
             link = self._titled(pointer + self._name(index), index, signed=True)
             parts.append(link.stylize("bold").stylize(f"@click=screen.go_to({index})"))
             if index in explained:
-                parts.append(self.view.worded(why_it_mattered(review, index)))
+                parts.append(self._worded(why_it_mattered(review, index)))
             if comments > 1:
                 parts.append(" ")
         return lines(*parts, invitation) or self._ending()
@@ -106,7 +108,7 @@ class ReviewPanel:
     def move(self) -> Content:
         review, index = self.review, self.current
         assert index is not None
-        name, last = self._name(index), name_of(review, review.moves[-1]).split()[-1]
+        name, last = self._name(index), number_of(review, review.moves[-1])
         title = self._titled(styled(f"{name} of {last}", "$text-muted"), index, signed=False)
         waiting = "" if index in review.verdicts else self._waiting()
         judgement = self._judgement(self.verdict) if self.verdict else ()
@@ -124,8 +126,8 @@ class ReviewPanel:
         else:
             excuse = ": not counted" if verdict.is_slip else " to best play"
             yield Content.assemble((grade.capitalize(), "bold $secondary"), (excuse, "$text-muted"))
-        yield self.view.worded(verdict.comment)
-        yield styled(self.view.worded(better(verdict, self.view.label(verdict.best))), "$success")
+        yield self._worded(verdict.comment)
+        yield self._worded(better(verdict), "$success")
         if verdict.skill is not None:
             yield Content.assemble(("Skill ", "$text-muted"), f"{verdict.skill:.0%}")
         if verdict.luck is not None:
@@ -135,14 +137,14 @@ class ReviewPanel:
 
     def _titled(self, number: Content, index: int, *, signed: bool) -> Content:
         """Who played what, after its number or, in a narrow panel, under it."""
-        label = self._signed(index) if signed else self.view.label(self.review.match.moves[index])
+        label = self._signed(index) if signed else self._move(index)
         mover = self.names[self.review.mover(index)]
-        played = Content.assemble(f"{mover}: ", Content.assemble(label).stylize("bold"))
+        played = Content.assemble(f"{mover}: ", label.stylize("bold"))
         fits = number.cell_length + 2 + played.cell_length <= self.width
         return Content("  " if fits else "\n").join([number, played])
 
     def _name(self, index: int) -> str:
-        return name_of(self.review, index).capitalize()
+        return name_of(self.review, index, capital=True)
 
     def _waiting(self) -> Content:
         return styled("The engine is compiling…" if self.compiling else "Judging…", "$text-muted")
@@ -150,20 +152,19 @@ class ReviewPanel:
     def _ending(self) -> Content:
         if (outcome := self.review.match.outcome) is None:
             return Content()
-        headline, reason = (
-            announce.headline(outcome, self.names),
-            announce.reason(outcome, self.names),
-        )
-        return styled(f"{headline}: {reason}.", "$text-muted")
+        return self.board.worded(say("{}.", announce.result(outcome)), "$text-muted", self.names)
+
+    def _worded(self, words: Words, style: str = "") -> Content:
+        return self.board.worded(words, style, announce.addressing(self.seat, self.names))
+
+    def _move(self, index: int, sign: str = "", style: str = "") -> Content:
+        return self._worded(say("{}{}", Notated(self.review.match.moves[index]), sign), style)
 
     def _signed(self, index: int) -> Content:
-        label, verdict = (
-            self.view.label(self.review.match.moves[index]),
-            self.review.verdicts.get(index),
-        )
+        verdict = self.review.verdicts.get(index)
         if verdict and verdict.is_slip and verdict.findable:
-            return styled(label + _SIGNS[verdict.verdict], _COLORS[verdict.verdict])
-        return Content(label)
+            return self._move(index, _SIGNS[verdict.verdict], _COLORS[verdict.verdict])
+        return self._move(index)
 
     def listed_moves(self) -> tuple[dict[int, Content], int]:
         """By number, and the number of the one on screen. A click on one goes to it."""
@@ -171,7 +172,7 @@ class ReviewPanel:
         moves = {
             review.number(index): self._signed(index).stylize(f"@click=screen.go_to({index})")
             for index in review.moves
-            if self.view.is_listed(review.match.moves[index])
+            if self.board.view.is_listed(review.match.moves[index])
         }
         return moves, 0 if self.current is None else review.number(self.current)
 

@@ -53,7 +53,7 @@ class ReviewScreen(BoardScreen[Board[Any]]):
         self.name_it(self.game.title(), "Review")
         self._record, self._seat, self.review = record, seat, begun or Review(match)
         self.panel = ReviewPanel(
-            self.review, announce.names_at_table(record.seated_players), self.view
+            self.review, announce.names_at_table(record.seated_players), self.board, seat
         )
         self._replaying = False
         self.view.steerable = False
@@ -98,7 +98,7 @@ class ReviewScreen(BoardScreen[Board[Any]]):
         shown = panel.on_the_board
         view.show(review.match.positions[-1 if shown is None else shown + 1])
         if shown is not None and (verdict := review.verdicts.get(shown)):
-            view.marks = ringed(verdict.points, Tone.BAD if verdict.is_slip else Tone.NOTE)
+            view.marks = ringed(verdict.comment.marks, Tone.BAD if verdict.is_slip else Tone.NOTE)
             # The summary doesn't give the better move away.
             view.advice = () if panel.current is None else _advice(verdict)
         left = review.unjudged

@@ -6,6 +6,7 @@ from core.games.chomp.reasoning.analysis import Analysis
 from core.games.chomp.reasoning.scoring import PER_POINT, Move, Scoring, State
 from core.games.chomp.rules import POISON, Cookie
 from core.model.grid import Point
+from core.model.remark import BoardColumn, BoardRow, Remark, say, spaced
 from core.model.text import counted
 
 # The bites that would leave an L, two rows or two columns: what a beginner fears, or would try.
@@ -14,85 +15,87 @@ _TEMPTING = (Point(2, 2), Point(3, 1), Point(1, 3))
 
 def for_win(cookie: Cookie, analysis: Analysis, move: Move) -> Hint:
     if motif := motif_in(analysis.scoring, move.after):
-        nudge, reason = f"You can win. {motif.nudge}", motif.why
+        nudge, reason = say("You can win. {}", motif.nudge), say("{}", motif.why)
     elif move.bite == POISON:
-        nudge = "You can win at once. Add up what is left, with the poison."
+        nudge = say("You can win at once. Add up what is left, with the poison.")
         worth = signed(cookie.worth_of(POISON))
-        reason = f"Eating it all scores {worth}, and you still finish ahead."
+        reason = say("Eating it all scores {}, and you still finish ahead.", worth)
     else:
-        nudge = f"You can win. Look {where(cookie, move.bite)}."
+        nudge = say("You can win. {}", where_to_look(cookie, move.bite))
         explain = _why_it_wins if analysis.scoring.plain else _why_it_wins_on_points
         reason = explain(cookie, analysis, move)
     return Hint(nudge, reason, str(move.bite), proved=True)
 
 
-def where(cookie: Cookie, bite: Point) -> str:
-    place = _row_or_column(cookie, bite)
-    return f"{'along' if place.startswith('row') else 'down'} {place}"
+def where_to_look(cookie: Cookie, bite: Point) -> Remark:
+    line = _row_or_column(cookie, bite)
+    return say("Look {} {}.", "along" if isinstance(line, BoardRow) else "down", line)
 
 
-def _row_or_column(cookie: Cookie, bite: Point) -> str:
+def _row_or_column(cookie: Cookie, bite: Point) -> BoardRow | BoardColumn:
     """Whichever of the two gives less away."""
-    row, col = cookie.rules.label(bite).split(",")
     height = sum(length >= bite.col for length in cookie.lengths)
-    return f"row {row}" if cookie.lengths[bite.row - 1] >= height else f"column {col}"
+    return BoardRow(bite.row) if cookie.lengths[bite.row - 1] >= height else BoardColumn(bite.col)
 
 
-def _eat(cookie: Cookie, bite: Point) -> str:
-    return f"Eat {counted(cookie.size_of(bite), 'cell')} by biting {_row_or_column(cookie, bite)}"
+def _eat(cookie: Cookie, bite: Point) -> Remark:
+    cells = counted(cookie.size_of(bite), "cell")
+    return say("Eat {} by biting {}", cells, _row_or_column(cookie, bite))
 
 
-def _why_it_wins(cookie: Cookie, analysis: Analysis, move: Move) -> str:
-    return f"{_eat(cookie, move.bite)}. {why_lost(cookie, analysis.scoring, move.after)}"
+def _why_it_wins(cookie: Cookie, analysis: Analysis, move: Move) -> Remark:
+    return say("{}. {}", _eat(cookie, move.bite), why_lost(analysis.scoring, move.after))
 
 
-def why_lost(cookie: Cookie, scoring: Scoring, state: State) -> str:
+def why_lost(scoring: Scoring, state: State) -> Remark:
     """For a lost position that is no motif itself: how its bites lead to the motifs."""
     if leads_to_motifs(scoring, state):
-        return "Any reply then lets you leave equal arms, a step or only the poison."
+        return say("Any reply then lets you leave equal arms, a step or only the poison.")
     replies = {bite: after for bite, after in scoring.moves(state) if bite != POISON}
-    label = cookie.rules.label
     answer, motif, reply = next(
         (*found, reply)
         for reply in (*_TEMPTING, *replies)
         if reply in replies and (found := motif_within_reach(scoring, replies[reply]))
     )
-    example = f"Meet {label(reply)} with {label(answer.bite)}, say, to leave {motif.name}."
-    return f"Every reply loses. {example}"
+    example = say("Meet {} with {}, say, to leave {}.", reply, answer.bite, motif.name)
+    return spaced("Every reply loses.", example)
 
 
-def _why_it_wins_on_points(cookie: Cookie, analysis: Analysis, move: Move) -> str:
+def _why_it_wins_on_points(cookie: Cookie, analysis: Analysis, move: Move) -> Remark:
     points = -(analysis.final_lead(move.after) or 0) // PER_POINT
     ending = f"finish at least {points} ahead" if points else "just win"
     worth = signed(cookie.worth_of(move.bite))
-    return f"{_eat(cookie, move.bite)}, scoring {worth}. With best play you {ending}."
+    return say("{}, scoring {}. With best play you {}.", _eat(cookie, move.bite), worth, ending)
 
 
 def for_loss(cookie: Cookie, analysis: Analysis, move: Move) -> Hint:
     motif = motif_in(analysis.scoring, State.of(cookie))
     if move.bite == POISON:
-        return Hint(BARE_POISON.trap, "There is nothing else to eat.", str(POISON), proved=True)
+        nudge, reason = say("{}", BARE_POISON.trap), say("There is nothing else to eat.")
+        return Hint(nudge, reason, str(POISON), proved=True)
     trouble = motif.trap if motif else "Every bite loses against perfect play."
     replies = [reply for reply in analysis.scoring.moves(move.after) if reply.bite != POISON]
     wrong = sum(analysis.wins(reply.after) is True for reply in replies)
-    reason = f"The best try eats {counted(cookie.size_of(move.bite), 'cell')}. "
-    if wrong:
-        reason += f"Poison aside, {wrong} of the {len(replies)} replies to it would let you win."
-    else:
-        reason += "Poison aside, no reply to it would let you win."
-    return Hint(f"{trouble} Play on, and hope for a slip.", reason, str(move.bite), proved=True)
+    slips = f"{wrong} of the {len(replies)} replies" if wrong else "no reply"
+    cells = counted(cookie.size_of(move.bite), "cell")
+    reason = say("The best try eats {}. Poison aside, {} to it would let you win.", cells, slips)
+    nudge = say("{} Play on, and hope for a slip.", trouble)
+    return Hint(nudge, reason, str(move.bite), proved=True)
 
 
 def for_guess(cookie: Cookie, analysis: Analysis, move: Move) -> Hint:
-    nudge = f"No sure win is in sight on so large a cookie. Look {where(cookie, move.bite)}."
+    nudge = spaced(
+        "No sure win is in sight on so large a cookie.", where_to_look(cookie, move.bite)
+    )
     eat = _eat(cookie, move.bite)
     if not analysis.scoring.plain:
-        worth, reply = cookie.worth_of(move.bite), richest_reply(analysis.scoring, move)
-        reason = f"{eat}, scoring {signed(worth)}. The richest reply then scores {signed(reply)}."
+        worth = signed(cookie.worth_of(move.bite))
+        reply = signed(richest_reply(analysis.scoring, move))
+        reason = say("{}, scoring {}. The richest reply then scores {}.", eat, worth, reply)
     elif any(analysis.winning(move.after)):
-        reason = f"{eat}. It can be beaten, but no safer bite was found."
+        reason = say("{}. It can be beaten, but no safer bite was found.", eat)
     else:
-        reason = f"{eat}. No winning reply to that is known."
+        reason = say("{}. No winning reply to that is known.", eat)
     return Hint(nudge, reason, str(move.bite))
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from math import tanh
 
-from core.coaching.advice import Grade, Proof, Remark, Verdict
+from core.coaching.advice import Grade, Proof, Verdict
 from core.games.chomp.coach.hints import richest_reply, signed
 from core.games.chomp.coach.motifs import BARE_POISON, leads_to_motifs, motif_in, motif_within_reach
 from core.games.chomp.reasoning.analysis import Analysis
@@ -11,6 +11,7 @@ from core.games.chomp.reasoning.scoring import PER_POINT, Move, State
 from core.games.chomp.reasoning.shapes import shape_of
 from core.games.chomp.rules import POISON, Cookie
 from core.model.grid import Point
+from core.model.remark import SILENCE, Remark, Seat, say, spaced
 from core.model.text import counted
 from core.workers.thinking import Value
 
@@ -36,31 +37,31 @@ class Grader:
         analysis, played = self.analysis, self.played
         best = analysis.best_win(self._before) or played
         if analysis.final_lead(best.after) != analysis.final_lead(played.after):
-            verdict = self._verdict(Grade.GOOD, best, Remark(), Value.WIN)
-            return replace(verdict, advice=f"{self._label(best)} wins by more.")
+            verdict = self._verdict(Grade.GOOD, best, SILENCE, Value.WIN)
+            return replace(verdict, advice=say("{} wins by more.", best.bite))
         return self._verdict(Grade.BEST, played, self._achievement(), Value.WIN)
 
     def of_win_missed(self, win: Move) -> Verdict:
         findable, motif = self._is_findable(win), motif_in(self.analysis.scoring, win.after)
         remark = self._gift(win)
-        if motif and not remark.text:
-            remark = Remark(f"Misses the chance to leave {motif.name}, and win.")
-        elif findable and not remark.text:
-            remark = Remark("Misses a winning bite.")
+        if motif and not remark:
+            remark = say("Misses the chance to leave {}, and win.", motif.name)
+        elif findable and not remark:
+            remark = say("Misses a winning bite.")
         verdict = self._verdict(Grade.BLUNDER, win, remark, Value.WIN)
         if motif:
-            advice = f"{self._label(win)} wins by leaving {motif.name}."
+            advice = say("{} wins by leaving {}.", win.bite, motif.name)
         elif leads_to_motifs(self.analysis.scoring, win.after):
-            advice = f"{self._label(win)} wins: {_ONE_BITE_AWAY}"
+            advice = say("{} wins: {}", win.bite, _ONE_BITE_AWAY)
         else:
-            advice = f"{self._label(win)} wins, with perfect play."
+            advice = say("{} wins, with perfect play.", win.bite)
         return replace(verdict, proved=self._is_refuted, findable=findable, advice=advice)
 
     def of_lost_position(self) -> Verdict:
         """No bite is to blame here, so the worst grade is GOOD."""
         analysis, played = self.analysis, self.played
         best = analysis.best_try(self._before)
-        remark = Remark("Only the poison was left." if best.bite == POISON else "")
+        remark = say("Only the poison was left.") if best.bite == POISON else SILENCE
         if analysis.ways_to_go_wrong(played.after) >= analysis.ways_to_go_wrong(best.after):
             return self._verdict(Grade.BEST, played, remark, Value.LOSS)
         return self._verdict(Grade.GOOD, best, remark, Value.LOSS)
@@ -68,14 +69,12 @@ class Grader:
     def of_unsolved_position(self, guess: Move) -> Verdict:
         if self._is_refuted:
             gift = self._gift(guess)
-            return replace(self._verdict(Grade.BLUNDER, guess, gift), findable=bool(gift.text))
+            return replace(self._verdict(Grade.BLUNDER, guess, gift), findable=bool(gift))
         given_away = 0 if self.analysis.scoring.plain else self._net(guess) - self._net(self.played)
         if given_away < _INACCURACY:
-            return self._verdict(
-                Grade.BEST if guess == self.played else Grade.GOOD, guess, Remark()
-            )
+            return self._verdict(Grade.BEST if guess == self.played else Grade.GOOD, guess, SILENCE)
         grade = Grade.MISTAKE if given_away >= _MISTAKE else Grade.INACCURACY
-        advice = f"{self._label(guess)} comes out {counted(given_away, 'point')} better."
+        advice = say("{} comes out {} better.", guess.bite, counted(given_away, "point"))
         return replace(self._verdict(grade, guess, self._trade()), advice=advice)
 
     @property
@@ -86,9 +85,6 @@ class Grader:
     def _is_refuted(self) -> bool:
         after = self.played.after
         return self.analysis.wins(after) or any(self.analysis.winning(after))
-
-    def _label(self, move: Move) -> str:
-        return self.cookie.rules.label(move.bite)
 
     def _net(self, move: Move) -> int:
         return self.cookie.worth_of(move.bite) - richest_reply(self.analysis.scoring, move)
@@ -113,47 +109,45 @@ class Grader:
     def _achievement(self) -> Remark:
         analysis, played = self.analysis, self.played
         if played.bite == POISON:
-            return Remark("Eats the poison, and wins on points.")
+            return say("Eats the poison, and wins on points.")
         if motif := motif_in(analysis.scoring, played.after):
             # Said once: whoever keeps a motif up had it before the opponent's last bite.
             kept_up = motif.fits(shape_of(self.cookie.lengths_before)) and motif.method
-            words = (
-                f"Leaves {motif.name} again." if kept_up else f"Leaves {motif.name}. {motif.method}"
-            )
-            return Remark(words.strip(), _tips(played.after))
+            if kept_up:
+                return say("Leaves {} again.", motif.name, marks=_tips(played.after))
+            return spaced(say("Leaves {}.", motif.name, marks=_tips(played.after)), motif.method)
         if leads_to_motifs(analysis.scoring, played.after):
-            return Remark(f"A winning bite: {_ONE_BITE_AWAY}", _tips(played.after))
+            return say("A winning bite: {}", _ONE_BITE_AWAY, marks=_tips(played.after))
         winning, bites = len(list(analysis.winning(self._before))), sum(self._before.shape)
         if winning == 1 and bites > FINDABLE_CELLS and analysis.wins(self._before) is not None:
-            return Remark(f"The only winning bite out of {bites}.", (played.bite,))
-        return Remark()
+            return say("The only winning bite out of {}.", bites, marks=[played.bite])
+        return SILENCE
 
     def _gift(self, better: Move) -> Remark:
         """What the bite hands the opponent, if that is something a person can see."""
         scoring, after = self.analysis.scoring, self.played.after
         if self.played.bite == POISON:
-            return Remark("Eats the poison, and loses.", (POISON,))
+            return say("Eats the poison, and loses.", marks=[POISON])
         if not scoring.plain:
             costly = (
                 better.after.shape and self._net(better) - self._net(self.played) >= _INACCURACY
             )
-            return self._trade() if costly else Remark()
+            return self._trade() if costly else SILENCE
         if not (found := motif_within_reach(scoring, after)):
-            return Remark()
+            return SILENCE
         reply, motif = found
+        rival = Seat(1 - self.cookie.turn)
         if reply.bite == better.bite:
-            return Remark(
-                f"Misses the chance to leave {motif.name}. Now the opponent can, and win."
-            )
-        words = f"Lets the opponent win by biting {self._label(reply)}, which leaves {motif.name}."
-        return Remark(words, (reply.bite,))
+            return say("Misses the chance to leave {}. Now {} can, and win.", motif.name, rival)
+        words = say("Lets {} win by biting {}, which leaves {}.", rival, reply.bite, motif.name)
+        return words.marking([reply.bite])
 
     def _trade(self) -> Remark:
         after = self.cookie.play(self.played.bite)
         reply = max(after.cells(), key=after.worth_of)
         worth, theirs = self.cookie.worth_of(self.played.bite), after.worth_of(reply)
-        where = self.cookie.rules.label(reply)
-        return Remark(f"Scores {signed(worth)}, but leaves {signed(theirs)} at {where}.", (reply,))
+        words = say("Scores {}, but leaves {} at {}.", signed(worth), signed(theirs), reply)
+        return words.marking([reply])
 
     def _verdict(
         self, grade: Grade, best: Move, remark: Remark, value: Value = Value.UNKNOWN
@@ -164,10 +158,9 @@ class Grader:
             verdict=grade,
             best=line[0],
             proved=proved,
-            comment=remark.text,
+            comment=remark,
             standing=self._standing(),
             line=line,
-            points=remark.points,
             proof=Proof(value, line) if proved else None,
         )
 

@@ -17,6 +17,7 @@ from core.games.chomp.reasoning.scoring import POISON_WORTH, Move, Scoring, Stat
 from core.games.chomp.reasoning.shapes import Shape
 from core.games.chomp.rules import Chomp, Cookie
 from core.model.match import Match
+from core.model.remark import SILENCE, say, spaced
 from core.model.text import listed
 from core.workers.thinking import Control
 
@@ -26,13 +27,13 @@ def pose(match: Match, task: Task, control: Control) -> Puzzle:
     if task.aim == "bite":
         bite = cookie.parse(task.solutions[0])
         eaten = tuple(cell for cell in cookie.cells() if not cookie.play(bite).has(cell))
-        hint = "Bite the marked cell that is nearest to the poison."
+        hint = say("Bite the marked cell that is nearest to the poison.")
         return Puzzle(
             match,
             "eat the marked cells",
             task.solutions,
             hint,
-            "",
+            SILENCE,
             task.solutions,
             aim="bite",
             marks=eaten,
@@ -45,14 +46,14 @@ def pose(match: Match, task: Task, control: Control) -> Puzzle:
     if motif_in(analysis.scoring, left):
         return puzzle
     moral = f"A shape to remember: rows of {listed(left.shape)} lose for the player to move."
-    return replace(puzzle, explanation=f"{puzzle.explanation} {moral}")
+    return replace(puzzle, explanation=spaced(puzzle.explanation, moral))
 
 
 def sequel(puzzle: Puzzle, move: str, control: Control) -> Puzzle:
     match = puzzle.match.play(move)
     analysis = analysis_of(cookie := cookie_of(match))
     reply = _reply(analysis, State.of(cookie))
-    return replace(_to_the_end(match.play(str(reply.bite)), analysis), brief="")
+    return replace(_to_the_end(match.play(str(reply.bite)), analysis), brief=SILENCE)
 
 
 def disguise(task: Task, rng: Random) -> Task:
@@ -94,16 +95,16 @@ def winning_bite(match: Match, analysis: Analysis) -> Puzzle:
     assert win
     others = [str(move.bite) for move in analysis.winning(State.of(cookie)) if move != win]
     motif = motif_in(scoring, win.after)
-    why = motif.why if motif else hints.why_lost(cookie, scoring, win.after)
+    why = motif.why if motif else hints.why_lost(scoring, win.after)
     return Puzzle(
         match,
         "a winning bite" if others else "the only winning bite",
         solutions=(str(win.bite), *others),
-        hint=motif.nudge if motif else f"Look {hints.where(cookie, win.bite)}.",
-        explanation=f"Bite {win.bite}. {why}",
+        hint=say("{}", motif.nudge) if motif else hints.where_to_look(cookie, win.bite),
+        explanation=say("Bite {}. {}", win.bite, why),
         line=analysis.principal_variation(win),
         aim="win",
-        brief="Bite so that your opponent will have to eat the poison, however they play.",
+        brief=say("Bite so that your opponent will have to eat the poison, however they play."),
     )
 
 

@@ -5,6 +5,7 @@ from core.games.chomp.coach.motifs import BARE_POISON, clearest_win, motif_in, m
 from core.games.chomp.puzzles.posing import analysis_of, cookie_of
 from core.games.chomp.reasoning.scoring import State
 from core.games.chomp.rules import POISON
+from core.model.remark import say
 from core.model.text import counted
 from core.workers.thinking import Control
 
@@ -12,18 +13,18 @@ from core.workers.thinking import Control
 def refute(puzzle: Puzzle, move: str, control: Control) -> Refutation:
     cookie = cookie_of(puzzle.match)
     if (bite := cookie.parse(move)) == POISON:
-        return Refutation("That is the poison, and whoever eats it loses.", (move,))
+        return Refutation(say("That is the poison, and whoever eats it loses."), (move,))
     if puzzle.aim == "bite":
         eaten = counted(cookie.size_of(bite), "cell")
         wanted = f"Find the bite that eats just the {len(puzzle.marks)} that are marked."
-        return Refutation(f"A bite at {move} eats {eaten}. {wanted}", (move,))
+        return Refutation(say("A bite at {} eats {}. {}", bite, eaten, wanted), (move,))
     analysis = analysis_of(cookie)
     reply = clearest_win(analysis, State.of(cookie.play(bite)))
     assert reply
-    line, answer = (move, str(reply.bite)), f"Your opponent bites {reply.bite}"
+    line, answer = (move, str(reply.bite)), say("Your opponent bites {}", reply.bite)
     if motif := motif_in(analysis.scoring, reply.after):
         fate = "You have to eat it." if motif is BARE_POISON else "From there every bite loses."
-        return Refutation(f"{answer} and leaves you {motif.name}. {fate}", line)
+        return Refutation(say("{} and leaves you {}. {}", answer, motif.name, fate), line)
     attempt, finish, motif = next(
         (attempt, *found)
         for attempt in sorted(
@@ -31,8 +32,8 @@ def refute(puzzle: Puzzle, move: str, control: Control) -> Refutation:
         )
         if attempt.after.shape and (found := motif_within_reach(analysis.scoring, attempt.after))
     )
-    example = f"Try {attempt.bite}, say, and {finish.bite} leaves you {motif.name}."
+    example = say("Try {}, say, and {} leaves you {}.", attempt.bite, finish.bite, motif.name)
     return Refutation(
-        f"{answer}, and then every bite loses. {example}",
+        say("{}, and then every bite loses. {}", answer, example),
         (*line, str(attempt.bite), str(finish.bite)),
     )

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 from core.coaching.advice import Grade, Hint, Proof, Verdict
 from core.games.mastermind.aids import Insight
+from core.games.mastermind.coach.clues import guesses
 from core.games.mastermind.coach.comments import advice, comment, is_findable
 from core.games.mastermind.coach.hints import explain
 from core.games.mastermind.coach.verdicts import Comparison, grade
-from core.games.mastermind.coach.wording import guesses
 from core.games.mastermind.pegs import Code, Row, score, shape
 from core.games.mastermind.reasoning.book import book_guess, rated_by_book
 from core.games.mastermind.reasoning.breaker import LAST_CHANCES
@@ -18,6 +18,7 @@ from core.games.mastermind.reasoning.conflict import smallest_conflict
 from core.games.mastermind.reasoning.strategy import MOST_CODES, TURN_WORK, RatedGuess
 from core.games.mastermind.rules import MAKER, Challenge, PegBoard, Phase, Word
 from core.model.game import Refusal
+from core.model.remark import say
 from core.workers.thinking import Control, Value
 
 if TYPE_CHECKING:
@@ -39,11 +40,11 @@ def hint(view: PegBoard, control: Control) -> Hint:
     codes = _fitting(view)
     if not codes:
         rows = smallest_conflict(all_codes(view.rules), view.rows, control)
-        reason = f"No code fits {guesses(rows)}. Ask the maker to look again."
-        return Hint("Some feedback must be wrong.", reason, str(Challenge(rows)), proved=True)
+        reason = say("No code fits {}. Ask the maker to look again.", guesses(rows))
+        return Hint(say("Some feedback must be wrong."), reason, str(Challenge(rows)), proved=True)
     if view.phase is Phase.CHECKING:
-        reason = "Some code fits all the feedback, so there is nothing to challenge."
-        return Hint("You are out of guesses.", reason, Word.CONCEDE.value, proved=True)
+        reason = say("Some code fits all the feedback, so there is nothing to challenge.")
+        return Hint(say("You are out of guesses."), reason, Word.CONCEDE.value, proved=True)
     analysis = _analysis(view, codes, control)
     best = _best(view, analysis)
     worst = max(analysis.space.parts(best.guess).values()) if analysis.space.every_secret else None
@@ -58,7 +59,7 @@ def judge(
     """Skill is judged on what the breaker could know; only luck and the line use the secret."""
     guess, codes = position.rules.read_code(move), _fitting(position)
     if not codes:
-        words = "No code fitted the feedback by now, so no guess was better than another."
+        words = say("No code fitted the feedback by now, so no guess was better than another.")
         return Verdict(move, Grade.BEST, move, True, words, standing=-1.0, line=(move,))
     analysis = _analysis(position, codes, control)
     comparison = _compare(position, analysis, guess, len(codes))
@@ -66,19 +67,17 @@ def judge(
     if position.secret:
         left = len(codes.fitting(Row(guess, score(position.secret, guess))))
         luck = math.log2(len(codes) / left) - _bits_expected(comparison.parts)
-    remark = comment(position, comparison, left, luck, control)
     return Verdict(
         move=move,
         verdict=grade(comparison),
         best=str(comparison.best),
         proved=comparison.proved,
-        comment=remark.text,
+        comment=comment(position, comparison, left, luck, control),
         standing=_standing(position.play(guess), left or len(codes)),
         line=_principal_variation(position, comparison.best, control),
         skill=round(1 - comparison.loss, 3),
         luck=None if luck is None else round(luck, 3) + 0.0,  # Never a negative zero.
         advice=advice(position, comparison),
-        points=remark.points,
         findable=is_findable(position, comparison),
         proof=Proof(Value.WIN, (str(comparison.best),)) if len(codes) == 1 else None,
     )

@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
-from core.coaching.advice import Grade, Remark
-from core.games.mastermind.coach.clues import Clue, Kind, clues
+from core.coaching.advice import Grade, as_room_allows
+from core.games.mastermind.coach.clues import Clue, Kind, clues, spelled_feedback, statement
 from core.games.mastermind.coach.verdicts import Comparison, grade
-from core.games.mastermind.coach.wording import joined, marks, statement
 from core.games.mastermind.pegs import Code, Row, score
 from core.games.mastermind.reasoning.breaker import LAST_CHANCES
 from core.games.mastermind.reasoning.codeset import all_codes
 from core.games.mastermind.rules import PegBoard
 from core.model.grid import Point
+from core.model.remark import SILENCE, Remark, say
 from core.model.text import counted
 from core.workers.thinking import Control
 
@@ -35,36 +35,42 @@ def comment(
     """`left` codes fit after the guess. It and `luck` are None if the feedback isn't known."""
     if comparison.guess == board.secret:
         if comparison.codes == 1:
-            return Remark("The only code that fitted every row.")
-        return Remark(f"The right one, out of {comparison.codes:,} codes that fitted every row.")
+            return say("The only code that fitted every row.")
+        return say("The right one, out of {:,} codes that fitted every row.", comparison.codes)
     count = _count(comparison.codes, left, luck or 0)
     if _is_slip(comparison):
-        text, points = _fault(board, comparison, control)
+        finding = _fault(board, comparison, control)
     elif board.contradicted_row(comparison.guess):
-        text, points = "It couldn't be the code, but it was a good test.", ()
+        finding = say("It couldn't be the code, but it was a good test.")
     else:
-        text, points = _news(board, comparison.guess, control)
-    return Remark(joined(text, count) if text else count, points)
+        finding = _news(board, comparison.guess, control)
+    return as_room_allows(finding, count)
 
 
-def advice(board: PegBoard, comparison: Comparison) -> str:
+def advice(board: PegBoard, comparison: Comparison) -> Remark:
     best, parts, best_parts = comparison.best, comparison.parts, comparison.best_parts
     if not _is_slip(comparison):
-        return ""
+        return SILENCE
     if comparison.guess == board.secret:
-        return f"{best} on average, though this guess paid off."
+        return say("{} on average, though this guess paid off.", best)
     if comparison.codes == 1:
-        return f"{best} was the only code that fitted."
+        return say("{} was the only code that fitted.", best)
     if board.contradicted_row(comparison.guess) and not board.contradicted_row(best):
-        return f"{best} fits every row, so it could have been the code."
+        return say("{} fits every row, so it could have been the code.", best)
     if comparison.lost_win:
-        return f"{best} made a win certain."
+        return say("{} made a win certain.", best)
     if not comparison.sampled and max(parts) > max(best_parts) * _NOTABLY_MORE:
         most = counted(max(best_parts), "code")
-        return f"{best} leaves at most {most}. This guess could leave {max(parts):,}."
+        return say(
+            "{} leaves at most {}, where {} could leave {:,}.",
+            best,
+            most,
+            comparison.guess,
+            max(parts),
+        )
     if board.guesses_left <= LAST_CHANCES:
-        return f"{best} gave better odds."
-    return f"{best} saves about {comparison.loss:.1f} guesses on average."
+        return say("{} gave better odds.", best)
+    return say("{} saves about {:.1f} guesses on average.", best, comparison.loss)
 
 
 def _is_slip(comparison: Comparison) -> bool:
@@ -86,32 +92,32 @@ def _fault(board: PegBoard, comparison: Comparison, control: Control) -> Remark:
     """Why the guess can't be the secret, by the simplest argument that there is."""
     rules, rows, guess = board.rules, board.rows, comparison.guess
     if _tries_too_little(board, comparison):
-        return Remark("Tests only one color.", _whole_row(1, guess))
+        return say("Tests only one color.", marks=_whole_row(1, guess))
     if not (number := board.contradicted_row(guess)):
         return _news(board, guess, control)
     for earlier, row in enumerate(rows, 1):
         if row.guess == guess:
-            words = f"It repeats guess {earlier}, so it tells nothing new."
-            return Remark(words, _whole_row(earlier, guess))
+            words = say("It repeats guess {}, so it tells nothing new.", earlier)
+            return words.marking(_whole_row(earlier, guess))
     found = clues(rules, rows, control, against=guess)
     if found and len(found[0].rows) <= _MOST_ROWS_RECALLED:
-        words = f"It can't be the code. {statement(found[0], found, rows)}"
-        return Remark(words, _pegs_of(found[0], rows))
-    would = marks(score(guess, rows[number - 1].guess))
-    words = f"If this were the code, guess {number} would have scored {would}."
-    return Remark(words, _whole_row(number, guess))
+        words = say("It can't be the code. {}", statement(found[0], found, rows))
+        return words.marking(_pegs_of(found[0], rows))
+    would = spelled_feedback(score(guess, rows[number - 1].guess))
+    words = say("If this were the code, guess {} would have scored {}.", number, would)
+    return words.marking(_whole_row(number, guess))
 
 
 def _news(board: PegBoard, guess: Code, control: Control) -> Remark:
     """The easiest thing that the feedback newly shows."""
     if board.secret is None:
-        return Remark()
+        return SILENCE
     rows = (*board.rows, Row(guess, score(board.secret, guess)))
     before = all_codes(board.rules).fitting(*board.rows)
     found = [clue for clue in clues(board.rules, rows, control) if clue.fact.exceptions(before)]
     if not found or len(found[0].rows) > _MOST_ROWS_RECALLED:
-        return Remark()
-    return Remark(statement(found[0], found, rows), _pegs_of(found[0], rows))
+        return SILENCE
+    return say("{}", statement(found[0], found, rows), marks=_pegs_of(found[0], rows))
 
 
 def _pegs_of(clue: Clue, rows: Sequence[Row]) -> tuple[Point, ...]:

@@ -1,10 +1,11 @@
 """Words a hint: the deduction that the player most needs, and what the best guess achieves."""
 
-from core.games.mastermind.coach.clues import Clue, Kind, clues
-from core.games.mastermind.coach.wording import NUMBERS, joined, question, statement
+from core.coaching.advice import as_room_allows
+from core.games.mastermind.coach.clues import NUMBERS, Clue, Kind, clues, question, statement
 from core.games.mastermind.pegs import COLORS, Code, shape
 from core.games.mastermind.reasoning.codeset import all_codes
 from core.games.mastermind.rules import PegBoard
+from core.model.remark import Remark, say, spaced
 from core.workers.thinking import Control
 
 # A clue is as dull as the rows that it cites are many, plus these. The least dull is given.
@@ -15,19 +16,21 @@ _PROBE = "Next, a probe that can't win."
 
 def explain(
     board: PegBoard, codes: int, guess: Code, worst: int | None, control: Control
-) -> tuple[str, str]:
+) -> tuple[Remark, Remark]:
     """A nudge and a reason. `worst` is the most codes that `guess` can leave, if that is known."""
     if not board.rows:
         return _opening(guess, codes, worst)
     if found := clues(board.rules, board.rows, control):
         clue = _most_helpful(found, board)
-        nudge, known = question(clue, board.rows), statement(clue, found, board.rows)
+        nudge, known = question(clue), statement(clue, found, board.rows)
     else:
         nudge, known = _exploring(board, guess), _last_row(board)
     can_win = board.contradicted_row(guess) is None
-    reason = joined(known, _plan(board, codes, can_win, worst))
+    reason = as_room_allows(known, _plan(board, codes, can_win, worst))
     # Unexplained, a guess that goes against the rows looks like a bad hint.
-    return nudge, reason if can_win or reason != known else f"{known} {_PROBE}"
+    if not can_win and reason == spaced(known):
+        reason = spaced(known, _PROBE)
+    return say("{}", nudge), reason
 
 
 def _most_helpful(found: list[Clue], board: PegBoard) -> Clue:
@@ -41,14 +44,14 @@ def _most_helpful(found: list[Clue], board: PegBoard) -> Clue:
     return min(found, key=dullness)
 
 
-def _opening(guess: Code, codes: int, worst: int | None) -> tuple[str, str]:
+def _opening(guess: Code, codes: int, worst: int | None) -> tuple[Remark, Remark]:
     copies = shape(guess)
     colors = "one color" if len(copies) == 1 else f"{NUMBERS[len(copies)]} different colors"
     if copies[-2:] == [1, 2]:
         colors += ", one of them twice"
-    nudge = "The first guess is a question. Pick one whose feedback can come out in many ways."
+    nudge = say("The first guess is a question. Pick one whose feedback can come out in many ways.")
     cut = f"That cuts {codes:,} codes to {worst:,} or fewer." if worst else ""
-    return nudge, joined(f"Use {colors}.", cut, "Any colors will do.")
+    return nudge, as_room_allows(f"Use {colors}.", cut, "Any colors will do.")
 
 
 def _plan(board: PegBoard, codes: int, can_win: bool, worst: int | None) -> str:

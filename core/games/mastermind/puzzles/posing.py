@@ -9,16 +9,16 @@ from dataclasses import replace
 from itertools import combinations
 from random import Random
 
-from core.coaching.advice import Puzzle
+from core.coaching.advice import Puzzle, as_room_allows
 from core.coaching.task import Task
-from core.games.mastermind.coach.clues import Kind, clues
-from core.games.mastermind.coach.wording import joined, marks, question, statement
+from core.games.mastermind.coach.clues import Kind, clues, question, spelled_feedback, statement
 from core.games.mastermind.pegs import INITIALS, Code, Feedback, Row, score
 from core.games.mastermind.reasoning.codeset import all_codes
 from core.games.mastermind.rules import Mastermind, PegBoard
 from core.learning.collection import shuffled
 from core.model.match import Match
 from core.model.record import read_options
+from core.model.remark import SILENCE, say, series_of, spaced
 from core.model.text import listed
 from core.workers.thinking import Control
 
@@ -75,20 +75,22 @@ def _feedbacks(pegs: int) -> list[Feedback]:
 def fitting_code(match: Match, control: Control, steps: int = 1) -> Puzzle:
     """Its explanation has the easiest `steps` of the deduction."""
     board = board_of(match)
-    rows, codes = board.rows, tuple(map(str, codes_left(board)))
+    rows, codes = board.rows, codes_left(board)
     found = clues(board.rules, rows, control)
     # That a color is not in some slot can be read straight off a row, so it is no way in.
     ways_in = [clue for clue in found if clue.fact.kind is not Kind.ELSEWHERE]
-    hint = question(ways_in[0], rows) if ways_in else "Try a code against one row at a time."
-    goal, explanation = "find a code that fits", f"{len(codes)} codes fit, such as {codes[0]}."
+    hint = say("{}", question(ways_in[0]) if ways_in else "Try a code against one row at a time.")
+    goal = "find a code that fits"
+    explanation = say("{} codes fit, such as {}.", len(codes), codes[0])
     if len(codes) == 1:
         told = list(dict.fromkeys(statement(clue, found, rows) for clue in ways_in))[:steps]
-        goal, ending = "find the one code that fits", f"Only {codes[0]} fits every guess."
-        explanation = " ".join([*told[:-1], joined("".join(told[-1:]), ending)])
-    brief = (
+        goal, ending = "find the one code that fits", say("Only {} fits every guess.", codes[0])
+        explanation = spaced(*told[:-1], as_room_allows(*told[-1:], ending))
+    brief = say(
         "Which secret would give every guess the feedback that is shown? Work it out, and enter it."
     )
-    return Puzzle(match, goal, codes, hint, explanation, codes[:1], aim="fit", brief=brief)
+    solutions = tuple(map(str, codes))
+    return Puzzle(match, goal, solutions, hint, explanation, solutions[:1], aim="fit", brief=brief)
 
 
 def _probe(match: Match) -> Puzzle:
@@ -103,13 +105,19 @@ def _probe(match: Match) -> Puzzle:
         match,
         f"tell the {len(codes)} codes apart",
         guesses,
-        f"They differ only in {where}. Put the colors in doubt in other slots too: "
-        "a misplaced peg tells as much as an exact one.",
-        "No two of the codes would score alike, so your next guess is sure to be right.",
+        say(
+            "They differ only in {}. Put the colors in doubt in other slots too: "
+            "a misplaced peg tells as much as an exact one.",
+            where,
+        ),
+        say("No two of the codes would score alike, so your next guess is sure to be right."),
         guesses[:1],
         aim="probe",
-        brief=f"Only {listed(codes)} fit. Find a guess that would score differently against "
-        "each. It doesn't have to be one of them.",
+        brief=say(
+            "Only {} fit. Find a guess that would score differently against each. "
+            "It doesn't have to be one of them.",
+            series_of(codes),
+        ),
     )
 
 
@@ -119,6 +127,7 @@ def _scoring(match: Match, wanted: Feedback) -> Puzzle:
     guesses = tuple(map(str, all_codes(board.rules).fitting(Row(board.secret, wanted))))
     unmatched = board.rules.pegs - sum(wanted)
     steps = ((wanted.exact, "copy"), (wanted.misplaced, "move"), (unmatched, "replace"))
-    hint = f"Of the secret's pegs, {listed(f'{verb} {count}' for count, verb in steps if count)}."
-    goal, aim = f"score {marks(wanted)}", f"score {wanted}"
-    return Puzzle(match, goal, guesses, hint, "", guesses[:1], aim=aim, face_up=True)
+    recipe = listed(f"{verb} {count}" for count, verb in steps if count)
+    hint = say("Of the secret's pegs, {}.", recipe)
+    goal, aim = f"score {spelled_feedback(wanted)}", f"score {wanted}"
+    return Puzzle(match, goal, guesses, hint, SILENCE, guesses[:1], aim=aim, face_up=True)

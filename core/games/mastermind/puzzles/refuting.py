@@ -4,11 +4,12 @@ from collections import Counter
 from itertools import combinations
 
 from core.coaching.advice import Puzzle, Refutation
-from core.games.mastermind.coach.wording import marks
+from core.games.mastermind.coach.clues import spelled_feedback
 from core.games.mastermind.pegs import COLORS, Code, score
 from core.games.mastermind.puzzles.posing import board_of, codes_left
 from core.games.mastermind.rules import PegBoard
 from core.model.grid import Point
+from core.model.remark import say, spaced
 from core.model.text import listed
 from core.workers.thinking import Control
 
@@ -31,18 +32,18 @@ def _contradicts(board: PegBoard, code: Code) -> Refutation:
 
     number = max(range(1, len(board.rows) + 1), key=misfit)
     guess, got = board.rows[number - 1]
-    return Refutation(
-        f"If the code were {code}, guess {number} would have scored {marks(score(code, guess))}. "
-        f"It scored {marks(got)}.",
-        marks=tuple(Point(number, slot + 1) for slot in range(len(guess))),
-    )
+    would, did = spelled_feedback(score(code, guess)), spelled_feedback(got)
+    supposed = say("If the code were {}, guess {} would have scored {}.", code, number, would)
+    row = (Point(number, slot + 1) for slot in range(len(guess)))
+    return Refutation(say("{} It scored {}.", supposed, did, marks=row))
 
 
 def _confuses(board: PegBoard, guess: Code) -> Refutation:
     pairs = combinations(codes_left(board), 2)
     one, other = next(pair for pair in pairs if score(pair[0], guess) == score(pair[1], guess))
-    alike = marks(score(one, guess))
-    return Refutation(f"{one} and {other} would both give {alike}, so you might still not know.")
+    alike = spelled_feedback(score(one, guess))
+    reason = say("{} and {} would both give {}, so you might still not know.", one, other, alike)
+    return Refutation(reason)
 
 
 def _scored(board: PegBoard, guess: Code) -> Refutation:
@@ -55,5 +56,5 @@ def _scored(board: PegBoard, guess: Code) -> Refutation:
         for kind, colors in (("Exact", exact), ("Misplaced", misplaced))
         if colors
     ]
-    reason = " ".join([f"That scores {marks(score(board.secret, guess))}.", *told])
+    reason = spaced(f"That scores {spelled_feedback(score(board.secret, guess))}.", *told)
     return Refutation(reason, (str(guess),))

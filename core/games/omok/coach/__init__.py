@@ -2,17 +2,18 @@
 
 from dataclasses import replace
 
-from core.coaching.advice import Grade, Hint, Proof, Remark, Verdict
+from core.coaching.advice import Grade, Hint, Proof, Verdict
 from core.games.omok.aids import Insight
 from core.games.omok.coach import prospects, swap2
-from core.games.omok.coach.comments import Comment, explain
+from core.games.omok.coach.comments import Explanation, explain
 from core.games.omok.coach.effects import Effects
-from core.games.omok.coach.hints import advice, stones_to_mark
+from core.games.omok.coach.hints import advice
 from core.games.omok.coach.prospects import analysis
 from core.games.omok.coach.verdicts import Prospect, grade
 from core.games.omok.rules import Board
 from core.games.omok.threats import Threat
 from core.model.grid import Point
+from core.model.remark import say
 from core.workers.thinking import Control, Value
 
 
@@ -24,7 +25,7 @@ def hint(view: Board, control: Control) -> Hint:
     wins_within = best.moves_to_five if best.value is Value.WIN else None
     nudge, reason = advice(move, wins_within, lost=best.value is Value.LOSS)
     proved = best.value is not Value.UNKNOWN or move.is_forced
-    return Hint(nudge, reason, str(best.move), proved, stones_to_mark(move))
+    return Hint(nudge, reason, str(best.move), proved)
 
 
 def judge(position: Board, move: str, control: Control, hindsight: Proof | None = None) -> Verdict:
@@ -36,7 +37,7 @@ def judge(position: Board, move: str, control: Control, hindsight: Proof | None 
         return _judge_stone(position, parsed, control, hindsight)
     played, best, words = swap2.compare(position, parsed, control)
     # Who stands better after three stones is a matter of opening theory.
-    return _verdict(position, played, best, grade(played, best), Comment(Remark(words)))
+    return _verdict(position, played, best, grade(played, best), Explanation(words))
 
 
 def _judge_stone(board: Board, point: Point, control: Control, hindsight: Proof | None) -> Verdict:
@@ -61,13 +62,15 @@ def _blocking(board: Board, danger: Threat, best: Prospect) -> Prospect:
 
 def _judge_foul(board: Board, point: Point, control: Control) -> Verdict:
     played, best = Prospect((point,), 0.0, Value.LOSS), prospects.best_stone(board, control)
-    words = f"Loses at once: {point} is forbidden, since it makes {board.forbidden[point]}."
+    words = say("Loses at once: {} is forbidden, since it makes {}.", point, board.forbidden[point])
     verdict = Grade.INACCURACY if best.value is Value.LOSS else Grade.BLUNDER
-    return _verdict(board, played, best, verdict, Comment(Remark(words, (point,)), findable=True))
+    return _verdict(
+        board, played, best, verdict, Explanation(words.marking([point]), findable=True)
+    )
 
 
 def _verdict(
-    board: Board, played: Prospect, best: Prospect, verdict: Grade, comment: Comment
+    board: Board, played: Prospect, best: Prospect, verdict: Grade, why: Explanation
 ) -> Verdict:
     solved = Value.UNKNOWN not in (played.value, best.value) and not best.assumed
     line = tuple(map(str, (played if verdict is Grade.BEST else best).variation))
@@ -77,12 +80,11 @@ def _verdict(
         verdict=verdict,
         best=line[0],
         proved=solved or (verdict is Grade.BLUNDER and played.value is Value.LOSS),
-        comment=comment.remark.text,
+        comment=why.comment,
         standing=round(-standing if board.turn else standing, 3),
         line=line,
-        advice=comment.advice,
-        points=comment.remark.points,
-        findable=comment.findable or verdict in (Grade.BEST, Grade.GOOD),
+        advice=why.advice,
+        findable=why.findable or verdict in (Grade.BEST, Grade.GOOD),
     )
 
 

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from random import Random
 
-from core.coaching.advice import Puzzle
+from core.coaching.advice import Puzzle, fitting
 from core.coaching.task import Task
-from core.games.omok.coach.wording import fitting, kinds, place
+from core.games.omok.coach.phrases import kinds, place
 from core.games.omok.puzzles.forced_wins import Sides, forks, point_of, points_in
 from core.games.omok.puzzles.proofs import Proofs, proofs_for, quickest_win, variation
 from core.games.omok.rules import Board, Omok, Pass
@@ -16,7 +16,7 @@ from core.games.omok.threats import made_by, threats
 from core.model.grid import Point
 from core.model.match import Match
 from core.model.record import read_options
-from core.model.text import listed
+from core.model.remark import SILENCE, BoardRow, Remark, say, series_of, spaced
 from core.workers.thinking import Control
 
 
@@ -34,8 +34,8 @@ def pose(match: Match, task: Task, control: Control) -> Puzzle:
             threat = line or quickest_win(proofs, board.replay(Pass.PASS))
             return _defense(match, solutions, threat, proofs)
     goal = "make a four" if task.aim == "four" else "make an open three"
-    hint = f"Look at row {solutions[0].row}."
-    return Puzzle(match, goal, task.solutions, hint, "", task.solutions[:1], aim=task.aim)
+    hint = say("Look at {}.", BoardRow(solutions[0].row))
+    return Puzzle(match, goal, task.solutions, hint, SILENCE, task.solutions[:1], aim=task.aim)
 
 
 def sequel(puzzle: Puzzle, move: str, control: Control) -> Puzzle:
@@ -45,7 +45,7 @@ def sequel(puzzle: Puzzle, move: str, control: Control) -> Puzzle:
     reply = next(proofs.defenses(board, board.rules.read_point(move), left - 1))
     match = puzzle.match.play(move)
     foul = forbidden_block(board_of(match))
-    brief = f"The block at {foul} was forbidden." if foul else ""
+    brief = say("The block at {} was forbidden.", foul) if foul else SILENCE
     board = board_of(match := match.play(str(reply)))
     rest = forced_win(match, proofs.winning_moves(board, left), variation(proofs, board, left))
     return replace(rest, brief=brief)
@@ -89,13 +89,14 @@ def forced_win(match: Match, solutions: Iterable[Point], line: Sequence[Point]) 
     )
 
 
-def _brief(board: Board, moves: int) -> str:
+def _brief(board: Board, moves: int) -> Remark:
     count = "with this move" if moves == 1 else f"within {moves} moves, against any defense"
+    goal = say("Make five {}.", count)
     if _traps(board):
-        return f"Make five {count}. This is Renju, and the marked points are forbidden to Black."
+        return spaced(goal, "This is Renju, and the marked points are forbidden to Black.")
     if board.rules.rule == "renju":
-        return f"Make five {count}. This is Renju, so keep clear of the forbidden points."
-    return f"Make five {count}."
+        return spaced(goal, "This is Renju, so keep clear of the forbidden points.")
+    return goal
 
 
 def _traps(board: Board) -> tuple[Point, ...]:
@@ -103,38 +104,35 @@ def _traps(board: Board) -> tuple[Point, ...]:
     return tuple(board.replay(Pass.PASS).forbidden) if board.color is Stone.WHITE else ()
 
 
-def _hint(board: Board, line: Sequence[Point]) -> str:
+def _hint(board: Board, line: Sequence[Point]) -> Remark:
     if len(line) == 1:
-        return "Look for a line that lacks one stone."
+        return say("Look for a line that lacks one stone.")
     made = made_by(board, line[0])
     threatened = any(each.color != board.color for each in threats(board))
-    danger = f"{board.color.other.label} has a threat too. " if threatened else ""
+    danger = f"{board.color.other.label} has a threat too." if threatened else ""
     if not made:
-        return f"{danger}You can start with a move that makes no three or four."
+        return spaced(danger, "You can start with a move that makes no three or four.")
     decisive = made[:1] if made[0].kind == "open four" else made
-    return f"{danger}Start with a move that makes {kinds(decisive)}."
+    return spaced(danger, f"Start with a move that makes {kinds(decisive)}.")
 
 
-def _explanation(board: Board, line: Sequence[Point]) -> str:
+def _explanation(board: Board, line: Sequence[Point]) -> Remark:
     """The first move, and the threat that ends the game."""
     if len(line) == 1:
-        return "One more stone makes five."
+        return say("One more stone makes five.")
     before_last = played_out(board, line[:-3])
-    ending = f"{line[-3]} makes {kinds(made_by(before_last, line[-3]))}"
+    ending = say("{} makes {}", line[-3], kinds(made_by(before_last, line[-3])))
     if foul := forbidden_block(before_last.play(line[-3])):
-        ending += f", and the block at {foul} is forbidden"
+        ending = say("{}, and the block at {} is forbidden", ending, foul)
     if before_last is board:
-        return (
-            f"{ending}."
-            if foul
-            else f"{ending}. {board.color.other.label} can't block both ways to five."
-        )
+        both = "" if foul else f"{board.color.other.label} can't block both ways to five."
+        return spaced(say("{}.", ending), both)
     made = made_by(board, line[0])
-    start = f"{line[0]} makes {kinds(made)}" if made else f"{line[0]} prepares the attack"
+    start = spaced(line[0], f"makes {kinds(made)}" if made else "prepares the attack")
     return fitting(
-        f"{start}. After the best defense, {ending}.",
-        f"{start}. Then {ending}.",
-        f"{start}, and no defense holds.",
+        say("{}. After the best defense, {}.", start, ending),
+        say("{}. Then {}.", start, ending),
+        say("{}, and no defense holds.", start),
     )
 
 
@@ -164,26 +162,35 @@ def _defense(
     board, moves = board_of(match), (len(threat) + 1) // 2
     enemy, made = board.color.other.label, made_by(board, threat[0], board.color.other)
     if moves == 1:
-        plan = f"{enemy} threatens to make five."
-        hint = f"Find the line in which {enemy} lacks one stone."
+        plan = say("{} threatens to make five.", enemy)
+        hint = say("Find the line in which {} lacks one stone.", enemy)
     else:
-        what = f"{kinds(made)} {place(made[0].stones)}" if len(made) == 1 else kinds(made)
-        plan = f"{enemy} was about to play {threat[0]}{f', making {what}' if made else ''}."
-        hint = f"If you passed, {enemy} would start at {threat[0]}. Follow that attack."
+        what = spaced(kinds(made), place(made[0].stones) if len(made) == 1 else "")
+        plan = say(
+            "{} was about to play {}.",
+            enemy,
+            say("{}, making {}", threat[0], what) if made else threat[0],
+        )
+        hint = say("If you passed, {} would start at {}. Follow that attack.", enemy, threat[0])
         if moves == 2:
-            hint = f"Look {place(made[0].stones)}. After each block, what could {enemy} still do?"
-    held = f"{listed(solutions)} {'stops' if len(solutions) == 1 else 'stop'} the attack."
+            where = place(made[0].stones)
+            hint = say("Look {}. After each block, what could {} still do?", where, enemy)
+    stop = "stops" if len(solutions) == 1 else "stop"
+    explanation = say("{} Only {} {} the attack.", plan, series_of(solutions), stop)
     forked = (point_of(each, board.rules.size) for each in points_in(forks(Sides.of(board).theirs)))
     tempting = next((each for each in (threat[0], *forked) if each not in solutions), None)
     if tempting and (win := quickest_win(proofs, board.play(tempting))):
-        held += f" After a block at {tempting}, {enemy} wins with {win[0]}."
+        trap = say("After a block at {}, {} wins with {}.", tempting, enemy, win[0])
+        explanation = spaced(explanation, trap)
     return Puzzle(
         match,
         "defend",
         tuple(map(str, solutions)),
         hint,
-        f"{plan} Only {held}",
+        explanation,
         (str(solutions[0]),),
         aim="defend",
-        brief=f"{enemy} threatens to win in {moves}. Stop that, and allow no other quick win.",
+        brief=say(
+            "{} threatens to win in {}. Stop that, and allow no other quick win.", enemy, moves
+        ),
     )

@@ -6,13 +6,14 @@ from contextlib import suppress
 from itertools import islice
 
 from core.coaching.advice import Puzzle, Refutation
-from core.games.omok.coach.wording import kinds, place
+from core.games.omok.coach.phrases import kinds, place
 from core.games.omok.puzzles.forced_wins import OutOfWork
 from core.games.omok.puzzles.posing import board_of, forbidden_block, played_out, ways_to_five
 from core.games.omok.puzzles.proofs import proofs_for, quickest_win
 from core.games.omok.rules import Board
 from core.games.omok.threats import made_by
 from core.model.grid import Point
+from core.model.remark import say, spaced
 from core.workers.thinking import Control
 
 _STEPS_FOR_A_LOOK = 1500
@@ -30,17 +31,18 @@ def refute(puzzle: Puzzle, move: str, control: Control) -> Refutation:
         if win := quickest_win(proofs_for(board, steps, control), board.play(point)):
             return _loses(board, point, win)
     if puzzle.turns == 1:
-        return Refutation("That isn't five in a row yet.", (move,))
+        return Refutation(say("That isn't five in a row yet."), (move,))
     return _is_stopped(board, point, puzzle, control)
 
 
 def _no_such_shape(board: Board, point: Point, aim: str) -> Refutation:
     if made := made_by(board, point):
         wanted = "a four" if aim == "four" else "an open three"
-        return Refutation(f"That makes {kinds(made)}, not {wanted}.", (str(point),), made[0].stones)
-    if aim == "four":
-        return Refutation("After that, no single stone would give you five.", (str(point),))
-    return Refutation("After that, no single stone would give you an open four.", (str(point),))
+        reason = say("That makes {}, not {}.", kinds(made), wanted, marks=made[0].stones)
+    else:
+        next_shape = "five" if aim == "four" else "an open four"
+        reason = say("After that, no single stone would give you {}.", next_shape)
+    return Refutation(reason, (str(point),))
 
 
 def _loses(board: Board, point: Point, win: Sequence[Point]) -> Refutation:
@@ -49,14 +51,17 @@ def _loses(board: Board, point: Point, win: Sequence[Point]) -> Refutation:
     end = played_out(board, shown)
     line = tuple(map(str, shown))
     if end.five:
-        return Refutation(f"{enemy} plays {win[0]} and makes five {place(end.five)}.", line)
+        return Refutation(
+            say("{} plays {} and makes five {}.", enemy, win[0], place(end.five)), line
+        )
     foul = forbidden_block(end)
-    threat = f"a four whose block, {foul}, is forbidden" if foul else "two ways to make five"
+    threat = say("a four whose block, {}, is forbidden", foul) if foul else "two ways to make five"
     if len(win) == 3:
-        reason = f"{enemy} plays {win[0]} and has {threat}."
+        reason = say("{} plays {} and has {}.", enemy, win[0], threat)
     else:
-        reason = f"{enemy} starts at {win[0]}, keeps you busy, and after {shown[-1]} has {threat}."
-    return Refutation(reason, line, tuple(ways_to_five(end)))
+        start = say("{} starts at {}", enemy, win[0])
+        reason = say("{}, keeps you busy, and after {} has {}.", start, shown[-1], threat)
+    return Refutation(reason.marking(ways_to_five(end)), line)
 
 
 def _is_stopped(board: Board, point: Point, puzzle: Puzzle, control: Control) -> Refutation:
@@ -72,13 +77,17 @@ def _is_stopped(board: Board, point: Point, puzzle: Puzzle, control: Control) ->
     reply = next(lasting, None)
     if reply is None:
         reply = defenses[0]
-        reason = f"Too slow: after {enemy}'s {reply} you still win, but it takes a move more."
+        reason = say(
+            "Too slow: after {}'s {} you still win, but it takes a move more.", enemy, reply
+        )
     elif not made:
-        reason = f"That makes no four or open three, so {enemy} has time to defend at {reply}."
+        reason = say(
+            "That makes no four or open three, so {} has time to defend at {}.", enemy, reply
+        )
     else:
-        answer = "blocks at" if reply in ways_to_five(after) else "answers at"
+        answer = spaced(enemy, "blocks at" if reply in ways_to_five(after) else "answers at", reply)
         rest = "you can't make five" if left == 1 else f"your other {left} moves can't win"
-        reason = f"That makes {kinds(made)}, but {enemy} {answer} {reply}, and then {rest}."
+        reason = say("That makes {}, but {}, and then {}.", kinds(made), answer, rest)
     return Refutation(reason, (str(point), str(reply)))
 
 

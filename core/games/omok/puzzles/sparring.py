@@ -18,8 +18,8 @@ _OWN_WORTH = {2: 14, 3: 14, 4: 4}
 _ENEMY_WORTH = {2: 45, 3: 6, 4: 1}
 _MOST_STONES = 50
 _MOVES_WEIGHED = 8
-_WHIM = 60
-"""The most, in percent, that chance adds to a point's worth."""
+_NOISE_PERCENT = 60
+"""The most that chance adds to a point's worth."""
 
 
 def sparring(rng: Random, rule: str = "freestyle") -> Iterator[Position]:
@@ -50,7 +50,9 @@ def _likely_point(board: Board, sides: Sides, rng: Random) -> int:
                     worth[index] = worth.get(index, 0) + value
     liked = sorted(sorted(worth), key=worth.__getitem__)[-_MOVES_WEIGHED:]
     allowed = [index for index in liked if board.allows(point_of(1 << index, board.rules.size))]
-    return 1 << max(allowed or liked, key=lambda index: worth[index] * (100 + _below(_WHIM, rng)))
+    return 1 << max(
+        allowed or liked, key=lambda index: worth[index] * (100 + _below(_NOISE_PERCENT, rng))
+    )
 
 
 @cache

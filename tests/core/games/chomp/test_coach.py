@@ -11,6 +11,7 @@ from core.coaching.advice import Grade, Proof
 from core.games.chomp.aids import Insight
 from core.games.chomp.rules import POISON, Chomp
 from core.model.grid import Point
+from core.model.remark import Coordinates, Notated, Reader
 from core.workers.thinking import Control, Value
 from tests.core.games.chomp import brute
 
@@ -40,6 +41,10 @@ def play(cookie, *labels):
     for label in labels:
         cookie = cookie.play(cookie.rules.read(label))
     return cookie
+
+
+def as_seen(remark, cookie):
+    return Reader(Coordinates(cookie.rules.origin)).text(remark)
 
 
 def wins_with(cookie, label, name=None):
@@ -158,9 +163,9 @@ def check_hint(coach, cookie):
     bite = cookie.parse(hint.move)
     assert hint.proved
     assert bite in (brute.winning_bites(cookie) or cookie.cells())
-    assert cookie.rules.label(bite) not in hint.nudge
+    assert Notated(hint.move) not in hint.nudge.parts
     for text in (hint.nudge, hint.reason):
-        check(text, hint_claims(cookie, bite))
+        check(as_seen(text, cookie), hint_claims(cookie, bite))
 
 
 def check_verdict(coach, cookie, bite):
@@ -174,9 +179,9 @@ def check_verdict(coach, cookie, bite):
     assert verdict.standing == (1 if (bite in winning) == (cookie.turn == 0) else -1)
     assert (verdict.move, verdict.line[0]) == (str(bite), verdict.best)
     assert verdict.was_lost == (not winning)
-    assert all(map(cookie.has, verdict.points))
+    assert all(map(cookie.has, verdict.comment.marks))
     for text in (verdict.comment, verdict.advice):
-        check(text, verdict_claims(cookie, bite, best))
+        check(as_seen(text, cookie), verdict_claims(cookie, bite, best))
 
 
 def test_every_hint_and_verdict_on_a_small_plain_cookie_is_true(coach):
@@ -200,7 +205,7 @@ def test_hints_verdicts_and_aids_are_true(coach, cookie, head_start, data):
 def test_the_usual_cookie(coach):
     cookie = Chomp(origin=0).start(0)
     hint = coach.hint(cookie, Control())
-    assert (hint.nudge, hint.move) == ("You can win. Look along row 6.", "7,11")
+    assert (as_seen(hint.nudge, cookie), hint.move) == ("You can win. Look along row 6.", "7,11")
     assert coach.insight(cookie, Control()) == Insight((Point(7, 11),), proved=True)
     assert coach.insight(cookie.play(POISON), Control()) == Insight((), proved=True)
 
@@ -234,7 +239,7 @@ def test_nothing_is_called_proved_on_a_cookie_too_large_to_solve(coach):
     nibble, gulp = (coach.judge(cookie, move, Control()) for move in ("20,20", "2,2"))
     assert (nibble.verdict, nibble.proved, nibble.standing) == (Grade.GOOD, False, 0)
     assert (gulp.verdict, gulp.standing) == (Grade.BLUNDER, -1)
-    assert gulp.comment == "Lets the opponent win by biting 1,30, which leaves two equal arms."
+    assert str(gulp.comment) == "Lets the opponent win by biting 1,30, which leaves two equal arms."
 
 
 def test_passing_up_a_proved_win_on_a_large_cookie_is_a_blunder(coach):
@@ -253,13 +258,13 @@ def test_points_given_away_on_a_large_cookie_are_counted(coach):
         after = cookie.play(cookie.parse(move))
         return after.scores[0], max(map(after.worth_of, after.cells()))
 
-    assert tuple(map(int, re.findall(r"(?:scoring|scores) " + POINTS, hint.reason))) == net(
+    assert tuple(map(int, re.findall(r"(?:scoring|scores) " + POINTS, str(hint.reason)))) == net(
         hint.move
     )
     verdict = coach.judge(cookie, "28,30", Control())
     (gained, allowed), (best_gained, best_allowed) = net("28,30"), net(verdict.best)
     assert (verdict.verdict, verdict.proved) == (Grade.MISTAKE, False)
-    assert f" {best_gained - best_allowed - gained + allowed} points better" in verdict.advice
+    assert f" {best_gained - best_allowed - gained + allowed} points better" in str(verdict.advice)
 
 
 @pytest.mark.parametrize(

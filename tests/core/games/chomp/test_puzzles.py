@@ -35,7 +35,7 @@ def test_each_puzzle_of_a_year_has_exactly_its_one_solution(year, engine):
             str(bite) for bite in left if tablebase.is_p_position(left[bite])
         )
         assert puzzle.solutions == puzzle.line[:1]
-        assert max(len(puzzle.hint), len(puzzle.explanation)) <= 110
+        assert max(len(str(puzzle.hint)), len(str(puzzle.explanation))) <= 110
 
 
 def test_a_year_repeats_nothing_even_in_a_mirror(year):

@@ -9,6 +9,7 @@ from core.games.chomp.treats import Treat, scatter
 from core.model.game import BadOption, IllegalMove, UnreadableMove
 from core.model.grid import Point
 from core.model.match import Match
+from core.model.remark import Coordinates, Reader
 
 
 def test_a_bite_takes_its_cell_and_all_below_and_to_the_right():
@@ -40,10 +41,11 @@ def test_each_refusal_has_its_own_message(text, error, message):
 def test_origin_zero_changes_what_people_see_and_type_but_not_the_record():
     rules = Chomp(origin=0)
     assert rules.read("(0, 0)") == POISON
-    assert rules.label(Point(7, 11)) == "6,10"
     assert Match.start(rules, moves=["7,11"]).position.last_bite == Point(7, 11)
-    with pytest.raises(IllegalMove, match="10,0 is off the board, which runs from 0,0 to 9,19"):
+    with pytest.raises(IllegalMove) as raised:
         rules.start(0).play(rules.read("10,0"))
+    refusal = Reader(Coordinates(origin=0)).text(raised.value.words)
+    assert refusal == "10,0 is off the board, which runs from 0,0 to 9,19."
 
 
 @pytest.mark.parametrize("options", [{"rows": 0}, {"cols": 31}, {"origin": 2}])

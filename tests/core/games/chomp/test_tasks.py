@@ -38,7 +38,7 @@ def test_a_task_has_one_right_bite_and_every_other_is_refuted(task, winning):
                 assert move in winning(match.position) or turn % 2 == 0
                 match = match.play(move)
             assert refutation.line[0] == bite
-            assert f"bites {refutation.line[1]}" in refutation.reason
+            assert f"bites {refutation.line[1]}" in str(refutation.reason)
 
 
 @pytest.mark.parametrize("task", [each for each in LESSONS if each.values[0].aim == "finish"])

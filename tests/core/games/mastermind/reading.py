@@ -2,7 +2,7 @@
 
 import re
 
-from core.games.mastermind.coach.wording import NUMBERS
+from core.games.mastermind.coach.clues import NUMBERS
 from core.games.mastermind.pegs import COLORS
 from tests.core.games.mastermind.brute_force import fitting
 

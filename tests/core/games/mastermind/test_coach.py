@@ -9,9 +9,8 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from core.coaching.advice import Grade
-from core.games.mastermind.coach.clues import MOST_ROWS_CITED, clues
-from core.games.mastermind.coach.wording import LONGEST, statement
+from core.coaching.advice import LONGEST, Grade
+from core.games.mastermind.coach.clues import MOST_ROWS_CITED, clues, statement
 from core.games.mastermind.pegs import Row
 from core.games.mastermind.rules import BREAKER, Mastermind
 from core.games.mastermind.spec import MASTERMIND
@@ -65,17 +64,17 @@ def test_hints_are_true_short_and_best(coach, board):
     rules, secrets = board.rules, brute.fitting(board.rules, board.rows)
     hint = coach.hint(board.seen_by(BREAKER), Control())
     guess = rules.read_code(hint.move)
-    assert max(len(hint.nudge), len(hint.reason)) <= LONGEST
-    assert check_deductions(hint.reason, board) == bool(board.rows)
-    assert ("can't win" in hint.reason) == (guess not in secrets)
-    assert numbers(r"cuts (\d+) codes to (\d+)", hint.reason) in (
+    assert max(len(str(hint.nudge)), len(str(hint.reason))) <= LONGEST
+    assert check_deductions(str(hint.reason), board) == bool(board.rows)
+    assert ("can't win" in str(hint.reason)) == (guess not in secrets)
+    assert numbers(r"cuts (\d+) codes to (\d+)", str(hint.reason)) in (
         None,
         [len(secrets), worst(secrets, guess)],
     )
-    if told_apart := numbers(r"tells all (\d+)", hint.reason):
+    if told_apart := numbers(r"tells all (\d+)", str(hint.reason)):
         assert [*told_apart, 1] == [len(secrets), worst(secrets, guess)]
     for words, count in (("Only one code", 1), ("Two codes", 2)):
-        assert words not in hint.reason or len(secrets) == count
+        assert words not in str(hint.reason) or len(secrets) == count
     if len(secrets) <= 10:
         assert hint.proved
         assert brute.total_after(rules, secrets, guess) == brute.best_total(rules, secrets)
@@ -101,19 +100,19 @@ def test_verdicts_match_brute_force(coach, board, seed):
 
 
 def check_comment(verdict, board, secrets, guess, best):
-    comment, advice = verdict.comment, verdict.advice
+    comment, advice = str(verdict.comment), str(verdict.advice)
     left = brute.parts(secrets, guess)[brute.score(board.secret, guess)]
     assert len(comment) <= LONGEST
     check_deductions(comment, board.play(guess))
     assert not re.search("n't be the code", comment) or guess not in secrets
     assert "fits every row" not in advice or best in secrets
     assert numbers(r"(\d+) possible codes to (\d+)", comment) in (None, [len(secrets), len(left)])
-    assert numbers(r"at most (\d+) codes?. This guess could leave (\d+)", advice) in (
+    assert numbers(r"at most (\d+) codes?, where [a-z]+ could leave (\d+)", advice) in (
         None,
         [worst(secrets, best), worst(secrets, guess)],
     )
     cited = numbers(r"[Gg]uess(?:es)? (\d+)", comment)
-    assert not cited or cited[0] in {peg.row for peg in verdict.points}
+    assert not cited or cited[0] in {peg.row for peg in verdict.comment.marks}
     if shown := numbers(r"guess (\d+) would have scored (\d) exact, (\d)", comment):
         row = board.rows[shown[0] - 1]
         assert brute.score(guess, row.guess) == tuple(shown[1:]) != row.feedback
@@ -169,7 +168,7 @@ def test_level_8_is_judged_best_at_every_guess(coach):
 )
 def test_a_wasted_guess_is_told_why(coach, guesses, move, comment):
     verdict = coach.judge(brute.board_with(RULES, "goro", guesses), move, Control())
-    assert comment in verdict.comment
+    assert comment in str(verdict.comment)
     assert verdict.verdict in (Grade.MISTAKE, Grade.BLUNDER)
 
 
@@ -201,6 +200,8 @@ def test_the_largest_game_is_coached_without_claims_of_proof(coach):
     board = brute.board_with(Mastermind(8, 10), "opwybbvw", "rrggiicc")
     hint = coach.hint(board.seen_by(BREAKER), Control())
     verdict = coach.judge(board, "rrggiicc", Control())
-    assert hint.reason.startswith("Guess 1 scored nothing, so none of its colors is in the code.")
+    assert str(hint.reason).startswith(
+        "Guess 1 scored nothing, so none of its colors is in the code."
+    )
     assert (hint.proved, verdict.proved, verdict.verdict) == (False, False, Grade.BLUNDER)
     assert coach.insight(board, Control()).remaining == 6**8

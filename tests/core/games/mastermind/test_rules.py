@@ -41,12 +41,12 @@ def test_scoring_agrees_with_crossing_pegs_off(pairs):
 
 def test_the_end_says_how_many_guesses_it_took():
     outcome = board_with(RULES, "goro", "rrrr orog oooo gorr gorb goro").outcome
-    assert (outcome.winner, outcome.detail) == (BREAKER, "broke the code goro in 6 guesses")
+    assert (outcome.winner, str(outcome.detail)) == (BREAKER, "broke the code goro in 6 guesses")
 
 
 def test_running_out_of_guesses_shows_the_secret():
     board = board_with(Mastermind(guesses=2), "goro", "rrrr rrrr")
-    assert (board.outcome.winner, board.outcome.detail) == (MAKER, "the secret was goro")
+    assert (board.outcome.winner, str(board.outcome.detail)) == (MAKER, "the secret was goro")
     with pytest.raises(IllegalMove, match="over"):
         board.play(board.secret)
 
@@ -108,7 +108,7 @@ def test_a_maker_who_keeps_the_code_corrects_a_challenged_row():
     board = match.play("2: 1 0").position
     assert board.phase is Phase.GUESSING
     assert [row.feedback for row in board.rows] == [Feedback(1, 0)] * 2
-    assert match.play("1:4,0").outcome.detail == "broke the code rrrr in 1 guess"
+    assert str(match.play("1:4,0").outcome.detail) == "broke the code rrrr in 1 guess"
 
 
 def test_out_of_guesses_at_a_kept_code_the_breaker_may_only_challenge_or_concede():

@@ -47,14 +47,15 @@ def test_what_a_refutation_says_is_true(task):
             continue
         refutation = MASTERMIND.refute(puzzle, str(guess), Control())
         said = [
-            tuple(map(int, each)) for each in re.findall(r"(\d) exact, (\d)", refutation.reason)
+            tuple(map(int, each))
+            for each in re.findall(r"(\d) exact, (\d)", str(refutation.reason))
         ]
         if task.aim == "fit":
-            row = board.rows[int(re.search(r"guess (\d+)", refutation.reason)[1]) - 1]
+            row = board.rows[int(re.search(r"guess (\d+)", str(refutation.reason))[1]) - 1]
             assert said == [score(guess, row.guess), row.feedback] and said[0] != said[1]
-            assert {board.rows[mark.row - 1] for mark in refutation.marks} == {row}
+            assert {board.rows[mark.row - 1] for mark in refutation.reason.marks} == {row}
         elif task.aim == "probe":
-            codes = map(board.rules.read_code, refutation.reason.split()[0:3:2])
+            codes = map(board.rules.read_code, str(refutation.reason).split()[0:3:2])
             assert [score(code, guess) for code in codes] == said * 2
         else:
             assert said == [score(board.secret, guess)]

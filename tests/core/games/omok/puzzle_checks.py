@@ -16,7 +16,7 @@ def check(puzzle):
     for move in puzzle.line:
         match = match.play(move)
     assert match.outcome.winner == puzzle.match.position.turn
-    assert max(len(puzzle.hint), len(puzzle.explanation)) <= 110
+    assert max(len(str(puzzle.hint)), len(str(puzzle.explanation))) <= 110
 
 
 def check_against_every_reply(puzzle):

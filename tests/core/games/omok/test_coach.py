@@ -10,9 +10,9 @@ import pytest
 from core.coaching.advice import Grade, Proof
 from core.games.omok import coach
 from core.games.omok.coach import prospects
-from core.games.omok.coach.deeds import deeds, told
 from core.games.omok.coach.effects import Effects, distance
 from core.games.omok.coach.hints import advice
+from core.games.omok.coach.phrases import sentence, what_it_does
 from core.games.omok.puzzles.forced_wins import Prover, Sides, bit_of
 from core.games.omok.rules import Board, Omok
 from core.games.omok.shapes import RULE_SETS, Stone
@@ -52,8 +52,8 @@ def star(diagram):
 )
 def test_a_hint_leads_from_a_nudge_to_the_move(diagram, nudge, reason, proved):
     given = hint(drawn(diagram))
-    assert nudge in given.nudge
-    assert reason in given.reason
+    assert nudge in str(given.nudge)
+    assert reason in str(given.reason)
     assert given.proved == proved
     assert given.move == star(diagram) or not proved
 
@@ -61,7 +61,7 @@ def test_a_hint_leads_from_a_nudge_to_the_move(diagram, nudge, reason, proved):
 def test_a_reason_names_a_diagonal_without_spelling_out_the_move():
     board = drawn("X... .X.. ..*. ....")
     reason = advice(Effects.of(board, point("6,6")), wins_within=5)[1]
-    assert "an open three on the 4,4-5,5 diagonal" in reason
+    assert "an open three on the 4,4-5,5 diagonal" in str(reason)
 
 
 def test_a_hint_says_when_the_only_block_is_forbidden():
@@ -69,7 +69,7 @@ def test_a_hint_says_when_the_only_block_is_forbidden():
     board = drawn(diagram, "renju")
     assert point(star(diagram)) in board.forbidden
     given = hint(board)
-    assert "forbidden to you" in given.reason
+    assert "forbidden to you" in str(given.reason)
     assert board.allows(point(given.move))
 
 
@@ -87,15 +87,15 @@ def test_a_hint_says_when_the_only_block_is_forbidden():
 def test_a_verdict_names_and_marks_what_happened(diagram, grade, words):
     verdict = judge(drawn(diagram), star(diagram))
     assert (verdict.verdict, verdict.findable) == (grade, True)
-    assert words in verdict.comment
-    assert {mark.row for mark in verdict.points} == {4}
-    assert len(verdict.points) >= 3
+    assert words in str(verdict.comment)
+    assert {mark.row for mark in verdict.comment.marks} == {4}
+    assert len(verdict.comment.marks) >= 3
     assert verdict.line[0] == verdict.best
 
 
 def test_a_quiet_move_gets_no_comment():
     verdict = judge(Match.start(Omok(), 0, ["8,8"]).position, "7,7")
-    assert (verdict.comment, verdict.points) == ("", ())
+    assert (str(verdict.comment), verdict.comment.marks) == ("", ())
 
 
 def test_nothing_is_blamed_against_an_open_four():
@@ -124,13 +124,13 @@ def test_both_sides_are_told_that_the_only_block_is_forbidden():
     diagram = "..X.. ...X. ..XX+ ....O ....O ....O ....* ....X"
     board, (block,) = drawn(diagram, "renju", turn=Stone.WHITE), marks(diagram, "+")
     four = judge(board, star(diagram))
-    assert f"Black's only block, {block}, is forbidden" in four.comment
-    assert block in four.points
+    assert f"Black's only block, {block}, is forbidden" in str(four.comment)
+    assert block in four.comment.marks
     board = board.play(point(star(diagram)))
     helpless = judge(board, "12,12")
-    assert f"Black's only block, {block}, is forbidden" in helpless.comment
+    assert f"Black's only block, {block}, is forbidden" in str(helpless.comment)
     assert not helpless.is_slip
-    assert "Loses at once" in judge(board, block).comment
+    assert "Loses at once" in str(judge(board, block).comment)
 
 
 def test_standing_is_for_the_first_seat_whatever_its_color():
@@ -168,13 +168,13 @@ def test_everything_that_hints_and_verdicts_say_is_true():
     held = set()
     for rule in RULE_SETS:
         for board, given, move, verdict in careless_games(rule):
-            for sentence in (given.nudge, given.reason):
-                held |= check_claims(sentence, board, point(given.move))
+            for said in (str(given.nudge), str(given.reason)):
+                held |= check_claims(said, board, point(given.move))
             assert given.move not in re.findall(POINT, f"{given.nudge} {given.reason}")
-            held |= check_claims(verdict.comment, board, move)
-            held |= check_claims(verdict.advice, board, point(verdict.best))
-            assert verdict.advice.split()[:1] in ([], [verdict.best])
-            assert all(mark in board.stones for mark in given.points)
+            held |= check_claims(str(verdict.comment), board, move)
+            held |= check_claims(str(verdict.advice), board, point(verdict.best))
+            assert str(verdict.advice).split()[:1] in ([], [verdict.best])
+            assert all(mark in board.stones for mark in given.reason.marks)
             assert verdict.findable or verdict.is_slip
             assert verdict.verdict is not Grade.BLUNDER or str(move) != given.move
             assert verdict.verdict is Grade.BEST or str(move) != verdict.best
@@ -190,16 +190,16 @@ def test_what_is_said_of_any_move_on_a_crowded_board_is_true(rule):
         for _ in range(0 if board.outcome else 4):
             move = careless_move(board, rng)
             effects = Effects.of(board, move)
-            check_claims(told("This", deeds(effects)).text, board, move)
+            check_claims(str(sentence("This", what_it_does(effects))), board, move)
             if not effects.left:
-                check_claims(advice(effects)[1], board, move)
+                check_claims(str(advice(effects)[1]), board, move)
 
 
 def test_short_wins_and_losses_agree_with_an_exact_search():
     prover, seen = Prover(10**8, Control()), Counter()
     for board, given, move, verdict in careless_games("freestyle"):
         sides, after = Sides.of(board), board.play(move)
-        if claim := re.search(r"win within ([234]) moves", given.nudge):
+        if claim := re.search(r"win within ([234]) moves", str(given.nudge)):
             assert prover.wins_with(sides, bit_of(point(given.move), 9), int(claim[1]))
             seen["hint"] += 1
         if prover.wins_with(sides, bit_of(move, 9), 3):
@@ -263,7 +263,7 @@ def test_a_lopsided_offer_is_the_fault_of_whoever_makes_it():
     board = swap2("1,1 8,8")
     verdict = judge(board, "15,15")
     assert verdict.standing < -0.5
-    assert "White" in verdict.comment
+    assert "White" in str(verdict.comment)
     assert judge(board, hint(board).move).verdict is Grade.BEST
 
 

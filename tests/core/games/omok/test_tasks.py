@@ -80,7 +80,7 @@ def test_a_wrong_move_is_answered_with_a_line_that_does_what_is_said(task):
         match, refutation = puzzle.match, OMOK.refute(puzzle, move, Control())
         for each in refutation.line:
             match = match.play(each)
-        end, reason = match.position, refutation.reason
+        end, reason = match.position, str(refutation.reason)
         assert refutation.line[0] == move
         assert all(reply in reason for reply in refutation.line[1:2])
         assert bool(end.five) == ("and makes five" in reason)

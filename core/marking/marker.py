@@ -18,7 +18,7 @@ from core.arena.schedule import Schedule
 from core.coaching.advice import Grade
 from core.coaching.review import Review
 from core.coaching.stored_reviews import StoredReview, restore
-from core.marking.marks import Mark, Played, marks_for
+from core.marking.marks import OwnGame, StudentMark, marks_for
 from core.marking.scheme import Scheme
 from core.marking.students import Student
 from core.model.game import Refusal
@@ -31,7 +31,7 @@ MOST_UNPROVED = 6
 """At most this many moves get a full search. A proved win or loss costs little to judge."""
 
 Step = TypeVar("Step")
-Reviewed = tuple[Played, Review]
+Reviewed = tuple[OwnGame, Review]
 
 
 class Marker:
@@ -45,7 +45,7 @@ class Marker:
         self.kept = self.played = 0
         """The games that were found in the folder, and those that were added to it."""
 
-    def mark(self, students: Sequence[Student]) -> list[Mark]:
+    def mark(self, students: Sequence[Student]) -> list[StudentMark]:
         scheme, schedule = self._scheme, Schedule(self._games)
         own = {each: list(scheme.own_games(each)) for each in students if each.bot}
         missing = {each: schedule.resume(pairings) for each, pairings in own.items()}
@@ -60,7 +60,7 @@ class Marker:
         games = (schedule.games[it] for it in chain(*(own[each] for each in loaded), shared))
         return marks_for(scheme, students, failures, games)
 
-    def coach(self, marks: Sequence[Mark]) -> Iterator[tuple[Mark, Reviewed | None]]:
+    def coach(self, marks: Sequence[StudentMark]) -> Iterator[tuple[StudentMark, Reviewed | None]]:
         reviews = self._referees.each(partial(self._review, mark) for mark in marks)
         return self._shown("Coaching", reviews, len(marks))
 
@@ -80,7 +80,9 @@ class Marker:
         alone = Pairing((player,), start, scheme.seconds, megabytes=scheme.megabytes)
         return player, await referee.failure_to_start(alone)
 
-    async def _review(self, mark: Mark, referee: Referee) -> tuple[Mark, Reviewed | None]:
+    async def _review(
+        self, mark: StudentMark, referee: Referee
+    ) -> tuple[StudentMark, Reviewed | None]:
         """The review is kept in the game's file, and so goes when the game is played again."""
         scheme = self._scheme
         if scheme.spec.coach is None or (played := _most_instructive(scheme, mark)) is None:
@@ -107,7 +109,7 @@ class Marker:
             yield step
 
 
-def _most_instructive(scheme: Scheme, mark: Mark) -> Played | None:
+def _most_instructive(scheme: Scheme, mark: StudentMark) -> OwnGame | None:
     """The first loss, which is to the earliest opponent, or the code that took longest."""
     if scheme.is_solo:
         tried = (each for each in mark.played if each.game.moves)

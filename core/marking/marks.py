@@ -19,7 +19,7 @@ from core.model.match import Match
 from core.model.players import Bot
 
 
-class Played(NamedTuple):
+class OwnGame(NamedTuple):
     """A game, from one player's side."""
 
     game: PlayedGame
@@ -63,11 +63,11 @@ class StudentRow(Struct, kw_only=True):
 
 
 @dataclass(frozen=True)
-class Mark:
+class StudentMark:
     student: Student
     failure: Fault | None
     """Why the bot couldn't be loaded."""
-    played: Sequence[Played]
+    played: Sequence[OwnGame]
     """In the order of the scheme."""
     against: Mapping[str, float]
     games: int
@@ -88,7 +88,7 @@ class Mark:
         return f"{PAGES}/{self.student.slug}.html"
 
     @property
-    def forfeits(self) -> list[Played]:
+    def forfeits(self) -> list[OwnGame]:
         return [each for each in self.played if each.fault]
 
     @property
@@ -109,7 +109,7 @@ class Mark:
         detail = fault.detail.rstrip(".") + (f" ({fault.place})" if fault.place else "")
         return f"It {detail.removeprefix(name)}." if detail.startswith(name) else f"{detail}."
 
-    def retry(self, scheme: Scheme, forfeit: Played | None, folder: Path = Path()) -> str:
+    def retry(self, scheme: Scheme, forfeit: OwnGame | None, folder: Path = Path()) -> str:
         """The command that repeats a forfeit, or else the loading, with the hand-in in `folder`."""
         fault = forfeit.fault if forfeit else self.failure
         assert self.student.bot and fault
@@ -142,12 +142,12 @@ def marks_for(
     students: Sequence[Student],
     failures: Mapping[str, Fault],
     games: Iterable[PlayedGame],
-) -> list[Mark]:
+) -> list[StudentMark]:
     """The best first. `failures` is by label."""
-    played: dict[str, list[Played]] = defaultdict(list)
+    played: dict[str, list[OwnGame]] = defaultdict(list)
     for game in games:
         for seat, player in enumerate(game.pairing.entrants):
-            played[player.label].append(Played(game, seat))
+            played[player.label].append(OwnGame(game, seat))
     opponents = [each.label for each in scheme.against]
     classmates = [each.label for each in students if each.label in played and scheme.round_robin]
     marks = []
@@ -161,13 +161,13 @@ def marks_for(
             for each in own:
                 against[each.opponent] += each.points
         games_played = scheme.games * len(rivals) if own else 0
-        marks.append(Mark(student, failures.get(student.label), own, against, games_played))
+        marks.append(StudentMark(student, failures.get(student.label), own, against, games_played))
     marks.sort(key=lambda mark: (-mark.points, not mark.loaded))
     shared = ranks([mark.points for mark in marks])
     return [replace(mark, rank=rank) for mark, rank in zip(marks, shared, strict=True)]
 
 
-def _race(own: Played, other: Played) -> float:
+def _race(own: OwnGame, other: OwnGame) -> float:
     """On one code: a point for fewer guesses, and half for as many. Not breaking it scores none."""
     if own.guesses is None:
         return 0.0
@@ -176,7 +176,7 @@ def _race(own: Played, other: Played) -> float:
     return float(other.guesses is None or own.guesses < other.guesses)
 
 
-def write_gradebook(path: Path, scheme: Scheme, marks: Sequence[Mark]) -> None:
+def write_gradebook(path: Path, scheme: Scheme, marks: Sequence[StudentMark]) -> None:
     rows = []
     for mark in marks:
         row = to_builtins(mark.row(scheme))

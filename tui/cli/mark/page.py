@@ -14,7 +14,7 @@ from core.bots.retry import try_command
 from core.coaching.advice import Grade
 from core.coaching.review import Review
 from core.marking.marker import Reviewed
-from core.marking.marks import Mark, Played
+from core.marking.marks import OwnGame, StudentMark
 from core.marking.scheme import Scheme
 from core.model.players import Bot
 from core.model.record import Record, options_json
@@ -25,7 +25,7 @@ from tui.words.review import better, grade_of, name_of
 _PICTURES = 3
 
 
-class Row(NamedTuple):
+class ResultRow(NamedTuple):
     """A game in the table of results."""
 
     title: str
@@ -45,7 +45,7 @@ class Forfeited(NamedTuple):
     """Whether an earlier game was forfeited in the same way."""
 
 
-class Comment(NamedTuple):
+class MoveComment(NamedTuple):
     name: str
     move: str
     grade: str
@@ -58,14 +58,16 @@ class Comment(NamedTuple):
 class Coached(NamedTuple):
     title: str
     board: str
-    comments: list[Comment]
+    comments: list[MoveComment]
     is_whole: bool
     download: str
     retry: str
     """The command that asks the bot about its worst move."""
 
 
-def page_for(scheme: Scheme, mark: Mark, reviewed: Reviewed | None, marks: Sequence[Mark]) -> str:
+def page_for(
+    scheme: Scheme, mark: StudentMark, reviewed: Reviewed | None, marks: Sequence[StudentMark]
+) -> str:
     options = options_json(scheme.rules).items()
     return _template().render(
         scheme=scheme,
@@ -98,25 +100,27 @@ def _option(name: str, value: object) -> str:
     return f"{name} {value}"
 
 
-def _title(scheme: Scheme, played: Played) -> str:
+def _title(scheme: Scheme, played: OwnGame) -> str:
     number = played.game.pairing.number
     return f"Code {number}" if scheme.is_solo else f"Game {number} against {played.opponent}"
 
 
-def _row(scheme: Scheme, played: Played) -> Row:
+def _row(scheme: Scheme, played: OwnGame) -> ResultRow:
     game, title = played.game, _title(scheme, played)
     start = game.pairing.start
     if scheme.is_solo:
         result = "forfeited" if played.fault else "solved" if played.points else "unsolved"
-        return Row(title, start.moves[0], result, counted(len(game.moves), "guess", "guesses"))
+        return ResultRow(
+            title, start.moves[0], result, counted(len(game.moves), "guess", "guesses")
+        )
     result = "forfeited" if played.fault else {0: "lost", 0.5: "drawn", 1: "won"}[played.points]
     how = counted(len(game.moves), "move")
     if game.faults and not played.fault:
         how += ", when the opponent forfeited"
-    return Row(title, scheme.rules.seats[played.seat], result, how)
+    return ResultRow(title, scheme.rules.seats[played.seat], result, how)
 
 
-def _forfeits(scheme: Scheme, mark: Mark) -> list[Forfeited]:
+def _forfeits(scheme: Scheme, mark: StudentMark) -> list[Forfeited]:
     found: list[Forfeited] = []
     for played in mark.forfeits:
         fault = played.fault
@@ -128,14 +132,14 @@ def _forfeits(scheme: Scheme, mark: Mark) -> list[Forfeited]:
     return found
 
 
-def _coached(scheme: Scheme, mark: Mark, played: Played, review: Review) -> Coached:
+def _coached(scheme: Scheme, mark: StudentMark, played: OwnGame, review: Review) -> Coached:
     assert mark.student.bot
     match, draw = review.match, scheme.programs.svg
     slips, worst_last = review.judged(played.seat), list(Grade).index
     slips = {index: each for index, each in slips.items() if each.is_slip}
     pictured = sorted(slips, key=lambda index: worst_last(slips[index].verdict))[-_PICTURES:]
     comments = [
-        Comment(
+        MoveComment(
             name=name_of(review, index, capital=True),
             move=verdict.move,
             # Nothing is too hard to ask of a program.

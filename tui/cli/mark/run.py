@@ -21,7 +21,7 @@ from core.catalog import GAMES as CATALOG
 from core.files.text import codec_named, decoded, encoding_of
 from core.marking.folder import GRADEBOOK, PAGES, UNPACKED, opened
 from core.marking.marker import Marker
-from core.marking.marks import Mark, write_gradebook
+from core.marking.marks import StudentMark, write_gradebook
 from core.marking.scheme import Scheme
 from core.marking.students import Download, Student, read_class
 from core.marking.unpacking import Decode
@@ -44,7 +44,7 @@ def names_decoder(encoding: str | None) -> Decode:
 
 def mark_class(
     scheme: Scheme, download: Download, out: Path | None, jobs: int, *, seeded: bool
-) -> list[Mark]:
+) -> list[StudentMark]:
     """Unless it is `seeded`, the scheme gets the folder's secret seed."""
     _check_paths(download.path, out)
     if scheme.confined:
@@ -106,7 +106,7 @@ def _students(scheme: Scheme, download: Download, folder: Path) -> list[Student]
     return students
 
 
-def _tell_forfeits(scheme: Scheme, marks: list[Mark], is_kept: bool) -> None:
+def _tell_forfeits(scheme: Scheme, marks: list[StudentMark], is_kept: bool) -> None:
     """Each student's first. The pages have them all."""
     for each in marks:
         if each.forfeits and (fault := each.forfeits[0].fault):
@@ -122,7 +122,7 @@ def say(line: str) -> None:
     print(printable(line), file=sys.stderr)
 
 
-def print_marks(scheme: Scheme, marks: Sequence[Mark]) -> None:
+def print_marks(scheme: Scheme, marks: Sequence[StudentMark]) -> None:
     console = report_console()
     console.print(_table(scheme, marks))
     if noted := [mark for mark in marks if mark.problem or mark.student.notes]:
@@ -140,7 +140,7 @@ def _heading(opponent: Player) -> str:
     return f"Level {opponent.level}" if isinstance(opponent, Computer) else escape(opponent.name)
 
 
-def _table(scheme: Scheme, marks: Sequence[Mark]) -> Table:
+def _table(scheme: Scheme, marks: Sequence[StudentMark]) -> Table:
     shown = scheme.against if len(scheme.against) <= _MOST_OPPONENTS_SHOWN else ()
     heads = [_heading(each.player) for each in shown]
     heads += ["Forfeited", "Mean"] if scheme.is_solo else ["Forfeited"]

@@ -112,9 +112,9 @@ class Review:
         """The deciding move and the worst findable slips, in the order played."""
         judged, deciding = self.judged(), self.deciding_move()
         slips = sorted(self.findable_slips(), key=lambda index: (_credit(judged[index]), -index))
-        by_lesson: dict[object, int] = {}  # The same words twice teach nothing more.
+        by_lesson: dict[str | int, int] = {}  # The same words twice teach nothing more.
         for index in slips if deciding is None else (deciding, *slips):
-            by_lesson.setdefault(judged[index].comment.parts or index, index)
+            by_lesson.setdefault(str(judged[index].comment) or index, index)
         return sorted(list(by_lesson.values())[:MOST_KEY_MOVES])
 
 

@@ -1,4 +1,6 @@
+import json
 from dataclasses import replace
+from pathlib import Path
 
 import msgspec
 import pytest
@@ -13,7 +15,8 @@ from core.games.omok.rules import Omok
 from core.model.grid import Point
 from core.model.match import Match
 from core.model.record import Record
-from core.model.remark import SILENCE, Seat, say
+from core.model.remark import SILENCE, BoardRow, Coordinates, Notated, Reader, Seat, say
+from core.storage.documents import Topic, review_topic
 from core.storage.store import Slot, Store
 from core.workers.thinking import Value
 
@@ -149,3 +152,39 @@ def test_deleting_a_game_deletes_its_review(store):
     keep_review(store, "ada", record, reviewed(BLACK_WINS))
     store.delete("ada", slot.id)
     assert not stored_review(store, "ada", record).verdicts
+
+
+def test_key_moves_that_differ_only_in_who_gains_count_as_one():
+    slips = [verdict(Grade.MISTAKE, comment=say("Lets {} win.", Seat(seat))) for seat in (0, 1)]
+    assert key_numbers(reviewed(BLACK_WINS.rewound(8), move2=slips[0], move5=slips[1])) == [5]
+
+
+def reviews_in_english():
+    """Chomp counted from 0, Mastermind and Omok, as a store of format 2 holds their reviews."""
+    lines = (Path(__file__).parents[2] / "fixtures" / "reviews-2.jsonl").read_text().splitlines()
+    return [
+        (Record.from_json(each["record"], GAMES), each["review"]) for each in map(json.loads, lines)
+    ]
+
+
+@pytest.mark.parametrize(("record", "old"), reviews_in_english())
+def test_a_review_stored_in_english_opens_whole(store, record, old):
+    store.write_note("ada", Topic(review_topic(record.to_json()), dict), old)
+    review = stored_review(store, "ada", record)
+    reader = Reader(Coordinates(getattr(record.match.rules, "origin", 1)))
+    assert review.judged() and not review.unjudged
+    for at, each in review.judged().items():
+        words = {"comment": reader.text(each.comment), "advice": reader.text(each.advice)}
+        fields = msgspec.to_builtins(each) | words | {"points": each.comment.marks}
+        assert json.loads(json.dumps(fields)) == old["verdicts"][str(at)]
+
+
+def test_a_review_stored_in_english_gets_its_values_back():
+    chomp, mastermind, omok = (
+        restore(Review(record.match), old).verdicts for record, old in reviews_in_english()
+    )
+    assert chomp[12].advice.parts[0] == Notated(chomp[12].best)
+    assert mastermind[6].advice.parts[0] == Notated("ibyi")
+    assert mastermind[1].comment.parts == ("Narrows 1,296 possible codes to 230.",)
+    advice = Reader(Coordinates(lettered_rows=15)).text(omok[6].advice)
+    assert advice == "k8 blocks the three." and BoardRow(8) in omok[6].comment.parts

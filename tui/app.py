@@ -73,7 +73,7 @@ class ParlourApp(TerminalApp, inherit_bindings=False):
         for theme in themes.TEXTUAL_THEMES:
             self.register_theme(theme)
         # Without its watcher, which would style everything a second time.
-        self.set_reactive(App.theme, themes.theme_for(session.preferences.theme, session.look))
+        self.set_reactive(App.theme, themes.theme_for(session.look))
         self.stylesheet.set_variables(self.get_css_variables())
 
     def on_load(self) -> None:
@@ -170,7 +170,7 @@ class ParlourApp(TerminalApp, inherit_bindings=False):
 
     def restyle(self) -> None:
         self.set_modes()
-        self.theme = themes.theme_for(self.session.preferences.theme, self.look)
+        self.theme = themes.theme_for(self.look)
         self.screen.refresh()
 
     async def on_resize(self, event: events.Resize) -> None:

@@ -18,7 +18,7 @@ from core.model.record import Record
 from core.storage.store import HOME, Slot, Store
 from tests.support.terminal import PARLOUR, Terminal, parlour, run
 from tui.drawing.color import channels
-from tui.drawing.theme import THEMES
+from tui.drawing.theme import CURSOR
 
 RUNS = 9
 EMPTY_APP = """
@@ -29,7 +29,7 @@ class Empty(App):
         yield Static("ready")
 Empty().run()
 """
-CURSOR_COLOR = b"38;2;%d;%d;%d" % channels(THEMES["evening"].cursor)
+CURSOR_COLOR = b"38;2;%d;%d;%d" % channels(CURSOR.by_theme["evening"][0])
 SWEEP = [*["left"] * 9, *["up"] * 6, *["right"] * 9, *["down"] * 6]
 
 

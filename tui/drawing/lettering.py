@@ -26,7 +26,7 @@ def wordmark(look: Look, *, large: bool) -> Canvas:
     lines, theme = art.strip("\n").splitlines(), look.theme
     canvas = Canvas(max(map(len, lines)), len(lines), theme.back)
     for y, line in enumerate(lines):
-        color = blend(theme.accent, theme.crust, y / 9) if look.textured else theme.accent
+        color = blend(theme.accent, 0xA96A28, y / 9) if look.textured else theme.accent
         for x, char in enumerate(line):
             # A font's full block may leave a seam, and a background never does.
             canvas.put(x, y, char, color, color if char == "█" else SAME)

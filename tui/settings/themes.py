@@ -3,15 +3,20 @@
 from textual.theme import Theme
 
 from tui.drawing.color import Color, ansi_number, readable_on
-from tui.drawing.terminal import Depth
-from tui.drawing.theme import INDEXED_THEMES, THEMES, Look
-from tui.drawing.theme import Theme as Colors
+from tui.drawing.terminal import Depth, Terminal
+from tui.drawing.theme import THEMES, Look
 
 OWN_COLORS = "terminal"
 """The theme for 16 colors or none: the terminal's own, on its own background."""
 
 _HUES = ("black", "red", "green", "yellow", "blue", "magenta", "cyan", "white")
 _ANSI_NAMES = (*_HUES, *(f"bright_{hue}" for hue in _HUES))
+_THEMED = (Depth.TRUE, Depth.INDEXED)
+
+
+def theme_for(look: Look) -> str:
+    depth = look.terminal.depth
+    return f"{look.theme_name}-{depth.name.lower()}" if depth in _THEMED else OWN_COLORS
 
 
 def css_color(color: Color) -> str:
@@ -21,7 +26,8 @@ def css_color(color: Color) -> str:
     return f"#{color:06x}" if number is None else f"ansi_{_ANSI_NAMES[number]}"
 
 
-def _theme(name: str, colors: Colors) -> Theme:
+def _theme(look: Look) -> Theme:
+    colors = look.theme
     variables = {
         "text-muted": colors.muted,
         "text-disabled": colors.muted,
@@ -34,7 +40,7 @@ def _theme(name: str, colors: Colors) -> Theme:
         "scrollbar-background": colors.card,
     }
     return Theme(
-        name,
+        theme_for(look),
         primary=css_color(colors.accent),
         secondary=css_color(colors.info),
         success=css_color(colors.good),
@@ -65,11 +71,6 @@ _OWN_COLORS = Theme(
 )
 
 TEXTUAL_THEMES = (
-    *(_theme(name, colors) for name, colors in THEMES.items()),
-    *(_theme(f"{name}-256", colors) for name, colors in INDEXED_THEMES.items()),
+    *(_theme(Look.of(name, Terminal(depth))) for name in THEMES for depth in _THEMED),
     _OWN_COLORS,
 )
-
-
-def theme_for(chosen: str, look: Look) -> str:
-    return {Depth.TRUE: chosen, Depth.INDEXED: f"{chosen}-256"}.get(look.terminal.depth, OWN_COLORS)

@@ -112,7 +112,7 @@ class TerminalApp(internals.BaseApp):
         """The text stays until the pictures that replace it are drawn."""
         terminal = self._known()
         look = self.look_on(terminal)
-        if look.paints and not self.look.paints:
+        if look.pictures and not self.look.pictures:
             await gallery.load_drawing()
             for frame in list(self.gallery.frames):
                 if picture := frame.picture_in(look):
@@ -124,7 +124,7 @@ class TerminalApp(internals.BaseApp):
         """Call when the look has changed. A point of a picture is not a whole number of cells."""
         if not (link := self._link):
             return
-        in_pixels = self._answers.pixel_mouse and self.look.paints is not None
+        in_pixels = self._answers.pixel_mouse and self.look.pictures
         if in_pixels != self._mouse_in_pixels:
             link.write(_MOUSE_IN_PIXELS if in_pixels else _MOUSE_IN_CELLS + _MOUSE_AS_TEXT)
         self._mouse_in_pixels = in_pixels

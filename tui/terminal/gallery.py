@@ -58,7 +58,7 @@ class Gallery:
         """Call after anything is drawn."""
         if self.link is None:
             return
-        frames = list(self.frames) if look.paints else []
+        frames = list(self.frames) if look.pictures else []
         hung = filter(None, (frame.hung() for frame in frames))
         wanted = {_region(each, look.terminal.cell): each.picture for each in hung}
         if look.terminal != self._terminal or self._places.keys() - wanted.keys():

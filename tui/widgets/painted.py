@@ -81,7 +81,7 @@ class Painted(Widget):
 
     def _fitting_look(self) -> Look:
         look = self.look
-        return look.as_text if look.paints and not self._is_in_full_view() else look
+        return look.as_text if look.pictures and not self._is_in_full_view() else look
 
     def _is_in_full_view(self) -> bool:
         if not (self.is_attached and self.screen.is_current):

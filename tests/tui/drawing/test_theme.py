@@ -6,9 +6,11 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from tui.drawing.color import channels, nearest_of_256, readable_on
+from tui.drawing.color import channels, readable_on
 from tui.drawing.terminal import Depth, Terminal
-from tui.drawing.theme import THEMES, Look
+from tui.drawing.theme import ADVICE, LAST, THEMES, Look
+from tui.games.mastermind.colors import PEGS
+from tui.games.omok.colors import KAYA, STONES
 
 # Machado, Oliveira and Fernandes (2009), at full severity, on linear RGB.
 EYES = {
@@ -43,11 +45,12 @@ def contrast(one, other):
 
 @pytest.mark.parametrize("eyes", EYES)
 def test_the_color_blind_theme_keeps_its_colors_apart(eyes):
-    theme = THEMES["color-blind"]
+    look = Look.of("color-blind", Terminal())
+    theme = look.theme
     groups = (
-        theme.pegs,
+        map(look.rgb, PEGS),
         (theme.good, theme.bad, theme.accent),
-        (theme.last, theme.advice, theme.kaya),
+        map(look.rgb, (LAST, ADVICE, KAYA)),
     )
     assert min(difference(*pair, eyes) for group in groups for pair in combinations(group, 2)) > 20
 
@@ -57,15 +60,17 @@ def test_the_simulation_confuses_what_color_blind_eyes_do():
     assert difference(red, green, "deuteranopia") < 10 < 50 < difference(red, green, "ordinary")
 
 
-@pytest.mark.parametrize("theme", THEMES.values(), ids=THEMES)
-def test_text_is_readable_and_black_is_darker_than_wood_than_white(theme):
+@pytest.mark.parametrize("name", THEMES)
+def test_text_is_readable_and_black_is_darker_than_wood_than_white(name):
+    look = Look.of(name, Terminal())
+    theme, (black, white, kaya) = look.theme, map(look.rgb, (*STONES, KAYA))
     inks = (theme.text, theme.muted, theme.accent, theme.good, theme.bad, theme.info)
     assert min(contrast(ink, back) for ink in inks for back in (theme.back, theme.card)) >= 4.5
-    assert min(contrast(peg, readable_on(peg)) for peg in theme.pegs) >= 3.5
-    assert xyz(theme.black)[1] < 0.02 < xyz(theme.kaya)[1] < 0.9 < xyz(theme.white)[1]
+    assert min(contrast(peg, readable_on(peg)) for peg in map(look.rgb, PEGS)) >= 3.5
+    assert xyz(black)[1] < 0.02 < xyz(kaya)[1] < 0.9 < xyz(white)[1]
 
 
 @pytest.mark.parametrize("name", THEMES)
 def test_no_two_pegs_share_a_color_at_any_depth(name):
-    assert len(set(map(nearest_of_256, Look.of(name, Terminal(Depth.INDEXED)).theme.pegs))) == 10
-    assert len(set(Look.of(name, Terminal(Depth.SIXTEEN)).theme.pegs)) == 10
+    for depth in (Depth.TRUE, Depth.INDEXED, Depth.SIXTEEN):
+        assert len(set(map(Look.of(name, Terminal(depth)).color, PEGS))) == 10

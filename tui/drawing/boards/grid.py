@@ -9,7 +9,7 @@ from tui.drawing.boards.window import Scale, Window
 from tui.drawing.canvas import BOLD, Canvas
 from tui.drawing.color import Color
 from tui.drawing.picture import Picture, Pixels
-from tui.drawing.theme import Look, Paints
+from tui.drawing.theme import Look
 
 _MOVE_NUMBER = re.compile(r"[0-9]+\.(?![0-9])")
 _MOVE = re.compile(r"[a-z] ?[0-9]+|[0-9]+(?: ?, ?| )[0-9]+|[a-z][a-z-]+")
@@ -38,7 +38,7 @@ class GridView(BoardView[Shown]):
     def draw(self, window: Window, look: Look) -> Canvas:
         raise NotImplementedError
 
-    def picture(self, window: Window, paints: Paints) -> Picture | None:
+    def picture(self, window: Window, look: Look) -> Picture | None:
         """`window` is in pixels. A game without a picture is drawn in text everywhere."""
         return None
 
@@ -68,7 +68,7 @@ class GridView(BoardView[Shown]):
     def paint(self, width: int, height: int, look: Look) -> Canvas:
         window, cell = self._window_for(width, height, look), look.terminal.cell
         in_pixels = window.in_pixels(room_for_picture(width, height, look), cell)
-        if look.paints and (picture := self.picture(in_pixels, look.paints)):
+        if look.pictures and (picture := self.picture(in_pixels, look)):
             self._window, self._units = in_pixels, cell
             board = framed(picture, look)
         else:

@@ -1,24 +1,17 @@
 """What a screen can mark on any board. Text boards and pictures both draw every mark."""
 
 from collections.abc import Iterable
-from enum import Enum, auto
+from enum import Enum
 from typing import NamedTuple
 
 from core.model.grid import Point
-from tui.drawing.color import Color
-from tui.drawing.theme import Paints, Theme
+from tui.drawing.theme import ADVICE, CURSOR, LAST
 
 
 class Tone(Enum):
-    NOTE = auto()
-    GOOD = auto()
-    BAD = auto()
-
-    def color(self, theme: Theme) -> Color:
-        return {Tone.NOTE: theme.cursor, Tone.GOOD: theme.advice, Tone.BAD: theme.last}[self]
-
-    def paint(self, paints: Paints) -> int:
-        return {Tone.NOTE: paints.cursor, Tone.GOOD: paints.advice, Tone.BAD: paints.last}[self]
+    NOTE = CURSOR
+    GOOD = ADVICE
+    BAD = LAST
 
 
 class Mark(NamedTuple):

@@ -10,8 +10,8 @@ from tui.drawing.boards.window import Scale, Window
 from tui.drawing.canvas import BOLD, REVERSE, SAME, UNDERLINE, Canvas, Span
 from tui.drawing.color import Color, blend, readable_on
 from tui.drawing.shapes import CROSS, STAR, cap, highlighted, noise
-from tui.drawing.theme import Look
-from tui.games.chomp import skull
+from tui.drawing.theme import GOLD, Look
+from tui.games.chomp import colors, skull
 from tui.games.chomp.scene import Scene
 
 SCALES = (
@@ -24,23 +24,25 @@ SCALES = (
 
 _TOOTH_MARK = (5, 3, 2, 1, 1, 2, 3)
 _PRICKS = {8: ("∙  ∙", "∙  ∙"), 6: ("∙  ∙",), 4: ("..", "˙˙")}
-_GLYPHS = {Treat.CURRANT: "●", Treat.CHIP: "▲", Treat.FLUFF: "≈", Treat.POISON: "*"}
-_PLAIN_GLYPHS = {Treat.CURRANT: "o", Treat.CHIP: "^", Treat.FLUFF: "~", Treat.POISON: "*"}
+_TREATS = {
+    Treat.CURRANT: ("●", "o", colors.CURRANT),
+    Treat.CHIP: ("▲", "^", colors.CHOCOLATE),
+    Treat.FLUFF: ("≈", "~", colors.FLUFF),
+    Treat.POISON: ("*", "*", colors.PURPLE),
+}
 
 
 def treat_span(treat: Treat, look: Look) -> Span:
     """A treat in one character, to go on dough."""
-    theme = look.theme
-    colors = {Treat.CURRANT: theme.currant, Treat.CHIP: theme.chocolate, Treat.FLUFF: theme.fluff}
-    glyph = (_GLYPHS if look.terminal.unicode else _PLAIN_GLYPHS)[treat]
-    return Span(glyph, colors.get(treat, theme.poison), style=BOLD)
+    glyph, in_ascii, swatch = _TREATS[treat]
+    return Span(glyph if look.terminal.unicode else in_ascii, look.color(swatch), style=BOLD)
 
 
 @lru_cache(32)
 def draw(scene: Scene, window: Window, look: Look) -> Canvas:
     """Shared between callers, so copy it before painting on it."""
     cookie = scene.cookie
-    canvas = Canvas(*window.size, look.theme.tray)
+    canvas = Canvas(*window.size, look.color(colors.TRAY))
     cells = list(filter(window.shows, cookie.cells()))
     _leavings(canvas, scene, window, look)
     for cell in cells:
@@ -50,7 +52,7 @@ def draw(scene: Scene, window: Window, look: Look) -> Canvas:
     if cookie.outcome:
         skull.rise(canvas, window, scene.arrival, look)
     _marks(canvas, scene, window, look)
-    number_edges(canvas, window, cookie.rules.origin, look.theme.rim)
+    number_edges(canvas, window, cookie.rules.origin, look.color(colors.RIM))
     return canvas
 
 
@@ -58,15 +60,15 @@ def cursor(
     canvas: Canvas, scene: Scene, window: Window, look: Look, bite: Point, *, biting: bool
 ) -> None:
     """With all that the bite would take in shade, if the player is `biting`."""
-    scale, theme = window.scale, look.theme
+    scale = window.scale
     for cell in filter(window.shows, scene.taken_by(bite) if biting else ()):
         _piece(canvas, scene.cookie, window, cell, look, doomed=True)
     _marks(canvas, scene, window, look)
-    number_point(canvas, window, bite, scene.cookie.rules.origin, theme.gold)
+    number_point(canvas, window, bite, scene.cookie.rules.origin, look.color(GOLD))
     (x, y), (left, top) = window.middle(bite), window.corner(bite)
     under = canvas.at(x, y)[0].strip("/∙·. ")
-    _fill(canvas, window, bite, under or " ", theme.white)
-    ink, style = readable_on(theme.white), BOLD if look.colored else BOLD | REVERSE
+    _fill(canvas, window, bite, under or " ", look.color(colors.WHITE))
+    ink, style = readable_on(look.color(colors.WHITE)), BOLD if look.colored else BOLD | REVERSE
     if scale.down > 1:
         for corner, across, down in (("┏", 0, 0), ("┓", 1, 0), ("┗", 0, 1), ("┛", 1, 1)):
             spot = left + across * (scale.across - 1), top + down * (scale.down - 1)
@@ -80,11 +82,14 @@ def _piece(
     canvas: Canvas, cookie: Cookie, window: Window, cell: Point, look: Look, *, doomed: bool
 ) -> None:
     """A doomed piece is hatched, and has only two colors, which keeps a key cheap to send."""
-    theme, scale = look.theme, window.scale
+    scale = window.scale
     left, top = window.corner(cell)
-    dough, groove = (theme.poison, theme.poison) if cell == POISON else (theme.dough, theme.crust)
+    dough, groove = map(
+        look.color, (colors.PURPLE,) * 2 if cell == POISON else (colors.DOUGH, colors.CRUST)
+    )
     if doomed:
-        dough, groove = theme.bitten, theme.dough if look.blocks else readable_on(theme.bitten)
+        dough = look.color(colors.BITTEN)
+        groove = look.color(colors.DOUGH) if look.blocks else readable_on(dough)
     canvas.fill(left, top, scale.across, scale.down, dough)
     if look.blocks and scale.down > 1:
         for y in range(top, top + scale.down):
@@ -111,26 +116,26 @@ def _piece(
 
 def _edges(canvas: Canvas, cookie: Cookie, window: Window, cell: Point, look: Look) -> None:
     """A baked side where the cookie ends, and tooth marks where it was bitten."""
-    theme, scale = look.theme, window.scale
+    crust, crumb, scale = look.color(colors.CRUST), look.color(colors.CRUMB), window.scale
     x, y = window.corner(cell)
     if not cookie.has(Point(cell.row + 1, cell.col)):
         baked = cell.row == cookie.rules.rows
         for column in range(x, x + scale.across):
             eighths = _TOOTH_MARK[column % len(_TOOTH_MARK)]
-            color, depth = (theme.crust, 3) if baked else (theme.crumb, eighths)
+            color, depth = (crust, 3) if baked else (crumb, eighths)
             cap(canvas, column, y + scale.down, depth, color, hanging=True)
     if not cookie.has(Point(cell.row, cell.col + 1)):
         baked = cell.col == cookie.rules.cols
         for line in range(y, y + scale.down):
             glyph = "▌" if baked else "▊▍▎▍"[line % 4]
-            canvas.put(x + scale.across, line, glyph, theme.crust if baked else theme.crumb)
+            canvas.put(x + scale.across, line, glyph, crust if baked else crumb)
 
 
 def _leavings(canvas: Canvas, scene: Scene, window: Window, look: Look) -> None:
     """Crumbs wherever the cookie was. The last bite crumbles away, and leaves its print."""
-    cookie, theme, scale = scene.cookie, look.theme, window.scale
+    cookie, scale = scene.cookie, window.scale
     fading = 0.6 * (1 - scene.arrival) ** 2 if look.textured else 0
-    stain = blend(theme.stain, theme.dough, fading)
+    stain = blend(look.color(colors.STAIN), look.color(colors.DOUGH), fading)
     for cell in window.points():
         if cookie.has(cell):
             continue
@@ -140,16 +145,16 @@ def _leavings(canvas: Canvas, scene: Scene, window: Window, look: Look) -> None:
         if noise(*cell, 1) < (0.45 if fresh else 0.2 if look.blocks else 0):
             across, down = int(noise(*cell, 2) * scale.across), int(noise(*cell, 3) * scale.down)
             crumb = "·∙•"[int(noise(*cell, 4) * 3)] if look.blocks else "'"
-            canvas.put(x + across, y + down, crumb, theme.dough)
+            canvas.put(x + across, y + down, crumb, look.color(colors.DOUGH))
     if cookie.last_bite and window.shows(cookie.last_bite):
-        canvas.put(*window.middle(cookie.last_bite), CROSS, theme.rim)
+        canvas.put(*window.middle(cookie.last_bite), CROSS, look.color(colors.RIM))
 
 
 def _marks(canvas: Canvas, scene: Scene, window: Window, look: Look) -> None:
     for cell, label, tone in scene.marks:
         if window.shows(cell):
             text = "!" if label == STAR and not look.terminal.unicode else label or "( )"
-            _fill(canvas, window, cell, text[: window.scale.across], tone.color(look.theme))
+            _fill(canvas, window, cell, text[: window.scale.across], look.color(tone.value))
 
 
 def _fill(canvas: Canvas, window: Window, cell: Point, text: str, color: Color) -> None:

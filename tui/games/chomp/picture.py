@@ -14,8 +14,8 @@ from tui.drawing.picture import Picture, Placed, Ramp, sprite
 from tui.drawing.pictures import sprites
 from tui.drawing.pictures.paint import WHITE, Sheet, bevel, inside, tone
 from tui.drawing.shapes import CROSS, noise
-from tui.drawing.theme import Paints
-from tui.games.chomp import biscuit
+from tui.drawing.theme import ADVICE, BACK, CURSOR, LAST, Look
+from tui.games.chomp import biscuit, colors
 from tui.games.chomp.biscuit import Edge, Edges
 from tui.games.chomp.scene import Scene
 
@@ -34,21 +34,21 @@ class _Layer(IntEnum):
 
 
 @lru_cache(128)
-def draw(scene: Scene, window: Window, paints: Paints) -> Picture:
+def draw(scene: Scene, window: Window, look: Look) -> Picture:
     cookie, pitch = scene.cookie, window.scale.across
-    placed = [*_leavings(scene, window, paints), *_pieces(cookie, window, paints)]
+    placed = [*_leavings(scene, window, look), *_pieces(cookie, window, look)]
     for cell, label, kind in scene.marks:
         if window.shows(cell):
-            mark = sprites.mark(label, pitch, kind.paint(paints))
+            mark = sprites.mark(label, pitch, look.rgb(kind.value))
             placed.append(Placed(_Layer.MARK, *window.middle(cell), mark))
     if cookie.outcome:
-        placed += _poison_eaten(scene.arrival, window, paints)
-    tray = _tray(window, paints, cookie.rules.origin)
-    return Picture(window.pixels, tray, _palette(paints), tuple(placed))
+        placed += _poison_eaten(scene.arrival, window, look)
+    tray = _tray(window, look.rgb(BACK), look.rgb(colors.TRAY), cookie.rules.origin)
+    return Picture(window.pixels, tray, _palette(look), tuple(placed))
 
 
 def cursor(
-    scene: Scene, window: Window, paints: Paints, bite: Point, *, biting: bool
+    scene: Scene, window: Window, look: Look, bite: Point, *, biting: bool
 ) -> Iterator[Placed]:
     """With all that the bite would take in shade, if the player is `biting`."""
     pitch, shift = window.scale.across, scene.cookie.rules.origin - 1
@@ -62,21 +62,22 @@ def cursor(
         yield Placed(_Layer.CURSOR, *at, tag)
 
 
-def _palette(paints: Paints) -> tuple[Ramp, ...]:
-    shaded = blend(paints.dough, biscuit.PREVIEW, biscuit.PREVIEW_OPACITY) or 0
+def _palette(look: Look) -> tuple[Ramp, ...]:
+    dough, tray = look.rgb(colors.DOUGH), look.rgb(colors.TRAY)
+    shaded = blend(dough, biscuit.PREVIEW, biscuit.PREVIEW_OPACITY) or 0
     return (
-        Ramp(paints.dough, -0.9, 0, 19),
-        Ramp(paints.dough, 0.12, 0.84, 7),
+        Ramp(dough, -0.9, 0, 19),
+        Ramp(dough, 0.12, 0.84, 7),
         Ramp(shaded, -0.36, 0.16, 14),
-        Ramp(paints.tray, -0.6, 0, 13),
-        Ramp(paints.tray, 0.03, 0.15, 5),
-        Ramp(paints.tray, 0.22, 0.85, 8),
-        Ramp(paints.back, -0.4, 0, 5),
-        Ramp(paints.poison, -0.8, 0.5, 27),
+        Ramp(tray, -0.6, 0, 13),
+        Ramp(tray, 0.03, 0.15, 5),
+        Ramp(tray, 0.22, 0.85, 8),
+        Ramp(look.rgb(BACK), -0.4, 0, 5),
+        Ramp(look.rgb(colors.PURPLE), -0.8, 0.5, 27),
         Ramp(biscuit.BONE, -0.5, 1, 13),
         Ramp(biscuit.VENOM, -0.4, 0.4, 5),
         *(Ramp(color, -0.6, 0.6, 11) for color in biscuit.TREAT_COLORS.values()),
-        *(Ramp(ink, -0.3, 0.6, 7) for ink in (paints.cursor, paints.last, paints.advice)),
+        *(Ramp(ink, -0.3, 0.6, 7) for ink in (look.rgb(CURSOR), look.rgb(LAST), look.rgb(ADVICE))),
         Ramp(sprites.GOLD, -0.6, 0, 4),
     )
 
@@ -97,7 +98,7 @@ def _edges(cookie: Cookie, cell: Point) -> Edges:
     )
 
 
-def _pieces(cookie: Cookie, window: Window, paints: Paints) -> Iterator[Placed]:
+def _pieces(cookie: Cookie, window: Window, look: Look) -> Iterator[Placed]:
     pitch = window.scale.across
     for cell in filter(window.shows, cookie.cells()):
         x, y = window.middle(cell)
@@ -105,16 +106,18 @@ def _pieces(cookie: Cookie, window: Window, paints: Paints) -> Iterator[Placed]:
         if any(edges):
             yield Placed(_Layer.SHADOW, x, y, biscuit.shadow(pitch, edges))
         if cell == POISON:
-            yield Placed(_Layer.PIECE, x, y, biscuit.piece(pitch, edges, paints.poison, False))
+            yield Placed(
+                _Layer.PIECE, x, y, biscuit.piece(pitch, edges, look.rgb(colors.PURPLE), False)
+            )
             yield Placed(_Layer.TOPPING, x, y, biscuit.skull(pitch * 0.39))
             continue
-        piece = biscuit.piece(pitch, edges, paints.dough, treat is None)
+        piece = biscuit.piece(pitch, edges, look.rgb(colors.DOUGH), treat is None)
         yield Placed(_Layer.PIECE, x, y, piece)
         if treat:
             yield Placed(_Layer.TOPPING, x, y, biscuit.treat(pitch, treat))
 
 
-def _leavings(scene: Scene, window: Window, paints: Paints) -> Iterator[Placed]:
+def _leavings(scene: Scene, window: Window, look: Look) -> Iterator[Placed]:
     """Crumbs wherever the cookie was, and the print of the last bite."""
     cookie, pitch = scene.cookie, window.scale.across
     for cell in window.points():
@@ -123,16 +126,18 @@ def _leavings(scene: Scene, window: Window, paints: Paints) -> Iterator[Placed]:
         x, y = window.middle(cell)
         fresh = scene.just_eaten(cell)
         if fresh:
-            yield Placed(_Layer.STAIN, x, y, _stain(pitch, tone(paints.tray, 0.06)))
+            yield Placed(_Layer.STAIN, x, y, _stain(pitch, tone(look.rgb(colors.TRAY), 0.06)))
         if cell == cookie.last_bite:
-            cross = sprites.label(CROSS, pitch * 0.45, tone(paints.tray, 0.5))
+            cross = sprites.label(CROSS, pitch * 0.45, tone(look.rgb(colors.TRAY), 0.5))
             yield Placed(_Layer.CRUMBS, x, y, cross)
         elif noise(*cell, 1) < (0.6 if fresh else 0.22):
-            crumbs = biscuit.crumbs(pitch, paints.dough, int(noise(*cell, 2) * _CRUMB_PATTERNS))
+            crumbs = biscuit.crumbs(
+                pitch, look.rgb(colors.DOUGH), int(noise(*cell, 2) * _CRUMB_PATTERNS)
+            )
             yield Placed(_Layer.CRUMBS, x, y, crumbs)
 
 
-def _poison_eaten(arrival: float, window: Window, paints: Paints) -> Iterator[Placed]:
+def _poison_eaten(arrival: float, window: Window, look: Look) -> Iterator[Placed]:
     """The skull rises from its corner, and swells in the middle of the tray."""
     pitch, eased = window.scale.across, 1 - (1 - arrival) ** 2
     left, top = window.corner(Point(window.rows.start, window.cols.start))
@@ -142,17 +147,17 @@ def _poison_eaten(arrival: float, window: Window, paints: Paints) -> Iterator[Pl
     largest = max(pitch * 0.39, min(width, height, 420) * 0.3)
     radius = round(pitch * 0.39 + (largest - pitch * 0.39) * eased)
     x, y = round(at.real), round(at.imag)
-    yield Placed(_Layer.PIECE, x, y, biscuit.splash(radius * 1.35, paints.poison))
+    yield Placed(_Layer.PIECE, x, y, biscuit.splash(radius * 1.35, look.rgb(colors.PURPLE)))
     yield Placed(_Layer.TOPPING, x, y, biscuit.skull(radius))
 
 
 @sprite
-def _tray(window: Window, paints: Paints, origin: int) -> Image:
+def _tray(window: Window, back: int, tray: int, origin: int) -> Image:
     sheet, pitch = Sheet(*window.pixels), window.scale.across
-    top = sprites.slab(sheet, paints.back, paints.tray, 0, pitch)
+    top = sprites.slab(sheet, back, tray, 0, pitch)
     lip = max(2, pitch * 0.07)
-    sheet.paint(paints.tray, inside(top) * inside(-top - lip), 0.6 + 0.5 * bevel(top, lip))
-    sprites.engrave(sheet, window.numbers(origin), window.number_size, tone(paints.tray, 0.6))
+    sheet.paint(tray, inside(top) * inside(-top - lip), 0.6 + 0.5 * bevel(top, lip))
+    sprites.engrave(sheet, window.numbers(origin), window.number_size, tone(tray, 0.6))
     return sheet.image()
 
 

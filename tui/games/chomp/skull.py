@@ -4,6 +4,7 @@ from core.games.chomp.rules import POISON
 from tui.drawing.boards.window import Window
 from tui.drawing.canvas import BOLD, Canvas
 from tui.drawing.theme import Look
+from tui.games.chomp import colors
 
 # A character here is a square pixel: bone, a socket, a glowing eye or spilled poison.
 _LARGE = """
@@ -38,7 +39,7 @@ _LETTERS = r"""
 
 def small(canvas: Canvas, window: Window, look: Look) -> None:
     """On the poison's own cell."""
-    scale, (x, y), ink = window.scale, window.middle(POISON), look.theme.venom
+    scale, (x, y), ink = window.scale, window.middle(POISON), look.color(colors.VENOM)
     left, top = window.corner(POISON)
     if not look.blocks or scale.down == 1:
         canvas.put(x, y, "*", ink, style=BOLD)
@@ -78,13 +79,12 @@ def _lines(art: str) -> list[str]:
 
 def _stamp(canvas: Canvas, left: int, top: int, art: list[str], zoom: int, look: Look) -> None:
     """Two pixels to a character, so `top` counts half lines."""
-    theme = look.theme
-    colors = {"#": theme.white, " ": theme.black, "o": theme.venom, "~": theme.poison}
+    inks = {"#": colors.WHITE, " ": colors.BLACK, "o": colors.VENOM, "~": colors.PURPLE}
     pixels = {
-        (left + x, top + y): colors[char]
+        (left + x, top + y): look.color(inks[char])
         for y in range(len(art) * zoom)
         for x in range(len(art[0]) * zoom)
-        if (char := art[y // zoom][x // zoom]) in colors
+        if (char := art[y // zoom][x // zoom]) in inks
     }
     for x, y in {(x, half // 2) for x, half in pixels}:
         upper, lower = pixels.get((x, 2 * y)), pixels.get((x, 2 * y + 1))

@@ -10,14 +10,14 @@ from tui.games.chomp.scene import Scene
 
 
 def paint(width: int, height: int, look: Look) -> Canvas:
-    if look.paints:
+    if look.pictures:
         from tui.games.chomp import picture
 
         room, cell = room_for_picture(width, height, look), look.terminal.cell
         size = room.width * cell.width, room.height * cell.height
         pitch = max(4, int(min(size) / 5), size[0] // SIDES[-1] + 1)
         window = Window.filling(size, pitch, pitch, margin=pitch * 4 // 5)
-        board = framed(picture.draw(_scene(window), window, look.paints), look)
+        board = framed(picture.draw(_scene(window), window, look), look)
         return centered(board, width, height, look)
     across, down = (4, 2) if look.sculpted and height >= 10 else (3, 1)
     window = Window.filling((width, height), across, down, margin=2)

@@ -12,8 +12,8 @@ from tui.drawing.canvas import BOLD, SAME, Canvas, Line, Span
 from tui.drawing.picture import Picture
 from tui.drawing.prose import paragraph
 from tui.drawing.shapes import STAR
-from tui.drawing.theme import Look, Paints
-from tui.games.chomp import art
+from tui.drawing.theme import Look
+from tui.games.chomp import art, colors
 from tui.games.chomp.scene import Scene
 
 _LINE_LENGTH = 4
@@ -72,14 +72,14 @@ class ChompView(GridView[Cookie]):
             art.cursor(canvas, scene, window, look, self.cursor, biting=self.my_turn)
         return canvas
 
-    def picture(self, window: Window, paints: Paints) -> Picture:
+    def picture(self, window: Window, look: Look) -> Picture:
         from tui.games.chomp import picture  # Pillow and NumPy load only where pictures are shown.
 
         scene = self._scene()
-        board = picture.draw(scene, window, paints)
+        board = picture.draw(scene, window, look)
         if not self.steerable:
             return board
-        return board.plus(picture.cursor(scene, window, paints, self.cursor, biting=self.my_turn))
+        return board.plus(picture.cursor(scene, window, look, self.cursor, biting=self.my_turn))
 
     def _scene(self) -> Scene:
         cookie = self.position
@@ -117,7 +117,7 @@ class ChompView(GridView[Cookie]):
         entries = []
         for treat in Treat:
             span = art.treat_span(treat, look)
-            chip = span._replace(text=f" {span.text} ", back=look.theme.dough or SAME)
+            chip = span._replace(text=f" {span.text} ", back=look.color(colors.DOUGH) or SAME)
             name = f"{treat.name.lower():8}" if width >= 32 else ""
             entries.append([chip, Span(f" {name}{treat.value:<+4}", look.theme.muted)])
         return [entries[0] + entries[1], entries[2] + entries[3]]

@@ -17,6 +17,7 @@ from core.model.text import folded
 from core.study.study import Study
 from tui.drawing.shapes import highlighted
 from tui.drawing.theme import Look
+from tui.games.mastermind.colors import PEGS
 from tui.screens.analysis.screen import AnalysisScreen
 from tui.widgets.text import Paragraph, from_span, lines, styled
 
@@ -106,7 +107,7 @@ def _listed(fitting: Fitting, look: Look) -> Content:
     """If the codes are too many to list, it starts with the colors that each slot can hold."""
 
     def pegs(colors: Iterable[int]) -> Content:
-        chips = (highlighted(INITIALS[c].upper(), look.theme.pegs[c]) for c in colors)
+        chips = (highlighted(INITIALS[c].upper(), look.color(PEGS[c])) for c in colors)
         return Content(" ").join(map(from_span, chips))
 
     codes = Content(" ".join(map(str, fitting.first)))

@@ -6,14 +6,15 @@ from core.games.mastermind.pegs import INITIALS
 from tui.drawing.canvas import BOLD, REVERSE, SAME, UNDERLINE, Canvas, Span
 from tui.drawing.color import Color, darker, readable_on
 from tui.drawing.shapes import DISCS, cap, disc, highlighted, wood
-from tui.drawing.theme import Look
+from tui.drawing.theme import GOLD, LAST, Look
+from tui.games.mastermind import colors
 from tui.games.mastermind.layout import Layout
 from tui.games.mastermind.scene import HIDDEN, Light, Row, Scene
 
 
 def chip(color: int, look: Look) -> Span:
     """A peg three columns wide. Its letter is always on it."""
-    return highlighted(f" {INITIALS[color].upper()} ", look.theme.pegs[color])
+    return highlighted(f" {INITIALS[color].upper()} ", look.color(colors.PEGS[color]))
 
 
 def draw(scene: Scene, layout: Layout, look: Look) -> Canvas:
@@ -31,33 +32,35 @@ def draw(scene: Scene, layout: Layout, look: Look) -> Canvas:
 
 @lru_cache(8)
 def _empty_board(layout: Layout, rows: int, look: Look) -> Canvas:
-    canvas, theme = Canvas(*layout.size(rows)), look.theme
-    wood(canvas, theme.walnut, look)
+    canvas = Canvas(*layout.size(rows))
+    wood(canvas, look.color(colors.WALNUT), look)
     edge = layout.head - 1
-    canvas.fill(0, 0, canvas.width, edge, theme.dim_walnut)
+    canvas.fill(0, 0, canvas.width, edge, look.color(colors.DIM_WALNUT))
     for x in range(canvas.width):
         if look.sculpted:
-            cap(canvas, x, edge, 3, theme.dim_walnut, hanging=True)
-            cap(canvas, x, canvas.height - 1, 3, theme.dim_walnut, hanging=False)
+            cap(canvas, x, edge, 3, look.color(colors.DIM_WALNUT), hanging=True)
+            cap(canvas, x, canvas.height - 1, 3, look.color(colors.DIM_WALNUT), hanging=False)
         else:
-            canvas.put(x, edge, "─", theme.cream)
+            canvas.put(x, edge, "─", look.color(colors.CREAM))
     return canvas
 
 
 @lru_cache(256)
 def _row(row: Row, layout: Layout, plank: Color, look: Look) -> Canvas:
     """Kept, as a key changes only one."""
-    theme, y = look.theme, 1 if layout.round else 0
+    y = 1 if layout.round else 0
     canvas = Canvas(layout.size(0).width, layout.down, plank)
     if row.light:
-        canvas.fill(0, 0, canvas.width, 2 * y + 1, theme.lit_walnut)
+        canvas.fill(0, 0, canvas.width, 2 * y + 1, look.color(colors.LIT_WALNUT))
     pointer = {
-        Light.LIVE: Span("▸", theme.cream, style=BOLD),
-        Light.CHALLENGED: highlighted("!", theme.last),
-        Light.WON: Span("★", theme.gold, style=BOLD),
+        Light.LIVE: Span("▸", look.color(colors.CREAM), style=BOLD),
+        Light.CHALLENGED: highlighted("!", look.color(LAST)),
+        Light.WON: Span("★", look.color(GOLD), style=BOLD),
         None: Span(" "),
     }[row.light]
-    ink, style = (theme.cream, BOLD) if row.light else (theme.dim_cream, 0)
+    ink, style = (
+        (look.color(colors.CREAM), BOLD) if row.light else (look.color(colors.DIM_CREAM), 0)
+    )
     canvas.line(y, y, [pointer, Span(f"{row.number:2}", ink, style=style)])
     pegs(canvas, layout, row, y, look)
     return canvas
@@ -78,7 +81,7 @@ def pegs(canvas: Canvas, layout: Layout, row: Row, y: int, look: Look) -> None:
             canvas.put(x - 1, y, "=", readable_on(back), back, BOLD)
             canvas.put(x + 1, y, "=", readable_on(back), back, BOLD)
     for (_, slot), label, tone in row.marks:
-        x, color = layout.peg_x(slot - 1), tone.color(look.theme)
+        x, color = layout.peg_x(slot - 1), look.color(tone.value)
         if label:
             canvas.line(x + 1, y - 1 if layout.round else y, [highlighted(label, color)])
         else:
@@ -87,14 +90,18 @@ def pegs(canvas: Canvas, layout: Layout, row: Row, y: int, look: Look) -> None:
     if row.cursor is not None:
         style = BOLD if look.colored else BOLD | REVERSE
         _frame(
-            canvas, layout, layout.peg_x(row.cursor), y, Span("[]", look.theme.cream, SAME, style)
+            canvas,
+            layout,
+            layout.peg_x(row.cursor),
+            y,
+            Span("[]", look.color(colors.CREAM), SAME, style),
         )
     if row.number:
         _key_pegs(canvas, layout, row, y, look)
 
 
 def _peg(canvas: Canvas, layout: Layout, x: int, y: int, color: int, look: Look) -> None:
-    paint = look.theme.pewter if color == HIDDEN else look.theme.pegs[color]
+    paint = look.color(colors.PEWTER if color == HIDDEN else colors.PEGS[color])
     letter = "?" if color == HIDDEN else INITIALS[color].upper()
     # Rows that touch are told apart by a line under each peg.
     ink, underline = readable_on(paint), UNDERLINE if layout.down == 1 else 0
@@ -121,16 +128,16 @@ def _ball(canvas: Canvas, layout: Layout, x: int, y: int, color: Color) -> None:
 
 def _hole(canvas: Canvas, layout: Layout, x: int, y: int, look: Look) -> None:
     if layout.round and look.sculpted:
-        disc(canvas, x - 1, y - 1, DISCS[3, 3], look.theme.dim_walnut)
-    canvas.put(x, y, "●" if look.blocks else "·", look.theme.pit)
+        disc(canvas, x - 1, y - 1, DISCS[3, 3], look.color(colors.DIM_WALNUT))
+    canvas.put(x, y, "●" if look.blocks else "·", look.color(colors.PIT))
 
 
-def _pencil(canvas: Canvas, layout: Layout, x: int, y: int, colors: list[int], look: Look) -> None:
+def _pencil(canvas: Canvas, layout: Layout, x: int, y: int, noted: list[int], look: Look) -> None:
     """The colors' letters, three to a line. A plus stands for those that don't fit."""
     room = 3 * min(3, layout.down)
-    notes = [highlighted(INITIALS[color], look.theme.pegs[color]) for color in colors]
+    notes = [highlighted(INITIALS[color], look.color(colors.PEGS[color])) for color in noted]
     if len(notes) > room:
-        notes[room - 1 :] = [Span("+", look.theme.cream)]
+        notes[room - 1 :] = [Span("+", look.color(colors.CREAM))]
     top = y - 1 if len(notes) > 6 else y
     for line, first in enumerate(range(0, len(notes), 3), top):
         canvas.line(x - 1 if len(notes) > 1 else x, line, notes[first : first + 3])
@@ -150,20 +157,20 @@ def _frame(canvas: Canvas, layout: Layout, x: int, y: int, brackets: Span) -> No
 
 def _key_pegs(canvas: Canvas, layout: Layout, row: Row, y: int, look: Look) -> None:
     """Filled for an exact peg and hollow for a misplaced one, so no color is needed."""
-    theme, (exact, misplaced) = look.theme, row.keys or (0, 0)
+    exact, misplaced = row.keys or (0, 0)
     earned = "●" * exact + "○" * misplaced
     for index in range(layout.pegs):
         x = layout.keys_x + index * layout.key_step
         if index < len(earned):
-            color = theme.gold if row.light is Light.WON else theme.cream
+            color = look.color(GOLD if row.light is Light.WON else colors.CREAM)
             canvas.put(x, y, earned[index], color, style=BOLD)
         else:
-            canvas.put(x, y, "·", theme.pit, style=BOLD)
+            canvas.put(x, y, "·", look.color(colors.PIT), style=BOLD)
 
 
 def _lid(canvas: Canvas, layout: Layout, closed: float, look: Look) -> None:
     """It slides off to the right."""
-    brass, y, width = look.theme.brass, layout.secret_line, layout.pegs * layout.across
+    brass, y, width = look.color(colors.BRASS), layout.secret_line, layout.pegs * layout.across
     shift = round(width * (1 - closed))
     left, end = layout.left + shift, layout.left + width
     canvas.fill(left, y, end - left, 1, brass)

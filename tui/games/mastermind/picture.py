@@ -24,7 +24,8 @@ from tui.drawing.pictures.paint import (
     union,
 )
 from tui.drawing.pictures.sprites import GOLD, SHADOW
-from tui.drawing.theme import Paints
+from tui.drawing.theme import ADVICE, BACK, CURSOR, LAST, Look
+from tui.games.mastermind import colors
 from tui.games.mastermind.layout import Plan
 from tui.games.mastermind.scene import HIDDEN, Light, Row, Scene
 
@@ -42,54 +43,61 @@ class _Layer(IntEnum):
     LID = auto()
 
 
-def draw(scene: Scene, plan: Plan, paints: Paints) -> Picture:
-    placed = list(_row(scene.secret, plan, plan.secret_y, paints))
+def draw(scene: Scene, plan: Plan, look: Look) -> Picture:
+    placed = list(_row(scene.secret, plan, plan.secret_y, look))
     for index, row in enumerate(scene.rows):
-        placed += _row(row, plan, plan.row_y(index), paints)
+        placed += _row(row, plan, plan.row_y(index), look)
     if scene.lid:
         lid = _lid(plan, scene.lid)
         placed.append(Placed(_Layer.LID, plan.pegs_x, plan.secret_y, lid))
-    board = _board(plan, scene.rows[0].number, paints)
-    return Picture(plan.pixels, board, _palette(paints, scene.colors), tuple(placed))
+    board = _board(plan, scene.rows[0].number, look.rgb(BACK), look.rgb(colors.WALNUT))
+    return Picture(plan.pixels, board, _palette(look, scene.colors), tuple(placed))
 
 
-def _palette(paints: Paints, colors: int) -> tuple[Ramp, ...]:
+def _palette(look: Look, count: int) -> tuple[Ramp, ...]:
+    walnut, pegs = look.rgb(colors.WALNUT), list(map(look.rgb, colors.PEGS[:count]))
     return (
-        Ramp(paints.walnut, -0.2, 0.04, 9),
-        Ramp(paints.walnut, -0.9, -0.26, 9),
-        Ramp(paints.walnut, 0.07, 0.6, 9),
-        Ramp(paints.back, -0.4, 0, 4),
+        Ramp(walnut, -0.2, 0.04, 9),
+        Ramp(walnut, -0.9, -0.26, 9),
+        Ramp(walnut, 0.07, 0.6, 9),
+        Ramp(look.rgb(BACK), -0.4, 0, 4),
         Ramp(_BRASS, -0.6, 0.5, 16),
         Ramp(_IVORY, -0.5, 0, 7),
         Ramp(WHITE, -0.92, 0, 8),
         Ramp(GOLD, -0.3, 0.3, 3),
-        *(Ramp(ink, -0.3, 0, 2) for ink in (paints.cursor, paints.last, paints.advice)),
-        *(Ramp(peg, -0.55, 0, 12) for peg in paints.pegs[:colors]),
-        *(Ramp(peg, 0.1, 0.8, 6) for peg in paints.pegs[:colors]),
+        *(Ramp(ink, -0.3, 0, 2) for ink in (look.rgb(CURSOR), look.rgb(LAST), look.rgb(ADVICE))),
+        *(Ramp(peg, -0.55, 0, 12) for peg in pegs),
+        *(Ramp(peg, 0.1, 0.8, 6) for peg in pegs),
     )
 
 
 @lru_cache(1024)
-def _row(row: Row, plan: Plan, y: int, paints: Paints) -> tuple[Placed, ...]:
-    return tuple(_place_row(row, plan, y, paints))
+def _row(row: Row, plan: Plan, y: int, look: Look) -> tuple[Placed, ...]:
+    return tuple(_place_row(row, plan, y, look))
 
 
-def _place_row(row: Row, plan: Plan, y: int, paints: Paints) -> Iterator[Placed]:
+def _place_row(row: Row, plan: Plan, y: int, look: Look) -> Iterator[Placed]:
     pitch = plan.pitch
     radius = min(pitch * _PEG, plan.head * 0.34) if not row.number else pitch * _PEG
     if row.light and row.number:
-        color = {Light.LIVE: _IVORY, Light.CHALLENGED: paints.last, Light.WON: GOLD}[row.light]
+        color = {Light.LIVE: _IVORY, Light.CHALLENGED: look.rgb(LAST), Light.WON: GOLD}[row.light]
         yield Placed(_Layer.BAND, plan.pixels.width // 2, y, _band(plan, color))
         text = "!" if row.light is Light.CHALLENGED else str(row.number)
         yield Placed(_Layer.PEG, plan.number_x, y, sprites.tag(text, plan.number_size, color))
     for slot, peg in enumerate(row.pegs):
         x = plan.peg_x(slot)
         if peg is not None:
-            face = (_PEWTER, "?") if peg == HIDDEN else (paints.pegs[peg], INITIALS[peg].upper())
+            face = (
+                (_PEWTER, "?")
+                if peg == HIDDEN
+                else (look.rgb(colors.PEGS[peg]), INITIALS[peg].upper())
+            )
             yield Placed(_Layer.SHADOW, x, y, sprites.shadow(radius))
             yield Placed(_Layer.PEG, x, y, _peg(radius, *face))
         elif row.pencil and row.pencil[slot]:
-            noted = tuple((INITIALS[n].upper(), paints.pegs[n]) for n in sorted(row.pencil[slot]))
+            noted = tuple(
+                (INITIALS[n].upper(), look.rgb(colors.PEGS[n])) for n in sorted(row.pencil[slot])
+            )
             yield Placed(_Layer.PEG, x, y, _pencil(pitch, noted))
         if slot in row.held:
             pin = sprites.badge("=", pitch * 0.19, SHADOW)
@@ -97,7 +105,7 @@ def _place_row(row: Row, plan: Plan, y: int, paints: Paints) -> Iterator[Placed]
         if slot == row.cursor:
             yield Placed(_Layer.MARK, x, y, sprites.brackets(round(radius * 2.3), WHITE))
     for (_, slot), label, kind in row.marks:
-        mark = sprites.mark(label, round(pitch * (0.55 if label else 0.95)), kind.paint(paints))
+        mark = sprites.mark(label, round(pitch * (0.55 if label else 0.95)), look.rgb(kind.value))
         shift = round(pitch * 0.26) if label else 0
         yield Placed(_Layer.MARK, plan.peg_x(slot - 1) + shift, y - shift, mark)
     exact, misplaced = row.keys or (0, 0)
@@ -107,11 +115,11 @@ def _place_row(row: Row, plan: Plan, y: int, paints: Paints) -> Iterator[Placed]
 
 
 @sprite
-def _board(plan: Plan, first: int, paints: Paints) -> Image:
-    sheet, pitch, walnut = Sheet(*plan.pixels), plan.pitch, paints.walnut
+def _board(plan: Plan, first: int, back: int, walnut: int) -> Image:
+    sheet, pitch = Sheet(*plan.pixels), plan.pitch
     left, top = sheet.width // 2, sheet.height // 2
     grain = 0.085 * sheet.grain(max(5, pitch * 0.14), seed=11) - 0.03
-    sprites.slab(sheet, paints.back, walnut, grain, pitch * 0.7)
+    sprites.slab(sheet, back, walnut, grain, pitch * 0.7)
     width, height = plan.lid_size
     _recess(sheet, sheet.box(width, height, pitch * 0.16, plan.pegs_x - left, plan.secret_y - top))
     image, drilled = sheet.image(), _drilled_row(plan, walnut)

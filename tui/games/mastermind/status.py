@@ -10,6 +10,7 @@ from tui.drawing.prose import paragraph, wrapped
 from tui.drawing.shapes import highlighted
 from tui.drawing.theme import Look
 from tui.games.mastermind import art
+from tui.games.mastermind.colors import PEGS
 from tui.games.mastermind.editors import DIGITS, CodeEditor, FeedbackEditor, PencilEditor
 
 _CONTRADICTS = "This can't be the code: it contradicts guess {}."
@@ -71,7 +72,7 @@ def pencil_table(pencil: Pencil, editor: PencilEditor | None, width: int, look: 
         for color in colors:
             marks = {
                 None: Span(INITIALS[color], theme.text),
-                True: highlighted(INITIALS[color].upper(), theme.pegs[color]),
+                True: highlighted(INITIALS[color].upper(), look.color(PEGS[color])),
                 False: Span("×", theme.muted),
             }
             line += [marks[pencil.mark(slot, color)], gap]
@@ -111,7 +112,7 @@ def aids(insight: Insight, board: PegBoard, width: int, look: Look) -> list[Line
     )
     for number, possible in enumerate(insight.slots, 1):
         marks = [
-            highlighted(INITIALS[color].upper(), theme.pegs[color])
+            highlighted(INITIALS[color].upper(), look.color(PEGS[color]))
             if color in possible
             else Span("·", theme.faint)
             for color in range(board.rules.colors)

@@ -6,7 +6,7 @@ from tui.drawing.canvas import Canvas
 from tui.drawing.picture import Pixels
 from tui.drawing.shapes import wood
 from tui.drawing.theme import Look
-from tui.games.mastermind import art
+from tui.games.mastermind import art, colors
 from tui.games.mastermind.layout import Layout, Plan
 from tui.games.mastermind.scene import Row, Scene
 
@@ -18,22 +18,22 @@ _ROWS = tuple(
 
 
 def paint(width: int, height: int, look: Look) -> Canvas:
-    if look.paints:
+    if look.pictures:
         from tui.games.mastermind import picture
 
         plan = _plan(room_for_picture(width, height, look), look.terminal.cell)
         scene = Scene(Row(0, _SECRET), _ROWS[: plan.rows], colors=7, lid=1)
-        return centered(framed(picture.draw(scene, plan, look.paints), look), width, height, look)
+        return centered(framed(picture.draw(scene, plan, look), look), width, height, look)
     large = look.sculpted and height >= 11 and width >= 32
     layout = Layout(4, 6, 3) if large else Layout(4, 4, 2 if height >= 7 else 1)
     rows = _ROWS[: (height + 1 if layout.down == 2 else height) // layout.down]
     board = Canvas(layout.words_x + width, height)
-    wood(board, look.theme.walnut, look)
+    wood(board, look.color(colors.WALNUT), look)
     top = (height - (len(rows) - 1) * layout.down - 1) // 2
     for index, row in enumerate(rows):
         art.pegs(board, layout, row, top + index * layout.down, look)
     used = layout.keys_x + layout.pegs * layout.key_step - layout.left
-    canvas = Canvas(width, height, look.theme.walnut)
+    canvas = Canvas(width, height, look.color(colors.WALNUT))
     canvas.paste(min(0, (width - used + 1) // 2 - layout.left), 0, board)
     return canvas
 

@@ -11,8 +11,8 @@ from tui.drawing.boards.view import BoardView, Size, centered, framed, room_for_
 from tui.drawing.canvas import BOLD, Canvas, Line, Span
 from tui.drawing.color import Color
 from tui.drawing.shapes import highlighted
-from tui.drawing.theme import Look, Paints
-from tui.games.mastermind import art, status
+from tui.drawing.theme import Look
+from tui.games.mastermind import art, colors, status
 from tui.games.mastermind.editors import CodeEditor, FeedbackEditor, PencilEditor
 from tui.games.mastermind.layout import WORDS_WIDTH, Plan, layouts, plan_for
 from tui.games.mastermind.scene import HIDDEN, Light, Row, Scene
@@ -131,14 +131,14 @@ class MastermindView(BoardView[PegBoard]):
         rules = self.position.rules
         beside_words = room_for_picture(width - _GAP - WORDS_WIDTH, height, look)
         plan = plan_for(rules.pegs, rules.guesses, beside_words, look.terminal.cell)
-        if look.paints and plan.size.fits(*room_for_picture(width, height, look)):
-            board = self._as_picture(plan, width, look, look.paints)
+        if look.pictures and plan.size.fits(*room_for_picture(width, height, look)):
+            board = self._as_picture(plan, width, look)
         else:
             board = self._as_text(width, height, look)
         return centered(board, width, height, look)
 
     def _as_text(self, width: int, height: int, look: Look) -> Canvas:
-        rules, theme = self.position.rules, look.theme
+        rules = self.position.rules
         every = layouts(rules.pegs, round_pegs=look.blocks)
         fitting = (each for each in every if each.size(rules.guesses).fits(width, height))
         narrow = (each for each in every[-2:] if each.size(0).width <= width)
@@ -148,7 +148,11 @@ class MastermindView(BoardView[PegBoard]):
         slots = [(layout.left + slot * layout.across, layout.across) for slot in range(rules.pegs)]
         lines = (layout.secret_line, *map(layout.line, range(len(scene.rows))))
         for row, y in zip((scene.secret, *scene.rows), lines, strict=True):
-            board.line(layout.words_x, y, self._words(row, theme.cream, theme.dim_cream, look))
+            board.line(
+                layout.words_x,
+                y,
+                self._words(row, look.color(colors.CREAM), look.color(colors.DIM_CREAM), look),
+            )
             _add_targets(board, row, slots, layout.words_x, y - layout.down // 3, layout.down)
         if board.width <= width or self.steerable:
             return board
@@ -157,7 +161,7 @@ class MastermindView(BoardView[PegBoard]):
         cropped.paste(0, 0, board)
         return cropped
 
-    def _as_picture(self, plan: Plan, width: int, look: Look, paints: Paints) -> Canvas:
+    def _as_picture(self, plan: Plan, width: int, look: Look) -> Canvas:
         # Pillow and NumPy load only where pictures are shown.
         from tui.games.mastermind import picture
 
@@ -166,7 +170,7 @@ class MastermindView(BoardView[PegBoard]):
         board = Canvas(
             words_x + WORDS_WIDTH if wordy else plan.size.width, plan.size.height, theme.back
         )
-        board.paste(0, 0, framed(picture.draw(scene, plan, paints), look))
+        board.paste(0, 0, framed(picture.draw(scene, plan, look), look))
         slots = list(map(plan.columns, range(plan.pegs)))
         lines = (plan.secret_y // plan.cell.height, *map(plan.line, range(plan.rows)))
         for row, y in zip((scene.secret, *scene.rows), lines, strict=True):

@@ -9,7 +9,8 @@ from tui.drawing.boards.window import Scale, Window
 from tui.drawing.canvas import BOLD, REVERSE, SAME, UNDERLINE, Canvas, Span
 from tui.drawing.color import Color, readable_on
 from tui.drawing.shapes import CROSS, DISCS, STAR, cap, disc, highlighted, wood
-from tui.drawing.theme import Look
+from tui.drawing.theme import CURSOR, GOLD, LAST, Look
+from tui.games.omok import colors
 from tui.games.omok.scene import Scene, star_points
 
 _ONE_LINE = (
@@ -35,7 +36,7 @@ _CROSSINGS = ("┌┬┐", "├┼┤", "└┴┘")
 
 
 def stone_color(stone: Stone, look: Look) -> Color:
-    return look.theme.black if stone is Stone.BLACK else look.theme.white
+    return look.color(colors.STONES[stone])
 
 
 def stone_span(stone: Stone, look: Look) -> Span:
@@ -49,30 +50,30 @@ def stone_span(stone: Stone, look: Look) -> Span:
 @lru_cache(32)
 def draw(scene: Scene, window: Window, look: Look) -> Canvas:
     """Shared between callers, so copy it before painting on it."""
-    board, theme = scene.board, look.theme
+    board = scene.board
     canvas = _empty_board(window, look, dimmed=bool(board.five)).copy()
     brush = _Brush(canvas, window, look)
     for point in scene.lit:
-        brush.surround(point, "‹›", theme.gold if brush.round else theme.last)
+        brush.surround(point, "‹›", look.color(GOLD if brush.round else LAST))
     for number, point in enumerate(board.placed, 1):
         stone, latest = board.stones[point], point == scene.latest
         color = stone_color(stone, look)
         brush.stone(point, stone)
         if not brush.round and (point in scene.lit or (latest and not board.five)):
-            brush.surround(point, "‹›" if board.five else "()", theme.last)
+            brush.surround(point, "‹›" if board.five else "()", look.color(LAST))
         if scene.numbers and window.scale.across > 2:
-            ink = theme.last if latest or point in scene.lit else readable_on(color)
+            ink = look.color(LAST) if latest or point in scene.lit else readable_on(color)
             brush.write(point, str(number), ink, color, hollow=stone is Stone.WHITE)
         elif point in scene.lit:
             brush.light(point, color)
         elif latest and brush.round:
-            brush.dot(point, theme.last, color)
+            brush.dot(point, look.color(LAST), color)
     _marks(brush, scene)
     return canvas
 
 
 def _marks(brush: "_Brush", scene: Scene) -> None:
-    look, theme = brush.look, brush.look.theme
+    look = brush.look
     for point, (stone, digit) in scene.threats().items():
         color = stone_color(stone, look)
         if brush.round:
@@ -80,35 +81,37 @@ def _marks(brush: "_Brush", scene: Scene) -> None:
         else:
             brush.sign(point, f"‹{digit}›", color)
     for point in scene.board.forbidden:
-        brush.sign(point, CROSS if look.colored else "!", theme.last)
+        brush.sign(point, CROSS if look.colored else "!", look.color(LAST))
     for point, (stone, number) in scene.continuation().items():
-        brush.badge(point, number, theme.black_ghost if stone is Stone.BLACK else theme.white_ghost)
+        brush.badge(point, number, look.color(colors.GHOSTS[stone]))
     for point, label, tone in scene.all_marks():
         if label:
-            brush.badge(point, label, tone.color(theme))
+            brush.badge(point, label, look.color(tone.value))
         elif brush.round and point not in scene.board.stones:
-            brush.ring(point, tone.color(theme))
+            brush.ring(point, look.color(tone.value))
         else:
-            brush.surround(point, "{}", tone.color(theme))
+            brush.surround(point, "{}", look.color(tone.value))
 
 
 def cursor(
     canvas: Canvas, scene: Scene, window: Window, look: Look, point: Point, *, holding: bool
 ) -> None:
     """With the stone that would be played, if the player is `holding` one."""
-    brush, theme, board = _Brush(canvas, window, look), look.theme, scene.board
-    number_point(canvas, window, point, 1, theme.cursor)
+    brush, board = _Brush(canvas, window, look), scene.board
+    number_point(canvas, window, point, 1, look.color(CURSOR))
     x, y = window.middle(point)
     bare = canvas.at(x, y) == _empty_board(window, look, dimmed=False).at(x, y)
     if not brush.round:
-        brush.tint(point, theme.lit_kaya)
-        brush.surround(point, "[]", theme.black if look.blocks else theme.cursor)
+        brush.tint(point, look.color(colors.LIT_KAYA))
+        brush.surround(
+            point, "[]", look.color(colors.STONES[Stone.BLACK] if look.blocks else CURSOR)
+        )
     elif bare:
-        brush.corners(point, theme.cursor)
+        brush.corners(point, look.color(CURSOR))
         if holding:
             brush.dot(point, stone_color(board.color, look), SAME)
     else:
-        brush.tint(point, theme.lit_kaya)
+        brush.tint(point, look.color(colors.LIT_KAYA))
 
 
 class _Brush:
@@ -153,9 +156,9 @@ class _Brush:
     def light(self, point: Point, stone: Color) -> None:
         """Pick out a stone of the five."""
         if self.round:
-            self.write(point, STAR, self.look.theme.last, stone)
+            self.write(point, STAR, self.look.color(LAST), stone)
         elif self.look.blocks:
-            self.tint(point, self.look.theme.last)
+            self.tint(point, self.look.color(LAST))
             self.sign(point, f"({STAR})", stone)
 
     def sign(self, point: Point, text: str, color: Color) -> None:
@@ -237,23 +240,25 @@ class _Brush:
 
 @lru_cache(16)
 def _empty_board(window: Window, look: Look, *, dimmed: bool) -> Canvas:
-    theme, scale = look.theme, window.scale
+    scale = window.scale
     canvas = Canvas(*window.size)
-    wood(canvas, theme.dim_kaya if dimmed else theme.kaya, look)
-    color, stars = theme.ink if dimmed else theme.grid, star_points(window)
+    wood(canvas, look.color(colors.DIM_KAYA if dimmed else colors.KAYA), look)
+    color, stars = look.color(colors.INK if dimmed else colors.GRID), star_points(window)
     for point in window.points():
         if not look.terminal.unicode:
-            canvas.put(*window.middle(point), "+" if point in stars else ".", theme.ink)
+            canvas.put(
+                *window.middle(point), "+" if point in stars else ".", look.color(colors.INK)
+            )
         elif look.blocks and scale.down == 2:
             _crossing_between_lines(canvas, window, point, color)
         else:
             _crossing(canvas, window, point, color)
             if point in stars:
                 canvas.put(*window.middle(point), "╋", color)
-    number_edges(canvas, window, 1, theme.ink)
+    number_edges(canvas, window, 1, look.color(colors.INK))
     if look.sculpted and scale.bottom and window.numbered:
         for x in range(canvas.width):
-            cap(canvas, x, canvas.height - 1, 3, theme.grid, hanging=False)
+            cap(canvas, x, canvas.height - 1, 3, look.color(colors.GRID), hanging=False)
     return canvas
 
 

@@ -15,7 +15,8 @@ from tui.drawing.pictures import sprites
 from tui.drawing.pictures.paint import BLACK, WHITE, Field, Sheet, inside, outline, tone
 from tui.drawing.pictures.sprites import GOLD
 from tui.drawing.shapes import CROSS
-from tui.drawing.theme import Paints
+from tui.drawing.theme import ADVICE, BACK, CURSOR, LAST, Look
+from tui.games.omok import colors
 from tui.games.omok.scene import Scene, star_points
 
 _SLATE, _SHELL = 0x17181C, 0xF4F1E8
@@ -37,48 +38,54 @@ class _Layer(IntEnum):
 
 
 @lru_cache(128)
-def draw(scene: Scene, window: Window, paints: Paints) -> Picture:
-    placed = (*_stones(scene, window, paints), *_marks(scene, window, paints))
+def draw(scene: Scene, window: Window, look: Look) -> Picture:
+    placed = (*_stones(scene, window, look), *_marks(scene, window, look))
     # Once the game is won the lights go down, and the five shines.
     light = _DIMMED if scene.board.five else 0
-    return Picture(window.pixels, _board(window, paints, light), _palette(paints, light), placed)
+    return Picture(
+        window.pixels,
+        _board(window, look.rgb(BACK), look.rgb(colors.KAYA), light),
+        _palette(look, light),
+        placed,
+    )
 
 
 def cursor(
-    scene: Scene, window: Window, paints: Paints, point: Point, *, holding: bool
+    scene: Scene, window: Window, look: Look, point: Point, *, holding: bool
 ) -> Iterator[Placed]:
     """With the stone that would be played, if the player is `holding` one."""
     board, pitch = scene.board, window.scale.across
     x, y = window.middle(point)
-    yield Placed(_Layer.CURSOR, x, y, sprites.brackets(pitch + 3, paints.cursor))
+    yield Placed(_Layer.CURSOR, x, y, sprites.brackets(pitch + 3, look.rgb(CURSOR)))
     if holding and point not in board.stones and point not in board.forbidden:
         yield Placed(_Layer.GLOW, x, y, _ghost(min(pitch * 0.34, _HELD), board.color))
     left, top = window.number_lines
     size = window.number_size
     yield Placed(
-        _Layer.CURSOR, left, y, sprites.tag(window.row_name(point.row), size, paints.cursor)
+        _Layer.CURSOR, left, y, sprites.tag(window.row_name(point.row), size, look.rgb(CURSOR))
     )
     yield Placed(
-        _Layer.CURSOR, x, top, sprites.tag(window.col_name(point.col), size, paints.cursor)
+        _Layer.CURSOR, x, top, sprites.tag(window.col_name(point.col), size, look.rgb(CURSOR))
     )
 
 
-def _palette(paints: Paints, light: float) -> tuple[Ramp, ...]:
+def _palette(look: Look, light: float) -> tuple[Ramp, ...]:
     """No more shades than hide the steps between them, as sixel makes a pass for each."""
+    kaya = look.rgb(colors.KAYA)
     return (
-        Ramp(paints.kaya, light - 0.12, light + 0.06, 12),
-        Ramp(paints.kaya, -0.9, light - 0.16, 10),
-        Ramp(paints.kaya, light + 0.12, 0.8, 6),
+        Ramp(kaya, light - 0.12, light + 0.06, 12),
+        Ramp(kaya, -0.9, light - 0.16, 10),
+        Ramp(kaya, light + 0.12, 0.8, 6),
         Ramp(_SLATE, -0.6, 0.7, 17),
         Ramp(_SHELL, -0.42, 0, 11),
         Ramp(WHITE, 0, 0, 1),
-        Ramp(paints.back, -0.4, 0, 5),
+        Ramp(look.rgb(BACK), -0.4, 0, 5),
         Ramp(GOLD, -0.5, 0.8, 14),
-        *(Ramp(ink, -0.3, 0.75, 8) for ink in (paints.cursor, paints.last, paints.advice)),
+        *(Ramp(ink, -0.3, 0.75, 8) for ink in (look.rgb(CURSOR), look.rgb(LAST), look.rgb(ADVICE))),
     )
 
 
-def _stones(scene: Scene, window: Window, paints: Paints) -> Iterator[Placed]:
+def _stones(scene: Scene, window: Window, look: Look) -> Iterator[Placed]:
     board, pitch, lit = scene.board, window.scale.across, scene.lit
     radius = pitch * 0.475
     for number, point in enumerate(board.placed, 1):
@@ -93,30 +100,30 @@ def _stones(scene: Scene, window: Window, paints: Paints) -> Iterator[Placed]:
             yield Placed(_Layer.GLOW, x, y, sprites.glow(radius, GOLD))
             yield Placed(_Layer.LINE, x, y, sprites.ring(radius + 1, GOLD))
         if scene.numbers:
-            ink = paints.last if latest else _ink_on(stone)
+            ink = look.rgb(LAST) if latest else _ink_on(stone)
             size = pitch * (0.48 if number < 100 else 0.38)
             yield Placed(_Layer.LABEL, x, y, sprites.label(str(number), size, ink))
         elif point in lit:
             yield Placed(_Layer.LABEL, x, y, _gold_star(radius * 0.6))
         elif latest:
-            yield Placed(_Layer.LABEL, x, y, _dot(radius * 0.27, paints.last))
+            yield Placed(_Layer.LABEL, x, y, _dot(radius * 0.27, look.rgb(LAST)))
 
 
-def _marks(scene: Scene, window: Window, paints: Paints) -> Iterator[Placed]:
+def _marks(scene: Scene, window: Window, look: Look) -> Iterator[Placed]:
     pitch = window.scale.across
     marks = {
-        point: [_threat(label, pitch * 0.3, stone, paints.last)]
+        point: [_threat(label, pitch * 0.3, stone, look.rgb(LAST))]
         for point, (stone, label) in scene.threats().items()
     }
     for point in scene.board.forbidden:
-        marks[point] = [sprites.label(CROSS, pitch * 0.62, paints.last)]
+        marks[point] = [sprites.label(CROSS, pitch * 0.62, look.rgb(LAST))]
     for point, (stone, label) in scene.continuation().items():
         marks[point] = [
             _ghost(pitch * 0.44, stone),
             sprites.label(label, pitch / 2, _ink_on(stone)),
         ]
     for point, label, kind in scene.all_marks():
-        marks[point] = [sprites.mark(label, pitch, kind.paint(paints))]
+        marks[point] = [sprites.mark(label, pitch, look.rgb(kind.value))]
     for point in filter(window.shows, marks):
         for layer, mark in enumerate(marks[point], _Layer.MARK):
             yield Placed(layer, *window.middle(point), mark)
@@ -127,13 +134,13 @@ def _ink_on(stone: Stone) -> int:
 
 
 @sprite
-def _board(window: Window, paints: Paints, light: float) -> Image:
+def _board(window: Window, back: int, kaya: int, light: float) -> Image:
     sheet, pitch = Sheet(*window.pixels), window.scale.across
     sheen = -0.025 * (sheet.y / sheet.height * 2)
     grain = 0.048 * sheet.grain(max(5, pitch * 0.17), seed=3)
-    sprites.slab(sheet, paints.back, paints.kaya, light + grain + sheen, pitch)
-    sheet.paint(paints.kaya, _lines(sheet, window), light / 2 - 0.66)
-    ink = tone(paints.kaya, light / 2 - 0.6)
+    sprites.slab(sheet, back, kaya, light + grain + sheen, pitch)
+    sheet.paint(kaya, _lines(sheet, window), light / 2 - 0.66)
+    ink = tone(kaya, light / 2 - 0.6)
     sprites.engrave(sheet, window.numbers(origin=1), window.number_size, ink)
     return sheet.image()
 

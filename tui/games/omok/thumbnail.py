@@ -14,14 +14,14 @@ _MOVES = ((0, 0), (0, 2), (-1, -1), (-1, 0), (1, 1), (1, -1), (-2, -2), (2, 0), 
 
 
 def paint(width: int, height: int, look: Look) -> Canvas:
-    if look.paints:
+    if look.pictures:
         from tui.games.omok import picture
 
         room, cell = room_for_picture(width, height, look), look.terminal.cell
         size = room.width * cell.width, room.height * cell.height
         pitch = max(4, int(min(size) / 5.7))
         window = Window.filling(size, pitch, pitch, margin=pitch // 2)
-        board = framed(picture.draw(_scene(window), window, look.paints), look)
+        board = framed(picture.draw(_scene(window), window, look), look)
         return centered(board, width, height, look)
     across, down = (5, 2) if look.blocks and height >= 10 else (3, 1)
     window = Window.filling((width, height), across, down, margin=0)

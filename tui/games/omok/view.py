@@ -14,8 +14,8 @@ from tui.drawing.canvas import BOLD, SAME, Canvas, Line, Span
 from tui.drawing.color import darker
 from tui.drawing.picture import Picture
 from tui.drawing.prose import paragraph
-from tui.drawing.theme import Look, Paints
-from tui.games.omok import art
+from tui.drawing.theme import Look
+from tui.games.omok import art, colors
 from tui.games.omok.scene import ADVICE_LENGTH, Scene
 
 _LINES_FOR_A_BAN = 2
@@ -71,14 +71,14 @@ class OmokView(GridView[Board]):
             art.cursor(canvas, scene, window, look, self.cursor, holding=self.my_turn)
         return canvas
 
-    def picture(self, window: Window, paints: Paints) -> Picture:
+    def picture(self, window: Window, look: Look) -> Picture:
         from tui.games.omok import picture  # Pillow and NumPy load only where pictures are shown.
 
         scene = self._scene()
-        board = picture.draw(scene, window, paints)
+        board = picture.draw(scene, window, look)
         if not self.steerable:
             return board
-        return board.plus(picture.cursor(scene, window, paints, self.cursor, holding=self.my_turn))
+        return board.plus(picture.cursor(scene, window, look, self.cursor, holding=self.my_turn))
 
     def _scene(self) -> Scene:
         board = self.position
@@ -109,7 +109,7 @@ class OmokView(GridView[Board]):
         if self.position.black_seat is None:
             return Span(" ? ", look.theme.muted)
         stone = art.stone_span(Stone(seat ^ self.position.black_seat), look)
-        back = look.theme.kaya if stone.back == SAME else stone.back
+        back = look.color(colors.KAYA) if stone.back == SAME else stone.back
         return stone._replace(text=f" {stone.text} ", back=back if look.colored else SAME)
 
     def status(self, width: int, look: Look) -> list[Line]:
@@ -167,5 +167,8 @@ def balance(for_black: float, width: int, look: Look) -> Line:
     """A bar that Black and White share, as things stand from -1 to 1."""
     dark, theme = round((1 + for_black) / 2 * width), look.theme
     if look.sculpted:
-        return [Span("▄" * dark, darker(theme.muted, 0.45)), Span("▄" * (width - dark), theme.kaya)]
+        return [
+            Span("▄" * dark, darker(theme.muted, 0.45)),
+            Span("▄" * (width - dark), look.color(colors.KAYA)),
+        ]
     return [Span("X" * dark, theme.text), Span("-" * (width - dark), theme.muted)]

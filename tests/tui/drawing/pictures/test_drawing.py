@@ -213,7 +213,7 @@ def test_the_lid_hides_the_code_until_it_has_slid_off(look):
         view.steerable, view.arrival = False, arrival
         return appearance(view, look)
 
-    if not look.paints:  # A peg's shadow may show past a picture's lid, but never its color.
+    if not look.pictures:  # A peg's shadow may show past a picture's lid, but never its color.
         assert ending("goro", 0) == ending("bivb", 0)
     assert ending("goro", 0) != ending("goro", 0.5) != ending("goro", 1) != ending("bivb", 1)
 

@@ -11,7 +11,7 @@ from tests.support.app import game, running
 from tests.support.graphics import TERMINALS, Emulator, go_lines, stones_on
 from tui.drawing.color import channels
 from tui.drawing.terminal import Depth, Graphics, Terminal
-from tui.drawing.theme import THEMES
+from tui.games.mastermind.colors import PEGS
 
 SIZE = (120, 40)
 OPENING = ["8,8", "9,7", "7,8", "1,1", "15,15", "8,7", "7,7", "6,6"]
@@ -179,7 +179,9 @@ async def test_each_peg_has_its_color_and_the_words_are_text_beside_it(pool, pro
         rows = (await ada.painted()).split("\n")
         line = next(y for y, row in enumerate(rows) if "0 exact  1 misplaced" in row)
         pixels = np.asarray(ada.emulator.image())[line * 20 + 10, :, :3].astype(int)
-        near = [abs(pixels - channels(peg)).sum(axis=1) < 25 for peg in THEMES["evening"].pegs[:7]]
+        near = [
+            abs(pixels - channels(peg)).sum(axis=1) < 25 for peg in map(ada.app.look.rgb, PEGS[:7])
+        ]
         seen = sorted(
             (hits.argmax(), "roygbiv"[n]) for n, hits in enumerate(near) if hits.sum() > 3
         )
@@ -203,7 +205,7 @@ async def test_a_slow_terminal_has_text_until_it_answers_and_no_reply_is_a_key(p
 async def test_a_terminal_without_pictures_still_tells_its_colors(pool):
     async with playing(pool, "text", terminal=Terminal(Depth.SIXTEEN)) as ada:
         await ada.painted()
-        assert (ada.app.look.terminal.depth, ada.app.look.paints) == (Depth.TRUE, None)
+        assert (ada.app.look.terminal.depth, ada.app.look.pictures) == (Depth.TRUE, False)
 
 
 @pytest.mark.parametrize(

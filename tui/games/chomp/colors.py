@@ -1,0 +1,18 @@
+"""Chomp's colors."""
+
+from tui.drawing.theme import Swatch
+
+TRAY = Swatch(0x27405C, 237, 0, felt=(0x4A1F24, 52), daylight=(0x3A628C, 237))
+STAIN = Swatch(0x32506F, 239, 0, felt=(0x5E2C31, 88), daylight=(0x48729E, 239))
+RIM = Swatch(0xA9BED4, 250, 7, felt=(0xD8B9B4, 181), daylight=(0xDCE8F4, 250))
+DOUGH = Swatch(0xE2AF62, 179, 3)
+CRUST = Swatch(0xA96A28, 130, 0)
+CRUMB = Swatch(0xF5DDB0, 223, 3)
+BITTEN = Swatch(0x9E5A2E, 94, 8, in_ascii=1)
+PURPLE = Swatch(0x5B1E8C, 54, 5)
+VENOM = Swatch(0x9CFF57, 155, 15)
+CURRANT = Swatch(0x7A1140, 89, 0)
+CHOCOLATE = Swatch(0x35190A, 52, 0)
+FLUFF = Swatch(0x4F6B8A, 60, 4)
+BLACK = Swatch(0x15151A, 233, 0)
+WHITE = Swatch(0xFBF9F3, 231, 15)

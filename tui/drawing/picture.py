@@ -5,6 +5,7 @@ of them tell exactly what changed. This module loads neither Pillow nor NumPy.
 """
 
 from collections.abc import Callable, Hashable, Iterable
+from enum import IntEnum, auto
 from functools import wraps
 from typing import TYPE_CHECKING, NamedTuple, ParamSpec
 
@@ -42,10 +43,23 @@ def sprite(function: Callable[_Arguments, "Image"]) -> Callable[_Arguments, Spri
     return put_off
 
 
-class Placed(NamedTuple):
-    """A sprite with its center at `x`, `y`. A higher layer covers a lower one."""
+class Layer(IntEnum):
+    """From the bottom up. Sprites with the same layer and center stack in the order given."""
 
-    layer: int
+    GROUND = auto()
+    SHADOW = auto()
+    GLOW = auto()
+    PIECE = auto()
+    TINT = auto()
+    LABEL = auto()
+    MARK = auto()
+    TOP = auto()
+
+
+class Placed(NamedTuple):
+    """A sprite with its center at `x`, `y`."""
+
+    layer: Layer
     x: int
     y: int
     sprite: Sprite

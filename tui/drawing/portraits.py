@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from tui.drawing.canvas import Canvas
 from tui.drawing.color import Color
+from tui.drawing.shapes import pixel_art
 from tui.drawing.theme import Look
 
 WIDTH, HEIGHT = 10, 4
@@ -79,11 +80,6 @@ def portrait(animal: str, back: Color, look: Look) -> Canvas:
         for y, line in enumerate(face.drawing):
             canvas.text(0, y, line, look.theme.text)
         return canvas
-    colors: dict[str, Color] = {**_SHARED, "#": face.coat, "+": face.trim, ".": back}
     rows = [half + half[::-1] for half in face.left_half.split()]
-    for y in range(HEIGHT):
-        for x, (upper, lower) in enumerate(zip(rows[2 * y], rows[2 * y + 1], strict=True)):
-            # Some fonts leave a seam beside a half block, so the face is its ink.
-            half, ink, paper = ("▄", lower, upper) if upper == "." else ("▀", upper, lower)
-            canvas.put(x, y, " " if upper == lower else half, colors[ink], colors[paper])
+    pixel_art(canvas, 0, 0, rows, {**_SHARED, "#": face.coat, "+": face.trim})
     return canvas

@@ -1,6 +1,7 @@
-"""Shapes and materials that several pictures share."""
+"""Shapes made of characters, which the text boards share: discs, wood, corners and pixel art."""
 
 import zlib
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from tui.drawing.canvas import BOLD, REVERSE, SAME, Canvas, Span
@@ -63,6 +64,34 @@ def disc(canvas: Canvas, left: int, top: int, shape: Disc, color: Color) -> None
         for x, char in enumerate(line, left):
             # A font's full block may leave a seam, and a background never does.
             canvas.put(x, y, " " if char == "█" else char, color, color if char == "█" else SAME)
+
+
+def corners(canvas: Canvas, x: int, y: int, width: int, height: int, ink: Span) -> None:
+    """The four corners of a rectangle, in the colors and style of `ink`."""
+    for line, pair in ((y, "┏┓"), (y + height - 1, "┗┛")):
+        canvas.put(x, line, pair[0], *ink[1:])
+        canvas.put(x + width - 1, line, pair[1], *ink[1:])
+
+
+def pixel_art(
+    canvas: Canvas, left: int, top: int, art: Sequence[str], inks: Mapping[str, Color]
+) -> None:
+    """Two pixels to a character, so `top` counts half lines. A pixel with no ink is left clear."""
+    pixels = {
+        (x, y): inks[char]
+        for y, line in enumerate(art, top)
+        for x, char in enumerate(line, left)
+        if char in inks
+    }
+    for x, y in {(x, half // 2) for x, half in pixels}:
+        upper, lower = pixels.get((x, 2 * y)), pixels.get((x, 2 * y + 1))
+        # Some fonts leave a seam beside a half block, so a clear half is always the background.
+        if upper is None:
+            canvas.put(x, y, "▄", lower)
+        else:
+            canvas.put(
+                x, y, " " if upper == lower else "▀", upper, SAME if lower is None else lower
+            )
 
 
 def highlighted(text: str, color: Color) -> Span:

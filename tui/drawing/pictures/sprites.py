@@ -1,14 +1,17 @@
-"""The sprites that every board shares, and the slab that each is made from."""
+"""What the games' pictures share: the slab of a board, its numbers, marks and the cursor."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 from PIL.Image import Image
 
+from core.model.grid import Point
+from tui.drawing.boards.window import Window
 from tui.drawing.color import readable_on
-from tui.drawing.picture import Sprite, sprite
+from tui.drawing.picture import Layer, Placed, Ramp, Sprite, sprite
 from tui.drawing.pictures.paint import BLACK, WHITE, Field, Sheet, bevel, inside, outline, union
 from tui.drawing.shapes import CROSS, STAR
+from tui.drawing.theme import ADVICE, CURSOR, LAST, Look
 
 GOLD = 0xFFC933
 SHADOW = 0x1A0C02
@@ -46,6 +49,25 @@ def engrave(sheet: Sheet, texts: Iterable[tuple[str, int, int]], size: float, co
 def mark(text: str, pitch: int, color: int) -> Sprite:
     """A screen's mark, on a point that is `pitch` pixels wide."""
     return badge(text, pitch * 0.4, color) if text else hoop(pitch * 0.52, color)
+
+
+def mark_ramps(look: Look, darkest: float, lightest: float, steps: int) -> Iterator[Ramp]:
+    """The shades that a palette needs for marks."""
+    return (Ramp(look.rgb(ink), darkest, lightest, steps) for ink in (CURSOR, LAST, ADVICE))
+
+
+def edge_tags(window: Window, point: Point, color: int, origin: int = 1) -> Iterator[Placed]:
+    """Pick out a point's row and column on the board's edge."""
+    (x, y), (left, top), size = window.middle(point), window.number_lines, window.number_size
+    yield Placed(Layer.TOP, left, y, tag(window.row_name(point.row, origin), size, color))
+    yield Placed(Layer.TOP, x, top, tag(window.col_name(point.col, origin), size, color))
+
+
+@sprite
+def dot(radius: float, color: int, opacity: float) -> Image:
+    sheet = Sheet(2 * radius + 3)
+    sheet.paint(color, opacity * inside(sheet.disc(radius)))
+    return sheet.image()
 
 
 @sprite

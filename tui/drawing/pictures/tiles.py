@@ -45,15 +45,17 @@ def changed_tiles(before: Picture | None, picture: Picture, terminal: Terminal) 
     """The tiles that turn `before` into `picture`. Without `before`, they cover all of it."""
     cell = terminal.cell
     columns, lines = picture.size.width // cell.width, picture.size.height // cell.height
-    changed = [_Box(0, 0, *picture.size)]
+    changed, whole = [_Box(0, 0, *picture.size)], True
     if before and before.backdrop == picture.backdrop:
-        changed = list(map(_bounds, {*before.sprites} ^ {*picture.sprites}))
+        whole, changed = False, list(map(_bounds, {*before.sprites} ^ {*picture.sprites}))
     cells: set[tuple[int, int]] = set()
     for left, top, right, bottom in changed:
         down = range(max(0, top // cell.height), min(lines, math.ceil(bottom / cell.height)))
         across = range(max(0, left // cell.width), min(columns, math.ceil(right / cell.width)))
         cells.update(product(down, across))
-    return [_tile(picture, down, across, terminal) for down, across in _rectangles(cells, cell)]
+    return [
+        _tile(picture, down, across, terminal, whole) for down, across in _rectangles(cells, cell)
+    ]
 
 
 def _rectangles(cells: set[tuple[int, int]], cell: Pixels) -> Iterator[tuple[range, range]]:
@@ -73,7 +75,7 @@ def _rectangles(cells: set[tuple[int, int]], cell: Pixels) -> Iterator[tuple[ran
         yield range(top, bottom), columns
 
 
-def _tile(picture: Picture, lines: range, columns: range, terminal: Terminal) -> Tile:
+def _tile(picture: Picture, lines: range, columns: range, terminal: Terminal, whole: bool) -> Tile:
     width, height = terminal.cell
     box = _Box(
         columns.start * width, lines.start * height, columns.stop * width, lines.stop * height
@@ -81,7 +83,10 @@ def _tile(picture: Picture, lines: range, columns: range, terminal: Terminal) ->
     reaching = (placed for placed in picture.sprites if _bounds(placed).overlaps(box))
     lowest_first = tuple(sorted(reaching, key=lambda placed: placed[:3]))
     across, down = terminal.fractional_cell or terminal.cell
-    size = Pixels(int(len(columns) * across), int(len(lines) * down))
+    # Fractional cells leave a hairline, unless a tile overlaps the one that is drawn after it.
+    wider = whole and across != width and box.right < picture.size.width
+    taller = whole and down != height and box.bottom < picture.size.height
+    size = Pixels(int(len(columns) * across) + wider, int(len(lines) * down) + taller)
     data = _encoded(picture._replace(sprites=lowest_first), box, size, terminal.graphics)
     return Tile(columns.start, lines.start, len(columns), len(lines), data)
 

@@ -9,7 +9,7 @@ from tui.drawing.boards.grid import number_edges, number_point
 from tui.drawing.boards.window import Scale, Window
 from tui.drawing.canvas import BOLD, REVERSE, SAME, UNDERLINE, Canvas, Span
 from tui.drawing.color import Color, blend, readable_on
-from tui.drawing.shapes import CROSS, STAR, cap, highlighted, noise
+from tui.drawing.shapes import CROSS, STAR, cap, corners, highlighted, noise
 from tui.drawing.theme import GOLD, Look
 from tui.games.chomp import colors, skull
 from tui.games.chomp.scene import Scene
@@ -70,9 +70,7 @@ def cursor(
     _fill(canvas, window, bite, under or " ", look.color(colors.WHITE))
     ink, style = readable_on(look.color(colors.WHITE)), BOLD if look.colored else BOLD | REVERSE
     if scale.down > 1:
-        for corner, across, down in (("┏", 0, 0), ("┓", 1, 0), ("┗", 0, 1), ("┛", 1, 1)):
-            spot = left + across * (scale.across - 1), top + down * (scale.down - 1)
-            canvas.put(*spot, corner, ink, SAME, style)
+        corners(canvas, left, top, scale.across, scale.down, Span("", ink, SAME, style))
     elif scale.across > 2 or not under:
         canvas.put(left, y, "[", ink, SAME, style)
         canvas.put(left + scale.across - 1, y, "]", ink, SAME, style)

@@ -1,7 +1,6 @@
 """Chomp as a picture: a biscuit on an enamel tray."""
 
 from collections.abc import Iterator
-from enum import IntEnum, auto
 from functools import lru_cache
 
 from PIL.Image import Image
@@ -10,27 +9,16 @@ from core.games.chomp.rules import POISON, Cookie
 from core.model.grid import Point
 from tui.drawing.boards.window import Window
 from tui.drawing.color import blend
-from tui.drawing.picture import Picture, Placed, Ramp, sprite
+from tui.drawing.picture import Layer, Picture, Placed, Ramp, sprite
 from tui.drawing.pictures import sprites
 from tui.drawing.pictures.paint import WHITE, Sheet, bevel, inside, tone
 from tui.drawing.shapes import CROSS, noise
-from tui.drawing.theme import ADVICE, BACK, CURSOR, LAST, Look
+from tui.drawing.theme import BACK, Look
 from tui.games.chomp import biscuit, colors
 from tui.games.chomp.biscuit import Edge, Edges
 from tui.games.chomp.scene import Scene
 
 _CRUMB_PATTERNS = 12
-
-
-class _Layer(IntEnum):
-    STAIN = auto()
-    CRUMBS = auto()
-    SHADOW = auto()
-    PIECE = auto()
-    PREVIEW = auto()
-    TOPPING = auto()
-    MARK = auto()
-    CURSOR = auto()
 
 
 @lru_cache(128)
@@ -40,7 +28,7 @@ def draw(scene: Scene, window: Window, look: Look) -> Picture:
     for cell, label, kind in scene.marks:
         if window.shows(cell):
             mark = sprites.mark(label, pitch, look.rgb(kind.value))
-            placed.append(Placed(_Layer.MARK, *window.middle(cell), mark))
+            placed.append(Placed(Layer.MARK, *window.middle(cell), mark))
     if cookie.outcome:
         placed += _poison_eaten(scene.arrival, window, look)
     tray = _tray(window, look.rgb(BACK), look.rgb(colors.TRAY), cookie.rules.origin)
@@ -51,15 +39,12 @@ def cursor(
     scene: Scene, window: Window, look: Look, bite: Point, *, biting: bool
 ) -> Iterator[Placed]:
     """With all that the bite would take in shade, if the player is `biting`."""
-    pitch, shift = window.scale.across, scene.cookie.rules.origin - 1
+    pitch = window.scale.across
     for cell in filter(window.shows, scene.taken_by(bite) if biting else ()):
         shade = biscuit.preview(pitch, _edges(scene.cookie, cell))
-        yield Placed(_Layer.PREVIEW, *window.middle(cell), shade)
-    (x, y), (left, top) = window.middle(bite), window.number_lines
-    yield Placed(_Layer.CURSOR, x, y, sprites.brackets(pitch - 3, WHITE))
-    for number, at in ((bite.row, (left, y)), (bite.col, (x, top))):
-        tag = sprites.tag(str(number + shift), window.number_size, sprites.GOLD)
-        yield Placed(_Layer.CURSOR, *at, tag)
+        yield Placed(Layer.TINT, *window.middle(cell), shade)
+    yield Placed(Layer.TOP, *window.middle(bite), sprites.brackets(pitch - 3, WHITE))
+    yield from sprites.edge_tags(window, bite, sprites.GOLD, scene.cookie.rules.origin)
 
 
 def _palette(look: Look) -> tuple[Ramp, ...]:
@@ -77,7 +62,7 @@ def _palette(look: Look) -> tuple[Ramp, ...]:
         Ramp(biscuit.BONE, -0.5, 1, 13),
         Ramp(biscuit.VENOM, -0.4, 0.4, 5),
         *(Ramp(color, -0.6, 0.6, 11) for color in biscuit.TREAT_COLORS.values()),
-        *(Ramp(ink, -0.3, 0.6, 7) for ink in (look.rgb(CURSOR), look.rgb(LAST), look.rgb(ADVICE))),
+        *sprites.mark_ramps(look, -0.3, 0.6, 7),
         Ramp(sprites.GOLD, -0.6, 0, 4),
     )
 
@@ -104,17 +89,14 @@ def _pieces(cookie: Cookie, window: Window, look: Look) -> Iterator[Placed]:
         x, y = window.middle(cell)
         edges, treat = _edges(cookie, cell), cookie.treats.get(cell)
         if any(edges):
-            yield Placed(_Layer.SHADOW, x, y, biscuit.shadow(pitch, edges))
+            yield Placed(Layer.SHADOW, x, y, biscuit.shadow(pitch, edges))
+        color = look.rgb(colors.PURPLE if cell == POISON else colors.DOUGH)
+        topping = biscuit.treat(pitch, treat) if treat else None
         if cell == POISON:
-            yield Placed(
-                _Layer.PIECE, x, y, biscuit.piece(pitch, edges, look.rgb(colors.PURPLE), False)
-            )
-            yield Placed(_Layer.TOPPING, x, y, biscuit.skull(pitch * 0.39))
-            continue
-        piece = biscuit.piece(pitch, edges, look.rgb(colors.DOUGH), treat is None)
-        yield Placed(_Layer.PIECE, x, y, piece)
-        if treat:
-            yield Placed(_Layer.TOPPING, x, y, biscuit.treat(pitch, treat))
+            topping = biscuit.skull(pitch * 0.39)
+        yield Placed(Layer.PIECE, x, y, biscuit.piece(pitch, edges, color, topping is None))
+        if topping:
+            yield Placed(Layer.LABEL, x, y, topping)
 
 
 def _leavings(scene: Scene, window: Window, look: Look) -> Iterator[Placed]:
@@ -126,15 +108,13 @@ def _leavings(scene: Scene, window: Window, look: Look) -> Iterator[Placed]:
         x, y = window.middle(cell)
         fresh = scene.just_eaten(cell)
         if fresh:
-            yield Placed(_Layer.STAIN, x, y, _stain(pitch, tone(look.rgb(colors.TRAY), 0.06)))
+            yield Placed(Layer.GROUND, x, y, _stain(pitch, tone(look.rgb(colors.TRAY), 0.06)))
         if cell == cookie.last_bite:
             cross = sprites.label(CROSS, pitch * 0.45, tone(look.rgb(colors.TRAY), 0.5))
-            yield Placed(_Layer.CRUMBS, x, y, cross)
+            yield Placed(Layer.GROUND, x, y, cross)
         elif noise(*cell, 1) < (0.6 if fresh else 0.22):
-            crumbs = biscuit.crumbs(
-                pitch, look.rgb(colors.DOUGH), int(noise(*cell, 2) * _CRUMB_PATTERNS)
-            )
-            yield Placed(_Layer.CRUMBS, x, y, crumbs)
+            pattern = int(noise(*cell, 2) * _CRUMB_PATTERNS)
+            yield Placed(Layer.GROUND, x, y, biscuit.crumbs(pitch, look.rgb(colors.DOUGH), pattern))
 
 
 def _poison_eaten(arrival: float, window: Window, look: Look) -> Iterator[Placed]:
@@ -147,8 +127,8 @@ def _poison_eaten(arrival: float, window: Window, look: Look) -> Iterator[Placed
     largest = max(pitch * 0.39, min(width, height, 420) * 0.3)
     radius = round(pitch * 0.39 + (largest - pitch * 0.39) * eased)
     x, y = round(at.real), round(at.imag)
-    yield Placed(_Layer.PIECE, x, y, biscuit.splash(radius * 1.35, look.rgb(colors.PURPLE)))
-    yield Placed(_Layer.TOPPING, x, y, biscuit.skull(radius))
+    yield Placed(Layer.PIECE, x, y, biscuit.splash(radius * 1.35, look.rgb(colors.PURPLE)))
+    yield Placed(Layer.LABEL, x, y, biscuit.skull(radius))
 
 
 @sprite

@@ -3,10 +3,12 @@
 from core.games.chomp.rules import POISON
 from tui.drawing.boards.window import Window
 from tui.drawing.canvas import BOLD, Canvas
+from tui.drawing.shapes import pixel_art
 from tui.drawing.theme import Look
 from tui.games.chomp import colors
 
-# A character here is a square pixel: bone, a socket, a glowing eye or spilled poison.
+_INKS = {"#": colors.WHITE, " ": colors.BLACK, "o": colors.VENOM, "~": colors.PURPLE}
+"""A character in the drawings is a square pixel: bone, a socket, an eye or spilled poison."""
 _LARGE = """
 ....~~~~~~~~~....
 ..~~~#######~~~..
@@ -78,19 +80,5 @@ def _lines(art: str) -> list[str]:
 
 
 def _stamp(canvas: Canvas, left: int, top: int, art: list[str], zoom: int, look: Look) -> None:
-    """Two pixels to a character, so `top` counts half lines."""
-    inks = {"#": colors.WHITE, " ": colors.BLACK, "o": colors.VENOM, "~": colors.PURPLE}
-    pixels = {
-        (left + x, top + y): look.color(inks[char])
-        for y in range(len(art) * zoom)
-        for x in range(len(art[0]) * zoom)
-        if (char := art[y // zoom][x // zoom]) in inks
-    }
-    for x, y in {(x, half // 2) for x, half in pixels}:
-        upper, lower = pixels.get((x, 2 * y)), pixels.get((x, 2 * y + 1))
-        if upper is None:
-            canvas.put(x, y, "▄", lower)
-        elif lower is None:
-            canvas.put(x, y, "▀", upper)
-        else:
-            canvas.put(x, y, " " if upper == lower else "▄", lower, upper)
+    zoomed = ["".join(char * zoom for char in line) for line in art for _ in range(zoom)]
+    pixel_art(canvas, left, top, zoomed, {char: look.color(_INKS[char]) for char in _INKS})

@@ -5,7 +5,7 @@ from functools import lru_cache
 from core.games.mastermind.pegs import INITIALS
 from tui.drawing.canvas import BOLD, REVERSE, SAME, UNDERLINE, Canvas, Span
 from tui.drawing.color import Color, darker, readable_on
-from tui.drawing.shapes import DISCS, cap, disc, highlighted, wood
+from tui.drawing.shapes import DISCS, cap, corners, disc, highlighted, wood
 from tui.drawing.theme import GOLD, LAST, Look
 from tui.games.mastermind import colors
 from tui.games.mastermind.layout import Layout
@@ -147,8 +147,7 @@ def _frame(canvas: Canvas, layout: Layout, x: int, y: int, brackets: Span) -> No
     pair, color, back, style = brackets
     if layout.round:
         reach = 4 if layout.across > 7 else 3
-        for corner, across, down in (("┏", -1, -1), ("┓", 1, -1), ("┗", -1, 1), ("┛", 1, 1)):
-            canvas.put(x + across * reach, y + down, corner, color, back, BOLD)
+        corners(canvas, x - reach, y - 1, 2 * reach + 1, 3, brackets._replace(style=BOLD))
     else:
         reach = 2 if layout.across > 3 else 1
         canvas.put(x - reach, y, pair[0], color, back, style)

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from enum import IntEnum, auto
 from functools import lru_cache
 
 import numpy as np
@@ -10,7 +9,7 @@ from PIL.Image import Image
 
 from core.games.mastermind.pegs import INITIALS
 from tui.drawing.color import readable_on
-from tui.drawing.picture import Picture, Placed, Ramp, sprite
+from tui.drawing.picture import Layer, Picture, Placed, Ramp, sprite
 from tui.drawing.pictures import sprites
 from tui.drawing.pictures.paint import (
     BLACK,
@@ -24,7 +23,7 @@ from tui.drawing.pictures.paint import (
     union,
 )
 from tui.drawing.pictures.sprites import GOLD, SHADOW
-from tui.drawing.theme import ADVICE, BACK, CURSOR, LAST, Look
+from tui.drawing.theme import BACK, LAST, Look
 from tui.games.mastermind import colors
 from tui.games.mastermind.layout import Plan
 from tui.games.mastermind.scene import HIDDEN, Light, Row, Scene
@@ -35,21 +34,13 @@ _PEG, _KEY = 0.4, 0.145
 """Radii, as shares of a row's height."""
 
 
-class _Layer(IntEnum):
-    BAND = auto()
-    SHADOW = auto()
-    PEG = auto()
-    MARK = auto()
-    LID = auto()
-
-
 def draw(scene: Scene, plan: Plan, look: Look) -> Picture:
     placed = list(_row(scene.secret, plan, plan.secret_y, look))
     for index, row in enumerate(scene.rows):
         placed += _row(row, plan, plan.row_y(index), look)
     if scene.lid:
         lid = _lid(plan, scene.lid)
-        placed.append(Placed(_Layer.LID, plan.pegs_x, plan.secret_y, lid))
+        placed.append(Placed(Layer.TOP, plan.pegs_x, plan.secret_y, lid))
     board = _board(plan, scene.rows[0].number, look.rgb(BACK), look.rgb(colors.WALNUT))
     return Picture(plan.pixels, board, _palette(look, scene.colors), tuple(placed))
 
@@ -65,7 +56,7 @@ def _palette(look: Look, count: int) -> tuple[Ramp, ...]:
         Ramp(_IVORY, -0.5, 0, 7),
         Ramp(WHITE, -0.92, 0, 8),
         Ramp(GOLD, -0.3, 0.3, 3),
-        *(Ramp(ink, -0.3, 0, 2) for ink in (look.rgb(CURSOR), look.rgb(LAST), look.rgb(ADVICE))),
+        *sprites.mark_ramps(look, -0.3, 0, 2),
         *(Ramp(peg, -0.55, 0, 12) for peg in pegs),
         *(Ramp(peg, 0.1, 0.8, 6) for peg in pegs),
     )
@@ -81,9 +72,9 @@ def _place_row(row: Row, plan: Plan, y: int, look: Look) -> Iterator[Placed]:
     radius = min(pitch * _PEG, plan.head * 0.34) if not row.number else pitch * _PEG
     if row.light and row.number:
         color = {Light.LIVE: _IVORY, Light.CHALLENGED: look.rgb(LAST), Light.WON: GOLD}[row.light]
-        yield Placed(_Layer.BAND, plan.pixels.width // 2, y, _band(plan, color))
+        yield Placed(Layer.GROUND, plan.pixels.width // 2, y, _band(plan, color))
         text = "!" if row.light is Light.CHALLENGED else str(row.number)
-        yield Placed(_Layer.PEG, plan.number_x, y, sprites.tag(text, plan.number_size, color))
+        yield Placed(Layer.PIECE, plan.number_x, y, sprites.tag(text, plan.number_size, color))
     for slot, peg in enumerate(row.pegs):
         x = plan.peg_x(slot)
         if peg is not None:
@@ -92,26 +83,26 @@ def _place_row(row: Row, plan: Plan, y: int, look: Look) -> Iterator[Placed]:
                 if peg == HIDDEN
                 else (look.rgb(colors.PEGS[peg]), INITIALS[peg].upper())
             )
-            yield Placed(_Layer.SHADOW, x, y, sprites.shadow(radius))
-            yield Placed(_Layer.PEG, x, y, _peg(radius, *face))
+            yield Placed(Layer.SHADOW, x, y, sprites.shadow(radius))
+            yield Placed(Layer.PIECE, x, y, _peg(radius, *face))
         elif row.pencil and row.pencil[slot]:
             noted = tuple(
                 (INITIALS[n].upper(), look.rgb(colors.PEGS[n])) for n in sorted(row.pencil[slot])
             )
-            yield Placed(_Layer.PEG, x, y, _pencil(pitch, noted))
+            yield Placed(Layer.PIECE, x, y, _pencil(pitch, noted))
         if slot in row.held:
             pin = sprites.badge("=", pitch * 0.19, SHADOW)
-            yield Placed(_Layer.LID, x + round(pitch * 0.29), y + round(pitch * 0.26), pin)
+            yield Placed(Layer.TOP, x + round(pitch * 0.29), y + round(pitch * 0.26), pin)
         if slot == row.cursor:
-            yield Placed(_Layer.MARK, x, y, sprites.brackets(round(radius * 2.3), WHITE))
+            yield Placed(Layer.MARK, x, y, sprites.brackets(round(radius * 2.3), WHITE))
     for (_, slot), label, kind in row.marks:
         mark = sprites.mark(label, round(pitch * (0.55 if label else 0.95)), look.rgb(kind.value))
         shift = round(pitch * 0.26) if label else 0
-        yield Placed(_Layer.MARK, plan.peg_x(slot - 1) + shift, y - shift, mark)
+        yield Placed(Layer.MARK, plan.peg_x(slot - 1) + shift, y - shift, mark)
     exact, misplaced = row.keys or (0, 0)
     for index in range(exact + misplaced)[: plan.pegs]:
         x, down = plan.key_at(index)
-        yield Placed(_Layer.PEG, x, y + down, _key_peg(pitch * _KEY, index < exact))
+        yield Placed(Layer.PIECE, x, y + down, _key_peg(pitch * _KEY, index < exact))
 
 
 @sprite

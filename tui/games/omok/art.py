@@ -8,7 +8,7 @@ from tui.drawing.boards.grid import number_edges, number_point
 from tui.drawing.boards.window import Scale, Window
 from tui.drawing.canvas import BOLD, REVERSE, SAME, UNDERLINE, Canvas, Span
 from tui.drawing.color import Color, readable_on
-from tui.drawing.shapes import CROSS, DISCS, STAR, cap, disc, highlighted, wood
+from tui.drawing.shapes import CROSS, DISCS, STAR, cap, corners, disc, highlighted, wood
 from tui.drawing.theme import CURSOR, GOLD, LAST, Look
 from tui.games.omok import colors
 from tui.games.omok.scene import Scene, star_points
@@ -107,7 +107,8 @@ def cursor(
             point, "[]", look.color(colors.STONES[Stone.BLACK] if look.blocks else CURSOR)
         )
     elif bare:
-        brush.corners(point, look.color(CURSOR))
+        ink = Span("", look.color(CURSOR), style=BOLD)
+        corners(canvas, *window.corner(point), window.scale.across, window.scale.down, ink)
         if holding:
             brush.dot(point, stone_color(board.color, look), SAME)
     else:
@@ -210,17 +211,6 @@ class _Brush:
         lines = [f"┏{side}┓", *[f"┃{' ' * len(side)}┃"] * (self._down - 2), f"┗{side}┛"]
         for y, line in enumerate(lines, top):
             self._canvas.text(left + inset, y, line, color, style=BOLD)
-
-    def corners(self, point: Point, color: Color) -> None:
-        left, top = self._window.corner(point)
-        right, bottom = left + self._across - 1, top + self._down - 1
-        for x, y, corner in (
-            (left, top, "┏"),
-            (right, top, "┓"),
-            (left, bottom, "┗"),
-            (right, bottom, "┛"),
-        ):
-            self._canvas.put(x, y, corner, color, style=BOLD)
 
     def tint(self, point: Point, color: Color) -> None:
         """Color the wood of a point, and leave what is on it."""

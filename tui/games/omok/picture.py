@@ -1,7 +1,6 @@
 """Omok as a picture: a kaya board with slate and clamshell stones."""
 
 from collections.abc import Iterator
-from enum import IntEnum, auto
 from functools import lru_cache
 
 import numpy as np
@@ -10,12 +9,12 @@ from PIL.Image import Image
 from core.games.omok.shapes import Stone
 from core.model.grid import Point
 from tui.drawing.boards.window import Window
-from tui.drawing.picture import Picture, Placed, Ramp, sprite
+from tui.drawing.picture import Layer, Picture, Placed, Ramp, Sprite, sprite
 from tui.drawing.pictures import sprites
 from tui.drawing.pictures.paint import BLACK, WHITE, Field, Sheet, inside, outline, tone
 from tui.drawing.pictures.sprites import GOLD
 from tui.drawing.shapes import CROSS
-from tui.drawing.theme import ADVICE, BACK, CURSOR, LAST, Look
+from tui.drawing.theme import BACK, CURSOR, LAST, Look
 from tui.games.omok import colors
 from tui.games.omok.scene import Scene, star_points
 
@@ -23,18 +22,7 @@ _SLATE, _SHELL = 0x17181C, 0xF4F1E8
 _SHELL_PATTERNS = 3
 _DIMMED = -0.24
 _HELD = 16
-"""The largest radius of the stone in the cursor. Sixel sends its pixels twice for each step."""
-
-
-class _Layer(IntEnum):
-    SHADOW = auto()
-    GLOW = auto()
-    STONE = auto()
-    LINE = auto()
-    LABEL = auto()
-    MARK = auto()
-    MARK_LABEL = auto()
-    CURSOR = auto()
+"""The largest radius of the stone that the cursor carries, in pixels."""
 
 
 @lru_cache(128)
@@ -56,17 +44,10 @@ def cursor(
     """With the stone that would be played, if the player is `holding` one."""
     board, pitch = scene.board, window.scale.across
     x, y = window.middle(point)
-    yield Placed(_Layer.CURSOR, x, y, sprites.brackets(pitch + 3, look.rgb(CURSOR)))
+    yield Placed(Layer.TOP, x, y, sprites.brackets(pitch + 3, look.rgb(CURSOR)))
     if holding and point not in board.stones and point not in board.forbidden:
-        yield Placed(_Layer.GLOW, x, y, _ghost(min(pitch * 0.34, _HELD), board.color))
-    left, top = window.number_lines
-    size = window.number_size
-    yield Placed(
-        _Layer.CURSOR, left, y, sprites.tag(window.row_name(point.row), size, look.rgb(CURSOR))
-    )
-    yield Placed(
-        _Layer.CURSOR, x, top, sprites.tag(window.col_name(point.col), size, look.rgb(CURSOR))
-    )
+        yield Placed(Layer.GLOW, x, y, _ghost(min(pitch * 0.34, _HELD), board.color))
+    yield from sprites.edge_tags(window, point, look.rgb(CURSOR))
 
 
 def _palette(look: Look, light: float) -> tuple[Ramp, ...]:
@@ -81,7 +62,7 @@ def _palette(look: Look, light: float) -> tuple[Ramp, ...]:
         Ramp(WHITE, 0, 0, 1),
         Ramp(look.rgb(BACK), -0.4, 0, 5),
         Ramp(GOLD, -0.5, 0.8, 14),
-        *(Ramp(ink, -0.3, 0.75, 8) for ink in (look.rgb(CURSOR), look.rgb(LAST), look.rgb(ADVICE))),
+        *sprites.mark_ramps(look, -0.3, 0.75, 8),
     )
 
 
@@ -94,19 +75,19 @@ def _stones(scene: Scene, window: Window, look: Look) -> Iterator[Placed]:
         x, y = window.middle(point)
         stone, latest = board.stones[point], point == scene.latest
         pattern = number % _SHELL_PATTERNS if stone is Stone.WHITE else 0
-        yield Placed(_Layer.SHADOW, x, y, sprites.shadow(radius))
-        yield Placed(_Layer.STONE, x, y, _stone(radius, stone, pattern))
+        yield Placed(Layer.SHADOW, x, y, sprites.shadow(radius))
+        yield Placed(Layer.PIECE, x, y, _stone(radius, stone, pattern))
         if point in lit:
-            yield Placed(_Layer.GLOW, x, y, sprites.glow(radius, GOLD))
-            yield Placed(_Layer.LINE, x, y, sprites.ring(radius + 1, GOLD))
+            yield Placed(Layer.GLOW, x, y, sprites.glow(radius, GOLD))
+            yield Placed(Layer.TINT, x, y, sprites.ring(radius + 1, GOLD))
         if scene.numbers:
             ink = look.rgb(LAST) if latest else _ink_on(stone)
             size = pitch * (0.48 if number < 100 else 0.38)
-            yield Placed(_Layer.LABEL, x, y, sprites.label(str(number), size, ink))
+            yield Placed(Layer.LABEL, x, y, sprites.label(str(number), size, ink))
         elif point in lit:
-            yield Placed(_Layer.LABEL, x, y, _gold_star(radius * 0.6))
+            yield Placed(Layer.LABEL, x, y, _gold_star(radius * 0.6))
         elif latest:
-            yield Placed(_Layer.LABEL, x, y, _dot(radius * 0.27, look.rgb(LAST)))
+            yield Placed(Layer.LABEL, x, y, sprites.dot(radius * 0.27, look.rgb(LAST), 1))
 
 
 def _marks(scene: Scene, window: Window, look: Look) -> Iterator[Placed]:
@@ -125,8 +106,8 @@ def _marks(scene: Scene, window: Window, look: Look) -> Iterator[Placed]:
     for point, label, kind in scene.all_marks():
         marks[point] = [sprites.mark(label, pitch, look.rgb(kind.value))]
     for point in filter(window.shows, marks):
-        for layer, mark in enumerate(marks[point], _Layer.MARK):
-            yield Placed(layer, *window.middle(point), mark)
+        for mark in marks[point]:
+            yield Placed(Layer.MARK, *window.middle(point), mark)
 
 
 def _ink_on(stone: Stone) -> int:
@@ -189,12 +170,8 @@ def _stone(radius: float, stone: Stone, pattern: int) -> Image:
     return sheet.image()
 
 
-@sprite
-def _ghost(radius: float, stone: Stone) -> Image:
-    sheet = Sheet(2 * radius + 3)
-    color, opacity = (BLACK, 0.55) if stone is Stone.BLACK else (WHITE, 0.7)
-    sheet.paint(color, opacity * inside(sheet.disc(radius)))
-    return sheet.image()
+def _ghost(radius: float, stone: Stone) -> Sprite:
+    return sprites.dot(radius, *((BLACK, 0.55) if stone is Stone.BLACK else (WHITE, 0.7)))
 
 
 @sprite
@@ -204,13 +181,6 @@ def _threat(label: str, radius: float, stone: Stone, rim: int) -> Image:
     sheet.paint(_ink_on(stone.other), inside(shape))
     sheet.paint(rim, outline(shape, max(1.5, radius * 0.18)))
     sheet.write(label, radius * 1.4, _ink_on(stone))
-    return sheet.image()
-
-
-@sprite
-def _dot(radius: float, color: int) -> Image:
-    sheet = Sheet(2 * radius + 3)
-    sheet.paint(color, inside(sheet.disc(radius)))
     return sheet.image()
 
 

@@ -102,7 +102,9 @@ class MastermindView(BoardView[PegBoard]):
         is_code = len(move) == self.position.rules.pegs and set(move) <= set(INITIALS)
         if not (is_code and look.colored):
             return []
-        return [highlighted(peg.upper(), look.theme.pegs[INITIALS.index(peg)]) for peg in move]
+        return [
+            highlighted(peg.upper(), look.color(colors.PEGS[INITIALS.index(peg)])) for peg in move
+        ]
 
     def tally(self, seat: int) -> str:
         return "maker" if seat == MAKER else "breaker"

@@ -8,23 +8,23 @@ from dataclasses import asdict, dataclass, field, fields, replace
 from datetime import UTC, date, datetime
 from functools import reduce
 from random import Random
-from typing import Any, Protocol, TypeVar
+from typing import Any, Literal, Protocol, TypeVar
 
 import msgspec
 
-from core.model.fields import KINDS, lower_keys, texts_of, value_of
 from core.model.game import PASS, BadOption, BadRecord, Outcome, Refusal, Rules
 from core.model.match import MAX_MOVES, RECORDED, Match
 from core.model.players import Computer, Player, seated
 from core.model.table_state import TableState
 from core.model.text import folded, printable, quoted
 from core.model.tree import Node
-from core.model.tree_json import read_tree, tree_json
+from core.model.tree_json import NoteJson, VariationJson, read_tree, tree_json
 
 FORMAT = 2
 """The newest. A record is written as format 1 unless it holds a pass."""
 MAX_NAME = 1000
 """Room for `bot:` and a long path."""
+_KINDS = {int: "a whole number", str: "text", bool: "true or false"}
 
 SomeRules = TypeVar("SomeRules", bound=Rules)
 
@@ -32,6 +32,29 @@ SomeRules = TypeVar("SomeRules", bound=Rules)
 class KnownGames(Protocol):
     def rules_for(self, game: str, options: Mapping[str, object]) -> Rules:
         """The rules that a record names, or raise BadOption."""
+
+
+class _RecordJson(msgspec.Struct):
+    """A record as it is read, before the rules have checked it."""
+
+    format: int = FORMAT
+    game: str = ""
+    options: dict[str, object] = {}
+    players: tuple[str, ...] = ()
+    setup: tuple[str, ...] = ()
+    moves: tuple[str, ...] = ()
+    given: int = 0
+    variations: tuple[VariationJson, ...] = ()
+    notes: tuple[NoteJson, ...] = ()
+    winner: Literal[0, 1] | None = None
+    reason: str = ""
+    detail: str = ""
+    seed: int = 0
+    assisted: bool = False
+    id: str = ""
+    started: str = ""
+    title: str = ""
+    table: TableState = msgspec.field(default_factory=TableState)
 
 
 def new_id() -> str:
@@ -127,27 +150,20 @@ class Record:
     @classmethod
     def from_json(cls, data: object, games: KnownGames) -> "Record":
         """Replay a record through the rules, or raise BadRecord with the cause."""
-        if not isinstance(data, dict):
-            raise BadRecord("A game must be a JSON object.")
-        data = lower_keys(data)
-        if (version := value_of(data, "format", FORMAT)) > FORMAT:
-            raise BadRecord(f"Format {version} needs a newer Parlour; this one reads {FORMAT}.")
-        if version < 1:
-            raise BadRecord('"format" must be 1 or more.')
-        players = [player_name(name) for name in texts_of(data, "players")]
-        match = _replay(data, games)
-        if len(players) not in (0, 2):
+        stated = _typed(data)
+        match = _replay(stated, games)
+        if len(stated.players) not in (0, 2):
             raise BadRecord('"players" must name two players.')
-        first, second = players or match.rules.seats
+        first, second = map(player_name, stated.players or match.rules.seats)
         return cls(
-            _with_ruling(match, data),
+            _with_ruling(match, stated),
             (first, second),
-            id=printable(value_of(data, "id", "")),
-            started=_in_utc(value_of(data, "started", "")),
-            assisted=value_of(data, "assisted", False),
-            table=TableState.from_json(value_of(data, "table", {})),
-            annotated=read_tree(data, match),
-            title=player_name(value_of(data, "title", "")),
+            id=printable(stated.id),
+            started=_in_utc(stated.started),
+            assisted=stated.assisted,
+            table=stated.table,
+            annotated=read_tree(stated.variations, stated.notes, match),
+            title=player_name(stated.title),
         )
 
 
@@ -164,7 +180,7 @@ def read_options(rules: type[SomeRules], options: Mapping[str, object]) -> SomeR
         if option not in defaults:
             raise BadOption(f"{rules.name.title()} has no option {quoted(option)}.")
         if type(value) is not (kind := type(defaults[option])):
-            raise BadOption(f"The option {option} must be {KINDS[kind]}.")
+            raise BadOption(f"The option {option} must be {_KINDS[kind]}.")
     return rules(**options)
 
 
@@ -179,24 +195,49 @@ def _in_utc(text: str) -> str:
     return ""
 
 
-def _replay(data: dict[str, Any], games: KnownGames) -> Match:
-    setup, moves = texts_of(data, "setup"), texts_of(data, "moves")
+def _typed(data: object) -> _RecordJson:
+    if not isinstance(found := _tidied(data), dict):
+        raise BadRecord("A game must be a JSON object.")
+    # A newer format may differ in any way, so this comes before the other values are checked.
+    if type(version := found.get("format")) is int and version > FORMAT:
+        raise BadRecord(f"Format {version} needs a newer Parlour; this one reads {FORMAT}.")
+    for key in ("variations", "notes"):
+        if isinstance(found.get(key), list):
+            found[key] = list(map(_tidied, found[key]))
+    try:
+        stated = msgspec.convert(found, _RecordJson)
+    except (msgspec.ValidationError, UnicodeError) as error:
+        raise BadRecord(f"It holds a wrong value. {printable(str(error))}.") from error
+    if stated.format < 1:
+        raise BadRecord('"format" must be 1 or more.')
+    return stated
+
+
+def _tidied(data: object) -> object:
+    """An object's keys may be in any letter case, and null stands for a missing value."""
+    if not isinstance(data, dict):
+        return data
+    return {key.lower(): value for key, value in data.items() if value is not None}
+
+
+def _replay(stated: _RecordJson, games: KnownGames) -> Match:
+    setup, moves, given = stated.setup, stated.moves, stated.given
     if len(setup) + len(moves) > MAX_MOVES:
         raise BadRecord(f"A game can have at most {MAX_MOVES:,} moves.")
     options = {
-        name: folded(value) if isinstance(value, str) else value
-        for name, value in lower_keys(value_of(data, "options", {})).items()
+        name.lower(): folded(value) if isinstance(value, str) else value
+        for name, value in stated.options.items()
     }
     try:
-        rules = games.rules_for(folded(value_of(data, "game", "")), options)
-        match = Match.start(rules, value_of(data, "seed", 0), setup)
+        rules = games.rules_for(folded(stated.game), options)
+        match = Match.start(rules, stated.seed, setup)
     except Refusal as refusal:
         raise BadRecord(str(refusal)) from refusal
     if match.setup_length < len(setup):
         raise BadRecord('"setup" holds a move that belongs in "moves".')
     if moves and match.position.in_setup:
         raise BadRecord('"setup" must give the secret that the moves were played against.')
-    if not 0 <= (given := value_of(data, "given", 0)) <= len(moves):
+    if not 0 <= given <= len(moves):
         raise BadRecord(f'"given" must be from 0 to {len(moves)}, the number of moves.')
     match = match.set_up(moves[:given])
     for number, move in enumerate(moves[given:], given + 1):
@@ -207,11 +248,9 @@ def _replay(data: dict[str, Any], games: KnownGames) -> Match:
     return match
 
 
-def _with_ruling(match: Match, data: dict[str, Any]) -> Match:
+def _with_ruling(match: Match, stated: _RecordJson) -> Match:
     """The moves decide a game that they finish. Otherwise the record's word is taken."""
-    winner, reason = data.get("winner"), printable(value_of(data, "reason", "")).lower()
-    if winner is not None and (type(winner) is not int or winner not in (0, 1)):
-        raise BadRecord('"winner" must be 0, 1 or null.')
+    winner, reason = stated.winner, printable(stated.reason).lower()
     if match.outcome or (winner is None and not reason):
         return match
-    return match.ended(Outcome(winner, reason or RECORDED, printable(value_of(data, "detail", ""))))
+    return match.ended(Outcome(winner, reason or RECORDED, printable(stated.detail)))

@@ -1,13 +1,9 @@
 """What a record holds besides its moves, so that a live game can carry on from it."""
 
 import datetime
-from typing import Annotated, Self
+from typing import Annotated
 
-import msgspec
 from msgspec import Meta, Struct
-
-from core.model.game import BadRecord
-from core.model.text import printable
 
 # A whole number stays one in the JSON, which `float` alone would not allow.
 Seconds = Annotated[int, Meta(ge=0, le=10**9)] | Annotated[float, Meta(ge=0, le=10**9)]
@@ -38,11 +34,3 @@ class TableState(Struct, frozen=True, omit_defaults=True):
     """The player's own notes, in their game's notation."""
     daily: datetime.date | None = None
     """The day whose daily game this is."""
-
-    @classmethod
-    def from_json(cls, data: object) -> Self:
-        try:
-            return msgspec.convert(data, cls)
-        except msgspec.ValidationError as error:
-            cause = printable(str(error)).replace("`$", "`table")
-            raise BadRecord(f'"table" holds a wrong value. {cause}.') from error

@@ -5,15 +5,31 @@ Line 0 is `moves`, and line N is the Nth of `variations`. A variation or a note 
 """
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from core.model.fields import objects_of, texts_of, value_of
+from msgspec import Struct
+
 from core.model.game import BadRecord, Position, Refusal
 from core.model.grid import Point, read_pair
 from core.model.match import Match, replayed
 from core.model.text import prose, quoted, single_line
 from core.model.tree import Node, assembled, check_size
+
+
+class VariationJson(Struct):
+    line: int = 0
+    after: int = 0
+    moves: tuple[str, ...] = ()
+
+
+class NoteJson(Struct):
+    line: int = 0
+    after: int = 0
+    comment: str = ""
+    labels: dict[str, str] = {}
+    properties: dict[str, list[str]] = {}
 
 
 def tree_json(root: Node, given: int) -> dict[str, list[dict[str, Any]]]:
@@ -50,14 +66,15 @@ class _Address(NamedTuple):
     after: int
 
 
-def read_tree(data: dict[str, Any], match: Match) -> Node | None:
+def read_tree(
+    variations: Sequence[VariationJson], notes: Sequence[NoteJson], match: Match
+) -> Node | None:
     """The tree around `match`, replayed through the rules; None if the record has none."""
-    variations, notes = objects_of(data, "variations"), objects_of(data, "notes")
     if not (variations or notes):
         return None
     played = match.moves[match.played_from :]
-    lines = [(_Address(0, match.given), list(played))]
-    lines += [(_address(each), texts_of(each, "moves")) for each in variations]
+    lines = [(_Address(0, match.given), played)]
+    lines += [(_Address(each.line, each.after), each.moves) for each in variations]
     size = sum(len(moves) for _, moves in lines)
     check_size(size, max(start.after + len(moves) for start, moves in lines))
 
@@ -74,7 +91,7 @@ def read_tree(data: dict[str, Any], match: Match) -> Node | None:
             children[parent].append(child)
             parent = child
     for note in notes:
-        _require_known(address := _address(note), nodes)
+        _require_known(address := _Address(note.line, note.after), nodes)
         nodes[address] = _annotated(nodes[address], note)
     return assembled(_replay(root, match.positions[match.played_from], nodes, children))
 
@@ -99,10 +116,6 @@ def _replay(
     return preorder
 
 
-def _address(item: dict[str, Any]) -> _Address:
-    return _Address(value_of(item, "line", 0), value_of(item, "after", 0))
-
-
 def _require_known(address: _Address, nodes: dict[_Address, Node]) -> None:
     if address not in nodes:
         raise BadRecord(
@@ -111,17 +124,10 @@ def _require_known(address: _Address, nodes: dict[_Address, Node]) -> None:
         )
 
 
-def _annotated(node: Node, note: dict[str, Any]) -> Node:
-    labels: dict[str, Any] = value_of(note, "labels", {})
-    properties: dict[str, Any] = value_of(note, "properties", {})
-    return replace(
-        node,
-        comment=prose(value_of(note, "comment", "")),
-        labels={_point(at): single_line(value_of(labels, at, "")) for at in labels},
-        properties={
-            _name(name): tuple(map(prose, texts_of(properties, name))) for name in properties
-        },
-    )
+def _annotated(node: Node, note: NoteJson) -> Node:
+    labels = {_point(at): single_line(text) for at, text in note.labels.items()}
+    properties = {_name(name): tuple(map(prose, each)) for name, each in note.properties.items()}
+    return Node(node.move, prose(note.comment), labels, properties)
 
 
 def _point(text: str) -> str:

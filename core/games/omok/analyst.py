@@ -7,7 +7,7 @@ from core.games.omok.engine.findings import described, to_the_five
 from core.games.omok.engine.layout import NOWHERE
 from core.games.omok.engine.searcher import NO_LIMIT, Result
 from core.games.omok.engine.team import entries_for, team_at
-from core.games.omok.explorer import symmetries
+from core.games.omok.geometry import equivalents
 from core.games.omok.rules import Board, Choice
 from core.games.omok.shapes import Stone
 from core.model.grid import Point
@@ -24,7 +24,8 @@ def assess(board: Board, limit: Limit, control: Control) -> Assessment:
         control.report(Interim(assessment=_assessment(board, lines)))
 
     settled, nodes = replace(board, black_seat=0), limit.nodes or NO_LIMIT
-    count = min(CANDIDATES * len(_own_symmetries(board)), _MOST_LINES)
+    symmetries = len(equivalents(board.rules.center, board.stones, board.rules.size))
+    count = min(CANDIDATES * symmetries, _MOST_LINES)
     with control.deadline(limit.seconds):
         lines = best_lines(settled, count, nodes, control, limit.threads, report)
         if lines[0].plies:
@@ -69,22 +70,11 @@ def _assessment(board: Board, lines: list[Analysis]) -> Assessment:
     return Assessment(tuple(candidates), _summary(best, board.color), best.depth, 2 * for_black - 1)
 
 
-def _own_symmetries(board: Board) -> list[int]:
-    """Which of the eight leave the position as it is."""
-    images = {point: symmetries(point, board.rules.size) for point in board.stones}
-    return [
-        way
-        for way in range(8)
-        if all(board.stones.get(images[at][way]) is color for at, color in board.stones.items())
-    ]
-
-
 def _distinct(board: Board, lines: list[Analysis]) -> list[Analysis]:
     """Of moves that a symmetric position makes alike, the best stands for all."""
-    ways, firsts = _own_symmetries(board), dict[Point, Analysis]()
+    firsts: dict[Point, Analysis] = {}
     for found in lines:
-        images = symmetries(found.line[0], board.rules.size)
-        firsts.setdefault(min(images[way] for way in ways), found)
+        firsts.setdefault(min(equivalents(found.line[0], board.stones, board.rules.size)), found)
     return list(firsts.values())[:CANDIDATES]
 
 

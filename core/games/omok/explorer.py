@@ -21,8 +21,6 @@ from core.storage.library import Library, Sighting
 
 Keys = tuple[int, ...]
 
-__all__ = ["symmetries"]
-
 MOST_GAMES = 100
 _PASS_NUMBER = 0
 

@@ -183,7 +183,7 @@ def test_a_file_with_no_game_says_so(data, words):
 
 def test_a_file_that_cannot_be_opened_is_named(tmp_path):
     assert read_games(tmp_path, GAMES.formats()).errors == [f"{tmp_path}: Is a directory."]
-    assert read_games(Path("no\x9b.sgf"), GAMES.formats()).errors == [
+    assert read_games(Path("no\x07.sgf"), GAMES.formats()).errors == [
         "no.sgf: No such file or directory."
     ]
 

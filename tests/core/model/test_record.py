@@ -73,17 +73,19 @@ def test_a_name_cannot_steer_the_terminal():
     [
         ({"format": 3}, "needs a newer Parlour"),
         ({"format": 0}, '"format" must be 1 or more'),
-        ({"format": True}, '"format" must be a whole number'),
+        ({"format": True}, "Expected `int`, got `bool` - at `..format`"),
         ({"game": "chess"}, "must be mastermind, chomp or omok"),
         ({"options": {"size": 99}}, "from 7 to 20"),
         ({"options": {"komi": 6}}, "no option"),
         ({"players": ["Ada"]}, "two players"),
-        ({"moves": [[8, 8]]}, "list of strings"),
+        ({"moves": [[8, 8]]}, "Expected `str`, got `array` - at `..moves"),
         ({"moves": ["8,8", "8,8"]}, "move 2: 8,8 is already taken"),
         ({"moves": ["8,8"] * 2001}, "at most 2,000 moves"),
         ({"setup": ["8,8"]}, 'belongs in "moves"'),
         ({"game": "mastermind", "moves": ["rrrr"]}, "must give the secret"),
-        ({"winner": True}, "0, 1 or null"),
+        ({"winner": True}, "at `..winner`"),
+        ({"winner": 2}, "at `..winner`"),
+        ({"\ud800": 1, "format": 0}, "wrong value|1 or more"),
     ],
 )
 def test_a_bad_record_is_refused_with_its_cause(change, words):

@@ -79,8 +79,11 @@ def omok(moves, rule="freestyle", **more):
         ({"variations": [{"after": 3, "moves": ["1,1"]}]}, "move 3 of line 0, which isn't"),
         ({"variations": [{"line": 1, "moves": ["1,1"]}]}, "move 0 of line 1, which isn't"),
         ({"variations": [{"after": 2, "moves": ["1,1"]}]}, "after the last move of its line"),
-        ({"notes": [{"after": 1, "comment": 5}]}, '"comment" must be text'),
-        ({"notes": ["nice"]}, "a list of objects"),
+        (
+            {"notes": [{"after": 1, "comment": 5}]},
+            "Expected `str`, got `int` - at `..notes.0..comment`",
+        ),
+        ({"notes": ["nice"]}, "Expected `object`, got `str`"),
         ({"given": 3}, '"given" must be from 0 to 2'),
     ],
 )

@@ -7,7 +7,7 @@ the play, or a win that is only a few moves long.
 from typing import NamedTuple
 
 from core.coaching.advice import Grade, as_room_allows, fitting
-from core.games.omok.coach.effects import Effects, distance
+from core.games.omok.coach.effects import Effects
 from core.games.omok.coach.phrases import (
     kinds,
     named,
@@ -19,6 +19,7 @@ from core.games.omok.coach.phrases import (
     what_it_does,
 )
 from core.games.omok.coach.verdicts import Prospect
+from core.games.omok.geometry import distance
 from core.games.omok.threats import Threat
 from core.model.remark import SILENCE, Remark, say, spaced
 from core.workers.thinking import Value

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
-from core.games.omok.geometry import DIRECTIONS, Direction, fives_through
+from core.games.omok.geometry import DIRECTIONS, Direction, distance, fives_through
 from core.games.omok.rules import Board
 from core.games.omok.shapes import Stone
 from core.games.omok.threats import Threat, made_by, threats
@@ -124,7 +124,3 @@ def _in_line(board: Board, point: Point, color: Stone) -> tuple[Stones, ...]:
         return -len(stones), min(distance(point, stone) for stone in stones)
 
     return tuple(sorted(filter(None, map(fullest, DIRECTIONS)), key=weight))
-
-
-def distance(one: Point, other: Point) -> int:
-    return max(abs(one.row - other.row), abs(one.col - other.col))

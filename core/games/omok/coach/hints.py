@@ -1,8 +1,9 @@
 """The nudge and the reason for a move, told to the player who is about to make it."""
 
 from core.coaching.advice import fitting
-from core.games.omok.coach.effects import Effects, distance
+from core.games.omok.coach.effects import Effects
 from core.games.omok.coach.phrases import hinted, kind, kinds, named, owned, place, stones_in
+from core.games.omok.geometry import distance
 from core.games.omok.threats import Threat
 from core.model.remark import Remark, say, spaced
 

@@ -6,7 +6,8 @@ Where a function takes `unsaid`, it never names that point, so that a hint doesn
 from collections.abc import Iterator, Sequence
 
 from core.coaching.advice import fitting
-from core.games.omok.coach.effects import Effects, Stones, distance
+from core.games.omok.coach.effects import Effects, Stones
+from core.games.omok.geometry import distance
 from core.games.omok.threats import Threat, made_by
 from core.model.grid import Point
 from core.model.remark import SILENCE, BoardColumn, BoardRow, Mention, Remark, chained, say

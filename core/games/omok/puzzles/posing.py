@@ -8,6 +8,7 @@ from random import Random
 from core.coaching.advice import Puzzle, fitting
 from core.coaching.task import Task
 from core.games.omok.coach.phrases import kinds, place
+from core.games.omok.geometry import symmetries
 from core.games.omok.puzzles.forced_wins import Sides, forks, point_of, points_in
 from core.games.omok.puzzles.proofs import Proofs, proofs_for, quickest_win, variation
 from core.games.omok.rules import Board, Omok, Pass
@@ -54,13 +55,10 @@ def sequel(puzzle: Puzzle, move: str, control: Control) -> Puzzle:
 def disguise(task: Task, rng: Random) -> Task:
     """One of the board's eight turns and mirror images."""
     rules = read_options(Omok, task.options)
-    upside_down, mirrored, transposed = (rng.random() < 0.5 for _ in range(3))
+    symmetry = sum(bit for bit in (2, 1, 4) if rng.random() < 0.5)
 
     def image(move: str) -> str:
-        row, col = rules.read_point(move)
-        row = rules.size + 1 - row if upside_down else row
-        col = rules.size + 1 - col if mirrored else col
-        return str(Point(col, row) if transposed else Point(row, col))
+        return str(symmetries(rules.read_point(move), rules.size)[symmetry])
 
     moves, solutions, line = (
         tuple(map(image, each)) for each in (task.moves, task.solutions, task.line)

@@ -10,9 +10,10 @@ import pytest
 from core.coaching.advice import Grade, Proof
 from core.games.omok import coach
 from core.games.omok.coach import prospects
-from core.games.omok.coach.effects import Effects, distance
+from core.games.omok.coach.effects import Effects
 from core.games.omok.coach.hints import advice
 from core.games.omok.coach.phrases import sentence, what_it_does
+from core.games.omok.geometry import distance
 from core.games.omok.puzzles.forced_wins import Prover, Sides, bit_of
 from core.games.omok.rules import Board, Omok
 from core.games.omok.shapes import RULE_SETS, Stone

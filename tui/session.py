@@ -23,6 +23,7 @@ from tui.settings.preferences import TOPIC, Preferences
 
 if TYPE_CHECKING:
     from core.learning.learner import Learner
+    from core.progress.daily_game import DailyReport
 
 _ANALYSIS_SECONDS = 60
 
@@ -105,11 +106,11 @@ class Session:
         players = Person(name), Computer(self.preferences.setup(game).level or LEVELS[0])
         return await self.store.soon(daily().open, self.store, self.owner, date, players)
 
-    async def conclude(self, record: Record) -> list[str]:
-        """Keep the result of a day's game that is over. Returns the lines to share, if any."""
+    async def conclude(self, record: Record) -> "DailyReport | None":
+        """Keep the result of a day's game that is over."""
         daily = self.engines.games[record.match.rules.name].daily_game
         if daily is None or not record.table.daily:
-            return []
+            return None
         return await self.store.soon(daily().conclude, self.store, self.owner, record)
 
     def sit_down(

@@ -17,7 +17,7 @@ _JOINER, _VIRAMA_CLASS = "\u200d", 9
 
 
 @dataclass
-class Remark:
+class ChatLine:
     speaker: Visitor
     text: str
     for_watchers: bool = False
@@ -27,7 +27,7 @@ class Remark:
 class Chat:
     def __init__(self) -> None:
         self.changes = Changes()
-        self._remarks: deque[Remark] = deque(maxlen=LINES_KEPT)
+        self._remarks: deque[ChatLine] = deque(maxlen=LINES_KEPT)
 
     def say(self, speaker: Visitor, text: str, *, for_watchers: bool = False) -> None:
         text = " ".join(_contained(printable(" ".join(text.split()))).split())
@@ -35,7 +35,7 @@ class Chat:
             raise Refusal(f"A message can have at most {MESSAGE_LIMIT} characters.")
         if text:
             speaker.count_message()
-            self._remarks.append(Remark(speaker, text, for_watchers))
+            self._remarks.append(ChatLine(speaker, text, for_watchers))
             self.changes.announce()
 
     def open_to_players(self) -> None:
@@ -44,7 +44,7 @@ class Chat:
                 remark.for_watchers = False
                 self.changes.announce()
 
-    def heard_by(self, muted: Container[str], *, playing: bool = False) -> list[Remark]:
+    def heard_by(self, muted: Container[str], *, playing: bool = False) -> list[ChatLine]:
         return [
             remark
             for remark in self._remarks

@@ -149,7 +149,7 @@ def _merged(parts: Iterable[Part]) -> Iterator[Part]:
 
 
 class Coordinates(Struct, frozen=True):
-    """How a reader writes points. The default is record notation."""
+    """How a reader writes points."""
 
     origin: int = 1
     """The number of the first row and column."""
@@ -173,10 +173,13 @@ class Coordinates(Struct, frozen=True):
         return f"{self.column(col)}{self.row(row)}" if has_name else move
 
 
+AS_RECORDED = Coordinates()
+
+
 class Reader(Struct, frozen=True):
     """Puts remarks into words. Nothing else does."""
 
-    coordinates: Coordinates = Coordinates()
+    coordinates: Coordinates = AS_RECORDED
     names: tuple[str, str] = NO_NAMES
     """By seat."""
 

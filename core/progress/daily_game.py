@@ -56,6 +56,16 @@ class DailyResult(Struct, frozen=True, omit_defaults=True):
         return not self.solved, self.assisted, len(self.grid)
 
 
+class DailyReport(Struct, frozen=True):
+    title: str
+    summary: str
+    grid: list[str]
+
+    @property
+    def to_share(self) -> list[str]:
+        return [f"{self.title}: {self.summary}", *self.grid]
+
+
 class DailyProgress(Struct, frozen=True):
     """How far someone has got in a day's game, in any window. Deleting the game leaves this."""
 
@@ -129,16 +139,16 @@ class DailyGame:
                 record = progress.put_into(record)
         return record, slot
 
-    def conclude(self, store: Store, owner: str, record: Record) -> list[str]:
-        """The lines to share, once a day's game is over."""
+    def conclude(self, store: Store, owner: str, record: Record) -> DailyReport | None:
+        """None until a day's game is over."""
         if not (record.match.outcome and (date := record.table.daily)):
-            return []
+            return None
         result, days = self._result_of(record), 0
         with suppress(StoreTrouble):
             result = self.keep_result(store, owner, record)
             days = self.streak(store, owner, date) if result.on_the_day else 0
-        headline = f"Parlour daily {self.noun} {date}: {result.summary}"
-        return [f"{headline}, streak {days}" if days else headline, *result.grid]
+        summary = f"{result.summary}, streak {days}" if days else result.summary
+        return DailyReport(f"Parlour daily {self.noun} {date}", summary, result.grid)
 
     def keep_result(self, store: Store, owner: str, record: Record) -> DailyResult:
         """Of a day's game that is over. Returns the day's first result, which stands."""

@@ -55,7 +55,8 @@ class PlainGame:
         except _Leaving:
             await self._leave()
             return
-        self._say(*await self._session.conclude(place.table.record))
+        if report := await self._session.conclude(place.table.record):
+            self._say(*report.to_share)
         self._announce()
 
     async def _leave(self) -> None:

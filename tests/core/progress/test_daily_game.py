@@ -60,8 +60,8 @@ def test_the_lines_to_share_have_the_key_pegs_and_no_color(store):
     secret = code(DAY)
     absent = next(color for color in "roygbiv" if color not in secret)
     guesses = [absent * 4, secret[0] + absent * 2 + secret[1], secret]
-    assert DAILY_CODE.conclude(store, HOME, played(store, DAY, guesses[:2])) == []
-    assert DAILY_CODE.conclude(store, HOME, played(store, DAY, guesses)) == [
+    assert DAILY_CODE.conclude(store, HOME, played(store, DAY, guesses[:2])) is None
+    assert DAILY_CODE.conclude(store, HOME, played(store, DAY, guesses)).to_share == [
         "Parlour daily code 2027-01-04: broken in 3 guesses, streak 1",
         "····",
         "●○··",
@@ -91,8 +91,8 @@ def test_the_streak(store, today, days, streak):
 @pytest.mark.parametrize("offset", [-1, 1])
 def test_only_the_days_own_code_counts_for_a_streak(store, today, offset):
     finish(store, today, DAY, "won")
-    lines = DAILY_CODE.conclude(store, HOME, played(store, day(offset), [code(day(offset))]))
-    assert lines[0].endswith("broken in 1 guess")
+    report = DAILY_CODE.conclude(store, HOME, played(store, day(offset), [code(day(offset))]))
+    assert report.summary == "broken in 1 guess"
     assert DAILY_CODE.streak(store, HOME, DAY) == DAILY_CODE.streak(store, HOME, day(1)) == 1
 
 

@@ -12,7 +12,7 @@ from textual.containers import Vertical, VerticalScroll
 from textual.content import Content
 from textual.widgets import Input
 
-from core.club.chat import MESSAGE_LIMIT, Chat, Remark
+from core.club.chat import MESSAGE_LIMIT, Chat, ChatLine
 from core.club.visitor import looks_like_another
 from core.model.game import Refusal
 from core.model.text import folded, quoted
@@ -75,14 +75,14 @@ class ChatBox(Vertical):
             self.redraw()
             await asyncio.sleep(_SECONDS_BETWEEN_UPDATES)
 
-    def _heard(self) -> list[Remark]:
+    def _heard(self) -> list[ChatLine]:
         playing = bool(self._place and self._place.seats)
         return self._chat.heard_by(self._session.visitor.muted, playing=playing)
 
     def redraw(self) -> None:
         self._lines.show(lines(*map(self._line, self._heard())))
 
-    def _line(self, remark: Remark) -> Content:
+    def _line(self, remark: ChatLine) -> Content:
         session, speaker = self._session, remark.speaker
         color = "$primary" if speaker.owner == session.owner else "$secondary"
         tag = speaker.tag if looks_like_another(speaker, session.club.people.here) else ""

@@ -132,7 +132,7 @@ class LobbyScreen(Page):
         room, on_people = self._tables.chosen, self._people.has_focus
         way_in = self._way_in(room) if room and self._tables.has_focus else "open"
         return {
-            "play": "profile" if on_people else way_in.replace("your move", "play"),
+            "play": "profile" if on_people else "play" if way_in == "your move" else way_in,
             "watch": "watch" if way_in == "join" else "",
             "decline": "decline" if way_in == "accept" else "",
             "challenge": "challenge" if on_people and self._rival else "",

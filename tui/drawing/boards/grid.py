@@ -27,10 +27,6 @@ class GridView(BoardView[Shown]):
         self._units = Pixels(1, 1)
         """How many of the window's units make a cell."""
 
-    @property
-    def lettered(self) -> bool:
-        return False
-
     def scales(self, look: Look) -> Sequence[Scale]:
         """Largest first."""
         raise NotImplementedError
@@ -100,7 +96,7 @@ class GridView(BoardView[Shown]):
         room_across = (width - frame.width) // scale.across
         rows = _in_sight(was.rows.start if was else 1, room_down, self.rows, focus.row)
         cols = _in_sight(was.cols.start if was else 1, room_across, self.cols, focus.col)
-        return Window(scale, rows, cols, self.rows, self.cols, lettered=self.lettered)
+        return Window(scale, rows, cols, self.rows, self.cols, coordinates=self.coordinates)
 
 
 def _in_sight(first: int, room: int, total: int, focus: int) -> range:
@@ -112,38 +108,34 @@ def _in_sight(first: int, room: int, total: int, focus: int) -> range:
     return range(first, first + count)
 
 
-def number_edges(canvas: Canvas, window: Window, origin: int, color: Color) -> None:
+def number_edges(canvas: Canvas, window: Window, color: Color) -> None:
     """Number a text board's rows and columns, and point to those that are out of sight."""
     if not window.numbered:
         return
     for row in window.rows:
-        _number_row(canvas, window, row, origin, color, 0)
+        _number_row(canvas, window, row, color, 0)
     for col in window.cols:
-        _number_col(canvas, window, col, origin, color, 0)
+        _number_col(canvas, window, col, color, 0)
     for index, arrow in enumerate(window.hidden_sides()):
         y, x = divmod(index, 2) if window.scale.top > 1 else (0, index)
         canvas.put(x, y, arrow, color, style=BOLD)
 
 
-def number_point(canvas: Canvas, window: Window, point: Point, origin: int, color: Color) -> None:
+def number_point(canvas: Canvas, window: Window, point: Point, color: Color) -> None:
     """Pick out the numbers of one point."""
-    _number_row(canvas, window, point.row, origin, color, BOLD)
-    _number_col(canvas, window, point.col, origin, color, BOLD)
+    _number_row(canvas, window, point.row, color, BOLD)
+    _number_col(canvas, window, point.col, color, BOLD)
 
 
-def _number_row(
-    canvas: Canvas, window: Window, row: int, origin: int, color: Color, style: int
-) -> None:
+def _number_row(canvas: Canvas, window: Window, row: int, color: Color, style: int) -> None:
     y = window.middle(Point(row, 1))[1]
     canvas.text(
-        max(0, window.scale.left - 4), y, window.row_name(row, origin).rjust(2), color, style=style
+        max(0, window.scale.left - 4), y, window.coordinates.row(row).rjust(2), color, style=style
     )
 
 
-def _number_col(
-    canvas: Canvas, window: Window, col: int, origin: int, color: Color, style: int
-) -> None:
-    x, number = window.middle(Point(1, col))[0], window.col_name(col, origin).rjust(2)
+def _number_col(canvas: Canvas, window: Window, col: int, color: Color, style: int) -> None:
+    x, number = window.middle(Point(1, col))[0], window.coordinates.column(col).rjust(2)
     if window.scale.across > 2:
         canvas.text(x - 1, window.scale.top // 2, number, color, style=style)
     else:

@@ -3,9 +3,9 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from string import ascii_lowercase
 
 from core.model.grid import Point
+from core.model.remark import AS_RECORDED, Coordinates
 from tui.drawing.boards.view import Size
 from tui.drawing.picture import Pixels
 
@@ -42,8 +42,7 @@ class Window:
     all_rows: int
     all_cols: int
     numbered: bool = True
-    lettered: bool = False
-    """Whether columns have letters, and rows count from the bottom, as in h8."""
+    coordinates: Coordinates = AS_RECORDED
 
     @classmethod
     def whole(cls, scale: Scale, rows: int, cols: int) -> "Window":
@@ -81,12 +80,6 @@ class Window:
         x, y = self.corner(point)
         return x + (self.scale.across - 1) // 2, y + (self.scale.down - 1) // 2
 
-    def row_name(self, row: int, origin: int = 1) -> str:
-        return str(self.all_rows + 1 - row if self.lettered else row - 1 + origin)
-
-    def col_name(self, col: int, origin: int = 1) -> str:
-        return ascii_lowercase[col - 1] if self.lettered else str(col - 1 + origin)
-
     def point_at(self, x: int, y: int) -> Point:
         return Point(
             self.rows.start + (y - self.scale.top) // self.scale.down,
@@ -117,15 +110,15 @@ class Window:
         gap = round(self.scale.across * 0.32)
         return self.scale.left - gap, self.scale.top - gap
 
-    def numbers(self, origin: int) -> Iterator[tuple[str, int, int]]:
+    def numbers(self) -> Iterator[tuple[str, int, int]]:
         """In a picture: each number, and an arrow to each side out of sight, with their centers."""
         if not self.numbered:
             return
         left, top = self.number_lines
         for row in self.rows:
-            yield self.row_name(row, origin), left, self.middle(Point(row, 1))[1]
+            yield self.coordinates.row(row), left, self.middle(Point(row, 1))[1]
         for col in self.cols:
-            yield self.col_name(col, origin), self.middle(Point(1, col))[0], top
+            yield self.coordinates.column(col), self.middle(Point(1, col))[0], top
         (width, height), half = self.size, self.scale.across // 2
         right, bottom = width - self.scale.right + half // 4, height - self.scale.bottom + half // 4
         spots = {

@@ -56,11 +56,11 @@ def mark_ramps(look: Look, darkest: float, lightest: float, steps: int) -> Itera
     return (Ramp(look.rgb(ink), darkest, lightest, steps) for ink in (CURSOR, LAST, ADVICE))
 
 
-def edge_tags(window: Window, point: Point, color: int, origin: int = 1) -> Iterator[Placed]:
+def edge_tags(window: Window, point: Point, color: int) -> Iterator[Placed]:
     """Pick out a point's row and column on the board's edge."""
     (x, y), (left, top), size = window.middle(point), window.number_lines, window.number_size
-    yield Placed(Layer.TOP, left, y, tag(window.row_name(point.row, origin), size, color))
-    yield Placed(Layer.TOP, x, top, tag(window.col_name(point.col, origin), size, color))
+    yield Placed(Layer.TOP, left, y, tag(window.coordinates.row(point.row), size, color))
+    yield Placed(Layer.TOP, x, top, tag(window.coordinates.column(point.col), size, color))
 
 
 @sprite

@@ -52,7 +52,7 @@ def draw(scene: Scene, window: Window, look: Look) -> Canvas:
     if cookie.outcome:
         skull.rise(canvas, window, scene.arrival, look)
     _marks(canvas, scene, window, look)
-    number_edges(canvas, window, cookie.rules.origin, look.color(colors.RIM))
+    number_edges(canvas, window, look.color(colors.RIM))
     return canvas
 
 
@@ -64,7 +64,7 @@ def cursor(
     for cell in filter(window.shows, scene.taken_by(bite) if biting else ()):
         _piece(canvas, scene.cookie, window, cell, look, doomed=True)
     _marks(canvas, scene, window, look)
-    number_point(canvas, window, bite, scene.cookie.rules.origin, look.color(GOLD))
+    number_point(canvas, window, bite, look.color(GOLD))
     (x, y), (left, top) = window.middle(bite), window.corner(bite)
     under = canvas.at(x, y)[0].strip("/∙·. ")
     _fill(canvas, window, bite, under or " ", look.color(colors.WHITE))

@@ -31,7 +31,7 @@ def draw(scene: Scene, window: Window, look: Look) -> Picture:
             placed.append(Placed(Layer.MARK, *window.middle(cell), mark))
     if cookie.outcome:
         placed += _poison_eaten(scene.arrival, window, look)
-    tray = _tray(window, look.rgb(BACK), look.rgb(colors.TRAY), cookie.rules.origin)
+    tray = _tray(window, look.rgb(BACK), look.rgb(colors.TRAY))
     return Picture(window.pixels, tray, _palette(look), tuple(placed))
 
 
@@ -44,7 +44,7 @@ def cursor(
         shade = biscuit.preview(pitch, _edges(scene.cookie, cell))
         yield Placed(Layer.TINT, *window.middle(cell), shade)
     yield Placed(Layer.TOP, *window.middle(bite), sprites.brackets(pitch - 3, WHITE))
-    yield from sprites.edge_tags(window, bite, sprites.GOLD, scene.cookie.rules.origin)
+    yield from sprites.edge_tags(window, bite, sprites.GOLD)
 
 
 def _palette(look: Look) -> tuple[Ramp, ...]:
@@ -132,12 +132,12 @@ def _poison_eaten(arrival: float, window: Window, look: Look) -> Iterator[Placed
 
 
 @sprite
-def _tray(window: Window, back: int, tray: int, origin: int) -> Image:
+def _tray(window: Window, back: int, tray: int) -> Image:
     sheet, pitch = Sheet(*window.pixels), window.scale.across
     top = sprites.slab(sheet, back, tray, 0, pitch)
     lip = max(2, pitch * 0.07)
     sheet.paint(tray, inside(top) * inside(-top - lip), 0.6 + 0.5 * bevel(top, lip))
-    sprites.engrave(sheet, window.numbers(origin), window.number_size, tone(tray, 0.6))
+    sprites.engrave(sheet, window.numbers(), window.number_size, tone(tray, 0.6))
     return sheet.image()
 
 

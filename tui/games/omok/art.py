@@ -98,7 +98,7 @@ def cursor(
 ) -> None:
     """With the stone that would be played, if the player is `holding` one."""
     brush, board = _Brush(canvas, window, look), scene.board
-    number_point(canvas, window, point, 1, look.color(CURSOR))
+    number_point(canvas, window, point, look.color(CURSOR))
     x, y = window.middle(point)
     bare = canvas.at(x, y) == _empty_board(window, look, dimmed=False).at(x, y)
     if not brush.round:
@@ -245,7 +245,7 @@ def _empty_board(window: Window, look: Look, *, dimmed: bool) -> Canvas:
             _crossing(canvas, window, point, color)
             if point in stars:
                 canvas.put(*window.middle(point), "╋", color)
-    number_edges(canvas, window, 1, look.color(colors.INK))
+    number_edges(canvas, window, look.color(colors.INK))
     if look.sculpted and scale.bottom and window.numbered:
         for x in range(canvas.width):
             cap(canvas, x, canvas.height - 1, 3, look.color(colors.GRID), hanging=False)

@@ -122,7 +122,7 @@ def _board(window: Window, back: int, kaya: int, light: float) -> Image:
     sprites.slab(sheet, back, kaya, light + grain + sheen, pitch)
     sheet.paint(kaya, _lines(sheet, window), light / 2 - 0.66)
     ink = tone(kaya, light / 2 - 0.6)
-    sprites.engrave(sheet, window.numbers(origin=1), window.number_size, ink)
+    sprites.engrave(sheet, window.numbers(), window.number_size, ink)
     return sheet.image()
 
 

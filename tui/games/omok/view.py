@@ -50,10 +50,6 @@ class OmokView(GridView[Board]):
         return str(self.position.rules.read_point(typed))
 
     @property
-    def lettered(self) -> bool:
-        return self.letters
-
-    @property
     def coordinates(self) -> Coordinates:
         return Coordinates(lettered_rows=self.rows if self.letters else 0)
 

@@ -15,10 +15,9 @@ class DailyCard(Paragraph):
 
     @work(exclusive=True)
     async def conclude(self, record: Record) -> None:
-        if result := await self._session.conclude(record):
-            self.to_share = "\n".join(result)
+        if report := await self._session.conclude(record):
+            self.to_share = "\n".join(report.to_share)
             self._session.share(self.to_share)
-            headline, *grid = result
-            summary = styled(headline.partition(": ")[2].capitalize(), "bold $secondary")
-            self.show(lines(summary, " ".join(grid)))
+            summary = styled(report.summary.capitalize(), "bold $secondary")
+            self.show(lines(summary, " ".join(report.grid)))
             self.refresh_bindings()

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from core.bots.bot_file import BotAgent, Conditions
-from core.bots.child import Log
+from core.bots.child import Log, ProgramFailed
 from core.bots.retry import earlier_turns
 from core.bots.seating import agent_for, seed_for
 from core.model.agents import Forfeit, Program
@@ -71,8 +71,8 @@ class Trial:
             print("Under --debug a bot is not confined, and has your permissions.", flush=True)
         try:
             return agent.debug(self._views) == 0
-        except Forfeit as lost:
-            raise Refusal(f"{lost.detail}.") from lost
+        except ProgramFailed as failure:
+            raise Refusal(f"{self.player.name} {failure}.") from failure
 
     @property
     def _views(self) -> list[Position]:

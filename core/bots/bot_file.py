@@ -4,16 +4,15 @@ import asyncio
 import json
 import os
 import subprocess
-from collections.abc import AsyncIterator, Mapping, Sequence
-from contextlib import asynccontextmanager, closing, suppress
+from collections.abc import Mapping, Sequence
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 
 from core.bots import confinement
-from core.bots.child import Child, Exited, Log, cleaned
+from core.bots.child import Child, Log, ProgramFailed, cleaned
 from core.bots.interface import BotInterface
-from core.bots.language import CompileError
 from core.bots.limits import Watchdog
 from core.bots.own_files import own_files
 from core.bots.workspace import Workspace
@@ -63,9 +62,9 @@ class BotAgent:
 
     async def get_ready(self, position: Position) -> None:
         if self._child is None:
-            async with self._faults_forfeit(position):
+            async with self._interface.faults_forfeit(self._name, position, self.close):
                 await self._start()
-                await self._ask(self._loading, START_SECONDS, "start", position)
+                await self._ask(self._loading, START_SECONDS, "start")
 
     async def choose(self, position: Position) -> str:
         interface = self._interface
@@ -73,8 +72,8 @@ class BotAgent:
         if move := await asyncio.to_thread(interface.move_for_it, position, rng):
             return move
         await self.get_ready(position)
-        async with self._faults_forfeit(position):
-            answer = await self._ask(self._question(position), self._seconds, "move", position)
+        async with self._interface.faults_forfeit(self._name, position, self.close):
+            answer = await self._ask(self._question(position), self._seconds, "move")
             return interface.checked(self._name, answer, position, interface.advice)
 
     async def close(self) -> None:
@@ -99,36 +98,13 @@ class BotAgent:
         with closing(self._new_workspace(confined=False)) as workspace:
             file = workspace.scratch / "requests"
             file.write_text("".join(f"{json.dumps(request)}\n" for request in requests))
-            try:
-                command = self._language.debug_command(workspace, file)
-            except CompileError as error:
-                raise self._not_compiled(error, positions[-1]) from error
+            command = self._language.debug_command(workspace, file)
             environment = self._environment(workspace)
             with subprocess.Popen(command, cwd=self._path.parent, env=environment) as run:
                 while run.returncode is None:
                     with suppress(KeyboardInterrupt):  # Ctrl+C is for the debugger.
                         run.wait()
         return run.returncode
-
-    @asynccontextmanager
-    async def _faults_forfeit(self, position: Position) -> AsyncIterator[None]:
-        self._log.next_move()
-        try:
-            yield
-        except CompileError as error:
-            raise self._not_compiled(error, position) from error
-        except Exited as exited:
-            how = (self._watchdog and self._watchdog.complaint) or exited
-            await self.close()
-            raise self._interface.forfeit("crash", f"{self._name} {how}", position) from exited
-        except BaseException:
-            # It may still be thinking, and its answer would be taken for the next one.
-            await self.close()
-            raise
-
-    def _not_compiled(self, error: CompileError, position: Position) -> Exception:
-        detail = f"{self._name} doesn't compile: {cleaned(str(error))}"
-        return self._interface.forfeit("crash", detail, position, _cleaned_lines(error.listing))
 
     def _question(self, position: Position) -> dict[str, str]:
         return {"arguments": repr(self._interface.arguments(position))}
@@ -167,39 +143,37 @@ class BotAgent:
             files = own_files(self._path, self._language, with_other_bots=not confined)
         return Workspace(self._path, root, files, is_hand_in=bool(hand_in), confined=confined)
 
-    async def _ask(
-        self, request: Mapping[str, object], seconds: float, task: str, position: Position
-    ) -> str:
+    async def _ask(self, request: Mapping[str, object], seconds: float, task: str) -> str:
         assert self._child and self._workspace
+        self._log.next_move()
         self._child.send(json.dumps({**request, "seconds": seconds + GRACE_SECONDS}))
         try:
             async with asyncio.timeout(seconds + _STUCK_SECONDS):
                 reply: dict[str, str] = json.loads(await self._child.receive())
         except TimeoutError:
             reply = {"fault": "timeout"}
+        except ProgramFailed:
+            if not (self._watchdog and self._watchdog.complaint):
+                raise
         if self._watchdog and self._watchdog.check():
-            raise Exited(self._watchdog.complaint)
+            raise ProgramFailed(self._watchdog.complaint)
         if "fault" not in reply:
             return reply.get("move", "")
         what = cleaned(self._workspace.in_own_terms(reply.get("what", "")).partition("\n")[0])
-        details = {
-            "crash": f"crashed with {what}",
-            "timeout": f"took more than {seconds:g} s to {task}",
-            "illegal": f'returned {what}, not a string such as "{self._interface.example}"',
-        }
-        detail = f"{self._name} {details[reply['fault']]}"
+        trace = self._workspace.in_own_terms(reply.get("trace", ""))
+        if reply["fault"] == "timeout":
+            raise ProgramFailed.late(seconds, task, trace)
+        if reply["fault"] == "illegal":
+            example = self._interface.example
+            raise ProgramFailed(f'returned {what}, not a string such as "{example}"', "illegal")
+        phrase = f"crashed with {what}"
         if self._conditions.megabytes and "MemoryError" in what:
-            detail += f" (the memory limit is {self._conditions.megabytes} MB)"
+            phrase += f" (the memory limit is {self._conditions.megabytes} MB)"
         if why := self._workspace.why_stopped(what):
-            detail += f" ({why})"
+            phrase += f" ({why})"
         if task == "start" and what.startswith("EOFError"):
-            detail += '; put code that asks for input under if __name__ == "__main__"'
-        trace = _cleaned_lines(self._workspace.in_own_terms(reply.get("trace", "")))
-        raise self._interface.forfeit(reply["fault"], detail, position, trace)
-
-
-def _cleaned_lines(text: str) -> str:
-    return "\n".join(map(cleaned, text.splitlines()))
+            phrase += '; put code that asks for input under if __name__ == "__main__"'
+        raise ProgramFailed(phrase, trace=trace)
 
 
 def _is_reply(line: str) -> bool:

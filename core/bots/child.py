@@ -19,8 +19,17 @@ _UNREAD_LINES = 100
 _STDOUT = 1
 
 
-class Exited(Exception):
-    """The program has ended. The message is a phrase that says how."""
+class ProgramFailed(Exception):
+    """It ended, was late, or answered wrongly. The message is a phrase that follows its name."""
+
+    def __init__(self, phrase: str, reason: str = "crash", trace: str = "") -> None:
+        super().__init__(phrase)
+        self.reason = reason
+        self.trace = "\n".join(map(cleaned, trace.splitlines()))
+
+    @classmethod
+    def late(cls, seconds: float, task: str, trace: str = "") -> Self:
+        return cls(f"took more than {seconds:g} s to {task}", "timeout", trace)
 
 
 def cleaned(line: str) -> str:
@@ -109,7 +118,7 @@ class Child(asyncio.SubprocessProtocol):
                 child._group.kill()
                 raise
         except OSError as error:
-            raise Exited(f"could not be started ({error.strerror})") from error
+            raise ProgramFailed(f"could not be started ({error.strerror})") from error
         return child
 
     @property
@@ -128,8 +137,8 @@ class Child(asyncio.SubprocessProtocol):
         self._replies.put_nowait(None)
         status = (self._transport and self._transport.get_returncode()) or 0
         if status < 0:
-            raise Exited(f"was ended by a signal ({signal.strsignal(-status)})")
-        raise Exited(f"exited with status {status}")
+            raise ProgramFailed(f"was ended by a signal ({signal.strsignal(-status)})")
+        raise ProgramFailed(f"exited with status {status}")
 
     def kill(self) -> None:
         """End the program at once. Whoever waits in `receive` hears of it."""

@@ -1,6 +1,7 @@
 """How a game is put to a bot, and what a program's author is shown when it forfeits."""
 
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
@@ -8,6 +9,7 @@ from typing import Generic
 
 from typing_extensions import TypeVar
 
+from core.bots.child import ProgramFailed
 from core.bots.language import Language
 from core.model.agents import Forfeit
 from core.model.game import Position, Refusal
@@ -37,6 +39,21 @@ class BotInterface(Generic[PositionT]):
 
     def forfeit(self, reason: str, detail: str, position: PositionT, trace: str = "") -> Forfeit:
         return Forfeit(reason, detail, self.diagram(position), trace)
+
+    @asynccontextmanager
+    async def faults_forfeit(
+        self, name: str, position: PositionT, stop: Callable[[], Awaitable[None]]
+    ) -> AsyncIterator[None]:
+        """Turn a program's failure into its forfeit."""
+        try:
+            yield
+        except BaseException as error:
+            # It may still be thinking, and its answer would be taken for the next one.
+            await stop()
+            if isinstance(error, ProgramFailed):
+                detail = f"{name} {error}"
+                raise self.forfeit(error.reason, detail, position, error.trace) from error
+            raise
 
     def checked(self, name: str, text: str, position: PositionT, advice: str = "") -> str:
         """The move that `text` names, if the rules allow it."""

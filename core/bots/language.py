@@ -37,14 +37,6 @@ def read_source(path: Path) -> str:
     return ""
 
 
-class CompileError(Exception):
-    """The message is the first error, and `listing` is all that the compiler said."""
-
-    def __init__(self, first: str, listing: str = "") -> None:
-        super().__init__(first)
-        self.listing = listing
-
-
 class Language(Protocol):
     name: ClassVar[str]
     suffix: ClassVar[str]
@@ -75,7 +67,7 @@ class Language(Protocol):
         """Refuse if this machine can't run the language."""
 
     def command(self, workspace: Workspace, megabytes: int | None) -> list[str]:
-        """The command that starts the runner. It may compile first, and raise CompileError."""
+        """The command that starts the runner. It may compile first, and raise ProgramFailed."""
 
     def debug_command(self, workspace: Workspace, requests: Path) -> list[str]:
         """The command that runs a file of requests, and stops in the bot's function."""

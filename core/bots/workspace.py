@@ -10,7 +10,7 @@ from itertools import islice
 from pathlib import Path
 
 from core.bots import confinement
-from core.bots.child import Exited
+from core.bots.child import ProgramFailed
 
 MOST_FILES, MOST_MEGABYTES = 5000, 500
 
@@ -37,7 +37,7 @@ class Workspace:
         try:
             if self.root != root:
                 _copy(files, self.files)
-        except Exited:
+        except ProgramFailed:
             self._folder.cleanup()
             raise
 
@@ -92,7 +92,9 @@ def _copy(files: Sequence[Path], copies: Sequence[Path]) -> None:
     try:
         megabytes = sum(file.stat().st_size for file in files) >> 20
         if len(files) > MOST_FILES or megabytes > MOST_MEGABYTES:
-            raise Exited(f"has more than {MOST_FILES:,} files or {MOST_MEGABYTES} MB of its own")
+            raise ProgramFailed(
+                f"has more than {MOST_FILES:,} files or {MOST_MEGABYTES} MB of its own"
+            )
         for file, copy in zip(files, copies, strict=True):
             copy.parent.mkdir(parents=True, exist_ok=True)
             if file.is_dir():
@@ -101,4 +103,4 @@ def _copy(files: Sequence[Path], copies: Sequence[Path]) -> None:
                 shutil.copy(file, copy)
             os.utime(copy, (_COPIED_AT, _COPIED_AT))
     except OSError as error:
-        raise Exited(f"could not be copied to its scratch space ({error})") from error
+        raise ProgramFailed(f"could not be copied to its scratch space ({error})") from error

@@ -49,14 +49,18 @@ def warning() -> str:
 @cache
 def obstacle() -> str:
     """Why bots can't be confined on this machine, or nothing if the probe has shown they can."""
-    if sys.platform != "linux":
-        return "Parlour can do that only on Linux"
-    if os.uname().machine not in launcher.AUDIT_ARCHES or sys.maxsize < 2**32:
-        return "that needs a 64-bit Python on x86-64 or Arm"
-    if not landlock_abi():
-        return "this kernel has no Landlock, or it is turned off"
+    if sys.platform == "linux":
+        if os.uname().machine not in launcher.AUDIT_ARCHES or sys.maxsize < 2**32:
+            return "that needs a 64-bit Python on x86-64 or Arm"
+        if not landlock_abi():
+            return "this kernel has no Landlock, or it is turned off"
+        return _probes_finding(["--signals"] if landlock_abi() >= launcher.SIGNALS_ABI else [])
+    return "Parlour can do that only on Linux"
+
+
+def _probes_finding(arguments: list[str]) -> str:
     try:
-        done = _probe(["--signals"] if landlock_abi() >= launcher.SIGNALS_ABI else [])
+        done = _probe(arguments)
     except (OSError, subprocess.TimeoutExpired) as error:
         return f"a test bot couldn't run ({getattr(error, 'strerror', 'it took too long')})"
     if done.returncode:

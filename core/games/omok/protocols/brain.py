@@ -5,7 +5,7 @@ import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
-from core.bots.child import Child, Exited, Log, cleaned
+from core.bots.child import Child, Log, ProgramFailed, cleaned
 from core.bots.commands import find_command
 from core.games.omok.protocols import gomocup
 from core.games.omok.protocols.bots import BOTS
@@ -28,7 +28,7 @@ _END_SECONDS = 0.3
 _REPLY_WORDS = ("OK", "ERROR", "UNKNOWN", "SWAP", "SUGGEST")
 
 
-class _Declined(Exception):
+class _Declined(ProgramFailed):
     """The engine answered ERROR or UNKNOWN."""
 
 
@@ -57,34 +57,21 @@ class BrainAgent:
         """The moves that are left of a Swap2 answer, each by the position that it is played in."""
         self._answers_about = False
         self._moved_at = 0.0
-        self._lateness = ""
 
     async def get_ready(self, position: Position) -> None:
         assert isinstance(position, Board)
         self._planned = {}
-        async with self._faults_forfeit(position):
+        self._log.next_move()
+        async with BOTS.faults_forfeit(self._name, position, self._stop):
             await self._new_game(position.rules)
 
     async def choose(self, position: Position) -> str:
         assert isinstance(position, Board)
         if position in self._planned:
             return self._planned.pop(position)
-        async with self._faults_forfeit(position):
-            return await self._choose(position)
-
-    @asynccontextmanager
-    async def _faults_forfeit(self, position: Board) -> AsyncIterator[None]:
         self._log.next_move()
-        try:
-            try:
-                yield
-            except BaseException:
-                await self._stop()
-                raise
-        except TimeoutError as error:
-            raise BOTS.forfeit("timeout", f"{self._name} {self._lateness}", position) from error
-        except (Exited, _Declined) as error:
-            raise BOTS.forfeit("crash", f"{self._name} {error}", position) from error
+        async with BOTS.faults_forfeit(self._name, position, self._stop):
+            return await self._choose(position)
 
     async def close(self) -> None:
         if self._child:
@@ -117,7 +104,7 @@ class BrainAgent:
         reply = await self._ask(request)
         points = gomocup.read_points(reply.upper().removeprefix("SUGGEST"))
         if len(points) != 1:
-            raise self._not_a_move(reply, board)
+            raise _not_a_move(reply)
         move = BOTS.checked(self._name, str(points[0]), board)
         if reply.upper().startswith("SUGGEST"):
             self._send(f"PLAY {gomocup.write_point(points[0])}")
@@ -148,7 +135,7 @@ class BrainAgent:
         elif board.choices and len(moves) in (1, 2):
             moves.insert(0, (Choice.WHITE if len(moves) == 1 else Choice.TWO_MORE).value)
         elif board.choices or len(moves) != 3:
-            raise self._not_a_move(reply, board)
+            raise _not_a_move(reply)
         planned, position = {}, board
         for move in moves:
             planned[position] = BOTS.checked(self._name, move, position)
@@ -156,16 +143,10 @@ class BrainAgent:
         self._planned = planned
         return planned.pop(board)
 
-    def _not_a_move(self, reply: str, board: Board) -> Exception:
-        return BOTS.forfeit(
-            "illegal", f'{self._name} answered "{cleaned(reply)}", not a move', board
-        )
-
     async def _new_game(self, rules: Omok) -> None:
         if self._cleared_for == rules:
             return
         self._game = None
-        self._lateness = f"took more than {START_SECONDS:g} s to start"
         if not await self._restarted(rules.size):
             await self._stop()
             words, folder = self._command
@@ -191,13 +172,13 @@ class BrainAgent:
             await self._until_listening()
             self._send("RESTART")
             await self._until_ok("RESTART", _RESTART_SECONDS, refusals=("ERROR", "UNKNOWN"))
-        except (Exited, _Declined, TimeoutError):
+        except ProgramFailed:
             self._restarts = False
         return self._restarts
 
     async def _until_ok(self, command: str, seconds: float, refusals: tuple[str, ...]) -> None:
         assert self._child
-        async with asyncio.timeout(seconds):
+        async with _within(seconds, "start"):
             while (line := (await self._child.receive()).strip()).upper() != "OK":
                 self._answers_about |= _is_about(line)
                 if line.upper().startswith(refusals):
@@ -220,14 +201,13 @@ class BrainAgent:
         self._answers_about = False
 
     async def _ask(self, request: list[str]) -> str:
-        self._lateness = f"took more than {self._seconds:g} s to move"
         self._cleared_for = None
         self._send(f"INFO time_left {gomocup.UNLIMITED_TIME_LEFT}", *request)
         return await self._reply()
 
     async def _reply(self) -> str:
         assert self._child
-        async with asyncio.timeout(self._seconds + GRACE_SECONDS):
+        async with _within(self._seconds, "move", GRACE_SECONDS):
             while _is_about(line := (await self._child.receive()).strip()) or line.upper() == "OK":
                 pass
         self._moved_at = time.monotonic()
@@ -238,6 +218,19 @@ class BrainAgent:
     def _send(self, *lines: str) -> None:
         assert self._child
         self._child.send(*lines, ending="\r\n")
+
+
+@asynccontextmanager
+async def _within(seconds: float, task: str, grace: float = 0) -> AsyncIterator[None]:
+    try:
+        async with asyncio.timeout(seconds + grace):
+            yield
+    except TimeoutError as error:
+        raise ProgramFailed.late(seconds, task) from error
+
+
+def _not_a_move(reply: str) -> ProgramFailed:
+    return ProgramFailed(f'answered "{cleaned(reply)}", not a move', "illegal")
 
 
 def _stone_lines(board: Board) -> list[str]:

@@ -11,8 +11,9 @@ from functools import cache
 from pathlib import Path
 from typing import ClassVar
 
+from core.bots.child import ProgramFailed, cleaned
 from core.bots.confinement import bare_environment, confined
-from core.bots.language import CompileError, read_source
+from core.bots.language import read_source
 from core.bots.workspace import Workspace
 from core.games.omok.protocols.java.sources import Source, bare, needed_by
 from core.model.game import Refusal
@@ -148,10 +149,10 @@ def _compile(sources: Sequence[Source], build: Path, *, confine: bool) -> None:
             start_new_session=True,  # A Ctrl+C that ended it would look like the bot's fault.
         )
     except subprocess.TimeoutExpired:
-        raise CompileError(f"javac took more than {COMPILE_SECONDS} s") from None
+        raise ProgramFailed(f"doesn't compile: javac took more than {COMPILE_SECONDS} s") from None
     if done.returncode:
         listing = (done.stdout + done.stderr).decode(errors="replace").strip()
         for copy_name, label in labels.items():
             listing = listing.replace(copy_name, label)
-        first = _ERROR.search(listing)
-        raise CompileError(first[0] if first else listing.partition("\n")[0], listing)
+        first = found[0] if (found := _ERROR.search(listing)) else listing.partition("\n")[0]
+        raise ProgramFailed(f"doesn't compile: {cleaned(first)}", trace=listing)

@@ -10,7 +10,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from core.bots.language import SOURCE_BYTES, CompileError, read_source
+from core.bots.child import ProgramFailed
+from core.bots.language import SOURCE_BYTES, read_source
 
 PACKAGE = "omok_client_package"
 MOST_SOURCES = 500
@@ -85,7 +86,7 @@ def needed_by(path: Path, files: Iterable[Path]) -> list[Source]:
         return not file.is_relative_to(path.parent), len(file.parts), file
 
     if path.is_file() and path.stat().st_size > SOURCE_BYTES:
-        raise CompileError(f"{path.name} is over {SOURCE_BYTES >> 20} MB")
+        raise ProgramFailed(f"doesn't compile: {path.name} is over {SOURCE_BYTES >> 20} MB")
     bot, others = read(path), (file for file in files if file.suffix.lower() == ".java")
     neighbors = map(read, sorted(others, key=distance)[:MOST_SOURCES])
     declared: dict[tuple[str, str], Source] = {}

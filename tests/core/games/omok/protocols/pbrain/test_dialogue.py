@@ -48,7 +48,7 @@ def test_commands_in_any_case_and_spacing():
     )
     ok, move, about, unknown, again = replies(script)
     assert (ok, move, again) == ("OK", "1,0", "OK")
-    assert re.fullmatch(r'name="Parlour", version="[0-9.]+"', about)
+    assert re.fullmatch(r'name="Parlour", version="[0-9][\w.]+"', about)
     assert unknown.startswith("UNKNOWN ")
 
 

@@ -134,7 +134,9 @@ class Rooms:
             if len(self._chats) > _CHATS_KEPT:
                 del self._chats[next(iter(self._chats))]
             self._changes.announce()
-            if room.owes_a_round or (room.clock and room.clock.running is not None):
+            async with room.lock:  # The clock stands still while a move is being saved.
+                is_running = room.clock and room.clock.running is not None
+            if is_running or room.owes_a_round:
                 await room.save()
             await room.close()
             never_began = room.vacant_seat is not None and not room.match.moves

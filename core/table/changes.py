@@ -12,8 +12,11 @@ class Changes:
         self._next.set()
         self._next = asyncio.Event()
 
+    async def wait(self) -> None:
+        await self._next.wait()
+
     async def __aiter__(self) -> AsyncIterator[None]:
-        """Now, and after each change. A slow reader hears of several as one."""
+        """Yields at once, and after each change. A slow reader gets several changes as one."""
         while True:
             changed = self._next
             yield

@@ -1,6 +1,5 @@
 """One viewer's place at a table: a person here or over SSH, a program, or a watcher."""
 
-import asyncio
 from collections.abc import AsyncIterator, Callable, Iterable, Sequence
 from dataclasses import replace
 
@@ -8,6 +7,7 @@ from msgspec import structs
 
 from core.model.game import Outcome, Refusal
 from core.model.match import Match
+from core.table.changes import Changes
 from core.table.snapshot import Ask, Offer, Presence, Snapshot
 from core.table.table import Table
 
@@ -20,7 +20,7 @@ class Place:
         self.seats = frozenset(seats)
         self.sees_all = sees_all
         self._snapshot: Snapshot | None = None
-        self._changed = asyncio.Event()
+        self._changes = Changes()
         table.viewers.append(self)
         table.publish()
 
@@ -40,19 +40,16 @@ class Place:
 
     def refresh(self) -> None:
         self._snapshot = None
-        self._changed.set()
-        self._changed = asyncio.Event()
+        self._changes.announce()
 
     async def updates(self) -> AsyncIterator[Snapshot]:
         """The table now, and again after each change. A slow reader skips to the latest."""
-        while True:
-            changed = self._changed
+        async for _ in self._changes:
             yield self.snapshot
-            await changed.wait()
 
     async def until(self, condition: Callable[[Snapshot], object]) -> Snapshot:
         while not condition(self.snapshot):
-            await self._changed.wait()
+            await self._changes.wait()
         return self.snapshot
 
     async def play(self, move: str, revision: int, *, remark: str = "") -> bool:

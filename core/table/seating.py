@@ -32,15 +32,14 @@ def seat_programs(table: Table, engines: Engines, *, pace: float = 0) -> None:
 def make_agent(
     table: Table, player: Computer | Bot | Brain, engines: Engines, seat: int = 0
 ) -> Agent:
-    game = table.match.rules.name
     if isinstance(player, Computer):
         limit = Limit(player.level, nodes=player.nodes, repeatable=table.record.seeded)
-        return ComputerAgent(engines, game, limit, table.match.seed, _show_activity(table))
+        return ComputerAgent(engines, limit, lambda: table.match, _show_activity(table))
     from core.bots.bot_file import Conditions
     from core.bots.child import Log
     from core.bots.seating import agent_for, seed_for
 
-    rules, programs = table.match.rules, engines.games[game].programs
+    rules, programs = table.match.rules, engines.games[table.match.rules.name].programs
     conditions = Conditions(seed=seed_for(table.match, seat), confined=engines.confines_bots)
     return agent_for(player, rules, programs, conditions, Log(lambda line: table.write_log([line])))
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from core.model.game import Outcome, Position, Rules
 from core.model.players import Player
@@ -49,7 +49,7 @@ class Snapshot:
     players: tuple[Player, Player]
     seats: frozenset[int]
     """The seats that this viewer plays: none for a watcher, both at a shared keyboard."""
-    position: Position[Any]
+    position: Position
     moves: tuple[Played, ...]
     """Without the secret ones."""
     outcome: Outcome | None

@@ -10,7 +10,7 @@ import time
 from collections import deque
 from collections.abc import Coroutine
 from dataclasses import replace
-from typing import Any, Protocol
+from typing import Protocol
 
 from msgspec import structs
 
@@ -174,15 +174,14 @@ class Table:
                 self.publish()
             return self._unsaved
 
-    def spawn(self, work: Coroutine[Any, Any, None]) -> None:
+    def spawn(self, work: Coroutine[object, object, None]) -> None:
         """Run `work` for as long as the table is open."""
         task = asyncio.create_task(work)
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
 
     async def close(self) -> None:
-        self._timekeeper.stop()
-        self._timekeeper.clock = None
+        self._timekeeper.close()
         for task in self._tasks:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)

@@ -26,7 +26,7 @@ class Timekeeper:
         self._on_change = on_change
         self._timer: asyncio.TimerHandle | None = None
         self._due = 0.0
-        self._is_paused = False
+        self._is_paused = self._is_closed = False
 
     @property
     def is_running(self) -> bool:
@@ -40,7 +40,7 @@ class Timekeeper:
         return clock.left(clock.running, time.monotonic()) == 0
 
     def start(self, seat: int) -> None:
-        if self.clock and not (self.is_running or self._is_paused):
+        if self.clock and not (self.is_running or self._is_paused or self._is_closed):
             self.clock = self.clock.switched(seat, time.monotonic())
             self._schedule_tick()
 
@@ -50,6 +50,11 @@ class Timekeeper:
             self._timer = None
             self._refund_lateness()
             self.clock = self.clock.switched(None, time.monotonic())
+
+    def close(self) -> None:
+        """Stop for good, even if a save that is under way would start the clock again."""
+        self.stop()
+        self._is_closed = True
 
     @contextmanager
     def paused(self) -> Iterator[None]:

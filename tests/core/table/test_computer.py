@@ -1,14 +1,21 @@
-"""The computer on a clock."""
+"""The computer as a player: its seeds, its stand-in, and its use of a clock."""
 
 import asyncio
+from random import Random
 from types import SimpleNamespace
 
 import pytest
 
+from core.games.mastermind.rules import Mastermind
 from core.games.omok.rules import Omok
+from core.model.agents import Forfeit
+from core.model.match import Match
 from core.table.clock import Clock
 from core.table.computer import ComputerAgent
+from core.workers.pool import EngineFailure
 from core.workers.thinking import Decision, Limit
+
+START = Match.start(Omok())
 
 
 class Engines:
@@ -34,7 +41,7 @@ class Engines:
 
 
 async def move(engines, budget):
-    agent = ComputerAgent(engines, "omok", Limit(repeatable=True), 0, lambda text: None)
+    agent = ComputerAgent(engines, Limit(repeatable=True), lambda: START)
     agent.budget = budget
     return await agent.choose(Omok().start(0))
 
@@ -71,9 +78,39 @@ async def test_answers_that_all_come_late_still_last_a_long_game(monkeypatch):
 
     engines = Late()
     monkeypatch.setattr("core.table.computer.time", SimpleNamespace(monotonic=lambda: engines.now))
-    agent = ComputerAgent(engines, "omok", Limit(), 0, lambda text: None)
+    agent = ComputerAgent(engines, Limit(), lambda: START)
     clock = Clock.fresh(60, 0).switched(0, 0)
     for _ in range(85):
         agent.budget = clock.budget(0, engines.now)
         await agent.choose(Omok().start(0))
     assert clock.left(0, engines.now) > 0
+
+
+async def test_a_seed_depends_on_the_games_seed_and_its_open_moves_alone():
+    class Recording(Engines):
+        async def think(self, game, view, limit, seed, report):
+            return Decision("rrrr", note=str(seed))
+
+    async def seed_after(seed, *moves):
+        match = Match.start(Mastermind(), seed, moves)
+        agent = ComputerAgent(Recording(), Limit(), lambda: match)
+        await agent.choose(match.position.seen_by(0))
+        return int(agent.remark)
+
+    usual = await seed_after(1, "goro", "bbbb")
+    assert usual == await seed_after(1, "yyyy", "bbbb") == Random("1 bbbb").getrandbits(31)
+    assert usual not in (await seed_after(2, "goro", "bbbb"), await seed_after(1, "goro"))
+
+
+async def test_where_ratings_are_made_no_stand_in_moves():
+    class Broken(Engines):
+        async def think(self, *arguments):
+            raise EngineFailure("It died.")
+
+    def choice(engines):
+        agent = ComputerAgent(engines, Limit(3), lambda: START, engine_only=True)
+        return agent.choose(START.position)
+
+    assert await choice(Engines(ready=False)) == "1,1"
+    with pytest.raises(Forfeit, match="computer:3 crashed"):
+        await choice(Broken())

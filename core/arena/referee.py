@@ -7,18 +7,20 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack, asynccontextmanager
 from functools import partial
 from queue import SimpleQueue
-from random import Random
 
 from core.arena.entrants import Entrant
 from core.arena.pairing import DOUBLE_FORFEIT, Fault, Pairing, PlayedGame
 from core.bots.bot_file import Conditions
 from core.bots.child import Log
 from core.bots.seating import agent_for, seed_for
+from core.engines import Engines
 from core.model.agents import Forfeit, Program
-from core.model.game import Outcome, Position, Refusal
+from core.model.game import Outcome, Refusal
+from core.model.match import Match
 from core.model.players import Brain, Computer
-from core.spec import GameSpec
-from core.workers.pool import EngineFailure, Pool, WorkerSettings
+from core.spec import Catalog, GameSpec
+from core.table.computer import ComputerAgent
+from core.workers.pool import Pool, WorkerSettings
 from core.workers.thinking import Job, Limit, Result
 from core.workers.waiting import as_finished
 
@@ -27,59 +29,29 @@ _LINES_BEFORE_FORFEIT = 15
 _IDLE_ENGINES = 2
 
 
-class _Computer:
-    """Plays with the compiled engine and never its weaker stand-in, so that ratings are true."""
-
-    def __init__(self, spec: GameSpec, pairing: Pairing, seat: int, worker: Pool) -> None:
-        player = pairing.entrants[seat].player
-        assert isinstance(player, Computer)
-        self._spec = spec
-        self._name = str(player)
-        self._worker = worker
-        self._rng = Random(pairing.start.seed + seat)
-        self._limit = (
-            Limit(player.level, nodes=player.nodes, repeatable=True)
-            if player.nodes or pairing.repeatable
-            else Limit(player.level, pairing.seconds)
-        )
-
-    async def get_ready(self, position: Position) -> None:
-        """Its worker starts when it is first asked to think, off the clock."""
-
-    async def choose(self, position: Position) -> str:
-        spec, name = self._spec, self._name
-        job = partial(spec.think, position, self._limit, self._rng.getrandbits(31))
-        assert spec.programs
-        interface = spec.programs().bots
-        try:
-            decision = await self._worker.run(job, engine=spec.engine)
-        except EngineFailure as failure:
-            raise interface.forfeit("crash", f"{name} crashed", position, str(failure)) from failure
-        return interface.checked(name, decision.move, position)
-
-    async def close(self) -> None:
-        """The worker stays for the next game."""
-
-
 class Referee:
     def __init__(self, spec: GameSpec, *, confined: bool) -> None:
         self._confined = confined
         self._spec = spec
         # One for each seat, so that neither side searches with what the other has stored.
         self._workers = [Pool(1, WorkerSettings(niceness=0)) for _ in (0, 1)]
+        games = Catalog({spec.name: spec})
+        self._computers = [Engines(games, worker, share=1) for worker in self._workers]
         self._engines: dict[Entrant, Program] = {}
         """The pbrain engines that are running, with the most recently used one last."""
         self._seated: tuple[Entrant, ...] = ()
+        self._match: Match
         self.printed: deque[tuple[int, str]] = deque(maxlen=_LOG_LINES)
         """The programs' last lines in the latest game, each with its seat."""
 
     async def play(self, pairing: Pairing) -> PlayedGame:
-        match = pairing.start
         async with self._table(pairing) as (agents, forfeits):
-            while not forfeits and match.outcome is None:
+            while not (match := self._match).outcome and not forfeits:
                 seat = match.position.turn
                 try:
-                    match = match.play(await agents[seat].choose(match.position.seen_by(seat)))
+                    self._match = match.play(
+                        await agents[seat].choose(match.position.seen_by(seat))
+                    )
                 except Forfeit as lost:
                     forfeits[seat] = lost
         faults = {seat: self._fault(seat, lost) for seat, lost in forfeits.items()}
@@ -104,7 +76,7 @@ class Referee:
         self, pairing: Pairing
     ) -> AsyncIterator[tuple[dict[int, Program], dict[int, Forfeit]]]:
         """The agents that have started, and the forfeits of those that couldn't."""
-        self._seated = pairing.entrants
+        self._seated, self._match = pairing.entrants, pairing.start
         self.printed.clear()
         agents, forfeits = {}, {}
         async with AsyncExitStack() as leaving:
@@ -123,7 +95,12 @@ class Referee:
         entrant = pairing.entrants[seat]
         player = entrant.player
         if isinstance(player, Computer):
-            return _Computer(self._spec, pairing, seat, self._workers[seat])
+            limit = Limit(player.level, pairing.seconds)
+            if player.nodes or pairing.repeatable:
+                limit = Limit(player.level, nodes=player.nodes, repeatable=True)
+            return ComputerAgent(
+                self._computers[seat], limit, lambda: self._match, engine_only=True
+            )
         seed = seed_for(pairing.start, seat)
         megabytes = pairing.megabytes if entrant.hand_in else None
         conditions = Conditions(pairing.seconds, seed, megabytes, entrant.hand_in, self._confined)

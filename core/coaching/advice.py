@@ -5,7 +5,7 @@ Moves are in record notation, and sentences are remarks, which mark what they sp
 
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from core.model.game import Position
 from core.model.grid import Point
@@ -111,7 +111,7 @@ class Puzzle:
     """Whether the solver sees the whole position, secrets included."""
 
     @property
-    def view(self) -> Position[Any]:
+    def view(self) -> Position:
         position = self.match.position
         return position if self.face_up else position.seen_by(position.turn)
 

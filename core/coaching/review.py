@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import takewhile
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from core.coaching.advice import Grade, Proof, Verdict
 from core.model.game import Position
@@ -17,7 +17,7 @@ class Question(NamedTuple):
     """A move that the coach has yet to judge."""
 
     at: int
-    before: Position[Any]
+    before: Position
     move: str
     hindsight: Proof | None
 

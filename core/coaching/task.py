@@ -2,12 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Self
 
 
 @dataclass(frozen=True)
 class Task:
-    options: Mapping[str, Any]
+    options: Mapping[str, object]
     moves: tuple[str, ...]
     """From the start of the game, secrets included."""
     aim: str
@@ -17,11 +16,3 @@ class Task:
     line: tuple[str, ...] = ()
     """Likewise: how play goes on, starting with the first solution."""
     seed: int = 0
-
-    @classmethod
-    def read(cls, data: Mapping[str, Any]) -> Self:
-        """From a table in which moves are parted by spaces."""
-        moves, solutions, line = (
-            tuple(data.get(key, "").split()) for key in ("moves", "solutions", "line")
-        )
-        return cls(data["options"], moves, data["aim"], solutions, line, data.get("seed", 0))

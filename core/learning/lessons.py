@@ -1,58 +1,71 @@
 """A game's lessons, and how far someone has come in them."""
 
 import tomllib
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from string import Formatter
-from typing import Any
+
+from msgspec import Struct, convert, field
 
 from core.coaching.advice import Puzzle
 from core.coaching.task import Task
 from core.model.game import BadOption
-from core.model.grid import Point
-from core.model.remark import SILENCE, BoardColumn, BoardRow, Mention, Notated, Remark, chained
+from core.model.grid import Point, read_pair
+from core.model.remark import BoardColumn, BoardRow, Mention, Notated, Remark, chained
 from core.model.text import folded, listed, quoted
 from core.storage.documents import Topic
 
 _FILE = "lessons.toml"
 
 
-@dataclass(frozen=True)
-class Step:
-    """A few sentences, and a move to make."""
+class Step(Struct, frozen=True, forbid_unknown_fields=True):
+    """A few sentences and a move to make, as `lessons.toml` has them. Spaces separate moves."""
 
-    task: Task
     goal: str
-    text: Remark
-    done: Remark
+    text: str
+    done: str
     """Said once it is solved, whichever solution was found."""
-    hint: Remark = SILENCE
-    marks: tuple[Point, ...] = ()
+    aim: str
+    options: dict[str, object] = {}
+    moves: str = ""
+    solutions: str = ""
+    line: str = ""
+    hint: str = ""
+    marks: str = ""
+
+    @property
+    def task(self) -> Task:
+        moves, solutions, line = (tuple(s.split()) for s in (self.moves, self.solutions, self.line))
+        return Task(self.options, moves, self.aim, solutions, line)
 
     def retold(self, puzzle: Puzzle) -> Puzzle:
         """The task as its game has posed it, in the lesson's own words."""
-        hint, marks = self.hint or puzzle.hint, self.marks or puzzle.marks
+        marks = tuple(Point(*pair) for pair in map(read_pair, self.marks.split()) if pair)
         return replace(
-            puzzle, goal=self.goal, brief=self.text, explanation=self.done, hint=hint, marks=marks
+            puzzle,
+            goal=self.goal,
+            brief=_remark(self.text),
+            explanation=_remark(self.done),
+            hint=_remark(self.hint) or puzzle.hint,
+            marks=marks or puzzle.marks,
         )
 
 
-@dataclass(frozen=True)
-class Lesson:
+class Lesson(Struct, frozen=True, forbid_unknown_fields=True):
     name: str
     title: str
-    steps: tuple[Step, ...]
+    steps: tuple[Step, ...] = field(name="task")
 
 
 @cache
 def read_lessons(folder: Path) -> tuple[Lesson, ...]:
     lessons = tomllib.loads((folder / _FILE).read_text(encoding="utf-8"))["lesson"]
-    return tuple(
-        Lesson(each["name"], each["title"], tuple(_step(each | task) for task in each["task"]))
-        for each in lessons
-    )
+    for lesson in lessons:
+        shared = lesson.pop("options", {})
+        lesson["task"] = [{"options": shared} | task for task in lesson["task"]]
+    return convert(lessons, tuple[Lesson, ...])
 
 
 def lesson_named(lessons: Sequence[Lesson], typed: str) -> Lesson:
@@ -64,12 +77,6 @@ def lesson_named(lessons: Sequence[Lesson], typed: str) -> Lesson:
     raise BadOption(
         f"The lesson must be from 1 to {len(lessons)}, or {names}, not {quoted(typed)}."
     )
-
-
-def _step(data: Mapping[str, Any]) -> Step:
-    marks = tuple(Point(*map(int, mark.split(","))) for mark in data.get("marks", "").split())
-    text, done, hint = (_remark(data.get(key, "")) for key in ("text", "done", "hint"))
-    return Step(Task.read(data), data["goal"], text, done, hint, marks)
 
 
 def _remark(text: str) -> Remark:

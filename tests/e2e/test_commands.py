@@ -3,9 +3,13 @@
 import json
 import re
 import subprocess
+from contextlib import closing
 
 import pytest
 
+from core.catalog import GAMES
+from core.storage.documents import Topic
+from core.storage.store import HOME, Store
 from tests.support.terminal import PARLOUR, parlour, run
 from tui.cli import build
 from tui.cli.commands import COMMANDS
@@ -31,6 +35,22 @@ def test_the_worked_mastermind_example():
     assert any("quux" in line and "i indigo" in line for line in lines)
     assert lines[-1] == "Ada wins: broke the code goro in 6 guesses"
     assert stored()[0]["moves"] == ["rrrr", "orog", "oooo", "gorr", "gorb", "goro"]
+
+
+def test_plain_play_and_review_follow_the_coordinates_setting_but_json_does_not():
+    with closing(Store(GAMES)) as store:
+        store.write_note(HOME, Topic("preferences", dict), {"letters": True})
+    typed = ["b2", "b2", "z9", "a8", "c2", "a9", "d2", "a10", "e2", "a12", "f2"]
+    lines = play("omok", "--black", "You", "--white", "Bo", typed=typed)
+    assert {"You play b2", "b2 is already taken.", "Bo plays a8"} <= set(lines)
+    assert "z9 is off the board, which runs from a15 to o1." in lines
+    assert lines[-1] == "You win: five in a row"
+    assert lines[-3].split()[:3] == ["2", ".", "X"] and lines[-17].split()[:2] == ["a", "b"]
+    game = run("export").stdout
+    text = run("review", "-", typed=game).stdout
+    assert re.search(r"9\. f2 .* Makes five on row 2\.", text) and not re.search(r"\d,\d", text)
+    last = json.loads(run("review", "-", "--json", typed=game).stdout)["moves"][-1]
+    assert (last["move"], last["comment"]) == ("14,6", "Makes five on row 14.")
 
 
 def test_the_secret_is_shown_only_when_asked_for_or_at_the_end():

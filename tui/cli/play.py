@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from tui.app import ParlourApp
     from tui.session import Session
 
-PLAIN_NAME = "Player"  # "You wins" would be poor English, and the line's form is fixed.
+PLAIN_NAME = "Player"  # So that the last line is always "NAME wins".
 
 ClockFlag = Annotated[
     str | None,

@@ -2,7 +2,6 @@
 
 import asyncio
 import time
-from typing import Any
 
 from core.model.game import Position, Refusal
 from core.model.players import Computer
@@ -118,7 +117,7 @@ class PlainGame:
             self._console.remark(f"parlour: not saving: {printable(snapshot.unsaved)}")
         self._unsaved = snapshot.unsaved
 
-    def _as_seen(self, position: Position[Any]) -> Position[Any]:
+    def _as_seen(self, position: Position) -> Position:
         return position if self._place.sees_all else position.seen_by(None)
 
     def _announce(self) -> None:

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import AsyncIterator
-from typing import Any
 
 from core.coaching.advice import Puzzle
 from core.learning.lessons import Lesson
@@ -46,7 +45,7 @@ async def _tasks(session: Session, game: str, lesson: Lesson) -> list[dict[str, 
     ]
 
 
-def puzzle_json(puzzle: Puzzle, narrator: Narrator[Any]) -> dict[str, object]:
+def puzzle_json(puzzle: Puzzle, narrator: Narrator) -> dict[str, object]:
     record = Record(puzzle.match, ("", "")).to_json()
     told = narrator.clues(puzzle.match.position)
     return {

@@ -8,13 +8,13 @@ from core.catalog import GAMES
 from core.model.game import Refusal, Rules
 from core.model.players import LEVELS, Computer, Person, Player, parse_player
 from core.model.record import Record
+from core.model.remark import YOU
 from core.progress.ladder import level_after
 from core.table.clock import TimeControl
 from tui.drawing.terminal import Depth, Graphics, Terminal
 from tui.drawing.theme import THEMES, Look
 
 TOPIC = "preferences"
-DEFAULT_NAME = "You"
 DEPTHS = {"true": Depth.TRUE, "256": Depth.INDEXED, "16": Depth.SIXTEEN, "none": Depth.NONE}
 
 
@@ -48,7 +48,7 @@ class Setup(NamedTuple):
 
 @dataclass(frozen=True)
 class Preferences:
-    name: str = DEFAULT_NAME
+    name: str = YOU
     theme: str = next(iter(THEMES))
     colors: str = "auto"
     graphics: str = Graphics.AUTO.value

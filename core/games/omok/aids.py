@@ -10,7 +10,6 @@ from core.workers.thinking import Value
 class Insight:
     """All from the side of the player to move."""
 
-    score: int
     standing: float
     """From -1 (lost) to 1 (won)."""
     value: Value

@@ -1,5 +1,6 @@
 from core.games.mastermind.pegs import Feedback, score
 from core.games.mastermind.rules import Mastermind, Phase
+from core.model.remark import Notated, say
 from tests.support.app import game, running
 
 
@@ -13,6 +14,14 @@ async def test_a_guess_is_five_keys(pool):
         await ada.press("RRrr", "enter", "2124", "enter", "goro", "enter")
         assert "1 exact  0 misplaced" in ada.text and "0 exact  4 misplaced" in ada.text
         await ada.reads("Ada wins Broke the code GORO in 3 guesses")
+
+
+async def test_a_code_in_a_sentence_has_the_colors_of_its_pegs(pool):
+    async with running(pool, breaking()) as ada:
+        shown = ada.page.board.worded(say("Not {}, or goro.", Notated("goro")), "bold")
+        green, orange, red, orange_again = (each.style for each in shown.spans[1:])
+        assert shown.plain == "Not GORO, or goro."
+        assert orange == orange_again and len({green, orange, red}) == 3
 
 
 async def test_arrows_cycle_colors_and_a_held_peg_stays(pool):

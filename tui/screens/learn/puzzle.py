@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
 
 from textual import events, on, work
 from textual.app import ComposeResult
@@ -19,7 +18,6 @@ from core.workers.pool import EngineFailure
 from tui.drawing.boards.marks import Mark, Tone, ringed
 from tui.screens.board import BoardScreen
 from tui.widgets.bindings import bind
-from tui.widgets.board import Board
 from tui.widgets.text import Paragraph, from_span, lines, styled
 
 _PAUSE_SECONDS = 0.5
@@ -29,7 +27,7 @@ _LOOK_SECONDS = 2.5
 _UNREFUTED = Refutation(SILENCE)
 
 
-class PuzzleScreen(BoardScreen[Board[Any]]):
+class PuzzleScreen(BoardScreen):
     CSS_PATH = "puzzle.tcss"
     PANEL_HEIGHTS = 11, 13
     BINDINGS = [

@@ -1,26 +1,23 @@
 """Goes through a game's findable slips, and lets the player try before being shown."""
 
-from typing import Any
-
 from textual import work
 from textual.app import ComposeResult
 from textual.content import Content
 
 from core.coaching.advice import Verdict
 from core.coaching.review import Review
-from core.model.game import Refusal
+from core.model.game import Position, Refusal
 from core.model.remark import Notated, Remark, Seat, Words, say
 from core.workers.pool import EngineFailure
 from tui.drawing.boards.marks import Tone, ringed
 from tui.screens.board import BoardScreen
 from tui.widgets.bindings import bind
-from tui.widgets.board import Board
 from tui.widgets.next_steps import NextSteps
 from tui.widgets.text import Paragraph, lines, styled
 from tui.words.review import name_of
 
 
-class FindBetterScreen(BoardScreen[Board[Any]]):
+class FindBetterScreen(BoardScreen):
     BINDINGS = [
         bind("hint", label="hint", help="What was wrong with the move; then the answer"),
         bind("resign", "reveal", "show me", help="Show the better move"),
@@ -44,7 +41,7 @@ class FindBetterScreen(BoardScreen[Board[Any]]):
         return self._review.judged()[self._index]
 
     @property
-    def _position(self) -> Any:
+    def _position(self) -> Position:
         before = self._review.match.positions[self._index]
         return before.seen_by(before.turn)
 

@@ -1,7 +1,6 @@
 """Sums a game up, and steps through it with the coach's verdict on each move."""
 
 from dataclasses import replace
-from typing import Any
 
 from textual import work
 from textual.app import ComposeResult
@@ -18,7 +17,6 @@ from tui.screens.board import BoardScreen
 from tui.screens.review.judging import judge
 from tui.screens.review.panel import ReviewPanel
 from tui.widgets.bindings import bind
-from tui.widgets.board import Board
 from tui.widgets.lists import MoveList
 from tui.widgets.painted import Painted
 from tui.widgets.text import Paragraph, Spread, key_link, styled
@@ -29,7 +27,7 @@ _FAR = 10_000
 _TALL = 36
 
 
-class ReviewScreen(BoardScreen[Board[Any]]):
+class ReviewScreen(BoardScreen):
     CSS_PATH = "screen.tcss"
     BINDINGS = [
         bind("left", "step(-1)", "step", help="The move before", shown="←→"),

@@ -21,7 +21,7 @@ NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight")
 _MOST_COLORS_NAMED = 3
 
 
-class Kind(IntEnum):
+class FactKind(IntEnum):
     """From the easiest to grasp to the hardest."""
 
     ABSENT = auto()
@@ -33,29 +33,29 @@ class Kind(IntEnum):
 
 @dataclass(frozen=True)
 class Fact:
-    kind: Kind
+    kind: FactKind
     color: int
     number: int = 0
     """A slot, from 0, for PLACED and ELSEWHERE. Otherwise a count of pegs."""
 
     def holds_for(self, code: Code) -> bool:
         match self.kind:
-            case Kind.ABSENT | Kind.EXACTLY:
+            case FactKind.ABSENT | FactKind.EXACTLY:
                 return code.count(self.color) == self.number
-            case Kind.AT_LEAST:
+            case FactKind.AT_LEAST:
                 return code.count(self.color) >= self.number
-        return (code[self.number] == self.color) == (self.kind is Kind.PLACED)
+        return (code[self.number] == self.color) == (self.kind is FactKind.PLACED)
 
     def exceptions(self, codes: CodeSet) -> CodeSet:
         color, number = self.color, self.number
         match self.kind:
-            case Kind.ABSENT:
+            case FactKind.ABSENT:
                 return codes.holding(color)
-            case Kind.EXACTLY:
+            case FactKind.EXACTLY:
                 return codes - (codes.holding(color, number) - codes.holding(color, number + 1))
-            case Kind.AT_LEAST:
+            case FactKind.AT_LEAST:
                 return codes - codes.holding(color, number)
-            case Kind.PLACED:
+            case FactKind.PLACED:
                 return codes - codes.placing(color, number)
         return codes.placing(color, number)
 
@@ -74,17 +74,17 @@ def _facts(rules: Mastermind, codes: CodeSet) -> Iterator[Fact]:
         possible = [slot for slot, colors in enumerate(slots) if color in colors]
         certain = [slot for slot in possible if len(slots[slot]) == 1]
         if not possible:
-            yield Fact(Kind.ABSENT, color)
+            yield Fact(FactKind.ABSENT, color)
             continue
-        yield from (Fact(Kind.PLACED, color, slot) for slot in certain)
+        yield from (Fact(FactKind.PLACED, color, slot) for slot in certain)
         least = 0
-        while not Fact(Kind.AT_LEAST, color, least + 1).exceptions(codes):
+        while not Fact(FactKind.AT_LEAST, color, least + 1).exceptions(codes):
             least += 1
         if least:
             settled = rules.repeats and not codes.holding(color, least + 1)
-            yield Fact(Kind.EXACTLY if settled else Kind.AT_LEAST, color, least)
+            yield Fact(FactKind.EXACTLY if settled else FactKind.AT_LEAST, color, least)
             impossible = (slot for slot in range(rules.pegs) if slot not in possible)
-            yield from (Fact(Kind.ELSEWHERE, color, slot) for slot in impossible)
+            yield from (Fact(FactKind.ELSEWHERE, color, slot) for slot in impossible)
 
 
 def clues(
@@ -113,21 +113,21 @@ def question(clue: Clue) -> str:
     """Points at the clue's rows, and shows how to go about the deduction."""
     fact, color = clue.fact, COLORS[clue.fact.color]
     if len(clue.rows) == 1:
-        about = f"slot {fact.number + 1}" if fact.kind is Kind.PLACED else color
+        about = f"slot {fact.number + 1}" if fact.kind is FactKind.PLACED else color
         return f"Look again at {guesses(clue.rows)}. What does it say about {about}?"
     cited = guesses(clue.rows) if len(clue.rows) <= MOST_ROWS_CITED else "all your guesses"
     match fact.kind:
-        case Kind.PLACED:
+        case FactKind.PLACED:
             return f"Try each color in slot {fact.number + 1}. Which one agrees with {cited}?"
-        case Kind.EXACTLY:
+        case FactKind.EXACTLY:
             return f"How many pegs are {color}? Only one number agrees with {cited}."
-        case Kind.ABSENT:
+        case FactKind.ABSENT:
             what_if = f"the code had {color}"
-        case Kind.AT_LEAST if fact.number == 1:
+        case FactKind.AT_LEAST if fact.number == 1:
             what_if = f"the code had no {color}"
-        case Kind.AT_LEAST:
+        case FactKind.AT_LEAST:
             what_if = f"fewer than {NUMBERS[fact.number]} pegs were {color}"
-        case Kind.ELSEWHERE:
+        case FactKind.ELSEWHERE:
             what_if = f"slot {fact.number + 1} were {color}"
     return f"Suppose {what_if}. Could {cited} have scored as they did?"
 
@@ -142,9 +142,9 @@ def statement(clue: Clue, others: Sequence[Clue], rows: Sequence[Row]) -> str:
     if len(clue.rows) > 1:
         return f"Guesses {listed(clue.rows)} show that {conclusion}."
     guess, feedback = rows[clue.rows[0] - 1]
-    if kind is Kind.ELSEWHERE and not feedback.exact:
+    if kind is FactKind.ELSEWHERE and not feedback.exact:
         cause = "has no exact peg"
-    elif kind in (Kind.PLACED, Kind.ELSEWHERE):
+    elif kind in (FactKind.PLACED, FactKind.ELSEWHERE):
         cause = f"scored {spelled_feedback(feedback)}"
     elif sum(feedback) == len(guess):
         cause, conclusion = f"matched all {len(guess)} pegs", "only their order is wrong"
@@ -152,7 +152,7 @@ def statement(clue: Clue, others: Sequence[Clue], rows: Sequence[Row]) -> str:
         cause = f"matched {sum(feedback)} of its {len(guess)} pegs"
     else:
         cause = "scored nothing"
-        if kind is Kind.ABSENT and len(alike) >= _MOST_COLORS_NAMED:
+        if kind is FactKind.ABSENT and len(alike) >= _MOST_COLORS_NAMED:
             conclusion = "none of its colors is in the code"
     return f"Guess {clue.rows[0]} {cause}, so {conclusion}."
 
@@ -162,15 +162,15 @@ def _conclusion(fact: Fact, alike: list[Fact]) -> str:
     colors = [each.color for each in (fact, *alike) if each.number == number]
     names = [COLORS[each] for each in sorted(colors[:_MOST_COLORS_NAMED])]
     match fact.kind:
-        case Kind.ABSENT:
+        case FactKind.ABSENT:
             return f"there is no {listed(names, 'or')}"
-        case Kind.PLACED:
+        case FactKind.PLACED:
             return f"slot {number + 1} is {color}"
-        case Kind.EXACTLY:
+        case FactKind.EXACTLY:
             return f"exactly {NUMBERS[number]} {'peg is' if number == 1 else 'pegs are'} {color}"
-        case Kind.AT_LEAST if number == 1:
+        case FactKind.AT_LEAST if number == 1:
             return f"the code has {listed(names)}"
-        case Kind.AT_LEAST:
+        case FactKind.AT_LEAST:
             return f"at least {NUMBERS[number]} pegs are {color}"
     slots = sorted(each.number + 1 for each in (fact, *alike) if each.color == fact.color)
     return f"{color} is not in slot {listed(slots, 'or')}"

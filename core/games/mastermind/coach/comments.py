@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from core.coaching.advice import Grade, as_room_allows
-from core.games.mastermind.coach.clues import Clue, Kind, clues, spelled_feedback, statement
+from core.games.mastermind.coach.clues import Clue, FactKind, clues, spelled_feedback, statement
 from core.games.mastermind.coach.verdicts import Comparison, grade
 from core.games.mastermind.pegs import Code, Row, score
 from core.games.mastermind.reasoning.breaker import LAST_CHANCES
@@ -127,7 +127,7 @@ def _pegs_of(clue: Clue, rows: Sequence[Row]) -> tuple[Point, ...]:
         guess = rows[number - 1].guess
         row = _whole_row(number, guess)
         own = [peg for peg in row if guess[peg.col - 1] == clue.fact.color]
-        points += own if own and clue.fact.kind is not Kind.ABSENT else row
+        points += own if own and clue.fact.kind is not FactKind.ABSENT else row
     return tuple(points)
 
 

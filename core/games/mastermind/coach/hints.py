@@ -1,7 +1,7 @@
 """Words a hint: the deduction that the player most needs, and what the best guess achieves."""
 
 from core.coaching.advice import as_room_allows
-from core.games.mastermind.coach.clues import NUMBERS, Clue, Kind, clues, question, statement
+from core.games.mastermind.coach.clues import NUMBERS, Clue, FactKind, clues, question, statement
 from core.games.mastermind.pegs import COLORS, Code, shape
 from core.games.mastermind.reasoning.codeset import all_codes
 from core.games.mastermind.rules import PegBoard
@@ -9,7 +9,7 @@ from core.model.remark import Remark, say, spaced
 from core.workers.thinking import Control
 
 # A clue is as dull as the rows that it cites are many, plus these. The least dull is given.
-_DULLNESS = {Kind.PLACED: -0.5, Kind.AT_LEAST: 0.2, Kind.ELSEWHERE: 1.2}
+_DULLNESS = {FactKind.PLACED: -0.5, FactKind.AT_LEAST: 0.2, FactKind.ELSEWHERE: 1.2}
 _OLD_NEWS = 3
 _PROBE = "Next, a probe that can't win."
 

@@ -11,7 +11,7 @@ from random import Random
 
 from core.coaching.advice import Puzzle, as_room_allows
 from core.coaching.task import Task
-from core.games.mastermind.coach.clues import Kind, clues, question, spelled_feedback, statement
+from core.games.mastermind.coach.clues import FactKind, clues, question, spelled_feedback, statement
 from core.games.mastermind.pegs import INITIALS, Code, Feedback, Row, score
 from core.games.mastermind.reasoning.codeset import all_codes
 from core.games.mastermind.rules import Mastermind, PegBoard
@@ -78,7 +78,7 @@ def fitting_code(match: Match, control: Control, steps: int = 1) -> Puzzle:
     rows, codes = board.rows, codes_left(board)
     found = clues(board.rules, rows, control)
     # That a color is not in some slot can be read straight off a row, so it is no way in.
-    ways_in = [clue for clue in found if clue.fact.kind is not Kind.ELSEWHERE]
+    ways_in = [clue for clue in found if clue.fact.kind is not FactKind.ELSEWHERE]
     hint = say("{}", question(ways_in[0]) if ways_in else "Try a code against one row at a time.")
     goal = "find a code that fits"
     explanation = say("{} codes fit, such as {}.", len(codes), codes[0])

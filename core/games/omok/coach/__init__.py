@@ -8,8 +8,7 @@ from core.games.omok.coach import prospects, swap2
 from core.games.omok.coach.comments import Explanation, explain
 from core.games.omok.coach.effects import Effects
 from core.games.omok.coach.hints import advice
-from core.games.omok.coach.prospects import analysis
-from core.games.omok.coach.verdicts import Prospect, grade
+from core.games.omok.coach.prospects import Prospect, analysis, grade
 from core.games.omok.rules import Board
 from core.games.omok.threats import Threat
 from core.model.grid import Point
@@ -103,14 +102,14 @@ def insight(view: Board, control: Control) -> Insight:
     from core.games.omok import engine
 
     if view.five:
-        return Insight(-engine.PROVED_WIN, -1.0, Value.LOSS, ())
+        return Insight(-1.0, Value.LOSS, ())
     if view.outcome:
-        return Insight(0, 0.0, Value.DRAW, ())
+        return Insight(0.0, Value.DRAW, ())
     if view.black_seat is None and not view.choices:
-        return Insight(0, 0.0, Value.UNKNOWN, ())
+        return Insight(0.0, Value.UNKNOWN, ())
     found = analysis(view, control)
     score, value = found.score, found.value
     if view.choices:
         # Whoever chooses takes the better side.
         score, value = abs(score), Value.WIN if value is Value.LOSS else value
-    return Insight(score, 2 * engine.win_chance(score) - 1, value, found.line)
+    return Insight(2 * engine.win_chance(score) - 1, value, found.line)

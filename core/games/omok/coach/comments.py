@@ -18,7 +18,7 @@ from core.games.omok.coach.phrases import (
     what_it_denies,
     what_it_does,
 )
-from core.games.omok.coach.verdicts import Prospect
+from core.games.omok.coach.prospects import Prospect
 from core.games.omok.geometry import distance
 from core.games.omok.threats import Threat
 from core.model.remark import SILENCE, Remark, say, spaced

@@ -6,8 +6,7 @@ A choice always comes with White to move, so the best stone there tells White's 
 from dataclasses import replace
 
 from core.coaching.advice import Hint
-from core.games.omok.coach.prospects import best_stone, fair_stone, reversed_for
-from core.games.omok.coach.verdicts import Prospect
+from core.games.omok.coach.prospects import Prospect, best_stone, fair_stone, reversed_for
 from core.games.omok.rules import Board, Choice, Move
 from core.games.omok.shapes import Stone
 from core.model.remark import Remark, Seat, say, spaced

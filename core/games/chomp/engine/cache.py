@@ -29,10 +29,8 @@ class TablebaseCache:
         self._pending: BackgroundBuild | None = None
 
     def held(self, box: Box) -> Tablebase | None:
-        tablebases = (self._usual, *self._larger)
-        return next(
-            (tablebase for tablebase in tablebases if tablebase and tablebase.box.covers(box)), None
-        )
+        tablebases = filter(None, (self._usual, *self._larger))
+        return next((each for each in tablebases if each.box.covers(box)), None)
 
     def fetch(self, box: Box, control: Control, threads: int = CORES) -> Tablebase | None:
         """A tablebase that covers `box`, which must fit in memory. None if it is stopped."""
@@ -43,23 +41,20 @@ class TablebaseCache:
             return tablebase
         self._make_room(box)
         if tablebase := self._load_or_build(box, control, threads):
-            self._make_room(
-                tablebase.box
-            )  # A stored tablebase may be larger than the one asked for.
+            # A stored tablebase may be larger than the one asked for.
+            self._make_room(tablebase.box)
             self._larger = [*self._larger, tablebase]
         return tablebase
 
     def _make_room(self, box: Box) -> None:
         room = TABLEBASE_LIMIT - box.expected_bytes
-        while (
-            self._larger and sum(tablebase.box.expected_bytes for tablebase in self._larger) > room
-        ):
+        while self._larger and sum(each.box.expected_bytes for each in self._larger) > room:
             self._larger = self._larger[1:]
 
     def build_in_background(self, box: Box) -> BackgroundBuild:
-        """Fetch a tablebase in the background, unless one is on its way: then that one comes back.
+        """Starts to fetch a tablebase, or returns the fetch that is already under way.
 
-        It outlives the job that asked, since the next move will want it too.
+        The thread outlives the job that asked, since the next move will want the tablebase too.
         """
         if self._pending is None or self._pending.done.is_set():
             self._pending = BackgroundBuild(box)

@@ -27,7 +27,7 @@ SEARCH = np.dtype(
         ("nodes", np.int64),
         ("budget", np.int64),
         ("sums", np.int64, (LONGEST, LONGEST + 1)),
-        # By the depth still to go.
+        # One row for each depth that remains to be searched.
         ("lengths", np.int64, (DEEPEST + 1, LONGEST)),
         ("bites", np.int64, (DEEPEST + 1, LONGEST * LONGEST)),
         ("worths", np.int64, (DEEPEST + 1, LONGEST * LONGEST)),
@@ -78,7 +78,8 @@ def _search(searches: Any, depth: int, lead: int, alpha: int, beta: int, stop: S
     best: int = final + (DECIDED if final > 0 else -DECIDED)
     if depth == 1 and count:
         return max(best, lead + search.worths[depth, _richest(search, depth, count)])
-    # The turns below zero take the richest bite left, and the others take the bites in order.
+    # The first few turns, numbered below zero, each take the richest bite not yet tried.
+    # The later turns go through the rest in the order of the list.
     for turn in range(-min(SORTED_BITES, count), count):
         if best >= beta or search.nodes > search.budget or is_stopped(stop):
             break

@@ -18,14 +18,15 @@ bitset of tails that stays in the processor's cache. Nothing else is written to,
 don't depend on one another can be sifted by several threads. `_sift_head` lists the steps.
 """
 
+from collections.abc import Callable
 from math import comb
-from typing import Any
+from typing import Any, cast
 
 import numba
 import numpy as np
+from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from core.games.chomp.engine.bits import claim, count_ones, lowest_one
 from core.games.chomp.reasoning.sizes import MOST_STEPS, WORD_STEPS
 from core.workers.jit import STOP_FLAG, StopFlag, helper, is_stopped, kernel
 
@@ -57,6 +58,35 @@ PLAN = np.dtype(
 # `spans[head]` says where the tails of that head's P-positions are in `lost`.
 START, COUNT = 0, 1
 ALL_WON = -1
+
+
+# Three processor instructions that Numba doesn't offer by name.
+def _count_ones(typing_context: Any, word: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.ctpop(arguments[0])
+
+    return numba.int64(numba.int64), generate
+
+
+def _lowest_one(typing_context: Any, word: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.cttz(arguments[0], context.get_constant(numba.boolean, False))
+
+    return numba.int64(numba.int64), generate
+
+
+def _claim(typing_context: Any, counter: Any, amount: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
+        return builder.atomic_rmw("add", data, arguments[1], "monotonic")
+
+    return numba.int64(counter, numba.int64), generate
+
+
+count_ones = cast(Callable[[int], int], intrinsic(_count_ones))
+lowest_one = cast(Callable[[int], int], intrinsic(_lowest_one))
+claim = cast(Callable[[NDArray[np.int64], int], int], intrinsic(_claim))
+"""Add to a counter that threads share, and return what it was."""
 
 
 @helper

@@ -40,7 +40,7 @@ class Solver:
         return None
 
     def study(self, style: Style, limit: Limit, seconds: float | None) -> Analysis:
-        """What a level can know. Without a clock, it waits for any tablebase that fits."""
+        """Works out what a level may know. If `seconds` is None, it waits for a tablebase."""
         if self.scoring.plain:
             self._tablebase = CACHE.fetch(USUAL_BOX, self._control)
         with self._control.deadline(seconds):
@@ -113,7 +113,7 @@ class Solver:
 
 
 def _largest_leftovers(shape: Shape, is_small: Callable[[Shape], bool]) -> Iterator[Shape]:
-    """Small leftovers that hold all other small ones. A bite further down or right leaves more."""
+    """The largest small shapes that one bite can leave. Every other small one lies within these."""
     col = 0
     for row in reversed(range(len(shape))):
         largest = None

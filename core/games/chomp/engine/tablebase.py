@@ -49,7 +49,7 @@ class Tablebase:
 
 
 def build(box: Box, control: Control, threads: int = CORES) -> Tablebase | None:
-    """Solve from nothing a box whose sides add up to six or more. None if it is stopped."""
+    """None if it is stopped. The box's rows and columns must add up to six or more."""
     plan, shuffles = _plan(box), _shuffles(box.tail_steps)
     spans = np.zeros((1 << box.head_steps, 2), np.uint32)
     lost = np.empty(_SPARE * box.expected_lost, np.uint32)
@@ -79,7 +79,7 @@ def _plan(box: Box) -> np.ndarray[tuple[int], np.dtype[np.void]]:
 
 
 def _shuffles(steps: int) -> Numbers:
-    """Every tail, by its number of ones and then by value. Each is an earlier one and a last 1."""
+    """Every tail, sorted by its number of ones and then by value."""
     shuffles = np.zeros(1 << steps, np.uint32)
     start, end = 0, 1
     for ones in range(steps):
@@ -100,7 +100,8 @@ def _scratch(box: Box) -> tuple[Words, Numbers, Words]:
 def _waves(box: Box) -> list[Numbers]:
     """The heads that occur, in groups that depend only on earlier groups.
 
-    A bite moves a head's steps down later, or out of it. So their distance from its end falls.
+    A bite moves the outline's downward steps toward its end. So the sum of their distances from
+    the end of the head falls with every bite that changes the head, and heads are grouped by it.
     """
     steps = box.head_steps
     heads = np.arange(1 << steps, dtype=np.uint32)

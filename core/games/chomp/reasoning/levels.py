@@ -17,14 +17,15 @@ from core.model.grid import Point
 from core.workers.thinking import FULL_STRENGTH, Control, Decision, Progress, Value
 
 Foresee = Callable[[State, int, int], int | None]
-"""Given a state, a depth in bites and a bound: the mover's lead that far on, as an estimate.
+"""Takes a state, a depth in bites and a bound, and estimates the mover's lead at that depth.
 
-Any lead at or above the bound will do for one that reaches it. None when the work has run out.
+As in alpha-beta, a result at or above the bound needn't be exact. None if the budget has run out.
 """
 
 UNBOUNDED = 1 << 20
-_SECOND_THOUGHTS = 40
-_LAST_STAND = 0.25
+_MOST_REJECTED = 40
+"""After finding a winning reply to so many bites, it stops checking and plays the next."""
+_LEAST_SHARE_WHEN_LOST = 0.25
 """Once it knows that it is lost, it eats at least this share of the cookie, not to drag on."""
 
 
@@ -43,7 +44,7 @@ class Style:
     careful: bool = True
     """Whether it checks a bite for a winning reply."""
     lapse: float = 0.5
-    """The share of its horizon that it can lose on a turn."""
+    """On each turn its horizon shrinks by a random share, up to this."""
 
     def on_one_turn(self, rng: Random) -> Self:
         return replace(self, horizon=round(self.horizon * (1 - self.lapse * rng.random())))
@@ -91,7 +92,7 @@ def style_of(level: int, scoring: Scoring) -> Style:
 
 
 def chance(state: State, seed: int) -> Random:
-    """New for each turn. Draw only on `random`, which no Python version changes."""
+    """A generator for one turn. Use only its `random()`, which no Python version changes."""
     return Random(f"{seed} {state.shape}")
 
 
@@ -113,7 +114,7 @@ class Chooser:
             move for move in analysis.scoring.moves(state) if analysis.wins(move.after) is None
         ]
         if not moves or analysis.wins(state) is False:
-            return self._proved(analysis.best_try(state, _LAST_STAND), Value.LOSS)
+            return self._proved(analysis.best_try(state, _LEAST_SHARE_WHEN_LOST), Value.LOSS)
         self._sort_by_appetite(moves, sum(state.shape), rng)
         if analysis.scoring.plain:
             return Decision(str(next(filter(self._seems_safe, moves), moves[0]).bite))
@@ -130,7 +131,7 @@ class Chooser:
         moves.sort(key=lambda move: abs(sum(move.after.shape) - wanted) + 2 * rng.random())
 
     def _seems_safe(self, move: Move) -> bool:
-        if not self.style.careful or self.control.stopped or self._rejected >= _SECOND_THOUGHTS:
+        if not self.style.careful or self.control.stopped or self._rejected >= _MOST_REJECTED:
             return True
         refuted = any(self.analysis.winning(move.after))
         if refuted:

@@ -11,15 +11,15 @@ from core.model.game import Refusal
 
 MEGABYTE = 1_000_000
 TABLEBASE_LIMIT = 250 * MEGABYTE
-"""For the tablebases that a game uses, and for one that is stored."""
+"""The most bytes of tablebases that a game holds, and the largest one that is stored."""
 SWEEP_LIMIT = 32_000_000
-"""In a game, a position from which no more than this many can arise needs no tablebase."""
+"""In a game, a shape is swept if at most this many positions can arise from it."""
 LONGEST_SIDE = 500
-"""Of a cookie to be solved, which can be larger than any that can be played."""
+"""The most rows or columns that `solve` takes. Games are smaller."""
 WORD_STEPS = 6
 """So many steps of an outline pick one bit of a 64-bit word."""
 MOST_STEPS = 32
-"""In the head or the tail of an outline, which are 32-bit numbers."""
+"""The most steps in the head or the tail of an outline, since each is a 32-bit number."""
 
 _BYTES_PER_LOST = 4
 _BYTES_PER_HEAD = 8
@@ -93,7 +93,7 @@ def bytes_to_sweep(shape: Shape) -> int:
 
 
 def needs_tablebase(shape: Shape) -> bool:
-    """A thin or hollow shape is so little of its box that a sweep takes less memory."""
+    """Whether a tablebase takes less memory than a sweep. For a thin or hollow shape it doesn't."""
     box = Box.around(shape)
     return box.can_be_sifted and box.bytes_to_build < bytes_to_sweep(shape)
 

@@ -44,5 +44,5 @@ def _expert(
 def bench(control: Control) -> int:
     """Prove the default game's best first guess, and return the nodes that it took."""
     solver = Solver(whole_space(Mastermind(), ()), control, transposition_bits=18)
-    solver.best(solver.everyone)
+    solver.best(solver.all_secrets)
     return solver.nodes

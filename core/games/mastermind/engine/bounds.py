@@ -13,9 +13,13 @@ factor), then one secret of a part falls to its first guess, at most b to the se
 third, and so on. With b = 2, seven secrets take at least 1 + 2 * 2 + 4 * 3 = 17 guesses, not 13.
 """
 
-import numpy as np
+from collections.abc import Callable
+from typing import Any, cast
 
-from core.games.mastermind.engine.bits import bit_count, bit_for
+import numpy as np
+from numba import int64, uint8, uint32
+from numba.extending import intrinsic
+
 from core.games.mastermind.engine.scoring import Bytes
 from core.games.mastermind.engine.state import NONE, UNLIMITED, Record, Search, Secrets
 from core.workers.jit import helper, is_stopped
@@ -27,6 +31,29 @@ _COUNTING_WORK = 8
 """Counting a secret into its part takes about this many steps of a scan."""
 
 
+# Two 32-bit operations. Numba would widen them to 64, which halves a vectorized loop's speed.
+def _bit(typing_context: Any, number: Any, first: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        word = context.get_value_type(uint32)
+        place = builder.sub(builder.zext(arguments[0], word), builder.trunc(arguments[1], word))
+        inside = builder.icmp_unsigned("<", place, word(word.width))
+        return builder.select(inside, builder.shl(word(1), place), word(0))
+
+    return uint32(uint8, int64), generate
+
+
+def _count(typing_context: Any, bits: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.trunc(builder.ctpop(arguments[0]), context.get_value_type(uint8))
+
+    return uint8(bits), generate
+
+
+bit_for = cast(Callable[[int, int], int], intrinsic(_bit))
+"""Bit `number - first` of a word, or 0 if the word has no such bit."""
+bit_count = cast(Callable[[int], int], intrinsic(_count))
+
+
 @helper
 def bound_by_reach(size: int, reach: int) -> int:
     return 3 * size - reach
@@ -34,7 +61,7 @@ def bound_by_reach(size: int, reach: int) -> int:
 
 @helper
 def bound_by_size(size: int, branching: int) -> int:
-    """Each round costs a guess for every secret left, and hits `branching` times as many."""
+    """At best the first guess solves one secret, and each later one `branching` times as many."""
     total, hits = 0, 1
     while size > 0:
         total += size
@@ -59,7 +86,7 @@ def scan(search: Search, depth: int, secrets: Secrets) -> None:
 
 @helper
 def _count_answers(search: Search, secrets: Secrets, counts: Bytes) -> None:
-    """How many different answers each guess can get, for a mask's worth of answers at a time."""
+    """How many different answers each guess can get. They are marked in masks of 32 at a time."""
     seen, run = search.seen, search.run[0]
     counts[:] = 0
     for first in range(0, run.win + 1, _MASK_BITS):
@@ -99,7 +126,7 @@ def count_partition(search: Search, secrets: Secrets, guess: int) -> None:
 
 @helper
 def bound_by_partition(run: Record, secrets: int, branching: int) -> int:
-    """The least that the guess just counted can cost."""
+    """A lower bound for the guess whose parts `count_partition` has just counted."""
     total = secrets
     for answer in range(run.win):
         total += bound_by_size(run.sizes[answer], branching)
@@ -131,7 +158,10 @@ def _zobrist_keys(search: Search, secrets: Secrets) -> tuple[np.uint64, np.uint6
 
 @helper
 def _settle_by_fitting_guess(search: Search, secrets: Secrets, entry: Record) -> bool:
-    """A guess that can't win costs 2n at best, so one that can and costs no more is the best."""
+    """Solves a small set at once, if one of its secrets (nearly) tells all the others apart.
+
+    Such a guess costs at most 2n for n secrets, and a guess outside the set can't cost less.
+    """
     size = len(secrets)
     if size > search.run[0].win + 1:
         return False
@@ -150,7 +180,7 @@ def _settle_by_fitting_guess(search: Search, secrets: Secrets, entry: Record) ->
 
 @helper
 def _lowest_bound(search: Search, depth: int, secrets: Secrets) -> int:
-    """By reach for a small set. A large one repays counting each promising guess's partition."""
+    """A lower bound for any guess. For a large set, counting partitions gives a better one."""
     scan(search, depth, secrets)
     reach, ply, size = search.reach[depth], search.plies[depth], len(secrets)
     by_reach = bound_by_reach(size, ply.best_reach)

@@ -13,7 +13,7 @@ from core.workers.jit import stop_flag
 from core.workers.thinking import Control, Progress
 
 PROOF_WORK = 400_000_000_000
-"""About a minute."""
+"""The search's budget for proving a strategy, which takes about a minute."""
 _LOOK_AHEAD_WIDTH = 16
 _PROOF_TRANSPOSITION_BITS = 20
 
@@ -46,18 +46,18 @@ class _Planner:
         self.control.report(Progress("searching for a proof"))
         solver = Solver(space, self.control, _PROOF_TRANSPOSITION_BITS)
         solver.allow(work)
-        choice = solver.best(solver.everyone)
+        choice = solver.best(solver.all_secrets)
         if not (choice and choice.proved):
             return None
         solver.allow(UNLIMITED)
-        return self._follow(solver, solver.everyone, 0, 1, UNLIMITED, choice.guess)
+        return self._follow(solver, solver.all_secrets, 0, 1, UNLIMITED, choice.guess)
 
     def look_ahead(self, space: SearchSpace, length: int) -> Tree:
         """The tree for `space`, whose first guess is the strategy's guess number `length`."""
         self.control.report(Progress("looking ahead", self.lengths.total() / self.secrets))
         if is_searchable(space):
             solver = Solver(space, self.control)
-            return self._follow(solver, solver.everyone, 0, length, _LOOK_AHEAD_WIDTH)
+            return self._follow(solver, solver.all_secrets, 0, length, _LOOK_AHEAD_WIDTH)
         ratings = rate(space.secrets, space.guesses, estimates(space.size), stop_flag(self.control))
         if self.control.stopped:
             raise Stopped

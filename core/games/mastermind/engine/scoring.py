@@ -15,7 +15,7 @@ MAX_PEGS = 8
 MAX_COLORS = 10
 ANSWERS = (MAX_PEGS + 1) * (MAX_PEGS + 2) // 2
 PER_GUESS = 64
-"""Estimates are whole numbers, so that every machine ranks guesses alike. This many make one."""
+"""Estimates count 64ths of a guess. As whole numbers, they rank guesses alike on every machine."""
 
 Bytes = NDArray[np.uint8]
 Integers = NDArray[np.int64]
@@ -33,7 +33,7 @@ FEEDBACK = tuple(
     for matched in range(MAX_PEGS + 1)
     for exact in range(matched + 1)
 )
-"""By answer."""
+"""The feedback that each answer stands for."""
 
 
 @kernel(void(uint8[:, ::1], uint8[:, ::1], uint8[:, ::1], uint8[:, ::1], STOP_FLAG))
@@ -69,7 +69,11 @@ def _lay_out(guesses: Bytes, slots: Bytes, copies: Bytes) -> None:
 
 
 def answer_matrix(secrets: Bytes, guesses: Bytes, stop: StopFlag) -> Bytes:
-    """`matrix[secret, guess]`, with spare columns: an odd count of cache lines spreads the rows."""
+    """`matrix[secret, guess]`.
+
+    Rows are padded to an odd number of cache lines, so that they don't evict each other when a
+    column is read.
+    """
     count, pegs = guesses.shape
     slots = np.empty((pegs, count), np.uint8)
     copies = np.zeros((MAX_COLORS, count), np.uint8)
@@ -87,7 +91,7 @@ def answers_to(guess: Bytes, secrets: Bytes) -> Bytes:
 
 
 def estimates(most: int) -> Integers:
-    """By size, up to `most`: about how many guesses good play takes, summed over the secrets."""
+    """For each size of set up to `most`, roughly its total. Only good for ranking guesses."""
     sizes = np.arange(1, most + 1)
     totals = 1.4 * sizes - 0.4 + 0.4 * sizes * np.log(sizes)
     return np.append(0, np.rint(PER_GUESS * totals)).astype(np.int64)

@@ -17,7 +17,7 @@ from core.workers.jit import helper, is_stopped, kernel
 
 @helper
 def _split(search: Search, depth: int, secrets: Secrets, guess: int) -> int:
-    """Sort the secrets into the next depth, and list the parts of over two, smallest first."""
+    """Sort the secrets into the next depth, and list the parts of 3 or more, smallest first."""
     run, parts, branching = search.run[0], search.parts[depth], search.plies[depth].branching
     count_partition(search, secrets, guess)
     listed = start = 0

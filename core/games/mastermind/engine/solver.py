@@ -14,7 +14,7 @@ from core.workers.thinking import Control
 
 WIDENING = (1, 8, UNLIMITED)
 _MOST_ANSWERS = 26_000_000
-"""A byte each. Enough for 4 pegs of 10 colors without repeats, from the start."""
+"""The most bytes in the matrix of answers. It holds the whole of Bulls and Cows."""
 _ABOVE_ANY_TOTAL = 1 << 19
 
 
@@ -26,7 +26,7 @@ class Solver:
     def __init__(self, space: SearchSpace, control: Control, transposition_bits: int = 16) -> None:
         self.space = space
         self.control = control
-        self.everyone: Secrets = np.arange(space.size, dtype=np.uint32)
+        self.all_secrets: Secrets = np.arange(space.size, dtype=np.uint32)
         self._search = new_search(space.guesses, space.size, transposition_bits, stop_flag(control))
         # Stopping leaves the matrix of answers unfinished.
         self._usable = not control.stopped
@@ -43,7 +43,7 @@ class Solver:
         return int(self._run["nodes"])
 
     def allow(self, work: int, nodes: int = UNLIMITED) -> None:
-        """How much more the searches from now on may do."""
+        """Sets the budget for the searches that follow."""
         self._run["most_work"], self._run["most_nodes"] = self._run["work"] + work, nodes
 
     def best(
@@ -85,7 +85,7 @@ class Solver:
 
     def cost_of(self, guess: Code) -> RatedGuess | None:
         """The total if `guess` comes first and the best guesses follow."""
-        parts = sorted(self.split(self.everyone, 0, guess).values(), key=len)
+        parts = sorted(self.split(self.all_secrets, 0, guess).values(), key=len)
         found: dict[int, RatedGuess] = {}
         for width in WIDENING:
             for number, part in enumerate(parts):

@@ -39,8 +39,8 @@ RUN = np.dtype(
         ("width", np.int64),  # How many guesses to try in each position.
         ("most_work", np.int64),
         ("most_nodes", np.int64),
-        ("work", np.int64),  # In about the time that a scan takes over one answer.
-        ("nodes", np.int64),  # Sets of secrets met that the transposition table lacked.
+        ("work", np.int64),  # One unit is about the time to scan one answer.
+        ("nodes", np.int64),  # How many sets were new to the transposition table.
         ("repeats", np.bool_),
         ("symmetric", np.bool_),  # Every code is among the guesses, so each has its mirror images.
         ("narrowed", np.bool_),  # The width has left out a guess that could have been better.
@@ -127,7 +127,7 @@ def new_search(guesses: Bytes, secrets: int, transposition_bits: int, stop: Stop
 
 
 def _slot_orders(pegs: int) -> list[tuple[int, ...]]:
-    """Any selection is sound. With many pegs, swaps of two do most of the good."""
+    """The orders of slots to try as symmetries. Leaving some out costs only speed."""
     slots = range(pegs)
     if pegs <= _MOST_PEGS_FULLY_PERMUTED:
         return list(permutations(slots))

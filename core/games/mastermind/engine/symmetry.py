@@ -1,4 +1,4 @@
-"""Skips a guess when an earlier one is the same but for names.
+"""Skips a guess if an earlier one differs only in the order of slots and the names of colors.
 
 A symmetry reorders the slots and renames the colors, and leaves every guess so far as it was. It
 lists only the colors that have been guessed: the others are all alike. So are the dead colors,

@@ -49,6 +49,11 @@ def book_guess(rules: Mastermind, rows: Sequence[Row], rng: Random | None = None
     return None
 
 
+def best_by_book(rules: Mastermind, rows: Sequence[Row]) -> RatedGuess | None:
+    guess = book_guess(rules, rows)
+    return rated_by_book(rules, rows, guess) if guess else None
+
+
 def rated_by_book(rules: Mastermind, rows: Sequence[Row], guess: Code) -> RatedGuess | None:
     """None unless `guess` keeps to the book, as the rows have."""
     for tree, mirror in _pages(rules, rows):
@@ -60,7 +65,7 @@ def rated_by_book(rules: Mastermind, rows: Sequence[Row], guess: Code) -> RatedG
 
 @dataclass
 class _Mirror:
-    """An order of the book's slots, and the player's color for each of the book's met so far."""
+    """Maps the book onto a game: an order of its slots, and the player's names for its colors."""
 
     slots: tuple[int, ...]
     names: dict[int, int] = field(default_factory=dict)

@@ -17,7 +17,7 @@ from core.games.mastermind.rules import GUESSES, Mastermind
 _MOST_TAILS = 100_000
 
 Tally = tuple[int, ...]
-"""`tally[n]` holds the tails that meet at least n of some conditions."""
+"""Counts conditions for all tails at once: `tally[n]` has the tails that meet at least n."""
 
 
 def _counting(tally: Tally, condition: int) -> Tally:
@@ -87,7 +87,7 @@ def _scoring(layout: _Layout, guess: Code, exact: int | None, matched: int) -> "
             tallies[pegs] = _counting(sharing(pegs[:-1]), last)
         return tallies[pegs]
 
-    # Many heads leave the tail the same task, and they share one integer.
+    # Many heads need the same tails, and those share one integer.
     tallies: dict[tuple[int, ...], Tally] = {(): layout.tally()}
     shared_tails = cache(tails)
     blocks = tuple(shared_tails(*_left_by(head, guess)) for head in layout.heads)
@@ -138,7 +138,7 @@ class CodeSet:
         return map(self.__getitem__, range(len(self)))
 
     def shuffled(self, rng: Random) -> Iterator[Code]:
-        """Every code once, lazily. It asks only `random()`, which no Python version changes."""
+        """A lazy Fisher-Yates shuffle. It uses only `random()`, which no Python version changes."""
         moved: dict[int, int] = {}
         for last in reversed(range(len(self))):
             pick = int(rng.random() * (last + 1))

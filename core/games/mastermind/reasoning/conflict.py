@@ -24,20 +24,24 @@ def smallest_conflict(
     blocks = [block for block, tails in enumerate(codes.blocks) if tails]
     cleared = 0
     for family in _by_size(len(rows))[: most + 1]:
-        while (untried := family ^ family & cleared) and not control.cancelled:
-            suspects = (untried ^ untried - 1).bit_length() - 1
+        while (untried := family & ~cleared) and not control.cancelled:
+            suspects = (untried & -untried).bit_length() - 1  # The lowest bit.
             fitted = _fit_more(codes, allowed, blocks, suspects)
             if fitted is None:
-                return tuple(row + 1 for row in range(len(rows)) if suspects >> row & 1)
+                return tuple(row + 1 for row in range(len(rows)) if _has(suspects, row))
             cleared |= _subsets(fitted)
     return tuple(range(1, len(rows) + 1))
+
+
+def _has(rows: int, row: int) -> bool:
+    return bool((rows >> row) & 1)
 
 
 def _fit_more(
     codes: CodeSet, allowed: list[tuple[int, ...]], blocks: list[int], suspects: int
 ) -> int | None:
     """The rows that one code fits, all the suspects among them; None if there is no such code."""
-    required = [row for number, row in enumerate(allowed) if suspects >> number & 1]
+    required = [row for number, row in enumerate(allowed) if _has(suspects, number)]
     for place, block in enumerate(blocks):
         tails = codes.blocks[block]
         for row in required:
@@ -49,7 +53,7 @@ def _fit_more(
             fitted = 0
             for number, row in enumerate(allowed):
                 if narrowed := tails & row[block]:
-                    tails, fitted = narrowed, fitted | 1 << number
+                    tails, fitted = narrowed, fitted | (1 << number)
             return fitted
     return None
 
@@ -59,13 +63,13 @@ def _by_size(rows: int) -> list[int]:
     families = [1]
     for row in range(rows):
         pairs = zip([*families, 0], [0, *families], strict=True)
-        families = [without | smaller << (1 << row) for without, smaller in pairs]
+        families = [without | (smaller << (1 << row)) for without, smaller in pairs]
     return families
 
 
 def _subsets(rows: int) -> int:
     family = 1
     for row in range(rows.bit_length()):
-        if rows >> row & 1:
+        if _has(rows, row):
             family |= family << (1 << row)
     return family

@@ -1,4 +1,4 @@
-"""A plan for every secret, in the shape that `parlour solve mastermind --strategy` prints."""
+"""A guess with its cost, and a whole strategy as `parlour solve mastermind` prints it."""
 
 from typing import NamedTuple, TypedDict
 
@@ -7,7 +7,7 @@ from core.games.mastermind.pegs import Code
 MOST_CODES = 50_000
 """Up to this size the engine weighs every code as a guess, and can build a strategy."""
 TURN_WORK = 3_000_000_000
-"""About half a second."""
+"""The search's budget for one turn, which takes about half a second."""
 
 
 class RatedGuess(NamedTuple):
@@ -15,6 +15,8 @@ class RatedGuess(NamedTuple):
     total: float
     """Guesses from here on, summed over the space's secrets."""
     proved: bool
+    estimated: bool = False
+    """Whether the total is only an estimate, and not that of a strategy which was worked out."""
 
 
 class Tree(TypedDict):

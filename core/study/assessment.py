@@ -88,7 +88,7 @@ def winners_moves(plies: int) -> int:
     return (plies + 1) // 2
 
 
-def proved_on_the_way(match: Match, found: Mapping[Position[Any], Assessment]) -> Assessment:
+def proved_on_the_way(match: Match, found: Mapping[Position, Assessment]) -> Assessment:
     """What the proofs `found` for the match's earlier positions say of its last one.
 
     A fresh search may come upon a longer proof, and then a count would rise along a winning line.

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
-from typing import Any, Self
+from typing import Self
 
 from core.model.game import Position, Refusal, Rules
 from core.model.match import Match
@@ -40,7 +40,7 @@ class Study:
         return self.source.with_tree(self.tree)
 
     @property
-    def position(self) -> Position[Any]:
+    def position(self) -> Position:
         return self.match.position
 
     @property

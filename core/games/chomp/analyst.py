@@ -2,7 +2,7 @@
 
 from core.games.chomp.engine import think
 from core.games.chomp.engine.solver import Solver
-from core.games.chomp.reasoning.analysis import Analysis
+from core.games.chomp.reasoning.knowledge import Knowledge
 from core.games.chomp.reasoning.levels import STYLES
 from core.games.chomp.reasoning.scoring import Move, State
 from core.games.chomp.rules import Cookie
@@ -16,31 +16,33 @@ _GUESS = Limit(seconds=0.5)
 
 def assess(cookie: Cookie, limit: Limit, control: Control) -> Assessment:
     solver, state = Solver(cookie, control), State.of(cookie)
-    analysis = solver.study(STYLES[FULL_STRENGTH], limit, _FIRST_LOOK_SECONDS)
-    if not _is_settled(analysis, state):
-        control.report(Interim(assessment=_assessment(cookie, analysis, control)))
-        analysis = solver.study(STYLES[FULL_STRENGTH], limit, limit.seconds)
-    return _assessment(cookie, analysis, control)
+    knowledge = solver.study(STYLES[FULL_STRENGTH], limit, _FIRST_LOOK_SECONDS)
+    if not _is_settled(knowledge, state):
+        control.report(Interim(assessment=_assessment(cookie, knowledge, control)))
+        knowledge = solver.study(STYLES[FULL_STRENGTH], limit, limit.seconds)
+    return _assessment(cookie, knowledge, control)
 
 
-def _is_settled(analysis: Analysis, state: State) -> bool:
-    return all(analysis.wins(move.after) is not None for move in analysis.scoring.moves(state))
+def _is_settled(knowledge: Knowledge, state: State) -> bool:
+    return all(knowledge.wins(move.after) is not None for move in knowledge.scoring.moves(state))
 
 
-def _assessment(cookie: Cookie, analysis: Analysis, control: Control) -> Assessment:
+def _assessment(cookie: Cookie, knowledge: Knowledge, control: Control) -> Assessment:
     state = State.of(cookie)
-    settled = _is_settled(analysis, state)
-    winning = sorted(analysis.winning(state), key=lambda m: (analysis.final_lead(m.after), m.bite))
+    settled = _is_settled(knowledge, state)
+    winning = sorted(
+        knowledge.winning(state), key=lambda m: (knowledge.final_lead(m.after), m.bite)
+    )
     if winning:
         bites = counted(len(winning), "bite wins", "bites win")
         summary = bites if settled else f"At least {bites}"
-        return Assessment(tuple(_proved(analysis, move) for move in winning), summary)
+        return Assessment(tuple(_proved(knowledge, move) for move in winning), summary)
     if settled:
-        return Assessment((_proved(analysis, analysis.best_try(state)),), "No bite wins")
+        return Assessment((_proved(knowledge, knowledge.best_try(state)),), "No bite wins")
     guess = think(cookie, _GUESS, 0, control).move
     return Assessment((Candidate((guess,), "a guess"),), "Too big to solve")
 
 
-def _proved(analysis: Analysis, move: Move) -> Candidate:
-    value = Value.LOSS if analysis.wins(move.after) else Value.WIN
-    return Candidate(analysis.principal_variation(move), str(value), True, value)
+def _proved(knowledge: Knowledge, move: Move) -> Candidate:
+    value = Value.LOSS if knowledge.wins(move.after) else Value.WIN
+    return Candidate(knowledge.principal_variation(move), str(value), True, value)

@@ -1,12 +1,27 @@
 """Turns the shape of a cookie into the bites that a match is given."""
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 
 from core.games.chomp.rules import Chomp
-from core.model.game import IllegalMove
+from core.model.game import IllegalMove, UnreadableMove
 from core.model.grid import Point
-from core.model.text import counted
+from core.model.text import counted, folded, quoted
+
+_LENGTHS = re.compile(r"[0-9]{1,9}(?:(?:\s*,\s*|\s+)[0-9]{1,9})*")
+
+
+def read_lengths(text: str) -> list[int]:
+    """Row lengths from the top, as in `5,3,3`, `5 3 3` or `[5, 3, 3]`."""
+    bare = folded(text)
+    if bare[:1] + bare[-1:] in ("()", "[]", '""'):
+        bare = bare[1:-1]
+    if not _LENGTHS.fullmatch(bare := bare.strip().rstrip(", ")):
+        raise UnreadableMove(
+            f"{quoted(text)} is not a position. Give its row lengths, as in 5,3,3."
+        )
+    return [int(number) for number in bare.replace(",", " ").split()]
 
 
 def whole_shape(rules: Chomp, lengths: Sequence[int]) -> tuple[int, ...]:

@@ -3,8 +3,8 @@
 from dataclasses import replace
 from functools import partial
 
-from core.games.chomp.reasoning.analysis import worked_out
-from core.games.chomp.reasoning.levels import UNBOUNDED, Chooser, chance, style_of
+from core.games.chomp.reasoning.knowledge import worked_out
+from core.games.chomp.reasoning.levels import UNBOUNDED, BiteChooser, chance, style_of
 from core.games.chomp.reasoning.scoring import Scoring, State
 from core.games.chomp.rules import Cookie
 from core.workers.thinking import Control, Decision, Limit
@@ -18,8 +18,8 @@ def think(position: Cookie, limit: Limit, seed: int, control: Control) -> Decisi
     rng = chance(state, seed)
     style = style_of(limit.level, scoring).on_one_turn(rng)
     style = replace(style, horizon=min(style.horizon, _HORIZON), depth=min(style.depth, _DEPTH))
-    analysis = style.knowing(scoring, worked_out(scoring))
-    chooser = Chooser(analysis, style, partial(_foresee, scoring), control)
+    knowledge = style.knowing(scoring, worked_out(scoring))
+    chooser = BiteChooser(knowledge, style, partial(_foresee, scoring), control)
     return chooser.decide(state, rng)
 
 

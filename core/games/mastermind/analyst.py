@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import islice
 from random import Random
 
-from core.games.mastermind.engine.analysis import Analysis
+from core.games.mastermind.engine.advisor import Advisor
 from core.games.mastermind.engine.scoring import FEEDBACK
 from core.games.mastermind.fitting import Fitting, conflict
 from core.games.mastermind.pegs import Code, Row
@@ -63,9 +63,9 @@ def _guesses(
 ) -> Iterator[tuple[str, tuple[Candidate, ...]]]:
     """A caption and the best guess, and then the same with each of its rivals added."""
     rules, rows = board.rules, board.rows
-    analysis = Analysis(rules, rows, codes, Random(0), control)
+    advisor = Advisor(rules, rows, codes, Random(0), control)
     if board.guesses_left <= LAST_CHANCES:
-        guess, proved = analysis.likeliest_to_win(board.guesses_left)
+        guess, proved = advisor.likeliest_to_win(board.guesses_left)
         yield "Best chance:", (Candidate((str(guess),), "", proved),)
         return
 
@@ -74,10 +74,10 @@ def _guesses(
         mean = "" if rated.estimated else f"{rated.total / len(codes):.2f}"
         return Candidate((str(rated.guess),), mean, rated.proved)
 
-    best = best_by_book(rules, rows) or analysis.quickest(_WORK)
+    best = best_by_book(rules, rows) or advisor.quickest(_WORK)
     caption, found = "Good guesses:" if best.estimated else "Mean guesses to go:", [best]
     yield caption, (candidate(best),)
-    for guess in islice(analysis.rivals(best.guess), CANDIDATES - 1):
-        found.append(rated_by_book(rules, rows, guess) or analysis.cost_of(guess, _WORK))
+    for guess in islice(advisor.rivals(best.guess), CANDIDATES - 1):
+        found.append(rated_by_book(rules, rows, guess) or advisor.cost_of(guess, _WORK))
         found.sort(key=lambda rated: math.inf if rated.estimated else rated.total)
         yield caption, tuple(map(candidate, found))

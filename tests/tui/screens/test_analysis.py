@@ -277,3 +277,24 @@ async def test_no_stone_that_was_set_up_is_the_last_move(pool):
         assert "last" not in you.words
         await you.press("7,7", "enter")
         await you.reads("last 7,7")
+
+
+async def test_a_game_is_offered_only_its_own_keys(pool):
+    async with running(pool, board(Chomp(3, 3))) as you:
+        await you.press("e", "!", "p", "@", "g")
+        actions = {each.binding.action for each in you.page.active_bindings.values()}
+        assert "set_up" in actions and not actions & {"threat", "pass_turn", "label", "games"}
+        assert on_board(you) == ""
+
+
+async def test_the_count_of_a_proved_win_falls_as_its_line_is_played(pool):
+    problem = "l12 k12 k11 l11 k10 j9 l10 k9 i8 j8 h7 i7 g6 f5 h6 e4 g5 f4"
+    async with running(pool, board(Omok(rule="renju"), problem)) as you:
+        await you.reads("Black wins within")
+        plies = []
+        while not you.page.study.position.outcome:
+            plies.append(you.page.engine.assessment.candidates[0].plies)
+            await you.press("t")
+            if not (you.page.study.position.outcome or you.page.engine.assessment.candidates):
+                await you.reads("Black wins within")
+        assert plies == sorted(set(plies), reverse=True) and plies[-1] == 1

@@ -1,7 +1,6 @@
 """`parlour solve chomp`: who wins a position, and with which bites."""
 
 import json
-import re
 from concurrent.futures import CancelledError
 from functools import partial
 from itertools import pairwise
@@ -13,9 +12,10 @@ from core.games.chomp.reasoning.scoring import State
 from core.games.chomp.reasoning.shapes import Shape, shape_of
 from core.games.chomp.reasoning.sizes import LONGEST_SIDE, require_solvable
 from core.games.chomp.rules import POISON, Chomp
+from core.games.chomp.set_up import read_lengths
 from core.games.chomp.spec import CHOMP
 from core.model.game import Refusal, require_range
-from core.model.text import counted, folded, listed, quoted
+from core.model.text import counted, listed
 from core.workers.thinking import Control, Value
 from tui.cli.progress import wait_for_engine, with_progress
 from tui.cli.solve.lines import answer_lines
@@ -36,10 +36,9 @@ parlour solve chomp --rows 3 --cols 200
 """
 
 _SIDES = range(1, LONGEST_SIDE + 1)
-_LENGTHS = re.compile(r"[0-9]{1,9}(?:(?:\s*,\s*|\s+)[0-9]{1,9})*")
 
 
-class Answer(NamedTuple):
+class Solution(NamedTuple):
     move: str
     winning_moves: list[str]
 
@@ -82,7 +81,7 @@ def chomp(
     require_range("Rows", rows, _SIDES)
     require_range("Columns", cols, _SIDES)
     oracle = _LazyOracle(fresh)
-    show = Answer.as_json if as_json else Answer.as_text
+    show = Solution.as_json if as_json else Solution.as_text
     if position == ["-"]:
         answer_lines(lambda line: show(oracle.ask(read_shape(line, rows, cols))), as_json)
     else:
@@ -91,12 +90,7 @@ def chomp(
 
 
 def read_shape(text: str, rows: int, cols: int) -> Shape:
-    bare = folded(text)
-    if bare[:1] + bare[-1:] in ("()", "[]", '""'):
-        bare = bare[1:-1]
-    if not _LENGTHS.fullmatch(bare := bare.strip().rstrip(", ")):
-        raise Refusal(f"{quoted(text)} is not a position. Give its row lengths, as in 5,3,3.")
-    lengths = [int(number) for number in bare.replace(",", " ").split()]
+    lengths = read_lengths(text)
     for row, (above, length) in enumerate(pairwise(lengths), 2):
         if length > above:
             cells = counted(length, "cell")
@@ -116,7 +110,7 @@ class _LazyOracle:
         self._fresh = fresh
         self._oracle: Oracle | None = None
 
-    def ask(self, shape: Shape) -> Answer:
+    def ask(self, shape: Shape) -> Solution:
         if self._oracle is None:
             require_solvable(shape)
             wait_for_engine(CHOMP)
@@ -129,9 +123,9 @@ class _LazyOracle:
             raise Refusal("There isn't enough free memory to solve that cookie.") from None
 
 
-def _solve(shape: Shape, oracle: "Oracle", control: Control) -> Answer:
-    analysis = oracle.analysis(shape, control)
-    if analysis is None:
+def _solve(shape: Shape, oracle: "Oracle", control: Control) -> Solution:
+    knowledge = oracle.knowledge(shape, control)
+    if knowledge is None:
         raise CancelledError
-    winning = [str(bite) for bite, _ in sorted(analysis.winning(State(shape)))]
-    return Answer(winning[0] if winning else str(analysis.best_try(State(shape)).bite), winning)
+    winning = [str(bite) for bite, _ in sorted(knowledge.winning(State(shape)))]
+    return Solution(winning[0] if winning else str(knowledge.best_try(State(shape)).bite), winning)

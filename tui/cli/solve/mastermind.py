@@ -97,11 +97,11 @@ def _best_guess(
     if not fresh and (guess := book_guess(rules, rows)):
         return guess, True
     wait_for_engine(MASTERMIND)
-    from core.games.mastermind.engine.analysis import Analysis
+    from core.games.mastermind.engine.advisor import Advisor
 
     def search(control: Control) -> tuple[Code, bool]:
-        analysis = Analysis(rules, rows, codes, Random(0), control)
-        choice = analysis.quickest(_TURNS_OF_WORK * TURN_WORK)
+        advisor = Advisor(rules, rows, codes, Random(0), control)
+        choice = advisor.quickest(_TURNS_OF_WORK * TURN_WORK)
         return choice.guess, choice.proved
 
     return with_progress("Searching", search)

@@ -72,6 +72,10 @@ class BoardView(Generic[Shown]):
         """A move to draw attention to, and how play would go on from it."""
         self.marks: tuple[Mark, ...] = ()
         """Labels and rings, which last until the next position."""
+        self.previews: dict[str, tuple[str, ...]] = {}
+        """By move, the line to draw when the cursor is steered onto it."""
+        self.is_set_up = False
+        """Whether the position was set up, so that it has no last move."""
         self.arrival = 1.0
         """Runs from 0 to 1 while the last move is animated."""
 

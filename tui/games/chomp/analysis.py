@@ -1,35 +1,31 @@
-"""Chomp's analysis board, and setting a cookie up for it."""
+"""Chomp's parts of the analysis board: the score, and setting a cookie up."""
 
-import re
-from collections.abc import Awaitable, Callable
 from dataclasses import replace
 
+from textual.screen import Screen
+
 from core.games.chomp.rules import Cookie
-from core.games.chomp.set_up import bites_to, whole_shape
-from core.model.game import UnreadableMove
+from core.games.chomp.set_up import bites_to, read_lengths, whole_shape
 from core.model.grid import Point
 from core.model.match import Match
-from core.model.record import Record
-from core.model.text import folded
 from tui.drawing.boards.grid import GridView
 from tui.games.chomp.board import ChompBoard
 from tui.games.chomp.view import ChompView
-from tui.screens.analysis.screen import AnalysisScreen
-from tui.screens.analysis.set_up import SetUpScreen
-from tui.widgets.bindings import bind
+from tui.screens.analysis.parts import AnalysisParts, StartFrom
+from tui.screens.analysis.set_up import Draft, SetUpScreen
 
 
-class ChompAnalysis(AnalysisScreen):
-    BINDINGS = [bind("set_up", label="set up")]
+class ChompAnalysis(AnalysisParts[Cookie]):
+    EXTRAS = ("set_up",)
 
-    def whose_turn(self) -> str:
-        cookie = self.study.position
-        assert isinstance(cookie, Cookie)
-        mine, theirs = cookie.scores[cookie.turn], cookie.scores[1 - cookie.turn]
-        return super().whose_turn() + (f", {mine}:{theirs}" if cookie.rules.treats else "")
+    def whose_turn(self, position: Cookie) -> str:
+        mine, theirs = position.scores[position.turn], position.scores[1 - position.turn]
+        return super().whose_turn(position) + (
+            f", {mine}:{theirs}" if position.rules.treats else ""
+        )
 
-    async def action_set_up(self) -> None:
-        await self.parlour.open(ChompSetUp(self.study.match, self.start_from))
+    def set_up(self, position: Cookie, match: Match, done: StartFrom) -> Screen[None]:
+        return SetUpScreen(ChompDraft(position, match.rewound(0)), done)
 
 
 class _WholeTray(ChompView):
@@ -42,42 +38,30 @@ class _WholeTray(ChompView):
         GridView.step(self, down, across)
 
 
-class ChompSetUp(SetUpScreen[ChompBoard]):
+class ChompDraft(Draft[ChompBoard]):
     HOW = "Enter bites a cell, or puts it back. Or type the rows' lengths, as in 5 3 3 1."
 
-    def __init__(self, match: Match, done: Callable[[Record], Awaitable[None]]) -> None:
-        start, now = match.rewound(0), match.position
-        assert isinstance(start.position, Cookie) and isinstance(now, Cookie)
-        super().__init__(start, ChompBoard(_WholeTray(now)), done)
-        self._whole, self._lengths, self.turn = start.position, now.lengths, now.turn
-        self.view.my_turn = False  # No bite is shaded.
+    def __init__(self, now: Cookie, start: Match) -> None:
+        super().__init__(start, ChompBoard(_WholeTray(now)), now.turn)
+        self._whole, self._lengths = now.rules.start(start.seed), now.lengths
 
-    def draft(self) -> Cookie:
+    def position(self) -> Cookie:
         return replace(self._whole, lengths=self._lengths)
 
     def given(self) -> list[str]:
         return bites_to(self._whole.rules, self._lengths, self.turn)
 
-    async def submit(self, *moves: str) -> None:
-        cookie = self.draft()
-        cell = cookie.parse(moves[0])
+    def toggle(self, *points: str) -> None:
+        cookie = self.position()
+        cell = cookie.parse(points[0])
         if cookie.has(cell):
             self._lengths = cookie.lengths_after(cell)
         else:
             above, below = self._lengths[: cell.row], self._lengths[cell.row :]
             self._lengths = (*(max(length, cell.col) for length in above), *below)
-        self.redraw()
 
-    def takes_paste(self, text: str) -> bool:
-        return True
+    def enter(self, text: str) -> None:
+        self._lengths = whole_shape(self._whole.rules, read_lengths(text))
 
-    async def enter(self, text: str) -> None:
-        words = re.split(r"[\s,]+", folded(text).strip("()[] "))
-        if not all(re.fullmatch("[0-9]{1,9}", word) for word in words):
-            raise UnreadableMove("Type the length of each row, top first, as in 5 3 3 1.")
-        self._lengths = whole_shape(self._whole.rules, list(map(int, words)))
-        self.redraw()
-
-    def action_clear(self) -> None:
+    def clear(self) -> None:
         self._lengths, self.turn = self._whole.lengths, 0
-        self.redraw()

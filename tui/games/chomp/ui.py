@@ -12,9 +12,9 @@ from tui.game_ui import GameUI, Narrator, Option, Options
 from tui.games.chomp import thumbnail
 
 if TYPE_CHECKING:
-    from tui.games.chomp.analysis import ChompAnalysis
     from tui.games.chomp.board import ChompBoard
     from tui.games.chomp.view import ChompView
+    from tui.screens.analysis.screen import AnalysisScreen
 
 _LETTERS = {Treat.CURRANT: "c", Treat.CHIP: "C", Treat.FLUFF: "f", Treat.POISON: "*"}
 
@@ -80,10 +80,11 @@ def _board(position: Cookie) -> "ChompBoard":
     return ChompBoard(_view(position))
 
 
-def _analysis(record: Record, slot: Slot | None, at: int | None) -> "ChompAnalysis":
+def _analysis(record: Record, slot: Slot | None, at: int | None) -> "AnalysisScreen":
     from tui.games.chomp.analysis import ChompAnalysis
+    from tui.screens.analysis.screen import AnalysisScreen
 
-    return ChompAnalysis(record, slot, at)
+    return AnalysisScreen(record, slot, at, ChompAnalysis)
 
 
 UI = GameUI(

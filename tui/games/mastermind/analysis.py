@@ -1,4 +1,4 @@
-"""Mastermind's analysis board: you enter each guess and its feedback, from any game."""
+"""Mastermind's parts of the analysis board, where you enter each guess and its feedback."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -7,23 +7,26 @@ from dataclasses import replace
 from textual.app import ComposeResult
 from textual.containers import VerticalScroll
 from textual.content import Content
+from textual.widget import Widget
 
 from core.games.mastermind.fitting import Fitting
 from core.games.mastermind.pegs import INITIALS, score
 from core.games.mastermind.rules import BREAKER, PegBoard, Phase, Word
 from core.model.game import IllegalMove
+from core.model.match import Match
 from core.model.record import Record
+from core.model.remark import Words
 from core.model.text import folded
-from core.study.study import Study
+from core.study.assessment import Assessment
+from tui.drawing.boards.view import BoardView
 from tui.drawing.shapes import highlighted
 from tui.drawing.theme import Look
 from tui.games.mastermind.colors import PEGS
-from tui.screens.analysis.screen import AnalysisScreen
+from tui.screens.analysis.parts import AnalysisParts
+from tui.session import Session
 from tui.widgets.text import Paragraph, from_span, lines, styled
 
 _ROW = re.compile(r"([a-z]+)(?:[\s:]+([0-9] ?[, ] ?[0-9]))?")
-
-
 _ASKED = {
     Phase.GUESSING: "Enter a guess",
     Phase.MARKING: "Enter its feedback",
@@ -32,30 +35,47 @@ _ASKED = {
 }
 
 
-class MastermindAnalysis(AnalysisScreen):
-    CSS_PATH = "analysis.tcss"
+class MastermindAnalysis(AnalysisParts[PegBoard]):
+    def __init__(self, session: Session, seats: Sequence[str]) -> None:
+        super().__init__(session, seats)
+        self._codes = Paragraph()
 
-    @property
-    def _board(self) -> PegBoard:
-        assert isinstance(self.study.position, PegBoard)
-        return self.study.position
+    def name_of(self, move: str) -> Words:
+        return "Correct a row" if move.startswith("challenge") else super().name_of(move)
 
-    def study_of(self, record: Record) -> Study:
-        """With no secret, the rows are marked by hand."""
-        match = record.match
-        if match.position.in_setup:
-            match = match.rewound(0).play(Word.KEEP)
-        return Study.of(replace(record, match=match))
+    def whose_turn(self, position: PegBoard) -> str:
+        return _ASKED[position.phase]
 
-    def playable_seats(self) -> Sequence[int]:
-        return (BREAKER,)
+    def summary(self, found: Assessment) -> Content:
+        if found.insight is not None:
+            return lines(super().summary(found), styled(found.caption or " ", "$text-muted"))
+        advice = f" Press {self.session.keymap.shown('hint')} to correct one."
+        return styled(found.summary + (advice if found.candidates else ""), "$error")
 
-    def read_moves(self, text: str) -> list[str]:
+    def doubt(self, position: PegBoard) -> str:
+        revealed = position.secret if position.kept else None
+        row = revealed and position.contradicted_row(revealed)
+        return f"But that code contradicts guess {row}." if row else ""
+
+    def around_tree(self, *tree: Widget) -> ComposeResult:
+        return VerticalScroll(self._codes, classes="listing", can_focus=False), *tree
+
+    def show_assessment(self, found: Assessment) -> None:
+        fitting, look = found.insight, self.session.look
+        self._codes.show(_listed(fitting, look) if isinstance(fitting, Fitting) else "")
+
+    def prepared(self, record: Record) -> Record:
+        """If no secret has been chosen, the rows are marked by hand."""
+        if not record.match.position.in_setup:
+            return record
+        return replace(record, match=record.match.rewound(0).play(Word.KEEP))
+
+    def read_moves(self, view: BoardView[PegBoard], text: str) -> list[str]:
         """One move, or rows as in `rroy:1,0 ggbb:0,2`."""
-        board, typed = self._board, folded(text)
+        board, typed = view.position, folded(text)
         rows = _ROW.findall(typed)
         if _ROW.sub("", typed).strip(" ,;") or not any(feedback for _, feedback in rows):
-            return super().read_moves(text)
+            return view.read_line(text)
         moves = []
         for guess, feedback in rows:
             code = board.rules.read_code(guess)
@@ -69,38 +89,12 @@ class MastermindAnalysis(AnalysisScreen):
                 raise IllegalMove(f"This game has a secret, against which {code} gets {right}.")
         return moves
 
-    def position_text(self) -> str:
-        board = self._board
+    def position_text(self, view: BoardView[PegBoard], match: Match) -> str:
+        board = view.position
         return " ".join(map(str, (*board.rows, *filter(None, [board.unmarked]))))
 
-    def label(self, move: str) -> str:
-        return "Correct a row" if move.startswith("challenge") else move
-
-    def whose_turn(self) -> str:
-        return _ASKED[self._board.phase]
-
-    def doubt(self) -> str:
-        board = self._board
-        row = board.contradicted_row(board.secret) if board.kept and board.secret else None
-        return f"But that code contradicts guess {row}." if row else ""
-
-    def summary(self) -> Content:
-        """It also says what the engine's figures are."""
-        found = self.engine.assessment
-        if found.insight is None:
-            advice = f" Press {self.key_for('hint')} to correct one." if found.candidates else ""
-            return styled(found.summary + advice, "$error")
-        return lines(super().summary(), styled(found.caption or " ", "$text-muted"))
-
-    def aside(self) -> ComposeResult:
-        yield VerticalScroll(Paragraph(id="codes"), id="fitting", can_focus=False)
-        yield from super().aside()
-
-    def show_assessment(self) -> None:
-        super().show_assessment()
-        fitting, look = self.engine.assessment.insight, self.session.look
-        codes = _listed(fitting, look) if isinstance(fitting, Fitting) else ""
-        self.query_one("#codes", Paragraph).show(codes)
+    def playable_seats(self, position: PegBoard) -> Sequence[int]:
+        return (BREAKER,)
 
 
 def _listed(fitting: Fitting, look: Look) -> Content:
@@ -108,7 +102,7 @@ def _listed(fitting: Fitting, look: Look) -> Content:
 
     def pegs(colors: Iterable[int]) -> Content:
         chips = (highlighted(INITIALS[c].upper(), look.color(PEGS[c])) for c in colors)
-        return Content(" ").join(map(from_span, chips))
+        return Content("").join(map(from_span, chips))
 
     codes = Content(" ".join(map(str, fitting.first)))
     if not (more := fitting.count - len(fitting.first)):

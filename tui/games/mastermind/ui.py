@@ -20,9 +20,9 @@ from tui.game_ui import GameUI, Narrator, Option, Options
 from tui.games.mastermind import thumbnail
 
 if TYPE_CHECKING:
-    from tui.games.mastermind.analysis import MastermindAnalysis
     from tui.games.mastermind.board import MastermindBoard
     from tui.games.mastermind.view import MastermindView
+    from tui.screens.analysis.screen import AnalysisScreen
 
 
 class MastermindNarrator(Narrator[PegBoard]):
@@ -101,10 +101,11 @@ def _board(position: PegBoard) -> "MastermindBoard":
     return MastermindBoard(_view(position))
 
 
-def _analysis(record: Record, slot: Slot | None, at: int | None) -> "MastermindAnalysis":
+def _analysis(record: Record, slot: Slot | None, at: int | None) -> "AnalysisScreen":
     from tui.games.mastermind.analysis import MastermindAnalysis
+    from tui.screens.analysis.screen import AnalysisScreen
 
-    return MastermindAnalysis(record, slot, at)
+    return AnalysisScreen(record, slot, at, MastermindAnalysis)
 
 
 UI = GameUI(

@@ -25,14 +25,15 @@ class Explorer(Menu, can_focus=False):
 
     BORDER_TITLE = "Library (g: games)"
 
-    def __init__(self, store: Store, label: Callable[[str], str]) -> None:
+    def __init__(self, store: Store) -> None:
         super().__init__()
-        self._store, self._label = store, label
+        self._store = store
         self._board: Board | None = None
         self._found: list[Continuation] = []
         self.display = self.auto_links = False
 
-    def explore(self, board: Board) -> None:
+    def explore(self, board: Board, label: Callable[[str], str]) -> None:
+        self._label = label
         if board != self._board:
             self._board, self._found = board, []
             self._ask(board)
@@ -57,7 +58,7 @@ class Explorer(Menu, can_focus=False):
     def _row(self, found: Continuation) -> Content:
         move, games = styled(f"{self._label(found.move):6}", "bold"), f"{found.games:5} "
         row = Content.assemble(move, games, _results(found, max(0, self.size.width - 12)))
-        return row.stylize(f"@click=screen.explore({found.move!r})")
+        return row.stylize(f"@click=screen.submit({found.move!r})")
 
 
 def _results(found: Continuation, width: int) -> Content:

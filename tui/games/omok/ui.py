@@ -13,9 +13,9 @@ from tui.game_ui import GameUI, Narrator, Option, Options
 from tui.games.omok import thumbnail
 
 if TYPE_CHECKING:
-    from tui.games.omok.analysis import OmokAnalysis
     from tui.games.omok.board import OmokBoard
     from tui.games.omok.view import OmokView
+    from tui.screens.analysis.screen import AnalysisScreen
 
 
 class OmokNarrator(Narrator[Board]):
@@ -69,10 +69,11 @@ def _board(position: Board) -> "OmokBoard":
     return OmokBoard(_view(position))
 
 
-def _analysis(record: Record, slot: Slot | None, at: int | None) -> "OmokAnalysis":
+def _analysis(record: Record, slot: Slot | None, at: int | None) -> "AnalysisScreen":
     from tui.games.omok.analysis import OmokAnalysis
+    from tui.screens.analysis.screen import AnalysisScreen
 
-    return OmokAnalysis(record, slot, at)
+    return AnalysisScreen(record, slot, at, OmokAnalysis)
 
 
 UI = GameUI(

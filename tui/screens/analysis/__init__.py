@@ -1,1 +1,1 @@
-"""The analysis board. Each game adds its own parts in `tui/games/GAME/analysis.py`."""
+"""The analysis board. Each game hands in its own `AnalysisParts`."""

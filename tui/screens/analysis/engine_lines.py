@@ -4,7 +4,6 @@ import asyncio
 import time
 from collections.abc import Callable, Iterator
 from string import ascii_uppercase
-from typing import Any
 
 from textual import work
 from textual.content import Content
@@ -16,19 +15,21 @@ from core.model.match import Match
 from core.study.assessment import CANDIDATES, Assessment, Candidate, Interim, proved_on_the_way
 from core.workers.pool import EngineFailure
 from core.workers.thinking import Limit, Progress, Value
+from tui.drawing.boards.marks import Tone
 from tui.drawing.prose import wrapped
-from tui.screens.page import Page
+from tui.screens.board import BoardScreen
 from tui.widgets.text import lines, spread, styled
 
 _SETTLE_SECONDS = 0.12
 """A held key passes through positions that nobody wants searched."""
 _DEEPER_SECONDS = 3600
 _REMEMBERED = 200
+_THREAT_LENGTH = 9
 _HEAD_WIDTH, _ONE_ROW_WIDTH = 24, 40
 _COLORS = {Value.WIN: "bold $success", Value.LOSS: "bold $error"}
 
 
-def letter(index: int) -> str:
+def _letter(index: int) -> str:
     return ascii_uppercase[index] if index < len(ascii_uppercase) else "+"
 
 
@@ -38,16 +39,19 @@ class EngineLines(Widget):
     class Changed(Message):
         pass
 
-    def __init__(self, page: Page, label: Callable[[str], str], *, has_lines: bool) -> None:
+    def __init__(self, page: BoardScreen, worded: Callable[[str], Content]) -> None:
         super().__init__()
-        self._page, self._label, self._has_lines = page, label, has_lines
-        self._position: Position[Any] | None = None
-        self._found: dict[Position[Any], Assessment] = {}
-        self._finished: dict[Position[Any], bool] = {}
+        self._page, self._worded, self._has_lines = page, worded, page.view.lists_moves
+        self._position: Position | None = None
+        self._found: dict[Position, Assessment] = {}
+        self._finished: dict[Position, bool] = {}
         """For each position whose search is over, whether it only ran out of time."""
         self._inherited = Assessment()
         self._remark = ""
         self.auto_links = False
+        self.is_on = True
+        self.passing: tuple[str, ...] = ()
+        """A pass, if the engine is asked for the opponent's threat instead of the best move."""
 
     @property
     def assessment(self) -> Assessment:
@@ -59,13 +63,37 @@ class EngineLines(Widget):
         ran_out = self._position is not None and self._finished.get(self._position, False)
         return ran_out and self._page.session.is_at_home
 
-    def go_deeper(self) -> None:
-        assert self._position
-        del self._finished[self._position]
-        self._search(self._position, Limit(seconds=_DEEPER_SECONDS))
+    @property
+    def threatened_win(self) -> tuple[str, ...]:
+        best = self.assessment.candidates if self.passing else ()
+        return best[0].line if best and best[0].value is Value.WIN else ()
+
+    def marks(self) -> list[tuple[str, str, Tone]]:
+        """Moves to mark, with a label and tone for each. A threat to win is numbered throughout."""
+        if line := self.threatened_win[:_THREAT_LENGTH]:
+            numbered = enumerate(line, 1)
+            return [(move, str(n), Tone.BAD if n % 2 else Tone.NOTE) for n, move in numbered]
+        tone, best = Tone.BAD if self.passing else Tone.GOOD, self.assessment.candidates
+        return [(each.move, _letter(index), tone) for index, each in enumerate(best)]
+
+    def line(self, index: int, length: int) -> tuple[str, ...]:
+        """The first moves of one of the lines, as they are played from the board's position."""
+        if not (best := self.assessment.candidates[index:]):
+            raise Refusal("The engine has no move to offer yet.")
+        return self.passing + best[0].line[:length]
+
+    def switch(self) -> None:
+        """Off or on; or, if a search has run out of time, deeper."""
+        if self._position and self.can_go_deeper:
+            del self._finished[self._position]
+            self._search(self._position, Limit(seconds=_DEEPER_SECONDS))
+        else:
+            self.is_on = not self.is_on
 
     def examine(self, match: Match | None) -> None:
         """Looks at the match's last position. None stops the engine."""
+        if match and self.passing:
+            match = match.replay(*self.passing)
         position = match.position if match else None
         if position != self._position:
             self.workers.cancel_node(self)
@@ -77,7 +105,7 @@ class EngineLines(Widget):
         self.refresh()
 
     @work()
-    async def _search(self, position: Position[Any], limit: Limit) -> None:
+    async def _search(self, position: Position, limit: Limit) -> None:
         def report(progress: Progress) -> None:
             if isinstance(progress, Interim):
                 self._keep(position, progress.assessment)
@@ -106,8 +134,8 @@ class EngineLines(Widget):
         self._remark = remark
         self.refresh(layout=bool(remark))
 
-    def _keep(self, position: Position[Any], found: Assessment) -> None:
-        """A search that starts again has to catch up with the one that was interrupted."""
+    def _keep(self, position: Position, found: Assessment) -> None:
+        """If a position is searched again, the deeper of the two results is kept."""
         known = self._found.pop(position, found)
         self._found[position] = found if found.depth >= known.depth else known
         if len(self._found) > _REMEMBERED:
@@ -134,11 +162,11 @@ class EngineLines(Widget):
     def _rows(self, index: int, candidate: Candidate) -> Iterator[Content]:
         width = self.size.width
         first, *rest = (
-            Content(self._label(move)).stylize(f"@click=screen.follow({index}, {length})")
+            self._worded(move).stylize(f"@click=screen.follow({index}, {length})")
             for length, move in enumerate(candidate.line, 1)
         )
         head = Content.assemble(
-            (f"{letter(index)} ", "bold $success"),
+            (f"{_letter(index)} ", "bold $success"),
             first.stylize("bold").pad_right(max(1, 5 - first.cell_length)),
             (candidate.worth, _COLORS.get(candidate.value, "")),
         )

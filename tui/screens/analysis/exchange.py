@@ -2,132 +2,108 @@
 
 import asyncio
 import os
-from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import ClassVar
 
 from core.catalog import GAMES
-from core.files.format import Format
 from core.files.reading import Reading, read_games, read_pasted
 from core.files.writing import write_game
 from core.model.game import Refusal
+from core.model.record import Record
 from core.model.text import single_line
 from core.storage.store import Slot
-from tui.screens.analysis.editing import TreeScreen
+from core.study.study import Study
+from tui.screens.analysis.editor import Editor
+from tui.screens.analysis.parts import AnalysisParts
+from tui.screens.analysis.prompt import Prompt
+from tui.screens.board import BoardScreen
 from tui.screens.history.file_games import FileGamesScreen
-from tui.widgets.bindings import bind
 
 
-class ExchangeScreen(TreeScreen):
-    SUFFIX: ClassVar[str] = "json"
-    """Of the file that it offers to write."""
-    TAKES_RECORDS = True
-    BINDINGS = [bind("copy"), bind("save"), bind("open")]
-
-    _last_saved: tuple[Slot, str] | None = None
-    """Which analysis was last written to a file, and the file's name."""
-
-    # What a game may do in its own way.
-
-    def read_moves(self, text: str) -> list[str]:
-        return self.view.read_line(text)
-
-    def position_text(self) -> str:
-        """What `enter` takes back."""
-        match = self.study.match
-        return " ".join(map(self.view.label, match.moves[match.setup_length :]))
-
-    def formats(self) -> Sequence[Format]:
-        return GAMES.formats()
-
-    # Text.
-
-    @property
-    def takes_text(self) -> bool:
-        """Also once the game is over. What is pasted into a prompt is the prompt's."""
-        return not self.prompt.display
-
-    def takes_paste(self, text: str) -> bool:
-        return bool(text)
+class Exchange:
+    def __init__(
+        self, page: BoardScreen, editor: Editor, parts: AnalysisParts, prompt: Prompt
+    ) -> None:
+        self._page, self._editor, self._parts, self._prompt = page, editor, parts, prompt
+        self._last_saved: tuple[Slot | None, str] = None, ""
+        """Which analysis was last written to a file, and the file's name."""
 
     async def enter(self, text: str) -> None:
         """Moves, or a whole record."""
+        view = self._page.view
         try:
-            moves = self.read_moves(single_line(text))
+            moves = self._parts.read_moves(view, single_line(text))
         except Refusal:
-            reading = await asyncio.to_thread(read_pasted, text, self.formats())
+            reading = await asyncio.to_thread(read_pasted, text, self._parts.formats(view.position))
             if reading.is_something_else:
                 raise
             await self._take(reading, "Pasted games")
         else:
-            self.view.point_at(moves[-1])
-            await self.submit(*moves)
+            view.point_at(moves[-1])
+            await self._page.submit(*moves)
 
-    def action_copy(self) -> None:
-        if not (text := self.position_text()):
+    async def start_from(self, record: Record) -> None:
+        await self._editor.change(await asyncio.to_thread(Study.of, self._parts.prepared(record)))
+
+    def copy(self) -> None:
+        if not (text := self._parts.position_text(self._page.view, self._editor.study.match)):
             raise Refusal("There are no moves to copy yet.")
-        self.app.copy_to_clipboard(text)
-        self.session.share(text)
-        self.notify("Sent to the clipboard, and printed when you quit.")
+        self._page.session.share(text)
+        self._page.copy(text)
+
+    def open(self) -> None:
+        async def read(name: str) -> None:
+            path, formats = _path(name), self._parts.formats(self._page.view.position)
+            await self._take(await asyncio.to_thread(read_games, path, formats), path.name)
+
+        self._prompt.ask("Open the file", "", read)
+
+    async def save(self) -> None:
+        """Into the history, and at home into a file too."""
+        page, editor = self._page, self._editor
+        await editor.save(editor.study, editor.slot)
+        page.redraw()
+        if page.session.is_at_home:
+            name = self._file or f"{page.game}.{self._parts.SUFFIX}"
+            self._prompt.ask("Save as", name, self._save_as)
+        elif not editor.unsaved:
+            page.notify("Saved in your history.")
 
     async def _take(self, reading: Reading, name: str) -> None:
+        parlour = self._page.parlour
         if not (records := reading.records):
             raise Refusal(reading.errors[0])
         if records[1:]:
-            await self.parlour.open(FileGamesScreen(name, records, self.parlour.analysis))
-        elif records[0].match.rules.name != self.game:
-            await self.parlour.open(self.parlour.analysis(records[0]))
+            await parlour.open(FileGamesScreen(name, records, parlour.analysis))
+        elif records[0].match.rules.name != self._page.game:
+            await parlour.open(parlour.analysis(records[0]))
         else:
             await self.start_from(records[0])
         for remark in (*reading.errors, *reading.warnings)[:1]:
-            self.parlour.complain(remark)
-
-    # Files, which only this machine's own user is offered.
-
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        if action == "open" and not self.session.is_at_home:
-            return False
-        return super().check_action(action, parameters)
-
-    def action_open(self) -> None:
-        async def read(name: str) -> None:
-            path = _path(name)
-            await self._take(await asyncio.to_thread(read_games, path, self.formats()), path.name)
-
-        self.prompt.ask("Open the file", "", read)
+            parlour.complain(remark)
 
     @property
     def _file(self) -> str:
-        """This analysis's own. One that is opened, pasted or set up doesn't inherit it."""
-        slot, name = self._last_saved or (None, "")
-        return name if slot is self.slot else ""
-
-    async def action_save(self) -> None:
-        """Into the history, and at home into a file too."""
-        await self.keep(self.study, self.slot)
-        self.redraw()
-        if self.session.is_at_home:
-            name = self._file or f"{self.game}.{self.SUFFIX}"
-            self.prompt.ask("Save as", name, self._save_as)
-        elif not self.unsaved:
-            self.notify("Saved in your history.")
+        """Where this analysis was last written. One that was opened or pasted since has no file."""
+        slot, name = self._last_saved
+        return name if slot is self._editor.slot else ""
 
     async def _save_as(self, name: str) -> None:
         async def write() -> None:
-            losses = await asyncio.to_thread(write_game, path, self.study.record, GAMES.formats())
-            self._last_saved = self.slot, name
-            self.notify(" ".join([f"Saved as {path.name}.", *losses]), markup=False)
+            record = self._editor.study.record
+            losses = await asyncio.to_thread(write_game, path, record, GAMES.formats())
+            self._last_saved = self._editor.slot, name
+            self._page.notify(" ".join([f"Saved as {path.name}.", *losses]), markup=False)
 
         path = _path(name)
         if name != self._file and await asyncio.to_thread(os.path.lexists, path):
-            self.call_later(self.ask, f"Replace {path.name}?", write)
+            self._page.call_later(self._page.ask, f"Replace {path.name}?", write)
         else:
             await write()
 
 
 def _path(typed: str) -> Path:
-    """A file dropped on a terminal comes in quotes. The path is absolute, as `-` is no file."""
+    """A file dropped on a terminal comes in quotes. A bare `-` would mean standard input."""
     if not (name := typed.strip().strip("'\"")):
         raise Refusal("Type the file's name.")
     with suppress(RuntimeError):  # There is no such user.

@@ -2,10 +2,13 @@
 
 from collections.abc import Awaitable, Callable
 
+from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Vertical
 from textual.widgets import Label, TextArea
+
+from tui.widgets.text import skipped_by_textual
 
 Accept = Callable[[str], Awaitable[None]]
 
@@ -34,6 +37,10 @@ class Prompt(Vertical):
         self._text.load_text(text)
         self._text.move_cursor(self._text.document.end)
         self.screen.set_focus(self._text)
+
+    def on_key(self, event: events.Key) -> None:
+        if char := skipped_by_textual(event):
+            self._text.insert(char)
 
     async def action_accept(self) -> None:
         await self._accept(self._text.text)

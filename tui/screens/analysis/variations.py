@@ -1,16 +1,31 @@
-"""The tree of variations, on the panel."""
+"""The tree of variations on the panel: the part of it that is near the position on the board.
 
-from collections.abc import Callable
+A tree can hold 200,000 moves, so only two forks are opened: the last one and the next one.
+
+    1. h8  2. i9  3. j10
+    ├ 4. i7  5. g9
+    │ ├ 6. g8
+    │ └ 6. h7
+    └ 4. h10  loses to a four-three
+"""
+
+from collections.abc import Callable, Iterator
+from itertools import chain, islice
+
+from textual.content import Content
 
 from core.model.match import MAX_MOVES
-from core.model.tree import Route
+from core.model.text import single_line
+from core.model.tree import Node, Route
 from core.study.study import Study
 from tui.drawing.prose import wrapped
-from tui.screens.analysis.outline import Outline
 from tui.widgets.bindings import bind
 from tui.widgets.lists import Menu
 from tui.widgets.text import styled
 
+_GAP = "  "
+_PREVIEW_MOVES = 5
+_UNREADABLE = "\ufffd"
 _WHILE_EMPTY = "Play both sides, or paste a game. Another move starts a variation."
 
 
@@ -55,3 +70,68 @@ class Variations(Menu, inherit_bindings=False):
             else:
                 rows = wrapped(_WHILE_EMPTY, self.size.width)
                 self.show([styled(row, "$text-muted") for row in rows], None)
+
+
+class Outline:
+    def __init__(self, study: Study, width: int, name: Callable[[int, str], str]) -> None:
+        """`name` words a move, given its depth."""
+        self._width, self._name, self._here = width, name, study.route
+        self._line, self._nodes = study.line, study.tree.along(study.line)
+        self.routes: list[Route] = []
+        """Where each move that can be clicked leads."""
+        self.rows: list[Content] = []
+        self.current_row = 0
+        ahead = (at for at in range(study.depth, len(self._line)) if self._nodes[at].children[1:])
+        forks = [study.last_fork, next(ahead, None)]
+        self._open(1, [fork for fork in forks if fork is not None], "", "")
+
+    def _open(self, first: int, forks: list[int], prefix: str, indent: str) -> None:
+        """The line from depth `first` to a fork, and then that fork's variations."""
+        self._wrap(range(first, 1 + (forks[0] if forks else len(self._line))), prefix, indent)
+        if not forks:
+            return
+        fork, children = forks[0], self._nodes[forks[0]].children
+        for step, child in enumerate(children):
+            branch, trunk = ("└ ", "  ") if child is children[-1] else ("├ ", "│ ")
+            if step == self._line[fork] and fork < len(self._here):
+                self._open(fork + 1, forks[1:], indent + branch, indent + trunk)
+            else:
+                self._preview(child, (*self._line[:fork], step), indent + branch)
+
+    def _wrap(self, depths: range, prefix: str, indent: str) -> None:
+        for index, depth in enumerate(depths):
+            move = self._move(self._nodes[depth], self._line[:depth])
+            if index and self.rows[-1].cell_length + len(_GAP) + move.cell_length <= self._width:
+                self.rows[-1] += Content(_GAP) + move
+            else:
+                self.rows.append(styled(indent if index else prefix, "$text-muted") + move)
+            if depth == len(self._here):
+                self.current_row = len(self.rows) - 1
+
+    def _preview(self, node: Node, route: Route, prefix: str) -> None:
+        """One row: its first move, and then its comment or else its next moves."""
+        label = self._nodes[len(route) - 1].labels.get(node.move, "")
+        label = "" if _UNREADABLE in label else label
+        if note := single_line(node.comment[: self._width]) or label:
+            parts = [self._move(node, route), styled(note, "$text-muted")]
+        else:
+            line = islice(chain([node], _following(node)), _PREVIEW_MOVES)
+            parts = [self._move(each, route + (0,) * n) for n, each in enumerate(line)]
+        row = styled(prefix, "$text-muted") + Content(_GAP).join(parts)
+        self.rows.append(row.truncate(self._width, ellipsis=True))
+
+    def _move(self, node: Node, route: Route) -> Content:
+        """A star marks a comment, and a move that has rivals is underlined."""
+        move = Content(self._name(len(route), node.move) + ("*" if node.comment else ""))
+        on_line = route == self._line[: len(route)]
+        if route == self._here:
+            move = move.stylize("bold reverse $primary")
+        elif on_line and self._nodes[len(route) - 1].children[1:]:
+            move = move.stylize("underline")
+        self.routes.append(route)
+        return move.stylize(f"@click=screen.go_to({len(self.routes) - 1})")
+
+
+def _following(node: Node) -> Iterator[Node]:
+    while node.children:
+        yield (node := node.children[0])

@@ -8,8 +8,8 @@ from core.games.chomp.aids import Insight
 from core.games.chomp.coach import hints
 from core.games.chomp.coach.motifs import clearest_win
 from core.games.chomp.coach.verdicts import Grader
-from core.games.chomp.reasoning.analysis import Analysis
-from core.games.chomp.reasoning.levels import STYLES, Chooser, chance
+from core.games.chomp.reasoning.knowledge import Knowledge
+from core.games.chomp.reasoning.levels import STYLES, BiteChooser, chance
 from core.games.chomp.reasoning.scoring import POISON_WORTH, Move, Scoring, State
 from core.games.chomp.reasoning.shapes import Shape
 from core.games.chomp.rules import Cookie
@@ -21,41 +21,41 @@ _LOOKAHEAD_NODES = 50_000_000
 
 
 def hint(view: Cookie, control: Control) -> Hint:
-    analysis, state = _study(view, control), State.of(view)
-    if win := clearest_win(analysis, state):
-        return hints.for_win(view, analysis, win)
-    if _is_lost(analysis, state):
-        return hints.for_loss(view, analysis, analysis.best_try(state))
-    return hints.for_guess(view, analysis, _guess(view, analysis, control))
+    knowledge, state = _study(view, control), State.of(view)
+    if win := clearest_win(knowledge, state):
+        return hints.for_win(view, knowledge, win)
+    if _is_lost(knowledge, state):
+        return hints.for_loss(view, knowledge, knowledge.best_try(state))
+    return hints.for_guess(view, knowledge, _guess(view, knowledge, control))
 
 
 def judge(position: Cookie, move: str, control: Control, hindsight: Proof | None = None) -> Verdict:
     after = position.play(position.parse(move))
-    analysis, state = _study(position, control), State.of(position)
+    knowledge, state = _study(position, control), State.of(position)
     played = _as_move(position, move)
-    if analysis.wins(played.after) is None:
-        analysis = _together(analysis, _study(after, control))
-    if hindsight and analysis.scoring.plain:
-        analysis = _together(analysis, _learned(after, hindsight))
-    grader = Grader(position, analysis, played)
-    if analysis.wins(played.after) is False:
+    if knowledge.wins(played.after) is None:
+        knowledge = _together(knowledge, _study(after, control))
+    if hindsight and knowledge.scoring.plain:
+        knowledge = _together(knowledge, _learned(after, hindsight))
+    grader = Grader(position, knowledge, played)
+    if knowledge.wins(played.after) is False:
         return grader.of_win_kept()
-    if win := clearest_win(analysis, state):
+    if win := clearest_win(knowledge, state):
         return grader.of_win_missed(win)
-    if _is_lost(analysis, state):
+    if _is_lost(knowledge, state):
         return grader.of_lost_position()
-    return grader.of_unsolved_position(_guess(position, analysis, control))
+    return grader.of_unsolved_position(_guess(position, knowledge, control))
 
 
 def insight(view: Cookie, control: Control) -> Insight:
     if view.outcome:
         return Insight((), proved=True)
-    analysis, state = _study(view, control), State.of(view)
-    winning = tuple(sorted(move.bite for move in analysis.winning(state)))
-    return Insight(winning, proved=_is_settled(analysis, state))
+    knowledge, state = _study(view, control), State.of(view)
+    winning = tuple(sorted(move.bite for move in knowledge.winning(state)))
+    return Insight(winning, proved=_is_settled(knowledge, state))
 
 
-def _study(cookie: Cookie, control: Control) -> Analysis:
+def _study(cookie: Cookie, control: Control) -> Knowledge:
     """Only the wait for a tablebase is timed, so a busy machine gives the same advice."""
     from core.games.chomp.engine.solver import Solver
 
@@ -65,35 +65,35 @@ def _study(cookie: Cookie, control: Control) -> Analysis:
     )
 
 
-def _is_lost(analysis: Analysis, state: State) -> bool:
+def _is_lost(knowledge: Knowledge, state: State) -> bool:
     """For a position in which no winning bite is known."""
-    return analysis.wins(state) is False or _is_settled(analysis, state)
+    return knowledge.wins(state) is False or _is_settled(knowledge, state)
 
 
-def _is_settled(analysis: Analysis, state: State) -> bool:
-    return all(analysis.wins(after) is not None for _, after in analysis.scoring.moves(state))
+def _is_settled(knowledge: Knowledge, state: State) -> bool:
+    return all(knowledge.wins(after) is not None for _, after in knowledge.scoring.moves(state))
 
 
-def _learned(cookie: Cookie, proof: Proof) -> Analysis:
+def _learned(cookie: Cookie, proof: Proof) -> Knowledge:
     """A plain cookie is either a P-position, or one bite away from one."""
     lost = cookie if proof.value is Value.LOSS else cookie.play(cookie.parse(proof.line[0]))
-    return Analysis(Scoring.of(cookie), {State.of(lost).shape: POISON_WORTH}.get)
+    return Knowledge(Scoring.of(cookie), {State.of(lost).shape: POISON_WORTH}.get)
 
 
-def _together(one: Analysis, other: Analysis) -> Analysis:
+def _together(one: Knowledge, other: Knowledge) -> Knowledge:
     def gain(shape: Shape) -> int | None:
         known = one.gain(shape)
         return other.gain(shape) if known is None else known
 
-    return Analysis(one.scoring, gain)
+    return Knowledge(one.scoring, gain)
 
 
-def _guess(cookie: Cookie, analysis: Analysis, control: Control) -> Move:
+def _guess(cookie: Cookie, knowledge: Knowledge, control: Control) -> Move:
     from core.games.chomp.engine.lookahead import Lookahead
 
     state = State.of(cookie)
-    foresee = Lookahead(analysis.scoring, _LOOKAHEAD_NODES, control).foresee
-    decision = Chooser(analysis, _STYLE, foresee, control).decide(state, chance(state, seed=0))
+    foresee = Lookahead(knowledge.scoring, _LOOKAHEAD_NODES, control).foresee
+    decision = BiteChooser(knowledge, _STYLE, foresee, control).decide(state, chance(state, seed=0))
     return _as_move(cookie, decision.move)
 
 

@@ -2,7 +2,7 @@
 
 from core.coaching.advice import Hint
 from core.games.chomp.coach.motifs import BARE_POISON, leads_to_motifs, motif_in, motif_within_reach
-from core.games.chomp.reasoning.analysis import Analysis
+from core.games.chomp.reasoning.knowledge import Knowledge
 from core.games.chomp.reasoning.scoring import PER_POINT, Move, Scoring, State
 from core.games.chomp.rules import POISON, Cookie
 from core.model.grid import Point
@@ -13,8 +13,8 @@ from core.model.text import counted
 _TEMPTING = (Point(2, 2), Point(3, 1), Point(1, 3))
 
 
-def for_win(cookie: Cookie, analysis: Analysis, move: Move) -> Hint:
-    if motif := motif_in(analysis.scoring, move.after):
+def for_win(cookie: Cookie, knowledge: Knowledge, move: Move) -> Hint:
+    if motif := motif_in(knowledge.scoring, move.after):
         nudge, reason = say("You can win. {}", motif.nudge), say("{}", motif.why)
     elif move.bite == POISON:
         nudge = say("You can win at once. Add up what is left, with the poison.")
@@ -22,8 +22,8 @@ def for_win(cookie: Cookie, analysis: Analysis, move: Move) -> Hint:
         reason = say("Eating it all scores {}, and you still finish ahead.", worth)
     else:
         nudge = say("You can win. {}", where_to_look(cookie, move.bite))
-        explain = _why_it_wins if analysis.scoring.plain else _why_it_wins_on_points
-        reason = explain(cookie, analysis, move)
+        explain = _why_it_wins if knowledge.scoring.plain else _why_it_wins_on_points
+        reason = explain(cookie, knowledge, move)
     return Hint(nudge, reason, str(move.bite), proved=True)
 
 
@@ -43,8 +43,8 @@ def _eat(cookie: Cookie, bite: Point) -> Remark:
     return say("Eat {} by biting {}", cells, _row_or_column(cookie, bite))
 
 
-def _why_it_wins(cookie: Cookie, analysis: Analysis, move: Move) -> Remark:
-    return say("{}. {}", _eat(cookie, move.bite), why_lost(analysis.scoring, move.after))
+def _why_it_wins(cookie: Cookie, knowledge: Knowledge, move: Move) -> Remark:
+    return say("{}. {}", _eat(cookie, move.bite), why_lost(knowledge.scoring, move.after))
 
 
 def why_lost(scoring: Scoring, state: State) -> Remark:
@@ -61,21 +61,21 @@ def why_lost(scoring: Scoring, state: State) -> Remark:
     return spaced("Every reply loses.", example)
 
 
-def _why_it_wins_on_points(cookie: Cookie, analysis: Analysis, move: Move) -> Remark:
-    points = -(analysis.final_lead(move.after) or 0) // PER_POINT
+def _why_it_wins_on_points(cookie: Cookie, knowledge: Knowledge, move: Move) -> Remark:
+    points = -(knowledge.final_lead(move.after) or 0) // PER_POINT
     ending = f"finish at least {points} ahead" if points else "just win"
     worth = signed(cookie.worth_of(move.bite))
     return say("{}, scoring {}. With best play you {}.", _eat(cookie, move.bite), worth, ending)
 
 
-def for_loss(cookie: Cookie, analysis: Analysis, move: Move) -> Hint:
-    motif = motif_in(analysis.scoring, State.of(cookie))
+def for_loss(cookie: Cookie, knowledge: Knowledge, move: Move) -> Hint:
+    motif = motif_in(knowledge.scoring, State.of(cookie))
     if move.bite == POISON:
         nudge, reason = say("{}", BARE_POISON.trap), say("There is nothing else to eat.")
         return Hint(nudge, reason, str(POISON), proved=True)
     trouble = motif.trap if motif else "Every bite loses against perfect play."
-    replies = [reply for reply in analysis.scoring.moves(move.after) if reply.bite != POISON]
-    wrong = sum(analysis.wins(reply.after) is True for reply in replies)
+    replies = [reply for reply in knowledge.scoring.moves(move.after) if reply.bite != POISON]
+    wrong = sum(knowledge.wins(reply.after) is True for reply in replies)
     slips = f"{wrong} of the {len(replies)} replies" if wrong else "no reply"
     cells = counted(cookie.size_of(move.bite), "cell")
     reason = say("The best try eats {}. Poison aside, {} to it would let you win.", cells, slips)
@@ -83,16 +83,16 @@ def for_loss(cookie: Cookie, analysis: Analysis, move: Move) -> Hint:
     return Hint(nudge, reason, str(move.bite), proved=True)
 
 
-def for_guess(cookie: Cookie, analysis: Analysis, move: Move) -> Hint:
+def for_guess(cookie: Cookie, knowledge: Knowledge, move: Move) -> Hint:
     nudge = spaced(
         "No sure win is in sight on so large a cookie.", where_to_look(cookie, move.bite)
     )
     eat = _eat(cookie, move.bite)
-    if not analysis.scoring.plain:
+    if not knowledge.scoring.plain:
         worth = signed(cookie.worth_of(move.bite))
-        reply = signed(richest_reply(analysis.scoring, move))
+        reply = signed(richest_reply(knowledge.scoring, move))
         reason = say("{}, scoring {}. The richest reply then scores {}.", eat, worth, reply)
-    elif any(analysis.winning(move.after)):
+    elif any(knowledge.winning(move.after)):
         reason = say("{}. It can be beaten, but no safer bite was found.", eat)
     else:
         reason = say("{}. No winning reply to that is known.", eat)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from core.games.chomp.reasoning.analysis import Analysis
+from core.games.chomp.reasoning.knowledge import Knowledge
 from core.games.chomp.reasoning.scoring import Move, Scoring, State
 from core.games.chomp.reasoning.shapes import (
     Shape,
@@ -76,7 +76,7 @@ def leads_to_motifs(scoring: Scoring, state: State) -> bool:
     return scoring.plain and all(motif_within_reach(scoring, after) for after in replies)
 
 
-def clearest_win(analysis: Analysis, state: State) -> Move | None:
+def clearest_win(knowledge: Knowledge, state: State) -> Move | None:
     """A winning bite: if there is a choice, one that a motif explains."""
-    found = motif_within_reach(analysis.scoring, state)
-    return found[0] if found else analysis.best_win(state)
+    found = motif_within_reach(knowledge.scoring, state)
+    return found[0] if found else knowledge.best_win(state)

@@ -6,7 +6,7 @@ from math import tanh
 from core.coaching.advice import Grade, Proof, Verdict
 from core.games.chomp.coach.hints import richest_reply, signed
 from core.games.chomp.coach.motifs import BARE_POISON, leads_to_motifs, motif_in, motif_within_reach
-from core.games.chomp.reasoning.analysis import Analysis
+from core.games.chomp.reasoning.knowledge import Knowledge
 from core.games.chomp.reasoning.scoring import PER_POINT, Move, State
 from core.games.chomp.reasoning.shapes import shape_of
 from core.games.chomp.rules import POISON, Cookie
@@ -30,19 +30,19 @@ _UNPROVED_STANDING, _LARGE_LEAD = 0.6, 15 * PER_POINT
 @dataclass(frozen=True)
 class Grader:
     cookie: Cookie
-    analysis: Analysis
+    knowledge: Knowledge
     played: Move
 
     def of_win_kept(self) -> Verdict:
-        analysis, played = self.analysis, self.played
-        best = analysis.best_win(self._before) or played
-        if analysis.final_lead(best.after) != analysis.final_lead(played.after):
+        knowledge, played = self.knowledge, self.played
+        best = knowledge.best_win(self._before) or played
+        if knowledge.final_lead(best.after) != knowledge.final_lead(played.after):
             verdict = self._verdict(Grade.GOOD, best, SILENCE, Value.WIN)
             return replace(verdict, advice=say("{} wins by more.", best.bite))
         return self._verdict(Grade.BEST, played, self._achievement(), Value.WIN)
 
     def of_win_missed(self, win: Move) -> Verdict:
-        findable, motif = self._is_findable(win), motif_in(self.analysis.scoring, win.after)
+        findable, motif = self._is_findable(win), motif_in(self.knowledge.scoring, win.after)
         remark = self._gift(win)
         if motif and not remark:
             remark = say("Misses the chance to leave {}, and win.", motif.name)
@@ -51,7 +51,7 @@ class Grader:
         verdict = self._verdict(Grade.BLUNDER, win, remark, Value.WIN)
         if motif:
             advice = say("{} wins by leaving {}.", win.bite, motif.name)
-        elif leads_to_motifs(self.analysis.scoring, win.after):
+        elif leads_to_motifs(self.knowledge.scoring, win.after):
             advice = say("{} wins: {}", win.bite, _ONE_BITE_AWAY)
         else:
             advice = say("{} wins, with perfect play.", win.bite)
@@ -59,10 +59,10 @@ class Grader:
 
     def of_lost_position(self) -> Verdict:
         """No bite is to blame here, so the worst grade is GOOD."""
-        analysis, played = self.analysis, self.played
-        best = analysis.best_try(self._before)
+        knowledge, played = self.knowledge, self.played
+        best = knowledge.best_try(self._before)
         remark = say("Only the poison was left.") if best.bite == POISON else SILENCE
-        if analysis.ways_to_go_wrong(played.after) >= analysis.ways_to_go_wrong(best.after):
+        if knowledge.ways_to_go_wrong(played.after) >= knowledge.ways_to_go_wrong(best.after):
             return self._verdict(Grade.BEST, played, remark, Value.LOSS)
         return self._verdict(Grade.GOOD, best, remark, Value.LOSS)
 
@@ -70,7 +70,9 @@ class Grader:
         if self._is_refuted:
             gift = self._gift(guess)
             return replace(self._verdict(Grade.BLUNDER, guess, gift), findable=bool(gift))
-        given_away = 0 if self.analysis.scoring.plain else self._net(guess) - self._net(self.played)
+        given_away = (
+            0 if self.knowledge.scoring.plain else self._net(guess) - self._net(self.played)
+        )
         if given_away < _INACCURACY:
             return self._verdict(Grade.BEST if guess == self.played else Grade.GOOD, guess, SILENCE)
         grade = Grade.MISTAKE if given_away >= _MISTAKE else Grade.INACCURACY
@@ -84,14 +86,14 @@ class Grader:
     @property
     def _is_refuted(self) -> bool:
         after = self.played.after
-        return self.analysis.wins(after) or any(self.analysis.winning(after))
+        return self.knowledge.wins(after) or any(self.knowledge.winning(after))
 
     def _net(self, move: Move) -> int:
-        return self.cookie.worth_of(move.bite) - richest_reply(self.analysis.scoring, move)
+        return self.cookie.worth_of(move.bite) - richest_reply(self.knowledge.scoring, move)
 
     def _is_findable(self, win: Move) -> bool:
         """By sight, by working it out, or with treats by counting one bite and its reply."""
-        scoring, cells, rules = self.analysis.scoring, sum(win.after.shape), self.cookie.rules
+        scoring, cells, rules = self.knowledge.scoring, sum(win.after.shape), self.cookie.rules
         cells_before = sum(self._before.shape)
         under_way = cells_before < rules.rows * rules.cols
         if self.played.bite == POISON and under_way:
@@ -107,25 +109,25 @@ class Grader:
         return self._net(win) == richest >= self._net(self.played) + _INACCURACY
 
     def _achievement(self) -> Remark:
-        analysis, played = self.analysis, self.played
+        knowledge, played = self.knowledge, self.played
         if played.bite == POISON:
             return say("Eats the poison, and wins on points.")
-        if motif := motif_in(analysis.scoring, played.after):
+        if motif := motif_in(knowledge.scoring, played.after):
             # Said once: whoever keeps a motif up had it before the opponent's last bite.
             kept_up = motif.fits(shape_of(self.cookie.lengths_before)) and motif.method
             if kept_up:
                 return say("Leaves {} again.", motif.name, marks=_tips(played.after))
             return spaced(say("Leaves {}.", motif.name, marks=_tips(played.after)), motif.method)
-        if leads_to_motifs(analysis.scoring, played.after):
+        if leads_to_motifs(knowledge.scoring, played.after):
             return say("A winning bite: {}", _ONE_BITE_AWAY, marks=_tips(played.after))
-        winning, bites = len(list(analysis.winning(self._before))), sum(self._before.shape)
-        if winning == 1 and bites > FINDABLE_CELLS and analysis.wins(self._before) is not None:
+        winning, bites = len(list(knowledge.winning(self._before))), sum(self._before.shape)
+        if winning == 1 and bites > FINDABLE_CELLS and knowledge.wins(self._before) is not None:
             return say("The only winning bite out of {}.", bites, marks=[played.bite])
         return SILENCE
 
     def _gift(self, better: Move) -> Remark:
         """What the bite hands the opponent, if that is something a person can see."""
-        scoring, after = self.analysis.scoring, self.played.after
+        scoring, after = self.knowledge.scoring, self.played.after
         if self.played.bite == POISON:
             return say("Eats the poison, and loses.", marks=[POISON])
         if not scoring.plain:
@@ -152,7 +154,7 @@ class Grader:
     def _verdict(
         self, grade: Grade, best: Move, remark: Remark, value: Value = Value.UNKNOWN
     ) -> Verdict:
-        line, proved = self.analysis.principal_variation(best), value is not Value.UNKNOWN
+        line, proved = self.knowledge.principal_variation(best), value is not Value.UNKNOWN
         return Verdict(
             move=str(self.played.bite),
             verdict=grade,
@@ -166,7 +168,7 @@ class Grader:
 
     def _standing(self) -> float:
         after = self.played.after
-        wins = self._is_refuted or self.analysis.wins(after)
+        wins = self._is_refuted or self.knowledge.wins(after)
         if wins is None:
             theirs = _UNPROVED_STANDING * tanh(after.lead / _LARGE_LEAD)
         else:

@@ -7,7 +7,7 @@ from core.games.chomp.engine import sweep
 from core.games.chomp.engine.lookahead import Lookahead
 from core.games.chomp.engine.solver import Solver
 from core.games.chomp.engine.tablebase import build
-from core.games.chomp.reasoning.levels import UNBOUNDED, Chooser, chance, style_of
+from core.games.chomp.reasoning.levels import UNBOUNDED, BiteChooser, chance, style_of
 from core.games.chomp.reasoning.scoring import Scoring, State
 from core.games.chomp.reasoning.sizes import Box
 from core.games.chomp.rules import Chomp, Cookie
@@ -23,10 +23,10 @@ def think(position: Cookie, limit: Limit, seed: int, control: Control) -> Decisi
     rng = chance(state, seed)
     solver = Solver(position, control)
     style = style_of(limit.level, solver.scoring).on_one_turn(rng)
-    analysis = solver.study(style, limit, seconds and seconds * _STUDY_SHARE)
+    knowledge = solver.study(style, limit, seconds and seconds * _STUDY_SHARE)
     lookahead = Lookahead(solver.scoring, _lookahead_nodes(limit, solver.nodes), control)
     with control.deadline(seconds and seconds - (time.monotonic() - began)):
-        decision = Chooser(analysis, style, lookahead.foresee, control).decide(state, rng)
+        decision = BiteChooser(knowledge, style, lookahead.foresee, control).decide(state, rng)
     return replace(decision, nodes=solver.nodes + lookahead.nodes, note=solver.note)
 
 

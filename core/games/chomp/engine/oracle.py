@@ -3,7 +3,7 @@
 from core.games.chomp.engine.cache import TablebaseCache
 from core.games.chomp.engine.sweep import Sweep, sweep
 from core.games.chomp.engine.tablebase import Tablebase
-from core.games.chomp.reasoning.analysis import Analysis
+from core.games.chomp.reasoning.knowledge import Knowledge
 from core.games.chomp.reasoning.scoring import Scoring
 from core.games.chomp.reasoning.shapes import Shape, is_within
 from core.games.chomp.reasoning.sizes import USUAL_BOX, Box, needs_tablebase, require_solvable
@@ -17,10 +17,10 @@ class Oracle:
         self._tablebases = TablebaseCache(on_disk=on_disk)
         self._swept: Sweep | None = None
 
-    def analysis(self, shape: Shape, control: Control) -> Analysis | None:
+    def knowledge(self, shape: Shape, control: Control) -> Knowledge | None:
         """None if it is stopped."""
         solved = self._solve(shape, control)
-        return Analysis(Scoring.of_plain(shape), solved.gain) if solved else None
+        return Knowledge(Scoring.of_plain(shape), solved.gain) if solved else None
 
     def _solve(self, shape: Shape, control: Control) -> Tablebase | Sweep | None:
         box = Box.around(shape)

@@ -6,7 +6,7 @@ from typing import ClassVar
 from core.games.chomp.engine.cache import CACHE, BackgroundBuild
 from core.games.chomp.engine.sweep import Sweep, sweep
 from core.games.chomp.engine.tablebase import Tablebase
-from core.games.chomp.reasoning.analysis import Analysis
+from core.games.chomp.reasoning.knowledge import Knowledge
 from core.games.chomp.reasoning.levels import Style
 from core.games.chomp.reasoning.scoring import Scoring
 from core.games.chomp.reasoning.shapes import Shape, count_within, is_within, shape_of
@@ -39,7 +39,7 @@ class Solver:
                 return gain
         return None
 
-    def study(self, style: Style, limit: Limit, seconds: float | None) -> Analysis:
+    def study(self, style: Style, limit: Limit, seconds: float | None) -> Knowledge:
         """Works out what a level may know. If `seconds` is None, it waits for a tablebase."""
         if self.scoring.plain:
             self._tablebase = CACHE.fetch(USUAL_BOX, self._control)

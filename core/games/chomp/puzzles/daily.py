@@ -12,7 +12,7 @@ from typing import NamedTuple
 from core.coaching.advice import Puzzle
 from core.games.chomp.coach.motifs import motif_in
 from core.games.chomp.puzzles.posing import analysis_of, leading_to, winning_bite
-from core.games.chomp.reasoning.analysis import Analysis
+from core.games.chomp.reasoning.knowledge import Knowledge
 from core.games.chomp.reasoning.scoring import State
 from core.games.chomp.reasoning.shapes import Shape, transposed
 from core.games.chomp.rules import Chomp
@@ -42,26 +42,26 @@ WEEK = (
 
 def daily(date: datetime.date, control: Control, salt: str = "") -> Puzzle:
     week, weekday = divmod(date.toordinal() - 1, 7)  # The first day of year 1 is a Monday.
-    analysis = analysis_of(LARGEST.start(0))
-    choices = positions_for(WEEK[weekday], analysis)
+    knowledge = analysis_of(LARGEST.start(0))
+    choices = positions_for(WEEK[weekday], knowledge)
     shape = choices[week % len(choices)]
     if salt:
         # There are few enough that another order alone would now and then give the same one.
         choices.sort(key=lambda each: _place(each, salt))
         own, opposite = (choices[(week + step) % len(choices)] for step in (0, len(choices) // 2))
         shape = opposite if own == shape else own
-    return winning_bite(leading_to(shape), analysis)
+    return winning_bite(leading_to(shape), knowledge)
 
 
-def positions_for(day: Day, analysis: Analysis) -> list[Shape]:
+def positions_for(day: Day, knowledge: Knowledge) -> list[Shape]:
     """Of a position and its mirror image, only one counts."""
     found = []
     for shape in shapes_within(LARGEST.rows, LARGEST.cols):
         if sum(shape) not in day.cells or _place(transposed(shape)) < _place(shape):
             continue
-        match list(analysis.winning(State(shape))):
+        match list(knowledge.winning(State(shape))):
             case [win] if sum(win.after.shape) in day.left:
-                if day.by_sight == bool(motif_in(analysis.scoring, win.after)):
+                if day.by_sight == bool(motif_in(knowledge.scoring, win.after)):
                     found.append(shape)
     return sorted(found, key=_place)
 

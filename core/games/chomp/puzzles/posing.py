@@ -12,7 +12,7 @@ from core.coaching.advice import Puzzle
 from core.coaching.task import Task
 from core.games.chomp.coach import hints
 from core.games.chomp.coach.motifs import clearest_win, motif_in
-from core.games.chomp.reasoning.analysis import Analysis
+from core.games.chomp.reasoning.knowledge import Knowledge
 from core.games.chomp.reasoning.scoring import POISON_WORTH, Move, Scoring, State
 from core.games.chomp.reasoning.shapes import Shape
 from core.games.chomp.rules import Chomp, Cookie
@@ -38,12 +38,12 @@ def pose(match: Match, task: Task, control: Control) -> Puzzle:
             aim="bite",
             marks=eaten,
         )
-    analysis = analysis_of(cookie)
+    knowledge = analysis_of(cookie)
     if task.aim == "finish":
-        return _to_the_end(match, analysis)
-    puzzle = winning_bite(match, analysis)
+        return _to_the_end(match, knowledge)
+    puzzle = winning_bite(match, knowledge)
     left = State.of(cookie_of(match.play(puzzle.solutions[0])))
-    if motif_in(analysis.scoring, left):
+    if motif_in(knowledge.scoring, left):
         return puzzle
     moral = f"A shape to remember: rows of {listed(left.shape)} lose for the player to move."
     return replace(puzzle, explanation=spaced(puzzle.explanation, moral))
@@ -51,9 +51,9 @@ def pose(match: Match, task: Task, control: Control) -> Puzzle:
 
 def sequel(puzzle: Puzzle, move: str, control: Control) -> Puzzle:
     match = puzzle.match.play(move)
-    analysis = analysis_of(cookie := cookie_of(match))
-    reply = _reply(analysis, State.of(cookie))
-    return replace(_to_the_end(match.play(str(reply.bite)), analysis), brief=SILENCE)
+    knowledge = analysis_of(cookie := cookie_of(match))
+    reply = _reply(knowledge, State.of(cookie))
+    return replace(_to_the_end(match.play(str(reply.bite)), knowledge), brief=SILENCE)
 
 
 def disguise(task: Task, rng: Random) -> Task:
@@ -70,9 +70,9 @@ def cookie_of(match: Match) -> Cookie:
     return match.position
 
 
-def analysis_of(cookie: Cookie) -> Analysis:
+def analysis_of(cookie: Cookie) -> Knowledge:
     """Of a small cookie without treats."""
-    return Analysis(Scoring.of(cookie), _gain)
+    return Knowledge(Scoring.of(cookie), _gain)
 
 
 @cache
@@ -89,11 +89,11 @@ def leading_to(shape: Shape) -> Match:
     return Match.start(Chomp(len(shape), shape[0]), moves=reversed(bites))
 
 
-def winning_bite(match: Match, analysis: Analysis) -> Puzzle:
-    cookie, scoring = cookie_of(match), analysis.scoring
-    win = clearest_win(analysis, State.of(cookie))
+def winning_bite(match: Match, knowledge: Knowledge) -> Puzzle:
+    cookie, scoring = cookie_of(match), knowledge.scoring
+    win = clearest_win(knowledge, State.of(cookie))
     assert win
-    others = [str(move.bite) for move in analysis.winning(State.of(cookie)) if move != win]
+    others = [str(move.bite) for move in knowledge.winning(State.of(cookie)) if move != win]
     motif = motif_in(scoring, win.after)
     why = motif.why if motif else hints.why_lost(scoring, win.after)
     return Puzzle(
@@ -102,28 +102,28 @@ def winning_bite(match: Match, analysis: Analysis) -> Puzzle:
         solutions=(str(win.bite), *others),
         hint=say("{}", motif.nudge) if motif else hints.where_to_look(cookie, win.bite),
         explanation=say("Bite {}. {}", win.bite, why),
-        line=analysis.principal_variation(win),
+        line=knowledge.principal_variation(win),
         aim="win",
         brief=say("Bite so that your opponent will have to eat the poison, however they play."),
     )
 
 
-def _to_the_end(match: Match, analysis: Analysis) -> Puzzle:
+def _to_the_end(match: Match, knowledge: Knowledge) -> Puzzle:
     state, line = State.of(cookie_of(match)), []
     while state.shape != (1,):
-        move = clearest_win(analysis, state) or _reply(analysis, state)
+        move = clearest_win(knowledge, state) or _reply(knowledge, state)
         line.append(str(move.bite))
         state = move.after
     goal, turns = "leave only the poison", (len(line) + 1) // 2
     return replace(
-        winning_bite(match, analysis), goal=goal, line=tuple(line), turns=turns, aim="finish"
+        winning_bite(match, knowledge), goal=goal, line=tuple(line), turns=turns, aim="finish"
     )
 
 
-def _reply(analysis: Analysis, state: State) -> Move:
+def _reply(knowledge: Knowledge, state: State) -> Move:
     """From a lost cookie: a bite of about a quarter, so that a lesson neither drags nor jumps."""
     cells = sum(state.shape)
-    bites = [move for move in analysis.scoring.moves(state) if move.after.shape]
+    bites = [move for move in knowledge.scoring.moves(state) if move.after.shape]
     # Which of the equals it takes depends on the size, so that it changes sides as play goes on.
     return min(
         bites[::-1] if cells % 3 else bites,

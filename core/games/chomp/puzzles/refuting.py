@@ -18,19 +18,19 @@ def refute(puzzle: Puzzle, move: str, control: Control) -> Refutation:
         eaten = counted(cookie.size_of(bite), "cell")
         wanted = f"Find the bite that eats just the {len(puzzle.marks)} that are marked."
         return Refutation(say("A bite at {} eats {}. {}", bite, eaten, wanted), (move,))
-    analysis = analysis_of(cookie)
-    reply = clearest_win(analysis, State.of(cookie.play(bite)))
+    knowledge = analysis_of(cookie)
+    reply = clearest_win(knowledge, State.of(cookie.play(bite)))
     assert reply
     line, answer = (move, str(reply.bite)), say("Your opponent bites {}", reply.bite)
-    if motif := motif_in(analysis.scoring, reply.after):
+    if motif := motif_in(knowledge.scoring, reply.after):
         fate = "You have to eat it." if motif is BARE_POISON else "From there every bite loses."
         return Refutation(say("{} and leaves you {}. {}", answer, motif.name, fate), line)
     attempt, finish, motif = next(
         (attempt, *found)
         for attempt in sorted(
-            analysis.scoring.moves(reply.after), key=lambda each: -sum(each.after.shape)
+            knowledge.scoring.moves(reply.after), key=lambda each: -sum(each.after.shape)
         )
-        if attempt.after.shape and (found := motif_within_reach(analysis.scoring, attempt.after))
+        if attempt.after.shape and (found := motif_within_reach(knowledge.scoring, attempt.after))
     )
     example = say("Try {}, say, and {} leaves you {}.", attempt.bite, finish.bite, motif.name)
     return Refutation(

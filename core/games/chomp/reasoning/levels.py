@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from random import Random
 from typing import Self
 
-from core.games.chomp.reasoning.analysis import Analysis, Gain
+from core.games.chomp.reasoning.knowledge import Gain, Knowledge
 from core.games.chomp.reasoning.scoring import PER_POINT, POISON_WORTH, Move, Scoring, State
 from core.games.chomp.reasoning.shapes import Shape, has_equal_arms, is_step
 from core.games.chomp.rules import SIDES
@@ -49,7 +49,7 @@ class Style:
     def on_one_turn(self, rng: Random) -> Self:
         return replace(self, horizon=round(self.horizon * (1 - self.lapse * rng.random())))
 
-    def knowing(self, scoring: Scoring, exact: Gain) -> Analysis:
+    def knowing(self, scoring: Scoring, exact: Gain) -> Knowledge:
         """As much of `exact` as this level can see, and its motifs."""
         motifs = self.motifs if scoring.plain else ()
 
@@ -58,7 +58,7 @@ class Style:
                 return POISON_WORTH
             return exact(shape) if sum(shape) <= self.horizon else None
 
-        return Analysis(scoring, gain)
+        return Knowledge(scoring, gain)
 
 
 _BOTH = (has_equal_arms, is_step)
@@ -97,33 +97,33 @@ def chance(state: State, seed: int) -> Random:
 
 
 @dataclass
-class Chooser:
-    analysis: Analysis
+class BiteChooser:
+    knowledge: Knowledge
     style: Style
     foresee: Foresee
     control: Control
     _rejected: int = 0
 
     def decide(self, state: State, rng: Random) -> Decision:
-        analysis = self.analysis
+        knowledge = self.knowledge
         if self.control.cancelled:
             return Decision(str(Point(len(state.shape), state.shape[-1])))
-        if win := analysis.best_win(state):
+        if win := knowledge.best_win(state):
             return self._proved(win, Value.WIN)
         moves = [
-            move for move in analysis.scoring.moves(state) if analysis.wins(move.after) is None
+            move for move in knowledge.scoring.moves(state) if knowledge.wins(move.after) is None
         ]
-        if not moves or analysis.wins(state) is False:
-            return self._proved(analysis.best_try(state, _LEAST_SHARE_WHEN_LOST), Value.LOSS)
+        if not moves or knowledge.wins(state) is False:
+            return self._proved(knowledge.best_try(state, _LEAST_SHARE_WHEN_LOST), Value.LOSS)
         self._sort_by_appetite(moves, sum(state.shape), rng)
-        if analysis.scoring.plain:
+        if knowledge.scoring.plain:
             return Decision(str(next(filter(self._seems_safe, moves), moves[0]).bite))
         return self._count_treats(moves, sum(state.shape), rng)
 
     def _proved(self, move: Move, value: Value) -> Decision:
-        scoring, lead = self.analysis.scoring, self.analysis.final_lead(move.after)
+        scoring, lead = self.knowledge.scoring, self.knowledge.final_lead(move.after)
         score = 0 if scoring.plain or lead is None else int(-lead / PER_POINT)
-        line = () if self.control.cancelled else self.analysis.principal_variation(move)
+        line = () if self.control.cancelled else self.knowledge.principal_variation(move)
         return Decision(str(move.bite), value, proved=True, score=score, line=line)
 
     def _sort_by_appetite(self, moves: list[Move], cells: int, rng: Random) -> None:
@@ -133,7 +133,7 @@ class Chooser:
     def _seems_safe(self, move: Move) -> bool:
         if not self.style.careful or self.control.stopped or self._rejected >= _MOST_REJECTED:
             return True
-        refuted = any(self.analysis.winning(move.after))
+        refuted = any(self.knowledge.winning(move.after))
         if refuted:
             self._rejected += 1
         return not refuted

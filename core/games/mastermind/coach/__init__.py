@@ -11,7 +11,7 @@ from core.games.mastermind.coach.comments import advice, comment, is_findable
 from core.games.mastermind.coach.hints import explain
 from core.games.mastermind.coach.verdicts import Comparison, grade
 from core.games.mastermind.pegs import Code, Row, score, shape
-from core.games.mastermind.reasoning.book import book_guess, rated_by_book
+from core.games.mastermind.reasoning.book import best_by_book, rated_by_book
 from core.games.mastermind.reasoning.breaker import LAST_CHANCES
 from core.games.mastermind.reasoning.codeset import CodeSet, all_codes
 from core.games.mastermind.reasoning.conflict import smallest_conflict
@@ -22,7 +22,7 @@ from core.model.remark import say
 from core.workers.thinking import Control, Value
 
 if TYPE_CHECKING:
-    from core.games.mastermind.engine.analysis import Analysis
+    from core.games.mastermind.engine.advisor import Advisor
 
 _BEST_WORK = TURN_WORK * 4 // 3
 """Enough to prove the best guess after any first guess of the default game."""
@@ -45,9 +45,9 @@ def hint(view: PegBoard, control: Control) -> Hint:
     if view.phase is Phase.CHECKING:
         reason = say("Some code fits all the feedback, so there is nothing to challenge.")
         return Hint(say("You are out of guesses."), reason, Word.CONCEDE.value, proved=True)
-    analysis = _analysis(view, codes, control)
-    best = _best(view, analysis)
-    worst = max(analysis.space.parts(best.guess).values()) if analysis.space.every_secret else None
+    advisor = _advisor(view, codes, control)
+    best = _best(view, advisor)
+    worst = max(advisor.space.parts(best.guess).values()) if advisor.space.every_secret else None
     return Hint(
         *explain(view, len(codes), best.guess, worst, control), str(best.guess), best.proved
     )
@@ -61,8 +61,8 @@ def judge(
     if not codes:
         words = say("No code fitted the feedback by now, so no guess was better than another.")
         return Verdict(move, Grade.BEST, move, True, words, standing=-1.0, line=(move,))
-    analysis = _analysis(position, codes, control)
-    comparison = _compare(position, analysis, guess, len(codes))
+    advisor = _advisor(position, codes, control)
+    comparison = _compare(position, advisor, guess, len(codes))
     left = luck = None
     if position.secret:
         left = len(codes.fitting(Row(guess, score(position.secret, guess))))
@@ -87,36 +87,34 @@ def _fitting(board: PegBoard) -> CodeSet:
     return all_codes(board.rules).fitting(*board.rows)
 
 
-def _analysis(board: PegBoard, codes: CodeSet, control: Control) -> "Analysis":
+def _advisor(board: PegBoard, codes: CodeSet, control: Control) -> "Advisor":
     # Importing the engine compiles it, which the screens and the puzzles must not wait for.
-    from core.games.mastermind.engine.analysis import Analysis
+    from core.games.mastermind.engine.advisor import Advisor
 
-    return Analysis(board.rules, board.rows, codes, Random(0), control)
+    return Advisor(board.rules, board.rows, codes, Random(0), control)
 
 
-def _best(board: PegBoard, analysis: "Analysis", work: int = _BEST_WORK) -> RatedGuess:
+def _best(board: PegBoard, advisor: "Advisor", work: int = _BEST_WORK) -> RatedGuess:
     if board.guesses_left <= LAST_CHANCES:
-        guess, proved = analysis.likeliest_to_win(board.guesses_left)
+        guess, proved = advisor.likeliest_to_win(board.guesses_left)
         return RatedGuess(guess, math.nan, proved)
-    in_book = book_guess(board.rules, board.rows)
-    stored = rated_by_book(board.rules, board.rows, in_book) if in_book else None
-    best = stored or analysis.quickest(work)
+    best = best_by_book(board.rules, board.rows) or advisor.quickest(work)
     if best.proved and board.contradicted_row(best.guess):
         # A guess that can win is easier to understand, if it is as good.
-        fitting = analysis.cost_of(analysis.greedy(analysis.space.secrets).guess, work // 10)
+        fitting = advisor.cost_of(advisor.greedy(advisor.space.secrets).guess, work // 10)
         if fitting.proved and fitting.total == best.total:
             return fitting
     return best
 
 
-def _compare(board: PegBoard, analysis: "Analysis", guess: Code, codes: int) -> Comparison:
-    space, best = analysis.space, _best(board, analysis)
+def _compare(board: PegBoard, advisor: "Advisor", guess: Code, codes: int) -> Comparison:
+    space, best = advisor.space, _best(board, advisor)
     parts, best_parts = (tuple(space.parts(code).values()) for code in (guess, best.guess))
     proved, lost_win = best.proved, False
     if board.guesses_left > LAST_CHANCES:
         same = guess == best.guess or (not board.rows and shape(guess) == shape(best.guess))
         stored = rated_by_book(board.rules, board.rows, guess)
-        played = best if same else stored or analysis.cost_of(guess)
+        played = best if same else stored or advisor.cost_of(guess)
         loss = (played.total - best.total) / space.size
         proved = proved and (played.proved or loss == 0)
     else:
@@ -157,6 +155,6 @@ def _principal_variation(board: PegBoard, guess: Code, control: Control) -> tupl
         board = board.play(variation[-1])
         if board.outcome:
             break
-        analysis = _analysis(board, _fitting(board), control)
-        variation.append(_best(board, analysis, _VARIATION_WORK).guess)
+        advisor = _advisor(board, _fitting(board), control)
+        variation.append(_best(board, advisor, _VARIATION_WORK).guess)
     return tuple(map(str, variation))

@@ -2,7 +2,7 @@
 
 from random import Random
 
-from core.games.mastermind.engine.analysis import Analysis
+from core.games.mastermind.engine.advisor import Advisor
 from core.games.mastermind.engine.planning import plan
 from core.games.mastermind.engine.solver import Solver
 from core.games.mastermind.engine.space import whole_space
@@ -30,15 +30,15 @@ def _expert(
     usual = limit.seconds is None and limit.nodes is None
     on_the_clock = usual and limit.level == FULL_STRENGTH and not limit.repeatable
     with control.deadline(_TURN_SECONDS if on_the_clock else limit.seconds):
-        analysis = Analysis(board.rules, board.rows, codes, rng, control)
+        advisor = Advisor(board.rules, board.rows, codes, rng, control)
         if limit.level < FULL_STRENGTH:
-            choice = analysis.greedy(analysis.space.secrets)
+            choice = advisor.greedy(advisor.space.secrets)
         elif board.guesses_left <= LAST_CHANCES:
-            guess, proved = analysis.likeliest_to_win(board.guesses_left)
+            guess, proved = advisor.likeliest_to_win(board.guesses_left)
             return Decision(str(guess), proved=proved)
         else:
-            choice = analysis.quickest(TURN_WORK if usual else UNLIMITED, limit.nodes or UNLIMITED)
-    return Decision(str(choice.guess), proved=choice.proved, nodes=analysis.nodes)
+            choice = advisor.quickest(TURN_WORK if usual else UNLIMITED, limit.nodes or UNLIMITED)
+    return Decision(str(choice.guess), proved=choice.proved, nodes=advisor.nodes)
 
 
 def bench(control: Control) -> int:

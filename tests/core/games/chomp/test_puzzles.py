@@ -5,7 +5,7 @@ from statistics import mean
 import pytest
 
 from core.games.chomp.puzzles import daily as puzzles
-from core.games.chomp.reasoning.analysis import Analysis, worked_out
+from core.games.chomp.reasoning.knowledge import Knowledge, worked_out
 from core.games.chomp.reasoning.scoring import Scoring
 from core.games.chomp.reasoning.shapes import shape_of, transposed
 from core.workers.thinking import Control
@@ -18,11 +18,11 @@ MONDAY = datetime.date(2026, 12, 21)
 def year():
     """Every weekday's 53 puzzles, with each day's list of positions worked out only once."""
     scoring = Scoring.of(brute.plain(*[8] * 8))
-    analysis = Analysis(scoring, worked_out(scoring))
-    lists = {day: puzzles.positions_for(day, analysis) for day in puzzles.WEEK}
+    knowledge = Knowledge(scoring, worked_out(scoring))
+    lists = {day: puzzles.positions_for(day, knowledge) for day in puzzles.WEEK}
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(puzzles, "positions_for", lambda day, _: lists[day])
-        patch.setattr(puzzles, "analysis_of", lambda _: analysis)
+        patch.setattr(puzzles, "analysis_of", lambda _: knowledge)
         return [puzzles.daily(MONDAY + datetime.timedelta(n), Control()) for n in range(53 * 7)]
 
 

@@ -23,7 +23,7 @@ def engine():
 
 
 def analyze(engine, rules, rows):
-    return engine.Analysis(rules, rows, all_codes(rules).fitting(*rows), Random(0), Control())
+    return engine.Advisor(rules, rows, all_codes(rules).fitting(*rows), Random(0), Control())
 
 
 @given(st.sampled_from(brute.sizes(10**8)), st.integers())
@@ -66,13 +66,13 @@ def test_small_games_match_brute_force(engine, rules):
 def test_positions_match_brute_force(engine, board, seed):
     rules, secrets = board.rules, brute.fitting(board.rules, board.rows)
     assume(2 < len(secrets) <= 14)
-    analysis = analyze(engine, rules, board.rows)
-    best = analysis.quickest()
+    advisor = analyze(engine, rules, board.rows)
+    best = advisor.quickest()
     assert best.proved
     assert best.total == brute.best_total(rules, secrets)
     assert best.total == brute.total_after(rules, secrets, best.guess)
     other = rules.random_code(Random(seed))
-    assert analysis.cost_of(other) == (other, brute.total_after(rules, secrets, other), True)
+    assert advisor.cost_of(other)[:3] == (other, brute.total_after(rules, secrets, other), True)
 
 
 @settings(max_examples=40)
@@ -81,7 +81,7 @@ def test_symmetry_never_hides_the_best_guess(engine, board):
     space = engine.whole_space(board.rules, board.rows)
     assume(space.size <= 150)
     solvers = (engine.Solver(f, Control()) for f in (space, replace(space, every_guess=False)))
-    with_symmetry, without = (solver.best(solver.everyone) for solver in solvers)
+    with_symmetry, without = (solver.best(solver.all_secrets) for solver in solvers)
     assert with_symmetry.total == without.total
 
 
@@ -115,7 +115,7 @@ def test_sampled_guesses_are_legal_and_distinct(engine, repeats):
 def test_among_sampled_guesses_only_an_unbeatable_one_is_proved(engine):
     rules = Mastermind(8, 10)
     few = brute.read_rows(rules, "rrrrrrrr:7,0 oooooooo:1,0 rrrrrroo:7,0")
-    assert analyze(engine, rules, few).quickest()[1:] == (3, True)
+    assert analyze(engine, rules, few).quickest()[1:3] == (3, True)
     assert not analyze(engine, rules, few[:1]).quickest(work=10**8).proved
 
 
@@ -123,9 +123,15 @@ def test_among_sampled_guesses_only_an_unbeatable_one_is_proved(engine):
 def test_a_search_cut_short_never_promises_too_much(engine, work):
     solver = engine.Solver(engine.whole_space(Mastermind(4, 5), ()), Control())
     solver.allow(work)
-    choice = solver.best(solver.everyone)
+    choice = solver.best(solver.all_secrets)
     solver.allow(10**12)
-    assert solver.best(solver.everyone)[1:] == (2463, True)
+    assert solver.best(solver.all_secrets)[1:3] == (2463, True)
     if choice:
         assert choice.total >= solver.cost_of(choice.guess).total
         assert not choice.proved or choice.total == 2463
+
+
+def test_an_estimate_is_of_every_secret_and_is_marked_as_one(engine):
+    rules = Mastermind(5, 8)
+    best = engine.Advisor(rules, (), all_codes(rules), Random(0), Control()).quickest()
+    assert best.estimated and best.total / rules.code_count == pytest.approx(5.5, abs=0.2)

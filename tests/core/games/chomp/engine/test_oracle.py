@@ -25,7 +25,7 @@ def winning_bites(shape):
 def test_long_cookies_agree_with_trying_every_bite():
     oracle = Oracle(on_disk=False)
     for shape in [(33, 33, 33), (33, 20, 7), (31, 31), (40, 5, 2, 2), (3, 3, *[2] * 33)]:
-        found = oracle.analysis(shape, Control()).winning(State(shape))
+        found = oracle.knowledge(shape, Control()).winning(State(shape))
         assert sorted(move.bite for move in found) == winning_bites(shape)
 
 
@@ -48,6 +48,6 @@ def test_a_tablebase_beyond_a_games_limit_is_built_and_not_stored(tmp_path, monk
     for module in (sizes, tablebase_cache):
         monkeypatch.setattr(module, "TABLEBASE_LIMIT", 1000)
     shape = (13,) * 12
-    found = Oracle(on_disk=True).analysis(shape, Control()).winning(State(shape))
+    found = Oracle(on_disk=True).knowledge(shape, Control()).winning(State(shape))
     assert sorted(move.bite for move in found) == [(10, 11), (11, 9)]
     assert not disk_cache.path_of(Box(12, 13)).exists()

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from core.games.chomp.engine.lookahead import DECIDED, Lookahead
 from core.games.chomp.engine.sweep import sweep
-from core.games.chomp.reasoning.analysis import worked_out
+from core.games.chomp.reasoning.knowledge import worked_out
 from core.games.chomp.reasoning.levels import UNBOUNDED
 from core.games.chomp.reasoning.scoring import PER_POINT, Scoring, State
 from core.games.chomp.reasoning.shapes import is_within

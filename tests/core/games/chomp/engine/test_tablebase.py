@@ -5,7 +5,7 @@ import pytest
 
 from core.games.chomp.engine.sweep import sweep
 from core.games.chomp.engine.tablebase import build
-from core.games.chomp.reasoning.analysis import Analysis
+from core.games.chomp.reasoning.knowledge import Knowledge
 from core.games.chomp.reasoning.scoring import POISON_WORTH, Scoring, State
 from core.games.chomp.reasoning.sizes import Box
 from core.workers.thinking import Control
@@ -27,11 +27,11 @@ PUBLISHED = [
 
 
 def winning_bites(tablebase, shape):
-    analysis = Analysis(
+    knowledge = Knowledge(
         Scoring.of(brute.plain(*shape)),
         lambda left: POISON_WORTH if tablebase.is_p_position(left) else None,
     )
-    return " ".join(str(bite) for bite, _ in sorted(analysis.winning(State(shape))))
+    return " ".join(str(bite) for bite, _ in sorted(knowledge.winning(State(shape))))
 
 
 @pytest.mark.parametrize(("rows", "cols", "bites", "lost"), PUBLISHED)

@@ -15,7 +15,7 @@ VARIATION_LENGTH = 6
 
 
 @dataclass(frozen=True)
-class Analysis:
+class Knowledge:
     """Nothing here is an estimate: what isn't known is None, or left out."""
 
     scoring: Scoring

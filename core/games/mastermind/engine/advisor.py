@@ -25,7 +25,7 @@ from core.workers.jit import stop_flag
 from core.workers.thinking import Control
 
 
-class Analysis:
+class Advisor:
     def __init__(
         self,
         rules: Mastermind,

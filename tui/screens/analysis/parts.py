@@ -1,0 +1,96 @@
+"""What a game adds to the analysis board. The defaults suit any game of two sides."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from typing import ClassVar, Generic
+
+from textual.app import ComposeResult
+from textual.content import Content
+from textual.screen import Screen
+from textual.widget import Widget
+
+from core.catalog import GAMES
+from core.files.format import Format
+from core.model.match import Match
+from core.model.record import Record
+from core.model.remark import Notated, Words, spaced
+from core.study.assessment import Assessment
+from tui.drawing.boards.view import BoardView, Shown
+from tui.session import Session
+from tui.widgets.text import styled
+
+StartFrom = Callable[[Record], Awaitable[None]]
+
+
+class AnalysisParts(Generic[Shown]):
+    EXTRAS: ClassVar[tuple[str, ...]] = ()
+    """Those of the screen's optional actions that the game has."""
+    SUFFIX: ClassVar[str] = "json"
+    """Of the file that the board offers to write."""
+
+    def __init__(self, session: Session, seats: Sequence[str]) -> None:
+        self.session, self._seats = session, seats
+
+    # Words.
+
+    def name_of(self, move: str) -> Words:
+        return spaced(Notated(move))
+
+    def side_name(self, position: Shown, seat: int) -> str:
+        return self._seats[seat]
+
+    def whose_turn(self, position: Shown) -> str:
+        return f"{self.side_name(position, position.turn)} to move"
+
+    def summary(self, found: Assessment) -> Content:
+        return styled(found.headline, "$secondary")
+
+    def doubt(self, position: Shown) -> str:
+        """Why a finished game can't be right."""
+        return ""
+
+    # The game's own widgets on the panel.
+
+    def above_engine(self) -> ComposeResult:
+        return ()
+
+    def around_tree(self, *tree: Widget) -> ComposeResult:
+        return tree
+
+    def show_position(self, view: BoardView[Shown]) -> None:
+        """Called after each step, edit or change of the settings."""
+
+    def show_assessment(self, found: Assessment) -> None:
+        """Called whenever the engine has more to say."""
+
+    # Getting positions in and out.
+
+    def prepared(self, record: Record) -> Record:
+        """The record as the board should open it."""
+        return record
+
+    def read_moves(self, view: BoardView[Shown], text: str) -> list[str]:
+        return view.read_line(text)
+
+    def position_text(self, view: BoardView[Shown], match: Match) -> str:
+        """The position as text that can be pasted back."""
+        return " ".join(map(view.label, match.moves[match.setup_length :]))
+
+    def formats(self, position: Shown) -> Sequence[Format]:
+        return GAMES.formats()
+
+    def playable_seats(self, position: Shown) -> Sequence[int]:
+        """Those that a person can take to play on against the computer, the usual one first."""
+        return position.turn, 1 - position.turn
+
+    # A game fills these in if it lists their actions in EXTRAS.
+
+    def pass_move(self, position: Shown) -> str:
+        """For `pass_turn` and `threat`. Raises a Refusal if there can be no pass just now."""
+        raise NotImplementedError
+
+    def set_up(self, position: Shown, match: Match, done: StartFrom) -> Screen[None]:
+        raise NotImplementedError
+
+    async def games(self, position: Shown) -> list[Record]:
+        """The library's games that had this position."""
+        raise NotImplementedError

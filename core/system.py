@@ -83,6 +83,8 @@ def is_on_network_disk(path: Path) -> bool:
     path = path.resolve()
     if sys.platform == "win32":
         return path.drive.startswith("\\\\")  # Resolving has turned a mapped drive into its share.
+    if sys.platform == "linux" and os.major(path.parent.stat().st_dev):
+        return False  # Only a local disk has a device of its own, and psutil is slow to import.
     import psutil
 
     disks = [disk for disk in psutil.disk_partitions(True) if path.is_relative_to(disk.mountpoint)]

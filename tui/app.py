@@ -29,7 +29,6 @@ from tui.screens.too_small import TooSmall, is_too_small
 from tui.session import Session
 from tui.settings import keys, themes
 from tui.settings.preferences import Setup
-from tui.terminal import internals
 from tui.terminal.app import TerminalApp
 from tui.terminal.ordering import settle
 from tui.terminal.reader import Dropped
@@ -65,7 +64,6 @@ class ParlourApp(TerminalApp, inherit_bindings=False):
         driver: type[Driver] | None = None,
     ) -> None:
         """`opening` shows the first screen, when that isn't the home screen."""
-        internals.parse_styles_once()
         super().__init__(session.terminal, driver)
         self.session, self.inputs = session, inputs
         self._opening = opening or type(self).go_home

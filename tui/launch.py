@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, cast
 
 from core.catalog import GAMES
 from core.engines import Engines
-from core.model.game import Refusal
+from core.model.game import BadOption, Refusal
 from core.storage.database import StoreTrouble
 from core.storage.paths import settings_path
 from core.storage.store import HOME, Store
@@ -89,6 +89,9 @@ async def local_session(
 
 async def show(session: Session, opening: "Opening | None" = None) -> None:
     """Run the full-screen app until the person leaves or a signal ends it."""
+    from tui.terminal import speedups
+
+    speedups.import_app()
     from tui.app import ParlourApp
     from tui.terminal.reader import InputReader
 
@@ -121,3 +124,16 @@ def run(
             await main(session)
 
     asyncio.run(in_session())
+
+
+def open_home(
+    *, ascii: bool = False, graphics: Graphics | None = None, unconfined: bool = False
+) -> None:
+    if not has_screen():
+        raise BadOption("The home screen needs a terminal. Name a game, as in: parlour omok")
+
+    async def main(session: Session) -> None:
+        session.engines.confines_bots = not unconfined
+        await show(session)
+
+    run(main, ascii=ascii, graphics=graphics)

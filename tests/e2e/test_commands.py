@@ -11,8 +11,7 @@ from core.catalog import GAMES
 from core.storage.documents import Topic
 from core.storage.store import HOME, Store
 from tests.support.terminal import PARLOUR, parlour, run
-from tui.cli import build
-from tui.cli.commands import COMMANDS
+from tui.cli.commands import COMMANDS, build
 
 pytestmark = pytest.mark.usefixtures("compiled")
 

@@ -1,179 +1,114 @@
 """The table of commands. Each is imported only when it is named, which keeps a launch quick."""
 
+import os
 from collections.abc import Callable
-from functools import partial
+from pkgutil import resolve_name
+from typing import Annotated
 
 import typer
 
+from core.model.game import BadOption, Refusal
+from tui.flags.common import Ascii, GraphicsFlag, Unconfined
 from tui.flags.games import GAME_COMMANDS
 
-Command = Callable[..., None] | typer.Typer
-
-
-def _game(name: str) -> Command:
-    from tui.cli.play import starting
-
-    return starting(GAME_COMMANDS[name].read)
-
-
-def _resume() -> Command:
-    from tui.cli.play import resume
-
-    return resume
-
-
-def _learn() -> Command:
-    from tui.cli.learn import learning
-    from tui.flags.learning import learn
-
-    return learning(learn)
-
-
-def _practice() -> Command:
-    from tui.cli.learn import learning
-    from tui.flags.learning import practice
-
-    return learning(practice)
-
-
-def _puzzle() -> Command:
-    from tui.cli.learn import learning
-    from tui.flags.learning import puzzle
-
-    return learning(puzzle)
-
-
-def _review() -> Command:
-    from tui.cli.review import review
-
-    return review
-
-
-def _analyze() -> Command:
-    from tui.cli.analyze import analyze
-
-    return analyze
-
-
-def _stats() -> Command:
-    from tui.cli.stored import stats
-
-    return stats
-
-
-def _export() -> Command:
-    from tui.cli.stored import export
-
-    return export
-
-
-def _import() -> Command:
-    from tui.cli.importing import import_games
-
-    return import_games
-
-
-def _backup() -> Command:
-    from tui.cli.backup import backup
-
-    return backup
-
-
-def _restore() -> Command:
-    from tui.cli.backup import restore
-
-    return restore
-
-
-def _convert() -> Command:
-    from tui.cli.convert import convert
-
-    return convert
-
-
-def _solve() -> Command:
-    from tui.cli.solve import group
-
-    return group
-
-
-def _omok_server() -> Command:
-    from tui.cli.classic import server
-
-    return server
-
-
-def _omok_client() -> Command:
-    from tui.cli.classic import client
-
-    return client
-
-
-def _serve() -> Command:
-    from tui.cli.serve import serve
-
-    return serve
-
-
-def _arena() -> Command:
-    from tui.cli.arena import arena
-
-    return arena
-
-
-def _mark() -> Command:
-    from tui.cli.mark import mark
-
-    return mark
-
-
-def _try() -> Command:
-    from tui.cli.try_bot import try_bot
-
-    return try_bot
-
-
-def _omok_train() -> Command:
-    from tui.cli.omok_train import omok_train
-
-    return omok_train
-
-
-def _bench() -> Command:
-    from tui.cli.upkeep import bench
-
-    return bench
-
-
-def _doctor() -> Command:
-    from tui.cli.upkeep import doctor
-
-    return doctor
-
-
-# Help lists them in this order.
-COMMANDS: dict[str, Callable[[], Command]] = {
-    **{name: partial(_game, name) for name in GAME_COMMANDS},
-    "resume": _resume,
-    "learn": _learn,
-    "practice": _practice,
-    "puzzle": _puzzle,
-    "review": _review,
-    "analyze": _analyze,
-    "stats": _stats,
-    "export": _export,
-    "import": _import,
-    "convert": _convert,
-    "backup": _backup,
-    "restore": _restore,
-    "solve": _solve,
-    "omok-server": _omok_server,
-    "omok-client": _omok_client,
-    "serve": _serve,
-    "try": _try,
-    "arena": _arena,
-    "mark": _mark,
-    "omok-train": _omok_train,
-    "bench": _bench,
-    "doctor": _doctor,
+# Each command's module in this package, and its name there. Help lists them in this order.
+_PLACES = {
+    "resume": "play:resume",
+    "learn": "learn:learn",
+    "practice": "learn:practice",
+    "puzzle": "learn:puzzle",
+    "review": "review:review",
+    "analyze": "analyze:analyze",
+    "stats": "stored:stats",
+    "export": "stored:export",
+    "import": "importing:import_games",
+    "convert": "convert:convert",
+    "backup": "backup:backup",
+    "restore": "backup:restore",
+    "solve": "solve:group",
+    "omok-server": "classic:server",
+    "omok-client": "classic:client",
+    "serve": "serve:serve",
+    "try": "try_bot:try_bot",
+    "arena": "arena:arena",
+    "mark": "mark:mark",
+    "omok-train": "omok_train:omok_train",
+    "bench": "upkeep:bench",
+    "doctor": "upkeep:doctor",
 }
+COMMANDS = [*GAME_COMMANDS, *_PLACES]
+
+
+def _command(name: str) -> Callable[..., None] | typer.Typer:
+    if name in GAME_COMMANDS:
+        from tui.cli.play import starting
+
+        return starting(GAME_COMMANDS[name].read)
+    command: Callable[..., None] | typer.Typer = resolve_name(f"tui.cli.{_PLACES[name]}")
+    return command
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"parlour {version('parlour')}")
+        raise typer.Exit
+
+
+def home(
+    context: typer.Context,
+    ascii: Ascii = False,
+    graphics: GraphicsFlag = None,
+    unconfined: Unconfined = False,
+    version: Annotated[
+        bool,
+        typer.Option("--version", help="Show the version.", callback=_show_version, is_eager=True),
+    ] = False,
+) -> None:
+    """Mastermind, Chomp and Omok. With no command, opens the home screen.
+
+    \b
+    Examples:
+      parlour
+      parlour omok --white computer:6
+      parlour solve chomp --rows 4 --cols 7
+    """
+    if context.invoked_subcommand:
+        given = {"--ascii": ascii, "--graphics": graphics, "--unconfined": unconfined}
+        if flag := next(filter(given.get, given), None):
+            raise BadOption(f"Put {flag} after {context.invoked_subcommand}.")
+        return
+    from tui import launch
+
+    launch.open_home(ascii=ascii, graphics=graphics, unconfined=unconfined)
+
+
+def build(words: list[str]) -> typer.Typer:
+    """The command line, with as many commands as `words` can need."""
+    app = typer.Typer(
+        name="parlour",
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    )
+    app.callback(invoke_without_command=True)(home)
+    needed = words[:1] if not words or words[0] in COMMANDS else list(COMMANDS)
+    for name in COMMANDS if "_PARLOUR_COMPLETE" in os.environ else needed:
+        command = _command(name)
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name)
+        else:
+            app.command(name)(command)
+    return app
+
+
+def run(words: list[str]) -> int | None:
+    """The exit status of the command that `words` name. Typer's own errors become Refusals."""
+    try:
+        status: int | None = build(words)(words, prog_name="parlour", standalone_mode=False)
+    except typer.TyperException as error:
+        raise (BadOption if error.exit_code == 2 else Refusal)(error.format_message()) from error
+    except typer.Abort:
+        raise KeyboardInterrupt from None
+    return status

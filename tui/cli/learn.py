@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from core.learning.wishes import Wish
 from tui import launch
+from tui.flags import learning
 from tui.flags.learning import Asked
 from tui.plain.learning_json import json_lines
 from tui.plain.lines import Console
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
     from tui.app import ParlourApp
 
 
-def learning(read: Callable[..., Asked]) -> Callable[..., None]:
+def _obeying(read: Callable[..., Asked]) -> Callable[..., None]:
     """A command with the flags of `read`, that does what they ask."""
 
     @wraps(read)
@@ -42,3 +43,8 @@ async def _open(wish: Wish, app: "ParlourApp") -> None:
     from tui.screens.learn.menu import screen_for
 
     await app.go(screen_for(wish))
+
+
+learn = _obeying(learning.learn)
+practice = _obeying(learning.practice)
+puzzle = _obeying(learning.puzzle)

@@ -39,6 +39,7 @@ class BoardScreen(Page, Generic[BoardT]):
         super().__init__()
         self.game, self.board = game, board
         self._panel = Container(id="panel")
+        self._field: MoveField | None = None
         self._refused_text = ""
         self.follow_preferences()
 
@@ -172,28 +173,28 @@ class BoardScreen(Page, Generic[BoardT]):
     async def on_paste(self, event: events.Paste) -> None:
         """Moves wait in the field for Enter. Other text goes nowhere."""
         if self.takes_text and self.takes_paste(event.text):
-            (await self._open_field(event.text, begun=True)).field.pasted = event
+            await self._open_field(event.text, begun=True, pasted=event)
 
-    async def _open_field(self, text: str, *, begun: bool) -> MoveField:
+    async def _open_field(
+        self, text: str, *, begun: bool, pasted: events.Paste | None = None
+    ) -> None:
         self.app.clear_notifications()
-        self.close_field()
-        typing = MoveField(text, begun=begun, hidden=self.view.hides_the_move)
-        await self._panel.mount(typing)
-        self.set_focus(typing.field)
-        if begun:
-            typing.field.action_end()
-        return typing
+        if self._field is None:  # Most people never type, and needn't wait for it at the start.
+            self._field = MoveField()
+            await self._panel.mount(self._field)
+        self._field.open(text, begun=begun, hidden=self.view.hides_the_move, pasted=pasted)
 
     @on(MoveField.Cancelled)
     def close_field(self) -> None:
-        for field in self.query(MoveField):  # Removing the query would draw the board again too.
-            self.set_focus(self.board)
-            field.remove()
+        if self._field:
+            if self._field.has_focus_within:
+                self.set_focus(self.board, scroll_visible=False)
+            self._field.close()
 
     @on(Input.Submitted, "MoveField Input")
     async def _play_what_is_typed(self, event: Input.Submitted) -> None:
         """Refused text comes back when the field is next opened, to be put right."""
-        text = next((each.field.text for each in self.query(MoveField)), event.value)
+        text = self._field.text if self._field else event.value
         self.close_field()
         if event.value.strip() and self.takes_text:
             self._refused_text = event.value

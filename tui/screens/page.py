@@ -23,7 +23,7 @@ from core.table.place import Place
 from tui.screens.confirm import Confirm
 from tui.session import Session
 from tui.settings.preferences import Setup
-from tui.terminal import internals
+from tui.terminal import speedups
 from tui.widgets.bars import KeyBar, TitleBar
 from tui.widgets.bindings import bind
 
@@ -98,11 +98,6 @@ class Page(Screen[None], inherit_bindings=False):
         for length, steps in zip(self.app.size, breakpoints, strict=True):
             self.add_class(*[name for least, name in steps if least <= length][-1:])
 
-    def _compositor_refresh(self) -> None:
-        if not internals.would_be_wasted(self):
-            super()._compositor_refresh()
-            self.drawn.set()
-
     def body(self) -> ComposeResult:
         raise NotImplementedError
 
@@ -126,6 +121,10 @@ class Page(Screen[None], inherit_bindings=False):
     def _come_into_view(self, event: events.ScreenResume) -> None:
         event.refresh_styles = False  # Each widget was styled as it was mounted.
         self.redraw()
+
+    def on_idle(self) -> None:
+        if not self.drawn.is_set() and speedups.draw_at_once(self):
+            self.drawn.set()
 
     @on(Prune)
     def _stop_working(self) -> None:

@@ -8,7 +8,7 @@ from textual.content import Content
 from tui.screens.page import Page
 from tui.widgets.bindings import bind, commands_of
 from tui.widgets.form import Heading
-from tui.widgets.lists import Reader
+from tui.widgets.lists import ScrollingText
 from tui.widgets.text import Paragraph, lines
 
 _KEY_COLUMN = 19
@@ -37,10 +37,10 @@ class HelpScreen(Page):
     def body(self) -> ComposeResult:
         keys = Heading("Keys"), Paragraph(lines(*(_key_line(*each) for each in self._keys)))
         if not self.game:
-            yield Reader(*keys)
+            yield ScrollingText(*keys)
             return
         rules = Heading("Rules"), Paragraph("\n\n".join(self.session.ui(self.game).rules))
-        yield Reader(*keys, *rules) if self._keys_first else Reader(*rules, *keys)
+        yield ScrollingText(*keys, *rules) if self._keys_first else ScrollingText(*rules, *keys)
 
 
 def _key_line(keys: str, meaning: str) -> Content:
@@ -60,7 +60,7 @@ class LogScreen(Page):
         self._printed = printed
 
     def body(self) -> ComposeResult:
-        yield Reader(Paragraph("\n".join(self._printed)))
+        yield ScrollingText(Paragraph("\n".join(self._printed)))
 
     def on_mount(self) -> None:
-        self.query_one(Reader).scroll_end()
+        self.query_one(ScrollingText).scroll_end()

@@ -1,7 +1,7 @@
 """Every private name of Textual's that Parlour relies on. Each has a test."""
 
 import logging
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from contextlib import nullcontext
 from typing import IO, Any
 
@@ -10,10 +10,7 @@ from rich.color import ColorSystem
 from textual._styles_cache import StylesCache
 from textual._xterm_parser import XTermParser
 from textual.app import App
-from textual.cache import LRUCache
-from textual.css.model import RuleSet
 from textual.css.query import NoMatches
-from textual.css.stylesheet import Stylesheet
 from textual.driver import Driver
 from textual.message import Message
 from textual.screen import Screen
@@ -22,9 +19,7 @@ from textual.widgets._toast import Toast, ToastRack
 from textual.worker import WorkerFailed
 
 from tui.terminal.frames import Frames
-
-_parse_rules = Stylesheet._parse_rules
-_parsed: LRUCache[Hashable, list[RuleSet]] = LRUCache(512)
+from tui.terminal.speedups import Backdrop
 
 
 class BaseApp(App[str]):
@@ -33,15 +28,27 @@ class BaseApp(App[str]):
     def __init__(self, driver: type[Driver] | None) -> None:
         super().__init__(driver_class=driver)
         self.crashed = False
+        self._disable_tooltips = True  # Each screen would have a widget for them.
         self._frames = Frames()
         # Rich would go by the host's environment, and caches a style's codes for all visitors.
         self.console._color_system = ColorSystem.TRUECOLOR
+
+    def get_default_screen(self) -> Screen[None]:
+        return Backdrop()
 
     @property
     def _background_screens(self) -> list[Screen[object]]:
         """Textual would keep laying out the screen under an opaque one, and repaint for it."""
         opaque = all(screen.styles.background.a == 1 for screen in self.screen_stack[-1:])
         return [] if opaque else super()._background_screens
+
+    def _refresh_notifications(self) -> None:
+        """With no notices to show or to clear, Textual would still lay the screen out again."""
+        racks = (each for screen in self.screen_stack[-1:] for each in screen.children)
+        if self._notifications or any(
+            isinstance(each, ToastRack) and each.display for each in racks
+        ):
+            super()._refresh_notifications()
 
     def _build_driver(self, *options: Any, **named: Any) -> Driver:
         """What Textual draws is tidied on its way out. Our own codes are tidy already."""
@@ -71,11 +78,6 @@ class BaseApp(App[str]):
 
     def _print_error_renderables(self) -> None:
         """Textual would print the traceback with every local variable."""
-
-
-def would_be_wasted(screen: Screen[Any]) -> bool:
-    """Whether Textual is about to draw a frame that it will throw away, or draw again."""
-    return bool(screen.app._batch_count or screen._repaint_required)
 
 
 def driver_of(app: App[Any]) -> Driver | None:
@@ -108,18 +110,6 @@ def divert_console_input(take: Callable[[str], object]) -> None:
             return []
 
     vars(win32)["XTermParser"] = Diverter
-
-
-def parse_styles_once() -> None:
-    """Textual would parse every style sheet again for each new screen, and for each visitor."""
-
-    def remembered(sheet: Stylesheet, css: str, **options: Any) -> list[RuleSet]:
-        key = (css, *options.items(), *sheet._variables.values())
-        if key not in _parsed:
-            _parsed[key] = _parse_rules(sheet, css, **options)
-        return _parsed[key]
-
-    Stylesheet._parse_rules = remembered  # type: ignore[method-assign, assignment]
 
 
 def leave_standard_streams_alone() -> None:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic
 
-from textual import events, work
+from textual import events, on, work
 from textual.app import ComposeResult
 from textual.content import Content
 from textual.message import Message
@@ -82,6 +82,13 @@ class Board(Painted, Generic[ViewT], can_focus=True):
         self.redraw()
         if move:
             self.post_message(Moved(move))
+
+    @on(events.Focus)
+    @on(events.Blur)
+    def _look_the_same(self, event: events.Focus | events.Blur) -> None:
+        """Textual would style the board again, and send all of it, for each typed move."""
+        event.prevent_default()
+        self.set_reactive(Board.has_focus, isinstance(event, events.Focus))
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
         target = self.canvas.target_at(event.x, event.y)

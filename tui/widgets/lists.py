@@ -5,6 +5,8 @@ from collections.abc import Mapping, Sequence
 
 from textual.containers import VerticalScroll
 from textual.content import Content
+from textual.geometry import Size
+from textual.reactive import reactive
 from textual.widgets import OptionList
 
 from tui.widgets.bindings import bind
@@ -42,7 +44,7 @@ def turn_page(options: OptionList, direction: str) -> None:
         turn()  # type: ignore[no-untyped-call]
 
 
-class Reader(VerticalScroll):
+class ScrollingText(VerticalScroll):
     BINDINGS = [
         bind("up", "scroll_up", "scroll", shown="↑↓"),
         bind("down", "scroll_down"),
@@ -57,6 +59,9 @@ class MoveList(Menu, can_focus=False):
     """Two moves a line. A line has the number of its first: every move counts, as in a review."""
 
     BORDER_TITLE = "Moves"
+
+    # It has no scroll bar, so a new line needs no new layout.
+    virtual_size = reactive(Size(0, 0))
 
     def show_moves(self, moves: Mapping[int, Content], current: int) -> None:
         """`moves` are by number, and `current` is a number too."""

@@ -5,6 +5,8 @@ from typing import Any
 
 from textual import events
 from textual.content import Content
+from textual.geometry import Size
+from textual.reactive import reactive
 from textual.widget import Widget
 from textual.widgets import Input, Static
 
@@ -74,6 +76,9 @@ class Spread(Widget):
 
 
 class TextField(Input):
+    # As Textual declares it, each letter typed would lay the whole screen out again.
+    virtual_size = reactive(Size(0, 0))
+
     def __init__(self, value: str = "", **options: Any) -> None:
         super().__init__(value, compact=True, **options)
         self.cursor_blink = False  # An idle screen writes nothing.

@@ -13,7 +13,7 @@ from core.games.omok.rules import Omok
 from core.model.game import Refusal
 from core.model.players import Computer, Person, parse_player, seated
 from core.table.clock import Clock, TimeControl
-from tui.cli import build
+from tui.cli.commands import build
 from tui.club.commands import Command, read_command, usage
 from tui.flags.common import GameCommand, NewGame
 from tui.flags.games import GAME_COMMANDS

@@ -21,7 +21,7 @@ async def test_the_cursor_starts_at_the_center_and_stops_at_the_edges(pool):
 async def test_a_typed_move_can_be_edited_and_cancelled(pool):
     async with running(pool, two_people()) as ada:
         await ada.press("12", "space", "49", "backspace")
-        await ada.sees("Move to 12 4")
+        await ada.sees("Move 12 4")
         await ada.press("enter", "3,", "escape", "16,2", "enter")
         await ada.reads("16,2 is off the board, which runs from 1,1 to 15,15.")
         await ada.press("enter")

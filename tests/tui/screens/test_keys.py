@@ -15,7 +15,7 @@ from core.games.mastermind.rules import Mastermind
 from core.games.omok.rules import Omok
 from core.model.players import Person
 from tests.support.app import game, running
-from tui.app import ParlourApp
+from tui.club.app import VisitorApp
 from tui.settings.keys import ACTIONS, Keymap
 
 SHIFT, CAPS_LOCK = "\x1b[57441;2u", "\x1b[57358;65;65u"
@@ -48,7 +48,7 @@ def test_every_binding_has_its_action_and_every_action_a_binding():
     screens = {node for node, _ in every_binding() if issubclass(node, Screen)}
     for node, binding in every_binding():
         where, action, _ = actions.parse(binding.action)
-        owners = {"app": [ParlourApp], "screen": screens}.get(where, [node, *node.__subclasses__()])
+        owners = {"app": [VisitorApp], "screen": screens}.get(where, [node, *node.__subclasses__()])
         names = (f"action_{action}", f"_action_{action}")
         assert any(hasattr(owner, name) for owner in owners for name in names), (node, action)
     assert {binding.id for _, binding in every_binding() if isinstance(binding, Binding)} >= {

@@ -14,17 +14,18 @@ from textual.css.stylesheet import Stylesheet
 import tui
 from core.games.omok.rules import Omok
 from tests.support.app import game, running
-from tui.terminal import internals
+from tui.terminal import internals, speedups
 
 
 def test_no_other_module_uses_a_private_name_of_textuals():
-    source = Path(internals.__file__).read_text()
+    allowed = {Path(internals.__file__), Path(speedups.__file__)}
+    source = "".join(path.read_text() for path in allowed)
     names = {*re.findall(r"(?:\.|def )(_[a-z]\w+)", source)} - {"_exit", "_frames", "_write"}
     private = re.compile(rf"textual[.\w]*\._|\.({'|'.join(names)})\b")
     users = [
         path for path in Path(tui.__file__).parent.rglob("*.py") if private.search(path.read_text())
     ]
-    assert users == [Path(internals.__file__)]
+    assert set(users) == allowed
 
 
 def test_a_sequence_is_parsed_by_itself():
@@ -111,7 +112,6 @@ def test_a_style_sheet_is_parsed_once_for_each_theme():
         sheet.add_source("Label { color: $ink; }")
         return sheet.rules[0]
 
-    internals.parse_styles_once()
     assert first_rule("red") is first_rule("red")
     assert first_rule("blue").styles.color.hex == "#0000FF"
 

@@ -16,7 +16,7 @@ from tui.screens.page import Page
 from tui.widgets.bindings import bind
 from tui.widgets.form import Heading
 from tui.widgets.links import Link
-from tui.widgets.lists import Reader
+from tui.widgets.lists import ScrollingText
 from tui.widgets.text import Paragraph, lines, styled
 
 _RESULTS = {"win": ("won ", "$success"), "loss": ("lost", "$error")}
@@ -42,7 +42,7 @@ class ProfileScreen(Page):
         return action not in ("challenge", "mute") or self._owner != self.session.owner
 
     def body(self) -> ComposeResult:
-        with Reader(can_focus=self._owner == self.session.owner):
+        with ScrollingText(can_focus=self._owner == self.session.owner):
             yield Paragraph(id="who")
             if self._owner != self.session.owner:
                 yield Horizontal(Link("Challenge", "challenge"), Link("Mute", "mute", id="mute"))

@@ -8,7 +8,7 @@ from rich.cells import cell_len
 
 from core.model.text import printable
 from tui.drawing.color import Color
-from tui.drawing.picture import Hung
+from tui.drawing.picture import PictureAt
 
 BOLD, UNDERLINE, REVERSE = 1, 2, 4
 SAME = -1
@@ -58,7 +58,7 @@ class Canvas:
         blank: Cell = (" ", None, back, 0)
         self.rows = [[blank] * self.width for _ in range(self.height)]
         self._targets: list[tuple[range, range, object]] = []
-        self.picture: Hung | None = None
+        self.picture: PictureAt | None = None
         """It covers the cells under it, which are left blank."""
 
     @classmethod

@@ -52,5 +52,5 @@ def swings(
 
 
 def bar(share: float, width: int, color: Color, glyph: str = "█") -> Span:
-    """Anything above nothing gets at least one character."""
-    return Span(glyph * max(share > 0, round(share * width)), color)
+    """Any share above zero gets at least one character."""
+    return Span(glyph * (max(1, round(share * width)) if share > 0 else 0), color)

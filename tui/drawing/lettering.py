@@ -1,4 +1,4 @@
-"""The name over the door."""
+"""Parlour's name in large letters, for the home screen."""
 
 from functools import lru_cache
 

@@ -1,4 +1,4 @@
-"""Turns a canvas into what a terminal is sent: whole lines, or only the cells that changed."""
+"""Turns a canvas into escape codes: whole lines for Textual, or only the cells that changed."""
 
 from functools import lru_cache
 from itertools import groupby

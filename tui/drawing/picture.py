@@ -79,7 +79,7 @@ class Picture(NamedTuple):
     """A whole number of the terminal's cells."""
     backdrop: Sprite
     palette: tuple[Ramp, ...]
-    """At most 256 shades, led by the main material's. Being fixed, it lets tiles join unseen."""
+    """At most 256 shades, with the board's own color first. All tiles share it, so they match."""
     sprites: tuple[Placed, ...] = ()
 
     def plus(self, more: Iterable[Placed]) -> "Picture":
@@ -97,12 +97,12 @@ class Tile(NamedTuple):
     """A sixel sequence, or for the kitty protocol a PNG in base64."""
 
 
-class Hung(NamedTuple):
+class PictureAt(NamedTuple):
     """A picture with its top left corner in the cell at `x`, `y`."""
 
     x: int
     y: int
     picture: Picture
 
-    def moved(self, across: int, down: int) -> "Hung":
-        return Hung(self.x + across, self.y + down, self.picture)
+    def moved(self, across: int, down: int) -> "PictureAt":
+        return PictureAt(self.x + across, self.y + down, self.picture)

@@ -1,4 +1,4 @@
-"""Fitting text into so many columns."""
+"""Clips and wraps text for a canvas, counting wide characters as two columns."""
 
 from functools import lru_cache
 

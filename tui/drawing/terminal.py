@@ -17,7 +17,7 @@ class Depth(IntEnum):
 
 
 class Graphics(StrEnum):
-    """How boards are drawn. AUTO is only ever a wish: it leaves the choice to the terminal."""
+    """How boards are drawn. AUTO is only a preference, and leaves the choice to the terminal."""
 
     AUTO = auto()
     KITTY = auto()
@@ -48,7 +48,7 @@ class Terminal:
 
     @property
     def is_plain(self) -> bool:
-        """Whether it is sent neither questions nor pictures, whatever is asked for."""
+        """If so, it is sent neither questions nor pictures, whatever the options say."""
         return self.depth is Depth.NONE or not self.unicode
 
     @property

@@ -14,7 +14,7 @@ from textual.geometry import Region
 
 from tui.drawing.canvas import Canvas
 from tui.drawing.output import changes
-from tui.drawing.picture import Hung, Picture, Pixels, Tile
+from tui.drawing.picture import Picture, PictureAt, Pixels, Tile
 from tui.drawing.terminal import Graphics, Terminal
 from tui.drawing.theme import Look
 from tui.terminal.kitty import KittyImages
@@ -26,7 +26,7 @@ _patches = ThreadPoolExecutor(1, "patches")
 
 
 class Frame(Protocol):
-    def hung(self) -> Hung | None:
+    def hung(self) -> PictureAt | None:
         """Its picture, placed on the screen. None if it has none, or if any of it is hidden."""
 
     def picture_in(self, look: Look) -> Picture | None:
@@ -103,7 +103,7 @@ class Gallery:
         return [region for region, place in self._places.items() if place.wanted != place.shown]
 
 
-def _region(hung: Hung, cell: Pixels) -> Region:
+def _region(hung: PictureAt, cell: Pixels) -> Region:
     width, height = hung.picture.size
     return Region(hung.x, hung.y, width // cell.width, height // cell.height)
 

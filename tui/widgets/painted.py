@@ -10,7 +10,7 @@ from textual.widget import Widget
 
 from tui.drawing.canvas import Canvas, Line
 from tui.drawing.output import changes, segments
-from tui.drawing.picture import Hung, Picture
+from tui.drawing.picture import Picture, PictureAt
 from tui.drawing.theme import Look
 from tui.terminal.app import TerminalApp
 from tui.terminal.internals import notices_on
@@ -64,7 +64,7 @@ class Painted(Widget):
         self.refresh()
         return ""
 
-    def hung(self) -> Hung | None:
+    def hung(self) -> PictureAt | None:
         if not (self._painted_for and self.is_attached and self.screen.is_current):
             return None
         if self._painted_for != (self.outer_size, self._fitting_look()):
@@ -109,7 +109,7 @@ class Painted(Widget):
         return [Strip(segments(row, terminal), len(row)).crop(crop.x, crop.right) for row in rows]
 
 
-def _outline(hung: Hung | None) -> tuple[int, ...]:
+def _outline(hung: PictureAt | None) -> tuple[int, ...]:
     return (hung.x, hung.y, *hung.picture.size) if hung else ()
 
 

@@ -1,1 +1,1 @@
-"""What the boards of all games share. They paint on a canvas, and need no Textual."""
+"""What every game's board needs, whether it is drawn in characters or in pixels."""

@@ -1,11 +1,11 @@
-"""What boards of rows and columns share: a cursor, numbers and scrolling."""
+"""The view of a board with rows and columns, which adds a cursor, numbers and scrolling."""
 
 import re
 from collections.abc import Sequence
 
 from core.model.grid import Point, read_pair
 from tui.drawing.boards.view import BoardView, Shown, Size, framed, room_for_picture
-from tui.drawing.boards.window import Scale, Window
+from tui.drawing.boards.window import Spacing, Window
 from tui.drawing.canvas import BOLD, Canvas
 from tui.drawing.color import Color
 from tui.drawing.picture import Picture, Pixels
@@ -27,7 +27,7 @@ class GridView(BoardView[Shown]):
         self._units = Pixels(1, 1)
         """How many of the window's units make a cell."""
 
-    def scales(self, look: Look) -> Sequence[Scale]:
+    def spacings(self, look: Look) -> Sequence[Spacing]:
         """Largest first."""
         raise NotImplementedError
 
@@ -59,7 +59,7 @@ class GridView(BoardView[Shown]):
         return self.cursor
 
     def sizes(self, look: Look) -> list[Size]:
-        return [scale.size(self.rows, self.cols) for scale in self.scales(look)]
+        return [spacing.size(self.rows, self.cols) for spacing in self.spacings(look)]
 
     def paint(self, width: int, height: int, look: Look) -> Canvas:
         window, cell = self._window_for(width, height, look), look.terminal.cell
@@ -88,15 +88,15 @@ class GridView(BoardView[Shown]):
         return str(point) if plays else None
 
     def _window_for(self, width: int, height: int, look: Look) -> Window:
-        scales = self.scales(look)
-        fitting = (each for each in scales if each.size(self.rows, self.cols).fits(width, height))
-        scale = next(fitting, scales[-1])
-        frame, was, focus = scale.size(0, 0), self._window, self.focus()
-        room_down = (height - frame.height) // scale.down
-        room_across = (width - frame.width) // scale.across
+        spacings = self.spacings(look)
+        fitting = (each for each in spacings if each.size(self.rows, self.cols).fits(width, height))
+        spacing = next(fitting, spacings[-1])
+        frame, was, focus = spacing.size(0, 0), self._window, self.focus()
+        room_down = (height - frame.height) // spacing.down
+        room_across = (width - frame.width) // spacing.across
         rows = _in_sight(was.rows.start if was else 1, room_down, self.rows, focus.row)
         cols = _in_sight(was.cols.start if was else 1, room_across, self.cols, focus.col)
-        return Window(scale, rows, cols, self.rows, self.cols, coordinates=self.coordinates)
+        return Window(spacing, rows, cols, self.rows, self.cols, coordinates=self.coordinates)
 
 
 def _in_sight(first: int, room: int, total: int, focus: int) -> range:
@@ -117,7 +117,7 @@ def number_edges(canvas: Canvas, window: Window, color: Color) -> None:
     for col in window.cols:
         _number_col(canvas, window, col, color, 0)
     for index, arrow in enumerate(window.hidden_sides()):
-        y, x = divmod(index, 2) if window.scale.top > 1 else (0, index)
+        y, x = divmod(index, 2) if window.spacing.top > 1 else (0, index)
         canvas.put(x, y, arrow, color, style=BOLD)
 
 
@@ -130,14 +130,14 @@ def number_point(canvas: Canvas, window: Window, point: Point, color: Color) -> 
 def _number_row(canvas: Canvas, window: Window, row: int, color: Color, style: int) -> None:
     y = window.middle(Point(row, 1))[1]
     canvas.text(
-        max(0, window.scale.left - 4), y, window.coordinates.row(row).rjust(2), color, style=style
+        max(0, window.spacing.left - 4), y, window.coordinates.row(row).rjust(2), color, style=style
     )
 
 
 def _number_col(canvas: Canvas, window: Window, col: int, color: Color, style: int) -> None:
     x, number = window.middle(Point(1, col))[0], window.coordinates.column(col).rjust(2)
-    if window.scale.across > 2:
-        canvas.text(x - 1, window.scale.top // 2, number, color, style=style)
+    if window.spacing.across > 2:
+        canvas.text(x - 1, window.spacing.top // 2, number, color, style=style)
     else:
         for y, digit in enumerate(number):
             canvas.put(x, y, digit, color, style=style)

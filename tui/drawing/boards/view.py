@@ -1,4 +1,4 @@
-"""A position as it is shown, with its cursor and marks."""
+"""The base of every game's view: a position as it is shown, with its marks and advice."""
 
 from collections.abc import Sequence
 from typing import Generic, NamedTuple
@@ -10,7 +10,7 @@ from core.model.remark import NO_NAMES, Coordinates, Reader
 from core.model.text import folded
 from tui.drawing.boards.marks import Mark
 from tui.drawing.canvas import Canvas, Cell, Line, Span
-from tui.drawing.picture import UNDER_PICTURE, Hung, Picture
+from tui.drawing.picture import UNDER_PICTURE, Picture, PictureAt, Pixels
 from tui.drawing.theme import Look
 
 Shown = TypeVar("Shown", bound=Position, default=Position)
@@ -25,6 +25,9 @@ class Size(NamedTuple):
 
     def fits(self, width: int, height: int) -> bool:
         return self.width <= width and self.height <= height
+
+    def in_pixels(self, cell: Pixels) -> Pixels:
+        return Pixels(self.width * cell.width, self.height * cell.height)
 
 
 def room_for_picture(width: int, height: int, look: Look) -> Size:
@@ -45,7 +48,7 @@ def framed(picture: Picture, look: Look) -> Canvas:
     canvas = Canvas(width // cell.width, height // cell.height, look.theme.back)
     under: Cell = (UNDER_PICTURE, None, look.theme.back, 0)
     canvas.rows = [[under] * canvas.width for _ in canvas.rows]
-    canvas.picture = Hung(0, 0, picture)
+    canvas.picture = PictureAt(0, 0, picture)
     return canvas
 
 

@@ -16,7 +16,7 @@ _LARGEST_POINT = 5
 
 
 @dataclass(frozen=True)
-class Scale:
+class Spacing:
     """The room for each point, and around the grid for its numbers and frame."""
 
     across: int
@@ -36,7 +36,7 @@ class Scale:
 class Window:
     """The rows and columns that are in sight, out of `all_rows` by `all_cols`."""
 
-    scale: Scale
+    spacing: Spacing
     rows: range
     cols: range
     all_rows: int
@@ -45,8 +45,8 @@ class Window:
     coordinates: Coordinates = AS_RECORDED
 
     @classmethod
-    def whole(cls, scale: Scale, rows: int, cols: int) -> "Window":
-        return cls(scale, range(1, rows + 1), range(1, cols + 1), rows, cols)
+    def whole(cls, spacing: Spacing, rows: int, cols: int) -> "Window":
+        return cls(spacing, range(1, rows + 1), range(1, cols + 1), rows, cols)
 
     @classmethod
     def filling(cls, size: tuple[int, int], across: int, down: int, margin: int) -> "Window":
@@ -55,12 +55,12 @@ class Window:
         rows, cols = max(1, (height - margin) // down), max(1, (width - margin) // across)
         spare_x, spare_y = width - cols * across, height - rows * down
         left, top = spare_x // 2, round(spare_y * 0.45)
-        scale = Scale(across, down, left, top, spare_x - left, spare_y - top)
-        return replace(cls.whole(scale, rows, cols), numbered=False)
+        spacing = Spacing(across, down, left, top, spare_x - left, spare_y - top)
+        return replace(cls.whole(spacing, rows, cols), numbered=False)
 
     @property
     def size(self) -> Size:
-        return self.scale.size(len(self.rows), len(self.cols))
+        return self.spacing.size(len(self.rows), len(self.cols))
 
     def points(self) -> list[Point]:
         return [Point(row, col) for row in self.rows for col in self.cols]
@@ -71,30 +71,30 @@ class Window:
     def corner(self, point: Point) -> tuple[int, int]:
         """The top left of a point's room."""
         return (
-            self.scale.left + (point.col - self.cols.start) * self.scale.across,
-            self.scale.top + (point.row - self.rows.start) * self.scale.down,
+            self.spacing.left + (point.col - self.cols.start) * self.spacing.across,
+            self.spacing.top + (point.row - self.rows.start) * self.spacing.down,
         )
 
     def middle(self, point: Point) -> tuple[int, int]:
-        """Or just above and left of it, if the room is even."""
+        """The center of a point's room. If that has an even size, it is rounded up and left."""
         x, y = self.corner(point)
-        return x + (self.scale.across - 1) // 2, y + (self.scale.down - 1) // 2
+        return x + (self.spacing.across - 1) // 2, y + (self.spacing.down - 1) // 2
 
     def point_at(self, x: int, y: int) -> Point:
         return Point(
-            self.rows.start + (y - self.scale.top) // self.scale.down,
-            self.cols.start + (x - self.scale.left) // self.scale.across,
+            self.rows.start + (y - self.spacing.top) // self.spacing.down,
+            self.cols.start + (x - self.spacing.left) // self.spacing.across,
         )
 
     def in_pixels(self, room: Size, cell: Pixels) -> "Window":
         """The same points, square and as large as `room` allows, on a whole number of cells."""
         rows, cols = len(self.rows), len(self.cols)
-        width, height = room.width * cell.width, room.height * cell.height
+        width, height = room.in_pixels(cell)
         fitting = min(width / (cols + _NUMBERS + _RIM), height / (rows + _NUMBERS + _FOOT))
         pitch = max(4, min(int(fitting), _LARGEST_POINT * cell.height))
         left, right = _margins(cols, pitch, _RIM, cell.width)
         top, bottom = _margins(rows, pitch, _FOOT, cell.height)
-        return replace(self, scale=Scale(pitch, pitch, left, top, right, bottom))
+        return replace(self, spacing=Spacing(pitch, pitch, left, top, right, bottom))
 
     @property
     def pixels(self) -> Pixels:
@@ -102,13 +102,13 @@ class Window:
 
     @property
     def number_size(self) -> float:
-        return min(self.scale.across * 0.55, 6.5 + self.scale.across * 0.17, 18)
+        return min(self.spacing.across * 0.55, 6.5 + self.spacing.across * 0.17, 18)
 
     @property
     def number_lines(self) -> tuple[int, int]:
         """In a picture: the x of the rows' numbers, and the y of the columns'."""
-        gap = round(self.scale.across * 0.32)
-        return self.scale.left - gap, self.scale.top - gap
+        gap = round(self.spacing.across * 0.32)
+        return self.spacing.left - gap, self.spacing.top - gap
 
     def numbers(self) -> Iterator[tuple[str, int, int]]:
         """In a picture: each number, and an arrow to each side out of sight, with their centers."""
@@ -119,8 +119,11 @@ class Window:
             yield self.coordinates.row(row), left, self.middle(Point(row, 1))[1]
         for col in self.cols:
             yield self.coordinates.column(col), self.middle(Point(1, col))[0], top
-        (width, height), half = self.size, self.scale.across // 2
-        right, bottom = width - self.scale.right + half // 4, height - self.scale.bottom + half // 4
+        (width, height), half = self.size, self.spacing.across // 2
+        right, bottom = (
+            width - self.spacing.right + half // 4,
+            height - self.spacing.bottom + half // 4,
+        )
         spots = {
             "↑": (left, top + half // 3),
             "←": (left + half, top),
@@ -142,7 +145,7 @@ class Window:
 
 
 def _margins(points: int, pitch: int, after: float, cell: int) -> tuple[int, int]:
-    """Before and after the points. They share what it takes to fill the last cell."""
+    """The margins before and after the points, widened equally to fill whole cells."""
     needed = (points + _NUMBERS + after) * pitch
     whole = math.ceil(needed / cell) * cell
     before = round(_NUMBERS * pitch + (whole - needed) / 2)

@@ -13,8 +13,7 @@ def paint(width: int, height: int, look: Look) -> Canvas:
     if look.pictures:
         from tui.games.chomp import picture
 
-        room, cell = room_for_picture(width, height, look), look.terminal.cell
-        size = room.width * cell.width, room.height * cell.height
+        size = room_for_picture(width, height, look).in_pixels(look.terminal.cell)
         pitch = max(4, int(min(size) / 5), size[0] // SIDES[-1] + 1)
         window = Window.filling(size, pitch, pitch, margin=pitch * 4 // 5)
         board = framed(picture.draw(_scene(window), window, look), look)

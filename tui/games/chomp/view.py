@@ -7,7 +7,7 @@ from core.model.grid import Point
 from core.model.remark import Coordinates, say, series_of
 from tui.drawing.boards.grid import GridView
 from tui.drawing.boards.marks import Mark, Tone
-from tui.drawing.boards.window import Scale, Window
+from tui.drawing.boards.window import Spacing, Window
 from tui.drawing.canvas import BOLD, SAME, Canvas, Line, Span
 from tui.drawing.picture import Picture
 from tui.drawing.prose import paragraph
@@ -51,8 +51,8 @@ class ChompView(GridView[Cookie]):
     def focus(self) -> Point:
         return self.cursor if self.steerable else self.position.last_bite or POISON
 
-    def scales(self, look: Look) -> tuple[Scale, ...]:
-        return art.SCALES
+    def spacings(self, look: Look) -> tuple[Spacing, ...]:
+        return art.SPACINGS
 
     def read(self, typed: str) -> str:
         return str(self.position.rules.read(typed))

@@ -8,8 +8,8 @@ from tui.drawing.color import Color, darker, readable_on
 from tui.drawing.shapes import DISCS, cap, corners, disc, highlighted, wood
 from tui.drawing.theme import GOLD, LAST, Look
 from tui.games.mastermind import colors
-from tui.games.mastermind.layout import Layout
-from tui.games.mastermind.scene import HIDDEN, Light, Row, Scene
+from tui.games.mastermind.layout import TextLayout
+from tui.games.mastermind.scene import HIDDEN, Light, Scene, ShownRow
 
 
 def chip(color: int, look: Look) -> Span:
@@ -17,8 +17,8 @@ def chip(color: int, look: Look) -> Span:
     return highlighted(f" {INITIALS[color].upper()} ", look.color(colors.PEGS[color]))
 
 
-def draw(scene: Scene, layout: Layout, look: Look) -> Canvas:
-    """Everything but the words."""
+def draw(scene: Scene, layout: TextLayout, look: Look) -> Canvas:
+    """The board without the words beside each row, which the view adds."""
     canvas = _empty_board(layout, len(scene.rows), look).copy()
     pegs(canvas, layout, scene.secret, layout.secret_line, look)
     if scene.lid:
@@ -31,7 +31,7 @@ def draw(scene: Scene, layout: Layout, look: Look) -> Canvas:
 
 
 @lru_cache(8)
-def _empty_board(layout: Layout, rows: int, look: Look) -> Canvas:
+def _empty_board(layout: TextLayout, rows: int, look: Look) -> Canvas:
     canvas = Canvas(*layout.size(rows))
     wood(canvas, look.color(colors.WALNUT), look)
     edge = layout.head - 1
@@ -46,8 +46,8 @@ def _empty_board(layout: Layout, rows: int, look: Look) -> Canvas:
 
 
 @lru_cache(256)
-def _row(row: Row, layout: Layout, plank: Color, look: Look) -> Canvas:
-    """Kept, as a key changes only one."""
+def _row(row: ShownRow, layout: TextLayout, plank: Color, look: Look) -> Canvas:
+    """Cached, because a key changes only one row."""
     y = 1 if layout.round else 0
     canvas = Canvas(layout.size(0).width, layout.down, plank)
     if row.light:
@@ -66,7 +66,7 @@ def _row(row: Row, layout: Layout, plank: Color, look: Look) -> Canvas:
     return canvas
 
 
-def pegs(canvas: Canvas, layout: Layout, row: Row, y: int, look: Look) -> None:
+def pegs(canvas: Canvas, layout: TextLayout, row: ShownRow, y: int, look: Look) -> None:
     """A row's pegs, its key pegs and its marks, about the line `y`."""
     for slot, color in enumerate(row.pegs):
         x = layout.peg_x(slot)
@@ -100,7 +100,7 @@ def pegs(canvas: Canvas, layout: Layout, row: Row, y: int, look: Look) -> None:
         _key_pegs(canvas, layout, row, y, look)
 
 
-def _peg(canvas: Canvas, layout: Layout, x: int, y: int, color: int, look: Look) -> None:
+def _peg(canvas: Canvas, layout: TextLayout, x: int, y: int, color: int, look: Look) -> None:
     paint = look.color(colors.PEWTER if color == HIDDEN else colors.PEGS[color])
     letter = "?" if color == HIDDEN else INITIALS[color].upper()
     # Rows that touch are told apart by a line under each peg.
@@ -121,18 +121,20 @@ def _peg(canvas: Canvas, layout: Layout, x: int, y: int, color: int, look: Look)
     canvas.put(x, y, letter, ink, paint, BOLD | underline)
 
 
-def _ball(canvas: Canvas, layout: Layout, x: int, y: int, color: Color) -> None:
+def _ball(canvas: Canvas, layout: TextLayout, x: int, y: int, color: Color) -> None:
     width = 7 if layout.across > 7 else 5
     disc(canvas, x - width // 2, y - 1, DISCS[width, 3], color)
 
 
-def _hole(canvas: Canvas, layout: Layout, x: int, y: int, look: Look) -> None:
+def _hole(canvas: Canvas, layout: TextLayout, x: int, y: int, look: Look) -> None:
     if layout.round and look.sculpted:
         disc(canvas, x - 1, y - 1, DISCS[3, 3], look.color(colors.DIM_WALNUT))
     canvas.put(x, y, "●" if look.blocks else "·", look.color(colors.PIT))
 
 
-def _pencil(canvas: Canvas, layout: Layout, x: int, y: int, noted: list[int], look: Look) -> None:
+def _pencil(
+    canvas: Canvas, layout: TextLayout, x: int, y: int, noted: list[int], look: Look
+) -> None:
     """The colors' letters, three to a line. A plus stands for those that don't fit."""
     room = 3 * min(3, layout.down)
     notes = [highlighted(INITIALS[color], look.color(colors.PEGS[color])) for color in noted]
@@ -143,7 +145,7 @@ def _pencil(canvas: Canvas, layout: Layout, x: int, y: int, noted: list[int], lo
         canvas.line(x - 1 if len(notes) > 1 else x, line, notes[first : first + 3])
 
 
-def _frame(canvas: Canvas, layout: Layout, x: int, y: int, brackets: Span) -> None:
+def _frame(canvas: Canvas, layout: TextLayout, x: int, y: int, brackets: Span) -> None:
     pair, color, back, style = brackets
     if layout.round:
         reach = 4 if layout.across > 7 else 3
@@ -154,7 +156,7 @@ def _frame(canvas: Canvas, layout: Layout, x: int, y: int, brackets: Span) -> No
         canvas.put(x + reach, y, pair[1], color, back, style)
 
 
-def _key_pegs(canvas: Canvas, layout: Layout, row: Row, y: int, look: Look) -> None:
+def _key_pegs(canvas: Canvas, layout: TextLayout, row: ShownRow, y: int, look: Look) -> None:
     """Filled for an exact peg and hollow for a misplaced one, so no color is needed."""
     exact, misplaced = row.keys or (0, 0)
     earned = "●" * exact + "○" * misplaced
@@ -167,7 +169,7 @@ def _key_pegs(canvas: Canvas, layout: Layout, row: Row, y: int, look: Look) -> N
             canvas.put(x, y, "·", look.color(colors.PIT), style=BOLD)
 
 
-def _lid(canvas: Canvas, layout: Layout, closed: float, look: Look) -> None:
+def _lid(canvas: Canvas, layout: TextLayout, closed: float, look: Look) -> None:
     """It slides off to the right."""
     brass, y, width = look.color(colors.BRASS), layout.secret_line, layout.pegs * layout.across
     shift = round(width * (1 - closed))

@@ -1,4 +1,4 @@
-"""Where things lie on a peg board: a Layout in characters, and a Plan in pixels."""
+"""Where things lie on a peg board: in characters for text, and in pixels for a picture."""
 
 import math
 from dataclasses import dataclass, replace
@@ -7,14 +7,14 @@ from tui.drawing.boards.view import Size
 from tui.drawing.picture import Pixels
 
 WORDS_WIDTH = len("0 exact  0 misplaced")
-_SHAPES = ((10, 4), (7, 3), (5, 2), (4, 2), (4, 1), (3, 1))
+_TEXT_SHAPES = ((10, 4), (7, 3), (5, 2), (4, 2), (4, 1), (3, 1))
 """Columns for each peg, and lines for each row."""
-_PLANS = ((6, 8), (5, 7), (4, 7), (4, 6), (3, 5), (3, 4), (2, 3), (2, 2))
+_PICTURE_SHAPES = ((6, 8), (5, 7), (4, 7), (4, 6), (3, 5), (3, 4), (2, 3), (2, 2))
 """Lines for each row, and above the first."""
 
 
 @dataclass(frozen=True)
-class Layout:
+class TextLayout:
     pegs: int
     across: int
     """Columns for each peg."""
@@ -63,14 +63,14 @@ class Layout:
         return {4: 2, 3: 1}.get(self.down, 0)
 
 
-def layouts(pegs: int, *, round_pegs: bool) -> list[Layout]:
+def layouts(pegs: int, *, round_pegs: bool) -> list[TextLayout]:
     """Largest first."""
-    every = (Layout(pegs, across, down) for across, down in _SHAPES)
+    every = (TextLayout(pegs, across, down) for across, down in _TEXT_SHAPES)
     return [layout for layout in every if round_pegs or not layout.round]
 
 
 @dataclass(frozen=True)
-class Plan:
+class PictureLayout:
     pegs: int
     rows: int
     pitch: int
@@ -89,7 +89,7 @@ class Plan:
 
     @property
     def pixels(self) -> Pixels:
-        return Pixels(self.size.width * self.cell.width, self.size.height * self.cell.height)
+        return self.size.in_pixels(self.cell)
 
     @property
     def down(self) -> int:
@@ -152,12 +152,14 @@ class Plan:
         return round(self.pitch * 1.04)
 
 
-def plan_for(pegs: int, rows: int, room: Size, cell: Pixels) -> Plan:
+def picture_layout(pegs: int, rows: int, room: Size, cell: Pixels) -> PictureLayout:
     """The largest that fits. If none does, the smallest, with as many rows as there is room for."""
-    for down, head in _PLANS:
+    for down, head in _PICTURE_SHAPES:
         # The words beside a picture are text, so each row is centered on a line of it.
-        plan = Plan(pegs, rows, down * cell.height, round((head + 0.5) * cell.height), cell)
-        if plan.size.fits(*room):
-            return plan
-    too_many = math.ceil(max(0, plan.size.height - room.height) / plan.down)
-    return replace(plan, rows=max(1, rows - too_many))
+        layout = PictureLayout(
+            pegs, rows, down * cell.height, round((head + 0.5) * cell.height), cell
+        )
+        if layout.size.fits(*room):
+            return layout
+    too_many = math.ceil(max(0, layout.size.height - room.height) / layout.down)
+    return replace(layout, rows=max(1, rows - too_many))

@@ -25,8 +25,8 @@ from tui.drawing.pictures.paint import (
 from tui.drawing.pictures.sprites import GOLD, SHADOW
 from tui.drawing.theme import BACK, LAST, Look
 from tui.games.mastermind import colors
-from tui.games.mastermind.layout import Plan
-from tui.games.mastermind.scene import HIDDEN, Light, Row, Scene
+from tui.games.mastermind.layout import PictureLayout
+from tui.games.mastermind.scene import HIDDEN, Light, Scene, ShownRow
 
 _IVORY, _BRASS, _PEWTER = 0xF6EBD2, 0xC9983C, 0x6E6A68
 _LAMP = 0xFFB870
@@ -34,15 +34,15 @@ _PEG, _KEY = 0.4, 0.145
 """Radii, as shares of a row's height."""
 
 
-def draw(scene: Scene, plan: Plan, look: Look) -> Picture:
-    placed = list(_row(scene.secret, plan, plan.secret_y, look))
+def draw(scene: Scene, layout: PictureLayout, look: Look) -> Picture:
+    placed = list(_row(scene.secret, layout, layout.secret_y, look))
     for index, row in enumerate(scene.rows):
-        placed += _row(row, plan, plan.row_y(index), look)
+        placed += _row(row, layout, layout.row_y(index), look)
     if scene.lid:
-        lid = _lid(plan, scene.lid)
-        placed.append(Placed(Layer.TOP, plan.pegs_x, plan.secret_y, lid))
-    board = _board(plan, scene.rows[0].number, look.rgb(BACK), look.rgb(colors.WALNUT))
-    return Picture(plan.pixels, board, _palette(look, scene.colors), tuple(placed))
+        lid = _lid(layout, scene.lid)
+        placed.append(Placed(Layer.TOP, layout.pegs_x, layout.secret_y, lid))
+    board = _board(layout, scene.rows[0].number, look.rgb(BACK), look.rgb(colors.WALNUT))
+    return Picture(layout.pixels, board, _palette(look, scene.colors), tuple(placed))
 
 
 def _palette(look: Look, count: int) -> tuple[Ramp, ...]:
@@ -63,20 +63,20 @@ def _palette(look: Look, count: int) -> tuple[Ramp, ...]:
 
 
 @lru_cache(1024)
-def _row(row: Row, plan: Plan, y: int, look: Look) -> tuple[Placed, ...]:
-    return tuple(_place_row(row, plan, y, look))
+def _row(row: ShownRow, layout: PictureLayout, y: int, look: Look) -> tuple[Placed, ...]:
+    return tuple(_place_row(row, layout, y, look))
 
 
-def _place_row(row: Row, plan: Plan, y: int, look: Look) -> Iterator[Placed]:
-    pitch = plan.pitch
-    radius = min(pitch * _PEG, plan.head * 0.34) if not row.number else pitch * _PEG
+def _place_row(row: ShownRow, layout: PictureLayout, y: int, look: Look) -> Iterator[Placed]:
+    pitch = layout.pitch
+    radius = min(pitch * _PEG, layout.head * 0.34) if not row.number else pitch * _PEG
     if row.light and row.number:
         color = {Light.LIVE: _IVORY, Light.CHALLENGED: look.rgb(LAST), Light.WON: GOLD}[row.light]
-        yield Placed(Layer.GROUND, plan.pixels.width // 2, y, _band(plan, color))
+        yield Placed(Layer.GROUND, layout.pixels.width // 2, y, _band(layout, color))
         text = "!" if row.light is Light.CHALLENGED else str(row.number)
-        yield Placed(Layer.PIECE, plan.number_x, y, sprites.tag(text, plan.number_size, color))
+        yield Placed(Layer.PIECE, layout.number_x, y, sprites.tag(text, layout.number_size, color))
     for slot, peg in enumerate(row.pegs):
-        x = plan.peg_x(slot)
+        x = layout.peg_x(slot)
         if peg is not None:
             face = (
                 (_PEWTER, "?")
@@ -98,27 +98,29 @@ def _place_row(row: Row, plan: Plan, y: int, look: Look) -> Iterator[Placed]:
     for (_, slot), label, kind in row.marks:
         mark = sprites.mark(label, round(pitch * (0.55 if label else 0.95)), look.rgb(kind.value))
         shift = round(pitch * 0.26) if label else 0
-        yield Placed(Layer.MARK, plan.peg_x(slot - 1) + shift, y - shift, mark)
+        yield Placed(Layer.MARK, layout.peg_x(slot - 1) + shift, y - shift, mark)
     exact, misplaced = row.keys or (0, 0)
-    for index in range(exact + misplaced)[: plan.pegs]:
-        x, down = plan.key_at(index)
+    for index in range(exact + misplaced)[: layout.pegs]:
+        x, down = layout.key_at(index)
         yield Placed(Layer.PIECE, x, y + down, _key_peg(pitch * _KEY, index < exact))
 
 
 @sprite
-def _board(plan: Plan, first: int, back: int, walnut: int) -> Image:
-    sheet, pitch = Sheet(*plan.pixels), plan.pitch
+def _board(layout: PictureLayout, first: int, back: int, walnut: int) -> Image:
+    sheet, pitch = Sheet(*layout.pixels), layout.pitch
     left, top = sheet.width // 2, sheet.height // 2
     grain = 0.085 * sheet.grain(max(5, pitch * 0.14), seed=11) - 0.03
     sprites.slab(sheet, back, walnut, grain, pitch * 0.7)
-    width, height = plan.lid_size
-    _recess(sheet, sheet.box(width, height, pitch * 0.16, plan.pegs_x - left, plan.secret_y - top))
-    image, drilled = sheet.image(), _drilled_row(plan, walnut)
-    for index in range(plan.rows):
-        y = plan.row_y(index)
+    width, height = layout.lid_size
+    _recess(
+        sheet, sheet.box(width, height, pitch * 0.16, layout.pegs_x - left, layout.secret_y - top)
+    )
+    image, drilled = sheet.image(), _drilled_row(layout, walnut)
+    for index in range(layout.rows):
+        y = layout.row_y(index)
         image.alpha_composite(drilled, (0, y - drilled.height // 2))
         number = str(first + index)
-        sheet.write(number, plan.number_size, tone(walnut, 0.6), plan.number_x - left, y - top)
+        sheet.write(number, layout.number_size, tone(walnut, 0.6), layout.number_x - left, y - top)
     return image
 
 
@@ -129,13 +131,13 @@ def _recess(sheet: Sheet, shape: Field, depth: float = 0.45) -> None:
     sheet.paint(_IVORY, 0.3 * outline(shape - 0.5, 1.2) * np.clip(wall, 0, 1))
 
 
-def _drilled_row(plan: Plan, walnut: int) -> Image:
-    sheet, pitch = Sheet(plan.pixels.width, plan.pitch), plan.pitch
+def _drilled_row(layout: PictureLayout, walnut: int) -> Image:
+    sheet, pitch = Sheet(layout.pixels.width, layout.pitch), layout.pitch
     left = sheet.width // 2
-    centers = union(*(sheet.disc(0, plan.peg_x(slot) - left) for slot in range(plan.pegs)))
+    centers = union(*(sheet.disc(0, layout.peg_x(slot) - left) for slot in range(layout.pegs)))
     _recess(sheet, centers - pitch * 0.27, 0.2)
     sheet.paint(walnut, inside(centers - pitch * 0.14), -0.85)
-    keys = [plan.key_at(index) for index in range(plan.pegs)]
+    keys = [layout.key_at(index) for index in range(layout.pegs)]
     middle, span = (keys[0][0] + max(keys)[0]) / 2, max(keys)[0] - keys[0][0]
     _recess(sheet, sheet.box(span + pitch * 0.46, pitch * 0.82, pitch * 0.2, middle - left), 0.25)
     holes = union(*(sheet.disc(pitch * 0.06, x - left, y) for x, y in keys))
@@ -187,27 +189,27 @@ def _pencil(pitch: int, noted: tuple[tuple[str, int], ...]) -> Image:
 
 
 @sprite
-def _band(plan: Plan, color: int) -> Image:
-    width, height = round(plan.pixels.width - plan.pitch * 0.36) | 1, plan.pitch - 1 | 1
+def _band(layout: PictureLayout, color: int) -> Image:
+    width, height = round(layout.pixels.width - layout.pitch * 0.36) | 1, layout.pitch - 1 | 1
     sheet = Sheet(width, height)
-    shape = sheet.box(width, height, plan.pitch * 0.2)
+    shape = sheet.box(width, height, layout.pitch * 0.2)
     sheet.paint(_LAMP if color == _IVORY else color, 0.15 * inside(shape))
     sheet.paint(color, outline(shape + 1, 2) * (0.3 if color == _IVORY else 1))
     return sheet.image()
 
 
 @sprite
-def _lid(plan: Plan, closed: float) -> Image:
+def _lid(layout: PictureLayout, closed: float) -> Image:
     """It slides to the right, into the board."""
-    width, height = plan.lid_size
+    width, height = layout.lid_size
     sheet = Sheet(width + 2, height + 2)
     shift = round((1 - closed) * width)
-    plate = sheet.box(width - 2, height - 2, plan.pitch * 0.15, shift)
+    plate = sheet.box(width - 2, height - 2, layout.pitch * 0.15, shift)
     brushed = 0.03 * sheet.noise(width, 1.5, seed=5) - 0.3 * sheet.y / height
-    opacity = inside(plate) * inside(sheet.box(width, height, plan.pitch * 0.16))
-    sheet.paint(_BRASS, opacity, brushed + 0.5 * bevel(plate, max(2, plan.pitch * 0.07)))
-    for slot in range(plan.pegs):
-        x = plan.peg_x(slot) - plan.pegs_x + shift
+    opacity = inside(plate) * inside(sheet.box(width, height, layout.pitch * 0.16))
+    sheet.paint(_BRASS, opacity, brushed + 0.5 * bevel(plate, max(2, layout.pitch * 0.07)))
+    for slot in range(layout.pegs):
+        x = layout.peg_x(slot) - layout.pegs_x + shift
         if x < (width - height / 2) / 2:
             sheet.write("?", height * 0.62, tone(_BRASS, 0.5), x, 1)
             sheet.write("?", height * 0.62, tone(_BRASS, -0.6), x)

@@ -19,7 +19,7 @@ class Light(Enum):
 
 
 @dataclass(frozen=True)
-class Row:
+class ShownRow:
     number: int
     """From 1. The secret's row is 0."""
     pegs: tuple[int | None, ...]
@@ -35,8 +35,8 @@ class Row:
 
 @dataclass(frozen=True)
 class Scene:
-    secret: Row
-    rows: tuple[Row, ...]
+    secret: ShownRow
+    rows: tuple[ShownRow, ...]
     """Those in sight."""
     colors: int
     lid: float = 0

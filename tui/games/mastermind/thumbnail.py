@@ -1,31 +1,26 @@
 """A few guesses, for Mastermind's card on the home screen."""
 
 from core.games.mastermind.pegs import Code, score
-from tui.drawing.boards.view import Size, centered, framed, room_for_picture
+from tui.drawing.boards.view import centered, framed, room_for_picture
 from tui.drawing.canvas import Canvas
-from tui.drawing.picture import Pixels
 from tui.drawing.shapes import wood
 from tui.drawing.theme import Look
 from tui.games.mastermind import art, colors
-from tui.games.mastermind.layout import Layout, Plan
-from tui.games.mastermind.scene import Row, Scene
+from tui.games.mastermind.layout import PictureLayout, TextLayout
+from tui.games.mastermind.scene import Scene, ShownRow
 
 _SECRET = Code((3, 1, 0, 4))
 _GUESSES = ((0, 0, 1, 2), (4, 5, 6, 1), (6, 1, 3, 0), (3, 1, 2, 4), (2, 1, 0, 4), (3, 6, 0, 4))
 _ROWS = tuple(
-    Row(number, guess, score(_SECRET, Code(guess))) for number, guess in enumerate(_GUESSES, 1)
+    ShownRow(number, guess, score(_SECRET, Code(guess))) for number, guess in enumerate(_GUESSES, 1)
 )
 
 
 def paint(width: int, height: int, look: Look) -> Canvas:
     if look.pictures:
-        from tui.games.mastermind import picture
-
-        plan = _plan(room_for_picture(width, height, look), look.terminal.cell)
-        scene = Scene(Row(0, _SECRET), _ROWS[: plan.rows], colors=7, lid=1)
-        return centered(framed(picture.draw(scene, plan, look), look), width, height, look)
+        return centered(_as_picture(width, height, look), width, height, look)
     large = look.sculpted and height >= 11 and width >= 32
-    layout = Layout(4, 6, 3) if large else Layout(4, 4, 2 if height >= 7 else 1)
+    layout = TextLayout(4, 6, 3) if large else TextLayout(4, 4, 2 if height >= 7 else 1)
     rows = _ROWS[: (height + 1 if layout.down == 2 else height) // layout.down]
     board = Canvas(layout.words_x + width, height)
     wood(board, look.color(colors.WALNUT), look)
@@ -38,10 +33,15 @@ def paint(width: int, height: int, look: Look) -> Canvas:
     return canvas
 
 
-def _plan(room: Size, cell: Pixels) -> Plan:
+def _as_picture(columns: int, lines: int, look: Look) -> Canvas:
     """As wide as the room, with as many rows as fit under the lid."""
-    width, height = room.width * cell.width, room.height * cell.height
+    from tui.games.mastermind import picture
+
+    room, cell = room_for_picture(columns, lines, look), look.terminal.cell
+    width, height = room.in_pixels(cell)
     pitch = max(8, int(min((width - 12) / 6.25, height / 2.3)))
     rows = max(1, min(len(_ROWS), int(height / pitch - 1.2)))
     top = round(height - (rows - 0.2) * pitch)
-    return Plan(len(_SECRET), rows, pitch, top, cell, filling=room)
+    layout = PictureLayout(len(_SECRET), rows, pitch, top, cell, filling=room)
+    scene = Scene(ShownRow(0, _SECRET), _ROWS[:rows], colors=7, lid=1)
+    return framed(picture.draw(scene, layout, look), look)

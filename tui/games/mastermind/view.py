@@ -14,8 +14,8 @@ from tui.drawing.shapes import highlighted
 from tui.drawing.theme import Look
 from tui.games.mastermind import art, colors, status
 from tui.games.mastermind.editors import CodeEditor, FeedbackEditor, PencilEditor
-from tui.games.mastermind.layout import WORDS_WIDTH, Plan, layouts, plan_for
-from tui.games.mastermind.scene import HIDDEN, Light, Row, Scene
+from tui.games.mastermind.layout import WORDS_WIDTH, PictureLayout, layouts, picture_layout
+from tui.games.mastermind.scene import HIDDEN, Light, Scene, ShownRow
 
 _SECRET_ROW = -1
 _GAP = 2
@@ -132,9 +132,9 @@ class MastermindView(BoardView[PegBoard]):
     def paint(self, width: int, height: int, look: Look) -> Canvas:
         rules = self.position.rules
         beside_words = room_for_picture(width - _GAP - WORDS_WIDTH, height, look)
-        plan = plan_for(rules.pegs, rules.guesses, beside_words, look.terminal.cell)
-        if look.pictures and plan.size.fits(*room_for_picture(width, height, look)):
-            board = self._as_picture(plan, width, look)
+        layout = picture_layout(rules.pegs, rules.guesses, beside_words, look.terminal.cell)
+        if look.pictures and layout.size.fits(*room_for_picture(width, height, look)):
+            board = self._as_picture(layout, width, look)
         else:
             board = self._as_text(width, height, look)
         return centered(board, width, height, look)
@@ -163,21 +163,21 @@ class MastermindView(BoardView[PegBoard]):
         cropped.paste(0, 0, board)
         return cropped
 
-    def _as_picture(self, plan: Plan, width: int, look: Look) -> Canvas:
+    def _as_picture(self, layout: PictureLayout, width: int, look: Look) -> Canvas:
         # Pillow and NumPy load only where pictures are shown.
         from tui.games.mastermind import picture
 
-        theme, scene, words_x = look.theme, self._scene(plan.rows), plan.size.width + _GAP
+        theme, scene, words_x = look.theme, self._scene(layout.rows), layout.size.width + _GAP
         wordy = self.steerable or words_x + WORDS_WIDTH <= width
         board = Canvas(
-            words_x + WORDS_WIDTH if wordy else plan.size.width, plan.size.height, theme.back
+            words_x + WORDS_WIDTH if wordy else layout.size.width, layout.size.height, theme.back
         )
-        board.paste(0, 0, framed(picture.draw(scene, plan, look), look))
-        slots = list(map(plan.columns, range(plan.pegs)))
-        lines = (plan.secret_y // plan.cell.height, *map(plan.line, range(plan.rows)))
+        board.paste(0, 0, framed(picture.draw(scene, layout, look), look))
+        slots = list(map(layout.columns, range(layout.pegs)))
+        lines = (layout.secret_y // layout.cell.height, *map(layout.line, range(layout.rows)))
         for row, y in zip((scene.secret, *scene.rows), lines, strict=True):
             board.line(words_x, y, self._words(row, theme.text, theme.muted, look))
-            _add_targets(board, row, slots, words_x, y - plan.down // 2, plan.down | 1)
+            _add_targets(board, row, slots, words_x, y - layout.down // 2, layout.down | 1)
         return board
 
     @property
@@ -197,10 +197,10 @@ class MastermindView(BoardView[PegBoard]):
         rows = tuple(map(self._row, range(first, first + count)))
         return Scene(self._row(_SECRET_ROW), rows, rules.colors, lid)
 
-    def _row(self, index: int) -> Row:
+    def _row(self, index: int) -> ShownRow:
         board, number = self.position, index + 1
         empty = (None,) * board.rules.pegs
-        row = Row(number, empty, marks=tuple(m for m in self.marks if m.point.row == number))
+        row = ShownRow(number, empty, marks=tuple(m for m in self.marks if m.point.row == number))
         if self.editor is self.marking and index == self.marking.index:
             guess = board.unmarked or board.rows[index].guess
             row = replace(row, pegs=guess, keys=self.marking.feedback, light=Light.LIVE)
@@ -220,7 +220,7 @@ class MastermindView(BoardView[PegBoard]):
         challenged = number in board.challenged and row.light is not Light.LIVE
         return replace(row, light=Light.CHALLENGED) if challenged else row
 
-    def _being_filled(self, row: Row) -> Row:
+    def _being_filled(self, row: ShownRow) -> ShownRow:
         code, in_setup = self.code, self.position.in_setup
         hide = self.hides_the_move
         return replace(
@@ -236,7 +236,7 @@ class MastermindView(BoardView[PegBoard]):
     def _candidates(self) -> tuple[frozenset[int], ...]:
         return tuple(map(self.pencil.candidates, range(self.position.rules.pegs)))
 
-    def _answered(self, row: Row) -> Row:
+    def _answered(self, row: ShownRow) -> ShownRow:
         """The latest row's key pegs go in one by one."""
         rows = self.position.rows
         guess, (exact, misplaced) = rows[row.number - 1]
@@ -244,7 +244,7 @@ class MastermindView(BoardView[PegBoard]):
         keys = Feedback(min(exact, shown), max(0, shown - exact))
         return replace(row, pegs=guess, keys=keys, light=Light.WON if exact == len(guess) else None)
 
-    def _words(self, row: Row, loud: Color, quiet: Color, look: Look) -> Line:
+    def _words(self, row: ShownRow, loud: Color, quiet: Color, look: Look) -> Line:
         board, index = self.position, row.number - 1
         if index == _SECRET_ROW:
             unseen = board.kept and not board.outcome
@@ -271,7 +271,7 @@ def _feedback_words(feedback: Feedback, loud: Color, quiet: Color) -> Line:
 
 
 def _add_targets(
-    canvas: Canvas, row: Row, slots: list[tuple[int, int]], words_x: int, top: int, height: int
+    canvas: Canvas, row: ShownRow, slots: list[tuple[int, int]], words_x: int, top: int, height: int
 ) -> None:
     """`slots` has the first column and the width of each peg."""
     for slot, (x, width) in enumerate((*slots, (words_x, 8), (words_x + 9, 11))):

@@ -1,11 +1,11 @@
 """Omok in text: stones of block characters where a point has two lines or more."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from core.games.omok.shapes import Stone
 from core.model.grid import Point
 from tui.drawing.boards.grid import number_edges, number_point
-from tui.drawing.boards.window import Scale, Window
+from tui.drawing.boards.window import Spacing, Window
 from tui.drawing.canvas import BOLD, REVERSE, SAME, UNDERLINE, Canvas, Span
 from tui.drawing.color import Color, readable_on
 from tui.drawing.shapes import CROSS, DISCS, STAR, cap, corners, disc, highlighted, wood
@@ -14,19 +14,19 @@ from tui.games.omok import colors
 from tui.games.omok.scene import Scene, star_points
 
 _ONE_LINE = (
-    Scale(across=3, down=1, left=5, top=1, right=2, bottom=1),
-    Scale(across=2, down=1, left=3, top=2, right=1, bottom=0),
+    Spacing(across=3, down=1, left=5, top=1, right=2, bottom=1),
+    Spacing(across=2, down=1, left=3, top=2, right=1, bottom=0),
 )
-SCALES = (
-    Scale(across=7, down=3, left=6, top=2, right=3, bottom=2),
-    Scale(across=5, down=2, left=6, top=2, right=3, bottom=2),
-    Scale(across=5, down=2, left=5, top=1, right=1, bottom=1),
-    Scale(across=4, down=2, left=5, top=1, right=1, bottom=1),
+SPACINGS = (
+    Spacing(across=7, down=3, left=6, top=2, right=3, bottom=2),
+    Spacing(across=5, down=2, left=6, top=2, right=3, bottom=2),
+    Spacing(across=5, down=2, left=5, top=1, right=1, bottom=1),
+    Spacing(across=4, down=2, left=5, top=1, right=1, bottom=1),
     *_ONE_LINE,
 )
-LETTER_SCALES = (
-    Scale(across=7, down=3, left=6, top=2, right=3, bottom=0),
-    Scale(across=5, down=2, left=6, top=3, right=2, bottom=0),
+LETTER_SPACINGS = (
+    Spacing(across=7, down=3, left=6, top=2, right=3, bottom=0),
+    Spacing(across=5, down=2, left=6, top=3, right=2, bottom=0),
     *_ONE_LINE,
 )
 """Without color or without Unicode, stones are X and O."""
@@ -50,187 +50,159 @@ def stone_span(stone: Stone, look: Look) -> Span:
 @lru_cache(32)
 def draw(scene: Scene, window: Window, look: Look) -> Canvas:
     """Shared between callers, so copy it before painting on it."""
-    board = scene.board
+    board, last = scene.board, look.color(LAST)
     canvas = _empty_board(window, look, dimmed=bool(board.five)).copy()
-    brush = _Brush(canvas, window, look)
-    for point in scene.lit:
-        brush.surround(point, "‹›", look.color(GOLD if brush.round else LAST))
+    brush_at = partial(_Brush, canvas, window, look)
+    for brush in map(brush_at, filter(window.shows, scene.lit)):
+        brush.surround("‹›", look.color(GOLD) if brush.round else last)
     for number, point in enumerate(board.placed, 1):
-        stone, latest = board.stones[point], point == scene.latest
+        if window.shows(point):
+            _stone(brush_at(point), scene, number, look)
+    threats, ghosts = scene.threats(), scene.continuation()
+    for brush in map(brush_at, filter(window.shows, threats)):
+        stone, digit = threats[brush.point]
         color = stone_color(stone, look)
-        brush.stone(point, stone)
-        if not brush.round and (point in scene.lit or (latest and not board.five)):
-            brush.surround(point, "‹›" if board.five else "()", look.color(LAST))
-        if scene.numbers and window.scale.across > 2:
-            ink = look.color(LAST) if latest or point in scene.lit else readable_on(color)
-            brush.write(point, str(number), ink, color, hollow=stone is Stone.WHITE)
-        elif point in scene.lit:
-            brush.light(point, color)
-        elif latest and brush.round:
-            brush.dot(point, look.color(LAST), color)
-    _marks(brush, scene)
+        if brush.round:
+            brush.write(f"‹{digit}›", readable_on(color), color)
+        else:
+            brush.sign(f"‹{digit}›", color)
+    for point in filter(window.shows, board.forbidden):
+        brush_at(point).sign(CROSS if look.colored else "!", last)
+    for point in filter(window.shows, ghosts):
+        brush_at(point).badge(ghosts[point].label, look.color(colors.GHOSTS[ghosts[point].stone]))
+    for point, label, tone in scene.all_marks():
+        if window.shows(point):
+            brush_at(point).mark(label, look.color(tone.value), on_stone=point in board.stones)
     return canvas
 
 
-def _marks(brush: "_Brush", scene: Scene) -> None:
-    look = brush.look
-    for point, (stone, digit) in scene.threats().items():
-        color = stone_color(stone, look)
-        if brush.round:
-            brush.write(point, f"‹{digit}›", readable_on(color), color)
-        else:
-            brush.sign(point, f"‹{digit}›", color)
-    for point in scene.board.forbidden:
-        brush.sign(point, CROSS if look.colored else "!", look.color(LAST))
-    for point, (stone, number) in scene.continuation().items():
-        brush.badge(point, number, look.color(colors.GHOSTS[stone]))
-    for point, label, tone in scene.all_marks():
-        if label:
-            brush.badge(point, label, look.color(tone.value))
-        elif brush.round and point not in scene.board.stones:
-            brush.ring(point, look.color(tone.value))
-        else:
-            brush.surround(point, "{}", look.color(tone.value))
+def _stone(brush: "_Brush", scene: Scene, number: int, look: Look) -> None:
+    """With its number, or the sign of the last move or of the five."""
+    stone, five = scene.board.stones[brush.point], scene.board.five
+    latest, lit = brush.point == scene.latest, brush.point in scene.lit
+    color, last = stone_color(stone, look), look.color(LAST)
+    brush.stone(stone)
+    if not brush.round and (lit or (latest and not five)):
+        brush.surround("‹›" if five else "()", last)
+    if scene.numbers and brush.across > 2:
+        ink = last if latest or lit else readable_on(color)
+        brush.write(str(number), ink, color, hollow=stone is Stone.WHITE)
+    elif lit and brush.round:
+        brush.write(STAR, last, color)
+    elif lit and look.blocks:
+        brush.tint(last)
+        brush.sign(f"({STAR})", color)
+    elif latest and brush.round:
+        brush.dot(last, color)
 
 
 def cursor(
     canvas: Canvas, scene: Scene, window: Window, look: Look, point: Point, *, holding: bool
 ) -> None:
     """With the stone that would be played, if the player is `holding` one."""
-    brush, board = _Brush(canvas, window, look), scene.board
-    number_point(canvas, window, point, look.color(CURSOR))
+    brush, blue = _Brush(canvas, window, look, point), look.color(CURSOR)
+    number_point(canvas, window, point, blue)
     x, y = window.middle(point)
-    bare = canvas.at(x, y) == _empty_board(window, look, dimmed=False).at(x, y)
-    if not brush.round:
-        brush.tint(point, look.color(colors.LIT_KAYA))
-        brush.surround(
-            point, "[]", look.color(colors.STONES[Stone.BLACK] if look.blocks else CURSOR)
-        )
-    elif bare:
-        ink = Span("", look.color(CURSOR), style=BOLD)
-        corners(canvas, *window.corner(point), window.scale.across, window.scale.down, ink)
+    if brush.round and canvas.at(x, y) == _empty_board(window, look, dimmed=False).at(x, y):
+        corners(canvas, *window.corner(point), brush.across, brush.down, Span("", blue, style=BOLD))
         if holding:
-            brush.dot(point, stone_color(board.color, look), SAME)
-    else:
-        brush.tint(point, look.color(colors.LIT_KAYA))
+            brush.dot(stone_color(scene.board.color, look), SAME)
+        return
+    brush.tint(look.color(colors.LIT_KAYA))
+    if not brush.round:
+        brush.surround("[]", stone_color(Stone.BLACK, look) if look.blocks else blue)
 
 
 class _Brush:
-    """Paints on the points of a board, in the way that suits their size."""
+    """Paints on one point that is in sight, in the way that suits its size."""
 
-    def __init__(self, canvas: Canvas, window: Window, look: Look) -> None:
-        self._canvas, self._window, self.look = canvas, window, look
-        self._across, self._down = window.scale.across, window.scale.down
-        self.round = look.blocks and self._down > 1
+    def __init__(self, canvas: Canvas, window: Window, look: Look, point: Point) -> None:
+        self._canvas, self._look, self.point = canvas, look, point
+        (self._x, self._y), (self._left, self._top) = window.middle(point), window.corner(point)
+        self.across, self.down = window.spacing.across, window.spacing.down
+        self.round = look.blocks and self.down > 1
 
-    def stone(self, point: Point, stone: Stone) -> None:
-        if not self._window.shows(point):
-            return
-        (x, y), span = self._window.middle(point), stone_span(stone, self.look)
+    def stone(self, stone: Stone) -> None:
+        look, x, y, span = self._look, self._x, self._y, stone_span(stone, self._look)
         if self.round:
-            self._disc(point, span.color)
-            return
-        if self.look.blocks and self.look.terminal.overhangs:
+            self._disc(span.color)
+        elif look.blocks and look.terminal.overhangs:
             self._canvas.text(
-                x + 2 - self._across, y, f"{_WIDE_STONE} ".rjust(self._across), span.color
+                x + 2 - self.across, y, f"{_WIDE_STONE} ".rjust(self.across), span.color
             )
-            return
-        if self._across > 2:
-            # With no round character that is wider than a column, two arcs give the stone its size.
-            self._canvas.text(
-                x - 1, y, "( )" if self.look.blocks else "   ", span.color, style=BOLD
-            )
-        self._canvas.line(x, y, [span._replace(style=BOLD)])
-
-    def dot(self, point: Point, color: Color, back: Color) -> None:
-        """In the very middle, which with two lines lies between them."""
-        if not self._window.shows(point):
-            return
-        x, y = self._window.middle(point)
-        if self._down % 2:
-            self._canvas.put(x, y, "●", color, back)
-            return
-        for column in range(x, x + 2 - self._across % 2):
-            self._canvas.put(column, y, "▂", color, back)
-            self._canvas.put(column, y + 1, "▆", color, back, REVERSE)
-
-    def light(self, point: Point, stone: Color) -> None:
-        """Pick out a stone of the five."""
-        if self.round:
-            self.write(point, STAR, self.look.color(LAST), stone)
-        elif self.look.blocks:
-            self.tint(point, self.look.color(LAST))
-            self.sign(point, f"({STAR})", stone)
-
-    def sign(self, point: Point, text: str, color: Color) -> None:
-        """Up to three characters, on the wood."""
-        if self._window.shows(point):
-            x, y = self._window.middle(point)
-            text = text if self._across > 2 else text[len(text) // 2]
-            self._canvas.text(x - len(text) // 2, y, text, color, style=BOLD)
-
-    def write(
-        self, point: Point, text: str, color: Color, stone: Color, *, hollow: bool = False
-    ) -> None:
-        """On a stone. With no color, a `hollow` one is told apart by being in reverse."""
-        if self._window.shows(point):
-            x, y = self._window.middle(point)
-            text = text if self.round else text.center(3)
-            style = BOLD | REVERSE if hollow and stone is None else BOLD
-            self._canvas.text(x - (len(text) - 1) // 2, y, text, color, stone, style)
-
-    def badge(self, point: Point, text: str, color: Color) -> None:
-        if not self._window.shows(point):
-            return
-        if self.round:
-            self._disc(point, color)
-            self.write(point, text, readable_on(color), color)
         else:
-            x, y = self._window.middle(point)
-            text = text.center(3) if self._across > 2 else text[0]
-            self._canvas.line(x - len(text) // 2, y, [highlighted(text, color)])
+            if self.across > 2:
+                # No round character is wider than a column, so two arcs give the stone its size.
+                self._canvas.text(x - 1, y, "( )" if look.blocks else "   ", span.color, style=BOLD)
+            self._canvas.line(x, y, [span._replace(style=BOLD)])
 
-    def surround(self, point: Point, pair: str, color: Color) -> None:
+    def dot(self, color: Color, back: Color) -> None:
+        """In the very middle, which with two lines lies between them."""
+        if self.down % 2:
+            self._canvas.put(self._x, self._y, "●", color, back)
+            return
+        width = 2 - self.across % 2
+        self._canvas.text(self._x, self._y, "▂" * width, color, back)
+        self._canvas.text(self._x, self._y + 1, "▆" * width, color, back, REVERSE)
+
+    def sign(self, text: str, color: Color) -> None:
+        """Up to three characters, on the wood."""
+        text = text if self.across > 2 else text[len(text) // 2]
+        self._canvas.text(self._x - len(text) // 2, self._y, text, color, style=BOLD)
+
+    def write(self, text: str, color: Color, stone: Color, *, hollow: bool = False) -> None:
+        """On a stone. With no color, a `hollow` one is told apart by being in reverse."""
+        text = text if self.round else text.center(3)
+        style = BOLD | REVERSE if hollow and stone is None else BOLD
+        self._canvas.text(self._x - (len(text) - 1) // 2, self._y, text, color, stone, style)
+
+    def badge(self, text: str, color: Color) -> None:
+        if self.round:
+            self._disc(color)
+            self.write(text, readable_on(color), color)
+        else:
+            text = text.center(3) if self.across > 2 else text[0]
+            self._canvas.line(self._x - len(text) // 2, self._y, [highlighted(text, color)])
+
+    def mark(self, label: str, color: Color, *, on_stone: bool) -> None:
+        if label:
+            self.badge(label, color)
+        elif on_stone or not self.round:
+            self.surround("{}", color)
+        else:
+            inset = self.across % 2
+            side = "━" * (self.across - 2 * inset - 2)
+            lines = [f"┏{side}┓", *[f"┃{' ' * len(side)}┃"] * (self.down - 2), f"┗{side}┛"]
+            for y, line in enumerate(lines, self._top):
+                self._canvas.text(self._left + inset, y, line, color, style=BOLD)
+
+    def surround(self, pair: str, color: Color) -> None:
         """With a character on each side, or a patch of color behind a round stone."""
         if self.round:
-            self.tint(point, color)
-        elif self._window.shows(point):
-            x, y = self._window.middle(point)
-            style = BOLD if self.look.colored or pair != "[]" else BOLD | REVERSE
-            char, ink, _, _ = self._canvas.at(x, y)
-            if char == _WIDE_STONE:
-                self._canvas.put(x, y, "●", ink)
-            self._canvas.put(x - 1, y, pair[0], color, style=style)
-            self._canvas.put(x + 1, y, pair[1], color, style=style)
-
-    def ring(self, point: Point, color: Color) -> None:
-        if not self._window.shows(point):
+            self.tint(color)
             return
-        (left, top), inset = self._window.corner(point), self._across % 2
-        side = "━" * (self._across - 2 * inset - 2)
-        lines = [f"┏{side}┓", *[f"┃{' ' * len(side)}┃"] * (self._down - 2), f"┗{side}┛"]
-        for y, line in enumerate(lines, top):
-            self._canvas.text(left + inset, y, line, color, style=BOLD)
+        style = BOLD if self._look.colored or pair != "[]" else BOLD | REVERSE
+        char, ink, _, _ = self._canvas.at(self._x, self._y)
+        if char == _WIDE_STONE:
+            self._canvas.put(self._x, self._y, "●", ink)
+        self._canvas.put(self._x - 1, self._y, pair[0], color, style=style)
+        self._canvas.put(self._x + 1, self._y, pair[1], color, style=style)
 
-    def tint(self, point: Point, color: Color) -> None:
-        """Color the wood of a point, and leave what is on it."""
-        if not (self._window.shows(point) and self.look.blocks):
-            return
-        left, top = self._window.corner(point)
-        for y in range(top, top + self._down):
+    def tint(self, color: Color) -> None:
+        """Color the wood of the point, and leave what is on it."""
+        for y in range(self._top, self._top + self.down) if self._look.blocks else ():
             plank = self._canvas.back_at(0, y)
-            for x in range(left, left + self._across):
+            for x in range(self._left, self._left + self.across):
                 char, ink, back, style = self._canvas.at(x, y)
                 self._canvas.put(x, y, char, ink, color if back == plank else back, style)
 
-    def _disc(self, point: Point, color: Color) -> None:
-        shape = DISCS[self._across, self._down]
-        disc(self._canvas, *self._window.corner(point), shape, color)
+    def _disc(self, color: Color) -> None:
+        disc(self._canvas, self._left, self._top, DISCS[self.across, self.down], color)
 
 
 @lru_cache(16)
 def _empty_board(window: Window, look: Look, *, dimmed: bool) -> Canvas:
-    scale = window.scale
+    spacing = window.spacing
     canvas = Canvas(*window.size)
     wood(canvas, look.color(colors.DIM_KAYA if dimmed else colors.KAYA), look)
     color, stars = look.color(colors.INK if dimmed else colors.GRID), star_points(window)
@@ -239,14 +211,14 @@ def _empty_board(window: Window, look: Look, *, dimmed: bool) -> Canvas:
             canvas.put(
                 *window.middle(point), "+" if point in stars else ".", look.color(colors.INK)
             )
-        elif look.blocks and scale.down == 2:
+        elif look.blocks and spacing.down == 2:
             _crossing_between_lines(canvas, window, point, color)
         else:
             _crossing(canvas, window, point, color)
             if point in stars:
                 canvas.put(*window.middle(point), "╋", color)
     number_edges(canvas, window, look.color(colors.INK))
-    if look.sculpted and scale.bottom and window.numbered:
+    if look.sculpted and spacing.bottom and window.numbered:
         for x in range(canvas.width):
             cap(canvas, x, canvas.height - 1, 3, look.color(colors.GRID), hanging=False)
     return canvas
@@ -258,14 +230,14 @@ def _crossing(canvas: Canvas, window: Window, point: Point, color: Color) -> Non
     glyphs = _CROSSINGS[0 if point.row == 1 else 1 if more_below else 2]
     canvas.put(x, y, glyphs[0 if point.col == 1 else 1 if more_right else 2], color)
     if more_right:
-        canvas.text(x + 1, y, "─" * (window.scale.across - 1), color)
-    for line in range(y + 1, y + window.scale.down) if more_below else ():
+        canvas.text(x + 1, y, "─" * (window.spacing.across - 1), color)
+    for line in range(y + 1, y + window.spacing.down) if more_below else ():
         canvas.put(x, line, "│", color)
 
 
 def _crossing_between_lines(canvas: Canvas, window: Window, point: Point, color: Color) -> None:
     """A stone of two lines has its middle where they meet, so the grid there is an underline."""
-    (x, y), across = window.middle(point), window.scale.across
+    (x, y), across = window.middle(point), window.spacing.across
     first, last = point.col == 1, point.col == window.all_cols
     even = across % 2 == 0
     upright = "▕" if even or last else "▏" if first else "│"

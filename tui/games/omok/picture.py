@@ -42,7 +42,7 @@ def cursor(
     scene: Scene, window: Window, look: Look, point: Point, *, holding: bool
 ) -> Iterator[Placed]:
     """With the stone that would be played, if the player is `holding` one."""
-    board, pitch = scene.board, window.scale.across
+    board, pitch = scene.board, window.spacing.across
     x, y = window.middle(point)
     yield Placed(Layer.TOP, x, y, sprites.brackets(pitch + 3, look.rgb(CURSOR)))
     if holding and point not in board.stones and point not in board.forbidden:
@@ -67,7 +67,7 @@ def _palette(look: Look, light: float) -> tuple[Ramp, ...]:
 
 
 def _stones(scene: Scene, window: Window, look: Look) -> Iterator[Placed]:
-    board, pitch, lit = scene.board, window.scale.across, scene.lit
+    board, pitch, lit = scene.board, window.spacing.across, scene.lit
     radius = pitch * 0.475
     for number, point in enumerate(board.placed, 1):
         if not window.shows(point):
@@ -91,7 +91,7 @@ def _stones(scene: Scene, window: Window, look: Look) -> Iterator[Placed]:
 
 
 def _marks(scene: Scene, window: Window, look: Look) -> Iterator[Placed]:
-    pitch = window.scale.across
+    pitch = window.spacing.across
     marks = {
         point: [_threat(label, pitch * 0.3, stone, look.rgb(LAST))]
         for point, (stone, label) in scene.threats().items()
@@ -116,7 +116,7 @@ def _ink_on(stone: Stone) -> int:
 
 @sprite
 def _board(window: Window, back: int, kaya: int, light: float) -> Image:
-    sheet, pitch = Sheet(*window.pixels), window.scale.across
+    sheet, pitch = Sheet(*window.pixels), window.spacing.across
     sheen = -0.025 * (sheet.y / sheet.height * 2)
     grain = 0.048 * sheet.grain(max(5, pitch * 0.17), seed=3)
     sprites.slab(sheet, back, kaya, light + grain + sheen, pitch)
@@ -128,7 +128,7 @@ def _board(window: Window, back: int, kaya: int, light: float) -> Image:
 
 def _lines(sheet: Sheet, window: Window) -> Field:
     """The grid, on whole pixels so that it is sharp. It runs off the sides that scroll."""
-    pitch, last = window.scale.across, Point(window.all_rows, window.all_cols)
+    pitch, last = window.spacing.across, Point(window.all_rows, window.all_cols)
     thin = max(1, round(pitch / 50))
     ink = np.zeros((sheet.height, sheet.width), np.float32)
     left, top = window.middle(Point(1, 1))

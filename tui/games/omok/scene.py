@@ -33,7 +33,7 @@ class Scene(NamedTuple):
 
     @property
     def latest(self) -> Point | None:
-        """Of stones that were set up, none was played last."""
+        """The stone that was played last. A position that was only set up has none."""
         return self.board.placed[-1] if self.board.placed and not self.is_set_up else None
 
     @property

@@ -17,8 +17,7 @@ def paint(width: int, height: int, look: Look) -> Canvas:
     if look.pictures:
         from tui.games.omok import picture
 
-        room, cell = room_for_picture(width, height, look), look.terminal.cell
-        size = room.width * cell.width, room.height * cell.height
+        size = room_for_picture(width, height, look).in_pixels(look.terminal.cell)
         pitch = max(4, int(min(size) / 5.7))
         window = Window.filling(size, pitch, pitch, margin=pitch // 2)
         board = framed(picture.draw(_scene(window), window, look), look)

@@ -9,7 +9,7 @@ from core.model.remark import Coordinates
 from core.model.text import folded
 from core.workers.thinking import Value
 from tui.drawing.boards.grid import GridView
-from tui.drawing.boards.window import Scale, Window
+from tui.drawing.boards.window import Spacing, Window
 from tui.drawing.canvas import BOLD, SAME, Canvas, Line, Span
 from tui.drawing.color import darker
 from tui.drawing.picture import Picture
@@ -40,8 +40,8 @@ class OmokView(GridView[Board]):
         if move not in self.position.choices:
             self.go_to(self.position.rules.read_point(move))
 
-    def scales(self, look: Look) -> tuple[Scale, ...]:
-        return art.SCALES if look.blocks else art.LETTER_SCALES
+    def spacings(self, look: Look) -> tuple[Spacing, ...]:
+        return art.SPACINGS if look.blocks else art.LETTER_SPACINGS
 
     def read(self, typed: str) -> str:
         """A point is read even before its turn, as a line may go past a Swap2 choice."""

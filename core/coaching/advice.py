@@ -35,6 +35,10 @@ class Grade(StrEnum):
     MISTAKE = "mistake"
     BLUNDER = "blunder"
 
+    @property
+    def is_slip(self) -> bool:
+        return self not in (Grade.BEST, Grade.GOOD)
+
     def beats(self, other: "Grade") -> bool:
         return list(Grade).index(self) < list(Grade).index(other)
 
@@ -74,7 +78,7 @@ class Verdict:
 
     @property
     def is_slip(self) -> bool:
-        return self.verdict not in (Grade.BEST, Grade.GOOD)
+        return self.verdict.is_slip
 
     @property
     def was_won(self) -> bool:

@@ -45,6 +45,8 @@ def reason(outcome: Outcome) -> Words:
     """A plain string is a record's own text, which may start with a name."""
     if outcome.winner is not None and (did := _WAYS_TO_LOSE.get(outcome.reason)):
         return spaced(Seat(1 - outcome.winner), did)
+    if outcome.reason == "agreed":
+        return say("by agreement")
     return outcome.detail or outcome.reason
 
 

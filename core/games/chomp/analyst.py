@@ -17,19 +17,15 @@ _GUESS = Limit(seconds=0.5)
 def assess(cookie: Cookie, limit: Limit, control: Control) -> Assessment:
     solver, state = Solver(cookie, control), State.of(cookie)
     knowledge = solver.study(STYLES[FULL_STRENGTH], limit, _FIRST_LOOK_SECONDS)
-    if not _is_settled(knowledge, state):
+    if not knowledge.is_settled(state):
         control.report(Interim(assessment=_assessment(cookie, knowledge, control)))
         knowledge = solver.study(STYLES[FULL_STRENGTH], limit, limit.seconds)
     return _assessment(cookie, knowledge, control)
 
 
-def _is_settled(knowledge: Knowledge, state: State) -> bool:
-    return all(knowledge.wins(move.after) is not None for move in knowledge.scoring.moves(state))
-
-
 def _assessment(cookie: Cookie, knowledge: Knowledge, control: Control) -> Assessment:
     state = State.of(cookie)
-    settled = _is_settled(knowledge, state)
+    settled = knowledge.is_settled(state)
     winning = sorted(
         knowledge.winning(state), key=lambda m: (knowledge.final_lead(m.after), m.bite)
     )

@@ -52,7 +52,7 @@ def insight(view: Cookie, control: Control) -> Insight:
         return Insight((), proved=True)
     knowledge, state = _study(view, control), State.of(view)
     winning = tuple(sorted(move.bite for move in knowledge.winning(state)))
-    return Insight(winning, proved=_is_settled(knowledge, state))
+    return Insight(winning, proved=knowledge.is_settled(state))
 
 
 def _study(cookie: Cookie, control: Control) -> Knowledge:
@@ -67,11 +67,7 @@ def _study(cookie: Cookie, control: Control) -> Knowledge:
 
 def _is_lost(knowledge: Knowledge, state: State) -> bool:
     """For a position in which no winning bite is known."""
-    return knowledge.wins(state) is False or _is_settled(knowledge, state)
-
-
-def _is_settled(knowledge: Knowledge, state: State) -> bool:
-    return all(knowledge.wins(after) is not None for _, after in knowledge.scoring.moves(state))
+    return knowledge.wins(state) is False or knowledge.is_settled(state)
 
 
 def _learned(cookie: Cookie, proof: Proof) -> Knowledge:

@@ -61,6 +61,10 @@ class Knowledge:
                 best, most = move, ways
         return best
 
+    def is_settled(self, state: State) -> bool:
+        """Whether every bite is known to win or to lose."""
+        return all(self.wins(move.after) is not None for move in self.scoring.moves(state))
+
     def principal_variation(self, first: Move) -> tuple[str, ...]:
         """How best play goes on, for as long as it is known."""
         moves = [first]

@@ -7,9 +7,8 @@ from typing import TYPE_CHECKING
 from core.coaching.advice import Grade, Hint, Proof, Verdict
 from core.games.mastermind.aids import Insight
 from core.games.mastermind.coach.clues import guesses
-from core.games.mastermind.coach.comments import advice, comment, is_findable
 from core.games.mastermind.coach.hints import explain
-from core.games.mastermind.coach.verdicts import Comparison, grade
+from core.games.mastermind.coach.verdicts import Comparison, advice, comment, is_findable
 from core.games.mastermind.pegs import Code, Row, score, shape
 from core.games.mastermind.reasoning.book import best_by_book, rated_by_book
 from core.games.mastermind.reasoning.breaker import LAST_CHANCES
@@ -69,7 +68,7 @@ def judge(
         luck = math.log2(len(codes) / left) - _bits_expected(comparison.parts)
     return Verdict(
         move=move,
-        verdict=grade(comparison),
+        verdict=comparison.grade,
         best=str(comparison.best),
         proved=comparison.proved,
         comment=comment(position, comparison, left, luck, control),

@@ -45,7 +45,7 @@ def _judge_stone(board: Board, point: Point, control: Control, hindsight: Proof 
     if move.is_forced:
         best = played
     verdict = grade(played, best)
-    if move.ignored and verdict in (Grade.BEST, Grade.GOOD) and played.value is Value.LOSS:
+    if move.ignored and not verdict.is_slip and played.value is Value.LOSS:
         # The opponent has yet to find the win, so a lost game is still worth defending.
         verdict, best = Grade.INACCURACY, _blocking(board, move.ignored, best)
     found = _verdict(board, played, best, verdict, explain(move, played, best, verdict))
@@ -83,7 +83,7 @@ def _verdict(
         standing=round(-standing if board.turn else standing, 3),
         line=line,
         advice=why.advice,
-        findable=why.findable or verdict in (Grade.BEST, Grade.GOOD),
+        findable=why.findable or not verdict.is_slip,
     )
 
 

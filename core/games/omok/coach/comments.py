@@ -38,7 +38,7 @@ class Explanation(NamedTuple):
 
 def explain(move: Effects, played: Prospect, best: Prospect, verdict: Grade) -> Explanation:
     """For a stone played once the colors are settled."""
-    if verdict in (Grade.BEST, Grade.GOOD):
+    if not verdict.is_slip:
         return Explanation(_account(move, played))
     better = Effects.of(move.board, best.stone(0))
     if better.five:

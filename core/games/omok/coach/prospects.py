@@ -12,9 +12,19 @@ from core.games.omok.rules import Board, Move
 from core.model.grid import Point
 from core.workers.thinking import Control, Limit, Value
 
+if TYPE_CHECKING:
+    from core.games.omok.engine import Analysis
+
 # The most winning chance that a move can give away and still get each grade.
 GOOD_ENOUGH = 0.08
 _ALLOWANCES = {Grade.BEST: 0, Grade.GOOD: GOOD_ENOUGH, Grade.INACCURACY: 0.18, Grade.MISTAKE: 1}
+NODES = 80_000
+_SECOND_LOOK = 4
+"""Times the usual effort."""
+_OPPOSITE = {Value.WIN: Value.LOSS, Value.LOSS: Value.WIN}
+_RECENT_ANSWERS = 8
+_recent: "dict[tuple[Board, int], Analysis]" = {}
+"""A review asks about each position twice: as before one move, and as after another."""
 
 
 @dataclass(frozen=True)
@@ -59,18 +69,6 @@ def grade(played: Prospect, best: Prospect) -> Grade:
         return Grade.BLUNDER
     slip = best.chance - played.chance
     return next(grade for grade, most in _ALLOWANCES.items() if slip <= most)
-
-
-if TYPE_CHECKING:
-    from core.games.omok.engine import Analysis
-
-NODES = 80_000
-_SECOND_LOOK = 4
-"""Times the usual effort."""
-_OPPOSITE = {Value.WIN: Value.LOSS, Value.LOSS: Value.WIN}
-_RECENT_ANSWERS = 8
-_recent: "dict[tuple[Board, int], Analysis]" = {}
-"""A review asks about each position twice: as before one move, and as after another."""
 
 
 def analysis(board: Board, control: Control, effort: int = 1) -> "Analysis":

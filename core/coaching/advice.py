@@ -14,7 +14,7 @@ from core.model.remark import SILENCE, Remark, Words, spaced
 from core.workers.thinking import Value
 
 LONGEST = 110
-"""In characters: what a coach may say at once."""
+"""The most characters that a coach says at once, so that they fit a narrow panel."""
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class Grade(StrEnum):
 
 
 class Proof(NamedTuple):
-    """That a position is won or lost for the player to move."""
+    """A position's proved value for the player to move, and a line that shows it."""
 
     value: Value
     line: tuple[str, ...]
@@ -74,7 +74,7 @@ class Verdict:
     findable: bool = True
     """False for a slip where seeing the better move is more than can be asked of a person."""
     proof: Proof | None = None
-    """Of the position before the move."""
+    """What is proved of the position before the move."""
 
     @property
     def is_slip(self) -> bool:
@@ -110,7 +110,7 @@ class Puzzle:
     brief: Remark = SILENCE
     """What the solver is told besides the goal: at the start, or after a reply."""
     marks: tuple[Point, ...] = ()
-    """They stay ringed while it is being solved."""
+    """Points that stay ringed while the puzzle is being solved."""
     face_up: bool = False
     """Whether the solver sees the whole position, secrets included."""
 

@@ -83,7 +83,7 @@ class Review:
         blunders = [at for at, each in judged.items() if each.verdict is Grade.BLUNDER]
         if not blunders or self.mover(blunders[-1]) == winner:
             return None
-        if not self.judged(winner):  # Playing alone, it is the first chance that went begging.
+        if not self.judged(winner):  # With one side judged, blame its first missed win.
             return next((at for at in blunders if judged[at].was_won), blunders[0])
         return blunders[-1] if abs(judged[blunders[-1]].standing) == 1 else None
 
@@ -93,7 +93,7 @@ class Review:
         won = list(takewhile(lambda at: own[at].was_won, reversed(own)))
         if self.judged(1 - winner):
             return min(won, default=None)
-        # Playing alone: the sound move that made the win certain, or else the one that won.
+        # With one side judged: the sound move that made the win certain, or else the one that won.
         before = [at for at in own if at not in won]
         made_it_certain = won and before and not own[before[-1]].is_slip
         return before[-1] if made_it_certain else max(own, default=None)
@@ -104,7 +104,7 @@ class Review:
             standing = -each.standing if winner else each.standing
             gains[index], before = standing - before, standing
         if len(gains) > 1 and self.match.position.outcome:
-            gains.popitem()  # The last move only collects.
+            gains.popitem()  # The last move only finishes a game that was already decided.
         telling = [at for at in gains if judged[at].is_slip == (self.mover(at) != winner)]
         return max(telling, key=gains.__getitem__, default=None)
 
@@ -112,7 +112,7 @@ class Review:
         """The deciding move and the worst findable slips, in the order played."""
         judged, deciding = self.judged(), self.deciding_move()
         slips = sorted(self.findable_slips(), key=lambda index: (_credit(judged[index]), -index))
-        by_lesson: dict[str | int, int] = {}  # The same words twice teach nothing more.
+        by_lesson: dict[str | int, int] = {}  # Of slips with the same comment, one is kept.
         for index in slips if deciding is None else (deciding, *slips):
             by_lesson.setdefault(str(judged[index].comment) or index, index)
         return sorted(list(by_lesson.values())[:MOST_KEY_MOVES])
@@ -120,5 +120,5 @@ class Review:
 
 def _credit(verdict: Verdict) -> float:
     if not verdict.findable:
-        return 1  # It was as good as can be asked.
+        return 1  # Missing a move that nobody could be expected to see costs nothing.
     return _CREDIT.get(verdict.verdict, 0) if verdict.skill is None else verdict.skill

@@ -27,7 +27,7 @@ class StoredReview(Struct, tag_field="edition", tag=3):
 
 
 class _ReviewInEnglish(Struct, tag_field="edition", tag=2):
-    """The same grades, with finished sentences, and the marks in a field of their own."""
+    """The edition that is migrated: its sentences are finished text, and `points` has the marks."""
 
     verdicts: dict[int, dict[str, Any] | None]
 
@@ -47,7 +47,7 @@ def keep_review(store: Store, owner: str, record: Record, review: Review) -> Non
 
 
 def restore(review: Review, stored: object) -> Review:
-    """Fill in the verdicts from the JSON of a StoredReview, unless it is of no use."""
+    """Fill in the verdicts from the JSON of a StoredReview, unless it is of another edition."""
     with suppress(msgspec.ValidationError):
         match msgspec.convert(stored, StoredReview | _ReviewInEnglish, str_keys=True):
             case StoredReview(verdicts):

@@ -12,7 +12,7 @@ class Task:
     aim: str
     """A word that the game knows, and perhaps a detail: "win 3", "defend", "score 2,0"."""
     solutions: tuple[str, ...] = ()
-    """Left out where the game finds them in no time."""
+    """Empty if the game can work them out quickly."""
     line: tuple[str, ...] = ()
-    """Likewise: how play goes on, starting with the first solution."""
+    """How play goes on, starting with the first solution. It too may be left to the game."""
     seed: int = 0

@@ -21,7 +21,7 @@ class Solving:
 
     @property
     def asks_the_coach(self) -> bool:
-        """If so, `answer` can take a while."""
+        """Whether the coach judges the answers, which can take a while."""
         return blunders.is_own(self.puzzle.aim)
 
     def read(self, text: str) -> str:
@@ -50,7 +50,7 @@ class Solving:
 
     @property
     def news(self) -> Remark:
-        """After `go_on`."""
+        """What to tell the solver after `go_on`: the reply, and what to do next."""
         left = self.left
         task = "Your move." if left.aim == self.puzzle.aim else f"Now {left.goal}."
         return spaced(say("The reply is {}.", Notated(left.match.moves[-1])), left.brief, task)

@@ -39,7 +39,7 @@ class Console:
         print(text, end="", flush=True)
 
     def remark(self, text: str) -> None:
-        """Something that is no part of the game."""
+        """Print a notice apart from the game's own lines."""
         print(text, file=sys.stderr)
 
     async def read(self, prompt: str, *, hidden: bool) -> str | None:

@@ -9,7 +9,7 @@ FORGIVEN = "Hard to see: there was a better move, but missing it doesn't count a
 HOPELESS = "Already lost: every move there loses, if the opponent makes no mistake."
 _EXCUSE = "The better move was hard to see."
 _PLAINLY_LOST = 8
-"""In both sides' moves. A loss that is further off is no news that a person can use."""
+"""A position is called "already lost" only if the end is within this many moves of both sides."""
 
 
 def number_of(review: Review, index: int) -> int:

@@ -139,7 +139,7 @@ class PuzzleScreen(BoardScreen):
 
     @work(group="answer")
     async def _refute(self, move: str) -> None:
-        """A key takes the move back at once. The words come all the same."""
+        """Play the refutation out. A key cuts that short, but its explanation is still shown."""
         with self._asking_an_engine():
             self._refutation = refutation = await self.solving.refutation(move)
             match = self.solving.left.match
@@ -167,7 +167,7 @@ class PuzzleScreen(BoardScreen):
             self._take_back()
             if event.key in self.session.keymap.keys["play"]:
                 event.stop()
-            else:  # The bindings are still to come, but the board has let a typed move go by.
+            else:  # The board ignored the key while it was locked, so it gets it again.
                 self.board.post_message(events.Key(event.key, event.character).stop())
 
     @on(events.MouseDown)

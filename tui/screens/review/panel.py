@@ -22,7 +22,7 @@ from tui.words import announce
 from tui.words.review import better, grade_of, name_of, number_of, why_it_mattered
 
 _NOTABLE_LUCK = 0.7
-"""In bits."""
+"""Luck within this many bits of the average is called usual."""
 _SIGNS = {Grade.INACCURACY: "?!", Grade.MISTAKE: "?", Grade.BLUNDER: "??"}
 _PLURALS = {Grade.INACCURACY: "inaccuracies", Grade.MISTAKE: "mistakes", Grade.BLUNDER: "blunders"}
 _COLORS = {
@@ -52,7 +52,7 @@ class ReviewPanel:
 
     @property
     def on_the_board(self) -> int | None:
-        """The summary shows the deciding move. None is the end of the game."""
+        """The index of the move to show: in the summary, the deciding one. None shows the end."""
         if self.current is None and not self.review.unjudged:
             return self.review.deciding_move()
         return self.current
@@ -72,7 +72,7 @@ class ReviewPanel:
         return styled(f"{share}%", "bold")
 
     def _slips(self, seat: int, room: int) -> Content:
-        """By kind or, if those don't fit, all together."""
+        """A count for each grade, or one total if those don't fit in `room`."""
         judged = self.review.judged(seat)
         made = Counter(judged[index].verdict for index in self.review.findable_slips(seat))
         kinds = [styled(counted(made[g], g, _PLURALS[g]), _COLORS[g]) for g in _SIGNS if made[g]]

@@ -60,7 +60,7 @@ class ReviewScreen(BoardScreen):
         yield Paragraph(id="heading")
         yield Spread(id="slips")
         yield (words := Paragraph(id="verdict"))
-        words.auto_links = False  # They keep their own colors.
+        words.auto_links = False  # So that the links to key moves keep their grades' colors.
 
     def aside(self) -> ComposeResult:
         if self.review.moves:

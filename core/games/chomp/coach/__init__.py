@@ -71,7 +71,7 @@ def _is_lost(knowledge: Knowledge, state: State) -> bool:
 
 
 def _learned(cookie: Cookie, proof: Proof) -> Knowledge:
-    """A plain cookie is either a P-position, or one bite away from one."""
+    """The P-position that a proof gives: the cookie if it is lost, or what the win leaves."""
     lost = cookie if proof.value is Value.LOSS else cookie.play(cookie.parse(proof.line[0]))
     return Knowledge(Scoring.of(cookie), {State.of(lost).shape: POISON_WORTH}.get)
 

@@ -16,7 +16,7 @@ from core.games.chomp.reasoning.shapes import (
 class Motif(NamedTuple):
     fits: Callable[[Shape], bool]
     name: str
-    """To follow "leaves"."""
+    """A phrase that can follow "leaves", such as "two equal arms"."""
     nudge: str
     why: str
     """Why it wins, told to whoever can leave it."""

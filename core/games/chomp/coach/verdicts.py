@@ -92,12 +92,12 @@ class Grader:
         return self.cookie.worth_of(move.bite) - richest_reply(self.knowledge.scoring, move)
 
     def _is_findable(self, win: Move) -> bool:
-        """By sight, by working it out, or with treats by counting one bite and its reply."""
+        """Whether a person could spot the win, work it out, or count the treats that give it."""
         scoring, cells, rules = self.knowledge.scoring, sum(win.after.shape), self.cookie.rules
         cells_before = sum(self._before.shape)
         under_way = cells_before < rules.rows * rules.cols
         if self.played.bite == POISON and under_way:
-            return True  # Nobody need be told to avoid it.
+            return True  # Anyone can see that the poison loses.
         _, gift = motif_within_reach(scoring, self.played.after) or (None, None)
         if (gift and cells_before <= _SURVEYABLE_CELLS) or (gift is BARE_POISON and under_way):
             return True
@@ -113,7 +113,7 @@ class Grader:
         if played.bite == POISON:
             return say("Eats the poison, and wins on points.")
         if motif := motif_in(knowledge.scoring, played.after):
-            # Said once: whoever keeps a motif up had it before the opponent's last bite.
+            # If the motif stood before the opponent's last bite, its method has been explained.
             kept_up = motif.fits(shape_of(self.cookie.lengths_before)) and motif.method
             if kept_up:
                 return say("Leaves {} again.", motif.name, marks=_tips(played.after))

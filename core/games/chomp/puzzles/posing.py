@@ -124,7 +124,7 @@ def _reply(knowledge: Knowledge, state: State) -> Move:
     """From a lost cookie: a bite of about a quarter, so that a lesson neither drags nor jumps."""
     cells = sum(state.shape)
     bites = [move for move in knowledge.scoring.moves(state) if move.after.shape]
-    # Which of the equals it takes depends on the size, so that it changes sides as play goes on.
+    # Ties are broken from alternate ends, so that the replies don't all bite the same side.
     return min(
         bites[::-1] if cells % 3 else bites,
         key=lambda move: abs(sum(move.after.shape) - 0.75 * cells),

@@ -16,7 +16,7 @@ from core.model.text import listed
 from core.workers.thinking import Control
 
 MOST_ROWS_CITED = 3
-"""Nobody follows an argument from more rows than this, so it is put down to all of them."""
+"""A deduction that needs more rows than this is credited to "all the guesses together"."""
 NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight")
 _MOST_COLORS_NAMED = 3
 

@@ -8,8 +8,8 @@ from core.games.mastermind.rules import PegBoard
 from core.model.remark import Remark, say, spaced
 from core.workers.thinking import Control
 
-# A clue is as dull as the rows that it cites are many, plus these. The least dull is given.
-_DULLNESS = {FactKind.PLACED: -0.5, FactKind.AT_LEAST: 0.2, FactKind.ELSEWHERE: 1.2}
+# The hint is the clue with the lowest penalty: 1 for each row that it cites, plus these.
+_PENALTIES = {FactKind.PLACED: -0.5, FactKind.AT_LEAST: 0.2, FactKind.ELSEWHERE: 1.2}
 _OLD_NEWS = 3
 _PROBE = "Next, a probe that can't win."
 
@@ -37,11 +37,11 @@ def _most_helpful(found: list[Clue], board: PegBoard) -> Clue:
     """An easy clue that came with the last row, or that the last guess overlooked."""
     before = all_codes(board.rules).fitting(*board.rows[:-1])
 
-    def dullness(clue: Clue) -> float:
+    def penalty(clue: Clue) -> float:
         heeded = clue.fact.holds_for(board.rows[-1].guess) and not clue.fact.exceptions(before)
-        return len(clue.rows) + _DULLNESS.get(clue.fact.kind, 0) + (_OLD_NEWS if heeded else 0)
+        return len(clue.rows) + _PENALTIES.get(clue.fact.kind, 0) + (_OLD_NEWS if heeded else 0)
 
-    return min(found, key=dullness)
+    return min(found, key=penalty)
 
 
 def _opening(guess: Code, codes: int, worst: int | None) -> tuple[Remark, Remark]:

@@ -23,7 +23,7 @@ def refute(puzzle: Puzzle, move: str, control: Control) -> Refutation:
 
 
 def _contradicts(board: PegBoard, code: Code) -> Refutation:
-    """By the row that it fits worst, which is the easiest to see."""
+    """Cites the row that the code fits worst, because that is the easiest to see."""
 
     def misfit(number: int) -> tuple[int, int]:
         guess, got = board.rows[number - 1]

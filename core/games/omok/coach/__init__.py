@@ -35,7 +35,7 @@ def judge(position: Board, move: str, control: Control, hindsight: Proof | None 
     if position.black_seat is not None and isinstance(parsed, Point):
         return _judge_stone(position, parsed, control, hindsight)
     played, best, words = swap2.compare(position, parsed, control)
-    # Who stands better after three stones is a matter of opening theory.
+    # No slip in Swap2 counts as findable: weighing an offer takes opening theory.
     return _verdict(position, played, best, grade(played, best), Explanation(words))
 
 
@@ -53,7 +53,7 @@ def _judge_stone(board: Board, point: Point, control: Control, hindsight: Proof 
 
 
 def _blocking(board: Board, danger: Threat, best: Prospect) -> Prospect:
-    """Where all moves lose, the engine's own may be no block."""
+    """A move that blocks `danger`. If every move loses, the engine's choice may not be one."""
     if not Effects.of(board, best.stone(0)).ignored:
         return best
     return replace(best, variation=(next(filter(board.allows, danger.gaps)),))

@@ -68,7 +68,7 @@ def _is_short_win(best: Prospect) -> bool:
 
 
 def _account(move: Effects, played: Prospect) -> Remark:
-    """Of a move that is not to blame."""
+    """The comment on a sound move."""
     board, four = move.board, next((threat for threat in move.left if threat.kind == "four"), None)
     if four and not move.five and (ban := board.forbidden.get(four.gaps[0])):
         mover = board.color.label
@@ -139,7 +139,7 @@ def _losing(move: Effects, played: Prospect) -> Explanation:
 
 
 def _weaker(move: Effects, better: Effects, played: Prospect) -> Explanation:
-    """Of a slip that is only estimated."""
+    """Explains a slip that is only estimated, and not proved to lose."""
     if stray := _stray(move):
         return Explanation(say("{}", stray, marks=[move.point]), findable=True)
     if [threat.kind for threat in move.made] == ["four"] and not move.stopped:

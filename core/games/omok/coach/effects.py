@@ -31,9 +31,9 @@ class Effects:
     left: tuple[Threat, ...]
     """The other side's threats that are still there, as they were before."""
     forestalled: Fork | None
-    """One that the other side has lost. Looked for only where it has no threat yet."""
+    """A fork that the stone takes from the other side. None if that side already has a threat."""
     prepared: Fork | None
-    """One that the stone sets up. Looked for only where it makes no threat at once."""
+    """A fork that the stone sets up. None if it makes a threat at once, or leaves one standing."""
     joins: tuple[Stones, ...]
     """Own stones that share a still open row of five with the point: by direction, most first."""
     hinders: tuple[Stones, ...]

@@ -20,7 +20,7 @@ GOOD_ENOUGH = 0.08
 _ALLOWANCES = {Grade.BEST: 0, Grade.GOOD: GOOD_ENOUGH, Grade.INACCURACY: 0.18, Grade.MISTAKE: 1}
 NODES = 80_000
 _SECOND_LOOK = 4
-"""Times the usual effort."""
+"""A second look searches this many times the usual nodes."""
 _OPPOSITE = {Value.WIN: Value.LOSS, Value.LOSS: Value.WIN}
 _RECENT_ANSWERS = 8
 _recent: "dict[tuple[Board, int], Analysis]" = {}
@@ -36,9 +36,9 @@ class Prospect:
     chance: float
     value: Value = Value.UNKNOWN
     plies: int | None = None
-    """Where a win or loss is proved, the most stones until five."""
+    """If a win or loss is proved, the most stones until five."""
     assumed: bool = False
-    """As the best move: its loss is proved, but not that every other move loses too."""
+    """For a best move that is proved to lose: whether some other move might still hold."""
 
     @property
     def move(self) -> Move:

@@ -116,11 +116,11 @@ class BruteProofs:
         board, sides = after(board, _sides(board, left + 1), bit_of(attack, board.rules.size))
         size, urgent = board.rules.size, lacking(sides.theirs, 2)
 
-        def oddness(reply: int) -> tuple[bool, float]:
-            """When nothing helps, a person still answers close by."""
+        def naturalness(reply: int) -> tuple[bool, float]:
+            """Blocks sort first and then nearby points, as a person would try them."""
             return not reply & urgent, math.dist(attack, point_of(reply, size))
 
-        for reply in sorted(_legal(board, empty_points(board), sides.theirs), key=oddness):
+        for reply in sorted(_legal(board, empty_points(board), sides.theirs), key=naturalness):
             if not self._attack(*after(board, sides, reply), left):
                 yield point_of(reply, size)
 

@@ -17,7 +17,7 @@ from core.model.remark import say, spaced
 from core.workers.thinking import Control
 
 _STEPS_FOR_A_LOOK = 1500
-"""For what makes an answer more telling, though it is true without."""
+"""The budget for searches that only improve an explanation, and so may be given up."""
 _DEFENSES_COMPARED = 6
 
 

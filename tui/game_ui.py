@@ -86,7 +86,9 @@ class GameUI(Generic[Shown, RulesT]):
     view: Callable[[Shown], BoardView[Shown]]
     board: "Callable[[Shown], Board[Any]]"
     analysis: "Callable[[Record, Slot | None, int | None], Screen[None]] | None" = None
-    """The game's own analysis board, if the plain one won't do."""
+    """The analysis board with the game's own `AnalysisParts`, if it has any."""
+    solve: Callable[[], Callable[..., None]] | None = None
+    """Gives the command `parlour solve GAME`, whose parameters are its flags."""
 
     def reader(self, position: Shown, letters: bool, names: tuple[str, str] = NO_NAMES) -> Reader:
         """For a game that is told in text. `letters` is the Coordinates setting."""

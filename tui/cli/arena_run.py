@@ -23,7 +23,7 @@ from core.arena.scoreboard import EloStanding, Scoreboard, Scores, SoloScoreboar
 from core.model.players import Computer
 from core.model.text import counted
 from tui.cli.interrupt import stopped_as_by_ctrl_c
-from tui.cli.progress import wait_for_engine
+from tui.terminal.progress import wait_for_engine
 
 _SECONDS_BETWEEN_DRAWINGS = 0.5
 _ROWS_AROUND_TABLE = 7

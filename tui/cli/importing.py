@@ -18,10 +18,10 @@ from core.model.text import counted
 from core.storage.library import Library
 from core.workers.thinking import Progress
 from tui.cli.files import FILE_HELP, Rule, Size, say, titled
-from tui.cli.progress import progress_bar
 from tui.cli.starting_point import Encoding
 from tui.cli.stored import open_store
 from tui.flags.common import Json
+from tui.terminal.progress import progress_bar
 
 _RECORDS = (".json", ".jsonl", ".sgf", ".psq", ".pos", ".rec", ".lib")
 _MAYBE_RECORDS = (".txt", "")

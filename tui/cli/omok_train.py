@@ -12,7 +12,7 @@ from core.games.omok.training.recipe import ROUNDS, Recipe
 from core.model.game import Refusal
 from core.model.text import counted, folded, printable
 from core.workers.thinking import Progress
-from tui.cli.progress import progress_bar, wait_for_engine
+from tui.terminal.progress import progress_bar, wait_for_engine
 
 _USUAL = Recipe()
 

@@ -14,10 +14,10 @@ from core.storage.database import StoreTrouble
 from core.storage.paths import cache_dir, settings_path
 from core.storage.store import Store
 from core.system import is_terminal, terminal_environment
-from tui.cli.progress import wait_for_engine, with_progress
 from tui.drawing.terminal import Depth, Terminal
 from tui.flags.common import Json
 from tui.settings.keymap_file import load_keymap
+from tui.terminal.progress import wait_for_engine, with_progress
 
 _DEPTHS = {
     Depth.NONE: "no color",

@@ -1,9 +1,10 @@
-"""Turns the shape of a cookie into the bites that a match is given."""
+"""Reads and checks the shape of a cookie, and turns it into the bites that a match is given."""
 
 import re
 from collections.abc import Sequence
 from itertools import pairwise
 
+from core.games.chomp.reasoning.shapes import Shape, shape_of
 from core.games.chomp.rules import Chomp
 from core.model.game import IllegalMove, UnreadableMove
 from core.model.grid import Point
@@ -24,19 +25,24 @@ def read_lengths(text: str) -> list[int]:
     return [int(number) for number in bare.replace(",", " ").split()]
 
 
-def whole_shape(rules: Chomp, lengths: Sequence[int]) -> tuple[int, ...]:
-    """A length for every row, or a Refusal that says why no cookie has these."""
-    if len(lengths) > rules.rows or max(lengths, default=0) > rules.cols:
-        size = f"{counted(rules.rows, 'row')} of {counted(rules.cols, 'cell')}"
-        raise IllegalMove(f"That is more than this cookie, which has {size}.")
-    for row, (above, length) in enumerate(pairwise(lengths), 1 + rules.origin):
+def checked_shape(lengths: Sequence[int], rows: int, cols: int, origin: int = 1) -> Shape:
+    """Raises a Refusal that says why, if no cookie of that size can be left with these rows."""
+    for row, (above, length) in enumerate(pairwise(lengths), 1 + origin):
         if length > above:
-            raise IllegalMove(
-                f"Row {row} is longer than the row above it. A bite takes all that is below it."
-            )
-    if not any(lengths):
-        raise IllegalMove("The poison must be left, or the game is over.")
-    return (*lengths, *[0] * (rules.rows - len(lengths)))
+            cells = counted(length, "cell")
+            raise IllegalMove(f"Row {row} has {cells}, more than the {above} above it.")
+    if not (shape := shape_of(lengths)):
+        raise IllegalMove("Nothing is left of that cookie: the game is over.")
+    if len(shape) > rows or shape[0] > cols:
+        size = f"{counted(len(shape), 'row')} and {counted(shape[0], 'column')}"
+        raise IllegalMove(f"A position of {size} doesn't fit a {rows}x{cols} cookie.")
+    return shape
+
+
+def whole_shape(rules: Chomp, lengths: Sequence[int]) -> tuple[int, ...]:
+    """The checked shape, with a length for every row."""
+    shape = checked_shape(lengths, rules.rows, rules.cols, rules.origin)
+    return shape + (0,) * (rules.rows - len(shape))
 
 
 def bites_to(rules: Chomp, lengths: Sequence[int], turn: int) -> list[str]:

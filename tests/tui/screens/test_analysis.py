@@ -114,7 +114,7 @@ async def test_chomp_marks_every_winning_bite_of_a_shape_that_is_set_up(pool):
         await you.reads("2 bites win")
         assert {str(mark.point) for mark in you.page.view.marks} == {"7,8", "9,5"}
         await you.press("*", "3 5", "enter")
-        await you.sees("longer than")
+        await you.sees("Row 2 has 5 cells")
         await you.press("5 5", "enter", "tab", "*")
         await you.reads("Second to move 1 bite wins A 2,5")
 

@@ -30,7 +30,7 @@ from core.model.players import Computer, Player
 from core.model.text import counted, printable
 from tui.cli.arena_run import forfeits_cell, grid, report_console
 from tui.cli.mark.page import page_for
-from tui.cli.progress import progress_bar, wait_for_engine
+from tui.terminal.progress import progress_bar, wait_for_engine
 
 _STRAYS_NAMED = 3
 _MOST_OPPONENTS_SHOWN = 4

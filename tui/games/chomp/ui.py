@@ -1,5 +1,6 @@
 """Chomp's words: its rules, its options and its plain play."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from core.games.chomp.rules import POISON, SIDES, Chomp, Cookie
@@ -87,6 +88,12 @@ def _analysis(record: Record, slot: Slot | None, at: int | None) -> "AnalysisScr
     return AnalysisScreen(record, slot, at, ChompAnalysis)
 
 
+def _solve() -> Callable[..., None]:
+    from tui.games.chomp.solve import solve
+
+    return solve
+
+
 UI = GameUI(
     tagline="Don't eat the poison",
     rules=(
@@ -102,6 +109,7 @@ UI = GameUI(
     view=_view,
     board=_board,
     analysis=_analysis,
+    solve=_solve,
     picture=thumbnail.paint,
     narrator=ChompNarrator(),
 )

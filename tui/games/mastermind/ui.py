@@ -1,5 +1,6 @@
 """Mastermind's words: its rules, its options and its plain play."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from core.games.mastermind.editions import EDITIONS
@@ -108,6 +109,12 @@ def _analysis(record: Record, slot: Slot | None, at: int | None) -> "AnalysisScr
     return AnalysisScreen(record, slot, at, MastermindAnalysis)
 
 
+def _solve() -> Callable[..., None]:
+    from tui.games.mastermind.solve import solve
+
+    return solve
+
+
 UI = GameUI(
     tagline="Break the secret code",
     rules=(
@@ -124,6 +131,7 @@ UI = GameUI(
     view=_view,
     board=_board,
     analysis=_analysis,
+    solve=_solve,
     picture=thumbnail.paint,
     narrator=MastermindNarrator(),
 )

@@ -1,5 +1,6 @@
 """Omok's words: its rules, its options and its plain play."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from core.games.omok.rules import SIZES, Board, Choice, Omok
@@ -76,6 +77,12 @@ def _analysis(record: Record, slot: Slot | None, at: int | None) -> "AnalysisScr
     return AnalysisScreen(record, slot, at, OmokAnalysis)
 
 
+def _solve() -> Callable[..., None]:
+    from tui.games.omok.solve import solve
+
+    return solve
+
+
 UI = GameUI(
     tagline="Make five in a row",
     rules=(
@@ -94,6 +101,7 @@ UI = GameUI(
     view=_view,
     board=_board,
     analysis=_analysis,
+    solve=_solve,
     picture=thumbnail.paint,
     narrator=OmokNarrator(),
 )

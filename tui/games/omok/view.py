@@ -25,10 +25,6 @@ class OmokView(GridView[Board]):
     def __init__(self, position: Board) -> None:
         size = position.rules.size
         super().__init__(position, size, size, position.rules.center)
-        self.previews: dict[str, tuple[str, ...]] = {}
-        """Lines by their first moves. Each is shown once the cursor is steered onto that move."""
-        self.is_set_up = False
-        """Whether the stones stand as they were set up, with no move since."""
         self._steered_in: Board | None = None
 
     def step(self, down: int, across: int) -> None:

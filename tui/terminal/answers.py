@@ -11,7 +11,7 @@ from core.model.text import folded
 
 
 def answer_lines(answer: Callable[[str], str], as_json: bool) -> None:
-    """A refused line gets a line too, so that answers stay level with their questions."""
+    """A refused line gets a line of output too, so that the nth answer is to the nth position."""
     refused = False
     lines = (part for chunk in sys.stdin.buffer for part in chunk.splitlines())  # Lone CRs too.
     for number, raw in enumerate(lines, 1):

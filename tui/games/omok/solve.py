@@ -14,18 +14,9 @@ from core.model.game import BadOption, Refusal, require_range
 from core.model.text import counted, folded, listed, quoted
 from core.system import usable_cores
 from core.workers.thinking import THREADS, Control, Decision, Limit
-from tui.cli.progress import wait_for_engine, with_progress
-from tui.cli.solve.lines import answer_lines
 from tui.flags.common import Json
-
-EXAMPLES = """Examples:
-
-parlour solve omok 8,8 8,9 7,7
-
-parlour solve omok --rule renju --nodes 100000 --json h8 i9 j10
-
-parlour solve omok --lines 3 --threads 2 8,8 pass 8,9
-"""
+from tui.terminal.answers import answer_lines
+from tui.terminal.progress import wait_for_engine, with_progress
 
 _USUAL_SECONDS, _MOST_SECONDS, _MOST_NODES = 2.0, 86_400, 10**15
 _LINES = range(1, SIZES[-1] ** 2 + 1)
@@ -33,7 +24,7 @@ _NUMBER = r"[+-]?[0-9]+"
 _MOVE = re.compile(rf"[a-z]\s*[0-9]+|{_NUMBER}(?:\s*,\s*|\s+){_NUMBER}|[^\s,;()\[\]\"]+")
 
 
-def omok(
+def solve(
     moves: Annotated[
         list[str] | None,
         typer.Argument(
@@ -56,7 +47,14 @@ def omok(
     as_json: Json = False,
     fresh: Annotated[bool, typer.Option("--fresh", help="Omok has no tables to ignore.")] = False,
 ) -> None:
-    """Find the best move in an Omok position, and prove a win or loss if there is one in reach."""
+    """Find the best move in an Omok position, and prove a win or loss if there is one in reach.
+
+    \b
+    Examples:
+      parlour solve omok 8,8 8,9 7,7
+      parlour solve omok --rule renju --nodes 100000 --json h8 i9 j10
+      parlour solve omok --lines 3 --threads 2 8,8 pass 8,9
+    """
     rules = Omok(size, folded(rule))
     if seconds is not None and nodes is not None:
         raise BadOption("Give --time or --nodes, not both.")
@@ -74,7 +72,7 @@ def omok(
     def answer(text: str) -> str:
         board = read_board(text, rules)
         wait_for_engine(OMOK)
-        found = with_progress("Thinking", partial(_solve, board, limit, lines))
+        found = with_progress("Thinking", partial(_search, board, limit, lines))
         return (_as_json if as_json else _as_text)(board, found)
 
     if moves == ["-"]:
@@ -96,7 +94,7 @@ def read_board(text: str, rules: Omok) -> Board:
     return board
 
 
-def _solve(board: Board, limit: Limit, count: int, control: Control) -> list[Decision]:
+def _search(board: Board, limit: Limit, count: int, control: Control) -> list[Decision]:
     from core.games.omok.engine import analyse, best_lines, decision_of
 
     nodes = limit.nodes or _MOST_NODES

@@ -17,24 +17,15 @@ from core.games.mastermind.spec import MASTERMIND
 from core.model.game import Refusal
 from core.model.text import counted, listed, quoted
 from core.workers.thinking import Control
-from tui.cli.progress import wait_for_engine, with_progress
 from tui.flags.common import Json
-
-EXAMPLES = """Examples:
-
-parlour solve mastermind rrrr:1,0 orog:0,4
-
-parlour solve mastermind --pegs 5 --colors 8 --json rroyg:1,2
-
-parlour solve mastermind --colors 6 --strategy
-"""
+from tui.terminal.progress import wait_for_engine, with_progress
 
 _BETWEEN_ROWS = re.compile(r"(?<=[\d)\]])[\s,;]+(?=[^\W\d])")
 _TURNS_OF_WORK = 8
 """Someone who asks will wait longer than someone who plays."""
 
 
-def mastermind(
+def solve(
     rows: Annotated[
         list[str] | None,
         typer.Argument(
@@ -52,7 +43,14 @@ def mastermind(
     fresh: Annotated[bool, typer.Option("--fresh", help="Ignore the stored book.")] = False,
     as_json: Json = False,
 ) -> None:
-    """Find the Mastermind guess that breaks the code soonest on average."""
+    """Find the Mastermind guess that breaks the code soonest on average.
+
+    \b
+    Examples:
+      parlour solve mastermind rrrr:1,0 orog:0,4
+      parlour solve mastermind --pegs 5 --colors 8 --json rroyg:1,2
+      parlour solve mastermind --colors 6 --strategy
+    """
     rules = Mastermind(pegs, colors, repeats=not no_repeats)
     played = _read_rows(rules, " ".join(rows or ()))
     codes = _codes_that_fit(rules, played)

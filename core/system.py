@@ -47,14 +47,32 @@ def usable_cores() -> int:
     return os.cpu_count() or 1
 
 
+def free_memory() -> int:
+    """The bytes that are free, on the machine and within any container's limit."""
+    import psutil
+
+    room = [psutil.virtual_memory().available]
+    for group in _control_groups():
+        with suppress(OSError, ValueError):  # No file, or "max".
+            stats = (group / "memory.stat").read_bytes().split()
+            # Cached files are left out of what is in use, as the kernel would drop them.
+            in_use = int(stats[stats.index(b"anon") + 1])
+            room.append(max(0, int((group / "memory.max").read_bytes()) - in_use))
+    return min(room)
+
+
 def _core_quotas() -> Iterator[int]:
-    """What a container or a systemd unit allows, in our control group and in those above it."""
+    for group in _control_groups():
+        with suppress(OSError, ValueError):  # No file, or "max".
+            quota, period = map(int, (group / "cpu.max").read_bytes().split())
+            yield math.ceil(quota / period)
+
+
+def _control_groups() -> Iterator[Path]:
+    """Ours and those above it, where a container or a systemd unit sets its limits."""
     with suppress(OSError):
         group = Path(os.fsdecode(_OWN_CONTROL_GROUP.read_bytes()).rpartition("0::/")[2].strip())
-        for each in (group, *group.parents):
-            with suppress(OSError, ValueError):  # No file, or "max".
-                quota, period = map(int, (_CONTROL_GROUPS / each / "cpu.max").read_bytes().split())
-                yield math.ceil(quota / period)
+        yield from (_CONTROL_GROUPS / each for each in (group, *group.parents))
 
 
 def processor() -> str:

@@ -5,8 +5,17 @@ from pathlib import Path
 
 import pytest
 
-from core.system import ProcessGroup, is_terminal, kill_tree, processor, usable_cores
+from core.system import ProcessGroup, free_memory, is_terminal, kill_tree, processor, usable_cores
 from tests.support.programs import is_gone, wait_until
+
+
+def test_a_container_limits_the_free_memory(tmp_path, monkeypatch):
+    (tmp_path / "own").write_text("0::/\n")
+    (tmp_path / "memory.max").write_text("5000\n")
+    (tmp_path / "memory.stat").write_text("anon 2000\nfile 2500\n")
+    monkeypatch.setattr("core.system._OWN_CONTROL_GROUP", tmp_path / "own")
+    monkeypatch.setattr("core.system._CONTROL_GROUPS", tmp_path)
+    assert free_memory() == 3000
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="sets an affinity mask")

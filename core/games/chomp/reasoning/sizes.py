@@ -3,11 +3,10 @@
 from math import comb, isqrt
 from typing import NamedTuple, Self
 
-import psutil
-
 from core.games.chomp.reasoning.shapes import Shape, count_within
 from core.games.chomp.rules import Chomp
 from core.model.game import Refusal
+from core.system import free_memory
 
 MEGABYTE = 1_000_000
 TABLEBASE_LIMIT = 250 * MEGABYTE
@@ -100,7 +99,7 @@ def needs_tablebase(shape: Shape) -> bool:
 
 def require_solvable(shape: Shape) -> None:
     needed = Box.around(shape).bytes_to_build if needs_tablebase(shape) else bytes_to_sweep(shape)
-    if needed > (free := psutil.virtual_memory().available):
+    if needed > (free := free_memory()):
         raise Refusal(
             f"A {len(shape)}x{shape[0]} cookie is too large to solve here: it would take "
             f"{_roughly(needed)} of memory, and {_roughly(free)} is free."

@@ -47,7 +47,7 @@ class Lanes:
 
 
 class _Usage:
-    """The seconds that a visitor has had of one lane, of which the older count for less."""
+    """How many seconds of one lane a visitor has used lately. The figure decays exponentially."""
 
     def __init__(self) -> None:
         self._seconds, self._since = 0.0, time.monotonic()

@@ -30,10 +30,8 @@ class Terms(NamedTuple):
         return self._replace(rated=self.rated and not visitor.is_guest)
 
     def __str__(self) -> str:
-        about = (*self.rules.describe(), str(self.clock or "no clock"))
-        return (
-            f"{self.rules.name.title()} ({', '.join(about)}), {'rated' if self.rated else 'casual'}"
-        )
+        about = ", ".join((*self.rules.describe(), str(self.clock or "no clock")))
+        return f"{self.rules.name.title()} ({about}), {'rated' if self.rated else 'casual'}"
 
 
 def goes_on(record: Record) -> bool:
@@ -58,6 +56,7 @@ class Room(Table):
         self._on_change = on_change
         self._leaver = ""
         self._second_round: tuple[Slot, Record] | None = None
+        # A game that was stored without the time of its last move goes by when it was saved.
         if slot.stamp and not record.table.moved_at:
             state = structs.replace(record.table, moved_at=slot.stamp / 1e6)
             self.record = replace(record, table=state)
@@ -77,11 +76,6 @@ class Room(Table):
         return self.vacant_seat is None and self.match.outcome is None
 
     @property
-    def is_decided(self) -> bool:
-        """Whether the game is over, and with it any contest that it is a round of."""
-        return not goes_on(self.record)
-
-    @property
     def owes_a_round(self) -> bool:
         return _owes_a_round(self.record)
 
@@ -91,15 +85,14 @@ class Room(Table):
         return next((owner for owner, seat in self.slot.owners.items() if seat == turn), None)
 
     def awaits(self, owner: str) -> bool:
-        """Whether it is the move of that key, and it isn't at the table."""
+        """Whether it is that player's move, while they are away from the table."""
         away = self.presence(self.match.position.turn) is Presence.AWAY
         return away and owner == self.owner_to_move
 
     def awaited_by(self) -> str:
-        """As in "Ada (Omok)"."""
-        return (
-            f"{self.players[1 - self.match.position.turn].name} ({self.match.rules.name.title()})"
-        )
+        """Who is waiting for the next move, as in "Ada (Omok)"."""
+        waiting = self.players[1 - self.match.position.turn]
+        return f"{waiting.name} ({self.match.rules.name.title()})"
 
     def would_seat(self, visitor: Visitor) -> bool:
         is_new = visitor.owner not in self.slot.owners
@@ -125,7 +118,7 @@ class Room(Table):
         self._on_change(self)
 
     def _clock_should_start(self) -> bool:
-        """Once a rated game has begun, staying away doesn't stop its clock."""
+        """Once both have moved in a rated game, staying away doesn't stop its clock."""
         attended = any(viewer.seats for viewer in self.viewers)
         runs_anyway = contest.is_rated(self.record) and self.is_under_way and attended
         return runs_anyway or super()._clock_should_start()
@@ -158,3 +151,4 @@ class Room(Table):
             if waited and self.slot is slot and self.match.outcome is None:
                 outcome = Outcome(1 - seat, "abandoned", f"{name} left")
                 await self.change(self.match.ended(outcome))
+                self._leaver = ""

@@ -14,10 +14,10 @@ from core.storage.hosted import GUEST
 
 NAME_LIMIT = 20
 _RESERVED = ("you", "open seat")
-"""The screens would seem to be speaking of someone else."""
+"""The screens use these words, so a visitor with such a name would confuse the others."""
 _SAID_AT_ONCE, _SAID_PER_SECOND = 5, 0.5
 _BLANKS = dict.fromkeys((0x115F, 0x1160, 0x2800, 0x3164, 0xFFA0, 0x1D159), " ")
-"""Letters and signs by their category, which show as nothing."""
+"""Characters that Unicode counts as letters or symbols, but that are drawn as nothing."""
 _ALIKE_SCRIPTS = {"LATIN", "CYRILLIC", "GREEK"}
 
 
@@ -29,7 +29,7 @@ class Visitor:
     name: str
     address: str = ""
     doing: str = ""
-    """A few words for the lobby."""
+    """What the lobby says that they are doing, as in "playing Omok"."""
     cut_off: bool = False
     """Whether the visit is ending without their asking."""
     muted: set[str] = field(default_factory=set)
@@ -40,7 +40,7 @@ class Visitor:
     tell: Callable[[str], object] = lambda news: None
     """Shows news on whichever screen they have open."""
     mention: Callable[[str], object] = lambda news: None
-    """The same, for what needs no answer and no bell."""
+    """Shows a notice that needs no answer, without ringing the bell."""
 
     @property
     def tag(self) -> str:

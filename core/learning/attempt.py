@@ -37,6 +37,11 @@ class Attempt:
             return "gave up" if self.gave_up else f"{tries} so far" if self.tries else "not tried"
         return f"solved in {tries}, {'with a hint' if self.hints else 'no hints'}"
 
+    @property
+    def rank(self) -> tuple[bool, int, int]:
+        """The best attempts sort first."""
+        return not self.solved, self.hints, self.tries
+
     def shareable(self, game: str, date: datetime.date) -> str:
         """Gives nothing away."""
         misses = self.tries - 1 if self.solved else self.tries

@@ -87,7 +87,7 @@ def standing(record: Record) -> str:
 
 
 def _is_agreed_drawn(match: Match) -> bool:
-    """A draw is for the whole contest. As one round's result, it would be the breaker's loss."""
+    """An agreed draw ends the whole contest. For one round alone it would mean a code unbroken."""
     return match.ruling is not None and match.ruling.winner is None
 
 

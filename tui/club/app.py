@@ -21,7 +21,7 @@ from core.study.study import empty_board
 from core.table.place import Place
 from core.table.snapshot import Presence
 from tui.app import ParlourApp
-from tui.club.commands import Command
+from tui.club.commands import SshCommand
 from tui.club.screens.chat import ChatBox
 from tui.club.screens.front import FrontScreen
 from tui.club.screens.lobby import LobbyScreen
@@ -50,7 +50,7 @@ class VisitorApp(ParlourApp):
         self,
         session: VisitorSession,
         inputs: asyncio.Queue[Message],
-        command: Command,
+        command: SshCommand,
         terminal: RemoteTerminal,
         motd: str,
     ) -> None:
@@ -58,7 +58,7 @@ class VisitorApp(ParlourApp):
         super().__init__(session, inputs, lambda _: self._obey(command), driver)
         self._terminal, self._motd = terminal, motd
 
-    async def _obey(self, command: Command) -> None:
+    async def _obey(self, command: SshCommand) -> None:
         lobby, visitor = self.session.club.lobby, self.session.visitor
         if command.rules and command.room:
             terms = Terms(command.rules, command.clock, rated=not command.casual)
@@ -172,7 +172,7 @@ class VisitorApp(ParlourApp):
         await super().take(event)
 
 
-def _surprise(place: Place, command: Command) -> str:
+def _surprise(place: Place, command: SshCommand) -> str:
     """How a room differs from what the visitor who named it would expect."""
     table, clock = place.snapshot, place.snapshot.clock
     windows = sum(viewer.seats == place.seats for viewer in place.table.viewers)

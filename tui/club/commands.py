@@ -42,7 +42,7 @@ _HELP_FLAGS = {"--help", "-h"}
 
 
 @dataclass(frozen=True)
-class Command:
+class SshCommand:
     name: str = ""
     """A game, "help" or one of the host's own commands. Empty for the home screen."""
     ascii: bool = False
@@ -75,24 +75,26 @@ class Command:
         return self.clock.timed(record) if self.clock else record
 
 
-def _home(ascii: Ascii = False, graphics: GraphicsFlag = None) -> Command:
-    return Command("", ascii, graphics)
+def _home(ascii: Ascii = False, graphics: GraphicsFlag = None) -> SshCommand:
+    return SshCommand("", ascii, graphics)
 
 
-def _resume(ascii: Ascii = False, graphics: GraphicsFlag = None, plain: Plain = False) -> Command:
-    return Command("resume", ascii, graphics, plain)
+def _resume(
+    ascii: Ascii = False, graphics: GraphicsFlag = None, plain: Plain = False
+) -> SshCommand:
+    return SshCommand("resume", ascii, graphics, plain)
 
 
-def _lobby(ascii: Ascii = False, graphics: GraphicsFlag = None) -> Command:
-    return Command("lobby", ascii, graphics)
+def _lobby(ascii: Ascii = False, graphics: GraphicsFlag = None) -> SshCommand:
+    return SshCommand("lobby", ascii, graphics)
 
 
-def _top(game: Annotated[str, typer.Argument()] = "", as_json: Json = False) -> Command:
-    return Command("top", of_game=game and GAMES.named(folded(game)).name, as_json=as_json)
+def _top(game: Annotated[str, typer.Argument()] = "", as_json: Json = False) -> SshCommand:
+    return SshCommand("top", of_game=game and GAMES.named(folded(game)).name, as_json=as_json)
 
 
-def _games() -> Command:
-    return Command("games")
+def _games() -> SshCommand:
+    return SshCommand("games")
 
 
 @with_options
@@ -101,9 +103,9 @@ def _analyze(
     game: Annotated[str, typer.Argument()],
     ascii: Ascii = False,
     graphics: GraphicsFlag = None,
-) -> Command:
+) -> SshCommand:
     rules = rules_with(GAMES.named(folded(game)).name, options)
-    return Command("analyze", ascii, graphics, studied=rules)
+    return SshCommand("analyze", ascii, graphics, studied=rules)
 
 
 def _room_flags(
@@ -114,7 +116,7 @@ def _room_flags(
     """What every game takes here, besides its own flags."""
 
 
-_OWN_COMMANDS: dict[str, Callable[..., Command | learning.Asked]] = {
+_OWN_COMMANDS: dict[str, Callable[..., SshCommand | learning.Asked]] = {
     "resume": _resume,
     "lobby": _lobby,
     "learn": learning.learn,
@@ -126,7 +128,7 @@ _OWN_COMMANDS: dict[str, Callable[..., Command | learning.Asked]] = {
 }
 
 
-def read_command(line: str) -> Command:
+def read_command(line: str) -> SshCommand:
     if len(line) > LENGTH_LIMIT:
         raise BadOption(f"A command can have at most {LENGTH_LIMIT} characters.")
     try:
@@ -140,7 +142,7 @@ def read_command(line: str) -> Command:
     if name not in ("", *known, *_HELP_FLAGS):
         raise BadOption(f"There is no command {quoted(words[0])} here. Try {listed(known, 'or')}.")
     if name == "help" or _HELP_FLAGS.intersection([name, *words]):
-        return Command("help")
+        return SshCommand("help")
     try:
         return _parsed(name, words[1:])
     except typer.TyperException as error:
@@ -188,7 +190,7 @@ def _parser(name: str) -> TyperCommand:
     return parser
 
 
-def _parsed(name: str, words: list[str]) -> Command:
+def _parsed(name: str, words: list[str]) -> SshCommand:
     parser = _parser(name)
     context = parser.make_context(name, words)
     flags = {option.name: option.opts[0] for option in _options(parser)}
@@ -198,13 +200,13 @@ def _parsed(name: str, words: list[str]) -> Command:
     room, clock = context.params.pop("room", None), context.params.pop("clock", None)
     casual = context.params.pop("casual", False)
     asked = parser.invoke(context)
-    if isinstance(asked, Command):
+    if isinstance(asked, SshCommand):
         return asked
     if isinstance(asked, learning.Asked):
         wish, as_json, ascii, graphics, plain = asked
         if isinstance(wish, DaysPuzzle):
             _require_come(wish.date)
-        return Command(name, ascii, graphics, plain, as_json=as_json, wish=wish)
+        return SshCommand(name, ascii, graphics, plain, as_json=as_json, wish=wish)
     return replace(_game_command(asked, room, clock), casual=casual)
 
 
@@ -213,7 +215,7 @@ def _require_come(date: datetime.date) -> None:
         raise BadOption(f"It is {today} here, so the daily for {date} isn't out yet.")
 
 
-def _game_command(game: NewGame, room: str | None, clock: str | None) -> Command:
+def _game_command(game: NewGame, room: str | None, clock: str | None) -> SshCommand:
     if game.daily and (room, clock) != (None, None):
         raise BadOption("--daily is the same for everyone, so leave out --room and --clock.")
     if game.daily:
@@ -223,11 +225,13 @@ def _game_command(game: NewGame, room: str | None, clock: str | None) -> Command
         for player in game.players:
             if player is not None:
                 require_hostable(parse_player(player))
-        return Command(game.rules.name, game.ascii, game.graphics, game.plain, game, clock=control)
+        return SshCommand(
+            game.rules.name, game.ascii, game.graphics, game.plain, game, clock=control
+        )
     if game.plain:
         raise BadOption(NOT_PLAIN)
     if game != NewGame(game.rules, ascii=game.ascii, graphics=game.graphics):
         raise BadOption("Players, a seed or a secret can't be chosen in a room.")
-    return Command(
+    return SshCommand(
         game.rules.name, game.ascii, game.graphics, game=game, room=read_room(room), clock=control
     )

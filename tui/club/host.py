@@ -25,7 +25,7 @@ from tui.club.visit import Visit
 from tui.crash import log_path
 from tui.ssh import collector
 from tui.ssh.keys import host_key
-from tui.ssh.server import Access, Server
+from tui.ssh.server import Access, SshServer
 from tui.terminal import internals
 
 _SSH_PORT = 22
@@ -84,9 +84,9 @@ async def open_club(limits: Limits, cores: int, *, chat: bool) -> AsyncIterator[
             await lanes.close()
 
 
-def server_for(club: Club, lanes: Lanes, access: Access, motd: Path | None = None) -> Server:
+def server_for(club: Club, lanes: Lanes, access: Access, motd: Path | None = None) -> SshServer:
     limits = club.limits
-    return Server(
+    return SshServer(
         lambda channel: Visit(club, lanes, partial(message_of_the_day, motd), channel).run(),
         access,
         most_connections=limits.visitors + _EXTRA_LOGINS,

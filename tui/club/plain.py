@@ -6,9 +6,7 @@ from textual import events
 from textual.message import Message
 
 from core.model.game import Refusal
-from core.model.record import Record
-from core.storage.store import Slot
-from tui.club.commands import NOT_PLAIN, Command
+from tui.club.commands import NOT_PLAIN, SshCommand
 from tui.club.session import VisitorSession
 from tui.drawing.canvas import glyphs
 from tui.plain.game import PlainGame
@@ -52,23 +50,21 @@ class VisitorsConsole(Console):
             self.write("" if hidden else echo)
 
 
-async def play_plain(session: VisitorSession, command: Command, console: Console) -> None:
+async def play_plain(session: VisitorSession, command: SshCommand, console: Console) -> None:
     if command.wish:
         await by_line(session, command.wish, console)
         return
-    record: Record
-    slot: Slot | None = None
-    if command.game and (date := command.game.daily):
-        record, slot = await session.daily_game(command.name, date, session.visitor.name)
-        if slot is None:
-            await session.club.lobby.require_space(session.visitor)
-    elif command.rules:
-        await session.club.lobby.require_space(session.visitor)
-        record = command.begin(session.visitor.name)
+    name, slot = session.visitor.name, None
+    if command.game and command.game.daily:
+        record, slot = await session.daily_game(command.name, command.game.daily, name)
+    elif command.game:
+        record = command.begin(name)
     elif (entry := await session.unfinished()).summary.table.room:
         raise Refusal(NOT_PLAIN)
     else:
         record, slot = entry.open()
+    if slot is None:
+        await session.club.lobby.require_space(session.visitor)
     place = session.sit_down(record, slot, paced=False, sees_all=command.sees_all)
     session.visitor.doing = f"playing {record.match.rules.name.title()}"
     await PlainGame(session, place, console).play()

@@ -8,6 +8,8 @@ from core.club.visitor import Visitor
 from core.learning.wishes import Wish
 from core.model.game import Refusal
 from core.model.text import counted
+from core.storage.documents import RecordJson
+from core.storage.store import StoredGame
 from tui.plain.learning_json import json_lines
 from tui.session import Session
 
@@ -36,18 +38,18 @@ def games(store: ClubStore, visitor: Visitor) -> list[str]:
     if visitor.is_guest:
         raise Refusal("Without an SSH key, no games are kept for you.")
     entries = store.entries(visitor.owner, kind=None)
-    return [json.dumps(_without_secret(entry.data, entry.seat)) for entry in reversed(entries)]
+    return [json.dumps(_without_secret(entry)) for entry in reversed(entries)]
 
 
-def _without_secret(record: dict[str, object], seat: int | None) -> dict[str, object]:
-    """Until the game is over, neither the code nor the seed that it came from is its breaker's."""
-    if "setup" not in record or record["reason"] is not None or seat == 1:
-        return record
-    return {key: value for key, value in record.items() if key not in ("setup", "seed")}
+def _without_secret(entry: StoredGame) -> RecordJson:
+    """Until a game is over, its breaker may see neither the code nor the seed that it came from."""
+    is_secret = entry.summary.setup and entry.result == "unfinished" and entry.seat != 1
+    hidden = ("setup", "seed") if is_secret else ()
+    return {key: value for key, value in entry.data.items() if key not in hidden}
 
 
 async def learning(session: Session, wish: Wish, visitor: Visitor) -> list[str]:
-    """The workers take the puzzles one at a time, and stop if the visitor goes."""
+    """The puzzles are made one at a time, so the work stops soon after the visitor goes."""
     lines = []
     async for line in json_lines(session, wish):
         if visitor.cut_off:

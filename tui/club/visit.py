@@ -16,7 +16,7 @@ from core.storage.hosted import GUEST
 from tui.catalog import ui_of
 from tui.club import reports
 from tui.club.app import VisitorApp
-from tui.club.commands import Command, read_command, usage
+from tui.club.commands import SshCommand, read_command, usage
 from tui.club.plain import VisitorsConsole, play_plain
 from tui.club.session import VisitorSession
 from tui.drawing.terminal import Terminal
@@ -70,7 +70,7 @@ class Visit:
         finally:
             self._club.depart(self._visitor)
 
-    async def _report(self, command: Command) -> list[str]:
+    async def _report(self, command: SshCommand) -> list[str]:
         store, visitor = self._club.store, self._visitor
         with self._admitted() as engines:
             if command.wish:
@@ -80,7 +80,7 @@ class Visit:
                 return await store.soon(reports.games, store, visitor)
             return await store.soon(reports.top, store, command.of_game, as_json=command.as_json)
 
-    async def _play(self, command: Command) -> list[str]:
+    async def _play(self, command: SshCommand) -> list[str]:
         channel = self._channel
         terminal = Terminal.detect(channel.environment)  # Never by the host's own environment.
         terminal = replace(terminal, unicode=terminal.unicode and not command.ascii)
@@ -99,14 +99,14 @@ class Visit:
                 _log.info("%s leaves after %.0f s%s", self, time.monotonic() - began, why)
         return [*session.farewell, self._reassuring(channel.ended) if channel.ended else ""]
 
-    async def _show(self, session: VisitorSession, command: Command) -> None:
+    async def _show(self, session: VisitorSession, command: SshCommand) -> None:
         channel = self._channel
         app = VisitorApp(session, channel.intake.events, command, channel.terminal, self._motd())
         refusal = await channel.show(app)
         if app.crashed or refusal:
             raise Refusal(self._reassuring(_CRASHED) if app.crashed else refusal)
 
-    async def _narrate(self, session: VisitorSession, command: Command) -> None:
+    async def _narrate(self, session: VisitorSession, command: SshCommand) -> None:
         console = VisitorsConsole(self._channel.terminal, self._channel.intake.events)
         playing = asyncio.create_task(play_plain(session, command, console))
         self._channel.on_end.append(playing.cancel)
@@ -126,7 +126,7 @@ class Visit:
         return f'"{visitor.name}" ({who}, {visitor.address})'
 
 
-def _line_by_line(command: Command) -> Command:
+def _line_by_line(command: SshCommand) -> SshCommand:
     if command.room or command.name in ("", "lobby", "analyze"):
         raise Refusal(_DUMB)
     return replace(command, plain=True)

@@ -7,8 +7,9 @@ from collections.abc import Sized
 
 _YOUNG_OBJECTS, _YOUNG_COLLECTIONS, _NEVER = 2000, 10, 1_000_000
 _QUIET_SHARE_OF_A_CORE = 0.03
-_VISITORS_PER_STEP = 3
-"""By a step of growth for so many visitors, the garbage may outweigh them, and can't wait."""
+_VISITORS_PER_COLLECTION = 3
+"""A busy server puts a full collection off until the middle generation has been collected once
+for every so many visitors. By then, the garbage may take as much memory as the visitors do."""
 
 
 def take_over() -> None:
@@ -23,6 +24,6 @@ async def collect_when_quiet(visitors: Sized) -> None:
         before = time.process_time()
         await asyncio.sleep(1)
         quiet = time.process_time() - before < _QUIET_SHARE_OF_A_CORE
-        steps_of_growth = gc.get_count()[2]
-        if steps_of_growth > (0 if quiet else len(visitors) // _VISITORS_PER_STEP):
+        middle_collections = gc.get_count()[2]
+        if middle_collections > (0 if quiet else len(visitors) // _VISITORS_PER_COLLECTION):
             gc.collect()

@@ -1,4 +1,4 @@
-"""A visitor's input, cut down to what a person could have meant."""
+"""Turns a client's bytes into events, and drops what comes faster than a person could type."""
 
 import asyncio
 from collections.abc import Callable

@@ -59,7 +59,7 @@ class Access:
 
 
 @dataclass
-class Server:
+class SshServer:
     handler: Handler
     access: Access
     most_connections: int
@@ -93,7 +93,7 @@ class Server:
 class Connection(asyncssh.SSHServer):
     """It can ask only for sessions. Forwarding is refused because nothing here allows it."""
 
-    def __init__(self, server: Server) -> None:
+    def __init__(self, server: SshServer) -> None:
         self._server = server
         self._loop = asyncio.get_running_loop()
         self._key: asyncssh.SSHKey | None = None

@@ -1,4 +1,4 @@
-"""A visitor's terminal, at the far end of an SSH channel."""
+"""A client's terminal, at the far end of an SSH channel."""
 
 import asyncio
 from contextlib import suppress
@@ -18,9 +18,9 @@ _RESTORE = "\x1b[0m\x1b[?7h\x1b[?2004l\x1b[?1006l\x1b[?1003l\x1b[?1000l\x1b[?104
 
 KEYS_AT_ONCE, KEYS_PER_SECOND = 200, 60
 _BYTES_OF_A_STEP, _BYTES_WORTH_A_KEY = 8000, 1000
-"""A frame with more text than any step of a cursor needs counts as further keys."""
+"""A cursor step's frame is free. Beyond that size, each 1,000 bytes of text count as a key."""
 _TEXT_BACKLOG = 256 * 1024
-"""Text may queue up to here behind a picture, which would otherwise have to be sent again."""
+"""So much text may queue behind a picture. Past that, frames are dropped and all is sent again."""
 _PICTURE_BACKLOG, _SECONDS_BETWEEN_LOOKS = 16 * 1024, 0.05
 _PICTURE_SECONDS_AT_ONCE, _PICTURE_SECONDS_PER_SECOND = 3, 0.4
 _PICTURE_BYTES_PER_SECOND = 10_000_000
@@ -38,7 +38,7 @@ class RemoteTerminal:
         """Text that was drawn while stalled, in bytes."""
         self.window = WindowSize()
         self.effort = RateLimit(KEYS_AT_ONCE, KEYS_PER_SECOND)
-        """In keys. Pictures have their own allowance, which holds back frames and never a key."""
+        """Counted in keys. Pictures have their own limit, which delays frames and never a key."""
         self._picture_effort = RateLimit(_PICTURE_SECONDS_AT_ONCE, _PICTURE_SECONDS_PER_SECOND)
 
     def resume(self) -> bool:
@@ -85,7 +85,7 @@ class RemoteTerminal:
 
 
 class RemoteDriver(Link):
-    """Output only: input comes through the visit's `Intake`."""
+    """Output only: input comes through the channel's `Intake`."""
 
     def __init__(self, terminal: RemoteTerminal, app: App[Any], **options: Any) -> None:
         super().__init__(app, **options)
@@ -113,7 +113,7 @@ class RemoteDriver(Link):
         pass
 
     def open_url(self, url: str, new_tab: bool = True) -> None:
-        """It would open on the host."""
+        """Does nothing, since it would open on the host."""
 
     def deliver_binary(self, *_: Any, **__: Any) -> None:
-        """It would be written on the host."""
+        """Does nothing, since the file would be written on the host."""

@@ -293,3 +293,13 @@ async def test_a_contest_outlives_a_kill_between_its_rounds_and_counts_once(parl
     parlour.restart()
     parlour.store.delete("Ada", ada.table.slot.id)
     assert await parlour.lobby.latest(parlour.visitor("Ada")) is None
+
+
+async def test_a_player_who_lost_by_waiting_too_long_can_have_a_rematch(parlour):
+    parlour.restart(move_seconds=-1)
+    ada, bo = await parlour.enter("Ada Bo", rated=True)
+    await bo.until(lambda snapshot: snapshot.outcome)
+    await ada.offer(Ask.REMATCH)
+    await bo.offer(Ask.REMATCH)
+    await bo.offer(Ask.DRAW)
+    assert ada.snapshot.offer and not ada.snapshot.remark

@@ -14,7 +14,7 @@ from core.model.game import Refusal
 from core.model.players import Computer, Person, parse_player, seated
 from core.table.clock import Clock, TimeControl
 from tui.cli.commands import build
-from tui.club.commands import Command, read_command, usage
+from tui.club.commands import SshCommand, read_command, usage
 from tui.flags.common import GameCommand, NewGame
 from tui.flags.games import GAME_COMMANDS
 
@@ -22,23 +22,23 @@ from tui.flags.games import GAME_COMMANDS
 @pytest.mark.parametrize(
     ("line", "command"),
     [
-        ("", Command()),
-        ("--ascii", Command(ascii=True)),
-        ("parlour resume", Command("resume")),
-        ("omok --help", Command("help")),
+        ("", SshCommand()),
+        ("--ascii", SshCommand(ascii=True)),
+        ("parlour resume", SshCommand("resume")),
+        ("omok --help", SshCommand("help")),
         (
             "OMOK --size=19 --rule Renju --swap2",
-            Command("omok", game=NewGame(Omok(19, "renju", True))),
+            SshCommand("omok", game=NewGame(Omok(19, "renju", True))),
         ),
         (
             "chomp --room 'Tea Time' --clock 5+3 --origin 0",
-            Command(
+            SshCommand(
                 "chomp", game=NewGame(Chomp(origin=0)), room="tea-time", clock=TimeControl(5, 3)
             ),
         ),
         (
             "mastermind --no-repeats --secret ROYG --show-secret --seed 7 --maker computer:8",
-            Command(
+            SshCommand(
                 "mastermind",
                 game=NewGame(
                     Mastermind(repeats=False),

@@ -24,7 +24,7 @@ from tui.widgets.text import Paragraph, TextField, lines, styled
 _SECONDS_BETWEEN_UPDATES = 0.3
 
 
-class _Field(TextField):
+class _ChatField(TextField):
     BINDINGS = [
         Binding("enter", "submit", "send", tooltip="Send the message"),
         Binding("tab,escape", "leave", "leave the chat", tooltip="Leave the chat", id="leave-chat"),
@@ -51,7 +51,7 @@ class ChatBox(Vertical):
         super().__init__()
         self._session, self._chat, self._place = session_of(self), chat, place
         self._lines = Paragraph()
-        self._field = _Field(
+        self._field = _ChatField(
             placeholder="Tab to chat", max_length=MESSAGE_LIMIT, select_on_focus=False
         )
         self.leave: Callable[[], object] = self._field.blur

@@ -12,11 +12,18 @@ from core.club.room import Room
 from core.club.visitor import Visitor
 from core.model.game import Refusal
 from core.storage.database import StoreTrouble
-from tui.club.screens import lobby_text
 from tui.club.screens.chat import ChatBox
 from tui.club.screens.forms import RenameScreen, TermsScreen
 from tui.club.screens.hosted import company, news, session_of
-from tui.club.screens.lobby_lists import LobbyList, Preview
+from tui.club.screens.lobby_lists import (
+    WAYS_IN,
+    LobbyList,
+    Preview,
+    caption,
+    person_row,
+    table_row,
+    way_in,
+)
 from tui.club.screens.profile import ProfileScreen
 from tui.club.screens.standings import StandingsScreen
 from tui.screens.page import Page
@@ -95,28 +102,21 @@ class LobbyScreen(Page):
                 await self._read_own_tables()
             self.redraw()
 
-    def _way_in(self, room: Room) -> str:
-        return lobby_text.way_in(room, self._me)
-
     def redraw(self) -> None:
         me, tables, people = self._me, self._tables, self._people
         rooms = {
             room.slot.id: room for room in (*self._own_tables, *self._club.rooms.live)
         }.values()
-        rooms_in_order = sorted(
-            rooms, key=lambda room: lobby_text.WAYS_IN.index(self._way_in(room))
-        )
+        in_order = sorted(rooms, key=lambda room: WAYS_IN.index(way_in(room, me)))
         width = tables.size.width - 1
-        rows = {room: lobby_text.table(room, self._way_in(room), width) for room in rooms_in_order}
+        rows = {room: table_row(room, way_in(room, me), width) for room in in_order}
         others = {each.owner: each for each in self._club.people.here if each.owner != me.owner}
-        everyone = {each: lobby_text.person(each, me, width) for each in (me, *others.values())}
+        everyone = {each: person_row(each, me, width) for each in (me, *others.values())}
         none = Content(" None yet. Open the first one.")
-        for kept, shown in (
-            (tables.show_items(rows, none), tables),
-            (people.show_items(everyone), people),
-        ):
-            if shown.has_focus and not kept:  # Enter mustn't lead to some other table or person.
-                self.set_focus(self._buttons[0])
+        has_table, has_person = tables.show_items(rows, none), people.show_items(everyone)
+        # If the chosen row has gone, Enter would lead to one that the visitor didn't choose.
+        if (tables.has_focus and not has_table) or (people.has_focus and not has_person):
+            self.set_focus(self._buttons[0])
         self.detail(*company(self._club))
         self._show_preview()
         for chat in self.query(ChatBox):
@@ -124,17 +124,17 @@ class LobbyScreen(Page):
 
     @on(LobbyList.OptionHighlighted)
     def _show_preview(self) -> None:
-        self.query_one("#caption", Paragraph).show(lobby_text.caption(self._tables.chosen))
+        self.query_one("#caption", Paragraph).show(caption(self._tables.chosen))
         self._preview.show(self._tables.chosen)
         self.refresh_bindings()
 
     def key_labels(self) -> dict[str, str]:
         room, on_people = self._tables.chosen, self._people.has_focus
-        way_in = self._way_in(room) if room and self._tables.has_focus else "open"
+        way = way_in(room, self._me) if room and self._tables.has_focus else "open"
         return {
-            "play": "profile" if on_people else "play" if way_in == "your move" else way_in,
-            "watch": "watch" if way_in == "join" else "",
-            "decline": "decline" if way_in == "accept" else "",
+            "play": "profile" if on_people else "play" if way == "your move" else way,
+            "watch": "watch" if way == "join" else "",
+            "decline": "decline" if way == "accept" else "",
             "challenge": "challenge" if on_people and self._rival else "",
         }
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from textual import work
 from textual.content import Content
 
-from core.club.room import Room
+from core.club.room import Room, goes_on
 from core.club.standings import ClubStore, Standing
 from core.storage.database import StoreTrouble
 from core.storage.hosted import GUEST
@@ -33,9 +33,9 @@ class Stakes(Paragraph):
             if shown != (now := (owners, room.terms.rated, room.slot.id, seen.outcome)):
                 shown = now
                 with suppress(StoreTrouble):
-                    self.show(await self._told(owners, over=room.is_decided))
+                    self.show(await self._told(owners))
 
-    async def _told(self, owners: list[str], *, over: bool) -> Content:
+    async def _told(self, owners: list[str]) -> Content:
         store, terms = self._store, self._room.terms
         game, stakes, score = terms.rules.name, styled("Casual", "$text-muted"), ""
         if contest.is_aborted(self._room.record):
@@ -44,7 +44,7 @@ class Stakes(Paragraph):
             standings = [await store.soon(store.standing, owner, game) for owner in owners]
             ratings = (Content(str(each.rating)) for each in standings)
             stakes = styled("Rated ", "$text-muted") + _VERSUS.join(ratings)
-            if over:
+            if not goes_on(self._room.record):
                 stakes = lines(
                     stakes, Content(" " * 6) + Content(" " * 4).join(map(_change, standings))
                 )

@@ -18,7 +18,7 @@ from tui.screens.board import BoardScreen
 from tui.screens.play.assistance import Assistance
 from tui.screens.play.daily import DailyCard
 from tui.screens.play.end_card import EndCard
-from tui.screens.play.game_panel import Offer, Players, State
+from tui.screens.play.game_panel import OfferLine, Players, State
 from tui.screens.play.opponent import Introduction, OpponentBox, dare_of
 from tui.settings.preferences import Setup
 from tui.widgets.bindings import bind
@@ -85,7 +85,7 @@ class GameScreen(BoardScreen):
         yield State(self.board)
         if self._date:
             yield self._daily
-        yield Offer()
+        yield OfferLine()
         yield self._card
         yield NextSteps()
         yield Paragraph(id="unsaved")
@@ -192,7 +192,7 @@ class GameScreen(BoardScreen):
         labels = self.key_labels() if snapshot.outcome else {}
         steps = {action: labels.get(action, "") for action in ("new", "climb", "review")}
         self.query_one(NextSteps).show_keys(self.session.keymap, steps)
-        self.query_one(Offer).show_table(snapshot, self.session.keymap)
+        self.query_one(OfferLine).show_table(snapshot, self.session.keymap)
         unsaved = f"Not saving: {snapshot.unsaved}" if snapshot.unsaved else ""
         self.query_one("#unsaved", Paragraph).show(unsaved)
         self.query_one("#remark", Paragraph).show(self._remark())

@@ -129,7 +129,7 @@ class State(Paragraph):
         )
 
 
-class Offer(Paragraph):
+class OfferLine(Paragraph):
     def show_table(self, snapshot: Snapshot, keymap: Keymap) -> None:
         self.show(_offer(snapshot, keymap))
 

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from core.coaching.task import Task
 from core.learning.collection import RATINGS, Collection, Rated, StoredPuzzle
-from core.learning.wishes import Drill
+from core.learning.requests import Drill
 from core.progress.elo import elo_after
 from core.storage.documents import Topic
 

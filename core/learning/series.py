@@ -11,8 +11,8 @@ from core.learning.collection import read_collection, read_themes
 from core.learning.learner import Learner
 from core.learning.lessons import Lesson, LessonProgress
 from core.learning.practice import Exercise, Practice, PracticeProgress
+from core.learning.requests import DaysPuzzle, Drill, Lessons, SeriesRequest
 from core.learning.solving import Solving, posed
-from core.learning.wishes import DaysPuzzle, Drill, Lessons, Wish
 from core.model.game import BadRecord
 from core.model.remark import Remark
 from core.progress.daily_game import salt_for
@@ -70,9 +70,9 @@ class Series:
 
 
 class DailySeries(Series):
-    def __init__(self, learner: Learner, wish: DaysPuzzle) -> None:
-        super().__init__(learner, wish.game)
-        self._date = wish.date
+    def __init__(self, learner: Learner, request: DaysPuzzle) -> None:
+        super().__init__(learner, request.game)
+        self._date = request.date
         self._stored = Attempt()
         """The attempt as this window last read or wrote it."""
 
@@ -217,16 +217,16 @@ class PracticeSeries(Series):
         return "\n".join(told)
 
 
-async def begin(learner: Learner, wish: Wish) -> Series:
+async def begin(learner: Learner, request: SeriesRequest) -> Series:
     """With its first puzzle in hand."""
     series: Series
-    match wish:
+    match request:
         case DaysPuzzle():
-            series = DailySeries(learner, wish)
+            series = DailySeries(learner, request)
         case Lessons(game, first):
             series = LessonSeries(learner, game, await learner.lessons(game), first)
         case Drill(game):
-            series = PracticeSeries(learner, game, await sitting_for(learner, wish))
+            series = PracticeSeries(learner, game, await sitting_for(learner, request))
     await series.advance()
     return series
 

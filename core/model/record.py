@@ -105,10 +105,6 @@ class Record:
         return seated(self.players[0]), seated(self.players[1])
 
     @property
-    def seeded(self) -> bool:
-        return self.table.seeded
-
-    @property
     def tree(self) -> Node:
         """Its root is the position after the given moves, and its main line is the match."""
         return self.annotated or Node.of_line(self.match.moves[self.match.played_from :])

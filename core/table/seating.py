@@ -33,7 +33,7 @@ def make_agent(
     table: Table, player: Computer | Bot | Brain, engines: Engines, seat: int = 0
 ) -> Agent:
     if isinstance(player, Computer):
-        limit = Limit(player.level, nodes=player.nodes, repeatable=table.record.seeded)
+        limit = Limit(player.level, nodes=player.nodes, repeatable=table.record.table.seeded)
         return ComputerAgent(engines, limit, lambda: table.match, _show_activity(table))
     from core.bots.bot_file import Conditions
     from core.bots.child import Log

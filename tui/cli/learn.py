@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial, wraps
 from typing import TYPE_CHECKING
 
-from core.learning.wishes import Wish
+from core.learning.requests import SeriesRequest
 from tui import launch
 from tui.flags import learning
 from tui.flags.learning import Asked
@@ -31,18 +31,18 @@ def _obeying(read: Callable[..., Asked]) -> Callable[..., None]:
 async def _obey(asked: Asked, session: Session) -> None:
     if asked.as_json:
         with explaining_failure():
-            async for line in json_lines(session, asked.wish):
+            async for line in json_lines(session, asked.request):
                 print(line)
     elif launch.has_screen() and not asked.plain:
-        await launch.show(session, partial(_open, asked.wish))
+        await launch.show(session, partial(_open, asked.request))
     else:
-        await by_line(session, asked.wish, Console())
+        await by_line(session, asked.request, Console())
 
 
-async def _open(wish: Wish, app: "ParlourApp") -> None:
+async def _open(request: SeriesRequest, app: "ParlourApp") -> None:
     from tui.screens.learn.menu import screen_for
 
-    await app.go(screen_for(wish))
+    await app.go(screen_for(request))
 
 
 learn = _obeying(learning.learn)

@@ -72,8 +72,8 @@ class VisitorApp(ParlourApp):
             )
         elif command.rules:
             await self.begin(command.begin(visitor.name), sees_all=command.sees_all)
-        elif command.wish:
-            await self.go(screen_for(command.wish))
+        elif command.request:
+            await self.go(screen_for(command.request))
         elif command.studied:
             await self.go(self.analysis(empty_board(command.studied)))
         elif command.name == "resume":

@@ -16,7 +16,7 @@ from typer.main import get_command
 
 from core.catalog import GAMES
 from core.club.visitor import read_room, require_hostable
-from core.learning.wishes import DaysPuzzle, Wish
+from core.learning.requests import DaysPuzzle, SeriesRequest
 from core.model.game import BadOption, Rules
 from core.model.players import parse_player
 from core.model.record import Record
@@ -57,7 +57,7 @@ class SshCommand:
     as_json: bool = False
     studied: Rules | None = None
     """For `analyze`."""
-    wish: Wish | None = None
+    request: SeriesRequest | None = None
     """For `learn`, `practice` and `puzzle`."""
 
     @property
@@ -203,10 +203,10 @@ def _parsed(name: str, words: list[str]) -> SshCommand:
     if isinstance(asked, SshCommand):
         return asked
     if isinstance(asked, learning.Asked):
-        wish, as_json, ascii, graphics, plain = asked
-        if isinstance(wish, DaysPuzzle):
-            _require_come(wish.date)
-        return SshCommand(name, ascii, graphics, plain, as_json=as_json, wish=wish)
+        request, as_json, ascii, graphics, plain = asked
+        if isinstance(request, DaysPuzzle):
+            _require_come(request.date)
+        return SshCommand(name, ascii, graphics, plain, as_json=as_json, request=request)
     return replace(_game_command(asked, room, clock), casual=casual)
 
 

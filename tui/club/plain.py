@@ -51,8 +51,8 @@ class VisitorsConsole(Console):
 
 
 async def play_plain(session: VisitorSession, command: SshCommand, console: Console) -> None:
-    if command.wish:
-        await by_line(session, command.wish, console)
+    if command.request:
+        await by_line(session, command.request, console)
         return
     name, slot = session.visitor.name, None
     if command.game and command.game.daily:

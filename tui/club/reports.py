@@ -5,7 +5,7 @@ import json
 from core.catalog import GAMES
 from core.club.standings import ClubStore, Ranked
 from core.club.visitor import Visitor
-from core.learning.wishes import Wish
+from core.learning.requests import SeriesRequest
 from core.model.game import Refusal
 from core.model.text import counted
 from core.storage.documents import RecordJson
@@ -48,10 +48,10 @@ def _without_secret(entry: StoredGame) -> RecordJson:
     return {key: value for key, value in entry.data.items() if key not in hidden}
 
 
-async def learning(session: Session, wish: Wish, visitor: Visitor) -> list[str]:
+async def learning(session: Session, request: SeriesRequest, visitor: Visitor) -> list[str]:
     """The puzzles are made one at a time, so the work stops soon after the visitor goes."""
     lines = []
-    async for line in json_lines(session, wish):
+    async for line in json_lines(session, request):
         if visitor.cut_off:
             break
         lines.append(line)

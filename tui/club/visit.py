@@ -73,9 +73,9 @@ class Visit:
     async def _report(self, command: SshCommand) -> list[str]:
         store, visitor = self._club.store, self._visitor
         with self._admitted() as engines:
-            if command.wish:
+            if command.request:
                 session = Session(store, engines, ui_of, Terminal(), owner=visitor.owner)
-                return await reports.learning(session, command.wish, visitor)
+                return await reports.learning(session, command.request, visitor)
             if command.name == "games":
                 return await store.soon(reports.games, store, visitor)
             return await store.soon(reports.top, store, command.of_game, as_json=command.as_json)

@@ -7,7 +7,7 @@ import typer
 from core.catalog import GAMES
 from core.learning.collection import read_collection
 from core.learning.lessons import lesson_named, read_lessons
-from core.learning.wishes import DaysPuzzle, Drill, Lessons, Wish
+from core.learning.requests import DaysPuzzle, Drill, Lessons, SeriesRequest
 from core.model.game import BadOption, require_range
 from core.model.text import folded
 from tui.drawing.terminal import Graphics
@@ -20,7 +20,7 @@ _GAME = typer.Argument(metavar="|".join(GAMES), autocompletion=lambda: list(GAME
 
 
 class Asked(NamedTuple):
-    wish: Wish
+    request: SeriesRequest
     as_json: bool
     ascii: bool
     graphics: Graphics | None
@@ -42,8 +42,8 @@ def puzzle(
       parlour puzzle omok
       parlour puzzle chomp --date 2026-12-25 --json
     """
-    wish = DaysPuzzle(GAMES.named(folded(game)).name, read_date(date))
-    return Asked(wish, as_json, ascii, graphics, plain)
+    request = DaysPuzzle(GAMES.named(folded(game)).name, read_date(date))
+    return Asked(request, as_json, ascii, graphics, plain)
 
 
 def learn(
@@ -64,14 +64,14 @@ def learn(
       parlour learn omok --lesson open-three
       parlour learn chomp --json
     """
-    wish = Lessons()
+    request = Lessons()
     if game is not None:
         spec = GAMES.named(folded(game))
         lessons = read_lessons(spec.teaching)
-        wish = Lessons(spec.name, None if lesson is None else lesson_named(lessons, lesson))
+        request = Lessons(spec.name, None if lesson is None else lesson_named(lessons, lesson))
     elif lesson is not None:
         raise BadOption("--lesson needs a game, as in: learn omok --lesson 3")
-    return Asked(wish, as_json, ascii, graphics, plain)
+    return Asked(request, as_json, ascii, graphics, plain)
 
 
 def practice(

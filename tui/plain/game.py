@@ -75,7 +75,7 @@ class PlainGame:
             and self._console.is_attended
             and not await self._session.engines.is_ready(self._game)
         ):
-            self._console.remark(announce.compiling(self._place.table.record.seeded))
+            self._console.remark(announce.compiling(self._place.table.record.table.seeded))
 
     @property
     def _is_remote(self) -> bool:

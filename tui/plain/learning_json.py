@@ -5,30 +5,30 @@ from collections.abc import AsyncIterator
 
 from core.coaching.advice import Puzzle
 from core.learning.lessons import Lesson
+from core.learning.requests import DaysPuzzle, Drill, Lessons, SeriesRequest
 from core.learning.series import sitting_for
-from core.learning.wishes import DaysPuzzle, Drill, Lessons, Wish
 from core.model.record import Record
 from tui.game_ui import Narrator
 from tui.plain.puzzles import games_taught
 from tui.session import Session
 
 
-async def json_lines(session: Session, wish: Wish) -> AsyncIterator[str]:
+async def json_lines(session: Session, request: SeriesRequest) -> AsyncIterator[str]:
     engines = session.engines
-    match wish:
+    match request:
         case DaysPuzzle(game, date):
             puzzle = puzzle_json(await engines.puzzle(game, date), session.ui(game).narrator)
             yield json.dumps({"game": game, "date": str(date), **puzzle})
         case Lessons(_, only):
-            for game in games_taught(session, wish):
+            for game in games_taught(session, request):
                 progress = await session.learner.lessons(game)
                 for lesson in [only] if only else progress.lessons:
                     about = {"game": game, "lesson": lesson.name, "title": lesson.title}
                     done, tasks = progress.is_done(lesson), await _tasks(session, game, lesson)
                     yield json.dumps({**about, "done": done, "tasks": tasks})
         case Drill(game):
-            sitting = await sitting_for(session.learner, wish)
-            for _ in range(wish.count or 1):
+            sitting = await sitting_for(session.learner, request)
+            for _ in range(request.count or 1):
                 rated = sitting.new_puzzle()
                 puzzle = puzzle_json(
                     await engines.pose(game, rated.task), session.ui(game).narrator

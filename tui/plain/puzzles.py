@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from core.learning.requests import Lessons, SeriesRequest
 from core.learning.series import Series, begin
-from core.learning.wishes import Lessons, Wish
 from core.model.game import Refusal
 from core.model.remark import Notated, Reader, Words, say, spaced
 from core.model.text import folded, printable
@@ -13,13 +13,13 @@ from tui.plain.lines import Console
 from tui.session import Session
 
 
-async def by_line(session: Session, wish: Wish, console: Console) -> None:
+async def by_line(session: Session, request: SeriesRequest, console: Console) -> None:
     """Until the puzzles end, or the input does."""
-    if not wish.game:
+    if not request.game:
         await _list_lessons(session, console)
         return
     with explaining_failure():
-        await _PlainSeries(session, await begin(session.learner, wish), console).solve()
+        await _PlainSeries(session, await begin(session.learner, request), console).solve()
 
 
 @contextmanager
@@ -30,9 +30,9 @@ def explaining_failure() -> Iterator[None]:
         raise Refusal("The engine failed. `parlour doctor` may say why.") from failure
 
 
-def games_taught(session: Session, wish: Lessons) -> list[str]:
+def games_taught(session: Session, request: Lessons) -> list[str]:
     games = session.engines.games
-    return [wish.game] if wish.game else [name for name in games if games[name].material]
+    return [request.game] if request.game else [name for name in games if games[name].material]
 
 
 async def _list_lessons(session: Session, console: Console) -> None:

@@ -8,7 +8,7 @@ from core.catalog import GAMES
 from core.learning.collection import read_collection, read_themes
 from core.learning.lessons import read_lessons
 from core.learning.practice import Practice, PracticeProgress
-from core.learning.wishes import Drill
+from core.learning.requests import Drill
 from core.storage.documents import decode, encode
 
 

@@ -8,8 +8,8 @@ import pytest
 from core.catalog import GAMES
 from core.games.mastermind.daily_code import DAILY_CODE
 from core.learning.learner import Learner
+from core.learning.requests import DaysPuzzle
 from core.learning.series import begin
-from core.learning.wishes import DaysPuzzle
 from core.model.players import Computer, Person
 from core.storage.store import HOME, Slot
 from core.table.daily import DailyTable

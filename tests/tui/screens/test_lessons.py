@@ -8,24 +8,24 @@ from core.games.mastermind.daily_code import DAILY_CODE
 from core.games.mastermind.rules import Mastermind
 from core.learning.collection import read_themes
 from core.learning.lessons import lesson_named, read_lessons
-from core.learning.wishes import DaysPuzzle, Drill, Lessons
+from core.learning.requests import DaysPuzzle, Drill, Lessons
 from core.model.grid import Point
 from tests.support.app import game, running
 from tui.screens.learn.menu import screen_for
 from tui.screens.learn.puzzle import PuzzleScreen
 
 
-def working_on(wish):
-    return lambda app: app.go(screen_for(wish))
+def working_on(request):
+    return lambda app: app.go(screen_for(request))
 
 
 def lesson(game, name):
     return working_on(Lessons(game, lesson_named(read_lessons(GAMES[game].material), name)))
 
 
-async def go_to(you, wish):
+async def go_to(you, request):
     before = you.page
-    you.app.call_later(working_on(wish), you.app)
+    you.app.call_later(working_on(request), you.app)
     await you.until(lambda: you.page is not before)
 
 

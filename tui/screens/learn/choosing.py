@@ -2,8 +2,8 @@
 
 from textual import work
 
+from core.learning.requests import SeriesRequest
 from core.learning.series import begin
-from core.learning.wishes import Wish
 from core.model.game import Refusal
 from core.workers.pool import EngineFailure
 from tui.screens.learn.puzzle import PuzzleScreen
@@ -16,7 +16,7 @@ class ChoosingScreen(Page):
 
     CSS_PATH = "choosing.tcss"
 
-    def __init__(self, at_once: Wish | None) -> None:
+    def __init__(self, at_once: SeriesRequest | None) -> None:
         super().__init__()
         self._at_once = at_once
 
@@ -29,10 +29,10 @@ class ChoosingScreen(Page):
         self.query_one("#waiting", Paragraph).show(" ")
 
     @work(exclusive=True, group="series")
-    async def open_series(self, wish: Wish) -> None:
+    async def open_series(self, request: SeriesRequest) -> None:
         self.query_one("#waiting", Paragraph).show("Setting the puzzle…")
         try:
-            series = await begin(self.session.learner, wish)
+            series = await begin(self.session.learner, request)
         except (EngineFailure, Refusal) as failure:
             self.explain(failure)
         else:

@@ -8,7 +8,7 @@ from textual.containers import Vertical
 from textual.content import Content
 
 from core.catalog import GAMES
-from core.learning.wishes import DaysPuzzle
+from core.learning.requests import DaysPuzzle
 from core.model.game import Refusal
 from tui.screens.learn.choosing import ChoosingScreen
 from tui.widgets.bindings import bind

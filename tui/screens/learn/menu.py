@@ -10,7 +10,7 @@ from textual.content import Content
 
 from core.catalog import GAMES
 from core.learning.collection import read_themes
-from core.learning.wishes import DaysPuzzle, Drill, Lessons, Wish
+from core.learning.requests import DaysPuzzle, Drill, Lessons, SeriesRequest
 from core.model.text import counted
 from tui.screens.learn.choosing import ChoosingScreen
 from tui.screens.learn.dailies import PuzzlesScreen
@@ -30,9 +30,9 @@ class _ByGame(ChoosingScreen):
         bind("right", "turn(1)", help="The next game"),
     ]
 
-    def __init__(self, game: str, at_once: Wish | None = None) -> None:
+    def __init__(self, game: str, at_once: SeriesRequest | None = None) -> None:
         super().__init__(at_once)
-        self._wishes: list[Wish] = []
+        self._wishes: list[SeriesRequest] = []
         self._games = [name for name, spec in GAMES.items() if spec.material]
         game = game or self.session.preferences.last_game
         self.game = game if game in self._games else self._games[0]
@@ -47,9 +47,9 @@ class _ByGame(ChoosingScreen):
         """Show the game's list, from the store."""
         raise NotImplementedError
 
-    def show(self, about: str, rows: Sequence[tuple[Wish, Content]], chosen: int) -> None:
+    def show(self, about: str, rows: Sequence[tuple[SeriesRequest, Content]], chosen: int) -> None:
         self.query_one("#about", Paragraph).show(about)
-        self._wishes = [wish for wish, _ in rows]
+        self._wishes = [request for request, _ in rows]
         self.query_one(Menu).show([row for _, row in rows], chosen)
 
     @on(events.ScreenResume)
@@ -114,12 +114,12 @@ class PracticeScreen(_ByGame):
         self.show(about, rows, self.query_one(Menu).highlighted or 0)
 
 
-def screen_for(wish: Wish) -> ChoosingScreen:
+def screen_for(request: SeriesRequest) -> ChoosingScreen:
     """It opens the puzzle at once, unless there is a lesson to choose."""
-    match wish:
+    match request:
         case DaysPuzzle(game, date):
-            return PuzzlesScreen(game, date, wish)
+            return PuzzlesScreen(game, date, request)
         case Lessons(game, first):
-            return LearnScreen(game, wish if first else None)
+            return LearnScreen(game, request if first else None)
         case Drill(game):
-            return PracticeScreen(game, wish)
+            return PracticeScreen(game, request)

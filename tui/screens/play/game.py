@@ -214,7 +214,7 @@ class GameScreen(BoardScreen):
             )
             return "\n\n".join(filter(None, (remark, can_beat)))
         return (
-            announce.compiling(self.place.table.record.seeded)
+            announce.compiling(self.place.table.record.table.seeded)
             if self._compiling
             else snapshot.remark
         )

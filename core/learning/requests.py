@@ -30,4 +30,4 @@ class Drill:
     count: int | None = None
 
 
-Wish = DaysPuzzle | Lessons | Drill
+SeriesRequest = DaysPuzzle | Lessons | Drill

@@ -8,9 +8,8 @@ from core.learning.requests import SeriesRequest
 from tui import launch
 from tui.flags import learning
 from tui.flags.learning import Asked
-from tui.plain.learning_json import json_lines
-from tui.plain.lines import Console
-from tui.plain.puzzles import by_line, explaining_failure
+from tui.plain.console import Console, explaining_failure
+from tui.plain.learning import by_line, json_lines
 from tui.session import Session
 
 if TYPE_CHECKING:

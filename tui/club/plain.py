@@ -9,9 +9,9 @@ from core.model.game import Refusal
 from tui.club.commands import NOT_PLAIN, SshCommand
 from tui.club.session import VisitorSession
 from tui.drawing.canvas import glyphs
+from tui.plain.console import Console
 from tui.plain.game import PlainGame
-from tui.plain.lines import Console
-from tui.plain.puzzles import by_line
+from tui.plain.learning import by_line
 from tui.ssh.terminal import RemoteTerminal
 
 _LINE_LIMIT = 200

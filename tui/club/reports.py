@@ -10,7 +10,7 @@ from core.model.game import Refusal
 from core.model.text import counted
 from core.storage.documents import RecordJson
 from core.storage.store import StoredGame
-from tui.plain.learning_json import json_lines
+from tui.plain.learning import json_lines
 from tui.session import Session
 
 

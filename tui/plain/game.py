@@ -10,10 +10,9 @@ from core.model.text import folded, printable
 from core.storage.store import HOME
 from core.table.place import Place
 from core.table.snapshot import Snapshot
-from core.workers.pool import EngineFailure
 from core.workers.thinking import Limit
 from tui.drawing.ascii import to_ascii
-from tui.plain.lines import Console
+from tui.plain.console import Console, explaining_failure
 from tui.session import Session
 from tui.words import announce
 
@@ -183,12 +182,10 @@ class PlainGame:
             raise Refusal("There is no hint here.")
         engines.require_allowed()
         await self._place.mark_assisted()
-        try:
+        with explaining_failure():
             if await engines.is_ready(self._game):
                 hint = await engines.hint(self._game, asked.position)
                 self._say(hint.reason, say("Try {}", Notated(hint.move)))
             else:
                 guess = await engines.stand_in(self._game, asked.position, Limit(), seed=0)
                 self._say(say("Try {}", Notated(guess.move)))
-        except EngineFailure as failure:
-            raise Refusal("The engine failed. `parlour doctor` may say why.") from failure

@@ -26,6 +26,7 @@ from tui.settings.preferences import Setup
 from tui.terminal import speedups
 from tui.widgets.bars import KeyBar, TitleBar
 from tui.widgets.bindings import bind
+from tui.words.announce import ENGINE_FAILED
 
 
 class Parlour(Protocol):
@@ -162,4 +163,4 @@ class Page(Screen[None], inherit_bindings=False):
             self.parlour.complain(failure.words)
         else:
             logging.getLogger(__name__).error("An engine failed", exc_info=failure)
-            self.parlour.complain("The engine failed. `parlour doctor` may say why.")
+            self.parlour.complain(ENGINE_FAILED)

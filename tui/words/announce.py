@@ -7,6 +7,7 @@ from core.model.players import Computer, Person, Player
 from core.model.remark import YOU, Remark, Seat, Words, say, spaced
 from core.progress.ladder import OPPONENTS
 
+ENGINE_FAILED = "The engine failed. `parlour doctor` may say why."
 _WAYS_TO_LOSE = {"resigned": "resigned", "abandoned": "left"}
 """By an outcome's reason: what the loser did."""
 

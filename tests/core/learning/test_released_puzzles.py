@@ -16,7 +16,7 @@ import datetime, json, sys
 sys.modules["numba"] = None
 from core.catalog import GAMES
 from core.workers.thinking import Control
-from tui.plain.learning_json import puzzle_json
+from tui.plain.learning import puzzle_json
 from tui.catalog import ui_of
 game, *dates = sys.argv[1:]
 for date in dates:

@@ -1,15 +1,18 @@
-"""Puzzles and lessons, line by line."""
+"""Puzzles and lessons without a screen: solved line by line, or listed as JSON."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+import json
+from collections.abc import AsyncIterator
 
-from core.learning.requests import Lessons, SeriesRequest
-from core.learning.series import Series, begin
+from core.coaching.advice import Puzzle
+from core.learning.lessons import Lesson
+from core.learning.requests import DaysPuzzle, Drill, Lessons, SeriesRequest
+from core.learning.series import Series, begin, sitting_for
 from core.model.game import Refusal
+from core.model.record import Record
 from core.model.remark import Notated, Reader, Words, say, spaced
 from core.model.text import folded, printable
-from core.workers.pool import EngineFailure
-from tui.plain.lines import Console
+from tui.game_ui import Narrator
+from tui.plain.console import Console, explaining_failure
 from tui.session import Session
 
 
@@ -22,21 +25,13 @@ async def by_line(session: Session, request: SeriesRequest, console: Console) ->
         await _PlainSeries(session, await begin(session.learner, request), console).solve()
 
 
-@contextmanager
-def explaining_failure() -> Iterator[None]:
-    try:
-        yield
-    except EngineFailure as failure:
-        raise Refusal("The engine failed. `parlour doctor` may say why.") from failure
-
-
-def games_taught(session: Session, request: Lessons) -> list[str]:
+def _games_taught(session: Session, request: Lessons) -> list[str]:
     games = session.engines.games
     return [request.game] if request.game else [name for name in games if games[name].material]
 
 
 async def _list_lessons(session: Session, console: Console) -> None:
-    for game in games_taught(session, Lessons()):
+    for game in _games_taught(session, Lessons()):
         progress = await session.learner.lessons(game)
         console.write(f"{game.title()}: {progress.summary}\n")
         for number, lesson in enumerate(progress.lessons, 1):
@@ -119,3 +114,49 @@ class _PlainSeries:
 
     def _say(self, *lines: Words) -> None:
         self._console.write("".join(f"{printable(self._reader.text(line))}\n" for line in lines))
+
+
+async def json_lines(session: Session, request: SeriesRequest) -> AsyncIterator[str]:
+    engines = session.engines
+    match request:
+        case DaysPuzzle(game, date):
+            puzzle = puzzle_json(await engines.puzzle(game, date), session.ui(game).narrator)
+            yield json.dumps({"game": game, "date": str(date), **puzzle})
+        case Lessons(_, only):
+            for game in _games_taught(session, request):
+                progress = await session.learner.lessons(game)
+                for lesson in [only] if only else progress.lessons:
+                    about = {"game": game, "lesson": lesson.name, "title": lesson.title}
+                    done, tasks = progress.is_done(lesson), await _tasks(session, game, lesson)
+                    yield json.dumps({**about, "done": done, "tasks": tasks})
+        case Drill(game):
+            sitting = await sitting_for(session.learner, request)
+            for _ in range(request.count or 1):
+                rated = sitting.new_puzzle()
+                puzzle = puzzle_json(
+                    await engines.pose(game, rated.task), session.ui(game).narrator
+                )
+                yield json.dumps(
+                    {"game": game, **puzzle, "rating": rated.rating, "theme": rated.theme}
+                )
+
+
+async def _tasks(session: Session, game: str, lesson: Lesson) -> list[dict[str, object]]:
+    puzzles = [step.retold(await session.engines.pose(game, step.task)) for step in lesson.steps]
+    return [
+        puzzle_json(each, session.ui(game).narrator) | {"text": str(each.brief)} for each in puzzles
+    ]
+
+
+def puzzle_json(puzzle: Puzzle, narrator: Narrator) -> dict[str, object]:
+    record = Record(puzzle.match, ("", "")).to_json()
+    told = narrator.clues(puzzle.match.position)
+    return {
+        "options": record["options"],
+        **({"setup": record["setup"]} if puzzle.face_up else {}),
+        "moves": told or record["moves"],
+        "goal": puzzle.goal,
+        "solutions": puzzle.solutions,
+        "explanation": str(puzzle.explanation),
+        "line": puzzle.line,
+    }

@@ -1,13 +1,25 @@
-"""Reads standard input a line at a time, without blocking the event loop."""
+"""The standard streams of plain play, read a line at a time without blocking the event loop."""
 
 import asyncio
 import sys
-from contextlib import nullcontext
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 
+from core.model.game import Refusal
 from core.system import is_terminal, read_input, unechoed
+from core.workers.pool import EngineFailure
+from tui.words.announce import ENGINE_FAILED
 
 LINE_LIMIT = 4096
 _STDIN = 0
+
+
+@contextmanager
+def explaining_failure() -> Iterator[None]:
+    try:
+        yield
+    except EngineFailure as failure:
+        raise Refusal(ENGINE_FAILED) from failure
 
 
 class LineReader:

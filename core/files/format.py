@@ -19,9 +19,17 @@ class Assumed(NamedTuple):
     rule: str | None = None
 
 
+class Labelled(NamedTuple):
+    data: bytes
+    label: str | None
+    """The codec that this part of a file says it was saved with."""
+
+
 class Parsed(NamedTuple):
     game: Record | BadRecord
     warnings: tuple[str, ...] = ()
+    has_times: bool = False
+    """Whether the file gave thinking times, which a record doesn't keep."""
 
 
 @dataclass(frozen=True)
@@ -32,8 +40,8 @@ class TextFormat:
     """A regular expression for how its text starts, read line by line and in any letter case."""
     read: Callable[[str], Iterator[Parsed]]
     write: Writer | None = None
-    label: Callable[[bytes], str | None] = lambda data: None
-    """The codec that a file in this format says it was saved with."""
+    labelled: Callable[[bytes], list[Labelled]] = lambda data: []
+    """Cuts a file into the parts that can each name an encoding. Gives none for another format."""
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,15 @@
 """Reads a file of games in any format that Parlour knows. A bad game doesn't lose the others."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
-from core.files.format import BinaryFormat, Format, Parsed, TextFormat, Warn
+from core.files.format import BinaryFormat, Format, Labelled, Parsed, TextFormat, Warn
 from core.files.text import STDIN, TooLarge, decoded, encoding_of, read_at_most
 from core.model.game import BadRecord
 from core.model.record import Record
@@ -31,6 +33,7 @@ class FoundGame(NamedTuple):
     game: Record | BadRecord
     warnings: tuple[str, ...] = ()
     """Each names the source."""
+    has_times: bool = False
 
     def error(self, fault: BadRecord) -> str:
         return f"{', '.join(filter(None, (self.source, fault.place)))}: {fault.cause}"
@@ -91,12 +94,13 @@ def _numbered(name: str, read: Callable[[Warn], Iterator[Parsed]]) -> Iterator[F
         yield FoundGame(name, fault)
         return
     number = 0
-    for number, (game, warnings) in enumerate(games, 1):
+    for number, (game, warnings, has_times) in enumerate(games, 1):
         source = f"{name}, game {number}"
         if number > MAX_GAMES:
             yield FoundGame(source, BadRecord(f"Only {MAX_GAMES:,} games are read from one file."))
             return
-        yield FoundGame(source, game, (*of_file, *(f"{source}: {each}" for each in warnings)))
+        named = (*dict.fromkeys(of_file), *(f"{source}: {each}" for each in warnings))
+        yield FoundGame(source, game, named, has_times)
         of_file.clear()
     if not number:
         yield FoundGame(name, NoGames("It holds no games."))
@@ -116,9 +120,19 @@ def _in_file(
     for form in formats:
         if isinstance(form, BinaryFormat) and form.fits(data, extension):
             return form.read(data, encoding)
-    labels = (form.label(data) for form in formats if isinstance(form, TextFormat))
-    encoding = encoding_of(data, warn, encoding, next(filter(None, labels), None))
-    return _in_text(decoded(data, encoding), extension, formats)
+    cuts = (form.labelled(data) for form in formats if isinstance(form, TextFormat))
+    parts = next(filter(None, cuts), [Labelled(data, None)])
+    return _in_text(_text_of(parts, encoding, warn), extension, formats)
+
+
+def _text_of(parts: list[Labelled], chosen: str | None, warn: Warn) -> str:
+    """Files that were joined keep their own encodings. Parts with one label are judged together."""
+    alike = defaultdict(list)
+    for data, label in parts:
+        alike[label].append(data)
+    codecs = {label: encoding_of(b"".join(alike[label]), warn, chosen, label) for label in alike}
+    runs = groupby(parts, lambda part: codecs[part.label])
+    return "".join(decoded(b"".join(part.data for part in run), codec) for codec, run in runs)
 
 
 def _in_text(text: str, extension: str, formats: Sequence[Format]) -> Iterator[Parsed]:

@@ -14,6 +14,7 @@ from core.model.text import quoted
 STDIN = Path("-")
 
 _PADDING = "\x1a\0"  # DOS ended a file with the first.
+_ADVICE = "If its text looks wrong, give --encoding."
 _EXAMPLES = "gbk, big5, shift_jis, euc-kr, cp1251 or utf-8"
 
 
@@ -49,9 +50,7 @@ def encoding_of(
     Warns of a guess, and of bytes that the codec can't read.
     """
     encoding = chosen or _labelled_or_guessed(data, label, warn)
-    try:
-        data.rstrip(b"\x1a").decode(encoding)
-    except UnicodeError:
+    if not _fits(data, encoding):
         warn(f"Some of its text is not {encoding}, and is lost. Give --encoding {_EXAMPLES}.")
     return encoding
 
@@ -70,14 +69,37 @@ def codec_named(name: str) -> str:
 
 def _labelled_or_guessed(data: bytes, label: str | None, warn: Callable[[str], None]) -> str:
     found = _detected(data)
-    if found.startswith("utf") and not data.isascii():
-        # An editor that saves a file as Unicode leaves the old label in it.
-        if label and not label.startswith("utf"):
+    if data.isascii():
+        return label or found
+    if found.startswith("utf"):
+        if not label or label.startswith("utf"):
+            return found
+        # An editor that saves a file as Unicode leaves the old label in it. But a short name in
+        # GBK can be valid UTF-8 by chance, and is then no shorter when read as that.
+        if len(decoded(data, label)) > len(decoded(data, found)) or not _fits(data, label):
             warn(f"It is labelled {label}, but was saved as {found}, and is read as that.")
-        return found
-    if not (label or data.isascii()):
-        warn(f"Its encoding is guessed to be {found}. If its text looks wrong, give --encoding.")
-    return label or found
+            return found
+        warn(f"It is read as {label}, as labelled, but could be {found}. {_ADVICE}")
+        return label
+    if label and not _is_mostly_lost(decoded(data, label)):
+        return label
+    wrong = f"It is labelled {label}, but isn't. " if label else ""
+    warn(f"{wrong}Its encoding is guessed to be {found}. {_ADVICE}")
+    return found
+
+
+def _fits(data: bytes, encoding: str) -> bool:
+    try:
+        data.rstrip(b"\x1a").decode(encoding)
+    except UnicodeError:
+        return False
+    return True
+
+
+def _is_mostly_lost(text: str) -> bool:
+    """A few bad bytes are damage, and a guess would garble the rest too."""
+    foreign = len(text) - len(text.encode("ascii", "ignore"))
+    return text.count("\ufffd") > foreign / 2
 
 
 def _detected(data: bytes) -> str:

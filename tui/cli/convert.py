@@ -13,7 +13,7 @@ from core.files.text import codec_named
 from core.games.omok.formats.known import lib_writer
 from core.games.omok.rules import Omok
 from core.model.game import BadOption, BadRecord
-from tui.cli.files import File, Rule, Size, say
+from tui.cli.files import File, Rule, Size, Warner, say
 from tui.cli.starting_point import Encoding
 
 
@@ -58,9 +58,9 @@ def convert(
     write = next(form.write for form in formats if form.write and form.name.lower() == to)
     if write_encoding:
         write = lib_writer(write_encoding)
+    warn_of = Warner()
     for found in games_in(file, formats, encoding):
-        for warning in found.warnings:
-            say(warning)
+        warn_of(found)
         try:
             if to is Target.LIB and printed:
                 raise BadRecord("A lib file holds one game, with its variations.")

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from core.catalog import GAMES
-from core.files.reading import Reading, read_games
+from core.files.reading import FoundGame, Reading, read_games
 from core.files.text import STDIN
 from core.games.omok.shapes import RULE_SETS
 from core.model.game import Refusal
@@ -30,6 +30,20 @@ Rule = Annotated[
 
 def say(message: str) -> None:
     print(f"parlour: {printable(message)}", file=sys.stderr)
+
+
+class Warner:
+    """Says each game's warnings. All of a tournament's games have times, so that is said once."""
+
+    def __init__(self) -> None:
+        self._has_told_of_times = False
+
+    def __call__(self, found: FoundGame) -> None:
+        for warning in found.warnings:
+            say(warning)
+        if found.has_times and not self._has_told_of_times:
+            say(f"{found.source}: Thinking times are left out, here and in any later game.")
+            self._has_told_of_times = True
 
 
 def read_file(file: Path, size: int | None, rule: str | None, encoding: str | None) -> Reading:

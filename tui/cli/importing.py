@@ -17,7 +17,7 @@ from core.model.record import Record
 from core.model.text import counted
 from core.storage.library import Library
 from core.workers.thinking import Progress
-from tui.cli.files import FILE_HELP, Rule, Size, say, titled
+from tui.cli.files import FILE_HELP, Rule, Size, Warner, say, titled
 from tui.cli.starting_point import Encoding
 from tui.cli.stored import open_store
 from tui.flags.common import Json
@@ -78,12 +78,11 @@ class _Reader:
 
     def records(self, named: list[Path]) -> Iterator[Record]:
         files = [file for path in named for file in self._files(path)]
-        asked_for, games = set(named), 0
+        asked_for, games, warn_of = set(named), 0, Warner()
         for done, file in enumerate(files):
             optional = file not in asked_for and file.suffix.lower() in _MAYBE_RECORDS
             for found in games_in(file, self._formats, self._encoding):
-                for warning in found.warnings:
-                    say(warning)
+                warn_of(found)
                 if not isinstance(found.game, BadRecord):
                     yield titled(found.game, file)
                 elif not (optional and isinstance(found.game, NoGames)):

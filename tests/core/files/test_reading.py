@@ -96,10 +96,58 @@ def test_an_encoding_that_is_stated_is_obeyed_without_a_word(name, encoding, lab
     assert (found.records[0].players, found.warnings) == ((name, "Bo"), [])
 
 
-def test_the_users_encoding_outranks_a_label_that_is_wrong():
-    data = named("陶喆", "Bo", "gbk", "CA[UTF-8]")
-    assert "is not utf-8, and is lost. Give --encoding" in read(data).warnings[0]
+def test_the_users_encoding_outranks_a_label():
+    data = named("陶喆", "Bo", "gbk", "CA[ISO-8859-1]")
     assert read(data, encoding="gbk").records[0].players == ("陶喆", "Bo")
+
+
+@pytest.mark.parametrize(
+    ("black", "white", "encoding"),
+    [("王伟", "李娜", "gbk"), ("Иван", "Ольга", "cp1251"), ("José", "Müller", "cp1252")],
+)
+def test_a_label_that_would_lose_the_text_gives_way_to_a_guess(black, white, encoding):
+    found = read(named(black, white, encoding, "CA[UTF-8]"))
+    assert found.records[0].players == (black, white)
+    [warning] = found.warnings
+    assert "labelled utf-8, but isn't. Its encoding is guessed to be" in warning
+
+
+def test_a_real_file_with_a_wrong_label_keeps_its_text(outside_data):
+    data = (outside_data / "data" / "games" / "gbk_bytes_declared_utf8.sgf").read_bytes()
+    assert only_game(data).tree.labels == {"8,8": "天元"}
+
+
+def test_a_damaged_letter_is_told_of_and_costs_no_other():
+    found = read(named("髙橋さくら", "中村?", "cp932", "CA[sjis]").replace(b"?", b"\x81 "))
+    assert found.records[0].players[0] == "髙橋さくら"
+    assert "is not cp932, and is lost. Give --encoding" in found.warnings[0]
+
+
+def test_a_label_is_obeyed_if_its_text_is_also_utf8_by_chance():
+    found = read(named("郑伟", "叶茂", "gbk", "CA[GBK]"))
+    assert found.records[0].players == ("郑伟", "叶茂")
+    assert "could be utf-8" in found.warnings[0]
+
+
+@given(
+    st.lists(
+        st.sampled_from(
+            [
+                ("髙橋", "能", "cp932", "CA[Shift_JIS]"),
+                ("王伟", "李娜", "gbk", "GM[4]FF[4]CA[gb2312]"),
+                ("許功", "Bo", "big5", "EV[Open]\nCA[Big5]"),
+                ("Кожин", "Jö", "utf-8-sig", "CA[UTF-8]"),
+                ("민준", "Bo", "utf-8", "GM[4]"),
+            ]
+        ),
+        min_size=2,
+        max_size=6,
+    )
+)
+def test_joined_files_each_keep_their_own_encoding(games):
+    found = read(b"\r\n".join(named(*game) for game in games))
+    assert [record.players for record in found.records] == [game[:2] for game in games]
+    assert found.warnings == []
 
 
 def test_a_file_saved_again_as_unicode_is_read_in_spite_of_its_old_label():

@@ -83,3 +83,10 @@ def test_a_full_disk_is_one_line_and_status_1():
             env={**os.environ, "PYTHONUNBUFFERED": ""},
         )
     assert (done.returncode, done.stderr) == (1, b"parlour: No space left on device\n")
+
+
+@pytest.mark.parametrize("game", ["Piskvorky 15x15\n8,8,{}\n", "Ada\nBo\n8,8,{}\n"])
+@pytest.mark.parametrize(("time", "warnings"), [(250, 1), (0, 0)])
+def test_it_is_said_once_that_thinking_times_are_left_out(game, time, warnings):
+    status, _, err = convert("-", "--to", "sgf", stdin=game.format(time).encode() * 3)
+    assert (status, err.count("Thinking times are left out")) == (0, warnings)

@@ -27,7 +27,7 @@ def formats(assumed: Assumed) -> list[Format]:
 
     # Of two whose signs start at the same place, the earlier is taken.
     return [
-        TextFormat("SGF", sgf.SIGN, reader(sgf.read), _writer(sgf.write), sgf.encoding_label),
+        TextFormat("SGF", sgf.SIGN, reader(sgf.read), _writer(sgf.write), sgf.labelled),
         TextFormat("psq", psq.SIGN, reader(psq.read), _writer(psq.write)),
         TextFormat("rec", rec.SIGN, reader(rec.read)),
         TextFormat("pos", pos.SIGN, reader(partial(pos.read, size=size)), _writer(pos.write)),
@@ -50,6 +50,6 @@ def _replayed(game: Transcript | BadRecord, rule: str | None) -> Parsed:
         return Parsed(game)
     warnings = list(game.warnings)
     try:
-        return Parsed(record_of(game, rule, warnings.append), tuple(warnings))
+        return Parsed(record_of(game, rule, warnings.append), tuple(warnings), game.has_times)
     except BadRecord as fault:
         return Parsed(fault, game.warnings)

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
 
 from core.games.omok.formats import pos
-from core.games.omok.formats.transcript import Transcript, line_of
+from core.games.omok.formats.transcript import Transcript, date_named, line_of, result_named
 from core.model.game import BadRecord
 from core.model.grid import Point
 from core.model.match import MAX_MOVES
@@ -21,16 +23,27 @@ _TOKEN = re.compile(
     r"|(?P<number>[0-9]{1,4})(?![0-9])(?:[ \t]*+[.):]++|(?=\s))|\*"
     rf"|(?P<other>[^\s{pos.SEPARATORS}]+)"
 )
+_TAG = re.compile(r'^[ \t]*+\[([A-Za-z]++) "([^"\n]*+)"\]', re.MULTILINE)
+"""A header as in chess's PGN."""
 _PROSE = re.compile(rf"^[ \t]*+(?![0-9]|{pos.MOVE}|{pos.RESULT}[ \t]*+$).+", re.MULTILINE)
 
 
 def read(text: str, size: int) -> Iterator[Transcript | BadRecord]:
     """A line that starts with move 1 starts a game. Lines of prose, such as titles, are skipped."""
-    for part in _GAME_START.split(folded(text))[1:]:
+    lines = (line if _TAG.match(line) else folded(line) for line in text.split("\n"))
+    for above, part in pairwise(_GAME_START.split("\n".join(lines))):
+        tags = {name.lower(): value for name, value in _TAG.findall(above)}
         try:
-            yield _game(_PROSE.sub("", part), size)
+            game = _game(_PROSE.sub("", part), size)
         except BadRecord as fault:
             yield fault
+            continue
+        yield replace(
+            game,
+            players=(tags.get("black", ""), tags.get("white", "")),
+            result=game.result or result_named(tags.get("result", "")),
+            date=date_named(tags.get("date", "")),
+        )
 
 
 def _game(text: str, size: int) -> Transcript:

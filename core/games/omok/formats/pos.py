@@ -29,6 +29,7 @@ SIGN = rf"^[ \t]*+(?:pass{_GAP})?[a-z] ?[0-9]{{1,2}}{_GAP}(?:$|{MOVE})"
 
 _TOKEN = re.compile(rf"({MOVE})|[^\s{SEPARATORS}]+")
 _LAST_RESULT = re.compile(rf"(?<=[\s,;]){RESULT}$")
+_BEFORE_LONE_RESULT = re.compile(rf"\n(?={RESULT}$)", re.MULTILINE)
 _MAYBE_WRAPPED = (
     "It is read as a new game, but could be the rest of the line above. If it is, join the two."
 )
@@ -37,7 +38,8 @@ _MAYBE_WRAPPED = (
 def read(text: str, size: int) -> Iterator[Transcript | BadRecord]:
     above: set[Point | str] = set()
     has_warned = False
-    for line in map(folded, text.split("\n")):
+    lines = "\n".join(map(folded, text.split("\n")))
+    for line in _BEFORE_LONE_RESULT.sub(" ", lines).split("\n"):
         ending = _LAST_RESULT.search(line)
         try:
             moves = read_line(line[: ending.start()] if ending else line, size) if line else []

@@ -61,7 +61,9 @@ def _game(header: str, lines: list[str]) -> Transcript:
     is_drawn = league and league[1] == "0" and (is_timed or league[2].lower().endswith(_DRAWN))
     result = recorded(None) if is_drawn else None
     size, players = int(sides[1]), (black, white)
-    return Transcript(size, line_of(moves), rule, players, result, warnings=tuple(warnings))
+    return Transcript(
+        size, line_of(moves), rule, players, result, warnings=tuple(warnings), has_times=is_timed
+    )
 
 
 def _is_name(line: str) -> bool:

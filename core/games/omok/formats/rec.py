@@ -37,4 +37,5 @@ def _game(names: list[str], lines: list[str]) -> Transcript | BadRecord:
         if not (move := re.fullmatch(_MOVE, line)):
             return BadRecord(f"{quoted(line)} is not x,y,milliseconds.", number)
         moves.append((Point(int(move[2]) + 1, int(move[1]) + 1), line))
-    return Transcript(SIZE, line_of(moves), players=(names[0], names[1]))
+    has_times = any(line.rpartition(",")[2].strip(" \t-0") for line in lines)
+    return Transcript(SIZE, line_of(moves), players=(names[0], names[1]), has_times=has_times)

@@ -4,18 +4,18 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from datetime import date
 from functools import lru_cache
 from itertools import pairwise, product
 from string import ascii_lowercase
 
-from core.files.format import Warn
+from core.files.format import Labelled, Warn
 from core.files.text import codec_named
 from core.games.omok.formats.sgf_syntax import MOVES, RawNode, escaped, games, main_line
 from core.games.omok.formats.transcript import (
     ENDINGS,
     FlatNode,
     Transcript,
+    date_named,
     point_of,
     result_named,
     rule_named,
@@ -39,16 +39,27 @@ _UNDERSTOOD = {*MOVES, *_SETUP, *_OF_THE_FILE, "C", "LB"}
 """Any other property is kept on its node, to be written back."""
 
 _LABEL = re.compile(rb"[^({]*+\((?:.*?[;\]])?\s*+CA\s*+\[([ -\\^-~]{1,40})\]", re.I | re.DOTALL)
+_ROOT = re.compile(
+    rb"""(?:\xef\xbb\xbf)?\(\s*+;\s*+                  # With its file's byte-order mark.
+    (?: GM|FF|SZ|AP | (?:[a-z]*+\[[^\[\]]*+\]\s*+)*?CA )\[  # Only a game's first node has these.
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
 _FORFEITS = ("crash", "illegal", "disconnect", FOUL)
 _OTHER_GAMES = {str(number) for number in (2, 3, *range(6, 41))}
 """SGF's numbers for Othello, chess, Hex and so on. Omok programs write 1 and 5 as well as 4."""
 _OLD_PASS = Point(20, 20)
-_DATE = re.compile(r"([0-9]{4})\D{0,2}([0-9]{1,2})\D{0,2}([0-9]{1,2})")
-_YEAR_AND_MONTH = re.compile(r"[0-9]{4}\D{0,2}[0-9]{2}(?:,.*|\D*)")
 
 
-def encoding_label(data: bytes) -> str | None:
-    """The codec that the file's first CA names."""
+def labelled(data: bytes) -> list[Labelled]:
+    """Each game, with the codec that its CA names."""
+    if not (first := re.match(rb"[^({]*+\(", data)):
+        return []
+    cuts = [0, *(root.start() for root in _ROOT.finditer(data, first.end())), len(data)]
+    return [Labelled(data[start:end], _label(data[start:end])) for start, end in pairwise(cuts)]
+
+
+def _label(data: bytes) -> str | None:
     if found := _LABEL.match(data):
         with suppress(BadOption):
             codec = codec_named(found[1].decode())
@@ -91,7 +102,7 @@ def _game(nodes: list[RawNode]) -> Transcript:
     found = (item for node in reversed(line) for item in node.properties.items())
     facts = {name: single_line(values[0]) for name, values in found}
     size, rule = _size(facts.get("SZ") or str(Omok.size)), rule_named(facts.get("RU", ""))
-    result, day = result_named(facts.get("RE", "")), _date(facts.get("DT", ""))
+    result, day = result_named(facts.get("RE", "")), date_named(facts.get("DT", ""))
     modelled = {"RU": rule or "", "RE": _result_text(result), "DT": day}
     for node in line:
         for name in _OF_THE_GAME:
@@ -231,14 +242,6 @@ def _result_text(result: Outcome | None) -> str:
     reason = "forfeit" if result.reason in _FORFEITS else result.reason
     letter = next((letter for letter, (word, _) in ENDINGS.items() if word == reason), "")
     return f"{MOVES[result.winner]}+{letter}"
-
-
-def _date(text: str) -> str:
-    """Year, month and day, whatever stands between them."""
-    if (found := _DATE.match(text)) and not _YEAR_AND_MONTH.fullmatch(text):
-        with suppress(ValueError):
-            return date(*map(int, found.groups())).isoformat()
-    return ""
 
 
 def write(game: Transcript, warn: Warn) -> bytes:

@@ -3,7 +3,9 @@
 import re
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from datetime import date
 from typing import NamedTuple, Self
 
 from core.files.format import Warn
@@ -18,10 +20,11 @@ from core.model.tree import Node, assembled
 
 # What other programs call the rule sets. A lone digit is Gomocup's code.
 _RULE_NAMES = {
-    "renju": r"renju|\brif\b|soos.{1,2}rv|taraguchi|yamaguchi|tarannikov|sakata|[连連]珠|^4$",
+    "renju": r"renju|\brif\b|soos.{1,2}rv|taraguchi|yamaguchi|tarannikov|sakata|[连連]珠|^4$"
+    r"|有禁|рэндзю",
     "korean": r"korean",
     "exact": r"exact|standard|^1$",
-    "freestyle": r"free|fastgame|^0$",
+    "freestyle": r"free|fastgame|[无無]禁|^0$",
 }
 _CARO = r"caro|^[89]$"
 
@@ -36,6 +39,8 @@ _COLOR_AND_VERB = re.compile(
     r"(?:(?P<black>black|黑|黒|흑)|white|白|백).{0,8}?"
     r"(?:(?P<won>win|won|胜|勝|승)|resign|los[et]|负|負|败|敗|输|輸|投了|패)"
 )
+_DATE = re.compile(r"([0-9]{4})\D{0,2}([0-9]{1,2})\D{0,2}([0-9]{1,2})")
+_YEAR_AND_MONTH = re.compile(r"[0-9]{4}\D{0,2}[0-9]{2}(?:,.*|\D*)")
 
 FORBIDDEN_BLOCK = "forbidden-block"
 """The reason for a win by a four whose only block is forbidden."""
@@ -75,6 +80,7 @@ class Transcript:
     """What such a file is played under, if neither it nor the user says."""
     is_ruling: bool = False
     """Whether the moves alone don't show the result."""
+    has_times: bool = False
 
     @classmethod
     def of(cls, record: Record, warn: Warn) -> Self:
@@ -187,6 +193,14 @@ def result_named(text: str) -> Outcome | None:
     else:
         return None
     return recorded(winner, ending.upper())
+
+
+def date_named(text: str) -> str:
+    """Year, month and day, whatever stands between them."""
+    if (found := _DATE.match(text)) and not _YEAR_AND_MONTH.fullmatch(text):
+        with suppress(ValueError):
+            return date(*map(int, found.groups())).isoformat()
+    return ""
 
 
 def recorded(winner: Stone | None, ending: str = "") -> Outcome:

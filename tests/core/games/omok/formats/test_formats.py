@@ -319,3 +319,23 @@ def test_the_explorer_counts_a_tournaments_games_as_they_ended(outside_data):
         library.add(games)
         found = explore(library, Omok(rule="renju").start(0))
     assert [sum(counts) for counts in list(zip(*found, strict=True))[1:]] == [2, 2, 2, 0]
+
+
+def test_numbered_moves_take_their_players_date_and_result_from_the_headers_above():
+    headers = '[Date "2026.05.03"]\n[Black "Ada"]\n[White "Bo"]\n[Result "0-1"]\n\n'
+    first, second, third = read(f"{headers}1. h8 i9\n1. h8 h9\n\n{headers}1. h8 1-0").records
+    assert (first.players, first.started) == (("Ada", "Bo"), "2026-05-03")
+    assert (second.players, second.match.outcome) == (("Black", "White"), None)
+    assert [game.match.outcome.winner for game in (first, third)] == [1, 0]
+
+
+def test_a_result_may_stand_on_the_line_below_a_game_in_pos():
+    assert only_game("h8 i9 j10\n0-1\n").match.outcome.winner == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "rule"), [("有禁手", "renju"), ("Рэндзю", "renju"), ("无禁手", "freestyle")]
+)
+def test_rules_are_known_by_their_chinese_and_russian_names(name, rule):
+    found = read(f"(;RU[{name}];B[hh])")
+    assert (found.records[0].match.rules.rule, found.warnings) == (rule, [])

@@ -4,7 +4,7 @@ import hashlib
 import os
 from collections.abc import Collection, Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.metadata import version
 from pathlib import Path
 
@@ -30,6 +30,8 @@ class Entrant:
     """Changes when the program does."""
     hand_in: Path | None = None
     """The folder that holds a student's bot, and is all that it may read."""
+    rivals: tuple[Path, ...] = ()
+    """The files of the bots in the same run."""
 
 
 def entrant_from(argument: str, spec: GameSpec, rules: Rules) -> Entrant:
@@ -62,7 +64,8 @@ def entrants_from(
         known = [bot for bot in bots if bot.label in earlier] or bots
         entrants += known
         newcomers += [bot for bot in bots if bot not in known]
-    return entrants, newcomers
+    rivals = tuple(each.player.path for each in entrants if isinstance(each.player, Bot))
+    return [replace(each, rivals=rivals) for each in entrants], newcomers
 
 
 def folder_named(argument: str) -> Path | None:

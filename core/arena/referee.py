@@ -103,7 +103,9 @@ class Referee:
             )
         seed = seed_for(pairing.start, seat)
         megabytes = pairing.megabytes if entrant.hand_in else None
-        conditions = Conditions(pairing.seconds, seed, megabytes, entrant.hand_in, self._confined)
+        conditions = Conditions(
+            pairing.seconds, seed, megabytes, entrant.hand_in, self._confined, entrant.rivals
+        )
         log = Log(partial(self._note, entrant))
         agent = self._engines.pop(entrant, None) or agent_for(
             player, pairing.start.rules, self._spec.programs, conditions, log

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import NamedTuple
 
 from core.bots.bot_file import BotAgent, Conditions
@@ -35,6 +36,7 @@ class Trial:
     seconds: float
     megabytes: int | None
     confined: bool
+    hand_in: Path | None = None
 
     @property
     def diagram(self) -> str:
@@ -82,7 +84,7 @@ class Trial:
 
     def _agent(self, player: Bot | Brain, log: Log) -> Program:
         seed = seed_for(self.match, self.match.position.turn)
-        conditions = Conditions(self.seconds, seed, self.megabytes, confined=self.confined)
+        conditions = Conditions(self.seconds, seed, self.megabytes, self.hand_in, self.confined)
         return agent_for(player, self.match.rules, self.spec.programs, conditions, log)
 
     def _think(self, player: Computer, view: Position) -> TrialResult:

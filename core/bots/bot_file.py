@@ -10,11 +10,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 
-from core.bots import confinement
+from core.bots import confinement, hints
 from core.bots.child import Child, Log, ProgramFailed, cleaned
 from core.bots.interface import BotInterface
 from core.bots.limits import Watchdog
-from core.bots.own_files import own_files
+from core.bots.own_files import hand_in_files, own_files
 from core.bots.workspace import Workspace
 from core.model.game import Position
 from core.model.players import Bot
@@ -42,6 +42,8 @@ class Conditions:
     """A folder that is all the bot's own. Without one, its own files are worked out."""
     confined: bool = True
     """If this machine can't confine it, it plays all the same, and its log says so."""
+    rivals: tuple[Path, ...] = ()
+    """The other bots that take part, which are never its helpers."""
 
 
 class BotAgent:
@@ -127,6 +129,10 @@ class BotAgent:
             self._new_workspace, confined=confined
         )
         self._log.reword = workspace.in_own_terms
+        if confined and not self._conditions.hand_in:
+            files = workspace.originals
+            if hint := await asyncio.to_thread(hints.about_listing, self._path, language, files):
+                self._log.write(hint)
         command = await asyncio.to_thread(language.command, workspace, megabytes)
         self._watchdog = Watchdog(megabytes) if megabytes else None
         folder, environment = workspace.bot.parent, self._environment(workspace)
@@ -137,10 +143,11 @@ class BotAgent:
     def _new_workspace(self, confined: bool) -> Workspace:
         if hand_in := self._conditions.hand_in:
             root = Path(os.path.abspath(hand_in))  # noqa: PTH100
-            files = [path for path in root.rglob("*") if not path.is_symlink()]
+            files = hand_in_files(root)
         else:
             root = self._language.root_of(self._path)
-            files = own_files(self._path, self._language, with_other_bots=not confined)
+            rivals = self._conditions.rivals
+            files = own_files(self._path, self._language, rivals, with_other_bots=not confined)
         return Workspace(self._path, root, files, is_hand_in=bool(hand_in), confined=confined)
 
     async def _ask(self, request: Mapping[str, object], seconds: float, task: str) -> str:
@@ -169,7 +176,9 @@ class BotAgent:
         phrase = f"crashed with {what}"
         if self._conditions.megabytes and "MemoryError" in what:
             phrase += f" (the memory limit is {self._conditions.megabytes} MB)"
-        if why := self._workspace.why_stopped(what):
+        is_hand_in = bool(self._conditions.hand_in)
+        why = hints.why_stopped(what, self._path, self._language, is_hand_in=is_hand_in)
+        if why and self._workspace.confined:
             phrase += f" ({why})"
         if task == "start" and what.startswith("EOFError"):
             phrase += '; put code that asks for input under if __name__ == "__main__"'

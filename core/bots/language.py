@@ -51,6 +51,9 @@ class Language(Protocol):
     def defines_bot(self, file_name: str, source: str) -> bool:
         """Judged from the text alone, which need not compile."""
 
+    def is_wrapper(self, source: str) -> bool:
+        """Whether it only imports the function that another file defines."""
+
     def near_miss(self, source: str) -> str:
         """For a file that defines no bot: a phrase on what it has instead, if that is close."""
 
@@ -90,13 +93,19 @@ class Python:
     def defines_bot(self, file_name: str, source: str) -> bool:
         name = self.function
         # Another file that imports it is more likely to be a test, or to run a game of its own.
-        is_imported = re.search(rf"^from\s.*\simport\s.*\b{name}\b", source, re.MULTILINE)
-        if is_imported and file_name == self.usual_file:
+        if file_name == self.usual_file and self.is_wrapper(source):
             return True
         binding = rf"^(def\s+{name}\b|{name}\s*=|from\s.*\simport\s.*\sas\s+{name}\b)"
         # One that is indented may be under an `if` or a `try`, unless it takes `self`.
         indented = rf"^[ \t]+def\s+{name}\s*\((?!\s*(self|cls)\b)"
         return bool(re.search(f"{binding}|{indented}", source, re.MULTILINE))
+
+    def is_wrapper(self, source: str) -> bool:
+        imported = rf"^from\s.*\simport\s+(\([^)]*|.*)\b{self.function}\b(?!\s+as\b)"
+        defined = rf"^def\s+{self.function}\b"
+        return bool(re.search(f"(?m){imported}", source)) and not re.search(
+            f"(?m){defined}", source
+        )
 
     def near_miss(self, source: str) -> str:
         names = re.findall(r"\bdef\s+(\w{1,80})", source)
@@ -117,15 +126,12 @@ class Python:
         # A source that doesn't parse won't get as far as its imports.
         with suppress(SyntaxError, ValueError, RecursionError, MemoryError), catch_warnings():
             simplefilter("ignore")
+            imports_by_text = "import_module" in source or "__import__" in source
             for node in ast.walk(ast.parse(source)):
                 match node:
                     case ast.alias(name=name) | ast.ImportFrom(module=str(name)):
                         names += name.split(".")
-                    case ast.Call(
-                        func=ast.Attribute(attr="import_module")
-                        | ast.Name(id="import_module" | "__import__"),
-                        args=[ast.Constant(value=str(name)), *_],
-                    ):
+                    case ast.Constant(value=str(name)) if imports_by_text:
                         names += name.split(".")
         return set(names)
 

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import fields
+from pathlib import Path
 
 from core.model.game import Position, Rules
 from core.model.match import Match
@@ -28,9 +29,12 @@ def try_command(
     detail: str = "",
     seconds: float | None = None,
     megabytes: int | None = None,
+    hand_in: Path | None = None,
 ) -> str:
     """The command that asks for a move where `match` stands, with the limit that was broken."""
     words = ["parlour", "try", str(player), *_rules_flags(match.rules)]
+    if hand_in:
+        words += ["--hand-in", str(hand_in)]
     if match.seed:
         words += ["--seed", str(match.seed)]
     if match.moves:

@@ -1,7 +1,6 @@
 """Where a bot runs for one game: its scratch space, with a copy of its own files."""
 
 import os
-import re
 import shutil
 import tempfile
 from collections.abc import Iterable, Sequence
@@ -16,10 +15,6 @@ MOST_FILES, MOST_MEGABYTES = 5000, 500
 
 _COPIED_AT = 10**9
 """Every copy is given this time, so any other shows that the bot wrote the file."""
-_NO_MODULE = re.compile(r"No module named '([\w.]+)'")
-_OFFLINE = re.compile(r"gaierror|URLError|UnknownHost|SocketException")
-_DENIED = re.compile(r"PermissionError|AccessDenied|Permission denied|Operation not permitted")
-_NO_FILE = re.compile(r"FileNotFound|NoSuchFile")
 
 
 class Workspace:
@@ -27,9 +22,9 @@ class Workspace:
         self, bot: Path, root: Path, files: Sequence[Path], *, is_hand_in: bool, confined: bool
     ) -> None:
         """`root` is the top of the bot's source tree. A named bot that is unconfined runs there."""
-        self._original, self._original_root, self._is_hand_in = bot, root, is_hand_in
+        self._original_root, self._is_hand_in = root, is_hand_in
         self._folder = tempfile.TemporaryDirectory(prefix="parlour-", ignore_cleanup_errors=True)
-        self.confined = confined
+        self.confined, self.originals = confined, files
         self.scratch = Path(self._folder.name).resolve()
         self.root = self.scratch / "own-files" if confined or is_hand_in else root
         self.bot = self.root / bot.relative_to(root)
@@ -48,30 +43,6 @@ class Workspace:
         """Its author knows a file by its real path, or by its path within the hand-in."""
         known = "" if self._is_hand_in else f"{self._original_root}{os.sep}"
         return text.replace(f"{self.root}{os.sep}", known)
-
-    def why_stopped(self, error: str) -> str:
-        """A phrase on what the confinement may have to do with an error, or nothing."""
-        if not self.confined:
-            return ""
-        if _OFFLINE.search(error):
-            return "a bot is confined, and has no network"
-        if _DENIED.search(error):
-            return (
-                "a bot is confined: it can't reach other files or processes, use the network, or"
-                " change a file's mode or times"
-            )
-        if _NO_FILE.search(error):
-            beside = "named in its source, and be beside it in a folder of its own"
-            where = "in its hand-in" if self._is_hand_in else beside
-            return f"a bot is confined: its data must be {where}"
-        if not (missing := _NO_MODULE.search(error)):
-            return ""
-        if (module := missing[1].split("."))[0] in confinement.PACKAGES:
-            return "a bot is confined, and can't import Parlour's code"
-        nearby = (self._original.parent / f"{module[-1]}{suffix}" for suffix in (".py", ""))
-        if not self._is_hand_in and any(map(os.path.lexists, nearby)):
-            return "a bot is confined to the modules that it imports by name, and sees no other bot"
-        return ""
 
     def close(self) -> str:
         """Delete it. Returns a line for the log if a named bot wrote a file that is now lost."""

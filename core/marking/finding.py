@@ -83,7 +83,8 @@ def chosen(
         is_set_aside = bool(_SET_ASIDE.search(str(bot.path).lower()))
         return is_set_aside, bot.path.name != bot.language.usual_file, len(bot.path.parts)
 
-    def by_all(bot: SourceFile) -> tuple[object, ...]:
+    def by_all(entry: SourceFile) -> tuple[object, ...]:
+        bot = _wrapped_by(entry, bots) or entry
         is_set_aside, is_final = by_name(bot)[0], bool(_FINAL.search(bot.path.stem.lower()))
         is_replaced = any(_is_later_upload(other.path, bot.path) for other in bots)
         return _is_stub(bot.text), is_set_aside, is_replaced, copies[bot.identity], not is_final
@@ -94,6 +95,13 @@ def chosen(
     others = [bot.path for bot in ordered if bot != best]
     words = others and f"Took {_named([best.path])} as the bot, and not {_named(others, 'or')}."
     return Finding(best.path, words or "", ordered[:1] == [best])
+
+
+def _wrapped_by(wrapper: SourceFile, bots: Sequence[SourceFile]) -> SourceFile | None:
+    """A file that only imports the function is judged by the file that defines it."""
+    language = wrapper.language
+    names = language.code_named_in(wrapper.text) if language.is_wrapper(wrapper.text) else set()
+    return next((bot for bot in bots if bot != wrapper and bot.path.stem in names), None)
 
 
 def _is_later_upload(one: Path, other: Path) -> bool:

@@ -11,6 +11,7 @@ from msgspec import UNSET, Struct, UnsetType, to_builtins
 from core.arena.files import write_csv
 from core.arena.pairing import Fault, PlayedGame
 from core.arena.scoreboard import mean_of, ranks
+from core.bots.own_files import needs_hand_in
 from core.bots.retry import try_command
 from core.marking.folder import PAGES
 from core.marking.scheme import Scheme
@@ -115,7 +116,16 @@ class StudentMark:
         assert self.student.bot and fault
         match = forfeit.game.match() if forfeit else Match.start(scheme.rules)
         bot = Bot(folder / self.student.bot)
-        return try_command(bot, match, fault.reason, fault.detail, scheme.seconds, scheme.megabytes)
+        limits = scheme.seconds, scheme.megabytes
+        hand_in = self.hand_in(scheme, folder)
+        return try_command(bot, match, fault.reason, fault.detail, *limits, hand_in)
+
+    def hand_in(self, scheme: Scheme, folder: Path = Path()) -> Path | None:
+        """`folder`, if `parlour try` has to be told that all of it is the bot's own."""
+        assert self.student.bot
+        bot = self.student.folder / self.student.bot
+        language = scheme.programs.bots.language_of(bot)
+        return folder if needs_hand_in(self.student.folder, bot, language) else None
 
     def row(self, scheme: Scheme) -> StudentRow:
         student = self.student

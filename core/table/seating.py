@@ -40,7 +40,9 @@ def make_agent(
     from core.bots.seating import agent_for, seed_for
 
     rules, programs = table.match.rules, engines.games[table.match.rules.name].programs
-    conditions = Conditions(seed=seed_for(table.match, seat), confined=engines.confines_bots)
+    rivals = tuple(each.path for each in table.players if isinstance(each, Bot))
+    seed = seed_for(table.match, seat)
+    conditions = Conditions(seed=seed, confined=engines.confines_bots, rivals=rivals)
     return agent_for(player, rules, programs, conditions, Log(lambda line: table.write_log([line])))
 
 

@@ -14,6 +14,7 @@ import typer
 from core.catalog import GAMES
 from core.model.game import BadOption, Refusal
 from core.model.match import Match
+from core.model.players import Bot
 from core.model.text import counted, quoted
 from tui.cli.starting_point import Encoding
 from tui.flags.common import Json, Unconfined
@@ -54,6 +55,10 @@ def try_bot(
     ] = None,
     time: Annotated[float, typer.Option(metavar="SECONDS", help="The time for a move.")] = 10.0,
     memory: Megabytes = None,
+    hand_in: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="All of this folder is the bot's own, as in mark."),
+    ] = None,
     debug: Annotated[
         bool, typer.Option("--debug", help="Stop in pdb, or jdb for Java, with no limits.")
     ] = False,
@@ -71,6 +76,7 @@ def try_bot(
     """
     from core.arena.entrants import entrant_from
     from core.arena.trial import Trial
+    from core.bots.own_files import require_hand_in
 
     require_seconds("--time", time)
     if debug and as_json:
@@ -81,7 +87,11 @@ def try_bot(
     match = _unfinished(match if seed is None else replace(match, seed=seed), move)
     spec = GAMES[match.rules.name]
     entrant = entrant_from(player, spec, match.rules)
-    trial = Trial(spec, entrant.player, match, replay_after, time, memory, not unconfined)
+    if hand_in:
+        if not isinstance(entrant.player, Bot):
+            raise BadOption("--hand-in is for a bot:FILE.")
+        require_hand_in(hand_in, entrant.player.path)
+    trial = Trial(spec, entrant.player, match, replay_after, time, memory, not unconfined, hand_in)
     if not as_json:
         print(trial.diagram, flush=True)
     if not (trial.debug() if debug else _ask(trial, as_json)):

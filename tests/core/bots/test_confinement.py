@@ -195,14 +195,33 @@ def test_the_calls_have_the_numbers_in_the_kernels_headers(machine, header):
         ("open(HOME + '/private').read()", "can't reach other files"),
         ("import socket; socket.socket()", "use the network"),
         ("import core.games", "can't import Parlour's code"),
-        ("import bob", "sees no other bot"),
-        ("open('bob.py')", "its data must be named"),
+        ("import bob", "if bob.py is your helper, rename its get_next_move"),
+        ("exec('import tools')", "write `import tools` in it"),
+        ("open('bob.py')", "bob.py is another bot's"),
+        ("open('koob'[::-1])", 'write "book" there'),
+        ("open('../private')", "keep it and private side by side"),
+        ("import sys; sys.path.append('..'); import private", "move private there"),
     ],
 )
 async def test_a_bot_that_is_stopped_is_told_why(tmp_path, seat, body, words):
-    write_files(tmp_path, {"private": "", "bots/bob.py": PLAYS})
+    write_files(
+        tmp_path, {"private": "", "bots/bob.py": PLAYS, "bots/book": "", "bots/tools.py": ""}
+    )
     path = write_bot(tmp_path / "bots/ada.py", body, f"HOME = {str(tmp_path)!r}")
     assert words in await detail_of(seat(Bot(path)))
+
+
+async def test_a_file_that_is_not_there_is_not_blamed_on_confinement(tmp_path, seat):
+    path = write_bot(tmp_path / "ada.py", "open('typo.txt')")
+    assert "confined" not in await detail_of(seat(Bot(path)))
+
+
+async def test_a_bot_that_lists_its_folder_hears_what_it_is_missing(tmp_path, seat, printed):
+    write_files(tmp_path, {"book.txt": "", "bob.py": PLAYS, "bob_book.txt": ""})
+    path = write_bot(tmp_path / "ada.py", "glob.glob('*.txt')\nreturn '1,1'", "import glob")
+    await seat(Bot(path)).choose(after())
+    (line,) = printed
+    assert "won't find book.txt:" in line
 
 
 async def test_a_bot_writes_in_a_copy_and_hears_that_it_is_not_kept(tmp_path, seat, printed):

@@ -1,3 +1,6 @@
+import pickle
+from fractions import Fraction
+
 import pytest
 
 from core.bots.own_files import own_files
@@ -23,6 +26,7 @@ def own(folder, bot, source, others):
         ("def f():\n    from lib.search import best", "lib/search.py"),
         ("from . import tools", "tools.py"),
         ("importlib.import_module('tools')", "tools.py"),
+        ("for name in ['tools']: import_module(name)", "tools.py"),
         ("sys.path.append('lib')", "lib/search.py"),
         ("open('book.txt')", "book.txt"),
         ('np.load(Path(__file__).parent / "data" / name)', "data/net.npy"),
@@ -41,6 +45,34 @@ def test_a_bot_has_what_it_names_and_no_more(tmp_path, source, file):
 def test_what_a_helper_names_counts_too(tmp_path):
     files = {"tools.py": "import deep", "deep.py": "open('book')", "book": ""}
     assert own(tmp_path, "ada.py", "import tools", files) == set(files)
+
+
+def test_what_its_settings_and_pickles_name_counts_too(tmp_path):
+    files = {"set.json": '{"net": "a.pkl"}', "a.pkl": pickle.dumps(Fraction(1), 4)}
+    files |= {"fractions.py": ""}
+    assert own(tmp_path, "ada.py", "open('set.json')", {**files, "other.py": ""}) == set(files)
+
+
+WRAPS = "from agent import get_next_move"
+
+
+@pytest.mark.parametrize("source", [WRAPS, "from agent import (\n    best,\n    get_next_move,\n)"])
+def test_a_wrapper_has_the_file_that_it_wraps(tmp_path, source):
+    files = {"agent.py": f"open('agent_book.txt')\n{PLAYS}", "agent_book.txt": ""}
+    assert own(tmp_path, "bot.py", source, files) == set(files)
+
+
+@pytest.mark.parametrize(
+    ("bot", "source", "third"),
+    [
+        ("dee.py", WRAPS, {}),
+        ("bot.py", f"{WRAPS}\n{PLAYS}", {}),
+        ("bot.py", WRAPS, {"bob.py": PLAYS}),
+        ("bot.py", WRAPS, {"eve/bot.py": PLAYS}),
+    ],
+)
+def test_a_classmate_does_not_pass_for_a_wrapper(tmp_path, bot, source, third):
+    assert own(tmp_path, bot, source, {"agent.py": PLAYS, **third}) == set()
 
 
 def test_naming_them_does_not_get_a_bot_what_belongs_to_others(tmp_path):

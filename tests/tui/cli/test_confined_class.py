@@ -1,6 +1,9 @@
 """A class whose bots reach for what isn't theirs. Each would score if it got it."""
 
+import html
 import json
+import re
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -116,3 +119,39 @@ def test_where_there_is_no_confinement(tmp_path, words, status, said):
     about_it = [line for line in done.stderr.splitlines() if "confined" in line]
     assert (done.returncode, bool(done.stdout)) == (status, not status)
     assert [said in line for line in about_it] == [True] * bool(said)
+
+
+@needs_confinement
+def test_a_wrapper_plays_unless_what_it_wraps_is_a_rival(tmp_path):
+    files = {"bot.py": "from agent import get_next_move", "agent.py": bot(FIRST_EMPTY)}
+    write_files(tmp_path / "bots", files)
+    assert run("try", "bot:bots/bot.py").returncode == 0
+    done = run("arena", "bots", "--games", 1, "--time", 60)
+    assert "No module named 'agent'" in done.stderr
+
+
+@needs_confinement
+def test_a_pages_command_gives_the_bot_the_files_that_it_was_marked_with(tmp_path, monkeypatch):
+    files = {"src/bot.py": bot("return 1 / int(open('../data/n').read())"), "data/n": "0"}
+    folder = write_files(tmp_path / "class/ada", files)
+    rows_of(*MARK)
+    page = html.unescape((tmp_path / "out/students/ada.html").read_text())
+    _, *command = shlex.split(re.search("parlour try [^<]*", page)[0])
+    monkeypatch.chdir(folder)
+    assert "crashed with ZeroDivisionError" in run(*command).stderr
+
+
+def test_the_home_is_not_a_hand_in(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("USERPROFILE", str(tmp_path))
+    assert "a folder of their own" in run("try", "bot:model.py", "--hand-in", ".").stderr
+    assert "isn't in class" in run("try", "bot:model.py", "--hand-in", "class").stderr
+
+
+def test_a_wrapper_that_many_hand_in_is_marked_with_the_file_that_it_chose(tmp_path):
+    for name in ("ada", "bob"):
+        agents = {f"agent{number}.py": bot(f"print('{name}')\n{FIRST_EMPTY}") for number in (1, 2)}
+        write_files(
+            tmp_path / "class" / name, {"bot.py": "from agent1 import get_next_move", **agents}
+        )
+    assert {row["bot"] for row in rows_of(*MARK, "--unconfined").values()} == {"bot.py"}

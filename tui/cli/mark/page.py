@@ -153,12 +153,12 @@ def _coached(scheme: Scheme, mark: StudentMark, played: OwnGame, review: Review)
         for index, verdict in review.judged(played.seat).items()
     ]
     record = json.dumps(Record(match, played.game.pairing.players).to_json())
-    title = _title(scheme, played)
+    title, bot, hand_in = _title(scheme, played), Bot(mark.student.bot), mark.hand_in(scheme)
     return Coached(
         title=title if scheme.is_solo else f"{title}, as {scheme.rules.seats[played.seat]}",
         board=draw(match.position, "", ""),
         comments=comments,
         is_whole=not review.unjudged,
         download=f"data:application/json,{quote(record)}",
-        retry=try_command(Bot(mark.student.bot), match.rewound(pictured[-1])) if pictured else "",
+        retry=try_command(bot, match.rewound(pictured[-1]), hand_in=hand_in) if pictured else "",
     )

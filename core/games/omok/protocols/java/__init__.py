@@ -42,6 +42,9 @@ class Java:
     def defines_bot(self, file_name: str, source: str) -> bool:
         return bool(_METHOD.search(bare(source)))
 
+    def is_wrapper(self, source: str) -> bool:
+        return False
+
     def near_miss(self, source: str) -> str:
         is_the_class = re.search(r"\bclass\s+OmokAI\b", bare(source))
         return "has the class OmokAI: check its method's name and type" if is_the_class else ""

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from core.bots.confinement import PACKAGES
 from core.bots.language import Language, read_source
-from core.bots.own_files import is_bot, is_general, owner_by_name, unnamed_files
+from core.bots.own_files import is_bot, is_general, may_pack_bots, owner_by_name, unnamed_files
 
 _OFFLINE = re.compile(r"gaierror|URLError|UnknownHost|SocketException")
 _DENIED = re.compile(r"PermissionError|AccessDenied|Permission denied|Operation not permitted")
@@ -60,6 +60,8 @@ def _about(file: Path, bot: Path, language: Language) -> str:
         advice = f"keep it and {file.name} side by side, in a folder of their own"
     elif is_bot(file, language) or owner_by_name(file, bot, language):
         return f"a bot is confined, and {file.name} is another bot's"
+    elif may_pack_bots(file):
+        advice = f"{file.name} might hold other bots, so unpack what it needs"
     elif (name := file.relative_to(bot.parent).parts[0]).startswith(".") or file.is_symlink():
         advice = f"it gets no hidden file or link, so make {name} a plain file"
     else:

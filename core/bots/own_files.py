@@ -10,6 +10,7 @@ can ask for anything, so it never gets another bot, or what `_is_foreign` finds.
 import os
 import re
 import tempfile
+import zipfile
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from fnmatch import fnmatchcase
@@ -29,6 +30,8 @@ _RESULTS = (*_RUN_FILES, "games", "games.csv", "standings.csv", "marks.csv", "st
 
 _SETTINGS = (".json", ".toml")
 _PICKLES = (".pkl", ".pickle", ".joblib")
+_TARS = (".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")
+_HANDED_IN = (".py", ".java", ".zip", *_TARS)
 _STRING = re.compile(r"""(["'])((?:(?!\1)[^\n]){1,300})\1""")
 # What is filled in as the bot runs: a part between two strings, a field, or a % format.
 _JOINED = re.compile(r"""["']\s*\+[^"'\n]{1,80}\+\s*["']""")
@@ -64,6 +67,7 @@ def own_files(
 
     def is_other_bots(paths: list[Path]) -> bool:
         holds_one = any(is_bot(path, language) for path in paths if path != wrapped)
+        holds_one |= any(may_pack_bots(path) for path in paths if path.stem != bot.stem)
         return holds_one or owner_by_name(paths[0], bot, language) not in (None, wrapped)
 
     while len(own) <= MOST_FILES:
@@ -170,6 +174,14 @@ def _is_foreign(path: Path) -> bool:
 def is_bot(path: Path, language: Language) -> bool:
     is_source = path.suffix.lower() == language.suffix
     return is_source and language.defines_bot(path.name, read_source(path))
+
+
+def may_pack_bots(path: Path) -> bool:
+    """Whether it could be the download that a class was unpacked from."""
+    if path.suffix.lower() == ".zip" and os.path.isfile(path):
+        with suppress(OSError, ValueError, zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
+            return any(name.lower().endswith(_HANDED_IN) for name in archive.namelist())
+    return path.name.lower().endswith(_TARS)  # To list a tar, it would have to be unpacked.
 
 
 def owner_by_name(entry: Path, bot: Path, language: Language) -> Path | None:

@@ -1,4 +1,5 @@
 import pickle
+import zipfile
 from fractions import Fraction
 
 import pytest
@@ -89,6 +90,14 @@ def test_naming_them_does_not_get_a_bot_what_belongs_to_others(tmp_path):
     }
     source = f"import bob, bob_tools, eve\n{[*list(files)[:-1], '*', '*.csv', '../marks.csv']}"
     assert own(tmp_path, "ada.py", source, files) == set()
+
+
+def test_the_download_that_a_class_came_in_is_nobodys(tmp_path):
+    for name, member in (("submissions.zip", "bob/bot.py"), ("book.zip", "book.txt")):
+        with zipfile.ZipFile(tmp_path / name, "w") as archive:
+            archive.writestr(member, PLAYS)
+    source = "'submissions.zip', 'book.zip', 'class.tar.gz'"
+    assert own(tmp_path, "ada.py", source, ["class.tar.gz"]) == {"book.zip"}
 
 
 @pytest.mark.posix

@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Awaitable, Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Any
 
 from textual import events, work
 from textual.actions import ActionParseResult
@@ -28,7 +27,7 @@ from tui.screens.page import Page
 from tui.screens.too_small import TooSmall, is_too_small
 from tui.session import Session
 from tui.settings import keys, themes
-from tui.settings.preferences import Setup
+from tui.settings.preferences import Preferences, Setup
 from tui.terminal.app import TerminalApp
 from tui.terminal.ordering import settle
 from tui.terminal.reader import Dropped
@@ -157,10 +156,10 @@ class ParlourApp(TerminalApp, inherit_bindings=False):
             if page := self.page:
                 page.redraw()
 
-    async def choose(self, **preferences: Any) -> None:
+    async def choose(self, preferences: Preferences) -> None:
         session, before = self.session, self.look
-        if (chosen := replace(session.preferences, **preferences)) != session.preferences:
-            await session.adopt(chosen)
+        if preferences != session.preferences:
+            await session.adopt(preferences)
         if self.look != before:
             self.restyle()
         if page := self.page:
@@ -263,10 +262,8 @@ class ParlourApp(TerminalApp, inherit_bindings=False):
     # The keys that work on every screen.
 
     async def action_theme(self) -> None:
-        names = list(THEMES)
-        await self.choose(
-            theme=names[(names.index(self.session.preferences.theme) + 1) % len(names)]
-        )
+        names, now = list(THEMES), self.session.preferences
+        await self.choose(replace(now, theme=names[(names.index(now.theme) + 1) % len(names)]))
 
     async def action_help(self) -> None:
         from tui.screens.reading import HelpScreen

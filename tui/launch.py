@@ -22,7 +22,7 @@ from tui.crash import Crashed
 from tui.drawing.terminal import Graphics, Terminal
 from tui.session import Session
 from tui.settings.keys import Keymap
-from tui.settings.preferences import TOPIC, Preferences
+from tui.settings.preferences import PREFERENCES, Preferences
 
 if TYPE_CHECKING:
     from textual.driver import Driver
@@ -54,7 +54,7 @@ def _keymap() -> tuple[Keymap, list[str]]:
 
 def stored_preferences(store: Store) -> Preferences:
     with suppress(StoreTrouble):
-        return Preferences.from_json(store.note(HOME, TOPIC))
+        return store.read_note(HOME, PREFERENCES) or Preferences()
     return Preferences()
 
 

@@ -1,9 +1,9 @@
-"""One person's stay in Parlour: their store, engines, terminal, keys and preferences."""
+"""What one person is using: their store, engines, terminal, keys and preferences."""
 
 import datetime
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from core.engines import Engines
@@ -19,7 +19,7 @@ from tui.drawing.ascii import to_ascii
 from tui.drawing.terminal import Graphics, Terminal
 from tui.game_ui import GameUI
 from tui.settings.keys import Keymap
-from tui.settings.preferences import TOPIC, Preferences
+from tui.settings.preferences import PREFERENCES, Preferences
 
 if TYPE_CHECKING:
     from core.learning.learner import Learner
@@ -71,7 +71,7 @@ class Session:
         self.change_over(self.terminal)
         # The screens already say when nothing is being saved.
         with suppress(StoreTrouble):
-            await self.store.soon(self.store.keep_note, self.owner, TOPIC, asdict(preferences))
+            await self.store.soon(self.store.write_note, self.owner, PREFERENCES, preferences)
 
     async def climb(self) -> None:
         """Move each game's setup on past the opponents that have been beaten."""

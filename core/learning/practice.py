@@ -79,9 +79,20 @@ class Practice:
         self._collection, self._disguise = collection.about(drill.theme), disguise
         self._drill = drill
         self._rng = Random(None if drill.seed is None else f"practice {drill.seed}")
-        self._own = progress if drill.seed is None else PracticeProgress(_SEEDED_RATING)
-        """The progress that the choice goes by. With a seed, it is nobody's."""
+        self._seeded = None if drill.seed is None else PracticeProgress(_SEEDED_RATING)
         self._given = 0
+
+    @property
+    def _own(self) -> PracticeProgress:
+        """The progress that the choice goes by. With a seed, it is the same for everyone."""
+        return self._seeded or self.progress
+
+    def catch_up(self, stored: PracticeProgress) -> PracticeProgress:
+        """Go on from the stored progress, if another window has added to it."""
+        if stored.tried > self.progress.tried:
+            stored.seen = list(dict.fromkeys(stored.seen + self.progress.seen))[-_MOST_REMEMBERED:]
+            self.progress = stored
+        return self.progress
 
     @property
     def is_over(self) -> bool:

@@ -181,8 +181,10 @@ class PracticeSeries(Series):
 
     async def keep(self) -> None:
         """The first wrong move or hint settles it, so leaving is no way out of a miss."""
-        tried, progress = self.solving.attempt, self._sitting.progress
+        tried = self.solving.attempt
         if self._change is None and tried != Attempt():
+            self._change = 0
+            progress = self._sitting.catch_up(await self.learner.practice(self.game))
             before = progress.rating
             progress.record(self._exercise, solved=tried.solved)
             self._change = progress.rating - before

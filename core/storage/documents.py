@@ -12,7 +12,7 @@ import time
 import zlib
 from collections.abc import Mapping
 from enum import StrEnum
-from typing import Any, Generic, Literal, NamedTuple, TypeVar
+from typing import Generic, Literal, NamedTuple, TypeVar
 
 import msgspec
 from msgspec import Struct
@@ -20,7 +20,7 @@ from msgspec import Struct
 from core.model.table_state import TableState
 
 Value = TypeVar("Value")
-RecordJson = dict[str, Any]
+RecordJson = dict[str, object]
 """A record as `Record.to_json` writes it. `Summary` is the typed way to look inside."""
 Result = Literal["win", "loss", "draw", "finished", "unfinished"]
 """For one owner. A game that was won is just "finished" for an owner with no seat of their own."""

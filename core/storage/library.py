@@ -62,11 +62,8 @@ class Library:
         """Salvage brings the games back, but not the index."""
         query = f"SELECT document FROM unindexed JOIN games USING (id) LIMIT {_BATCH}"
         while documents := self._store.documents(query):
-            games = [document.record for document in documents]
-            found = {
-                data["id"]: list(self._sightings(Record.from_json(data, self._store.games)))
-                for data in games
-            }
+            records = (Record.from_json(each.record, self._store.games) for each in documents)
+            found = {record.id: list(self._sightings(record)) for record in records}
             self._store.database.run(partial(_index, games=found), writes=True)
 
 
@@ -74,7 +71,7 @@ def _add(connection: sqlite3.Connection, batch: list[tuple[RecordJson, list[Sigh
     new = {}
     for data, sightings in batch:
         game_id = _fingerprint(data)
-        if game_id not in _fingerprints_kept_as(connection, game_id, data.get("id", "")):
+        if game_id not in _fingerprints_kept_as(connection, game_id, str(data.get("id"))):
             record = {key: value for key, value in data.items() if key != "table"} | {"id": game_id}
             stamp, owners = schema.next_stamp(connection), dict.fromkeys([HOME])
             schema.put(connection, GameDocument(stamp, owners, record, Kind.IMPORTED, time.time()))

@@ -10,7 +10,7 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple, ParamSpec, Protocol, TypeVar
+from typing import NamedTuple, ParamSpec, Protocol, TypeVar
 
 from core.model.record import KnownGames, Record, new_id
 from core.storage import schema, totals
@@ -356,9 +356,3 @@ class Store:
             return value
 
         return self.database.run(update, writes=True)
-
-    def note(self, owner: str, topic: str) -> dict[str, Any]:
-        return self.read_note(owner, Topic(topic, dict[str, Any])) or {}
-
-    def keep_note(self, owner: str, topic: str, value: dict[str, Any]) -> None:
-        self.write_note(owner, Topic(topic, dict[str, Any]), value)

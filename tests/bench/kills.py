@@ -19,6 +19,7 @@ from random import Random
 from core.catalog import GAMES
 from core.games.omok.rules import Omok
 from core.learning import attempt, lessons, practice
+from core.storage.documents import Topic
 from core.storage.store import HOME, Store
 from tests.support.graphics import Emulator
 from tests.support.terminal import parlour, run
@@ -57,7 +58,7 @@ def stored_moves(typed):
 
 
 def stored_note(topic):
-    return stored(lambda store: store.note(HOME, topic))
+    return stored(lambda store: store.read_note(HOME, Topic(topic, dict))) or {}
 
 
 def lines(moves):

@@ -1,5 +1,6 @@
 """What the first release wrote opens whole. `fixtures/release/write.sh` says how it was made."""
 
+import datetime
 import json
 import shutil
 from pathlib import Path
@@ -62,7 +63,7 @@ async def test_the_keys_the_theme_and_the_solved_puzzle_are_kept():
         keys = session.keymap.keys
         assert (keys["hint"], keys["undo"], keys["log"]) == (("f2",), ("f3", "ctrl+k"), (">",))
         assert session.preferences.theme == "felt"
-        assert session.store.note(HOME, "puzzle chomp 2026-12-25")["solved"]
+        assert (await session.learner.attempt("chomp", datetime.date(2026, 12, 25))).solved
 
 
 @pytest.mark.parametrize("kind", ["json", "sgf", "psq", "pos"])

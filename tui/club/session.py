@@ -18,7 +18,7 @@ from core.workers.thinking import Limit
 from tui.catalog import ui_of
 from tui.drawing.terminal import Terminal
 from tui.session import Session
-from tui.settings.preferences import TOPIC, Preferences
+from tui.settings.preferences import PREFERENCES, Preferences
 
 
 @dataclass(kw_only=True)
@@ -32,10 +32,10 @@ class VisitorSession(Session):
         cls, club: Club, visitor: Visitor, engines: Engines, terminal: Terminal
     ) -> "VisitorSession":
         """A key that has been here before gets its name and settings back."""
-        store, kept = club.store, {}
+        store, kept = club.store, None
         with suppress(StoreTrouble):
-            kept = await store.soon(store.note, visitor.owner, TOPIC)
-        preferences = Preferences.from_json({"name": visitor.name, **kept})
+            kept = await store.soon(store.read_note, visitor.owner, PREFERENCES)
+        preferences = kept or Preferences(visitor.name)
         visitor.name = preferences.name
         await club.people.welcome(visitor)
         session = cls(

@@ -11,6 +11,7 @@ from textual.containers import Horizontal, Vertical
 from core.catalog import GAMES
 from core.model.players import Computer, Person, seated
 from core.model.text import counted
+from core.progress.stats import level_played
 from core.storage.store import StoredGame
 from tui.drawing.canvas import Canvas
 from tui.drawing.lettering import wordmark
@@ -232,14 +233,12 @@ class HomeScreen(Page):
 
 
 def _about(entry: StoredGame) -> str:
-    data = entry.data
-    names = announce.names_of((seated(data["players"][0]), seated(data["players"][1])))
-    players, moves = " v ".join(filter(None, names)), counted(len(data["moves"]), "move")
-    if entry.seat is not None and isinstance(
-        rival := seated(data["players"][1 - entry.seat]), Computer
-    ):
-        return f"{data['game'].title()} against level {rival.level} · {moves}"
-    return f"{data['game'].title()} · {players} · {moves}"
+    game = entry.summary
+    moves = counted(len(game.moves), "move")
+    if level := level_played(entry):
+        return f"{game.game.title()} against level {level} · {moves}"
+    names = announce.names_of((seated(game.players[0]), seated(game.players[1])))
+    return f"{game.game.title()} · {' v '.join(filter(None, names))} · {moves}"
 
 
 def _last_used(setup: Setup) -> str:

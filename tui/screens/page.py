@@ -6,7 +6,7 @@ import logging
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import Any, Protocol, cast
+from typing import Protocol, cast
 
 from textual import events, on
 from textual.app import ComposeResult
@@ -22,7 +22,7 @@ from core.storage.store import Slot, StoredGame
 from core.table.place import Place
 from tui.screens.confirm import Confirm
 from tui.session import Session
-from tui.settings.preferences import Setup
+from tui.settings.preferences import Preferences, Setup
 from tui.terminal import speedups
 from tui.widgets.bars import KeyBar, TitleBar
 from tui.widgets.bindings import bind
@@ -42,7 +42,7 @@ class Parlour(Protocol):
     async def play(self, record: Record, slot: Slot | None = None) -> None: ...
     async def sit_down(self, record: Record, slot: Slot | None) -> Place: ...
     async def resume(self, entry: StoredGame) -> None: ...
-    async def choose(self, **preferences: Any) -> None: ...
+    async def choose(self, preferences: Preferences) -> None: ...
     def table(self, place: Place) -> Screen[None]: ...
     def analysis(
         self, record: Record, slot: Slot | None = None, at: int | None = None

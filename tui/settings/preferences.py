@@ -1,8 +1,10 @@
 """What a player has chosen on the options screen, and the options that they last played with."""
 
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field, fields, replace
-from typing import Any, NamedTuple
+from dataclasses import asdict, dataclass, field, replace
+from typing import NamedTuple
+
+from msgspec import Struct
 
 from core.catalog import GAMES
 from core.model.game import Refusal, Rules
@@ -10,11 +12,11 @@ from core.model.players import LEVELS, Computer, Person, Player, parse_player
 from core.model.record import Record
 from core.model.remark import YOU
 from core.progress.ladder import level_after
+from core.storage.documents import Topic
 from core.table.clock import TimeControl
 from tui.drawing.terminal import Depth, Graphics, Terminal
 from tui.drawing.theme import THEMES, Look
 
-TOPIC = "preferences"
 DEPTHS = {"true": Depth.TRUE, "256": Depth.INDEXED, "16": Depth.SIXTEEN, "none": Depth.NONE}
 
 
@@ -37,7 +39,7 @@ class Setup(NamedTuple):
         return 0
 
     def against(self, level: int) -> "Setup":
-        """The same seats at another level. Options that were the ladder's follow it."""
+        """The same seats at another level. If the options were the ladder's, they move up too."""
         game, rival = self.rules.name, Computer(level)
         first, second = (rival if isinstance(each, Computer) else each for each in self.players)
         as_offered = self.rules == Setup.on_rung(game, self.level, "").rules
@@ -46,12 +48,19 @@ class Setup(NamedTuple):
         )
 
 
+class _StoredSetup(Struct, frozen=True):
+    options: dict[str, object]
+    players: tuple[str, str]
+
+
 @dataclass(frozen=True)
 class Preferences:
+    """A dataclass, because mypy then checks the names and values given to `replace`."""
+
     name: str = YOU
     theme: str = next(iter(THEMES))
     colors: str = "auto"
-    graphics: str = Graphics.AUTO.value
+    graphics: Graphics = Graphics.AUTO
     ascii: bool = False
     animations: bool = True
     numbers: bool = False
@@ -60,17 +69,9 @@ class Preferences:
     clock: str = ""
     """As in 5+3, for games that start from the screens."""
     last_game: str = ""
-    setups: dict[str, Any] = field(default_factory=dict)
+    setups: dict[str, _StoredSetup] = field(default_factory=dict)
     beaten: dict[str, int] = field(default_factory=dict)
     """By game: the highest level whose defeat has already moved the setup up the ladder."""
-
-    @classmethod
-    def from_json(cls, data: dict[str, Any]) -> "Preferences":
-        """Whatever doesn't make sense falls back to its default."""
-        usual = cls()
-        known = {each.name: getattr(usual, each.name) for each in fields(cls)}
-        read = cls(**{k: v for k, v in data.items() if k in known and type(v) is type(known[k])})
-        return read if read.theme in THEMES else replace(read, theme=usual.theme)
 
     @property
     def time_control(self) -> TimeControl | None:
@@ -98,15 +99,15 @@ class Preferences:
         return Look.of(self.theme, replace(terminal, depth=Depth.TRUE, graphics=graphics))
 
     def setup(self, game: str) -> Setup:
-        try:
-            kept = self.setups[game]
-            first, second = map(parse_player, kept["players"])
-            return Setup(GAMES.rules_for(game, kept["options"]), (first, second))
-        except (Refusal, LookupError, TypeError, ValueError, AttributeError):
-            return Setup.on_rung(game, LEVELS[0], self.name)
+        """As the game was last played, or else the bottom of its ladder."""
+        if kept := self.setups.get(game):
+            with suppress(Refusal):
+                first, second = map(parse_player, kept.players)
+                return Setup(GAMES.rules_for(game, kept.options), (first, second))
+        return Setup.on_rung(game, LEVELS[0], self.name)
 
     def remembering(self, setup: Setup) -> "Preferences":
-        kept = {"options": asdict(setup.rules), "players": list(map(str, setup.players))}
+        kept = _StoredSetup(asdict(setup.rules), (str(setup.players[0]), str(setup.players[1])))
         game = setup.rules.name
         return replace(self, setups={**self.setups, game: kept}, last_game=game)
 
@@ -119,3 +120,6 @@ class Preferences:
             return noted
         moved_on = noted.remembering(setup.against(level_after(level)))
         return replace(moved_on, last_game=self.last_game)
+
+
+PREFERENCES = Topic("preferences", Preferences)

@@ -9,6 +9,7 @@ from core.games.chomp.rules import Chomp
 from core.games.mastermind.rules import Mastermind
 from core.games.omok.rules import Omok
 from core.model.game import Refusal
+from core.storage.documents import Topic
 from core.table.clock import TimeControl
 from core.table.snapshot import Ask, Presence
 
@@ -275,10 +276,10 @@ async def test_guests_leave_a_bounded_trace_and_take_nobody_elses_games(parlour)
         names = [f"g{number}", f"h{number}" if number else "Ada"]
         places = await parlour.enter(" ".join(names))
         await play(places, f"1,{number + 1}")
-        parlour.store.keep_note(f"guest:g{number}", "preferences", {"theme": "felt"})
+        parlour.store.write_note(f"guest:g{number}", Topic("theme", str), "felt")
         for name, place in zip(names, places, strict=True):
             await parlour.drop(name, place)
-        assert parlour.store.note(f"guest:g{number}", "preferences") == {}
+        assert parlour.store.read_note(f"guest:g{number}", Topic("theme", str)) is None
     assert [game["moves"] for game in parlour.store.everything()] == [["1,1"], ["1,7"], ["1,8"]]
 
 

@@ -5,11 +5,15 @@ from statistics import fmean
 import pytest
 
 from core.catalog import GAMES
+from core.engines import Engines
 from core.learning.collection import read_collection, read_themes
+from core.learning.learner import Learner
 from core.learning.lessons import read_lessons
 from core.learning.practice import Practice, PracticeProgress
 from core.learning.requests import Drill
+from core.learning.series import begin
 from core.storage.documents import decode, encode
+from core.storage.store import HOME
 
 
 def sitting(game, progress=None, **asked):
@@ -76,3 +80,13 @@ def test_a_miss_comes_back_in_a_later_sitting_and_is_rated_only_once():
             returns.append(number)
         assert (later.progress.rating > before) == exercise.is_new
     assert returns == [5]
+
+
+async def test_practice_in_two_windows_keeps_the_results_of_both(store, pool):
+    learner = Learner(store, HOME, Engines(GAMES, pool, 2))
+    windows = [await begin(learner, Drill("chomp", rating=rating)) for rating in (600, 1200)]
+    for series in windows:
+        series.solving.take_hint()
+        await series.keep()
+    progress = await learner.practice("chomp")
+    assert (progress.rated, len(progress.waiting), len(progress.seen)) == (2, 2, 2)

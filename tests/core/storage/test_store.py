@@ -17,11 +17,12 @@ from core.model.record import Record
 from core.model.tree import Node
 from core.storage import salvage, schema
 from core.storage.database import StoreTrouble
-from core.storage.documents import GameDocument, Kind, decode
+from core.storage.documents import GameDocument, Kind, Topic, decode
 from core.storage.library import Library
 from core.storage.store import HOME, Slot, Store
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
+PREFERENCES = Topic("preferences", dict)
 
 
 def record(*moves, name="Ada"):
@@ -32,7 +33,7 @@ def filled(path, games):
     store = Store(GAMES, path)
     for number in range(games):
         store.save(Slot({HOME: 0}), record("8,8", name=f"player {number}"))
-    store.keep_note(HOME, "preferences", {"theme": "felt"})
+    store.write_note(HOME, PREFERENCES, {"theme": "felt"})
     store.close()
     return path
 
@@ -174,7 +175,7 @@ def test_salvage_keeps_settings_and_leaves_deleted_games_deleted(tmp_path):
     path = store.database.path
     path.write_bytes(bytes(100) + path.read_bytes()[100:])
     store = Store(GAMES, path)
-    assert (len(list(store.everything())), store.note(HOME, "preferences")) == (
+    assert (len(list(store.everything())), store.read_note(HOME, PREFERENCES)) == (
         2,
         {"theme": "felt"},
     )
@@ -185,8 +186,8 @@ def test_format_1_opens_whole(tmp_path):
     store = Store(GAMES, Path(shutil.copy(FIXTURES / "store-1.db", tmp_path)))
     expected = [json.loads(line) for line in (FIXTURES / "store-1.jsonl").read_text().splitlines()]
     assert [entry.open()[0].to_json() for entry in reversed(store.entries(HOME))] == expected
-    assert store.note(HOME, "preferences")["theme"] == "felt"
-    assert store.note(HOME, "puzzle chomp 2026-12-25")["solved"]
+    assert store.read_note(HOME, PREFERENCES)["theme"] == "felt"
+    assert store.read_note(HOME, Topic("puzzle chomp 2026-12-25", dict))["solved"]
     assert not store.database.news
     store.close()
 
@@ -266,6 +267,7 @@ def test_on_a_network_disk_the_store_needs_no_shared_memory(tmp_path, monkeypatc
     disks = [("/", "ext4"), (str(tmp_path), "autofs"), (str(tmp_path), "nfs4")]
     mounted = [SimpleNamespace(mountpoint=at, fstype=kind, opts="rw") for at, kind in disks]
     monkeypatch.setattr("psutil.disk_partitions", lambda _: mounted)
+    monkeypatch.setattr("os.major", lambda _: 0)  # A network disk has no device of its own.
     stores = [Store(GAMES, path), Store(GAMES, path)]
     assert [store.save(Slot({HOME: 0}), record("8,8")) for store in stores] == ["", ""]
     assert [each.name for each in tmp_path.iterdir()] == ["parlour.db"]

@@ -8,7 +8,7 @@ from core.games.mastermind.rules import Mastermind
 from core.games.omok.rules import Omok
 from core.model.players import Computer, Person
 from tests.support.app import game, running
-from tui.settings.preferences import TOPIC, Preferences
+from tui.settings.preferences import PREFERENCES
 
 EVERY_GAME = pytest.mark.parametrize(
     ("rules", "moves"),
@@ -39,7 +39,7 @@ async def test_options_start_a_game_and_are_remembered(pool, store):
         await you.press("Quinn", "down", "home", "enter")
         await you.sees("4x12 · treats")
         assert you.page.snapshot.players == (Person("Quinn"), Person("Guest"))
-    kept = Preferences.from_json(store.note("home", TOPIC))
+    kept = store.read_note("home", PREFERENCES)
     assert kept.setup("chomp").rules == Chomp(4, 12, treats=True)
 
 

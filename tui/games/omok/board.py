@@ -1,5 +1,6 @@
 """Steering on the Omok board, and choosing a color in Swap2."""
 
+from dataclasses import replace
 from typing import cast
 
 from textual.app import ComposeResult
@@ -70,4 +71,5 @@ class OmokBoard(GridBoard[OmokView]):
         return action == "numbers" or self.view.steerable
 
     async def action_numbers(self) -> None:
-        await cast(Parlour, self.app).choose(numbers=not self.view.numbers)
+        parlour = cast(Parlour, self.app)
+        await parlour.choose(replace(parlour.session.preferences, numbers=not self.view.numbers))

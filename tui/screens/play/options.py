@@ -1,10 +1,11 @@
 """A game's options and players, and the settings that hold for every game."""
 
 from contextlib import suppress
-from typing import Any
+from dataclasses import replace
 
 from textual import events, on
 from textual.app import ComposeResult
+from textual.widget import Widget
 from textual.widgets import Input
 
 from core.model.game import BadOption, Rules
@@ -13,7 +14,7 @@ from tui.drawing.terminal import Graphics
 from tui.drawing.theme import THEMES
 from tui.screens.page import Page
 from tui.session import Session
-from tui.settings.preferences import DEPTHS, Setup
+from tui.settings.preferences import DEPTHS, Preferences, Setup
 from tui.widgets.bindings import bind
 from tui.widgets.form import Changed, Choice, Form, Heading, TextRow
 from tui.widgets.text import Paragraph
@@ -113,6 +114,48 @@ def _notation(letters: bool) -> str:
     return "h8" if letters else "8,8"
 
 
+class _Settings:
+    """A line for each preference that holds for every game."""
+
+    def __init__(self, session: Session) -> None:
+        now, asks = session.preferences, "Auto asks the terminal."
+        self.theme = Choice("Theme", now.theme, tuple(THEMES))
+        self.numbers = Choice("Move numbers", now.numbers, _SWITCH, "On Omok's stones.")
+        self.letters = Choice(
+            "Coordinates", now.letters, _SWITCH, "How Omok's points are written.", _notation
+        )
+        self.animations = Choice("Animations", now.animations, _SWITCH)
+        self.graphics = Choice(
+            "Graphics", now.graphics, tuple(Graphics), f"Boards as pictures or as text. {asks}"
+        )
+        self.colors = Choice("Color depth", now.colors, ("auto", *DEPTHS), asks)
+        self.ascii = Choice(
+            "ASCII only", now.ascii, _SWITCH, "For fonts in which the lines don't meet."
+        )
+        self.clock = clock_choice(now.clock, "From the next game on.")
+        self.bell = Choice(
+            "Bell", now.bell, _SWITCH, "Rings for a challenge, and for your move in another game."
+        )
+        self.lines: list[Widget] = [self.theme, self.numbers, self.letters, self.animations]
+        self.lines += [self.graphics, self.colors, self.ascii, self.clock]
+        if not session.is_at_home:
+            self.lines.append(self.bell)
+
+    def applied_to(self, preferences: Preferences) -> Preferences:
+        return replace(
+            preferences,
+            theme=self.theme.value,
+            numbers=self.numbers.value,
+            letters=self.letters.value,
+            animations=self.animations.value,
+            graphics=self.graphics.value,
+            colors=self.colors.value,
+            ascii=self.ascii.value,
+            clock=self.clock.value,
+            bell=self.bell.value,
+        )
+
+
 class OptionsScreen(FormScreen):
     AUTO_FOCUS = "Form .first"
     BINDINGS = [bind("settings", "back", help="Back"), bind("theme")]
@@ -123,40 +166,16 @@ class OptionsScreen(FormScreen):
         self.game = game
         self.name_it(game.title(), "Options")
         self._seats: list[_Seat] = []
-        now = self.session.preferences
-        self._settings: dict[str, Choice[Any]] = {
-            "theme": Choice("Theme", now.theme, tuple(THEMES)),
-            "numbers": Choice("Move numbers", now.numbers, _SWITCH, "On Omok's stones."),
-            "letters": Choice(
-                "Coordinates", now.letters, _SWITCH, "How Omok's points are written.", _notation
-            ),
-            "animations": Choice("Animations", now.animations, _SWITCH),
-            "graphics": Choice(
-                "Graphics",
-                now.graphics,
-                tuple(each.value for each in Graphics),
-                "Boards as pictures or as text. Auto asks the terminal.",
-            ),
-            "colors": Choice(
-                "Color depth", now.colors, ("auto", *DEPTHS), "Auto asks the terminal."
-            ),
-            "ascii": Choice(
-                "ASCII only", now.ascii, _SWITCH, "For fonts in which the lines don't meet."
-            ),
-            "clock": clock_choice(now.clock, "From the next game on."),
-        }
-        if not self.session.is_at_home:
-            about = "Rings for a challenge, and for your move in another game."
-            self._settings["bell"] = Choice("Bell", now.bell, _SWITCH, about)
+        self._settings = _Settings(self.session)
 
     def body(self) -> ComposeResult:
         with Form():
             if self.game:
                 yield from self._game_lines()
             else:
-                self._settings["theme"].add_class("first")
+                self._settings.theme.add_class("first")
             yield Heading("Every game")
-            yield from self._settings.values()
+            yield from self._settings.lines
         yield Paragraph(id="help")
 
     def _game_lines(self) -> ComposeResult:
@@ -180,7 +199,7 @@ class OptionsScreen(FormScreen):
 
     @property
     def _on_settings(self) -> bool:
-        return self.focused in self._settings.values()
+        return self.focused in self._settings.lines
 
     def key_labels(self) -> dict[str, str]:
         return {} if self._on_settings else {"play": "start a new game"}
@@ -191,10 +210,10 @@ class OptionsScreen(FormScreen):
             edition.keep_in_step(changed)
         for seat in self._seats:
             seat.name.display = seat.kind.value is None
-        await self.parlour.choose(**{name: line.value for name, line in self._settings.items()})
+        await self.parlour.choose(self._settings.applied_to(self.session.preferences))
 
     def action_theme(self) -> None:
-        self._settings["theme"].action_turn(1)
+        self._settings.theme.action_turn(1)
 
     async def action_play(self) -> None:
         if self._on_settings:

@@ -1,5 +1,7 @@
 """The app at a terminal that shows pictures. What it sends is decoded back into an image."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from numpy.lib.stride_tricks import sliding_window_view
@@ -230,7 +232,7 @@ async def test_the_setting_chooses_even_where_the_terminal_is_silent(pool):
     async with playing(pool, "sixel", answers_at_once=False, graphics="sixel") as ada:
         await ada.painted()
         assert stones(ada) == colored(OPENING)
-        await ada.app.choose(graphics=Graphics.TEXT.value)
+        await ada.app.choose(replace(ada.app.session.preferences, graphics=Graphics.TEXT))
         assert "│" in await ada.painted() and ada.emulator.covered() is None
 
 

@@ -17,8 +17,7 @@ from core.model.players import Person
 from core.model.record import Record
 from core.model.table_state import TableState
 from core.storage.database import StoreTrouble
-from core.storage.hosted import GUEST
-from core.storage.store import Slot, StoredGame
+from core.storage.store import GUEST, Slot, StoredGame
 from core.table.changes import Changes
 
 _WOODS = ("ash", "birch", "cedar", "elm", "hazel", "larch", "maple", "oak", "rowan", "yew")

@@ -1,11 +1,13 @@
-"""What a club keeps about its members: names, ratings and scores against each other.
+"""A club's store: its rooms, and its members' names, ratings and scores against each other.
 
 A result is counted in the transaction that saves the game's end, so a kill can neither lose it nor
 count it twice. It is kept apart from the game, which its players may delete.
 """
 
+import logging
 import sqlite3
 import time
+from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
@@ -13,15 +15,15 @@ from msgspec import Struct
 
 from core.club.glicko import Rating
 from core.model.game import Refusal
-from core.model.record import Record
+from core.model.record import KnownGames, Record
 from core.storage import schema
 from core.storage.documents import NoteDocument, Topic, Value, decode
-from core.storage.hosted import GUEST, HostStore
-from core.storage.store import Slot, StoredGame
+from core.storage.store import GUEST, Slot, Store, StoredGame
 from core.table import contest
 
 _RATING_PERIOD_SECONDS = 5 * 24 * 3600
 _RECENT_GAMES = 8
+_log = logging.getLogger(__name__)
 
 
 class Member(Struct, frozen=True):
@@ -70,7 +72,53 @@ def _versus_topic(game: str, rival: str) -> Topic[_Versus]:
     return Topic(f"versus {game} {rival}", _Versus)
 
 
-class ClubStore(HostStore):
+class ClubStore(Store):
+    """Visitors read its messages, so they never name the file."""
+
+    def __init__(self, games: KnownGames, path: Path | None = None) -> None:
+        super().__init__(games, path, label="the host's store")
+        self._logged = ""
+
+    def _commit_group(self) -> str:
+        trouble = super()._commit_group()
+        if trouble and trouble != self._logged:
+            _log.error("Not saving to %s: %s", self.database.path, trouble)
+        self._logged = trouble
+        return trouble
+
+    def latest_in_room(self, owner: str, room: str, within_seconds: float) -> StoredGame | None:
+        """The room's latest game, whoever played it."""
+        latest = "SELECT id FROM listings WHERE room = ? ORDER BY stamp DESC LIMIT 1"
+        for document in self.documents(f"SELECT document FROM games WHERE id = ({latest})", [room]):
+            entry = StoredGame(document, owner, self.games)
+            if entry.saved_at > time.time() - within_seconds:
+                return entry
+        return None
+
+    def unfinished_rooms(self, owner: str) -> list[StoredGame]:
+        """An owner's unfinished games with other visitors, latest first."""
+        unfinished = self.entries(owner, result="unfinished")
+        return [entry for entry in unfinished if entry.summary.table.room]
+
+    def forget_guests(self, present: set[str], games_kept: int) -> None:
+        """Drop the notes of guests who have gone, and all but the latest of their games."""
+
+        def drop_notes(db: sqlite3.Connection) -> None:
+            noted = db.execute(f"SELECT DISTINCT owner FROM notes WHERE owner GLOB '{GUEST}*'")
+            gone = [row for row in noted if row[0] not in present]
+            db.executemany("DELETE FROM notes WHERE owner = ?", gone)
+
+        self.database.run(drop_notes, writes=True)
+        query = (
+            f"SELECT owner, id FROM listings WHERE owner GLOB '{GUEST}*' "
+            "ORDER BY stamp DESC LIMIT -1 OFFSET ?"
+        )
+        for owner, game_id in self.database.run(
+            lambda db: db.execute(query, (games_kept,)).fetchall()
+        ):
+            if owner not in present:
+                self.delete(owner, game_id)
+
     def standing(self, owner: str, game: str) -> Standing:
         return self.read_note(owner, rating_topic(game)) or Standing()
 

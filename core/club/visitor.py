@@ -10,7 +10,7 @@ from core.model.game import BadOption, Refusal
 from core.model.players import Computer, Person, Player, parse_player
 from core.model.text import folded, printable
 from core.rate_limit import RateLimit
-from core.storage.hosted import GUEST
+from core.storage.store import GUEST
 
 NAME_LIMIT = 20
 _RESERVED = ("you", "open seat")

@@ -31,6 +31,8 @@ from core.storage.search import GameFilter
 
 HOME = "home"
 """The owner of what is played at this machine's own keyboard. A visitor's is their key."""
+GUEST = "guest:"
+"""How the owner begins for a visitor without a key. It lasts for one visit."""
 
 _EXPORT_BATCH = 200
 

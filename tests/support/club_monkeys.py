@@ -9,7 +9,7 @@ from types import SimpleNamespace
 from core.club.limits import Limits
 from core.club.visitor import Visitor
 from core.rate_limit import RateLimit
-from core.storage.hosted import GUEST
+from core.storage.store import GUEST
 from tests.support.app import Person
 from tests.support.monkey import Monkey, check_store
 from tui.club.app import VisitorApp

@@ -12,7 +12,7 @@ from core.club.fair_share import Lanes
 from core.club.visitor import Visitor, name_from_login
 from core.engines import Engines
 from core.model.game import Refusal
-from core.storage.hosted import GUEST
+from core.storage.store import GUEST
 from tui.catalog import ui_of
 from tui.club import reports
 from tui.club.app import VisitorApp

@@ -6,7 +6,7 @@ from textual.app import ComposeResult
 from core.catalog import GAMES
 from core.club.room import Terms
 from core.club.visitor import read_room
-from core.storage.hosted import GUEST
+from core.storage.store import GUEST
 from core.table.clock import TimeControl
 from core.table.place import Place
 from tui.club.screens.hosted import session_of

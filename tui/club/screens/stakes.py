@@ -8,7 +8,7 @@ from textual.content import Content
 from core.club.room import Room, goes_on
 from core.club.standings import ClubStore, Standing
 from core.storage.database import StoreTrouble
-from core.storage.hosted import GUEST
+from core.storage.store import GUEST
 from core.table import contest
 from core.table.place import Place
 from tui.widgets.text import Paragraph, lines, styled

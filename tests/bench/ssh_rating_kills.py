@@ -19,7 +19,6 @@ from tests.support.hosting import Server
 COUNT = 5
 LONGEST_LIFE_SECONDS = 3
 NAMES = ("Ada", "Bob")
-BITES = ("3,3", "2,3")
 
 
 def play_until_killed(server, room, rng):
@@ -31,19 +30,20 @@ def play_until_killed(server, room, rng):
     killer = threading.Timer(rng.uniform(0, LONGEST_LIFE_SECONDS), server.process.kill)
     killer.start()
 
-    def all_show(holds):
-        while killer.is_alive() and not all(holds(window.text) for window in windows):
+    def all_show(holds, among=windows):
+        while killer.is_alive() and not all(holds(window.text) for window in among):
             windows[0].read(0.005)
         return killer.is_alive()
 
     shown = 0
     while all_show(lambda text: "resign" in text and "resigned" not in text):
         # A game is rated once both have moved. The first to move changes with each rematch.
-        for number, bite in enumerate(BITES):
-            windows[(shown + number) % 2].press(bite, "enter")
-            listed = " ".join(BITES[: number + 1])
-            if not all_show(lambda text, listed=listed: listed in " ".join(text.split())):
-                break
+        first, second = windows[shown % 2], windows[1 - shown % 2]
+        for mover, waiting, bite in ((first, second, "3,3"), (second, first, "2,3")):
+            if killer.is_alive():
+                mover.press(bite, "enter")
+                all_show(lambda text: "Your move" in text, [waiting])
+                all_show(lambda text: "Your move" not in text, [mover])
         if not killer.is_alive():
             break
         rng.choice(windows).press("x", "y")

@@ -32,7 +32,7 @@ class _ByGame(ChoosingScreen):
 
     def __init__(self, game: str, at_once: SeriesRequest | None = None) -> None:
         super().__init__(at_once)
-        self._wishes: list[SeriesRequest] = []
+        self._requests: list[SeriesRequest] = []
         self._games = [name for name, spec in GAMES.items() if spec.material]
         game = game or self.session.preferences.last_game
         self.game = game if game in self._games else self._games[0]
@@ -49,7 +49,7 @@ class _ByGame(ChoosingScreen):
 
     def show(self, about: str, rows: Sequence[tuple[SeriesRequest, Content]], chosen: int) -> None:
         self.query_one("#about", Paragraph).show(about)
-        self._wishes = [request for request, _ in rows]
+        self._requests = [request for request, _ in rows]
         self.query_one(Menu).show([row for _, row in rows], chosen)
 
     @on(events.ScreenResume)
@@ -68,7 +68,7 @@ class _ByGame(ChoosingScreen):
             await self.read()
 
     def on_option_list_option_selected(self, event: Menu.OptionSelected) -> None:
-        self.open_series(self._wishes[event.option_index])
+        self.open_series(self._requests[event.option_index])
 
     def key_labels(self) -> dict[str, str]:
         return {"play": "start"}

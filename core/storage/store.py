@@ -32,7 +32,7 @@ from core.storage.search import GameFilter
 HOME = "home"
 """The owner of what is played at this machine's own keyboard. A visitor's is their key."""
 GUEST = "guest:"
-"""How the owner begins for a visitor without a key. It lasts for one visit."""
+"""A visitor without a key gets an owner that starts with this, and lasts for one visit."""
 
 _EXPORT_BATCH = 200
 
@@ -47,7 +47,7 @@ class Slot:
     """Who keeps the game, each with their seat if exactly one is theirs."""
     id: str = field(default_factory=new_id)
     stamp: int | None = None
-    """When this slot was last read or written, to notice another copy's writes."""
+    """The game's stamp as this slot last saw it. A different one means another copy has saved."""
     kind: Kind = Kind.PLAYED
 
 
@@ -171,6 +171,13 @@ class Store:
     def save(self, slot: Slot, record: Record) -> str:
         """As `save_soon`, but it blocks."""
         return self._join_group((slot, record)).result()
+
+    async def write_soon(self, job: Callable[[], Value]) -> Value:
+        """Update notes that a move waits for, ahead of any reading.
+
+        The job runs on the saver's own thread, so it must not save, list or delete games.
+        """
+        return await asyncio.shield(asyncio.wrap_future(self._saver.submit(job)))
 
     def saving(self, connection: sqlite3.Connection, slot: Slot, record: Record) -> None:
         """Write whatever must be saved together with this game, or not at all."""

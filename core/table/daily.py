@@ -44,7 +44,7 @@ class DailyTable(Table):
         """If another window has played on, this one catches up instead, and returns False."""
         store, daily, owner = self._store, self._daily, self._owner
         with suppress(StoreTrouble):  # The screen says that nothing is being saved.
-            stored = await store.soon(self._store_progress, record)
+            stored = await store.write_soon(lambda: self._store_progress(record))
             if stored is None:
                 players = record.seated_players
                 latest, slot = await store.soon(daily.open, store, owner, self._date, players)

@@ -1,6 +1,7 @@
 """A move is on the disk before it is shown, and nothing but the disk delays it."""
 
 import asyncio
+import datetime
 import re
 import shutil
 import subprocess
@@ -8,10 +9,13 @@ import threading
 
 import pytest
 
+from core.games.mastermind.daily_code import DAILY_CODE
 from core.games.omok.rules import Omok
 from core.model.match import Match
+from core.model.players import Computer, Person
 from core.model.record import Record
 from core.storage.store import HOME, Slot
+from core.table.daily import DailyTable
 from core.table.place import Place
 from core.table.table import Table
 from tests.support.stores import home_store
@@ -63,20 +67,33 @@ async def test_moves_that_wait_for_the_disk_share_one_commit(store):
     assert (statements.count("COMMIT"), store.count(HOME)) == (2, 21)
 
 
-async def test_a_move_is_played_in_the_middle_of_a_long_reading(store):
+def ordinary_game(store):
+    return Table(GAME, store, Slot({HOME: None})), "8,8"
+
+
+def daily_code(store):
+    record, _ = DAILY_CODE.open(store, HOME, datetime.date(2027, 1, 4), (Person("A"), Computer(1)))
+    return DailyTable(record, store, Slot({HOME: 0}), DAILY_CODE, HOME), "ivig"
+
+
+@pytest.mark.parametrize("game", [ordinary_game, daily_code])
+async def test_a_move_is_played_in_the_middle_of_a_long_reading(store, game):
     home_store(None, 50)
+    table, move = game(store)
     begun, played = threading.Event(), threading.Event()
 
     def read_slowly(connection):
         rows = connection.execute("SELECT document FROM games")
         next(rows)
         begun.set()
-        return played.wait(60)
+        in_time = played.wait(60)
+        played.set()
+        return in_time
 
     readings = [asyncio.create_task(store.soon(store.database.run, read_slowly)) for _ in range(10)]
     await asyncio.to_thread(begun.wait, 60)
-    place = Place(Table(GAME, store, Slot({HOME: None})), [0, 1])
-    await place.play("8,8", place.snapshot.revision)
+    place = Place(table, [0, 1])
+    await place.play(move, place.snapshot.revision)
     assert len(place.snapshot.moves) == 1 and not place.snapshot.unsaved
     played.set()
     assert all(await asyncio.gather(*readings))

@@ -5,6 +5,7 @@ import json
 import sqlite3
 import time
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 from typing import NamedTuple
@@ -17,6 +18,8 @@ from core.storage.store import HOME, Store
 _BATCH = 500
 """Games to a transaction: few enough that a game being played meanwhile can still be saved."""
 _NOT_THE_GAME = ("format", "id", "assisted", "table", "title")
+_WORDING = ("DT", "RE", "RU")
+"""The properties that keep a file's own words for the date, the result and the rule."""
 
 
 class Sighting(NamedTuple):
@@ -27,6 +30,13 @@ class Sighting(NamedTuple):
     ending: int
 
 
+class _Offered(NamedTuple):
+    data: RecordJson
+    incomplete: list[str]
+    """The fingerprints of copies that this one completes."""
+    sightings: list[Sighting]
+
+
 class Library:
     """Its methods block. On the event loop, call them through `Store.soon`."""
 
@@ -35,8 +45,11 @@ class Library:
         self._sightings = sightings
 
     def add(self, records: Iterable[Record]) -> tuple[int, int]:
-        """Returns how many were new, and how many were there already."""
-        prepared = ((record.to_json(), list(self._sightings(record))) for record in records)
+        """Returns how many were new or completed an earlier copy, and how many were duplicates."""
+        prepared = (
+            _Offered(record.to_json(), _incomplete_copies(record), list(self._sightings(record)))
+            for record in records
+        )
         added = offered = 0
         while batch := list(islice(prepared, _BATCH)):
             added += self._store.database.run(partial(_add, batch=batch), writes=True)
@@ -67,17 +80,28 @@ class Library:
             self._store.database.run(partial(_index, games=found), writes=True)
 
 
-def _add(connection: sqlite3.Connection, batch: list[tuple[RecordJson, list[Sighting]]]) -> int:
-    new = {}
-    for data, sightings in batch:
+def _add(connection: sqlite3.Connection, batch: list[_Offered]) -> int:
+    """An imported game's id is its fingerprint, and stays when a later copy completes the game."""
+    new, added = {}, 0
+    for data, incomplete, sightings in batch:
         game_id = _fingerprint(data)
-        if game_id not in _fingerprints_kept_as(connection, game_id, str(data.get("id"))):
-            record = {key: value for key, value in data.items() if key != "table"} | {"id": game_id}
-            stamp, owners = schema.next_stamp(connection), dict.fromkeys([HOME])
-            schema.put(connection, GameDocument(stamp, owners, record, Kind.IMPORTED, time.time()))
-            new[game_id] = sightings
+        # An exported game brings the id that it has here.
+        kept = _fingerprints_kept_as(connection, game_id, str(data.get("id")), *incomplete)
+        if game_id in kept or game_id in kept.values():
+            continue
+        if earlier := next((each for each in incomplete if kept.get(each) in incomplete), None):
+            game_id = earlier
+            connection.executemany(
+                "DELETE FROM library_moves WHERE position = ? AND move = ? AND id = ?",
+                [(each.position, each.move, game_id) for each in sightings],
+            )
+        record = {key: value for key, value in data.items() if key != "table"} | {"id": game_id}
+        stamp, owners = schema.next_stamp(connection), dict.fromkeys([HOME])
+        schema.put(connection, GameDocument(stamp, owners, record, Kind.IMPORTED, time.time()))
+        new[game_id] = sightings
+        added += 1
     _index(connection, new)
-    return len(new)
+    return added
 
 
 def _index(connection: sqlite3.Connection, games: dict[str, list[Sighting]]) -> None:
@@ -92,7 +116,18 @@ def _fingerprint(data: RecordJson) -> str:
     return hashlib.sha256(json.dumps(game, sort_keys=True).encode()).hexdigest()[:16]
 
 
-def _fingerprints_kept_as(connection: sqlite3.Connection, *ids: str) -> list[str]:
-    """An imported game's id is its fingerprint. An exported one brings the id that it has here."""
-    found = schema.games_of(connection, "SELECT document FROM games WHERE id IN (?, ?)", ids)
-    return [_fingerprint(document.record) for document in found]
+def _incomplete_copies(record: Record) -> list[str]:
+    """The fingerprints of this game without its result, without the file's wording, or both."""
+    copies = [record]
+    if (root := record.annotated) and root.properties.keys() & _WORDING:
+        others = {name: each for name, each in root.properties.items() if name not in _WORDING}
+        copies.append(record.with_tree(replace(root, properties=others)))
+    if record.match.ruling:
+        copies += [replace(each, match=replace(each.match, ruling=None)) for each in copies]
+    return [_fingerprint(each.to_json()) for each in copies[1:]]
+
+
+def _fingerprints_kept_as(connection: sqlite3.Connection, *ids: str) -> dict[str, str]:
+    """By id, for those that the store has."""
+    found = ((each, schema.game_with_id(connection, each)) for each in ids)
+    return {each: _fingerprint(document.record) for each, document in found if document}

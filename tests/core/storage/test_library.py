@@ -33,6 +33,23 @@ def test_importing_twice_adds_nothing_and_neither_does_importing_an_export(store
     assert library.add([Record.from_json(each, GAMES) for each in store.everything()]) == (0, 3)
 
 
+@pytest.mark.parametrize("stated", ["RE[B+R]", "RE[黑胜]RU[Gomoku]"])
+@pytest.mark.parametrize("together", [False, True])
+def test_a_copy_with_the_result_completes_the_one_without(store, library, stated, together):
+    bare, whole = read(f"(;GM[4];B[hh];W[ig])(;GM[4]{stated};B[hh];W[ig])").records
+    for games in [[bare, whole]] if together else [[bare], [whole]]:
+        assert library.add(games) == (len(games), 0)
+    exported = [Record.from_json(each, GAMES) for each in store.everything()]
+    assert [replace(each, id="") for each in exported] == [whole]
+    assert explore(library, board("h8")) == [("7,9", 1, 0, 0, 0)]
+    assert library.add([bare, whole, *exported]) == (0, 3)
+
+
+def test_a_copy_with_another_result_is_another_game(library):
+    assert library.add(read("h8i9\nh8i9 1-0\nh8i9 0-1").records) == (3, 0)
+    assert explore(library, board("h8")) == [("7,9", 1, 1, 0, 0)]
+
+
 def test_only_played_games_are_resumed_or_counted(store, library):
     library.add([only_game("h8")])
     store.save(Slot({HOME: None}, kind=Kind.ANALYSIS), only_game("(;B[hh](;W[aa])(;W[bb]))"))

@@ -108,12 +108,16 @@ def _game(nodes: list[RawNode]) -> Transcript:
         for name in _OF_THE_GAME:
             node.properties.pop(name, None)
     # The file's own wording is kept only where writing the record back would change it.
-    for name, spelling in modelled.items():
-        if facts.get(name) and facts[name].lower() != spelling.lower():
-            line[0].properties[name] = [facts[name]]
+    wording = {
+        name: [facts[name]]
+        for name, spelling in modelled.items()
+        if facts.get(name) and facts[name].lower() != spelling.lower()
+    }
     warnings = tuple(_warnings(facts, size, nodes))
     given, set_up_by = _given(line, facts.get("PL", ""))
     steps = _steps(nodes, size, Stone(len(given) % 2), set_up_by)
+    # It goes on the root, even if the file's first node holds a move too.
+    steps[0] = FlatNode(0, _annotated(steps[0].node, RawNode(0, properties=wording)))
     players = facts.get("PB", ""), facts.get("PW", "")
     return Transcript(size, steps, rule, players, result, day, warnings, given)
 

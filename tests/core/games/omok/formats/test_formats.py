@@ -339,3 +339,8 @@ def test_a_result_may_stand_on_the_line_below_a_game_in_pos():
 def test_rules_are_known_by_their_chinese_and_russian_names(name, rule):
     found = read(f"(;RU[{name}];B[hh])")
     assert (found.records[0].match.rules.rule, found.warnings) == (rule, [])
+
+
+def test_facts_that_share_a_node_with_the_first_move_are_written_back_once():
+    facts = "RU[Soosyrv-8]PB[Ada]PW[Bo]DT[2026-05-03,04]RE[1-0]"
+    assert written(only_game(f"(;{facts}B[hh];W[ii])"), "sgf").endswith(f"{facts};B[hh];W[ii])\n")

@@ -1,4 +1,4 @@
-"""The library at scale: importing, exploring, listing and exporting, and opening a large book."""
+"""The library at scale: importing, exploring and exporting, and opening a large book."""
 
 import subprocess
 import sys
@@ -69,7 +69,7 @@ def import_and_explore(folder):
     print(f"store: {store.database.path.stat().st_size / 1e6:.0f} MB")
 
 
-def list_and_export(folder):
+def export(folder):
     store, data = Store(GAMES, folder / "long.db"), game(0).to_json()
 
     def fill(connection):
@@ -78,13 +78,7 @@ def list_and_export(folder):
             document = schema.GameDocument(number, {HOME: 0}, record)
             schema.put(connection, document)
 
-    def last_page(**filters):
-        total = store.count(HOME, kind=None, **filters)
-        assert store.entries(HOME, kind=None, **filters, limit=100, offset=total - 100)
-
     store.database.run(fill, writes=True)
-    print(f"End in {LISTED:,} games: {seconds(last_page):.2f} s")
-    print(f"and in a search of them: {seconds(partial(last_page, text='player 27')):.2f} s")
     tracemalloc.start()
     assert sum(1 for _ in store.everything()) == LISTED
     print(f"export: at most {tracemalloc.get_traced_memory()[1] / 1e6:.1f} MB held")
@@ -120,4 +114,4 @@ if __name__ == "__main__":
         if BOOK.exists():
             step_through_the_book(Path(scratch))
         import_and_explore(Path(scratch))
-        list_and_export(Path(scratch))
+        export(Path(scratch))

@@ -1,9 +1,8 @@
-"""The screens' speed: launch, bytes a key, and key to paint while the computer thinks."""
+"""The screens' bytes a key, a cold cache, and how they answer while the computer thinks."""
 
 import os
 import re
 import select
-import sys
 import tempfile
 import time
 from contextlib import contextmanager, suppress
@@ -16,19 +15,11 @@ from core.games.omok.rules import Omok
 from core.model.match import Match
 from core.model.record import Record
 from core.storage.store import HOME, Slot, Store
-from tests.support.terminal import PARLOUR, Terminal, parlour, run
+from tests.support.terminal import parlour, run
 from tui.drawing.color import channels
 from tui.drawing.theme import CURSOR
 
 RUNS = 9
-EMPTY_APP = """
-from textual.app import App
-from textual.widgets import Static
-class Empty(App):
-    def compose(self):
-        yield Static("ready")
-Empty().run()
-"""
 CURSOR_COLOR = b"38;2;%d;%d;%d" % channels(CURSOR.by_theme["evening"][0])
 SWEEP = [*["left"] * 9, *["up"] * 6, *["right"] * 9, *["down"] * 6]
 
@@ -42,23 +33,6 @@ def seconds_until(terminal, sign, began):
     seconds = time.perf_counter() - began
     terminal.take(seen)
     return seconds
-
-
-def first_frame(command, sign):
-    began = time.perf_counter()
-    with Terminal(command) as terminal:
-        return seconds_until(terminal, sign, began)
-
-
-def launch():
-    commands = {"empty app": ([sys.executable, "-c", EMPTY_APP], b"ready")}
-    commands |= {
-        name: ([PARLOUR, *name.split()[1:]], b"quit") for name in ("parlour", "parlour omok")
-    }
-    runs = [{name: first_frame(*each) for name, each in commands.items()} for _ in range(RUNS)]
-    times = {name: median(each[name] for each in runs) for name in commands}
-    for name, seconds in times.items():
-        print(f"first frame, {name}: {seconds * 1000:.0f} ms, {seconds / times['empty app']:.2f}x")
 
 
 def bytes_per_key():
@@ -157,48 +131,9 @@ def is_working(process):
     return False
 
 
-def open_history():
-    began = time.perf_counter()
-    with parlour() as terminal:
-        launched = seconds_until(terminal, b"quit", began)
-        terminal.settle(0.3)
-        began = time.perf_counter()
-        terminal.press("pagedown", "end", "left", "left", "enter")
-        return launched, seconds_until(terminal, b"When", began)
-
-
-def many_games():
-    record = Record(
-        Match.start(Omok(), 0, [f"{n},{n % 2 + 1}" for n in range(1, 15)]), ("Ada", "Bo")
-    )
-    with tempfile.TemporaryDirectory() as few, tempfile.TemporaryDirectory() as many:
-        runs = {few: [], many: []}
-        for home, games in ((few, 10), (many, 10_000)):
-            os.environ["XDG_DATA_HOME"] = home
-            store = Store(GAMES)
-            for _ in range(games):
-                store.save(Slot({HOME: 0}), record)
-            store.close()
-        for home in (few, many) * RUNS:
-            os.environ["XDG_DATA_HOME"] = home
-            runs[home].append(open_history())
-    for index, name in enumerate(("launch", "history")):
-        ten, thousands = (median(each[index] for each in runs[home]) for home in (few, many))
-        print(
-            f"{name} with 10,000 games: {thousands * 1000:.0f} ms, {thousands / ten:.2f}x with ten"
-        )
-
-
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         os.environ.update(XDG_DATA_HOME=folder, XDG_CONFIG_HOME=folder)
         run("doctor")
-        for measure in (
-            launch,
-            bytes_per_key,
-            while_thinking,
-            time_to_stop,
-            cold_start,
-            many_games,
-        ):
+        for measure in (bytes_per_key, while_thinking, time_to_stop, cold_start):
             measure()

@@ -27,11 +27,6 @@ with warnings.catch_warnings(action="ignore"):
 
 BASELINE = "import asyncio, tests.support.empty_host as host; asyncio.run(host.serve())"
 ROUND_TRIP = (b"\x1b[C", b"\x1b[B", b"\x1b[D", b"\x1b[A")
-MOVES = {
-    "a typed move": (b"8,1\r", b"8,2\r"),
-    "a move": (b"\x1b[5~\r", b"\x1b[6~\r"),
-}
-"""Black's keys, and White's."""
 KEYS_PER_SECOND = 2
 SLOW_SECONDS = 0.1
 PICTURE_ENDS = b"\x1b\\"
@@ -116,6 +111,12 @@ class Crowd:
         while before != (before := self.cpu()):  # noqa: ASYNC110
             await asyncio.sleep(0.5)
 
+    async def warm_up(self):
+        """The first visit imports and caches what later ones share."""
+        await self.arrive(2)
+        await self.leave()
+        await self.quiet()
+
     async def arrive(self, count):
         waits = []
         for _ in range(count):
@@ -148,32 +149,17 @@ class Crowd:
             "bytes a key": sum(len(visitor.received) for visitor in self.visitors) / len(waits),
         }
 
-    async def cpu_a_move(self, keys):
-        """In milliseconds: making it, saving it, and showing it on both screens."""
-        cpu = self.cpu()
-        for seat, move in enumerate(keys):
-            for visitor in self.visitors[seat::2]:
-                visitor.channel.write(move)
-                await asyncio.sleep(0.03)
-            await self.quiet()
-        return 1000 * (self.cpu() - cpu) / len(self.visitors)
-
 
 def percentile(values, rank):
     return statistics.quantiles(values, n=100, method="inclusive")[rank - 1]
 
 
 async def measure(crowd, options):
-    await crowd.arrive(2)  # The first visit imports and caches what later ones share.
-    await crowd.leave()
-    await crowd.quiet()
-    memory, cpu = crowd.megabytes(), crowd.cpu()
-    waits = await crowd.arrive(options.visitors)
+    await crowd.warm_up()
+    memory = crowd.megabytes()
+    await crowd.arrive(options.visitors)
     await crowd.quiet()
     figures = {
-        "first frame, median (ms)": 1000 * statistics.median(waits),
-        "first frame, 99% (ms)": 1000 * percentile(waits, 99),
-        "server CPU an arrival (ms)": 1000 * (crowd.cpu() - cpu) / options.visitors,
         **await crowd.press_keys(KEYS_PER_SECOND, options.seconds),
         "memory a visitor (MB)": (crowd.megabytes() - memory) / options.visitors,
     }
@@ -211,7 +197,6 @@ async def main(options):
         with Server(folder, *room) as server:
             crowd = Crowd(server, b"quit", options.graphics)
             ours = await measure(crowd, options)
-            moves = {name: await crowd.cpu_a_move(keys) for name, keys in MOVES.items()}
             await crowd.leave()
         # A fresh server: a leak could hide in the memory that the crowd has given back.
         with Server(f"{folder}/fresh", *room) as server:
@@ -227,8 +212,6 @@ async def main(options):
     for name, figure in ours.items():
         ratio = f"{figure / empty[name]:.2f}" if empty[name] else ""
         print(f"{name:30}{figure:9.2f}{empty[name]:11.2f}{ratio:>7}")
-    for name, figure in moves.items():
-        print(f"{f'server CPU {name} (ms)':30}{figure:9.2f}")
     print(memory)
     print(f"Load average {os.getloadavg()[0]:.1f} on {os.cpu_count()} cores, the crowd included")
 

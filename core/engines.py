@@ -1,13 +1,13 @@
 """Everything that a screen or a table can ask of a game's engine and coach."""
 
+from __future__ import annotations
+
 import asyncio
 import datetime
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple
 
-from core.coaching.advice import Hint, Proof, Puzzle, Refutation, Verdict
-from core.coaching.task import Task
 from core.model.game import Position
 from core.model.match import Match
 from core.spec import Catalog
@@ -17,6 +17,8 @@ from core.workers.process import AnyEngine
 from core.workers.thinking import FULL_STRENGTH, THREADS, Decision, Job, Limit, Result
 
 if TYPE_CHECKING:
+    from core.coaching.advice import Hint, Proof, Puzzle, Refutation, Verdict
+    from core.coaching.task import Task
     from core.study.assessment import Assessment
 
 _SECONDS_WORTH_THREADS = 1
@@ -82,7 +84,7 @@ class Engines:
 
     async def assess(
         self, game: str, position: Position[Any], limit: Limit, report: Report
-    ) -> "Assessment":
+    ) -> Assessment:
         job = partial(self.games[game].assess, position, await self._with_threads(limit))
         return await self._run(game, job, report, is_long=True)
 

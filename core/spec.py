@@ -4,17 +4,17 @@ Most parts are given as small functions that import them, so that a launch pays 
 and Numba never enters the screen's process. A module can stand for any of the protocols here.
 """
 
+from __future__ import annotations
+
 import datetime
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING, Any, Generic, Protocol
 
+from msgspec import Struct
 from typing_extensions import TypeVar
 
-from core.coaching.advice import Hint, Proof, Puzzle, Refutation, Verdict
-from core.coaching.task import Task
 from core.model.game import BadOption, Position, Refusal, Rules
 from core.model.match import Match
 from core.model.record import Record, read_options
@@ -26,6 +26,8 @@ from core.workers.thinking import Control, Decision, Limit
 
 if TYPE_CHECKING:
     from core.bots.seating import Programs
+    from core.coaching.advice import Hint, Proof, Puzzle, Refutation, Verdict
+    from core.coaching.task import Task
     from core.files.format import Assumed, Format
     from core.progress.daily_game import DailyGame
     from core.storage.library import Sighting
@@ -65,8 +67,7 @@ class Coach(Protocol[Given]):
         """Whatever the aids on the game's own screen show."""
 
 
-@dataclass(frozen=True)
-class PuzzleMaker:
+class PuzzleMaker(Struct, frozen=True):
     """Works without the compiled engine."""
 
     daily: Callable[[datetime.date, Control, str], Puzzle]
@@ -80,8 +81,7 @@ class PuzzleMaker:
     """For puzzles of several turns: what is left after a right move and the best defense."""
 
 
-@dataclass(frozen=True)
-class GameSpec(Generic[PositionT]):
+class GameSpec(Struct, Generic[PositionT], frozen=True):
     rules: type[RulesOf[PositionT]]
     engine: Compiled[Engine[PositionT]]
     stand_in: Callable[[], Thinker[PositionT]]
@@ -90,19 +90,19 @@ class GameSpec(Generic[PositionT]):
     puzzles: Callable[[], PuzzleMaker] | None = None
     material: Path | None = None
     """The folder of its `lessons.toml`, `themes.toml` and `practice.tsv`."""
-    daily_game: "Callable[[], DailyGame] | None" = None
+    daily_game: Callable[[], DailyGame] | None = None
     """A whole game that is the same for everyone on a day."""
-    programs: "Callable[[], Programs[PositionT]] | None" = None
+    programs: Callable[[], Programs[PositionT]] | None = None
     """How other people's programs play it."""
-    formats: "Callable[[Assumed], Sequence[Format]] | None" = None
+    formats: Callable[[Assumed], Sequence[Format]] | None = None
     """Its files other than JSON."""
-    sightings: "Callable[[Record], Iterable[Sighting]] | None" = None
+    sightings: Callable[[Record], Iterable[Sighting]] | None = None
     """What the library should index of an imported game."""
-    analyst: "Callable[[], Analyst[PositionT]] | None" = None
+    analyst: Callable[[], Analyst[PositionT]] | None = None
     with_secret: Callable[[Match, Control], Match] | None = None
     """Draws a secret that fits an analysis, so that the computer can take it over."""
     stats: type[Stats] = Stats
-    ladder: Ladder = field(default_factory=Ladder)
+    ladder: Ladder = Ladder()
     move_noun: str = "move"
     move_number: Callable[[PositionT], int] | None = None
     """The number by which people know the next move, if it is not its number in the record."""
@@ -141,7 +141,7 @@ class GameSpec(Generic[PositionT]):
     def insight(self, view: PositionT, control: Control) -> object:
         return self._coach().insight(view, control)
 
-    def assess(self, position: PositionT, limit: Limit, control: Control) -> "Assessment":
+    def assess(self, position: PositionT, limit: Limit, control: Control) -> Assessment:
         if self.analyst is None:
             raise self.lacks("analysis")
         self.engine.load()
@@ -183,7 +183,7 @@ class Catalog(dict[str, GameSpec]):
     """
 
     @classmethod
-    def of(cls, *specs: GameSpec[Any]) -> "Catalog":
+    def of(cls, *specs: GameSpec[Any]) -> Catalog:
         return cls({spec.name: spec for spec in specs})
 
     def named(self, game: str) -> GameSpec:
@@ -195,11 +195,11 @@ class Catalog(dict[str, GameSpec]):
     def rules_for(self, game: str, options: Mapping[str, object]) -> Rules:
         return read_options(self.named(game).rules, options)
 
-    def sightings(self, record: Record) -> "Iterable[Sighting]":
+    def sightings(self, record: Record) -> Iterable[Sighting]:
         find = self[record.match.rules.name].sightings
         return find(record) if find else ()
 
-    def formats(self, size: int | None = None, rule: str | None = None) -> "list[Format]":
+    def formats(self, size: int | None = None, rule: str | None = None) -> list[Format]:
         """Every format of files, with the board's size and the rule for those that state none."""
         from core.files.format import Assumed
         from core.files.json_games import json_format

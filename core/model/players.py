@@ -5,6 +5,8 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from msgspec import Struct
+
 from core.model.game import BadOption
 from core.model.text import printable, quoted
 
@@ -15,16 +17,14 @@ NAME_LIMIT = 40
 _SCRIPTS = (".py", ".jar", ".java", ".js", ".rb", ".sh", ".exe")
 
 
-@dataclass(frozen=True)
-class Person:
+class Person(Struct, frozen=True):
     name: str
 
     def __str__(self) -> str:
         return self.name
 
 
-@dataclass(frozen=True)
-class Computer:
+class Computer(Struct, frozen=True):
     level: int = DEFAULT_LEVEL
     nodes: int | None = None
 

@@ -1,8 +1,9 @@
 """The computer's levels as opponents, whom a player takes on from the weakest up."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
 from typing import Any, NamedTuple
+
+from msgspec import Struct
 
 from core.model.players import LEVELS
 
@@ -27,13 +28,12 @@ OPPONENTS = {
 }
 
 
-@dataclass(frozen=True)
-class Ladder:
+class Ladder(Struct, frozen=True):
     """One game's part in it."""
 
-    manners: Mapping[int, str] = field(default_factory=dict)
+    manners: Mapping[int, str] = {}
     """By level: a line on how it plays."""
-    options: Mapping[int, Mapping[str, object]] = field(default_factory=dict)
+    options: Mapping[int, Mapping[str, object]] = {}
     """By level: the options that it is first met on, where those aren't the usual ones."""
     dare: Callable[[Any, int], str] | None = None
     """Given the rules and a level: what it dares a player to do, if it only sets a secret."""

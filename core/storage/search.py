@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from core.model.text import folded
 from core.storage.documents import Kind
@@ -27,8 +28,7 @@ Clause = tuple[str, Sequence[object]]
 """A test on `listings`, and the values for its question marks."""
 
 
-@dataclass(frozen=True)
-class GameFilter:
+class GameFilter(Struct, frozen=True):
     owner: str
     game: str = ""
     result: str = ""

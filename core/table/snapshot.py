@@ -1,8 +1,9 @@
 """What someone at a table is shown."""
 
-from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from core.model.game import Outcome, Position, Rules
 from core.model.players import Player
@@ -42,8 +43,7 @@ class Activity(NamedTuple):
     """On the `time.monotonic` clock."""
 
 
-@dataclass(frozen=True)
-class Snapshot:
+class Snapshot(Struct, frozen=True):
     revision: int
     rules: Rules
     players: tuple[Player, Player]

@@ -13,10 +13,11 @@ import time
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Generic, TypeVar
+
+from msgspec import Struct
 
 from core.storage.paths import cache_dir
 from core.system import processor
@@ -50,8 +51,7 @@ def _file_of(module: str) -> Path:
     return Path(spec.origin)
 
 
-@dataclass(frozen=True)
-class CachedKernel:
+class CachedKernel(Struct, frozen=True):
     """Numba's files for one function, and our checksum of them: it would run damaged code."""
 
     folder: Path
@@ -85,8 +85,7 @@ class CachedKernel:
         return b"%d" % zlib.crc32(b"".join(path.read_bytes() for path in self._files()))
 
 
-@dataclass(frozen=True)
-class Compiled(Generic[Module]):
+class Compiled(Struct, Generic[Module], frozen=True):
     """An engine that compiles when it is imported."""
 
     import_it: Callable[[], Module]

@@ -1,8 +1,10 @@
 """The themes, and the colors that all screens share. A game's own are in its `colors.py`."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from tui.drawing.color import Color, ansi, xterm
 from tui.drawing.terminal import Depth, Graphics, Terminal
@@ -85,8 +87,7 @@ class Theme(NamedTuple):
     info: Color
 
 
-@dataclass(frozen=True)
-class Look:
+class Look(Struct, frozen=True, dict=True):
     """A theme, as far as one terminal can show it."""
 
     theme_name: str

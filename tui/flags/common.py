@@ -2,10 +2,11 @@
 
 import datetime
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Annotated, NamedTuple
 
 import typer
+from msgspec import Struct
 
 from core.bots.commands import located
 from core.model.game import BadOption, Rules
@@ -39,8 +40,7 @@ ProgramSeat = Annotated[
 ]
 
 
-@dataclass(frozen=True)
-class NewGame:
+class NewGame(Struct, frozen=True):
     rules: Rules
     players: tuple[str | None, str | None] = (None, None)
     seed: int | None = None

@@ -1,7 +1,9 @@
 """Asks a terminal what it can show, and reads its replies. Nothing waits for them."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
+
+from msgspec import Struct
 
 from tui.drawing.picture import Pixels
 from tui.drawing.terminal import Depth, Graphics, Terminal
@@ -38,8 +40,7 @@ def set_sixel_colors(count: int) -> str:
     return f"\x1b[?1;3;{count}S"
 
 
-@dataclass
-class Answers:
+class Answers(Struct):
     kitty: bool = False
     sixel: bool = False
     sixel_colors: int = SIXEL_COLORS

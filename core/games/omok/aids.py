@@ -1,13 +1,12 @@
 """What the engine makes of a position, for the aids on the Omok screen."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from core.model.grid import Point
 from core.workers.thinking import Value
 
 
-@dataclass(frozen=True)
-class Insight:
+class Insight(Struct, frozen=True):
     """All from the side of the player to move."""
 
     standing: float

@@ -1,9 +1,10 @@
 """The threes and fours on a board, under its rule set. Quick enough for a screen to ask."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from itertools import chain
 from typing import Literal
+
+from msgspec import Struct
 
 from core.games.omok.geometry import DIRECTIONS, FIVE, Direction
 from core.games.omok.rules import Board
@@ -13,8 +14,7 @@ from core.model.grid import Point
 Kind = Literal["three", "open four", "four"]
 
 
-@dataclass(frozen=True)
-class Threat:
+class Threat(Struct, frozen=True):
     color: Stone
     kind: Kind
     stones: tuple[Point, ...]

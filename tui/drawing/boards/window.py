@@ -4,6 +4,8 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from msgspec import Struct
+
 from core.model.grid import Point
 from core.model.remark import AS_RECORDED, Coordinates
 from tui.drawing.boards.view import Size
@@ -15,8 +17,7 @@ _LARGEST_POINT = 5
 """In lines of text."""
 
 
-@dataclass(frozen=True)
-class Spacing:
+class Spacing(Struct, frozen=True):
     """The room for each point, and around the grid for its numbers and frame."""
 
     across: int

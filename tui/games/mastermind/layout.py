@@ -3,6 +3,8 @@
 import math
 from dataclasses import dataclass, replace
 
+from msgspec import Struct
+
 from tui.drawing.boards.view import Size
 from tui.drawing.picture import Pixels
 
@@ -13,8 +15,7 @@ _PICTURE_SHAPES = ((6, 8), (5, 7), (4, 7), (4, 6), (3, 5), (3, 4), (2, 3), (2, 2
 """Lines for each row, and above the first."""
 
 
-@dataclass(frozen=True)
-class TextLayout:
+class TextLayout(Struct, frozen=True):
     pegs: int
     across: int
     """Columns for each peg."""

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from msgspec import Struct
+
 from core.games.mastermind.pegs import Feedback
 from tui.drawing.boards.marks import Mark
 
@@ -33,8 +35,7 @@ class ShownRow:
     marks: tuple[Mark, ...] = ()
 
 
-@dataclass(frozen=True)
-class Scene:
+class Scene(Struct, frozen=True):
     secret: ShownRow
     rows: tuple[ShownRow, ...]
     """Those in sight."""

@@ -1,20 +1,26 @@
 """The Textual app: takes input in order, moves between screens, and has their common keys."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterator, Mapping
+import logging
+from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
+from typing import Any
 
 from textual import events, work
 from textual.actions import ActionParseResult
 from textual.app import App
 from textual.binding import Binding
+from textual.css.query import NoMatches
 from textual.dom import DOMNode
 from textual.driver import Driver
+from textual.filter import LineFilter
 from textual.geometry import Size
 from textual.keys import format_key
 from textual.message import Message
 from textual.screen import Screen
+from textual.worker import WorkerFailed
 
 from core.model.game import Refusal
 from core.model.record import Record
@@ -28,9 +34,12 @@ from tui.screens.too_small import TooSmall, is_too_small
 from tui.session import Session
 from tui.settings import keys, themes
 from tui.settings.preferences import Preferences, Setup
-from tui.terminal.app import TerminalApp
+from tui.terminal import internals
+from tui.terminal.display import Display
+from tui.terminal.filter import filter_for
 from tui.terminal.ordering import settle
 from tui.terminal.reader import Dropped
+from tui.terminal.speedups import Backdrop
 from tui.widgets.bindings import bind
 
 Opening = Callable[["ParlourApp"], Awaitable[None]]
@@ -40,7 +49,7 @@ _IN_WORDS = ("up", "down", "left", "right", "enter", "backspace")
 """Textual would show these keys as signs."""
 
 
-class ParlourApp(TerminalApp, inherit_bindings=False):
+class ParlourApp(App[str], inherit_bindings=False):
     """Exits with a message for the person, or with nothing."""
 
     CSS_PATH = ["parlour.tcss"]
@@ -63,7 +72,11 @@ class ParlourApp(TerminalApp, inherit_bindings=False):
         driver: type[Driver] | None = None,
     ) -> None:
         """`opening` shows the first screen, when that isn't the home screen."""
-        super().__init__(session.terminal, driver)
+        super().__init__(driver_class=driver)
+        internals.use_true_color(self)
+        self.terminal_display = Display(self, session.terminal)
+        self.crashed = False
+        self._disable_tooltips = True  # Each screen would have a widget for them.
         self.session, self.inputs = session, inputs
         self._opening = opening or type(self).go_home
         self.animation_level = "none"  # Smooth scrolling would send every frame of it.
@@ -84,10 +97,50 @@ class ParlourApp(TerminalApp, inherit_bindings=False):
         except Refusal as refusal:
             self.exit(str(refusal), return_code=1)
         else:
-            self.meet_terminal()
+            self.terminal_display.start()
         while self.session.warnings:
             self.complain(self.session.warnings.pop(0), lasting=True)
         self._take_input()
+
+    def exit(self, *outcome: Any, **named: Any) -> None:
+        self.terminal_display.stop(partial(super().exit, *outcome, **named))
+
+    def _handle_exception(self, error: Exception) -> None:
+        cause = error.error if isinstance(error, WorkerFailed) else error
+        if self._exit and isinstance(cause, NoMatches):
+            return  # A screen that is opening as the app exits is left without its widgets.
+        logging.getLogger(__name__).error("The screen crashed", exc_info=cause)
+        self.crashed = True
+        super()._handle_exception(error)
+
+    def _print_error_renderables(self) -> None:
+        """Textual would print the traceback with every local variable."""
+
+    # Output.
+
+    def _build_driver(self, *options: Any, **named: Any) -> Driver:
+        return self.terminal_display.attach(super()._build_driver(*options, **named))
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        """Textual's own would go by the host's environment."""
+        return [filter_for(self.look.terminal)]
+
+    def post_display_hook(self) -> None:
+        self.terminal_display.pictures.update(self.look)
+
+    @property
+    def _background_screens(self) -> list[Screen[object]]:
+        """Textual would keep laying out the screen under an opaque one, and repaint for it."""
+        opaque = all(screen.styles.background.a == 1 for screen in self.screen_stack[-1:])
+        return [] if opaque else super()._background_screens
+
+    def get_default_screen(self) -> Screen[None]:
+        return Backdrop()
+
+    def _refresh_notifications(self) -> None:
+        """With no notices to show or to clear, Textual would still lay the screen out again."""
+        if self._notifications or any(map(internals.shows_notices, self.screen_stack[-1:])):
+            super()._refresh_notifications()
 
     # Input.
 
@@ -98,7 +151,7 @@ class ParlourApp(TerminalApp, inherit_bindings=False):
             await self.take(await self.inputs.get())
 
     async def take(self, event: Message) -> None:
-        self.post_message(self.in_cells(event))
+        self.terminal_display.receive(event)
 
     def on_dropped(self, message: Dropped) -> None:
         self.complain(message.reason)
@@ -166,13 +219,14 @@ class ParlourApp(TerminalApp, inherit_bindings=False):
             page.redraw()
 
     def restyle(self) -> None:
-        self.set_modes()
+        self.terminal_display.set_modes()
         self.theme = themes.theme_for(self.look)
         self.screen.refresh()
 
     async def on_resize(self, event: events.Resize) -> None:
+        self.terminal_display.measure()
         if self.page:
-            self.repaint()
+            self.terminal_display.repaint()
             await self._mind_the_size(event.size)
 
     async def _mind_the_size(self, size: Size) -> None:

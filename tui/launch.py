@@ -96,10 +96,13 @@ async def show(session: Session, opening: "Opening | None" = None) -> None:
     from tui.terminal.reader import InputReader
 
     if sys.platform == "win32":
-        from tui.terminal.windows_driver import LocalDriver
+        from tui.terminal.windows_driver import ConsoleDriver as LocalDriver
     else:
-        from tui.terminal.driver import LocalDriver
+        from tui.terminal.posix_driver import PosixDriver as LocalDriver
 
+    # Textual would believe these over the window, for good.
+    os.environ.pop("COLUMNS", None)
+    os.environ.pop("LINES", None)
     inputs: asyncio.Queue[Message] = asyncio.Queue()
     reader = InputReader(inputs.put_nowait, session.keymap.chosen_keys)
     app = ParlourApp(session, inputs, opening, cast("type[Driver]", partial(LocalDriver, reader)))

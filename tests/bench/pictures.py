@@ -16,8 +16,8 @@ from tui.catalog import ui_of
 from tui.drawing.pictures.tiles import changed_tiles
 from tui.drawing.terminal import Graphics, Terminal
 from tui.drawing.theme import Look
-from tui.terminal.gallery import codes_for
 from tui.terminal.kitty import KittyImages
+from tui.terminal.pictures import codes_for
 
 ROOM = (92, 38)
 """What the game screen leaves for the board."""

@@ -23,7 +23,7 @@ from tui.drawing.terminal import Terminal
 from tui.session import Session
 from tui.settings.keys import Keymap
 from tui.settings.preferences import Preferences
-from tui.terminal.link import Link
+from tui.terminal.driver import ParlourDriver
 from tui.terminal.reader import InputReader
 
 
@@ -42,7 +42,7 @@ class MemoryDriver(Driver):
         pass
 
 
-class AnsweringDriver(MemoryDriver, Link):
+class AnsweringDriver(MemoryDriver, ParlourDriver):
     """What is written goes straight to an Emulator, whose replies come back as input."""
 
     def write(self, data):
@@ -172,12 +172,14 @@ class Viewer(Person):
         self._keys.feed(replies.encode())
 
     async def painted(self):
-        await self.until(lambda: self.app.gallery.link)
+        await self.until(lambda: self.app.terminal_display.pictures.driver)
         await self._caught_up()  # With the replies to its questions.
         await super().painted()
         await self.until(lambda: not any(w.group == "learning" for w in self.app.workers))
         await super().painted()
-        await self.until(lambda: self.app.gallery.is_up_to_date or self.app._exit)
+        await self.until(
+            lambda: not self.app.terminal_display.pictures.out_of_date() or self.app._exit
+        )
         return self.text
 
 

@@ -42,11 +42,11 @@ TERMINALS = {
     "iTerm2": Quirks("kitty", replaces_by_placement_id_alone=True),
     "Warp": Quirks("kitty", ignores_offsets_and_crops=True, caches_pixels_by_id=True),
     "sixel": Quirks("sixel"),
-    "xterm -ti vt340": Quirks("sixel", color_registers=16),
+    "xterm with 16 colors": Quirks("sixel", color_registers=16),
     "xterm.js": Quirks("sixel", one_image_a_cell=True),
     "WezTerm with sixel": Quirks("sixel", one_image_a_cell=True),
 }
-"""The one called sixel is xterm, set to have many color registers."""
+"""The one called sixel is xterm as it comes."""
 
 
 def decode_sixel(data, registers=256):

@@ -72,7 +72,7 @@ class Monkey:
         # Reading all the output would take far longer than making it, so only stretches are.
         if number % _PRESSES_BETWEEN_LOOKS == 0:
             self.app.written.clear()
-            self.app.call_later(self.app.repaint)
+            self.app.call_later(self.app.terminal_display.repaint)
         elif number % _PRESSES_BETWEEN_LOOKS == 30:
             await self._check_screen()
 

@@ -9,14 +9,15 @@ from typing import NamedTuple
 
 from asyncssh import EXTENDED_DATA_STDERR, SSHServerChannel, SSHServerSession
 from textual import events
+from textual.app import App
 
 from core.model.text import counted, printable
 from tui.ssh import internals
 from tui.ssh.intake import Intake
 from tui.ssh.terminal import RemoteTerminal
-from tui.terminal.app import TerminalApp
+from tui.terminal.display import display_of
+from tui.terminal.driver import WindowSize
 from tui.terminal.internals import forget_closed_apps
-from tui.terminal.link import WindowSize
 from tui.terminal.reader import Dropped
 
 LARGEST_WINDOW = (250, 80)
@@ -48,7 +49,7 @@ class Channel(SSHServerSession[bytes]):
         """Why it is ending without the client's asking. It is empty if the line dropped."""
         self.on_end: list[Callable[[], object]] = []
         self._loop = asyncio.get_running_loop()
-        self._app: TerminalApp | None = None
+        self._app: App[str] | None = None
         self._size = _USUAL_WINDOW
         self._too_large = False
         self._resizing: asyncio.TimerHandle | None = None
@@ -73,7 +74,7 @@ class Channel(SSHServerSession[bytes]):
         variables = {name.decode(): value.decode(errors="replace") for name, value in sent}
         return variables | {"TERM": self.term or ""}
 
-    async def show(self, app: TerminalApp) -> str | None:
+    async def show(self, app: App[str]) -> str | None:
         """Run an app until it exits or the channel ends. Returns the app's message, if any."""
         self._app = app
         self._mention_size()
@@ -158,7 +159,7 @@ class Channel(SSHServerSession[bytes]):
 
     def resume_writing(self) -> None:
         if self.terminal.resume() and self._app:
-            self._app.call_later(self._app.repaint)
+            self._app.call_later(display_of(self._app).repaint)
 
     # The window's size.
 
@@ -174,7 +175,7 @@ class Channel(SSHServerSession[bytes]):
         if self._app:
             if self._too_large:
                 self.terminal.draw("\x1b[2J")
-                self._app.call_later(self._app.repaint)
+                self._app.call_later(display_of(self._app).repaint)
             self._app.post_message(events.Resize.from_dimensions(self._size, None))
             self._mention_size()
 

@@ -9,7 +9,7 @@ from textual.app import App
 
 from core.rate_limit import RateLimit
 from tui.ssh import internals
-from tui.terminal.link import Link, WindowSize
+from tui.terminal.driver import ParlourDriver, WindowSize
 
 # The second screen, no cursor, clicks and the wheel, and marked pastes. Mouse motion stays off:
 # nothing uses it, and each step would cost as much as a key.
@@ -84,7 +84,7 @@ class RemoteTerminal:
             self._channel.write(text.encode(errors="replace"))
 
 
-class RemoteDriver(Link):
+class RemoteDriver(ParlourDriver):
     """Output only: input comes through the channel's `Intake`."""
 
     def __init__(self, terminal: RemoteTerminal, app: App[Any], **options: Any) -> None:

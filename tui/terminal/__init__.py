@@ -1,1 +1,1 @@
-"""Between Textual and a terminal: input comes in, and colors and characters go out."""
+"""Between Textual and a terminal: `reader` takes the input, and `display` sends the output."""

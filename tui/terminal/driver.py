@@ -1,81 +1,63 @@
-"""Textual's terminal driver, made to use our reader and to survive a hang-up."""
+"""What the app needs from a driver, beyond what Textual does."""
 
-import asyncio
-import fcntl
-import io
-import os
-import select
-import struct
-import sys
-import termios
-from contextlib import suppress
-from typing import Any
+from typing import NamedTuple
 
-from textual.app import App
-from textual.drivers.linux_driver import LinuxDriver
+from textual.driver import Driver
 
-from tui.terminal import internals
-from tui.terminal.link import Link, WindowSize
-from tui.terminal.reader import InputReader
+from tui.drawing.picture import Pixels
 
-assert sys.platform != "win32"
-
-_STDOUT = 1
+_CELL_WIDTHS, _CELL_HEIGHTS = range(4, 65), range(8, 129)
+_BORDERS = 8
 
 
-class _Output(io.TextIOWrapper):
-    """Textual's writer thread would die of an error here, and the app wait for it forever."""
+class WindowSize(NamedTuple):
+    """As a pty or an SSH request has it. The pixels are 0 if they are unknown."""
 
-    def write(self, text: str, /) -> int:
-        data = text.encode(errors="replace")
-        with suppress(OSError):
-            while data:
-                select.select([], [self], [])
-                data = data[os.write(self.fileno(), data) :]
-        return len(text)
+    columns: int = 0
+    lines: int = 0
+    width: int = 0
+    height: int = 0
+
+    def cell(self, likely: Pixels | None) -> Pixels | None:
+        """A cell's size. xterm counts spare pixels too, so `likely` is kept if it may be right."""
+        divided = font_cell(self.width // max(1, self.columns), self.height // max(1, self.lines))
+        if divided and likely:
+            spare = (
+                self.width - self.columns * likely.width,
+                self.height - self.lines * likely.height,
+            )
+            if not all(
+                0 <= strip < side + _BORDERS for strip, side in zip(spare, likely, strict=True)
+            ):
+                return divided
+        return likely or divided
+
+    def fractional_cell(self, rounded: Pixels) -> tuple[float, float] | None:
+        """The size that `rounded` was rounded from, if it was. It errs on the small side."""
+        sides = []
+        for pixels, cells, side in zip(self[2:], self[:2], rounded, strict=True):
+            if not cells or abs(pixels / cells - side) > 0.55:
+                return None
+            # The total was rounded too, and a tile that is too wide erases its neighbor's edge.
+            sides.append((pixels - 0.5) / cells if pixels % cells else side)
+        return (sides[0], sides[1]) if tuple(sides) != rounded else None
 
 
-class LocalDriver(LinuxDriver, Link):
-    def __init__(self, reader: InputReader, app: App[Any], **options: Any) -> None:
-        super().__init__(app, **options)
-        self._reader, self._hang_up = reader, app.exit
-        internals.set_output(self, _Output(io.FileIO(_STDOUT, "w", closefd=False)))
-        # Textual would believe these over the window, for good.
-        os.environ.pop("COLUMNS", None)
-        os.environ.pop("LINES", None)
+def font_cell(width: int, height: int) -> Pixels | None:
+    """None if no font has such a size."""
+    return Pixels(width, height) if width in _CELL_WIDTHS and height in _CELL_HEIGHTS else None
 
-    def start_application_mode(self) -> None:
-        super().start_application_mode()  # type: ignore[no-untyped-call]
-        asyncio.get_running_loop().add_reader(self.fileno, self._read)
 
-    def stop_application_mode(self) -> None:
-        self.write(self.parting)
-        super().stop_application_mode()
+class ParlourDriver(Driver):
+    parting = ""
+    """Codes to send before the terminal is given back, however the app ends."""
 
     def window_size(self) -> WindowSize:
-        with suppress(OSError):
-            size = fcntl.ioctl(_STDOUT, termios.TIOCGWINSZ, bytes(8))
-            lines, columns, width, height = struct.unpack("4H", size)
-            return WindowSize(columns, lines, width, height)
         return WindowSize()
 
-    def run_input_thread(self) -> None:
-        """Input is read on the event loop instead, so quitting has no thread to wait for."""
+    async def until_ready_for_picture(self) -> None:
+        """Wait until the line has room. Keys work meanwhile, so a slow line only skips frames."""
 
-    def disable_input(self) -> None:
-        asyncio.get_running_loop().remove_reader(self.fileno)
-        self._reader.close()
-        super().disable_input()
-
-    def _read(self) -> None:
-        try:
-            data = os.read(self.fileno, 4096)
-        except BlockingIOError:
-            return
-        except OSError:
-            data = b""
-        if data:
-            self._reader.feed(data)
-        else:
-            asyncio.get_running_loop().remove_reader(self.fileno)
-            self._hang_up()
+    def write_picture(self, codes: str, effort: float) -> None:
+        """`effort` is the processor time that it took to draw, in seconds."""
+        type(self).write(self, codes)  # Not `self.write`, which drops repeated lines.

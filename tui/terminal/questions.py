@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from tui.drawing.picture import Pixels
 from tui.drawing.terminal import Depth, Graphics, Terminal
-from tui.terminal.link import WindowSize, font_cell
+from tui.terminal.driver import WindowSize, font_cell
 
 ASK_CELL_SIZE = "\x1b[16t\x1b[18t\x1b[14t"
 """The size of a cell, which may be rounded, and the screen's in cells and in pixels."""

@@ -16,9 +16,8 @@ from textual import events
 from textual.message import Message
 from textual.messages import TerminalSupportsSynchronizedOutput
 
-from core.model.text import printable, prose
+from core.model.text import folded, printable, prose
 from tui.terminal import internals
-from tui.terminal.layouts import latin_key
 
 PASTE_BYTES = 16 * 1024
 
@@ -47,6 +46,14 @@ _LONGEST_KEY = 32
 _WORD_EDITING = ("b", "f", "\x7f")
 """With Alt, these move and delete by words in a text field."""
 _UNDERSTOOD = (events.Key, events.MouseEvent, events.Resize, TerminalSupportsSynchronizedOutput)
+
+_QWERTY = "qwertyuiopasdfghjklzxcvbnm"
+_LAYOUTS = (
+    "йцукенгшщзфывапролдячсмить",  # Russian
+    "ㅂㅈㄷㄱㅅㅛㅕㅑㅐㅔㅁㄴㅇㄹㅎㅗㅓㅏㅣㅋㅌㅊㅍㅠㅜㅡ",  # Korean
+    "qςερτυθιοπασδφγηξκλζχψωβνμ",  # Greek
+)
+_LATIN = {char: key for layout in _LAYOUTS for char, key in zip(layout, _QWERTY, strict=True)}
 
 # The kitty keyboard protocol.
 _KITTY_KEY = re.compile(
@@ -197,7 +204,7 @@ class InputReader:
             self._type(text or chr(code))
         else:
             if ord("~") < code < _FIRST_FUNCTION_KEY:
-                code = int(found["base"] or ord(latin_key(chr(code))))
+                code = int(found["base"] or ord(_latin_key(chr(code))))
             if key := _understood(f"\x1b[{code};{held + 1}u"):
                 self._deliver(key)
 
@@ -217,8 +224,14 @@ class InputReader:
 
     def _key_for(self, char: str) -> events.Key:
         """A binding goes by the key that was pressed, and a text field by the character."""
-        key = _understood(char.lower() if char.lower() in self._bound_keys else latin_key(char))
+        key = _understood(char.lower() if char.lower() in self._bound_keys else _latin_key(char))
         return events.Key(key.key if isinstance(key, events.Key) else char, char)
+
+
+def _latin_key(char: str) -> str:
+    """`Q`, `ｑ`, `й` and `ㅂ` are all the q key. A character on no known key stands for itself."""
+    key = _LATIN.get(char.lower()) or folded(char)
+    return key if len(key) == 1 else char
 
 
 def _understood(sequence: str) -> Message | None:

@@ -1,24 +1,20 @@
 """Textual's driver for the Windows console, made to use our reader."""
 
 import asyncio
-import os
 from typing import Any
 
 from textual.app import App
 from textual.drivers.windows_driver import WindowsDriver
 
 from tui.terminal import internals
-from tui.terminal.link import Link
+from tui.terminal.driver import ParlourDriver
 from tui.terminal.reader import InputReader
 
 
-class LocalDriver(WindowsDriver, Link):
+class ConsoleDriver(WindowsDriver, ParlourDriver):
     def __init__(self, reader: InputReader, app: App[Any], **options: Any) -> None:
         super().__init__(app, **options)
         self._reader = reader
-        # Textual would believe these over the window, for good.
-        os.environ.pop("COLUMNS", None)
-        os.environ.pop("LINES", None)
 
     def start_application_mode(self) -> None:
         loop = asyncio.get_running_loop()

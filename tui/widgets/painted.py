@@ -1,7 +1,7 @@
 """Widgets that show a canvas: boards, drawings and charts."""
 
 from collections.abc import Callable
-from typing import Any, cast
+from typing import Any
 
 from textual.errors import NoWidget
 from textual.geometry import Region, Size
@@ -12,7 +12,7 @@ from tui.drawing.canvas import Canvas, Line
 from tui.drawing.output import changes, segments
 from tui.drawing.picture import Picture, PictureAt
 from tui.drawing.theme import Look
-from tui.terminal.app import TerminalApp
+from tui.terminal.display import display_of
 from tui.terminal.internals import notices_on
 
 Painter = Callable[[int, int, Look], Canvas]
@@ -38,21 +38,17 @@ class Painted(Widget):
 
     @property
     def look(self) -> Look:
-        return self._terminal_app.look
-
-    @property
-    def _terminal_app(self) -> TerminalApp:
-        return cast(TerminalApp, self.app)
+        return display_of(self.app).look
 
     def on_mount(self) -> None:
         if self.HOLDS_PICTURES:
-            self._terminal_app.gallery.frames.add(self)
+            display_of(self.app).pictures.widgets.add(self)
 
     def redraw(self) -> None:
         if codes := self.changes():
-            self._terminal_app.write_codes(codes)
+            display_of(self.app).write(codes)
         if self.canvas.picture:
-            self._terminal_app.gallery.update(self.look)
+            display_of(self.app).pictures.update(self.look)
 
     def changes(self) -> str:
         """Paint again. Returns the escape codes that bring the terminal up to date."""
@@ -64,20 +60,24 @@ class Painted(Widget):
         self.refresh()
         return ""
 
-    def hung(self) -> PictureAt | None:
+    def picture_on_screen(self) -> tuple[Region, Picture] | None:
         if not (self._painted_for and self.is_attached and self.screen.is_current):
             return None
         if self._painted_for != (self.outer_size, self._fitting_look()):
             self.refresh()
             return None
-        return self.canvas.picture and self.canvas.picture.moved(*self.region.offset)
+        if not (shown := self.canvas.picture):
+            return None
+        (width, height), cell = shown.picture.size, self.look.terminal.cell
+        region = Region(shown.x, shown.y, width // cell.width, height // cell.height)
+        return region.translate(self.region.offset), shown.picture
 
     def picture_in(self, look: Look) -> Picture | None:
         if not self._is_in_full_view():
             return None
-        hung = self._painter(*self.outer_size, look).picture
+        shown = self._painter(*self.outer_size, look).picture
         self.redraw()  # A painter may remember where it put things.
-        return hung and hung.picture
+        return shown and shown.picture
 
     def _fitting_look(self) -> Look:
         look = self.look
@@ -109,8 +109,8 @@ class Painted(Widget):
         return [Strip(segments(row, terminal), len(row)).crop(crop.x, crop.right) for row in rows]
 
 
-def _outline(hung: PictureAt | None) -> tuple[int, ...]:
-    return (hung.x, hung.y, *hung.picture.size) if hung else ()
+def _outline(shown: PictureAt | None) -> tuple[int, ...]:
+    return (shown.x, shown.y, *shown.picture.size) if shown else ()
 
 
 class PaintedLines(Painted):

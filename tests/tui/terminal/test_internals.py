@@ -6,7 +6,6 @@ import re
 from pathlib import Path
 
 import pytest
-from rich.color import ColorSystem
 from textual import events
 from textual.app import App
 from textual.css.stylesheet import Stylesheet
@@ -33,21 +32,20 @@ def test_a_sequence_is_parsed_by_itself():
     assert (type(key), key.key, nothing) == (events.Key, "f5", [])
 
 
-async def test_colors_pass_unchanged_whatever_the_hosts_terminal_is(monkeypatch):
+async def test_colors_pass_unchanged_whatever_the_hosts_terminal_is(pool, monkeypatch):
     monkeypatch.setenv("TERM", "dumb")
     monkeypatch.delenv("COLORTERM", raising=False)
     assert App().console.color_system != "truecolor"
-    assert internals.BaseApp(None).console.color_system == ColorSystem.TRUECOLOR.name.lower()
+    async with running(pool) as you:
+        assert you.app.console.color_system == "truecolor"
 
 
-async def test_a_crash_is_logged_and_not_printed(caplog, capsys):
-    class Crashing(internals.BaseApp):
-        def on_mount(self):
-            raise ZeroDivisionError
-
-    app = Crashing(None)
-    await app.run_async(headless=True)
-    assert app.crashed and "ZeroDivisionError" in caplog.text
+async def test_a_crash_is_logged_and_not_printed(pool, caplog, capsys):
+    with pytest.raises(AssertionError):
+        async with running(pool) as you:
+            you.app.call_later(lambda: 1 / 0)
+            await you.until(lambda: not you.app.is_running)
+    assert you.app.crashed and "ZeroDivisionError" in caplog.text
     assert "ZeroDivisionError" not in "".join(capsys.readouterr())
 
 
@@ -90,7 +88,7 @@ async def test_a_screen_counts_as_drawn_once_its_first_frame_is_sent(pool):
 async def test_only_what_textual_draws_is_tidied(pool):
     codes = "\x1b[1ma\x1b[0m\x1b[1mb\x1b[0m"
     async with running(pool) as you:
-        you.app.write_codes(codes)
+        you.app.terminal_display.write(codes)
         you.app._driver.write(codes)
         assert you.app.written[-2:] == [codes, "\x1b[1mab\x1b[0m"]
 

@@ -4,7 +4,7 @@ import pytest
 
 from tui.drawing.picture import Pixels
 from tui.drawing.terminal import Depth, Graphics, Terminal
-from tui.terminal.link import WindowSize
+from tui.terminal.driver import WindowSize
 from tui.terminal.questions import Answers
 from tui.terminal.reader import InputReader, Reply
 

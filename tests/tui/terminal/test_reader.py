@@ -56,7 +56,7 @@ def read(text, step=1000, **options):
         ("\x1b[57441;2u\x1b[57358;65;65u", []),
         ("\x1b[0;;20116:23376:26827:39640:25163u", [("text", "五子棋高手")]),
         ("\x1b[0;;121u", [("text", "y")]),
-        (f"x{START}yes\n\x1b[Ano{END}n", ["x", ("text", "yes [Ano"), "n"]),
+        (f"x{START}yes\n\x1b[Ano{END}n", ["x", ("text", "yes no"), "n"]),
         ("\x1b2", ["escape", "2"]),
         ("\x1b\x1b[A", ["escape", "up"]),
         ("\x1b[<0;3;4M\x1b[<65;3;4M", [events.MouseDown, events.MouseScrollDown]),

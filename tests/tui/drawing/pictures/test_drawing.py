@@ -22,8 +22,8 @@ from tui.drawing.pictures.tiles import changed_tiles
 from tui.drawing.shapes import DISCS
 from tui.drawing.terminal import Depth, Graphics, Terminal
 from tui.drawing.theme import THEMES, Look
-from tui.terminal.gallery import codes_for
 from tui.terminal.kitty import KittyImages
+from tui.terminal.pictures import codes_for
 
 SIXEL = Terminal(graphics=Graphics.SIXEL)
 PICTURES = Look.of("evening", Terminal(graphics=Graphics.KITTY))
@@ -50,7 +50,7 @@ def view_of(position):
 
 
 class Showing:
-    """Sends pictures to an emulated terminal as the gallery does."""
+    """Sends pictures to an emulated terminal as the app does."""
 
     def __init__(self, name, size):
         self.emulator, self._kitty, self._shown = Emulator(name, size), KittyImages(), None
@@ -74,7 +74,7 @@ def appearance(view, look, size=(60, 22)):
 
 
 @every_game
-@pytest.mark.parametrize("name", [name for name in TERMINALS if "vt340" not in name])
+@pytest.mark.parametrize("name", [name for name in TERMINALS if "16 colors" not in name])
 def test_every_terminal_puts_the_tiles_together_into_the_picture_drawn_afresh(rules, name):
     played = positions(rules, 7, 5)
     pictures = [view_of(each).paint(50, 14, PICTURES).picture.picture for each in played]

@@ -77,13 +77,14 @@ async def test_cells_of_a_fractional_size_leave_at_most_hairlines(pool, name, ce
 
 
 async def test_xterm_gets_its_color_registers_back_and_the_shell_gets_no_reply(pool, monkeypatch):
-    monkeypatch.setattr("tui.terminal.app._SECONDS_FOR_A_REPLY", 3600)
-    async with playing(pool, "xterm -ti vt340") as ada:
+    monkeypatch.setattr("tui.terminal.display._SECONDS_FOR_A_REPLY", 3600)
+    async with playing(pool, "xterm with 16 colors") as ada:
         await ada.until(ada.emulator.covered)
         assert ada.emulator.color_registers == 256
         ada.answers_at_once = False
-        await ada.type_ahead("ctrl+c")
-        assert ada.emulator.color_registers == 16 and ada.replies and not ada.app._exit
+        ada._keys.feed(b"\x03")
+        await ada.until(lambda: ada.emulator.color_registers == 16)
+        assert ada.replies and not ada.app._exit
         ada.answer()
         await ada.until(lambda: ada.app._exit)
     assert ada.replies == ""

@@ -2,6 +2,8 @@
 
 from functools import lru_cache
 
+from rich.color import Color as RichColor
+
 Color = int | None
 """0xRRGGBB, one of the terminal's own sixteen from `ansi`, or None for its default."""
 
@@ -9,26 +11,16 @@ _ANSI = 1 << 24
 _CUBE = (0, 95, 135, 175, 215, 255)
 _NOT_BROWN = {58, 95, 100, 101}
 """Olives and a mauve, which lie nearest to shaded wood and look nothing like it."""
-_XTERM = {
-    **{
-        16 + 36 * r + 6 * g + b: (_CUBE[r], _CUBE[g], _CUBE[b])
-        for r in range(6)
-        for g in range(6)
-        for b in range(6)
-    },
-    **{232 + step: (8 + 10 * step,) * 3 for step in range(24)},
-}
-_NUMBERS = {rgb: number for number, rgb in _XTERM.items()}
 
 
 def ansi(number: int) -> int:
     return _ANSI + number
 
 
+@lru_cache(256)
 def xterm(number: int) -> int:
     """One of the 256 colors, from 16 on."""
-    red, green, blue = _XTERM[number]
-    return red << 16 | green << 8 | blue
+    return int.from_bytes(bytes(RichColor.from_ansi(number).get_truecolor()))
 
 
 def ansi_number(color: int) -> int | None:
@@ -70,13 +62,11 @@ def readable_on(color: Color) -> Color:
 
 @lru_cache(4096)
 def nearest_of_256(color: int) -> int:
-    """The eye minds a change of hue more than one of brightness, so that weighs more."""
+    """Hue weighs more than brightness here, because the eye notices it more."""
     r, g, b = channels(color)
-    if (r, g, b) in _NUMBERS:
-        return _NUMBERS[r, g, b]
 
     def distance(number: int) -> float:
-        dr, dg, db = (a - z for a, z in zip((r, g, b), _XTERM[number], strict=True))
+        dr, dg, db = (a - z for a, z in zip((r, g, b), channels(xterm(number)), strict=True))
         return (dr + dg + db) ** 2 + 2.5 * (dr - dg) ** 2 + 0.6 * (dr + dg - 2 * db) ** 2
 
     sides = [sorted(range(6), key=lambda n: abs(_CUBE[n] - value))[:2] for value in (r, g, b)]

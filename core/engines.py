@@ -6,7 +6,7 @@ import asyncio
 import datetime
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple
+from typing import TYPE_CHECKING, Generic, NamedTuple
 
 from core.model.game import Position
 from core.model.match import Match
@@ -71,7 +71,7 @@ class Engines:
         """Raises a Refusal if this user may have no help just now."""
 
     async def think(
-        self, game: str, view: Position[Any], limit: Limit, seed: int, report: Report | None = None
+        self, game: str, view: Position, limit: Limit, seed: int, report: Report | None = None
     ) -> Decision:
         job = partial(self.games[game].think, view, await self._with_threads(limit), seed)
         # Only these may rightly take much longer than they are given.
@@ -83,7 +83,7 @@ class Engines:
             raise EngineFailure("The search didn't stop.") from None
 
     async def assess(
-        self, game: str, position: Position[Any], limit: Limit, report: Report
+        self, game: str, position: Position, limit: Limit, report: Report
     ) -> Assessment:
         job = partial(self.games[game].assess, position, await self._with_threads(limit))
         return await self._run(game, job, report, is_long=True)
@@ -95,20 +95,20 @@ class Engines:
         return match.rewound(0).set_up(match.moves)
 
     async def stand_in(
-        self, game: str, view: Position[Any], limit: Limit, seed: int, report: Report | None = None
+        self, game: str, view: Position, limit: Limit, seed: int, report: Report | None = None
     ) -> Decision:
         """A quick answer that needs no compiled code."""
         job = partial(self.games[game].think_uncompiled, view, limit, seed)
         return await self._submit(Request(job, report=report))
 
-    async def hint(self, game: str, view: Position[Any]) -> Hint:
+    async def hint(self, game: str, view: Position) -> Hint:
         return await self._ask_coach(game, partial(self.games[game].hint, view))
 
-    async def insight(self, game: str, view: Position[Any]) -> object:
+    async def insight(self, game: str, view: Position) -> object:
         return await self._ask_coach(game, partial(self.games[game].insight, view))
 
     async def judge(
-        self, game: str, before: Position[Any], move: str, hindsight: Proof | None = None
+        self, game: str, before: Position, move: str, hindsight: Proof | None = None
     ) -> Verdict:
         job = partial(self.games[game].judge, before, move, hindsight=hindsight)
         return await self._ask_coach(game, job)

@@ -17,7 +17,7 @@ from tui.drawing.theme import Look
 if TYPE_CHECKING:
     from textual.screen import Screen
 
-    from tui.widgets.board import Board
+    from tui.widgets.board import BoardWidget
 
 RulesT = TypeVar("RulesT", bound=Rules, default=Rules)
 Value = TypeVar("Value")
@@ -84,7 +84,7 @@ class GameUI(Generic[Shown, RulesT]):
     picture: Callable[[int, int, Look], Canvas]
     """For the game's card on the home screen."""
     view: Callable[[Shown], BoardView[Shown]]
-    board: "Callable[[Shown], Board[Any]]"
+    board: "Callable[[Shown], BoardWidget[Any]]"
     analysis: "Callable[[Record, Slot | None, int | None], Screen[None]] | None" = None
     """The analysis board with the game's own `AnalysisParts`, if it has any."""
     solve: Callable[[], Callable[..., None]] | None = None

@@ -12,7 +12,6 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 from functools import partial
-from typing import Any
 from weakref import WeakValueDictionary
 
 from core.club.club import Club
@@ -79,13 +78,13 @@ class VisitorEngines(Engines):
         self._next_notice = 0.0
 
     async def think(
-        self, game: str, view: Position[Any], limit: Limit, seed: int, report: Report | None = None
+        self, game: str, view: Position, limit: Limit, seed: int, report: Report | None = None
     ) -> Decision:
         await self._until_allowed(report)
         return await super().think(game, view, limit, seed, report)
 
     async def stand_in(
-        self, game: str, view: Position[Any], limit: Limit, seed: int, report: Report | None = None
+        self, game: str, view: Position, limit: Limit, seed: int, report: Report | None = None
     ) -> Decision:
         await self._until_allowed(report)
         return await super().stand_in(game, view, limit, seed, report)

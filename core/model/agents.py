@@ -1,6 +1,6 @@
 """Players that are programs: the computer, a bot file, a Gomocup engine."""
 
-from typing import Any, Protocol
+from typing import Protocol
 
 from core.model.game import Position
 
@@ -23,7 +23,7 @@ class Forfeit(Exception):
 
 
 class Agent(Protocol):
-    async def choose(self, position: Position[Any]) -> str:
+    async def choose(self, position: Position) -> str:
         """A legal move, or raise Forfeit. May be cancelled, and then asked about any position."""
 
     async def close(self) -> None: ...
@@ -32,5 +32,5 @@ class Agent(Protocol):
 class Program(Agent, Protocol):
     """Someone else's, in a process of its own."""
 
-    async def get_ready(self, position: Position[Any]) -> None:
+    async def get_ready(self, position: Position) -> None:
         """Start before the first `choose` would, or raise Forfeit."""

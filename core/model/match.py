@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Self
+from typing import Self
 
 from core.model.game import (
     FOUL,
@@ -30,7 +30,7 @@ RECORDED = "recorded"
 class Match:
     rules: Rules
     seed: int
-    positions: tuple[Position[Any], ...] = field(repr=False, compare=False)
+    positions: tuple[Position, ...] = field(repr=False, compare=False)
     """`positions[n]` is the position before `moves[n]`; the last is the current one."""
     moves: tuple[str, ...] = ()
     ruling: Outcome | None = None
@@ -46,7 +46,7 @@ class Match:
         return match
 
     @property
-    def position(self) -> Position[Any]:
+    def position(self) -> Position:
         return self.positions[-1]
 
     @property
@@ -99,7 +99,7 @@ class Match:
         move = position.parse(text)
         return self._after(str(move), position.put(move, last=last))
 
-    def _after(self, move: str, position: Position[Any]) -> Self:
+    def _after(self, move: str, position: Position) -> Self:
         return replace(self, positions=(*self.positions, position), moves=(*self.moves, move))
 
     def _require_unfinished(self) -> None:
@@ -107,7 +107,7 @@ class Match:
             raise _game_over(self.position)
 
 
-def replayed(position: Position[Any], text: str) -> tuple[str, Position[Any]]:
+def replayed(position: Position, text: str) -> tuple[str, Position]:
     """A recorded move in standard notation, and the position after it."""
     if position.outcome:
         raise _game_over(position)
@@ -116,7 +116,7 @@ def replayed(position: Position[Any], text: str) -> tuple[str, Position[Any]]:
     return str(move), after
 
 
-def _game_over(position: Position[Any]) -> IllegalMove:
+def _game_over(position: Position) -> IllegalMove:
     # Whoever played on after a foul didn't see it.
     if position.outcome and position.outcome.reason == FOUL:
         return IllegalMove(say("The game is over: {}.", position.outcome.detail))

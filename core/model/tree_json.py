@@ -98,7 +98,7 @@ def read_tree(
 
 def _replay(
     root: _Address,
-    start: Position[Any],
+    start: Position,
     nodes: dict[_Address, Node],
     children: dict[_Address, list[_Address]],
 ) -> list[tuple[int, Node]]:

@@ -17,10 +17,10 @@ from tui.drawing.boards.view import BoardView
 from tui.screens.confirm import Confirm
 from tui.screens.page import Page
 from tui.widgets.bindings import bind
-from tui.widgets.board import Board, Moved, Refused, StartedTyping
+from tui.widgets.board import BoardWidget, Moved, Refused, StartedTyping
 from tui.widgets.move_field import MoveField
 
-BoardT = TypeVar("BoardT", bound=Board[Any], default=Board)
+BoardT = TypeVar("BoardT", bound=BoardWidget[Any], default=BoardWidget)
 
 _BARS = 2
 _NARROWEST_PANEL = 22
@@ -29,7 +29,7 @@ _ROOMY_WIDTH = 30
 
 class BoardScreen(Page, Generic[BoardT]):
     CSS_PATH = "board.tcss"
-    AUTO_FOCUS = "Board"
+    AUTO_FOCUS = "BoardWidget"
     PANEL_HEIGHTS: ClassVar[tuple[int, int]] = 7, 11
     """The least and the most, when the panel is under the board."""
     WIDEST_PANEL = 38

@@ -20,7 +20,7 @@ from tui.screens.page import Page
 from tui.screens.play.opponent import paint_centered
 from tui.settings.preferences import Setup
 from tui.widgets.bindings import ARROWS, bind
-from tui.widgets.links import Link
+from tui.widgets.links import ActionLink
 from tui.widgets.painted import Painted, Painter
 from tui.widgets.text import Paragraph, lines, styled
 from tui.words import announce
@@ -32,7 +32,7 @@ class GameCard(Vertical):
     def __init__(self, game: str, picture: Painter) -> None:
         super().__init__()
         self.game, self._picture = game, picture
-        self.caption = Link(game.title(), f"start({game!r})")
+        self.caption = ActionLink(game.title(), f"start({game!r})")
 
     def compose(self) -> ComposeResult:
         yield Painted(partial(_remembered, self._picture))
@@ -72,21 +72,21 @@ class HomeScreen(Page):
         self._chosen = [self._cards[list(GAMES).index(self.game)].caption, self._rows[1][0]]
         """The link in each row that up and down lead to."""
         if unfinished:
-            self._rows.insert(0, [Link("Continue", "resume")])
+            self._rows.insert(0, [ActionLink("Continue", "resume")])
         elif not last and GAMES[self.game].material:
-            self._rows.insert(0, [Link("New here? Take a lesson", "learn", id="welcome")])
+            self._rows.insert(0, [ActionLink("New here? Take a lesson", "learn", id="welcome")])
         if len(self._rows) > len(self._chosen):
             self._chosen.insert(0, self._rows[0][0])
 
-    def links(self) -> list[Link]:
+    def links(self) -> list[ActionLink]:
         return [
-            Link("Learn", "learn"),
-            Link("Practice", "practice"),
-            Link("Daily", "puzzles"),
-            Link("Analyze", "analyze"),
-            Link("History", "history"),
-            Link("Stats", "stats"),
-            Link("Options", "app.settings"),
+            ActionLink("Learn", "learn"),
+            ActionLink("Practice", "practice"),
+            ActionLink("Daily", "puzzles"),
+            ActionLink("Analyze", "analyze"),
+            ActionLink("History", "history"),
+            ActionLink("Stats", "stats"),
+            ActionLink("Options", "app.settings"),
         ]
 
     def body(self) -> ComposeResult:
@@ -122,7 +122,7 @@ class HomeScreen(Page):
             under_way = progress.solved and progress.next_lesson
             self._lessons[game] = progress.summary if under_way else ""
             if progress.solved:
-                for link in self.query("#welcome").results(Link):
+                for link in self.query("#welcome").results(ActionLink):
                     link.show("Go on with the lessons")
         self.redraw()
 
@@ -169,7 +169,7 @@ class HomeScreen(Page):
         self.set_focus(self._rows[self._row][column])
 
     def on_descendant_focus(self) -> None:
-        if isinstance(self.focused, Link):
+        if isinstance(self.focused, ActionLink):
             self._chosen[self._row] = self.focused
             self.game = next(card.game for card in self._cards if card.caption in self._chosen)
             self.query_one("#opponent", Painted).redraw()

@@ -15,7 +15,7 @@ from textual.widgets import Input, OptionList
 from core.catalog import GAMES
 from tui.screens.page import Page
 from tui.settings.keys import STEERING
-from tui.widgets.bindings import bind, commands_of
+from tui.widgets.bindings import bind, shortcuts_of
 from tui.widgets.lists import turn_page
 from tui.widgets.text import spread, styled
 
@@ -26,7 +26,7 @@ class Commands(Provider):
     def _all(self) -> Iterator[tuple[str, str, IgnoreReturnCallbackType]]:
         """Each with its name and its key."""
         page = cast(Page, self.screen)
-        for command in commands_of(page):
+        for command in shortcuts_of(page):
             node, binding = command.active.node, command.binding
             if binding.id not in STEERING:
                 run = partial(self.app.run_action, binding.action, node)

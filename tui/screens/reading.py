@@ -6,7 +6,7 @@ from textual.app import ComposeResult
 from textual.content import Content
 
 from tui.screens.page import Page
-from tui.widgets.bindings import bind, commands_of
+from tui.widgets.bindings import bind, shortcuts_of
 from tui.widgets.form import Heading
 from tui.widgets.lists import ScrollingText
 from tui.widgets.text import Paragraph, lines
@@ -26,7 +26,7 @@ class HelpScreen(Page):
         self.name_it(under.title or "", "Rules and keys" if self.game else "Keys")
         self._keys_first = under.HELP_STARTS_WITH_KEYS
         self._keys = list(under.other_keys())
-        commands = commands_of(under)
+        commands = shortcuts_of(under)
         if self._keys_first:  # The board's own keys are known by then.
             commands.sort(key=lambda command: command.active.node is not under)
         for command in commands:

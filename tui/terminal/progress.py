@@ -5,9 +5,9 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import TypeVar
 
-from core.spec import GameSpec
+from core.spec import GameSpec, PositionT
 from core.workers.thinking import Control, Progress
 from core.workers.waiting import as_finished
 
@@ -59,7 +59,7 @@ def with_progress(title: str, job: Callable[[Control], Result]) -> Result:
             raise
 
 
-def wait_for_engine(spec: GameSpec[Any]) -> None:
+def wait_for_engine(spec: GameSpec[PositionT]) -> None:
     """Load a game's engine, saying so if it has to be compiled first."""
     if spec.engine.is_compiled():
         spec.engine.load()

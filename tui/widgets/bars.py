@@ -6,7 +6,7 @@ from typing import NamedTuple
 from textual.content import Content
 from textual.widget import Widget
 
-from tui.widgets.bindings import Command, commands_of
+from tui.widgets.bindings import Shortcut, shortcuts_of
 from tui.widgets.text import styled
 
 _STUDYING = ("earlier", "above", "threat", "set_up")
@@ -44,8 +44,8 @@ class _Hint(NamedTuple):
     label: str
 
 
-def _rank(command: Command) -> int:
-    name = command.binding.id or command.binding.action
+def _rank(shortcut: Shortcut) -> int:
+    name = shortcut.binding.id or shortcut.binding.action
     return _ORDER.index(name if name in _ORDER else "")
 
 
@@ -69,15 +69,15 @@ class KeyBar(Widget):
     def _hints(self) -> list[_Hint]:
         labels = self._relabel()
 
-        def hint(command: Command) -> _Hint:
-            binding = command.binding
+        def hint(shortcut: Shortcut) -> _Hint:
+            binding = shortcut.binding
             label = labels.get(binding.id or "", binding.description)
             return _Hint(
                 binding.key, binding.key_display or self.app.get_key_display(binding), label
             )
 
-        commands = sorted(commands_of(self.screen), key=_rank)
-        return [each for each in map(hint, commands) if each.label]
+        shortcuts = sorted(shortcuts_of(self.screen), key=_rank)
+        return [each for each in map(hint, shortcuts) if each.label]
 
     def render(self) -> Content:
         self._drawn = self._hints()

@@ -17,7 +17,7 @@ def bind(id: str, action: str = "", label: str = "", *, help: str = "", shown: s
     return Binding(keys, action or id, label, key_display=shown or None, tooltip=tooltip, id=id)
 
 
-class Command(NamedTuple):
+class Shortcut(NamedTuple):
     """Something that can be done now, with all the keys that do it."""
 
     active: ActiveBinding
@@ -28,10 +28,10 @@ class Command(NamedTuple):
         return self.active.binding
 
 
-def commands_of(screen: Screen[Any]) -> list[Command]:
+def shortcuts_of(screen: Screen[Any]) -> list[Shortcut]:
     """Those of the focused widget come first. Textual's own have no tooltip, and are left out."""
-    commands: dict[str, Command] = {}
+    shortcuts: dict[str, Shortcut] = {}
     for key, active in screen.active_bindings.items():
         if active.binding.tooltip and key != "none":
-            commands.setdefault(active.binding.tooltip, Command(active, [])).keys.append(key)
-    return list(commands.values())
+            shortcuts.setdefault(active.binding.tooltip, Shortcut(active, [])).keys.append(key)
+    return list(shortcuts.values())

@@ -44,7 +44,7 @@ class Refused(Message):
     reason: Refusal
 
 
-class Board(Painted, Generic[ViewT], can_focus=True):
+class BoardWidget(Painted, Generic[ViewT], can_focus=True):
     OTHER_KEYS: ClassVar[tuple[tuple[str, str], ...]] = ()
     """For the help: what steers here, besides the bindings."""
 
@@ -88,7 +88,7 @@ class Board(Painted, Generic[ViewT], can_focus=True):
     def _look_the_same(self, event: events.Focus | events.Blur) -> None:
         """Textual would style the board again, and send all of it, for each typed move."""
         event.prevent_default()
-        self.set_reactive(Board.has_focus, isinstance(event, events.Focus))
+        self.set_reactive(BoardWidget.has_focus, isinstance(event, events.Focus))
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
         target = self.canvas.target_at(event.x, event.y)
@@ -128,7 +128,7 @@ class Board(Painted, Generic[ViewT], can_focus=True):
             self.redraw()
 
 
-class GridBoard(Board[GridT]):
+class GridBoard(BoardWidget[GridT]):
     """A cursor on rows and columns."""
 
     BINDINGS = [

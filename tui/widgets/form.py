@@ -35,7 +35,7 @@ class Changed(Message):
         self.choice = choice
 
 
-class Choice(Widget, Generic[Value], can_focus=True):
+class ChoiceRow(Widget, Generic[Value], can_focus=True):
     BINDINGS = [
         bind("left", "turn(-1)", "change", help="The previous value", shown=ARROWS),
         bind("right", "turn(1)", help="The next value"),
@@ -125,7 +125,7 @@ class Form(VerticalScroll, can_focus=False, inherit_bindings=False):
     @property
     def help(self) -> str:
         """About the line that has the focus."""
-        rows = (row for row in self.children if isinstance(row, Choice | TextRow))
+        rows = (row for row in self.children if isinstance(row, ChoiceRow | TextRow))
         return next((row.help for row in rows if row.has_focus_within), "")
 
     def action_jump(self, index: int) -> None:

@@ -6,7 +6,7 @@ from tui.widgets.bindings import bind
 from tui.widgets.text import Paragraph
 
 
-class Link(Paragraph, can_focus=True):
+class ActionLink(Paragraph, can_focus=True):
     """Runs an action of its screen."""
 
     BINDINGS = [bind("play", "press", "open", help="Open what is chosen")]

@@ -4,7 +4,7 @@ from tests.support.nim.rules import Nim
 from tui.drawing.boards.view import BoardView, Size
 from tui.drawing.canvas import Canvas, Span
 from tui.game_ui import GameUI, Narrator, Option, Options
-from tui.widgets.board import Board
+from tui.widgets.board import BoardWidget
 
 
 def picture(width, height, look, text="|||||"):
@@ -21,7 +21,7 @@ class PileView(BoardView):
         return picture(width, height, look, str(self.position))
 
 
-class PileBoard(Board):
+class PileBoard(BoardWidget):
     BINDINGS = [Binding(str(n), f"take({n})", tooltip=f"Take {n}") for n in (1, 2, 3)]
 
     def __init__(self, position):

@@ -11,7 +11,7 @@ from core.table.clock import TimeControl
 from core.table.place import Place
 from tui.club.screens.hosted import session_of
 from tui.screens.play.options import FormScreen, RuleChoices, clock_choice
-from tui.widgets.form import Changed, Choice, Form, Heading, TextRow
+from tui.widgets.form import Changed, ChoiceRow, Form, Heading, TextRow
 from tui.widgets.text import Paragraph
 
 _KEPT = "Your name, settings and games follow your SSH key."
@@ -33,12 +33,12 @@ class TermsScreen(FormScreen):
         self.name_it("Lobby", self._heading)
         self._room = TextRow("Room name", "", "For a friend's --room. Leave it empty for any.")
         self.game = self.session.preferences.last_game or next(iter(GAMES))
-        self._game = Choice("Game", self.game, tuple(GAMES), shown=str.title)
-        self._seat = Choice("You play", 0, (0, 1), seat_help, self._seat_name)
+        self._game = ChoiceRow("Game", self.game, tuple(GAMES), shown=str.title)
+        self._seat = ChoiceRow("You play", 0, (0, 1), seat_help, self._seat_name)
         self._clock = clock_choice("", "With none, a game can take days.")
         with_guest = self._rival.startswith(GUEST) or session_of(self).visitor.is_guest
         stakes = (False,) if with_guest else (True, False)
-        self._rated = Choice("Rated", stakes[0], stakes, "A game with a guest is never rated.")
+        self._rated = ChoiceRow("Rated", stakes[0], stakes, "A game with a guest is never rated.")
         self._options = {game: RuleChoices(self.session, game) for game in GAMES}
 
     def _seat_name(self, seat: int) -> str:

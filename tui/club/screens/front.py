@@ -5,7 +5,7 @@ from textual.binding import Binding
 
 from tui.club.screens.hosted import company, news, session_of
 from tui.screens.home import HomeScreen
-from tui.widgets.links import Link
+from tui.widgets.links import ActionLink
 
 
 class FrontScreen(HomeScreen):
@@ -13,8 +13,8 @@ class FrontScreen(HomeScreen):
         Binding("tab", "app.lobby", "lobby: play people", tooltip="The lobby: play other people")
     ]
 
-    def links(self) -> list[Link]:
-        return [Link("Lobby", "app.lobby"), *super().links()]
+    def links(self) -> list[ActionLink]:
+        return [ActionLink("Lobby", "app.lobby"), *super().links()]
 
     def on_mount(self) -> None:
         self._follow()

@@ -28,7 +28,7 @@ from tui.club.screens.profile import ProfileScreen
 from tui.club.screens.standings import StandingsScreen
 from tui.screens.page import Page
 from tui.widgets.bindings import ARROWS, bind
-from tui.widgets.links import Link
+from tui.widgets.links import ActionLink
 from tui.widgets.text import Paragraph
 
 
@@ -57,10 +57,10 @@ class LobbyScreen(Page):
         session = session_of(self)
         self._club, self._me = session.club, session.visitor
         self._buttons = [
-            Link("New table", "new"),
-            Link("Change name", "rename"),
-            Link("Quick game", "pair"),
-            Link("Standings", "standings"),
+            ActionLink("New table", "new"),
+            ActionLink("Change name", "rename"),
+            ActionLink("Quick game", "pair"),
+            ActionLink("Standings", "standings"),
         ]
         self._tables = LobbyList[Room]("Tables")
         self._people = LobbyList[Visitor]("Here")

@@ -15,7 +15,7 @@ from tui.club.screens.hosted import session_of
 from tui.screens.page import Page
 from tui.widgets.bindings import bind
 from tui.widgets.form import Heading
-from tui.widgets.links import Link
+from tui.widgets.links import ActionLink
 from tui.widgets.lists import ScrollingText
 from tui.widgets.text import Paragraph, lines, styled
 
@@ -45,7 +45,9 @@ class ProfileScreen(Page):
         with ScrollingText(can_focus=self._owner == self.session.owner):
             yield Paragraph(id="who")
             if self._owner != self.session.owner:
-                yield Horizontal(Link("Challenge", "challenge"), Link("Mute", "mute", id="mute"))
+                yield Horizontal(
+                    ActionLink("Challenge", "challenge"), ActionLink("Mute", "mute", id="mute")
+                )
             yield from (Heading("Ratings"), Paragraph(id="ratings"))
             yield from (Heading("Recent games with people"), Paragraph(id="recent"))
 
@@ -74,7 +76,7 @@ class ProfileScreen(Page):
         doing = (windows[0].doing or "here") if windows else "not here now"
         about = styled(f" {tag_of(self._owner)}  {doing}", "$text-muted")
         self.query_one("#who", Paragraph).show(styled(self._their_name, "bold") + about)
-        for link in self.query("#mute").results(Link):
+        for link in self.query("#mute").results(ActionLink):
             link.show("Unmute" if self._owner in self._me.muted else "Mute")
 
     async def action_challenge(self) -> None:

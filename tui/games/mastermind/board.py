@@ -14,7 +14,7 @@ from tui.games.mastermind import status
 from tui.games.mastermind.editors import DIGITS, CodeEditor, PencilEditor
 from tui.games.mastermind.view import MastermindView
 from tui.widgets.bindings import bind
-from tui.widgets.board import Board, Refused
+from tui.widgets.board import BoardWidget, Refused
 from tui.widgets.painted import PaintedLines
 
 _FAR = 99
@@ -40,7 +40,7 @@ class _Readout(PaintedLines):
             self._board.show_marks()
 
 
-class MastermindBoard(Board[MastermindView]):
+class MastermindBoard(BoardWidget[MastermindView]):
     BINDINGS = [
         bind("up", "turn(1)", "change", help="The next color", shown="↑↓"),
         bind("down", "turn(-1)", help="The color before"),

@@ -12,17 +12,17 @@ from tui.games.omok.view import OmokView
 from tui.screens.page import Parlour
 from tui.widgets.bindings import bind
 from tui.widgets.board import GridBoard
-from tui.widgets.links import Link
+from tui.widgets.links import ActionLink
 
 _LABELS = {Choice.BLACK: "Black", Choice.WHITE: "White", Choice.TWO_MORE: "+2"}
 
 
-class _ChoiceLink(Link):
+class _ChoiceLink(ActionLink):
     BINDINGS = [bind("play", "press", "take it", help="Take what is chosen")]
 
 
 class Swap2Choices(Horizontal):
-    DEFAULT_CSS = "Swap2Choices { height: 1; Link { margin-right: 1; } }"
+    DEFAULT_CSS = "Swap2Choices { height: 1; ActionLink { margin-right: 1; } }"
     BINDINGS = [
         bind("left", "turn(-1)", "choose", help="Another choice", shown="←→"),
         bind("up", "turn(-1)", help="Another choice"),

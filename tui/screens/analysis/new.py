@@ -7,7 +7,7 @@ from core.catalog import GAMES
 from core.model.game import Rules
 from core.study.study import empty_board
 from tui.screens.play.options import FormScreen, RuleChoices
-from tui.widgets.form import Changed, Choice, Form, Heading
+from tui.widgets.form import Changed, ChoiceRow, Form, Heading
 from tui.widgets.text import Paragraph
 
 
@@ -18,7 +18,7 @@ class NewAnalysisScreen(FormScreen):
         self.name_it("Analyze")
         self.game = rules.name
         help = "On the board, you can also paste moves or a whole record."
-        self._games = Choice("Game", self.game, tuple(GAMES), help, str.title)
+        self._games = ChoiceRow("Game", self.game, tuple(GAMES), help, str.title)
         self._options = {game: RuleChoices(self.session, game) for game in GAMES}
         self._options[self.game] = RuleChoices(self.session, self.game, rules)
 

@@ -9,7 +9,7 @@ from core.model.match import Match
 from core.model.players import LEVELS, Computer, Person
 from core.model.record import Record, new_seed
 from tui.screens.play.options import FormScreen
-from tui.widgets.form import Choice, Form, Heading
+from tui.widgets.form import ChoiceRow, Form, Heading
 from tui.widgets.text import Paragraph
 
 
@@ -22,10 +22,12 @@ class PlayOnScreen(FormScreen):
         usual = self.session.preferences.setup(self.game).players
         level = next((each for each in usual if isinstance(each, Computer)), Computer()).level
         seats = list(sides)
-        self._seat = Choice(
+        self._seat = ChoiceRow(
             "You play", seats[0], seats, f"{sides[seats[0]]} is to move.", sides.__getitem__
         )
-        self._level = Choice("Computer's level", level, LEVELS, "1 is gentle; 8 is full strength.")
+        self._level = ChoiceRow(
+            "Computer's level", level, LEVELS, "1 is gentle; 8 is full strength."
+        )
 
     def body(self) -> ComposeResult:
         yield Form(Heading("Play on against the computer"), self._seat, self._level)

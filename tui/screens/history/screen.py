@@ -17,7 +17,7 @@ from core.storage.store import StoredGame
 from tui.screens.history.game_list import BATCH, GameListScreen, GameRow, shown_names
 from tui.screens.review.screen import ReviewScreen
 from tui.widgets.bindings import bind
-from tui.widgets.links import Link
+from tui.widgets.links import ActionLink
 from tui.widgets.tabs import GameTabs
 from tui.widgets.text import TextField
 
@@ -92,7 +92,7 @@ class HistoryScreen(GameListScreen):
     def __init__(self) -> None:
         super().__init__()
         self._filter = next(iter(_FILTERS))
-        self._filter_link = Link(self._filter, "result")
+        self._filter_link = ActionLink(self._filter, "result")
         self._filter_link.can_focus = False
         self._search = TextField(
             placeholder="Search by player, date or result, as in: ada 2026-05 won",

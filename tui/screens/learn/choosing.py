@@ -1,4 +1,6 @@
-"""A screen that leads to a series of puzzles, and waits while the first is set."""
+"""The line, under a list of things to solve, that opens the chosen series of puzzles."""
+
+from typing import cast
 
 from textual import work
 
@@ -11,31 +13,30 @@ from tui.screens.page import Page
 from tui.widgets.text import Paragraph
 
 
-class ChoosingScreen(Page):
-    """Its body has a paragraph called `waiting`."""
-
-    CSS_PATH = "choosing.tcss"
+class SeriesOpener(Paragraph):
+    """It is blank, except while the first puzzle is being set."""
 
     def __init__(self, at_once: SeriesRequest | None) -> None:
-        super().__init__()
+        super().__init__(" ")
         self._at_once = at_once
 
     def on_mount(self) -> None:
         if self._at_once:
-            self.open_series(self._at_once)
+            self.open(self._at_once)
 
-    def stop_waiting(self) -> None:
-        self.workers.cancel_group(self, "series")
-        self.query_one("#waiting", Paragraph).show(" ")
+    def cancel(self) -> None:
+        self.workers.cancel_node(self)
+        self.show(" ")
 
-    @work(exclusive=True, group="series")
-    async def open_series(self, request: SeriesRequest) -> None:
-        self.query_one("#waiting", Paragraph).show("Setting the puzzle…")
+    @work(exclusive=True)
+    async def open(self, request: SeriesRequest) -> None:
+        page = cast(Page, self.screen)
+        self.show("Setting the puzzle…")
         try:
-            series = await begin(self.session.learner, request)
+            series = await begin(page.session.learner, request)
         except (EngineFailure, Refusal) as failure:
-            self.explain(failure)
+            page.explain(failure)
         else:
-            if self.is_active:
-                await self.parlour.open(PuzzleScreen(series))
-        self.query_one("#waiting", Paragraph).show(" ")
+            if page.is_active:
+                await page.parlour.open(PuzzleScreen(series))
+        self.show(" ")

@@ -10,7 +10,8 @@ from textual.content import Content
 from core.catalog import GAMES
 from core.learning.requests import DaysPuzzle
 from core.model.game import Refusal
-from tui.screens.learn.choosing import ChoosingScreen
+from tui.screens.learn.choosing import SeriesOpener
+from tui.screens.page import Page
 from tui.widgets.bindings import bind
 from tui.widgets.lists import Menu
 from tui.widgets.text import Paragraph, lines, styled
@@ -18,8 +19,9 @@ from tui.widgets.text import Paragraph, lines, styled
 _DAYS_IN_WEEK = 7
 
 
-class PuzzlesScreen(ChoosingScreen):
+class PuzzlesScreen(Page):
     TITLE = "Daily"
+    CSS_PATH = "choosing.tcss"
     BINDINGS = [
         bind("left", "day(-1)", "day", help="The day before", shown="←→"),
         bind("right", "day(1)", help="The day after"),
@@ -27,7 +29,8 @@ class PuzzlesScreen(ChoosingScreen):
 
     def __init__(self, game: str, date: datetime.date, at_once: DaysPuzzle | None = None) -> None:
         """It starts on the puzzle of `game`, or with none, on the first line."""
-        super().__init__(at_once)
+        super().__init__()
+        self._opener = SeriesOpener(at_once)
         self.game, self._date = game, date
         self._dailies = {name: spec.daily_game() for name, spec in GAMES.items() if spec.daily_game}
         self._games = [*self._dailies, *GAMES]
@@ -35,7 +38,7 @@ class PuzzlesScreen(ChoosingScreen):
         self._line = len(self._dailies) + list(GAMES).index(game) if game else 0
 
     def body(self) -> ComposeResult:
-        yield Vertical(Paragraph(id="day"), Menu(), Paragraph(" ", id="waiting"))
+        yield Vertical(Paragraph(id="day"), Menu(), self._opener)
 
     @on(events.ScreenResume)
     async def _read(self) -> None:
@@ -58,7 +61,7 @@ class PuzzlesScreen(ChoosingScreen):
         return {"play": "solve"}
 
     async def action_day(self, days: int) -> None:
-        self.stop_waiting()
+        self._opener.cancel()
         day = self._date.toordinal() + days
         if day > max(datetime.date.today(), self._date).toordinal():
             raise Refusal("Come back tomorrow for that one.")
@@ -69,12 +72,12 @@ class PuzzlesScreen(ChoosingScreen):
         self.game = self._games[event.option_index]
         if self._line != event.option_index:
             self._line = event.option_index
-            self.stop_waiting()
+            self._opener.cancel()
 
     async def on_option_list_option_selected(self, event: Menu.OptionSelected) -> None:
         game, session = self._games[event.option_index], self.session
         if event.option_index >= len(self._dailies):
-            self.open_series(DaysPuzzle(game, self._date))
+            self._opener.open(DaysPuzzle(game, self._date))
             return
         with self.parlour.complaining():
             record, slot = await session.daily_game(game, self._date, session.preferences.name)

@@ -12,8 +12,9 @@ from core.catalog import GAMES
 from core.learning.collection import read_themes
 from core.learning.requests import DaysPuzzle, Drill, Lessons, SeriesRequest
 from core.model.text import counted
-from tui.screens.learn.choosing import ChoosingScreen
+from tui.screens.learn.choosing import SeriesOpener
 from tui.screens.learn.dailies import PuzzlesScreen
+from tui.screens.page import Page
 from tui.widgets.bindings import bind
 from tui.widgets.lists import Menu
 from tui.widgets.painted import Painted
@@ -21,9 +22,10 @@ from tui.widgets.tabs import GameTabs
 from tui.widgets.text import Paragraph
 
 
-class _ByGame(ChoosingScreen):
+class ByGameScreen(Page):
     """A list for each game that has lessons."""
 
+    CSS_PATH = "choosing.tcss"
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-wide")]
     BINDINGS = [
         bind("left", "turn(-1)", "game", help="The game before", shown="←→"),
@@ -31,7 +33,8 @@ class _ByGame(ChoosingScreen):
     ]
 
     def __init__(self, game: str, at_once: SeriesRequest | None = None) -> None:
-        super().__init__(at_once)
+        super().__init__()
+        self._opener = SeriesOpener(at_once)
         self._requests: list[SeriesRequest] = []
         self._games = [name for name, spec in GAMES.items() if spec.material]
         game = game or self.session.preferences.last_game
@@ -41,7 +44,7 @@ class _ByGame(ChoosingScreen):
         tabs = GameTabs(self._games, self.game)
         with Horizontal(id="by-game"):
             yield Painted(lambda *room: self.session.ui(self.game).picture(*room))
-            yield Vertical(tabs, Paragraph(" ", id="about"), Menu(), Paragraph(" ", id="waiting"))
+            yield Vertical(tabs, Paragraph(" ", id="about"), Menu(), self._opener)
 
     async def read(self) -> None:
         """Show the game's list, from the store."""
@@ -62,19 +65,19 @@ class _ByGame(ChoosingScreen):
     async def on_tabs_tab_activated(self) -> None:
         if self.game != (chosen := self.query_one(GameTabs).game):
             self.game = chosen
-            self.stop_waiting()
+            self._opener.cancel()
             self.query_one(Painted).redraw()
             self.query_one(Menu).highlighted = None
             await self.read()
 
     def on_option_list_option_selected(self, event: Menu.OptionSelected) -> None:
-        self.open_series(self._requests[event.option_index])
+        self._opener.open(self._requests[event.option_index])
 
     def key_labels(self) -> dict[str, str]:
         return {"play": "start"}
 
 
-class LearnScreen(_ByGame):
+class LearnScreen(ByGameScreen):
     TITLE = "Learn"
 
     async def read(self) -> None:
@@ -93,7 +96,7 @@ class LearnScreen(_ByGame):
         self.show(about, rows, progress.lessons.index(progress.next_lesson or progress.lessons[0]))
 
 
-class PracticeScreen(_ByGame):
+class PracticeScreen(ByGameScreen):
     TITLE = "Practice"
 
     async def read(self) -> None:
@@ -114,7 +117,7 @@ class PracticeScreen(_ByGame):
         self.show(about, rows, self.query_one(Menu).highlighted or 0)
 
 
-def screen_for(request: SeriesRequest) -> ChoosingScreen:
+def screen_for(request: SeriesRequest) -> Page:
     """It opens the puzzle at once, unless there is a lesson to choose."""
     match request:
         case DaysPuzzle(game, date):

@@ -18,13 +18,13 @@ from core.workers.pool import EngineFailure
 from tui.screens.review.judging import judge
 from tui.session import Session
 from tui.settings.preferences import Setup
-from tui.widgets.board import Board
+from tui.widgets.board import BoardWidget
 from tui.widgets.text import Paragraph, lines, styled
 from tui.words import announce
 from tui.words.review import name_of, why_it_mattered
 
 
-class Progress(NamedTuple):
+class Achievement(NamedTuple):
     """What one game did for a player."""
 
     rating: tuple[int, int] | None = None
@@ -40,7 +40,7 @@ class EndCard(Paragraph):
         super().__init__()
         self._session = session
         self.review: Review | None = None
-        self._progress: Progress | None = None
+        self._progress: Achievement | None = None
         self._has_coach = True
 
     def forget(self) -> None:
@@ -48,7 +48,7 @@ class EndCard(Paragraph):
         self.review = self._progress = None
         self.show("")
 
-    def sum_up(self, table: Table, snapshot: Snapshot, board: Board) -> None:
+    def sum_up(self, table: Table, snapshot: Snapshot, board: BoardWidget) -> None:
         """Start on a finished game, or go on from where `pause` left it."""
         self._table, self._snapshot, self._board = table, snapshot, board
         self.review = self.review or Review(table.match)
@@ -69,17 +69,17 @@ class EndCard(Paragraph):
             self._has_coach = False
             self.redraw()
 
-    def _reckon(self) -> Progress:
+    def _reckon(self) -> Achievement:
         game, session = self._snapshot.rules.name, self._session
         this = session.store.find(session.owner, self._table.slot.id)
         if this is None or this.result == "unfinished":
-            return Progress()
+            return Achievement()
         if self._snapshot.by_agreement:  # A club has ratings of its own.
-            return Progress()
+            return Achievement()
         stats = session.store.totals(session.owner, game, GAMES[game].stats, before=this)
         rating, rated, beaten = stats.rating, stats.rated_games, stats.beaten
         stats.add(this)
-        return Progress(
+        return Achievement(
             (rating, stats.rating) if stats.rated_games > rated else None,
             stats.beaten if stats.beaten > beaten else 0,
             this.result == "win" and not this.summary.assisted and stats.beaten < self._level,
@@ -95,7 +95,7 @@ class EndCard(Paragraph):
             self.show(lines(self._climb(), self._rating(), *coached))
 
     def _climb(self) -> Content | str:
-        progress, rules = self._progress or Progress(), self._snapshot.rules
+        progress, rules = self._progress or Achievement(), self._snapshot.rules
         if level := progress.newly_beaten:
             return styled(f"★ You beat {OPPONENTS[level].name}!", "bold $primary")
         if progress.short_of_the_dare and (dare := GAMES[rules.name].ladder.dare):

@@ -18,7 +18,7 @@ from tui.screens.board import BoardScreen
 from tui.screens.play.assistance import Assistance
 from tui.screens.play.daily import DailyCard
 from tui.screens.play.end_card import EndCard
-from tui.screens.play.game_panel import OfferLine, Players, State
+from tui.screens.play.game_panel import GameStatus, OfferLine, Players
 from tui.screens.play.opponent import Introduction, OpponentBox, dare_of
 from tui.settings.preferences import Setup
 from tui.widgets.bindings import bind
@@ -82,7 +82,7 @@ class GameScreen(BoardScreen):
         yield Players()
         if self._stakes:
             yield self._stakes
-        yield State(self.board)
+        yield GameStatus(self.board)
         if self._date:
             yield self._daily
         yield OfferLine()
@@ -188,7 +188,7 @@ class GameScreen(BoardScreen):
             f"over {self._connection}" if self._connection else watchers,
         )
         self.query_one(Players).show_table(snapshot, self.view, self.session.look)
-        self.query_one(State).show_table(snapshot)
+        self.query_one(GameStatus).show_table(snapshot)
         labels = self.key_labels() if snapshot.outcome else {}
         steps = {action: labels.get(action, "") for action in ("new", "climb", "review")}
         self.query_one(NextSteps).show_keys(self.session.keymap, steps)

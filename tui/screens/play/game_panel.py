@@ -1,7 +1,6 @@
 """What the panel says about the players and the state of a live game."""
 
 import time
-from typing import Any
 
 from textual.content import Content
 
@@ -12,7 +11,7 @@ from core.table.snapshot import Ask, Presence, Snapshot
 from tui.drawing.boards.view import BoardView
 from tui.drawing.theme import Look
 from tui.settings.keys import Keymap
-from tui.widgets.board import Board
+from tui.widgets.board import BoardWidget
 from tui.widgets.text import Paragraph, Spread, from_span, lines, styled
 from tui.words import announce
 
@@ -27,7 +26,7 @@ class Players(Spread):
     def on_mount(self) -> None:
         self._ticker = self.set_interval(_CLOCK_TICK_SECONDS, self._tick, pause=True)
 
-    def show_table(self, snapshot: Snapshot, view: BoardView[Any], look: Look) -> None:
+    def show_table(self, snapshot: Snapshot, view: BoardView, look: Look) -> None:
         self._table = snapshot, view, look
         self._tick()
         if snapshot.clock and snapshot.clock.running is not None:
@@ -55,7 +54,7 @@ def _name(snapshot: Snapshot, seat: int, badge: Content) -> Content:
     return Content.assemble((mark, "$primary"), badge, " ", (name, "" if mark == " " else "bold"))
 
 
-def _standing(snapshot: Snapshot, view: BoardView[Any], seat: int) -> Content:
+def _standing(snapshot: Snapshot, view: BoardView, seat: int) -> Content:
     player, tally = snapshot.players[seat], view.tally(seat)
     away = snapshot.presence[seat] is Presence.AWAY and snapshot.by_agreement
     if snapshot.clock:
@@ -68,10 +67,10 @@ def _standing(snapshot: Snapshot, view: BoardView[Any], seat: int) -> Content:
     return styled(tally or level, "$text-muted")
 
 
-class State(Paragraph):
+class GameStatus(Paragraph):
     """Whose move it is, how long a program has thought, or how the game ended."""
 
-    def __init__(self, board: Board) -> None:
+    def __init__(self, board: BoardWidget) -> None:
         super().__init__()
         self._board = board
 

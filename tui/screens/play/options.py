@@ -16,7 +16,7 @@ from tui.screens.page import Page
 from tui.session import Session
 from tui.settings.preferences import DEPTHS, Preferences, Setup
 from tui.widgets.bindings import bind
-from tui.widgets.form import Changed, Choice, Form, Heading, TextRow
+from tui.widgets.form import Changed, ChoiceRow, Form, Heading, TextRow
 from tui.widgets.text import Paragraph
 
 _SWITCH = (False, True)
@@ -27,7 +27,7 @@ class FormScreen(Page):
     """Enter, on any line of its form, is the action `play`."""
 
     CSS_PATH = "options.tcss"
-    AUTO_FOCUS = "Form Choice, Form Input"
+    AUTO_FOCUS = "Form ChoiceRow, Form Input"
     BINDINGS = [bind("play", label="done", help="Done")]
 
     @on(events.DescendantFocus)
@@ -47,7 +47,7 @@ class RuleChoices:
         self._options = session.ui(game).options(rules or session.preferences.setup(game).rules)
         self.editions = self._options.editions
         self.lines = {
-            option: Choice(option.label, option.value, option.values, option.help)
+            option: ChoiceRow(option.label, option.value, option.values, option.help)
             for option in self._options.lines
         }
 
@@ -57,7 +57,7 @@ class RuleChoices:
         return self._options.rules()
 
 
-class _Edition(Choice[str]):
+class _Edition(ChoiceRow[str]):
     """Sets several options at once, and names the game that they make."""
 
     def __init__(self, options: RuleChoices) -> None:
@@ -84,7 +84,9 @@ class _Seat:
     def __init__(self, title: str, player: Player, usual_name: str) -> None:
         program = None if isinstance(player, Person) else player
         kinds = list(dict.fromkeys([None, *map(Computer, LEVELS), program]))
-        self.kind = Choice(title, program, kinds, "Level 1 is gentle; 8 is full strength.", _kind)
+        self.kind = ChoiceRow(
+            title, program, kinds, "Level 1 is gentle; 8 is full strength.", _kind
+        )
         self.name = TextRow("  name", usual_name if program else player.name, "Type a name.")
         self.name.display = program is None
 
@@ -102,12 +104,12 @@ def _kind(program: Player | None) -> str:
     return str(program or "a person")
 
 
-def clock_choice(chosen: str, remark: str) -> Choice[str]:
+def clock_choice(chosen: str, remark: str) -> ChoiceRow[str]:
     def in_words(clock: str) -> str:
         return "{} min + {} s".format(*clock.split("+")) if "+" in clock else "none"
 
     help = f"Each side's time, and what a move adds. {remark}"
-    return Choice("Clock", chosen, _CLOCKS, help, in_words)
+    return ChoiceRow("Clock", chosen, _CLOCKS, help, in_words)
 
 
 def _notation(letters: bool) -> str:
@@ -119,21 +121,21 @@ class _Settings:
 
     def __init__(self, session: Session) -> None:
         now, asks = session.preferences, "Auto asks the terminal."
-        self.theme = Choice("Theme", now.theme, tuple(THEMES))
-        self.numbers = Choice("Move numbers", now.numbers, _SWITCH, "On Omok's stones.")
-        self.letters = Choice(
+        self.theme = ChoiceRow("Theme", now.theme, tuple(THEMES))
+        self.numbers = ChoiceRow("Move numbers", now.numbers, _SWITCH, "On Omok's stones.")
+        self.letters = ChoiceRow(
             "Coordinates", now.letters, _SWITCH, "How Omok's points are written.", _notation
         )
-        self.animations = Choice("Animations", now.animations, _SWITCH)
-        self.graphics = Choice(
+        self.animations = ChoiceRow("Animations", now.animations, _SWITCH)
+        self.graphics = ChoiceRow(
             "Graphics", now.graphics, tuple(Graphics), f"Boards as pictures or as text. {asks}"
         )
-        self.colors = Choice("Color depth", now.colors, ("auto", *DEPTHS), asks)
-        self.ascii = Choice(
+        self.colors = ChoiceRow("Color depth", now.colors, ("auto", *DEPTHS), asks)
+        self.ascii = ChoiceRow(
             "ASCII only", now.ascii, _SWITCH, "For fonts in which the lines don't meet."
         )
         self.clock = clock_choice(now.clock, "From the next game on.")
-        self.bell = Choice(
+        self.bell = ChoiceRow(
             "Bell", now.bell, _SWITCH, "Rings for a challenge, and for your move in another game."
         )
         self.lines: list[Widget] = [self.theme, self.numbers, self.letters, self.animations]

@@ -16,7 +16,7 @@ from tui.drawing.color import Color, blend
 from tui.drawing.prose import clipped
 from tui.drawing.shapes import heading
 from tui.drawing.theme import Look, Theme
-from tui.widgets.board import Board
+from tui.widgets.board import BoardWidget
 from tui.widgets.text import from_span, lines, styled
 from tui.words import announce
 from tui.words.review import better, grade_of, name_of, number_of, why_it_mattered
@@ -38,7 +38,7 @@ _COLORS = {
 class ReviewPanel:
     review: Review
     names: tuple[str, str]
-    board: Board
+    board: BoardWidget
     seat: int | None
     """The one that the viewer played, if they played just one."""
     current: int | None = None

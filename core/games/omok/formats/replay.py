@@ -1,7 +1,6 @@
 """Makes a record of a transcript, by playing all of it through the rules."""
 
 from dataclasses import replace
-from typing import Any
 
 from core.files.format import Warn
 from core.games.omok.formats.transcript import FORBIDDEN_BLOCK, FlatNode, Transcript
@@ -107,7 +106,7 @@ def _variations(game: Transcript, match: Match, warn: Warn) -> list[FlatNode]:
     return kept
 
 
-def _after(position: Position[Any], step: FlatNode, given: int) -> Position[Any]:
+def _after(position: Position, step: FlatNode, given: int) -> Position:
     if step.fault:
         raise BadRecord(step.fault, given + step.depth, step.spelled)
     try:

@@ -14,8 +14,7 @@ from core.club.room import Room, Terms, goes_on
 from core.club.standings import ClubStore
 from core.club.visitor import Visitor
 from core.model.players import Person
-from core.model.record import Record
-from core.model.table_state import TableState
+from core.model.record import Record, TableState
 from core.storage.database import StoreTrouble
 from core.storage.store import GUEST, Slot, StoredGame
 from core.table.changes import Changes

@@ -1,12 +1,14 @@
-"""A club's store: its rooms, and its members' names, ratings and scores against each other.
+"""A club's store: its rooms, and its members' names, ratings, scores and daily results.
 
 A result is counted in the transaction that saves the game's end, so a kill can neither lose it nor
 count it twice. It is kept apart from the game, which its players may delete.
 """
 
+import datetime
 import logging
 import sqlite3
 import time
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,8 +16,11 @@ import msgspec
 from msgspec import Struct
 
 from core.club.glicko import Rating
+from core.learning.attempt import Attempt, topic_of
 from core.model.game import Refusal
 from core.model.record import KnownGames, Record
+from core.progress.daily_game import DailyResult
+from core.spec import GameSpec
 from core.storage import schema
 from core.storage.documents import NoteDocument, Topic, Value, decode
 from core.storage.store import GUEST, Slot, Store, StoredGame
@@ -24,6 +29,7 @@ from core.table import contest
 _RATING_PERIOD_SECONDS = 5 * 24 * 3600
 _RECENT_GAMES = 8
 _log = logging.getLogger(__name__)
+_LISTED = 50
 
 
 class Member(Struct, frozen=True):
@@ -191,3 +197,23 @@ def _has_ended(connection: sqlite3.Connection, slot: Slot) -> bool:
     """Whether the game's end was saved before, and so has been counted."""
     query = "SELECT 1 FROM listings WHERE id = ? AND result != 'unfinished'"
     return connection.execute(query, (slot.id,)).fetchone() is not None
+
+
+class DailyBoard(NamedTuple):
+    title: str
+    results: list[tuple[str, str]]
+    """Each a name and a result in words, best first."""
+
+
+def boards_of(store: ClubStore, spec: GameSpec, date: datetime.date) -> list[DailyBoard]:
+    attempts = store.notes_on(topic_of(spec.name, date))
+    boards = [_board("Daily puzzle", [row for row in attempts if row[2].over])]
+    if spec.daily_game:
+        daily = spec.daily_game()
+        boards.insert(0, _board(daily.title, store.notes_on(daily.result_topic(date))))
+    return boards
+
+
+def _board(title: str, notes: Sequence[tuple[str, str, Attempt | DailyResult]]) -> DailyBoard:
+    best = sorted(notes, key=lambda note: note[2].rank)[:_LISTED]
+    return DailyBoard(title, [(name, result.summary) for _, name, result in best])

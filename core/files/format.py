@@ -1,11 +1,14 @@
-"""What a format of files provides."""
+"""What a format of files provides, and how a game is written in one."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import NamedTuple
 
-from core.model.game import BadRecord
-from core.model.record import Record
+from core.model.game import BadRecord, Refusal
+from core.model.record import Record, new_id
+from core.model.text import listed, printable
 
 Warn = Callable[[str], None]
 Writer = Callable[[Record, Warn], bytes]
@@ -55,3 +58,21 @@ class BinaryFormat:
 
 
 Format = TextFormat | BinaryFormat
+
+
+def write_game(path: Path, record: Record, formats: Sequence[Format]) -> list[str]:
+    """Returns what the format loses. If the writing fails, an earlier file is left as it was."""
+    writers = {f".{form.name.lower()}": form.write for form in formats if form.write}
+    if path.suffix.lower() not in writers:
+        raise Refusal(f"The file's name must end in {listed(writers, 'or')}.")
+    losses: list[str] = []
+    data = writers[path.suffix.lower()](record, losses.append)
+    draft = path.with_name(f".{new_id()}.part")
+    try:
+        draft.write_bytes(data)
+        draft.replace(path)
+    except OSError as error:
+        with suppress(OSError):
+            draft.unlink()
+        raise Refusal(f"{printable(str(path))} can't be written: {error.strerror}.") from error
+    return losses

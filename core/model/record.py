@@ -1,4 +1,4 @@
-"""A match with who played it and when, and its JSON form."""
+"""A match with who played it and when, what a live game needs to carry on, and their JSON form."""
 
 import os
 import time
@@ -8,18 +8,20 @@ from dataclasses import asdict, dataclass, field, fields, replace
 from datetime import UTC, date, datetime
 from functools import reduce
 from random import Random
-from typing import Any, Literal, Protocol, TypeVar
+from typing import Annotated, Any, Literal, Protocol, TypeVar
 
 import msgspec
+from msgspec import Meta, Struct
 
 from core.model.game import PASS, BadOption, BadRecord, Outcome, Refusal, Rules
 from core.model.match import MAX_MOVES, RECORDED, Match
 from core.model.players import Computer, Player, seated
-from core.model.table_state import TableState
 from core.model.text import folded, printable, quoted
 from core.model.tree import Node
 from core.model.tree_json import NoteJson, VariationJson, read_tree, tree_json
 
+# A whole number stays one in the JSON, which `float` alone would not allow.
+Seconds = Annotated[int, Meta(ge=0, le=10**9)] | Annotated[float, Meta(ge=0, le=10**9)]
 FORMAT = 2
 """The newest. A record is written as format 1 unless it holds a pass."""
 MAX_NAME = 1000
@@ -27,6 +29,33 @@ MAX_NAME = 1000
 _KINDS = {int: "a whole number", str: "text", bool: "true or false"}
 
 SomeRules = TypeVar("SomeRules", bound=Rules)
+
+
+class StoredClock(Struct, frozen=True, omit_defaults=True):
+    allowance: Seconds
+    increment: Seconds
+    banked: tuple[Seconds, Seconds]
+    history: tuple[tuple[Seconds, Seconds], ...] = ()
+
+
+class TableState(Struct, frozen=True, omit_defaults=True):
+    seeded: bool = False
+    """Whether someone chose the seed, and so expects the game to repeat."""
+    room: str = ""
+    """The table's name in a club. It is empty for a game against the computer."""
+    rated: bool = False
+    """Whether the players agreed to a rated game."""
+    clock: StoredClock | None = None
+    moved_at: float = 0
+    """In a room: the Unix time of the latest move, or of the start."""
+    earlier: Annotated[tuple[int | None, ...], Meta(max_length=1)] = ()
+    """In a contest's second round: the guesses that the first took, or None if the code held."""
+    continued: bool = False
+    """In a contest's first round: whether the second has been stored as a game of its own."""
+    pencil: tuple[str, ...] = ()
+    """The player's own notes, in their game's notation."""
+    daily: date | None = None
+    """The day whose daily game this is."""
 
 
 class KnownGames(Protocol):

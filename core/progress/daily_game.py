@@ -12,8 +12,7 @@ from msgspec import Struct
 from core.model.game import Outcome
 from core.model.match import Match
 from core.model.players import Player
-from core.model.record import Record
-from core.model.table_state import TableState
+from core.model.record import Record, TableState
 from core.model.text import counted
 from core.storage.database import StoreTrouble
 from core.storage.documents import Topic

@@ -17,7 +17,7 @@ from typing import Generic, Literal, NamedTuple, TypeVar
 import msgspec
 from msgspec import Struct
 
-from core.model.table_state import TableState
+from core.model.record import TableState
 
 Value = TypeVar("Value")
 RecordJson = dict[str, object]

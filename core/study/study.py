@@ -7,9 +7,8 @@ from typing import Self
 
 from core.model.game import Position, Refusal, Rules
 from core.model.match import Match
-from core.model.record import Record, new_seed
+from core.model.record import Record, TableState, new_seed
 from core.model.remark import say
-from core.model.table_state import TableState
 from core.model.text import prose, single_line
 from core.model.tree import Node, Route, check_size
 

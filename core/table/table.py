@@ -20,9 +20,8 @@ from core.model.players import Person, Player
 from core.model.record import Record
 from core.storage.store import Slot, Store
 from core.table import contest
-from core.table.clock import Clock
+from core.table.clock import Clock, Timekeeper
 from core.table.snapshot import Activity, Offer, Played, Presence, Snapshot
-from core.table.timekeeper import Timekeeper
 
 LOG_LINES = 200
 

@@ -1,9 +1,12 @@
-"""A bounded set of long-lived worker processes."""
+"""A bounded set of long-lived worker processes, and the queue for them."""
 
 import asyncio
+import bisect
+import time
 from collections.abc import Callable, Coroutine
 from contextlib import AbstractAsyncContextManager, nullcontext, suppress
 from functools import partial
+from operator import itemgetter
 from typing import Any
 
 from core.workers import worker
@@ -16,7 +19,6 @@ from core.workers.process import (
     WorkerSettings,
 )
 from core.workers.thinking import Job, Result
-from core.workers.turns import Turns
 
 __all__ = ["EngineFailure", "Pool", "Report", "WorkerSettings"]
 
@@ -24,6 +26,40 @@ _ATTEMPTS = 3
 
 Meter = Callable[[], AbstractAsyncContextManager[object]]
 """Is entered for just the time that a job runs: not while it queues, or its engine loads."""
+
+
+class Turns:
+    """A semaphore whose queue is ordered by arrival time plus a handicap."""
+
+    def __init__(self, places: int) -> None:
+        self._free = places
+        self._queue: list[tuple[float, asyncio.Future[None]]] = []
+
+    @property
+    def all_taken(self) -> bool:
+        return not self._free
+
+    async def acquire(self, handicap: float = 0) -> None:
+        """Waits as if it had arrived `handicap` seconds later, so nobody waits forever."""
+        if self._free:
+            self._free -= 1
+            return
+        called = asyncio.get_running_loop().create_future()
+        bisect.insort(self._queue, (time.monotonic() + handicap, called), key=itemgetter(0))
+        try:
+            await called
+        except asyncio.CancelledError:
+            if not called.cancelled():  # Its turn had just come.
+                self.release()
+            raise
+
+    def release(self) -> None:
+        while self._queue:
+            _, called = self._queue.pop(0)
+            if not called.cancelled():
+                called.set_result(None)
+                return
+        self._free += 1
 
 
 class Pool:

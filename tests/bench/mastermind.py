@@ -12,11 +12,10 @@ import sys
 import time
 from random import Random
 
-from core.games.mastermind.editions import EDITIONS
 from core.games.mastermind.pegs import Row, shape
 from core.games.mastermind.reasoning.book import BOOKS, stored_strategy
 from core.games.mastermind.reasoning.codeset import all_codes
-from core.games.mastermind.rules import BREAKER, Mastermind
+from core.games.mastermind.rules import BREAKER, EDITIONS, Mastermind
 from core.games.mastermind.spec import MASTERMIND
 from core.workers.thinking import Control, Limit
 from tests.core.games.mastermind import brute_force as brute

@@ -38,9 +38,9 @@ def _analyst() -> "Analyst[Cookie]":
 
 
 def _puzzles() -> PuzzleMaker:
-    from core.games.chomp.puzzles import daily, posing, refuting
+    from core.games.chomp.puzzles import daily, posing
 
-    return PuzzleMaker(daily.daily, posing.pose, refuting.refute, posing.disguise, posing.sequel)
+    return PuzzleMaker(daily.daily, posing.pose, posing.refute, posing.disguise, posing.sequel)
 
 
 def _programs() -> "Programs[Cookie]":

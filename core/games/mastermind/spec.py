@@ -48,9 +48,9 @@ def _with_secret(match: Match, control: Control) -> Match:
 
 
 def _puzzles() -> PuzzleMaker:
-    from core.games.mastermind.puzzles import daily, posing, refuting
+    from core.games.mastermind.puzzles import daily, posing
 
-    return PuzzleMaker(daily.daily, posing.pose, refuting.refute, posing.disguise)
+    return PuzzleMaker(daily.daily, posing.pose, posing.refute, posing.disguise)
 
 
 def _guess_number(before: PegBoard) -> int:

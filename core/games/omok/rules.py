@@ -1,10 +1,11 @@
 """The rules of Omok, with the Swap2 opening."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
-from itertools import cycle, product, starmap
+from itertools import chain, cycle, product, starmap, zip_longest
 from random import Random
 from typing import ClassVar, Self
 
@@ -273,3 +274,11 @@ class Board(Composable[Move]):
         points = self.rules.points()
         rng.shuffle(points)
         return next(filter(self.allows, points))
+
+
+def dealt(black: Sequence[Point], white: Sequence[Point], to_move: Stone) -> list[str]:
+    """In turn, Black first, with a pass where a side has fewer or the other is to move."""
+    moves = [str(turn) for turn in chain(*zip_longest(black, white, fillvalue=PASS))]
+    if to_move is Stone.BLACK:
+        return moves
+    return moves[:-1] if moves[-1:] == [PASS] else [*moves, PASS]

@@ -36,9 +36,9 @@ def _analyst() -> "Analyst[Board]":
 
 
 def _puzzles() -> PuzzleMaker:
-    from core.games.omok.puzzles import daily, posing, refuting
+    from core.games.omok.puzzles import daily, posing
 
-    return PuzzleMaker(daily.daily, posing.pose, refuting.refute, posing.disguise, posing.sequel)
+    return PuzzleMaker(daily.daily, posing.pose, posing.refute, posing.disguise, posing.sequel)
 
 
 def _programs() -> "Programs[Board]":

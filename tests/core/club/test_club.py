@@ -7,8 +7,8 @@ import pytest
 
 from core.catalog import GAMES
 from core.club.chat import LINES_KEPT, MESSAGE_LIMIT, Chat
-from core.club.dailies import boards_of
 from core.club.room import Terms
+from core.club.standings import boards_of
 from core.club.visitor import Visitor, looks_like_another, read_name
 from core.games.mastermind.rules import Mastermind
 from core.games.omok.rules import Omok

@@ -42,7 +42,7 @@ def time(monkeypatch):
             f"core.table.{module}.time", SimpleNamespace(monotonic=lambda: time.now)
         )
     loop = SimpleNamespace(get_running_loop=lambda: time)
-    monkeypatch.setattr("core.table.timekeeper.asyncio", loop)
+    monkeypatch.setattr("core.table.clock.asyncio", loop)
     return time
 
 

@@ -7,8 +7,7 @@ import pytest
 
 from core.model.game import Refusal
 from core.workers import process
-from core.workers.pool import EngineFailure, Pool, WorkerSettings
-from core.workers.turns import Turns
+from core.workers.pool import EngineFailure, Pool, Turns, WorkerSettings
 from tests.support import jobs
 
 

@@ -9,8 +9,7 @@ from textual.content import Content
 from textual.widgets import Tabs
 
 from core.catalog import GAMES
-from core.club.dailies import DailyBoard, boards_of
-from core.club.standings import Ranked
+from core.club.standings import DailyBoard, Ranked, boards_of
 from core.club.visitor import tag_of
 from core.model.text import counted
 from tui.club.screens.hosted import session_of

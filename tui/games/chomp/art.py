@@ -2,8 +2,7 @@
 
 from functools import lru_cache
 
-from core.games.chomp.rules import POISON, Cookie
-from core.games.chomp.treats import Treat
+from core.games.chomp.rules import POISON, Cookie, Treat
 from core.model.grid import Point
 from tui.drawing.boards.grid import number_edges, number_point
 from tui.drawing.boards.window import Spacing, Window

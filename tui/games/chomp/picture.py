@@ -10,8 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from PIL.Image import Image
 
-from core.games.chomp.rules import POISON, Cookie
-from core.games.chomp.treats import Treat
+from core.games.chomp.rules import POISON, Cookie, Treat
 from core.model.grid import Point
 from tui.drawing.boards.window import Window
 from tui.drawing.color import blend

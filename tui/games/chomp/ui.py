@@ -3,8 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from core.games.chomp.rules import POISON, SIDES, Chomp, Cookie
-from core.games.chomp.treats import Treat
+from core.games.chomp.rules import POISON, SIDES, Chomp, Cookie, Treat
 from core.model.grid import Point
 from core.model.record import Record
 from core.model.remark import Reader, Seat, Words, say, spaced

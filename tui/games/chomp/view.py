@@ -1,8 +1,7 @@
 """The cookie as it is shown, with its cursor."""
 
 from core.games.chomp.aids import Insight
-from core.games.chomp.rules import POISON, Cookie
-from core.games.chomp.treats import Treat
+from core.games.chomp.rules import POISON, Cookie, Treat
 from core.model.grid import Point
 from core.model.remark import Coordinates, say, series_of
 from tui.drawing.boards.grid import GridView

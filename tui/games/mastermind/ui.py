@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from core.games.mastermind.editions import EDITIONS
 from core.games.mastermind.rules import (
     COLOR_COUNTS,
+    EDITIONS,
     GUESSES,
     PEGS,
     Mastermind,

@@ -5,8 +5,7 @@ from dataclasses import replace
 
 from textual.binding import Binding
 
-from core.games.omok.rules import Board
-from core.games.omok.set_up import dealt
+from core.games.omok.rules import Board, dealt
 from core.games.omok.shapes import Stone
 from core.model.game import Refusal
 from core.model.grid import Point

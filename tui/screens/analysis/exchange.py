@@ -6,8 +6,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from core.catalog import GAMES
+from core.files.format import write_game
 from core.files.reading import Reading, read_games, read_pasted
-from core.files.writing import write_game
 from core.model.game import Refusal
 from core.model.record import Record
 from core.model.text import single_line

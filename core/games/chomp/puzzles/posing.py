@@ -1,4 +1,4 @@
-"""Chomp's tasks in words.
+"""Chomp's tasks in words, and the answers to a wrong bite.
 
 The aims are "win" for one winning bite, "finish" to play the win out, and "bite" for a given bite.
 """
@@ -8,17 +8,17 @@ from functools import cache
 from itertools import pairwise
 from random import Random
 
-from core.coaching.advice import Puzzle
+from core.coaching.advice import Puzzle, Refutation
 from core.coaching.task import Task
 from core.games.chomp.coach import hints
-from core.games.chomp.coach.motifs import clearest_win, motif_in
+from core.games.chomp.coach.motifs import BARE_POISON, clearest_win, motif_in, motif_within_reach
 from core.games.chomp.reasoning.knowledge import Knowledge
 from core.games.chomp.reasoning.scoring import POISON_WORTH, Move, Scoring, State
 from core.games.chomp.reasoning.shapes import Shape
-from core.games.chomp.rules import Chomp, Cookie
+from core.games.chomp.rules import POISON, Chomp, Cookie
 from core.model.match import Match
 from core.model.remark import SILENCE, say, spaced
-from core.model.text import listed
+from core.model.text import counted, listed
 from core.workers.thinking import Control
 
 
@@ -128,4 +128,33 @@ def _reply(knowledge: Knowledge, state: State) -> Move:
     return min(
         bites[::-1] if cells % 3 else bites,
         key=lambda move: abs(sum(move.after.shape) - 0.75 * cells),
+    )
+
+
+def refute(puzzle: Puzzle, move: str, control: Control) -> Refutation:
+    cookie = cookie_of(puzzle.match)
+    if (bite := cookie.parse(move)) == POISON:
+        return Refutation(say("That is the poison, and whoever eats it loses."), (move,))
+    if puzzle.aim == "bite":
+        eaten = counted(cookie.size_of(bite), "cell")
+        wanted = f"Find the bite that eats just the {len(puzzle.marks)} that are marked."
+        return Refutation(say("A bite at {} eats {}. {}", bite, eaten, wanted), (move,))
+    knowledge = analysis_of(cookie)
+    reply = clearest_win(knowledge, State.of(cookie.play(bite)))
+    assert reply
+    line, answer = (move, str(reply.bite)), say("Your opponent bites {}", reply.bite)
+    if motif := motif_in(knowledge.scoring, reply.after):
+        fate = "You have to eat it." if motif is BARE_POISON else "From there every bite loses."
+        return Refutation(say("{} and leaves you {}. {}", answer, motif.name, fate), line)
+    attempt, finish, motif = next(
+        (attempt, *found)
+        for attempt in sorted(
+            knowledge.scoring.moves(reply.after), key=lambda each: -sum(each.after.shape)
+        )
+        if attempt.after.shape and (found := motif_within_reach(knowledge.scoring, attempt.after))
+    )
+    example = say("Try {}, say, and {} leaves you {}.", attempt.bite, finish.bite, motif.name)
+    return Refutation(
+        say("{}, and then every bite loses. {}", answer, example),
+        (*line, str(attempt.bite), str(finish.bite)),
     )

@@ -11,8 +11,7 @@ from itertools import accumulate
 from typing import NamedTuple, Self
 
 from core.games.chomp.reasoning.shapes import Shape, shape_of, transposed
-from core.games.chomp.rules import POISON, Cookie
-from core.games.chomp.treats import Treat
+from core.games.chomp.rules import POISON, Cookie, Treat
 from core.model.grid import Point
 
 PER_POINT = 2

@@ -2,10 +2,10 @@
 
 import json
 
-from core.games.mastermind.editions import EDITIONS
 from core.games.mastermind.engine.planning import plan
 from core.games.mastermind.engine.state import UNLIMITED
 from core.games.mastermind.reasoning.book import BOOKS
+from core.games.mastermind.rules import EDITIONS
 from core.workers.thinking import Control
 
 

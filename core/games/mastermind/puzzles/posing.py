@@ -1,21 +1,23 @@
-"""Mastermind's tasks in words.
+"""Mastermind's tasks in words, and the answers to a wrong guess, which give away no secret.
 
 The aims are "fit" for a code that fits every row, "probe" for a guess that tells all such codes
 apart, and "score E,M" for a guess that gets that feedback from a secret in plain sight.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations
 from random import Random
 
-from core.coaching.advice import Puzzle, as_room_allows
+from core.coaching.advice import Puzzle, Refutation, as_room_allows
 from core.coaching.task import Task
 from core.games.mastermind.coach.clues import FactKind, clues, question, spelled_feedback, statement
-from core.games.mastermind.pegs import INITIALS, Code, Feedback, Row, score
+from core.games.mastermind.pegs import COLORS, INITIALS, Code, Feedback, Row, score
 from core.games.mastermind.reasoning.codeset import all_codes
 from core.games.mastermind.rules import Mastermind, PegBoard
 from core.learning.collection import shuffled
+from core.model.grid import Point
 from core.model.match import Match
 from core.model.record import read_options
 from core.model.remark import SILENCE, say, series_of, spaced
@@ -131,3 +133,49 @@ def _scoring(match: Match, wanted: Feedback) -> Puzzle:
     hint = say("Of the secret's pegs, {}.", recipe)
     goal, aim = f"score {spelled_feedback(wanted)}", f"score {wanted}"
     return Puzzle(match, goal, guesses, hint, SILENCE, guesses[:1], aim=aim, face_up=True)
+
+
+def refute(puzzle: Puzzle, move: str, control: Control) -> Refutation:
+    board = board_of(puzzle.match)
+    guess = board.rules.read_code(move)
+    if puzzle.face_up:
+        return _scored(board, guess)
+    return _confuses(board, guess) if puzzle.aim == "probe" else _contradicts(board, guess)
+
+
+def _contradicts(board: PegBoard, code: Code) -> Refutation:
+    """Cites the row that the code fits worst, because that is the easiest to see."""
+
+    def misfit(number: int) -> tuple[int, int]:
+        guess, got = board.rows[number - 1]
+        would = score(code, guess)
+        return abs(sum(would) - sum(got)), abs(would.exact - got.exact)
+
+    number = max(range(1, len(board.rows) + 1), key=misfit)
+    guess, got = board.rows[number - 1]
+    would, did = spelled_feedback(score(code, guess)), spelled_feedback(got)
+    supposed = say("If the code were {}, guess {} would have scored {}.", code, number, would)
+    row = (Point(number, slot + 1) for slot in range(len(guess)))
+    return Refutation(say("{} It scored {}.", supposed, did, marks=row))
+
+
+def _confuses(board: PegBoard, guess: Code) -> Refutation:
+    pairs = combinations(codes_left(board), 2)
+    one, other = next(pair for pair in pairs if score(pair[0], guess) == score(pair[1], guess))
+    alike = spelled_feedback(score(one, guess))
+    reason = say("{} and {} would both give {}, so you might still not know.", one, other, alike)
+    return Refutation(reason)
+
+
+def _scored(board: PegBoard, guess: Code) -> Refutation:
+    assert board.secret
+    slots = [slot for slot, color in enumerate(guess) if color == board.secret[slot]]
+    exact = Counter(guess[slot] for slot in slots)
+    misplaced = (Counter(guess) & Counter(board.secret)) - exact
+    told = [
+        f"{kind}: {listed(COLORS[color] for color in colors.elements())}."
+        for kind, colors in (("Exact", exact), ("Misplaced", misplaced))
+        if colors
+    ]
+    reason = spaced(f"That scores {spelled_feedback(score(board.secret, guess))}.", *told)
+    return Refutation(reason, (str(guess),))

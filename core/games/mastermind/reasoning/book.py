@@ -14,10 +14,9 @@ from pathlib import Path
 from random import Random
 from typing import TypeVar, cast
 
-from core.games.mastermind.editions import edition_of
 from core.games.mastermind.pegs import INITIALS, Code, Row, score
 from core.games.mastermind.reasoning.strategy import RatedGuess, Strategy, Tree
-from core.games.mastermind.rules import Mastermind
+from core.games.mastermind.rules import Mastermind, edition_of
 
 Item = TypeVar("Item")
 

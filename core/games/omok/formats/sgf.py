@@ -21,8 +21,7 @@ from core.games.omok.formats.transcript import (
     rule_named,
 )
 from core.games.omok.geometry import is_on_board
-from core.games.omok.rules import Omok
-from core.games.omok.set_up import dealt
+from core.games.omok.rules import Omok, dealt
 from core.games.omok.shapes import Stone
 from core.model.game import FOUL, PASS, BadOption, BadRecord, Outcome
 from core.model.grid import Point

@@ -14,8 +14,8 @@ from core.games.omok.engine.layout import HEADS
 from core.games.omok.engine.model import Weights, trainable
 from core.games.omok.engine.tuning import KNOBS
 from core.games.omok.engine.weights import read
-from core.games.omok.training.dataset import Dataset
 from core.games.omok.training.recipe import Recipe
+from core.games.omok.training.selfplay import Dataset
 from core.model.game import Refusal
 
 _START_AGAIN = "Restore it, or train into a new folder."

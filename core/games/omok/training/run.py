@@ -18,11 +18,17 @@ from numpy.typing import NDArray
 from core.games.omok.engine.model import playable, untrained
 from core.games.omok.engine.tuning import KNOBS
 from core.games.omok.engine.weights import install_knobs
-from core.games.omok.training.dataset import Dataset, joined
 from core.games.omok.training.folder import Checkpoint, RunFolder, named, read_trained
 from core.games.omok.training.learning import BATCH, Trainer
 from core.games.omok.training.recipe import Recipe
-from core.games.omok.training.selfplay import fair_opening, play_game, samples_of, sparring_partner
+from core.games.omok.training.selfplay import (
+    Dataset,
+    fair_opening,
+    joined,
+    play_game,
+    samples_of,
+    sparring_partner,
+)
 from core.model.game import Refusal
 
 _PAIRS_PER_JOB = 25

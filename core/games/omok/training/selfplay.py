@@ -1,10 +1,11 @@
-"""Games of the engine against itself, and the samples that they give."""
+"""Games of the engine against itself, and the positions that they give to learn from."""
 
 import math
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from core.games.omok.engine.gradient import SAMPLE
 from core.games.omok.engine.layout import DECIDED, POINTS_PER_LOGIT
@@ -12,7 +13,6 @@ from core.games.omok.engine.model import Weights
 from core.games.omok.engine.searcher import Result, Searcher
 from core.games.omok.engine.setup import cell_of
 from core.games.omok.engine.threats import MUST_BLOCK, UNSETTLED, settle
-from core.games.omok.training.dataset import Dataset, joined
 from core.model.grid import Point
 
 _TABLE_ENTRIES = 1 << 15
@@ -23,6 +23,28 @@ _OPENING_NODES, _FAIR_SCORE = 300, 220
 _HINDSIGHT = 0.7
 """How much of a position's target comes from the positions after it, not from its own search."""
 _DETOUR_CHANCE, _DETOUR_MOVES = 0.25, 10
+
+
+class Dataset(NamedTuple):
+    samples: NDArray[Any]
+    """Of type `gradient.SAMPLE`: each names a stretch of `cells`."""
+    cells: NDArray[np.int16]
+    sizes: NDArray[np.uint8]
+    """The side of each sample's board."""
+
+    @staticmethod
+    def on_board(size: int, samples: NDArray[Any], cells: NDArray[np.int16]) -> "Dataset":
+        return Dataset(samples, cells, np.full(len(samples), size, np.uint8))
+
+    def picked(self, which: NDArray[Any]) -> "Dataset":
+        return Dataset(self.samples[which], self.cells, self.sizes[which])
+
+
+def joined(parts: list[Dataset]) -> Dataset:
+    whole = Dataset(*map(np.concatenate, zip(*parts, strict=True)))
+    offsets = np.cumsum([0] + [len(part.cells) for part in parts[:-1]])
+    whole.samples["start"] += np.repeat(offsets, [len(part.samples) for part in parts])
+    return whole
 
 
 class SelfPlayGame(NamedTuple):

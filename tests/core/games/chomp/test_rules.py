@@ -4,8 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.games.chomp.rules import POISON, Chomp, Cookie
-from core.games.chomp.treats import Treat, scatter
+from core.games.chomp.rules import POISON, Chomp, Cookie, Treat, scatter
 from core.model.game import BadOption, IllegalMove, UnreadableMove
 from core.model.grid import Point
 from core.model.match import Match

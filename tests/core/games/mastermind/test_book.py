@@ -6,10 +6,9 @@ from random import Random
 import pytest
 
 from core.games.mastermind import coach, stand_in
-from core.games.mastermind.editions import EDITIONS, edition_of
 from core.games.mastermind.pegs import Row
 from core.games.mastermind.reasoning.book import book_guess, rated_by_book, stored_strategy
-from core.games.mastermind.rules import Mastermind
+from core.games.mastermind.rules import EDITIONS, Mastermind, edition_of
 from core.games.mastermind.spec import MASTERMIND
 from core.workers.thinking import Control, Limit
 from tests.core.games.mastermind import brute_force as brute

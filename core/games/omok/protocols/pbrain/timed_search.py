@@ -17,7 +17,6 @@ from functools import partial
 from random import getrandbits
 
 from core.games.omok import stand_in
-from core.games.omok.clock import move_budget
 from core.games.omok.geometry import DIRECTIONS
 from core.games.omok.loader import ENGINE
 from core.games.omok.protocols.pbrain import jobs
@@ -39,6 +38,9 @@ _STOPPING_SECONDS = 0.012
 _OVERRUNS_KEPT, _OVERRUN_ROOM = 40, 1.2
 _SHALLOW_DEPTH, _SHALLOW_NODES = 3, 2000
 _SWAP2_MOVES = 3
+_BUDGET_SHARE, _BUDGET_LATENCY = 0.93, 0.015
+_MOVES_AHEAD = 18
+"""Games are mostly decided early, so time is spent as if this many moves were always left."""
 
 
 class TimedSearch:
@@ -207,3 +209,12 @@ def _reflex(board: Board) -> Move:
                 return point
     nearest = sorted(empty, key=lambda at: (at.row - row) ** 2 + (at.col - col) ** 2)
     return next(filter(board.allows, nearest))
+
+
+def move_budget(board: Board, turn_limit: float | None, time_left: float | None) -> float | None:
+    """Seconds for `Limit.seconds`, leaving time for the answer to arrive. None means no limit."""
+    limits = [] if turn_limit is None else [turn_limit]
+    if time_left is not None:
+        moves = min(_MOVES_AHEAD, (board.rules.size**2 - len(board.placed)) // 2 + 1)
+        limits += [time_left / moves, time_left / 2]
+    return max(0.0, min(limits) * _BUDGET_SHARE - _BUDGET_LATENCY) if limits else None

@@ -7,8 +7,8 @@ from random import Random
 import pytest
 
 from core.games.omok import stand_in
-from core.games.omok.clock import move_budget
 from core.games.omok.engine.team import _idle
+from core.games.omok.protocols.pbrain.timed_search import move_budget
 from core.games.omok.rules import Choice, Omok
 from core.games.omok.shapes import RULE_SETS
 from core.workers.thinking import Control, Limit
@@ -151,7 +151,6 @@ def test_a_match_clock_never_runs_out():
     assert 0 < left < 0.5
     assert move_budget(board, None, None) is None
     assert move_budget(board, 0, None) == 0
-    assert 0.9 < move_budget(board, None, 2.0, increment=1.0) < 1
 
 
 def test_a_second_process_loads_the_compiled_engine_and_searches_alike():

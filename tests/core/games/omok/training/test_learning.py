@@ -9,9 +9,8 @@ from core.games.omok.engine.model import trainable, untrained
 from core.games.omok.engine.network import evaluate
 from core.games.omok.engine.searcher import Searcher
 from core.games.omok.engine.weights import shipped
-from core.games.omok.training.dataset import Dataset, joined
 from core.games.omok.training.learning import Trainer
-from core.games.omok.training.selfplay import fair_opening, play_game, samples_of
+from core.games.omok.training.selfplay import Dataset, fair_opening, joined, play_game, samples_of
 
 SIZE = 15
 SWINGS = np.s_[:, RISE:]

@@ -1,6 +1,6 @@
 import numpy as np
 
-from core.games.omok.training.optimizer import Soap
+from core.games.omok.training.learning import Soap
 
 
 def test_it_solves_a_fit_whose_inputs_nearly_repeat_each_other():

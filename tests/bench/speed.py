@@ -26,7 +26,16 @@ from tests.bench import ssh_load
 from tests.support import stores
 from tests.support.hosting import Server
 from tests.support.programs import EXAMPLES
-from tests.support.stopwatch import Cost, press, reading, rest, shows, typical, watch
+from tests.support.stopwatch import (
+    Cost,
+    press,
+    press_for_each,
+    reading,
+    rest,
+    shows,
+    typical,
+    watch,
+)
 from tests.support.terminal import PARLOUR, Terminal, run
 
 FEW, MANY = 100, 100_000
@@ -178,6 +187,7 @@ def cost_of(place, words, ready="", **options):
 
 
 def take(step, terminal, pid):
+    """The cost to the key's paint, and then to the answer, if it has one."""
     if step.once:
         terminal.until(partial(re.search, step.once))
         rest(terminal, pid)
@@ -185,7 +195,8 @@ def take(step, terminal, pid):
         terminal.press(*step.first.split())
         watch(terminal, pid)
         rest(terminal, pid)
-    return press(terminal, pid, step.keys, step.sign)
+    signs = [f"{step.sign}|{step.answer}", step.answer] if step.answer else [step.sign]
+    return press_for_each(terminal, pid, step.keys, signs)
 
 
 class Benchmark:
@@ -265,13 +276,13 @@ class Benchmark:
 
         def step(words, step, place):
             with place.open(words) as (terminal, pid, _):
-                return take(step, terminal, pid)
+                return take(step, terminal, pid)[0]
 
         def ending(place):
             """The processor time includes what follows the paint, such as the new rating."""
             with place.open("omok --white computer:1") as (terminal, pid, _):
                 press(terminal, pid, "enter", r"8,8 +\d+,\d+")
-                began, wall = reading(pid), take(steps.RESIGNED, terminal, pid).wall
+                began, wall = reading(pid), take(steps.RESIGNED, terminal, pid)[0].wall
                 return Cost(wall, (reading(pid) - began).processor)
 
         at_home = {
@@ -297,7 +308,7 @@ class Benchmark:
         for games in (0, MANY):
             with self.places.home(games) as home, socket.create_server(("127.0.0.1", 0)) as referee:
                 (python,) = self.in_turn([partial(home.finish, "-c pass", [sys.executable])], 5)
-                home.finish("omok --plain --black Ada --white Bo")  # For `resume`.
+                leave_a_game(home)
                 for command in steps.COMMANDS:
                     if self.only in command.words and (command.grows or not games):
                         job = partial(self._command, home, command, referee.getsockname()[1])
@@ -322,6 +333,7 @@ class Benchmark:
             (empty,) = self.in_turn([partial(cost_of, host, "empty", "so far")], 5)
         for games in (0, MANY):
             with self.places.host(games) as host:
+                leave_a_game(host)
                 for words, ready, _ in steps.SSH_COMMANDS:
                     if self.only in words:
                         (cost,) = self.in_turn([partial(cost_of, host, words, ready)], 3)
@@ -349,10 +361,19 @@ class Benchmark:
                     self.report.lost(f"{games:,} games: {name}", error)
                     continue
                 for step, *costs in zip(tour.steps, *runs, strict=True):
-                    cost, target = typical(costs), f"A key, in {1000 * KEY_SECONDS:.0f} ms"
+                    cost, *answers = map(typical, zip(*costs, strict=True))
+                    target = f"A key, in {1000 * KEY_SECONDS:.0f} ms"
                     holds = [seconds <= KEY_SECONDS for seconds in cost]
                     label = f"{games:,} games: {name}, {step.name}"
                     self.report.row(label, cost, empty, target, holds)
+                    for answer in answers:
+                        self.report.row(f"{label}: the answer", answer, empty)
+
+
+def leave_a_game(place):
+    """For `resume`."""
+    with place.open("omok --black Ada --white Bo") as (terminal, pid, _):
+        press(terminal, pid, "enter", "Bo to move")
 
 
 def walk(tour, place):

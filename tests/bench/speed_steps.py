@@ -21,6 +21,8 @@ class Step(NamedTuple):
     """Keys that lead up to it, and aren't timed."""
     once: str = ""
     """A pattern to wait for before any key, such as the computer's reply."""
+    answer: str = ""
+    """If the key sets an engine to work, and `sign` only says so: the pattern of the result."""
 
 
 class Tour(NamedTuple):
@@ -81,6 +83,7 @@ def from_home(name, sign, place):
     return Step(name, "enter", sign, first="pagedown end" + " left" * place)
 
 
+SETTING = "Setting the puzzle"
 HOME = "Analyze +History"
 RESIGNED = Step("the end of a game", "y", "resigned", first="x")
 OWN_PROFILE = Step("a profile", "enter", "Recent games", first="down down down")
@@ -93,7 +96,8 @@ TOURS = {
             Step("scroll the help", "pagedown"),
             Step("back", "escape", HOME),
             Step("palette", "ctrl+p", "Next theme"),
-            Step("search the palette", "w", r"\A(?![\s\S]*Next theme)"),
+            Step("search the palette", "m", r"\A(?![\s\S]*Quit)"),
+            Step("find nothing", "z", "No matches"),
             Step("close it", "escape"),
             Step("next theme", "ctrl+t"),
             Step("options", "s", "Every game"),
@@ -128,15 +132,21 @@ TOURS = {
     ),
     "daily": Tour(
         "",
-        [from_home("open", "Omok puzzle", 4), Step("a puzzle", "enter", "Cursor", first="end")],
+        [
+            from_home("open", "Omok puzzle", 4),
+            Step("a puzzle", "enter", SETTING, first="end", answer="Cursor"),
+        ],
     ),
-    "practice": Tour("", [from_home("open", "mixed", 5), Step("a puzzle", "enter", "Practice › ")]),
+    "practice": Tour(
+        "",
+        [from_home("open", "mixed", 5), Step("a puzzle", "enter", SETTING, answer="Practice › ")],
+    ),
     "learn": Tour(
         "",
         [
             from_home("open", "lessons done", 6),
             Step("next game", "left"),
-            Step("a lesson", "enter", "Learn › "),
+            Step("a lesson", "enter", SETTING, answer="Learn › "),
             Step("hint", "t"),
         ],
     ),

@@ -13,7 +13,7 @@ import psutil
 _QUIET_SECONDS = 0.08
 _BUSY_SECONDS = 1.5
 """A screen that goes on changing, as an engine's lines do, is watched for this long."""
-_PATIENCE_SECONDS = 15
+_PATIENCE_SECONDS = 30
 
 
 class Cost(NamedTuple):
@@ -43,20 +43,21 @@ def shows(terminal, sign):
 
 
 def watch(terminal, pid, sign=""):
-    """The reading when the pattern `sign` was painted. With no sign, at the last paint.
+    """The reading when the pattern `sign` was painted. With no sign, at the last paint."""
+    return watch_for_each(terminal, pid, [sign])[0]
 
-    The screen is read only once the program rests, so that reading it takes none of the time.
-    """
-    give_up = time.monotonic() + _PATIENCE_SECONDS
-    while time.monotonic() < give_up:
-        painted = None
+
+def watch_for_each(terminal, pid, signs):
+    """The screen is read only once the program rests, so that reading takes none of the time."""
+    painted, give_up = {}, time.monotonic() + _PATIENCE_SECONDS
+    while missing := [sign for sign in signs if sign not in painted]:
+        assert time.monotonic() < give_up, f"Never saw {missing}. The screen:\n{terminal.text}"
         for data, when in _until_it_rests(terminal, pid):
             terminal.take(data)
-            if not sign or (not painted and shows(terminal, sign)):
-                painted = when
-        if painted:
-            return painted
-    raise AssertionError(f"Never saw {sign or 'a change'!r}. The screen:\n{terminal.text}")
+            for sign in missing:
+                if not sign or (sign not in painted and shows(terminal, sign)):
+                    painted[sign] = when
+    return [painted[sign] for sign in signs]
 
 
 def rest(terminal, pid):
@@ -78,7 +79,12 @@ def _until_it_rests(terminal, pid):
 
 def press(terminal, pid, keys, sign=""):
     """The cost from `keys` to their paint."""
-    assert not (sign and shows(terminal, sign)), f"{sign!r} is there already:\n{terminal.text}"
+    return press_for_each(terminal, pid, keys, [sign])[0]
+
+
+def press_for_each(terminal, pid, keys, signs):
+    for sign in filter(None, signs):
+        assert not shows(terminal, sign), f"{sign!r} is there already:\n{terminal.text}"
     began = reading(pid)
     terminal.press(*keys.split())
-    return watch(terminal, pid, sign) - began
+    return [when - began for when in watch_for_each(terminal, pid, signs)]

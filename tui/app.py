@@ -75,7 +75,7 @@ class ParlourApp(App[str], inherit_bindings=False):
         super().__init__(driver_class=driver)
         internals.use_true_color(self)
         self.terminal_display = Display(self, session.terminal)
-        self.crashed = False
+        self.crashed = self._knows_its_size = False
         self._disable_tooltips = True  # Each screen would have a widget for them.
         self.session, self.inputs = session, inputs
         self._opening = opening or type(self).go_home
@@ -92,12 +92,14 @@ class ParlourApp(App[str], inherit_bindings=False):
 
     async def on_mount(self) -> None:
         self.set_keymap(self.session.keymap.changes())
-        try:
-            await self._opening(self)
-        except Refusal as refusal:
-            self.exit(str(refusal), return_code=1)
-        else:
-            self.terminal_display.start()
+        with self.batch_update():  # The first frame covers what a terminal prints of our questions.
+            try:
+                await self._opening(self)
+            except Refusal as refusal:
+                self.exit(str(refusal), return_code=1)
+            else:
+                self.terminal_display.start()
+        self.screen.check_idle()
         while self.session.warnings:
             self.complain(self.session.warnings.pop(0), lasting=True)
         self._take_input()
@@ -225,8 +227,10 @@ class ParlourApp(App[str], inherit_bindings=False):
 
     async def on_resize(self, event: events.Resize) -> None:
         self.terminal_display.measure()
+        is_news, self._knows_its_size = self._knows_its_size, True  # The first comes at the start.
         if self.page:
-            self.terminal_display.repaint()
+            if is_news:
+                self.terminal_display.repaint()
             await self._mind_the_size(event.size)
 
     async def _mind_the_size(self, size: Size) -> None:
@@ -254,8 +258,10 @@ class ParlourApp(App[str], inherit_bindings=False):
     async def open(self, screen: Screen[None]) -> None:
         """Show a screen over the current one, which Esc returns to."""
         self.clear_notifications()
-        await self.push_screen(screen)
-        await self._mind_the_size(self.size)
+        with self.batch_update():
+            await self.push_screen(screen)
+            await self._mind_the_size(self.size)
+        self.screen.check_idle()
 
     async def back(self) -> None:
         self.clear_notifications()

@@ -109,7 +109,7 @@ class VisitorApp(ParlourApp):
     # Keys.
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "chat" or bool(self.screen.query(ChatBox))
+        return action != "chat" or self.screen.has_class("-with-chat")
 
     def action_chat(self) -> None:
         self.clear_notifications()

@@ -61,6 +61,7 @@ class ChatBox(Vertical):
         yield self._field
 
     def on_mount(self) -> None:
+        self.screen.add_class("-with-chat")
         self.query_one(VerticalScroll).anchor()
         self._follow()
 

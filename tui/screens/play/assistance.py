@@ -1,9 +1,10 @@
 """The engine's help in a game: a hint, told one step at a time, and the aids."""
 
+from typing import TYPE_CHECKING
+
 from textual import work
 from textual.content import Content
 
-from core.coaching.advice import Hint
 from core.model.game import Refusal
 from core.model.remark import Notated, say
 from core.table.place import Place
@@ -13,6 +14,9 @@ from core.workers.thinking import Limit
 from tui.drawing.boards.marks import ringed
 from tui.screens.board import BoardScreen
 from tui.widgets.text import Paragraph, lines, styled
+
+if TYPE_CHECKING:
+    from core.coaching.advice import Hint
 
 _STEPS = 3
 _EXCUSE = say("The coach is still compiling, so this is only a quick look.")
@@ -55,6 +59,8 @@ class Assistance(Paragraph):
 
     @work(group="hint")
     async def _fetch_hint(self) -> None:
+        from core.coaching.advice import Hint  # A launch needn't wait for the coach's types.
+
         engines, game = self._page.session.engines, self._page.game
         position = self._page.view.position
         try:

@@ -217,7 +217,7 @@ class HomeScreen(Page):
         await self.parlour.open(PuzzlesScreen("", datetime.date.today()))
 
     async def action_analyze(self) -> None:
-        from tui.screens.analysis.new import NewAnalysisScreen
+        from tui.screens.analysis.forms import NewAnalysisScreen
 
         await self.parlour.open(NewAnalysisScreen(self.session.preferences.setup(self.game).rules))
 

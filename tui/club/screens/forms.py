@@ -10,9 +10,8 @@ from core.storage.store import GUEST
 from core.table.clock import TimeControl
 from core.table.place import Place
 from tui.club.screens.hosted import session_of
-from tui.screens.play.options import FormScreen, RuleChoices, clock_choice
-from tui.widgets.form import Changed, ChoiceRow, Form, Heading, TextRow
-from tui.widgets.text import Paragraph
+from tui.screens.play.options import FormScreen, GameChoice, clock_choice
+from tui.widgets.form import Changed, ChoiceRow, Heading, TextRow
 
 _KEPT = "Your name, settings and games follow your SSH key."
 _NOT_KEPT = "A guest's name and games last for one visit."
@@ -23,54 +22,40 @@ class TermsScreen(FormScreen):
         """For a new table, unless it is for `pairing`, or to challenge a `rival` (key and name)."""
         super().__init__()
         self._is_pairing, self._rival = pairing, rival[0] if rival else ""
-        self._heading, self._enter_does = "New table", "open the table"
+        self._heading, self.enter_does = "New table", "open the table"
         seat_help = "A rematch swaps the seats."
         if rival:
-            self._heading, self._enter_does = f"Challenge {rival[1]}", "send the challenge"
+            self._heading, self.enter_does = f"Challenge {rival[1]}", "send the challenge"
         elif pairing:
-            self._heading, self._enter_does = "Play whoever wants the same", "find an opponent"
+            self._heading, self.enter_does = "Play whoever wants the same", "find an opponent"
             seat_help = "Someone who is waiting already keeps their seat."
         self.name_it("Lobby", self._heading)
         self._room = TextRow("Room name", "", "For a friend's --room. Leave it empty for any.")
         self.game = self.session.preferences.last_game or next(iter(GAMES))
-        self._game = ChoiceRow("Game", self.game, tuple(GAMES), shown=str.title)
+        self._game = GameChoice(self.session, self.session.preferences.setup(self.game).rules)
         self._seat = ChoiceRow("You play", 0, (0, 1), seat_help, self._seat_name)
         self._clock = clock_choice("", "With none, a game can take days.")
         with_guest = self._rival.startswith(GUEST) or session_of(self).visitor.is_guest
         stakes = (False,) if with_guest else (True, False)
         self._rated = ChoiceRow("Rated", stakes[0], stakes, "A game with a guest is never rated.")
-        self._options = {game: RuleChoices(self.session, game) for game in GAMES}
 
     def _seat_name(self, seat: int) -> str:
         return GAMES[self.game].rules.seats[seat]
 
-    def body(self) -> ComposeResult:
-        with Form():
-            yield from (Heading(self._heading), self._game, self._seat, self._clock)
-            if not (self._is_pairing or self._rival):
-                yield self._room
-            yield from (self._rated, Heading("Rules"))
-            for options in self._options.values():
-                yield from options.lines.values()
-        yield Paragraph(id="help")
-
-    def on_mount(self) -> None:
-        self.redraw()
+    def rows(self) -> ComposeResult:
+        yield from (Heading(self._heading), self._game, self._seat, self._clock)
+        if not (self._is_pairing or self._rival):
+            yield self._room
+        yield from (self._rated, Heading("Rules"), *self._game.option_rows)
 
     @on(Changed)
-    def redraw(self) -> None:
+    def _follow_game(self) -> None:
         self.game = self._game.value
         self._seat.refresh()
-        for game, options in self._options.items():
-            for line in options.lines.values():
-                line.display = game == self.game
-
-    def key_labels(self) -> dict[str, str]:
-        return {"play": self._enter_does}
 
     async def action_play(self) -> None:
         clock = TimeControl.read(self._clock.value) if self._clock.value else None
-        terms = Terms(self._options[self.game].rules(), clock, self._rated.value)
+        terms = Terms(self._game.rules(), clock, self._rated.value)
         await self.parlour.go(self.parlour.table(await self._sit(terms, self._seat.value)))
 
     async def _sit(self, terms: Terms, seat: int) -> Place:
@@ -85,15 +70,12 @@ class TermsScreen(FormScreen):
 
 class RenameScreen(FormScreen):
     TITLE = "Lobby › Name"
+    enter_does = "keep it"
 
-    def body(self) -> ComposeResult:
+    def rows(self) -> ComposeResult:
         visitor = session_of(self).visitor
-        name = TextRow("Name", visitor.name, _NOT_KEPT if visitor.is_guest else _KEPT)
-        yield Form(Heading("What others call you"), name)
-        yield Paragraph(id="help")
-
-    def key_labels(self) -> dict[str, str]:
-        return {"play": "keep it"}
+        yield Heading("What others call you")
+        yield TextRow("Name", visitor.name, _NOT_KEPT if visitor.is_guest else _KEPT)
 
     async def action_play(self) -> None:
         await session_of(self).rename(self.query_one(TextRow).field.value)

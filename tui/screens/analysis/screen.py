@@ -24,9 +24,8 @@ from tui.drawing.boards.view import Shown
 from tui.screens.analysis.editor import Editor
 from tui.screens.analysis.engine_lines import EngineLines
 from tui.screens.analysis.exchange import Exchange
-from tui.screens.analysis.new import NewAnalysisScreen
+from tui.screens.analysis.forms import NewAnalysisScreen, PlayOnScreen
 from tui.screens.analysis.parts import AnalysisParts
-from tui.screens.analysis.play_on import PlayOnScreen
 from tui.screens.analysis.prompt import Prompt
 from tui.screens.analysis.variations import Variations
 from tui.screens.board import BoardScreen

@@ -8,6 +8,7 @@ from textual.app import ComposeResult
 from textual.widget import Widget
 from textual.widgets import Input
 
+from core.catalog import GAMES
 from core.model.game import BadOption, Rules
 from core.model.players import LEVELS, Computer, Person, Player, parse_player
 from tui.drawing.terminal import Graphics
@@ -29,6 +30,19 @@ class FormScreen(Page):
     CSS_PATH = "options.tcss"
     AUTO_FOCUS = "Form ChoiceRow, Form Input"
     BINDINGS = [bind("play", label="done", help="Done")]
+
+    enter_does = "done"
+    """For the key bar."""
+
+    def rows(self) -> ComposeResult:
+        raise NotImplementedError
+
+    def body(self) -> ComposeResult:
+        yield Form(*self.rows())
+        yield Paragraph(id="help")
+
+    def key_labels(self) -> dict[str, str]:
+        return {"play": self.enter_does}
 
     @on(events.DescendantFocus)
     def _show_help(self) -> None:
@@ -55,6 +69,27 @@ class RuleChoices:
         for option, line in self.lines.items():
             option.value = line.value
         return self._options.rules()
+
+
+class GameChoice(ChoiceRow[str]):
+    """Chooses a game. Of its `option_rows`, only the chosen game's are shown."""
+
+    def __init__(self, session: Session, rules: Rules, help: str = "") -> None:
+        """It starts at `rules`."""
+        super().__init__("Game", rules.name, tuple(GAMES), help, str.title)
+        self.options = {
+            game: RuleChoices(session, game, rules if game == rules.name else None)
+            for game in GAMES
+        }
+        self.option_rows = [row for each in self.options.values() for row in each.lines.values()]
+        self.on_changed()
+
+    def on_changed(self) -> None:
+        for row in self.option_rows:
+            row.display = row in self.options[self.value].lines.values()
+
+    def rules(self) -> Rules:
+        return self.options[self.value].rules()
 
 
 class _Edition(ChoiceRow[str]):
@@ -170,15 +205,13 @@ class OptionsScreen(FormScreen):
         self._seats: list[_Seat] = []
         self._settings = _Settings(self.session)
 
-    def body(self) -> ComposeResult:
-        with Form():
-            if self.game:
-                yield from self._game_lines()
-            else:
-                self._settings.theme.add_class("first")
-            yield Heading("Every game")
-            yield from self._settings.lines
-        yield Paragraph(id="help")
+    def rows(self) -> ComposeResult:
+        if self.game:
+            yield from self._game_lines()
+        else:
+            self._settings.theme.add_class("first")
+        yield Heading("Every game")
+        yield from self._settings.lines
 
     def _game_lines(self) -> ComposeResult:
         self._options = RuleChoices(self.session, self.game)

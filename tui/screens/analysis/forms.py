@@ -1,19 +1,49 @@
-"""Starts a game against the computer from a position of the analysis board."""
+"""The analysis board's forms: a new board, and a game against the computer from this one."""
 
 from collections.abc import Mapping
 from dataclasses import replace
 
+from textual import on
 from textual.app import ComposeResult
 
+from core.model.game import Rules
 from core.model.match import Match
 from core.model.players import LEVELS, Computer, Person
 from core.model.record import Record, new_seed
-from tui.screens.play.options import FormScreen
-from tui.widgets.form import ChoiceRow, Form, Heading
-from tui.widgets.text import Paragraph
+from core.study.study import empty_board
+from tui.screens.play.options import FormScreen, GameChoice
+from tui.widgets.form import Changed, ChoiceRow, Form, Heading
+
+
+class NewAnalysisScreen(FormScreen):
+    TITLE = "Analyze"
+    enter_does = "open the board"
+
+    def __init__(self, rules: Rules) -> None:
+        """`rules` are offered first."""
+        super().__init__()
+        help = "On the board, you can also paste moves or a whole record."
+        self.game, self._choice = rules.name, GameChoice(self.session, rules, help)
+
+    def rows(self) -> ComposeResult:
+        return Heading("An empty board"), self._choice, *self._choice.option_rows
+
+    def on_mount(self) -> None:
+        """The form is as tall for every game, so that its first line stays where it is."""
+        most = max(len(each.lines) for each in self._choice.options.values())
+        self.query_one(Form).styles.height = 3 + most
+
+    @on(Changed)
+    def _follow_game(self) -> None:
+        self.game = self._choice.value
+
+    async def action_play(self) -> None:
+        await self.parlour.go(self.parlour.analysis(empty_board(self._choice.rules())))
 
 
 class PlayOnScreen(FormScreen):
+    enter_does = "start"
+
     def __init__(self, match: Match, sides: Mapping[int, str]) -> None:
         """`sides` names the seats that a person can take, the usual one first."""
         super().__init__()
@@ -29,12 +59,8 @@ class PlayOnScreen(FormScreen):
             "Computer's level", level, LEVELS, "1 is gentle; 8 is full strength."
         )
 
-    def body(self) -> ComposeResult:
-        yield Form(Heading("Play on against the computer"), self._seat, self._level)
-        yield Paragraph(id="help")
-
-    def key_labels(self) -> dict[str, str]:
-        return {"play": "start"}
+    def rows(self) -> ComposeResult:
+        return Heading("Play on against the computer"), self._seat, self._level
 
     async def action_play(self) -> None:
         match = self._match

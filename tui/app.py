@@ -75,7 +75,7 @@ class ParlourApp(App[str], inherit_bindings=False):
         super().__init__(driver_class=driver)
         internals.use_true_color(self)
         self.terminal_display = Display(self, session.terminal)
-        self.crashed = self._knows_its_size = False
+        self.crashed = False
         self._disable_tooltips = True  # Each screen would have a widget for them.
         self.session, self.inputs = session, inputs
         self._opening = opening or type(self).go_home
@@ -90,7 +90,8 @@ class ParlourApp(App[str], inherit_bindings=False):
         """From Python 3.12, Textual starts tasks eagerly, and a screen outruns its style sheet."""
         asyncio.get_running_loop().set_task_factory(None)
 
-    async def on_mount(self) -> None:
+    async def on_mount(self, event: events.Mount) -> None:
+        self._mounted_at = event.time
         self.set_keymap(self.session.keymap.changes())
         with self.batch_update():  # The first frame covers what a terminal prints of our questions.
             try:
@@ -227,9 +228,8 @@ class ParlourApp(App[str], inherit_bindings=False):
 
     async def on_resize(self, event: events.Resize) -> None:
         self.terminal_display.measure()
-        is_news, self._knows_its_size = self._knows_its_size, True  # The first comes at the start.
         if self.page:
-            if is_news:
+            if event.time > self._mounted_at:  # Earlier ones only tell the size at the start.
                 self.terminal_display.repaint()
             await self._mind_the_size(event.size)
 

@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from core.engines import Engines
-from core.model.players import LEVELS, Computer, Person, seated
+from core.model.players import Computer, Person, seated
 from core.model.record import Record
+from core.progress.stats import Stats
 from core.storage.database import StoreTrouble
 from core.storage.store import HOME, Slot, Store
 from core.table.place import Place
@@ -73,14 +74,16 @@ class Session:
         with suppress(StoreTrouble):
             await self.store.soon(self.store.write_note, self.owner, PREFERENCES, preferences)
 
+    async def stats(self, game: str) -> Stats:
+        kind = self.engines.games[game].stats
+        return await self.store.soon(self.store.totals, self.owner, game, kind)
+
     async def climb(self) -> None:
-        """Move each game's setup on past the opponents that have been beaten."""
-        preferences = self.preferences
-        for game, spec in self.engines.games.items():
-            stats = await self.store.soon(self.store.totals, self.owner, game, spec.stats)
-            preferences = preferences.having_beaten(game, stats.beaten)
-        if preferences != self.preferences:
-            await self.adopt(preferences)
+        """Bring the place on each ladder up to date with the stored games."""
+        for game in self.engines.games:
+            beaten = (await self.stats(game)).beaten
+            if (climbed := self.preferences.having_beaten(game, beaten)) != self.preferences:
+                await self.adopt(climbed)
 
     @property
     def learner(self) -> "Learner":
@@ -103,7 +106,8 @@ class Session:
         """As far as it has been played. It is set by the opponent who is next on the ladder."""
         daily = self.engines.games[game].daily_game
         assert daily
-        players = Person(name), Computer(self.preferences.setup(game).level or LEVELS[0])
+        await self.climb()
+        players = Person(name), Computer(self.preferences.next_level(game))
         return await self.store.soon(daily().open, self.store, self.owner, date, players)
 
     async def conclude(self, record: Record) -> "DailyReport | None":

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import msgspec
 from msgspec import Struct
 
-from core.model.players import LEVELS, Computer, seated
+from core.model.players import LEVELS, Computer, Person, seated
 from core.progress.elo import elo_after
 
 if TYPE_CHECKING:
@@ -66,8 +66,14 @@ class Stats(Struct):
     rated_games: int = 0
     ratings: list[int] = []
     """After each of the latest rated games."""
-    beaten: int = 0
-    """The highest level that the player has beaten without help."""
+    defeated: set[int] = set()
+    """The levels that the player has beaten without help."""
+    wins_over: dict[str, dict[str, int]] = {}
+    """Of two people at one keyboard: by the winner's name and then the loser's, how many games."""
+
+    @property
+    def beaten(self) -> int:
+        return max(self.defeated, default=0)
 
     @property
     def rating(self) -> int:
@@ -77,11 +83,12 @@ class Stats(Struct):
     def suggested_level(self) -> int:
         return min(LEVELS, key=lambda level: abs(rating_of(level) - self.rating))
 
-    @property
-    def level_to_try(self) -> int:
-        """The suggested level, unless a lower one has only ever beaten the player."""
-        lost_to = (level for level, each in self.by_level.items() if each.losses == each.total)
-        return min([self.suggested_level, *(level for level in lost_to if level > self.beaten)])
+    def score_between(self, first: str, second: str) -> tuple[int, int]:
+        """The games that each of two friends has won from the other."""
+        return (
+            self.wins_over.get(first, {}).get(second, 0),
+            self.wins_over.get(second, {}).get(first, 0),
+        )
 
     def add(self, game: "StoredGame") -> None:
         """Count a finished game."""
@@ -91,7 +98,13 @@ class Stats(Struct):
         if game.seat is not None:
             self.results.add(game)
             self.add_own(game)
-            self.beaten = max(self.beaten, self.level_beaten_in(game))
+            if level := self.level_beaten_in(game):
+                self.defeated.add(level)
+        elif (winner := game.summary.winner) is not None:
+            players = game.summary.players
+            if all(isinstance(seated(name), Person) for name in players):
+                wins, loser = self.wins_over.setdefault(players[winner], {}), players[1 - winner]
+                wins[loser] = wins.get(loser, 0) + 1
 
     def add_own(self, game: "StoredGame") -> None:
         """Elo, against the computer's levels. A game that is rated otherwise overrides this."""

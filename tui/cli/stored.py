@@ -9,7 +9,9 @@ from msgspec.structs import asdict
 
 from core.catalog import GAMES
 from core.model.game import Refusal
+from core.model.players import LEVELS
 from core.model.text import counted
+from core.progress.ladder import OPPONENTS
 from core.progress.stats import Stats
 from core.storage.store import HOME, Store
 from tui.flags.common import Json
@@ -48,12 +50,20 @@ def stats(as_json: Json = False) -> None:
       parlour stats
       parlour stats --json
     """
+    from core.learning import practice  # The other commands here have no need of these.
+    from tui.settings.preferences import PREFERENCES, Preferences
+
     with open_store() as store:
         by_game = {game: store.totals(HOME, game, spec.stats) for game, spec in GAMES.items()}
-    if as_json:
-        print(json.dumps({game: _to_json(each) for game, each in by_game.items()}))
-    else:
-        print("\n\n".join("\n".join(_in_words(game, each)) for game, each in by_game.items()))
+        kept = (store.read_note(HOME, PREFERENCES) or Preferences()).beaten
+        practiced = {game: store.read_note(HOME, practice.topic_of(game)) for game in GAMES}
+    shown, told = {}, []
+    for game, each in by_game.items():
+        beaten = max(each.beaten, kept.get(game, 0))  # A deleted game's opponent stays beaten.
+        puzzle_rating = (practiced[game] or practice.PracticeProgress()).rating
+        shown[game] = _to_json(each) | {"beaten": beaten, "puzzle_rating": puzzle_rating}
+        told.append("\n".join(_in_words(game, each, beaten)))
+    print(json.dumps(shown) if as_json else "\n\n".join(told))
 
 
 def _to_json(stats: Stats) -> dict[str, object]:
@@ -71,7 +81,7 @@ def _to_json(stats: Stats) -> dict[str, object]:
     }
 
 
-def _in_words(game: str, stats: Stats) -> Iterator[str]:
+def _in_words(game: str, stats: Stats, beaten: int) -> Iterator[str]:
     yield f"{game.title()}: {counted(stats.played, 'game')}, {stats.assisted} assisted"
     if not stats.played:
         return
@@ -84,6 +94,10 @@ def _in_words(game: str, stats: Stats) -> Iterator[str]:
     for guesses in sorted(stats.guesses):
         yield f"  in {counted(guesses, 'guess', 'guesses')}: {stats.guesses[guesses]}"
     if stats.ratings:
-        yield f"  rating {stats.rating}, which suggests level {stats.suggested_level}"
+        yield f"  rating {stats.rating}"
     else:
         yield "  no rating yet: finish a game against the computer without hints, aids or undo"
+    if beaten == LEVELS[-1]:
+        yield "  ladder: at the top"
+    else:
+        yield f"  ladder: next is level {beaten + 1}, {OPPONENTS[beaten + 1]}"

@@ -1,5 +1,6 @@
 """What a player has chosen on the options screen, and the options that they last played with."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from typing import NamedTuple
@@ -8,7 +9,7 @@ from msgspec import Struct
 
 from core.catalog import GAMES
 from core.model.game import Refusal, Rules
-from core.model.players import LEVELS, Computer, Person, Player, parse_player
+from core.model.players import Computer, Person, Player, parse_player
 from core.model.record import Record
 from core.model.remark import YOU
 from core.progress.ladder import level_after
@@ -29,6 +30,26 @@ class Setup(NamedTuple):
         """The ladder's game against that level."""
         rules = GAMES.rules_for(game, GAMES[game].ladder.options.get(level, {}))
         return cls(rules, (Person(name), Computer(level)))
+
+    @classmethod
+    def of(cls, record: Record) -> "Setup":
+        return cls(record.match.rules, record.seated_players)
+
+    @property
+    def is_between_people(self) -> bool:
+        return all(isinstance(player, Person) for player in self.players)
+
+    @property
+    def dare(self) -> str:
+        """What it takes to beat the computer's level, in a game where that only sets the secret."""
+        dare, start = GAMES[self.rules.name].ladder.dare, self.rules.start(0)
+        sets_the_secret = start.in_setup and isinstance(self.players[start.turn], Computer)
+        return dare(self.rules, self.level) if dare and self.level and sets_the_secret else ""
+
+    def misses_dare(self, moves: Sequence[str]) -> bool:
+        """Whether a win with these moves falls short of the dare, if there is one."""
+        misses = GAMES[self.rules.name].ladder.misses_dare
+        return bool(misses and self.dare and misses(self.rules, self.level, moves))
 
     @property
     def level(self) -> int:
@@ -71,7 +92,9 @@ class Preferences:
     last_game: str = ""
     setups: dict[str, _StoredSetup] = field(default_factory=dict)
     beaten: dict[str, int] = field(default_factory=dict)
-    """By game: the highest level whose defeat has already moved the setup up the ladder."""
+    """By game, the player's place on the ladder: the highest level that they have ever beaten."""
+    friends: tuple[str, str] | None = None
+    """The two people who last played each other at this keyboard."""
 
     @property
     def time_control(self) -> TimeControl | None:
@@ -99,20 +122,26 @@ class Preferences:
         return Look.of(self.theme, replace(terminal, depth=Depth.TRUE, graphics=graphics))
 
     def setup(self, game: str) -> Setup:
-        """As the game was last played, or else the bottom of its ladder."""
+        """As the game was last played, or else the next on its ladder."""
         if kept := self.setups.get(game):
             with suppress(Refusal):
                 first, second = map(parse_player, kept.players)
                 return Setup(GAMES.rules_for(game, kept.options), (first, second))
-        return Setup.on_rung(game, LEVELS[0], self.name)
+        return self.next_on_ladder(game)
+
+    def next_level(self, game: str) -> int:
+        return level_after(self.beaten.get(game, 0))
+
+    def next_on_ladder(self, game: str) -> Setup:
+        return Setup.on_rung(game, self.next_level(game), self.name)
 
     def remembering(self, setup: Setup) -> "Preferences":
         kept = _StoredSetup(asdict(setup.rules), (str(setup.players[0]), str(setup.players[1])))
-        game = setup.rules.name
-        return replace(self, setups={**self.setups, game: kept}, last_game=game)
+        game, friends = setup.rules.name, kept.players if setup.is_between_people else self.friends
+        return replace(self, setups={**self.setups, game: kept}, last_game=game, friends=friends)
 
     def having_beaten(self, game: str, level: int) -> "Preferences":
-        """A new best moves the game's setup on to the next opponent, once."""
+        """A new best is a step up the ladder. A setup against that opponent moves up with it."""
         if level <= self.beaten.get(game, 0):
             return self
         noted, setup = replace(self, beaten={**self.beaten, game: level}), self.setup(game)

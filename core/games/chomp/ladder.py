@@ -1,8 +1,18 @@
 """How each level plays, in a line, and the cookies that grow along with them."""
 
+from core.games.chomp.rules import Cookie
 from core.progress.ladder import Ladder
 
 _COOKIES = {1: (3, 5), 2: (4, 6), 3: (5, 7), 4: (6, 9), 5: (7, 12), 6: (8, 15)}
+_FEWEST_IN_A_BIG_BITE = 4
+
+
+def _big_bite(before: Cookie, after: Cookie) -> int | None:
+    """It takes a third of the cookie or more, whether or not that is wise."""
+    cells = sum(before.lengths)
+    eaten = cells - sum(after.lengths)
+    return before.turn if eaten >= max(_FEWEST_IN_A_BIG_BITE, cells / 3) else None
+
 
 LADDER = Ladder(
     manners={
@@ -16,4 +26,16 @@ LADDER = Ladder(
         8: "Never errs on the usual cookie.",
     },
     options={level: {"rows": rows, "cols": cols} for level, (rows, cols) in _COOKIES.items()},
+    lessons={
+        1: "poison",
+        2: "the-l",
+        3: "the-square",
+        4: "two-rows",
+        5: "two-columns",
+        6: "three-checks",
+        7: "looking-ahead",
+        8: "first-player",
+    },
+    highlight=_big_bite,
+    twist={"treats": True},
 )

@@ -1,7 +1,9 @@
 """How each level breaks a code, in a line, and what it asks of a breaker as the maker."""
 
+from collections.abc import Sequence
+
 from core.games.mastermind.rating import guesses_dared
-from core.games.mastermind.rules import Mastermind
+from core.games.mastermind.rules import BREAKER, MAKER, Mastermind, PegBoard
 from core.model.text import counted
 from core.progress.ladder import Ladder
 
@@ -9,6 +11,18 @@ from core.progress.ladder import Ladder
 def _dare(rules: Mastermind, level: int) -> str:
     guesses = counted(guesses_dared(rules, level), "guess", "guesses")
     return f"break the code in {guesses}"
+
+
+def _misses_dare(rules: Mastermind, level: int, moves: Sequence[str]) -> bool:
+    return sum(map(str.isalpha, moves)) > guesses_dared(rules, level)
+
+
+def _warmer_or_colder(before: PegBoard, after: PegBoard) -> int | None:
+    """The breaker's moment is a row with the most pegs yet, and the maker's one with the fewest."""
+    if len(after.rows) == len(before.rows) or not before.rows:
+        return None
+    *earlier, latest = (sum(row.feedback) for row in after.rows)
+    return BREAKER if latest > max(earlier) else MAKER if latest < min(earlier) else None
 
 
 LADDER = Ladder(
@@ -23,4 +37,16 @@ LADDER = Ladder(
         8: "Plays the best guess that it can prove.",
     },
     dare=_dare,
+    misses_dare=_misses_dare,
+    lessons={
+        1: "exact",
+        2: "misplaced",
+        3: "elimination",
+        4: "placing",
+        5: "comparing",
+        6: "checking",
+        7: "probes",
+        8: "whole-game",
+    },
+    highlight=_warmer_or_colder,
 )

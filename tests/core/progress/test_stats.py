@@ -55,13 +55,6 @@ def test_the_rating_finds_the_level_that_is_an_even_match(store):
     assert stats(store).suggested_level in (4, 5)
 
 
-def test_the_level_to_try_is_not_above_one_that_has_only_won(store):
-    omok(store, winner=1, level=1)
-    assert (stats(store).suggested_level, stats(store).level_to_try) == (2, 1)
-    omok(store, winner=0, level=1)
-    assert stats(store).level_to_try == 2
-
-
 def test_fewer_guesses_rate_higher(store):
     def rating_after(wrong_guesses):
         match = Match.start(Mastermind(), 0, ["goro", *["rrrr"] * wrong_guesses, "goro"])

@@ -159,12 +159,3 @@ async def test_the_aids_belong_to_one_game(pool):
         await you.sees("assisted")
         await you.press("n")
         assert not (you.page.view.aids or you.page.snapshot.assisted)
-
-
-async def test_setting_a_code_for_once_does_not_become_the_usual_game(pool):
-    async with running(pool) as you:
-        await you.click_on("Stats")
-        await you.press("enter")
-        assert you.page.snapshot.seats == {1}
-        await you.press("n", "escape", "1")
-        assert you.page.snapshot.seats == {0}

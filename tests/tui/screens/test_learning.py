@@ -101,15 +101,15 @@ async def test_history_reads_on_as_you_scroll(pool, store):
         await you.sees("rival 0 ")
 
 
-async def test_stats_suggest_a_level_and_start_it(pool, store):
+async def test_stats_name_the_next_opponent_and_start_that_game(pool, store):
     for _ in range(6):
         keep(store, Chomp(1, 2), ["1,2", "1,1"], rival="computer:4")
     async with running(pool) as you:
         await you.click_on("Stats")
         await you.press("right")
-        assert "Try level 4 next: Mitten the cat." in await you.sees("6-0-0")
+        assert "Next on the ladder: Bramble the bear, level 5." in await you.sees("6-0-0")
         await you.press("enter")
-        assert you.page.snapshot.players[1].level == 4
+        assert you.page.snapshot.players[1].level == 5
 
 
 async def test_a_puzzle_counts_tries_and_gives_a_line_to_share(pool):

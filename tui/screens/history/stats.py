@@ -8,8 +8,7 @@ from textual.containers import Horizontal, Vertical
 from textual.widgets import Tabs
 
 from core.catalog import GAMES
-from core.model.players import LEVELS, Computer, Person
-from core.model.record import Record
+from core.model.players import LEVELS
 from core.model.text import counted
 from core.progress.ladder import OPPONENTS
 from core.progress.stats import Stats
@@ -30,7 +29,7 @@ class StatsScreen(Page):
     BINDINGS = [
         bind("left", "game(-1)", "game", help="Show another game", shown="←→"),
         bind("right", "game(1)", help="Show another game"),
-        bind("play", label="play", help="Play the suggested level"),
+        bind("play", label="play", help="Play the next opponent on the ladder"),
     ]
 
     def __init__(self, game: str) -> None:
@@ -47,9 +46,10 @@ class StatsScreen(Page):
 
     @on(Tabs.TabActivated)
     async def _read(self) -> None:
-        store, owner, game = self.session.store, self.session.owner, self.query_one(GameTabs).game
+        game = self.query_one(GameTabs).game
         with self.parlour.complaining():
-            self._stats = await store.soon(store.totals, owner, game, GAMES[game].stats)
+            await self.session.climb()
+            self._stats = await self.session.stats(game)
             self.game = game
             self.redraw()
 
@@ -63,34 +63,22 @@ class StatsScreen(Page):
         self.refresh_bindings()
 
     def _advice(self) -> str:
-        level = self._level
-        if not self._stats.ratings:
-            return "Finish a game without hints, aids or undo to get a rating."
-        if self._breaks_codes:
-            return f"Your pace is near level {level}. See how it does on your code."
-        return f"Try level {level} next: {OPPONENTS[level]}."
-
-    @property
-    def _level(self) -> int:
-        return self._stats.suggested_level if self._breaks_codes else self._stats.level_to_try
+        level = self.session.preferences.next_level(self.game)
+        unrated = "" if self._stats.ratings else " A game with no hints, aids or undo is rated."
+        return f"Next on the ladder: {OPPONENTS[level]}, level {level}.{unrated}"
 
     @property
     def _breaks_codes(self) -> bool:
         return bool(GAMES[self.game].rules().start(0).in_setup)
 
     def key_labels(self) -> dict[str, str]:
-        return {"play": f"play level {self._level}"}
+        return {"play": f"play level {self.session.preferences.next_level(self.game)}"}
 
     def action_game(self, step: int) -> None:
         self.query_one(GameTabs).turn(step)
 
     async def action_play(self) -> None:
-        preferences, rival = self.session.preferences, Computer(self._level)
-        me, setup = Person(preferences.name), preferences.setup(self.game)
-        if self._breaks_codes:  # Only for once, so it doesn't become the usual game.
-            await self.parlour.play(Record.begin(setup.rules, (rival, me)))
-        else:
-            await self.parlour.start(setup.against(rival.level)._replace(players=(me, rival)))
+        await self.parlour.start(self.session.preferences.next_on_ladder(self.game))
 
     def _paint_results(self, width: int, height: int, look: Look) -> Canvas:
         chart = _guesses if self._breaks_codes else _levels

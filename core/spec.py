@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from core.coaching.task import Task
     from core.files.format import Assumed, Format
     from core.progress.daily_game import DailyGame
-    from core.storage.library import Sighting
+    from core.storage.library import IndexedMove
     from core.study.assessment import Analyst, Assessment
 
 PositionT = TypeVar("PositionT", bound=Position, default=Position)
@@ -96,7 +96,7 @@ class GameSpec(Struct, Generic[PositionT], frozen=True):
     """How other people's programs play it."""
     formats: Callable[[Assumed], Sequence[Format]] | None = None
     """Its files other than JSON."""
-    sightings: Callable[[Record], Iterable[Sighting]] | None = None
+    indexed_moves: Callable[[Record], Iterable[IndexedMove]] | None = None
     """What the library should index of an imported game."""
     analyst: Callable[[], Analyst[PositionT]] | None = None
     with_secret: Callable[[Match, Control], Match] | None = None
@@ -195,8 +195,8 @@ class Catalog(dict[str, GameSpec]):
     def rules_for(self, game: str, options: Mapping[str, object]) -> Rules:
         return read_options(self.named(game).rules, options)
 
-    def sightings(self, record: Record) -> Iterable[Sighting]:
-        find = self[record.match.rules.name].sightings
+    def indexed_moves(self, record: Record) -> Iterable[IndexedMove]:
+        find = self[record.match.rules.name].indexed_moves
         return find(record) if find else ()
 
     def formats(self, size: int | None = None, rule: str | None = None) -> list[Format]:

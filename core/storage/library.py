@@ -22,7 +22,7 @@ _WORDING = ("DT", "RE", "RU")
 """The properties that keep a file's own words for the date, the result and the rule."""
 
 
-class Sighting(NamedTuple):
+class IndexedMove(NamedTuple):
     """A move from a position in one game. The game's own code gives the numbers their meaning."""
 
     position: int
@@ -34,20 +34,24 @@ class _Offered(NamedTuple):
     data: RecordJson
     incomplete: list[str]
     """The fingerprints of copies that this one completes."""
-    sightings: list[Sighting]
+    indexed_moves: list[IndexedMove]
 
 
 class Library:
     """Its methods block. On the event loop, call them through `Store.soon`."""
 
-    def __init__(self, store: Store, sightings: Callable[[Record], Iterable[Sighting]]) -> None:
+    def __init__(
+        self, store: Store, indexed_moves: Callable[[Record], Iterable[IndexedMove]]
+    ) -> None:
         self._store = store
-        self._sightings = sightings
+        self._indexed_moves = indexed_moves
 
     def add(self, records: Iterable[Record]) -> tuple[int, int]:
         """Returns how many were new or completed an earlier copy, and how many were duplicates."""
         prepared = (
-            _Offered(record.to_json(), _incomplete_copies(record), list(self._sightings(record)))
+            _Offered(
+                record.to_json(), _incomplete_copies(record), list(self._indexed_moves(record))
+            )
             for record in records
         )
         added = offered = 0
@@ -76,14 +80,14 @@ class Library:
         query = f"SELECT document FROM unindexed JOIN games USING (id) LIMIT {_BATCH}"
         while documents := self._store.documents(query):
             records = (Record.from_json(each.record, self._store.games) for each in documents)
-            found = {record.id: list(self._sightings(record)) for record in records}
+            found = {record.id: list(self._indexed_moves(record)) for record in records}
             self._store.database.run(partial(_index, games=found), writes=True)
 
 
 def _add(connection: sqlite3.Connection, batch: list[_Offered]) -> int:
     """An imported game's id is its fingerprint, and stays when a later copy completes the game."""
     new, added = {}, 0
-    for data, incomplete, sightings in batch:
+    for data, incomplete, indexed_moves in batch:
         game_id = _fingerprint(data)
         # An exported game brings the id that it has here.
         kept = _fingerprints_kept_as(connection, game_id, str(data.get("id")), *incomplete)
@@ -93,20 +97,20 @@ def _add(connection: sqlite3.Connection, batch: list[_Offered]) -> int:
             game_id = earlier
             connection.executemany(
                 "DELETE FROM library_moves WHERE position = ? AND move = ? AND id = ?",
-                [(each.position, each.move, game_id) for each in sightings],
+                [(each.position, each.move, game_id) for each in indexed_moves],
             )
         record = {key: value for key, value in data.items() if key != "table"} | {"id": game_id}
         stamp, owners = schema.next_stamp(connection), dict.fromkeys([HOME])
         schema.put(connection, GameDocument(stamp, owners, record, Kind.IMPORTED, time.time()))
-        new[game_id] = sightings
+        new[game_id] = indexed_moves
         added += 1
     _index(connection, new)
     return added
 
 
-def _index(connection: sqlite3.Connection, games: dict[str, list[Sighting]]) -> None:
+def _index(connection: sqlite3.Connection, games: dict[str, list[IndexedMove]]) -> None:
     # In the order of the index, each of its pages is written once.
-    rows = sorted((*sighting, game_id) for game_id, found in games.items() for sighting in found)
+    rows = sorted((*move, game_id) for game_id, found in games.items() for move in found)
     connection.executemany("INSERT OR IGNORE INTO library_moves VALUES (?, ?, ?, ?)", rows)
     connection.executemany("DELETE FROM unindexed WHERE id = ?", [(each,) for each in games])
 

@@ -61,7 +61,7 @@ def import_and_explore(folder):
     print(f"import {moves:,} moves: {spent:.1f} s of CPU, {time.monotonic() - began:.1f} s in all")
 
     store = Store(GAMES, folder / "parlour" / "parlour.db")
-    library = Library(store, GAMES.sightings)
+    library = Library(store, GAMES.indexed_moves)
     boards = [board for number in range(20) for board in game(number).match.positions[:10]]
     times = [1000 * seconds(partial(explore, library, board)) for board in boards]
     print(f"explorer: median {median(times):.1f} ms, worst {max(times):.1f} ms")

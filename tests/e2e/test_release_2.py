@@ -54,7 +54,9 @@ def test_every_game_is_exported_and_replayed_as_it_was(whose, request):
 def test_the_library_and_the_analysis_are_kept(player):
     with closing(Store(GAMES)) as store:
         assert [store.count(HOME, kind=kind) for kind in Kind] == [7, 1, 2]
-        found = explore(Library(store, GAMES.sightings), Match.start(Omok(), 0, ["8,8"]).position)
+        found = explore(
+            Library(store, GAMES.indexed_moves), Match.start(Omok(), 0, ["8,8"]).position
+        )
     assert sum(each[1] for each in found) == 1  # Black's win.
 
 

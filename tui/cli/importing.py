@@ -54,7 +54,7 @@ def import_games(
             raise Refusal(f"Nothing can be imported: {store.database.trouble}.")
         with progress_bar("Importing") as report:
             reader = _Reader(formats, encoding, report)
-            imported, duplicates = Library(store, GAMES.sightings).add(reader.records(files))
+            imported, duplicates = Library(store, GAMES.indexed_moves).add(reader.records(files))
     if as_json:
         counts = {"imported": imported, "duplicates": duplicates, "refused": reader.refused}
         print(json.dumps(counts))

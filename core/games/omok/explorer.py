@@ -17,7 +17,7 @@ from core.games.omok.rules import Board, Choice, Omok
 from core.games.omok.shapes import Stone
 from core.model.game import PASS
 from core.model.record import Record
-from core.storage.library import Library, Sighting
+from core.storage.library import IndexedMove, Library
 
 Keys = tuple[int, ...]
 
@@ -73,7 +73,7 @@ def games_through(library: Library, board: Board) -> list[Record]:
     return library.games_from(min(_keys_of(board)), endings, MOST_GAMES)
 
 
-def sightings(record: Record) -> Iterator[Sighting]:
+def indexed_moves(record: Record) -> Iterator[IndexedMove]:
     """Every move that was played, and every one in the variations, once."""
     match = record.match
     start = match.positions[match.played_from]
@@ -89,7 +89,7 @@ def sightings(record: Record) -> Iterator[Sighting]:
         filed = min(keys), _filed(keys, images[move])
         if filed not in seen:
             seen.add(filed)
-            yield Sighting(*filed, result if depth == index else Ending.OPEN)
+            yield IndexedMove(*filed, result if depth == index else Ending.OPEN)
         above.append((tuple(map(xor, keys, images[move].keys[color])), color.other))
 
 

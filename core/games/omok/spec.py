@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from core.bots.seating import Programs
     from core.files.format import Assumed, Format
     from core.model.record import Record
-    from core.storage.library import Sighting
+    from core.storage.library import IndexedMove
     from core.study.assessment import Analyst
 
 
@@ -53,10 +53,10 @@ def _formats(assumed: "Assumed") -> "list[Format]":
     return formats(assumed)
 
 
-def _sightings(record: "Record") -> "Iterable[Sighting]":
-    from core.games.omok.explorer import sightings
+def _indexed_moves(record: "Record") -> "Iterable[IndexedMove]":
+    from core.games.omok.explorer import indexed_moves
 
-    return sightings(record)
+    return indexed_moves(record)
 
 
 OMOK = GameSpec(
@@ -70,5 +70,5 @@ OMOK = GameSpec(
     material=Path(__file__).with_name("puzzles"),
     programs=_programs,
     formats=_formats,
-    sightings=_sightings,
+    indexed_moves=_indexed_moves,
 )

@@ -18,7 +18,7 @@ from tests.support.saved import only_game, read
 
 @pytest.fixture
 def library(store):
-    return Library(store, GAMES.sightings)
+    return Library(store, GAMES.indexed_moves)
 
 
 def board(moves, rule=None):
@@ -107,10 +107,10 @@ def test_the_explorer_agrees_with_turning_every_game_by_hand(library):
 
 def test_a_deleted_game_leaves_the_explorer_and_a_salvaged_one_returns(tmp_path):
     store = Store(GAMES, path := tmp_path / "parlour.db")
-    Library(store, GAMES.sightings).add(read("h8i9\nh8h9").records)
+    Library(store, GAMES.indexed_moves).add(read("h8i9\nh8h9").records)
     store.delete(HOME, store.entries(HOME, kind=None)[0].data["id"])
     for _ in range(2):
-        found = explore(Library(store, GAMES.sightings), board("h8"))
+        found = explore(Library(store, GAMES.indexed_moves), board("h8"))
         assert found == [Continuation("7,9", 0, 0, 0, 1)]
         store.close()
         path.write_bytes(bytes(100) + path.read_bytes()[100:])

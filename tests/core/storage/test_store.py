@@ -199,7 +199,7 @@ def test_format_2_opens_whole(tmp_path):
     opened = {each.data["id"]: each.open()[0].to_json() for each in store.entries(HOME, kind=None)}
     assert opened == {each["id"]: each for each in expected}
     assert [store.count(HOME, kind=kind) for kind in Kind] == [4, 1, 2]
-    found = explore(Library(store, GAMES.sightings), Match.start(Omok(), 0, ["8,8"]).position)
+    found = explore(Library(store, GAMES.indexed_moves), Match.start(Omok(), 0, ["8,8"]).position)
     assert found == [("7,9", 1, 0, 0, 1), ("7,8", 0, 0, 0, 1)]
     store.close()
 

@@ -182,7 +182,7 @@ async def test_a_file_is_written_and_opened_again(pool, home):
 
 async def test_the_explorer_finds_the_library_in_any_symmetry(pool, store):
     won = Match.start(Omok(), 0, f"{OPEN_THREE} 1,5 8,10 1,7 8,11".split())
-    Library(store, GAMES.sightings).add([Record(won, ("Ada", "Bo"))])
+    Library(store, GAMES.indexed_moves).add([Record(won, ("Ada", "Bo"))])
     async with running(pool, board(Omok(), "7,8 15,1"), size=LARGE) as you:
         await you.press("e", ",")
         await you.reads("Library")

@@ -11,7 +11,7 @@ CLUB = """(;PB[Ada]PW[Bo]RE[B+R]DT[2019-05-01];B[hh];W[])
 
 
 async def test_the_history_is_searched_as_you_type(pool, store):
-    Library(store, GAMES.sightings).add(read(CLUB).records)
+    Library(store, GAMES.indexed_moves).add(read(CLUB).records)
     async with running(pool, lambda app: app.go(HistoryScreen())) as you:
         assert "Ada won" in await you.sees("[red]Cy v Ada")
         await you.press("/", "ada q")

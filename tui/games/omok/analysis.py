@@ -90,4 +90,4 @@ class OmokAnalysis(AnalysisParts[Board]):
 
     async def games(self, position: Board) -> list[Record]:
         store = self.session.store
-        return await store.soon(games_through, Library(store, GAMES.sightings), position)
+        return await store.soon(games_through, Library(store, GAMES.indexed_moves), position)

@@ -43,7 +43,7 @@ class Explorer(Menu, can_focus=False):
     @work(exclusive=True)
     async def _ask(self, board: Board) -> None:
         with suppress(StoreTrouble):  # The screen already says what is wrong with the store.
-            library = Library(self._store, GAMES.sightings)
+            library = Library(self._store, GAMES.indexed_moves)
             self._found = await self._store.soon(explore, library, board)
         self._show_found()
 

@@ -315,7 +315,7 @@ def test_the_explorer_counts_a_tournaments_games_as_they_ended(outside_data):
     games = [only_game(file.read_bytes()) for file in files]
     assert [game.match.outcome.winner for game in games] == [0, 0, None, None, 1, 1]
     with closing(Store(GAMES)) as store:
-        library = Library(store, GAMES.sightings)
+        library = Library(store, GAMES.indexed_moves)
         library.add(games)
         found = explore(library, Omok(rule="renju").start(0))
     assert [sum(counts) for counts in list(zip(*found, strict=True))[1:]] == [2, 2, 2, 0]

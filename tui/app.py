@@ -151,7 +151,10 @@ class ParlourApp(App[str], inherit_bindings=False):
     async def _take_input(self) -> None:
         while True:
             await settle(self)
-            await self.take(await self.inputs.get())
+            event = await self.inputs.get()
+            if (page := self.page) and await page.catch_up_for(event):
+                await settle(self)
+            await self.take(event)
 
     async def take(self, event: Message) -> None:
         self.terminal_display.receive(event)

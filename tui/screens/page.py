@@ -10,6 +10,7 @@ from typing import Protocol, cast
 
 from textual import events, on
 from textual.app import ComposeResult
+from textual.message import Message
 from textual.messages import Prune
 from textual.reactive import var
 from textual.screen import Screen
@@ -114,6 +115,10 @@ class Page(Screen[None], inherit_bindings=False):
     def reader(self) -> Reader:
         """Words the notices that are shown over this screen."""
         return Reader()
+
+    async def catch_up_for(self, event: Message) -> bool:
+        """Wait for any earlier input that this must not overtake. Returns whether there was any."""
+        return False
 
     def redraw(self) -> None:
         """Bring the widgets up to date with the screen's state, and with the preferences."""

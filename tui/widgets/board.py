@@ -63,6 +63,11 @@ class BoardWidget(Painted, Generic[ViewT], can_focus=True):
         """The board is about to show a live game. Returns any controls to go under the readout."""
         return ()
 
+    @property
+    def cursor_is_free(self) -> bool:
+        """Whether a move leaves the cursor where it is, so that it can go on during the save."""
+        return False
+
     def follow_game(self) -> None:
         """The live game has a new position, or a hint has got a move ready."""
 

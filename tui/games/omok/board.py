@@ -60,6 +60,10 @@ class OmokBoard(GridBoard[OmokView]):
             self._choices = Swap2Choices()
             yield self._choices
 
+    @property
+    def cursor_is_free(self) -> bool:
+        return self._choices is None  # In Swap2, the arrows may be meant for a choice of color.
+
     def follow_game(self) -> None:
         if self._choices:
             if self._choices.has_focus_within:

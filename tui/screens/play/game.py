@@ -3,8 +3,9 @@
 import asyncio
 from functools import partial
 
-from textual import work
+from textual import events, on, work
 from textual.app import ComposeResult
+from textual.message import Message
 from textual.widget import Widget
 
 from core.catalog import GAMES
@@ -22,6 +23,7 @@ from tui.screens.play.game_panel import GameStatus, OfferLine, Players
 from tui.screens.play.opponent import Introduction, OpponentBox, dare_of
 from tui.settings.preferences import Setup
 from tui.widgets.bindings import bind
+from tui.widgets.board import Moved
 from tui.widgets.lists import MoveList
 from tui.widgets.next_steps import NextSteps
 from tui.widgets.text import Paragraph, styled
@@ -77,6 +79,8 @@ class GameScreen(BoardScreen):
         self._assistance = Assistance(self, place)
         self._card, self._daily = EndCard(self.session), DailyCard(self.session)
         self._compiling = False
+        self._saving: asyncio.Task[None] | None = None
+        """A move that was made with the cursor, until it is saved and shown."""
 
     def facts(self) -> ComposeResult:
         yield Players()
@@ -117,6 +121,8 @@ class GameScreen(BoardScreen):
 
     async def on_unmount(self) -> None:
         """A table of this person's own closes behind them. A shared one carries on."""
+        if self._saving:
+            await self._saving
         self.place.leave()
         if not self.snapshot.by_agreement:
             await self.place.table.close()
@@ -263,6 +269,24 @@ class GameScreen(BoardScreen):
             await self.ask(question, partial(self.place.play, moves[0], revision))
         else:
             await self.place.play(moves[0], revision)
+
+    @on(Moved)
+    def _play_without_waiting(self, message: Moved) -> None:
+        if self.board.cursor_is_free:
+            message.prevent_default()
+            self._saving = asyncio.create_task(self._take_move(message))
+
+    async def catch_up_for(self, event: Message) -> bool:
+        """Only the cursor's keys go ahead of a move that the disk is still taking."""
+        if self._saving is None or (not self._saving.done() and self._steers(event)):
+            return False
+        saving, self._saving = self._saving, None
+        await saving
+        return True
+
+    def _steers(self, event: Message) -> bool:
+        active = self.active_bindings.get(event.key) if isinstance(event, events.Key) else None
+        return bool(active and active.node is self.board and "step" in active.binding.action)
 
     async def action_submit(self, move: str) -> None:
         await self.submit(move)

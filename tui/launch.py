@@ -45,9 +45,7 @@ def _writes_utf8() -> bool:
 def _keymap() -> tuple[Keymap, list[str]]:
     if not os.path.lexists(settings_path()):
         return Keymap(), []
-    from tui.settings.keymap_file import (
-        load_keymap,  # Most people have no file, and needn't load TOML.
-    )
+    from tui.settings.keymap_file import load_keymap  # It loads TOML, which most people don't need.
 
     return load_keymap(settings_path())
 
@@ -121,9 +119,11 @@ def run(
     *,
     ascii: bool = False,
     graphics: Graphics | None = None,
+    unconfined: bool = False,
 ) -> None:
     async def in_session() -> None:
         async with local_session(ascii=ascii, graphics=graphics) as session:
+            session.engines.confines_bots = not unconfined
             await main(session)
 
     asyncio.run(in_session())
@@ -134,9 +134,4 @@ def open_home(
 ) -> None:
     if not has_screen():
         raise BadOption("The home screen needs a terminal. Name a game, as in: parlour omok")
-
-    async def main(session: Session) -> None:
-        session.engines.confines_bots = not unconfined
-        await show(session)
-
-    run(main, ascii=ascii, graphics=graphics)
+    run(show, ascii=ascii, graphics=graphics, unconfined=unconfined)

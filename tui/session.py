@@ -25,6 +25,7 @@ from tui.settings.preferences import PREFERENCES, Preferences
 if TYPE_CHECKING:
     from core.learning.learner import Learner
     from core.progress.daily_game import DailyReport
+    from tui.flags.common import NewGame
 
 _ANALYSIS_SECONDS = 60
 
@@ -99,6 +100,12 @@ class Session:
     def farewell(self) -> list[str]:
         lines = [line for result in self.results for line in result.splitlines()]
         return lines if self.terminal.unicode else ["".join(map(to_ascii, each)) for each in lines]
+
+    async def open_game(self, asked: "NewGame", name: str) -> tuple[Record, Slot | None]:
+        """What a game's flags ask for. Only a day's game can have been saved already."""
+        if asked.daily:
+            return await self.daily_game(asked.rules.name, asked.daily, name)
+        return asked.begin(name), None
 
     async def daily_game(
         self, game: str, date: datetime.date, name: str

@@ -28,7 +28,7 @@ class ClubMonkey(Monkey):
         """Rooms of few names, so that they meet, and the third one watches."""
         name, clock = self.rng.choice([("omok", ""), ("chomp", "--clock 1+1"), ("mastermind", "")])
         room = read_command(f"{name} --room {name} {clock}")
-        return [lambda app: app._obey(room), lambda app: app.go_to_lobby()] * 5
+        return [lambda app: app._obey(room), lambda app: app.action_lobby()] * 5
 
 
 @asynccontextmanager

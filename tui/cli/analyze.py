@@ -16,8 +16,7 @@ from core.model.text import folded, listed, printable
 from core.study.study import empty_board
 from tui import launch
 from tui.cli.files import chosen, read_file, titled
-from tui.cli.starting_point import Encoding, GameNumber
-from tui.flags.common import Ascii, GraphicsFlag
+from tui.flags.common import Ascii, Encoding, GameNumber, GraphicsFlag
 from tui.flags.rules import Options, rules_with, with_options
 
 if TYPE_CHECKING:
@@ -59,7 +58,7 @@ def analyze(
 def _read(
     file: Path, game: int | None, options: Options, encoding: str | None
 ) -> tuple[list[Record], list[str]]:
-    """Also gives what the first screen should mention, since it hides stderr."""
+    """The games, and a warning to show on screen, where stderr can't be seen."""
     if file != STDIN and not os.path.lexists(file):
         raise Refusal(f"There is no file {file}. For an empty board, name {listed(GAMES, 'or')}.")
     reading = read_file(file, options.get("size"), options.get("rule"), encoding)

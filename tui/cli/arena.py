@@ -4,7 +4,9 @@ import json
 import math
 import os
 import secrets
-import sys
+import signal
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -18,9 +20,9 @@ from core.model.match import Opening
 from core.model.players import Bot
 from core.model.text import counted, listed, quoted
 from core.system import usable_cores
-from tui.cli.starting_point import Encoding
-from tui.flags.common import Json, Unconfined
+from tui.flags.common import Encoding, Json, Unconfined
 from tui.flags.rules import GameFlags, require_seconds, with_game_flags
+from tui.terminal.progress import warn
 
 USUAL_GAMES, USUAL_SPRT_GAMES, USUAL_CODES = 10, 2000, 50
 USUAL_BOUNDS = "-50,50"
@@ -116,7 +118,7 @@ def arena(
     entrants, newcomers = entrants_from(players, spec, rules, earlier.players if earlier else ())
     if newcomers:
         names = listed(each.label for each in newcomers)
-        print(f"parlour: Left out, as new since the run in {out} began: {names}.", file=sys.stderr)
+        warn(f"Left out, as new since the run in {out} began: {names}.")
     has_folder = any(map(folder_named, players))
     if seed is None and has_folder and is_solo(rules):
         # With a seed that they know, the bots' authors could work the codes out at home.
@@ -131,17 +133,28 @@ def arena(
         if has_folder:
             confinement.require_confinement()
         elif warning := confinement.warning():
-            print(f"parlour: {warning}", file=sys.stderr)
+            warn(warning)
     try:
-        play(scores, jobs or usable_cores(), out, confined=not unconfined)
-    except KeyboardInterrupt:
-        advice = "Repeat the command to carry on." if out else "With --out, a run can be resumed."
-        raise Refusal(f"Stopped after {counted(len(scores.games), 'game')}. {advice}") from None
+        with resumable(out, lambda: f"Stopped after {counted(len(scores.games), 'game')}."):
+            play(scores, jobs or usable_cores(), out, confined=not unconfined)
     finally:
         if scores.games and as_json:
             print(json.dumps(msgspec.to_builtins(scores.report())))
         elif scores.games:
             print_report(scores)
+
+
+@contextmanager
+def resumable(out: Path | None, stopped: Callable[[], str] = lambda: "Stopped.") -> Iterator[None]:
+    """Ctrl+C and SIGTERM both let the run tidy up, and then say how to carry on."""
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    except KeyboardInterrupt:
+        advice = "Repeat the command to carry on." if out else "With --out, a run can be resumed."
+        raise Refusal(f"{stopped()} {advice}") from None
+    finally:
+        signal.signal(signal.SIGTERM, before)
 
 
 def _book(path: Path, rules: Rules, encoding: str | None) -> tuple[Opening, ...]:

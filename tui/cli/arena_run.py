@@ -22,7 +22,6 @@ from core.arena.schedule import Schedule, evidence
 from core.arena.scoreboard import EloStanding, Scoreboard, Scores, SoloScoreboard, SoloStanding
 from core.model.players import Computer
 from core.model.text import counted
-from tui.cli.interrupt import stopped_as_by_ctrl_c
 from tui.terminal.progress import wait_for_engine
 
 _SECONDS_BETWEEN_DRAWINGS = 0.5
@@ -31,9 +30,8 @@ _ANY_WIDTH = 10_000
 
 
 def play(scores: Scores, jobs: int, out: Path | None, *, confined: bool) -> None:
-
     plan, folder = scores.plan, kept_in(out, scores) if out else nullcontext(Schedule(None))
-    with stopped_as_by_ctrl_c(), folder as schedule:
+    with folder as schedule:
         missing = schedule.resume(plan.pairings)
         for game in schedule.games.values():
             scores.add(game)

@@ -13,8 +13,9 @@ from core.files.text import codec_named
 from core.games.omok.formats.known import lib_writer
 from core.games.omok.rules import Omok
 from core.model.game import BadOption, BadRecord
-from tui.cli.files import File, Rule, Size, Warner, say
-from tui.cli.starting_point import Encoding
+from tui.cli.files import File, Rule, Size, Warner
+from tui.flags.common import Encoding
+from tui.terminal.progress import warn
 
 
 class Target(StrEnum):
@@ -68,7 +69,7 @@ def convert(
             sys.stdout.buffer.write(_written(found, write, size if to is Target.POS else None))
             printed = True
         except BadRecord as fault:
-            say(found.error(fault))
+            warn(found.error(fault))
             failed = True
     sys.stdout.flush()
     if failed:
@@ -78,8 +79,8 @@ def convert(
 def _written(found: FoundGame, write: Writer, unstated_size: int | None) -> bytes:
     if isinstance(found.game, BadRecord):
         raise found.game
-    data = write(found.game, lambda loss: say(f"{found.source}: {loss}"))
+    data = write(found.game, lambda loss: warn(f"{found.source}: {loss}"))
     rules = found.game.match.rules
     if unstated_size and isinstance(rules, Omok) and rules.size != unstated_size:
-        say(f"{found.source}: pos gives no size. Read this game back with --size {rules.size}.")
+        warn(f"{found.source}: pos gives no size. Read this game back with --size {rules.size}.")
     return data

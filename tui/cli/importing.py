@@ -17,11 +17,10 @@ from core.model.record import Record
 from core.model.text import counted
 from core.storage.library import Library
 from core.workers.thinking import Progress
-from tui.cli.files import FILE_HELP, Rule, Size, Warner, say, titled
-from tui.cli.starting_point import Encoding
+from tui.cli.files import FILE_HELP, Rule, Size, Warner, titled
 from tui.cli.stored import open_store
-from tui.flags.common import Json
-from tui.terminal.progress import progress_bar
+from tui.flags.common import Encoding, Json
+from tui.terminal.progress import progress_bar, warn
 
 _RECORDS = (".json", ".jsonl", ".sgf", ".psq", ".pos", ".rec", ".lib")
 _MAYBE_RECORDS = (".txt", "")
@@ -66,7 +65,7 @@ def import_games(
 
 
 class _Reader:
-    """Says what it can't read, and counts it."""
+    """Reads files and folders of games. It names on stderr, and counts, what it can't read."""
 
     def __init__(
         self, formats: list[Format], encoding: str | None, report: Callable[[Progress], None]
@@ -106,5 +105,5 @@ class _Reader:
         return sorted(files)
 
     def _refuse(self, message: str) -> None:
-        say(message)
+        warn(message)
         self.refused += 1

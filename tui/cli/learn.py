@@ -16,18 +16,18 @@ if TYPE_CHECKING:
     from tui.app import ParlourApp
 
 
-def _obeying(read: Callable[..., Asked]) -> Callable[..., None]:
+def _command(read: Callable[..., Asked]) -> Callable[..., None]:
     """A command with the flags of `read`, that does what they ask."""
 
     @wraps(read)
     def command(**flags: object) -> None:
         asked = read(**flags)
-        launch.run(partial(_obey, asked), ascii=asked.ascii, graphics=asked.graphics)
+        launch.run(partial(_run, asked), ascii=asked.ascii, graphics=asked.graphics)
 
     return command
 
 
-async def _obey(asked: Asked, session: Session) -> None:
+async def _run(asked: Asked, session: Session) -> None:
     if asked.as_json:
         with explaining_failure():
             async for line in json_lines(session, asked.request):
@@ -44,6 +44,6 @@ async def _open(request: SeriesRequest, app: "ParlourApp") -> None:
     await app.go(screen_for(request))
 
 
-learn = _obeying(learning.learn)
-practice = _obeying(learning.practice)
-puzzle = _obeying(learning.puzzle)
+learn = _command(learning.learn)
+practice = _command(learning.practice)
+puzzle = _command(learning.puzzle)

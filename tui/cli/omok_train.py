@@ -1,6 +1,5 @@
 """`parlour omok-train`: teach the Omok engine by self-play."""
 
-import sys
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -10,9 +9,9 @@ from core.games.omok.rules import Omok
 from core.games.omok.spec import OMOK
 from core.games.omok.training.recipe import ROUNDS, Recipe
 from core.model.game import Refusal
-from core.model.text import counted, folded, printable
+from core.model.text import counted, folded
 from core.workers.thinking import Progress
-from tui.terminal.progress import progress_bar, wait_for_engine
+from tui.terminal.progress import progress_bar, say, wait_for_engine
 
 _USUAL = Recipe()
 
@@ -60,9 +59,9 @@ def omok_train(
     try:
         run = Run(folder, {k: v for k, v in options.items() if v is not None}, jobs, start)
         if rounds_done := run.checkpoint.round:
-            _say(f"Carrying on after round {rounds_done}, with {_as_flags(run.checkpoint.recipe)}.")
+            say(f"Carrying on after round {rounds_done}, with {_as_flags(run.checkpoint.recipe)}.")
             if start:
-                _say("--from is only for a new run: this one goes on from its own weights.")
+                say("--from is only for a new run: this one goes on from its own weights.")
         with progress_bar("Training") as report:
             for done in run.carry_on(rounds):
                 report(Progress("Training", done.number / rounds))
@@ -71,16 +70,12 @@ def omok_train(
     except OSError as error:
         raise Refusal(f"Can't use {error.filename or folder}: {error.strerror}.") from error
     except KeyboardInterrupt:
-        _say("Stopped. The same command carries on from the last whole round.")
+        say("Stopped. The same command carries on from the last whole round.")
         raise
-    _say(f"The weights after {counted(run.checkpoint.round, 'round')} are in {run.folder.weights}.")
+    say(f"The weights after {counted(run.checkpoint.round, 'round')} are in {run.folder.weights}.")
 
 
 def _as_flags(recipe: Recipe) -> str:
     flags = f"--seed {recipe.seed} --pairs {recipe.pairs} --nodes {recipe.nodes}"
     sizes = [f"--size {size}" for size in recipe.sizes]
     return " ".join([flags, f"--rule {recipe.rule}", *sizes, f"--epochs {recipe.epochs}"])
-
-
-def _say(text: str) -> None:
-    print(printable(text), file=sys.stderr)

@@ -2,34 +2,35 @@
 
 import inspect
 from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from core.model.game import BadOption, Refusal
-from core.model.match import Match
 from core.model.record import Record
-from core.table.clock import TimeControl
-from tui.cli.starting_point import (
-    Encoding,
-    FromFile,
-    GameNumber,
-    MoveNumber,
-    carried_on,
-    read_start,
-)
-from tui.flags.common import Ascii, GraphicsFlag, NewGame, Plain, Unconfined
+from core.storage.store import Slot
+from tui import launch
+from tui.flags.common import Ascii, Encoding, GameNumber, GraphicsFlag, NewGame, Plain, Unconfined
+from tui.session import Session
 
 if TYPE_CHECKING:
-    from core.storage.store import Slot
     from tui.app import ParlourApp
-    from tui.session import Session
 
 PLAIN_NAME = "Player"  # So that the last line is always "NAME wins".
 
 ClockFlag = Annotated[
     str | None,
     typer.Option(metavar="5+3", help="Minutes for each side, and seconds added for each move."),
+]
+FromFile = Annotated[
+    Path | None,
+    typer.Option(
+        "--from", metavar="FILE", readable=False, help="Play on from a record, with its options."
+    ),
+]
+MoveNumber = Annotated[
+    int | None, typer.Option("--move", min=0, metavar="N", help="After the first N moves only.")
 ]
 
 
@@ -54,15 +55,24 @@ def starting(read: Callable[..., NewGame]) -> Callable[..., None]:
             raise BadOption("--from takes the secret from the record, so leave out --secret.")
         if asked.daily and (from_file or clock):
             raise BadOption("--daily is the same for everyone, so leave out --from and --clock.")
-        control = None if clock is None else TimeControl.read(clock)
-        start = None
+        asked, start = asked.with_clock(clock), None
         if from_file:
+            from tui.cli.files import carried_on, read_start  # Most launches read no file.
+
             sources = {name: context.get_parameter_source(name) for name in flags}
             typed = [
                 name for name, source in sources.items() if source and source.name != "DEFAULT"
             ]
             start = read_start(from_file, asked.rules, typed, game, move, encoding)
-        start_game(asked, start, control, unconfined=unconfined)
+        plain = asked.plain or not launch.has_screen()
+
+        async def main(session: Session) -> None:
+            name = PLAIN_NAME if plain else session.preferences.name
+            record, slot = await session.open_game(asked, name)
+            record = carried_on(record, start) if start else record
+            await _play(session, record, slot, plain=plain, sees_all=asked.sees_all)
+
+        launch.run(main, ascii=asked.ascii, graphics=asked.graphics, unconfined=unconfined)
 
     # Typer reads the flags from the signature and the annotations.
     *at_home, _ = inspect.signature(command).parameters.values()
@@ -85,62 +95,27 @@ def resume(
     Example:
       parlour resume
     """
-    from tui import launch
 
-    async def main(session: "Session") -> None:
-        session.engines.confines_bots = not unconfined
+    async def main(session: Session) -> None:
         entry = session.store.latest_unfinished(session.owner)
         if entry is None:
             trouble = session.store.database.trouble
             raise Refusal(f"There is no unfinished game{': ' + trouble if trouble else ''}.")
         await _play(session, *entry.open(), plain=plain or not launch.has_screen())
 
-    launch.run(main, ascii=ascii, graphics=graphics)
-
-
-def start_game(
-    game: NewGame,
-    start: Match | None = None,
-    clock: TimeControl | None = None,
-    *,
-    unconfined: bool = False,
-) -> None:
-    from tui import launch
-
-    plain = game.plain or not launch.has_screen()
-
-    async def main(session: "Session") -> None:
-        session.engines.confines_bots = not unconfined
-        name = PLAIN_NAME if plain else session.preferences.name
-        if game.daily:
-            await _play(
-                session, *await session.daily_game(game.rules.name, game.daily, name), plain=plain
-            )
-            return
-        record = game.begin(name)
-        record = carried_on(record, start) if start else record
-        record = clock.timed(record) if clock else record
-        await _play(session, record, plain=plain, sees_all=game.sees_all)
-
-    launch.run(main, ascii=game.ascii, graphics=game.graphics)
+    launch.run(main, ascii=ascii, graphics=graphics, unconfined=unconfined)
 
 
 async def _play(
-    session: "Session",
-    record: Record,
-    slot: "Slot | None" = None,
-    *,
-    plain: bool,
-    sees_all: bool = False,
+    session: Session, record: Record, slot: Slot | None, *, plain: bool, sees_all: bool = False
 ) -> None:
     if not plain:
-        from tui.launch import show
 
         async def opening(app: "ParlourApp") -> None:
             is_chosen = not (slot or record.table.daily)
             await (app.begin(record, sees_all=sees_all) if is_chosen else app.play(record, slot))
 
-        await show(session, opening)
+        await launch.show(session, opening)
         return
     from tui.plain.game import PlainGame
 

@@ -21,8 +21,7 @@ from core.workers.thinking import Control, Progress
 from tui import launch
 from tui.catalog import ui_of
 from tui.cli.files import File, Rule, Size, chosen, read_file
-from tui.cli.starting_point import Encoding
-from tui.flags.common import Ascii, GraphicsFlag, Json
+from tui.flags.common import Ascii, Encoding, GraphicsFlag, Json
 from tui.terminal.progress import wait_for_engine, with_progress
 from tui.words import announce
 from tui.words.review import (

@@ -12,20 +12,17 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from core.catalog import GAMES
+from core.files.reading import read_games
 from core.model.game import BadOption, Refusal
 from core.model.match import Match
 from core.model.players import Bot
 from core.model.text import counted, quoted
-from tui.cli.starting_point import Encoding
-from tui.flags.common import Json, Unconfined
+from tui.flags.common import MEMORY, Encoding, Json, Unconfined
 from tui.flags.rules import GameFlags, require_seconds, with_game_flags
+from tui.terminal.progress import warn
 
 if TYPE_CHECKING:
     from core.arena.trial import Trial
-
-Megabytes = Annotated[
-    int | None, typer.Option(metavar="MB", min=64, max=1 << 20, help="The memory for a bot.")
-]
 
 
 @with_game_flags
@@ -54,7 +51,7 @@ def try_bot(
         int | None, typer.Option(help="The game's, for a bot that uses random.")
     ] = None,
     time: Annotated[float, typer.Option(metavar="SECONDS", help="The time for a move.")] = 10.0,
-    memory: Megabytes = None,
+    memory: Annotated[int | None, MEMORY] = None,
     hand_in: Annotated[
         Path | None,
         typer.Option(metavar="DIR", help="All of this folder is the bot's own, as in mark."),
@@ -113,20 +110,15 @@ def _ask(trial: "Trial", as_json: bool) -> bool:
 
 
 def _recorded(file: Path, flags: GameFlags, encoding: str | None) -> Match:
-    from core.files.reading import read_games
-    from tui.cli.files import say
 
-    size, rule = flags.options.get("size"), flags.options.get("rule")
-    formats = GAMES.formats(
-        size if isinstance(size, int) else None, rule if isinstance(rule, str) else None
-    )
+    formats = GAMES.formats(flags.options.get("size"), flags.options.get("rule"))
     reading = read_games(file, formats, encoding)
     if not reading.records:
         raise Refusal(reading.errors[0])
     for warning in reading.warnings[:1]:
-        say(warning)
+        warn(warning)
     if len(reading.records) > 1:
-        say(f"Taking the first of {len(reading.records):,} games.")
+        warn(f"Taking the first of {len(reading.records):,} games.")
     match = reading.records[0].match
     if flags.game and GAMES.named(flags.game.lower()).name != match.rules.name:
         raise Refusal(f"{file} is a game of {match.rules.name.title()}, not {quoted(flags.game)}.")
@@ -144,7 +136,7 @@ def _typed(moves: str, flags: GameFlags, seed: int) -> Match:
 
 
 def _unfinished(match: Match, length: int | None) -> Match:
-    """A game that was forfeited stands where it was; one that was played out has no move left."""
+    """The position to ask about. A forfeit is taken back, and a game played out is refused."""
     played = len(match.moves) - match.setup_length
     if length is not None and length > played:
         raise Refusal(f"The game has {counted(played, 'move')}, so --move can't be {length}.")

@@ -86,6 +86,7 @@ def bench(as_json: Json = False) -> None:
             "nodes": nodes,
             "seconds": round(seconds, 3),
             "speed": round(nodes / seconds),
+            "signature": nodes,
         }
         if not as_json:
             speed = f"{nodes / seconds:15,.0f} nodes/s"
@@ -94,8 +95,4 @@ def bench(as_json: Json = False) -> None:
                 flush=True,
             )
     if as_json:
-        print(
-            json.dumps(
-                {game: each | {"signature": each["nodes"]} for game, each in results.items()}
-            )
-        )
+        print(json.dumps(results))

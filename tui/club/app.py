@@ -60,18 +60,16 @@ class VisitorApp(ParlourApp):
 
     async def _obey(self, command: SshCommand) -> None:
         lobby, visitor = self.session.club.lobby, self.session.visitor
-        if command.rules and command.room:
-            terms = Terms(command.rules, command.clock, rated=not command.casual)
+        if (game := command.game) and command.room:
+            terms = Terms(game.rules, game.clock, rated=not command.casual)
             place = await lobby.enter(visitor, command.room, terms)
             await self.show_table(place)
-            if notice := _surprise(place, command):
+            if notice := _surprise(place, terms):
                 self.session.warnings.append(notice)
-        elif command.game and command.game.daily:
-            await self.play(
-                *await self.session.daily_game(command.name, command.game.daily, visitor.name)
-            )
-        elif command.rules:
-            await self.begin(command.begin(visitor.name), sees_all=command.sees_all)
+        elif game and game.daily:
+            await self.play(*await self.session.open_game(game, visitor.name))
+        elif game:
+            await self.begin(game.begin(visitor.name), sees_all=game.sees_all)
         elif command.request:
             await self.go(screen_for(command.request))
         elif command.studied:
@@ -79,7 +77,7 @@ class VisitorApp(ParlourApp):
         elif command.name == "resume":
             await self.resume(await self.session.unfinished())
         else:
-            await (self.go_to_lobby() if command.name == "lobby" else self.go_home())
+            await (self.action_lobby() if command.name == "lobby" else self.go_home())
         visitor.tell = self._tell
         visitor.mention = partial(self.call_later, self.notify, markup=False)
         await self._greet()
@@ -116,7 +114,7 @@ class VisitorApp(ParlourApp):
         self.screen.query_one(ChatBox).enter()
 
     async def action_lobby(self) -> None:
-        await self.go_to_lobby()
+        await self.go(LobbyScreen())
 
     # Moving between screens.
 
@@ -130,12 +128,9 @@ class VisitorApp(ParlourApp):
         await session.climb()
         await self.go(FrontScreen(await session.club.lobby.latest(session.visitor)))
 
-    async def go_to_lobby(self) -> None:
-        await self.go(LobbyScreen())
-
     async def back(self) -> None:
         if isinstance(self.page, GameScreen) and self.page.snapshot.by_agreement:
-            await self.go_to_lobby()
+            await self.action_lobby()
         else:
             await super().back()
 
@@ -172,14 +167,14 @@ class VisitorApp(ParlourApp):
         await super().take(event)
 
 
-def _surprise(place: Place, command: SshCommand) -> str:
+def _surprise(place: Place, asked: Terms) -> str:
     """How a room differs from what the visitor who named it would expect."""
     table, clock = place.snapshot, place.snapshot.clock
     windows = sum(viewer.seats == place.seats for viewer in place.table.viewers)
     if Presence.VACANT in table.presence and windows > 1:
         return "This seat is yours already. An opponent needs another SSH key, or none."
-    other_rules = command.rules not in (table.rules, type(table.rules)())
-    other_clock = command.clock not in (None, clock and (clock.allowance / 60, clock.increment))
+    other_rules = asked.rules not in (table.rules, type(table.rules)())
+    other_clock = asked.clock not in (None, clock and (clock.allowance / 60, clock.increment))
     if other_rules or other_clock:
         return "This room was opened with other options, and keeps them."
     return ""

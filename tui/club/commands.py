@@ -6,7 +6,7 @@ A flag that isn't listed for visitors is taken out of the parser, and so is unkn
 import datetime
 import shlex
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from typing import Annotated
 
@@ -19,9 +19,7 @@ from core.club.visitor import read_room, require_hostable
 from core.learning.requests import DaysPuzzle, SeriesRequest
 from core.model.game import BadOption, Rules
 from core.model.players import parse_player
-from core.model.record import Record
 from core.model.text import folded, listed, printable, quoted
-from core.table.clock import TimeControl
 from tui.drawing.terminal import Graphics
 from tui.flags import learning
 from tui.flags.common import Ascii, GraphicsFlag, Json, NewGame, Plain
@@ -50,7 +48,6 @@ class SshCommand:
     plain: bool = False
     game: NewGame | None = None
     room: str = ""
-    clock: TimeControl | None = None
     casual: bool = False
     of_game: str = ""
     """The one game that `top` is asked about."""
@@ -59,20 +56,6 @@ class SshCommand:
     """For `analyze`."""
     request: SeriesRequest | None = None
     """For `learn`, `practice` and `puzzle`."""
-
-    @property
-    def rules(self) -> Rules | None:
-        return self.game.rules if self.game else None
-
-    @property
-    def sees_all(self) -> bool:
-        return self.game is not None and self.game.sees_all
-
-    def begin(self, name: str) -> Record:
-        """The game that it asks for outside a room, for a visitor called `name`."""
-        assert self.game
-        record = self.game.begin(name)
-        return self.clock.timed(record) if self.clock else record
 
 
 def _home(ascii: Ascii = False, graphics: GraphicsFlag = None) -> SshCommand:
@@ -205,33 +188,29 @@ def _parsed(name: str, words: list[str]) -> SshCommand:
     if isinstance(asked, learning.Asked):
         request, as_json, ascii, graphics, plain = asked
         if isinstance(request, DaysPuzzle):
-            _require_come(request.date)
+            _require_not_future(request.date)
         return SshCommand(name, ascii, graphics, plain, as_json=as_json, request=request)
-    return replace(_game_command(asked, room, clock), casual=casual)
+    _require_offered(asked, room, clock)
+    room = "" if room is None else read_room(room)
+    game = asked.with_clock(clock)
+    return SshCommand(name, game.ascii, game.graphics, game.plain, game, room, casual)
 
 
-def _require_come(date: datetime.date) -> None:
+def _require_not_future(date: datetime.date) -> None:
     if date > (today := datetime.date.today()):
         raise BadOption(f"It is {today} here, so the daily for {date} isn't out yet.")
 
 
-def _game_command(game: NewGame, room: str | None, clock: str | None) -> SshCommand:
+def _require_offered(game: NewGame, room: str | None, clock: str | None) -> None:
     if game.daily and (room, clock) != (None, None):
         raise BadOption("--daily is the same for everyone, so leave out --room and --clock.")
     if game.daily:
-        _require_come(game.daily)
-    control = None if clock is None else TimeControl.read(clock)
+        _require_not_future(game.daily)
     if room is None:
         for player in game.players:
             if player is not None:
                 require_hostable(parse_player(player))
-        return SshCommand(
-            game.rules.name, game.ascii, game.graphics, game.plain, game, clock=control
-        )
-    if game.plain:
+    elif game.plain:
         raise BadOption(NOT_PLAIN)
-    if game != NewGame(game.rules, ascii=game.ascii, graphics=game.graphics):
+    elif game != NewGame(game.rules, ascii=game.ascii, graphics=game.graphics):
         raise BadOption("Players, a seed or a secret can't be chosen in a room.")
-    return SshCommand(
-        game.rules.name, game.ascii, game.graphics, game=game, room=read_room(room), clock=control
-    )

@@ -54,17 +54,14 @@ async def play_plain(session: VisitorSession, command: SshCommand, console: Cons
     if command.request:
         await by_line(session, command.request, console)
         return
-    name, slot = session.visitor.name, None
-    if command.game and command.game.daily:
-        record, slot = await session.daily_game(command.name, command.game.daily, name)
-    elif command.game:
-        record = command.begin(name)
+    if game := command.game:
+        record, slot = await session.open_game(game, session.visitor.name)
     elif (entry := await session.unfinished()).summary.table.room:
         raise Refusal(NOT_PLAIN)
     else:
         record, slot = entry.open()
     if slot is None:
         await session.club.lobby.require_space(session.visitor)
-    place = session.sit_down(record, slot, paced=False, sees_all=command.sees_all)
+    place = session.sit_down(record, slot, paced=False, sees_all=bool(game and game.sees_all))
     session.visitor.doing = f"playing {record.match.rules.name.title()}"
     await PlainGame(session, place, console).play()

@@ -8,6 +8,7 @@ import typer
 
 from core.model.game import Refusal
 from core.model.text import folded
+from tui.terminal.progress import warn
 
 
 def answer_lines(answer: Callable[[str], str], as_json: bool) -> None:
@@ -23,6 +24,6 @@ def answer_lines(answer: Callable[[str], str], as_json: bool) -> None:
         except Refusal as refusal:
             refused = True
             print(json.dumps({"error": str(refusal)}) if as_json else "Refused.", flush=True)
-            print(f"parlour: line {number}: {refusal}", file=sys.stderr)
+            warn(f"line {number}: {refusal}")
     if refused:
         raise typer.Exit(1)

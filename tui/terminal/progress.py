@@ -1,4 +1,4 @@
-"""Progress for commands that take a while: a bar on stderr, and only on a terminal."""
+"""What a command tells the person on stderr: notices, and on a terminal, a progress bar."""
 
 import sys
 import threading
@@ -7,11 +7,20 @@ from concurrent.futures import Future
 from contextlib import contextmanager
 from typing import TypeVar
 
+from core.model.text import printable
 from core.spec import GameSpec, PositionT
 from core.workers.thinking import Control, Progress
 from core.workers.waiting import as_finished
 
 Result = TypeVar("Result")
+
+
+def say(line: str) -> None:
+    print(printable(line), file=sys.stderr)
+
+
+def warn(message: str) -> None:
+    say(f"parlour: {message}")
 
 
 @contextmanager

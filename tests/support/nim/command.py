@@ -11,7 +11,7 @@ def nim(
     plain: Plain = False,
 ):
     """Take the last stick."""
-    return NewGame(Nim(sticks), (first, second), seed, ascii, plain)
+    return NewGame(Nim(sticks), (first, second), seed, ascii, plain=plain)
 
 
 COMMAND = GameCommand(nim, for_visitors="--sticks --first --second")

@@ -33,7 +33,7 @@ from tui.flags.games import GAME_COMMANDS
         (
             "chomp --room 'Tea Time' --clock 5+3 --origin 0",
             SshCommand(
-                "chomp", game=NewGame(Chomp(origin=0)), room="tea-time", clock=TimeControl(5, 3)
+                "chomp", game=NewGame(Chomp(origin=0), clock=TimeControl(5, 3)), room="tea-time"
             ),
         ),
         (
@@ -107,7 +107,7 @@ def test_a_game_takes_the_flags_that_it_takes_at_home(game):
 
 
 def test_a_game_against_the_computer_can_have_a_clock():
-    assert Clock.kept_in(read_command("omok --clock 5+3").begin("Ada")).increment == 3
+    assert Clock.kept_in(read_command("omok --clock 5+3").game.begin("Ada")).increment == 3
 
 
 def test_a_new_flag_is_not_offered_until_it_is_listed(monkeypatch):
@@ -118,7 +118,7 @@ def test_a_new_flag_is_not_offered_until_it_is_listed(monkeypatch):
         return NewGame(Omok(size))
 
     monkeypatch.setitem(GAME_COMMANDS, "gomoku", GameCommand(gomoku, for_visitors="--size"))
-    assert read_command("gomoku --size 9").rules == Omok(9)
+    assert read_command("gomoku --size 9").game.rules == Omok(9)
     for line in ("gomoku --book mine.sgf", "gomoku --threads=8", "gomoku --thr 8"):
         with pytest.raises(Refusal, match="No such option"):
             read_command(line)
@@ -150,7 +150,7 @@ def test_any_command_is_harmless_or_refused_in_one_clean_line(line):
         assert isinstance(player, Person) or player == Computer(player.level)
     if command.room:
         assert read_command(f"{command.name} --room={command.room}").room == command.room
-        assert (command.game.seed, command.game.setup, command.sees_all) == (None, (), False)
+        assert (command.game.seed, command.game.setup, command.game.sees_all) == (None, (), False)
 
 
 @settings(max_examples=300)

@@ -9,12 +9,11 @@ import msgspec
 import typer
 
 from core.catalog import GAMES
-from core.model.game import Refusal
 from core.system import usable_cores
-from tui.cli.arena import Jobs, MoveTime
-from tui.cli.interrupt import stopped_as_by_ctrl_c
-from tui.flags.common import Json, Unconfined
+from tui.cli.arena import Jobs, MoveTime, resumable
+from tui.flags.common import MEMORY, Json, Unconfined
 from tui.flags.rules import GameFlags, require_seconds, with_game_flags
+from tui.terminal.progress import say
 
 USUAL_OPPONENTS = ("computer:1", "computer:2", "computer:3")
 USUAL_GAMES, USUAL_CODES = 2, 20
@@ -59,9 +58,7 @@ def mark(
         ),
     ] = None,
     time: MoveTime = 1.0,
-    memory: Annotated[
-        int, typer.Option(metavar="MB", min=64, max=1 << 20, help="The memory for a bot.")
-    ] = 512,
+    memory: Annotated[int, MEMORY] = 512,
     jobs: Jobs = None,
     out: Annotated[
         Path | None,
@@ -93,7 +90,7 @@ def mark(
     from core.marking.folder import GRADEBOOK, PAGES
     from core.marking.scheme import Scheme
     from core.marking.students import Download
-    from tui.cli.mark.run import mark_class, names_decoder, print_marks, say
+    from tui.cli.mark.run import mark_class, names_decoder, print_marks
 
     rules = flags.rules()
     spec = GAMES[rules.name]
@@ -105,12 +102,8 @@ def mark(
         spec, rules, opponents, round_robin, games, time, memory, seed or 0, not unconfined
     )
     download, jobs = Download(source, bot or (), names_decoder(encoding)), jobs or usable_cores()
-    try:
-        with stopped_as_by_ctrl_c():
-            marks = mark_class(scheme, download, out, jobs, seeded=seed is not None)
-    except KeyboardInterrupt:
-        advice = "Repeat the command to carry on." if out else "With --out, a run can be resumed."
-        raise Refusal(f"Stopped. {advice}") from None
+    with resumable(out):
+        marks = mark_class(scheme, download, out, jobs, seeded=seed is not None)
     if as_json:
         print(json.dumps({"students": msgspec.to_builtins([each.row(scheme) for each in marks])}))
     else:

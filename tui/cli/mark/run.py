@@ -1,7 +1,6 @@
 """Takes a class through its marking, and tells the teacher how it goes."""
 
 import os
-import sys
 import tempfile
 from collections.abc import Sequence
 from contextlib import closing
@@ -27,10 +26,10 @@ from core.marking.students import Download, Student, read_class
 from core.marking.unpacking import Decode
 from core.model.game import BadOption, Refusal
 from core.model.players import Computer, Player
-from core.model.text import counted, printable
+from core.model.text import counted
 from tui.cli.arena_run import forfeits_cell, grid, report_console
 from tui.cli.mark.page import page_for
-from tui.terminal.progress import progress_bar, wait_for_engine
+from tui.terminal.progress import progress_bar, say, wait_for_engine
 
 _STRAYS_NAMED = 3
 _MOST_OPPONENTS_SHOWN = 4
@@ -107,7 +106,7 @@ def _students(scheme: Scheme, download: Download, folder: Path) -> list[Student]
 
 
 def _tell_forfeits(scheme: Scheme, marks: list[StudentMark], is_kept: bool) -> None:
-    """Each student's first. The pages have them all."""
+    """Prints each student's first forfeit. Their page lists the others."""
     for each in marks:
         if each.forfeits and (fault := each.forfeits[0].fault):
             command = each.retry(
@@ -116,10 +115,6 @@ def _tell_forfeits(scheme: Scheme, marks: list[StudentMark], is_kept: bool) -> N
             where = "" if is_kept else ", in the hand-in's folder"
             say(f"{fault.detail}. To repeat it{where}:")
             say(f"  {command}")
-
-
-def say(line: str) -> None:
-    print(printable(line), file=sys.stderr)
 
 
 def print_marks(scheme: Scheme, marks: Sequence[StudentMark]) -> None:

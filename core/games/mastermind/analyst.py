@@ -11,10 +11,9 @@ from core.games.mastermind.engine.advisor import Advisor
 from core.games.mastermind.engine.scoring import FEEDBACK
 from core.games.mastermind.fitting import Fitting, conflict
 from core.games.mastermind.pegs import Code, Row
-from core.games.mastermind.reasoning.book import best_by_book, rated_by_book
+from core.games.mastermind.reasoning.book import TURN_WORK, RatedGuess, best_by_book, rated_by_book
 from core.games.mastermind.reasoning.breaker import LAST_CHANCES
 from core.games.mastermind.reasoning.codeset import CodeSet, all_codes
-from core.games.mastermind.reasoning.strategy import TURN_WORK, RatedGuess
 from core.games.mastermind.rules import Challenge, PegBoard, Phase, Word
 from core.model.text import counted
 from core.study.assessment import CANDIDATES, Assessment, Candidate, Interim

@@ -171,8 +171,8 @@ class Board(Composable[Move]):
 
     def shapes(self, color: Stone) -> Shapes:
         # A match keeps every board it went through, so playing a move must cache nothing on one.
-        law = RULE_SETS[self.rules.rule][color]
-        return Shapes(self._colored(), self.rules.size, color, law)
+        restrictions = RULE_SETS[self.rules.rule][color]
+        return Shapes(self._colored(), self.rules.size, color, restrictions)
 
     @cached_property
     def _own_shapes(self) -> Shapes:

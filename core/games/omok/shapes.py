@@ -31,32 +31,34 @@ class Ban(StrEnum):
     OVERLINE = "six or more in a row"
 
 
-class Law(NamedTuple):
-    """What a rule set asks of one color."""
+class Restrictions(NamedTuple):
+    """Whether six in a row wins for one color under a rule set, and what it may not make."""
 
     overline_wins: bool
     bans: frozenset[Ban] = frozenset()
 
 
-_FREE = Law(overline_wins=True)
-_EXACT = Law(overline_wins=False)
-_KOREAN = Law(overline_wins=False, bans=frozenset({Ban.DOUBLE_THREE}))
-RULE_SETS: dict[str, tuple[Law, Law]] = {
+_FREE = Restrictions(overline_wins=True)
+_EXACT = Restrictions(overline_wins=False)
+_KOREAN = Restrictions(overline_wins=False, bans=frozenset({Ban.DOUBLE_THREE}))
+RULE_SETS: dict[str, tuple[Restrictions, Restrictions]] = {
     "freestyle": (_FREE, _FREE),
     "exact": (_EXACT, _EXACT),
     "korean": (_KOREAN, _KOREAN),
-    "renju": (Law(overline_wins=False, bans=frozenset(Ban)), _FREE),
+    "renju": (Restrictions(overline_wins=False, bans=frozenset(Ban)), _FREE),
 }
 
 
 class Shapes:
     """The shapes of one color. Each question is about a stone of that color on `point`."""
 
-    def __init__(self, stones: Mapping[Point, Stone], size: int, color: Stone, law: Law) -> None:
+    def __init__(
+        self, stones: Mapping[Point, Stone], size: int, color: Stone, rules: Restrictions
+    ) -> None:
         self._own = {point for point, stone in stones.items() if stone == color}
         self._stones = stones
         self._size = size
-        self._law = law
+        self._restrictions = rules
 
     def five(self, point: Point) -> tuple[Point, ...]:
         """The winning row through `point`, or nothing."""
@@ -69,7 +71,7 @@ class Shapes:
 
     def ban(self, point: Point) -> Ban | None:
         """Why the empty `point` is forbidden. A move that makes five never is."""
-        bans = self._law.bans
+        bans = self._restrictions.bans
         if not bans:
             return None
         # Even a three needs two more stones close by on its line.
@@ -89,7 +91,7 @@ class Shapes:
             self._own.remove(point)
 
     def wins(self, run: tuple[Point, ...]) -> bool:
-        return len(run) == FIVE or (len(run) > FIVE and self._law.overline_wins)
+        return len(run) == FIVE or (len(run) > FIVE and self._restrictions.overline_wins)
 
     def _neighbors(self, point: Point, direction: Direction) -> int:
         """The stones that could share a five with `point` on this line."""

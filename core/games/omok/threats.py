@@ -40,8 +40,8 @@ def threats(board: Board) -> tuple[Threat, ...]:
 def made_by(board: Board, point: Point, color: Stone | None = None) -> tuple[Threat, ...]:
     """The threats that a stone on the empty `point` would be part of. By default, the mover's."""
     color = board.color if color is None else color
-    law = RULE_SETS[board.rules.rule][color]
-    shapes = Shapes({**board.stones, point: color}, board.rules.size, color, law)
+    restrictions = RULE_SETS[board.rules.rule][color]
+    shapes = Shapes({**board.stones, point: color}, board.rules.size, color, restrictions)
     made: list[Threat] = []
     for threat in _fours_first(_threats_of(color, shapes, (point,))):
         # Threes that overlap on one line, as in X.XX.X, are not a double threat.

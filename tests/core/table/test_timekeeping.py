@@ -37,7 +37,7 @@ class Time:
 @pytest.fixture
 def time(monkeypatch):
     time = Time()
-    for module in ("timekeeper", "table"):
+    for module in ("clock", "table"):
         monkeypatch.setattr(
             f"core.table.{module}.time", SimpleNamespace(monotonic=lambda: time.now)
         )

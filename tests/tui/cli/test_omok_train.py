@@ -5,11 +5,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from core.games.omok.engine.model import MEMBERS
 from core.games.omok.engine.network import evaluate
 from core.games.omok.engine.searcher import Searcher
 from core.games.omok.engine.setup import cell_of
-from core.games.omok.engine.weights import read
+from core.games.omok.engine.weights import MEMBERS, read
 from core.model.grid import Point
 from tui.cli import main
 

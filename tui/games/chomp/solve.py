@@ -21,7 +21,7 @@ from tui.terminal.answers import answer_lines
 from tui.terminal.progress import wait_for_engine, with_progress
 
 if TYPE_CHECKING:
-    from core.games.chomp.engine.oracle import Oracle
+    from core.games.chomp.engine.solver import Oracle
 
 _SIDES = range(1, LONGEST_SIDE + 1)
 
@@ -99,7 +99,7 @@ def solve(
 
 def _new_oracle(fresh: bool) -> "Oracle":
     wait_for_engine(CHOMP)
-    from core.games.chomp.engine.oracle import Oracle
+    from core.games.chomp.engine.solver import Oracle
 
     return Oracle(on_disk=not fresh)
 

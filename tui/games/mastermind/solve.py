@@ -8,10 +8,15 @@ from typing import Annotated
 import typer
 
 from core.games.mastermind.pegs import Code, Row
-from core.games.mastermind.reasoning.book import book_guess, stored_strategy
+from core.games.mastermind.reasoning.book import (
+    MOST_CODES,
+    TURN_WORK,
+    Strategy,
+    book_guess,
+    stored_strategy,
+)
 from core.games.mastermind.reasoning.codeset import CodeSet, all_codes
 from core.games.mastermind.reasoning.conflict import smallest_conflict
-from core.games.mastermind.reasoning.strategy import MOST_CODES, TURN_WORK, Strategy
 from core.games.mastermind.rules import GUESSES, Mastermind
 from core.games.mastermind.spec import MASTERMIND
 from core.model.game import Refusal

@@ -10,11 +10,16 @@ from core.games.mastermind.coach.clues import guesses
 from core.games.mastermind.coach.hints import explain
 from core.games.mastermind.coach.verdicts import Comparison, advice, comment, is_findable
 from core.games.mastermind.pegs import Code, Row, score, shape
-from core.games.mastermind.reasoning.book import best_by_book, rated_by_book
+from core.games.mastermind.reasoning.book import (
+    MOST_CODES,
+    TURN_WORK,
+    RatedGuess,
+    best_by_book,
+    rated_by_book,
+)
 from core.games.mastermind.reasoning.breaker import LAST_CHANCES
 from core.games.mastermind.reasoning.codeset import CodeSet, all_codes
 from core.games.mastermind.reasoning.conflict import smallest_conflict
-from core.games.mastermind.reasoning.strategy import MOST_CODES, TURN_WORK, RatedGuess
 from core.games.mastermind.rules import MAKER, Challenge, PegBoard, Phase, Word
 from core.model.game import Refusal
 from core.model.remark import say

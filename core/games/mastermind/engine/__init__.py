@@ -7,9 +7,9 @@ from core.games.mastermind.engine.planning import plan
 from core.games.mastermind.engine.solver import Solver
 from core.games.mastermind.engine.space import whole_space
 from core.games.mastermind.engine.state import UNLIMITED
+from core.games.mastermind.reasoning.book import TURN_WORK
 from core.games.mastermind.reasoning.breaker import LAST_CHANCES, decide
 from core.games.mastermind.reasoning.codeset import CodeSet
-from core.games.mastermind.reasoning.strategy import TURN_WORK
 from core.games.mastermind.rules import Mastermind, PegBoard
 from core.model.text import counted
 from core.workers.thinking import FULL_STRENGTH, Control, Decision, Limit, Progress

@@ -18,8 +18,8 @@ from core.games.mastermind.engine.solver import Solver, is_searchable
 from core.games.mastermind.engine.space import SECRETS_SAMPLED, space_for
 from core.games.mastermind.engine.state import UNLIMITED
 from core.games.mastermind.pegs import Code, Feedback, Row
+from core.games.mastermind.reasoning.book import TURN_WORK, RatedGuess
 from core.games.mastermind.reasoning.codeset import CodeSet
-from core.games.mastermind.reasoning.strategy import TURN_WORK, RatedGuess
 from core.games.mastermind.rules import Mastermind
 from core.workers.jit import stop_flag
 from core.workers.thinking import Control

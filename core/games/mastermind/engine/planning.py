@@ -7,7 +7,7 @@ from core.games.mastermind.engine.solver import Solver, is_searchable
 from core.games.mastermind.engine.space import SearchSpace, whole_space
 from core.games.mastermind.engine.state import UNLIMITED, Secrets
 from core.games.mastermind.pegs import Code, Row
-from core.games.mastermind.reasoning.strategy import Strategy, Tree
+from core.games.mastermind.reasoning.book import Strategy, Tree
 from core.games.mastermind.rules import Mastermind
 from core.workers.jit import stop_flag
 from core.workers.thinking import Control, Progress

@@ -8,7 +8,7 @@ from core.games.mastermind.engine.space import SearchSpace, pegs_of
 from core.games.mastermind.engine.state import NONE, UNLIMITED, Secrets, new_search
 from core.games.mastermind.engine.symmetry import keep_symmetries
 from core.games.mastermind.pegs import Code, Feedback
-from core.games.mastermind.reasoning.strategy import RatedGuess
+from core.games.mastermind.reasoning.book import RatedGuess
 from core.workers.jit import stop_flag
 from core.workers.thinking import Control
 

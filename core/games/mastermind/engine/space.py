@@ -10,8 +10,8 @@ import numpy as np
 
 from core.games.mastermind.engine.scoring import FEEDBACK, Bytes, answer_of, answers_to
 from core.games.mastermind.pegs import Code, Feedback, Row
+from core.games.mastermind.reasoning.book import MOST_CODES
 from core.games.mastermind.reasoning.codeset import CodeSet
-from core.games.mastermind.reasoning.strategy import MOST_CODES
 from core.games.mastermind.rules import Mastermind
 from core.workers.thinking import Control
 

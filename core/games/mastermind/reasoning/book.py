@@ -1,6 +1,6 @@
-"""Optimal strategies, stored, and followed under any order of slots and names of colors.
+"""Strategies, as `parlour solve mastermind` prints them, and the books of stored optimal ones.
 
-To rebuild them all:
+A book is followed under any order of slots and names of colors. To rebuild them all:
 
     python -m core.games.mastermind.engine.write_books
 """
@@ -12,12 +12,15 @@ from functools import cache
 from itertools import permutations
 from pathlib import Path
 from random import Random
-from typing import TypeVar, cast
+from typing import NamedTuple, TypedDict, TypeVar, cast
 
 from core.games.mastermind.pegs import INITIALS, Code, Row, score
-from core.games.mastermind.reasoning.strategy import RatedGuess, Strategy, Tree
 from core.games.mastermind.rules import Mastermind, edition_of
 
+MOST_CODES = 50_000
+"""Up to this size the engine weighs every code as a guess, and can build a strategy."""
+TURN_WORK = 3_000_000_000
+"""The search's budget for one turn, which takes about half a second."""
 Item = TypeVar("Item")
 
 _FOLDER = Path(__file__).with_name("books")
@@ -28,6 +31,30 @@ BOOKS = {
     "Bulls and Cows": _FOLDER / "4x10-no-repeats.json",
 }
 """By edition. No optimal strategy is known for Super Mastermind."""
+
+
+class RatedGuess(NamedTuple):
+    guess: Code
+    total: float
+    """Guesses from here on, summed over the space's secrets."""
+    proved: bool
+    estimated: bool = False
+    """Whether the total is only an estimate, and not that of a strategy which was worked out."""
+
+
+class Tree(TypedDict):
+    guess: str
+    next: dict[str, "Tree"]
+    """By feedback, without the winning one."""
+
+
+class Strategy(TypedDict):
+    total: int
+    """Guesses, summed over the secrets."""
+    worst: int
+    proved: bool
+    """Whether no strategy has a lower total."""
+    tree: Tree
 
 
 def stored_strategy(rules: Mastermind) -> Strategy | None:

@@ -2,6 +2,8 @@
 
 Levels 1 and 2 play by eye and overlook lines. Levels 3 to 5 see every threat on the board, but
 weigh only a few natural moves, read little and misjudge. Levels 6 to 8 search.
+
+In the Swap2 opening, it offers a position that favors neither color, or takes the better side.
 """
 
 from dataclasses import replace
@@ -9,15 +11,21 @@ from random import Random
 from typing import NamedTuple
 
 from core.games.omok import stand_in
-from core.games.omok.engine import swap2
 from core.games.omok.engine.analysis import Effort, examine
 from core.games.omok.engine.findings import LIKELY_WIN, Analysis
 from core.games.omok.engine.searcher import MAX_DEPTH, NO_LIMIT, Searcher
-from core.games.omok.engine.setup import point_of
+from core.games.omok.engine.setup import cell_of, point_of
 from core.games.omok.engine.team import BYTES_PER_ENTRY, entries_for, team_at
 from core.games.omok.geometry import equivalents
-from core.games.omok.rules import Board
+from core.games.omok.rules import Board, Choice
+from core.games.omok.shapes import Stone
+from core.games.omok.stand_in import scattered_points
+from core.model.grid import Point
 from core.workers.thinking import FULL_STRENGTH, Control, Decision, Limit, Value
+
+_MOST_SWAP2_NODES = 2_000_000
+_TOO_CLOSE_TO_CALL = 15
+_FIRST_LOOK = 150
 
 
 class Shortlist(NamedTuple):
@@ -68,7 +76,7 @@ def think(
     with control.deadline(seconds), team_at(position, control, entries, afresh, network) as team:
         searcher = team.searcher
         if position.black_seat is None:
-            return swap2.decide(searcher, position, nodes, rng)
+            return _swap2_decision(searcher, position, nodes, rng)
         found = None
         searcher.vary_move_order(rng)
         if searcher.is_forced() or not position.stones:
@@ -126,3 +134,44 @@ def _pick_from(
     if not options:
         return None
     return replace(max(options, key=lambda option: option[0])[1], nodes=searcher.nodes)
+
+
+def _swap2_decision(searcher: Searcher, board: Board, nodes: int, rng: Random) -> Decision:
+    nodes = min(nodes, _MOST_SWAP2_NODES)
+    if board.choices:
+        return _choose_color(searcher, board, nodes)
+    points = scattered_points(board)
+    rng.shuffle(points)
+    # An offer ends with a black stone, so only that stone has to balance the position.
+    if board.color is Stone.BLACK and board.placed:
+        points = _fairest(searcher, points, nodes)
+    return Decision(str(points[0]), nodes=searcher.nodes)
+
+
+def _choose_color(searcher: Searcher, board: Board, nodes: int) -> Decision:
+    found = searcher.deepen(nodes)
+    for_white = max(-LIKELY_WIN, min(found.score, LIKELY_WIN))
+    choice = Choice.WHITE if for_white >= 0 else Choice.BLACK
+    if abs(for_white) < _TOO_CLOSE_TO_CALL and Choice.TWO_MORE in board.choices:
+        choice = Choice.TWO_MORE
+    return Decision(choice.value, score=abs(for_white), depth=found.depth, nodes=searcher.nodes)
+
+
+def _fairest(searcher: Searcher, points: list[Point], nodes: int) -> list[Point]:
+    """Look at every point briefly, then at the fairer half for longer, and so on."""
+
+    def bias(point: Point) -> int:
+        searcher.play(cell_of(point, searcher.size))
+        score = searcher.deepen(each).score
+        searcher.undo()
+        return abs(score)
+
+    each = min(_FIRST_LOOK, nodes // len(points))
+    while len(points) > 1:
+        ranked = sorted(points, key=bias)
+        if searcher.stop[0]:
+            return ranked if each <= _FIRST_LOOK else points
+        points, each = ranked[: len(points) // 2], 3 * each
+        if searcher.nodes + each * len(points) > nodes:
+            break
+    return points

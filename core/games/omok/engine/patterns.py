@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from core.games.omok.engine import layout
 from core.games.omok.engine.layout import MAX_RAY_STATES, REACH, SHAPE_BITS, WHITE_SHAPES
-from core.games.omok.shapes import RULE_SETS, Ban, Law
+from core.games.omok.shapes import RULE_SETS, Ban, Restrictions
 
 View = tuple[int, ...]
 """Outward from a cell: 1 for an own stone and 0 for an empty cell."""
@@ -49,23 +49,23 @@ def _run(view: View) -> int:
 
 
 @cache
-def shape(left: View, right: View, law: Law) -> int:
+def shape(left: View, right: View, restrictions: Restrictions) -> int:
     """What a stone makes between these two views."""
     length = _run(left) + 1 + _run(right)
-    if length == 5 or (length > 5 and law.overline_wins):
+    if length == 5 or (length > 5 and restrictions.overline_wins):
         return FIVE
     if length > 5:
-        return FOUL if Ban.OVERLINE in law.bans else NOTHING
+        return FOUL if Ban.OVERLINE in restrictions.bans else NOTHING
     if len(left) + len(right) < 4:
         return NOTHING
     further = [
-        shape(*sorted((_with_stone(view, index), other)), law)
+        shape(*sorted((_with_stone(view, index), other)), restrictions)
         for view, other in ((left, right), (right, left))
         for index, stone in enumerate(view[:_SIGHT])
         if not stone
     ]
     if further.count(FIVE) > 1:
-        return FOUL if length < 4 and Ban.DOUBLE_FOUR in law.bans else OPEN_FOUR
+        return FOUL if length < 4 and Ban.DOUBLE_FOUR in restrictions.bans else OPEN_FOUR
     for next_shape, this_shape in ((FIVE, FOUR), (OPEN_FOUR, THREE), (FOUR, CLOSED_THREE)):
         if next_shape in further:
             return this_shape
@@ -73,15 +73,15 @@ def shape(left: View, right: View, law: Law) -> int:
 
 
 @cache
-def _flags(shapes: tuple[int, ...], law: Law) -> int:
+def _flags(shapes: tuple[int, ...], restrictions: Restrictions) -> int:
     if FIVE in shapes:
         return layout.FIVE | layout.NEAR
     fours, threes = shapes.count(FOUR) + shapes.count(OPEN_FOUR), shapes.count(THREE)
-    if FOUL in shapes or (fours > 1 and Ban.DOUBLE_FOUR in law.bans):
+    if FOUL in shapes or (fours > 1 and Ban.DOUBLE_FOUR in restrictions.bans):
         return layout.MAYBE_FORBIDDEN | layout.NEAR
     flags = layout.NEAR if any(shapes) else 0
     if threes > 1:
-        flags |= layout.MAYBE_FORBIDDEN if law.bans else layout.DOUBLE_THREE
+        flags |= layout.MAYBE_FORBIDDEN if restrictions.bans else layout.DOUBLE_THREE
     if not fours:
         return flags
     if (fours > 1 or OPEN_FOUR in shapes) and not flags & layout.MAYBE_FORBIDDEN:
@@ -94,9 +94,9 @@ def _flags(shapes: tuple[int, ...], law: Law) -> int:
 
 
 @cache
-def _flag_table(law: Law) -> list[int]:
+def _flag_table(restrictions: Restrictions) -> list[int]:
     every = product(range(1 << SHAPE_BITS), repeat=layout.DIRECTIONS)
-    return [_flags(tuple(sorted(shapes)), law) for shapes in every]
+    return [_flags(tuple(sorted(shapes)), restrictions) for shapes in every]
 
 
 def _views(reach: int) -> list[View]:
@@ -112,21 +112,21 @@ FEATURES: list[tuple[View, View]] = [((), ())] + [
 _FEATURE_NUMBERS = {feature: number for number, feature in enumerate(FEATURES)}
 
 
-def _in_sight(view: View, law: Law) -> View:
-    if law.overline_wins or not any(view[_SIGHT:]):
+def _in_sight(view: View, restrictions: Restrictions) -> View:
+    if restrictions.overline_wins or not any(view[_SIGHT:]):
         return view[:_SIGHT]
     # A row that reached this far stone would be too long, so it acts as a nearer wall.
     return view[: max(0, len(view) - _run(view[::-1]) - 1)]
 
 
-def _describe(views: list[View], law: Law) -> NDArray[Any]:
+def _describe(views: list[View], restrictions: Restrictions) -> NDArray[Any]:
     """For each pair of views, its feature and its shape in one number."""
     distinct = sorted(set(views))
     table = np.zeros((len(distinct), len(distinct)), np.int64)
     for (i, left), (j, right) in combinations_with_replacement(enumerate(distinct), 2):
-        first, second = sorted((_in_sight(left, law), _in_sight(right, law)))
+        first, second = sorted((_in_sight(left, restrictions), _in_sight(right, restrictions)))
         feature = _FEATURE_NUMBERS.get((first, second), 0)
-        table[i, j] = table[j, i] = feature << SHAPE_BITS | shape(left, right, law)
+        table[i, j] = table[j, i] = feature << SHAPE_BITS | shape(left, right, restrictions)
     numbers = [distinct.index(view) for view in views]
     return table[np.ix_(numbers, numbers)]
 
@@ -150,10 +150,10 @@ def _ray_states(reach: int) -> tuple[list[Ray], NDArray[Any]]:
 
 @cache
 def patterns_for(rule: str) -> PatternTables:
-    laws = RULE_SETS[rule]
-    reach = _SIGHT if all(law.overline_wins for law in laws) else REACH
+    by_color = RULE_SETS[rule]
+    reach = _SIGHT if all(restrictions.overline_wins for restrictions in by_color) else REACH
     rays, ray_after = _ray_states(reach)
-    black, white = (_describe([ray[color] for ray in rays], laws[color]) for color in (0, 1))
+    black, white = (_describe([ray[color] for ray in rays], by_color[color]) for color in (0, 1))
     patterns, numbers = np.unique(black | white << WHITE_SHAPES, return_inverse=True)
     pattern_of = np.zeros((MAX_RAY_STATES, MAX_RAY_STATES), np.int64)
     pattern_of[: len(rays), : len(rays)] = numbers.reshape(black.shape)
@@ -164,7 +164,7 @@ def patterns_for(rule: str) -> PatternTables:
         empties_on=(1 << np.arange(REACH)) @ (ray_after[0] != np.arange(MAX_RAY_STATES)),
         pattern_of=pattern_of,
         shapes_of=patterns & (one_shape | one_shape << WHITE_SHAPES),
-        flags_of=np.array([_flag_table(law) for law in laws]),
+        flags_of=np.array([_flag_table(restrictions) for restrictions in by_color]),
         features=np.stack([patterns % (1 << WHITE_SHAPES), patterns >> WHITE_SHAPES], 1)
         >> SHAPE_BITS,
     )

@@ -12,15 +12,13 @@ from numpy.typing import NDArray
 from core.games.omok.engine.board import lift, pass_turn, place, undo_pass
 from core.games.omok.engine.endgame import play_out
 from core.games.omok.engine.layout import DECIDED, FIVE, FLAG_BITS, NOWHERE, PLY, WIN
-from core.games.omok.engine.model import Weights
 from core.games.omok.engine.network import evaluate
 from core.games.omok.engine.ordering import list_moves, next_move
 from core.games.omok.engine.search import search, stored_move
 from core.games.omok.engine.setup import new_state
-from core.games.omok.engine.sharing import no_claims
 from core.games.omok.engine.threats import MUST_BLOCK, UNSETTLED, settle
-from core.games.omok.engine.transpositions import empty_slots
-from core.games.omok.engine.weights import install
+from core.games.omok.engine.transpositions import empty_slots, no_claims
+from core.games.omok.engine.weights import Weights, install
 from core.workers.jit import StopFlag
 
 MAX_DEPTH = 100

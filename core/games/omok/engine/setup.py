@@ -35,7 +35,7 @@ from core.games.omok.engine.threats import IN_LINE
 from core.games.omok.engine.vectors import BLOCK
 from core.games.omok.geometry import DIRECTIONS
 from core.games.omok.rules import Board
-from core.games.omok.shapes import RULE_SETS, Ban, Law, Stone
+from core.games.omok.shapes import RULE_SETS, Ban, Stone
 from core.model.grid import Point
 
 _RAYS = [(sign * down, sign * across) for down, across in DIRECTIONS for sign in (1, -1)]
@@ -78,7 +78,7 @@ def new_state(size: int, rule: str) -> State:
     s["pattern_of"] = patterns.pattern_of
     s["flags_of"] = patterns.flags_of
     s["shapes_of"][: len(patterns.shapes_of)] = patterns.shapes_of
-    s["bans"] = [_bans(law) for law in RULE_SETS[rule]]
+    s["bans"] = [_bans(each.bans) for each in RULE_SETS[rule]]
     s["vcf_bar"], s["root_width"] = DECIDED, size * size
     rng = Random(0)
     s["zobrist_keys"] = np.frombuffer(rng.randbytes(2 * CELLS * 8), "<i8").reshape(2, CELLS)
@@ -91,8 +91,8 @@ def new_state(size: int, rule: str) -> State:
     return s
 
 
-def _bans(law: Law) -> int:
-    return BAN_ALL if Ban.OVERLINE in law.bans else BAN_THREES if law.bans else NO_BANS
+def _bans(bans: frozenset[Ban]) -> int:
+    return BAN_ALL if Ban.OVERLINE in bans else BAN_THREES if bans else NO_BANS
 
 
 def _lay_out_relations(s: State) -> None:

@@ -1,7 +1,7 @@
 """All that works on one position: the search, the threat solver, and any further threads.
 
 They share one transposition table, where each finds what the others have worked out. The threads
-all run the same search, and keep out of each other's way as `sharing` describes.
+all run the same search, and keep out of each other's way as `transpositions` describes.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -12,14 +12,21 @@ from functools import partial
 import numpy as np
 
 from core.games.omok.engine.layout import DECIDED, NOWHERE, WIN
-from core.games.omok.engine.model import Weights
-from core.games.omok.engine.proof_graph import BYTES_PER_NODE, empty_graph, enlarged, is_full
 from core.games.omok.engine.searcher import Result, Searcher
 from core.games.omok.engine.setup import turns_of
 from core.games.omok.engine.threats import vcf
 from core.games.omok.engine.transpositions import SLOT_BYTES
-from core.games.omok.engine.vct import ENDLESS, OPEN, explore, glance
-from core.games.omok.engine.weights import shipped
+from core.games.omok.engine.vct import (
+    BYTES_PER_NODE,
+    ENDLESS,
+    OPEN,
+    empty_graph,
+    enlarged,
+    explore,
+    glance,
+    is_full,
+)
+from core.games.omok.engine.weights import Weights, shipped
 from core.games.omok.rules import Board
 from core.workers.jit import stop_flag
 from core.workers.thinking import Control

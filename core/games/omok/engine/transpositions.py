@@ -1,8 +1,13 @@
-"""The transposition table, which all the threads of a search share without locks.
+"""What the threads of a search share, without locks: the transposition table, and their claims.
 
 A slot is two words: an entry's packed fields, and those XORed with its position's whole Zobrist
 key. If two threads write a slot at once, its words no longer match any key, and it reads as empty.
 So a mix-up can't pass for a proof.
+
+Claims divide a position's moves among the threads (simplified ABDADA). All search the first move. A
+thread claims each later move while it searches it, and the others put that move off to the end,
+when its score is likely to be in the table. A claim is only advice: one that is lost or overwritten
+costs some time, and no move is left out.
 """
 
 from collections.abc import Callable
@@ -14,6 +19,7 @@ from numba import types
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
+from core.games.omok.engine.board import key_after
 from core.games.omok.engine.layout import DECIDED, NAT, NOWHERE, PLY, State
 from core.games.omok.engine.vectors import prefetch
 from core.workers.jit import helper
@@ -28,6 +34,7 @@ SOLVED = 200 * PLY
 WORD_BYTES = 8
 SLOT_BYTES = 2 * WORD_BYTES
 _builtin: Callable[[Callable[..., Any]], Callable[..., Any]] = intrinsic
+_CLAIMS = 1 << 10
 
 
 class HashEntry(NamedTuple):
@@ -143,3 +150,52 @@ def record(s: State, depth: int, score: int, alpha: int, beta: int, move: int) -
 def record_solved(s: State, score: int, move: int) -> None:
     bound = LOWER_BOUND if score > 0 else UPPER_BOUND
     _write(s, HashEntry(score, SOLVED, move, bound | _STRICT, 0))
+
+
+def no_claims() -> NDArray[np.int64]:
+    """An empty table of claims. Keep a reference to it: a state holds only its address."""
+    return np.zeros(_CLAIMS, np.int64)
+
+
+@helper
+def _claim_address(s: State, key: int) -> int:
+    return int(s.claims + WORD_BYTES * (key & (_CLAIMS - 1)))
+
+
+@helper
+def claim(s: State) -> None:
+    """Say that the position on the board is being searched."""
+    write_word(_claim_address(s, s.key), s.key)
+
+
+@helper
+def release(s: State) -> None:
+    write_word(_claim_address(s, s.key), 0)
+
+
+@helper
+def is_claimed(s: State, cell: int) -> bool:
+    key = key_after(s, cell)
+    return bool(read_word(_claim_address(s, key)) == key)
+
+
+@helper
+def put_off(s: State, cell: int, reduction: int) -> bool:
+    """Defer a move that another thread is searching. Returns False if the list is full."""
+    now, count = s.count, s.put_off_count[s.count]
+    if count == len(s.put_off[now]):
+        return False
+    s.put_off[now, count].cell, s.put_off[now, count].reduction = cell, reduction
+    s.put_off_count[now] = count + 1
+    return True
+
+
+@helper
+def take_up(s: State) -> tuple[int, int]:
+    """A move that was put off, with its reduction; or NOWHERE."""
+    now = s.count
+    if not s.put_off_count[now]:
+        return NOWHERE, 0
+    s.put_off_count[now] -= 1
+    move = s.put_off[now, s.put_off_count[now]]
+    return int(move.cell), int(move.reduction)

@@ -9,12 +9,17 @@ The numbers only steer: a proof needs every allowed defense to have lost.
 The attacker may play anything that threatens a VCF: a four, a three, or a quieter move. The
 defender may play anything at all. A move gets an edge in the graph only if a `glance`, which is a
 look at the fours alone, doesn't settle it.
+
+The graph's nodes are found by Zobrist key, so a position reached in two ways is worked on once.
+Nothing in it is ever overwritten, so a proof stays whole.
 """
 
 import math
 from typing import Any, NamedTuple
 
 import numba
+import numpy as np
+from numpy.typing import NDArray
 
 from core.games.omok.engine.board import lift, own, pass_turn, place, undo_pass
 from core.games.omok.engine.layout import (
@@ -22,6 +27,7 @@ from core.games.omok.engine.layout import (
     FACING_OPEN_FOUR,
     FOUR,
     INT,
+    MAX_AREA,
     NAT,
     NOWHERE,
     PLY,
@@ -32,21 +38,29 @@ from core.games.omok.engine.layout import (
 )
 from core.games.omok.engine.network import evaluate
 from core.games.omok.engine.ordering import list_moves, next_move, update_history
-from core.games.omok.engine.proof_graph import (
-    GRAPH,
-    NODE,
-    Graph,
-    add_edge,
-    add_node,
-    has_edge,
-    is_full,
-    move_edges_to_end,
-    node_for,
-)
 from core.games.omok.engine.threats import MUST_BLOCK, UNSETTLED, danger_of, settle, vcf
 from core.games.omok.engine.transpositions import record_solved
 from core.workers.jit import STOP_FLAG, StopFlag, helper, is_stopped, kernel
 
+NODE = np.dtype(
+    [
+        ("key", "i8"),
+        ("first_edge", "i4"),
+        ("edges", "i2"),
+        ("width", "i2"),  # The moves looked at. Those that failed at a glance got no edge.
+        ("widening_phi", "f4"),  # For all the moves not yet looked at.
+        ("end", "i2"),  # The latest five after the defenses that got no edge.
+    ],
+    align=True,
+)
+EDGE = np.dtype(
+    [("phi", "f4"), ("delta", "f4"), ("weight", "f4"), ("cell", "i2"), ("end", "i2")], align=True
+)
+"""A move. Its numbers are for the player who makes it, as of the last visit."""
+
+_EDGES_PER_NODE = 4
+BYTES_PER_NODE = NODE.itemsize + _EDGES_PER_NODE * EDGE.itemsize
+_NODES, _EDGES = range(2)
 # An attack's "end" is the number of turns taken when it makes five, or else one of these.
 OPEN, REFUTED = 0, -1
 ENDLESS = math.inf
@@ -67,6 +81,89 @@ _ATTACK_WIDENING_DELTA, _DEFENSE_WIDENING_DELTA = 0.001, 0.1
 _PERSISTENCE = 1.2
 """A move is followed a little past its rival's phi, to save going back and forth (1 + epsilon)."""
 _ROUNDING = 1.001
+
+
+class Graph(NamedTuple):
+    nodes: NDArray[Any]
+    edges: NDArray[Any]
+    used: NDArray[np.int64]
+    """How many nodes, and how many edges."""
+
+
+def empty_graph(slots: int) -> Graph:
+    """`slots` is a power of two."""
+    edges = np.zeros(_EDGES_PER_NODE * slots + MAX_AREA, EDGE)
+    return Graph(np.zeros(slots, NODE), edges, np.zeros(2, np.int64))
+
+
+GRAPH = numba.typeof(empty_graph(1))
+
+
+@kernel(numba.boolean(GRAPH), _nrt=False)
+def is_full(graph: Graph) -> bool:
+    crowded = 4 * (graph.used[_NODES] + 1) > 3 * len(graph.nodes)
+    return bool(crowded or graph.used[_EDGES] + MAX_AREA > len(graph.edges))
+
+
+@helper
+def _slot_for(nodes: NDArray[Any], key: int) -> int:
+    index = key & (len(nodes) - 1)
+    while nodes[index].key and nodes[index].key != key:
+        index = (index + 1) & (len(nodes) - 1)
+    return index
+
+
+@helper
+def node_for(graph: Graph, key: int) -> Any:
+    """The node with this key, or else the empty slot where it belongs."""
+    return graph.nodes[_slot_for(graph.nodes, key)]
+
+
+@helper
+def add_node(graph: Graph, slot: Any, key: int) -> None:
+    slot.key = key
+    graph.used[_NODES] += 1
+
+
+@helper
+def move_edges_to_end(graph: Graph, node: Any) -> None:
+    """Make room for `add_edge`, since a node's edges lie side by side."""
+    for number in range(node.edges):
+        graph.edges[graph.used[_EDGES] + number] = graph.edges[node.first_edge + number]
+    node.first_edge = graph.used[_EDGES]
+    graph.used[_EDGES] += node.edges
+
+
+@helper
+def add_edge(graph: Graph, node: Any, cell: int) -> Any:
+    edge = graph.edges[graph.used[_EDGES]]
+    edge.cell = cell
+    node.edges += 1
+    graph.used[_EDGES] += 1
+    return edge
+
+
+@helper
+def has_edge(graph: Graph, node: Any, cell: int) -> bool:
+    found = False
+    for number in range(node.first_edge, node.first_edge + node.edges):
+        found |= graph.edges[number].cell == cell
+    return found
+
+
+@kernel(numba.void(GRAPH, GRAPH), _nrt=False)
+def _copy_nodes(source: Graph, target: Graph) -> None:
+    for node in source.nodes:
+        if node.key:
+            target.nodes[_slot_for(target.nodes, node.key)] = node
+
+
+def enlarged(graph: Graph) -> Graph:
+    larger = empty_graph(2 * len(graph.nodes))
+    _copy_nodes(graph, larger)
+    larger.edges[: len(graph.edges)] = graph.edges
+    larger.used[:] = graph.used
+    return larger
 
 
 @helper

@@ -1,4 +1,10 @@
-"""The stored networks, each with its margins. One serves every size of board."""
+"""The network's weights: as training holds them, as they are stored, and as the engine takes them.
+
+Each stored network comes with its margins, and serves every size of board.
+
+A training run of format 1 is migrated as it is read. It has a smaller network with no channels for
+lines, and fewer knobs. Its games are all freestyle on 15x15, and it may lack its options.
+"""
 
 from functools import cache
 from pathlib import Path
@@ -10,20 +16,85 @@ from numpy.typing import NDArray
 from core.games.omok.engine.layout import (
     BLIND,
     CELL_CHANNELS,
+    CHANNELS,
     HEADS,
     LINE_CHANNELS,
     NAT,
     State,
 )
-from core.games.omok.engine.migration import migrated
-from core.games.omok.engine.model import Weights
 from core.games.omok.engine.network import EMBEDDING_SCALE, WEIGHT_SCALE, note_empty_board
-from core.games.omok.engine.patterns import patterns_for
+from core.games.omok.engine.patterns import FEATURES, patterns_for, shape
 from core.games.omok.engine.tuning import KNOBS
+from core.games.omok.shapes import RULE_SETS
 
+Weights = dict[str, NDArray[Any]]
+"""`features` holds a vector for each color and feature; the rest are HEADS and KNOBS by name."""
+
+CHANNEL_AXIS = {
+    "features": -1,
+    "kinds": -1,
+    "line_bias": -1,
+    "hidden_weights": -2,
+    "peak_weights": -2,
+    "query_weights": -1,
+    "query_bias": -1,
+}
 # So that a cell's four embeddings, and a line's twenty messages, add up within 16 bits.
 _MAX_EMBEDDINGS = np.repeat([8000, 1000], [CELL_CHANNELS, LINE_CHANNELS])
 _MAX_WEIGHT = 32_000
+
+
+def _kinds() -> tuple[NDArray[Any], NDArray[Any]]:
+    """Features with the same shape and stones share a vector, so rare ones start out sensible."""
+    restrictions = RULE_SETS["freestyle"][0]
+    described = [
+        (shape(left, right, restrictions), min(sum(left + right), 3), bool(left or right))
+        for left, right in FEATURES
+    ]
+    kinds, numbers = np.unique(described, axis=0, return_inverse=True)
+    return kinds[:, 0], numbers.ravel()
+
+
+_SHAPE_OF_KIND, _KIND_OF_FEATURE = _kinds()
+MEMBERS = np.eye(len(_SHAPE_OF_KIND), dtype=np.float32)[:, _KIND_OF_FEATURE]
+"""For each kind, a 1 for each of its features."""
+
+
+def mirrored(name: str, values: NDArray[Any]) -> NDArray[Any]:
+    """One color's weights as the other's. Channels come in pairs, one for each color."""
+    if (axis := CHANNEL_AXIS.get(name)) is None:
+        return values
+    return values.take(np.arange(values.shape[axis]) ^ 1, axis)
+
+
+def untrained(rng: np.random.Generator) -> Weights:
+    """Random, but for a slight liking for cells that make longer rows."""
+    strength = (1 + _SHAPE_OF_KIND[:, None]) / 12
+    model: Weights = {name: np.zeros(size) for name, size in HEADS.items()}
+    model["features"] = np.zeros((2, len(FEATURES), CHANNELS))
+    model["kinds"] = rng.normal(0.1, 1, (2, len(strength), CHANNELS)) * strength
+    model["kinds"][..., CELL_CHANNELS:] /= 4
+    for name in ("hidden_weights", "deep_weights"):
+        model[name] = rng.normal(0, 0.12, HEADS[name])
+    model["hidden_weights"][:, CELL_CHANNELS:] = 0
+    model["value_weights"] = rng.normal(0, 0.05, HEADS["value_weights"])
+    model["query_bias"][..., :CELL_CHANNELS] = 0.15
+    for name, values in model.items():
+        values[1] = mirrored(name, values[0])
+    return {name: values.astype(np.float32) for name, values in model.items()}
+
+
+def playable(model: Weights) -> Weights:
+    """The model as the engine takes it."""
+    features = model["features"] + model["kinds"][:, _KIND_OF_FEATURE]
+    return {"features": features} | {name: model[name] for name in HEADS}
+
+
+def trainable(weights: Weights) -> Weights:
+    """The reverse of `playable`. Each kind takes the mean of its features."""
+    kinds = MEMBERS @ weights["features"] / MEMBERS.sum(1)[:, None]
+    features = weights["features"] - kinds[:, _KIND_OF_FEATURE]
+    return {name: weights[name] for name in HEADS} | {"features": features, "kinds": kinds}
 
 
 def read(path: Path) -> Weights:
@@ -67,3 +138,31 @@ def _paired(weights: NDArray[Any]) -> NDArray[Any]:
 def install_knobs(s: State, weights: Weights) -> None:
     for name, knob in KNOBS.items():
         s[name] = max(knob.least, round(float(weights[name])))
+
+
+def migrated(saved: Weights) -> Weights:
+    """The arrays of any one file: games, a checkpoint or weights. Format 2 is left as it is."""
+    if "samples" in saved:
+        return {"size": np.array(15)} | saved
+    if "line_bias" in saved:
+        return saved
+    # A checkpoint has a value of each knob for each recent round.
+    rounds = saved["quiet_step"].shape
+    added = {name: np.full(rounds, float(knob.start)) for name, knob in KNOBS.items()}
+    if "round" in saved:
+        added |= {"recipe": np.array("{}"), "pretrained": np.array(False)}
+    return added | saved | _widened(saved)
+
+
+def _widened(saved: Weights) -> Weights:
+    """New units get random inputs, so they can learn, and zero outputs, so no score changes."""
+    model = untrained(np.random.default_rng(0))
+    model["value_weights"][:] = 0
+    if "kinds" not in saved:
+        model = playable(model)
+    # Format 1 has all of Black's channels and then all of White's. Format 2 has them in pairs.
+    paired = np.arange(CELL_CHANNELS).reshape(2, -1).T.ravel()
+    for name in model.keys() & saved.keys():
+        old = saved[name].take(paired, CHANNEL_AXIS[name]) if name in CHANNEL_AXIS else saved[name]
+        model[name][tuple(map(slice, old.shape))] = old
+    return model

@@ -11,9 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.games.omok.engine.layout import HEADS
-from core.games.omok.engine.model import Weights, trainable
 from core.games.omok.engine.tuning import KNOBS
-from core.games.omok.engine.weights import read
+from core.games.omok.engine.weights import Weights, read, trainable
 from core.games.omok.training.recipe import Recipe
 from core.games.omok.training.selfplay import Dataset
 from core.model.game import Refusal

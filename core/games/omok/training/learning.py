@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 
 from core.games.omok.engine.gradient import MODEL, add_gradient, add_up_by_feature
 from core.games.omok.engine.layout import HEADS, blank
-from core.games.omok.engine.model import MEMBERS, Weights, mirrored, playable
 from core.games.omok.engine.patterns import patterns_for
 from core.games.omok.engine.setup import new_state
+from core.games.omok.engine.weights import MEMBERS, Weights, mirrored, playable
 from core.games.omok.shapes import RULE_SETS
 from core.games.omok.training.selfplay import Dataset
 
@@ -66,8 +66,8 @@ class Trainer:
     def __init__(self, model: Weights, rule: str) -> None:
         self.model = {name: values.copy() for name, values in model.items()}
         self._board_of = cache(partial(new_state, rule=rule))
-        black_law, white_law = RULE_SETS[rule]
-        self._colors_are_alike = black_law == white_law
+        black, white = RULE_SETS[rule]
+        self._colors_are_alike = black == white
         self._features = np.ascontiguousarray(patterns_for(rule).features)
         self._network, self._slope = blank(MODEL), blank(MODEL)
         self._optimizers = {

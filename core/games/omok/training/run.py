@@ -15,9 +15,8 @@ import numpy as np
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
-from core.games.omok.engine.model import playable, untrained
 from core.games.omok.engine.tuning import KNOBS
-from core.games.omok.engine.weights import install_knobs
+from core.games.omok.engine.weights import install_knobs, playable, untrained
 from core.games.omok.training.folder import Checkpoint, RunFolder, named, read_trained
 from core.games.omok.training.learning import BATCH, Trainer
 from core.games.omok.training.recipe import Recipe

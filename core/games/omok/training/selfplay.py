@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 
 from core.games.omok.engine.gradient import SAMPLE
 from core.games.omok.engine.layout import DECIDED, POINTS_PER_LOGIT
-from core.games.omok.engine.model import Weights
 from core.games.omok.engine.searcher import Result, Searcher
 from core.games.omok.engine.setup import cell_of
 from core.games.omok.engine.threats import MUST_BLOCK, UNSETTLED, settle
+from core.games.omok.engine.weights import Weights
 from core.model.grid import Point
 
 _TABLE_ENTRIES = 1 << 15

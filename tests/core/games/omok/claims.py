@@ -71,7 +71,7 @@ def check_claims(sentence, board, move):
     def forks(stones, color, at):
         """Whether a stone there leaves threats on two lines through it, or two ways to five."""
         stones = {**stones, at: color}
-        (row, col), law = at, RULE_SETS[rules.rule][color]
+        (row, col), restrictions = at, RULE_SETS[rules.rule][color]
         lines = [f"on row {row}", f"in column {col}"]
         lines += [f"from {at} to {row + 1},{col + step}" for step in (1, -1)]
         threatened = sum(
@@ -79,7 +79,9 @@ def check_claims(sentence, board, move):
             for line in lines
         )
         fives = [
-            p for p in empty if p not in stones and Shapes(stones, rules.size, color, law).five(p)
+            p
+            for p in empty
+            if p not in stones and Shapes(stones, rules.size, color, restrictions).five(p)
         ]
         return threatened > 1 or len(fives) > 1
 

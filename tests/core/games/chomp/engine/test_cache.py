@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from core.games.chomp.engine import cache, disk_cache, solver, tablebase, think
+from core.games.chomp.engine import cache, solver, tablebase, think
 from core.games.chomp.engine.cache import TablebaseCache
 from core.games.chomp.reasoning.sizes import USUAL_BOX, Box
 from core.games.chomp.rules import Chomp
@@ -43,7 +43,7 @@ def test_a_stored_tablebase_serves_the_next_process_and_smaller_cookies(builds):
 
 def test_fresh_neither_reads_nor_writes(builds):
     fetch_and_check(on_disk=False)
-    assert not disk_cache.path_of(BOX).exists()
+    assert not cache.path_of(BOX).exists()
     fetch_and_check()
     fetch_and_check(on_disk=False)
     assert builds == [BOX] * 3
@@ -62,7 +62,7 @@ DAMAGE = {
 @pytest.mark.parametrize("damage", DAMAGE)
 def test_a_damaged_tablebase_is_rebuilt_and_stored_again(builds, damage):
     fetch_and_check()
-    path = disk_cache.path_of(BOX)
+    path = cache.path_of(BOX)
     path.write_bytes(DAMAGE[damage](path.read_bytes()))
     fetch_and_check()
     fetch_and_check()
@@ -72,7 +72,7 @@ def test_a_damaged_tablebase_is_rebuilt_and_stored_again(builds, damage):
 @pytest.mark.parametrize("name", [Box(11, 12), Box(1, 1), Box(99, 99)], ids=str)
 def test_a_tablebase_under_the_wrong_name_is_not_believed(builds, name):
     fetch_and_check()
-    disk_cache.path_of(BOX).rename(disk_cache.path_of(name))
+    cache.path_of(BOX).rename(cache.path_of(name))
     fetch_and_check()
     assert builds == [BOX] * 2
 
@@ -84,8 +84,8 @@ def test_several_at_once_build_it_only_once(builds):
 
 
 def test_a_builder_that_never_finishes_is_not_waited_for_for_ever(builds, monkeypatch):
-    with disk_cache.turn_to_build(BOX, Control()):
-        monkeypatch.setattr(disk_cache, "_PATIENCE_SECONDS", 0.05)
+    with cache.turn_to_build(BOX, Control()):
+        monkeypatch.setattr(cache, "_PATIENCE_SECONDS", 0.05)
         fetch_and_check()
     assert builds == [BOX]
 
@@ -97,11 +97,11 @@ def test_a_full_disk_costs_only_the_stored_copy(monkeypatch):
 
     monkeypatch.setattr(Path, "open", open_on_full_disk)
     fetch_and_check()
-    assert {path.suffix for path in disk_cache.path_of(BOX).parent.iterdir()} <= {".lock"}
+    assert {path.suffix for path in cache.path_of(BOX).parent.iterdir()} <= {".lock"}
 
 
 def test_a_cache_that_takes_no_files_costs_only_the_stored_copy(builds):
-    disk_cache.path_of(BOX).parent.write_text("in the way")
+    cache.path_of(BOX).parent.write_text("in the way")
     fetch_and_check()
     fetch_and_check()
     assert builds == [BOX] * 2
@@ -109,9 +109,9 @@ def test_a_cache_that_takes_no_files_costs_only_the_stored_copy(builds):
 
 def test_the_least_used_tablebases_make_way_on_disk(monkeypatch):
     fetch_and_check()
-    monkeypatch.setattr(disk_cache, "DISK_LIMIT", Box(11, 12).expected_bytes)
+    monkeypatch.setattr(cache, "DISK_LIMIT", Box(11, 12).expected_bytes)
     fetch_and_check(Box(11, 12))
-    assert [disk_cache.path_of(box).exists() for box in (BOX, Box(11, 12))] == [False, True]
+    assert [cache.path_of(box).exists() for box in (BOX, Box(11, 12))] == [False, True]
 
 
 def test_the_oldest_tablebase_makes_way_in_memory(monkeypatch):

@@ -3,8 +3,7 @@ from functools import cache
 import pytest
 
 from core.games.chomp.engine import cache as tablebase_cache
-from core.games.chomp.engine import disk_cache
-from core.games.chomp.engine.oracle import Oracle
+from core.games.chomp.engine.solver import Oracle
 from core.games.chomp.engine.sweep import sweep
 from core.games.chomp.engine.tablebase import build
 from core.games.chomp.reasoning import sizes
@@ -50,4 +49,4 @@ def test_a_tablebase_beyond_a_games_limit_is_built_and_not_stored(tmp_path, monk
     shape = (13,) * 12
     found = Oracle(on_disk=True).knowledge(shape, Control()).winning(State(shape))
     assert sorted(move.bite for move in found) == [(10, 11), (11, 9)]
-    assert not disk_cache.path_of(Box(12, 13)).exists()
+    assert not tablebase_cache.path_of(Box(12, 13)).exists()

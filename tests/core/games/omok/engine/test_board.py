@@ -60,25 +60,26 @@ def test_a_four_is_flagged_exactly_where_a_stone_threatens_five(rule):
     assert seen == {0, 1, 2}
 
 
-@pytest.mark.parametrize("law", [RULE_SETS["korean"][0], RULE_SETS["renju"][0]])
-def test_a_refuge_outlasts_any_enemy_stones_and_one_own(law):
+@pytest.mark.parametrize("restrictions", [RULE_SETS["korean"][0], RULE_SETS["renju"][0]])
+def test_a_refuge_outlasts_any_enemy_stones_and_one_own(restrictions):
     """The steps of the argument in `has_refuge`, over every line that there is."""
     views, empty_lines = patterns._views(layout.REACH), 0
     for left, right in product(views, views):
-        if patterns.shape(left, right, law) != patterns.NOTHING:
+        if patterns.shape(left, right, restrictions) != patterns.NOTHING:
             continue
         empty_lines += 1
         for index in range(len(left)):
             if not left[index]:
-                assert patterns.shape(left[:index], right, law) == patterns.NOTHING
+                assert patterns.shape(left[:index], right, restrictions) == patterns.NOTHING
                 assert (
-                    patterns.shape(patterns._with_stone(left, index), right, law) != patterns.FOUL
+                    patterns.shape(patterns._with_stone(left, index), right, restrictions)
+                    != patterns.FOUL
                 )
     assert empty_lines > 100
     for one_shape in set(range(8)) - {patterns.FOUL}:
-        assert not patterns._flags((0, 0, 0, one_shape), law) & layout.MAYBE_FORBIDDEN
+        assert not patterns._flags((0, 0, 0, one_shape), restrictions) & layout.MAYBE_FORBIDDEN
     for shapes in product(range(8), repeat=4):
-        assert bool(patterns._flags(shapes, law) & layout.NEAR) == any(shapes)
+        assert bool(patterns._flags(shapes, restrictions) & layout.NEAR) == any(shapes)
 
 
 @given(st.sampled_from(list(RULE_SETS)), st.integers(7, 20), st.randoms(use_true_random=False))

@@ -4,11 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.games.omok.engine.model import playable, trainable
 from core.games.omok.engine.network import evaluate
 from core.games.omok.engine.searcher import Searcher
 from core.games.omok.engine.setup import cell_of, point_of
-from core.games.omok.engine.weights import shipped
+from core.games.omok.engine.weights import playable, shipped, trainable
 from core.games.omok.rules import Omok
 from core.games.omok.shapes import RULE_SETS
 from core.model.grid import Point

@@ -5,10 +5,9 @@ import pytest
 
 from core.games.omok.engine.gradient import POLICY_WEIGHT, SWING_WEIGHT
 from core.games.omok.engine.layout import POINTS_PER_LOGIT, RISE
-from core.games.omok.engine.model import trainable, untrained
 from core.games.omok.engine.network import evaluate
 from core.games.omok.engine.searcher import Searcher
-from core.games.omok.engine.weights import shipped
+from core.games.omok.engine.weights import shipped, trainable, untrained
 from core.games.omok.training.learning import Trainer
 from core.games.omok.training.selfplay import Dataset, fair_opening, joined, play_game, samples_of
 

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Generic, NamedTuple
 
 from core.model.game import Position
 from core.model.match import Match
-from core.spec import Catalog
+from core.spec import Catalog, GameSpec
 from core.system import free_cores
 from core.workers.pool import EngineFailure, Pool, Report
 from core.workers.process import AnyEngine
-from core.workers.thinking import FULL_STRENGTH, THREADS, Decision, Job, Limit, Result
+from core.workers.thinking import FULL_STRENGTH, THREADS, Control, Decision, Job, Limit, Result
 
 if TYPE_CHECKING:
     from core.coaching.advice import Hint, Proof, Puzzle, Refutation, Verdict
@@ -33,6 +33,12 @@ class Request(NamedTuple, Generic[Result]):
     """Known to take seconds."""
     seconds: float | None = None
     """If it runs for longer, it has hung, and raises TimeoutError."""
+
+
+def _import_puzzles(games: list[GameSpec], control: Control) -> None:
+    for game in games:
+        if game.puzzles:
+            game.puzzles()
 
 
 class Engines:
@@ -66,6 +72,11 @@ class Engines:
         if loading is None or (loading.done() and loading.exception()):
             loading = self._loading[game] = self._pool.in_background(self._load(game))
         return loading
+
+    def prepare_puzzles(self) -> asyncio.Task[None]:
+        """Have a worker ready to set a puzzle. Starting one takes longer than most puzzles do."""
+        job = partial(_import_puzzles, list(self.games.values()))
+        return self._pool.in_background(self._run_uncompiled(job))
 
     def require_allowed(self) -> None:
         """Raises a Refusal if this user may have no help just now."""

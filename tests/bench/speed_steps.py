@@ -74,7 +74,7 @@ SSH_COMMANDS = [
     Command("analyze omok", SCREEN),
     Command("top"),
     Command("games"),
-    Command("help"),
+    Command("help", "The commands"),
 ]
 
 

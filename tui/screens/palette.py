@@ -1,7 +1,7 @@
 """The command palette: everything that the screen underneath can do, found by typing."""
 
 import asyncio
-from collections.abc import Iterator
+from collections.abc import AsyncGenerator, Iterator
 from functools import partial
 from typing import cast
 
@@ -15,6 +15,7 @@ from textual.widgets import Input, OptionList
 from core.catalog import GAMES
 from tui.screens.page import Page
 from tui.settings.keys import STEERING
+from tui.terminal import internals
 from tui.widgets.bindings import bind, shortcuts_of
 from tui.widgets.lists import turn_page
 from tui.widgets.text import spread, styled
@@ -62,12 +63,20 @@ class Palette(CommandPalette):
         Binding("pageup", "page('up')"),
         Binding("pagedown", "page('down')"),
     ]
+    _NO_MATCHES_COUNTDOWN = 0.02  # type: ignore[misc]  # Textual would wait half a second.
 
     def __init__(self) -> None:
         super().__init__([Commands], placeholder="Type to find a command")
 
     def on_mount(self) -> None:
         self.query_one(CommandInput).cursor_blink = False
+
+    async def _search_for(self, search_value: str) -> AsyncGenerator[DiscoveryHit | Hit, bool]:
+        """Textual's own polls for slow providers, and takes 0.1 s to notice that nothing fits."""
+        (commands,) = internals.providers_of(self)
+        async for hit in commands.search(search_value) if search_value else commands.discover():
+            if (yield hit):  # The palette sends back whether the search has been cancelled.
+                return
 
     def action_page(self, direction: str) -> None:
         turn_page(self.query_one(OptionList), direction)

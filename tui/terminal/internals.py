@@ -9,6 +9,7 @@ from rich.color import ColorSystem
 from textual._styles_cache import StylesCache
 from textual._xterm_parser import XTermParser
 from textual.app import App
+from textual.command import CommandPalette, Provider
 from textual.driver import Driver
 from textual.message import Message
 from textual.screen import Screen
@@ -19,6 +20,10 @@ from textual.widgets._toast import Toast, ToastRack
 def use_true_color(app: App[Any]) -> None:
     """Rich would go by the host's environment, and caches a style's codes for all visitors."""
     app.console._color_system = ColorSystem.TRUECOLOR
+
+
+def providers_of(palette: CommandPalette) -> list[Provider]:
+    return palette._providers
 
 
 def shows_notices(screen: Screen[Any]) -> bool:

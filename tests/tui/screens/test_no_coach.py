@@ -1,4 +1,4 @@
-from dataclasses import replace
+from msgspec.structs import replace
 
 from core.catalog import GAMES
 from core.games.chomp.rules import Chomp

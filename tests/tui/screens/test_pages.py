@@ -103,6 +103,14 @@ async def test_the_palette_finds_an_action_of_the_page_underneath(pool):
         await bo.reads("Ada wins Bo resigned")
 
 
+async def test_the_palette_says_that_nothing_fits_and_takes_a_correction(pool):
+    async with running(pool, game(Omok(), "Ada", "Bo", ["8,8"])) as bo:
+        await bo.press("ctrl+p", "resi#")
+        await bo.sees("No matches found")
+        await bo.press("enter", "backspace", "enter", "y")
+        await bo.reads("Ada wins Bo resigned")
+
+
 async def test_resigning_and_a_new_game_ask_first(pool, store):
     async with running(pool, game(Omok(), "Ada", "Bo", ["8,8"])) as bo:
         await bo.press("up", "enter", "x", "n", "n", "escape")

@@ -23,6 +23,8 @@ class SeriesOpener(Paragraph):
     def on_mount(self) -> None:
         if self._at_once:
             self.open(self._at_once)
+        else:
+            cast(Page, self.screen).session.engines.prepare_puzzles()
 
     def cancel(self) -> None:
         self.workers.cancel_node(self)

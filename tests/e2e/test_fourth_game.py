@@ -12,12 +12,11 @@ from tests.support.terminal import parlour, run
 TABLE_ENTRIES = """
 from core.catalog import GAMES
 from tests.support.nim.spec import NIM
-from tests.support.nim.ui import UI
 from tui.catalog import UIS
 from tests.support.nim.command import COMMAND
 from tui.flags.games import GAME_COMMANDS
 GAME_COMMANDS["nim"] = COMMAND
-GAMES["nim"], UIS["nim"] = NIM, lambda: UI
+GAMES["nim"], UIS["nim"] = NIM, "tests.support.nim.ui"
 """
 
 

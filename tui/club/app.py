@@ -64,7 +64,7 @@ class VisitorApp(ParlourApp):
             terms = Terms(game.rules, game.clock, rated=not command.casual)
             place = await lobby.enter(visitor, command.room, terms)
             await self.show_table(place)
-            if notice := _surprise(place, terms):
+            if notice := _room_notice(place, terms):
                 self.session.warnings.append(notice)
         elif game and game.daily:
             await self.play(*await self.session.open_game(game, visitor.name))
@@ -85,7 +85,7 @@ class VisitorApp(ParlourApp):
     # News.
 
     async def _greet(self) -> None:
-        """With the host's message, and the games elsewhere in which it is the visitor's move."""
+        """Shows the host's message, and names the games in which it is the visitor's move."""
         if self._motd:
             self.notify(self._motd, timeout=_NEWS_SECONDS, markup=False)
         visitor = self.session.visitor
@@ -95,7 +95,7 @@ class VisitorApp(ParlourApp):
                 self._tell(f"It is your move against {listed(rivals)}.")
 
     def _tell(self, news: str) -> None:
-        """Safe from outside the app."""
+        """Other visitors' tasks call this, so the notice is queued for this app's own task."""
         self.call_later(self._show_news, news)
 
     def _show_news(self, news: str) -> None:
@@ -155,7 +155,7 @@ class VisitorApp(ParlourApp):
         return await super().sit_down(record, slot, sees_all=sees_all)
 
     async def take(self, event: Message) -> None:
-        """A key waits for this visitor's allowance."""
+        """Cuts pastes short, and delays input that goes over this visitor's rate limit."""
         if isinstance(event, Pasted):
             if self.page and self.page.TAKES_RECORDS:
                 self._terminal.effort.spend(event.size / _USUAL_PASTE_BYTES)
@@ -167,8 +167,8 @@ class VisitorApp(ParlourApp):
         await super().take(event)
 
 
-def _surprise(place: Place, asked: Terms) -> str:
-    """How a room differs from what the visitor who named it would expect."""
+def _room_notice(place: Place, asked: Terms) -> str:
+    """A warning if the room isn't what the visitor asked for. Otherwise empty."""
     table, clock = place.snapshot, place.snapshot.clock
     windows = sum(viewer.seats == place.seats for viewer in place.table.viewers)
     if Presence.VACANT in table.presence and windows > 1:

@@ -24,8 +24,8 @@ from tui.catalog import ui_of
 from tui.club.visit import Visit
 from tui.crash import log_path
 from tui.ssh import collector
-from tui.ssh.keys import host_key
-from tui.ssh.server import Access, SshServer
+from tui.ssh.keys import Access, host_key
+from tui.ssh.server import SshServer
 from tui.terminal import internals
 
 _SSH_PORT = 22

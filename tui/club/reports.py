@@ -5,13 +5,10 @@ import json
 from core.catalog import GAMES
 from core.club.standings import ClubStore, Ranked
 from core.club.visitor import Visitor
-from core.learning.requests import SeriesRequest
 from core.model.game import Refusal
 from core.model.text import counted
 from core.storage.documents import RecordJson
 from core.storage.store import StoredGame
-from tui.plain.learning import json_lines
-from tui.session import Session
 
 
 def top(store: ClubStore, game: str, *, as_json: bool) -> list[str]:
@@ -46,13 +43,3 @@ def _without_secret(entry: StoredGame) -> RecordJson:
     is_secret = entry.summary.setup and entry.result == "unfinished" and entry.seat != 1
     hidden = ("setup", "seed") if is_secret else ()
     return {key: value for key, value in entry.data.items() if key not in hidden}
-
-
-async def learning(session: Session, request: SeriesRequest, visitor: Visitor) -> list[str]:
-    """The puzzles are made one at a time, so the work stops soon after the visitor goes."""
-    lines = []
-    async for line in json_lines(session, request):
-        if visitor.cut_off:
-            break
-        lines.append(line)
-    return lines

@@ -20,6 +20,7 @@ from tui.club.commands import SshCommand, read_command, usage
 from tui.club.plain import VisitorsConsole, play_plain
 from tui.club.session import VisitorSession
 from tui.drawing.terminal import Terminal
+from tui.plain.learning import json_lines
 from tui.session import Session
 from tui.ssh.channel import Channel
 
@@ -54,7 +55,7 @@ class Visit:
             channel.close([str(refusal)], 1)
         except Exception:
             _log.exception("The visit of %s crashed", self)
-            channel.close([self._reassuring(_CRASHED)], 1)
+            channel.close([self._with_saved_note(_CRASHED)], 1)
 
     def _note_cut_off(self) -> None:
         self._visitor.cut_off = True
@@ -75,7 +76,12 @@ class Visit:
         with self._admitted() as engines:
             if command.request:
                 session = Session(store, engines, ui_of, Terminal(), owner=visitor.owner)
-                return await reports.learning(session, command.request, visitor)
+                lines = []
+                async for line in json_lines(session, command.request):
+                    if visitor.cut_off:  # Make no more puzzles for someone who has gone.
+                        break
+                    lines.append(line)
+                return lines
             if command.name == "games":
                 return await store.soon(reports.games, store, visitor)
             return await store.soon(reports.top, store, command.of_game, as_json=command.as_json)
@@ -97,14 +103,14 @@ class Visit:
                 await session.end()
                 why = "" if channel.ended is None else f": {channel.ended or 'the line dropped'}"
                 _log.info("%s leaves after %.0f s%s", self, time.monotonic() - began, why)
-        return [*session.farewell, self._reassuring(channel.ended) if channel.ended else ""]
+        return [*session.farewell, self._with_saved_note(channel.ended) if channel.ended else ""]
 
     async def _show(self, session: VisitorSession, command: SshCommand) -> None:
         channel = self._channel
         app = VisitorApp(session, channel.intake.events, command, channel.terminal, self._motd())
         refusal = await channel.show(app)
         if app.crashed or refusal:
-            raise Refusal(self._reassuring(_CRASHED) if app.crashed else refusal)
+            raise Refusal(self._with_saved_note(_CRASHED) if app.crashed else refusal)
 
     async def _narrate(self, session: VisitorSession, command: SshCommand) -> None:
         console = VisitorsConsole(self._channel.terminal, self._channel.intake.events)
@@ -116,8 +122,8 @@ class Visit:
         else:
             playing.result()
 
-    def _reassuring(self, words: str) -> str:
-        """A guest has no way back to their games."""
+    def _with_saved_note(self, words: str) -> str:
+        """Adds that the games are saved, except for a guest, who can't come back to them."""
         return words if self._visitor.is_guest else f"{words} Your games are saved."
 
     def __str__(self) -> str:

@@ -22,7 +22,7 @@ Options = Mapping[str, Any]
 
 @dataclass(frozen=True)
 class GameFlags:
-    """As they were given."""
+    """`--game` and the options, as they were typed: not yet checked against each other."""
 
     game: str | None
     options: Options

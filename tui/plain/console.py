@@ -22,29 +22,12 @@ def explaining_failure() -> Iterator[None]:
         raise Refusal(ENGINE_FAILED) from failure
 
 
-class LineReader:
-    def __init__(self) -> None:
-        self._buffer = b""
-        self._reading: asyncio.Task[bytes] | None = None
-
-    async def read(self) -> str | None:
-        """None at the end of the input. A line is cut short at LINE_LIMIT bytes."""
-        while b"\n" not in self._buffer:
-            # Windows can't call off a read, so a cancelled one is left for the next call.
-            self._reading = self._reading or asyncio.create_task(read_input())
-            data, self._reading = await asyncio.shield(self._reading), None
-            if not data and not self._buffer:
-                return None
-            self._buffer = self._buffer[:LINE_LIMIT] + (data or b"\n")
-        line, _, self._buffer = self._buffer.partition(b"\n")
-        return line[:LINE_LIMIT].decode(errors="replace").strip()
-
-
 class Console:
     """Where a plain game is told and typed: this process's standard streams."""
 
     def __init__(self) -> None:
-        self._input = LineReader()
+        self._buffer = b""
+        self._reading: asyncio.Task[bytes] | None = None
         self.is_attended = sys.stderr.isatty()
 
     def write(self, text: str) -> None:
@@ -57,4 +40,16 @@ class Console:
     async def read(self, prompt: str, *, hidden: bool) -> str | None:
         with unechoed(_STDIN) if hidden else nullcontext():
             self.write(prompt + (" " if is_terminal(0) and is_terminal(1) else "\n"))
-            return await self._input.read()
+            return await self._next_line()
+
+    async def _next_line(self) -> str | None:
+        """None at the end of the input. A line is cut short at LINE_LIMIT bytes."""
+        while b"\n" not in self._buffer:
+            # Windows can't call off a read, so a cancelled one is left for the next call.
+            self._reading = self._reading or asyncio.create_task(read_input())
+            data, self._reading = await asyncio.shield(self._reading), None
+            if not data and not self._buffer:
+                return None
+            self._buffer = self._buffer[:LINE_LIMIT] + (data or b"\n")
+        line, _, self._buffer = self._buffer.partition(b"\n")
+        return line[:LINE_LIMIT].decode(errors="replace").strip()

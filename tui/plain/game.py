@@ -18,7 +18,7 @@ from tui.words import announce
 
 
 class _Leaving(Exception):
-    pass
+    """The person typed quit, or the input ended."""
 
 
 class PlainGame:
@@ -152,11 +152,11 @@ class PlainGame:
             if typed is None:
                 raise _Leaving
             try:
-                await self._obey(typed, asked)
+                await self._handle(typed, asked)
             except Refusal as refusal:
                 self._say(refusal.words)
 
-    async def _obey(self, typed: str, asked: Snapshot) -> None:
+    async def _handle(self, typed: str, asked: Snapshot) -> None:
         place = self._place
         match folded(typed):
             case "quit" | "exit" | "q":

@@ -68,7 +68,7 @@ class _PlainSeries:
             if typed is None or folded(typed) in ("quit", "exit", "q"):
                 return False
             try:
-                is_over = await self._obey(typed)
+                is_over = await self._handle(typed)
             except Refusal as refusal:
                 self._say(refusal.words)
                 continue
@@ -76,7 +76,7 @@ class _PlainSeries:
                 self._say(series.story, *series.afterword.splitlines())
                 return True
 
-    async def _obey(self, typed: str) -> bool:
+    async def _handle(self, typed: str) -> bool:
         solving = self._series.solving
         match folded(typed):
             case "hint":

@@ -5,8 +5,9 @@ import tomllib
 from difflib import get_close_matches
 from pathlib import Path
 
-from core.files.text import decoded
+from core.files.text import TooLarge, decoded, read_at_most
 from core.games.mastermind.pegs import INITIALS
+from core.model.game import Refusal
 from core.model.text import printable, quoted
 from tui.settings.keys import ACTIONS, STEERING, Keymap
 
@@ -21,24 +22,17 @@ _NAMED_KEY = re.compile(
 _STRAIGHT_QUOTES = str.maketrans("“”‘’\xa0", "\"\"'' ")
 
 
-class _Mistake(Exception):
-    pass
-
-
 def load_keymap(path: Path) -> tuple[Keymap, list[str]]:
     """The keys, and a sentence for each mistake. A line with a mistake changes nothing."""
     try:
-        with path.open("rb") as file:
-            data = file.read(SIZE_LIMIT + 1)
+        text = decoded(read_at_most(path, SIZE_LIMIT)).translate(_STRAIGHT_QUOTES)
+        settings = tomllib.loads(text)
     except (FileNotFoundError, NotADirectoryError):
         return Keymap(), []
     except OSError as error:
         return Keymap(), [f"{path.name} can't be read: {error.strerror}."]
-    if len(data) > SIZE_LIMIT:
+    except TooLarge:
         return Keymap(), [f"{path.name} is over {SIZE_LIMIT // 1024} KB, so it is ignored."]
-    text = decoded(data).translate(_STRAIGHT_QUOTES)
-    try:
-        settings = tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         found = re.search(r"(.*) \(at line (\d+)", str(error))
         cause, line = found.groups() if found else ("It stops short", len(text.splitlines()))
@@ -62,13 +56,13 @@ def _read(settings: dict[str, object]) -> tuple[dict[str, tuple[str, ...]], list
             try:
                 name = _action(action)
                 rebound[name] = _keys(value, rebound)
-            except _Mistake as mistake:
+            except Refusal as mistake:
                 mistakes.append((action, str(mistake)))
     return rebound, mistakes
 
 
 def _keys_taken(rebound: dict[str, tuple[str, ...]], keymap: Keymap) -> list[tuple[str, str]]:
-    """Any other action that loses its key is still in the command palette."""
+    """Warns of steering actions left with no key. Any other is still in the command palette."""
     return [
         (taker, f"This leaves {action} with no key. Give it one, or write {action} = [].")
         for action in STEERING
@@ -83,26 +77,26 @@ def _action(name: str) -> str:
         return name.lower()
     close = get_close_matches(name.lower(), ACTIONS, 1)
     advice = f"Did you mean {close[0]}?" if close else f"Actions: {', '.join(ACTIONS)}."
-    raise _Mistake(f"{quoted(name)} is not an action. {advice}")
+    raise Refusal(f"{quoted(name)} is not an action. {advice}")
 
 
 def _keys(value: object, rebound: dict[str, tuple[str, ...]]) -> tuple[str, ...]:
     keys = tuple(map(_key, value if isinstance(value, list) else [value]))
     for action, theirs in rebound.items():
         if shared := set(keys) & set(theirs):
-            raise _Mistake(f"{quoted(min(shared))} is already bound to {action}.")
+            raise Refusal(f"{quoted(min(shared))} is already bound to {action}.")
     return keys
 
 
 def _key(value: object) -> str:
     if not isinstance(value, str):
-        raise _Mistake('A key goes in quotes, as in hint = "f2".')
+        raise Refusal('A key goes in quotes, as in hint = "f2".')
     key = value.lower() if len(value) == 1 else re.sub(r"\s*[-+]\s*", "+", value.strip().lower())
     key = _ALIASES.get(key, key)
     if len(key) == 1 and key in "0123456789" + INITIALS:
-        raise _Mistake(f"{quoted(key)} is taken: digits and the letters {INITIALS} type moves.")
+        raise Refusal(f"{quoted(key)} is taken: digits and the letters {INITIALS} type moves.")
     if not (_NAMED_KEY.fullmatch(key) or (len(key) == 1 and key.isprintable())):
-        raise _Mistake(f'{quoted(value)} is not a key. Try "z", "f2", "tab" or "ctrl+k".')
+        raise Refusal(f'{quoted(value)} is not a key. Try "z", "f2", "tab" or "ctrl+k".')
     return key
 
 

@@ -87,7 +87,7 @@ class Keymap:
 
 
 def for_textual(keys: tuple[str, ...]) -> str:
-    """There, a comma separates keys, and a binding can't have none."""
+    """Textual separates a binding's keys with commas, and needs at least one."""
     return ",".join(key.replace(",", "comma") for key in keys) or "none"
 
 

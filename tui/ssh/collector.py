@@ -13,7 +13,7 @@ for every so many visitors. By then, the garbage may take as much memory as the 
 
 
 def take_over() -> None:
-    """What is loaded by now stays for good, so collections needn't look at it."""
+    """Turns automatic full collections off, and exempts everything that is loaded by now."""
     gc.collect()
     gc.freeze()
     gc.set_threshold(_YOUNG_OBJECTS, _YOUNG_COLLECTIONS, _NEVER)

@@ -17,7 +17,7 @@ def keep_only(channel: SSHServerChannel[bytes], variables: Iterable[str]) -> Non
 
 
 def unsent_bytes(connection: SSHServerConnection) -> int:
-    """A client can claim room for any amount, and then not read it."""
+    """What waits to be sent. A client can advertise a huge window, and then read nothing."""
     transport = connection._transport
     return transport.get_write_buffer_size() if transport else 0
 

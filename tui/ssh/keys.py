@@ -66,6 +66,32 @@ def host_key(path: Path) -> asyncssh.SSHKey:
         raise Refusal(f"{path} is not a private key. Restore it, or move it away.") from None
 
 
+class Access:
+    """Which keys may log in. Both files are read again for each login."""
+
+    def __init__(self, authorized: Path | None = None, banned: Path | None = None) -> None:
+        """Raises if a file can't be used, so that a mistake stops the server from starting."""
+        self._authorized = AuthorizedKeys(authorized) if authorized else None
+        self._banned = banned
+        self.is_private = authorized is not None
+        if banned:
+            _read(banned)
+
+    def invites(self, key: asyncssh.SSHKey, address: str) -> bool:
+        try:
+            return self._authorized is None or self._authorized.admit(key, address)
+        except (OSError, Refusal) as error:
+            _log.error("Nobody can come in: %s", error)
+            return False
+
+    def bans(self, key: asyncssh.SSHKey) -> bool:
+        try:
+            return self._banned is not None and _is_named(key, _read(self._banned))
+        except (OSError, Refusal) as error:
+            _log.error("No key is banned: %s", error)
+            return False
+
+
 class AuthorizedKeys:
     """A file in the form of OpenSSH's authorized_keys. An edit counts from the next login.
 
@@ -160,13 +186,8 @@ def _require_address(pattern: str) -> None:
             raise Refusal(f"{quoted(pattern)} is not an address") from None
 
 
-def lists(path: Path, key: asyncssh.SSHKey) -> bool:
-    """Whether the file names the key at all, whatever else is on its line."""
-    return _is_named(key, _read(path))
-
-
 def _is_named(key: asyncssh.SSHKey, text: str) -> bool:
-    """As a key, or by its fingerprint, which is what the log has."""
+    """Whether any line has the key, or its fingerprint as the log prints it."""
     words = {word for line in text.split("\n") for word in line.partition("#")[0].split()}
     return key.get_fingerprint() in words or key.export_public_key().split()[1].decode() in words
 

@@ -6,18 +6,16 @@ import logging
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from pathlib import Path
 
 import asyncssh
 
-from core.files.text import read_at_most
 from core.model.game import Refusal
 from core.model.record import new_id
 from core.rate_limit import RateLimit
 from core.system import network_fault
 from tui.ssh import internals
 from tui.ssh.channel import Channel, Handler, Login
-from tui.ssh.keys import SIZE_LIMIT, AuthorizedKeys, lists
+from tui.ssh.keys import Access
 
 FLOOD_BYTES, FLOOD_BYTES_PER_SECOND = 256 * 1024, 8 * 1024
 _UNSENT_BYTES = 4 << 20
@@ -30,32 +28,6 @@ _FLOODED = "Sorry, that was far more input than this parlour takes."
 _PRIVATE = "Sorry, this parlour is private. Ask its host to add your public key.\n"
 _BANNED = "Sorry, the host of this parlour has banned your key.\n"
 _log = logging.getLogger(__name__)
-
-
-class Access:
-    """Which keys may log in. Both files are read again for each login."""
-
-    def __init__(self, authorized: Path | None = None, banned: Path | None = None) -> None:
-        """Raises if a file can't be used, so that a mistake stops the server from starting."""
-        self._authorized = AuthorizedKeys(authorized) if authorized else None
-        self._banned = banned
-        self.is_private = authorized is not None
-        if banned:
-            read_at_most(banned, SIZE_LIMIT)
-
-    def invites(self, key: asyncssh.SSHKey, address: str) -> bool:
-        try:
-            return self._authorized is None or self._authorized.admit(key, address)
-        except (OSError, Refusal) as error:
-            _log.error("Nobody can come in: %s", error)
-            return False
-
-    def bans(self, key: asyncssh.SSHKey) -> bool:
-        try:
-            return self._banned is not None and lists(self._banned, key)
-        except (OSError, Refusal) as error:
-            _log.error("No key is banned: %s", error)
-            return False
 
 
 @dataclass
@@ -91,7 +63,7 @@ class SshServer:
 
 
 class Connection(asyncssh.SSHServer):
-    """It can ask only for sessions. Forwarding is refused because nothing here allows it."""
+    """One client. It can open sessions only: asyncssh refuses forwarding unless told otherwise."""
 
     def __init__(self, server: SshServer) -> None:
         self._server = server
@@ -211,8 +183,8 @@ async def listen(
             encryption_algs=_CIPHERS,
             # A small packet could unpack into a flood.
             compression_algs=["none"],
-            login_timeout=0,  # A connection has its own, with a message.
-            max_startups=None,  # Likewise: this one drops logins at random, and says nothing.
+            login_timeout=0,  # Connection has a timeout of its own, which gives a message.
+            max_startups=None,  # Connection counts logins too; asyncssh would drop them silently.
             keepalive_interval=_KEEPALIVE_SECONDS,
             backlog=512,
         )

@@ -11,7 +11,7 @@ from tui.widgets.text import styled
 
 _STUDYING = ("earlier", "above", "threat", "set_up")
 _ORDER = ("up", "left", "down", "play", "type", *_STUDYING, "", "settings", "back", "help", "quit")
-"""By a binding's id. All others stand at the empty one, in the order that they were declared."""
+"""The key bar's order, by binding id. Ids that aren't listed go at "", in the order declared."""
 _ALWAYS_SHOWN = 2
 _GAP = "  "
 

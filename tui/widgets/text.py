@@ -27,7 +27,7 @@ def key_link(key: str, label: str, action: str) -> Content:
 
 
 def spread(left: Content, right: Content, width: int) -> Content:
-    """One line, with `right` at its far end. `left` gives way."""
+    """One line, with `right` at its far end. If they don't both fit, `left` is cut short."""
     room = max(1, width - right.cell_length - 1)
     return Content.assemble(left.truncate(room, ellipsis=True, pad=True), " ", right)
 

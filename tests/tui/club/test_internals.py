@@ -18,7 +18,7 @@ from core.workers.thinking import Limit
 from tui.club.app import VisitorApp
 from tui.club.host import open_club, server_for
 from tui.ssh import internals
-from tui.ssh.server import Access
+from tui.ssh.keys import Access
 from tui.terminal.internals import leave_standard_streams_alone
 
 KEY = asyncssh.generate_private_key("ssh-ed25519")

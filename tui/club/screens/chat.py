@@ -109,7 +109,7 @@ class ChatBox(Vertical):
             self.redraw()
 
     async def _mute(self, name: str, *, muted: bool) -> None:
-        """Of two with one name, the later to speak is meant, unless the tag is given."""
+        """If two people have that name and no tag is given, it means the one who spoke last."""
         session = self._session
         speakers = [remark.speaker for remark in reversed(self._chat.heard_by(()))]
         for other in (*speakers, *session.club.people.here):

@@ -3,7 +3,7 @@
 from textual import work
 from textual.binding import Binding
 
-from tui.club.screens.hosted import company, news, session_of
+from tui.club.screens.hosted import club_updates, head_count, session_of
 from tui.screens.home import HomeScreen
 from tui.widgets.links import ActionLink
 
@@ -21,9 +21,9 @@ class FrontScreen(HomeScreen):
 
     @work()
     async def _follow(self) -> None:
-        async for _ in news(session_of(self).club):
+        async for _ in club_updates(session_of(self).club):
             self.redraw()
 
     def detail(self, *details: str) -> None:
         session = session_of(self)
-        super().detail(session.visitor.name, *company(session.club), *details)
+        super().detail(session.visitor.name, *head_count(session.club), *details)

@@ -22,11 +22,11 @@ def session_of(node: DOMNode) -> VisitorSession:
     return session
 
 
-def company(club: Club) -> tuple[str, str]:
+def head_count(club: Club) -> tuple[str, str]:
     return f"{len(club.people.owners)} here", counted(len(club.rooms.live), "live table")
 
 
-async def news(club: Club) -> AsyncIterator[None]:
+async def club_updates(club: Club) -> AsyncIterator[None]:
     """Yields when the club has changed, but less often the more crowded it is."""
     async for _ in club.changes:
         yield

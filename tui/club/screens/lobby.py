@@ -21,7 +21,7 @@ from core.storage.database import StoreTrouble
 from core.table.snapshot import Presence, Snapshot
 from tui.club.screens.chat import ChatBox
 from tui.club.screens.forms import RenameScreen, TermsScreen
-from tui.club.screens.hosted import company, news, session_of
+from tui.club.screens.hosted import club_updates, head_count, session_of
 from tui.club.screens.profile import ProfileScreen
 from tui.club.screens.standings import StandingsScreen
 from tui.drawing.boards.view import BoardView
@@ -38,7 +38,7 @@ from tui.words import announce
 
 Item = TypeVar("Item")
 
-_WAYS_IN = ("accept", "your move", "return", "join", "watch")
+_ENTER_ACTIONS = ("accept", "your move", "return", "join", "watch")
 """What Enter would do at a table, in the order in which the tables are listed."""
 
 
@@ -109,7 +109,7 @@ def _board(
     return view.paint(width, height, look)
 
 
-def _way_in(room: Room, visitor: Visitor) -> str:
+def _enter_action(room: Room, visitor: Visitor) -> str:
     if visitor.owner in room.slot.owners:
         return "your move" if room.owner_to_move == visitor.owner else "return"
     if not room.would_seat(visitor):
@@ -240,9 +240,9 @@ class LobbyScreen(Page):
 
     @work()
     async def _follow(self) -> None:
-        """A stored game changes only while someone is at its table."""
+        """Stored games are read again only as one of the visitor's tables opens or closes."""
         live = self._own_live_tables()
-        async for _ in news(self._club):
+        async for _ in club_updates(self._club):
             if live != (live := self._own_live_tables()):
                 await self._read_own_tables()
             self.redraw()
@@ -252,9 +252,9 @@ class LobbyScreen(Page):
         rooms = {
             room.slot.id: room for room in (*self._own_tables, *self._club.rooms.live)
         }.values()
-        in_order = sorted(rooms, key=lambda room: _WAYS_IN.index(_way_in(room, me)))
+        in_order = sorted(rooms, key=lambda room: _ENTER_ACTIONS.index(_enter_action(room, me)))
         width = tables.size.width - 1
-        rows = {room: _table_row(room, _way_in(room, me), width) for room in in_order}
+        rows = {room: _table_row(room, _enter_action(room, me), width) for room in in_order}
         others = {each.owner: each for each in self._club.people.here if each.owner != me.owner}
         everyone = {each: _person_row(each, me, width) for each in (me, *others.values())}
         none = Content(" None yet. Open the first one.")
@@ -262,7 +262,7 @@ class LobbyScreen(Page):
         # If the chosen row has gone, Enter would lead to one that the visitor didn't choose.
         if (tables.has_focus and not has_table) or (people.has_focus and not has_person):
             self.set_focus(self._buttons[0])
-        self.detail(*company(self._club))
+        self.detail(*head_count(self._club))
         self._show_preview()
         for chat in self.query(ChatBox):
             chat.redraw()
@@ -275,7 +275,7 @@ class LobbyScreen(Page):
 
     def key_labels(self) -> dict[str, str]:
         room, on_people = self._tables.chosen, self._people.has_focus
-        way = _way_in(room, self._me) if room and self._tables.has_focus else "open"
+        way = _enter_action(room, self._me) if room and self._tables.has_focus else "open"
         return {
             "play": "profile" if on_people else "play" if way == "your move" else way,
             "watch": "watch" if way == "join" else "",

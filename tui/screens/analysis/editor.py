@@ -41,7 +41,7 @@ class Editor:
         self._changed()
 
     async def change(self, study: Study) -> None:
-        """A study of another record is saved as another analysis."""
+        """An edit, which can be undone. If `study` is of another record, it is saved separately."""
         slot = self.slot if study.source is self.study.source else self._new_slot()
         if slot is not self.slot or study.tree is not self.study.tree:
             await self.save(study, slot)

@@ -45,7 +45,7 @@ class AnalysisParts(Generic[Shown]):
         return styled(found.headline, "$secondary")
 
     def doubt(self, position: Shown) -> str:
-        """Why a finished game can't be right."""
+        """A warning for a finished game whose moves contradict each other. Otherwise empty."""
         return ""
 
     # The game's own widgets on the panel.

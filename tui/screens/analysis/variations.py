@@ -121,7 +121,7 @@ class Outline:
         self.rows.append(row.truncate(self._width, ellipsis=True))
 
     def _move(self, node: Node, route: Route) -> Content:
-        """A star marks a comment, and a move that has rivals is underlined."""
+        """A star marks a comment, and a move that has alternatives is underlined."""
         move = Content(self._name(len(route), node.move) + ("*" if node.comment else ""))
         on_line = route == self._line[: len(route)]
         if route == self._here:

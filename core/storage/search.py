@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Sequence
-
-from msgspec import Struct
+from typing import TypedDict
 
 from core.model.text import folded
 from core.storage.documents import Kind
@@ -28,27 +27,30 @@ Clause = tuple[str, Sequence[object]]
 """A test on `listings`, and the values for its question marks."""
 
 
-class GameFilter(Struct, frozen=True):
-    owner: str
-    game: str = ""
-    result: str = ""
-    kind: Kind | None = None
-    text: str = ""
+class Filters(TypedDict, total=False):
+    game: str
+    result: str
+    kind: Kind | None
+    """Games that were played, unless it says otherwise. None means every kind."""
+    text: str
     """As typed. Every word must fit: part of a name, a date or its start, or a result."""
 
-    def where(self) -> Clause:
-        words = folded(self.text).split()[:MAX_WORDS]
-        results = [_RESULT_OF_WORD[word] for word in words if word in _RESULT_OF_WORD]
-        words = [word for word in words if word not in _RESULT_OF_WORD]
-        names = [word for word in words if not (word in _WINNER_OF_SCORE or _DATE.fullmatch(word))]
-        columns = {"owner": self.owner, "game": self.game, "kind": self.kind}
-        clauses: list[Clause] = [
-            *((f"{column} = ?", [value]) for column, value in columns.items() if value),
-            *(_result(result, names) for result in filter(None, (self.result, *results))),
-            *map(_word, words),
-        ]
-        values = [value for _, values in clauses for value in values]
-        return " AND ".join(f"({test})" for test, _ in clauses), values
+
+def where_clause(
+    owner: str, game: str = "", result: str = "", kind: Kind | None = Kind.PLAYED, text: str = ""
+) -> Clause:
+    words = folded(text).split()[:MAX_WORDS]
+    results = [_RESULT_OF_WORD[word] for word in words if word in _RESULT_OF_WORD]
+    words = [word for word in words if word not in _RESULT_OF_WORD]
+    names = [word for word in words if not (word in _WINNER_OF_SCORE or _DATE.fullmatch(word))]
+    columns = {"owner": owner, "game": game, "kind": kind}
+    clauses: list[Clause] = [
+        *((f"{column} = ?", [value]) for column, value in columns.items() if value),
+        *(_result(each, names) for each in filter(None, (result, *results))),
+        *map(_word, words),
+    ]
+    values = [value for _, values in clauses for value in values]
+    return " AND ".join(f"({test})" for test, _ in clauses), values
 
 
 def _result(result: str, names: list[str]) -> Clause:

@@ -10,7 +10,7 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple, ParamSpec, Protocol, TypeVar
+from typing import NamedTuple, ParamSpec, Protocol, TypeVar, Unpack
 
 from core.model.record import KnownGames, Record, new_id
 from core.storage import schema, totals
@@ -27,7 +27,7 @@ from core.storage.documents import (
     review_topic,
 )
 from core.storage.paths import store_path
-from core.storage.search import GameFilter
+from core.storage.search import Filters, where_clause
 
 HOME = "home"
 """The owner of what is played at this machine's own keyboard. A visitor's is their key."""
@@ -234,22 +234,17 @@ class Store:
     # Reading and deleting games.
 
     def entries(
-        self,
-        owner: str,
-        *,
-        game: str = "",
-        result: str = "",
-        kind: Kind | None = Kind.PLAYED,
-        text: str = "",
-        limit: int = -1,
-        offset: int = 0,
+        self, owner: str, *, limit: int = -1, offset: int = 0, **filters: Unpack[Filters]
     ) -> list[StoredGame]:
-        """An owner's games, latest first. No `kind` means every kind."""
+        """An owner's games, latest first."""
         self._save_again()
-        unsaved, where, values = self._split(GameFilter(owner, game, result, kind, text))
+        unsaved, where, values = self._split(owner, filters)
         first = unsaved[offset:] if limit < 0 else unsaved[offset : offset + limit]
         # A page of one result or one game comes straight from its index, which is by stamp alone.
-        order = "stamp DESC" if kind and (result or game) else schema.HISTORY_ORDER
+        narrowed = filters.get("result") or filters.get("game")
+        order = (
+            "stamp DESC" if narrowed and filters.get("kind", Kind.PLAYED) else schema.HISTORY_ORDER
+        )
         page = f"SELECT id, kind, stamp FROM listings WHERE {where} ORDER BY {order}"
         query = (
             f"SELECT (SELECT document FROM games WHERE id = page.id) "
@@ -258,23 +253,15 @@ class Store:
         saved = self.documents(query, [*values, limit - len(first), max(0, offset - len(unsaved))])
         return [StoredGame(each, owner, self.games) for each in first + saved]
 
-    def count(
-        self,
-        owner: str,
-        *,
-        game: str = "",
-        result: str = "",
-        kind: Kind | None = Kind.PLAYED,
-        text: str = "",
-    ) -> int:
-        unsaved, where, values = self._split(GameFilter(owner, game, result, kind, text))
+    def count(self, owner: str, **filters: Unpack[Filters]) -> int:
+        unsaved, where, values = self._split(owner, filters)
         query = f"SELECT count(*) FROM listings WHERE {where}"
         saved = self.database.run(lambda db: int(db.execute(query, values).fetchone()[0]))
         return saved + len(unsaved)
 
-    def _split(self, search: GameFilter) -> tuple[list[GameDocument], str, list[object]]:
+    def _split(self, owner: str, filters: Filters) -> tuple[list[GameDocument], str, list[object]]:
         """The unsaved games that fit a search, and the SQL that finds the rest."""
-        where, values = search.where()
+        where, values = where_clause(owner, **filters)
         if not (unsaved := self._unsaved):
             return [], where, [*values]
         # They go into a store of their own, so that the same search can be run on them.
@@ -304,7 +291,7 @@ class Store:
         def add(total: SomeTotals, document: GameDocument) -> None:
             total.add(StoredGame(document, owner, self.games))
 
-        unsaved, _, _ = self._split(GameFilter(owner, game, kind=Kind.PLAYED))
+        unsaved, _, _ = self._split(owner, {"game": game})
         is_saved = before and before.id not in self._unsaved
         stamp = before.document.stamp if before and is_saved else totals.LATEST
         total = totals.add_up(self.database, owner, game, kind, add, stamp)

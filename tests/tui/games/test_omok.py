@@ -39,7 +39,7 @@ async def test_one_click_moves_the_cursor_and_a_second_plays(pool, size):
         await ada.click_on("┘")
         rows = ada.text.split("\n")
         y = max(y for y, row in enumerate(rows) if "┴" in row)
-        await ada.click(rows[y].rindex("┴") + ada.page.view._window.scale.across, y)
+        await ada.click(rows[y].rindex("┴") + ada.page.view._window.spacing.across, y)
         assert ada.moves == ["15,15"]
 
 

@@ -1,7 +1,6 @@
 """Stored games, analyses and the library: to search, carry on, review and delete."""
 
 from functools import partial
-from typing import TypedDict
 
 from textual import on
 from textual.app import ComposeResult
@@ -13,6 +12,7 @@ from core.catalog import GAMES
 from core.model.game import Refusal
 from core.model.text import single_line
 from core.storage.documents import Kind
+from core.storage.search import Filters
 from core.storage.store import StoredGame
 from tui.screens.history.game_list import BATCH, GameListScreen, GameRow, shown_names
 from tui.screens.review.screen import ReviewScreen
@@ -23,13 +23,6 @@ from tui.widgets.text import TextField
 
 _RESULTS = {"win": "won", "loss": "lost", "draw": "drawn", "unfinished": "unfinished"}
 _SEARCH_LENGTH = _SUBJECT_LENGTH = 100
-
-
-class _Filters(TypedDict):
-    game: str
-    text: str
-    kind: Kind | None
-    result: str
 
 
 _FILTERS = {
@@ -106,7 +99,7 @@ class HistoryScreen(GameListScreen):
         yield self.table
 
     @property
-    def _filters(self) -> _Filters:
+    def _filters(self) -> Filters:
         kind, result = _FILTERS[self._filter]
         return {"game": self.game, "text": self._search.value, "kind": kind, "result": result}
 

@@ -42,12 +42,4 @@ def serve(
         from tui.club.host import run
 
     limits = Limits(max_visitors, max_per_address)
-    run(
-        host,
-        port,
-        limits,
-        authorized_keys=authorized_keys,
-        banned_keys=banned_keys,
-        motd=motd,
-        chat=not no_chat,
-    )
+    run(host, port, limits, authorized_keys, banned_keys, motd, chat=not no_chat)

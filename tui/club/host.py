@@ -39,10 +39,10 @@ def run(
     address: str,
     port: int,
     limits: Limits,
-    *,
     authorized_keys: Path | None = None,
     banned_keys: Path | None = None,
     motd: Path | None = None,
+    *,
     chat: bool = True,
 ) -> None:
     _log_to_stderr()

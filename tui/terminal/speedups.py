@@ -107,12 +107,23 @@ class Backdrop(Screen[None]):
     def _compositor_refresh(self) -> None:
         pass
 
+    def update_node_styles(self, animate: bool = True) -> None:
+        pass
+
 
 # Styles.
 
 _parse_rules, _parse_style = Stylesheet._parse_rules, Stylesheet.parse_style
+_update_node_styles = Widget.update_node_styles
 _rules: LRUCache[Hashable, list[RuleSet]] = LRUCache(512)
 _styles: LRUCache[Hashable, Style] = LRUCache(1024)
+
+
+@_replaces(Widget, "update_node_styles")
+def _style_if_mounted(widget: Widget, animate: bool = True) -> None:
+    """A widget that gets a class as it is made will be styled anyway, when it is mounted."""
+    if widget.parent is not None:
+        _update_node_styles(widget, animate)
 
 
 @_replaces(Stylesheet, "_parse_rules")

@@ -63,21 +63,17 @@ class KeyBar(Widget):
         self.screen.bindings_updated_signal.subscribe(self, lambda _: self._update())
 
     def _update(self) -> None:
-        if self._hints() != self._drawn:
+        if self.size and self._hints() != self._drawn:
             self.refresh()
 
     def _hints(self) -> list[_Hint]:
         labels = self._relabel()
-
-        def hint(shortcut: Shortcut) -> _Hint:
-            binding = shortcut.binding
-            label = labels.get(binding.id or "", binding.description)
-            return _Hint(
-                binding.key, binding.key_display or self.app.get_key_display(binding), label
-            )
-
-        shortcuts = sorted(shortcuts_of(self.screen), key=_rank)
-        return [each for each in map(hint, shortcuts) if each.label]
+        bindings = (each.binding for each in sorted(shortcuts_of(self.screen), key=_rank))
+        return [
+            _Hint(binding.key, binding.key_display or self.app.get_key_display(binding), label)
+            for binding in bindings
+            if (label := labels.get(binding.id or "", binding.description))
+        ]
 
     def render(self) -> Content:
         self._drawn = self._hints()

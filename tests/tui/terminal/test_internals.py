@@ -3,6 +3,8 @@
 import asyncio
 import io
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -118,3 +120,14 @@ async def test_a_screen_gets_its_styles_though_textual_would_start_tasks_eagerly
     async with running(pool, game(Omok())) as you:
         assert asyncio.get_running_loop().get_task_factory() is None
         assert you.page.query_one("#table").styles.layout.name == "horizontal"
+
+
+def test_the_palette_is_imported_without_the_widgets_that_nobody_uses():
+    program = """
+import sys
+from tui.terminal import speedups
+speedups.import_app()
+assert "textual.command" in sys.modules and "textual.widgets._tree" not in sys.modules
+from textual.types import DirEntry
+"""
+    subprocess.run([sys.executable, "-c", program], check=True)

@@ -75,6 +75,8 @@ class Fault(Struct, frozen=True):
     printed: str = ""
     """The program's last lines."""
     diagram: str = ""
+    phrase: str = ""
+    """What the program did, without its name, which `detail` starts with."""
 
     @property
     def place(self) -> str:

@@ -14,10 +14,9 @@ from core.bots.bot_file import Conditions
 from core.bots.child import Log
 from core.bots.seating import agent_for, seed_for
 from core.engines import Engines
-from core.model.agents import Forfeit, Program
 from core.model.game import Outcome, Refusal
 from core.model.match import Match
-from core.model.players import Brain, Computer
+from core.model.players import Brain, Computer, Forfeit, Program
 from core.spec import Catalog, GameSpec
 from core.table.computer import ComputerAgent
 from core.workers.pool import Pool, WorkerSettings
@@ -86,7 +85,8 @@ class Referee:
                     agents[seat] = self._agent(pairing, seat, leaving)
                     await agents[seat].get_ready(pairing.start.position.seen_by(seat))
                 except Refusal as refusal:
-                    forfeits[seat] = Forfeit("crash", str(refusal).rstrip("."))
+                    name = pairing.entrants[seat].player.name
+                    forfeits[seat] = Forfeit("crash", name, f"could not start: {refusal.clause}")
                 except Forfeit as lost:
                     forfeits[seat] = lost
             yield agents, forfeits
@@ -119,7 +119,7 @@ class Referee:
     def _fault(self, seat: int, lost: Forfeit) -> Fault:
         own = [line for printer, line in self.printed if printer == seat]
         printed = "\n".join(own[-_LINES_BEFORE_FORFEIT:])
-        return Fault(lost.reason, lost.detail, lost.trace, printed, lost.diagram)
+        return Fault(lost.reason, lost.detail, lost.trace, printed, lost.diagram, lost.phrase)
 
     def _note(self, entrant: Entrant, line: str) -> None:
         if entrant in self._seated:

@@ -71,9 +71,7 @@ class Schedule:
                 is_current = all(each.digest in self.first_programs for each in pairing.entrants)
             if is_current:
                 outcome = Outcome(file.winner, file.reason, file.detail)
-                game = PlayedGame(
-                    pairing, file.moves, outcome, file.marking.faults if file.marking else {}
-                )
+                game = PlayedGame(pairing, file.moves, outcome, _faults_in(file, pairing))
                 game.match()
                 return game
         return None
@@ -90,6 +88,16 @@ class Schedule:
             write_text(path, json.dumps(record.to_json() | {"marking": marking}) + "\n")
         self.games[pairing] = game
         return game
+
+
+def _faults_in(file: _GameFile, pairing: Pairing) -> dict[int, Fault]:
+    """A fault that was stored without its phrase has it in its detail, after the name."""
+    faults = dict(file.marking.faults) if file.marking else {}
+    for seat, entrant in enumerate(pairing.entrants):
+        name = f"{entrant.player.name} "
+        if (fault := faults.get(seat)) and not fault.phrase and fault.detail.startswith(name):
+            faults[seat] = msgspec.structs.replace(fault, phrase=fault.detail.removeprefix(name))
+    return faults
 
 
 def _write_log(path: Path, game: PlayedGame, printed: Iterable[tuple[int, str]]) -> None:

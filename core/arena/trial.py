@@ -10,10 +10,9 @@ from core.bots.bot_file import BotAgent, Conditions
 from core.bots.child import Log, ProgramFailed
 from core.bots.retry import earlier_turns
 from core.bots.seating import agent_for, seed_for
-from core.model.agents import Forfeit, Program
 from core.model.game import BadOption, Position, Refusal
 from core.model.match import Match
-from core.model.players import Bot, Brain, Computer
+from core.model.players import Bot, Brain, Computer, Forfeit, Program
 from core.spec import GameSpec
 from core.workers.thinking import Control, Limit
 
@@ -101,4 +100,6 @@ def _since(began: float) -> float:
 
 def _on_the_way(lost: Forfeit) -> Forfeit:
     """It failed before the position that was shown, so its own position is shown too."""
-    return Forfeit(lost.reason, f"{lost.detail}, at an earlier turn", trace=lost.evidence)
+    return Forfeit(
+        lost.reason, lost.name, f"{lost.phrase}, at an earlier turn", trace=lost.evidence
+    )

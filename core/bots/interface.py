@@ -11,8 +11,8 @@ from typing_extensions import TypeVar
 
 from core.bots.child import ProgramFailed
 from core.bots.language import Language
-from core.model.agents import Forfeit
 from core.model.game import Position, Refusal
+from core.model.players import Forfeit
 
 PositionT = TypeVar("PositionT", bound=Position, default=Position)
 
@@ -37,9 +37,6 @@ class BotInterface(Generic[PositionT]):
         fitting = (each for each in self.languages if each.suffix == path.suffix.lower())
         return next(fitting, self.languages[0])
 
-    def forfeit(self, reason: str, detail: str, position: PositionT, trace: str = "") -> Forfeit:
-        return Forfeit(reason, detail, self.diagram(position), trace)
-
     @asynccontextmanager
     async def faults_forfeit(
         self, name: str, position: PositionT, stop: Callable[[], Awaitable[None]]
@@ -51,8 +48,8 @@ class BotInterface(Generic[PositionT]):
             # It may still be thinking, and its answer would be taken for the next one.
             await stop()
             if isinstance(error, ProgramFailed):
-                detail = f"{name} {error}"
-                raise self.forfeit(error.reason, detail, position, error.trace) from error
+                diagram = self.diagram(position)
+                raise Forfeit(error.reason, name, str(error), diagram, error.trace) from error
             raise
 
     def checked(self, name: str, text: str, position: PositionT, advice: str = "") -> str:
@@ -61,6 +58,6 @@ class BotInterface(Generic[PositionT]):
             move = position.parse(text)
             position.play(move)
         except Refusal as refusal:
-            detail = f"{name} made an illegal move: {str(refusal).rstrip('.')}"
-            raise self.forfeit("illegal", detail, position, advice) from refusal
+            phrase = f"made an illegal move: {refusal.clause}"
+            raise Forfeit("illegal", name, phrase, self.diagram(position), advice) from refusal
         return str(move)

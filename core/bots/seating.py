@@ -9,10 +9,9 @@ from core.bots.bot_file import BotAgent, Conditions
 from core.bots.child import Log
 from core.bots.commands import require_file
 from core.bots.interface import BotInterface, PositionT
-from core.model.agents import Program
 from core.model.game import BadOption, Rules
 from core.model.match import Match, Opening
-from core.model.players import Bot, Brain
+from core.model.players import Bot, Brain, Program
 
 
 @dataclass(frozen=True)

@@ -8,11 +8,10 @@ from contextlib import suppress
 from core.club.chat import Chat
 from core.club.limits import Limits
 from core.club.lobby import Lobby
-from core.club.people import People
 from core.club.room import Room
 from core.club.rooms import Rooms
 from core.club.standings import ClubStore
-from core.club.visitor import Visitor
+from core.club.visitor import People, Visitor
 from core.model.game import Refusal
 from core.model.text import counted
 from core.storage.database import StoreTrouble

@@ -6,11 +6,10 @@ Each returns the visitor's place there, or raises a Refusal.
 from collections.abc import Callable
 
 from core.club.limits import Limits
-from core.club.people import People
 from core.club.room import Room, Terms, goes_on
 from core.club.rooms import Rooms
 from core.club.standings import ClubStore
-from core.club.visitor import Visitor
+from core.club.visitor import People, Visitor
 from core.model.game import Refusal
 from core.model.players import Person
 from core.model.text import counted, quoted

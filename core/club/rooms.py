@@ -9,10 +9,9 @@ from weakref import WeakKeyDictionary
 
 from core.club.chat import Chat
 from core.club.limits import Limits
-from core.club.people import People
 from core.club.room import Room, Terms, goes_on
 from core.club.standings import ClubStore
-from core.club.visitor import Visitor
+from core.club.visitor import People, Visitor
 from core.model.players import Person
 from core.model.record import Record, TableState
 from core.storage.database import StoreTrouble

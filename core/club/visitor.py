@@ -1,15 +1,18 @@
-"""Someone at a hosted parlour, and the names that they may use."""
+"""Who is at a hosted parlour, what it remembers of them, and the names that they may use."""
 
 import hashlib
 import unicodedata
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 
+from core.club.standings import MEMBER, ClubStore, Member
 from core.model.game import BadOption, Refusal
 from core.model.players import Computer, Person, Player, parse_player
 from core.model.text import folded, printable
 from core.rate_limit import RateLimit
+from core.storage.database import StoreTrouble
 from core.storage.store import GUEST
 
 NAME_LIMIT = 20
@@ -19,6 +22,7 @@ _SAID_AT_ONCE, _SAID_PER_SECOND = 5, 0.5
 _BLANKS = dict.fromkeys((0x115F, 0x1160, 0x2800, 0x3164, 0xFFA0, 0x1D159), " ")
 """Characters that Unicode counts as letters or symbols, but that are drawn as nothing."""
 _ALIKE_SCRIPTS = {"LATIN", "CYRILLIC", "GREEK"}
+_MUTED_LIMIT = 200
 
 
 @dataclass(eq=False)
@@ -118,3 +122,42 @@ def _tidied(text: str, what: str) -> str:
     if len(tidy) > NAME_LIMIT:
         raise BadOption(f"{what} can have at most {NAME_LIMIT} characters.")
     return tidy
+
+
+class People:
+    def __init__(self, store: ClubStore) -> None:
+        self._store = store
+        self.here: list[Visitor] = []
+        """One for each open window."""
+
+    def windows_of(self, owner: str) -> list[Visitor]:
+        return [visitor for visitor in self.here if visitor.owner == owner]
+
+    @property
+    def owners(self) -> set[str]:
+        return {visitor.owner for visitor in self.here}
+
+    async def welcome(self, visitor: Visitor) -> None:
+        """All the windows of one key share its list of muted keys, and its rate limit for chat."""
+        first = next(iter(self.windows_of(visitor.owner)), visitor)
+        visitor.muted, visitor.chat_limit = first.muted, first.chat_limit
+        with suppress(StoreTrouble):
+            kept = await self._store.soon(self._store.read_note, visitor.owner, MEMBER)
+            visitor.muted.update(kept.muted if kept else ())
+            if kept is None or kept.name != visitor.name:
+                await self.remember(visitor)
+
+    async def remember(self, visitor: Visitor) -> None:
+        if not visitor.is_guest:
+            note = Member(visitor.name, tuple(sorted(visitor.muted)))
+            await self._store.soon(self._store.write_note, visitor.owner, MEMBER, note)
+
+    async def mute(self, visitor: Visitor, owner: str, *, muted: bool) -> None:
+        """A muted key is not heard in any chat, and its challenges don't arrive."""
+        if not muted:
+            visitor.muted.discard(owner)
+        elif len(visitor.muted) >= _MUTED_LIMIT:
+            raise Refusal(f"You can mute at most {_MUTED_LIMIT} people.")
+        else:
+            visitor.muted.add(owner)
+        await self.remember(visitor)

@@ -105,10 +105,9 @@ class StudentMark:
         return self.student.problem or None
 
     def told(self, fault: Fault) -> str:
-        """The fault as a sentence, with "It" in place of the student's name."""
-        name = f"{self.student.label} "
-        detail = fault.detail.rstrip(".") + (f" ({fault.place})" if fault.place else "")
-        return f"It {detail.removeprefix(name)}." if detail.startswith(name) else f"{detail}."
+        """For the student, as in "It crashed with KeyError (bot.py, line 3)."."""
+        what = f"It {fault.phrase}" if fault.phrase else fault.detail
+        return f"{what} ({fault.place})." if fault.place else f"{what}."
 
     def retry(self, scheme: Scheme, forfeit: OwnGame | None, folder: Path = Path()) -> str:
         """The command that repeats a forfeit, or else the loading, with the hand-in in `folder`."""

@@ -26,6 +26,11 @@ class Refusal(Exception):
         """The message, with any moves that it names still to be worded."""
         return self.args[0] if self.args and isinstance(self.args[0], Remark) else str(self)
 
+    @property
+    def clause(self) -> str:
+        """The message without its full stop, to end another sentence with."""
+        return str(self).removesuffix(".")
+
 
 class BadOption(Refusal):
     """An option outside what the game allows."""

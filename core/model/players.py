@@ -1,13 +1,14 @@
-"""Who can take a seat, and the PLAYER notation that names them."""
+"""Who can take a seat, the PLAYER notation that names them, and how a program plays there."""
 
 import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Protocol
 
 from msgspec import Struct
 
-from core.model.game import BadOption
+from core.model.game import BadOption, Position
 from core.model.text import printable, quoted
 
 LEVELS = range(1, 9)
@@ -128,3 +129,40 @@ def _file(text: str, form: str) -> str:
     path = text.strip()
     # A shell leaves ~ alone in the middle of a word.
     return f"{Path.home()}{path[1:]}" if path.startswith("~/") else path
+
+
+class Forfeit(Exception):
+    """An agent has lost by its own fault."""
+
+    def __init__(
+        self, reason: str, name: str, phrase: str, diagram: str = "", trace: str = ""
+    ) -> None:
+        super().__init__(reason, name, phrase, diagram, trace)
+        self.reason = reason
+        """A stable word: "crash", "timeout", "illegal" or "disconnect"."""
+        self.name, self.phrase = name, phrase
+        self.detail = f"{name} {phrase}"
+        """As in "Ada took more than 2 s to move"."""
+        self.diagram = diagram
+        self.trace = trace.rstrip()
+        """A traceback, or else advice."""
+        # The traceback comes last, because a short log shows only its end.
+        self.evidence = f"{diagram}\n{trace}".strip("\n")
+        """Lines for its author: the position and the traceback."""
+
+    def __str__(self) -> str:
+        return self.detail
+
+
+class Agent(Protocol):
+    async def choose(self, position: Position) -> str:
+        """A legal move, or raise Forfeit. May be cancelled, and then asked about any position."""
+
+    async def close(self) -> None: ...
+
+
+class Program(Agent, Protocol):
+    """Someone else's, in a process of its own."""
+
+    async def get_ready(self, position: Position) -> None:
+        """Start before the first `choose` would, or raise Forfeit."""

@@ -17,8 +17,7 @@ from core.model.game import PASS, BadOption, BadRecord, Outcome, Refusal, Rules
 from core.model.match import MAX_MOVES, RECORDED, Match
 from core.model.players import Computer, Player, seated
 from core.model.text import folded, printable, quoted
-from core.model.tree import Node
-from core.model.tree_json import NoteJson, VariationJson, read_tree, tree_json
+from core.model.tree import Node, NoteJson, VariationJson, read_tree, tree_json
 
 # A whole number stays one in the JSON, which `float` alone would not allow.
 Seconds = Annotated[int, Meta(ge=0, le=10**9)] | Annotated[float, Meta(ge=0, le=10**9)]

@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any, Protocol, TypeVar
+from typing import Protocol, TypeVar
 
 from core.model.game import Position
 from core.model.match import Match
 from core.workers.thinking import Control, Limit, Progress, Value
 
-Given = TypeVar("Given", bound=Position[Any], contravariant=True)
+Given = TypeVar("Given", bound=Position, contravariant=True)
 
 CANDIDATES = 3
 

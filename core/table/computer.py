@@ -8,10 +8,9 @@ from dataclasses import replace
 from random import Random
 
 from core.engines import Engines
-from core.model.agents import Forfeit
 from core.model.game import Position, Refusal
 from core.model.match import Match
-from core.model.players import Computer
+from core.model.players import Computer, Forfeit
 from core.workers.pool import EngineFailure, Report
 from core.workers.thinking import Decision, Limit, Progress
 
@@ -68,7 +67,7 @@ class ComputerAgent:
             except (EngineFailure, Refusal) as failure:
                 if self._engine_only:
                     name = Computer(self._limit.level, self._limit.nodes)
-                    raise Forfeit("crash", f"{name} crashed", trace=str(failure)) from failure
+                    raise Forfeit("crash", str(name), "crashed", trace=str(failure)) from failure
                 _log.exception("The %s engine failed on %r", self._game, position)
                 self.remark = "The engine failed, so a weaker one made this move."
         return str(position.random_move(rng))

@@ -5,8 +5,7 @@ import time
 from collections.abc import Callable
 
 from core.engines import Engines
-from core.model.agents import Agent, Forfeit
-from core.model.players import Bot, Brain, Computer, Person
+from core.model.players import Agent, Bot, Brain, Computer, Forfeit, Person
 from core.table.computer import ComputerAgent
 from core.table.place import Place
 from core.table.snapshot import Activity, Snapshot

@@ -1,5 +1,7 @@
 """Random Omok records with variations, for property tests."""
 
+from dataclasses import replace
+
 from hypothesis import strategies as st
 
 from core.games.omok.rules import Omok
@@ -12,6 +14,16 @@ WORDS = st.text("ab Z9:;()[]\\é雪한", min_size=1, max_size=8).map(str.strip).
 PROPERTIES = st.dictionaries(
     st.sampled_from(["QPR", "TR", "N"]), st.lists(WORDS, min_size=1, max_size=2).map(tuple)
 )
+
+
+def played(tree, route, move):
+    """The tree with `move` after `route`, unless it is there already, and the way to it."""
+    node = tree.at(route)
+    known = [child.move for child in node.children]
+    if move in known:
+        return tree, (*route, known.index(move))
+    grown = replace(node, children=(*node.children, Node(move)))
+    return tree.replaced(route, grown), (*route, len(known))
 
 
 @st.composite
@@ -28,7 +40,7 @@ def studies(draw, rules=None, *, set_up=True, passes=True, properties=True, word
         taken = {*stones, *(node.move for node in tree.along(route))}
         free = st.sampled_from([point for point in points if point not in taken])
         if len(taken) < 9:  # Too few for a five or a foul.
-            tree, route = tree.played(route, draw(free | st.just("pass") if passes else free))
+            tree, route = played(tree, route, draw(free | st.just("pass") if passes else free))
         if draw(st.integers(0, 2)) == 0:
             route = route[: draw(st.integers(0, len(route)))]
             node = tree.at(route)

@@ -10,9 +10,8 @@ from core.bots.child import LOG_LINES_PER_MOVE, Log
 from core.bots.seating import agent_for
 from core.games.omok.rules import Omok
 from core.games.omok.spec import OMOK
-from core.model.agents import Forfeit
 from core.model.game import Refusal
-from core.model.players import Bot
+from core.model.players import Bot, Forfeit
 from tests.support.classroom import write_files
 from tests.support.programs import FIRST_EMPTY, after, is_gone, wait_until, write_bot
 from tests.support.terminal import PARLOUR

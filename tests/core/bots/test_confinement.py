@@ -13,10 +13,9 @@ import pytest
 from core.bots import confinement
 from core.games.mastermind.rules import Mastermind
 from core.games.mastermind.spec import MASTERMIND
-from core.model.agents import Forfeit
 from core.model.game import Refusal
 from core.model.match import Match
-from core.model.players import Bot
+from core.model.players import Bot, Forfeit
 from tests.support.classroom import write_files
 from tests.support.programs import after, write_bot
 

@@ -74,6 +74,11 @@ def test_a_whole_game_can_be_entered_from_the_middle_of_one():
     assert every_line(study.tree) >= {("8,8", "7,7", "9,9"), ("8,8", "7,8", "6,6")}
 
 
+def test_a_line_can_be_no_longer_than_a_game():
+    with pytest.raises(Refusal, match="at most 2,000 moves"):
+        Study.of(empty_board(Omok())).played(["pass"] * 2001)
+
+
 def test_a_full_tree_takes_no_more_moves():
     full = empty_board(Omok()).with_tree(Node(children=(Node("1,1"),) * MAX_NODES))
     with pytest.raises(Refusal, match="at most 200,000 moves"):

@@ -8,8 +8,8 @@ import pytest
 
 from core.games.mastermind.rules import Mastermind
 from core.games.omok.rules import Omok
-from core.model.agents import Forfeit
 from core.model.match import Match
+from core.model.players import Forfeit
 from core.table.clock import Clock
 from core.table.computer import ComputerAgent
 from core.workers.pool import EngineFailure

@@ -4,9 +4,9 @@ import pytest
 
 from core.games.mastermind.rules import Mastermind
 from core.games.omok.rules import Omok
-from core.model.agents import Forfeit
 from core.model.game import IllegalMove, Refusal
 from core.model.match import Match
+from core.model.players import Forfeit
 from core.model.record import Record
 from core.storage.store import HOME, Slot
 from core.table.clock import Clock
@@ -116,7 +116,7 @@ async def test_undo_and_redo_go_by_whole_turns(table, rival):
 
 async def test_a_program_that_fails_forfeits_with_its_evidence(table, rival):
     ada = Place(table, [0])
-    rival.answers.put_nowait(Forfeit("crash", "it crashed", "Traceback\nBoom"))
+    rival.answers.put_nowait(Forfeit("crash", "it", "crashed", "Traceback\nBoom"))
     await play(ada, "8,8")
     ended = await ada.until(lambda snapshot: snapshot.outcome)
     assert (ended.outcome.winner, ended.log[-2:]) == (0, ("Traceback", "Boom"))

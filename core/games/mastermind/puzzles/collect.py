@@ -18,21 +18,8 @@ from core.learning.collection import Rated, RatingScale, write_collection
 from core.model.record import options_json
 
 SCALE = RatingScale(least_work=16, least_rating=500, per_doubling=210)
-_SIZES = (
-    (3, 4),
-    (3, 5),
-    (3, 6),
-    (4, 4),
-    (4, 5),
-    (4, 6),
-    (4, 7),
-    (4, 8),
-    (5, 6),
-    (5, 7),
-    (5, 8),
-    (6, 6),
-    (6, 7),
-)
+_COLORS_BY_PEGS = {3: range(4, 7), 4: range(4, 9), 5: range(6, 9), 6: range(6, 8)}
+_SIZES = [(pegs, colors) for pegs, counts in _COLORS_BY_PEGS.items() for colors in counts]
 _CODES_OF_A_SIZE, _PROBES_OF_A_SIZE = 100, 25
 _CODES_TO_TELL_APART = range(3, 6)
 

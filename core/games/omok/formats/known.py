@@ -6,8 +6,7 @@ from typing import ParamSpec
 
 from core.files.format import Assumed, BinaryFormat, Format, Parsed, TextFormat, Warn, Writer
 from core.games.omok.formats import numbered, pos, psq, rec, renlib, sgf
-from core.games.omok.formats.replay import record_of
-from core.games.omok.formats.transcript import Transcript
+from core.games.omok.formats.transcript import Transcript, record_of
 from core.games.omok.rules import Omok
 from core.model.game import BadRecord
 

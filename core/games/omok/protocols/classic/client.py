@@ -130,7 +130,7 @@ class Client:
         winner = int(line.color) if isinstance(line, wire.Win) else None
         if table.match.outcome and table.match.outcome.winner == winner:
             return
-        detail = self._said.rstrip(".") or "the server says so"
+        detail = "the server says so" + (f' ("{self._said}")' if self._said else "")
         await table.change(self._agreed(table).ended(Outcome(winner, "ruling", detail)))
 
     def _agreed(self, table: Table) -> Match:

@@ -9,9 +9,8 @@ from core.bots.seating import agent_for
 from core.games.omok.protocols import brain as brain_module
 from core.games.omok.rules import Omok
 from core.games.omok.spec import OMOK
-from core.model.agents import Forfeit
 from core.model.game import BadOption, Refusal
-from core.model.players import Brain
+from core.model.players import Brain, Forfeit
 from tests.support.programs import after, heard_by, write_brain
 
 OFFER = ("8,8", "8,9", "9,9")

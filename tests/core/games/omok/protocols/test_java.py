@@ -2,9 +2,8 @@ import shutil
 
 import pytest
 
-from core.model.agents import Forfeit
 from core.model.game import Refusal
-from core.model.players import Bot
+from core.model.players import Bot, Forfeit
 from tests.support.classroom import write_files
 from tests.support.programs import EXAMPLES, after
 

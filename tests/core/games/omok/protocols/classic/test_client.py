@@ -87,7 +87,8 @@ async def test_the_server_may_end_the_game_at_any_time(begin, line, winner):
     game.say(b"MESSAGE Too slow.\n" + line)
     await game.done
     outcome = game.table.match.outcome
-    assert (outcome.winner, outcome.detail, game.table.match.moves) == (winner, "Too slow", ())
+    assert (outcome.winner, game.table.match.moves) == (winner, ())
+    assert outcome.detail == 'the server says so ("Too slow.")'
 
 
 async def test_offers_are_declined_and_resigning_hangs_up(begin):

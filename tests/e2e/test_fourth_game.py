@@ -11,12 +11,12 @@ from tests.support.terminal import parlour, run
 
 TABLE_ENTRIES = """
 from core.catalog import GAMES
-from tests.support.nim.spec import NIM
+from docs.nim.spec import NIM
 from tui.catalog import UIS
-from tests.support.nim.command import COMMAND
+from docs.nim.command import COMMAND
 from tui.flags.games import GAME_COMMANDS
 GAME_COMMANDS["nim"] = COMMAND
-GAMES["nim"], UIS["nim"] = NIM, "tests.support.nim.ui"
+GAMES["nim"], UIS["nim"] = NIM, "docs.nim.ui"
 """
 
 

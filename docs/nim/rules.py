@@ -1,5 +1,8 @@
+"""Take one, two or three sticks. Whoever takes the last one wins."""
+
 from dataclasses import dataclass, replace
-from typing import ClassVar
+from random import Random
+from typing import ClassVar, Self
 
 from core.model.game import IllegalMove, Outcome, UnreadableMove, require_range
 
@@ -11,13 +14,13 @@ class Nim:
 
     sticks: int = 10
 
-    def __post_init__(self):
+    def __post_init__(self) -> None:
         require_range("Sticks", self.sticks, range(1, 31))
 
-    def start(self, seed):
+    def start(self, seed: int) -> "Pile":
         return Pile(self.sticks)
 
-    def describe(self):
+    def describe(self) -> tuple[str, ...]:
         return (f"{self.sticks} sticks",)
 
 
@@ -28,24 +31,24 @@ class Pile:
     in_setup = False
 
     @property
-    def outcome(self):
+    def outcome(self) -> Outcome | None:
         return None if self.sticks else Outcome(1 - self.turn, "last", "took the last stick")
 
-    def parse(self, text):
+    def parse(self, text: str) -> int:
         if text.strip() not in ("1", "2", "3"):
             raise UnreadableMove("Take 1, 2 or 3 sticks.")
         return int(text)
 
-    def play(self, move):
+    def play(self, move: int) -> Self:
         if move > self.sticks:
             raise IllegalMove(f"Only {self.sticks} left.")
         return replace(self, sticks=self.sticks - move, turn=1 - self.turn)
 
-    def seen_by(self, seat):
+    def seen_by(self, seat: int | None) -> Self:
         return self
 
-    def random_move(self, rng):
+    def random_move(self, rng: Random) -> int:
         return rng.randint(1, min(3, self.sticks))
 
-    def __str__(self):
+    def __str__(self) -> str:
         return f"[{'|' * self.sticks}]"

@@ -1,4 +1,6 @@
-from tests.support.nim.rules import Nim
+"""The flags of `parlour nim`."""
+
+from docs.nim.rules import Nim
 from tui.flags.common import Ascii, GameCommand, NewGame, Plain, Seat, Seed
 
 
@@ -9,7 +11,7 @@ def nim(
     seed: Seed = None,
     ascii: Ascii = False,
     plain: Plain = False,
-):
+) -> NewGame:
     """Take the last stick."""
     return NewGame(Nim(sticks), (first, second), seed, ascii, plain=plain)
 

@@ -1,37 +1,40 @@
+"""Nim on screen."""
+
 from textual.binding import Binding
 
-from tests.support.nim.rules import Nim
+from docs.nim.rules import Nim, Pile
 from tui.drawing.boards.view import BoardView, Size
 from tui.drawing.canvas import Canvas, Span
+from tui.drawing.theme import Look
 from tui.game_ui import GameUI, Narrator, Option, Options
 from tui.widgets.board import BoardWidget
 
 
-def picture(width, height, look, text="|||||"):
+def picture(width: int, height: int, look: Look, text: str = "|||||") -> Canvas:
     canvas = Canvas(width, height, look.theme.back)
     canvas.centered(height // 2, [Span(text, look.theme.accent)])
     return canvas
 
 
-class PileView(BoardView):
-    def sizes(self, look):
+class PileView(BoardView[Pile]):
+    def sizes(self, look: Look) -> list[Size]:
         return [Size(32, 1)]
 
-    def paint(self, width, height, look):
+    def paint(self, width: int, height: int, look: Look) -> Canvas:
         return picture(width, height, look, str(self.position))
 
 
-class PileBoard(BoardWidget):
+class PileBoard(BoardWidget[PileView]):
     BINDINGS = [Binding(str(n), f"take({n})", tooltip=f"Take {n}") for n in (1, 2, 3)]
 
-    def __init__(self, position):
+    def __init__(self, position: Pile) -> None:
         super().__init__(PileView(position))
 
-    def action_take(self, sticks):
+    def action_take(self, sticks: int) -> None:
         self.send(str(sticks))
 
 
-def options(now):
+def options(now: Nim) -> Options:
     sticks = Option("Sticks", now.sticks, range(1, 31))
     return Options([sticks], lambda: Nim(sticks.value))
 
@@ -43,5 +46,5 @@ UI = GameUI(
     view=PileView,
     board=PileBoard,
     picture=picture,
-    narrator=Narrator(),
+    narrator=Narrator[Pile](),
 )

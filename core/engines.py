@@ -12,8 +12,7 @@ from core.model.game import Position
 from core.model.match import Match
 from core.spec import Catalog, GameSpec
 from core.system import free_cores
-from core.workers.pool import EngineFailure, Pool, Report
-from core.workers.process import AnyEngine
+from core.workers.pool import AnyEngine, EngineFailure, Pool, Report
 from core.workers.thinking import FULL_STRENGTH, THREADS, Control, Decision, Job, Limit, Result
 
 if TYPE_CHECKING:

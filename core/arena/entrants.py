@@ -21,7 +21,7 @@ from core.spec import GameSpec
 
 @dataclass(frozen=True, eq=False)
 class Entrant:
-    """Two that name the same program are still two."""
+    """A program that takes part. They are compared by identity, so one can be entered twice."""
 
     label: str
     """The argument as it was given, or a student's name."""

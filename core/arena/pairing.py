@@ -29,7 +29,7 @@ def is_solo(rules: Rules) -> bool:
 
 
 def opened(rules: Rules, seed: int, opening: Opening) -> Match:
-    """A match in which the opening's moves are given, and so nobody's doing."""
+    """A match after an opening, whose moves count as set up and not as any player's."""
     match = Match.start(rules, seed, opening)
     return replace(match, given=len(opening) - match.setup_length)
 
@@ -39,7 +39,7 @@ class Pairing:
     """All that a referee needs to play one game."""
 
     entrants: tuple[Entrant, ...]
-    """By seat. A code is broken by one alone."""
+    """By seat. In a solo game, such as Mastermind, there is only one."""
     start: Match
     seconds: float
     number: int = 0
@@ -53,7 +53,7 @@ class Pairing:
 
     @property
     def players(self) -> tuple[str, str]:
-        """For a record, which names the computer as the maker of a secret drawn at random."""
+        """The names for its record. In a solo game, "computer" is the maker of the secret."""
         first, second, *_ = (*(each.label for each in self.entrants), "computer")
         return first, second
 

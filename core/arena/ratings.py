@@ -32,7 +32,7 @@ class Sample(NamedTuple):
     opponent: int
     games: int
     points: float
-    """The player's."""
+    """What `player` scored in them."""
 
 
 def ratings(count: int, samples: Mapping[Sample, int]) -> list[Estimate]:

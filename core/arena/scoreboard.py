@@ -71,7 +71,7 @@ class Scoreboard:
         self.games: dict[int, PlayedGame] = {}
         """By number."""
         self.verdict: str | None = None
-        """The sequential test's. Games that end after it don't reopen it."""
+        """The hypothesis that the sequential test accepted. Later games don't change it."""
         self.repeats = 0
         """Games in which the same two players made the same moves as before."""
         self._points: dict[tuple[Entrant, Entrant], float] = defaultdict(float)
@@ -101,7 +101,7 @@ class Scoreboard:
             self.verdict = self.sprt.verdict(self._tested)
 
     def _sample_of(self, games: list[PlayedGame]) -> Sample:
-        """For the earlier entrant of the two. A double forfeit says nothing about strength."""
+        """Scored for the entrant who was named first. A double forfeit is left out."""
         entrants = self.plan.entrants
         player, opponent = sorted(map(entrants.index, games[0].pairing.entrants))
         played = [each for each in games if each.outcome.reason != DOUBLE_FORFEIT]

@@ -99,7 +99,7 @@ def _since(began: float) -> float:
 
 
 def _on_the_way(lost: Forfeit) -> Forfeit:
-    """It failed before the position that was shown, so its own position is shown too."""
+    """A forfeit at an earlier turn than the one asked about, with that turn's position."""
     return Forfeit(
         lost.reason, lost.name, f"{lost.phrase}, at an earlier turn", trace=lost.evidence
     )

@@ -137,7 +137,7 @@ class BotAgent:
         self._watchdog = Watchdog(megabytes) if megabytes else None
         folder, environment = workspace.bot.parent, self._environment(workspace)
         child = self._child = await Child.start(command, folder, self._log, _is_reply, environment)
-        if self._watchdog:  # It isn't late, as the runner loads the bot only when asked to.
+        if self._watchdog:  # In time: the runner loads the bot only when it is asked to.
             self._watchdog.watch(child.pid, child.kill, cap_memory=not language.caps_own_memory)
 
     def _new_workspace(self, confined: bool) -> Workspace:

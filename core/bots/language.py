@@ -23,7 +23,7 @@ from core.bots.workspace import Workspace
 from core.files.text import decoded
 
 SOURCE_BYTES = 1 << 20
-"""So much of a source file is looked at."""
+"""Only this much of a source file is read."""
 
 _RUNNER = Path(__file__).with_name("bot_runner.py")
 

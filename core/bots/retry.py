@@ -49,7 +49,7 @@ def try_command(
 
 
 def _quoted(word: str) -> str:
-    """Quote it in a way that all shells read, if there is one: a student's may not be ours."""
+    """Prefer quotes that every shell reads, as the student may be on another system."""
     if not re.fullmatch(r"[\w ,./:-]+", word):
         return join_command([word])
     return f'"{word}"' if " " in word or "," in word else word

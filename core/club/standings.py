@@ -42,7 +42,7 @@ MEMBER = Topic("member", Member)
 
 
 class Standing(Struct, frozen=True):
-    """One member's, in one game."""
+    """One member's rating in one of the games."""
 
     rating: Rating = msgspec.field(default_factory=Rating)
     games: int = 0
@@ -79,7 +79,7 @@ def _versus_topic(game: str, rival: str) -> Topic[_Versus]:
 
 
 class ClubStore(Store):
-    """Visitors read its messages, so they never name the file."""
+    """Visitors can see its error messages, so those leave out the file's path."""
 
     def __init__(self, games: KnownGames, path: Path | None = None) -> None:
         super().__init__(games, path, label="the host's store")

@@ -35,7 +35,7 @@ class Visitor:
     doing: str = ""
     """What the lobby says that they are doing, as in "playing Omok"."""
     cut_off: bool = False
-    """Whether the visit is ending without their asking."""
+    """Whether the connection dropped or was ended by the host, and not by the visitor."""
     muted: set[str] = field(default_factory=set)
     """The owners whose words and challenges don't reach this visitor."""
     chat_limit: RateLimit = field(

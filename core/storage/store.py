@@ -134,7 +134,7 @@ class Store:
         self._group: list[_Save] = []
         """Saves that came while the disk was busy. They will share one commit."""
         self._commit: Future[str] | None = None
-        """Of the latest group."""
+        """The commit of the latest group."""
         self._unsaved: dict[str, _Save] = {}
         """Games that the disk wouldn't take, by id. They are listed too, and tried again."""
 

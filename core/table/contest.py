@@ -18,7 +18,7 @@ def has_rounds(match: Match) -> bool:
 
 
 def both_have_moved(record: Record) -> bool:
-    """In this game, or in the round before it. Setting a secret is a move."""
+    """A second round always counts as begun by both. Setting a secret counts as a move."""
     movers = {position.turn for position in record.match.positions[:-1]}
     return len(movers) == 2 or bool(record.table.earlier)
 

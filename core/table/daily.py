@@ -1,4 +1,4 @@
-"""The table of a day's game, which is one go however many windows have it open."""
+"""The table of a day's game. A player has one try, however many windows have it open."""
 
 from contextlib import suppress
 from dataclasses import replace

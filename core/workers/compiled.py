@@ -89,7 +89,7 @@ class Compiled(Struct, Generic[Module], frozen=True):
     """An engine that compiles when it is imported."""
 
     import_it: Callable[[], Module]
-    """Stands in a module beside the `engine` package."""
+    """Must be defined in a module beside the `engine` package, as that is how it is found."""
 
     @property
     def folder(self) -> Path:
@@ -127,7 +127,7 @@ def _compile_once(engine: Compiled[object]) -> None:
 
 def _mark_ready(folder: Path) -> None:
     with suppress(OSError):
-        # One that is still damaged is not the engine's own: training has kernels here too.
+        # The engine's own kernels are all sound by now. A damaged one is training's, and left out.
         kernels = (CachedKernel(folder, seal.stem) for seal in folder.glob(f"*{_SEAL}"))
         names = [kernel.name for kernel in kernels if kernel.is_sound()]
         (folder / "marking").write_bytes(json.dumps(names).encode())

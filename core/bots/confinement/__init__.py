@@ -120,7 +120,7 @@ def confined(words: Sequence[str], readable: Iterable[Path], scratch: Path) -> l
 
 
 def _grant(path: Path, whole: list[Path], listed: list[Path]) -> None:
-    """Landlock can't make an exception within a folder, so one that holds Parlour goes in parts."""
+    """Landlock has no exceptions, so a folder that holds Parlour is granted entry by entry."""
     if path in _installations():
         return
     if not any(hidden.is_relative_to(path) for hidden in _installations()):
@@ -161,7 +161,7 @@ def _library_folders(prefixes: Iterable[str]) -> Iterator[Path]:
 
 
 def bare_environment(home: Path) -> dict[str, str]:
-    """Little of ours, which may hold passwords."""
+    """A bot inherits only a few of our variables, as the others may hold passwords."""
     inherited = {name: os.environ[name] for name in _INHERITED if name in os.environ}
     folders = dict.fromkeys(("HOME", "TMPDIR", "TEMP"), str(home))
     users_libraries = {"PYTHONUSERBASE": site.getuserbase()} if site.ENABLE_USER_SITE else {}

@@ -7,7 +7,7 @@ from core.games.mastermind.pegs import INITIALS
 from core.games.mastermind.rules import Mastermind
 
 WHOLE_CODE = -1
-"""In place of a slot."""
+"""The slot number of a mark that is about the whole code."""
 
 
 @dataclass
@@ -36,7 +36,7 @@ class Pencil:
         return self.marks.get((slot, color), inherited)
 
     def candidates(self, slot: int) -> frozenset[int]:
-        """Those ruled in, or failing that, those not ruled out. None, if the marks say nothing."""
+        """Those ruled in, or failing that, those not ruled out. Empty if nothing is marked."""
         marks = {color: self.mark(slot, color) for color in range(self.rules.colors)}
         left = frozenset(color for color, mark in marks.items() if mark is None)
         ruled_in = frozenset(color for color, mark in marks.items() if mark)

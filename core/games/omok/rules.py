@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
 from itertools import chain, cycle, product, starmap, zip_longest
@@ -95,10 +95,9 @@ class Board(Composable[Move]):
     """None until Swap2 has settled who plays which color."""
     two_more: bool = False
     five: tuple[Point, ...] = ()
-    # The computer's play is seeded by a board's repr, which these must not disturb.
-    passes: tuple[int, ...] = field(default=(), repr=False)
+    passes: tuple[int, ...] = ()
     """The turns, counted from 0, that placed no stone."""
-    foul: Ban | None = field(default=None, repr=False)
+    foul: Ban | None = None
     """Why the last stone was forbidden, in a Renju record that ends that way."""
 
     @property

@@ -56,7 +56,7 @@ class Noticed(NamedTuple):
 def think(position: Board, limit: Limit, seed: int, control: Control) -> Decision:
     rng = Random(f"{seed} {len(position.placed)}")
     if position.choices:
-        return Decision(Choice.WHITE)  # White moves next, and has a stone less to answer for.
+        return Decision(Choice.WHITE)  # Taking White means placing the next stone.
     if position.black_seat is None:
         return Decision(str(rng.choice(scattered_points(position))))
     return Decision(str(pick(position, rng, limit.level)))

@@ -5,8 +5,8 @@ from pathlib import Path
 import psutil
 import pytest
 
+from core import workers
 from core.model.game import Refusal
-from core.workers import process
 from core.workers.pool import EngineFailure, Pool, Turns, WorkerSettings
 from tests.support import jobs
 
@@ -49,14 +49,14 @@ async def test_a_worker_that_dies_is_replaced_and_its_job_retried(pool, tmp_path
 async def test_a_worker_that_hangs_is_replaced_and_its_job_retried(pool, monkeypatch):
     hung = psutil.Process(await pool.run(jobs.pid))
     hung.suspend()
-    end = process.WorkerProcess.end
+    end = workers.pool.WorkerProcess.end
 
     async def end_and_be_patient(worker):
-        monkeypatch.setattr(process, "SILENCE_SECONDS", 600)
+        monkeypatch.setattr(workers.pool, "SILENCE_SECONDS", 600)
         await end(worker)
 
-    monkeypatch.setattr(process.WorkerProcess, "end", end_and_be_patient)
-    monkeypatch.setattr(process, "SILENCE_SECONDS", 0.1)
+    monkeypatch.setattr(workers.pool.WorkerProcess, "end", end_and_be_patient)
+    monkeypatch.setattr(workers.pool, "SILENCE_SECONDS", 0.1)
     assert await pool.run(jobs.pid) != hung.pid and not hung.is_running()
 
 

@@ -69,9 +69,9 @@ def _read(path: Path) -> Strategy:
 
 def book_guess(rules: Mastermind, rows: Sequence[Row], rng: Random | None = None) -> Code | None:
     """The best guess, if the rows have kept to the book. `rng` picks among its mirror images."""
-    for tree, mirror in _pages(rules, rows, rng):
-        mirror.name_the_rest(rules.colors, rng)
-        return mirror.guess_of(tree)
+    for tree, symmetry in _nodes_reached(rules, rows, rng):
+        symmetry.name_the_rest(rules.colors, rng)
+        return symmetry.guess_of(tree)
     return None
 
 
@@ -82,15 +82,15 @@ def best_by_book(rules: Mastermind, rows: Sequence[Row]) -> RatedGuess | None:
 
 def rated_by_book(rules: Mastermind, rows: Sequence[Row], guess: Code) -> RatedGuess | None:
     """None unless `guess` keeps to the book, as the rows have."""
-    for tree, mirror in _pages(rules, rows):
-        if mirror.matches(tree, guess):
-            mirror.name_the_rest(rules.colors)
-            return RatedGuess(guess, sum(_lengths(rules, tree, mirror, rows)), proved=True)
+    for tree, symmetry in _nodes_reached(rules, rows):
+        if symmetry.matches(tree, guess):
+            symmetry.name_the_rest(rules.colors)
+            return RatedGuess(guess, sum(_lengths(rules, tree, symmetry, rows)), proved=True)
     return None
 
 
 @dataclass
-class _Mirror:
+class _Symmetry:
     """Maps the book onto a game: an order of its slots, and the player's names for its colors."""
 
     slots: tuple[int, ...]
@@ -115,32 +115,34 @@ class _Mirror:
         return [INITIALS.index(tree["guess"][slot]) for slot in self.slots]
 
 
-def _pages(
+def _nodes_reached(
     rules: Mastermind, rows: Sequence[Row], rng: Random | None = None
-) -> Iterator[tuple[Tree, _Mirror]]:
+) -> Iterator[tuple[Tree, _Symmetry]]:
     """Where the rows lead in the book, under each order of slots that lets them."""
     if strategy := stored_strategy(rules):
-        for mirror in map(_Mirror, _shuffled(permutations(range(rules.pegs)), rng)):
-            if tree := _follow(strategy["tree"], rows, mirror):
-                yield tree, mirror
+        for symmetry in map(_Symmetry, _shuffled(permutations(range(rules.pegs)), rng)):
+            if tree := _follow(strategy["tree"], rows, symmetry):
+                yield tree, symmetry
 
 
-def _follow(tree: Tree, rows: Sequence[Row], mirror: _Mirror) -> Tree | None:
+def _follow(tree: Tree, rows: Sequence[Row], symmetry: _Symmetry) -> Tree | None:
     for guess, feedback in rows:
-        if not mirror.matches(tree, guess) or str(feedback) not in tree["next"]:
+        if not symmetry.matches(tree, guess) or str(feedback) not in tree["next"]:
             return None
         tree = tree["next"][str(feedback)]
     return tree
 
 
-def _lengths(rules: Mastermind, tree: Tree, mirror: _Mirror, rows: Sequence[Row]) -> Iterator[int]:
+def _lengths(
+    rules: Mastermind, tree: Tree, symmetry: _Symmetry, rows: Sequence[Row]
+) -> Iterator[int]:
     """How many more guesses the book takes, for each secret that fits the rows."""
-    guess = mirror.guess_of(tree)
+    guess = symmetry.guess_of(tree)
     if all(score(guess, row.guess) == row.feedback for row in rows):
         yield 1
     for feedback, then in tree["next"].items():
         later = (*rows, Row(guess, rules.read_feedback(feedback)))
-        yield from (1 + length for length in _lengths(rules, then, mirror, later))
+        yield from (1 + length for length in _lengths(rules, then, symmetry, later))
 
 
 def _shuffled(items: Iterable[Item], rng: Random | None) -> list[Item]:

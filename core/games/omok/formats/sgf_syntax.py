@@ -42,7 +42,7 @@ class RawNode:
     move: tuple[str, str] | None = None
     """B or W, and its value."""
     properties: dict[str, list[str]] = field(default_factory=dict)
-    """All but the move."""
+    """Its properties other than the move."""
     fault: str = ""
     has_stray_text: bool = False
     """Whether a "]" that closes nothing follows it, so that some text was outside any value."""

@@ -158,7 +158,7 @@ class Dialogue:
         settings = self._search.settings
         if key in vars(settings) and (number := _integer(value)) is not None:
             if key == "time_left" and number < 0:
-                number = 1  # Overdrawn, where 0 could mean that there is no clock.
+                number = 1  # Time has run out, but 0 could mean that there is no clock.
             setattr(settings, key, number if key == "rule" else max(0, number))
             if key == "max_memory":
                 await self._search.respect_memory()

@@ -1,7 +1,7 @@
 """Finds a move in time, whatever state the engine is in.
 
 The engine searches in a worker, and this process only watches the clock. It collects better and
-better answers (a reflex, the stand-in's or a shallow search's, the full search's) and gives the
+better answers (a guess, the stand-in's or a shallow search's, the full search's) and gives the
 best that it has when time is up. So a compiling, loading or starved engine is never late.
 
 Times are the performance counter's: before Python 3.13, Windows' monotonic clock ticks in 16 ms.
@@ -137,7 +137,7 @@ class TimedSearch:
         await self._wait(task, deadline)
         if not answers:
             self._say("MESSAGE no time to search")
-            return str(_reflex(board))
+            return str(_instant_move(board))
         if not ready:
             self._say(f"MESSAGE the stand-in moves: {self._why_no_engine()}")
         elif (found := answers[-1]).depth:
@@ -188,7 +188,7 @@ def _shallow(settings: Settings, board: Board) -> Settings:
     return replace(settings, max_depth=depth, thread_num=1)
 
 
-def _reflex(board: Board) -> Move:
+def _instant_move(board: Board) -> Move:
     """A five, a block of one, or else a point close by."""
     if board.choices:
         return Choice.WHITE

@@ -1,4 +1,4 @@
-"""How each level breaks a code, in a line, and what it asks of a breaker as the maker."""
+"""How each level breaks a code, in a line; and as the maker, the size of its code and its dare."""
 
 from collections.abc import Sequence
 
@@ -6,6 +6,8 @@ from core.games.mastermind.rating import guesses_dared
 from core.games.mastermind.rules import BREAKER, MAKER, Mastermind, PegBoard
 from core.model.text import counted
 from core.progress.ladder import Ladder
+
+_SIZES = {1: (3, 4), 2: (3, 5), 3: (4, 5), 4: (4, 6), 5: (4, 7), 6: (4, 8), 7: (5, 7), 8: (5, 8)}
 
 
 def _dare(rules: Mastermind, level: int) -> str:
@@ -36,6 +38,7 @@ LADDER = Ladder(
         7: "Weighs every code that fits.",
         8: "Plays the best guess that it can prove.",
     },
+    options={level: {"pegs": pegs, "colors": colors} for level, (pegs, colors) in _SIZES.items()},
     dare=_dare,
     misses_dare=_misses_dare,
     lessons={

@@ -3,13 +3,15 @@
 import math
 
 from core.games.mastermind.rules import BREAKER, Mastermind
+from core.model.players import LEVELS
 from core.model.record import read_options
 from core.progress.stats import Stats, rating_of
 from core.storage.store import StoredGame
 
 _WEIGHT_OF_LATEST = 0.15
 _GUESSES_ADDED_FOR_LOSING = 2
-_DARES_OVER_PAR = {1: 5, 2: 4, 3: 3, 4: 2, 5: 1, 6: 0, 7: 0, 8: -1}
+_MOST_SPARE, _LEAST_SPARE = 5, 1
+"""The guesses over par that the first level allows, and the last."""
 
 
 def par(rules: Mastermind) -> float:
@@ -21,8 +23,13 @@ def par(rules: Mastermind) -> float:
 
 
 def guesses_dared(rules: Mastermind, level: int) -> int:
-    """A breaker who needs no more has beaten the maker of that level."""
-    return max(1, min(rules.guesses, round(par(rules)) + _DARES_OVER_PAR[level]))
+    """A breaker who needs no more has beaten the maker of that level.
+
+    Stats judges stored games by this, so a stricter dare would take away what players had won.
+    """
+    climbed = LEVELS.index(level) / (len(LEVELS) - 1)
+    spare = _MOST_SPARE - climbed * (_MOST_SPARE - _LEAST_SPARE)
+    return min(rules.guesses, round(par(rules) + spare))
 
 
 class BreakerStats(Stats):

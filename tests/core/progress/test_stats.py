@@ -41,7 +41,7 @@ def test_only_a_win_without_help_climbs_the_ladder(store):
     assert stats(store).beaten == 2
 
 
-@pytest.mark.parametrize(("misses", "beaten"), [(5, 5), (6, 0)])
+@pytest.mark.parametrize(("misses", "beaten"), [(6, 5), (7, 0)])
 def test_a_maker_is_beaten_by_meeting_its_dare(store, misses, beaten):
     match = Match.start(Mastermind(), 0, ["goro", *["rrrr"] * misses, "goro"])
     store.save(Slot({HOME: 0}), Record(match, ("You", "computer:5")))

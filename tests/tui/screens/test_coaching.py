@@ -89,13 +89,13 @@ async def test_a_win_is_summed_up_and_leads_to_the_next_opponent(pool):
 
 
 async def test_a_code_broken_too_slowly_does_not_beat_the_maker(pool):
-    slow = ["rrrr", "oooo", "yyyy", "gggg"]
+    slow = ["rrrr", "oooo", "yyyy", "gggg", "bbbb", "iiii"]
     secret = Record.begin(Mastermind(), (Person("You"), Computer(8)), seed=1).match.moves[0]
     async with running(pool, game(Mastermind(), "You", "computer:8", slow)) as you:
-        await you.reads("Onyx dares you to break the code in 4 guesses.")
+        await you.reads("Onyx dares you to break the code in 6 guesses.")
         await you.press(secret, "enter")
-        await you.reads("To beat Onyx, break the code in 4 guesses.")
-        await you.reads("Decided by guess 5")
+        await you.reads("To beat Onyx, break the code in 6 guesses.")
+        await you.reads("Decided by guess 7")
         assert "You beat" not in you.words and "dares" not in you.words
         await you.press("a")
         assert not re.search(r"  Onyx *$", await you.sees("Key moves"), re.MULTILINE)

@@ -1,7 +1,16 @@
+from itertools import groupby
+
+import pytest
+
 from core.games.mastermind.pegs import Feedback, score
-from core.games.mastermind.rules import Mastermind, Phase
+from core.games.mastermind.rules import BREAKER, PEGS, Mastermind, Phase
+from core.model.match import Match
 from core.model.remark import Notated, say
 from tests.support.app import game, running
+from tui.drawing.terminal import Depth, Terminal
+from tui.drawing.theme import Look
+from tui.games.mastermind import colors
+from tui.games.mastermind.view import MastermindView
 
 
 def breaking(rules=None, secret="goro"):
@@ -64,7 +73,7 @@ async def test_at_one_keyboard_the_code_is_entered_unseen(pool):
 async def test_the_biggest_board_fits_and_scrolls(pool):
     async with running(pool, breaking(Mastermind(8, 10, 20), "r" * 8), size=(80, 20)) as ada:
         await ada.press(*["1234567" + "0\r"] * 19)
-        assert "▸20" in ada.text and "1 exact  0 misplaced" in ada.text
+        assert "20▸" in ada.text and "1 exact  0 misplaced" in ada.text
         assert ada.moves[0] == "roygbivc"
 
 
@@ -98,3 +107,39 @@ async def test_wrong_feedback_is_pointed_out_and_can_be_corrected(pool):
         while (board := await my_turn()).phase is Phase.MARKING:
             await you.press(*map(str, score(secret, board.unmarked)), "enter")
         await you.reads("Broke the code YO")
+
+
+async def test_a_click_on_a_color_plays_that_peg(pool):
+    async with running(pool, breaking()) as ada:
+        palette, digits = "R  O  Y  G  B  I  V", "1  2  3  4  5  6  7"
+        for line, offset in ((palette, 18), (palette, -1), (palette, 10), (digits, 3)):
+            await ada.click_on(line, offset)
+        await ada.press("enter")
+        assert ada.moves == ["vrgo"]
+
+
+def painted(rules, moves, size, terminal):
+    view = MastermindView(Match.start(rules, 0, moves).position.seen_by(BREAKER))
+    look = Look.of("evening", terminal)
+    return view.paint(*size, look), look
+
+
+@pytest.mark.parametrize("size", [(40, 15), (57, 22), (82, 38), (162, 53)])
+@pytest.mark.parametrize("depth", [Depth.TRUE, Depth.INDEXED, Depth.SIXTEEN])
+def test_a_black_key_peg_is_exact_and_a_white_one_misplaced(size, depth):
+    canvas, look = painted(Mastermind(), ["goro", "grog"], size, Terminal(depth))
+    row = next(row for row in canvas.rows if "G" in (cell[0] for cell in row))
+    names = {look.color(colors.EXACT): "black", look.color(colors.MISPLACED): "white"}
+    well = [x for x, cell in enumerate(row) if cell[2] == look.color(colors.WELL)]
+    cells = row[well[0] : well[-1]]
+    shown = [ink if char in "●▆" else back for char, ink, back, _ in cells]
+    pegs = [names[color] for color, _ in groupby(shown) if color in names]
+    assert pegs[:3] == ["black", "white", "white"] and "1 exact  2 misplaced" in str(canvas)
+
+
+@pytest.mark.parametrize("pegs", PEGS)
+def test_every_size_shows_its_rows_and_its_feedback_in_40_columns(pegs):
+    guess = "roygbivw"[:pegs]
+    canvas, _ = painted(Mastermind(pegs, 8), ["r" * pegs, guess], (40, 15), Terminal(Depth.NONE))
+    assert "1 exact  0 misplaced" in str(canvas) and "10" in str(canvas)
+    assert all(f"({letter})" in str(canvas) for letter in guess.upper())

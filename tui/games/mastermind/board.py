@@ -25,17 +25,22 @@ class Penciled(Message):
 
 
 class _Readout(PaintedLines):
-    """Its pencil marks can be clicked."""
+    """Its colors and its pencil marks can be clicked."""
 
     def __init__(self, board: "MastermindBoard") -> None:
         super().__init__(lambda *room: board.view.status(*room), id="readout")
         self._board = board
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
+        if event.button != 1:
+            return
         view, room = self._board.view, (self.size.width, self.look)
-        top = len(view.status(*room)) - len(view.pencil_table(*room))
-        spot = status.pencil_spot(view.pencil, event.x, event.y - top, self.size.width)
-        if spot and event.button == 1:
+        lines = view.status(*room)
+        top = len(lines) - len(view.pencil_table(*room))
+        color = status.color_at(lines, event.x, event.y, view.position.rules.colors, self.look)
+        if color is not None:
+            self._board.type(INITIALS[color])
+        elif spot := status.pencil_spot(view.pencil, event.x, event.y - top, self.size.width):
             view.pencil.turn(*spot)
             self._board.show_marks()
 
@@ -63,7 +68,7 @@ class MastermindBoard(BoardWidget[MastermindView]):
     ]
     OTHER_KEYS = (
         ("initial, digit", "Fill the slot and move on"),
-        ("click", "Pick a slot; again to change its color"),
+        ("click", "A color plays it, a slot picks it, and the well sends the row"),
     )
 
     def __init__(self, view: MastermindView) -> None:
@@ -155,11 +160,16 @@ class MastermindBoard(BoardWidget[MastermindView]):
     def on_key(self, event: events.Key) -> None:
         if self.view.editor and event.key in (*INITIALS, *DIGITS):
             event.stop()
-            try:
-                self.view.editor.type(event.key)
-            except Refusal as refusal:
-                self.post_message(Refused(refusal))
-            if self.view.penciling:
-                self.show_marks()
-            else:
-                self.redraw()
+            self.type(event.key)
+
+    def type(self, key: str) -> None:
+        """`key` is a color's initial, or a digit."""
+        try:
+            if self.view.editor:
+                self.view.editor.type(key)
+        except Refusal as refusal:
+            self.post_message(Refused(refusal))
+        if self.view.penciling:
+            self.show_marks()
+        else:
+            self.redraw()

@@ -1,16 +1,30 @@
 """Mastermind's colors."""
 
+from tui.drawing.boards.marks import Tone
 from tui.drawing.theme import Swatch
 
-# The 256 colors have no dark brown, so there the board is charcoal, like the one in the shops.
-WALNUT = Swatch(0x6A4024, 237, 0, color_blind=(0x3E3A38, 237))
-LIT_WALNUT = Swatch(0x86552F, 240, 0, color_blind=(0x57524E, 240))
-DIM_WALNUT = Swatch(0x4E2D18, 235, 0, color_blind=(0x2A2726, 235))
-PIT = Swatch(0x24130A, 232, 8, color_blind=(0x121110, 232))
+# The 256 colors have no dark brown, so there the board is oak.
+WALNUT = Swatch(0x6A4024, 94, 0, color_blind=(0x3E3A38, 237))
+LIT_WALNUT = Swatch(0x94602F, 130, 0, color_blind=(0x57524E, 240))
+TRAY = Swatch(0x24150C, 233, 0, color_blind=(0x171615, 233))
+LIT_TRAY = Swatch(0x45291A, 236, 0, color_blind=(0x302E2C, 236))
+HOLE = Swatch(0x6B4A33, 240, 8, in_ascii=7, color_blind=(0x57524E, 240))
+# Halfway between black and white, so that both kinds of key peg show in it.
+WELL = Swatch(0xB48A58, 137, 8, in_ascii=6)
+WELL_HOLE = Swatch(0x86613A, 94, 0)
+EXACT = Swatch(0x0B0B0D, 16, 0)
+MISPLACED = Swatch(0xFFFFFF, 231, 15)
 CREAM = Swatch(0xF6E6C6, 230, 15)
-DIM_CREAM = Swatch(0xCDB496, 249, 7)
+DIM_CREAM = Swatch(0xD9BF9C, 223, 7)
 BRASS = Swatch(0xC9983C, 179, 7, in_ascii=3)
 PEWTER = Swatch(0x6E6A68, 243, 8)
+CURSOR = Swatch(0xDDBE92, 180, 7)
+TINTS = {
+    Tone.NOTE: Swatch(0xA9CCFF, 153, 6),
+    Tone.GOOD: Swatch(0xA8EBB4, 157, 10, in_ascii=2, color_blind=(0xD9C2FF, 183)),
+    Tone.BAD: Swatch(0xFFB3AB, 217, 9, in_ascii=5, color_blind=(0xFFD2A0, 223)),
+}
+"""Behind a marked peg. They are pale, because the usual marks have the colors of pegs."""
 PEGS = (
     Swatch(0xE5342E, 160, 1, color_blind=(0xA81408, 124)),
     Swatch(0xFF8F1F, 208, 3, color_blind=(0xDF7612, 172)),

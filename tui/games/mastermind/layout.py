@@ -9,18 +9,33 @@ from tui.drawing.boards.view import Size
 from tui.drawing.picture import Pixels
 
 WORDS_WIDTH = len("0 exact  0 misplaced")
-_TEXT_SHAPES = ((10, 4), (7, 3), (5, 2), (4, 2), (4, 1), (3, 1))
-"""Columns for each peg, and lines for each row."""
+_TEXT_SHAPES = (
+    (10, 4, 6),
+    (8, 3, 4),
+    (6, 3, 4),
+    (4, 2, 3),
+    (4, 2, 2),
+    (4, 1, 3),
+    (4, 1, 2),
+    (3, 1, 1),
+)
+"""Columns for each peg, lines for each row, and columns for each key peg."""
 _PICTURE_SHAPES = ((6, 8), (5, 7), (4, 7), (4, 6), (3, 5), (3, 4), (2, 3), (2, 2))
 """Lines for each row, and above the first."""
 
 
 class TextLayout(Struct, frozen=True):
+    """From the left: a row's number, the tray of pegs, the well of key pegs, and the words."""
+
     pegs: int
     across: int
     """Columns for each peg."""
     down: int
     """Lines for each row."""
+    key_step: int
+    """Columns for each key peg."""
+    wordy: bool = True
+    """Whether each row has its feedback in words. If not, the latest has it under the board."""
 
     @property
     def round(self) -> bool:
@@ -28,20 +43,18 @@ class TextLayout(Struct, frozen=True):
         return self.down >= 3
 
     @property
-    def left(self) -> int:
-        return 7 if self.round else 5 if self.across > 3 else 4
+    def tray(self) -> range:
+        left = 6 if self.round else 3
+        return range(left, left + self.pegs * self.across + (self.across > 3))
 
     @property
-    def keys_x(self) -> int:
-        return self.left + self.pegs * self.across + (1 if self.across > 3 else 0)
-
-    @property
-    def key_step(self) -> int:
-        return 2 if self.round else 1
+    def well(self) -> range:
+        left = self.tray.stop + self.round
+        return range(left, left + self.pegs * self.key_step + (self.key_step > 1) + self.round)
 
     @property
     def words_x(self) -> int:
-        return self.keys_x + self.pegs * self.key_step + (3 if self.across > 3 else 1)
+        return self.well.stop + 1 + self.round
 
     @property
     def head(self) -> int:
@@ -49,15 +62,21 @@ class TextLayout(Struct, frozen=True):
         return {4: 6, 3: 4}.get(self.down, 2)
 
     def size(self, rows: int) -> Size:
-        width = self.words_x + WORDS_WIDTH + (3 if self.round else 1)
-        return Size(width, self.head + rows * self.down + (0 if self.down == 2 else 1))
+        beside = self.words_x + WORDS_WIDTH + 1 + self.round
+        width = beside if self.wordy else max(self.words_x, self.tray.start + WORDS_WIDTH + 1)
+        foot = 0 if self.down == 2 and self.wordy else 1
+        return Size(width, self.head + rows * self.down + foot)
 
     def peg_x(self, slot: int) -> int:
-        return self.left + slot * self.across + (self.across - 1) // 2
+        return self.tray.start + slot * self.across + self.across // 2
+
+    def key_x(self, index: int) -> int:
+        """The first of a key peg's columns."""
+        return self.well.start + index * self.key_step + (self.key_step > 1)
 
     def line(self, index: int) -> int:
         """The line through a row's letters."""
-        return self.head + index * self.down + (1 if self.round else 0)
+        return self.head + index * self.down + self.round
 
     @property
     def secret_line(self) -> int:
@@ -65,9 +84,9 @@ class TextLayout(Struct, frozen=True):
 
 
 def layouts(pegs: int, *, round_pegs: bool) -> list[TextLayout]:
-    """Largest first."""
-    every = (TextLayout(pegs, across, down) for across, down in _TEXT_SHAPES)
-    return [layout for layout in every if round_pegs or not layout.round]
+    """Largest first, and those without words last."""
+    every = (TextLayout(pegs, *shape, wordy) for wordy in (True, False) for shape in _TEXT_SHAPES)
+    return [each for each in every if not each.round or (round_pegs and each.wordy)]
 
 
 @dataclass(frozen=True)
@@ -144,7 +163,7 @@ class PictureLayout:
     def key_at(self, index: int) -> tuple[int, int]:
         """A key peg's x, and how far it is below the middle of its row. They stand in two lines."""
         line, place = divmod(index, math.ceil(self.pegs / 2))
-        step = 2 * round(self.pitch * 0.18)
+        step = 2 * round(self.pitch * 0.2)
         x = self.peg_x(self.pegs - 1) + round(self.pitch * 0.92) + place * step
         return x, line * step - step // 2
 

@@ -29,8 +29,8 @@ from tui.games.mastermind.layout import PictureLayout
 from tui.games.mastermind.scene import HIDDEN, Light, Scene, ShownRow
 
 _IVORY, _BRASS, _PEWTER = 0xF6EBD2, 0xC9983C, 0x6E6A68
-_LAMP = 0xFFB870
-_PEG, _KEY = 0.4, 0.145
+_LAMP, _MAPLE = 0xFFB870, 0xB48A58
+_PEG, _KEY = 0.4, 0.17
 """Radii, as shares of a row's height."""
 
 
@@ -53,7 +53,8 @@ def _palette(look: Look, count: int) -> tuple[Ramp, ...]:
         Ramp(walnut, 0.07, 0.6, 9),
         Ramp(look.rgb(BACK), -0.4, 0, 4),
         Ramp(_BRASS, -0.6, 0.5, 16),
-        Ramp(_IVORY, -0.5, 0, 7),
+        Ramp(_MAPLE, -0.45, 0.1, 6),
+        Ramp(_IVORY, -0.5, 0, 4),
         Ramp(WHITE, -0.92, 0, 8),
         Ramp(GOLD, -0.3, 0.3, 3),
         *sprites.mark_ramps(look, -0.3, 0, 2),
@@ -139,9 +140,11 @@ def _drilled_row(layout: PictureLayout, walnut: int) -> Image:
     sheet.paint(walnut, inside(centers - pitch * 0.14), -0.85)
     keys = [layout.key_at(index) for index in range(layout.pegs)]
     middle, span = (keys[0][0] + max(keys)[0]) / 2, max(keys)[0] - keys[0][0]
-    _recess(sheet, sheet.box(span + pitch * 0.46, pitch * 0.82, pitch * 0.2, middle - left), 0.25)
+    well = sheet.box(span + pitch * 0.5, pitch * 0.9, pitch * 0.2, middle - left)
+    sheet.paint(_MAPLE, inside(well))
+    _recess(sheet, well, 0.02)
     holes = union(*(sheet.disc(pitch * 0.06, x - left, y) for x, y in keys))
-    sheet.paint(walnut, inside(holes), -0.85)
+    sheet.paint(_MAPLE, inside(holes), -0.3)
     return sheet.image()
 
 
@@ -161,16 +164,11 @@ def _peg(radius: float, color: int, letter: str) -> Image:
 
 @sprite
 def _key_peg(radius: float, exact: bool) -> Image:
-    """Solid for an exact peg and hollow for a misplaced one, as in the legend."""
+    """Black for an exact peg and white for a misplaced one, as in the board game."""
     sheet = Sheet(2 * radius + 7)
-    shape = sheet.disc(radius)
+    shape, (diffuse, _) = inside(sheet.disc(radius)), sheet.dome(radius)
     sheet.paint(SHADOW, 0.6 * inside(sheet.disc(radius, 0.7, 1.2), 2.5))
-    if exact:
-        sheet.paint(_IVORY, inside(shape), 0.4 * (sheet.dome(radius)[0] - 0.75))
-    else:
-        width = max(1.5, radius * 0.28)
-        sheet.paint(SHADOW, inside(shape))
-        sheet.paint(_IVORY, outline(shape + width / 2, width))
+    sheet.paint(WHITE, shape, 0.25 * diffuse**4 - 0.96 if exact else 0.35 * (diffuse - 1))
     return sheet.image()
 
 

@@ -5,12 +5,12 @@ from core.games.mastermind.pegs import INITIALS, Code
 from core.games.mastermind.pencil import WHOLE_CODE, Pencil
 from core.games.mastermind.rules import PegBoard, Phase
 from core.model.text import counted, listed
-from tui.drawing.canvas import BOLD, Line, Span
+from tui.drawing.canvas import BOLD, Line, Span, width_of
 from tui.drawing.prose import paragraph, wrapped
 from tui.drawing.shapes import highlighted
 from tui.drawing.theme import Look
 from tui.games.mastermind import art
-from tui.games.mastermind.colors import PEGS
+from tui.games.mastermind.colors import PEGS, WELL
 from tui.games.mastermind.editors import DIGITS, CodeEditor, FeedbackEditor, PencilEditor
 
 _CONTRADICTS = "This can't be the code: it contradicts guess {}."
@@ -60,6 +60,16 @@ def _palette(colors: int, width: int, look: Look) -> list[Line]:
     return lines
 
 
+def color_at(lines: list[Line], x: int, y: int, colors: int, look: Look) -> int | None:
+    """The palette's color at a cell of the status: on its peg, or on the digit under that."""
+    chips = {art.chip(color, look): color for color in range(colors)}
+    for line in lines[max(0, y - 1) : y + 1]:
+        for index, span in enumerate(line):
+            if span in chips and 0 <= x - width_of(line[:index]) < len(span.text):
+                return chips[span]
+    return None
+
+
 def pencil_table(pencil: Pencil, editor: PencilEditor | None, width: int, look: Look) -> list[Line]:
     """A line for the whole code, and one for each slot. A color that is in looks like its peg."""
     theme, colors, lines = look.theme, range(pencil.rules.colors), []
@@ -91,8 +101,11 @@ def _pencil_step(pencil: Pencil, width: int) -> int:
 
 
 def legend(look: Look) -> list[Line]:
-    mark, word = look.theme.text, look.theme.muted
-    return [[Span("● ", mark), Span("exact  ", word), Span("○ ", mark), Span("misplaced", word)]]
+    margin = Span(" ", back=look.color(WELL))
+    return [
+        [margin, art.key_peg(exact, look), margin, Span(f" {words}", look.theme.muted)]
+        for exact, words in ((True, "exact"), (False, "misplaced"))
+    ]
 
 
 def contradiction(board: PegBoard, guess: Code | None, width: int, look: Look) -> list[Line]:

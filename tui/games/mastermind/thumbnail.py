@@ -3,7 +3,6 @@
 from core.games.mastermind.pegs import Code, score
 from tui.drawing.boards.view import centered, framed, room_for_picture
 from tui.drawing.canvas import Canvas
-from tui.drawing.shapes import wood
 from tui.drawing.theme import Look
 from tui.games.mastermind import art, colors
 from tui.games.mastermind.layout import PictureLayout, TextLayout
@@ -19,17 +18,16 @@ _ROWS = tuple(
 def paint(width: int, height: int, look: Look) -> Canvas:
     if look.pictures:
         return centered(_as_picture(width, height, look), width, height, look)
-    large = look.sculpted and height >= 11 and width >= 32
-    layout = TextLayout(4, 6, 3) if large else TextLayout(4, 4, 2 if height >= 7 else 1)
-    rows = _ROWS[: (height + 1 if layout.down == 2 else height) // layout.down]
-    board = Canvas(layout.words_x + width, height)
-    wood(board, look.color(colors.WALNUT), look)
-    top = (height - (len(rows) - 1) * layout.down - 1) // 2
+    large = look.sculpted and height >= 11 and width >= 44
+    shape = (6, 3, 4) if large else (4, 2 if height >= 7 else 1, 3 if width >= 32 else 2)
+    layout, walnut = TextLayout(len(_SECRET), *shape), look.color(colors.WALNUT)
+    rows = _ROWS[: -(-height // layout.down) if layout.down == 2 else height // layout.down]
+    board = Canvas(layout.well.stop - layout.tray.start, len(rows) * layout.down)
     for index, row in enumerate(rows):
-        art.pegs(board, layout, row, top + index * layout.down, look)
-    used = layout.keys_x + layout.pegs * layout.key_step - layout.left
-    canvas = Canvas(width, height, look.color(colors.WALNUT))
-    canvas.paste(min(0, (width - used + 1) // 2 - layout.left), 0, board)
+        drawn = art.draw_row(row, layout, walnut, look)
+        board.paste(-layout.tray.start, index * layout.down, drawn)
+    canvas = Canvas(width, height, walnut)
+    canvas.paste(max(0, (width - board.width) // 2), (height - board.height + 1) // 2, board)
     return canvas
 
 

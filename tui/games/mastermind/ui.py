@@ -119,10 +119,11 @@ UI = GameUI(
     tagline="Break the secret code",
     rules=(
         "The maker hides a code of colored pegs, and the breaker has a few guesses to find it.",
-        "Each guess gets two numbers. Exact pegs (●) are the right color in the right place. "
-        "Misplaced pegs (○) are a right color in a wrong place. No peg is counted twice, and "
-        "exact matches are counted first: against the code Y G G B, the guess G B G G has one "
-        "exact peg and two misplaced.",
+        "Each guess gets a black key peg for each exact peg: the right color in the right place. "
+        "It gets a white one for each misplaced peg: a right color in a wrong place. Without "
+        "color, they are ● and ○. They don't say which pegs they mean.",
+        "No peg is counted twice, and exact matches are counted first: against the code Y G G B, "
+        "the guess G B G G has one exact peg and two misplaced.",
         "The title bar says whether a code may repeat a color.",
         "When the computer breaks your code, you can enter it, or keep it in mind and mark each "
         "guess yourself. If no code fits your marks, it shows which rows to look at again.",

@@ -143,25 +143,26 @@ class MastermindView(BoardView[PegBoard]):
         rules = self.position.rules
         every = layouts(rules.pegs, round_pegs=look.blocks)
         fitting = (each for each in every if each.size(rules.guesses).fits(width, height))
-        narrow = (each for each in every[-2:] if each.size(0).width <= width)
+        narrow = (each for each in every if each.down == 1 and each.size(0).width <= width)
         layout = next(fitting, None) or next(narrow, every[-1])
         scene = self._scene((height - layout.size(0).height) // layout.down)
         board = art.draw(scene, layout, look)
-        slots = [(layout.left + slot * layout.across, layout.across) for slot in range(rules.pegs)]
+        inks = look.color(colors.CREAM), look.color(colors.DIM_CREAM)
+        first_columns = (layout.peg_x(slot) - layout.across // 2 for slot in range(rules.pegs))
+        slots = [(x, layout.across) for x in first_columns]
         lines = (layout.secret_line, *map(layout.line, range(len(scene.rows))))
         for row, y in zip((scene.secret, *scene.rows), lines, strict=True):
-            board.line(
-                layout.words_x,
-                y,
-                self._words(row, look.color(colors.CREAM), look.color(colors.DIM_CREAM), look),
-            )
-            _add_targets(board, row, slots, layout.words_x, y - layout.down // 3, layout.down)
-        if board.width <= width or self.steerable:
-            return board
-        # The key pegs say the same as the words, which would be cut in half.
-        cropped = Canvas(layout.words_x, board.height)
-        cropped.paste(0, 0, board)
-        return cropped
+            top, well = y - layout.round, layout.well
+            _add_targets(board, row, slots, layout.words_x, top, layout.down)
+            board.target(well.start, top, len(well), layout.down, _Spot(row.number - 1, rules.pegs))
+            if layout.wordy:
+                board.line(layout.words_x, y, self._words(row, *inks, look))
+        if not layout.wordy and (latest := [row for row in scene.rows if row.keys]):
+            row = next((each for each in latest if each.light is Light.LIVE), latest[-1])
+            x, foot = layout.tray.start, board.height - 1
+            board.line(0, foot, [Span(f"{row.number:2}:", inks[1]), *self._words(row, *inks, look)])
+            _add_targets(board, row, [(x, 0)] * rules.pegs, x, foot, 1)
+        return board
 
     def _as_picture(self, layout: PictureLayout, width: int, look: Look) -> Canvas:
         # Pillow and NumPy load only where pictures are shown.
@@ -258,7 +259,7 @@ class MastermindView(BoardView[PegBoard]):
         if index < len(board.rows):
             return _feedback_words(board.rows[index].feedback, loud, quiet)
         if row.cursor is not None:
-            return [Span("Enter sends it", loud)] if self.code.code else []
+            return [Span("Enter sends it", loud)] if self.code.code and not self.penciling else []
         advised = index == len(board.rows) and self.advice
         return [Span("← the better guess", loud, style=BOLD)] if advised else []
 

@@ -219,7 +219,7 @@ class Benchmark:
             with self.places.home(games) as home:
                 jobs = [partial(cost_of, home, words, steps.SCREEN) for words in steps.LAUNCHES]
                 baseline = partial(cost_of, home, "", "ready", program=EMPTY)
-                empty, *costs = self.in_turn([baseline, *jobs], 5)
+                empty, *costs = self.in_turn([baseline, *jobs], 3)
             for words, cost in zip(steps.LAUNCHES, costs, strict=True):
                 name = f"{games:,} games: {words or 'parlour'}"
                 self.report.against(LAUNCH_RATIO, "A first frame", name, cost, empty)
@@ -396,7 +396,7 @@ SECTIONS = ["launch", "arrival", "moves", "growth", "commands", "ssh-commands", 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(SECTIONS))
-    parser.add_argument("--only", default="", help="the commands or tours that have this word")
+    parser.add_argument("--only", default="", help="the commands, tours or graphics with this word")
     parser.add_argument("--runs", type=int, help="each figure is the median of so many")
     parser.add_argument("--stores", type=Path, help="keep the large stores here for the next run")
     options = parser.parse_args()

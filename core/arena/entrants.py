@@ -8,11 +8,10 @@ from dataclasses import dataclass, replace
 from importlib.metadata import version
 from pathlib import Path
 
-from core.bots.bot_file import Conditions
 from core.bots.child import Log
 from core.bots.commands import find_command
 from core.bots.own_files import own_files
-from core.bots.seating import agent_for
+from core.bots.seating import Conditions, agent_for
 from core.model.game import BadOption, Refusal, Rules
 from core.model.players import Bot, Brain, Computer, Person, parse_player
 from core.model.text import printable, quoted

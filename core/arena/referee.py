@@ -10,9 +10,8 @@ from queue import SimpleQueue
 
 from core.arena.entrants import Entrant
 from core.arena.pairing import DOUBLE_FORFEIT, Fault, Pairing, PlayedGame
-from core.bots.bot_file import Conditions
 from core.bots.child import Log
-from core.bots.seating import agent_for, seed_for
+from core.bots.seating import Conditions, agent_for, seed_for
 from core.engines import Engines
 from core.model.game import Outcome, Refusal
 from core.model.match import Match

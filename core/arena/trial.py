@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from core.bots.bot_file import BotAgent, Conditions
 from core.bots.child import Log, ProgramFailed
 from core.bots.retry import earlier_turns
-from core.bots.seating import agent_for, seed_for
+from core.bots.seating import BotAgent, Conditions, agent_for, seed_for
 from core.model.game import BadOption, Position, Refusal
 from core.model.match import Match
 from core.model.players import Bot, Brain, Computer, Forfeit, Program

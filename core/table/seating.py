@@ -34,9 +34,8 @@ def make_agent(
     if isinstance(player, Computer):
         limit = Limit(player.level, nodes=player.nodes, repeatable=table.record.table.seeded)
         return ComputerAgent(engines, limit, lambda: table.match, _show_activity(table))
-    from core.bots.bot_file import Conditions
     from core.bots.child import Log
-    from core.bots.seating import agent_for, seed_for
+    from core.bots.seating import Conditions, agent_for, seed_for
 
     rules, programs = table.match.rules, engines.games[table.match.rules.name].programs
     rivals = tuple(each.path for each in table.players if isinstance(each, Bot))

@@ -1,8 +1,7 @@
 import pytest
 
-from core.bots.bot_file import Conditions
 from core.bots.child import Log
-from core.bots.seating import agent_for
+from core.bots.seating import Conditions, agent_for
 from core.games.omok.spec import OMOK
 
 

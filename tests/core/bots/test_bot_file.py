@@ -4,10 +4,9 @@ import subprocess
 
 import pytest
 
-from core.bots import bot_file
-from core.bots.bot_file import Conditions
+from core.bots import seating
 from core.bots.child import LOG_LINES_PER_MOVE, Log
-from core.bots.seating import agent_for
+from core.bots.seating import Conditions, agent_for
 from core.games.omok.rules import Omok
 from core.games.omok.spec import OMOK
 from core.model.game import Refusal
@@ -109,7 +108,7 @@ async def test_a_timeout_shows_where_the_bot_was(bot):
 
 async def test_a_bot_stuck_in_compiled_code_times_out_too(bot, monkeypatch):
     agent = bot("sum(range(10**15))", seconds=0.05)
-    monkeypatch.setattr(bot_file, "_STUCK_SECONDS", 0.2)
+    monkeypatch.setattr(seating, "_STUCK_SECONDS", 0.2)
     assert (await forfeit_of(agent)).reason == "timeout"
 
 

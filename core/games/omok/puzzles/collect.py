@@ -14,26 +14,24 @@ from random import Random
 from core.coaching.task import Task
 from core.games.omok import engine
 from core.games.omok.puzzles.forced_wins import (
+    BruteProofs,
+    FreestyleProofs,
     OutOfWork,
     Prover,
     Sides,
     blocked,
+    empty_points,
     forks,
     lacking,
     played,
     point_of,
     points_in,
-    urgent_first,
-)
-from core.games.omok.puzzles.posing import forbidden_block, played_out
-from core.games.omok.puzzles.proofs import (
-    BruteProofs,
-    FreestyleProofs,
-    empty_points,
     proofs_for,
     quickest_win,
+    urgent_first,
     variation,
 )
+from core.games.omok.puzzles.posing import forbidden_block, played_out
 from core.games.omok.puzzles.sparring import Position, sparring
 from core.games.omok.rules import Board, Pass
 from core.games.omok.shapes import Stone

@@ -13,18 +13,21 @@ from typing import NamedTuple
 
 from core.coaching.advice import Puzzle
 from core.games.omok.puzzles.forced_wins import (
+    FreestyleProofs,
     OutOfWork,
+    Proofs,
     Prover,
     Sides,
+    after,
     bit_of,
     forks,
     lacking,
     played,
     points_in,
+    variation,
 )
 from core.games.omok.puzzles.posing import forced_win
-from core.games.omok.puzzles.proofs import FreestyleProofs, Proofs, variation
-from core.games.omok.puzzles.sparring import Position, after, sparring
+from core.games.omok.puzzles.sparring import Position, sparring
 from core.games.omok.rules import Board
 from core.model.grid import Point
 from core.model.match import Match

@@ -14,8 +14,17 @@ from core.coaching.advice import Puzzle, Refutation, fitting
 from core.coaching.task import Task
 from core.games.omok.coach.phrases import kinds, place
 from core.games.omok.geometry import symmetries
-from core.games.omok.puzzles.forced_wins import OutOfWork, Sides, forks, point_of, points_in
-from core.games.omok.puzzles.proofs import Proofs, proofs_for, quickest_win, variation
+from core.games.omok.puzzles.forced_wins import (
+    OutOfWork,
+    Proofs,
+    Sides,
+    forks,
+    point_of,
+    points_in,
+    proofs_for,
+    quickest_win,
+    variation,
+)
 from core.games.omok.rules import Board, Omok, Pass
 from core.games.omok.shapes import Stone
 from core.games.omok.threats import made_by, threats

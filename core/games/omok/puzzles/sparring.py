@@ -7,7 +7,13 @@ from collections.abc import Iterator
 from functools import cache
 from random import Random
 
-from core.games.omok.puzzles.forced_wins import Sides, blocked, lacking, played, point_of, points_in
+from core.games.omok.puzzles.forced_wins import (
+    Sides,
+    after,
+    lacking,
+    point_of,
+    points_in,
+)
 from core.games.omok.rules import Board, Omok
 from core.model.grid import Point
 
@@ -34,11 +40,6 @@ def sparring(rng: Random, rule: str = "freestyle") -> Iterator[Position]:
         if not board.allows(point_of(point, rules.size)):
             return
         board, sides = after(board, sides, point)
-
-
-def after(board: Board, sides: Sides, point: int) -> Position:
-    turned = Sides(blocked(sides.theirs, point), played(sides.ours, point))
-    return board.play(point_of(point, board.rules.size)), turned
 
 
 def _likely_point(board: Board, sides: Sides, rng: Random) -> int:

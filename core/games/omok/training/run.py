@@ -1,4 +1,4 @@
-"""A training run: rounds of self-play and fitting, each saved as it ends.
+"""A training run: rounds of self-play and fitting, each saved in its folder as it ends.
 
 The two sides of each pair of games play with the search's margins nudged in opposite random
 directions, and the margins then move toward the winner's (SPSA). So one set of games teaches both
@@ -7,17 +7,28 @@ the network and the search.
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple
+from zipfile import BadZipFile
 
+import msgspec
 import numpy as np
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
+from core.games.omok.engine.layout import HEADS
 from core.games.omok.engine.tuning import KNOBS
-from core.games.omok.engine.weights import install_knobs, playable, untrained
-from core.games.omok.training.folder import Checkpoint, RunFolder, named, read_trained
+from core.games.omok.engine.weights import (
+    Weights,
+    install_knobs,
+    playable,
+    read,
+    trainable,
+    untrained,
+)
 from core.games.omok.training.learning import BATCH, Trainer
 from core.games.omok.training.recipe import Recipe
 from core.games.omok.training.selfplay import (
@@ -30,6 +41,8 @@ from core.games.omok.training.selfplay import (
 )
 from core.model.game import Refusal
 
+_START_AGAIN = "Restore it, or train into a new folder."
+_UNREADABLE = (ValueError, EOFError, TypeError, LookupError, BadZipFile, msgspec.DecodeError)
 _PAIRS_PER_JOB = 25
 _NUDGES = np.array([knob.nudge for knob in KNOBS.values()])
 _LEAST = np.array([knob.least for knob in KNOBS.values()])
@@ -37,6 +50,96 @@ _KNOB_RATE, _PAIRS_TO_TRUST, _ROUNDS_OF_MARGINS = 12, 1000, 3
 _WARM_UP_ROUNDS = 5
 _RATE, _HIGHEST_SAFE_RATE = 0.02, 0.007
 _INHERITED_POSITIONS, _MOST_PASSES = 3_000_000, 4
+
+
+class Checkpoint(NamedTuple):
+    round: int
+    model: Weights
+    knobs: NDArray[Any]
+    """The margins after each of the recent rounds, a row each."""
+    recipe: Recipe
+    pretrained: bool = False
+    """Whether the run began with another run's weights."""
+
+
+def named(knobs: NDArray[Any]) -> Weights:
+    return dict(zip(KNOBS, knobs, strict=True))
+
+
+def _sound(model: Weights, saved: Weights) -> tuple[Weights, NDArray[Any]]:
+    """The model and the saved margins. A NaN or an infinity among them is a ValueError."""
+    checked = {name: np.asarray_chkfinite(model[name]) for name in (*HEADS, "features", "kinds")}
+    return checked, np.asarray_chkfinite(np.column_stack([saved[name] for name in KNOBS]))
+
+
+def read_trained(path: Path) -> tuple[Weights, NDArray[Any]]:
+    """The model and the margins in a weights file."""
+    with suppress(*_UNREADABLE):
+        weights = read(path)
+        return _sound(trainable(weights), weights)
+    raise Refusal(f"{path} is damaged, or isn't a weights file that training wrote.")
+
+
+@dataclass(frozen=True)
+class RunFolder:
+    path: Path
+
+    @property
+    def weights(self) -> Path:
+        return self.path / "weights.npz"
+
+    @property
+    def _progress(self) -> Path:
+        return self.path / "progress.npz"
+
+    def checkpoint(self) -> Checkpoint | None:
+        """Where the run has got to, or None if a new one can begin here."""
+        if self.path.exists() and not self.path.is_dir():
+            raise Refusal(f"Can't use {self.path}: it is not a folder.")
+        if not self._progress.exists():
+            if self.weights.exists():
+                raise Refusal(
+                    f"{self.weights} is not part of a run here, and training would replace it. "
+                    "Train into another folder."
+                )
+            return None
+        with suppress(*_UNREADABLE):
+            saved = read(self._progress)
+            recipe = msgspec.json.decode(str(saved["recipe"]), type=Recipe)
+            done, pretrained = int(saved["round"]), bool(saved["pretrained"])
+            return Checkpoint(done, *_sound(saved, saved), recipe, pretrained)
+        raise _damaged(self._progress)
+
+    def keep_checkpoint(self, checkpoint: Checkpoint) -> None:
+        done, model, knobs, recipe, pretrained = checkpoint
+        options = msgspec.json.encode(recipe).decode()
+        extras = {"round": done, "recipe": options, "pretrained": pretrained}
+        self._save(self._progress, model | named(knobs.T) | extras)
+
+    def keep_weights(self, weights: Weights) -> None:
+        self._save(self.weights, weights)
+
+    def games(self, number: int) -> Dataset:
+        path = self.path / f"games-{number}.npz"
+        if not path.exists():
+            raise Refusal(f"{path} is missing. {_START_AGAIN}")
+        with suppress(*_UNREADABLE):
+            saved = read(path)
+            return Dataset.on_board(int(saved["size"]), saved["samples"], saved["cells"])
+        raise _damaged(path)
+
+    def keep_games(self, number: int, games: Dataset) -> None:
+        arrays = {"samples": games.samples, "cells": games.cells, "size": games.sizes[0]}
+        self._save(self.path / f"games-{number}.npz", arrays)
+
+    def _save(self, path: Path, arrays: dict[str, Any]) -> None:
+        partial = path.with_name("partial.npz")
+        np.savez(partial, **arrays)
+        partial.replace(path)
+
+
+def _damaged(path: Path) -> Refusal:
+    return Refusal(f"{path} is damaged, or wasn't written by training. {_START_AGAIN}")
 
 
 class Round(NamedTuple):

@@ -3,8 +3,7 @@ from random import Random
 
 import pytest
 
-from core.games.omok.puzzles.forced_wins import Prover
-from core.games.omok.puzzles.proofs import BruteProofs, FreestyleProofs, proofs_for
+from core.games.omok.puzzles.forced_wins import BruteProofs, FreestyleProofs, Prover, proofs_for
 from core.games.omok.puzzles.sparring import sparring
 from core.games.omok.rules import Pass
 from core.games.omok.spec import OMOK

@@ -2,10 +2,9 @@ import sys
 
 import pytest
 
-from core.bots.bot_file import Conditions
 from core.bots.child import Log
 from core.bots.commands import located
-from core.bots.seating import agent_for
+from core.bots.seating import Conditions, agent_for
 from core.games.omok.protocols import brain as brain_module
 from core.games.omok.rules import Omok
 from core.games.omok.spec import OMOK

@@ -63,8 +63,17 @@ class Verdict:
     """What the move does, or what is wrong with it. It never names the better move."""
     standing: float
     """After the move, from -1 to 1: how well things stand for seat 0."""
+    cost: float | None
+    """From 0 to 1: the share of the mover's chances that the move gave away.
+
+    It is None, and left out of accuracy, if there were none to give away or nothing is known.
+    """
     line: tuple[str, ...] = ()
     """How play could go from before the move, starting with `best`."""
+    punishment: tuple[str, ...] = ()
+    """After a slip: the reply that exploits it, and how play goes on, if that is proved."""
+    lesson: str = ""
+    """The name of the lesson that teaches what the move overlooked, or what it did well."""
     skill: float | None = None
     """In a game of chance: the move against the best one, from 0 to 1."""
     luck: float | None = None
@@ -72,7 +81,7 @@ class Verdict:
     advice: Remark = SILENCE
     """A sentence that starts with the better move and says what it does, if that can be said."""
     findable: bool = True
-    """False for a slip where seeing the better move is more than can be asked of a person."""
+    """False for a slip whose better move is beyond a person. It changes only words and tasks."""
     proof: Proof | None = None
     """What is proved of the position before the move."""
 

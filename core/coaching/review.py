@@ -1,8 +1,9 @@
 """The coach's verdicts on a whole game, and what they add up to."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import takewhile
+from statistics import fmean
 from typing import NamedTuple
 
 from core.coaching.advice import Grade, Proof, Verdict
@@ -10,7 +11,10 @@ from core.model.game import Position
 from core.model.match import Match
 
 MOST_KEY_MOVES = 3
-_CREDIT = {Grade.BEST: 1, Grade.GOOD: 0.9, Grade.INACCURACY: 0.6, Grade.MISTAKE: 0.3}
+DECISIVE = 0.75
+"""A standing from which a player is all but sure to win: seven chances in eight."""
+_LEAST_COST = {Grade.INACCURACY: 0.15, Grade.MISTAKE: 0.35, Grade.BLUNDER: 0.5}
+"""Every slip counts, even one that turns a certain win into a likely one."""
 
 
 class Question(NamedTuple):
@@ -20,6 +24,14 @@ class Question(NamedTuple):
     before: Position
     move: str
     hindsight: Proof | None
+
+
+class Retry(NamedTuple):
+    """A move of the game, as a task."""
+
+    at: int
+    punish: bool
+    """Whether the task is to find the reply to the move, and not a move to play in its place."""
 
 
 @dataclass
@@ -60,65 +72,75 @@ class Review:
         found = ((index, self.verdicts.get(index)) for index in self.moves)
         return {index: each for index, each in found if each and seat in (None, self.mover(index))}
 
-    def findable_slips(self, seat: int | None = None) -> list[int]:
-        return [at for at, each in self.judged(seat).items() if each.is_slip and each.findable]
+    def slips(self, seat: int | None = None) -> list[int]:
+        return [at for at, each in self.judged(seat).items() if each.is_slip]
 
     def accuracy(self, seat: int) -> int | None:
-        """From 0 to 100. Holding out in a lost position earns nothing, and costs nothing."""
-        if not (verdicts := self.judged(seat).values()):
+        """From 0 to 100: how much of their chances a player's average move kept."""
+        costs = [_cost(each) for each in self.judged(seat).values() if each.cost is not None]
+        if not costs:
             return None
-        credits = [_credit(each) for each in verdicts if each.is_slip or not each.was_lost]
-        return round(100 * sum(credits) / len(credits)) if credits else 100
+        share = round(100 * (1 - fmean(costs)))
+        return min(share, 99) if self.slips(seat) else share
 
     def deciding_move(self) -> int | None:
-        outcome = self.match.outcome
-        if outcome is None or outcome.winner is None:
+        """It is read off the standings, so that it agrees with a graph of them."""
+        outcome, judged = self.match.outcome, self.judged()
+        if outcome is None or outcome.winner is None or not judged:
             return None
-        ways = self._fatal_blunder, self._start_of_the_win, self._largest_gain
-        return next((at for way in ways if (at := way(outcome.winner)) is not None), None)
+        winner = outcome.winner
+        leads = {at: -each.standing if winner else each.standing for at, each in judged.items()}
+        if not self.judged(winner):
+            return self._costliest(self.slips())
+        if not self.judged(1 - winner):
+            return _largest_gain(leads)
+        ahead = _final_run(leads, lambda lead: lead > 0)
+        out_of_reach = _final_run(leads, lambda lead: lead >= DECISIVE)
+        if not out_of_reach:  # The loser gave up, or ran out of time, with chances left.
+            return self._costliest([at for at in self.slips(1 - winner) if at in ahead])
+        slide = [at for at in ahead if at <= out_of_reach[0] and self.mover(at) != winner]
+        if slips := [at for at in slide if judged[at].is_slip]:
+            return slips[-1]
+        slight = self._costliest([at for at in slide if judged[at].cost])
+        return out_of_reach[0] if slight is None else slight
 
-    def _fatal_blunder(self, winner: int) -> int | None:
-        """The game's last blunder, if it was the loser's and did more than miss a win."""
+    def _costliest(self, moves: list[int]) -> int | None:
+        """A move that gave up a certain win comes first, and of equals the earliest."""
         judged = self.judged()
-        blunders = [at for at, each in judged.items() if each.verdict is Grade.BLUNDER]
-        if not blunders or self.mover(blunders[-1]) == winner:
-            return None
-        if not self.judged(winner):  # With one side judged, blame its first missed win.
-            return next((at for at in blunders if judged[at].was_won), blunders[0])
-        return blunders[-1] if abs(judged[blunders[-1]].standing) == 1 else None
-
-    def _start_of_the_win(self, winner: int) -> int | None:
-        """The winner's move from which the win was proved to the end."""
-        own = self.judged(winner)
-        won = list(takewhile(lambda at: own[at].was_won, reversed(own)))
-        if self.judged(1 - winner):
-            return min(won, default=None)
-        # With one side judged: the sound move that made the win certain, or else the one that won.
-        before = [at for at in own if at not in won]
-        made_it_certain = won and before and not own[before[-1]].is_slip
-        return before[-1] if made_it_certain else max(own, default=None)
-
-    def _largest_gain(self, winner: int) -> int | None:
-        judged, gains, before = self.judged(), {}, 0.0
-        for index, each in judged.items():
-            standing = -each.standing if winner else each.standing
-            gains[index], before = standing - before, standing
-        if len(gains) > 1 and self.match.position.outcome:
-            gains.popitem()  # The last move only finishes a game that was already decided.
-        telling = [at for at in gains if judged[at].is_slip == (self.mover(at) != winner)]
-        return max(telling, key=gains.__getitem__, default=None)
+        return max(moves, key=lambda at: (judged[at].was_won, _cost(judged[at])), default=None)
 
     def key_moves(self) -> list[int]:
-        """The deciding move and the worst findable slips, in the order played."""
+        """The deciding move and the costliest slips, in the order played."""
         judged, deciding = self.judged(), self.deciding_move()
-        slips = sorted(self.findable_slips(), key=lambda index: (_credit(judged[index]), -index))
-        by_lesson: dict[str | int, int] = {}  # Of slips with the same comment, one is kept.
+        slips = sorted(self.slips(), key=lambda at: (judged[at].was_lost, -_cost(judged[at]), -at))
+        by_comment: dict[str | int, int] = {}  # Of slips with the same comment, one is kept.
         for index in slips if deciding is None else (deciding, *slips):
-            by_lesson.setdefault(str(judged[index].comment) or index, index)
-        return sorted(list(by_lesson.values())[:MOST_KEY_MOVES])
+            by_comment.setdefault(str(judged[index].comment) or index, index)
+        return sorted(list(by_comment.values())[:MOST_KEY_MOVES])
+
+    def retries(self, seat: int | None) -> list[Retry]:
+        """The deciding move, and then a seat's other slips that a person could put right."""
+        judged, deciding = self.judged(), self.deciding_move()
+        others = [at for at in self.slips(seat) if at != deciding and judged[at].findable]
+        retries = [Retry(at, punish=False) for at in others]
+        if deciding is None:
+            return retries
+        verdict = judged[deciding]
+        can_mend = verdict.findable and seat in (None, self.mover(deciding))
+        return [Retry(deciding, punish=bool(verdict.punishment) and not can_mend), *retries]
 
 
-def _credit(verdict: Verdict) -> float:
-    if not verdict.findable:
-        return 1  # Missing a move that nobody could be expected to see costs nothing.
-    return _CREDIT.get(verdict.verdict, 0) if verdict.skill is None else verdict.skill
+def _cost(verdict: Verdict) -> float:
+    return max(verdict.cost or 0, _LEAST_COST.get(verdict.verdict, 0))
+
+
+def _final_run(leads: dict[int, float], holds: Callable[[float], bool]) -> list[int]:
+    """The moves from which something holds of the winner's lead until the end."""
+    return sorted(takewhile(lambda at: holds(leads[at]), reversed(leads)))
+
+
+def _largest_gain(leads: dict[int, float]) -> int:
+    """In a game for one, the move that did the work. The last one only finishes it."""
+    before = [0, *leads.values()]
+    gains = {at: lead - before[count] for count, (at, lead) in enumerate(leads.items())}
+    return max(list(gains)[:-1] or gains, key=gains.__getitem__)

@@ -1,12 +1,14 @@
-"""Puzzles made of a player's own mistakes."""
+"""Puzzles made of a player's own mistakes, and the lessons for them."""
 
 from core.coaching.advice import Grade, Puzzle, Refutation, Verdict
 from core.coaching.review import Review
 from core.coaching.task import Task
 from core.learning.collection import Rated
+from core.learning.lessons import Lesson, read_lessons
 from core.model.match import Match
 from core.model.record import options_json
 from core.model.remark import say
+from core.spec import GameSpec
 
 THEME = "own-game"
 _AIM = "better"
@@ -18,7 +20,7 @@ def blunders_in(review: Review, seat: int) -> list[Rated]:
     match, judged = review.match, review.judged(seat)
     if match.given:  # A task is replayed from an empty board.
         return []
-    slips = review.findable_slips(seat)
+    slips = [at for at in review.slips(seat) if judged[at].findable]
     worst = [
         at
         for grade in (Grade.BLUNDER, Grade.MISTAKE)
@@ -26,6 +28,14 @@ def blunders_in(review: Review, seat: int) -> list[Rated]:
         if judged[at].verdict is grade
     ]
     return [Rated(_task(match, at, judged[at]), THEME, 0) for at in worst[:_MOST_OF_A_GAME]]
+
+
+def lesson_for(spec: GameSpec, review: Review, index: int | None) -> Lesson | None:
+    """The one that teaches what a move overlooked, or what it did well."""
+    verdict = None if index is None else review.verdicts.get(index)
+    if verdict is None or spec.material is None:
+        return None
+    return next((each for each in read_lessons(spec.material) if each.name == verdict.lesson), None)
 
 
 def _task(match: Match, at: int, verdict: Verdict) -> Task:

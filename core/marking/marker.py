@@ -125,6 +125,7 @@ def _has_enough(review: Review, seat: int) -> bool:
     """The coach goes back from the end, to the move that lost and a slip to learn from."""
     if sum(each.proof is None for each in review.judged().values()) >= MOST_UNPROVED:
         return True
-    has_blunder = any(each.verdict is Grade.BLUNDER for each in review.judged(seat).values())
-    has_lesson = has_blunder and review.findable_slips(seat)
+    own = review.judged(seat).values()
+    has_blunder = any(each.verdict is Grade.BLUNDER for each in own)
+    has_lesson = has_blunder and any(each.is_slip and each.findable for each in own)
     return len(review.verdicts) >= (LEAST_MOVES if has_lesson else MOST_MOVES)

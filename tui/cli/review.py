@@ -12,6 +12,7 @@ from core.catalog import GAMES
 from core.coaching.advice import Verdict
 from core.coaching.review import Review
 from core.coaching.stored_reviews import keep_review, stored_review
+from core.learning.blunders import lesson_for
 from core.model.game import Refusal
 from core.model.record import Record
 from core.model.remark import Notated, Reader, Seat, Words, say, spaced
@@ -25,9 +26,9 @@ from tui.flags.common import Ascii, Encoding, GraphicsFlag, Json
 from tui.terminal.progress import wait_for_engine, with_progress
 from tui.words import announce
 from tui.words.review import (
-    FORGIVEN,
     HOPELESS,
     better,
+    fault,
     grade_of,
     is_hopeless,
     name_of,
@@ -105,11 +106,13 @@ def _judge(review: Review, control: Control) -> None:
 
 def _as_json(record: Record, review: Review) -> dict[str, object]:
     reader = ui_of(record.match.rules.name).reader(record.match.position, letters=False)
+    deciding = review.deciding_move()
     return {
         "game": record.match.rules.name,
         "players": record.players,
         "summary": {
             "accuracy": [review.accuracy(seat) for seat in (0, 1)],
+            "deciding_move": None if deciding is None else review.number(deciding),
             "key_moves": [review.number(index) for index in review.key_moves()],
         },
         "moves": [
@@ -128,6 +131,7 @@ def _fields(verdict: Verdict, reader: Reader) -> dict[str, object]:
         "proved": verdict.proved,
         "findable": verdict.findable,
         "comment": reader.text(spaced(verdict.comment, verdict.advice)),
+        "cost": verdict.cost,
         "standing": verdict.standing,
         "line": verdict.line,
         "skill": verdict.skill,
@@ -143,16 +147,11 @@ def _as_text(record: Record, review: Review, letters: bool) -> str:
     for index, verdict in review.judged().items():
         grade = grade_of(verdict)
         grade = f"{grade}, proved" if verdict.proved and grade == verdict.verdict else grade
-        words = reader.text(spaced(verdict.comment, better(verdict)))
+        words = reader.text(spaced(fault(verdict), better(verdict)))
         number, move = number_of(review, index), reader.coordinates.move(verdict.move)
         lines.append(f"{number:>3}. {move:9}{grade:20}{words}".rstrip())
-    verdicts = review.judged().values()
-    notes = {
-        FORGIVEN: not all(verdict.findable for verdict in verdicts),
-        HOPELESS: any(map(is_hopeless, verdicts)),
-    }
-    if needed := [note for note, applies in notes.items() if applies]:
-        lines += ["", *needed]
+    if any(map(is_hopeless, review.judged().values())):
+        lines += ["", HOPELESS]
     return "\n".join(lines)
 
 
@@ -169,3 +168,6 @@ def _summary(record: Record, review: Review, names: tuple[str, str]) -> Iterator
         role = "Decided by" if index == deciding else "Also costly:"
         played = say("({}, {}).", Seat(review.mover(index)), Notated(match.moves[index]))
         yield spaced(role, name_of(review, index), played, why_it_mattered(review, index))
+    if lesson := lesson_for(GAMES[match.rules.name], review, deciding):
+        command = f"parlour learn {match.rules.name} --lesson {lesson.name}"
+        yield f"Lesson: {lesson.title} ({command})"

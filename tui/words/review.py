@@ -1,15 +1,13 @@
 """A review in words, for the screens and for `parlour review`."""
 
+from collections.abc import Sequence
+
 from core.catalog import GAMES
 from core.coaching.advice import Verdict
-from core.coaching.review import Review
+from core.coaching.review import DECISIVE, Review
 from core.model.remark import SILENCE, Notated, Remark, Words, say, spaced
 
-FORGIVEN = "Hard to see: there was a better move, but missing it doesn't count against accuracy."
-HOPELESS = "Already lost: every move there loses, if the opponent makes no mistake."
-_EXCUSE = "The better move was hard to see."
-_PLAINLY_LOST = 8
-"""A position is called "already lost" only if the end is within this many moves of both sides."""
+HOPELESS = "Already lost: no move there had a real chance, so it is left out of accuracy."
 
 
 def number_of(review: Review, index: int) -> int:
@@ -25,15 +23,17 @@ def name_of(review: Review, index: int, *, capital: bool = False) -> str:
 
 
 def grade_of(verdict: Verdict) -> str:
-    """A slip that isn't findable is named gently, and a move in a lost game gets no praise."""
-    if not verdict.findable:
-        return "hard to see"
+    """A move in a lost game gets no praise."""
     return "already lost" if is_hopeless(verdict) else verdict.verdict
 
 
 def is_hopeless(verdict: Verdict) -> bool:
-    near = verdict.proof is not None and verdict.proof.plies <= _PLAINLY_LOST
-    return verdict.was_lost and near and not verdict.is_slip
+    return verdict.cost is None and abs(verdict.standing) >= DECISIVE
+
+
+def fault(verdict: Verdict) -> Remark:
+    """The comment, which is softened if nobody could be expected to do better."""
+    return spaced(verdict.comment, "" if verdict.findable else "This was hard to see.")
 
 
 def better(verdict: Verdict) -> Remark:
@@ -47,11 +47,15 @@ def better(verdict: Verdict) -> Remark:
 
 def why_it_mattered(review: Review, index: int) -> Words:
     """For a key move. It doesn't give the better move away."""
-    verdict, outcome = review.judged()[index], review.match.outcome
+    verdict = review.judged()[index]
     if verdict.comment:
-        needs_excuse = not verdict.findable and outcome and outcome.winner != review.mover(index)
-        return spaced(verdict.comment, _EXCUSE if needs_excuse else "")
+        return fault(verdict)
     if verdict.is_slip:
         gave = "the win away" if verdict.was_won else "the other side the better game"
         return f"It gave {gave}{'' if verdict.findable else ', but that was hard to see'}."
     return "From here on, the win was forced." if verdict.was_won else "It took the lead."
+
+
+def numbered(line: Sequence[str]) -> Remark:
+    """As in "(1) 8,8 (2) 7,7", to match the numbers on the board."""
+    return spaced(*(say("({}) {}", count, Notated(move)) for count, move in enumerate(line, 1)))

@@ -142,8 +142,7 @@ def _coached(scheme: Scheme, mark: StudentMark, played: OwnGame, review: Review)
         MoveComment(
             name=name_of(review, index, capital=True),
             move=verdict.move,
-            # Nothing is too hard to ask of a program.
-            grade=verdict.verdict if verdict.is_slip else grade_of(verdict),
+            grade=grade_of(verdict),
             words=str(spaced(verdict.comment, better(verdict))),
             is_slip=verdict.is_slip,
             board=draw(match.positions[index], verdict.move, verdict.best)

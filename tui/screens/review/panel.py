@@ -74,7 +74,7 @@ class ReviewPanel:
     def _slips(self, seat: int, room: int) -> Content:
         """A count for each grade, or one total if those don't fit in `room`."""
         judged = self.review.judged(seat)
-        made = Counter(judged[index].verdict for index in self.review.findable_slips(seat))
+        made = Counter(judged[index].verdict for index in self.review.slips(seat))
         kinds = [styled(counted(made[g], g, _PLURALS[g]), _COLORS[g]) for g in _SIGNS if made[g]]
         tally = Content(" ").join(kinds)
         if judged and not (kinds or self.review.unjudged):
@@ -124,7 +124,7 @@ class ReviewPanel:
                 (" proved" if verdict.proved else " estimated", "$text-muted"),
             )
         else:
-            excuse = ": not counted" if verdict.is_slip else " to best play"
+            excuse = ": not counted"
             yield Content.assemble((grade.capitalize(), "bold $secondary"), (excuse, "$text-muted"))
         yield self._worded(verdict.comment)
         yield self._worded(better(verdict), "$success")
@@ -162,7 +162,7 @@ class ReviewPanel:
 
     def _signed(self, index: int) -> Content:
         verdict = self.review.verdicts.get(index)
-        if verdict and verdict.is_slip and verdict.findable:
+        if verdict and verdict.is_slip:
             return self._move(index, _SIGNS[verdict.verdict], _COLORS[verdict.verdict])
         return self._move(index)
 
@@ -203,7 +203,7 @@ class ReviewPanel:
 
 
 def _worst_color(verdicts: list[Verdict], theme: Theme) -> Color:
-    slips = {each.verdict for each in verdicts if each.is_slip and each.findable}
+    slips = {each.verdict for each in verdicts if each.is_slip}
     if slips - {Grade.INACCURACY}:
         return theme.bad
     return theme.accent if slips else theme.muted

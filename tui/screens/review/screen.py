@@ -132,7 +132,7 @@ class ReviewScreen(BoardScreen):
 
     @property
     def _slips_to_mend(self) -> list[int]:
-        return [] if self.review.unjudged else self.review.findable_slips(self._seat)
+        return [] if self.review.unjudged else self.review.slips(self._seat)
 
     def key_labels(self) -> dict[str, str]:
         labels = {} if self._slips_to_mend else {"hint": ""}
@@ -160,7 +160,7 @@ class ReviewScreen(BoardScreen):
 
     def action_slip(self, direction: int) -> None:
         """With no slip or key move left that way, it is one step."""
-        here, stops = self._here, (*self.review.findable_slips(), *self.review.key_moves())
+        here, stops = self._here, (*self.review.slips(), *self.review.key_moves())
         ahead = (index for index in stops if (index - here) * direction > 0)
         self.action_go_to(min(ahead, key=lambda index: abs(index - here), default=here + direction))
 

@@ -1,7 +1,13 @@
 """Puts a position into words for the player to move: a nudge, a reason and a bite."""
 
 from core.coaching.advice import Hint
-from core.games.chomp.coach.motifs import BARE_POISON, leads_to_motifs, motif_in, motif_within_reach
+from core.games.chomp.coach.motifs import (
+    BARE_POISON,
+    Motif,
+    leads_to_motifs,
+    motif_in,
+    motif_within_reach,
+)
 from core.games.chomp.reasoning.knowledge import Knowledge
 from core.games.chomp.reasoning.scoring import PER_POINT, Move, Scoring, State
 from core.games.chomp.rules import POISON, Cookie
@@ -51,21 +57,29 @@ def why_lost(scoring: Scoring, state: State) -> Remark:
     """For a lost position that is no motif itself: how its bites lead to the motifs."""
     if leads_to_motifs(scoring, state):
         return say("Any reply then lets you leave equal arms, a step or only the poison.")
-    replies = {bite: after for bite, after in scoring.moves(state) if bite != POISON}
-    answer, motif, reply = next(
-        (*found, reply)
-        for reply in (*_TEMPTING, *replies)
-        if reply in replies and (found := motif_within_reach(scoring, replies[reply]))
-    )
+    reply, answer, motif = sample_defense(scoring, state)
     example = say("Meet {} with {}, say, to leave {}.", reply, answer.bite, motif.name)
     return spaced("Every reply loses.", example)
 
 
+def sample_defense(scoring: Scoring, state: State) -> tuple[Point, Move, Motif]:
+    """A tempting bite in a lost position, the answer to it, and the motif that this leaves."""
+    replies = {bite: after for bite, after in scoring.moves(state) if bite != POISON}
+    return next(
+        (reply, *found)
+        for reply in (*_TEMPTING, *replies)
+        if reply in replies and (found := motif_within_reach(scoring, replies[reply]))
+    )
+
+
+def final_margin(knowledge: Knowledge, win: Move) -> str:
+    points = -(knowledge.final_lead(win.after) or 0) // PER_POINT
+    return f"at least {counted(points, 'point')} ahead" if points else "in a narrow win"
+
+
 def _why_it_wins_on_points(cookie: Cookie, knowledge: Knowledge, move: Move) -> Remark:
-    points = -(knowledge.final_lead(move.after) or 0) // PER_POINT
-    ending = f"finish at least {points} ahead" if points else "just win"
-    worth = signed(cookie.worth_of(move.bite))
-    return say("{}, scoring {}. With best play you {}.", _eat(cookie, move.bite), worth, ending)
+    worth, margin = signed(cookie.worth_of(move.bite)), final_margin(knowledge, move)
+    return say("{}, scoring {}. Best play then ends {}.", _eat(cookie, move.bite), worth, margin)
 
 
 def for_loss(cookie: Cookie, knowledge: Knowledge, move: Move) -> Hint:

@@ -17,6 +17,7 @@ class Motif(NamedTuple):
     fits: Callable[[Shape], bool]
     name: str
     """A phrase that can follow "leaves", such as "two equal arms"."""
+    lesson: str
     nudge: str
     why: str
     """Why it wins, told to whoever can leave it."""
@@ -29,6 +30,7 @@ class Motif(NamedTuple):
 BARE_POISON = Motif(
     lambda shape: shape == (1,),
     "only the poison",
+    "poison",
     "Which bite would leave your opponent no choice?",
     "Leave only the poison, and your opponent has to eat it.",
     "Only the poison is left.",
@@ -36,6 +38,7 @@ BARE_POISON = Motif(
 EQUAL_ARMS = Motif(
     has_equal_arms,
     "two equal arms",
+    "the-l",
     "Compare the top row with the left column.",
     "Leave an L with two equal arms. Whatever your opponent bites off one, bite off the other.",
     "The two arms are equal, so your opponent can mirror each bite.",
@@ -44,6 +47,7 @@ EQUAL_ARMS = Motif(
 TWO_ROWS = Motif(
     is_two_row_step,
     "a two-row step",
+    "two-rows",
     "Compare the top two rows.",
     "Leave a step: two rows, the top a cell longer. Remake it each turn, down to the poison.",
     "This is a two-row step, and your opponent can remake it after each bite.",
@@ -52,6 +56,7 @@ TWO_ROWS = Motif(
 TWO_COLUMNS = Motif(
     is_two_column_step,
     "a two-column step",
+    "two-columns",
     "Compare the first two columns.",
     "Leave a step: two columns, the left a cell longer. Remake it each turn, down to the poison.",
     "This is a two-column step, and your opponent can remake it after each bite.",

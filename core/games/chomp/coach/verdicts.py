@@ -4,8 +4,14 @@ from dataclasses import dataclass, replace
 from math import tanh
 
 from core.coaching.advice import Grade, Proof, Verdict
-from core.games.chomp.coach.hints import richest_reply, signed
-from core.games.chomp.coach.motifs import BARE_POISON, leads_to_motifs, motif_in, motif_within_reach
+from core.games.chomp.coach.hints import final_margin, richest_reply, sample_defense, signed
+from core.games.chomp.coach.motifs import (
+    BARE_POISON,
+    clearest_win,
+    leads_to_motifs,
+    motif_in,
+    motif_within_reach,
+)
 from core.games.chomp.reasoning.knowledge import Knowledge
 from core.games.chomp.reasoning.scoring import PER_POINT, Move, State
 from core.games.chomp.reasoning.shapes import shape_of
@@ -20,10 +26,10 @@ FINDABLE_CELLS = 8
 _SURVEYABLE_CELLS = 24
 """Among this many cells, a person can check whether a bite hands over a motif."""
 
-_ONE_BITE_AWAY = "any reply can be met with equal arms, a step or only the poison."
+_ONE_BITE_AWAY = "after any reply, one bite leaves equal arms, a step or only the poison."
 
 # Points given away over a bite and its reply, where nothing is proved.
-_INACCURACY, _MISTAKE = 3, 8
+_INACCURACY, _MISTAKE, _WHOLE_GAME = 3, 8, 20
 _UNPROVED_STANDING, _LARGE_LEAD = 0.6, 15 * PER_POINT
 
 
@@ -43,18 +49,19 @@ class Grader:
 
     def of_win_missed(self, win: Move) -> Verdict:
         findable, motif = self._is_findable(win), motif_in(self.knowledge.scoring, win.after)
-        remark = self._gift(win)
+        remark = self._gift(win, findable)
         if motif and not remark:
             remark = say("Misses the chance to leave {}, and win.", motif.name)
-        elif findable and not remark:
-            remark = say("Misses a winning bite.")
+        elif not remark:
+            now = say("Now {} one.", Seat(1 - self.cookie.turn, verb="have"))
+            remark = spaced("Misses a winning bite.", now if self._punishment() else "")
         verdict = self._verdict(Grade.BLUNDER, win, remark, Value.WIN)
         if motif:
             advice = say("{} wins by leaving {}.", win.bite, motif.name)
         elif leads_to_motifs(self.knowledge.scoring, win.after):
             advice = say("{} wins: {}", win.bite, _ONE_BITE_AWAY)
         else:
-            advice = say("{} wins, with perfect play.", win.bite)
+            advice = say("{} wins{}", win.bite, self._how_it_wins(win))
         return replace(verdict, proved=self._is_refuted, findable=findable, advice=advice)
 
     def of_lost_position(self) -> Verdict:
@@ -68,16 +75,18 @@ class Grader:
 
     def of_unsolved_position(self, guess: Move) -> Verdict:
         if self._is_refuted:
-            gift = self._gift(guess)
+            gift = self._gift(guess, findable=True)
             return replace(self._verdict(Grade.BLUNDER, guess, gift), findable=bool(gift))
         given_away = (
             0 if self.knowledge.scoring.plain else self._net(guess) - self._net(self.played)
         )
+        cost = None if self.knowledge.scoring.plain else min(max(given_away / _WHOLE_GAME, 0), 1)
         if given_away < _INACCURACY:
-            return self._verdict(Grade.BEST if guess == self.played else Grade.GOOD, guess, SILENCE)
+            grade = Grade.BEST if guess == self.played else Grade.GOOD
+            return replace(self._verdict(grade, guess, SILENCE), cost=cost)
         grade = Grade.MISTAKE if given_away >= _MISTAKE else Grade.INACCURACY
         advice = say("{} comes out {} better.", guess.bite, counted(given_away, "point"))
-        return replace(self._verdict(grade, guess, self._trade()), advice=advice)
+        return replace(self._verdict(grade, guess, self._trade()), advice=advice, cost=cost)
 
     @property
     def _before(self) -> State:
@@ -125,7 +134,31 @@ class Grader:
             return say("The only winning bite out of {}.", bites, marks=[played.bite])
         return SILENCE
 
-    def _gift(self, better: Move) -> Remark:
+    def _how_it_wins(self, win: Move) -> Remark:
+        scoring = self.knowledge.scoring
+        if not scoring.plain:
+            worth, lead = signed(self.cookie.worth_of(win.bite)), final_margin(self.knowledge, win)
+            return say(". It scores {}, and best play then ends {}.", worth, lead)
+        reply, answer, motif = sample_defense(scoring, win.after)
+        example = say("{} is met by {}, leaving {}", reply, answer.bite, motif.name)
+        return say(": every reply has an answer. For one, {}.", example)
+
+    def _punishment(self) -> tuple[str, ...]:
+        after = self.played.after
+        if win := after.shape and clearest_win(self.knowledge, after):
+            return self.knowledge.principal_variation(win)
+        return ()
+
+    def _lesson(self, best: Move) -> str:
+        """The one on the motif that the best bite leaves, or else that the bite played allows."""
+        scoring = self.knowledge.scoring
+        if self.played.bite == POISON:
+            return BARE_POISON.lesson
+        _, gift = motif_within_reach(scoring, self.played.after) or (None, None)
+        motif = motif_in(scoring, best.after) or gift
+        return motif.lesson if motif else "looking-ahead"
+
+    def _gift(self, better: Move, findable: bool) -> Remark:
         """What the bite hands the opponent, if that is something a person can see."""
         scoring, after = self.knowledge.scoring, self.played.after
         if self.played.bite == POISON:
@@ -141,6 +174,8 @@ class Grader:
         rival = Seat(1 - self.cookie.turn)
         if reply.bite == better.bite:
             return say("Misses the chance to leave {}. Now {} can, and win.", motif.name, rival)
+        if not findable:  # Finding the reply will be the task, so it is not given away.
+            return say("Lets {} leave {}, and win.", rival, motif.name)
         words = say("Lets {} win by biting {}, which leaves {}.", rival, reply.bite, motif.name)
         return words.marking([reply.bite])
 
@@ -148,7 +183,9 @@ class Grader:
         after = self.cookie.play(self.played.bite)
         reply = max(after.cells(), key=after.worth_of)
         worth, theirs = self.cookie.worth_of(self.played.bite), after.worth_of(reply)
-        words = say("Scores {}, but leaves {} at {}.", signed(worth), signed(theirs), reply)
+        words = say(
+            "Scores {}, but a bite at {} then scores {}.", signed(worth), reply, signed(theirs)
+        )
         return words.marking([reply])
 
     def _verdict(
@@ -162,7 +199,10 @@ class Grader:
             proved=proved,
             comment=remark,
             standing=self._standing(),
+            cost=None if value is Value.LOSS else float(grade is Grade.BLUNDER),
             line=line,
+            punishment=self._punishment() if grade.is_slip else (),
+            lesson=self._lesson(best),
             proof=Proof(value, line) if proved else None,
         )
 

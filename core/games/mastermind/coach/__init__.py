@@ -64,7 +64,7 @@ def judge(
     guess, codes = position.rules.read_code(move), _fitting(position)
     if not codes:
         words = say("No code fitted the feedback by now, so no guess was better than another.")
-        return Verdict(move, Grade.BEST, move, True, words, standing=-1.0, line=(move,))
+        return Verdict(move, Grade.BEST, move, True, words, standing=-1.0, cost=None, line=(move,))
     advisor = _advisor(position, codes, control)
     comparison = _compare(position, advisor, guess, len(codes))
     left = luck = None
@@ -78,6 +78,8 @@ def judge(
         proved=comparison.proved,
         comment=comment(position, comparison, left, luck, control),
         standing=_standing(position.play(guess), left or len(codes)),
+        cost=round(comparison.loss, 3),
+        lesson="checking" if position.contradicted_row(guess) else "whole-game",
         line=_principal_variation(position, comparison.best, control),
         skill=round(1 - comparison.loss, 3),
         luck=None if luck is None else round(luck, 3) + 0.0,  # Never a negative zero.

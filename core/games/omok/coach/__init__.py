@@ -8,7 +8,7 @@ from core.games.omok.coach import prospects, swap2
 from core.games.omok.coach.comments import Explanation, explain
 from core.games.omok.coach.effects import Effects
 from core.games.omok.coach.hints import advice
-from core.games.omok.coach.prospects import Prospect, analysis, grade
+from core.games.omok.coach.prospects import Prospect, analysis, cost, grade
 from core.games.omok.rules import Board
 from core.games.omok.threats import Threat
 from core.model.grid import Point
@@ -63,9 +63,8 @@ def _judge_foul(board: Board, point: Point, control: Control) -> Verdict:
     played, best = Prospect((point,), 0.0, Value.LOSS), prospects.best_stone(board, control)
     words = say("Loses at once: {} is forbidden, since it makes {}.", point, board.forbidden[point])
     verdict = Grade.INACCURACY if best.value is Value.LOSS else Grade.BLUNDER
-    return _verdict(
-        board, played, best, verdict, Explanation(words.marking([point]), findable=True)
-    )
+    why = Explanation(words.marking([point]), "renju", findable=True)
+    return _verdict(board, played, best, verdict, why)
 
 
 def _verdict(
@@ -73,6 +72,10 @@ def _verdict(
 ) -> Verdict:
     solved = Value.UNKNOWN not in (played.value, best.value) and not best.assumed
     line = tuple(map(str, (played if verdict is Grade.BEST else best).variation))
+    sequel = played.variation[1:] if played.value is Value.LOSS else played.variation[1:2]
+    share = cost(played, best)
+    if share is None and verdict.is_slip:
+        share = 1.0  # In a lost position, all that is left is the chance of a mistake.
     standing = 2 * played.chance - 1
     return Verdict(
         move=str(played.move),
@@ -81,7 +84,12 @@ def _verdict(
         proved=solved or (verdict is Grade.BLUNDER and played.value is Value.LOSS),
         comment=why.comment,
         standing=round(-standing if board.turn else standing, 3),
+        cost=share and round(share, 3),
         line=line,
+        punishment=tuple(map(str, sequel))
+        if verdict.is_slip and board.black_seat is not None
+        else (),
+        lesson=why.lesson,
         advice=why.advice,
         findable=why.findable or not verdict.is_slip,
     )

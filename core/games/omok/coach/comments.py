@@ -4,13 +4,14 @@ A slip is findable if something on the board points to it: a threat left standin
 the play, or a win that is only a few moves long.
 """
 
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from core.coaching.advice import Grade, as_room_allows, fitting
 from core.games.omok.coach.effects import Effects
 from core.games.omok.coach.phrases import (
     kinds,
     named,
+    neighbors,
     owned,
     place,
     sentence,
@@ -28,10 +29,12 @@ FINDABLE_WIN = 4
 """In the winner's moves, the five included: one threat, a double threat, an open four, five."""
 _COUNTED_WIN = 8
 _EDGE, _IN_REACH = 3, 4
+_TOO_SLOW: Final = "Another point mattered more."
 
 
 class Explanation(NamedTuple):
     comment: Remark
+    lesson: str = ""
     findable: bool = False
     advice: Remark = SILENCE
 
@@ -39,7 +42,7 @@ class Explanation(NamedTuple):
 def explain(move: Effects, played: Prospect, best: Prospect, verdict: Grade) -> Explanation:
     """For a stone played once the colors are settled."""
     if not verdict.is_slip:
-        return Explanation(_account(move, played))
+        return Explanation(_account(move, played), _lesson_of(move))
     better = Effects.of(move.board, best.stone(0))
     if better.five:
         found = _missed_five(better, played)
@@ -60,7 +63,24 @@ def _advice(move: Effects, better: Effects) -> Remark:
         blocks = "is the stronger block" if move.stopped else f"blocks the {threat}"
         also = f", and makes {kinds(better.made)}" if better.made else ""
         return say("{} {}{}.", better.point, blocks, also)
-    return sentence(better.point, what_it_does(better) or what_it_denies(better))
+    phrases = what_it_does(better) or what_it_denies(better)
+    return sentence(better.point, phrases or neighbors(better, f"{better.board.color.label}'s"))
+
+
+def _lesson_of(attack: Effects, otherwise: str = "double-threats") -> str:
+    """The lesson that teaches the threats that a stone makes."""
+    if attack.barred_block:
+        return "renju-traps"
+    match sorted(threat.kind for threat in attack.made):
+        case made if "open four" in made:
+            return "open-four"
+        case ["four", "three", *_]:
+            return "four-three"
+        case [_, _, *_]:
+            return "double-threats"
+        case ["four"]:
+            return "vcf"
+    return "five" if attack.five else otherwise
 
 
 def _is_short_win(best: Prospect) -> bool:
@@ -90,7 +110,7 @@ def _missed_five(better: Effects, played: Prospect) -> Explanation:
     four = tuple(stone for stone in better.five if stone != better.point)
     missed = say("Misses a win on the spot: the four {} needed one more stone.", place(four))
     still = "This still wins, but later." if played.value is Value.WIN else ""
-    return Explanation(spaced(missed, still).marking(four), findable=True)
+    return Explanation(spaced(missed, still).marking(four), "five", findable=True)
 
 
 def _missed_win(better: Effects, best: Prospect, played: Prospect) -> Explanation:
@@ -104,7 +124,7 @@ def _missed_win(better: Effects, best: Prospect, played: Prospect) -> Explanatio
         start = f", starting with {kinds(better.made)}" if better.made else ""
         missed = say("Misses {}{}.", _forced_win(best.moves_to_five), start)
     worse = f"Now {better.enemy} can win." if played.value is Value.LOSS else ""
-    return Explanation(spaced(missed, worse).marking(own), findable=_is_short_win(best))
+    return Explanation(spaced(missed, worse).marking(own), _lesson_of(better), _is_short_win(best))
 
 
 def _forced_win(moves: int) -> str:
@@ -114,47 +134,57 @@ def _forced_win(moves: int) -> str:
 def _left_standing(move: Effects, danger: Threat) -> Explanation:
     then = "make five" if danger.is_four else "make an open four, which can't be stopped"
     words = say("Ignores {}. {} can now {}.", owned(danger), move.enemy, then)
-    return Explanation(words, findable=True)
+    return Explanation(words, "fours" if danger.is_four else "open-three", findable=True)
 
 
 def _losing(move: Effects, played: Prospect) -> Explanation:
     reply, moves = _reply(move, played), (played.plies or 0) // 2
-    stray, findable = _stray(move), moves <= FINDABLE_WIN
+    stray = _stray(move)
+    findable = moves <= FINDABLE_WIN or bool(stray)
     if reply is None:
-        return Explanation(say("{}", stray), findable or bool(stray))
-    at = say("at {}", reply.point, marks=(*stones_in(*reply.made[:2]), reply.point))
+        return Explanation(say("{}", stray), "defending", findable)
+    lesson, stones = _lesson_of(reply, "defending"), stones_in(*reply.made[:2])
+    at = say("at {}", reply.point, marks=(*stones, reply.point))
     if block := reply.barred_block:
         words = say("Allows a four {} whose only block, {}, is forbidden.", at, block)
-        return Explanation(words.marking((*at.marks, block)), findable=True)
+        return Explanation(words.marking((*at.marks, block)), lesson, findable=True)
     if len(reply.made) > 1 or any(threat.kind == "open four" for threat in reply.made):
         words = say("Allows {} to make {} {}, and win.", move.enemy, kinds(reply.made), at)
-        return Explanation(words, findable=True)
+        return Explanation(words, lesson, findable=True)
     if any(threat.is_four for threat in move.made):
         words = say("{} blocks this four {}, and can then force a win.", move.enemy, at)
-        return Explanation(words.marking((*move.made[0].stones, reply.point)), findable)
-    start = say("with {} {}", kinds(reply.made), at) if reply.made else at
+        return Explanation(
+            words.marking((*move.made[0].stones, reply.point)), "defending", findable
+        )
+    if findable:
+        start = say("with {} {}", kinds(reply.made), at) if reply.made else at
+    else:  # Finding the reply will be the task, so its point is not given away.
+        own = (stone for stone in stones if stone != reply.point)
+        start = say("with {}", kinds(reply.made) or "a quiet move", marks=own)
     words = say("{} now has {}, starting {}.", move.enemy, _forced_win(moves), start)
     cause = "The wrong block." if move.stopped else stray
-    return Explanation(fitting(spaced(cause, words), words), findable or bool(stray))
+    return Explanation(fitting(spaced(cause, words), words), lesson, findable)
 
 
 def _weaker(move: Effects, better: Effects, played: Prospect) -> Explanation:
     """Explains a slip that is only estimated, and not proved to lose."""
     if stray := _stray(move):
-        return Explanation(say("{}", stray, marks=[move.point]), findable=True)
+        return Explanation(say("{}", stray, marks=[move.point]), "open-three", findable=True)
     if [threat.kind for threat in move.made] == ["four"] and not move.stopped:
         four = move.made[0]
         block = say("{} just blocks at {}", move.enemy, four.gaps[0], marks=four.gaps)
         words = say("Makes {}, but gains nothing: {}.", named(four), block)
-        return Explanation(words, findable=True)
+        return Explanation(words, "vcf", findable=True)
     if move.stopped and move.stopped == better.stopped:
         words = say("Stops {}, but not at the best point.", owned(move.stopped[0]))
-        return Explanation(words, findable=bool(better.made) and not move.made)
+        return Explanation(words, "defending", findable=bool(better.made) and not move.made)
     reply = _reply(move, played)
     if reply and reply.made and not move.made:
-        words = say("Allows {} to make {} at {}.", move.enemy, kinds(reply.made), reply.point)
-        return Explanation(words.marking(stones_in(*reply.made[:2])), len(reply.made) > 1)
-    return Explanation(sentence("", what_it_does(move)))
+        own = (stone for stone in stones_in(*reply.made[:2]) if stone != reply.point)
+        words = say("Lets {} attack with {}.", move.enemy, kinds(reply.made), marks=own)
+        return Explanation(words, _lesson_of(reply, "defending"), findable=len(reply.made) > 1)
+    did = sentence("", what_it_does(move))
+    return Explanation(as_room_allows(did, _TOO_SLOW) if did else say(_TOO_SLOW), "defending")
 
 
 def _stray(move: Effects) -> str:

@@ -108,18 +108,20 @@ def what_it_denies(move: Effects, unsaid: Point | None = None) -> list[Remark]:
 def hinted(subject: str, move: Effects) -> Remark:
     """A hint has to say something, even of a quiet move, and not where the move is."""
     unsaid = move.point
-    phrases = what_it_does(move, unsaid) or what_it_denies(move, unsaid) or _neighbors(move)
+    phrases = what_it_does(move, unsaid) or what_it_denies(move, unsaid) or neighbors(move, "your")
     return sentence(subject, phrases)
 
 
-def _neighbors(move: Effects) -> list[Remark]:
+def neighbors(move: Effects, whose: str) -> list[Remark]:
+    """What can be said of any stone. `whose` is the mover: "your" or "Black's"."""
+
     def nearest(stones: Stones) -> Remark:
         stone = min(stones, key=lambda stone: distance(stone, move.point))
         return say("stone at {}", stone, marks=[stone])
 
     found = []
     if move.joins:
-        found.append(say("lines up with your {}", nearest(move.joins[0])))
+        found.append(say("lines up with {} {}", whose, nearest(move.joins[0])))
     if move.hinders:
         found.append(say("cuts a line through {}'s {}", move.enemy, nearest(move.hinders[0])))
     if move.point == move.board.rules.center and not found:

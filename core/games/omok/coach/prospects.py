@@ -15,9 +15,12 @@ from core.workers.thinking import Control, Limit, Value
 if TYPE_CHECKING:
     from core.games.omok.engine import Analysis
 
-# The most winning chance that a move can give away and still get each grade.
-GOOD_ENOUGH = 0.08
-_ALLOWANCES = {Grade.BEST: 0, Grade.GOOD: GOOD_ENOUGH, Grade.INACCURACY: 0.18, Grade.MISTAKE: 1}
+# The largest share of their chances that a player's move can give away and still get each grade.
+GOOD_ENOUGH = 0.15
+_ALLOWANCES = {Grade.BEST: 0, Grade.GOOD: GOOD_ENOUGH, Grade.INACCURACY: 0.35, Grade.MISTAKE: 1}
+_NO_CHANCE = 0.02
+_LEAD_KEPT = 0.5
+"""People let a lead slip far more often than engines do, so it counts for only this much."""
 NODES = 80_000
 _SECOND_LOOK = 4
 """A second look searches this many times the usual nodes."""
@@ -55,6 +58,15 @@ class Prospect:
         return stone
 
 
+def cost(played: Prospect, best: Prospect) -> float | None:
+    """The share of the mover's chances that was given away, if there were any."""
+    if best.chance < _NO_CHANCE and (best.value is Value.LOSS or played.value is not Value.LOSS):
+        return None
+    if played.move == best.move:
+        return 0.0
+    return 1.0 if played.value is Value.LOSS else max(1 - played.chance / best.chance, 0.0)
+
+
 def grade(played: Prospect, best: Prospect) -> Grade:
     """By the search alone: only a proof makes a blunder, and a lost position excuses all."""
     if played.move == best.move:
@@ -67,7 +79,7 @@ def grade(played: Prospect, best: Prospect) -> Grade:
         return Grade.INACCURACY if best.plies == 1 else Grade.GOOD
     if best.value is Value.WIN or played.value is Value.LOSS:
         return Grade.BLUNDER
-    slip = best.chance - played.chance
+    slip = cost(played, best) or 0
     return next(grade for grade, most in _ALLOWANCES.items() if slip <= most)
 
 
@@ -115,7 +127,7 @@ def compare(
     if best.value is Value.UNKNOWN and played.value is Value.LOSS:
         # The game may have been lost already.
         best = best_stone(board, control, _SECOND_LOOK)
-    is_blamed = played.value is Value.LOSS or best.chance - played.chance > GOOD_ENOUGH
+    is_blamed = played.value is Value.LOSS or (cost(played, best) or 0) > GOOD_ENOUGH
     if is_blamed and best.value is Value.UNKNOWN and best.move != move:
         # Weigh both moves alike: a search from after a move sees further than one from before.
         best = _after(board, best.stone(0), control)
@@ -124,7 +136,7 @@ def compare(
         # The win may only have become too long to see.
         played = _after(board, move, control, _SECOND_LOOK)
     if best.value is Value.LOSS and played.value is not Value.LOSS:
-        if best.assumed:
+        if best.assumed and played.chance >= _NO_CHANCE:
             return played, played
         played = replace(played, chance=0.0, value=Value.LOSS)
     return played, best
@@ -155,7 +167,9 @@ def _leading_to(move: Point, reply: Prospect) -> Prospect:
 def _prospect(found: "Analysis") -> Prospect:
     from core.games.omok import engine
 
-    return Prospect(found.line, engine.win_chance(found.score), found.value, found.plies)
+    is_proved = found.value is not Value.UNKNOWN
+    chance = engine.win_chance(found.score if is_proved else round(found.score * _LEAD_KEPT))
+    return Prospect(found.line, chance, found.value, found.plies)
 
 
 def reversed_for(prospect: Prospect) -> Prospect:

@@ -39,9 +39,6 @@ class Grade(StrEnum):
     def is_slip(self) -> bool:
         return self not in (Grade.BEST, Grade.GOOD)
 
-    def beats(self, other: "Grade") -> bool:
-        return list(Grade).index(self) < list(Grade).index(other)
-
 
 class Proof(NamedTuple):
     """A position's proved value for the player to move, and a line that shows it."""

@@ -93,7 +93,7 @@ class Review:
         if not self.judged(winner):
             return self._costliest(self.slips())
         if not self.judged(1 - winner):
-            return _largest_gain(leads)
+            return _largest_gain(leads, self.slips())
         ahead = _final_run(leads, lambda lead: lead > 0)
         out_of_reach = _final_run(leads, lambda lead: lead >= DECISIVE)
         if not out_of_reach:  # The loser gave up, or ran out of time, with chances left.
@@ -139,8 +139,8 @@ def _final_run(leads: dict[int, float], holds: Callable[[float], bool]) -> list[
     return sorted(takewhile(lambda at: holds(leads[at]), reversed(leads)))
 
 
-def _largest_gain(leads: dict[int, float]) -> int:
-    """In a game for one, the move that did the work. The last one only finishes it."""
+def _largest_gain(leads: dict[int, float], slips: list[int]) -> int:
+    """In a game for one, the sound move that did the work. The last one only finishes it."""
     before = [0, *leads.values()]
     gains = {at: lead - before[count] for count, (at, lead) in enumerate(leads.items())}
-    return max(list(gains)[:-1] or gains, key=gains.__getitem__)
+    return max(list(gains)[:-1] or gains, key=lambda at: (at not in slips, gains[at]))

@@ -20,10 +20,10 @@ NODES = {"omok": 500_000}
 
 
 def played(game, level, seed):
-    """A match, and the level's seat. It always breaks the code, and otherwise takes turns to start."""
+    """A match, and the level's seat. It breaks the code, or else starts every other game."""
     spec, rng = GAMES[game], Random(seed)
     match = Match.start(spec.rules(), seed)
-    seat = 1 if match.position.in_setup else seed % 2
+    seat = 0 if match.position.in_setup else seed % 2
     while not match.outcome:
         view = match.position.seen_by(match.position.turn)
         strength = level if view.turn == seat else OPPONENT

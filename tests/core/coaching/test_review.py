@@ -4,18 +4,19 @@ from pathlib import Path
 
 import msgspec
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from core.catalog import GAMES
 from core.coaching.advice import Grade, Proof, Verdict
-from core.coaching.review import Review
+from core.coaching.review import DECISIVE, Retry, Review
 from core.coaching.stored_reviews import StoredReview, keep_review, restore, stored_review
-from core.games.chomp.rules import Chomp
 from core.games.mastermind.rules import Mastermind
 from core.games.omok.rules import Omok
 from core.model.grid import Point
 from core.model.match import Match
 from core.model.record import Record
-from core.model.remark import SILENCE, BoardRow, Coordinates, Notated, Reader, Seat, say
+from core.model.remark import SILENCE, Seat, say
 from core.storage.documents import Topic, review_topic
 from core.storage.store import Slot, Store
 from core.workers.thinking import Value
@@ -27,6 +28,7 @@ LOST = Proof(Value.LOSS, ("1,1",), 4)
 
 
 def verdict(grade=Grade.BEST, standing=0.0, comment=SILENCE, **more):
+    more.setdefault("cost", {Grade.BLUNDER: 1, Grade.MISTAKE: 0.5}.get(grade, 0))
     return Verdict("1,1", grade, "2,2", True, comment, standing, **more)
 
 
@@ -42,69 +44,95 @@ def key_numbers(review):
     return [review.number(index) for index in review.key_moves()]
 
 
-def test_only_a_findable_slip_costs_accuracy():
-    assert reviewed(BLACK_WINS, move4=verdict(Grade.BLUNDER)).accuracy(1) == 75
-    assert reviewed(BLACK_WINS, move4=verdict(Grade.BLUNDER, findable=False)).accuracy(1) == 100
+def decided_by(review):
+    return review.number(review.deciding_move())
 
 
-def test_moves_in_a_lost_game_earn_no_credit():
-    hopeless = verdict(proof=LOST)
+def black_leads(by, since):
+    return {f"move{number}": verdict(standing=by) for number in range(since, 10)}
+
+
+@pytest.mark.parametrize("findable", [True, False])
+def test_a_slip_costs_what_it_gave_away_however_hard_it_was_to_see(findable):
+    for cost, accuracy in [(1, 75), (0.6, 85)]:
+        slip = verdict(Grade.BLUNDER, cost=cost, findable=findable)
+        assert reviewed(BLACK_WINS, move4=slip).accuracy(1) == accuracy
+
+
+def test_a_slip_that_left_the_chances_high_still_counts():
+    assert reviewed(BLACK_WINS, move4=verdict(Grade.INACCURACY, cost=0)).accuracy(1) == 96
+
+
+def test_moves_in_a_lost_game_are_left_out_and_with_no_others_there_is_no_accuracy():
+    hopeless = verdict(proof=LOST, cost=None)
     review = reviewed(BLACK_WINS, move4=verdict(Grade.BLUNDER), move6=hopeless, move8=hopeless)
     assert (review.accuracy(0), review.accuracy(1)) == (100, 50)
+    assert reviewed(BLACK_WINS, **{f"move{n}": hopeless for n in (2, 4, 6, 8)}).accuracy(1) is None
 
 
-def test_one_bite_that_nobody_could_find_is_not_held_against_the_player():
-    match = Match.start(Chomp(), 0, ["5,5"])
-    review = reviewed(match, move1=verdict(Grade.BLUNDER, findable=False))
-    assert (review.accuracy(0), review.accuracy(1), review.key_moves()) == (100, None, [])
-
-
-def test_the_key_moves_are_the_losers_last_blunder_and_the_worst_slips():
-    review = reviewed(
-        BLACK_WINS,
-        move1=verdict(Grade.INACCURACY),
-        move2=verdict(Grade.BLUNDER),
-        move3=verdict(Grade.MISTAKE),
-        move4=verdict(Grade.BLUNDER, standing=1, findable=False),
-    )
-    assert review.number(review.deciding_move()) == 4
-    assert key_numbers(review) == [2, 3, 4]
-
-
-def test_without_a_slip_the_winners_strongest_move_decided_it():
-    ahead = {f"move{number}": verdict(standing=0.6) for number in range(5, 9)}
-    assert key_numbers(reviewed(BLACK_WINS, **ahead, move9=verdict(standing=1.0))) == [5]
+def test_the_slip_that_sank_the_graph_decides_and_not_a_later_one_that_was_proved():
+    slips = {"move4": verdict(Grade.MISTAKE, 0.9), "move8": verdict(Grade.BLUNDER, 1)}
+    review = reviewed(BLACK_WINS, **black_leads(0.9, since=4) | slips)
+    assert (decided_by(review), key_numbers(review)) == (4, [4, 8])
 
 
 def test_a_blunder_that_the_winner_forgave_did_not_decide_it():
-    won = verdict(proof=WON)
-    slips = {f"move{n}": verdict(Grade.BLUNDER, findable=False) for n in (2, 3)}
-    assert key_numbers(reviewed(BLACK_WINS, **slips, move7=won, move9=won)) == [7]
+    slips = {"move2": verdict(Grade.BLUNDER, 1), "move3": verdict(Grade.BLUNDER, -0.1)}
+    assert decided_by(reviewed(BLACK_WINS, **slips, **black_leads(1, since=7))) == 7
 
 
-def test_a_win_that_the_loser_only_missed_did_not_decide_it():
-    missed, won = verdict(Grade.BLUNDER, standing=0.1), verdict(proof=WON)
-    review = reviewed(BLACK_WINS, move2=missed, move7=won, move9=won)
-    assert review.number(review.deciding_move()) == 7
+def test_no_move_decides_a_game_that_was_given_up_on_even_terms():
+    resigned = Record.from_json(
+        {"game": "omok", "moves": ["8,8", "7,7"], "result": {"winner": 0, "reason": "resignation"}},
+        GAMES,
+    ).match
+    assert resigned.outcome.winner == 0
+    assert reviewed(resigned).deciding_move() is None
 
 
-def test_alone_the_guess_that_left_one_code_decides_or_else_the_first_that_missed_it():
-    known, missed = verdict(proof=WON), verdict(Grade.BLUNDER, proof=WON, findable=False)
+def test_a_slip_that_is_beyond_a_person_or_was_the_opponents_is_to_be_punished():
+    def first_retry(seat, findable):
+        slip = verdict(Grade.BLUNDER, 1, findable=findable, punishment=("3,3",))
+        return reviewed(BLACK_WINS, **black_leads(1, since=4) | {"move4": slip}).retries(seat)[0]
+
+    assert first_retry(1, findable=True) == Retry(3, punish=False)
+    assert first_retry(1, findable=False) == first_retry(0, findable=True) == Retry(3, punish=True)
+
+
+any_verdict = st.builds(
+    verdict,
+    st.sampled_from(Grade),
+    st.floats(-1, 1) | st.sampled_from([0.8, 1]),
+    cost=st.floats(0, 1),
+    findable=st.booleans(),
+)
+
+
+@given(st.lists(any_verdict, min_size=8, max_size=8), st.sampled_from([None, 0, 1]))
+def test_the_summary_the_graph_and_the_retry_agree_on_the_deciding_move(verdicts, seat):
+    review = Review(BLACK_WINS, dict(enumerate([*verdicts, verdict(standing=1)])))
+    deciding, graph = review.deciding_move(), [each.standing for each in review.judged().values()]
+    assert deciding in review.key_moves() and review.retries(seat)[0].at == deciding
+    assert min(graph[deciding:]) > 0, "the loser was never ahead again"
+    assert not deciding or min(graph[deciding - 1 :]) < DECISIVE, "it was not over before"
+    for side in (0, 1):
+        assert 0 <= review.accuracy(side) <= (99 if review.slips(side) else 100)
+
+
+def test_alone_the_guess_that_gained_most_decides_or_else_the_first_that_missed_the_code():
     broken = Match.start(Mastermind(), 0, ["goro", "rrrr", "orog", "rogo", "goro"])
-    assert key_numbers(reviewed(broken, move4=missed, move5=known)) == [2]
+    gains = {f"move{n}": verdict(standing=lead) for n, lead in enumerate([0.1, 0.4, 0.5, 1], 2)}
+    assert decided_by(reviewed(broken, **gains)) == 2
+    wasted, missed = verdict(Grade.BLUNDER), verdict(Grade.BLUNDER, proof=WON, findable=False)
     unbroken = Match.start(Mastermind(guesses=3), 0, ["goro", "rrrr", "orog", "rogo"])
-    assert key_numbers(reviewed(unbroken, move3=missed, move4=missed)) == [2]
-
-
-def test_a_code_never_narrowed_to_one_is_lost_by_the_first_blunder():
-    wasted = verdict(Grade.BLUNDER)
-    unbroken = Match.start(Mastermind(guesses=3), 0, ["goro", "rrrr", "rrrr", "rrrr"])
-    assert reviewed(unbroken, move3=wasted, move4=wasted).deciding_move() == 2
+    assert decided_by(reviewed(unbroken, move2=wasted, move3=missed, move4=missed)) == 2
+    assert decided_by(reviewed(unbroken, move3=wasted, move4=wasted)) == 2
 
 
 def test_key_moves_dont_repeat_a_comment():
-    same = replace(verdict(Grade.BLUNDER, standing=1), comment=say("Ignores the three."))
-    assert key_numbers(reviewed(BLACK_WINS, move2=same, move4=same, move6=same)) == [6]
+    same = verdict(Grade.BLUNDER, standing=1, comment=say("Ignores the three."))
+    slips = dict.fromkeys(["move2", "move4", "move6"], same)
+    assert key_numbers(reviewed(BLACK_WINS, **black_leads(1, since=2) | slips)) == [2]
 
 
 def test_moves_are_judged_last_first_each_with_the_proof_of_the_next():
@@ -139,7 +167,7 @@ def test_a_review_comes_back_whole_for_the_same_moves_and_owner(store):
     assert not stored_review(store, "ada", replace(record, match=BLACK_WINS.rewound(8))).verdicts
 
 
-@pytest.mark.parametrize("edition", [1, 4])
+@pytest.mark.parametrize("edition", [1, 3, 5])
 def test_a_review_of_another_edition_is_not_used(edition):
     stored = msgspec.to_builtins(StoredReview({0: verdict()}))
     assert restore(Review(BLACK_WINS), stored).verdicts
@@ -168,23 +196,8 @@ def reviews_in_english():
 
 
 @pytest.mark.parametrize(("record", "old"), reviews_in_english())
-def test_a_review_stored_in_english_opens_whole(store, record, old):
+def test_a_review_that_forgave_slips_is_judged_again(store, record, old):
     store.write_note("ada", Topic(review_topic(record.to_json()), dict), old)
     review = stored_review(store, "ada", record)
-    reader = Reader(Coordinates(getattr(record.match.rules, "origin", 1)))
-    assert review.judged() and not review.unjudged
-    for at, each in review.judged().items():
-        words = {"comment": reader.text(each.comment), "advice": reader.text(each.advice)}
-        fields = msgspec.to_builtins(each) | words | {"points": each.comment.marks}
-        assert json.loads(json.dumps(fields)) == old["verdicts"][str(at)]
-
-
-def test_a_review_stored_in_english_gets_its_values_back():
-    chomp, mastermind, omok = (
-        restore(Review(record.match), old).verdicts for record, old in reviews_in_english()
-    )
-    assert chomp[12].advice.parts[0] == Notated(chomp[12].best)
-    assert mastermind[6].advice.parts[0] == Notated("ibyi")
-    assert mastermind[1].comment.parts == ("Narrows 1,296 possible codes to 230.",)
-    advice = Reader(Coordinates(lettered_rows=15)).text(omok[6].advice)
-    assert advice == "k8 blocks the three." and BoardRow(8) in omok[6].comment.parts
+    assert review.unjudged == len(review.moves) > 0
+    assert (review.accuracy(0), review.accuracy(1)) == (None, None)

@@ -98,7 +98,7 @@ async def test_a_code_broken_too_slowly_does_not_beat_the_maker(pool):
         await you.reads("Decided by guess 7")
         assert "You beat" not in you.words and "dares" not in you.words
         await you.press("a")
-        assert not re.search(r"  Onyx *$", await you.sees("Key moves"), re.MULTILINE)
+        assert not re.search(r"  Onyx *$", await you.sees("Decided by"), re.MULTILINE)
 
 
 async def test_home_offers_the_opponent_after_the_best_one_beaten(pool, store):
@@ -123,7 +123,7 @@ async def test_a_review_opens_on_its_summary_and_is_not_worked_out_twice(pool, m
     monkeypatch.delattr(Engines, "judge")
     async with running(pool, game(Chomp(3, 4), "Ada", "Bo", THROWN)) as ada:
         await ada.press("a")
-        await ada.reads("Move 1 Ada: 2,2??")
+        await ada.reads("Decided by move 1 Ada: 2,2??")
         assert "Accuracy" in ada.words and "2,3" not in ada.words
         view = ada.page.view
         assert view.position == Match.start(Chomp(3, 4), 1, THROWN[:1]).position
@@ -140,9 +140,39 @@ async def test_the_better_move_can_be_tried_before_it_is_shown(pool):
         assert [mark.point for mark in ada.page.view.marks] == [Point(2, 4)]
         await ada.press("2,3", "enter")
         await ada.reads("That's it!")
-        assert "Enter back to the review" in ada.words
+        assert "Enter done" in ada.words
         await ada.press("enter")
         await ada.reads("Accuracy")
+
+
+async def test_a_slip_beyond_a_person_is_retried_by_punishing_it(pool):
+    lost = ["5,9", "3,6", "2,9", "3,1", "1,1"]
+    async with running(pool) as you:
+        record = Record(Match.start(Chomp(6, 9), 0, lost), ("You", "Bo"))
+        with you.app._context():
+            await you.app.go(ReviewScreen(record, 0))
+        await you.reads("Decided by move 3")
+        assert "move 3 decided it" in you.words and "3,1" not in str(you.page.view.marks)
+        await you.press("t")
+        await you.reads("You played 2,9. Take the other side, and find the reply that punishes it.")
+        await you.press("4,1", "enter")
+        await you.reads("Not 4,1.")
+        await you.press("3,1", "enter")
+        await you.reads("That's it!")
+        assert you.page.view.advice[0] == "3,1" and "(1) 3,1 (2)" in you.words
+
+
+async def test_a_slip_has_its_lines_on_the_board_and_its_lesson_a_key_away(pool):
+    async with running(pool, game(Chomp(3, 4), "Ada", "Bo", THROWN)) as ada:
+        await ada.reads("Decided by")
+        await ada.press("a", "right")
+        await ada.reads("(1) 2,2 (2) 1,4")
+        assert ada.page.view.advice[:2] == ("2,2", "1,4")
+        await ada.press("e")
+        await ada.reads("(1) 2,3 (2)")
+        assert ada.page.view.position == Match.start(Chomp(3, 4), 1, ["2,3"]).position
+        await ada.press("L")
+        await ada.reads("Make the arms equal")
 
 
 async def test_the_move_list_numbers_moves_as_the_review_does(pool):

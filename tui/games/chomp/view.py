@@ -15,7 +15,7 @@ from tui.drawing.theme import Look
 from tui.games.chomp import art, colors
 from tui.games.chomp.scene import Scene
 
-_LINE_LENGTH = 4
+_LINE_LENGTH = 6
 
 
 class ChompView(GridView[Cookie]):

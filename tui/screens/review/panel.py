@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from rich.cells import cell_len
 from textual.content import Content
 
 from core.coaching.advice import Grade, Verdict
@@ -12,14 +13,14 @@ from core.model.remark import Notated, Words, say
 from core.model.text import counted
 from tui.drawing.canvas import Canvas, Span
 from tui.drawing.charts import swings
-from tui.drawing.color import Color, blend
+from tui.drawing.color import blend
 from tui.drawing.prose import clipped
-from tui.drawing.shapes import heading
-from tui.drawing.theme import Look, Theme
+from tui.drawing.theme import Look
+from tui.screens.review.lines import drawable
 from tui.widgets.board import BoardWidget
 from tui.widgets.text import from_span, lines, styled
 from tui.words import announce
-from tui.words.review import better, grade_of, name_of, number_of, why_it_mattered
+from tui.words.review import better, fault, grade_of, name_of, number_of, numbered, why_it_mattered
 
 _NOTABLE_LUCK = 0.7
 """Luck within this many bits of the average is called usual."""
@@ -43,6 +44,8 @@ class ReviewPanel:
     """The one that the viewer played, if they played just one."""
     current: int | None = None
     """The index of the move on screen. None is the summary."""
+    shows_better: bool = False
+    """Whether the board has the better line in place of the move that was played."""
     compiling: bool = False
     width: int = 0
 
@@ -51,11 +54,25 @@ class ReviewPanel:
         return None if self.current is None else self.review.verdicts.get(self.current)
 
     @property
+    def better_line(self) -> tuple[str, ...]:
+        verdict = self.verdict
+        return drawable(verdict.line) if verdict and verdict.is_slip else ()
+
+    @property
+    def line(self) -> tuple[str, ...]:
+        """The one that is numbered on the board: the better one, or what a slip allows."""
+        if self.shows_better or not (verdict := self.verdict):
+            return self.better_line
+        return drawable((verdict.move, *verdict.punishment))
+
+    @property
     def on_the_board(self) -> int | None:
         """The index of the move to show: in the summary, the deciding one. None shows the end."""
-        if self.current is None and not self.review.unjudged:
-            return self.review.deciding_move()
-        return self.current
+        return self._deciding if self.current is None else self.current
+
+    @property
+    def _deciding(self) -> int | None:
+        return None if self.review.unjudged else self.review.deciding_move()
 
     def players(self, look: Look) -> Iterator[tuple[Content, Content]]:
         for seat, name in enumerate(self.names):
@@ -83,7 +100,7 @@ class ReviewPanel:
             return styled(counted(made.total(), "slip"), "$error")
         return tally
 
-    def summary(self, comments: int, invitation: Content) -> Content:
+    def summary(self, comments: int, offers: Content) -> Content:
         """`comments` is how many of the key moves have room for theirs."""
         review = self.review
         if not review.moves:
@@ -91,49 +108,60 @@ class ReviewPanel:
         if review.unjudged:
             return lines(self._ending(), self._waiting())
         key_moves, deciding = review.key_moves(), review.deciding_move()
-        explained = sorted(key_moves, key=lambda index: index != deciding)[:comments]
         parts: list[Content | str] = []
-        if comments and len(key_moves) > 1:
-            parts.append(styled("Key moves", "$text-muted"))
-        for index in key_moves:
-            pointer = styled("▸ " if index == deciding else "", "$primary")
-            link = self._titled(pointer + self._name(index), index, signed=True)
+        for count, index in enumerate(sorted(key_moves, key=lambda index: index != deciding)):
+            if comments and count == (deciding is not None):
+                parts.append(styled("Also costly" if count else "Costly", "$text-muted"))
+            name = name_of(review, index, capital=index != deciding)
+            title = Content(f"Decided by {name}" if index == deciding else name)
+            link = self._titled(title, index, signed=True)
             parts.append(link.stylize("bold").stylize(f"@click=screen.go_to({index})"))
-            if index in explained:
+            if count < comments:
                 parts.append(self._worded(why_it_mattered(review, index)))
             if comments > 1:
                 parts.append(" ")
-        return lines(*parts, invitation) or self._ending()
+        return lines(*parts, offers) or self._ending()
 
-    def move(self) -> Content:
+    def move(self, offers: Content) -> Content:
         review, index = self.review, self.current
         assert index is not None
         name, last = self._name(index), number_of(review, review.moves[-1])
         title = self._titled(styled(f"{name} of {last}", "$text-muted"), index, signed=False)
         waiting = "" if index in review.verdicts else self._waiting()
         judgement = self._judgement(self.verdict) if self.verdict else ()
-        return lines(
-            title, waiting, *judgement, self._ending() if index == review.moves[-1] else ""
-        )
+        ending = self._ending() if index == review.moves[-1] else ""
+        return lines(title, waiting, *judgement, ending, offers)
 
     def _judgement(self, verdict: Verdict) -> Iterator[Content | str]:
         grade = grade_of(verdict)
         if grade == verdict.verdict:
-            yield Content.assemble(
-                (f" {grade.title()} ", f"bold reverse {_COLORS[verdict.verdict]}"),
-                (" proved" if verdict.proved else " estimated", "$text-muted"),
-            )
+            badge = f" {grade.title()} ", f"bold reverse {_COLORS[verdict.verdict]}"
+            yield Content.assemble(badge, (self._price(verdict), "$text-muted"))
         else:
-            excuse = ": not counted"
-            yield Content.assemble((grade.capitalize(), "bold $secondary"), (excuse, "$text-muted"))
-        yield self._worded(verdict.comment)
+            yield Content.assemble(
+                (grade.capitalize(), "bold $secondary"), (": not counted", "$text-muted")
+            )
+        line = self._worded(numbered(self.line), "$text-muted")
+        if not self.shows_better:
+            yield from (self._worded(fault(verdict)), line)
         yield self._worded(better(verdict), "$success")
+        if self.shows_better:
+            yield line
         if verdict.skill is not None:
             yield Content.assemble(("Skill ", "$text-muted"), f"{verdict.skill:.0%}")
         if verdict.luck is not None:
             notable = "good" if verdict.luck > 0 else "bad"
             luck = "usual" if abs(verdict.luck) < _NOTABLE_LUCK else notable
             yield Content.assemble(("Luck  ", "$text-muted"), f"{luck}, {verdict.luck:+z.1f} bits")
+
+    def _price(self, verdict: Verdict) -> str:
+        if not verdict.is_slip or verdict.was_lost or not verdict.cost:
+            return ""
+        if verdict.was_won:
+            return " gave up a sure win"
+        if verdict.proved and verdict.cost == 1:
+            return " loses by force"
+        return f" cost {verdict.cost:.0%} of the chances"
 
     def _titled(self, number: Content, index: int, *, signed: bool) -> Content:
         """Who played what, after its number or, in a narrow panel, under it."""
@@ -177,33 +205,43 @@ class ReviewPanel:
         return moves, 0 if self.current is None else review.number(self.current)
 
     def graph(self, width: int, height: int, look: Look) -> Canvas:
-        """A column is a stretch of moves, or part of one. Higher is better for the first player."""
+        """Who is ahead after each move. A column is a stretch of moves, or part of one."""
         review, theme, count = self.review, look.theme, len(self.review.moves)
+        sides, deciding = (theme.info, theme.good), self._deciding
         standings: list[float | None] = []
-        colors, backs, shown_in = [], [], []
+        colors, backs, stretches = [], [], []
         for column in range(width):
             first = column * count // width
             stretch = review.moves[first : max(first + 1, (column + 1) * count // width)]
             judged = [each for index in stretch if (each := review.verdicts.get(index))]
             # A move that takes no skill, such as giving feedback, changes nothing.
             as_before = standings[-1] if standings and stretch[0] in review.verdicts else None
-            standings.append(judged[-1].standing if judged else as_before)
-            color, here = _worst_color(judged, theme), self.current in stretch
+            standing = judged[-1].standing if judged else as_before
+            standings.append(standing)
+            is_bad = any(each.verdict in (Grade.MISTAKE, Grade.BLUNDER) for each in judged)
+            color = theme.bad if is_bad else sides[(standing or 0) < 0]
+            here = self.current in stretch
             colors.append(blend(color, theme.text, 0.5) if here else color)
             backs.append(theme.faint if here else theme.raised)
-            if here:
-                shown_in.append(column)
-        first_name, second_name = (clipped(name, (width - 6) // 2) for name in self.names)
+            stretches.append(stretch)
+        up, down = (
+            Span(f"{arrow} {clipped(name, width // 2 - 9)} ahead", color)
+            for arrow, name, color in zip("↑↓", self.names, sides, strict=True)
+        )
+        pointed = deciding if self.current is None else self.current
+        columns = [column for column, stretch in enumerate(stretches) if pointed in stretch]
         rows = [
-            heading(f"↑ {first_name} ↓ {second_name}", width, look),
+            [up, Span(" " * (width - cell_len(up.text + down.text))), down],
             *swings(standings, colors, max(1, (height - 2) // 2), look, backs),
-            [Span(" " * shown_in[len(shown_in) // 2] + "▴", theme.accent)] if shown_in else [],
         ]
+        if pointed is not None and columns:
+            label = name_of(review, pointed) + (" decided it" if pointed == deciding else "")
+            rows.append([Span(_pointing(columns[len(columns) // 2], label, width), theme.accent)])
         return Canvas.of(rows, width, height, theme.card)
 
 
-def _worst_color(verdicts: list[Verdict], theme: Theme) -> Color:
-    slips = {each.verdict for each in verdicts if each.is_slip}
-    if slips - {Grade.INACCURACY}:
-        return theme.bad
-    return theme.accent if slips else theme.muted
+def _pointing(column: int, label: str, width: int) -> str:
+    """An arrow under a column, with its label on the side that has more room."""
+    if 2 * column < width:
+        return f"{' ' * column}▴ {label}"
+    return f"{label} ▴".rjust(column + 1)[-column - 1 :]

@@ -8,19 +8,24 @@ from textual.content import Content
 
 from core.coaching.advice import Verdict
 from core.coaching.review import MOST_KEY_MOVES, Review
+from core.learning.lessons import Lesson
 from core.model.game import Refusal
 from core.model.players import Computer, Person, Player
 from core.model.record import Record
 from core.workers.pool import EngineFailure
 from tui.drawing.boards.marks import Tone, ringed
+from tui.drawing.shapes import STAR
 from tui.screens.board import BoardScreen
+from tui.screens.review import follow_up
 from tui.screens.review.judging import judge
+from tui.screens.review.lines import marked, show_line
 from tui.screens.review.panel import ReviewPanel
 from tui.widgets.bindings import bind
 from tui.widgets.lists import MoveList
 from tui.widgets.painted import Painted
-from tui.widgets.text import Paragraph, Spread, key_link, styled
+from tui.widgets.text import Paragraph, Spread, key_link, lines, styled
 from tui.words import announce
+from tui.words.review import name_of
 
 _REPLAY_SECONDS = 0.8
 _FAR = 10_000
@@ -38,7 +43,9 @@ class ReviewScreen(BoardScreen):
         bind("last", f"step({_FAR})", help="The last move"),
         bind("top", "step(-10)", help="Ten moves back"),
         bind("bottom", "step(10)", help="Ten moves on"),
-        bind("hint", "find", "find better", help="Find the better move for each slip"),
+        bind("hint", "find", "retry", help="Retry the deciding move, and each slip"),
+        bind("aids", "other_line", help="Show the better line, or the one that was played"),
+        bind("lesson"),
         bind("review", "analyze", "analyze", help="Open the analysis board at this move"),
         bind("retry", label="try from here"),
         bind("play", "replay", "replay", help="Replay the game, or pause"),
@@ -96,9 +103,7 @@ class ReviewScreen(BoardScreen):
         shown = panel.on_the_board
         view.show(review.match.positions[-1 if shown is None else shown + 1])
         if shown is not None and (verdict := review.verdicts.get(shown)):
-            view.marks = ringed(verdict.comment.marks, Tone.BAD if verdict.is_slip else Tone.NOTE)
-            # The summary doesn't give the better move away.
-            view.advice = () if panel.current is None else _advice(verdict)
+            self._annotate(shown, verdict)
         left = review.unjudged
         self.detail(*([f"{left} to judge"] if left else review.match.rules.describe()))
         super().redraw()
@@ -107,14 +112,29 @@ class ReviewScreen(BoardScreen):
         panel.width = players.size.width
         players.show(panel.players(self.session.look))
         if panel.current is None:
-            words = panel.summary(self._comments_with_room(), self._invitation())
+            words = panel.summary(self._comments_with_room(), self._offers())
         else:
-            words = panel.move()
+            words = panel.move(self._offers())
         self.query_one("#verdict", Paragraph).show(words)
         for graph in self.query("#graph").results(Painted):
             graph.redraw()
         for move_list in self.query(MoveList):
             move_list.show_moves(*panel.listed_moves())
+
+    def _annotate(self, index: int, verdict: Verdict) -> None:
+        """The summary has no line, and no better move: they are the answers to its retry."""
+        view, panel, before = self.view, self.panel, self.review.match.positions[index]
+        if panel.shows_better:
+            show_line(view, before, panel.line, Tone.GOOD)
+            return
+        rings = ringed(verdict.comment.marks, Tone.BAD if verdict.is_slip else Tone.NOTE)
+        if line := panel.line:
+            show_line(view, before, line, Tone.BAD)
+            others = (*rings, *marked(verdict.best, STAR, Tone.GOOD))
+            view.marks += tuple(mark for mark in others if str(mark.point) not in line)
+        else:
+            view.marks = rings
+            view.advice = (verdict.best,) if panel.verdict and verdict.is_slip else ()
 
     def _heading(self) -> str:
         if self.panel.current is None:
@@ -126,16 +146,30 @@ class ReviewScreen(BoardScreen):
             return 1 if len(self.review.key_moves()) == 1 else 0
         return MOST_KEY_MOVES if self.app.size.height >= _TALL else 1
 
-    def _invitation(self) -> Content:
-        key = self.session.keymap.shown("hint")
-        return key_link(key, "find the better move", "find") if self._slips_to_mend else Content()
+    def _offers(self) -> Content:
+        """What can be done about the move on the board, each with its key."""
+        review, panel, labels = self.review, self.panel, {}
+        if panel.current is None and follow_up.can_retry(review, self._seat):
+            first = review.retries(self._seat)[0]
+            labels["hint", "find"] = f"retry {name_of(review, first.at)}"
+        if panel.better_line:
+            which = "the move played" if panel.shows_better else "the better line"
+            labels["aids", "other_line"] = f"show {which}"
+        if lesson := self._lesson:
+            labels["lesson", "lesson"] = f"lesson: {lesson.title}"
+        shown = self.session.keymap.shown
+        return lines(*(key_link(shown(key), text, does) for (key, does), text in labels.items()))
 
     @property
-    def _slips_to_mend(self) -> list[int]:
-        return [] if self.review.unjudged else self.review.slips(self._seat)
+    def _lesson(self) -> Lesson | None:
+        """For the slip on screen, or in the summary for the deciding move."""
+        verdict, current = self.panel.verdict, self.panel.current
+        if current is None or (verdict and verdict.is_slip):
+            return follow_up.lesson_of(self.review, current)
+        return None
 
     def key_labels(self) -> dict[str, str]:
-        labels = {} if self._slips_to_mend else {"hint": ""}
+        labels = {} if follow_up.can_retry(self.review, self._seat) else {"hint": ""}
         return labels | ({"play": "pause"} if self._replaying else {})
 
     @property
@@ -146,6 +180,7 @@ class ReviewScreen(BoardScreen):
     def action_go_to(self, index: int, replaying: bool = False) -> None:
         moves = self.review.moves
         self.panel.current = min(index, moves[-1]) if moves and index >= moves[0] else None
+        self.panel.shows_better = False
         self._replaying = replaying and self._here + 1 < moves.stop
         if self._replaying:
             self._replay.reset()
@@ -173,16 +208,25 @@ class ReviewScreen(BoardScreen):
         if self._replaying:
             self.action_go_to(self._here + 1, replaying=True)
 
-    async def action_find(self) -> None:
-        from tui.screens.review.find_better import FindBetterScreen
+    def action_other_line(self) -> None:
+        if not self.panel.better_line:
+            raise Refusal("There is no better line to show here.")
+        self.panel.shows_better = not self.panel.shows_better
+        self.redraw()
 
+    async def action_find(self) -> None:
         if self.review.unjudged:
             raise Refusal("The coach is still going through the game.")
-        if not (slips := self._slips_to_mend):
-            raise Refusal("There is no slip here with a better move to find.")
+        if not follow_up.can_retry(self.review, self._seat):
+            raise Refusal("No move decided this game, and there is no slip to put right.")
         self.action_go_to(self._here)
-        names = announce.addressing(self._seat, self.panel.names)
-        await self.parlour.open(FindBetterScreen(self.review, slips, names))
+        await self.parlour.open(follow_up.retry_screen(self.review, self._seat, self.panel.names))
+
+    async def action_lesson(self) -> None:
+        if (lesson := self._lesson or follow_up.lesson_of(self.review)) is None:
+            raise Refusal("No lesson goes with this move.")
+        self.action_go_to(self._here)
+        await self.parlour.open(follow_up.lesson_screen(self.review, lesson))
 
     async def action_analyze(self) -> None:
         index = self.panel.on_the_board
@@ -203,11 +247,3 @@ class ReviewScreen(BoardScreen):
         self.action_go_to(self._here)
         place = await self.parlour.sit_down(replace(record, match=start, assisted=True), None)
         await self.parlour.open(self.parlour.table(place))
-
-
-def _advice(verdict: Verdict) -> tuple[str, ...]:
-    """The better move. Only a short forced win is worth crowding the board with its sequel."""
-    if not verdict.is_slip:
-        return ()
-    is_short_win = verdict.findable and verdict.was_won and verdict.proof and verdict.proof.plies
-    return verdict.line if is_short_win else (verdict.best,)

@@ -79,7 +79,8 @@ def grade(played: Prospect, best: Prospect) -> Grade:
         return Grade.INACCURACY if best.plies == 1 else Grade.GOOD
     if best.value is Value.WIN or played.value is Value.LOSS:
         return Grade.BLUNDER
-    slip = cost(played, best) or 0
+    if (slip := cost(played, best)) is None:
+        return Grade.GOOD
     return next(grade for grade, most in _ALLOWANCES.items() if slip <= most)
 
 

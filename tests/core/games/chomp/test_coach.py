@@ -18,6 +18,7 @@ from tests.core.games.chomp import brute
 BITE = r"(\d+,\d+)"
 NAME = r"(only the poison|two equal arms|a two-row step|a two-column step)"
 POINTS = r"([+-]?\d+)"
+MARGIN = r"(?:at least (\d+) points? ahead|in a narrow win)"
 
 
 @pytest.fixture
@@ -99,7 +100,7 @@ def hint_claims(cookie, bite):
             int(points) == sum(treat.value for treat in cookie.treats.values())
             and brute.lead(after) < 0
         ),
-        r"With best play you (?:finish at least (\d+) ahead|just win)": lambda least: (
+        rf"Best play then ends {MARGIN}": lambda least: (
             0 <= -brute.result(after)[1] - int(least or 0) <= 1
         ),
         r"Every bite loses against perfect play|Play on, and hope for a slip": lambda: (
@@ -129,11 +130,24 @@ def verdict_claims(cookie, bite, best):
         r"The only winning bite out of (\d+)": lambda count: (
             list(winning) == [bite] and int(count) == len(cookie.cells())
         ),
-        rf"{BITE} wins(?: by leaving {NAME}|, with perfect play)": lambda *how: wins_with(
+        rf"{BITE} wins(?: by leaving {NAME}|: every reply has an answer)?": lambda *how: wins_with(
             cookie, *how
         ),
-        rf"{BITE} wins: any reply can be met .*": lambda label: leads_to_names(play(cookie, label)),
-        r"A winning bite: any reply can be met .*": lambda: leads_to_names(after),
+        rf"For one, {BITE} is met by {BITE}, leaving {NAME}": lambda reply, own, name: wins_with(
+            play(cookie.play(best), reply), own, name
+        ),
+        rf"It scores {POINTS}, and best play then ends {MARGIN}": lambda points, least: (
+            int(points) == cookie.play(best).scores[cookie.turn] - cookie.scores[cookie.turn]
+            and 0 <= -brute.result(cookie.play(best))[1] - int(least or 0) <= 1
+        ),
+        rf"Lets the opponent leave {NAME}, and win": lambda name: any(
+            looks_like(after.play(reply), name) for reply in brute.winning_bites(after)
+        ),
+        r"Now the opponent has one": lambda: bool(brute.winning_bites(after)),
+        rf"{BITE} wins: after any reply, one bite leaves .*": lambda label: leads_to_names(
+            play(cookie, label)
+        ),
+        r"A winning bite: after any reply, one bite leaves .*": lambda: leads_to_names(after),
         rf"Lets the opponent win by biting {BITE}, which leaves {NAME}": lambda *how: wins_with(
             after, *how
         ),
@@ -144,7 +158,7 @@ def verdict_claims(cookie, bite, best):
         r"Now the opponent can, and win": lambda: best in brute.winning_bites(after),
         r"Eats the poison, and loses": lambda: bite == POISON and bite not in winning,
         r"Only the poison was left": lambda: cookie.cells() == [POISON],
-        rf"Scores {POINTS}, but leaves {POINTS} at {BITE}": lambda own, theirs, label: (
+        rf"Scores {POINTS}, but a bite at {BITE} then scores {POINTS}": lambda own, label, theirs: (
             int(own) == after.scores[cookie.turn] - cookie.scores[cookie.turn]
             and int(theirs) == (play(after, label).scores[after.turn] - after.scores[after.turn])
         ),
@@ -179,6 +193,9 @@ def check_verdict(coach, cookie, bite):
     assert verdict.standing == (1 if (bite in winning) == (cookie.turn == 0) else -1)
     assert (verdict.move, verdict.line[0]) == (str(bite), verdict.best)
     assert verdict.was_lost == (not winning)
+    assert verdict.cost == (float(bite not in winning) if winning else None)
+    if verdict.is_slip and bite != POISON:
+        assert cookie.parse(verdict.punishment[0]) in brute.winning_bites(cookie.play(bite))
     assert all(map(cookie.has, verdict.comment.marks))
     for text in (verdict.comment, verdict.advice):
         check(as_seen(text, cookie), verdict_claims(cookie, bite, best))

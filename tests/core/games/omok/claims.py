@@ -113,7 +113,7 @@ def check_claims(sentence, board, move):
                 for direction in DIRECTIONS
             )
         ),
-        rf"lines up with your stone at ({POINT})": lambda stone: shares_a_way(own, stone),
+        rf"lines up with \S+ stone at ({POINT})": lambda stone: shares_a_way(own, stone),
         rf"cuts a line through \S+ stone at ({POINT})": lambda stone: shares_a_way(enemy, stone),
         rf"[Ss]ets up ({POINT})": lambda at: forks(after, own, point(at)),
         r"point where \w+ would make (\D+)": lambda _: forks(before, enemy, move),

@@ -30,7 +30,6 @@ ACTIONS = {
     "climb": Action((">",), "After a game, take on the next opponent"),
     "review": Action(("a",), "Review the game"),
     "retry": Action(("f",), "Try again from this move"),
-    "lesson": Action(("L",), "Take the lesson for this move"),
     "resign": Action(("x",), "Resign"),
     "draw": Action(("d",), "Offer a draw"),
     "log": Action(("z",), "Show what the bots printed"),

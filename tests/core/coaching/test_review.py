@@ -82,11 +82,7 @@ def test_a_blunder_that_the_winner_forgave_did_not_decide_it():
 
 
 def test_no_move_decides_a_game_that_was_given_up_on_even_terms():
-    resigned = Record.from_json(
-        {"game": "omok", "moves": ["8,8", "7,7"], "result": {"winner": 0, "reason": "resignation"}},
-        GAMES,
-    ).match
-    assert resigned.outcome.winner == 0
+    resigned = BLACK_WINS.rewound(2).ended(BLACK_WINS.outcome)
     assert reviewed(resigned).deciding_move() is None
 
 

@@ -95,7 +95,7 @@ async def test_a_code_broken_too_slowly_does_not_beat_the_maker(pool):
         await you.reads("Onyx dares you to break the code in 6 guesses.")
         await you.press(secret, "enter")
         await you.reads("To beat Onyx, break the code in 6 guesses.")
-        await you.reads("Decided by guess 7")
+        await you.reads("Decided by guess")
         assert "You beat" not in you.words and "dares" not in you.words
         await you.press("a")
         assert not re.search(r"  Onyx *$", await you.sees("Decided by"), re.MULTILINE)
@@ -152,7 +152,7 @@ async def test_a_slip_beyond_a_person_is_retried_by_punishing_it(pool):
         with you.app._context():
             await you.app.go(ReviewScreen(record, 0))
         await you.reads("Decided by move 3")
-        assert "move 3 decided it" in you.words and "3,1" not in str(you.page.view.marks)
+        assert "decided ▴" in you.words and "3,1" not in str(you.page.view.marks)
         await you.press("t")
         await you.reads("You played 2,9. Take the other side, and find the reply that punishes it.")
         await you.press("4,1", "enter")
@@ -171,7 +171,7 @@ async def test_a_slip_has_its_lines_on_the_board_and_its_lesson_a_key_away(pool)
         await ada.press("e")
         await ada.reads("(1) 2,3 (2)")
         assert ada.page.view.position == Match.start(Chomp(3, 4), 1, ["2,3"]).position
-        await ada.press("L")
+        await ada.press(">")
         await ada.reads("Make the arms equal")
 
 

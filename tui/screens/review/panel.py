@@ -235,8 +235,9 @@ class ReviewPanel:
             *swings(standings, colors, max(1, (height - 2) // 2), look, backs),
         ]
         if pointed is not None and columns:
-            label = name_of(review, pointed) + (" decided it" if pointed == deciding else "")
-            rows.append([Span(_pointing(columns[len(columns) // 2], label, width), theme.accent)])
+            column = columns[len(columns) // 2]
+            label = "decided" if pointed == deciding else name_of(review, pointed)
+            rows.append([Span(_pointing(column, label, width), theme.accent)])
         return Canvas.of(rows, width, height, theme.card)
 
 

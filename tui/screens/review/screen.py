@@ -45,7 +45,7 @@ class ReviewScreen(BoardScreen):
         bind("bottom", "step(10)", help="Ten moves on"),
         bind("hint", "find", "retry", help="Retry the deciding move, and each slip"),
         bind("aids", "other_line", help="Show the better line, or the one that was played"),
-        bind("lesson"),
+        bind("climb", "lesson", help="Take the lesson for this move"),
         bind("review", "analyze", "analyze", help="Open the analysis board at this move"),
         bind("retry", label="try from here"),
         bind("play", "replay", "replay", help="Replay the game, or pause"),
@@ -156,7 +156,7 @@ class ReviewScreen(BoardScreen):
             which = "the move played" if panel.shows_better else "the better line"
             labels["aids", "other_line"] = f"show {which}"
         if lesson := self._lesson:
-            labels["lesson", "lesson"] = f"lesson: {lesson.title}"
+            labels["climb", "lesson"] = f"lesson: {lesson.title}"
         shown = self.session.keymap.shown
         return lines(*(key_link(shown(key), text, does) for (key, does), text in labels.items()))
 

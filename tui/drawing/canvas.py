@@ -10,7 +10,7 @@ from core.model.text import printable
 from tui.drawing.color import Color
 from tui.drawing.picture import PictureAt
 
-BOLD, UNDERLINE, REVERSE = 1, 2, 4
+BOLD, UNDERLINE, REVERSE, STRIKE = 1, 2, 4, 8
 SAME = -1
 """As a background: whatever is there already."""
 

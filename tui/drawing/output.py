@@ -9,11 +9,11 @@ from rich.segment import Segment
 from rich.style import Style
 
 from tui.drawing.ascii import to_ascii
-from tui.drawing.canvas import BOLD, REVERSE, UNDERLINE, Canvas, Cell
+from tui.drawing.canvas import BOLD, REVERSE, STRIKE, UNDERLINE, Canvas, Cell
 from tui.drawing.color import Color, ansi, ansi_number, channels, nearest_of_256
 from tui.drawing.terminal import Depth, Terminal
 
-_OFF_AND_ON = {BOLD: ("22", "1"), UNDERLINE: ("24", "4"), REVERSE: ("27", "7")}
+_OFF_AND_ON = {BOLD: ("22", "1"), UNDERLINE: ("24", "4"), REVERSE: ("27", "7"), STRIKE: ("29", "9")}
 _CHAR, _INK = itemgetter(0), itemgetter(1, 2, 3)
 _OWN_BLACK = ansi(0)
 _RESET = "\x1b[0m"
@@ -110,4 +110,5 @@ def _style(color: Color, back: Color, style: int, depth: Depth) -> Style:
         bold=bool(_without_gray(color, style) & BOLD) or None,
         underline=bool(style & UNDERLINE) or None,
         reverse=bool(style & REVERSE) or None,
+        strike=bool(style & STRIKE) or None,
     )

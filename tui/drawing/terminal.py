@@ -25,8 +25,19 @@ class Graphics(StrEnum):
     TEXT = auto()
 
 
+class Stones(StrEnum):
+    """The character for a stone that has one line. Like Graphics.AUTO, AUTO is a preference."""
+
+    AUTO = auto()
+    SMALL = auto()
+    LARGE = auto()
+    """It is wider than its cell, so a terminal such as xterm cuts it in half."""
+    SHADED = auto()
+    """An emoji, which needs a font that has it in color."""
+
+
 _USUAL_CELL = Pixels(10, 20)
-_OVERHANGING = re.compile(r"kitty|alacritty")
+_DRAWS_LARGE_STONES = re.compile(r"kitty|alacritty")
 _MULTIPLEXER = re.compile(r"(tmux|screen).*")
 _TRUE_COLOR = re.compile(r"direct|truecolor|kitty|alacritty|foot|wezterm|ghostty|iterm|contour")
 _NO_COLOR = re.compile(r"dumb|vt[0-9]+.*|.*-(m|mono)")
@@ -43,8 +54,7 @@ class Terminal:
     """A cell's real size where that isn't whole pixels, as in a browser. `cell` rounds it down."""
     multiplexed: bool = False
     """Whether tmux or the like stands between, which passes on neither questions nor pictures."""
-    overhangs: bool = False
-    """Whether a glyph that is too wide for its cell is drawn whole. xterm cuts it off."""
+    stones: Stones = Stones.SMALL
 
     @property
     def is_plain(self) -> bool:
@@ -60,9 +70,9 @@ class Terminal:
         term = environment.get("TERM", "").lower()
         unicode = _speaks_utf8(environment) and not _FEW_GLYPHS.fullmatch(term)
         multiplexed = bool(_MULTIPLEXER.fullmatch(term) or environment.keys() & {"TMUX", "STY"})
-        named = environment.keys() & {"VTE_VERSION", "ALACRITTY_WINDOW_ID"}
-        overhangs = bool(named or _OVERHANGING.search(term))
-        return cls(_depth(term, environment), unicode, multiplexed=multiplexed, overhangs=overhangs)
+        named = environment.keys() & {"VTE_VERSION", "KONSOLE_VERSION", "ALACRITTY_WINDOW_ID"}
+        stones = Stones.LARGE if named or _DRAWS_LARGE_STONES.search(term) else Stones.SMALL
+        return cls(_depth(term, environment), unicode, multiplexed=multiplexed, stones=stones)
 
 
 def _depth(term: str, environment: Mapping[str, str]) -> Depth:

@@ -15,7 +15,7 @@ from core.model.remark import YOU
 from core.progress.ladder import level_after
 from core.storage.documents import Topic
 from core.table.clock import TimeControl
-from tui.drawing.terminal import Depth, Graphics, Terminal
+from tui.drawing.terminal import Depth, Graphics, Stones, Terminal
 from tui.drawing.theme import THEMES, Look
 
 DEPTHS = {"true": Depth.TRUE, "256": Depth.INDEXED, "16": Depth.SIXTEEN, "none": Depth.NONE}
@@ -82,6 +82,7 @@ class Preferences:
     theme: str = next(iter(THEMES))
     colors: str = "auto"
     graphics: Graphics = Graphics.AUTO
+    stones: Stones = Stones.AUTO
     ascii: bool = False
     animations: bool = True
     numbers: bool = False
@@ -109,7 +110,8 @@ class Preferences:
         """`flag` is what the command line asked for, which counts before the setting."""
         chosen = flag or self.graphics
         depth = DEPTHS.get(self.colors, terminal.depth)
-        text = Terminal(depth, terminal.unicode and not self.ascii, overhangs=terminal.overhangs)
+        stones = terminal.stones if self.stones is Stones.AUTO else self.stones
+        text = Terminal(depth, terminal.unicode and not self.ascii, stones=stones)
         if chosen in (Graphics.KITTY, Graphics.SIXEL):
             graphics = Graphics(chosen)
         elif chosen == Graphics.TEXT or DEPTHS.get(self.colors, Depth.TRUE) < Depth.TRUE:
@@ -119,7 +121,9 @@ class Preferences:
         if graphics is Graphics.TEXT or text.is_plain or terminal.is_plain:
             return Look.of(self.theme, text)
         # A picture's margin has to match the screen, and its terminal has true color in practice.
-        return Look.of(self.theme, replace(terminal, depth=Depth.TRUE, graphics=graphics))
+        return Look.of(
+            self.theme, replace(terminal, depth=Depth.TRUE, graphics=graphics, stones=stones)
+        )
 
     def setup(self, game: str) -> Setup:
         """As the game was last played, or else the next on its ladder."""

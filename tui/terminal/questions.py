@@ -6,7 +6,7 @@ from dataclasses import replace
 from msgspec import Struct
 
 from tui.drawing.picture import Pixels
-from tui.drawing.terminal import Depth, Graphics, Terminal
+from tui.drawing.terminal import Depth, Graphics, Stones, Terminal
 from tui.terminal.driver import WindowSize, font_cell
 
 ASK_CELL_SIZE = "\x1b[16t\x1b[18t\x1b[14t"
@@ -31,7 +31,8 @@ _CELL_COUNT = re.compile(r"\x1b\[8;(\d{1,9});(\d{1,9})t")
 _TEXT_AREA = re.compile(r"\x1b\[4;(\d{1,9});(\d{1,9})t")
 _ATTRIBUTES = re.compile(r"\x1b\[\?\d+((?:;\d*)*)c")
 _NAME = re.compile(r"\x1bP>\|([A-Za-z]+)")
-_MULTIPLEXERS, _OVERHANGING = ("tmux", "screen", "zellij"), ("vte", "kitty")
+_MULTIPLEXERS = ("tmux", "screen", "zellij")
+_STONES = dict.fromkeys(("vte", "kitty", "konsole"), Stones.LARGE)
 _SIXEL_ATTRIBUTE = "4"
 
 
@@ -89,8 +90,8 @@ class Answers(Struct):
         )
         depth = Depth.TRUE if self.true_color else guess.depth
         # A terminal inherits the variables of the one that started it, so its name counts first.
-        overhangs = self.name in _OVERHANGING if self.name else guess.overhangs
-        return replace(terminal, depth=depth, graphics=graphics, overhangs=overhangs)
+        stones = _STONES.get(self.name, Stones.SMALL) if self.name else guess.stones
+        return replace(terminal, depth=depth, graphics=graphics, stones=stones)
 
     def _graphics(self) -> Graphics:
         if self.kitty:

@@ -5,6 +5,7 @@ from tests.support.app import game, running
 from tui.drawing.terminal import Depth, Terminal
 
 ALMOST_FIVE = "8,4 1,1 8,5 1,3 8,6 1,5 8,7 1,7".split()  # noqa: SIM905
+NO_COLOR = Terminal(Depth.NONE)
 
 
 def two_people(rules=None, moves=()):
@@ -44,10 +45,10 @@ async def test_one_click_moves_the_cursor_and_a_second_plays(pool, size):
 
 
 async def test_a_win_is_announced_by_name_and_ends_the_steering(pool):
-    async with running(pool, two_people(moves=ALMOST_FIVE)) as ada:
+    async with running(pool, two_people(moves=ALMOST_FIVE), terminal=NO_COLOR) as ada:
         await ada.press("enter", "up", "enter")
         await ada.reads("Ada wins Five in a row")
-        assert len(ada.moves) == 9 and "(★)" * 5 in ada.text
+        assert len(ada.moves) == 9 and "X★" * 5 in ada.text
 
 
 async def test_a_forbidden_point_is_marked_explained_and_refused(pool):
@@ -55,7 +56,7 @@ async def test_a_forbidden_point_is_marked_explained_and_refused(pool):
     async with running(pool, two_people(Omok(rule="renju"), moves)) as ada:
         await ada.reads("Forbidden to Black: a double three.")
         await ada.press("enter")
-        assert ada.moves == moves and "[×]" in ada.text
+        assert ada.moves == moves and "×" in ada.text
 
 
 async def test_swap2_lets_the_second_player_take_black(pool):
@@ -67,23 +68,22 @@ async def test_swap2_lets_the_second_player_take_black(pool):
 
 
 async def test_with_no_color_the_stones_are_x_and_o(pool):
-    plain = Terminal(Depth.NONE)
-    async with running(pool, two_people(moves=["1,1", "1,2"]), terminal=plain) as ada:
-        assert " X (O)" in ada.text
+    async with running(pool, two_people(moves=["1,1", "1,2"]), terminal=NO_COLOR) as ada:
+        assert " X O<" in ada.text
 
 
 async def test_move_numbers_and_threats_can_be_switched_on(pool):
-    async with running(pool, two_people(moves=ALMOST_FIVE[:6])) as ada:
+    async with running(pool, two_people(moves=ALMOST_FIVE[:6]), terminal=NO_COLOR) as ada:
         await ada.press("m")
         await ada.sees(" 1  3  5 ")
         await ada.press("e")
-        await ada.sees("‹3›")
+        await ada.sees("3! 1  3  5  3!")
         await ada.reads("Black wins, proved")
         assert "assisted" in ada.text
 
 
 async def test_the_largest_board_scrolls_with_the_cursor_in_a_small_window(pool):
-    async with running(pool, two_people(Omok(20)), size=(60, 18)) as ada:
+    async with running(pool, two_people(Omok(20)), size=(60, 18), terminal=NO_COLOR) as ada:
         for corner in (("home", "pageup"), ("end", "pagedown")):
             await ada.press(*corner)
-            assert "[" in ada.text
+            assert ">·" in ada.text

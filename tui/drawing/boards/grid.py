@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from core.model.grid import Point, read_pair
 from tui.drawing.boards.view import BoardView, Shown, Size, framed, room_for_picture
 from tui.drawing.boards.window import Spacing, Window
-from tui.drawing.canvas import BOLD, Canvas
+from tui.drawing.canvas import BOLD, Canvas, Span
 from tui.drawing.color import Color
 from tui.drawing.picture import Picture, Pixels
+from tui.drawing.shapes import highlighted
 from tui.drawing.theme import Look
 
 _MOVE_NUMBER = re.compile(r"[0-9]+\.(?![0-9])")
@@ -113,31 +114,38 @@ def number_edges(canvas: Canvas, window: Window, color: Color) -> None:
     if not window.numbered:
         return
     for row in window.rows:
-        _number_row(canvas, window, row, color, 0)
+        _number_row(canvas, window, row, Span("", color))
     for col in window.cols:
-        _number_col(canvas, window, col, color, 0)
-    for index, arrow in enumerate(window.hidden_sides()):
-        y, x = divmod(index, 2) if window.spacing.top > 1 else (0, index)
-        canvas.put(x, y, arrow, color, style=BOLD)
+        if not _is_crowded(window, col) or (window.all_cols - col) % 2 == 0:
+            _number_col(canvas, window, col, Span("", color))
+    right, bottom = canvas.width - 1, canvas.height - 1
+    places = {"↑": (0, 0), "←": (1, 0), "→": (right, 0), "↓": (right, bottom)}
+    for arrow in window.hidden_sides():
+        canvas.put(*places[arrow], arrow, color, style=BOLD)
 
 
 def number_point(canvas: Canvas, window: Window, point: Point, color: Color) -> None:
     """Pick out the numbers of one point."""
-    _number_row(canvas, window, point.row, color, BOLD)
-    _number_col(canvas, window, point.col, color, BOLD)
+    if not window.numbered:
+        return
+    for col in (point.col - 1, point.col + 1):
+        if col in window.cols and _is_crowded(window, col) and _is_crowded(window, point.col):
+            canvas.text(window.middle(Point(1, col))[0], window.spacing.top // 2, "  ")
+    _number_row(canvas, window, point.row, highlighted("", color))
+    _number_col(canvas, window, point.col, highlighted("", color))
 
 
-def _number_row(canvas: Canvas, window: Window, row: int, color: Color, style: int) -> None:
-    y = window.middle(Point(row, 1))[1]
-    canvas.text(
-        max(0, window.spacing.left - 4), y, window.coordinates.row(row).rjust(2), color, style=style
-    )
+def _is_crowded(window: Window, col: int) -> bool:
+    """Whether its number would touch the next. Only every other one of those is written."""
+    return len(window.coordinates.column(col)) >= window.spacing.across
 
 
-def _number_col(canvas: Canvas, window: Window, col: int, color: Color, style: int) -> None:
-    x, number = window.middle(Point(1, col))[0], window.coordinates.column(col).rjust(2)
-    if window.spacing.across > 2:
-        canvas.text(x - 1, window.spacing.top // 2, number, color, style=style)
-    else:
-        for y, digit in enumerate(number):
-            canvas.put(x, y, digit, color, style=style)
+def _number_row(canvas: Canvas, window: Window, row: int, ink: Span) -> None:
+    x, y = max(0, window.spacing.left - 3), window.middle(Point(row, 1))[1]
+    canvas.text(x, y, window.coordinates.row(row).rjust(2), *ink[1:])
+
+
+def _number_col(canvas: Canvas, window: Window, col: int, ink: Span) -> None:
+    x, number = window.middle(Point(1, col))[0], window.coordinates.column(col)
+    before = len(number) - 1 if window.spacing.across % 2 else 0
+    canvas.text(x - before, window.spacing.top // 2, number, *ink[1:])

@@ -5,11 +5,12 @@ from functools import lru_cache
 from core.games.chomp.rules import POISON, Cookie, Treat
 from core.model.grid import Point
 from tui.drawing.boards.grid import number_edges, number_point
+from tui.drawing.boards.marks import SIGNS, TINTS, Mark
 from tui.drawing.boards.window import Spacing, Window
 from tui.drawing.canvas import BOLD, REVERSE, SAME, UNDERLINE, Canvas, Span
 from tui.drawing.color import Color, blend, readable_on
-from tui.drawing.shapes import CROSS, STAR, cap, corners, highlighted, noise, pixel_art
-from tui.drawing.theme import GOLD, Look
+from tui.drawing.shapes import CROSS, STAR, cap, noise, pixel_art
+from tui.drawing.theme import Look, Swatch
 from tui.games.chomp import colors
 from tui.games.chomp.scene import Scene
 
@@ -17,8 +18,9 @@ SPACINGS = (
     Spacing(across=8, down=4, left=6, top=3, right=3, bottom=2),
     Spacing(across=6, down=3, left=5, top=3, right=2, bottom=2),
     Spacing(across=4, down=2, left=5, top=2, right=2, bottom=1),
-    Spacing(across=3, down=1, left=5, top=1, right=2, bottom=1),
-    Spacing(across=2, down=1, left=3, top=2, right=1, bottom=0),
+    Spacing(across=4, down=2, left=3, top=1, right=1, bottom=1),
+    Spacing(across=3, down=1, left=4, top=1, right=2, bottom=1),
+    Spacing(across=2, down=1, left=3, top=1, right=1, bottom=1),
 )
 
 _TOOTH_MARK = (5, 3, 2, 1, 1, 2, 3)
@@ -27,7 +29,12 @@ _TREATS = {
     Treat.CURRANT: ("●", "o", colors.CURRANT),
     Treat.CHIP: ("▲", "^", colors.CHOCOLATE),
     Treat.FLUFF: ("≈", "~", colors.FLUFF),
-    Treat.POISON: ("*", "*", colors.PURPLE),
+    Treat.POISON: ("☠", "*", colors.PURPLE),
+}
+_LARGE_TREATS = {
+    Treat.CURRANT: ("▗▆▆▖", "▝▀▀▘"),
+    Treat.CHIP: (" ▗▖ ", "▗██▖"),
+    Treat.FLUFF: (" ≈≈ ", "≈≈≈≈"),
 }
 
 
@@ -42,15 +49,15 @@ def draw(scene: Scene, window: Window, look: Look) -> Canvas:
     """Shared between callers, so copy it before painting on it."""
     cookie = scene.cookie
     canvas = Canvas(*window.size, look.color(colors.TRAY))
-    cells = list(filter(window.shows, cookie.cells()))
     _leavings(canvas, scene, window, look)
-    for cell in cells:
-        _piece(canvas, cookie, window, cell, look, doomed=False)
-        if look.blocks and window.spacing.bottom:
+    for cell in filter(window.shows, cookie.cells()):
+        _piece(canvas, cookie, window, cell, look)
+        if look.blocks:
             _edges(canvas, cookie, window, cell, look)
     if cookie.outcome:
         _rising_skull(canvas, window, scene.arrival, look)
-    _marks(canvas, scene, window, look)
+    for mark in scene.marks:
+        _mark(canvas, cookie, window, mark, look)
     number_edges(canvas, window, look.color(colors.RIM))
     return canvas
 
@@ -59,56 +66,77 @@ def cursor(
     canvas: Canvas, scene: Scene, window: Window, look: Look, bite: Point, *, biting: bool
 ) -> None:
     """With all that the bite would take in shade, if the player is `biting`."""
-    spacing = window.spacing
+    cookie, marks = scene.cookie, {mark.point: mark for mark in scene.marks}
     for cell in filter(window.shows, scene.taken_by(bite) if biting else ()):
-        _piece(canvas, scene.cookie, window, cell, look, doomed=True)
-    _marks(canvas, scene, window, look)
-    number_point(canvas, window, bite, look.color(GOLD))
-    (x, y), (left, top) = window.middle(bite), window.corner(bite)
-    under = canvas.at(x, y)[0].strip("/∙·. ")
-    _fill(canvas, window, bite, under or " ", look.color(colors.WHITE))
-    ink, style = readable_on(look.color(colors.WHITE)), BOLD if look.colored else BOLD | REVERSE
-    if spacing.down > 1:
-        corners(canvas, left, top, spacing.across, spacing.down, Span("", ink, SAME, style))
-    elif spacing.across > 2 or not under:
-        canvas.put(left, y, "[", ink, SAME, style)
-        canvas.put(left + spacing.across - 1, y, "]", ink, SAME, style)
+        if cell not in marks:
+            _piece(canvas, cookie, window, cell, look, colors.BITTEN)
+    number_point(canvas, window, bite, look.color(colors.CURSOR))
+    _piece(canvas, cookie, window, bite, look, colors.CURSOR)
+    if bite in marks:
+        _label(canvas, cookie, window, marks[bite], look)
+    if not look.colored:
+        left, top = window.corner(bite)
+        for y in range(top, top + window.spacing.down):
+            for x in range(left, left + window.spacing.across):
+                canvas.put(x, y, canvas.at(x, y)[0], style=BOLD | REVERSE)
+    x, y = window.middle(bite)
+    if not look.blocks and canvas.at(x - 1, y)[0] == " ":
+        _write(canvas, x - 1, y, ">", readable_on(canvas.back_at(x - 1, y)))
 
 
 def _piece(
-    canvas: Canvas, cookie: Cookie, window: Window, cell: Point, look: Look, *, doomed: bool
+    canvas: Canvas,
+    cookie: Cookie,
+    window: Window,
+    cell: Point,
+    look: Look,
+    tint: Swatch | None = None,
 ) -> None:
-    """A `doomed` piece, which the bite would take, has only two colors: it is cheap to send."""
-    spacing = window.spacing
-    left, top = window.corner(cell)
-    dough, groove = map(
-        look.color, (colors.PURPLE,) * 2 if cell == POISON else (colors.DOUGH, colors.CRUST)
-    )
-    if doomed:
-        dough = look.color(colors.BITTEN)
-        groove = look.color(colors.DOUGH) if look.blocks else readable_on(dough)
+    """What lies on it shows through any `tint`, in one color, which is cheap to send."""
+    spacing, is_doomed = window.spacing, tint is colors.BITTEN
+    (left, top), (x, y) = window.corner(cell), window.middle(cell)
+    dough = look.color(tint or (colors.PURPLE if cell == POISON else colors.DOUGH))
+    groove = look.color(colors.CRUST)
+    if not look.sculpted and is_doomed:
+        groove = readable_on(dough)
+    elif tint:
+        groove = look.color(colors.DOUGH if is_doomed else colors.WHITE)
     canvas.fill(left, top, spacing.across, spacing.down, dough)
-    if look.blocks and spacing.down > 1:
-        for y in range(top, top + spacing.down):
-            style = UNDERLINE if y == top + spacing.down - 1 else 0
-            canvas.text(left, y, "▕".rjust(spacing.across), groove, style=style)
-    x, y = window.middle(cell)
+    if look.sculpted or (look.blocks and spacing.down > 1):
+        for line in range(top, top + spacing.down):
+            style = UNDERLINE if line == top + spacing.down - 1 else 0
+            canvas.text(left, line, "▕".rjust(spacing.across), groove, style=style)
     if cell == POISON:
         _small_skull(canvas, window, look)
     elif treat := cookie.treats.get(cell):
-        span = treat_span(treat, look)
-        color = readable_on(dough) if doomed else span.color
-        canvas.put(x, y, span.text, color, style=BOLD)
-        if spacing.down > 1:
-            canvas.text(x, y + 1, f"{treat.value:+}", color, style=canvas.at(x, y + 1)[3])
-    elif doomed:
-        canvas.text(x, y, "//" if spacing.down > 1 else "/", groove)
+        _treat(canvas, window, cell, treat, look, readable_on(dough) if tint else SAME)
+    elif is_doomed and not look.sculpted:
+        _write(canvas, x, y, "/" * min(2, spacing.down), groove)
     elif look.blocks and spacing.down > 1:
         for line, text in enumerate(_PRICKS[spacing.across], y):
-            style = canvas.at(x, line)[3] | BOLD
-            canvas.text(x + 1 - len(text) // 2, line, text, groove, style=style)
+            _write(canvas, x + 1 - len(text) // 2, line, text, groove, 0)
     else:
-        canvas.put(x, y, "·" if look.colored else ".", groove)
+        _write(canvas, x, y, "·", groove, 0)
+
+
+def _treat(
+    canvas: Canvas, window: Window, cell: Point, treat: Treat, look: Look, ink: Color
+) -> None:
+    """With its value, where there is room. An `ink` of SAME leaves it its own color."""
+    (x, y), span, spacing = window.middle(cell), treat_span(treat, look), window.spacing
+    color = span.color if ink == SAME else ink
+    if look.blocks and spacing.down > 2:
+        for line, text in enumerate(_LARGE_TREATS[treat], y - 1):
+            _write(canvas, x - 1, line, text, color, 0)
+    else:
+        _write(canvas, x, y, span.text, color)
+    if spacing.down > 1:
+        _write(canvas, x, y + 1, f"{treat.value:+}", color)
+
+
+def _write(canvas: Canvas, x: int, y: int, text: str, color: Color, style: int = BOLD) -> None:
+    """On a piece, whose groove goes on under the text."""
+    canvas.text(x, y, text, color, style=style | canvas.at(x, y)[3])
 
 
 def _edges(canvas: Canvas, cookie: Cookie, window: Window, cell: Point, look: Look) -> None:
@@ -150,21 +178,34 @@ def _leavings(canvas: Canvas, scene: Scene, window: Window, look: Look) -> None:
         canvas.put(*window.middle(cookie.last_bite), CROSS, look.color(colors.RIM))
 
 
-def _marks(canvas: Canvas, scene: Scene, window: Window, look: Look) -> None:
-    for cell, label, tone in scene.marks:
-        if window.shows(cell):
-            text = "!" if label == STAR and not look.terminal.unicode else label or "( )"
-            _fill(canvas, window, cell, text[: window.spacing.across], look.color(tone.value))
+def _mark(canvas: Canvas, cookie: Cookie, window: Window, mark: Mark, look: Look) -> None:
+    cell, spacing, tint = mark.point, window.spacing, TINTS[mark.tone]
+    if not window.shows(cell):
+        return
+    if cookie.has(cell):
+        _piece(canvas, cookie, window, cell, look, tint)
+    else:
+        canvas.fill(*window.corner(cell), spacing.across, spacing.down, look.color(tint))
+    _label(canvas, cookie, window, mark, look)
 
 
-def _fill(canvas: Canvas, window: Window, cell: Point, text: str, color: Color) -> None:
-    """Fill a cell with `color`, around `text`."""
-    _, ink, back, style = highlighted(text, color)
-    left, top = window.corner(cell)
-    for line in range(top, top + window.spacing.down):
-        canvas.text(left, line, " " * window.spacing.across, ink, back, style)
-    x, y = window.middle(cell)
-    canvas.text(x - (len(text) - 1) // 2, y, text, ink, back, style)
+def _label(canvas: Canvas, cookie: Cookie, window: Window, mark: Mark, look: Look) -> None:
+    """In the middle of a bare piece, and to one side of a treat or the poison."""
+    cell, text, spacing = mark.point, mark.label, window.spacing
+    if not look.terminal.unicode:
+        text = text.replace(STAR, "!")  # Its stand-in would be the poison's sign.
+    if not (text or look.sculpted):
+        text = SIGNS[mark.tone]
+    (x, y), (left, top) = window.middle(cell), window.corner(cell)
+    ink = readable_on(canvas.back_at(left, top))
+    if cookie.has(cell) and (cell == POISON or cell in cookie.treats):
+        x, y = left + max(0, spacing.across - len(text)), top
+    elif text:
+        for line in range(y, min(y + 2, top + spacing.down)):
+            blank = " " * (spacing.across - 1)
+            _write(canvas, left, line, blank, canvas.at(left, line)[1], 0)
+        x = max(left, x - (len(text) - 1) // 2)
+    _write(canvas, x, y, text if len(text) <= spacing.across else text[0] + "…", ink)
 
 
 _INKS = {"#": colors.WHITE, " ": colors.BLACK, "o": colors.VENOM, "~": colors.PURPLE}
@@ -191,6 +232,14 @@ _SMALL_SKULL = """
 ~~####~~
 ~~#~~#~~
 """
+_SKULLS = {
+    2: ("▐●●▌", "▝╻╻▘"),
+    3: ("▗▄▆▆▄▖", "▐●..●▌", " ▐╻╻▌ "),
+    4: (" ▂▄▄▄▄▂ ", "▐.●..●.▌", " ▀....▀ ", "  ╻╻╻╻  "),
+}
+"""By the lines that a cell has."""
+_FEATURES = "●╻."
+"""These are black on bone, and a dot is bare bone."""
 _ASCII_SKULL = r"""
   .---.
  / x x \
@@ -200,18 +249,19 @@ _ASCII_SKULL = r"""
 
 
 def _small_skull(canvas: Canvas, window: Window, look: Look) -> None:
-    """On the poison's own cell."""
-    spacing, (x, y), ink = window.spacing, window.middle(POISON), look.color(colors.VENOM)
-    left, top = window.corner(POISON)
+    """On the poison's own cell. In one character, it keeps its purple under any tint."""
+    spacing, (x, y), (left, top) = window.spacing, window.middle(POISON), window.corner(POISON)
+    purple, bone = look.color(colors.PURPLE), look.color(colors.WHITE)
     if not look.blocks or spacing.down == 1:
-        canvas.put(x, y, "*", ink, style=BOLD)
-    elif spacing.down >= 3:
-        margin = (8 - spacing.across) // 2
-        pixels = [line[margin : 8 - margin].replace("~", ".") for line in _lines(_SMALL_SKULL)]
-        _stamp(canvas, left, 2 * top + spacing.down - 3, pixels, 1, look)
-    else:
-        canvas.text(x, y, "××", ink, style=BOLD)
-        canvas.text(x, y + 1, "~~", ink, style=BOLD)
+        sign = treat_span(Treat.POISON, look).text
+        canvas.put(x, y, sign, look.color(colors.VENOM), purple, BOLD)
+        return
+    for y, line in enumerate(_SKULLS[spacing.down], top):
+        for x, char in enumerate(line, left):
+            if char in _FEATURES:
+                canvas.put(x, y, char.replace(".", " "), look.color(colors.BLACK), bone)
+            elif char != " ":
+                canvas.put(x, y, char, bone)
 
 
 def _rising_skull(canvas: Canvas, window: Window, arrival: float, look: Look) -> None:

@@ -6,6 +6,7 @@ from core.games.mastermind.pegs import INITIALS
 from tui.drawing.canvas import BOLD, UNDERLINE, Canvas, Span
 from tui.drawing.color import Color, darker, readable_on
 from tui.drawing.shapes import Disc, cap, disc, highlighted, wood
+from tui.drawing.terminal import Stones
 from tui.drawing.theme import GOLD, LAST, Look
 from tui.games.mastermind import colors
 from tui.games.mastermind.layout import TextLayout
@@ -182,7 +183,7 @@ def _well(canvas: Canvas, layout: TextLayout, row: ShownRow, y: int, look: Look)
             )
         elif layout.round:
             disc(canvas, x, 0, _KEY_PEGS[step], peg.color)
-        elif step > 1 and look.blocks and look.terminal.overhangs:
+        elif step > 1 and look.blocks and look.terminal.stones is not Stones.SMALL:
             canvas.put(x, y, "⬤", peg.color)
         elif step > 1 and look.blocks and layout.down > 1:
             canvas.put(x, y, " ", back=peg.color)

@@ -1,38 +1,59 @@
-"""Omok in text: stones of block characters where a point has two lines or more."""
+"""Omok in text. A stone is one character, or a disc of blocks where a point has two lines or more.
 
-from functools import lru_cache, partial
+A mark is a tint behind the point, which leaves the stone in view, and may have a label.
+"""
+
+from functools import lru_cache
+from typing import NamedTuple
 
 from core.games.omok.shapes import Stone
 from core.model.grid import Point
 from tui.drawing.boards.grid import number_edges, number_point
+from tui.drawing.boards.marks import SIGNS, TINTS
 from tui.drawing.boards.window import Spacing, Window
-from tui.drawing.canvas import BOLD, REVERSE, SAME, UNDERLINE, Canvas, Span
-from tui.drawing.color import Color, readable_on
-from tui.drawing.shapes import CROSS, DISCS, STAR, cap, corners, disc, highlighted, wood
-from tui.drawing.theme import CURSOR, GOLD, LAST, Look
+from tui.drawing.canvas import BOLD, REVERSE, SAME, STRIKE, UNDERLINE, Canvas, Span
+from tui.drawing.color import Color, darker, readable_on
+from tui.drawing.shapes import CROSS, DISCS, STAR, cap, disc, wood
+from tui.drawing.terminal import Stones
+from tui.drawing.theme import CURSOR, LAST, Look
 from tui.games.omok import colors
 from tui.games.omok.scene import Scene, star_points
 
+_LARGE = (
+    Spacing(across=7, down=3, left=5, top=2, right=3, bottom=2),
+    Spacing(across=4, down=2, left=6, top=2, right=4, bottom=2),
+    Spacing(across=4, down=2, left=4, top=1, right=1, bottom=1),
+)
+_WORDY = Spacing(across=3, down=1, left=4, top=1, right=2, bottom=1)
 _ONE_LINE = (
-    Spacing(across=3, down=1, left=5, top=1, right=2, bottom=1),
-    Spacing(across=2, down=1, left=3, top=2, right=1, bottom=0),
+    Spacing(across=2, down=1, left=5, top=2, right=3, bottom=2),
+    Spacing(across=2, down=1, left=4, top=1, right=2, bottom=1),
+    Spacing(across=2, down=1, left=3, top=1, right=1, bottom=0),
 )
-SPACINGS = (
-    Spacing(across=7, down=3, left=6, top=2, right=3, bottom=2),
-    Spacing(across=5, down=2, left=6, top=2, right=3, bottom=2),
-    Spacing(across=5, down=2, left=5, top=1, right=1, bottom=1),
-    Spacing(across=4, down=2, left=5, top=1, right=1, bottom=1),
-    *_ONE_LINE,
-)
-LETTER_SPACINGS = (
-    Spacing(across=7, down=3, left=6, top=2, right=3, bottom=0),
-    Spacing(across=5, down=2, left=6, top=3, right=2, bottom=0),
-    *_ONE_LINE,
-)
-"""Without color or without Unicode, stones are X and O."""
 
-_WIDE_STONE = "⬤"
+_WIDE_STONES = {Stones.LARGE: ("⬤ ", "⬤ "), Stones.SHADED: ("⚫", "⚪")}
 _CROSSINGS = ("┌┬┐", "├┼┤", "└┴┘")
+_CROSSES = {2: ("╲╱", "╱╲"), 3: ("╲ ╱", "╳", "╱ ╲")}
+_LEFT_HALF = "▌"
+
+
+class _Face(NamedTuple):
+    """All that one point shows."""
+
+    stone: Stone | None = None
+    label: str = ""
+    ink: Color = None
+    patch: Color = SAME
+    """Under a label that has no stone to lie on."""
+    tint: Color = SAME
+    sign: str = ""
+    """Follows the point where stones are letters, as there may be no tints there."""
+    style: int = BOLD
+
+
+def spacings(*, is_wordy: bool) -> tuple[Spacing, ...]:
+    """The grid is square, unless numbers or labels would run together on it."""
+    return (*_LARGE, *([_WORDY] if is_wordy else []), *_ONE_LINE)
 
 
 def stone_color(stone: Stone, look: Look) -> Color:
@@ -50,177 +71,182 @@ def stone_span(stone: Stone, look: Look) -> Span:
 @lru_cache(32)
 def draw(scene: Scene, window: Window, look: Look) -> Canvas:
     """Shared between callers, so copy it before painting on it."""
-    board, last = scene.board, look.color(LAST)
-    canvas = _empty_board(window, look, dimmed=bool(board.five)).copy()
-    brush_at = partial(_Brush, canvas, window, look)
-    for brush in map(brush_at, filter(window.shows, scene.lit)):
-        brush.surround("‹›", look.color(GOLD) if brush.round else last)
-    for number, point in enumerate(board.placed, 1):
+    canvas = _empty_board(window, look, dimmed=bool(scene.board.five)).copy()
+    for point, face in sorted(_faces(scene, look).items()):
         if window.shows(point):
-            _stone(brush_at(point), scene, number, look)
-    threats, ghosts = scene.threats(), scene.continuation()
-    for brush in map(brush_at, filter(window.shows, threats)):
-        stone, digit = threats[brush.point]
-        color = stone_color(stone, look)
-        if brush.round:
-            brush.write(f"‹{digit}›", readable_on(color), color)
-        else:
-            brush.sign(f"‹{digit}›", color)
-    for point in filter(window.shows, board.forbidden):
-        brush_at(point).sign(CROSS if look.colored else "!", last)
-    for point in filter(window.shows, ghosts):
-        brush_at(point).badge(ghosts[point].label, look.color(colors.GHOSTS[ghosts[point].stone]))
-    for point, label, tone in scene.all_marks():
-        if window.shows(point):
-            brush_at(point).mark(label, look.color(tone.value), on_stone=point in board.stones)
+            _Brush(canvas, window, look, point).paint(face)
     return canvas
-
-
-def _stone(brush: "_Brush", scene: Scene, number: int, look: Look) -> None:
-    """With its number, or the sign of the last move or of the five."""
-    stone, five = scene.board.stones[brush.point], scene.board.five
-    latest, lit = brush.point == scene.latest, brush.point in scene.lit
-    color, last = stone_color(stone, look), look.color(LAST)
-    brush.stone(stone)
-    if not brush.round and (lit or (latest and not five)):
-        brush.surround("‹›" if five else "()", last)
-    if scene.numbers and brush.across > 2:
-        ink = last if latest or lit else readable_on(color)
-        brush.write(str(number), ink, color, hollow=stone is Stone.WHITE)
-    elif lit and brush.round:
-        brush.write(STAR, last, color)
-    elif lit and look.blocks:
-        brush.tint(last)
-        brush.sign(f"({STAR})", color)
-    elif latest and brush.round:
-        brush.dot(last, color)
 
 
 def cursor(
     canvas: Canvas, scene: Scene, window: Window, look: Look, point: Point, *, holding: bool
 ) -> None:
-    """With the stone that would be played, if the player is `holding` one."""
-    brush, blue = _Brush(canvas, window, look, point), look.color(CURSOR)
-    number_point(canvas, window, point, blue)
-    x, y = window.middle(point)
-    if brush.round and canvas.at(x, y) == _empty_board(window, look, dimmed=False).at(x, y):
-        corners(canvas, *window.corner(point), brush.across, brush.down, Span("", blue, style=BOLD))
-        if holding:
-            brush.dot(stone_color(scene.board.color, look), SAME)
-        return
-    brush.tint(look.color(colors.LIT_KAYA))
-    if not brush.round:
-        brush.surround("[]", stone_color(Stone.BLACK, look) if look.blocks else blue)
+    """With the stone that would be played, if the player is `holding` one and it has the room."""
+    number_point(canvas, window, point, look.color(CURSOR))
+    brush, face = _Brush(canvas, window, look, point), _faces(scene, look).get(point, _Face())
+    style = face.style if look.colored else face.style | REVERSE
+    brush.paint(face._replace(tint=look.color(colors.CURSOR), style=style))
+    if not look.blocks:
+        brush.point_out()
+    elif holding and brush.is_round and face.stone is None and not face.label:
+        brush.dot(stone_color(scene.board.color, look))
+
+
+@lru_cache(32)
+def _faces(scene: Scene, look: Look) -> dict[Point, _Face]:
+    """On one point, a later mark takes the place of an earlier one. A stone always stays."""
+    board, lit = scene.board, scene.lit
+    faces = {}
+    for number, point in enumerate(board.placed, 1):
+        face = _Face(board.stones[point], str(number) if scene.numbers else "")
+        if point in lit:
+            face = face._replace(tint=look.color(colors.FIVE), sign=STAR)
+        elif point == scene.latest and not board.five:
+            face = face._replace(tint=look.color(colors.LAST), sign="<")
+        faces[point] = face
+    for point, (stone, digit) in scene.threats().items():
+        ink, tint = stone_color(stone, look), look.color(colors.THREAT)
+        faces[point] = _Face(None, digit, ink, tint=tint, sign="!", style=_style_of(stone, look))
+    for point in board.forbidden:
+        faces[point] = _Face(None, CROSS if look.blocks else "!", look.color(LAST))
+    for point, (stone, digit) in scene.continuation().items():
+        ghost = look.color(colors.GHOSTS[stone])
+        faces[point] = _Face(None, digit, readable_on(ghost), ghost, style=_style_of(stone, look))
+    for point, label, tone in scene.all_marks():
+        face, tint = faces.get(point, _Face()), look.color(TINTS[tone])
+        if label and face.stone is None:
+            faces[point] = _Face(None, label, readable_on(tint), tint)
+        else:
+            faces[point] = face._replace(label=label or face.label, tint=tint, sign=SIGNS[tone])
+    return faces
+
+
+def _style_of(stone: Stone, look: Look) -> int:
+    """With no color, White's numbers are underlined."""
+    return BOLD | UNDERLINE if stone is Stone.WHITE and not look.colored else BOLD
+
+
+def _wide_stones(window: Window, look: Look) -> tuple[str, str] | None:
+    """Black's and White's, if a stone is one character over two columns."""
+    one_line = look.sculpted and window.spacing.down == 1
+    return _WIDE_STONES.get(look.terminal.stones) if one_line else None
 
 
 class _Brush:
-    """Paints on one point that is in sight, in the way that suits its size."""
+    """Paints one point that is in sight, in the way that suits its size."""
 
     def __init__(self, canvas: Canvas, window: Window, look: Look, point: Point) -> None:
-        self._canvas, self._look, self.point = canvas, look, point
+        self._canvas, self._look = canvas, look
         (self._x, self._y), (self._left, self._top) = window.middle(point), window.corner(point)
-        self.across, self.down = window.spacing.across, window.spacing.down
-        self.round = look.blocks and self.down > 1
+        self._across, self._down = window.spacing.across, window.spacing.down
+        self._wide = _wide_stones(window, look)
+        self.is_round = look.blocks and self._down > 1
 
-    def stone(self, stone: Stone) -> None:
-        look, x, y, span = self._look, self._x, self._y, stone_span(stone, self._look)
-        if self.round:
-            self._disc(span.color)
-        elif look.blocks and look.terminal.overhangs:
-            self._canvas.text(
-                x + 2 - self.across, y, f"{_WIDE_STONE} ".rjust(self.across), span.color
-            )
+    def paint(self, face: _Face) -> None:
+        if self.is_round:
+            self._paint_round(face)
+            return
+        canvas, x, y = self._canvas, self._x, self._y
+        back = face.patch if face.tint == SAME else face.tint
+        if back != SAME:
+            self._tint_line(back)
+        if face.sign and not self._look.blocks:
+            canvas.put(x + 1, y, face.sign, readable_on(back), back, BOLD)
+        if face.stone is None:
+            self._write(face.label, face.ink, back, face.style)
+        elif len(face.label) == 1 and not face.label.isdigit():
+            stone = stone_span(face.stone, self._look)
+            canvas.line(x, y, [stone, Span(face.label, readable_on(back), back, BOLD)])
+        elif face.label:
+            self._write_on_stone(face.stone, face)
+        elif self._wide:
+            canvas.text(x, y, self._wide[face.stone], stone_color(face.stone, self._look))
         else:
-            if self.across > 2:
-                # No round character is wider than a column, so two arcs give the stone its size.
-                self._canvas.text(x - 1, y, "( )" if look.blocks else "   ", span.color, style=BOLD)
-            self._canvas.line(x, y, [span._replace(style=BOLD)])
+            stone = stone_span(face.stone, self._look)
+            canvas.line(x, y, [stone._replace(style=stone.style | face.style & REVERSE)])
 
-    def dot(self, color: Color, back: Color) -> None:
+    def _paint_round(self, face: _Face) -> None:
+        canvas = self._canvas
+        for y in range(self._top, self._top + self._down) if face.tint != SAME else ():
+            for x in range(self._left, self._left + self._across):
+                char, ink, _, style = canvas.at(x, y)
+                canvas.put(x, y, char, ink, face.tint, style)
+        color = face.patch if face.stone is None else stone_color(face.stone, self._look)
+        if color != SAME:
+            disc(canvas, self._left, self._top, DISCS[self._across, self._down], color)
+        ink = face.ink if face.stone is None else readable_on(color)
+        if face.label == CROSS and color == SAME:
+            for y, line in enumerate(_CROSSES[self._down], self._top):
+                canvas.text(self._left + (self._across - len(line)) // 2, y, line, ink, style=BOLD)
+        elif face.label:
+            text = face.label.rjust(2 - self._across % 2)
+            canvas.text(self._x - (len(text) - 1) // 2, self._y, text, ink, color, BOLD)
+
+    def _tint_line(self, color: Color) -> None:
+        """A square, which around a stone of one column takes half of the column on each side."""
+        canvas, x, y = self._canvas, self._x, self._y
+        for column in (x, x + 1) if self._wide else (x,):
+            char, ink, _, style = canvas.at(column, y)
+            canvas.put(column, y, char, ink, color, style)
+        if self._look.blocks and not self._wide:
+            char, ink, back, _ = canvas.at(x - 1, y)
+            if not char.isalnum():  # A neighbor's label may reach this far.
+                canvas.put(x - 1, y, _LEFT_HALF, ink if char == _LEFT_HALF else back, color)
+            canvas.put(x + 1, y, _LEFT_HALF, color)
+
+    def _write(self, text: str, ink: Color, back: Color, style: int) -> None:
+        if len(text) > self._across:
+            text = text[0] + "…"
+        if text and self._wide:
+            text = text.ljust(2)
+        self._canvas.text(self._x - (len(text) - 1) // 2, self._y, text, ink, back, style)
+
+    def _write_on_stone(self, stone: Stone, face: _Face) -> None:
+        """The text may leave no room for a tint, so it takes the tint's color."""
+        color, text = stone_color(stone, self._look), face.label
+        ink = readable_on(color) if face.tint == SAME else darker(face.tint, 0.3 * stone)
+        if text.isdigit():
+            text = text[-self._across :].rjust(2 if self._look.blocks else 1)
+        self._write(text, ink, color, _style_of(stone, self._look) | face.style)
+
+    def point_out(self) -> None:
+        """The cursor, where stones are letters."""
+        canvas, x, y = self._canvas, self._x, self._y
+        if not self._look.colored:
+            char, ink, back, style = canvas.at(x, y)
+            canvas.put(x, y, char, ink, back, style | REVERSE)
+        if canvas.at(x - 1, y)[0] == " ":
+            canvas.put(x - 1, y, ">", self._look.color(CURSOR), style=BOLD)
+
+    def dot(self, color: Color) -> None:
         """In the very middle, which with two lines lies between them."""
-        if self.down % 2:
-            self._canvas.put(self._x, self._y, "●", color, back)
-            return
-        width = 2 - self.across % 2
-        self._canvas.text(self._x, self._y, "▂" * width, color, back)
-        self._canvas.text(self._x, self._y + 1, "▆" * width, color, back, REVERSE)
-
-    def sign(self, text: str, color: Color) -> None:
-        """Up to three characters, on the wood."""
-        text = text if self.across > 2 else text[len(text) // 2]
-        self._canvas.text(self._x - len(text) // 2, self._y, text, color, style=BOLD)
-
-    def write(self, text: str, color: Color, stone: Color, *, hollow: bool = False) -> None:
-        """On a stone. With no color, a `hollow` one is told apart by being in reverse."""
-        text = text if self.round else text.center(3)
-        style = BOLD | REVERSE if hollow and stone is None else BOLD
-        self._canvas.text(self._x - (len(text) - 1) // 2, self._y, text, color, stone, style)
-
-    def badge(self, text: str, color: Color) -> None:
-        if self.round:
-            self._disc(color)
-            self.write(text, readable_on(color), color)
+        if self._down % 2:
+            self._canvas.put(self._x, self._y, "●", color)
         else:
-            text = text.center(3) if self.across > 2 else text[0]
-            self._canvas.line(self._x - len(text) // 2, self._y, [highlighted(text, color)])
-
-    def mark(self, label: str, color: Color, *, on_stone: bool) -> None:
-        if label:
-            self.badge(label, color)
-        elif on_stone or not self.round:
-            self.surround("{}", color)
-        else:
-            inset = self.across % 2
-            side = "━" * (self.across - 2 * inset - 2)
-            lines = [f"┏{side}┓", *[f"┃{' ' * len(side)}┃"] * (self.down - 2), f"┗{side}┛"]
-            for y, line in enumerate(lines, self._top):
-                self._canvas.text(self._left + inset, y, line, color, style=BOLD)
-
-    def surround(self, pair: str, color: Color) -> None:
-        """With a character on each side, or a patch of color behind a round stone."""
-        if self.round:
-            self.tint(color)
-            return
-        style = BOLD if self._look.colored or pair != "[]" else BOLD | REVERSE
-        char, ink, _, _ = self._canvas.at(self._x, self._y)
-        if char == _WIDE_STONE:
-            self._canvas.put(self._x, self._y, "●", ink)
-        self._canvas.put(self._x - 1, self._y, pair[0], color, style=style)
-        self._canvas.put(self._x + 1, self._y, pair[1], color, style=style)
-
-    def tint(self, color: Color) -> None:
-        """Color the wood of the point, and leave what is on it."""
-        for y in range(self._top, self._top + self.down) if self._look.blocks else ():
-            plank = self._canvas.back_at(0, y)
-            for x in range(self._left, self._left + self.across):
-                char, ink, back, style = self._canvas.at(x, y)
-                self._canvas.put(x, y, char, ink, color if back == plank else back, style)
-
-    def _disc(self, color: Color) -> None:
-        disc(self._canvas, self._left, self._top, DISCS[self.across, self.down], color)
+            self._canvas.text(self._x, self._y, "▗▖", color)
+            self._canvas.text(self._x, self._y + 1, "▝▘", color)
 
 
 @lru_cache(16)
 def _empty_board(window: Window, look: Look, *, dimmed: bool) -> Canvas:
-    spacing = window.spacing
+    spacing, ink = window.spacing, look.color(colors.INK)
     canvas = Canvas(*window.size)
     wood(canvas, look.color(colors.DIM_KAYA if dimmed else colors.KAYA), look)
-    color, stars = look.color(colors.INK if dimmed else colors.GRID), star_points(window)
+    color, stars = look.color(colors.SIDE if dimmed else colors.GRID), star_points(window)
     for point in window.points():
-        if not look.terminal.unicode:
-            canvas.put(
-                *window.middle(point), "+" if point in stars else ".", look.color(colors.INK)
-            )
-        elif look.blocks and spacing.down == 2:
-            _crossing_between_lines(canvas, window, point, color)
+        if not look.blocks or (spacing.down == 1 and not look.sculpted):
+            # In 16 colors, lines would be as black as the small stones on them.
+            canvas.put(*window.middle(point), "+" if point in stars else "·", ink)
+        elif spacing.down == 2 or _wide_stones(window, look):
+            _crossing_between_cells(canvas, window, point, color)
         else:
             _crossing(canvas, window, point, color)
             if point in stars:
                 canvas.put(*window.middle(point), "╋", color)
-    number_edges(canvas, window, look.color(colors.INK))
-    if look.sculpted and spacing.bottom and window.numbered:
+    number_edges(canvas, window, ink)
+    if look.sculpted and spacing.bottom and window.numbered and not window.hidden_sides():
         for x in range(canvas.width):
-            cap(canvas, x, canvas.height - 1, 3, look.color(colors.GRID), hanging=False)
+            cap(canvas, x, canvas.height - 1, 3, look.color(colors.SIDE), hanging=False)
     return canvas
 
 
@@ -235,15 +261,16 @@ def _crossing(canvas: Canvas, window: Window, point: Point, color: Color) -> Non
         canvas.put(x, line, "│", color)
 
 
-def _crossing_between_lines(canvas: Canvas, window: Window, point: Point, color: Color) -> None:
-    """A stone of two lines has its middle where they meet, so the grid there is an underline."""
-    (x, y), across = window.middle(point), window.spacing.across
-    first, last = point.col == 1, point.col == window.all_cols
-    even = across % 2 == 0
-    upright = "▕" if even or last else "▏" if first else "│"
-    if not last:
-        canvas.text(x + 1, y, " " * (across - 1), color, style=UNDERLINE)
-    above = upright if point.row > 1 else " "
-    canvas.put(x, y, above, color, style=0 if first and even else UNDERLINE)
-    if point.row < window.all_rows:
-        canvas.put(x, y + 1, upright, color)
+def _crossing_between_cells(canvas: Canvas, window: Window, point: Point, color: Color) -> None:
+    """A stone of an even width has its middle at a cell's edge, where box drawing has no line.
+
+    So the uprights are thin blocks, and the lines across are struck through them or under them.
+    """
+    (x, y), spacing = window.middle(point), window.spacing
+    rule = STRIKE if spacing.down == 1 else UNDERLINE
+    if point.col < window.all_cols:
+        canvas.text(x + 1, y, " " * (spacing.across - 1), color, style=rule)
+    upright = "▕" if point.row > 1 or spacing.down == 1 else " "
+    canvas.put(x, y, upright, color, style=rule if point.col > 1 else 0)
+    if spacing.down == 2 and point.row < window.all_rows:
+        canvas.put(x, y + 1, "▕", color)

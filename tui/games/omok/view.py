@@ -37,7 +37,8 @@ class OmokView(GridView[Board]):
             self.go_to(self.position.rules.read_point(move))
 
     def spacings(self, look: Look) -> tuple[Spacing, ...]:
-        return art.SPACINGS if look.blocks else art.LETTER_SPACINGS
+        is_wordy = self.numbers or any(len(mark.label) > 2 for mark in self.marks)
+        return art.spacings(is_wordy=is_wordy)
 
     def read(self, typed: str) -> str:
         """A point is read even before its turn, as a line may go past a Swap2 choice."""

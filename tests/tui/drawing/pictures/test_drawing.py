@@ -239,5 +239,5 @@ def test_stones_of_one_line_are_wide_only_where_the_terminal_draws_them_whole():
         terminal = Terminal.detect({"TERM": "xterm-256color", **environment})
         return str(view_of(board).paint(56, 22, Look.of("evening", terminal)))
 
-    assert text().count("(●)") == 2
-    assert text(VTE_VERSION="7006").count(" ⬤ ") == text(VTE_VERSION="7006").count("(●)") == 1
+    assert text().count("●") == 2
+    assert text(VTE_VERSION="7006").count("⬤ ") == 2

@@ -144,7 +144,7 @@ async def test_under_a_notice_the_board_is_text(pool, protocol):
         ada.app.notify("A long notice. " * 30)
         await ada.sees("A long notice.")
         ada.page.query_one("ToastRack").styles.padding = 0
-        await ada.until(lambda: ada.emulator.covered() is None and "│" in ada.text)
+        await ada.until(lambda: ada.emulator.covered() is None and "▕" in ada.text)
         ada.app.clear_notifications()
         await ada.until(ada.emulator.covered)
 
@@ -197,7 +197,7 @@ async def test_a_slow_terminal_has_text_until_it_answers_and_no_reply_is_a_key(p
     guess = Terminal(Depth.SIXTEEN)
     async with playing(pool, "kitty", terminal=guess, answers_at_once=False) as ada:
         await ada.press("up")
-        assert "Cursor 7,8" in ada.text and "│" in ada.text and ada.emulator.covered() is None
+        assert "Cursor 7,8" in ada.text and "▕" in ada.text and ada.emulator.covered() is None
         for char in ada.replies:
             await ada.type_ahead(char) if char != "\x1b" else ada._keys.feed(b"\x1b")
         await ada.painted()
@@ -234,7 +234,7 @@ async def test_the_setting_chooses_even_where_the_terminal_is_silent(pool):
         await ada.painted()
         assert stones(ada) == colored(OPENING)
         await ada.app.choose(replace(ada.app.session.preferences, graphics=Graphics.TEXT))
-        assert "│" in await ada.painted() and ada.emulator.covered() is None
+        assert "▕" in await ada.painted() and ada.emulator.covered() is None
 
 
 @pytest.mark.parametrize("protocol", ["kitty", "sixel", "iTerm2", "xterm.js beta"])
@@ -252,7 +252,7 @@ async def test_the_home_screen_has_three_pictures_and_takes_them_down(pool, prot
 async def test_any_key_skips_an_ending_and_the_five_stays_lit(pool, monkeypatch):
     monkeypatch.setattr("tui.widgets.board._FRAME_SECONDS", 3600)
     four = ["8,4", "1,1", "8,5", "1,3", "8,6", "1,5", "8,7", "1,7"]
-    async with playing(pool, "text", moves=four, animations=True) as ada:
+    async with playing(pool, "text", moves=four, animations=True, colors="none") as ada:
         await ada.press("enter")
         await ada.reads("Ada wins")
         before = (await ada.painted()).count("★")

@@ -207,6 +207,8 @@ class Programs(Generic[PositionT]):
     svg: Callable[[PositionT, str, str], str]
     """Draws a position for a student's page, with any move played in it and any better one."""
     brain_agent: Callable[[Brain, Rules, float | None, Log], Program] | None = None
+    cannot_play: Callable[[Rules], str] = lambda rules: ""
+    """What in these rules is beyond a program, and why; or nothing."""
 
 
 def agent_for(
@@ -223,6 +225,8 @@ def agent_for(
     game = rules.name.title()
     if programs is None:
         raise BadOption(f"No bot or pbrain engine can play {game}.")
+    if beyond := programs().cannot_play(rules):
+        raise BadOption(f"{player} can't play {beyond}.")
     if isinstance(player, Brain):
         if (brain_agent := programs().brain_agent) is None:
             raise BadOption(f"A pbrain engine can't play {game}. Name a bot, as in bot:FILE.py.")

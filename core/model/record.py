@@ -193,7 +193,9 @@ class Record:
 
 def options_json(rules: Rules) -> dict[str, Any]:
     """Every option but the extras, such as Swap2, that are off unless asked for."""
-    extras = {option.name for option in fields(rules) if option.default is False}
+    extras = {
+        option.name for option in fields(rules) if option.default is False or option.default == ""
+    }
     return {name: value for name, value in asdict(rules).items() if value or name not in extras}
 
 
@@ -205,7 +207,11 @@ def read_options(rules: type[SomeRules], options: Mapping[str, object]) -> SomeR
             raise BadOption(f"{rules.name.title()} has no option {quoted(option)}.")
         if type(value) is not (kind := type(defaults[option])):
             raise BadOption(f"The option {option} must be {_KINDS[kind]}.")
-    return rules(**options)
+    made = rules(**options)
+    for option, value in options.items():
+        if value and (implied := getattr(made, option)) and implied != value:
+            raise BadOption(f"With these options the {option} must be {implied}, not {value}.")
+    return made
 
 
 def _in_utc(text: str) -> str:

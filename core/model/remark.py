@@ -164,7 +164,8 @@ class Coordinates(Struct, frozen=True):
 
     def move(self, move: str) -> str:
         if (pair := read_pair(move)) is None:
-            return move
+            word, colon, point = move.partition(":")  # As in offer:7,9.
+            return f"{word}:{self.move(point)}" if colon else move
         row, col = pair
         if not self.lettered_rows:
             return f"{self.row(row)},{self.column(col)}"

@@ -6,10 +6,12 @@ import typer
 
 from core.games.chomp.rules import Chomp
 from core.games.mastermind.rules import Mastermind
+from core.games.omok.opening_rules import OPENING_RULES
 from core.games.omok.rules import Omok
 from core.games.omok.shapes import RULE_SETS
 from core.model.game import BadOption, Refusal
-from core.model.text import folded
+from core.model.record import read_options
+from core.model.text import folded, listed
 from tui.flags.common import (
     Ascii,
     DateFlag,
@@ -92,15 +94,35 @@ def chomp(
     return NewGame(Chomp(rows, cols, treats, origin), (first, second), seed, ascii, graphics, plain)
 
 
+OmokRule = Annotated[
+    str | None,
+    typer.Option(
+        help="freestyle, exact, korean or renju.",
+        show_default=Omok.rule,
+        autocompletion=lambda: [*RULE_SETS],
+    ),
+]
+OmokOpening = Annotated[
+    str,
+    typer.Option(
+        help=f"{listed(OPENING_RULES, 'or')}. The last four mean renju on 15x15.",
+        metavar="RULE",
+        show_default=False,
+        autocompletion=lambda: [*OPENING_RULES],
+    ),
+]
+
+
+def omok_rules(size: int, rule: str | None, opening: str, swap2: bool = False) -> Omok:
+    stated = {} if rule is None else {"rule": folded(rule)}
+    return read_options(Omok, {"size": size, "swap2": swap2, "opening": folded(opening), **stated})
+
+
 def omok(
     size: Annotated[int, typer.Option(help="From 7 to 20.")] = 15,
-    rule: Annotated[
-        str,
-        typer.Option(
-            help="freestyle, exact, korean or renju.", autocompletion=lambda: [*RULE_SETS]
-        ),
-    ] = "freestyle",
-    swap2: Annotated[bool, typer.Option("--swap2", help="Open with Swap2.")] = False,
+    rule: OmokRule = None,
+    opening: OmokOpening = "",
+    swap2: Annotated[bool, typer.Option("--swap2", help="The same as --opening swap2.")] = False,
     black: ProgramSeat = None,
     white: ProgramSeat = None,
     seed: Seed = None,
@@ -114,8 +136,10 @@ def omok(
     Examples:
       parlour omok --white computer:6
       parlour omok --rule renju --black computer --white Ada
+      parlour omok --opening taraguchi-10
     """
-    return NewGame(Omok(size, folded(rule), swap2), (black, white), seed, ascii, graphics, plain)
+    rules = omok_rules(size, rule, opening, swap2)
+    return NewGame(rules, (black, white), seed, ascii, graphics, plain)
 
 
 GAME_COMMANDS = {
@@ -125,5 +149,5 @@ GAME_COMMANDS = {
         " --daily --date",
     ),
     Chomp.name: GameCommand(chomp, "--rows --cols --treats --origin --first --second"),
-    Omok.name: GameCommand(omok, "--size --rule --swap2 --black --white"),
+    Omok.name: GameCommand(omok, "--size --rule --opening --swap2 --black --white"),
 }

@@ -93,7 +93,7 @@ def _option_value(given: object, default: object) -> object:
 
 def _parameters() -> Iterator[inspect.Parameter]:
     for game, name, default in _options():
-        usual = "" if isinstance(default, bool) else f": {default} unless given"
+        usual = "" if isinstance(default, bool) or default == "" else f": {default} unless given"
         flag = typer.Option(flag_of(name, default), help=f"As in parlour {game}{usual}.")
         yield _parameter(f"option_{name}", type(default), flag)
 

@@ -7,7 +7,7 @@ from core.workers.thinking import Value
 
 
 class Insight(Struct, frozen=True):
-    """All from the side of the player to move."""
+    """All from the side of the color that places the next stone."""
 
     standing: float
     """From -1 (lost) to 1 (won)."""

@@ -1,14 +1,16 @@
 """The best few moves of a position, for the analysis board. Importing it loads the engine."""
 
 from dataclasses import replace
+from random import Random
 
-from core.games.omok.engine import LIKELY_WIN, Analysis, best_lines, win_chance
+from core.games.omok.engine import LIKELY_WIN, Analysis, best_lines, opening_search, win_chance
 from core.games.omok.engine.findings import described, to_the_five
 from core.games.omok.engine.layout import NOWHERE
 from core.games.omok.engine.searcher import NO_LIMIT, Result
 from core.games.omok.engine.team import entries_for, team_at
-from core.games.omok.geometry import equivalents
-from core.games.omok.rules import Board, Choice
+from core.games.omok.geometry import equivalents, shape_symmetries
+from core.games.omok.opening_rules import MOST_FIFTHS, Duty, distinct
+from core.games.omok.rules import Board
 from core.games.omok.shapes import Stone
 from core.model.grid import Point
 from core.study.assessment import CANDIDATES, Assessment, Candidate, Interim
@@ -23,14 +25,44 @@ def assess(board: Board, limit: Limit, control: Control) -> Assessment:
     def report(lines: list[Analysis]) -> None:
         control.report(Interim(assessment=_assessment(board, lines)))
 
-    settled, nodes = replace(board, black_seat=0), limit.nodes or NO_LIMIT
+    if board.stage:
+        with control.deadline(limit.seconds):
+            return _assess_opening(board, limit.nodes or NO_LIMIT, control)
+    nodes = limit.nodes or NO_LIMIT
     symmetries = len(equivalents(board.rules.center, board.stones, board.rules.size))
     count = min(CANDIDATES * symmetries, _MOST_LINES)
+    if _is_fifth_move(board):
+        count = MOST_FIFTHS * len(shape_symmetries(board.placed))
     with control.deadline(limit.seconds):
-        lines = best_lines(settled, count, nodes, control, limit.threads, report)
+        lines = best_lines(board, count, nodes, control, limit.threads, report)
         if lines[0].plies:
-            lines = _with_quicker_proof(settled, lines, nodes, control)
+            lines = _with_quicker_proof(board, lines, nodes, control)
     return _assessment(board, lines)
+
+
+def _is_fifth_move(board: Board) -> bool:
+    """Whether Black is to play the move of which Renju's opening rules ask for several."""
+    return board.rules.rule == "renju" and len(board.placed) == 4 and not board.passes
+
+
+def _assess_opening(board: Board, nodes: int, control: Control) -> Assessment:
+    count = MOST_FIFTHS if _is_fifth_move(board) or board.choices else CANDIDATES
+    caption = ""
+    if board.stage and board.stage.may_swap and board.duty is not Duty.CHOOSE:
+        caption = "A swap follows: 0 is even, and best."
+    with opening_search(board, control) as search:
+        moves = search.candidates(board, Random(0), count)
+        for ranked in search.rankings(board, moves, nodes, count):
+            for_black = search.balance_after(board, ranked[0].move)
+            candidates = tuple(
+                Candidate((str(move),), _worth(Analysis((), score)))
+                for move, score in ranked[:count]
+            )
+            summary = _summary(Analysis((), for_black), Stone.BLACK)
+            standing = 2 * win_chance(for_black) - 1
+            found = Assessment(candidates, summary, standing=standing, caption=caption)
+            control.report(Interim(assessment=found))
+    return found
 
 
 def _with_quicker_proof(
@@ -56,15 +88,7 @@ def _with_quicker_proof(
 
 def _assessment(board: Board, lines: list[Analysis]) -> Assessment:
     best = lines[0]
-    if board.choices:  # White places the next stone, whoever takes that color.
-        colors = [_candidate(best, (Choice.WHITE,)), _candidate(_negated(best), (Choice.BLACK,))]
-        candidates = colors if best.score >= 0 else colors[::-1]
-    else:
-        candidates = [
-            _candidate(each, tuple(map(str, each.line))) for each in _distinct(board, lines)
-        ]
-    if board.black_seat is None:  # A choice of colors will interrupt the line.
-        candidates = [replace(each, plies=0) for each in candidates]
+    candidates = (_candidate(each, tuple(map(str, each.line))) for each in _distinct(board, lines))
     chance = {Value.WIN: 1.0, Value.LOSS: 0.0}.get(best.value, win_chance(best.score))
     for_black = chance if board.color is Stone.BLACK else 1 - chance
     return Assessment(tuple(candidates), _summary(best, board.color), best.depth, 2 * for_black - 1)
@@ -72,15 +96,13 @@ def _assessment(board: Board, lines: list[Analysis]) -> Assessment:
 
 def _distinct(board: Board, lines: list[Analysis]) -> list[Analysis]:
     """Of moves that a symmetric position makes alike, the best stands for all."""
+    if _is_fifth_move(board):
+        by_move = {found.move: found for found in lines}
+        return [by_move[move] for move in distinct(by_move, board.placed)][:MOST_FIFTHS]
     firsts: dict[Point, Analysis] = {}
     for found in lines:
         firsts.setdefault(min(equivalents(found.line[0], board.stones, board.rules.size)), found)
     return list(firsts.values())[:CANDIDATES]
-
-
-def _negated(found: Analysis) -> Analysis:
-    value = {Value.WIN: Value.LOSS, Value.LOSS: Value.WIN}.get(found.value, found.value)
-    return replace(found, score=-found.score, value=value)
 
 
 def _candidate(found: Analysis, line: tuple[str, ...]) -> Candidate:

@@ -13,7 +13,8 @@ from operator import xor
 from typing import NamedTuple
 
 from core.games.omok.geometry import symmetries
-from core.games.omok.rules import Board, Choice, Omok
+from core.games.omok.opening_rules import is_choice
+from core.games.omok.rules import Board, Omok
 from core.games.omok.shapes import Stone
 from core.model.game import PASS
 from core.model.record import Record
@@ -83,7 +84,7 @@ def indexed_moves(record: Record) -> Iterator[IndexedMove]:
     for index, (depth, move) in enumerate(_moves(record), 1):
         del above[depth:]
         keys, color = above[-1]
-        if move in tuple(Choice):
+        if is_choice(move):
             above.append((keys, color))
             continue
         filed = min(keys), _filed(keys, images[move])

@@ -1,7 +1,7 @@
 """The geometry of a square board: its lines, its rows of five and its eight symmetries."""
 
-from collections.abc import Mapping
-from functools import cache, lru_cache
+from collections.abc import Callable, Mapping
+from functools import cache, lru_cache, partial
 from itertools import product
 
 from core.model.grid import Point
@@ -66,3 +66,23 @@ def equivalents(point: Point, stones: Mapping[Point, int], size: int) -> list[Po
         for index, image in enumerate(symmetries(point, size))
         if all(stones.get(images[index]) == color for images, color in moved)
     ]
+
+
+@lru_cache(maxsize=256)
+def shape_symmetries(placed: tuple[Point, ...]) -> list[Callable[[Point], Point]]:
+    """Each rotation or reflection that, with a shift, takes both colors' stones onto themselves.
+
+    The stones are in the order played. Unlike `equivalents`, it pays no heed to the board's edges.
+    """
+
+    def moved(index: int, down: int, across: int, point: Point) -> Point:
+        row, col = symmetries(point, 0)[index]
+        return Point(row + down, col + across)
+
+    found: list[Callable[[Point], Point]] = []
+    for index, images in enumerate(zip(*(symmetries(at, 0) for at in placed), strict=True)):
+        (row, col), first = min(placed), min(images)
+        move = partial(moved, index, row - first.row, col - first.col)
+        if all(set(map(move, own)) == set(own) for own in (placed[::2], placed[1::2])):
+            found.append(move)
+    return found

@@ -7,7 +7,7 @@ from core.progress.ladder import Ladder
 
 def _block(before: Board, after: Board) -> int | None:
     """The stone took a point on which the other player would have had four in a row, or more."""
-    if len(after.placed) != len(before.placed) + 1 or before.black_seat is None:
+    if len(after.placed) != len(before.placed) + 1 or before.stage:
         return None
     row, col = after.placed[-1]
 

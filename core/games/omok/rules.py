@@ -1,4 +1,4 @@
-"""The rules of Omok, with the Swap2 opening."""
+"""The rules of Omok."""
 
 import re
 from collections.abc import Sequence
@@ -9,6 +9,19 @@ from itertools import chain, cycle, product, starmap, zip_longest
 from random import Random
 from typing import ClassVar, Self
 
+from core.games.omok.opening_rules import (
+    FIFTHS,
+    OFFER,
+    OPENING_RULES,
+    SWAP2,
+    Choice,
+    Declaration,
+    Duty,
+    OfferedFifth,
+    OpeningRule,
+    Stage,
+    twins,
+)
 from core.games.omok.shapes import RULE_SETS, Ban, Shapes, Stone
 from core.model.game import (
     FOUL,
@@ -22,21 +35,13 @@ from core.model.game import (
     require_range,
 )
 from core.model.grid import Point, read_pair
-from core.model.remark import PointFormat, say
+from core.model.remark import PointFormat, Remark, say, series_of
 from core.model.text import folded, listed, quoted
 
 SIZES = range(7, 21)
 _POINTS = {str(point): point for point in starmap(Point, product(range(1, SIZES.stop), repeat=2))}
 _COLORS = tuple(Stone)
-_SWAP2_FIRST_OFFER, _SWAP2_SECOND_OFFER = 3, 5
-
-
-class Choice(StrEnum):
-    """A player's answer to a Swap2 offer."""
-
-    BLACK = "black"
-    WHITE = "white"
-    TWO_MORE = "two-more"
+_FIFTHS_OR_OFFER = re.compile(r"(fifths|offer)[\s:]+(.+)")
 
 
 class Pass(StrEnum):
@@ -45,7 +50,7 @@ class Pass(StrEnum):
     PASS = PASS
 
 
-Move = Point | Choice | Pass
+Move = Point | Choice | Declaration | OfferedFifth | Pass
 
 
 @dataclass(frozen=True)
@@ -56,17 +61,45 @@ class Omok:
     size: int = 15
     rule: str = "freestyle"
     swap2: bool = False
+    """How records spell the opening "swap2"."""
+    opening: str = ""
 
     def __post_init__(self) -> None:
         require_range("The size", self.size, SIZES)
         if self.rule not in RULE_SETS:
             raise BadOption(f"The rule must be {listed(RULE_SETS, 'or')}, not {quoted(self.rule)}.")
+        if self.opening:
+            self._follow_opening()
+
+    def _follow_opening(self) -> None:
+        """Set the other options to what the opening means."""
+        if (opening := OPENING_RULES.get(self.opening)) is None:
+            known = listed(OPENING_RULES, "or")
+            raise BadOption(f"The opening must be {known}, not {quoted(self.opening)}.")
+        if opening is SWAP2:
+            vars(self).update(swap2=True, opening="")
+        elif self.swap2:
+            raise BadOption(f"A game has one opening rule: Swap2 or {opening.title}, not both.")
+        elif opening.is_renju:
+            if self.size != Omok.size or self.rule not in (Omok.rule, "renju"):
+                raise BadOption(f"{opening.title} is an opening for renju on 15x15.")
+            vars(self).update(rule="renju")
+
+    @property
+    def opening_name(self) -> str:
+        return "swap2" if self.swap2 else self.opening
+
+    @property
+    def opening_rule(self) -> OpeningRule | None:
+        return OPENING_RULES.get(self.opening_name)
 
     def start(self, seed: int) -> "Board":
-        return Board(self, black_seat=None if self.swap2 else 0)
+        if (opening := self.opening_rule) is None:
+            return Board(self)
+        return Board(self, black_seat=0 if opening.holds_colors else None, stage=opening.start)
 
     def describe(self) -> tuple[str, ...]:
-        return (f"{self.size}x{self.size}", self.rule, *(["swap2"] if self.swap2 else []))
+        return tuple(filter(None, (f"{self.size}x{self.size}", self.rule, self.opening_name)))
 
     @property
     def center(self) -> Point:
@@ -85,15 +118,28 @@ class Omok:
         how = say("Type {}, as in {}.", PointFormat(), Point(2, 5))
         raise UnreadableMove(say("{} is not a point. {}", quoted(text), how))
 
+    def read_choice(self, text: str) -> Choice | Declaration | OfferedFifth | None:
+        """A move of the opening that places no stone, if `text` is one."""
+        if not self.opening_name:
+            return None
+        if (word := re.sub(r"[\s_-]+", "-", folded(text))) in tuple(Choice):
+            return Choice(word)
+        if (found := _FIFTHS_OR_OFFER.fullmatch(folded(text))) is None:
+            return None
+        if found[1] == "offer":
+            return OfferedFifth(self.read_point(found[2]))
+        return Declaration(FIFTHS + found[2])
+
 
 @dataclass(frozen=True)
 class Board(Composable[Move]):
     rules: Omok
     placed: tuple[Point, ...] = ()
-    """The stones in the order played. Colors take turns, Black first, in Swap2 too."""
+    """The stones in the order played. Colors take turns, Black first, whoever places them."""
     black_seat: int | None = 0
-    """None until Swap2 has settled who plays which color."""
-    two_more: bool = False
+    """Who holds Black. None while nobody has a color, as at the start of Swap2."""
+    stage: Stage | None = None
+    """None once the opening rule, if there is one, has run its course."""
     five: tuple[Point, ...] = ()
     passes: tuple[int, ...] = ()
     """The turns, counted from 0, that placed no stone."""
@@ -131,19 +177,43 @@ class Board(Composable[Move]):
         return {turn: color for turn, color in colored if isinstance(turn, Point)}
 
     @property
-    def choices(self) -> tuple[Choice, ...]:
-        """What Swap2 asks the player to choose from, when a stone can't be played."""
-        if self.black_seat is not None:
+    def free(self) -> Self:
+        """The same stones, to be played on as if there were no opening rule."""
+        return replace(self, black_seat=0, stage=None)
+
+    @property
+    def duty(self) -> Duty:
+        return self.stage.step.duty if self.stage else Duty.PLACE
+
+    @property
+    def choices(self) -> tuple[Choice | Declaration, ...]:
+        """What the player must choose from, when the opening asks for no point."""
+        return self.stage.step.choices if self.stage else ()
+
+    @property
+    def offers(self) -> tuple[Point, ...]:
+        """The fifth moves on offer."""
+        return self.stage.offers if self.stage else ()
+
+    @cached_property
+    def opening_points(self) -> tuple[Point, ...]:
+        """The points that the opening lets the player place, offer or keep now."""
+        if self.stage is None or self.choices:
             return ()
-        if self.two_more:
-            return (Choice.BLACK, Choice.WHITE) if len(self.placed) == _SWAP2_SECOND_OFFER else ()
-        return tuple(Choice) if len(self.placed) == _SWAP2_FIRST_OFFER else ()
+        if self.duty is Duty.KEEP:
+            return self.offers
+        step, center = self.stage.step, self.rules.center
+        taken = set(self.placed).union(*(twins(at, self.placed) for at in self.offers))
+        return tuple(p for p in self.rules.points() if p not in taken and step.allows(p, center))
+
+    def opening_moves(self) -> list[Move]:
+        if self.duty is Duty.OFFER:
+            return list(map(OfferedFifth, self.opening_points))
+        return [*self.choices, *self.opening_points]
 
     @property
     def turn(self) -> int:
-        if self.black_seat is not None:
-            return self.seat_of(self.color)
-        return int(_SWAP2_FIRST_OFFER <= len(self.placed) < _SWAP2_SECOND_OFFER)
+        return self.seat_of(self.stage.step.by if self.stage else self.color)
 
     def seat_of(self, color: Stone) -> int:
         return color ^ (self.black_seat or 0)
@@ -196,17 +266,22 @@ class Board(Composable[Move]):
     def parse(self, text: str) -> Move:
         if text in _POINTS and not self.choices:  # As every record has them.
             return _POINTS[text]
-        word = re.sub(r"[\s_-]+", "-", folded(text))
-        if self.rules.swap2 and word in tuple(Choice):
-            return Choice(word)
+        if (choice := self.rules.read_choice(text)) is not None:
+            return choice
         if self.choices:
-            raise self._must_choose()
-        return Pass.PASS if word == PASS else self.rules.read_point(text)
+            raise self._out_of_turn()
+        return Pass.PASS if folded(text) == PASS else self.rules.read_point(text)
 
     def play(self, move: Move) -> Self:
         if isinstance(move, Pass):
             raise IllegalMove("You can't pass in a game. Place a stone.")
-        return self._move(move, may_foul=False)
+        after = self._move(move, may_foul=False)
+        # Programs disagree on which fifths are the same, so a record may have twins.
+        if isinstance(move, OfferedFifth):
+            for twin in twins(move.point, self.placed).intersection(self.offers):
+                why = say("{} makes the same shape as {}, which is on offer.", move.point, twin)
+                raise IllegalMove(why)
+        return after
 
     def replay(self, move: Move) -> Self:
         return self._move(move, may_foul=self.rules.rule == "renju")
@@ -214,8 +289,8 @@ class Board(Composable[Move]):
     def put(self, move: Move, *, last: bool) -> Self:
         # An overline is set up by way of a five, so no stone is judged as it arrives.
         if isinstance(move, Point):
-            self._require_free(move)
-            board = replace(self, placed=(*self.placed, move))
+            self._require_room(move)
+            board = replace(self, placed=(*self.placed, move), stage=self._stage_after(move))
         else:
             board = self.replay(move)
         return replace(board, five=board._only_five()) if last else board
@@ -231,34 +306,80 @@ class Board(Composable[Move]):
     def _move(self, move: Move, *, may_foul: bool) -> Self:
         if self.five or self.foul:
             raise IllegalMove("The game is over.")
-        if isinstance(move, Choice):
+        if isinstance(move, Choice | Declaration):
             return self._choose(move)
+        if isinstance(move, OfferedFifth):
+            return self._offer(move)
         if isinstance(move, Pass):
-            if self.black_seat is None:
-                raise IllegalMove("Nobody can pass until Swap2 has settled the colors.")
+            if self.stage:
+                raise IllegalMove("Nobody can pass until the opening is over.")
             return replace(self, passes=(*self.passes, len(self.placed) + len(self.passes)))
-        self._require_free(move)
+        self._require_room(move)
         shapes = self.shapes(self.color)
         if (ban := shapes.ban(move)) and not may_foul:
             raise IllegalMove(
                 say("{} is forbidden to {}: it makes {}.", move, self.color.label, ban)
             )
-        return replace(self, placed=(*self.placed, move), five=shapes.five(move), foul=ban)
+        placed, stage = (*self.placed, move), self._stage_after(move)
+        return replace(self, placed=placed, stage=stage, five=shapes.five(move), foul=ban)
 
-    def _choose(self, choice: Choice) -> Self:
+    def _stage_after(self, move: Point | Choice | Declaration | OfferedFifth) -> Stage | None:
+        return self.stage and self.stage.after(move)
+
+    def _choose(self, choice: Choice | Declaration) -> Self:
         if choice not in self.choices:
-            raise self._must_choose() if self.choices else IllegalMove("Place a stone now.")
-        if choice is Choice.TWO_MORE:
-            return replace(self, two_more=True)
-        return replace(self, black_seat=self.turn if choice is Choice.BLACK else 1 - self.turn)
+            raise self._out_of_turn()
+        black_seat = self.black_seat
+        if choice is Choice.SWAP:
+            black_seat = self.seat_of(Stone.WHITE)
+        elif choice in (Choice.BLACK, Choice.WHITE):
+            black_seat = self.turn if choice is Choice.BLACK else 1 - self.turn
+        return replace(self, black_seat=black_seat, stage=self._stage_after(choice))
 
-    def _must_choose(self) -> IllegalMove:
-        return IllegalMove(f"Choose {listed(self.choices, 'or')} first.")
+    def _offer(self, offer: OfferedFifth) -> Self:
+        if self.duty is not Duty.OFFER:
+            raise self._out_of_turn()
+        self._require_free(offer.point)
+        if offer.point in self.offers:
+            raise IllegalMove(say("{} is already on offer.", offer.point))
+        return replace(self, stage=self._stage_after(offer))
+
+    def _out_of_turn(self) -> IllegalMove:
+        """Says what the player must do instead."""
+        if self.duty is Duty.CHOOSE:
+            return IllegalMove(f"Choose {listed(self.choices, 'or')} first.")
+        if self.duty is Duty.DECLARE:
+            counts = f"{self.choices[0]} to {self.choices[-1]}"
+            return IllegalMove(f"Declare the number of fifth moves first, from {counts}.")
+        if self.duty is Duty.OFFER:
+            example = self.opening_points[0]
+            return IllegalMove(say("Offer a fifth move first, as in {}{}.", OFFER, example))
+        if self.duty is Duty.KEEP:
+            offers = series_of(self.offers)
+            return IllegalMove(say("Keep one of the fifth moves on offer: {}.", offers))
+        return IllegalMove("Place a stone now.")
+
+    @property
+    def square(self) -> Remark:
+        """Where the opening wants the next stone. Empty if it may go anywhere."""
+        step = self.stage and self.stage.step
+        if not step or not (side := step.inside or step.outside):
+            return Remark()
+        if side == 1:
+            return say("on {}", self.rules.center)
+        return say("{} the central {}x{}", "inside" if step.inside else "outside", side, side)
+
+    def _require_room(self, point: Point) -> None:
+        """For a stone."""
+        is_kept = self.duty is Duty.KEEP and point in self.offers
+        if self.duty is not Duty.PLACE and not is_kept:
+            raise self._out_of_turn()
+        self._require_free(point)
+        if self.stage and not self.stage.step.allows(point, self.rules.center):
+            raise IllegalMove(say("Stone {} must go {}.", len(self.placed) + 1, self.square))
 
     def _require_free(self, point: Point) -> None:
         size = self.rules.size
-        if self.choices:
-            raise self._must_choose()
         if not (1 <= point.row <= size and 1 <= point.col <= size):
             raise off_the_board(point, Point(size, size))
         if point in self.placed:
@@ -268,8 +389,8 @@ class Board(Composable[Move]):
         return self
 
     def random_move(self, rng: Random) -> Move:
-        if self.choices:
-            return rng.choice(self.choices)
+        if self.stage:
+            return rng.choice(self.opening_moves())
         points = self.rules.points()
         rng.shuffle(points)
         return next(filter(self.allows, points))

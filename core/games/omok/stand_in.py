@@ -5,20 +5,21 @@ for each stone already in them. A beginner does the same, but doesn't look along
 and takes a broken three for a pair and a stray stone.
 """
 
+from collections import Counter
 from collections.abc import Iterator
+from functools import cache
 from itertools import groupby
 from random import Random
 from typing import NamedTuple
 
+from core.games.omok import opening_play
 from core.games.omok.geometry import (
     DIRECTIONS,
-    FIVE,
     Direction,
-    distance,
     fives_through,
     is_on_board,
 )
-from core.games.omok.rules import Board, Choice
+from core.games.omok.rules import Board, Omok
 from core.games.omok.shapes import Stone
 from core.model.grid import Point
 from core.workers.thinking import Control, Decision, Limit
@@ -28,6 +29,10 @@ _OWN_WORTH = (1, 6, 40, 280, 0)
 _THEIR_WORTH = (1, 5, 30, 260, 0)
 _OPEN_FOUR_WORTH = 5000
 _NEARBY = 2
+# For judging an opening: a row of five by its stones, for the color to move and for the other.
+_MOVERS_ROW = (0, 8, 60, 400, 0, 0)
+_WAITERS_ROW = (0, 8, 45, 130, 0, 0)
+_TEMPO = 150
 
 
 class Lapses(NamedTuple):
@@ -55,10 +60,8 @@ class Noticed(NamedTuple):
 
 def think(position: Board, limit: Limit, seed: int, control: Control) -> Decision:
     rng = Random(f"{seed} {len(position.placed)}")
-    if position.choices:
-        return Decision(Choice.WHITE)  # Taking White means placing the next stone.
-    if position.black_seat is None:
-        return Decision(str(rng.choice(scattered_points(position))))
+    if position.stage:
+        return opening_play.decide(position, _Eye(position.rules), 0, rng)
     return Decision(str(pick(position, rng, limit.level)))
 
 
@@ -81,16 +84,35 @@ def _noticed(lapses: Lapses, rng: Random) -> Noticed:
     return Noticed(directions, sees_gaps=rng.random() >= lapses.gap)
 
 
-def scattered_points(board: Board) -> list[Point]:
-    """Where Swap2's opening stones go: close enough to matter to each other."""
-    anchor = board.placed[0] if board.placed else board.rules.center
-    near = [point for point in board.rules.points() if distance(point, anchor) <= FIVE - 1]
-    return [point for point in near if board.allows(point) and not _makes_three(board, point)]
+class _Eye:
+    """An `opening_play.Appraiser` that counts each color's open rows of five."""
+
+    stopped = False
+
+    def __init__(self, rules: Omok) -> None:
+        self._rules = rules
+
+    def score(self, stones: tuple[Point, ...], nodes: int) -> int:
+        mover, size = len(stones) % 2, self._rules.size
+        own, theirs = (
+            Counter(row for point in stones[color::2] for row in _rows_at(point, size))
+            for color in (mover, 1 - mover)
+        )
+        return (
+            _TEMPO
+            + sum(_MOVERS_ROW[count] for row, count in own.items() if row not in theirs)
+            - sum(_WAITERS_ROW[count] for row, count in theirs.items() if row not in own)
+        )
+
+    def liked(self, stones: tuple[Point, ...]) -> list[Point]:
+        nearby = _points_nearby(Board(self._rules, stones))
+        return sorted(nearby, key=lambda point: self.score((*stones, point), 0))
 
 
-def _makes_three(board: Board, point: Point) -> bool:
-    rows = (row for direction in DIRECTIONS for row in _rows_through(board, point, direction))
-    return any(row.count(board.color) >= 2 for row in rows)
+@cache
+def _rows_at(point: Point, size: int) -> list[tuple[Point, ...]]:
+    """The rows of five through a point, each by its first two points."""
+    return [row[:2] for direction in DIRECTIONS for row in fives_through(point, direction, size)]
 
 
 def _points_nearby(board: Board) -> list[Point]:

@@ -71,7 +71,7 @@ class OmokAnalysis(AnalysisParts[Board]):
     def position_text(self, view: BoardView[Board], match: Match) -> str:
         """In the form that other Renju programs read, if the game is only stones."""
         board = view.position
-        if board.passes or board.rules.swap2:
+        if board.passes or board.rules.opening_rule:
             return super().position_text(view, match)
         return pos.written(board.placed, board.rules.size)
 
@@ -81,7 +81,7 @@ class OmokAnalysis(AnalysisParts[Board]):
         return GAMES.formats(rules.size, None if rules.rule == Omok.rule else rules.rule)
 
     def pass_move(self, position: Board) -> str:
-        if position.outcome or position.black_seat is None:
+        if position.outcome or position.stage:
             raise Refusal("There is no opponent to move here.")
         return Pass.PASS
 

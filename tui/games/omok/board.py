@@ -1,4 +1,4 @@
-"""Steering on the Omok board, and choosing a color in Swap2."""
+"""Steering on the Omok board, and making an opening's choices."""
 
 from dataclasses import replace
 from typing import cast
@@ -6,23 +6,28 @@ from typing import cast
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 
-from core.games.omok.rules import Choice
+from core.games.omok.opening_rules import Choice, Declaration, OpeningRule
 from core.table.place import Place
+from tui.games.omok import opening_words
 from tui.games.omok.view import OmokView
 from tui.screens.page import Parlour
 from tui.widgets.bindings import bind
 from tui.widgets.board import GridBoard
 from tui.widgets.links import ActionLink
 
-_LABELS = {Choice.BLACK: "Black", Choice.WHITE: "White", Choice.TWO_MORE: "+2"}
-
 
 class _ChoiceLink(ActionLink):
     BINDINGS = [bind("play", "press", "take it", help="Take what is chosen")]
 
 
-class Swap2Choices(Horizontal):
-    DEFAULT_CSS = "Swap2Choices { height: 1; ActionLink { margin-right: 1; } }"
+class OpeningChoices(Horizontal):
+    DEFAULT_CSS = """
+    OpeningChoices {
+        height: auto;
+        ActionLink { margin-right: 1; }
+        &.-counts { layout: grid; grid-size: 6; grid-rows: 1; grid-columns: 5; }
+    }
+    """
     BINDINGS = [
         bind("left", "turn(-1)", "choose", help="Another choice", shown="←→"),
         bind("up", "turn(-1)", help="Another choice"),
@@ -30,13 +35,16 @@ class Swap2Choices(Horizontal):
         bind("down", "turn(1)", help="Another choice"),
     ]
 
-    def __init__(self) -> None:
+    def __init__(self, rule: OpeningRule) -> None:
         self._links = {
-            choice: _ChoiceLink(label, f"submit('{choice}')") for choice, label in _LABELS.items()
+            choice: _ChoiceLink(opening_words.label(choice), f"submit('{choice}')")
+            for step in rule.start.steps
+            for choice in step.choices
         }
         super().__init__(*self._links.values())
 
-    def offer(self, choices: tuple[Choice, ...], advised: tuple[str, ...]) -> None:
+    def offer(self, choices: tuple[Choice | Declaration, ...], advised: tuple[str, ...]) -> None:
+        self.set_class(any(isinstance(each, Declaration) for each in choices), "-counts")
         self.display = bool(choices)
         for choice, link in self._links.items():
             link.display = choice in choices
@@ -53,16 +61,16 @@ class Swap2Choices(Horizontal):
 class OmokBoard(GridBoard[OmokView]):
     BINDINGS = [bind("numbers")]
 
-    _choices: Swap2Choices | None = None
+    _choices: OpeningChoices | None = None
 
     def join(self, place: Place) -> ComposeResult:
-        if self.view.position.rules.swap2:
-            self._choices = Swap2Choices()
+        if (rule := self.view.position.rules.opening_rule) and rule.start.may_swap:
+            self._choices = OpeningChoices(rule)
             yield self._choices
 
     @property
     def cursor_is_free(self) -> bool:
-        return self._choices is None  # In Swap2, the arrows may be meant for a choice of color.
+        return not self.view.position.stage  # In an opening, the arrows may be meant for a choice.
 
     def follow_game(self) -> None:
         if self._choices:
@@ -73,6 +81,9 @@ class OmokBoard(GridBoard[OmokView]):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action == "numbers" or self.view.steerable
+
+    def action_play(self) -> None:
+        self.send(self.view.move_at(str(self.view.cursor)))
 
     async def action_numbers(self) -> None:
         parlour = cast(Parlour, self.app)

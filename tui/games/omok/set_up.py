@@ -1,11 +1,10 @@
 """Sets stones up, for the analysis board."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from textual.binding import Binding
 
-from core.games.omok.rules import Board, dealt
+from core.games.omok.rules import Board, Omok, dealt
 from core.games.omok.shapes import Stone
 from core.model.game import Refusal
 from core.model.grid import Point
@@ -38,7 +37,7 @@ class OmokDraft(Draft[OmokBoard]):
     HOW = "Enter turns a point black, then white, then empty. Or press b, w or Del."
 
     def __init__(self, board: Board) -> None:
-        self._rules, self._stones = replace(board.rules, swap2=False), dict(board.stones)
+        self._rules, self._stones = Omok(board.rules.size, board.rules.rule), dict(board.stones)
         super().__init__(Match.start(self._rules), _StoneBoard(board, self._with), board.color)
 
     def given(self) -> list[str]:

@@ -4,6 +4,7 @@ import json
 import re
 from dataclasses import asdict
 from functools import partial
+from random import Random
 from typing import Annotated
 
 import typer
@@ -15,13 +16,17 @@ from core.model.text import counted, folded, listed, quoted
 from core.system import usable_cores
 from core.workers.thinking import THREADS, Control, Decision, Limit
 from tui.flags.common import Json
+from tui.flags.games import OmokOpening, OmokRule, omok_rules
+from tui.games.omok.opening_words import holder
 from tui.terminal.answers import answer_lines
 from tui.terminal.progress import wait_for_engine, with_progress
 
 _USUAL_SECONDS, _MOST_SECONDS, _MOST_NODES = 2.0, 86_400, 10**15
 _LINES = range(1, SIZES[-1] ** 2 + 1)
 _NUMBER = r"[+-]?[0-9]+"
-_MOVE = re.compile(rf"[a-z]\s*[0-9]+|{_NUMBER}(?:\s*,\s*|\s+){_NUMBER}|[^\s,;()\[\]\"]+")
+_MOVE = re.compile(
+    rf"(?:offer:)?(?:[a-z]\s*[0-9]+|{_NUMBER}(?:\s*,\s*|\s+){_NUMBER})|[^\s,;()\[\]\"]+"
+)
 
 
 def solve(
@@ -33,7 +38,8 @@ def solve(
         ),
     ] = None,
     size: Annotated[int, typer.Option(help="The side of the board, from 7 to 20.")] = Omok.size,
-    rule: Annotated[str, typer.Option(help="freestyle, exact, korean or renju.")] = Omok.rule,
+    rule: OmokRule = None,
+    opening: OmokOpening = "",
     seconds: Annotated[
         float | None, typer.Option("--time", help="Seconds for a position.", show_default="2")
     ] = None,
@@ -54,8 +60,9 @@ def solve(
       parlour solve omok 8,8 8,9 7,7
       parlour solve omok --rule renju --nodes 100000 --json h8 i9 j10
       parlour solve omok --lines 3 --threads 2 8,8 pass 8,9
+      parlour solve omok --opening rif --lines 12 h8 h9 i9 stay i7
     """
-    rules = Omok(size, folded(rule))
+    rules = omok_rules(size, rule, opening)
     if seconds is not None and nodes is not None:
         raise BadOption("Give --time or --nodes, not both.")
     if seconds is not None and not 0 < seconds <= _MOST_SECONDS:
@@ -95,11 +102,19 @@ def read_board(text: str, rules: Omok) -> Board:
 
 
 def _search(board: Board, limit: Limit, count: int, control: Control) -> list[Decision]:
-    from core.games.omok.engine import analyse, best_lines, decision_of
+    from core.games.omok.engine import analyse, best_lines, decision_of, opening_search
 
     nodes = limit.nodes or _MOST_NODES
-    analyse(board, 1, control)  # Builds this rule set's tables before the clock starts.
+    analyse(board.free, 1, control)  # Builds this rule set's tables before the clock starts.
     with control.deadline(limit.seconds):
+        if board.stage:
+            with opening_search(board, control) as search:
+                moves = search.candidates(board, Random(0), count)
+                *_, ranked = search.rankings(board, moves, nodes, count)
+            return [
+                Decision(str(move), score=score, line=(str(move),), nodes=search.nodes)
+                for move, score in ranked[:count]
+            ]
         if count == 1:
             return [decision_of(analyse(board, nodes, control, limit.threads))]
         return list(map(decision_of, best_lines(board, count, nodes, control, limit.threads)))
@@ -116,8 +131,10 @@ def _as_json(board: Board, found: list[Decision]) -> str:
 def _as_text(board: Board, found: list[Decision]) -> str:
     best, *others = found
     effort = f"depth {best.depth}, {counted(best.nodes, 'node')}"
+    if board.stage:  # Each line is searched to a depth of its own.
+        effort = counted(best.nodes, "node")
     sentences = [
-        f"{board.color.label} plays {best.move}: {_outlook(best)} ({effort}).",
+        f"{holder(board).capitalize()} plays {best.move}: {_outlook(best)} ({effort}).",
         _line(best),
     ]
     if board.forbidden:

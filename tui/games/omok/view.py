@@ -1,11 +1,14 @@
 """The Omok board as it is shown, with its cursor."""
 
+import re
+
 from core.games.omok.aids import Insight
+from core.games.omok.opening_rules import OFFER, Duty, is_choice
 from core.games.omok.renju_openings import opening_name
-from core.games.omok.rules import Board, Choice, Pass
+from core.games.omok.rules import Board, Pass
 from core.games.omok.shapes import Stone
 from core.model.grid import Point, read_pair
-from core.model.remark import Coordinates
+from core.model.remark import Coordinates, say, spaced
 from core.model.text import folded
 from core.workers.thinking import Value
 from tui.drawing.boards.grid import GridView
@@ -15,10 +18,11 @@ from tui.drawing.color import darker
 from tui.drawing.picture import Picture
 from tui.drawing.prose import paragraph
 from tui.drawing.theme import Look
-from tui.games.omok import art, colors
+from tui.games.omok import art, colors, opening_words
 from tui.games.omok.scene import ADVICE_LENGTH, Scene
 
 _LINES_FOR_A_BAN = 2
+_WORD_AND_VALUE = re.compile(r"((?:offer|fifths):\S+)")
 
 
 class OmokView(GridView[Board]):
@@ -27,24 +31,60 @@ class OmokView(GridView[Board]):
         super().__init__(position, size, size, position.rules.center)
         self._steered_in: Board | None = None
 
+    def show(self, position: Board) -> None:
+        super().show(position)
+        if (offers := self._offers_to_keep()) and self.cursor not in offers:
+            self.go_to(offers[0])
+
+    def _offers_to_keep(self) -> list[Point]:
+        """In reading order, which is how the arrows go through them."""
+        return sorted(self.position.offers) if self.position.duty is Duty.KEEP else []
+
     def step(self, down: int, across: int) -> None:
-        super().step(down, across)
+        if offers := self._offers_to_keep():
+            at = offers.index(self.cursor) if self.cursor in offers else 0
+            self.go_to(offers[(at + (1 if down + across > 0 else -1)) % len(offers)])
+        else:
+            super().step(down, across)
         self._steered_in = self.position
 
     def offer(self, move: str) -> None:
         super().offer(move)
-        if move not in self.position.choices:
-            self.go_to(self.position.rules.read_point(move))
+        self.point_at(move)
+
+    def point_at(self, move: str) -> None:
+        super().point_at(move.removeprefix(OFFER))
+
+    def move_at(self, move: str) -> str:
+        """A point that is chosen while fifth moves are due is offered."""
+        is_offer = self.position.duty is Duty.OFFER and read_pair(move)
+        return OFFER + move if is_offer else move
 
     def spacings(self, look: Look) -> tuple[Spacing, ...]:
         is_wordy = self.numbers or any(len(mark.label) > 2 for mark in self.marks)
         return art.spacings(is_wordy=is_wordy)
 
     def read(self, typed: str) -> str:
-        """A point is read even before its turn, as a line may go past a Swap2 choice."""
-        if folded(typed) in (*Choice, *Pass):
-            return folded(typed)
-        return str(self.position.rules.read_point(typed))
+        """A move is read even before its turn, as a line may go past an opening's choice."""
+        rules = self.position.rules
+        if folded(typed) == Pass.PASS:
+            return Pass.PASS
+        return str(rules.read_choice(typed) or rules.read_point(typed))
+
+    def split(self, typed: str) -> list[str]:
+        moves: list[str] = []
+        for index, part in enumerate(_WORD_AND_VALUE.split(typed)):
+            found = [part] if index % 2 else super().split(part)
+            if not found and part.strip(" ,;"):
+                return []
+            moves += found
+        return moves
+
+    def read_line(self, typed: str) -> list[str]:
+        moves = super().read_line(typed)
+        stage = self.position.stage
+        due = stage.fifths - len(stage.offers) if stage else 0
+        return [*map(self.move_at, moves[:due]), *moves[due:]] if due else moves
 
     @property
     def coordinates(self) -> Coordinates:
@@ -76,7 +116,8 @@ class OmokView(GridView[Board]):
     def _scene(self) -> Scene:
         board = self.position
         preview = self.previews.get(str(self.cursor), ()) if self._steered_in is board else ()
-        advice = tuple(Point(*pair) for pair in map(read_pair, preview or self.advice) if pair)
+        line = (move.removeprefix(OFFER) for move in preview or self.advice)
+        advice = tuple(Point(*pair) for pair in map(read_pair, line) if pair)
         marks = tuple(
             mark for mark in self.marks if not preview or mark.point not in advice[1:ADVICE_LENGTH]
         )
@@ -89,14 +130,15 @@ class OmokView(GridView[Board]):
 
     @property
     def choosing(self) -> bool:
-        """Whether the player has a Swap2 choice to make, and no stone to place."""
+        """Whether the player has an opening's choice to make, and no stone to place."""
         return bool(self.position.choices) and self.my_turn and self.steerable
 
     def click(self, target: object, x: float, y: float) -> str | None:
-        return None if self.choosing else super().click(target, x, y)
+        point = None if self.choosing else super().click(target, x, y)
+        return point and self.move_at(point)
 
     def is_listed(self, move: str) -> bool:
-        return move not in tuple(Choice)
+        return not is_choice(move)
 
     def badge(self, seat: int, look: Look) -> Span:
         if self.position.black_seat is None:
@@ -106,7 +148,7 @@ class OmokView(GridView[Board]):
         return stone._replace(text=f" {stone.text} ", back=back if look.colored else SAME)
 
     def status(self, width: int, look: Look) -> list[Line]:
-        lines = self._swap2(width, look)
+        lines = self._opening(width, look)
         if self.steerable and not self.choosing:
             lines += [self._cursor_line(look), *self._ban(width, look)]
         if self.aids and isinstance(self.insight, Insight):
@@ -129,16 +171,16 @@ class OmokView(GridView[Board]):
             line += [Span("last ", theme.muted), Span(self.label(str(last)), theme.text)]
         return line
 
-    def _swap2(self, width: int, look: Look) -> list[Line]:
-        board, theme = self.position, look.theme
-        if board.black_seat is not None or not (self.my_turn and self.steerable):
+    def _opening(self, width: int, look: Look) -> list[Line]:
+        board = self.position
+        if not (board.stage and (rule := board.rules.opening_rule)):
             return []
-        if not board.choices:
-            left = (5 if board.two_more else 3) - len(board.placed)
-            text = f"Swap2: place a {board.color.label.lower()} stone ({left} to go)."
-            return paragraph(text, width, theme.info)
-        more = ", or add two stones" if Choice.TWO_MORE in board.choices else ""
-        return paragraph(f"Swap2: take a color{more}. White is next.", width, theme.info)
+        task = opening_words.task(board)
+        if self.my_turn and self.steerable:
+            words = spaced(say("{}: {}.", rule.title, task), opening_words.outlook(board))
+        else:
+            words = say("{}: {} is to {}.", rule.title, opening_words.holder(board), task)
+        return paragraph(self.reader().text(words), width, look.theme.info)
 
     def _evaluation(self, insight: Insight, width: int, look: Look) -> list[Line]:
         theme, mover = look.theme, self.position.color

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from core.coaching.advice import Grade, Hint, Proof, Verdict
 from core.games.omok.aids import Insight
-from core.games.omok.coach import prospects, swap2
+from core.games.omok.coach import opening, prospects
 from core.games.omok.coach.comments import Explanation, explain
 from core.games.omok.coach.effects import Effects
 from core.games.omok.coach.hints import advice
@@ -17,8 +17,8 @@ from core.workers.thinking import Control, Value
 
 
 def hint(view: Board, control: Control) -> Hint:
-    if view.black_seat is None:
-        return swap2.hint(view, control)
+    if view.stage:
+        return opening.hint(view, control)
     best = prospects.advised(view, control)
     move = Effects.of(view, best.stone(0))
     wins_within = best.moves_to_five if best.value is Value.WIN else None
@@ -32,10 +32,10 @@ def judge(position: Board, move: str, control: Control, hindsight: Proof | None 
     if isinstance(parsed, Point) and parsed in position.forbidden:
         return _judge_foul(position, parsed, control)
     position.play(parsed)  # Refuses a pass, which the engine has no value for.
-    if position.black_seat is not None and isinstance(parsed, Point):
+    if not position.stage and isinstance(parsed, Point):
         return _judge_stone(position, parsed, control, hindsight)
-    played, best, words = swap2.compare(position, parsed, control)
-    # No slip in Swap2 counts as findable: weighing an offer takes opening theory.
+    played, best, words = opening.compare(position, parsed, control)
+    # No slip in an opening counts as findable: weighing an offer takes opening theory.
     return _verdict(position, played, best, grade(played, best), Explanation(words))
 
 
@@ -86,9 +86,7 @@ def _verdict(
         standing=round(-standing if board.turn else standing, 3),
         cost=share and round(share, 3),
         line=line,
-        punishment=tuple(map(str, sequel))
-        if verdict.is_slip and board.black_seat is not None
-        else (),
+        punishment=tuple(map(str, sequel)) if verdict.is_slip and not board.stage else (),
         lesson=why.lesson,
         advice=why.advice,
         findable=why.findable or not verdict.is_slip,
@@ -113,11 +111,8 @@ def insight(view: Board, control: Control) -> Insight:
         return Insight(-1.0, Value.LOSS, ())
     if view.outcome:
         return Insight(0.0, Value.DRAW, ())
-    if view.black_seat is None and not view.choices:
-        return Insight(0.0, Value.UNKNOWN, ())
+    if view.stage:
+        standing = opening.standing(view, control)
+        return Insight(standing, Value.UNKNOWN, ())
     found = analysis(view, control)
-    score, value = found.score, found.value
-    if view.choices:
-        # Whoever chooses takes the better side.
-        score, value = abs(score), Value.WIN if value is Value.LOSS else value
-    return Insight(2 * engine.win_chance(score) - 1, value, found.line)
+    return Insight(2 * engine.win_chance(found.score) - 1, found.value, found.line)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from core.coaching.advice import Grade, Proof
 from core.games.omok.rules import Board, Move
 from core.model.grid import Point
-from core.workers.thinking import Control, Limit, Value
+from core.workers.thinking import Control, Value
 
 if TYPE_CHECKING:
     from core.games.omok.engine import Analysis
@@ -85,10 +85,9 @@ def grade(played: Prospect, best: Prospect) -> Grade:
 
 
 def analysis(board: Board, control: Control, effort: int = 1) -> "Analysis":
-    """For the next stone, even where Swap2 asks for a choice first."""
     from core.games.omok import engine
 
-    question = replace(board, black_seat=0), effort * NODES
+    question = board.free, effort * NODES
     found = _recent.get(question) or engine.analyse(*question, control)
     if not control.stopped:
         _recent[question] = found
@@ -99,14 +98,6 @@ def analysis(board: Board, control: Control, effort: int = 1) -> "Analysis":
 
 def best_stone(board: Board, control: Control, effort: int = 1) -> Prospect:
     return _prospect(analysis(board, control, effort))
-
-
-def fair_stone(board: Board, control: Control) -> Move:
-    """A stone for a Swap2 offer that favors neither color."""
-    from core.games.omok import engine
-
-    limit = Limit(nodes=NODES, repeatable=True)
-    return board.parse(engine.think(board, limit, 0, control).move)
 
 
 def advised(board: Board, control: Control) -> Prospect:

@@ -2,7 +2,7 @@
 
 from core.games.omok.engine.analysis import analyse, analyse_move, best_lines
 from core.games.omok.engine.findings import LIKELY_WIN, PROVED_WIN, Analysis, win_chance
-from core.games.omok.engine.levels import decision_of, think
+from core.games.omok.engine.levels import decision_of, opening_search, think
 from core.games.omok.engine.searcher import NO_LIMIT
 from core.games.omok.engine.team import team_at
 from core.games.omok.rules import Board, Omok
@@ -17,6 +17,7 @@ __all__ = [
     "bench",
     "best_lines",
     "decision_of",
+    "opening_search",
     "think",
     "win_chance",
 ]

@@ -40,7 +40,7 @@ def analyse(board: Board, nodes: int, control: Control, threads: int = 1) -> Ana
 
 def analyse_move(board: Board, move: Point, nodes: int, control: Control) -> Analysis:
     """As `analyse`, for the player who makes `move`: the score, value and line if they do."""
-    after = replace(board, black_seat=0).play(move)
+    after = board.free.play(move)
     if after.five:
         return Analysis((move,), PROVED_WIN - 1, Value.WIN)
     if after.outcome:

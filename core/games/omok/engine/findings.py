@@ -95,7 +95,7 @@ def to_the_five(team: Team, board: Board, found: Analysis) -> Analysis:
     start, nodes = list(searcher.cells), searcher.nodes
     score = abs(found.score) - len(start)
     winner = board.color if found.score > 0 else board.color.other
-    line, board = [found.move], replace(board, black_seat=0).play(found.move)
+    line, board = [found.move], board.free.play(found.move)
     with searcher.unstoppable():
         while not board.outcome:
             searcher.play(cell_of(line[-1], searcher.size))

@@ -2,30 +2,25 @@
 
 Levels 1 and 2 play by eye and overlook lines. Levels 3 to 5 see every threat on the board, but
 weigh only a few natural moves, read little and misjudge. Levels 6 to 8 search.
-
-In the Swap2 opening, it offers a position that favors neither color, or takes the better side.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from random import Random
 from typing import NamedTuple
 
-from core.games.omok import stand_in
+from core.games.omok import opening_play, stand_in
 from core.games.omok.engine.analysis import Effort, examine
 from core.games.omok.engine.findings import LIKELY_WIN, Analysis
+from core.games.omok.engine.layout import MAX_AREA
 from core.games.omok.engine.searcher import MAX_DEPTH, NO_LIMIT, Searcher
 from core.games.omok.engine.setup import cell_of, point_of
 from core.games.omok.engine.team import BYTES_PER_ENTRY, entries_for, team_at
 from core.games.omok.geometry import equivalents
-from core.games.omok.rules import Board, Choice
-from core.games.omok.shapes import Stone
-from core.games.omok.stand_in import scattered_points
+from core.games.omok.rules import Board
 from core.model.grid import Point
 from core.workers.thinking import FULL_STRENGTH, Control, Decision, Limit, Value
-
-_MOST_SWAP2_NODES = 2_000_000
-_TOO_CLOSE_TO_CALL = 15
-_FIRST_LOOK = 150
 
 
 class Shortlist(NamedTuple):
@@ -45,6 +40,8 @@ _LOWER_LEVELS_NETWORK = "levels-3-to-7"
 """These levels keep one network under every rule, so that retraining doesn't shift ratings."""
 _USUAL_SECONDS = 2.5
 _FORCED_NODES = 2000
+_OPENING_RULE_EFFORT = 20
+"""A step of an opening rule weighs hundreds of positions, so it gets this many moves' nodes."""
 SOLVER_SHARE = 0.1
 """The threat solver's nodes for each of the search's. In play, the search finds most wins."""
 
@@ -75,8 +72,9 @@ def think(
     network = position.rules.rule if limit.level == FULL_STRENGTH else _LOWER_LEVELS_NETWORK
     with control.deadline(seconds), team_at(position, control, entries, afresh, network) as team:
         searcher = team.searcher
-        if position.black_seat is None:
-            return _swap2_decision(searcher, position, nodes, rng)
+        if position.stage:
+            nodes = min(nodes * _OPENING_RULE_EFFORT, limit.nodes or NO_LIMIT)
+            return opening_play.decide(position, _SearchingAppraiser(searcher), nodes, rng)
         found = None
         searcher.vary_move_order(rng)
         if searcher.is_forced() or not position.stones:
@@ -136,42 +134,30 @@ def _pick_from(
     return replace(max(options, key=lambda option: option[0])[1], nodes=searcher.nodes)
 
 
-def _swap2_decision(searcher: Searcher, board: Board, nodes: int, rng: Random) -> Decision:
-    nodes = min(nodes, _MOST_SWAP2_NODES)
-    if board.choices:
-        return _choose_color(searcher, board, nodes)
-    points = scattered_points(board)
-    rng.shuffle(points)
-    # An offer ends with a black stone, so only that stone has to balance the position.
-    if board.color is Stone.BLACK and board.placed:
-        points = _fairest(searcher, points, nodes)
-    return Decision(str(points[0]), nodes=searcher.nodes)
+@contextmanager
+def opening_search(board: Board, control: Control) -> Iterator[opening_play.OpeningSearch]:
+    """At full strength, for the coach and for analysis."""
+    with team_at(board, control, entries_for(_NODES[FULL_STRENGTH])) as team:
+        yield opening_play.OpeningSearch(_SearchingAppraiser(team.searcher))
 
 
-def _choose_color(searcher: Searcher, board: Board, nodes: int) -> Decision:
-    found = searcher.deepen(nodes)
-    for_white = max(-LIKELY_WIN, min(found.score, LIKELY_WIN))
-    choice = Choice.WHITE if for_white >= 0 else Choice.BLACK
-    if abs(for_white) < _TOO_CLOSE_TO_CALL and Choice.TWO_MORE in board.choices:
-        choice = Choice.TWO_MORE
-    return Decision(choice.value, score=abs(for_white), depth=found.depth, nodes=searcher.nodes)
+class _SearchingAppraiser:
+    """The engine as an `opening_play.Appraiser`."""
 
+    def __init__(self, searcher: Searcher) -> None:
+        self._searcher = searcher
 
-def _fairest(searcher: Searcher, points: list[Point], nodes: int) -> list[Point]:
-    """Look at every point briefly, then at the fairer half for longer, and so on."""
+    def score(self, stones: tuple[Point, ...], nodes: int) -> int:
+        return max(-LIKELY_WIN, min(self._at(stones).deepen(nodes).score, LIKELY_WIN))
 
-    def bias(point: Point) -> int:
-        searcher.play(cell_of(point, searcher.size))
-        score = searcher.deepen(each).score
-        searcher.undo()
-        return abs(score)
+    def liked(self, stones: tuple[Point, ...]) -> list[Point]:
+        searcher = self._at(stones)
+        return [point_of(cell, searcher.size) for cell in searcher.liked_moves(MAX_AREA)]
 
-    each = min(_FIRST_LOOK, nodes // len(points))
-    while len(points) > 1:
-        ranked = sorted(points, key=bias)
-        if searcher.stop[0]:
-            return ranked if each <= _FIRST_LOOK else points
-        points, each = ranked[: len(points) // 2], 3 * each
-        if searcher.nodes + each * len(points) > nodes:
-            break
-    return points
+    @property
+    def stopped(self) -> bool:
+        return bool(self._searcher.stop[0])
+
+    def _at(self, stones: tuple[Point, ...]) -> Searcher:
+        self._searcher.go_to([cell_of(point, self._searcher.size) for point in stones])
+        return self._searcher

@@ -13,7 +13,8 @@ from typing import NamedTuple, Self
 
 from core.files.format import Warn
 from core.games.omok.geometry import FIVE
-from core.games.omok.rules import Board, Choice, Omok
+from core.games.omok.opening_rules import is_choice
+from core.games.omok.rules import Board, Omok
 from core.games.omok.shapes import Stone
 from core.games.omok.threats import threats
 from core.model.game import PASS, BadOption, BadRecord, Outcome, Position, Refusal
@@ -89,7 +90,7 @@ class Transcript:
 
     @classmethod
     def of(cls, record: Record, warn: Warn) -> Self:
-        """Swap2's choices are left out, and the players go by the colors they ended up with."""
+        """An opening's choices are left out, and the players go by their final colors."""
         match = record.match
         board, result = match.position, match.outcome
         if not isinstance(board, Board):
@@ -98,10 +99,11 @@ class Transcript:
         if result and result.winner is not None:
             result = replace(result, winner=int(result.winner == board.seat_of(Stone.WHITE)))
         steps = _without_choices(record.tree)
-        given = [move for move in match.moves[: match.given] if move not in tuple(Choice)]
+        given = [move for move in match.moves[: match.given] if not is_choice(move)]
         rules, date = board.rules, record.started[: len("2026-12-25")]
-        if rules.swap2:
-            warn("Only JSON can hold Swap2's choices, so they are left out.")
+        if opening := rules.opening_rule:
+            lost = "choices" if opening.start.may_swap else "opening rule"
+            warn(f"Only JSON can hold {opening.title}'s {lost}, so the game is written as stones.")
         is_ruling = bool(match.ruling and match.ruling.reason != FORBIDDEN_BLOCK)
         game = cls(rules.size, steps, rules.rule, (black, white), result, date, given=given)
         return replace(game, is_ruling=is_ruling)
@@ -151,7 +153,7 @@ def _without_choices(root: Node) -> list[FlatNode]:
     owners: list[int] = []  # For each depth of the tree, the step that stands for its node.
     for depth, node in root.preorder():
         del owners[depth:]
-        if node.move in tuple(Choice):
+        if is_choice(node.move):
             owner = steps[owners[-1]]
             comment = f"{owner.node.comment}\n{node.comment}".strip()
             steps[owners[-1]] = owner._replace(node=replace(owner.node, comment=comment))

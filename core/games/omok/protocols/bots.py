@@ -4,8 +4,9 @@ from random import Random
 
 from core.bots.interface import BotInterface
 from core.bots.language import Python
+from core.games.omok.opening_rules import Choice
 from core.games.omok.protocols.java import Java
-from core.games.omok.rules import Board, Choice
+from core.games.omok.rules import Board
 from core.model.grid import Point
 
 _MARKS = {None: ".", 0: "X", 1: "O"}

@@ -7,9 +7,10 @@ from contextlib import asynccontextmanager, suppress
 
 from core.bots.child import Child, Log, ProgramFailed, cleaned
 from core.bots.commands import find_command
+from core.games.omok.opening_rules import Choice
 from core.games.omok.protocols import gomocup
 from core.games.omok.protocols.bots import BOTS
-from core.games.omok.rules import Board, Choice, Omok
+from core.games.omok.rules import Board, Omok
 from core.model.game import BadOption, Position, Rules
 from core.model.grid import Point
 from core.model.players import Brain

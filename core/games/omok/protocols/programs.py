@@ -8,18 +8,32 @@ from core.bots.seating import Programs
 from core.games.omok.openings import random_opening
 from core.games.omok.protocols.bots import BOTS
 from core.games.omok.protocols.brain import BrainAgent
-from core.games.omok.rules import Board
+from core.games.omok.rules import Board, Omok
+from core.model.game import Rules
 from core.model.grid import Point, read_pair
 from core.model.match import Opening
 
 _WOOD = "#e6c382"
 _STONES = ("#1f1f1f", "#fafafa")
-_SWAP2_OFFER = 3
+_OPENING_STONES = 3
 
 
 def _random_opening(board: Board, rng: Random) -> Opening:
+    if board.rules.opening:
+        moves = []
+        while len(board.placed) < _OPENING_STONES:
+            moves.append(move := board.random_move(rng))
+            board = board.play(move)
+        return tuple(map(str, moves))
     stones = random_opening(board.rules, rng)
-    return stones[:_SWAP2_OFFER] if board.rules.swap2 else stones
+    return stones[:_OPENING_STONES] if board.stage else stones
+
+
+def _cannot_play(rules: Rules) -> str:
+    assert isinstance(rules, Omok)
+    if not rules.opening:
+        return ""
+    return f"the opening {rules.opening}: swap2 is the only one that a program can be told of"
 
 
 def _svg(board: Board, played: str, better: str) -> str:
@@ -44,4 +58,4 @@ def _shapes(board: Board, played: str, better: str) -> Iterator[str]:
             yield svg.ring(pair[1] + 0.5, pair[0] + 0.5, ink)
 
 
-PROGRAMS = Programs(BOTS, _random_opening, _svg, BrainAgent)
+PROGRAMS = Programs(BOTS, _random_opening, _svg, BrainAgent, _cannot_play)

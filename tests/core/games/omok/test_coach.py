@@ -257,7 +257,7 @@ def test_swap2_choices_are_coached():
     assert wrong.verdict in (Grade.MISTAKE, Grade.BLUNDER)
     assert wrong.best == "black"
     assert right.standing == -wrong.standing > 0.5
-    assert coach.insight(board, Control()).standing > 0.5
+    assert coach.insight(board, Control()).standing < -0.5  # White's stone is next.
 
 
 def test_a_lopsided_offer_is_the_fault_of_whoever_makes_it():

@@ -3,7 +3,8 @@ from random import Random
 import pytest
 
 from core.games.omok.geometry import DIRECTIONS
-from core.games.omok.rules import Board, Choice, Omok
+from core.games.omok.opening_rules import Choice
+from core.games.omok.rules import Board, Omok
 from core.games.omok.shapes import RULE_SETS, Ban, Stone
 from core.model.game import BadOption, IllegalMove, UnreadableMove
 from core.model.grid import Point

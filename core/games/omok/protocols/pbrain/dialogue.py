@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Awaitable, Callable
+from functools import reduce
 from importlib.metadata import version
 from itertools import chain, zip_longest
 
 from core.games.omok.geometry import distance, is_on_board
+from core.games.omok.opening_rules import Choice
 from core.games.omok.protocols.gomocup import OPPONENT, OWN, RULE_CODES, read_points, write_point
 from core.games.omok.protocols.pbrain.timed_search import TimedSearch
-from core.games.omok.rules import SIZES, Board, Omok
+from core.games.omok.rules import SIZES, Board, Move, Omok
 from core.model.game import Refusal
 from core.model.grid import Point
 from core.model.text import quoted
@@ -192,8 +194,8 @@ class Dialogue:
         stones.in_swap2 = True
         for point in given:
             stones.put(point, OPPONENT)
-        rules = Omok(stones.size, self._rule, swap2=True)
-        board = Board(rules, given, black_seat=None, two_more=len(given) == _SWAP2_STONES[-1])
+        moves: list[Move] = [*given[:3], Choice.TWO_MORE, *given[3:]] if given[3:] else [*given]
+        board = reduce(Board.play, moves, Omok(stones.size, self._rule, swap2=True).start(0))
         points = [move for move in await self._search.moves(board) if isinstance(move, Point)]
         for point in points:
             stones.put(point, OWN)

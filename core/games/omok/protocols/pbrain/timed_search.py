@@ -19,9 +19,10 @@ from random import getrandbits
 from core.games.omok import stand_in
 from core.games.omok.geometry import DIRECTIONS
 from core.games.omok.loader import ENGINE
+from core.games.omok.opening_rules import Choice
 from core.games.omok.protocols.pbrain import jobs
 from core.games.omok.protocols.pbrain.jobs import Settings
-from core.games.omok.rules import Board, Choice, Move
+from core.games.omok.rules import Board, Move
 from core.model.grid import Point
 from core.workers.pool import EngineFailure, Pool, WorkerSettings
 from core.workers.thinking import Control, Decision, Limit

@@ -8,8 +8,9 @@ import pytest
 
 from core.games.omok import stand_in
 from core.games.omok.engine.team import _idle
+from core.games.omok.opening_rules import Choice
 from core.games.omok.protocols.pbrain.timed_search import move_budget
-from core.games.omok.rules import Choice, Omok
+from core.games.omok.rules import Omok
 from core.games.omok.shapes import RULE_SETS
 from core.workers.thinking import Control, Limit
 from tests.core.games.omok.diagrams import drawn, marks
@@ -131,15 +132,19 @@ def test_swap2_takes_the_side_that_is_ahead():
 
 
 def test_swap2_offers_are_fairer_than_chance():
-    def bias(think, seed):
+    def bias(choose, seed):
         board = after("", swap2=True)
         while not board.choices:
-            board = board.play(board.parse(think(board, Limit(7), seed, Control()).move))
-        return abs(engine.analyse(board, 10_000, Control()).score)
+            board = board.play(choose(board, seed))
+        return abs(engine.analyse(board.free, 10_000, Control()).score)
 
-    assert sum(bias(engine.think, n) for n in range(6)) < sum(
-        bias(stand_in.think, n) for n in range(6)
-    )
+    def searched(board, seed):
+        return board.parse(engine.think(board, Limit(7), seed, Control()).move)
+
+    def by_chance(board, seed):
+        return board.random_move(Random(seed))
+
+    assert sum(bias(searched, n) for n in range(6)) < sum(bias(by_chance, n) for n in range(6)) / 2
 
 
 def test_a_match_clock_never_runs_out():

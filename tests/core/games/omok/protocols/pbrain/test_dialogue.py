@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from core.games.omok.opening_rules import Choice
 from core.games.omok.protocols.pbrain.dialogue import Dialogue
 from core.games.omok.protocols.pbrain.jobs import Settings
-from core.games.omok.rules import Choice
 from core.games.omok.shapes import Stone
 from core.model.grid import Point
 from core.model.text import printable

@@ -8,8 +8,9 @@ from pathlib import Path
 
 import psutil
 
+from core.games.omok.opening_rules import Choice
 from core.games.omok.protocols.pbrain.timed_search import TimedSearch
-from core.games.omok.rules import Board, Choice, Omok
+from core.games.omok.rules import Omok
 from core.model.grid import Point
 from core.model.match import Match
 from core.model.players import Brain
@@ -148,7 +149,9 @@ async def test_a_swap2_choice_has_a_quick_answer_in_case_the_search_is_late(comp
     chooser = TimedSearch(lambda _: None, hurry)
     chooser.settings.timeout_turn = 1_000_000
     black_is_far_ahead = (Point(8, 8), Point(1, 1), Point(9, 9))
-    moves = await chooser.moves(Board(Omok(swap2=True), black_is_far_ahead, black_seat=None))
+    moves = await chooser.moves(
+        Match.start(Omok(swap2=True), 0, map(str, black_is_far_ahead)).position
+    )
     await chooser.close()
     assert moves == [Choice.BLACK]
     assert found[0].nodes < 5000

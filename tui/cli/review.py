@@ -134,6 +134,8 @@ def _fields(verdict: Verdict, reader: Reader) -> dict[str, object]:
         "cost": verdict.cost,
         "standing": verdict.standing,
         "line": verdict.line,
+        "punishment": verdict.punishment or None,
+        "lesson": verdict.lesson or None,
         "skill": verdict.skill,
         "luck": verdict.luck,
     }

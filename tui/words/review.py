@@ -1,7 +1,5 @@
 """A review in words, for the screens and for `parlour review`."""
 
-from collections.abc import Sequence
-
 from core.catalog import GAMES
 from core.coaching.advice import Verdict
 from core.coaching.review import DECISIVE, Review
@@ -54,8 +52,3 @@ def why_it_mattered(review: Review, index: int) -> Words:
         gave = "the win away" if verdict.was_won else "the other side the better game"
         return f"It gave {gave}{'' if verdict.findable else ', but that was hard to see'}."
     return "From here on, the win was forced." if verdict.was_won else "It took the lead."
-
-
-def numbered(line: Sequence[str]) -> Remark:
-    """As in "(1) 8,8 (2) 7,7", to match the numbers on the board."""
-    return spaced(*(say("({}) {}", count, Notated(move)) for count, move in enumerate(line, 1)))

@@ -10,6 +10,8 @@ import pytest
 from core.catalog import GAMES
 
 RELEASED = Path(__file__).parents[2] / "fixtures" / "daily-puzzles.jsonl"
+ANY_WORDS = {"hint": "", "explanation": ""}
+"""A puzzle may be explained better, as long as it is the same puzzle."""
 # An engine can't be loaded without Numba, so no new weights or search can change these puzzles.
 WITHOUT_ENGINES = """
 import datetime, json, sys
@@ -32,4 +34,5 @@ def test_a_date_has_the_puzzle_that_was_released_and_needs_no_engine(game):
     command = [sys.executable, "-c", WITHOUT_ENGINES, game, *(each["date"] for each in released)]
     printed = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     assert len(released) >= 7
-    assert list(map(json.loads, printed.splitlines())) == released
+    now = [json.loads(line) | ANY_WORDS for line in printed.splitlines()]
+    assert now == [each | ANY_WORDS for each in released]

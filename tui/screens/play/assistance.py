@@ -88,14 +88,12 @@ class Assistance(Paragraph):
             self.show(lines(title, worded(hint.nudge if self._step == 1 else hint.reason)))
         else:
             move = worded(say("Play {}", Notated(hint.move)), "bold")
-            self.show(
-                lines(self._title("proved" if hint.proved else ""), move, worded(hint.reason))
-            )
+            self.show(lines(self._title(), move, worded(hint.reason)))
             view.offer(hint.move)
             self._page.board.follow_game()
         self._page.board.redraw()
 
-    def _title(self, note: str) -> Content:
+    def _title(self, note: str = "") -> Content:
         title = f"Hint {self._step} of {_STEPS} "
         return Content.assemble((title, "bold $success"), (note, "$text-muted"))
 

@@ -1,5 +1,7 @@
 """Sets the move that decided a game and the player's slips as tasks, one by one."""
 
+from contextlib import suppress
+
 from textual import work
 from textual.app import ComposeResult
 from textual.content import Content
@@ -7,15 +9,15 @@ from textual.content import Content
 from core.coaching.advice import Verdict
 from core.coaching.review import Retry, Review
 from core.model.game import Position, Refusal
-from core.model.remark import YOU, Notated, Remark, Seat, Words, say
+from core.model.remark import YOU, Notated, Remark, Seat, Words, say, spaced
 from core.workers.pool import EngineFailure
 from tui.drawing.boards.marks import Tone, ringed
 from tui.screens.board import BoardScreen
-from tui.screens.review.lines import drawable, show_line
+from tui.screens.review.lines import drawable, legend, show_line
 from tui.widgets.bindings import bind
 from tui.widgets.next_steps import NextSteps
 from tui.widgets.text import Paragraph, lines, styled
-from tui.words.review import is_hopeless, name_of, numbered
+from tui.words.review import is_hopeless, name_of
 
 
 class FindBetterScreen(BoardScreen):
@@ -68,12 +70,6 @@ class FindBetterScreen(BoardScreen):
     def _choice(self) -> Remark:
         return say("The coach's choice was {}.", Notated(self._solution[0]))
 
-    @property
-    def _why(self) -> Remark:
-        if self._retry.punish:
-            return say("{} makes the most of it.", Notated(self._solution[0]))
-        return self._played.advice or self._choice
-
     def _goal(self) -> Remark:
         mover = Seat(self._review.mover(self._retry.at), capital=True)
         played = say("{} played {}", mover, Notated(self._played.move))
@@ -124,7 +120,7 @@ class FindBetterScreen(BoardScreen):
         self._before.play(self._before.parse(move := moves[0]))
         self.workers.cancel_node(self)
         if move == self._solution[0]:
-            self._finish(self._solution, "That's it!", self._why)
+            self._solve("That's it!")
         elif move == self._played.move and not self._was_sound:
             self._turn_down("That is the move from the game.", self._played)
         else:
@@ -156,6 +152,25 @@ class FindBetterScreen(BoardScreen):
         self.view.marks = ringed(verdict.comment.marks, Tone.BAD)
         self._tell(lines(self._worded(headline, "bold $error"), self._worded(verdict.comment)))
 
+    def _solve(self, headline: str) -> None:
+        played, move = self._played, Notated(self._solution[0])
+        if self._retry.punish:
+            self._finish(self._solution, headline, say("{} punishes it.", move))
+            self._explain_the_reply(headline)
+        elif self._was_sound and played.best == played.move:
+            self._finish(self._solution, headline, spaced(say("{}.", move), played.comment))
+        else:
+            self._finish(self._solution, headline, played.advice or self._choice)
+
+    @work()
+    async def _explain_the_reply(self, headline: str) -> None:
+        """The review has no comment on it, as it may never have been played."""
+        move = self._solution[0]
+        with suppress(EngineFailure, Refusal):
+            reply = await self.session.engines.judge(self.game, self._before, move)
+            if reply.comment and not reply.is_slip:
+                self._finish(self._solution, headline, say("{}: {}", Notated(move), reply.comment))
+
     def _finish(self, line: tuple[str, ...], headline: str, words: Words) -> None:
         self.workers.cancel_node(self)
         before, self._done = self._before, True
@@ -163,8 +178,7 @@ class FindBetterScreen(BoardScreen):
             show_line(self.view, before, shown, Tone.GOOD)
         else:
             self.view.show(before.play(before.parse(line[0])).seen_by(before.turn))
-        sequel = self._worded(numbered(shown), "$text-muted")
-        self._tell(lines(styled(headline, "bold $success"), self._worded(words), sequel))
+        self._tell(lines(styled(headline, "bold $success"), self._worded(words), legend(shown)))
 
     def _worded(self, words: Words, style: str = "") -> Content:
         return self.board.worded(words, style, self._names)
@@ -184,7 +198,7 @@ class FindBetterScreen(BoardScreen):
 
     def action_reveal(self) -> None:
         if not self._done:
-            self._finish(self._solution, "The answer", self._why)
+            self._solve("The answer")
 
     async def action_play(self) -> None:
         self.workers.cancel_node(self)

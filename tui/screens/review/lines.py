@@ -2,10 +2,13 @@
 
 from collections.abc import Sequence
 
+from textual.content import Content
+
 from core.model.game import Position
 from core.model.grid import Point, read_pair
 from tui.drawing.boards.marks import Mark, Tone
 from tui.drawing.boards.view import BoardView
+from tui.widgets.text import styled
 
 _LONGEST = 6
 
@@ -13,6 +16,10 @@ _LONGEST = 6
 def drawable(line: Sequence[str]) -> tuple[str, ...]:
     """As much of it as a board can number. That is none of it, unless its moves are points."""
     return tuple(line[:_LONGEST]) if line[1:] and all(map(read_pair, line)) else ()
+
+
+def legend(line: Sequence[str]) -> Content:
+    return styled(f"See 1-{len(line)} on the board." if line else "", "$text-muted")
 
 
 def marked(move: str, label: str, tone: Tone) -> tuple[Mark, ...]:

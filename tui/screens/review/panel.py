@@ -16,11 +16,11 @@ from tui.drawing.charts import swings
 from tui.drawing.color import blend
 from tui.drawing.prose import clipped
 from tui.drawing.theme import Look
-from tui.screens.review.lines import drawable
+from tui.screens.review.lines import drawable, legend
 from tui.widgets.board import BoardWidget
 from tui.widgets.text import from_span, lines, styled
 from tui.words import announce
-from tui.words.review import better, fault, grade_of, name_of, number_of, numbered, why_it_mattered
+from tui.words.review import better, fault, grade_of, name_of, number_of, why_it_mattered
 
 _NOTABLE_LUCK = 0.7
 """Luck within this many bits of the average is called usual."""
@@ -141,12 +141,10 @@ class ReviewPanel:
             yield Content.assemble(
                 (grade.capitalize(), "bold $secondary"), (": not counted", "$text-muted")
             )
-        line = self._worded(numbered(self.line), "$text-muted")
         if not self.shows_better:
-            yield from (self._worded(fault(verdict)), line)
+            yield self._worded(fault(verdict))
         yield self._worded(better(verdict), "$success")
-        if self.shows_better:
-            yield line
+        yield legend(self.line)
         if verdict.skill is not None:
             yield Content.assemble(("Skill ", "$text-muted"), f"{verdict.skill:.0%}")
         if verdict.luck is not None:
@@ -224,8 +222,10 @@ class ReviewPanel:
             colors.append(blend(color, theme.text, 0.5) if here else color)
             backs.append(theme.faint if here else theme.raised)
             stretches.append(stretch)
+        room = width // 2 - 3
+        ahead = " ahead" if all(cell_len(f"{name} ahead") <= room for name in self.names) else ""
         up, down = (
-            Span(f"{arrow} {clipped(name, width // 2 - 9)} ahead", color)
+            Span(f"{arrow} {clipped(name, room)}{ahead}", color)
             for arrow, name, color in zip("↑↓", self.names, sides, strict=True)
         )
         pointed = deciding if self.current is None else self.current

@@ -156,7 +156,9 @@ class ReviewScreen(BoardScreen):
             which = "the move played" if panel.shows_better else "the better line"
             labels["aids", "other_line"] = f"show {which}"
         if lesson := self._lesson:
-            labels["climb", "lesson"] = f"lesson: {lesson.title}"
+            named = f"lesson: {lesson.title}"
+            fits = len(f"> {named}") <= panel.width
+            labels["climb", "lesson"] = named if fits else "take the lesson"
         shown = self.session.keymap.shown
         return lines(*(key_link(shown(key), text, does) for (key, does), text in labels.items()))
 

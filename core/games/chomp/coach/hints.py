@@ -58,7 +58,7 @@ def why_lost(scoring: Scoring, state: State) -> Remark:
     if leads_to_motifs(scoring, state):
         return say("Any reply then lets you leave equal arms, a step or only the poison.")
     reply, answer, motif = sample_defense(scoring, state)
-    example = say("Meet {} with {}, say, to leave {}.", reply, answer.bite, motif.name)
+    example = say("If it is {}, bite {} to leave {}.", reply, answer.bite, motif.name)
     return spaced("Every reply loses.", example)
 
 
@@ -87,12 +87,12 @@ def for_loss(cookie: Cookie, knowledge: Knowledge, move: Move) -> Hint:
     if move.bite == POISON:
         nudge, reason = say("{}", BARE_POISON.trap), say("There is nothing else to eat.")
         return Hint(nudge, reason, str(POISON), proved=True)
-    trouble = motif.trap if motif else "Every bite loses against perfect play."
+    trouble = motif.trap if motif else "Your opponent has a winning answer to every bite."
     replies = [reply for reply in knowledge.scoring.moves(move.after) if reply.bite != POISON]
     wrong = sum(knowledge.wins(reply.after) is True for reply in replies)
-    slips = f"{wrong} of the {len(replies)} replies" if wrong else "no reply"
+    hope = f"Then {wrong} of the {len(replies)} safe replies would let you win."
     cells = counted(cookie.size_of(move.bite), "cell")
-    reason = say("The best try eats {}. Poison aside, {} to it would let you win.", cells, slips)
+    reason = say("The best try eats {}. {}", cells, hope if wrong else "Any safe reply beats it.")
     nudge = say("{} Play on, and hope for a slip.", trouble)
     return Hint(nudge, reason, str(move.bite), proved=True)
 
@@ -105,7 +105,7 @@ def for_guess(cookie: Cookie, knowledge: Knowledge, move: Move) -> Hint:
     if not knowledge.scoring.plain:
         worth = signed(cookie.worth_of(move.bite))
         reply = signed(richest_reply(knowledge.scoring, move))
-        reason = say("{}, scoring {}. The richest reply then scores {}.", eat, worth, reply)
+        reason = say("{}, scoring {}. The next bite then scores {} at most.", eat, worth, reply)
     elif any(knowledge.winning(move.after)):
         reason = say("{}. It can be beaten, but no safer bite was found.", eat)
     else:

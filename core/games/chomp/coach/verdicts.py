@@ -141,7 +141,7 @@ class Grader:
             return say(". It scores {}, and best play then ends {}.", worth, lead)
         reply, answer, motif = sample_defense(scoring, win.after)
         example = say("{} is met by {}, leaving {}", reply, answer.bite, motif.name)
-        return say(": every reply has an answer. For one, {}.", example)
+        return say(": every reply has an answer. For example, {}.", example)
 
     def _punishment(self) -> tuple[str, ...]:
         after = self.played.after

@@ -29,7 +29,7 @@ FINDABLE_WIN = 4
 """In the winner's moves, the five included: one threat, a double threat, an open four, five."""
 _COUNTED_WIN = 8
 _EDGE, _IN_REACH = 3, 4
-_TOO_SLOW: Final = "Another point mattered more."
+_TOO_SLOW: Final = "A stronger move was there."
 
 
 class Explanation(NamedTuple):

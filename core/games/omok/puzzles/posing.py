@@ -146,8 +146,7 @@ def _explanation(board: Board, line: Sequence[Point]) -> Remark:
     made = made_by(board, line[0])
     start = spaced(line[0], f"makes {kinds(made)}" if made else "prepares the attack")
     return fitting(
-        say("{}. After the best defense, {}.", start, ending),
-        say("{}. Then {}.", start, ending),
+        say("{}. Follow the line: on its move {}, {}.", start, len(line) - 2, ending),
         say("{}, and no defense holds.", start),
     )
 

@@ -89,7 +89,7 @@ def hint_claims(cookie, bite):
             leads_to_names(after)
         ),
         r"Every reply loses": lambda: not brute.winning_bites(after),
-        rf"Meet {BITE} with {BITE}, say, to leave {NAME}": lambda reply, own, name: wins_with(
+        rf"If it is {BITE}, bite {BITE} to leave {NAME}": lambda reply, own, name: wins_with(
             play(after, reply), own, name
         ),
         rf"(?:Eat|The best try eats) (\d+) cells?{where}(?:, scoring {POINTS})?": lambda n, p: (
@@ -103,16 +103,16 @@ def hint_claims(cookie, bite):
         rf"Best play then ends {MARGIN}": lambda least: (
             0 <= -brute.result(after)[1] - int(least or 0) <= 1
         ),
-        r"Every bite loses against perfect play|Play on, and hope for a slip": lambda: (
+        r"Your opponent has a winning answer to every bite|Play on, and hope for a slip": lambda: (
             not brute.wins(cookie)
         ),
         r"Only the poison is left|There is nothing else to eat": lambda: cookie.cells() == [POISON],
         r"The two arms are equal, .*": lambda: looks_like(cookie, "two equal arms"),
         rf"This is {NAME}, and .*": lambda name: looks_like(cookie, name),
-        r"Poison aside, (\d+) of the (\d+) replies to it would let you win": lambda wrong, count: (
+        r"Then (\d+) of the (\d+) safe replies would let you win": lambda wrong, count: (
             (int(wrong), int(count)) == (mistakes, len(replies))
         ),
-        r"Poison aside, no reply to it would let you win": lambda: not mistakes,
+        r"Any safe reply beats it": lambda: not mistakes,
     }
 
 
@@ -133,8 +133,8 @@ def verdict_claims(cookie, bite, best):
         rf"{BITE} wins(?: by leaving {NAME}|: every reply has an answer)?": lambda *how: wins_with(
             cookie, *how
         ),
-        rf"For one, {BITE} is met by {BITE}, leaving {NAME}": lambda reply, own, name: wins_with(
-            play(cookie.play(best), reply), own, name
+        rf"For example, {BITE} is met by {BITE}, leaving {NAME}": lambda reply, *how: wins_with(
+            play(cookie.play(best), reply), *how
         ),
         rf"It scores {POINTS}, and best play then ends {MARGIN}": lambda points, least: (
             int(points) == cookie.play(best).scores[cookie.turn] - cookie.scores[cookie.turn]

@@ -4,7 +4,9 @@ Every win or loss reported here is certain. A win that isn't reported may still 
 player could run out of allowed moves before a threat makes five, the search has to play it out.
 """
 
+import numba
 import numpy as np
+from numpy.typing import NDArray
 
 from core.games.omok.engine.board import lift, next_with, own, place, theirs
 from core.games.omok.engine.forbidden import has_refuge, is_blocked, is_forbidden
@@ -62,7 +64,7 @@ def settle(s: State) -> int:
         return WIN - (now + 3)
     # Blocking one of two fours can turn a forbidden point into a four that may be played.
     unanswerable = present & DOUBLE_THREE * mine and not present & (FOUR | MAYBE_FORBIDDEN) * others
-    if unanswerable and has_refuge(s, ~now & 1):
+    if unanswerable and not s.fours_only and has_refuge(s, ~now & 1):
         s.best[now] = next_with(s, DOUBLE_THREE * mine, start)
         return WIN - (now + 5)
     return 0 if now == s.full_at else UNSETTLED
@@ -99,6 +101,8 @@ def vcf(s: State, last: int, node_limit: int) -> int:
         cell = int(s.best[now])
     else:
         return verdict if verdict > s.vcf_bar else 0
+    if WIN - (now + 3) <= s.vcf_bar:  # Even one more four would come too late.
+        return 0
     while cell and s.nodes < node_limit:
         if not is_forbidden(s, cell):
             place(s, cell)
@@ -113,6 +117,25 @@ def vcf(s: State, last: int, node_limit: int) -> int:
                 return score
         cell = _next_four(s, cell, last) if verdict == UNSETTLED else NOWHERE
     return 0
+
+
+@kernel(INT(STATE, numba.int64[::1], INT))
+def keep_parries(s: State, cells: NDArray[np.int64], nodes: int) -> int:
+    """Keep the allowed moves after which `nodes` find the opponent no VCF that beats `vcf_bar`.
+
+    They go to the front of `cells`, and it returns how many they are.
+    """
+    kept = 0
+    for cell in cells:
+        if s.stones[cell] != EMPTY or is_forbidden(s, cell):
+            continue
+        makes_five = s.flags[cell] & FIVE * own(s)
+        place(s, cell)
+        if makes_five or not vcf(s, NOWHERE, s.nodes + nodes):
+            cells[kept] = cell
+            kept += 1
+        lift(s)
+    return kept
 
 
 @helper

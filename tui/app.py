@@ -23,6 +23,7 @@ from textual.screen import Screen
 from textual.worker import WorkerFailed
 
 from core.model.game import Refusal
+from core.model.players import Computer, Person
 from core.model.record import Record
 from core.model.remark import Reader, Words
 from core.storage.store import Slot, StoredGame
@@ -285,14 +286,24 @@ class ParlourApp(App[str], inherit_bindings=False):
         await self.session.climb()
         await self.go(HomeScreen(await store.soon(store.latest_unfinished, self.session.owner)))
 
-    async def start(self, setup: Setup) -> None:
-        await self.begin(self.session.preferences.timed(Record.begin(setup.rules, setup.players)))
+    async def start(self, setup: Setup, *, once: bool = False) -> None:
+        """A game that is played just `once` leaves the options last used as they are."""
+        record = self.session.preferences.timed(Record.begin(setup.rules, setup.players))
+        await self._open_new(await self.sit_down(record, None), once=once)
 
     async def begin(self, record: Record, *, sees_all: bool = False) -> None:
-        """Open a new game, and remember its options once they have proved to work."""
+        """For a game's command. One without flags has chosen no options to remember."""
         place = await self.sit_down(record, None, sees_all=sees_all)
-        setup = Setup(record.match.rules, record.seated_players)
-        await self.session.adopt(self.session.preferences.remembering(setup))
+        unflagged = type(record.match.rules)(), (Person(self.session.preferences.name), Computer())
+        await self._open_new(place, once=Setup.of(record) == unflagged)
+
+    async def _open_new(self, place: Place, *, once: bool) -> None:
+        preferences, setup = self.session.preferences, Setup.of(place.table.record)
+        await self.session.adopt(
+            replace(preferences, last_game=setup.rules.name)
+            if once
+            else preferences.remembering(setup)
+        )
         await self.show_table(place)
 
     async def resume(self, entry: StoredGame) -> None:
@@ -343,4 +354,4 @@ class ParlourApp(App[str], inherit_bindings=False):
         from tui.screens.play.options import OptionsScreen
 
         assert self.page
-        await self.open(OptionsScreen(self.page.game))
+        await self.open(OptionsScreen(self.page.game, self.page.setup))

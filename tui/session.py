@@ -56,6 +56,12 @@ class Session:
         return self.owner == HOME
 
     @property
+    def usual_game(self) -> str:
+        """The one last played, or else the first."""
+        last, games = self.preferences.last_game, self.engines.games
+        return last if last in games else next(iter(games))
+
+    @property
     def analysis_limit(self) -> Limit:
         return Limit(seconds=_ANALYSIS_SECONDS)
 

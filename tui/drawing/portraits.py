@@ -1,5 +1,6 @@
 """The opponents' faces: pixels where the terminal has the colors for them, else line drawings."""
 
+from enum import Enum
 from typing import NamedTuple
 
 from tui.drawing.canvas import Canvas
@@ -7,9 +8,26 @@ from tui.drawing.color import Color
 from tui.drawing.shapes import pixel_art
 from tui.drawing.theme import Look
 
-WIDTH, HEIGHT = 10, 4
+WIDTH, HEIGHT = 9, 4
 
-_SHARED = {"k": 0x1B1B22, "w": 0xFFF8EC, "p": 0xF59BB0, "o": 0xF08A24, "y": 0xFFD84A}
+_SHARED = {
+    "k": 0x1B1B22,
+    "w": 0xFFF8EC,
+    "p": 0xF59BB0,
+    "o": 0xF08A24,
+    "y": 0xFFD84A,
+    "r": 0xB3263A,
+    "b": 0x4FB4FF,
+}
+
+
+class Mood(Enum):
+    """Each with the eye that a line drawing has for it."""
+
+    CALM = "o"
+    GLAD = "^"
+    STARTLED = "O"
+    SAD = "T"
 
 
 class _Face(NamedTuple):
@@ -17,69 +35,125 @@ class _Face(NamedTuple):
     """The color of "#"."""
     trim: int
     """The color of "+"."""
-    left_half: str
-    """Eight rows of pixels, which are mirrored."""
+    left_halves: tuple[str, str, str, str]
+    """For each mood, eight rows of pixels. They are mirrored about their last column."""
     drawing: tuple[str, str, str, str]
+    """An "e" is an eye."""
 
 
 _FACES = {
     "chick": _Face(
         0xF7CB35,
         0xE0A516,
-        "....+ ..### .#### ##k## #p##o ####o .#### ..+++",
-        ("    \\/", "  .-''-.", " ( o  o )", "  \\ \\/ /"),
+        (
+            "....+ ..### .#### ##k## #p#oo ####o .#### ..+++",
+            "...+. ..### .#k## #k#k# #p##o ###or .###o ..+++",
+            "..+.+ ..### .ww## #wk## ####o ####k .###o ..+++",
+            "..... ..##+ .#### #kk## #b#oo #b##o .#### ..+++",
+        ),
+        ("   \\|/", "  .---.", " ( e e )", "  \\ v /"),
     ),
     "rabbit": _Face(
         0xCDC3B8,
         0xA3978B,
-        ".#p#. .#p#. .#p#. .#### ##k## ####p +##ww .++#w",
-        ("  /\\  /\\", "  \\ \\/ /", " ( o  o )", "  ( >< )"),
+        (
+            ".#p.. .#p.. .#p#. .#### ##k## ####p +##ww .++#w",
+            "#p... .#p.. .#p#. .#k## #k#k# #p##p +##rw .++#r",
+            ".#p.. .#p.. .#p#. .ww## #wk## ####p +##wk .++#k",
+            "..... ..... .##.. #p### pkk## #b##p .b#ww .++#w",
+        ),
+        ("  /\\ /\\", "  \\ V /", " ( e e )", "  (>x<)"),
     ),
     "frog": _Face(
         0x5DBB4F,
         0xBFE58A,
-        ".###. #wkw# ##### ##### #k### ##kkk .#+++ ..+++",
-        ("  _    _", " (o)--(o)", "( \\____/ )", " \\______/"),
+        (
+            ".###. #wk## ##### ##### #k### ##kkk .#+++ ..+++",
+            ".#k#. #k#k# ##### p#### #kkkk ##krr .#+kk ..+++",
+            ".www. #wkw# #www# ##### ###kk ###kr .#+kk ..+++",
+            ".###. #kk## #b### #b### ##kkk #k### .#+++ ..+++",
+        ),
+        ("  _   _", " (e)-(e)", "( \\___/ )", " \\_____/"),
     ),
     "cat": _Face(
         0x8F9BB0,
         0x667187,
-        "#.... #p..+ ##+#+ #yk## ##### +##wp .#www ..##w",
-        (" /\\____/\\", " | o  o |", "=(  ww  )=", "  `----'"),
+        (
+            "#.... #p... ##+#+ #yk## ##### +##wp .#www ..##w",
+            "#.... #p... ##k#+ #k#k# ##### +p#wp .#wkw ..#wk",
+            "#.... #p.+. #yy#+ #yk## ##### +##wp .#wwk ..##r",
+            "..... ..... ##+#+ .kk## #b### +b#wp .#wwk ..#kw",
+        ),
+        (" /\\___/\\", " | e e |", "=(  w  )=", "  `---'"),
     ),
     "bear": _Face(
         0x96613A,
         0xDDB68B,
-        "##... #+### .#### ##k## ###++ ###+k .##++ ..###",
-        (" ()____()", " / o  o \\", "|  (..)  |", " \\______/"),
+        (
+            "##... #+### .#### ##k## ###++ ###+k .##++ ..###",
+            "##... #+### .#k## #k#k# #p#++ ###+k .##rr ..##r",
+            "##... #+### .ww## #wk## ###+k ###++ .##+k ..##k",
+            "..... ##### ++### #kk## #b#++ #b#+k .##++ ..###",
+        ),
+        (" ()___()", " / e e \\", "|  (_)  |", " \\_____/"),
     ),
     "fox": _Face(
         0xE8702A,
         0x7A3410,
-        "+.... #+... ##### ##### #wk## www## .wwww ...wk",
-        (" |\\____/|", " | \\  / |", " \\ o  o /", "  `-\\/-'"),
+        (
+            "+.... #+... ##### ##### #wk## www## .wwww ...wk",
+            "+.... #+... ##### ##k## #k#k# www## .wrwk ..wrr",
+            "+.... #+... ##### #ww## #wk## www## .wwwk ...wr",
+            "..... ..... ++### .#### #kk## wbw## .bwww ...wk",
+        ),
+        (" |\\___/|", " | \\ / |", " \\ e e /", "  `-v-'"),
     ),
     "owl": _Face(
         0x8A7358,
         0xCDB48F,
-        "#.... .#### #www# #wky# #wwwo ####o .#+#+ ..#+#",
-        (" ^.____.^", " ((O)(O))", " (  \\/  )", "  \\vvvv/"),
+        (
+            "#.... .#### #www# #wky# #wwwo ####o .#+#+ ..#+#",
+            "#.... .#### #wkw# #kwk# #wwwo #p##o .#+#+ ..#+#",
+            "#.#.. .yyy# #ykk# #ykk# #yyyo ####k .#+#o ..#+#",
+            "..... ##### ##### #kkk# #bwwo #b##o .#+#+ ..#+#",
+        ),
+        (" ^.___.^", "((e) (e))", " (  v  )", "  \\vvv/"),
     ),
     "dragon": _Face(
         0x7658C9,
         0xB7A3F0,
-        "y.... yy..+ .###+ #yk## .#### ..#k# .##++ ..w++",
-        (" \\\\ /\\ //", " /<>  <>\\", " \\  ..  /", "  VvvvvV"),
+        (
+            "y.... yy..+ .###+ #yk## .#### ..#k# .##++ ..w++",
+            "y.... yy..+ .#y#+ #y#y# .#### ..#k# .wroo ..oyy",
+            "y.... yy..+ .yy#+ #yk## .#### +.#k# .#wkk ..#++",
+            "y.... yy..+ .###+ #kk## .b### .b#k# .##++ ..w++",
+        ),
+        (" \\\\ ^ //", " /<e e>\\", " \\ . . /", "  VvvvV"),
     ),
 }
 
 
-def portrait(animal: str, back: Color, look: Look) -> Canvas:
-    face, canvas = _FACES[animal], Canvas(WIDTH, HEIGHT, back)
+def portrait(
+    animal: str,
+    back: Color,
+    look: Look,
+    mood: Mood = Mood.CALM,
+    *,
+    in_shadow: bool = False,
+    scale: int = 1,
+) -> Canvas:
+    """A face `in_shadow` is only an outline with eyes. A line drawing can't be scaled."""
+    face, theme = _FACES[animal], look.theme
     if not look.sculpted:
+        canvas = Canvas(WIDTH, HEIGHT, back)
         for y, line in enumerate(face.drawing):
-            canvas.text(0, y, line, look.theme.text)
+            canvas.text(0, y, line.replace("e", "." if in_shadow else mood.value), theme.text)
         return canvas
-    rows = [half + half[::-1] for half in face.left_half.split()]
-    pixel_art(canvas, 0, 0, rows, {**_SHARED, "#": face.coat, "+": face.trim})
+    inks: dict[str, Color] = {**_SHARED, "#": face.coat, "+": face.trim}
+    if in_shadow:
+        inks = dict.fromkeys(inks, theme.faint) | {"k": theme.back}
+    halves = face.left_halves[list(Mood).index(mood)].split()
+    rows = ["".join(pixel * scale for pixel in half + half[-2::-1]) for half in halves]
+    canvas = Canvas(WIDTH * scale, HEIGHT * scale, back)
+    pixel_art(canvas, 0, 0, [row for row in rows for _ in range(scale)], inks)
     return canvas

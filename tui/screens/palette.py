@@ -1,7 +1,7 @@
-"""The command palette: everything that the screen underneath can do, found by typing."""
+"""The command palette: every screen, and all that the one underneath can do, found by typing."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Iterator
+from collections.abc import AsyncGenerator, Callable, Iterator
 from functools import partial
 from typing import cast
 
@@ -13,7 +13,9 @@ from textual.types import IgnoreReturnCallbackType
 from textual.widgets import Input, OptionList
 
 from core.catalog import GAMES
+from tui.screens.destinations import DESTINATIONS, ladder
 from tui.screens.page import Page
+from tui.session import Session
 from tui.settings.keys import STEERING
 from tui.terminal import internals
 from tui.widgets.bindings import bind, shortcuts_of
@@ -34,6 +36,10 @@ class Commands(Provider):
                 yield binding.tooltip, self.app.get_key_display(binding.with_key(binding.key)), run
         for game in GAMES:
             yield f"Play {game.title()}", "", partial(_start, page, game)
+            yield f"{game.title()} ladder: opponents", "", partial(_go, page, ladder, game)
+        for name, screen in DESTINATIONS.items():
+            yield name, "", partial(_go, page, screen, page.game or page.session.usual_game)
+        yield "Home", "", page.parlour.go_home
 
     async def discover(self) -> Hits:
         for name, key, run in self._all():
@@ -53,6 +59,10 @@ def _line(name: Content, key: str) -> Content:
 async def _start(page: Page, game: str) -> None:
     with page.parlour.complaining():
         await page.parlour.start(page.session.preferences.setup(game))
+
+
+async def _go(page: Page, screen: Callable[[Session, str], Page], game: str) -> None:
+    await page.parlour.go(screen(page.session, game))
 
 
 class Palette(CommandPalette):

@@ -28,6 +28,8 @@ ACTIONS = {
     "numbers": Action(("m",), "Switch move numbers on or off"),
     "new": Action(("n",), "New game or rematch"),
     "climb": Action((">",), "After a game, take on the next opponent"),
+    "easier": Action(("<",), "After a game, take on an easier opponent"),
+    "ladder": Action(("#",), "The ladder of opponents"),
     "review": Action(("a",), "Review the game"),
     "retry": Action(("f",), "Try again from this move"),
     "resign": Action(("x",), "Resign"),

@@ -18,6 +18,8 @@ from core.table.clock import TimeControl
 from tui.drawing.terminal import Depth, Graphics, Stones, Terminal
 from tui.drawing.theme import THEMES, Look
 
+FRIEND = "Guest"
+"""The name of a second person, until they give one."""
 DEPTHS = {"true": Depth.TRUE, "256": Depth.INDEXED, "16": Depth.SIXTEEN, "none": Depth.NONE}
 
 

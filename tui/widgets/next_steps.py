@@ -5,6 +5,8 @@ from textual.content import Content
 from tui.settings.keys import Keymap
 from tui.widgets.text import Paragraph, key_link, lines
 
+_GAP = "   "
+
 
 class NextSteps(Paragraph):
     """The keys for what follows a game. Each can be clicked."""
@@ -20,5 +22,11 @@ class NextSteps(Paragraph):
         self.on_resize()
 
     def on_resize(self) -> None:
-        in_a_row = Content("   ").join(self._steps)
-        self.show(in_a_row if in_a_row.cell_length <= self.size.width else lines(*self._steps))
+        """As many go on each line as fit there whole."""
+        rows: list[Content] = []
+        for step in self._steps:
+            if rows and rows[-1].cell_length + len(_GAP) + step.cell_length <= self.size.width:
+                rows[-1] = Content.assemble(rows[-1], _GAP, step)
+            else:
+                rows.append(step)
+        self.show(lines(*rows))

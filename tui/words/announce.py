@@ -62,6 +62,16 @@ def reason_alone(outcome: Outcome) -> Words:
     return why.capitalized() if isinstance(why, Remark) else why
 
 
+def score(names: tuple[str, str], wins: tuple[int, int]) -> str:
+    """As in "Ada 3, Bo 2"."""
+    return f"{names[0]} {wins[0]}, {names[1]} {wins[1]}"
+
+
+def steps_climbed(beaten: int) -> str:
+    """The ladder in eight characters."""
+    return "★" * beaten + "·" * (len(OPPONENTS) - beaten)
+
+
 def whose_move(name: str) -> str:
     return "Your move" if name == YOU else f"{name} to move"
 

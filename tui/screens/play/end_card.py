@@ -1,16 +1,16 @@
-"""Under the result of a game: the rating, the accuracy, the move that decided it, and what next."""
+"""Under the result of a game: the rating, the accuracy, and the move that decided it."""
 
 from contextlib import suppress
 from typing import NamedTuple
 
 from textual import work
 from textual.content import Content
+from textual.message import Message
 
 from core.catalog import GAMES
 from core.coaching.review import Review
 from core.model.game import Refusal
 from core.model.remark import Notated, Seat, say
-from core.progress.ladder import OPPONENTS
 from core.table import contest
 from core.table.snapshot import Snapshot
 from core.table.table import Table
@@ -29,42 +29,44 @@ class Achievement(NamedTuple):
 
     rating: tuple[int, int] | None = None
     """Before and after, if it was rated."""
-    newly_beaten: int = 0
-    """The level, if it is higher than any that they had beaten."""
-    short_of_the_dare: bool = False
-    """Whether they won, but not as well as the opponent asked."""
+    beaten: int = 0
+    """The highest level that they have now beaten."""
+    is_first_win: bool = False
+    """Whether they had never beaten this opponent before."""
+    score: tuple[int, int] | None = None
+    """Between friends: the games that the player in each seat has now won from the other."""
 
 
 class EndCard(Paragraph):
-    def __init__(self, session: Session) -> None:
+    class Advanced(Message):
+        """The achievement or the review has been worked out."""
+
+    def __init__(
+        self, session: Session, table: Table, snapshot: Snapshot, board: BoardWidget
+    ) -> None:
         super().__init__()
-        self._session = session
-        self.review: Review | None = None
-        self._progress: Achievement | None = None
+        self._session, self._table, self._snapshot, self._board = session, table, snapshot, board
+        self._setup = Setup(snapshot.rules, snapshot.players)
+        self.review, self.achievement = Review(table.match), Achievement()
         self._has_coach = True
 
-    def forget(self) -> None:
-        self.workers.cancel_node(self)
-        self.review = self._progress = None
-        self.show("")
-
-    def sum_up(self, table: Table, snapshot: Snapshot, board: BoardWidget) -> None:
-        """Start on a finished game, or go on from where `pause` left it."""
-        self._table, self._snapshot, self._board = table, snapshot, board
-        self.review = self.review or Review(table.match)
+    def sum_up(self) -> None:
+        """Start on the game, or go on from where `pause` left it."""
         self.redraw()
-        self._work_out(self.review)
+        self._work_out()
 
     def pause(self) -> None:
         self.workers.cancel_node(self)
 
     @work(exclusive=True)
-    async def _work_out(self, review: Review) -> None:
+    async def _work_out(self) -> None:
         try:
             with suppress(Refusal):  # The screen already says when the store is in trouble.
-                self._progress = self._progress or await self._session.store.soon(self._reckon)
-            async for _ in judge(self._session, self._table.record, review):
+                self.achievement = await self._session.store.soon(self._reckon)
+            self.post_message(self.Advanced())
+            async for _ in judge(self._session, self._table.record, self.review):
                 self.redraw()
+            self.post_message(self.Advanced())
         except (EngineFailure, Refusal):  # The review will say why, if it is asked for.
             self._has_coach = False
             self.redraw()
@@ -77,34 +79,29 @@ class EndCard(Paragraph):
         if self._snapshot.by_agreement:  # A club has ratings of its own.
             return Achievement()
         stats = session.store.totals(session.owner, game, GAMES[game].stats, before=this)
-        rating, rated, beaten = stats.rating, stats.rated_games, stats.beaten
+        rating, rated, defeated = stats.rating, stats.rated_games, len(stats.defeated)
         stats.add(this)
         return Achievement(
             (rating, stats.rating) if stats.rated_games > rated else None,
-            stats.beaten if stats.beaten > beaten else 0,
-            this.result == "win" and not this.summary.assisted and stats.beaten < self._level,
+            stats.beaten,
+            len(stats.defeated) > defeated,
+            stats.score_between(*this.summary.players) if self._setup.is_between_people else None,
         )
 
-    @property
-    def _level(self) -> int:
-        return Setup(self._snapshot.rules, self._snapshot.players).level
-
     def redraw(self) -> None:
-        if review := self.review:
-            coached = [self._accuracy(review), self._decider(review)] if self._has_coach else []
-            self.show(lines(self._climb(), self._rating(), *coached))
+        review = self.review
+        coached = [self._accuracy(review), self._decider(review)] if self._has_coach else []
+        self.show(lines(self._score(), self._rating(), *coached))
 
-    def _climb(self) -> Content | str:
-        progress, rules = self._progress or Achievement(), self._snapshot.rules
-        if level := progress.newly_beaten:
-            return styled(f"★ You beat {OPPONENTS[level].name}!", "bold $primary")
-        if progress.short_of_the_dare and (dare := GAMES[rules.name].ladder.dare):
-            return f"To beat {OPPONENTS[self._level].name}, {dare(rules, self._level)}."
-        return ""
+    def _score(self) -> Content | str:
+        if self.achievement.score is None:
+            return ""
+        score = announce.score(announce.names_of(self._snapshot.players), self.achievement.score)
+        return Content.assemble(("Games won ", "$text-muted"), (score, "bold $primary"))
 
     def _rating(self) -> Content | str:
-        if self._progress and self._progress.rating:
-            before, after = self._progress.rating
+        if self.achievement.rating:
+            before, after = self.achievement.rating
             change = styled(str(after), "bold $success" if after >= before else "bold $error")
             arrow = "→" if self._session.look.terminal.unicode else "->"
             return Content.assemble(("Rating ", "$text-muted"), f"{before} {arrow} ", change)

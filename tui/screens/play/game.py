@@ -2,6 +2,7 @@
 
 import asyncio
 from functools import partial
+from typing import TYPE_CHECKING
 
 from textual import events, on, work
 from textual.app import ComposeResult
@@ -17,17 +18,17 @@ from core.table.place import Place
 from core.table.snapshot import Ask, Presence
 from tui.screens.board import BoardScreen
 from tui.screens.play.assistance import Assistance
-from tui.screens.play.daily import DailyCard
-from tui.screens.play.end_card import EndCard
 from tui.screens.play.game_panel import GameStatus, OfferLine, Players
-from tui.screens.play.opponent import Introduction, OpponentBox, dare_of
+from tui.screens.play.opponent import OpponentBox
 from tui.settings.preferences import Setup
 from tui.widgets.bindings import bind
 from tui.widgets.board import Moved
 from tui.widgets.lists import MoveList
-from tui.widgets.next_steps import NextSteps
 from tui.widgets.text import Paragraph, styled
 from tui.words import announce
+
+if TYPE_CHECKING:
+    from tui.screens.play.ending import Ending
 
 _CROWD = 10
 """So many watchers that painting an animation for each would hold up the host."""
@@ -43,7 +44,9 @@ class GameScreen(BoardScreen):
         bind("redo"),
         bind("new", label="new"),
         bind("climb", label="next"),
+        bind("easier"),
         bind("review", label="review"),
+        bind("ladder", label="ladder"),
         bind("log", label="log"),
         bind("aids", label="aids"),
         bind("draw", label="draw"),
@@ -77,7 +80,9 @@ class GameScreen(BoardScreen):
         self._setup_at_start = self.session.preferences.setup(game)
         self._clock_at_start = self.session.preferences.clock
         self._assistance = Assistance(self, place)
-        self._card, self._daily = EndCard(self.session), DailyCard(self.session)
+        self._ending: Ending | None = None
+        self.set_class(bool(self._setup.level and self.snapshot.seats), "-with-opponent")
+        self.set_class(not (self.snapshot.clock or self.view.tally(0)), "-names-only")
         self._compiling = False
         self._saving: asyncio.Task[None] | None = None
         """A move that was made with the cursor, until it is saved and shown."""
@@ -86,12 +91,8 @@ class GameScreen(BoardScreen):
         yield Players()
         if self._stakes:
             yield self._stakes
-        yield GameStatus(self.board)
-        if self._date:
-            yield self._daily
+        yield GameStatus(self.board, is_daily=bool(self._date))
         yield OfferLine()
-        yield self._card
-        yield NextSteps()
         yield Paragraph(id="unsaved")
         yield self._assistance
         yield self.board.readout
@@ -99,9 +100,9 @@ class GameScreen(BoardScreen):
         yield Paragraph(id="remark")
 
     def aside(self) -> ComposeResult:
+        if self.has_class("-with-opponent"):
+            yield OpponentBox(self, self.snapshot)
         if self.view.lists_moves:
-            if introduction := Introduction.of(self._setup):
-                yield OpponentBox(introduction)
             yield MoveList()
             yield Paragraph(id="log")
 
@@ -117,7 +118,8 @@ class GameScreen(BoardScreen):
             self._watch_compiler()
 
     def on_screen_resume(self) -> None:
-        self._sum_up()
+        if self._ending:
+            self._ending.sum_up()
 
     async def on_unmount(self) -> None:
         """A table of this person's own closes behind them. A shared one carries on."""
@@ -157,19 +159,19 @@ class GameScreen(BoardScreen):
                 n: styled(view.label(move)) for n, move in played.items() if view.is_listed(move)
             }
             move_list.show_moves(listed, len(played))
-        self.query(OpponentBox).set_class(len(played) > 1, "-under-way")
+        for opponent in self.query(OpponentBox):
+            opponent.follow(snapshot)
         self.set_class(snapshot.outcome is not None, "-over")
+        if self._ending:
+            self._ending.card.pause()
+            self._ending.remove()
+            self._ending = None
         if snapshot.outcome:
-            self.close_field()
-            if self._date:
-                self._daily.conclude(self.place.table.record)
-        self._card.forget()
-        self._sum_up()
+            from tui.screens.play.ending import Ending
 
-    def _sum_up(self) -> None:
-        # The table itself is asked too: a rematch may have begun there, with a new secret.
-        if self.snapshot.outcome and self.snapshot.seats and self.place.snapshot.outcome:
-            self._card.sum_up(self.place.table, self.snapshot, self.board)
+            self.close_field()
+            self._ending = Ending(self, self.place, snapshot)
+            self.query_one("#facts").mount(self._ending, after=self.query_one(OfferLine))
 
     @work()
     async def _watch_compiler(self) -> None:
@@ -195,9 +197,8 @@ class GameScreen(BoardScreen):
         )
         self.query_one(Players).show_table(snapshot, self.view, self.session.look)
         self.query_one(GameStatus).show_table(snapshot)
-        labels = self.key_labels() if snapshot.outcome else {}
-        steps = {action: labels.get(action, "") for action in ("new", "climb", "review")}
-        self.query_one(NextSteps).show_keys(self.session.keymap, steps)
+        if self._ending:
+            self._ending.redraw()
         self.query_one(OfferLine).show_table(snapshot, self.session.keymap)
         unsaved = f"Not saving: {snapshot.unsaved}" if snapshot.unsaved else ""
         self.query_one("#unsaved", Paragraph).show(unsaved)
@@ -210,7 +211,7 @@ class GameScreen(BoardScreen):
         snapshot, setup = self.snapshot, self._setup
         if snapshot.outcome or not self.view.against_computer:
             return snapshot.remark
-        dare = dare_of(setup) if snapshot.seats else ""
+        dare = setup.dare if snapshot.seats else ""
         if dare:  # The computer has only set the secret, so it has no thinking to do.
             can_beat = (
                 "" if snapshot.assisted else f"{OPPONENTS[setup.level].name} dares you to {dare}."
@@ -227,7 +228,9 @@ class GameScreen(BoardScreen):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "copy":
-            return bool(self._daily.to_share)
+            return bool(self._ending and self._ending.daily.to_share)
+        if action == "ladder":
+            return not (self._connection or self.snapshot.by_agreement or self.view.steerable)
         if action in ("shared_settings", "stay"):
             return bool(self._connection)
         return super().check_action(action, parameters)
@@ -238,7 +241,7 @@ class GameScreen(BoardScreen):
         if self._connection:
             return labels | dict.fromkeys(("undo", "draw", "new", "review", "back"), "")
         if self._daily_game and self.snapshot.outcome:  # It has no rematch, and no next level.
-            return labels | {"new": f"another {self._daily_game.noun}", "climb": ""}
+            return labels | {"new": f"another {self._daily_game.noun}", "climb": "", "easier": ""}
         return labels
 
     def _labels_at_table(self) -> dict[str, str]:
@@ -250,8 +253,7 @@ class GameScreen(BoardScreen):
         if snapshot.outcome:
             again = "next round" if snapshot.round_to_come else "rematch"
             plays_again = snapshot.seats or not snapshot.by_agreement
-            if level := self._next_level:
-                labels["climb"] = f"next: {OPPONENTS[level].name}"
+            labels |= self._ending.labels() if self._ending else {}
             return labels | {"new": again if plays_again else "", "review": "review"}
         if not snapshot.seats or Presence.VACANT in snapshot.presence:
             return labels
@@ -292,7 +294,8 @@ class GameScreen(BoardScreen):
         await self.submit(move)
 
     def action_copy(self) -> None:
-        self.copy(self._daily.to_share)
+        assert self._ending
+        self.copy(self._ending.daily.to_share)
 
     def action_stay(self) -> None:
         raise Refusal(f"{self.session.keymap.shown('quit')} quits, and ends the connection.")
@@ -351,6 +354,11 @@ class GameScreen(BoardScreen):
         else:
             await again()
 
+    @property
+    def setup(self) -> Setup | None:
+        is_own = not (self.snapshot.by_agreement or self._date)
+        return self._next_setup() if is_own else None
+
     def _next_setup(self) -> Setup:
         """The same again, unless the options have been changed. Two people change sides."""
         if (chosen := self.session.preferences.setup(self.game)) != self._setup_at_start:
@@ -363,18 +371,24 @@ class GameScreen(BoardScreen):
     def _setup(self) -> Setup:
         return Setup(self.snapshot.rules, self.snapshot.players)
 
-    @property
-    def _next_level(self) -> int:
-        """0 if there is no ladder to climb here."""
-        level = self._setup.level
-        return level + 1 if self.snapshot.seats and level and level + 1 in LEVELS else 0
-
     async def action_climb(self) -> None:
-        if not (self.snapshot.outcome and self._next_level):
-            raise Refusal(
-                "The next opponent comes after a game against the computer's levels 1 to 7."
-            )
-        await self.parlour.start(self._setup.against(self._next_level))
+        await self._change_opponent(1)
+
+    async def action_easier(self) -> None:
+        await self._change_opponent(-1)
+
+    async def _change_opponent(self, step: int) -> None:
+        setup = self._setup
+        if not (self.snapshot.outcome and self.snapshot.seats and setup.level):
+            raise Refusal("Another opponent comes after a game against the computer.")
+        if setup.level + step not in LEVELS:
+            raise Refusal(f"Nobody is {'above' if step > 0 else 'below'} {OPPONENTS[setup.level]}.")
+        await self.parlour.start(setup.against(setup.level + step), once=True)
+
+    async def action_ladder(self) -> None:
+        from tui.screens.ladder.screen import LadderScreen
+
+        await self.parlour.go(LadderScreen(self.game))
 
     async def action_review(self) -> None:
         from tui.screens.review.screen import ReviewScreen
@@ -383,8 +397,9 @@ class GameScreen(BoardScreen):
         if self.place.snapshot.outcome is None:
             raise Refusal("The review opens once the game is over.")
         seat = min(self.snapshot.seats) if len(self.snapshot.seats) == 1 else None
-        self._card.pause()
-        await self.parlour.open(ReviewScreen(self.place.table.record, seat, self._card.review))
+        if card := self._ending and self._ending.card:
+            card.pause()
+        await self.parlour.open(ReviewScreen(self.place.table.record, seat, card and card.review))
 
     async def action_log(self) -> None:
         from tui.screens.reading import LogScreen

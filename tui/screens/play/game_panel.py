@@ -10,7 +10,9 @@ from core.model.remark import spaced
 from core.table.snapshot import Ask, Presence, Snapshot
 from tui.drawing.boards.view import BoardView
 from tui.drawing.theme import Look
+from tui.screens.play.opponent import falls_short
 from tui.settings.keys import Keymap
+from tui.settings.preferences import Setup
 from tui.widgets.board import BoardWidget
 from tui.widgets.text import Paragraph, Spread, from_span, lines, styled
 from tui.words import announce
@@ -70,9 +72,9 @@ def _standing(snapshot: Snapshot, view: BoardView, seat: int) -> Content:
 class GameStatus(Paragraph):
     """Whose move it is, how long a program has thought, or how the game ended."""
 
-    def __init__(self, board: BoardWidget) -> None:
+    def __init__(self, board: BoardWidget, *, is_daily: bool) -> None:
         super().__init__()
-        self._board = board
+        self._board, self._is_daily = board, is_daily
 
     def on_mount(self) -> None:
         self._ticker = self.set_interval(_THINKING_TICK_SECONDS, self._tick, pause=True)
@@ -121,11 +123,17 @@ class GameStatus(Paragraph):
         names, headline = announce.names_at_table(snapshot.players), announce.headline(outcome)
         if snapshot.contest and outcome.winner is not None:
             headline = spaced(headline, "the round")
-        lost = outcome.winner is not None and snapshot.seats == {1 - outcome.winner}
-        return lines(
-            self._board.worded(headline, "bold $error" if lost else "bold $success", names),
-            self._board.worded(announce.reason_alone(outcome), names=names),
-        )
+        reason = self._board.worded(announce.reason_alone(outcome), names=names)
+        if falls_short(snapshot) and not (snapshot.assisted or self._is_daily):
+            dare = Setup(snapshot.rules, snapshot.players).dare
+            return lines(
+                styled("Solved, dare missed", "bold $primary"), reason, f"The dare: {dare}"
+            )
+        if outcome.winner is None or snapshot.seats == {1 - outcome.winner}:
+            style = "bold $secondary" if outcome.winner is None else "bold $error"
+            return lines(self._board.worded(headline, style, names), reason)
+        banner = Content.assemble(" ★ ", self._board.worded(headline, names=names), " ★ ")
+        return lines(banner.stylize("bold reverse $success"), reason)
 
 
 class OfferLine(Paragraph):

@@ -1,95 +1,167 @@
-"""Introduces the computer's level as an opponent: its face, its name, and how it plays."""
+"""The computer's level as an opponent: its face, its name, and what it has to say."""
 
-from typing import NamedTuple
+import asyncio
+from contextlib import suppress
+from typing import TYPE_CHECKING, NamedTuple
 
+from textual import work
 from textual.geometry import Size
 
 from core.catalog import GAMES
+from core.model.game import Refusal
 from core.model.players import Computer
 from core.progress.ladder import OPPONENTS
+from core.table.snapshot import Snapshot
 from tui.drawing import portraits
-from tui.drawing.canvas import BOLD, Canvas, Line, Span, width_of
+from tui.drawing.canvas import BOLD, Canvas, Span
 from tui.drawing.color import Color
+from tui.drawing.portraits import Mood
 from tui.drawing.prose import paragraph
 from tui.drawing.theme import Look
+from tui.screens.page import Page
 from tui.settings.preferences import Setup
 from tui.widgets.painted import Painted
 
+if TYPE_CHECKING:
+    from tui.words.voices import Voice
+
 _BESIDE = portraits.WIDTH + 2
 _USUAL_WIDTH = 54
-_LEAST_BESIDE = 14
-"""With less room than this beside the face, the line on how it plays goes under it."""
+_SPEECH = Size(20, 3)
+"""Any line fits. With less room than this beside the face, the words go under it."""
+_MOVES_IN_MIND = 6
+"""A remark stays for so many moves. No other interrupts it in the first half of them."""
 
 
-def dare_of(setup: Setup) -> str:
-    """What it takes to beat the computer's level, in a game where that only sets the secret."""
-    dare, start = GAMES[setup.rules.name].ladder.dare, setup.rules.start(0)
-    sets_the_secret = start.in_setup and isinstance(setup.players[start.turn], Computer)
-    return dare(setup.rules, setup.level) if dare and setup.level and sets_the_secret else ""
+def manner_of(setup: Setup) -> str:
+    """How the opponent plays, or what it asks of the player, in a line."""
+    if setup.dare:
+        return f"Dares you to {setup.dare}."
+    return GAMES[setup.rules.name].ladder.manners.get(setup.level, "")
 
 
-class Introduction(NamedTuple):
+def falls_short(snapshot: Snapshot) -> bool:
+    """Whether the player has won, but not as well as the opponent dared them to."""
+    won = snapshot.outcome and snapshot.seats == {snapshot.outcome.winner}
+    moves = [played.move for played in snapshot.moves]
+    return bool(won) and Setup(snapshot.rules, snapshot.players).misses_dare(moves)
+
+
+class Appearance(NamedTuple):
     level: int
-    manner: str
+    words: str
+    is_speech: bool = False
+    mood: Mood = Mood.CALM
 
-    @classmethod
-    def of(cls, setup: Setup) -> "Introduction | None":
-        """Only one person against the computer has an opponent."""
-        if not (level := setup.level):
-            return None
-        if dare := dare_of(setup):
-            return cls(level, f"Dares you to {dare}.")
-        return cls(level, GAMES[setup.rules.name].ladder.manners.get(level, ""))
-
-    def in_a_line(self, look: Look) -> Line:
-        name = Span(f"{OPPONENTS[self.level]}  ", look.theme.text, style=BOLD)
-        return [name, Span(self.manner, look.theme.muted)]
-
-    def with_face(self, width: int, back: Color, look: Look) -> Canvas:
-        """As wide and as tall as it needs to be."""
-        opponent, theme, room = OPPONENTS[self.level], look.theme, width - _BESIDE
-        if room >= _LEAST_BESIDE:
-            beside = paragraph(str(opponent), room, theme.text, BOLD)
-            beside, under = beside + paragraph(self.manner, room, theme.muted), []
+    def paint(self, width: int, height: int, back: Color, look: Look) -> Canvas:
+        """Without the height for both, the words count before the face."""
+        canvas, theme, opponent = Canvas(width, height, back), look.theme, OPPONENTS[self.level]
+        words = f'"{self.words}"' if self.is_speech else self.words
+        color = theme.text if self.is_speech else theme.muted
+        name = [Span(opponent.name, theme.accent, style=BOLD)]
+        if height < _height_for(width):
+            said = paragraph(words, width, color)
+            return Canvas.of([name, *said] if len(said) < height else [], width, height, back)
+        canvas.paste(0, 0, portraits.portrait(opponent.animal, back, look, self.mood))
+        kind = [Span(f"the {opponent.animal}", theme.muted)]
+        if _height_for(width) > portraits.HEIGHT:
+            canvas.line(_BESIDE, 1, name)
+            canvas.line(_BESIDE, 2, kind)
+            x, y = 0, portraits.HEIGHT
         else:
-            beside = [[Span(opponent.name, theme.text, style=BOLD)]]
-            beside.append([Span(f"level {self.level}", theme.muted)])
-            under = paragraph(self.manner, width, theme.muted)
-        needed = max([_BESIDE + max(map(width_of, beside)), *map(width_of, under)])
-        canvas = Canvas(needed, max(portraits.HEIGHT, len(beside)) + len(under), back)
-        canvas.paste(0, 0, portraits.portrait(opponent.animal, back, look))
-        for y, line in enumerate(beside, max(0, portraits.HEIGHT - len(beside)) // 2):
-            canvas.line(_BESIDE, y, line)
-        for y, line in enumerate(under, portraits.HEIGHT):
-            canvas.line(0, y, line)
+            canvas.line(_BESIDE, 0, [*name, Span(" "), *kind])
+            x, y = _BESIDE, 1
+        for row, line in enumerate(paragraph(words, width - x, color), y):
+            canvas.line(x, row, line)
         return canvas
+
+
+def _height_for(width: int) -> int:
+    return portraits.HEIGHT + (0 if width - _BESIDE >= _SPEECH.width else _SPEECH.height)
 
 
 class OpponentBox(Painted):
-    """For a game's panel."""
+    """On a game's panel. It speaks at the start, at one good moment of each side, and at the end."""
 
-    def __init__(self, introduction: Introduction) -> None:
+    HOLDS_PICTURES = False
+
+    def __init__(self, page: Page, snapshot: Snapshot) -> None:
         super().__init__(self._paint)
-        self._introduction = introduction
+        self._page, self._snapshot = page, snapshot
+        self._setup = Setup(snapshot.rules, snapshot.players)
+        self._seat = int(isinstance(snapshot.players[1], Computer))
+        self._voice: Voice | None = None
+        self._meetings = 0
+        """The games played against it. They pick its lines, so that each is heard in turn."""
+        self._was_defeated = True
+        self._highlights: dict[int, int] = {}
+        """By seat: how many moves had been played at its first good moment."""
 
-    def _drawn(self, width: int) -> Canvas:
-        return self._introduction.with_face(width, self.look.theme.card, self.look)
+    def on_mount(self) -> None:
+        self._find_voice()
+
+    @work()
+    async def _find_voice(self) -> None:
+        await self._page.drawn.wait()
+        from tui.words.voices import voices
+
+        level = self._setup.level
+        with suppress(Refusal):  # The screen already says when the store is in trouble.
+            for game in GAMES:
+                stats = await self._page.session.stats(game)
+                self._meetings += stats.by_level[level].total if level in stats.by_level else 0
+                if game == self._setup.rules.name:
+                    self._was_defeated = level in stats.defeated
+        self._voice = (await asyncio.to_thread(voices))[level]
+        self.redraw()
+
+    def follow(self, now: Snapshot) -> None:
+        before, self._snapshot = self._snapshot, now
+        highlight, moves = GAMES[now.rules.name].ladder.highlight, len(now.moves)
+        self._highlights = {seat: at for seat, at in self._highlights.items() if at <= moves}
+        has_just_spoken = any(moves - at < _MOVES_IN_MIND / 2 for at in self._highlights.values())
+        if highlight and moves == len(before.moves) + 1 > 2 and not has_just_spoken:
+            seat = highlight(before.position, now.position)
+            if seat is not None:
+                self._highlights.setdefault(seat, moves)
+        self.redraw()
+
+    def _reaction(self, voice: "Voice") -> tuple[Mood, list[str]]:
+        snapshot = self._snapshot
+        if outcome := snapshot.outcome:
+            if outcome.winner is None:
+                return Mood.CALM, voice.drew
+            if outcome.winner == self._seat:
+                return Mood.GLAD, voice.won
+            if snapshot.assisted:
+                return Mood.SAD, voice.lost
+            if falls_short(snapshot):
+                return Mood.GLAD, voice.held_out
+            return (Mood.SAD, voice.lost) if self._was_defeated else (Mood.STARTLED, voice.outdone)
+        for seat, at in reversed(self._highlights.items()):
+            if len(snapshot.moves) - at < _MOVES_IN_MIND:
+                is_own = seat == self._seat
+                return (Mood.GLAD, voice.pleased) if is_own else (Mood.STARTLED, voice.rattled)
+        return Mood.CALM, voice.greeting if len(snapshot.moves) < _MOVES_IN_MIND else []
 
     def _paint(self, width: int, height: int, look: Look) -> Canvas:
-        canvas = Canvas(width, height, look.theme.card)
-        canvas.paste(0, 0, self._drawn(width))
-        return canvas
+        appearance = Appearance(self._setup.level, "")
+        if self._voice:
+            mood, lines = self._reaction(self._voice)
+            words = lines[self._meetings % len(lines)] if lines else self._voice.about
+            appearance = Appearance(self._setup.level, words, bool(lines), mood)
+        return appearance.paint(width, height, look.theme.card, look)
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
-        return self._drawn(width).height if width else 0
+        return _height_for(width)
 
 
 def paint_centered(setup: Setup, width: int, height: int, look: Look) -> Canvas:
-    """For the home screen. Without room for the face, it is one line."""
-    canvas, introduction = Canvas(width, height, look.theme.back), Introduction.of(setup)
-    if introduction and height >= portraits.HEIGHT:
-        drawn = introduction.with_face(width, look.theme.back, look)
-        canvas.paste(max(0, width - _USUAL_WIDTH) // 2, 0, drawn)
-    elif introduction:
-        canvas.centered(0, introduction.in_a_line(look))
+    """For the home screen. Only one person against the computer has an opponent."""
+    canvas, across = Canvas(width, height, look.theme.back), min(width, _USUAL_WIDTH)
+    if setup.level:
+        appearance = Appearance(setup.level, manner_of(setup))
+        canvas.paste(
+            (width - across) // 2, 0, appearance.paint(across, height, look.theme.back, look)
+        )
     return canvas

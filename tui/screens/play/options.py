@@ -15,7 +15,7 @@ from tui.drawing.terminal import Graphics
 from tui.drawing.theme import THEMES
 from tui.screens.page import Page
 from tui.session import Session
-from tui.settings.preferences import DEPTHS, Preferences, Setup
+from tui.settings.preferences import DEPTHS, FRIEND, Preferences, Setup
 from tui.widgets.bindings import bind
 from tui.widgets.form import Changed, ChoiceRow, Form, Heading, TextRow
 from tui.widgets.text import Paragraph
@@ -125,6 +125,15 @@ class _Seat:
         self.name = TextRow("  name", usual_name if program else player.name, "Type a name.")
         self.name.display = program is None
 
+    def follow(self, other: "_Seat", mine: str) -> None:
+        """A person who is left to play alone is the player, and not a guest."""
+        field, is_person = self.name.field, self.kind.value is None
+        self.name.display = is_person
+        if is_person and other.kind.value and field.value == FRIEND:
+            field.value = mine
+        if not is_person:
+            field.value = FRIEND if other.name.field.value == mine else mine
+
     def player(self) -> Player:
         if self.kind.value:
             return self.kind.value
@@ -197,11 +206,12 @@ class OptionsScreen(FormScreen):
     AUTO_FOCUS = "Form .first"
     BINDINGS = [bind("settings", "back", help="Back"), bind("theme")]
 
-    def __init__(self, game: str) -> None:
-        """With no game, it has only the settings."""
+    def __init__(self, game: str, setup: Setup | None = None) -> None:
+        """It starts at `setup`, or as the game was last played. No game leaves only settings."""
         super().__init__()
         self.game = game
         self.name_it(game.title(), "Options")
+        self._at_first = setup
         self._seats: list[_Seat] = []
         self._settings = _Settings(self.session)
 
@@ -214,18 +224,16 @@ class OptionsScreen(FormScreen):
         yield from self._settings.lines
 
     def _game_lines(self) -> ComposeResult:
-        self._options = RuleChoices(self.session, self.game)
+        preferences = self.session.preferences
+        rules, players = self._at_first = self._at_first or preferences.setup(self.game)
+        self._options = RuleChoices(self.session, self.game, rules)
         yield Heading(self.game.title())
         yield _Edition(self._options)
         next(iter(self._options.lines.values())).add_class("first")
         yield from self._options.lines.values()
         yield Heading("Players")
-        mine, (rules, players) = (
-            self.session.preferences.name,
-            self.session.preferences.setup(self.game),
-        )
         for title, player in zip(rules.seats, players, strict=True):
-            usual_name = "Guest" if self._seats and Person(mine) in players else mine
+            usual_name = FRIEND if Person(preferences.name) in players else preferences.name
             self._seats.append(seat := _Seat(title, player, usual_name))
             yield from (seat.kind, seat.name)
 
@@ -243,8 +251,8 @@ class OptionsScreen(FormScreen):
     async def _apply(self, changed: Changed) -> None:
         for edition in self.query(_Edition):
             edition.keep_in_step(changed)
-        for seat in self._seats:
-            seat.name.display = seat.kind.value is None
+        for seat, other in zip(self._seats, self._seats[::-1], strict=True):
+            seat.follow(other, self.session.preferences.name)
         await self.parlour.choose(self._settings.applied_to(self.session.preferences))
 
     def action_theme(self) -> None:
@@ -257,8 +265,9 @@ class OptionsScreen(FormScreen):
             await self.parlour.start(self._setup())
 
     async def action_back(self) -> None:
-        """Options that make a game are kept for the next one."""
+        """Changed options that make a game are kept for the next one."""
         if self.game:
             with suppress(BadOption):
-                await self.session.adopt(self.session.preferences.remembering(self._setup()))
+                if (setup := self._setup()) != self._at_first:
+                    await self.session.adopt(self.session.preferences.remembering(setup))
         await self.parlour.back()

@@ -1,0 +1,1 @@
+"""A game's eight opponents, and the other ways to play it."""

@@ -12,6 +12,8 @@ from core.model.game import BadOption, Position
 from core.model.text import printable, quoted
 
 LEVELS = range(1, 9)
+LEVEL_NAMES = ("Pip", "Clover", "Puddle", "Mitten", "Bramble", "Ember", "Sage", "Onyx")
+"""What the computer is called on the screens, at each level."""
 DEFAULT_LEVEL = 4
 NAME_LIMIT = 40
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct
 
-from core.model.players import LEVELS
+from core.model.players import LEVEL_NAMES, LEVELS
 
 
 class Opponent(NamedTuple):
@@ -16,16 +16,8 @@ class Opponent(NamedTuple):
         return f"{self.name} the {self.animal}"
 
 
-OPPONENTS = {
-    1: Opponent("Pip", "chick"),
-    2: Opponent("Clover", "rabbit"),
-    3: Opponent("Puddle", "frog"),
-    4: Opponent("Mitten", "cat"),
-    5: Opponent("Bramble", "bear"),
-    6: Opponent("Ember", "fox"),
-    7: Opponent("Sage", "owl"),
-    8: Opponent("Onyx", "dragon"),
-}
+_ANIMALS = "chick", "rabbit", "frog", "cat", "bear", "fox", "owl", "dragon"
+OPPONENTS = dict(zip(LEVELS, map(Opponent, LEVEL_NAMES, _ANIMALS), strict=True))
 
 
 class Ladder(Struct, frozen=True):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import TypedDict
 
+from core.model.players import LEVEL_NAMES, Computer
 from core.model.text import folded
 from core.storage.documents import Kind
 
@@ -68,4 +69,8 @@ def _word(word: str) -> Clause:
     if date := _DATE.fullmatch(word):
         start = "-".join(part.zfill(2) for part in date.groups() if part)
         return f"{in_names} OR instr(date, ?) = 1", [word, word, start]
-    return in_names, [word, word]
+    computers = [
+        str(Computer(level)) for level, name in enumerate(LEVEL_NAMES, 1) if word in folded(name)
+    ]
+    spellings = [word, *computers]
+    return " OR ".join([in_names] * len(spellings)), [each for each in spellings for _ in (0, 1)]

@@ -33,10 +33,11 @@ class ChompView(GridView[Cookie]):
         self.go_to(self.position.parse(move))
 
     def go_to(self, point: Point) -> None:
-        """The cursor stays on the cookie: on the nearest cell that is left."""
+        """The cursor stays on the cookie: on the nearest cell left, and on the poison last."""
         if self.position.has(point):
             self.cursor = point
-        elif cells := self.position.cells():
+        else:
+            cells = [cell for cell in self.position.cells() if cell != POISON] or [POISON]
             self.cursor = min(
                 reversed(cells), key=lambda c: abs(c.row - point.row) + abs(c.col - point.col)
             )

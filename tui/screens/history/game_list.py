@@ -6,7 +6,7 @@ from rich.text import Text
 from textual import events, on
 from textual.widgets import DataTable
 
-from core.model.players import Computer, seated
+from core.model.players import seated
 from tui.screens.page import Page
 from tui.widgets.bindings import bind
 from tui.words import announce
@@ -24,11 +24,7 @@ class GameRow(NamedTuple):
 
 
 def shown_names(first: str, second: str) -> list[str]:
-    players = seated(first), seated(second)
-    return [
-        f"Computer {player.level}" if isinstance(player, Computer) else name or "nobody"
-        for player, name in zip(players, announce.names_of(players), strict=True)
-    ]
+    return [name or "nobody" for name in announce.names_at_table((seated(first), seated(second)))]
 
 
 class GameList(DataTable[Text], inherit_bindings=False):

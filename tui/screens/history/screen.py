@@ -10,12 +10,14 @@ from textual.widgets import Input, Tabs
 
 from core.catalog import GAMES
 from core.model.game import Refusal
+from core.model.players import seated
 from core.model.text import single_line
 from core.storage.documents import Kind
 from core.storage.search import Filters
 from core.storage.store import StoredGame
 from tui.screens.history.game_list import BATCH, GameListScreen, GameRow, shown_names
 from tui.screens.review.screen import ReviewScreen
+from tui.settings.preferences import Setup
 from tui.widgets.bindings import bind
 from tui.widgets.links import ActionLink
 from tui.widgets.tabs import GameTabs
@@ -44,9 +46,23 @@ def _row(entry: StoredGame) -> GameRow:
         result = "no result" if entry.result == "unfinished" else result
     elif game.assisted:
         result += ", assisted"
+    elif entry.result == "win" and _missed_dare(entry):
+        result = "missed dare"
     moves = len(game.moves) + sum(len(line.moves) for line in game.variations)
-    players = game.title or _subject(entry) or " v ".join(names)
+    players = game.title or _daily(entry) or _subject(entry) or " v ".join(names)
     return GameRow(entry.date, game.game.title(), players, str(moves), result)
+
+
+def _missed_dare(entry: StoredGame) -> bool:
+    game = entry.summary
+    first, second = map(seated, game.players)
+    setup = Setup(GAMES.rules_for(game.game, game.options), (first, second))
+    return not game.table.daily and setup.misses_dare(game.moves)
+
+
+def _daily(entry: StoredGame) -> str:
+    date, daily = entry.summary.table.daily, GAMES[entry.summary.game].daily_game
+    return f"{daily().title}, {date}" if date and daily else ""
 
 
 def _subject(entry: StoredGame) -> str:

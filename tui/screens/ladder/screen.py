@@ -100,7 +100,7 @@ class LadderScreen(Page):
 
     def _paint(self, width: int, height: int, look: Look) -> Canvas:
         greetings = self._voices[self._level].greeting if self._voices else [""]
-        greeting = greetings[(self._results.total - 1) % len(greetings)]
+        greeting = greetings[self._results.total % len(greetings)]
         staircase = Staircase(self._beaten, self._level, self._progress, greeting)
         return staircase.paint(width, height, look)
 
@@ -117,15 +117,13 @@ class LadderScreen(Page):
 
     def _about(self) -> Content:
         setup, results = self.setup, self._results
-        rules = setup.rules.describe()[:2]
+        rules = ", ".join(setup.rules.describe()[:2])
         record = "You haven't played yet."
         if results.total:
             record = f"{counted(results.total, 'game')}: {results.wins} won, {results.losses} lost."
         has_room = self.has_class("-wide") and self._voices
         return lines(
-            Content.assemble(
-                (str(OPPONENTS[self._level]), "bold $primary"), f"  {', '.join(rules)}"
-            ),
+            Content.assemble((str(OPPONENTS[self._level]), "bold $primary"), f"  {rules}"),
             self._voices[self._level].about if has_room else "",
             manner_of(setup),
             styled(record, "$text-muted"),
@@ -135,6 +133,7 @@ class LadderScreen(Page):
         name, friends = OPPONENTS[self._level].name, self._friends.players
         names = announce.names_of(friends)
         score = self._stats.score_between(*map(str, friends))
+        so_far = f": {announce.score(names, score)}" if any(score) else ""
         if self._ladder.twist:
             twist = f"With {' and '.join(self._ladder.twist)}"
         else:

@@ -62,7 +62,7 @@ class Staircase(NamedTuple):
             level <= self.beaten,
             level == self.beaten + 1,
         )
-        mood = Mood.GLAD if is_beaten else Mood.CALM
+        mood = Mood.GLAD if is_chosen else Mood.CALM
         in_shadow = not (is_chosen or is_beaten or is_next)
         face = portrait(opponent.animal, theme.back, look, mood, in_shadow=in_shadow)
         canvas.paste((width - face.width) // 2, 0, face)

@@ -397,9 +397,10 @@ class GameScreen(BoardScreen):
         if self.place.snapshot.outcome is None:
             raise Refusal("The review opens once the game is over.")
         seat = min(self.snapshot.seats) if len(self.snapshot.seats) == 1 else None
-        if card := self._ending and self._ending.card:
-            card.pause()
-        await self.parlour.open(ReviewScreen(self.place.table.record, seat, card and card.review))
+        if self._ending:
+            self._ending.card.pause()
+        begun = self._ending.card.review if self._ending else None
+        await self.parlour.open(ReviewScreen(self.place.table.record, seat, begun))
 
     async def action_log(self) -> None:
         from tui.screens.reading import LogScreen

@@ -59,19 +59,20 @@ class Appearance(NamedTuple):
         words = f'"{self.words}"' if self.is_speech else self.words
         color = theme.text if self.is_speech else theme.muted
         name = [Span(opponent.name, theme.accent, style=BOLD)]
-        if height < _height_for(width):
-            said = paragraph(words, width, color)
-            return Canvas.of([name, *said] if len(said) < height else [], width, height, back)
-        canvas.paste(0, 0, portraits.portrait(opponent.animal, back, look, self.mood))
         kind = [Span(f"the {opponent.animal}", theme.muted)]
-        if _height_for(width) > portraits.HEIGHT:
+        is_beside = _height_for(width) == portraits.HEIGHT
+        x, y = (_BESIDE, 1) if is_beside else (0, portraits.HEIGHT)
+        said = paragraph(words, width - x, color)
+        if height < max(portraits.HEIGHT, y + len(said)):
+            said = [name, *paragraph(words, width, color)]
+            return Canvas.of(said if len(said) <= height else [], width, height, back)
+        canvas.paste(0, 0, portraits.portrait(opponent.animal, back, look, self.mood))
+        if is_beside:
+            canvas.line(_BESIDE, 0, [*name, Span(" "), *kind])
+        else:
             canvas.line(_BESIDE, 1, name)
             canvas.line(_BESIDE, 2, kind)
-            x, y = 0, portraits.HEIGHT
-        else:
-            canvas.line(_BESIDE, 0, [*name, Span(" "), *kind])
-            x, y = _BESIDE, 1
-        for row, line in enumerate(paragraph(words, width - x, color), y):
+        for row, line in enumerate(said, y):
             canvas.line(x, row, line)
         return canvas
 
@@ -81,7 +82,7 @@ def _height_for(width: int) -> int:
 
 
 class OpponentBox(Painted):
-    """On a game's panel. It speaks at the start, at one good moment of each side, and at the end."""
+    """It speaks at the start, at one good moment of each side, and at the end."""
 
     HOLDS_PICTURES = False
 

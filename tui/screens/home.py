@@ -41,6 +41,7 @@ class GameCard(Vertical):
         self.caption = ActionLink(game.title(), f"start({game!r})")
         self.ladder = ActionLink(" ", f"ladder({game!r})")
         self.ladder.add_class("ladder")
+        self.ladder.can_focus = False
 
     def compose(self) -> ComposeResult:
         yield Painted(partial(_remembered, self._picture))
@@ -63,8 +64,8 @@ class HomeScreen(Page):
         bind("right", "column(1)"),
         bind("first", "jump(0)"),
         bind("last", "jump(-1)"),
-        bind("top", "row(-3)"),
-        bind("bottom", "row(3)"),
+        bind("top", "row(-2)"),
+        bind("bottom", "row(2)"),
         bind("ladder", label="ladder"),
         bind("back", label=""),
     ]
@@ -85,7 +86,6 @@ class HomeScreen(Page):
         self._rows = [
             *([[self._offer]] if self._offer else []),
             [card.caption for card in self._cards],
-            [card.ladder for card in self._cards],
             self.links(),
         ]
         self._link = self._rows[-1][0]
@@ -93,7 +93,7 @@ class HomeScreen(Page):
 
     def links(self) -> list[ActionLink]:
         visits = (ActionLink(name, f"visit({name!r})") for name in DESTINATIONS)
-        return [*visits, ActionLink("Options", "app.settings")]
+        return [*visits, ActionLink("Ladder", "ladder"), ActionLink("Options", "app.settings")]
 
     def body(self) -> ComposeResult:
         yield Painted(_paint_wordmark, id="wordmark")
@@ -112,7 +112,7 @@ class HomeScreen(Page):
 
     def on_mount(self) -> None:
         self.redraw()
-        self.set_focus(self._chosen_in(self._rows[0 if self._unfinished else -3]))
+        self.set_focus(self._chosen_in(self._rows[0 if self._unfinished else -2]))
         self._compile_engines()
 
     @on(events.ScreenResume)
@@ -198,9 +198,7 @@ class HomeScreen(Page):
 
     def _chosen_in(self, row: list[ActionLink]) -> ActionLink:
         card = self._cards[list(GAMES).index(self.game)]
-        return next(
-            (each for each in (card.caption, card.ladder, self._link) if each in row), row[0]
-        )
+        return next((each for each in (card.caption, self._link) if each in row), row[0])
 
     def action_row(self, step: int) -> None:
         row = self._rows[min(max(self._row + step, 0), len(self._rows) - 1)]
@@ -225,7 +223,7 @@ class HomeScreen(Page):
                 self._link = link
 
     def key_labels(self) -> dict[str, str]:
-        by_row = "continue" if self._unfinished else "learn", "play", "open", "open"
+        by_row = "continue" if self._unfinished else "learn", "play", "open"
         return {"play": by_row[self._row - len(self._rows)]}
 
     def other_keys(self) -> tuple[tuple[str, str], ...]:

@@ -82,7 +82,7 @@ async def test_a_win_is_summed_up_and_leads_to_the_next_opponent(pool):
         await you.reads("Decided by move 1, your 1,2. Leaves only the poison.")
         for words in ("You win", "You beat Pip!", "Rating 1000 → 1019", "Accuracy 100%"):
             assert words in you.words
-        assert "n rematch > next: Clover a review" in you.words
+        assert "> next: Clover n rematch a review" in you.words
         await you.press(">")
         await you.reads("Clover")
         assert you.page.snapshot.players[1] == Computer(2)
@@ -94,7 +94,7 @@ async def test_a_code_broken_too_slowly_does_not_beat_the_maker(pool):
     async with running(pool, game(Mastermind(), "You", "computer:8", slow)) as you:
         await you.reads("Onyx dares you to break the code in 6 guesses.")
         await you.press(secret, "enter")
-        await you.reads("To beat Onyx, break the code in 6 guesses.")
+        await you.reads("The dare was to break the code in 6 guesses.")
         await you.reads("Decided by guess")
         assert "You beat" not in you.words and "dares" not in you.words
         await you.press("a")

@@ -82,11 +82,11 @@ async def test_history_filters_and_deletes(pool, store):
     keep(store, Omok(), ["8,8"], rival="Bo")
     async with running(pool) as you:
         await you.click_on("History")
-        assert "You v Bo" in await you.sees("You v Computer 3")
+        assert "You v Bo" in await you.sees("You v Puddle")
         await you.press("tab")
         await you.sees("No games here yet.")
         await you.press("tab", "right", "right")
-        assert "You v Bo" not in await you.sees("You v Computer 3")
+        assert "You v Bo" not in await you.sees("You v Puddle")
         await you.press("delete", "n", "delete", "y")
     assert [each["game"] for each in store.everything()] == ["omok"]
 

@@ -58,7 +58,7 @@ async def test_an_edition_sets_the_options_and_follows_them(pool):
 
 async def test_impossible_options_are_explained(pool):
     async with running(pool) as you:
-        await you.press("s", "8", "down", "down", "down", "right", "enter")
+        await you.press("s", "8", "down", "7", "down", "down", "right", "enter")
         await you.sees("Without repeats, 8 pegs need 8 colors, not 7.")
 
 

@@ -140,9 +140,7 @@ class LadderScreen(Page):
             twist = f"Make a code for {name}" if self.setup.dare else f"Let {name} go first"
         return {
             "play": f"Play {name}",
-            "retry": f"Play a friend: {announce.score(names, score)}"
-            if any(score)
-            else "Play a friend",
+            "retry": f"Play a friend{so_far}",
             "numbers": twist,
             "hint": f"Lesson: {self._lesson.title}" if self._lesson else "",
             "settings": "Other options",

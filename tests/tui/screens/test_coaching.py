@@ -82,7 +82,7 @@ async def test_a_win_is_summed_up_and_leads_to_the_next_opponent(pool):
         await you.reads("Decided by move 1, your 1,2. Leaves only the poison.")
         for words in ("You win", "You beat Pip!", "Rating 1000 → 1019", "Accuracy 100%"):
             assert words in you.words
-        assert "> next: Clover n rematch a review" in you.words
+        assert "> next: Clover" in you.words and "n rematch" in you.text
         await you.press(">")
         await you.reads("Clover")
         assert you.page.snapshot.players[1] == Computer(2)

@@ -193,7 +193,7 @@ async def test_a_rematch_swaps_two_people_and_takes_changed_options(pool):
         await bo.press("s", "9", "escape", "n")
         assert bo.page.snapshot.rules == Omok(9)
         await bo.press("escape")
-        await bo.sees("next: level 1 · 9x9")
+        await bo.sees("2 people · 9x9")
         assert bo.page.game == "omok"
 
 

@@ -16,7 +16,7 @@ from tui.widgets.next_steps import NextSteps
 from tui.widgets.occasion import Occasion
 from tui.words import announce
 
-_STEPS = "climb", "retry", "lesson", "new", "easier", "review"
+_INVITED = "climb", "retry", "lesson", "easier"
 
 
 class Ending(VerticalGroup):
@@ -75,5 +75,8 @@ class Ending(VerticalGroup):
 
     def redraw(self) -> None:
         labels = self._page.key_labels()
-        steps = {action: labels.get(action, "") for action in _STEPS}
+        # The key bar has them all. With little room, the usual two give way to the card.
+        is_crowded = self._level and self._page.has_class("-low")
+        actions = _INVITED if is_crowded else (*_INVITED, "new", "review")
+        steps = {action: labels.get(action, "") for action in actions}
         self._steps.show_keys(self._page.session.keymap, steps)

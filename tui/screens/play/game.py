@@ -311,6 +311,10 @@ class GameScreen(BoardScreen):
         offer = self.snapshot.offer
         if offer and self.snapshot.seats and offer.seat not in self.snapshot.seats:
             self.place.decline()
+        elif date := self.place.table.record.table.daily:
+            from tui.screens.learn.dailies import PuzzlesScreen
+
+            await self.parlour.go(PuzzlesScreen("", date))
         else:
             await self.parlour.back()
 

@@ -125,14 +125,12 @@ class GameStatus(Paragraph):
             headline = spaced(headline, "the round")
         reason = self._board.worded(announce.reason_alone(outcome), names=names)
         if falls_short(snapshot) and not (snapshot.assisted or self._is_daily):
-            dare = Setup(snapshot.rules, snapshot.players).dare
-            return lines(
-                styled("Solved, dare missed", "bold $primary"), reason, f"The dare: {dare}"
-            )
+            dare = f"The dare was to {Setup(snapshot.rules, snapshot.players).dare}."
+            return lines(styled("Solved, dare missed", "bold $primary"), dare)
         if outcome.winner is None or snapshot.seats == {1 - outcome.winner}:
             style = "bold $secondary" if outcome.winner is None else "bold $error"
             return lines(self._board.worded(headline, style, names), reason)
-        banner = Content.assemble(" ★ ", self._board.worded(headline, names=names), " ★ ")
+        banner = Content.assemble(" ★ ", self._board.worded(headline, names=names), "   ")
         return lines(banner.stylize("bold reverse $success"), reason)
 
 

@@ -3,20 +3,22 @@
 from textual.app import ComposeResult
 from textual.containers import VerticalGroup
 
+from core.model.game import Refusal
 from core.model.players import LEVELS
 from core.progress.ladder import OPPONENTS
 from core.table.place import Place
 from core.table.snapshot import Snapshot
 from tui.screens.board import BoardScreen
+from tui.screens.page import Page
 from tui.screens.play.daily import DailyCard
 from tui.screens.play.end_card import EndCard
 from tui.screens.play.opponent import falls_short
+from tui.screens.review import follow_up
 from tui.settings.preferences import Setup
 from tui.widgets.next_steps import NextSteps
 from tui.widgets.occasion import Occasion
 from tui.words import announce
-
-_INVITED = "climb", "retry", "lesson", "easier"
+from tui.words.review import name_of
 
 
 class Ending(VerticalGroup):
@@ -60,23 +62,59 @@ class Ending(VerticalGroup):
         kept = self._page.session.preferences.beaten.get(self._page.game, 0)
         return max(kept, self.card.achievement.beaten)
 
-    def labels(self) -> dict[str, str]:
-        """By action: what this result invites the player to do."""
-        snapshot, level, labels = self._snapshot, self._level, {}
-        assert snapshot.outcome
-        has_won = snapshot.seats == {snapshot.outcome.winner}
-        if has_won and (snapshot.assisted or not falls_short(snapshot)):
+    @property
+    def _seat(self) -> int | None:
+        """The one that this person played, if they played just one."""
+        seats = self._snapshot.seats
+        return min(seats) if len(seats) == 1 else None
+
+    def _invitations(self) -> dict[str, str]:
+        """By action: what this result leads to."""
+        snapshot, review, labels = self._snapshot, self.card.review, {}
+        level = 0 if self._place.table.record.table.daily else self._level
+        winner = snapshot.outcome and snapshot.outcome.winner
+        if winner is None or self._seat is None:
+            return {}
+        if winner == self._seat and (snapshot.assisted or not level or not falls_short(snapshot)):
             if level and level + 1 in LEVELS:
                 which = "next" if level == self._beaten else "harder"
                 labels["climb"] = f"{which}: {OPPONENTS[level + 1].name}"
-        elif snapshot.outcome.winner is not None and level - 1 in LEVELS:
+            return labels
+        if follow_up.can_retry(review, self._seat):
+            labels["retry"] = f"retry {name_of(review, review.retries(self._seat)[0].at)}"
+        if lesson := follow_up.lesson_of(review):
+            labels["lesson"] = f"lesson: {lesson.title}"
+        if level - 1 in LEVELS:
             labels["easier"] = f"easier: {OPPONENTS[level - 1].name}"
         return labels
 
     def redraw(self) -> None:
-        labels = self._page.key_labels()
-        # The key bar has them all. With little room, the usual two give way to the card.
-        is_crowded = self._level and self._page.has_class("-low")
-        actions = _INVITED if is_crowded else (*_INVITED, "new", "review")
-        steps = {action: labels.get(action, "") for action in actions}
+        steps, on_the_bar = self._invitations(), self._page.key_labels()
+        if not (self._level and self._page.has_class("-low")):  # The face takes their room.
+            steps |= {action: on_the_bar[action] for action in ("new", "review")}
         self._steps.show_keys(self._page.session.keymap, steps)
+
+    # The screens that follow from a game.
+
+    def review_screen(self) -> Page:
+        from tui.screens.review.screen import ReviewScreen
+
+        self.card.pause()
+        return ReviewScreen(self._place.table.record, self._seat, self.card.review)
+
+    def retry_screen(self) -> Page:
+        self._require_review()
+        if not follow_up.can_retry(self.card.review, self._seat):
+            raise Refusal("No move decided this game, and there is no slip to put right.")
+        names = announce.names_at_table(self._snapshot.players)
+        return follow_up.retry_screen(self.card.review, self._seat, names)
+
+    def lesson_screen(self) -> Page:
+        self._require_review()
+        if (lesson := follow_up.lesson_of(self.card.review)) is None:
+            raise Refusal("No lesson goes with this game.")
+        return follow_up.lesson_screen(self.card.review, lesson)
+
+    def _require_review(self) -> None:
+        if self.card.review.unjudged:
+            raise Refusal("The coach hasn't been through the game yet.")

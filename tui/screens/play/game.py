@@ -43,9 +43,11 @@ class GameScreen(BoardScreen):
         bind("undo", label="undo"),
         bind("redo"),
         bind("new", label="new"),
-        bind("climb", label="next"),
+        bind("climb"),
         bind("easier"),
         bind("review", label="review"),
+        bind("retry", help="After a game, retry the move that decided it"),
+        bind("lesson", help="After a game, take the lesson for the move that decided it"),
         bind("ladder", label="ladder"),
         bind("log", label="log"),
         bind("aids", label="aids"),
@@ -229,6 +231,8 @@ class GameScreen(BoardScreen):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "copy":
             return bool(self._ending and self._ending.daily.to_share)
+        if action in ("retry", "lesson"):
+            return self._ending is not None
         if action == "ladder":
             return not (self._connection or self.snapshot.by_agreement or self.view.steerable)
         if action in ("shared_settings", "stay"):
@@ -240,20 +244,17 @@ class GameScreen(BoardScreen):
         labels = self._labels_at_table()
         if self._connection:
             return labels | dict.fromkeys(("undo", "draw", "new", "review", "back"), "")
-        if self._daily_game and self.snapshot.outcome:  # It has no rematch, and no next level.
-            return labels | {"new": f"another {self._daily_game.noun}", "climb": "", "easier": ""}
+        if self._daily_game and self.snapshot.outcome:  # It has no rematch.
+            return labels | {"new": f"another {self._daily_game.noun}"}
         return labels
 
     def _labels_at_table(self) -> dict[str, str]:
         snapshot = self.snapshot
-        labels = dict.fromkeys(
-            ("hint", "undo", "new", "climb", "review", "aids", "draw", "resign"), ""
-        )
+        labels = dict.fromkeys(("hint", "undo", "new", "review", "aids", "draw", "resign"), "")
         labels["log"] = "log" if snapshot.log else ""
         if snapshot.outcome:
             again = "next round" if snapshot.round_to_come else "rematch"
             plays_again = snapshot.seats or not snapshot.by_agreement
-            labels |= self._ending.labels() if self._ending else {}
             return labels | {"new": again if plays_again else "", "review": "review"}
         if not snapshot.seats or Presence.VACANT in snapshot.presence:
             return labels
@@ -394,17 +395,21 @@ class GameScreen(BoardScreen):
 
         await self.parlour.go(LadderScreen(self.game))
 
-    async def action_review(self) -> None:
-        from tui.screens.review.screen import ReviewScreen
-
-        # The table itself is asked: a rematch may have begun there, with a new secret.
-        if self.place.snapshot.outcome is None:
+    @property
+    def _finished(self) -> "Ending":
+        # The table itself is asked too: a rematch may have begun there, with a new secret.
+        if self._ending is None or self.place.snapshot.outcome is None:
             raise Refusal("The review opens once the game is over.")
-        seat = min(self.snapshot.seats) if len(self.snapshot.seats) == 1 else None
-        if self._ending:
-            self._ending.card.pause()
-        begun = self._ending.card.review if self._ending else None
-        await self.parlour.open(ReviewScreen(self.place.table.record, seat, begun))
+        return self._ending
+
+    async def action_review(self) -> None:
+        await self.parlour.open(self._finished.review_screen())
+
+    async def action_retry(self) -> None:
+        await self.parlour.open(self._finished.retry_screen())
+
+    async def action_lesson(self) -> None:
+        await self.parlour.open(self._finished.lesson_screen())
 
     async def action_log(self) -> None:
         from tui.screens.reading import LogScreen

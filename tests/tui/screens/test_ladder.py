@@ -1,0 +1,168 @@
+"""The ladder's screen, the place on it, and what the opponents say."""
+
+import datetime
+from dataclasses import replace
+
+import pytest
+
+from core.catalog import GAMES
+from core.games.chomp.rules import POISON, Chomp
+from core.games.mastermind.rules import Mastermind
+from core.games.omok.rules import Omok
+from core.learning.lessons import read_lessons
+from core.model.match import Match
+from core.model.players import LEVELS, Computer, Person
+from core.model.record import Record
+from core.storage.store import HOME, Slot
+from tests.support.app import game, running
+from tui.drawing.portraits import Mood, portrait
+from tui.drawing.prose import wrapped
+from tui.drawing.terminal import Depth, Terminal
+from tui.drawing.theme import Look
+from tui.flags.common import NewGame
+from tui.games.chomp.view import ChompView
+from tui.screens.destinations import DESTINATIONS
+from tui.words.voices import voices
+
+
+def win_against(store, rival):
+    won = Match.start(Chomp(1, 2), 0, ["1,2", "1,1"])
+    store.save(Slot({HOME: 0}), Record(won, ("You", rival)))
+
+
+def test_every_line_is_said_by_one_opponent_and_fits_its_box():
+    kinds = [kind for kind in voices()[1].__struct_fields__ if kind != "about"]
+    said = [line for voice in voices().values() for kind in kinds for line in getattr(voice, kind)]
+    assert len(set(said)) == len(said)
+    shown = [f'"{line}"' for line in said] + [voice.about for voice in voices().values()]
+    assert [line for line in shown if len(wrapped(line, 20)) > 3] == []
+
+
+@pytest.mark.parametrize("depth", [Depth.TRUE, Depth.NONE])
+def test_each_mood_has_its_own_face(depth):
+    look = Look.of("evening", Terminal(depth))
+    assert len({str(portrait("owl", None, look, mood).rows) for mood in Mood}) == len(Mood)
+
+
+@pytest.mark.parametrize("spec", GAMES.values(), ids=GAMES)
+def test_each_level_names_a_lesson_that_exists(spec):
+    known = {lesson.name for lesson in read_lessons(spec.teaching)}
+    assert {spec.ladder.lessons[level] for level in LEVELS} <= known
+
+
+@pytest.mark.parametrize(
+    ("rules", "moves", "seat"),
+    [
+        (Omok(), "8,8 1,1 8,9 1,3 8,10", None),  # To remark on a threat would be a hint.
+        (Omok(), "8,8 1,1 8,9 1,3 8,10 1,5", None),  # And so it would on one that is overlooked.
+        (Omok(), "8,8 1,1 8,9 1,3 8,10 8,11", 1),
+        (Chomp(4, 6), "4,6", None),
+        (Chomp(4, 6), "4,6 2,2", 1),
+        (Mastermind(), "goro rbbb goob", 0),
+        (Mastermind(), "goro rbbb yyyy", 1),
+    ],
+)
+def test_a_highlight_is_something_that_both_have_seen(rules, moves, seat):
+    before, after = Match.start(rules, 0, moves.split()).positions[-2:]
+    assert GAMES[rules.name].ladder.highlight(before, after) == seat
+
+
+async def test_other_ways_to_play_leave_the_climb_as_it_was(pool, store):
+    win_against(store, "computer:3")
+    async with running(pool, lambda app: app.begin(NewGame(Chomp()).begin("You"))) as you:
+        await you.press("escape")
+        for key, rules, rival in (
+            ("f", Chomp(6, 9), Person("Guest")),
+            ("m", Chomp(6, 9, treats=True), Computer(4)),
+            ("1", None, None),
+        ):
+            assert "★★★····· Mitten" in await you.sees("next: level 4 · 6x9")
+            await you.press("#")
+            assert (await you.sees("Lesson: Two rows")).count("★ beaten") == 3
+            await you.press(key)
+            if rules:
+                assert (you.page.snapshot.rules, you.page.snapshot.players[1]) == (rules, rival)
+                await you.press("escape")
+        await you.sees("Play Pip")
+        await you.press("enter", "escape", "ctrl+p", "stats", "enter")
+        await you.sees("Mitten the cat, level 4")
+
+
+async def test_a_deleted_game_stays_climbed(pool):
+    async with running(pool, beaten={"mastermind": 8}) as you:
+        await you.click_on("Ladder ★")
+        await you.sees("Champion of Mastermind")
+
+
+async def test_the_card_of_a_code_maker_says_so(pool):
+    async with running(pool) as you:
+        await you.press("s", *["down"] * 4, "right", "down", "home", "escape")
+        assert "Break the secret code" not in await you.sees("Make a code for Pip")
+        await you.press("enter")
+        assert you.page.snapshot.players == (Computer(1), Person("You"))
+
+
+async def test_friends_keep_a_running_score_as_they_change_sides(pool):
+    async with running(pool, game(Chomp(2, 2), "Ada", "Bo")) as both:
+        for score in ("Ada 0, Bo 1", "Bo 1, Ada 1", "Ada 1, Bo 2"):
+            await both.press("x", "y")
+            await both.reads(f"Games won {score}")
+            await both.press("n")
+
+
+async def test_an_opponent_has_a_new_line_each_time_and_one_first_defeat(pool):
+    onyx = voices()[8]
+    async with running(pool, game(Chomp(1, 5), second="computer:8")) as you:
+        await you.reads(onyx.greeting[0])
+        await you.press("1,2", "enter")
+        await you.reads("Chomp champion")
+        await you.reads(onyx.outdone[0])
+        await you.press("n")
+        await you.reads(onyx.greeting[1])
+        await you.press("1,2", "enter")
+        await you.reads("Rating")
+        assert onyx.lost[1] in you.words and "champion" not in you.words
+
+
+async def test_a_loss_offers_the_move_its_lesson_and_an_easier_opponent(pool):
+    thrown = ["2,2", "1,4", "3,1", "1,3", "2,1", "1,2", "1,1"]
+    async with running(pool, game(Chomp(3, 4), "You", "computer:2", thrown)) as you:
+        await you.reads("f retry move 1 L lesson:")
+        assert "< easier: Pip" in you.words and "next" not in you.words
+        await you.press("f")
+        await you.reads("Find")
+        await you.press("escape", "<")
+        assert you.page.snapshot.players[1] == Computer(1)
+
+
+async def test_history_names_opponents_missed_dares_and_the_daily(pool, store):
+    slow = Match.start(Mastermind(), 0, ["goro", *["rrrr"] * 9, "goro"])
+    store.save(Slot({HOME: 0}), Record(slow, ("You", "computer:8")))
+    daily = Record(slow, ("You", "computer:4"))
+    daily = replace(daily, table=type(daily.table)(daily=datetime.date(2026, 5, 3)))
+    store.save(Slot({HOME: 0}), daily)
+    async with running(pool) as you:
+        await you.click_on("History")
+        rows = (await you.sees("You v Onyx")).splitlines()
+        assert next(row for row in rows if "Onyx" in row).endswith("missed dare")
+        assert next(row for row in rows if "Daily code, 2026-05-03" in row).endswith("won")
+        await you.press("/", "onyx")
+        await you.sees("1 to 1 of 1")
+
+
+async def test_the_palette_leads_to_every_screen_of_home(pool):
+    async with running(pool) as you:
+        await you.sees("Today's code and 3 puzzles are waiting.")
+        for name, screen in DESTINATIONS.items():
+            await you.press("ctrl+p", name, "enter")
+            with you.app._context():
+                kind = type(screen(you.app.session, "omok"))
+            await you.until(lambda kind=kind: isinstance(you.page, kind))
+
+
+def test_chomps_cursor_is_not_left_on_the_poison():
+    match = Match.start(Chomp(3, 2), 0, ["2,2", "1,2"])
+    view = ChompView(match.positions[1])
+    view.go_to(match.position.last_bite)
+    view.show(match.position)
+    assert view.cursor != POISON

@@ -11,11 +11,11 @@ _GAP = "   "
 class NextSteps(Paragraph):
     """The keys for what follows a game. Each can be clicked."""
 
-    def show_keys(self, keymap: Keymap, labels: dict[str, str]) -> None:
-        """`labels` are by action."""
+    def show_keys(self, keymap: Keymap, labels: dict[str, str], **key_of: str) -> None:
+        """`labels` are by action. `key_of` names the binding of one that is on another's key."""
         self.auto_links = False
         self._steps = [
-            key_link(keymap.shown(action), label, action)
+            key_link(keymap.shown(key_of.get(action, action)), label, action)
             for action, label in labels.items()
             if label
         ]

@@ -127,9 +127,9 @@ async def test_an_opponent_has_a_new_line_each_time_and_one_first_defeat(pool):
 async def test_a_loss_offers_the_move_its_lesson_and_an_easier_opponent(pool):
     thrown = ["2,2", "1,4", "3,1", "1,3", "2,1", "1,2", "1,1"]
     async with running(pool, game(Chomp(3, 4), "You", "computer:2", thrown)) as you:
-        await you.reads("f retry move 1 L lesson:")
+        await you.reads("t retry move 1 e lesson:")
         assert "< easier: Pip" in you.words and "next" not in you.words
-        await you.press("f")
+        await you.press("t")
         await you.reads("Find")
         await you.press("escape", "<")
         assert you.page.snapshot.players[1] == Computer(1)

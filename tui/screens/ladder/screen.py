@@ -43,7 +43,7 @@ class LadderScreen(Page):
         bind("down", "app.focus_next"),
         bind("retry", "friend", help="Play a friend at this keyboard"),
         bind("numbers", "twist", help="Play the other way: make the code, add treats or go second"),
-        bind("lesson", help="Take the lesson that helps against this opponent"),
+        bind("aids", "lesson", help="Take the lesson that helps against this opponent"),
     ]
 
     def __init__(self, game: str) -> None:
@@ -55,7 +55,7 @@ class LadderScreen(Page):
         self._voices: dict[int, Voice] = {}
         self._lessons: dict[str, Lesson] = {}
         self._steps = Painted(self._paint, id="steps")
-        actions = {"play": "challenge", "retry": "friend", "numbers": "twist", "lesson": "lesson"}
+        actions = {"play": "challenge", "retry": "friend", "numbers": "twist", "aids": "lesson"}
         self._links = {
             key: ActionLink(" ", action)
             for key, action in (actions | {"settings": "app.settings"}).items()
@@ -142,7 +142,7 @@ class LadderScreen(Page):
             "play": f"Play {name}",
             "retry": f"Play a friend{so_far}",
             "numbers": twist,
-            "lesson": f"Lesson: {self._lesson.title}" if self._lesson else "",
+            "aids": f"Lesson: {self._lesson.title}" if self._lesson else "",
             "settings": "Other options",
         }
 

@@ -92,7 +92,7 @@ class Ending(VerticalGroup):
         steps, on_the_bar = self._invitations(), self._page.key_labels()
         if not (self._level and self._page.has_class("-low")):  # The face takes their room.
             steps |= {action: on_the_bar[action] for action in ("new", "review")}
-        self._steps.show_keys(self._page.session.keymap, steps)
+        self._steps.show_keys(self._page.session.keymap, steps, retry="hint", lesson="aids")
 
     # The screens that follow from a game.
 

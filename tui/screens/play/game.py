@@ -39,6 +39,8 @@ class GameScreen(BoardScreen):
     CSS_PATH = "game.tcss"
     VERTICAL_BREAKPOINTS = [(0, "-low"), (32, "-tall")]
     BINDINGS = [
+        bind("hint", "retry", help="Retry the move that decided the game"),
+        bind("aids", "lesson", help="Take the lesson for the move that decided the game"),
         bind("hint", label="hint"),
         bind("undo", label="undo"),
         bind("redo"),
@@ -46,8 +48,6 @@ class GameScreen(BoardScreen):
         bind("climb"),
         bind("easier"),
         bind("review", label="review"),
-        bind("retry", help="After a game, retry the move that decided it"),
-        bind("lesson", help="After a game, take the lesson for the move that decided it"),
         bind("ladder", label="ladder"),
         bind("log", label="log"),
         bind("aids", label="aids"),

@@ -84,7 +84,7 @@ class GameScreen(BoardScreen):
         self._assistance = Assistance(self, place)
         self._ending: Ending | None = None
         self.set_class(bool(self._setup.level and self.snapshot.seats), "-with-opponent")
-        self.set_class(not (self.snapshot.clock or self.view.tally(0)), "-names-only")
+        self.set_class(self.snapshot.clock is None, "-untimed")
         self._compiling = False
         self._saving: asyncio.Task[None] | None = None
         """A move that was made with the cursor, until it is saved and shown."""

@@ -35,7 +35,13 @@ def test_in_color(snap_compare, compiled, store, scene):
     session = Session(
         store, Engines(GAMES, Pool(1), 1), ui_of, Terminal(Depth.INDEXED), Preferences()
     )
-    assert snap_compare(ParlourApp(session, asyncio.Queue(), SCENES[scene]), press=["left", "up"])
+
+    async def read_the_store(pilot):
+        while scene == "home" and "waiting" not in pilot.app.export_screenshot():
+            await pilot.pause(0.05)
+
+    app = ParlourApp(session, asyncio.Queue(), SCENES[scene])
+    assert snap_compare(app, press=["left", "up"], run_before=read_the_store)
 
 
 @pytest.mark.parametrize("terminal", TERMINALS)
@@ -44,4 +50,5 @@ async def test_as_text(pool, snapshot, scene, terminal):
     size, kind = TERMINALS[terminal]
     async with running(pool, SCENES[scene], size=size, terminal=kind) as person:
         await person.press("left", "up")
+        await person.sees("waiting" if scene == "home" else "")
         assert await person.painted() == snapshot

@@ -48,6 +48,13 @@ class Setup(NamedTuple):
         sets_the_secret = start.in_setup and isinstance(self.players[start.turn], Computer)
         return dare(self.rules, self.level) if dare and self.level and sets_the_secret else ""
 
+    @property
+    def manner(self) -> str:
+        """How the opponent plays, or what it asks of the player, in a line."""
+        if self.dare:
+            return f"Dares you to {self.dare}."
+        return GAMES[self.rules.name].ladder.manners.get(self.level, "")
+
     def misses_dare(self, moves: Sequence[str]) -> bool:
         """Whether a win with these moves falls short of the dare, if there is one."""
         misses = GAMES[self.rules.name].ladder.misses_dare

@@ -19,7 +19,6 @@ from tui.drawing.canvas import Canvas
 from tui.drawing.theme import Look
 from tui.screens.ladder.staircase import Staircase
 from tui.screens.page import Page
-from tui.screens.play.opponent import manner_of
 from tui.settings.preferences import FRIEND, Setup
 from tui.widgets.bindings import bind
 from tui.widgets.links import ActionLink
@@ -125,7 +124,7 @@ class LadderScreen(Page):
         return lines(
             Content.assemble((str(OPPONENTS[self._level]), "bold $primary"), f"  {rules}"),
             self._voices[self._level].about if has_room else "",
-            manner_of(setup),
+            setup.manner,
             styled(record, "$text-muted"),
         )
 

@@ -40,7 +40,6 @@ class GameScreen(BoardScreen):
     VERTICAL_BREAKPOINTS = [(0, "-low"), (32, "-tall")]
     BINDINGS = [
         bind("hint", "retry", help="Retry the move that decided the game"),
-        bind("aids", "lesson", help="Take the lesson for the move that decided the game"),
         bind("hint", label="hint"),
         bind("undo", label="undo"),
         bind("redo"),
@@ -50,6 +49,7 @@ class GameScreen(BoardScreen):
         bind("review", label="review"),
         bind("ladder", label="ladder"),
         bind("log", label="log"),
+        bind("aids", "lesson", help="Take the lesson for the move that decided the game"),
         bind("aids", label="aids"),
         bind("draw", label="draw"),
         bind("resign", label="resign"),

@@ -33,13 +33,6 @@ _MOVES_IN_MIND = 6
 """A remark stays for so many moves. No other interrupts it in the first half of them."""
 
 
-def manner_of(setup: Setup) -> str:
-    """How the opponent plays, or what it asks of the player, in a line."""
-    if setup.dare:
-        return f"Dares you to {setup.dare}."
-    return GAMES[setup.rules.name].ladder.manners.get(setup.level, "")
-
-
 def falls_short(snapshot: Snapshot) -> bool:
     """Whether the player has won, but not as well as the opponent dared them to."""
     won = snapshot.outcome and snapshot.seats == {snapshot.outcome.winner}
@@ -161,7 +154,7 @@ def paint_centered(setup: Setup, width: int, height: int, look: Look) -> Canvas:
     """For the home screen. Only one person against the computer has an opponent."""
     canvas, across = Canvas(width, height, look.theme.back), min(width, _USUAL_WIDTH)
     if setup.level:
-        appearance = Appearance(setup.level, manner_of(setup))
+        appearance = Appearance(setup.level, setup.manner)
         canvas.paste(
             (width - across) // 2, 0, appearance.paint(across, height, look.theme.back, look)
         )

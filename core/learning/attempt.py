@@ -35,17 +35,23 @@ class Attempt:
         tries = counted(self.tries, "try", "tries")
         if not self.solved:
             return "gave up" if self.gave_up else f"{tries} so far" if self.tries else "not tried"
-        return f"solved in {tries}, {'with a hint' if self.hints else 'no hints'}"
+        hints = {0: "no hints", 1: "with a hint"}.get(self.hints, f"with {self.hints} hints")
+        return f"solved in {tries}, {hints}"
 
     @property
     def rank(self) -> tuple[bool, int, int]:
         """The best attempts sort first."""
         return not self.solved, self.hints, self.tries
 
+    @property
+    def marks(self) -> str:
+        """One for each try."""
+        misses = self.tries - 1 if self.solved else self.tries
+        return "×" * min(misses, 9) + ("●" if self.solved else "")
+
     def shareable(self, game: str, date: datetime.date) -> str:
         """Gives nothing away."""
-        misses = self.tries - 1 if self.solved else self.tries
-        marks = "x" * min(misses, 9) + ("O" if self.solved else "")
+        marks = self.marks.replace("×", "x").replace("●", "O")
         return f"Parlour {game.title()} {date}: {self.summary} [{marks or '-'}]"
 
 

@@ -81,6 +81,17 @@ class RatingScale(NamedTuple):
         return min(max(10 * round(rating / 10), RATINGS[0]), RATINGS[-1])
 
 
+class PuzzleTheme(Struct, frozen=True, forbid_unknown_fields=True):
+    """An idea that puzzles share, as `themes.toml` has it."""
+
+    title: str
+    meaning: str
+    lesson: str
+    """The name of the lesson that teaches it."""
+    basic: bool = False
+    """Whether knowing the puzzle's rules is enough, so that it is set before that lesson."""
+
+
 class Collection(tuple[Rated, ...]):
     __slots__ = ()
 
@@ -135,9 +146,9 @@ def read_collection(folder: Path) -> Collection:
 
 
 @cache
-def read_themes(folder: Path) -> dict[str, str]:
-    """What each theme means, in a few words."""
-    return tomllib.loads((folder / "themes.toml").read_text(encoding="utf-8"))
+def read_themes(folder: Path) -> dict[str, PuzzleTheme]:
+    themes = tomllib.loads((folder / "themes.toml").read_text(encoding="utf-8"))
+    return msgspec.convert(themes, dict[str, PuzzleTheme])
 
 
 def write_collection(folder: Path, puzzles: Iterable[Rated]) -> None:

@@ -17,13 +17,26 @@ _FIRST_RATING = 800
 _SEEDED_RATING = 1200
 _PUZZLES_BEFORE_A_RETURN = 5
 _MOST_WAITING = 50
+_STREAK_START, _STREAK_STEP = 500, 40
+"""A streak's first puzzle is near one rating for everyone, and each is harder than the last."""
 _MOST_REMEMBERED = 600
 
 
 class Exercise(NamedTuple):
     puzzle: Rated
-    is_new: bool = True
-    """Only a new one counts toward the rating."""
+    is_rated: bool = True
+    """False for one that has come back, or is part of a streak: those aren't rated."""
+
+
+class Score(NamedTuple):
+    solved: int = 0
+    tried: int = 0
+
+    def counting(self, *, solved: bool) -> "Score":
+        return Score(self.solved + solved, self.tried + 1)
+
+    def __str__(self) -> str:
+        return f"{self.solved} of {self.tried}"
 
 
 class PracticeProgress(Struct):
@@ -38,6 +51,8 @@ class PracticeProgress(Struct):
     """Missed puzzles. They are kept whole, so that they outlast a change to the collection."""
     games_read: list[str] = []
     """The games whose blunders have been made into puzzles."""
+    by_theme: dict[str, Score] = {}
+    best_streak: int = 0
 
     def due(self, theme: str) -> Rated | None:
         due = (each for each in self.waiting if each.due <= self.tried)
@@ -54,12 +69,14 @@ class PracticeProgress(Struct):
         """A puzzle is solved if there was no wrong move and no hint."""
         puzzle = exercise.puzzle
         self.tried += 1
+        score = self.by_theme.get(puzzle.theme, Score())
+        self.by_theme[puzzle.theme] = score.counting(solved=solved)
         self.waiting = [each for each in self.waiting if each.puzzle != puzzle]
         if solved:
             self.solved += 1
         else:
             self.bring_back(puzzle)
-        if exercise.is_new:
+        if exercise.is_rated:
             k_factor = 100 if self.rated < 10 else 40
             rating = elo_after(self.rating, puzzle.rating, 1 if solved else 0, k_factor)
             self.rating, self.rated = max(rating, RATINGS[0]), self.rated + 1
@@ -77,7 +94,7 @@ class Practice:
     ) -> None:
         self.progress = progress
         self._collection, self._disguise = collection.about(drill.theme), disguise
-        self._drill = drill
+        self.drill = drill
         self._rng = Random(None if drill.seed is None else f"practice {drill.seed}")
         self._seeded = None if drill.seed is None else PracticeProgress(_SEEDED_RATING)
         self._given = 0
@@ -95,18 +112,24 @@ class Practice:
         return self.progress
 
     @property
-    def is_over(self) -> bool:
-        return self._given == self._drill.count
+    def left(self) -> int | None:
+        """How many more puzzles were asked for, if there is a limit."""
+        return self.drill.count and self.drill.count - self._given
 
-    def next(self) -> Exercise:
-        theme = self._collection[0].theme if self._drill.theme else ""
-        if self._drill.rating is None and (again := self._own.due(theme)):
+    def next(self, in_a_row: int = 0) -> Exercise:
+        """`in_a_row` is the length of the streak so far, if this is one."""
+        if self.drill.streak:
+            return Exercise(self.new_puzzle(in_a_row), is_rated=False)
+        theme = self._collection[0].theme if self.drill.theme else ""
+        if self.drill.rating is None and (again := self._own.due(theme)):
             self._given += 1
-            return Exercise(again, is_new=False)
+            return Exercise(again, is_rated=False)
         return Exercise(self.new_puzzle())
 
-    def new_puzzle(self) -> Rated:
-        own, asked = self._own, self._drill.rating
+    def new_puzzle(self, in_a_row: int = 0) -> Rated:
+        own, asked = self._own, self.drill.rating
+        if self.drill.streak:
+            asked = (_STREAK_START if asked is None else asked) + _STREAK_STEP * in_a_row
         stored = self._collection.pick(own.rating if asked is None else asked, own.seen, self._rng)
         own.seen = [*own.seen, stored.id][-_MOST_REMEMBERED:]
         self._given += 1

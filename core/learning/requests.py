@@ -28,6 +28,14 @@ class Drill:
     theme: str = ""
     seed: int | None = None
     count: int | None = None
+    streak: bool = False
+    """Whether it runs to the first miss, instead of in sets."""
+    everything: bool = False
+
+    @property
+    def asks_for_more(self) -> bool:
+        """Whether it goes beyond the rules and themes that the player has met."""
+        return self.everything or bool(self.theme) or (self.rating, self.seed) != (None, None)
 
 
 SeriesRequest = DaysPuzzle | Lessons | Drill

@@ -1,4 +1,4 @@
-"""The puzzles that come one after another: a day's one, a game's lessons, or endless practice."""
+"""The puzzles that come one after another: a day's one, a game's lessons, or practice."""
 
 import asyncio
 from contextlib import suppress
@@ -8,16 +8,19 @@ from core.coaching.stored_reviews import stored_review
 from core.learning import attempt, blunders, lessons, practice
 from core.learning.attempt import Attempt
 from core.learning.collection import read_collection, read_themes
+from core.learning.familiar import familiar
 from core.learning.learner import Learner
 from core.learning.lessons import Lesson, LessonProgress
-from core.learning.practice import Exercise, Practice, PracticeProgress
+from core.learning.practice import Exercise, Practice, PracticeProgress, Score
 from core.learning.requests import DaysPuzzle, Drill, Lessons, SeriesRequest
 from core.learning.solving import Solving, posed
+from core.learning.summary import PracticeSummary
 from core.model.game import BadRecord
 from core.model.remark import Remark
 from core.progress.daily_game import salt_for
 from core.storage.database import StoreTrouble
 
+SET_SIZE = 10
 _GAMES_SEARCHED = 20
 
 
@@ -26,6 +29,10 @@ class Series:
     """The puzzle in hand, from the first call of `advance` on."""
     teaches = False
     """Whether the answer is there for the asking, to be played. If not, asking is giving up."""
+    preface = ""
+    """What counts as a miss, for those who solve line by line and are asked nothing twice."""
+    occasion: tuple[str, str] | None = None
+    """A title and a few words, if the puzzle in hand has completed something worth celebrating."""
 
     def __init__(self, learner: Learner, game: str) -> None:
         self.learner, self.game = learner, game
@@ -54,6 +61,29 @@ class Series:
     def follows(self) -> str:
         """What comes after this puzzle, in a word or two, if anything does."""
         return ""
+
+    @property
+    def price_of_a_hint(self) -> str:
+        """What to warn of before giving one, if it would cost anything."""
+        return ""
+
+    @property
+    def results(self) -> list[bool | None]:
+        """Whether each puzzle of a set or a streak was solved. Those still to come are None."""
+        return []
+
+    @property
+    def setback(self) -> str:
+        """What a miss has cost, while the puzzle is still there to be finished."""
+        return ""
+
+    @property
+    def has_summary(self) -> bool:
+        """Whether a set or a streak ends with the puzzle in hand."""
+        return False
+
+    async def summary(self) -> PracticeSummary:
+        raise NotImplementedError
 
     @property
     def story(self) -> Remark:
@@ -132,11 +162,17 @@ class LessonSeries(Series):
         step, engines = lesson.steps[number], self.learner.engines
         self.solving = Solving(engines, step.retold(await engines.pose(self.game, step.task)))
         self._lesson, self._step = self._ahead.pop(0)
+        self.occasion = None
 
     async def keep(self) -> None:
         if self.solving.attempt.solved:
             self._progress = await self.learner.lessons(self.game)  # Another window may be ahead.
+            was_unfinished = self._progress.next_lesson is not None
             self._progress.record(self._lesson, self._step)
+            if was_unfinished and self._progress.next_lesson is None:
+                count, self._ahead = len(self._progress.lessons), []
+                words = f"You have taken all {count} lessons of {self.game.title()}."
+                self.occasion = "Course complete", words
             await self.learner.keep(lessons.topic_of(self.game), self._progress.solved)
 
     @property
@@ -159,6 +195,8 @@ class LessonSeries(Series):
 
     @property
     def afterword(self) -> str:
+        if self.occasion:
+            return "Practice now sets every theme."
         if not self._ahead:
             return "That was the last lesson. Now play a game, or go on in Practice."
         coming = self._ahead[0][0]
@@ -166,15 +204,31 @@ class LessonSeries(Series):
 
 
 class PracticeSeries(Series):
+    """Puzzles in sets, each of which ends with a summary."""
+
+    preface = "A wrong move or a hint counts as a miss."
+    _again = "another set"
+
     def __init__(self, learner: Learner, game: str, sitting: Practice) -> None:
         super().__init__(learner, game)
         self._sitting = sitting
+        self._themes = read_themes(learner.engines.games[game].teaching)
         self._exercise: Exercise
         self._change: int | None = None
         """In the rating, once this puzzle has counted."""
+        self._start_over()
+
+    def _start_over(self) -> None:
+        self._done: list[tuple[str, bool]] = []
+        """The theme of each puzzle that has counted, and whether it was solved."""
+        self._size = min(SET_SIZE, self._sitting.left or SET_SIZE)
+        self._gained = 0
+        self._best_before = self._sitting.progress.best_streak
 
     async def advance(self) -> None:
-        exercise = self._sitting.next()
+        if self.has_summary:
+            self._start_over()
+        exercise = self._sitting.next(len(self._done))
         puzzle = await posed(self.learner.engines, self.game, exercise.puzzle.task)
         self._exercise, self._change = exercise, None
         self.solving = Solving(self.learner.engines, puzzle)
@@ -184,11 +238,24 @@ class PracticeSeries(Series):
         tried = self.solving.attempt
         if self._change is None and tried != Attempt():
             self._change = 0
+            self._done.append((self._exercise.puzzle.theme, tried.solved))
             progress = self._sitting.catch_up(await self.learner.practice(self.game))
             before = progress.rating
             progress.record(self._exercise, solved=tried.solved)
+            if self._sitting.drill.streak:
+                progress.best_streak = max(progress.best_streak, self._solved)
             self._change = progress.rating - before
+            self._gained += self._change
             await self.learner.keep(practice.topic_of(self.game), progress)
+
+    @property
+    def _solved(self) -> int:
+        return sum(solved for _, solved in self._done)
+
+    @property
+    def _is_missed(self) -> bool:
+        """Whether the puzzle in hand has counted as a miss."""
+        return self._change is not None and not self._done[-1][1]
 
     @property
     def heading(self) -> tuple[str, ...]:
@@ -196,27 +263,115 @@ class PracticeSeries(Series):
 
     @property
     def details(self) -> tuple[str, ...]:
-        again = "" if self._exercise.is_new or self.solving.asks_the_coach else "missed before"
-        return again, f"your rating {self._sitting.progress.rating}"
+        number = len(self._done) + (self._change is None)
+        again = "" if self._exercise.is_rated or self.solving.asks_the_coach else "missed before"
+        return f"{number} of {self._size}", again, f"your rating {self._sitting.progress.rating}"
 
     @property
     def follows(self) -> str:
-        return "" if self._sitting.is_over else "next puzzle"
+        if self._sitting.left == 0:
+            return ""
+        return self._again if self.has_summary else "next puzzle"
+
+    @property
+    def price_of_a_hint(self) -> str:
+        if self._change is not None:
+            return ""
+        lowers = ", and lowers your rating" if self._exercise.is_rated else ""
+        return f"A hint counts as a miss{lowers}."
+
+    @property
+    def results(self) -> list[bool | None]:
+        return [*(solved for _, solved in self._done), *[None] * (self._size - len(self._done))]
 
     @property
     def afterword(self) -> str:
-        puzzle, rating = self._exercise.puzzle, self._sitting.progress.rating
-        meaning = read_themes(self.learner.engines.games[self.game].teaching).get(puzzle.theme)
-        told = (
-            [f"Theme: {puzzle.theme} ({meaning}).", f"Its rating: {puzzle.rating}"]
-            if meaning
-            else []
-        )
-        if self._exercise.is_new:
-            told.append(f"Your rating: {rating} ({self._change:+})")
-        if self.solving.attempt != Attempt(tries=1, solved=True):
-            told.append("This one will come back.")
+        puzzle, told = self._exercise.puzzle, []
+        if theme := self._themes.get(puzzle.theme):
+            told += [f"Theme: {theme.title} ({theme.meaning}).", f"Its rating: {puzzle.rating}"]
+        if self._exercise.is_rated:
+            told.append(f"Your rating: {self._sitting.progress.rating} ({self._change:+})")
+        if self._is_missed:
+            told.append(self.setback or "This one will come back.")
         return "\n".join(told)
+
+    @property
+    def has_summary(self) -> bool:
+        return len(self._done) == self._size
+
+    async def summary(self) -> PracticeSummary:
+        by_theme: dict[str, Score] = {}
+        for name, solved in self._done:
+            title = self._themes[name].title if name in self._themes else "Your own games"
+            by_theme[title] = by_theme.get(title, Score()).counting(solved=solved)
+        headline, standing, occasion = self._verdict()
+        results = [solved for _, solved in self._done]
+        return PracticeSummary(
+            headline, results, standing, by_theme, occasion, *await self._advice()
+        )
+
+    def _verdict(self) -> tuple[str, str, str]:
+        """A summary's headline, standing and occasion."""
+        return (
+            f"You solved {self._solved} of {len(self._done)}.",
+            f"Your puzzle rating is {self._sitting.progress.rating} ({self._gained:+}).",
+            "A perfect set" if self._solved == SET_SIZE else "",
+        )
+
+    async def _advice(self) -> tuple[str, Lesson | None]:
+        """The lesson for the theme that was missed most, or else one that opens a new theme."""
+        course = await self.learner.lessons(self.game)
+        named = {lesson.name: lesson for lesson in course.lessons}
+        missed = [name for name, solved in self._done if not solved and name in self._themes]
+        if missed:
+            theme = self._themes[max(missed, key=missed.count)]
+            lesson = named[theme.lesson]
+            return f'The lesson "{lesson.title}" teaches what you missed.', lesson
+        if not self._sitting.drill.asks_for_more:
+            met = (await familiar(self.learner, self.game, self._sitting.progress)).themes
+            opening = {theme.lesson for name, theme in self._themes.items() if name not in met}
+            for lesson in course.lessons:
+                if lesson.name in opening:
+                    return f'The lesson "{lesson.title}" opens a new theme.', lesson
+        return "", None
+
+
+class StreakSeries(PracticeSeries):
+    """Puzzles that grow harder, up to the first miss. They aren't rated."""
+
+    preface = "A wrong move or a hint ends the streak."
+    _again = "another streak"
+
+    @property
+    def heading(self) -> tuple[str, ...]:
+        return "Practice", self.game.title(), "Streak"
+
+    @property
+    def details(self) -> tuple[str, ...]:
+        return f"{self._solved} in a row", f"best {self._sitting.progress.best_streak}"
+
+    @property
+    def price_of_a_hint(self) -> str:
+        return "A hint ends the streak." if self._change is None else ""
+
+    @property
+    def results(self) -> list[bool | None]:
+        return [*(solved for _, solved in self._done), *([None] if self._change is None else [])]
+
+    @property
+    def setback(self) -> str:
+        return f"The streak ends at {self._solved}." if self._is_missed else ""
+
+    @property
+    def has_summary(self) -> bool:
+        return self._solved < len(self._done) or self._sitting.left == 0
+
+    def _verdict(self) -> tuple[str, str, str]:
+        return (
+            f"You solved {self._solved} in a row.",
+            f"Your best streak is {self._sitting.progress.best_streak}.",
+            "A new best streak" if self._solved > self._best_before else "",
+        )
 
 
 async def begin(learner: Learner, request: SeriesRequest) -> Series:
@@ -228,7 +383,8 @@ async def begin(learner: Learner, request: SeriesRequest) -> Series:
         case Lessons(game, first):
             series = LessonSeries(learner, game, await learner.lessons(game), first)
         case Drill(game):
-            series = PracticeSeries(learner, game, await sitting_for(learner, request))
+            kind = StreakSeries if request.streak else PracticeSeries
+            series = kind(learner, game, await sitting_for(learner, request))
     await series.advance()
     return series
 
@@ -237,7 +393,10 @@ async def sitting_for(learner: Learner, drill: Drill) -> Practice:
     spec, progress = learner.engines.games[drill.game], await learner.practice(drill.game)
     with suppress(StoreTrouble):
         await learner.store.soon(_take_blunders, learner, drill.game, progress)
-    collection = await asyncio.to_thread(read_collection, spec.teaching)
+    if drill.asks_for_more:
+        collection = await asyncio.to_thread(read_collection, spec.teaching)
+    else:
+        collection = await familiar(learner, drill.game, progress)
     maker = await asyncio.to_thread(spec.puzzle_maker)
     return Practice(collection, maker.disguise, progress, drill)
 

@@ -5,7 +5,20 @@ from core.coaching.task import Task
 from core.engines import Engines
 from core.learning import blunders
 from core.learning.attempt import Attempt
-from core.model.remark import Notated, Remark, say, series_of, spaced
+from core.model.grid import read_pair
+from core.model.match import Match
+from core.model.remark import (
+    SILENCE,
+    BoardColumn,
+    BoardRow,
+    Notated,
+    Remark,
+    say,
+    series_of,
+    spaced,
+)
+
+HINT_STEPS = 3
 
 
 class Solving:
@@ -17,7 +30,9 @@ class Solving:
         self.attempt = attempt or Attempt()
         self.move = puzzle.solutions[0]
         """The latest right move, or the one to show."""
-        self._wrong: set[str] = set()
+        self.hint_step = 0
+        """How much of the hint for this turn has been told."""
+        self._wrong: list[str] = []
 
     @property
     def asks_the_coach(self) -> bool:
@@ -39,7 +54,7 @@ class Solving:
             if self.left.turns == 1:
                 self.attempt.count(right=True)
         elif move not in self._wrong:
-            self._wrong.add(move)
+            self._wrong.append(move)
             self.attempt.count(right=False)
         return right
 
@@ -47,6 +62,16 @@ class Solving:
         """After a right move that isn't the last: the reply to it."""
         self.left = await self._engines.sequel(self.left, self.move)
         self._wrong.clear()
+        self.hint_step = 0
+
+    @property
+    def on_the_board(self) -> Match:
+        """If the secret is face up, wrong guesses stay, because their feedback is the lesson."""
+        match = self.left.match
+        for move in self._wrong if self.left.face_up else ():
+            if not (after := match.play(move)).outcome:
+                match = after
+        return match
 
     @property
     def news(self) -> Remark:
@@ -73,7 +98,27 @@ class Solving:
 
     def take_hint(self) -> None:
         if not self.attempt.over:
-            self.attempt.hints = 1
+            self.hint_step = min(self.hint_step + 1, HINT_STEPS)
+            self.attempt.hints = max(self.attempt.hints, self.hint_step)
+
+    @property
+    def best_move(self) -> str:
+        """The solution that the hint and the explanation are about."""
+        return (self.left.line or self.left.solutions)[0]
+
+    @property
+    def hint(self) -> Remark:
+        """As far as it has been told: a nudge, then a part of the move, then all of it."""
+        nudge, move = self.left.hint, self.best_move
+        if self.hint_step < 2:
+            return nudge if self.hint_step else SILENCE
+        if self.hint_step == HINT_STEPS:
+            return say("Play {}.", Notated(move))
+        if pair := read_pair(move):
+            row, column = BoardRow(pair[0]), BoardColumn(pair[1])
+            return spaced(nudge, say("The move is in {}.", column if row in nudge.parts else row))
+        start = move[: len(move) // 2].ljust(len(move), "?")
+        return spaced(nudge, say("One answer starts {}", Notated(start)))
 
     def give_up(self) -> None:
         self.attempt.gave_up, self.move = not self.attempt.solved, self.left.solutions[0]

@@ -21,6 +21,12 @@ from core.storage.store import HOME, Slot, Store
 _SOLVER = 0
 _GAMES_SEARCHED = 500
 _CLUB, _SALT = "club", Topic("daily salt", str)
+_COLORED = str.maketrans({"●": "🟩", "○": "🟡", "·": "⬛", "×": "❌"})
+
+
+def colored(marks: str) -> str:
+    """A line of a grid as emoji, which keep their color when pasted, and differ in shape too."""
+    return marks.translate(_COLORED)
 
 
 def salt_for(store: Store, owner: str) -> str:
@@ -38,7 +44,7 @@ class DailyResult(Struct, frozen=True, omit_defaults=True):
     """It gives nothing away, so anyone may see it."""
 
     grid: list[str]
-    """A line for each guess."""
+    """A line for each guess: ● for what was right, ○ for what was near, and · for the rest."""
     solved: bool
     assisted: bool
     on_the_day: bool = True
@@ -60,9 +66,8 @@ class DailyReport(Struct, frozen=True):
     summary: str
     grid: list[str]
 
-    @property
-    def to_share(self) -> list[str]:
-        return [f"{self.title}: {self.summary}", *self.grid]
+    def to_share(self, *, in_color: bool = False) -> list[str]:
+        return [f"{self.title}: {self.summary}", *map(colored if in_color else str, self.grid)]
 
 
 class DailyProgress(Struct, frozen=True):

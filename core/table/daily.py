@@ -1,10 +1,12 @@
 """The table of a day's game. A player has one try, however many windows have it open."""
 
+import asyncio
 from contextlib import suppress
 from dataclasses import replace
 
 from msgspec import structs
 
+from core.model.game import Refusal
 from core.model.match import Match
 from core.model.record import Record
 from core.progress.daily_game import DailyGame, DailyProgress
@@ -13,6 +15,9 @@ from core.storage.store import Slot, Store
 from core.table.table import Table
 
 _PLAYED_ELSEWHERE = "You have played on in another window. This is the game as it stands."
+_TOO_LATE = "Another window was ahead, so that was not played. Look again, and then go on."
+_LOOK_SECONDS = 1.0
+"""How often the store is asked whether another window has played on."""
 
 
 class DailyTable(Table):
@@ -22,10 +27,13 @@ class DailyTable(Table):
         super().__init__(record, store, slot)
         assert record.table.daily
         self._daily, self._owner, self._date = daily, owner, record.table.daily
+        self._is_shared = False
+        self.spawn(self._follow_other_windows())
 
     async def change(self, match: Match, *, mover: int | None = None, remark: str = "") -> None:
-        if await self._advance(replace(self.record, match=match)):
-            await super().change(match, mover=mover, remark=remark)
+        if not await self._advance(replace(self.record, match=match)):
+            raise Refusal(_TOO_LATE)
+        await super().change(match, mover=mover, remark=remark)
 
     async def redo(self) -> None:
         await self.change(self.undone.pop()[0])
@@ -40,20 +48,48 @@ class DailyTable(Table):
             await self._advance(self.record)
         return await super().save()
 
+    async def _follow_other_windows(self) -> None:
+        while True:
+            await asyncio.sleep(_LOOK_SECONDS)
+            # While saving fails, the stored progress is behind this table, and not ahead.
+            if not self._unsaved and await self._progress_elsewhere():
+                async with self.lock:
+                    await self._catch_up()
+
+    async def _progress_elsewhere(self) -> DailyProgress | None:
+        with suppress(StoreTrouble):
+            topic = self._daily.progress_topic(self._date)
+            stored = await self._store.soon(self._store.read_note, self._owner, topic)
+            if stored and not stored.is_at(self.match):
+                return stored
+        return None
+
+    async def _catch_up(self) -> None:
+        """Nothing is saved: the window that played is saving the same game."""
+        if stored := await self._progress_elsewhere():
+            self.record, self.remark = stored.put_into(self.record), _PLAYED_ELSEWHERE
+            self._is_shared = True
+            self.undone.clear()
+            self.revision += 1
+            self.publish()
+
     async def _advance(self, record: Record) -> bool:
         """If another window has played on, this one catches up instead, and returns False."""
-        store, daily, owner = self._store, self._daily, self._owner
         with suppress(StoreTrouble):  # The screen says that nothing is being saved.
-            stored = await store.write_soon(lambda: self._store_progress(record))
+            stored = await self._store.write_soon(lambda: self._store_progress(record))
             if stored is None:
-                players = record.seated_players
-                latest, slot = await store.soon(daily.open, store, owner, self._date, players)
-                self.slot = slot or self.slot
-                self.undone.clear()
-                await self._adopt(latest, None, _PLAYED_ELSEWHERE)
+                await self._catch_up()
                 return False
             self.record = replace(self.record, assisted=stored.assisted)
         return True
+
+    async def _write(self, record: Record) -> str:
+        """The game goes where the other window last saved it, or it would be stored twice."""
+        if self._is_shared:
+            with suppress(StoreTrouble):
+                asked = self._store, self._owner, self._date, record.seated_players
+                self.slot = (await self._store.soon(self._daily.open, *asked))[1] or self.slot
+        return await super()._write(record)
 
     def _store_progress(self, record: Record) -> DailyProgress | None:
         """None if this table was behind. Help that was taken in any window counts either way."""

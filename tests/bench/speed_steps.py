@@ -139,7 +139,10 @@ TOURS = {
     ),
     "practice": Tour(
         "",
-        [from_home("open", "mixed", 5), Step("a puzzle", "enter", SETTING, answer="Practice › ")],
+        [
+            from_home("open", "A set of ten", 5),
+            Step("a puzzle", "enter", SETTING, answer="Practice › "),
+        ],
     ),
     "learn": Tour(
         "",

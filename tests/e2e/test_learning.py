@@ -47,7 +47,16 @@ def test_a_seed_gives_the_same_puzzles_to_print_and_to_play():
     assert first["theme"] == "order" and abs(first["rating"] - 900) < 150
     text = told(*words, typed=[first["solutions"][0], "give up", "never read"])
     assert f"The answer is {second['solutions'][0]}." in text
-    assert text.count("Your rating: ") == 2 and text.endswith("This one will come back.\n")
+    assert text.count("Your rating: ") == 2
+    assert "This one will come back.\n\nYou solved 1 of 2.\n  The order: 1 of 2\n" in text
+
+
+def test_a_streak_ends_its_command_at_the_first_miss():
+    words = "practice", "chomp", "--streak", "--seed", 7
+    first, _ = printed(*words, "--count", 2)
+    text = told(*words, typed=[first["solutions"][0], "1,1", "never read"])
+    assert "You solved 1 in a row." in text and "Your best streak is 1." in text
+    assert text.count("or give up:") == 2
 
 
 def test_the_daily_code_goes_on_where_it_was_left_and_gives_a_grid(compiled):

@@ -84,16 +84,22 @@ def practice(
     count: Annotated[
         int | None, typer.Option(help="How many, up to 1000. With --json, 1 unless given.")
     ] = None,
+    streak: Annotated[
+        bool, typer.Option("--streak", help="Harder and harder, until your first miss.")
+    ] = False,
     as_json: Json = False,
     ascii: Ascii = False,
     graphics: GraphicsFlag = None,
     plain: Plain = False,
 ) -> Asked:
-    """Endless puzzles near your rating. Those that you miss come back.
+    """Puzzles near your rating, in sets of ten. Those that you miss come back.
+
+    They keep to the rules and themes that you have met, unless you give a rating, theme or seed.
 
     \b
     Examples:
       parlour practice omok
+      parlour practice mastermind --streak
       parlour practice omok --theme defense --rating 1400
       parlour practice chomp --seed 7 --count 10 --json
     """
@@ -103,4 +109,5 @@ def practice(
     if rating is not None:
         require_range("The rating", rating, _RATINGS)
     read_collection(spec.teaching).about(theme)  # A wrong theme is refused before a screen opens.
-    return Asked(Drill(spec.name, rating, theme, seed, count), as_json, ascii, graphics, plain)
+    request = Drill(spec.name, rating, theme, seed, count, streak)
+    return Asked(request, as_json, ascii, graphics, plain)

@@ -54,7 +54,7 @@ class PlainGame:
             await self._leave()
             return
         if report := await self._session.conclude(place.table.record):
-            self._say(*report.to_share)
+            self._say(*report.to_share())
         self._announce()
 
     async def _leave(self) -> None:

@@ -45,11 +45,17 @@ class _PlainSeries:
         self._series, self._console, self._ui = series, console, session.ui(series.game)
         self._letters = session.preferences.letters
         self._narrator = self._ui.narrator
+        self._has_begun = False
 
     async def solve(self) -> None:
-        while await self._solve_one() and self._series.follows:
+        series = self._series
+        while await self._solve_one():
+            if series.has_summary:
+                self._say("", *(await series.summary()).lines)
+            if not series.follows or series.setback:  # A streak's command ends with the streak.
+                return
             self._say("")
-            await self._series.advance()
+            await series.advance()
 
     async def _solve_one(self) -> bool:
         series, puzzle = self._series, self._series.solving.puzzle
@@ -60,6 +66,9 @@ class _PlainSeries:
         )
         if puzzle.marks:
             self._say(spaced("Marked:", *puzzle.marks))
+        if series.preface and not self._has_begun:
+            self._say(series.preface)
+        self._has_begun = True
         last_resort = "show me" if series.teaches else "give up"
         while True:
             wanted = self._narrator.prompt(series.solving.left.view)
@@ -73,7 +82,7 @@ class _PlainSeries:
                 self._say(refusal.words)
                 continue
             if is_over:
-                self._say(series.story, *series.afterword.splitlines())
+                self._say(series.story, *(series.occasion or ()), *series.afterword.splitlines())
                 return True
 
     async def _handle(self, typed: str) -> bool:
@@ -82,7 +91,9 @@ class _PlainSeries:
             case "hint":
                 solving.take_hint()
                 await self._series.keep()
-                self._say(solving.left.hint)
+                self._say(solving.hint or solving.left.hint)
+                if self._series.setback:
+                    return await self._handle("give up")
             case "give up" | "show me" if self._series.teaches:
                 self._say(say("Try {}", Notated(solving.left.solutions[0])))
             case "give up":
@@ -98,6 +109,9 @@ class _PlainSeries:
         solving = self._series.solving
         is_right = await solving.answer(move)
         await self._series.keep()
+        if not is_right and self._series.setback:
+            self._say("Not that one.", (await solving.refutation(move)).reason)
+            return await self._handle("give up")
         if not is_right:
             self._say("Not that one. Try again.", (await solving.refutation(move)).reason)
             return False
@@ -131,8 +145,8 @@ async def json_lines(session: Session, request: SeriesRequest) -> AsyncIterator[
                     yield json.dumps({**about, "done": done, "tasks": tasks})
         case Drill(game):
             sitting = await sitting_for(session.learner, request)
-            for _ in range(request.count or 1):
-                rated = sitting.new_puzzle()
+            for number in range(request.count or 1):
+                rated = sitting.new_puzzle(number)
                 puzzle = puzzle_json(
                     await engines.pose(game, rated.task), session.ui(game).narrator
                 )

@@ -61,7 +61,7 @@ def test_the_lines_to_share_have_the_key_pegs_and_no_color(store):
     absent = next(color for color in "roygbiv" if color not in secret)
     guesses = [absent * 4, secret[0] + absent * 2 + secret[1], secret]
     assert DAILY_CODE.conclude(store, HOME, played(store, DAY, guesses[:2])) is None
-    assert DAILY_CODE.conclude(store, HOME, played(store, DAY, guesses)).to_share == [
+    assert DAILY_CODE.conclude(store, HOME, played(store, DAY, guesses)).to_share() == [
         "Parlour daily code 2027-01-04: broken in 3 guesses, streak 1",
         "····",
         "●○··",

@@ -1,5 +1,6 @@
 """A daily is one go, whatever is done in other windows."""
 
+import asyncio
 import datetime
 from types import SimpleNamespace
 
@@ -10,6 +11,7 @@ from core.games.mastermind.daily_code import DAILY_CODE
 from core.learning.learner import Learner
 from core.learning.requests import DaysPuzzle
 from core.learning.series import begin
+from core.model.game import Refusal
 from core.model.players import Computer, Person
 from core.storage.store import HOME, Slot
 from core.table.daily import DailyTable
@@ -36,13 +38,27 @@ def result(store):
 async def test_a_second_window_catches_up_before_it_may_guess(store):
     first, second = window(store), window(store)
     await guess(first, "rrrr", "oooo")
-    await guess(second, CODE)
+    with pytest.raises(Refusal, match="not played"):
+        await guess(second, CODE)
     assert second.snapshot.moves == first.snapshot.moves
     assert "another window" in second.snapshot.remark
     await guess(second, CODE)
     await first.table.save()
     assert result(store) == "broken in 3 guesses"
     assert [game["moves"] for game in store.everything()] == [["rrrr", "oooo", CODE]]
+
+
+async def test_two_windows_follow_each_other_and_store_one_game(store, monkeypatch):
+    monkeypatch.setattr("core.table.daily._LOOK_SECONDS", 0.01)
+    first, second = window(store), window(store)
+    turns = [(first, "rrrr"), (first, "oooo"), (second, "yyyy"), (first, CODE)]
+    async with asyncio.timeout(60):
+        for count, (place, code) in enumerate(turns, 1):
+            await guess(place, code)
+            for each in (first, second):
+                await each.until(lambda now, count=count: len(now.moves) == count)
+    await asyncio.gather(first.table.close(), second.table.close())
+    assert [game["moves"] for game in store.everything()] == [[code for _, code in turns]]
 
 
 async def test_deleting_the_game_takes_no_guess_back(store):
@@ -55,7 +71,8 @@ async def test_deleting_the_game_takes_no_guess_back(store):
 async def test_resigning_in_one_window_ends_it_in_all(store):
     first, second = window(store), window(store)
     await first.resign()
-    await guess(second, CODE)
+    with pytest.raises(Refusal):
+        await guess(second, CODE)
     assert (second.snapshot.outcome.reason, result(store)) == ("resigned", "not broken")
 
 

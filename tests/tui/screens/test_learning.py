@@ -15,7 +15,7 @@ from core.storage.store import HOME, Slot
 from tests.support.app import game, running
 from tui.drawing.terminal import Terminal
 from tui.drawing.theme import Look
-from tui.screens.history.stats import rating_chart
+from tui.screens.history.stats_charts import rating_chart
 from tui.screens.learn.dailies import PuzzlesScreen
 
 # The first bite throws away the win at 2,3, and the second player never lets go.

@@ -7,7 +7,7 @@ from core.games.chomp.rules import Chomp
 from core.games.mastermind.daily_code import DAILY_CODE
 from core.games.mastermind.rules import Mastermind
 from core.learning.collection import read_themes
-from core.learning.lessons import lesson_named, read_lessons
+from core.learning.lessons import lesson_named, read_lessons, topic_of
 from core.learning.requests import DaysPuzzle, Drill, Lessons
 from core.model.grid import Point
 from tests.support.app import game, running
@@ -80,6 +80,75 @@ async def test_a_miss_costs_rating_even_if_you_leave(pool):
         assert progress.rating < rating and len(progress.waiting) == 1
 
 
+async def test_a_hint_is_priced_first_and_a_set_ends_in_a_summary(pool):
+    async with running(pool, working_on(Drill("chomp", count=2))) as you:
+        first = await puzzle_of(you)
+        await you.press("t")
+        await you.reads("A hint counts as a miss, and lowers your rating.")
+        assert (await you.app.session.learner.practice("chomp")).tried == 0
+        await you.press("t", "t", "t")
+        await you.reads("Hint 3 of 3")
+        await you.press("enter", "enter")
+        second = await puzzle_of(you, after=first)
+        await you.press(second.best_move, "enter", "enter")
+        await you.sees("You solved 1 of 2.")
+        await you.click_on("Lesson: The L")
+        await puzzle_of(you, after=second)
+        await you.press("escape", "escape")
+        await you.until(lambda: "Daily" in you.text)
+
+
+async def test_stats_show_puzzles_themes_and_lessons(pool):
+    async with running(pool, working_on(Drill("mastermind", streak=True))) as you:
+        await you.press("/", (await puzzle_of(you)).best_move, "enter", "escape", "escape")
+        await you.click_on("Stats")
+        text = await you.sees("Puzzles: 1 of 1 solved")
+        assert "Best streak 1" in text and "▆ 1 of 1" in text and "Next: Exact pegs" in text
+
+
+async def test_the_last_lesson_to_be_taken_completes_the_course(pool):
+    async with running(pool) as you:
+        course = read_lessons(GAMES["chomp"].teaching)
+        solved = {each.name: len(each.steps) for each in course} | {"poison": 1}
+        await you.app.session.learner.keep(topic_of("chomp"), solved)
+        await go_to(you, Lessons("chomp", lesson_named(course, "poison")))
+        await puzzle_of(you)
+        await you.press("x", "enter")
+        await you.reads("The reply is")
+        await you.press("x", "enter")
+        await you.reads("Course complete")
+
+
+async def test_a_wrong_guess_in_a_lesson_keeps_its_row(pool):
+    async with running(pool, lesson("mastermind", "exact")) as you:
+        await puzzle_of(you)
+        for guess in ("royb", "bbbb"):
+            await you.press(guess, "enter")
+            await you.until(lambda: you.page.view.steerable)
+        await you.press("r")
+        assert [str(guess) for guess, _ in you.page.view.position.rows] == ["royb", "bbbb"]
+
+
+async def test_the_calendar_shows_a_month_and_shares_a_day(pool):
+    day = datetime.date(2026, 12, 21)
+    async with running(pool, working_on(DaysPuzzle("chomp", day))) as you:
+        solving = await puzzle_of(you)
+        await you.press("1,1", "enter")
+        await you.press(solving.best_move, "enter", "escape")
+        rows = (await you.sees("··●·")).splitlines()
+        (y,) = (y for y, row in enumerate(rows) if "··●·" in row)
+        assert rows[y - 1][rows[y].index("··●·") :].split()[0] == "21"
+        await you.press("=")
+        assert you.app.clipboard.splitlines() == [
+            "Parlour dailies 2026-12-21",
+            "Chomp puzzle: solved in 2 tries, no hints",
+            "❌🟩",
+        ]
+        await you.press("[")
+        await you.click_on(" 17 ", offset=1)
+        await you.sees("Tuesday, 17 November 2026")
+
+
 async def test_your_own_blunder_comes_back_as_a_puzzle(pool):
     lost = game(Chomp(3, 3), moves=["1,2", "2,1"], second="computer:1")
     async with running(pool, lost) as you:
@@ -115,8 +184,8 @@ async def test_each_theme_has_one_line(pool):
     async with running(pool) as you:
         await you.click_on("Practice")
         for spec in GAMES.values():
-            for meaning in read_themes(spec.teaching).values():
-                await you.sees(meaning)
+            for theme in read_themes(spec.teaching).values():
+                await you.sees(theme.meaning)
             await you.press("right")
 
 
@@ -129,7 +198,7 @@ async def test_the_daily_code_gives_a_grid_and_a_streak(pool):
         await you.reads("Broken in 1 guess, streak 1")
         assert "n another code" in you.words and "next:" not in you.words
         await you.press("enter")
-        assert you.app.clipboard.splitlines()[1:] == ["●●●●"]
+        assert you.app.clipboard.splitlines()[1:] == ["🟩🟩🟩🟩"]
         await you.press("escape")
         await you.sees("daily streak 1")
         await you.click_on("Daily")

@@ -1,6 +1,5 @@
 """Chooses a lesson, or what to practice."""
 
-import asyncio
 from collections.abc import Sequence
 
 from textual import events, on
@@ -10,6 +9,7 @@ from textual.content import Content
 
 from core.catalog import GAMES
 from core.learning.collection import read_themes
+from core.learning.familiar import familiar
 from core.learning.requests import DaysPuzzle, Drill, Lessons, SeriesRequest
 from core.model.text import counted
 from tui.screens.learn.choosing import SeriesOpener
@@ -83,12 +83,13 @@ class LearnScreen(ByGameScreen):
     async def read(self) -> None:
         progress, rows = await self.session.learner.lessons(self.game), []
         for number, lesson in enumerate(progress.lessons, 1):
-            state = ("done", "$success") if progress.is_done(lesson) else ""
+            # A color of its own would be unreadable on the line that is highlighted.
+            state = "★ done" if progress.is_done(lesson) else ""
             if solved := progress.next_step(lesson):
-                state = (f"{solved} of {len(lesson.steps)}", "$secondary")
-            title = (f"{lesson.title:40}", "bold")
+                state = f"{solved} of {len(lesson.steps)}"
+            title = (f"{lesson.title:28}", "bold")
             rows.append(
-                (Lessons(self.game, lesson), Content.assemble(f" {number:2}  ", title, state))
+                (Lessons(self.game, lesson), Content.assemble(f"{number:2}  ", title, state))
             )
         done = sum(map(progress.is_done, progress.lessons))
         about = f"{self.session.ui(self.game).tagline}.\nEach lesson takes a minute or two."
@@ -101,19 +102,26 @@ class PracticeScreen(ByGameScreen):
 
     async def read(self) -> None:
         progress = await self.session.learner.practice(self.game)
-        themes = await asyncio.to_thread(read_themes, GAMES[self.game].teaching)
-        rows = [
-            (
-                Drill(self.game, theme=theme),
-                Content.assemble((f"  {theme or 'mixed':14}", "bold"), meaning),
-            )
-            for theme, meaning in {"": "every theme, and your own blunders", **themes}.items()
+        game, best = self.game, progress.best_streak
+        met = (await familiar(self.session.learner, game, progress)).themes
+        themes = read_themes(GAMES[game].teaching)
+        record = f" (best: {best})" if best else ""
+        choices = [
+            (Drill(game), "  A set of ten", "from the themes that you have met"),
+            (Drill(game, streak=True), "  A streak", f"harder until your first miss{record}"),
+            (Drill(game, everything=True), "  Every theme", "also those that are new to you"),
         ]
-        record = "Those that you miss come back."
-        if progress.tried:
-            waiting = f" Slips to retry: {len(progress.waiting)}." if progress.waiting else ""
-            record = f"You solved {progress.solved} of {progress.tried} unaided.{waiting}"
-        about = f"Puzzles near your rating, which is {progress.rating}.\n{record}"
+        for name, theme in themes.items():
+            title = f"{'●' if name in met else '○'} {theme.title}"
+            choices.append((Drill(game, theme=name), title, theme.meaning))
+        rows = [
+            (drill, Content.assemble((f"{title:18}", "bold"), meaning))
+            for drill, title, meaning in choices
+        ]
+        self.detail(f"your rating {progress.rating}")
+        about = f"Themes that you have met (●): {len(met)} of {len(themes)}."
+        if len(met) < len(themes):
+            about += "\nLessons open the others."
         self.show(about, rows, self.query_one(Menu).highlighted or 0)
 
 

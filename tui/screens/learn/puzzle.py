@@ -10,14 +10,16 @@ from textual.content import Content
 
 from core.coaching.advice import Refutation
 from core.learning.series import Series
-from core.learning.solving import Solving
+from core.learning.solving import HINT_STEPS, Solving
 from core.model.game import Refusal
 from core.model.grid import Point, read_pair
 from core.model.remark import SILENCE, Notated, say, spaced
 from core.workers.pool import EngineFailure
 from tui.drawing.boards.marks import Mark, Tone, ringed
 from tui.screens.board import BoardScreen
+from tui.screens.learn.summary import SummaryScreen, result_marks
 from tui.widgets.bindings import bind
+from tui.widgets.occasion import Occasion
 from tui.widgets.text import Paragraph, from_span, lines, styled
 
 _PAUSE_SECONDS = 0.5
@@ -32,7 +34,7 @@ class PuzzleScreen(BoardScreen):
     PANEL_HEIGHTS = 11, 13
     BINDINGS = [
         bind("play", "go_on", "next", help="Go on, or copy the day's result"),
-        bind("hint", label="hint", help="A hint"),
+        bind("hint", label="hint", help="Hint: a nudge, a part of the move, then the move"),
         bind("resign", "give_up", "give up", help="See the answer"),
     ]
 
@@ -54,7 +56,8 @@ class PuzzleScreen(BoardScreen):
         self._wrong = ""
         """The wrong move that is on the board, to be taken back."""
         self._refutation = _UNREFUTED
-        self._hinted = False
+        self._is_warned = False
+        """Whether they have been told what a hint costs."""
         self._mark()
         if self.solving.attempt.over:
             self._show_the_end()
@@ -79,6 +82,8 @@ class PuzzleScreen(BoardScreen):
             labels["play"] = self.series.follows or (
                 "copy the result" if self.series.shareable else "done"
             )
+            if self.series.has_summary:
+                labels["play"] = "summary"
         return labels
 
     @contextmanager
@@ -116,6 +121,9 @@ class PuzzleScreen(BoardScreen):
         await self.series.keep()
         if self.solving.attempt.over:  # A day's puzzle may also have ended in another window.
             self._show_the_end()
+            if occasion := self.series.occasion:
+                banner = Occasion(*occasion, animated=self.session.preferences.animations)
+                await self.query_one("#facts").mount(banner, before="#progress")
         elif not right:
             self._wrong = move
             self._news = self.board.worded(say("Not {}. Try again.", Notated(move)), "bold $error")
@@ -133,7 +141,7 @@ class PuzzleScreen(BoardScreen):
         with self._asking_an_engine():
             await asyncio.gather(self.solving.go_on(), self._pause())
             reply = spaced("Right.", self.solving.news)
-            self._news, self._hinted = self.board.worded(reply, "bold $success"), False
+            self._news = self.board.worded(reply, "bold $success")
         self._take_back()
         self.animate_arrival()
 
@@ -143,6 +151,8 @@ class PuzzleScreen(BoardScreen):
         with self._asking_an_engine():
             self._refutation = refutation = await self.solving.refutation(move)
             match = self.solving.left.match
+            if move in self.solving.on_the_board.moves[len(match.moves) :]:
+                self._refutation = refutation = Refutation(refutation.reason)  # It stays in view.
             for number, each in enumerate(refutation.line):
                 if number and self._wrong:
                     await self._pause()
@@ -178,7 +188,9 @@ class PuzzleScreen(BoardScreen):
 
     def _take_back(self) -> None:
         """Put the board as the puzzle now stands."""
-        if self.view.position != (position := self.solving.left.view):
+        left = self.solving.left
+        position = self.solving.on_the_board.position if left.face_up else left.view
+        if self.view.position != position:
             self.view.show(position)
         if self._wrong:
             self.view.try_again(self._wrong)
@@ -199,7 +211,7 @@ class PuzzleScreen(BoardScreen):
 
     def _show_the_end(self) -> None:
         solving = self.solving
-        self.view.show(solving.left.match.play(solving.move).position)
+        self.view.show(solving.on_the_board.play(solving.move).position)
         self.view.steerable = False
         if solving.left.turns > 1:
             self.view.advice = solving.left.line
@@ -209,11 +221,19 @@ class PuzzleScreen(BoardScreen):
     # The other keys.
 
     async def action_hint(self) -> None:
+        if (price := self.series.price_of_a_hint) and not self._is_warned:
+            self._is_warned, key = True, self.session.keymap.shown("hint")
+            self._news = styled(f"{price} Press {key} again to take it.", "$secondary")
+            self.redraw()
+            return
         self.solving.take_hint()
         await self.series.keep()
-        self._hinted, self._news, self._refutation = True, Content(), _UNREFUTED
+        self._news, self._refutation = Content(), _UNREFUTED
         self.workers.cancel_group(self, "answer")
         self._take_back()
+        if self.solving.hint_step == HINT_STEPS:
+            self.view.offer(self.solving.best_move)
+            self.redraw()
         if self.solving.attempt.over:
             self._show_the_end()
             self.redraw()
@@ -237,7 +257,10 @@ class PuzzleScreen(BoardScreen):
         self.redraw()
 
     async def action_go_on(self) -> None:
-        if self.series.follows:
+        if self.series.has_summary:
+            summary = SummaryScreen(self.series, await self.series.summary(), PuzzleScreen)
+            self.app.call_next(self.app.switch_screen, summary)
+        elif self.series.follows:
             self._advance()
         elif self.series.shareable:
             self.copy(self.series.shareable)
@@ -265,7 +288,9 @@ class PuzzleScreen(BoardScreen):
         side = badge and styled("You play ", "$text-muted") + badge
         title = self.board.worded(spaced(puzzle.goal).capitalized(), "bold $primary")
         begun = over or self.solving.left is not puzzle
-        self.query_one("#goal", Paragraph).show(lines(title, side))
+        self.query_one("#goal", Paragraph).show(
+            lines(result_marks(self.series.results), title, side)
+        )
         self.query_one("#brief", Paragraph).show(
             "" if begun else self.board.worded(self.solving.brief)
         )
@@ -276,9 +301,16 @@ class PuzzleScreen(BoardScreen):
         super().redraw()
 
     def _progress(self) -> Content:
-        hint = self.solving.left.hint if self._hinted and not self._refutation.reason else ""
         reason = self.board.worded(self._refutation.reason, "$error")
-        return lines(self._news, reason, self.board.worded(hint, "$success"))
+        setback = styled(self.series.setback, "$secondary")
+        return lines(self._news, reason or self._hint(), setback)
+
+    def _hint(self) -> Content:
+        if not (step := self.solving.hint_step):
+            return Content()
+        more = f"{self.session.keymap.shown('hint')}: more" if step < HINT_STEPS else ""
+        title = styled(f"Hint {step} of {HINT_STEPS} ", "bold $success")
+        return lines(title + styled(more, "$text-muted"), self.board.worded(self.solving.hint))
 
     def _story(self) -> Content:
         solving, series = self.solving, self.series

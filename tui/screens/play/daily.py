@@ -1,10 +1,18 @@
 """The result of a day's game, on its panel."""
 
 from textual import work
+from textual.content import Content
 
 from core.model.record import Record
 from tui.session import Session
 from tui.widgets.text import Paragraph, lines, styled
+
+_STYLES = {"●": "$success", "○": "$primary", "×": "$error", "·": "$text-muted"}
+
+
+def grid_line(marks: str) -> Content:
+    """In the colors that it has when it is shared."""
+    return Content().join(styled(mark, _STYLES.get(mark, "")) for mark in marks)
 
 
 class DailyCard(Paragraph):
@@ -16,8 +24,8 @@ class DailyCard(Paragraph):
     @work(exclusive=True)
     async def conclude(self, record: Record) -> None:
         if report := await self._session.conclude(record):
-            self.to_share = "\n".join(report.to_share)
+            self.to_share = "\n".join(report.to_share(in_color=self._session.look.blocks))
             self._session.share(self.to_share)
             summary = styled(report.summary.capitalize(), "bold $secondary")
-            self.show(lines(summary, " ".join(report.grid)))
+            self.show(lines(summary, Content(" ").join(map(grid_line, report.grid))))
             self.refresh_bindings()

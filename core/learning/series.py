@@ -20,7 +20,8 @@ from core.model.remark import Remark
 from core.progress.daily_game import salt_for
 from core.storage.database import StoreTrouble
 
-SET_SIZE = 10
+_SET_SIZE = 10
+_GOOD_RUN = 8
 _GAMES_SEARCHED = 20
 
 
@@ -221,7 +222,7 @@ class PracticeSeries(Series):
     def _start_over(self) -> None:
         self._done: list[tuple[str, bool]] = []
         """The theme of each puzzle that has counted, and whether it was solved."""
-        self._size = min(SET_SIZE, self._sitting.left or SET_SIZE)
+        self._size = min(_SET_SIZE, self._sitting.left or _SET_SIZE)
         self._gained = 0
         self._best_before = self._sitting.progress.best_streak
 
@@ -265,7 +266,8 @@ class PracticeSeries(Series):
     def details(self) -> tuple[str, ...]:
         number = len(self._done) + (self._change is None)
         again = "" if self._exercise.is_rated or self.solving.asks_the_coach else "missed before"
-        return f"{number} of {self._size}", again, f"your rating {self._sitting.progress.rating}"
+        rating = self._sitting.progress.rating
+        return f"puzzle {number} of {self._size}", again, f"your rating {rating}"
 
     @property
     def follows(self) -> str:
@@ -315,25 +317,24 @@ class PracticeSeries(Series):
         return (
             f"You solved {self._solved} of {len(self._done)}.",
             f"Your puzzle rating is {self._sitting.progress.rating} ({self._gained:+}).",
-            "A perfect set" if self._solved == SET_SIZE else "",
+            "A perfect set" if self._solved == _SET_SIZE else "",
         )
 
     async def _advice(self) -> tuple[str, Lesson | None]:
-        """The lesson for the theme that was missed most, or else one that opens a new theme."""
+        """After a good run, a lesson that opens a new theme. Or else one for what was missed."""
         course = await self.learner.lessons(self.game)
-        named = {lesson.name: lesson for lesson in course.lessons}
-        missed = [name for name, solved in self._done if not solved and name in self._themes]
-        if missed:
-            theme = self._themes[max(missed, key=missed.count)]
-            lesson = named[theme.lesson]
-            return f'The lesson "{lesson.title}" teaches what you missed.', lesson
-        if not self._sitting.drill.asks_for_more:
+        if self._solved >= _GOOD_RUN and not self._sitting.drill.asks_for_more:
             met = (await familiar(self.learner, self.game, self._sitting.progress)).themes
             opening = {theme.lesson for name, theme in self._themes.items() if name not in met}
             for lesson in course.lessons:
                 if lesson.name in opening:
-                    return f'The lesson "{lesson.title}" opens a new theme.', lesson
-        return "", None
+                    return f'Ready for more? The lesson "{lesson.title}" opens a new theme.', lesson
+        missed = [name for name, solved in self._done if not solved and name in self._themes]
+        if not missed:
+            return "", None
+        theme = self._themes[max(missed, key=missed.count)]
+        lesson = lessons.lesson_named(course.lessons, theme.lesson)
+        return f'The lesson "{lesson.title}" teaches what you missed.', lesson
 
 
 class StreakSeries(PracticeSeries):

@@ -138,7 +138,9 @@ class Solving:
             played = (*left.match.moves[len(puzzle.match.moves) :], self.move)[::2]
             others = [Notated(move) for move in puzzle.solutions if move != played[0]]
             also = say("You could also start with {}.", series_of(others, "or")) if others else ""
-            return spaced(say("You won with {}.", spaced(*map(Notated, played))), also)
+            return spaced(
+                say("You won with {}.", series_of([*map(Notated, played)], "and then")), also
+            )
         if self.asks_the_coach and self.move != left.solutions[0]:
             return say("The coach's own choice was {}.", Notated(left.solutions[0]))
         if left.turns > 1:

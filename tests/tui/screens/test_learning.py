@@ -31,7 +31,7 @@ async def test_a_review_names_the_blunder_and_does_not_blame_lost_moves(pool):
         await ada.press("a")
         await ada.sees("Review")
         await ada.press("right")
-        await ada.reads("Blunder proved")
+        await ada.reads("Blunder gave up a sure win")
         await ada.reads("Better: 2,3")
         assert "★" in ada.text
         await ada.until(lambda: "to judge" not in ada.text)
@@ -46,9 +46,9 @@ async def test_a_low_panel_has_room_for_both_players_and_the_verdict(pool):
     async with running(pool, game(Chomp(), "Ada", "Bo", ["5,5", "1,1"])) as ada:
         await ada.press("a")
         await ada.press("right")
-        await ada.reads("Hard to see")
+        await ada.reads("hard to see")
         assert "Better: 7,11" in ada.words and "Move 1 of 2 Ada: 5,5" in ada.words
-        assert re.search("Ada +no slip", ada.text) and re.search("Bo +1 blunder", ada.text)
+        assert re.search("Ada +1 blunder", ada.text) and re.search("Bo +1 blunder", ada.text)
 
 
 async def test_trying_again_leaves_the_original_and_comes_back_to_the_review(pool, store):

@@ -119,9 +119,9 @@ class PracticeScreen(ByGameScreen):
             for drill, title, meaning in choices
         ]
         self.detail(f"your rating {progress.rating}")
-        about = f"Themes that you have met (●): {len(met)} of {len(themes)}."
+        about = f"● Themes you have met: {len(met)} of {len(themes)}."
         if len(met) < len(themes):
-            about += "\nLessons open the others."
+            about += "\n○ Lessons open the others."
         self.show(about, rows, self.query_one(Menu).highlighted or 0)
 
 

@@ -129,7 +129,7 @@ def _tiles(stats: Stats) -> dict[str, str]:
     return {
         "played": f"{stats.played:,}",
         "won": f"{stats.results.wins / decided:.0%}" if decided else "-",
-        "streak": str(stats.streak),
+        "in a row": str(stats.streak),
         "best": str(stats.best_streak),
         "rating": str(stats.rating) if stats.ratings else "-",
     }

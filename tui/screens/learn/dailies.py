@@ -17,10 +17,10 @@ from tui.drawing.theme import Look
 from tui.screens.learn.calendar import paint_month
 from tui.screens.learn.choosing import SeriesOpener
 from tui.screens.page import Page
-from tui.screens.play.daily import grid_line
 from tui.widgets.bindings import bind
 from tui.widgets.lists import Menu
 from tui.widgets.painted import Painted
+from tui.widgets.result_marks import grid_line
 from tui.widgets.text import Paragraph, lines, styled
 
 _DAYS_IN_WEEK = 7

@@ -17,9 +17,10 @@ from core.model.remark import SILENCE, Notated, say, spaced
 from core.workers.pool import EngineFailure
 from tui.drawing.boards.marks import Mark, Tone, ringed
 from tui.screens.board import BoardScreen
-from tui.screens.learn.summary import SummaryScreen, result_marks
+from tui.screens.learn.summary import SummaryScreen
 from tui.widgets.bindings import bind
 from tui.widgets.occasion import Occasion
+from tui.widgets.result_marks import result_marks
 from tui.widgets.text import Paragraph, from_span, lines, styled
 
 _PAUSE_SECONDS = 0.5

@@ -1,6 +1,6 @@
 """How a set of puzzles or a streak went, and what to do next."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from textual import work
 from textual.app import ComposeResult
@@ -15,15 +15,8 @@ from core.workers.pool import EngineFailure
 from tui.screens.page import Page
 from tui.widgets.lists import Menu
 from tui.widgets.occasion import Occasion
+from tui.widgets.result_marks import result_marks
 from tui.widgets.text import Paragraph, lines, styled
-
-_MARKS = {True: ("●", "$success"), False: ("×", "bold $error"), None: ("·", "$text-muted")}
-_MOST_MARKS = 10
-
-
-def result_marks(results: Sequence[bool | None]) -> Content:
-    """A mark for each of the latest puzzles: solved, missed or still to come."""
-    return Content(" ").join(styled(*_MARKS[each]) for each in results[-_MOST_MARKS:])
 
 
 class SummaryScreen(Page):

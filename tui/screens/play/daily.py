@@ -5,14 +5,8 @@ from textual.content import Content
 
 from core.model.record import Record
 from tui.session import Session
+from tui.widgets.result_marks import grid_line
 from tui.widgets.text import Paragraph, lines, styled
-
-_STYLES = {"●": "$success", "○": "$primary", "×": "$error", "·": "$text-muted"}
-
-
-def grid_line(marks: str) -> Content:
-    """In the colors that it has when it is shared."""
-    return Content().join(styled(mark, _STYLES.get(mark, "")) for mark in marks)
 
 
 class DailyCard(Paragraph):

@@ -1,0 +1,81 @@
+import re
+from random import Random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from core.games.mastermind.deduction import deduce
+from core.games.mastermind.deduction.grid import Grid
+from core.games.mastermind.pegs import COLORS, Row, score
+from core.games.mastermind.rules import Mastermind
+from core.model.remark import Notated
+from core.workers.thinking import Control
+from tests.core.games.mastermind import brute_force as brute
+
+SIZES = [
+    Mastermind(2, 4),
+    Mastermind(3, 5),
+    Mastermind(4, 4),
+    Mastermind(4, 6),
+    Mastermind(5, 4),
+    Mastermind(4, 7, repeats=False),
+]
+
+
+def allows(grid, code):
+    counts = zip(grid.least, map(code.count, grid.colors), grid.most, strict=True)
+    in_slots = all(peg in colors for peg, colors in zip(code, grid.slots, strict=True))
+    return in_slots and all(least <= count <= most for least, count, most in counts)
+
+
+def fitting(codes, rows):
+    return [code for code in codes if all(score(code, row.guess) == row.feedback for row in rows)]
+
+
+def told(rules, text):
+    pairs = (row.split(":") for row in text.split())
+    rows = [Row(rules.read_code(guess), rules.read_feedback(got)) for guess, got in pairs]
+    return [str(step.words) for step in deduce(rules, rows, Control())]
+
+
+@settings(max_examples=120, deadline=None, derandomize=True)
+@given(st.sampled_from(SIZES), st.integers(1, 7), st.integers())
+def test_each_step_follows_from_the_marks_and_the_guesses_that_it_names(rules, count, seed):
+    rng = Random(seed)
+    secret, *guesses = (rules.random_code(rng) for _ in range(count + 1))
+    rows = [Row(guess, score(secret, guess)) for guess in guesses]
+    *steps, last = deduce(rules, rows, Control())
+    grid, marked = Grid.blank(rules), brute.every_code(rules)
+    for step in steps:
+        words = str(step.words)
+        left = fitting(marked, [rows[number - 1] for number in step.guesses])
+        assert step.grid != grid and all(allows(step.grid, code) for code in left), words
+        named = re.findall(r"[Gg]uess(?:es)? ((?:\d+(?:, | and )?)+)", words)
+        assert {int(n) for each in named for n in re.findall(r"\d+", each)} <= set(step.guesses)
+        conclusion = words.rpartition("So ")[2]
+        for name, slot in re.findall(r"(\w+) (?:is in|for) slot (\d)", conclusion):
+            assert all(COLORS[code[int(slot) - 1]] == name for code in left), words
+        grid, marked = step.grid, [code for code in marked if allows(step.grid, code)]
+    if fitting(marked, rows) == [secret]:
+        assert marked == [secret] and Notated(str(secret)) in last.words.parts
+    else:
+        assert not last.grid.is_solved
+
+
+def test_a_step_says_why():
+    assert told(Mastermind(3, 4), "rro:0,0 ryy:0,1") == [
+        "In guess 1, no peg scores. So there is no red or orange.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("rows", "ending"),
+    [
+        ("rrr:0,0", "No short argument goes further. 27 codes still fit."),
+        ("rro:0,0 yyy:1,0", "The guesses can't tell you more: ygg, gyg and ggy all fit."),
+        ("rrr:0,0 rrr:1,0", "No code fits every guess, so some feedback must be wrong."),
+    ],
+)
+def test_the_last_step_says_what_is_left(rows, ending):
+    assert told(Mastermind(3, 4), rows)[-1] == ending

@@ -123,6 +123,11 @@ class Engines:
         job = partial(self.games[game].judge, before, move, hindsight=hindsight)
         return await self._ask_coach(game, job)
 
+    async def explain(self, job: Job[Result]) -> Result:
+        """Help of a kind that only one game has, and that needs no compiled code."""
+        self.require_allowed()
+        return await self._run_uncompiled(job)
+
     async def puzzle(self, game: str, date: datetime.date, salt: str = "") -> Puzzle:
         return await self._run_uncompiled(partial(self.games[game].daily, date, salt=salt))
 

@@ -23,7 +23,6 @@ from tui.widgets.move_field import MoveField
 BoardT = TypeVar("BoardT", bound=BoardWidget[Any], default=BoardWidget)
 
 _BARS = 2
-_NARROWEST_PANEL = 22
 _ROOMY_WIDTH = 30
 
 
@@ -32,7 +31,7 @@ class BoardScreen(Page, Generic[BoardT]):
     AUTO_FOCUS = "BoardWidget"
     PANEL_HEIGHTS: ClassVar[tuple[int, int]] = 7, 11
     """The least and the most, when the panel is under the board."""
-    WIDEST_PANEL = 38
+    NARROWEST_PANEL, WIDEST_PANEL = 22, 38
     BINDINGS = [bind("type", label="type")]
 
     def __init__(self, game: str, board: BoardT) -> None:
@@ -118,12 +117,12 @@ class BoardScreen(Page, Generic[BoardT]):
         """Put the panel wherever it leaves room for the best drawing of the board."""
         width, height = size.width, size.height - _BARS
         for board in self.view.sizes(self.session.look):
-            beside = board.fits(width - _NARROWEST_PANEL, height)
+            beside = board.fits(width - self.NARROWEST_PANEL, height)
             if beside or board.fits(width, height - self.PANEL_HEIGHTS[0]):
                 break
         else:
-            beside = width >= 80 or board.width <= width - _NARROWEST_PANEL
-        spare = clamp(width - board.width - 2, _NARROWEST_PANEL, self.WIDEST_PANEL)
+            beside = width >= 80 or board.width <= width - self.NARROWEST_PANEL
+        spare = clamp(width - board.width - 2, self.NARROWEST_PANEL, self.WIDEST_PANEL)
         across = spare if beside else width
         down = height if beside else clamp(height - board.height - 2, *self.PANEL_HEIGHTS)
         self._panel.styles.width, self._panel.styles.height = across, down

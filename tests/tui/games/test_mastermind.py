@@ -143,3 +143,36 @@ def test_every_size_shows_its_rows_and_its_feedback_in_40_columns(pegs):
     canvas, _ = painted(Mastermind(pegs, 8), ["r" * pegs, guess], (40, 15), Terminal(Depth.NONE))
     assert "1 exact  0 misplaced" in str(canvas) and "10" in str(canvas)
     assert all(f"({letter})" in str(canvas) for letter in guess.upper())
+
+
+async def test_a_hint_is_stepped_through_down_to_the_code(pool):
+    moves = ["ygg", "rro", "ryy"]
+    async with running(pool, game(Mastermind(3, 4), "Ada", "Bo", moves)) as ada:
+        await ada.press("d")
+        assert "Step by step" not in ada.text
+        await ada.press("m", "t", "t", "t")
+        await ada.reads("Press d to see why.")
+        await ada.sees("Enter send ")
+        assert "Enter done" not in ada.text
+        await ada.press("d")
+        await ada.reads("In guess 1, no peg scores. So there is no red or orange.")
+        assert "Slot 1 × × y g" in ada.text
+        assert {mark.point.row for mark in ada.page.view.marks} == {1}
+        await ada.press("end")
+        await ada.reads("The code is YGG.")
+        assert "Slot 1 × × Y ×" in ada.text
+        await ada.press("enter")
+        await ada.reads("Press d to see why.")
+        await ada.press("enter")
+        await ada.reads("Broke the code YGG")
+        await ada.press("d", "end")
+        await ada.reads("The code is YGG.")
+
+
+async def test_with_the_pencil_in_hand_enter_only_puts_it_down(pool):
+    async with running(pool, breaking()) as ada:
+        await ada.press("rrrr")
+        await ada.sees("Enter sends it")
+        await ada.press("m", "right")
+        await ada.sees("Enter done")
+        assert "Enter sends it" not in ada.text

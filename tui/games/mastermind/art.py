@@ -37,8 +37,8 @@ def draw(scene: Scene, layout: TextLayout, look: Look) -> Canvas:
     for index, row in enumerate(scene.rows):
         top = layout.head + index * layout.down
         canvas.paste(0, top, draw_row(row, layout, canvas.back_at(0, top), look))
-    if look.sculpted and layout.down == 2:  # No well follows the last.
-        foot, walnut = layout.line(len(scene.rows)) - 1, look.color(colors.WALNUT)
+    if look.sculpted and layout.down % 2 == 0:  # No well follows the last.
+        foot, walnut = layout.head + len(scene.rows) * layout.down - 1, look.color(colors.WALNUT)
         canvas.text(layout.well.start, foot, "▅" * len(layout.well), walnut)
     return canvas
 

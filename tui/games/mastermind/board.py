@@ -1,5 +1,7 @@
 """Steering on the peg board."""
 
+from functools import partial
+
 from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import Binding
@@ -10,9 +12,11 @@ from core.games.mastermind.pencil import Pencil
 from core.games.mastermind.rules import Phase, Word
 from core.model.game import Refusal
 from core.table.place import Place
+from core.workers.pool import EngineFailure
 from tui.games.mastermind import status
 from tui.games.mastermind.editors import DIGITS, CodeEditor, PencilEditor
 from tui.games.mastermind.view import MastermindView
+from tui.screens.page import Page
 from tui.widgets.bindings import bind
 from tui.widgets.board import BoardWidget, Refused
 from tui.widgets.painted import PaintedLines
@@ -61,6 +65,7 @@ class MastermindBoard(BoardWidget[MastermindView]):
             "m", "pencil", "pencil", tooltip="Pencil marks: rule colors out or in", id="pencil"
         ),
         Binding("m", "keep", "keep it in mind", tooltip="Keep the code in mind, and mark guesses"),
+        Binding("d", "deduce", "why", tooltip="Step through the answer, one deduction at a time"),
         bind("play", "put_down", "done", help="Put the pencil down", shown="Enter"),
         bind("back", "put_down", help="Put the pencil down"),
         Binding("backspace", "erase(True)", tooltip="Take a peg out, or a line of marks"),
@@ -99,6 +104,8 @@ class MastermindBoard(BoardWidget[MastermindView]):
                 return isinstance(editor, CodeEditor | PencilEditor)
             case "pencil":
                 return self.view.can_pencil
+            case "deduce":
+                return bool(self.view.rows_to_explain)
             case "put_down":
                 return isinstance(editor, PencilEditor)
             case "play" if isinstance(editor, PencilEditor):
@@ -110,6 +117,22 @@ class MastermindBoard(BoardWidget[MastermindView]):
         self.redraw()
         self.refresh_bindings()
         self.call_after_refresh(self.readout.scroll_visible, animate=False)
+
+    def follow_game(self) -> None:
+        self.refresh_bindings()  # A hint puts the pencil down, and can be stepped through.
+
+    async def action_deduce(self) -> None:
+        from core.games.mastermind.deduction import deduce
+        from tui.games.mastermind.deduction import DeductionScreen
+
+        page, rules, rows = self.screen, self.view.position.rules, self.view.rows_to_explain
+        assert isinstance(page, Page)
+        try:
+            steps = await page.session.engines.explain(partial(deduce, rules, rows))
+        except (EngineFailure, Refusal) as failure:
+            page.explain(failure)
+        else:
+            await page.parlour.open(DeductionScreen(rules, rows, steps))
 
     def action_keep(self) -> None:
         self.send(Word.KEEP)

@@ -83,10 +83,11 @@ class TextLayout(Struct, frozen=True):
         return {4: 2, 3: 1}.get(self.down, 0)
 
 
-def layouts(pegs: int, *, round_pegs: bool) -> list[TextLayout]:
-    """Largest first, and those without words last."""
-    every = (TextLayout(pegs, *shape, wordy) for wordy in (True, False) for shape in _TEXT_SHAPES)
-    return [each for each in every if not each.round or (round_pegs and each.wordy)]
+def layouts(pegs: int, *, round_pegs: bool, wordy: bool) -> list[TextLayout]:
+    """Largest first. If words are wanted, only a board too narrow for them goes without."""
+    every = [TextLayout(pegs, *shape, wordy) for shape in _TEXT_SHAPES]
+    narrow = layouts(pegs, round_pegs=False, wordy=False) if wordy else []
+    return [each for each in every if round_pegs or not each.round] + narrow
 
 
 @dataclass(frozen=True)

@@ -70,8 +70,17 @@ def color_at(lines: list[Line], x: int, y: int, colors: int, look: Look) -> int 
     return None
 
 
-def pencil_table(pencil: Pencil, editor: PencilEditor | None, width: int, look: Look) -> list[Line]:
-    """A line for the whole code, and one for each slot. A color that is in looks like its peg."""
+def invitation(width: int, look: Look) -> list[Line]:
+    return paragraph("Press d to see why.", width, look.theme.info)
+
+
+def pencil_table(
+    pencil: Pencil, editor: PencilEditor | None, width: int, look: Look, was: Pencil | None = None
+) -> list[Line]:
+    """A line for the whole code, and one for each slot. A color that is in looks like its peg.
+
+    What has been ruled out since the marks were as in `was` stands out.
+    """
     theme, colors, lines = look.theme, range(pencil.rules.colors), []
     gap = Span(" " * (_pencil_step(pencil, width) - 1))
     for slot in pencil.places:
@@ -80,14 +89,22 @@ def pencil_table(pencil: Pencil, editor: PencilEditor | None, width: int, look: 
         if editor and editor.slot == slot:
             line = [Span(f"{name:6}▸", theme.text, style=BOLD)]
         for color in colors:
+            is_new = was is not None and was.mark(slot, color) is None
             marks = {
                 None: Span(INITIALS[color], theme.text),
                 True: highlighted(INITIALS[color].upper(), look.color(PEGS[color])),
-                False: Span("×", theme.muted),
+                False: highlighted("×", theme.text) if is_new else Span("×", theme.muted),
             }
             line += [marks[pencil.mark(slot, color)], gap]
         lines.append(line)
     return lines + paragraph(_PENCIL_HELP if editor else "", width, theme.info)
+
+
+def pencil_heading(pencil: Pencil, width: int, look: Look) -> Line:
+    """Names the table's columns, even those that are all crossed out."""
+    gap = Span(" " * (_pencil_step(pencil, width) - 1))
+    names = (Span(letter.upper(), look.theme.muted) for letter in INITIALS[: pencil.rules.colors])
+    return [Span(" " * _PENCIL_LEFT), *(span for name in names for span in (name, gap))]
 
 
 def pencil_spot(pencil: Pencil, x: int, y: int, width: int) -> tuple[int, int] | None:

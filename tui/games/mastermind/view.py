@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from core.games.mastermind.aids import Insight
-from core.games.mastermind.pegs import INITIALS, Code, Feedback
+from core.games.mastermind.pegs import INITIALS, Code, Feedback, Row
 from core.games.mastermind.pencil import WHOLE_CODE, Pencil
 from core.games.mastermind.rules import MAKER, PegBoard, Phase
 from tui.drawing.boards.view import BoardView, Size, centered, framed, room_for_picture
@@ -14,7 +14,13 @@ from tui.drawing.shapes import highlighted
 from tui.drawing.theme import Look
 from tui.games.mastermind import art, colors, status
 from tui.games.mastermind.editors import CodeEditor, FeedbackEditor, PencilEditor
-from tui.games.mastermind.layout import WORDS_WIDTH, PictureLayout, layouts, picture_layout
+from tui.games.mastermind.layout import (
+    WORDS_WIDTH,
+    PictureLayout,
+    TextLayout,
+    layouts,
+    picture_layout,
+)
 from tui.games.mastermind.scene import HIDDEN, Light, Scene, ShownRow
 
 _SECRET_ROW = -1
@@ -40,6 +46,9 @@ class MastermindView(BoardView[PegBoard]):
         self.pencil = Pencil(position.rules)
         self.penciling: PencilEditor | None = None
         """While the keys make pencil marks, and not a guess."""
+        self.deduced: tuple[frozenset[int], ...] | None = None
+        """While an answer is stepped through: the colors that each slot may still hold."""
+        self._offered = False
 
     def show(self, position: PegBoard) -> None:
         before = self.position
@@ -47,13 +56,13 @@ class MastermindView(BoardView[PegBoard]):
         self._was_covered = before.secret is None
         if before.in_setup or len(before.rows) != len(position.rows):
             self.code.next_row(keep_held=not before.in_setup)
-        self.marking, self.penciling = FeedbackEditor(position), None
+        self.marking, self.penciling, self._offered = FeedbackEditor(position), None, False
 
     def offer(self, move: str) -> None:
         guess = self.position.parse(move)
         if isinstance(guess, Code):
             self.code.colors, self.code.held = list(guess), set()
-            self.penciling = None
+            self.penciling, self._offered = None, True
 
     def try_again(self, move: str) -> None:
         self.code.colors, self.code.slot = list(self.position.rules.read_code(move)), 0
@@ -72,6 +81,15 @@ class MastermindView(BoardView[PegBoard]):
     @property
     def can_pencil(self) -> bool:
         return self.editor is not None and self.position.phase is Phase.GUESSING
+
+    @property
+    def rows_to_explain(self) -> tuple[Row, ...]:
+        """Those that lead to an answer which the player has been told. Before that, none."""
+        board = self.position
+        if self._offered or (board.outcome and board.outcome.winner == MAKER):
+            return board.rows
+        in_hindsight = board.outcome or (not self.steerable and (board.secret or self.advice))
+        return board.rows[:-1] if in_hindsight else ()
 
     @property
     def can_keep(self) -> bool:
@@ -114,6 +132,8 @@ class MastermindView(BoardView[PegBoard]):
         lines = status.instructions(self.position, self.editor, self.can_keep, width, look)
         if self.aids and self.editor is self.code and not self.position.in_setup:
             lines += status.contradiction(self.position, self.code.code, width, look)
+        if self._offered and self.position.rows:
+            lines = status.invitation(width, look) + lines
         more = status.aids(insight, self.position, width, look) if insight else status.legend(look)
         if table := self.pencil_table(width, look):
             more = [*more, [], *table] if insight else table
@@ -127,7 +147,10 @@ class MastermindView(BoardView[PegBoard]):
 
     def sizes(self, look: Look) -> list[Size]:
         rules = self.position.rules
-        return [each.size(rules.guesses) for each in layouts(rules.pegs, round_pegs=look.blocks)]
+        return [each.size(rules.guesses) for each in self._layouts(look)]
+
+    def _layouts(self, look: Look) -> list[TextLayout]:
+        return layouts(self.position.rules.pegs, round_pegs=look.blocks, wordy=self.deduced is None)
 
     def paint(self, width: int, height: int, look: Look) -> Canvas:
         rules = self.position.rules
@@ -141,7 +164,7 @@ class MastermindView(BoardView[PegBoard]):
 
     def _as_text(self, width: int, height: int, look: Look) -> Canvas:
         rules = self.position.rules
-        every = layouts(rules.pegs, round_pegs=look.blocks)
+        every = self._layouts(look)
         fitting = (each for each in every if each.size(rules.guesses).fits(width, height))
         narrow = (each for each in every if each.down == 1 and each.size(0).width <= width)
         layout = next(fitting, None) or next(narrow, every[-1])
@@ -157,7 +180,8 @@ class MastermindView(BoardView[PegBoard]):
             board.target(well.start, top, len(well), layout.down, _Spot(row.number - 1, rules.pegs))
             if layout.wordy:
                 board.line(layout.words_x, y, self._words(row, *inks, look))
-        if not layout.wordy and (latest := [row for row in scene.rows if row.keys]):
+        latest = [row for row in scene.rows if row.keys]
+        if latest and not (layout.wordy or self.deduced):
             row = next((each for each in latest if each.light is Light.LIVE), latest[-1])
             x, foot = layout.tray.start, board.height - 1
             board.line(0, foot, [Span(f"{row.number:2}:", inks[1]), *self._words(row, *inks, look)])
@@ -211,6 +235,10 @@ class MastermindView(BoardView[PegBoard]):
             slot = self.penciling.slot
             cursor = None if slot == WHOLE_CODE else slot
             row = replace(row, light=Light.LIVE, cursor=cursor, pencil=self._candidates)
+        elif self.deduced and index == self._open_row:
+            pegs = tuple(min(colors) if len(colors) == 1 else None for colors in self.deduced)
+            noted = (each if len(each) < board.rules.colors else () for each in self.deduced)
+            row = replace(row, pegs=pegs, light=Light.LIVE, pencil=tuple(map(frozenset, noted)))
         elif index == _SECRET_ROW:
             row = replace(row, pegs=board.secret or empty)
         elif index < len(board.rows):

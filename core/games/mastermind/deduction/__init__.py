@@ -154,7 +154,7 @@ class _Reasoner:
         claim, left, others, last = min(
             trials, key=lambda trial: max(len(trial[1]), _MOST_CODES_LISTED)
         )
-        tried = f"the marks and {guesses(others)}" if others else "the marks"
+        tried = f"the pencil marks and {guesses(others)}" if others else "the pencil marks"
         few = series_of(left) if len(left) <= _MOST_CODES_LISTED else f"{len(left):,} codes"
         fails = "it doesn't fit" if len(left) == 1 else "none of them fits"
         supposed = f"Suppose {stated([claim], grid.marked([claim]))}."
@@ -176,7 +176,9 @@ def _refute(
         if clash(rested_on, grid):
             break
         source = f"By {guesses(argument.guesses)}," if argument.guesses else "Then"
-        sentences.append(f"{source} {stated(finding.claims, after)}.{_leaves(finding, grid, after)}")
+        sentences.append(
+            f"{source} {stated(finding.claims, after)}.{_leaves(finding, grid, after)}"
+        )
         grid = after
     if found := clash(rested_on, grid):
         trouble = f"{'But then' if sentences[1:] else 'Then'} {found[0]}."

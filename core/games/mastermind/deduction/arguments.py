@@ -58,7 +58,9 @@ def numbered(rows: Sequence[Row]) -> list[Guess]:
 def arguments(guesses: Sequence[Guess]) -> list[Argument]:
     """The easiest first: colors before slots, and one guess before two."""
 
-    def each(make: Callable[..., Iterator[Finding]], of: Iterable[Sequence[Guess]]) -> list[Argument]:
+    def each(
+        make: Callable[..., Iterator[Finding]], of: Iterable[Sequence[Guess]]
+    ) -> list[Argument]:
         return [
             Argument(partial(make, *some), tuple(sorted(guess.number for guess in some)))
             for some in of
@@ -122,7 +124,7 @@ def _which_score(guess: Guess, grid: Grid) -> Iterator[Finding]:
         yield Finding(f"{guess.scored}, and you know which: {_named(sure)}.", claims)
     if possible.total() == guess.scoring > 0:
         claims = [Count(color, pegs, True) for color, pegs in possible.items()]
-        yield Finding(f"{guess.scored}, and by the marks only {_named(possible)} can.", claims)
+        yield Finding(f"{guess.scored}, and only {_named(possible)} still can.", claims)
 
 
 def _some_score(guess: Guess, grid: Grid) -> Iterator[Finding]:
@@ -159,7 +161,7 @@ def _which_are_exact(guess: Guess, grid: Grid) -> Iterator[Finding]:
         yield Finding(f"{guess.placed}{known}.", _places(guess, possible, there=False))
     elif len(sure) + len(possible) == guess.exact:
         only = slots_named(sorted(sure + possible))
-        because = f"{guess.placed}, and by the marks only {only} can be right."
+        because = f"{guess.placed}, and only {only} can still be right."
         yield Finding(because, _places(guess, possible, there=True))
 
 

@@ -64,8 +64,10 @@ def test_each_step_follows_from_the_marks_and_the_guesses_that_it_names(rules, c
 
 
 def test_a_step_says_why():
-    assert told(Mastermind(3, 4), "rro:0,0 ryy:0,1") == [
+    assert told(Mastermind(3, 4), "rro:0,0 ryy:0,1")[:2] == [
         "In guess 1, no peg scores. So there is no red or orange.",
+        "Guess 2 has no exact peg. So yellow isn't in slot 2 or 3. "
+        "That leaves only green for slot 2 and green for slot 3.",
     ]
 
 

@@ -1,0 +1,48 @@
+"""The real coaches on whole games."""
+
+import pytest
+
+from core.catalog import GAMES
+from core.coaching.review import DECISIVE, Retry
+from core.games.chomp.rules import Chomp
+from core.games.omok.coach import prospects
+from core.games.omok.rules import Omok
+from core.learning.blunders import lesson_for
+from core.model.match import Match
+from tests.bench.accuracy import MOST_FOR_RANDOM_OMOK, RANDOM, played, reviewed
+
+
+@pytest.fixture(autouse=True)
+def quick_searches(monkeypatch):
+    monkeypatch.setattr(prospects, "NODES", 3000)
+
+
+def test_a_bite_that_was_hard_to_get_right_costs_and_is_the_one_to_retry():
+    review = reviewed(Match.start(Chomp(6, 9), 0, ["5,9", "3,6", "2,9", "3,1", "1,1"]))
+    assert (review.accuracy(0), review.verdicts[2].findable) == (0, False)
+    assert review.retries(0)[0] == Retry(2, punish=True)
+    assert review.verdicts[2].punishment[0] == "3,1"
+
+
+def test_stones_in_the_corner_get_a_poor_figure():
+    moves = "1,1 8,8 1,2 7,7 1,3 1,4 2,1 9,9 3,1 10,10 4,1 6,6"
+    review = reviewed(Match.start(Omok(), 0, moves.split()))
+    assert review.accuracy(0) < 35 and review.verdicts[2].is_slip
+    assert review.verdicts[4].verdict != "best"
+
+
+@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize(("game", "level"), [("omok", RANDOM), ("omok", 2), ("chomp", 1)])
+def test_a_lost_game_has_a_retry_and_a_lesson_where_its_graph_sinks(game, level, seed):
+    match, seat = played(game, level, seed)
+    review = reviewed(match)
+    deciding, judged = review.deciding_move(), review.judged()
+    assert match.outcome.winner != seat == review.mover(deciding)
+    assert review.accuracy(seat) < (100 if level else MOST_FOR_RANDOM_OMOK)
+    assert review.retries(seat)[0].at == deciding
+    leads = [each.standing if seat else -each.standing for each in judged.values()]
+    assert min(leads[deciding:]) > 0
+    assert not deciding or min(leads[deciding - 1 :]) < DECISIVE
+    for index in (deciding, *review.slips()):
+        assert lesson_for(GAMES[game], review, index)
+        Match.start(match.rules, seed, (*match.moves[: index + 1], *judged[index].punishment))

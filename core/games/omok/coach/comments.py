@@ -4,7 +4,7 @@ A slip is findable if something on the board points to it: a threat left standin
 the play, or a win that is only a few moves long.
 """
 
-from typing import Final, NamedTuple
+from typing import NamedTuple
 
 from core.coaching.advice import Grade, as_room_allows, fitting
 from core.games.omok.coach.effects import Effects
@@ -29,7 +29,6 @@ FINDABLE_WIN = 4
 """In the winner's moves, the five included: one threat, a double threat, an open four, five."""
 _COUNTED_WIN = 8
 _EDGE, _IN_REACH = 3, 4
-_TOO_SLOW: Final = "A stronger move was there."
 
 
 class Explanation(NamedTuple):
@@ -153,9 +152,8 @@ def _losing(move: Effects, played: Prospect) -> Explanation:
         return Explanation(words, lesson, findable=True)
     if any(threat.is_four for threat in move.made):
         words = say("{} blocks this four {}, and can then force a win.", move.enemy, at)
-        return Explanation(
-            words.marking((*move.made[0].stones, reply.point)), "defending", findable
-        )
+        marks = (*move.made[0].stones, reply.point)
+        return Explanation(words.marking(marks), "defending", findable=True)
     if findable:
         start = say("with {} {}", kinds(reply.made), at) if reply.made else at
     else:  # Finding the reply will be the task, so its point is not given away.
@@ -184,7 +182,7 @@ def _weaker(move: Effects, better: Effects, played: Prospect) -> Explanation:
         words = say("Lets {} attack with {}.", move.enemy, kinds(reply.made), marks=own)
         return Explanation(words, _lesson_of(reply, "defending"), findable=len(reply.made) > 1)
     did = sentence("", what_it_does(move))
-    return Explanation(as_room_allows(did, _TOO_SLOW) if did else say(_TOO_SLOW), "defending")
+    return Explanation(as_room_allows(did, "There was a stronger move."), "defending")
 
 
 def _stray(move: Effects) -> str:

@@ -29,7 +29,7 @@ from tui.screens.review.screen import ReviewScreen
 
 _STEERING = ["up", "down", "left", "right", "enter"]
 _ANYTHING = sorted([*KEYS, *"abcdefghijklmnopqrstuvwxyz0123456789,.<>[]?/-é한"])
-_SIZES = [(80, 24), (80, 24), (120, 40), (60, 18), (100, 19), (61, 50), (200, 60)]
+_SIZES = [(80, 24), (80, 24), (120, 40), (60, 18), (40, 24), (100, 19), (61, 50), (200, 60)]
 _PASTES = [
     "h8 i9 j10",
     "2,2 pass",

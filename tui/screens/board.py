@@ -24,6 +24,9 @@ BoardT = TypeVar("BoardT", bound=BoardWidget[Any], default=BoardWidget)
 
 _BARS = 2
 _ROOMY_WIDTH = 30
+_SLIM_PANEL_HEIGHTS = 6, 11
+_SLIM_WIDTH = 60
+"""Under this width the panel is one column under the board, and grows to hold its words."""
 
 
 class BoardScreen(Page, Generic[BoardT]):
@@ -116,16 +119,20 @@ class BoardScreen(Page, Generic[BoardT]):
     def _lay_out(self, size: Size) -> None:
         """Put the panel wherever it leaves room for the best drawing of the board."""
         width, height = size.width, size.height - _BARS
+        slim = width < _SLIM_WIDTH
+        least, most = _SLIM_PANEL_HEIGHTS if slim else self.PANEL_HEIGHTS
         for board in self.view.sizes(self.session.look):
-            beside = board.fits(width - self.NARROWEST_PANEL, height)
-            if beside or board.fits(width, height - self.PANEL_HEIGHTS[0]):
+            beside = not slim and board.fits(width - self.NARROWEST_PANEL, height)
+            if beside or board.fits(width, height - least):
                 break
         else:
-            beside = width >= 80 or board.width <= width - self.NARROWEST_PANEL
+            beside = width >= 80 or (not slim and board.width <= width - self.NARROWEST_PANEL)
         spare = clamp(width - board.width - 2, self.NARROWEST_PANEL, self.WIDEST_PANEL)
         across = spare if beside else width
-        down = height if beside else clamp(height - board.height - 2, *self.PANEL_HEIGHTS)
-        self._panel.styles.width, self._panel.styles.height = across, down
+        down = height if beside else clamp(height - board.height - 2, least, most)
+        styles = self._panel.styles
+        styles.width, styles.min_height, styles.height = across, down, "auto" if slim else down
+        self.set_class(slim, "-slim")
         self.set_class(not beside, "-stacked")
         self.set_class(across < _ROOMY_WIDTH, "-narrow")
         for notices in self.query_children("ToastRack"):  # Nothing covers the board.

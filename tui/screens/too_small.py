@@ -6,15 +6,16 @@ from textual.screen import ModalScreen
 
 from tui.widgets.bindings import bind
 
-SMALLEST = Size(60, 18)
+_SMALLEST = Size(60, 18), Size(40, 24)
 
 
 def is_too_small(size: Size) -> bool:
-    return size.width < SMALLEST.width or size.height < SMALLEST.height
+    return all(size.width < width or size.height < height for width, height in _SMALLEST)
 
 
 class TooSmall(ModalScreen[None], inherit_bindings=False):
     BINDINGS = [bind("quit", "app.quit")]
 
     def render(self) -> Content:
-        return Content("Parlour needs {}x{}. This window is {}x{}.".format(*SMALLEST, *self.size))
+        needed = " or ".join("{}x{}".format(*size) for size in _SMALLEST)
+        return Content("Parlour needs {}. This window is {}x{}.".format(needed, *self.size))

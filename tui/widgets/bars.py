@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
+from rich.cells import cell_len
 from textual.content import Content
 from textual.widget import Widget
 
@@ -13,6 +14,8 @@ _STUDYING = ("earlier", "above", "threat", "set_up")
 _ORDER = ("up", "left", "down", "play", "type", *_STUDYING, "", "settings", "back", "help", "quit")
 """The key bar's order, by binding id. Ids that aren't listed go at "", in the order declared."""
 _ALWAYS_SHOWN = 2
+_SLIM = 58
+"""The bar's width in a window of 60 columns."""
 _GAP = "  "
 
 
@@ -34,6 +37,8 @@ class TitleBar(Widget):
         if title.cell_length + len(sub_title.partition(" · ")[0]) >= self.size.width:
             title = arrow.join(crumbs[1:] or crumbs)  # The app's name is missed least.
         room = max(1, self.size.width - title.cell_length - 1)
+        while cell_len(sub_title) > room and " · " in sub_title:
+            sub_title = sub_title.rpartition(" · ")[0]
         details = styled(sub_title, "$text-muted")
         return Content.assemble(title, " ", details.right(room))
 
@@ -42,6 +47,7 @@ class _Hint(NamedTuple):
     key: str
     shown: str
     label: str
+    action: str | None
 
 
 def _rank(shortcut: Shortcut) -> int:
@@ -70,21 +76,33 @@ class KeyBar(Widget):
         labels = self._relabel()
         bindings = (each.binding for each in sorted(shortcuts_of(self.screen), key=_rank))
         return [
-            _Hint(binding.key, binding.key_display or self.app.get_key_display(binding), label)
+            _Hint(
+                binding.key,
+                binding.key_display or self.app.get_key_display(binding),
+                label,
+                binding.id,
+            )
             for binding in bindings
             if (label := labels.get(binding.id or "", binding.description))
         ]
 
     def render(self) -> Content:
         self._drawn = self._hints()
-        shown = [
-            Content.assemble(
-                (hint.shown, "bold $primary"), (f" {hint.label}", "$text-muted")
-            ).stylize(f"@click=app.simulate_key({hint.key!r})")
-            for hint in self._drawn
-        ]
-        while (
-            len(shown) > _ALWAYS_SHOWN and Content(_GAP).join(shown).cell_length > self.size.width
-        ):
-            del shown[-_ALWAYS_SHOWN - 1]
-        return Content(_GAP).join(shown)
+        hints = self._drawn[:]
+        spare = hints[:-_ALWAYS_SHOWN]
+        if self.size.width < _SLIM:  # The way on and the way back outlast even the help.
+            spare = [each for each in hints if each.action == "help"] + [
+                each for each in spare if each.action not in ("play", "back", "help")
+            ]
+        while spare and _joined(hints).cell_length > self.size.width:
+            hints.remove(spare.pop())
+        return _joined(hints)
+
+
+def _joined(hints: list[_Hint]) -> Content:
+    return Content(_GAP).join(
+        Content.assemble((hint.shown, "bold $primary"), (f" {hint.label}", "$text-muted")).stylize(
+            f"@click=app.simulate_key({hint.key!r})"
+        )
+        for hint in hints
+    )

@@ -8,6 +8,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal, VerticalScroll
 from textual.content import Content
+from textual.geometry import clamp
 from textual.message import Message
 from textual.widget import Widget
 from textual.widgets import Label
@@ -18,7 +19,8 @@ from tui.widgets.text import TextField, styled
 
 Value = TypeVar("Value")
 
-_LABEL_WIDTH, _VALUE_WIDTH = 21, 22
+_LABEL_WIDTH, _LEAST_LABEL_WIDTH, _VALUE_WIDTH = 21, 17, 22
+_ARROWS_WIDTH = 5
 
 
 def in_words(value: object) -> str:
@@ -76,20 +78,29 @@ class ChoiceRow(Widget, Generic[Value], can_focus=True):
                 self.action_pick(numbers.index(typed))
             self._digits = typed
 
+    @property
+    def _widths(self) -> tuple[int, int]:
+        """The label's and the value's. In a slim window the label gives way first."""
+        room = self.size.width - _ARROWS_WIDTH
+        label = clamp(room - _VALUE_WIDTH, _LEAST_LABEL_WIDTH, _LABEL_WIDTH)
+        return label, max(1, room - label)
+
     def on_mouse_down(self, event: events.MouseDown) -> None:
-        if event.x >= _LABEL_WIDTH + _VALUE_WIDTH + 2:
+        label_width, value_width = self._widths
+        if event.x >= label_width + value_width + 2:
             self.action_turn(1)
-        elif _LABEL_WIDTH <= event.x < _LABEL_WIDTH + 3:
+        elif label_width <= event.x < label_width + 3:
             self.action_turn(-1)
 
     def render(self) -> Content:
-        value = Content(self._shown(self.value)).truncate(_VALUE_WIDTH, ellipsis=True, pad=True)
+        label_width, value_width = self._widths
+        value = Content(self._shown(self.value)).truncate(value_width, ellipsis=True, pad=True)
         if not self.has_focus:
             return Content.assemble(
-                (f"  {self.label}".ljust(_LABEL_WIDTH + 3), "$text-muted"), value
+                (f"  {self.label}".ljust(label_width + 3), "$text-muted"), value
             )
         cursor = "$block-cursor-foreground on $block-cursor-background $block-cursor-text-style"
-        label = styled(f"▸ {self.label}".ljust(_LABEL_WIDTH), "bold $primary")
+        label = styled(f"▸ {self.label}".ljust(label_width), "bold $primary")
         return label + Content.assemble(" ‹ ", value, "› ").stylize(cursor)
 
 

@@ -46,11 +46,13 @@ class MoveField(Horizontal):
         else:
             field.select_all()
         self._label.update("Move", layout=False)
+        self.set_class(self.screen.has_class("-slim"), "-open")
         self.screen.set_focus(field, scroll_visible=False)
 
     def close(self) -> None:
         self._input.value, self._input.can_focus, self._begun = "", False, False
         self._label.update("", layout=False)
+        self.remove_class("-open")
 
     @property
     def text(self) -> str:

@@ -180,7 +180,7 @@ def _state(snapshot: Snapshot) -> str:
 class LobbyScreen(Page):
     TITLE = "Lobby"
     CSS_PATH = "lobby.tcss"
-    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (76, "-wide")]
+    HORIZONTAL_BREAKPOINTS = [(0, "-slim"), (60, "-narrow"), (76, "-wide")]
     VERTICAL_BREAKPOINTS = [(0, "-low"), (32, "-tall")]
     BINDINGS = [
         bind("up", "up", "choose", shown=ARROWS),

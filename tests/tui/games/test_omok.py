@@ -87,3 +87,13 @@ async def test_the_largest_board_scrolls_with_the_cursor_in_a_small_window(pool)
         for corner in (("home", "pageup"), ("end", "pagedown")):
             await ada.press(*corner)
             assert ">·" in ada.text
+
+
+async def test_stones_are_chosen_beside_a_sample_and_the_board_follows(pool):
+    async with running(pool, two_people(moves=["1,1", "1,2"])) as ada:
+        await ada.press("s", "pagedown", "up")
+        await ada.sees("●─●")
+        await ada.press("right", "right")
+        await ada.sees("⬤ ⬤")
+        await ada.press("right", "escape")
+        await ada.until(lambda: "Cursor" in ada.text and "⚫⚪" in ada.text)

@@ -51,6 +51,15 @@ async def test_the_wordiest_lesson_can_be_read_to_its_end(pool, name):
         assert you.page.board.size.height >= 7
 
 
+async def test_every_link_at_home_is_in_sight_and_its_screen_shows_the_way_back(pool):
+    async with running(pool, size=PHONE) as you:
+        for link in ("Learn", "Practice", "Daily", "Analyze", "History", "Stats", "Options"):
+            await you.click_on(link)
+            await you.sees(f"› {link}")
+            await you.click_on("Esc ")
+            await you.until(lambda: "›" not in you.text.split("\n")[0])
+
+
 async def test_both_arrows_of_an_option_can_be_clicked(pool):
     async with running(pool, game(Omok()), size=PHONE) as you:
         await you.press("s")

@@ -115,9 +115,14 @@ def number_edges(canvas: Canvas, window: Window, color: Color) -> None:
         return
     for row in window.rows:
         _number_row(canvas, window, row, Span("", color))
+    has_foot = window.spacing.bottom > 1 and _is_crowded(window, window.all_cols)
     for col in window.cols:
-        if not _is_crowded(window, col) or (window.all_cols - col) % 2 == 0:
-            _number_col(canvas, window, col, Span("", color))
+        is_crowded = _is_crowded(window, col)
+        is_left_out = is_crowded and (window.all_cols - col) % 2
+        if not is_left_out:
+            _number_col(canvas, window, col, Span("", color), window.spacing.top // 2)
+        if has_foot and (is_left_out or not is_crowded):
+            _number_col(canvas, window, col, Span("", color), canvas.height - window.spacing.bottom)
     right, bottom = canvas.width - 1, canvas.height - 1
     places = {"↑": (0, 0), "←": (1, 0), "→": (right, 0), "↓": (right, bottom)}
     for arrow in window.hidden_sides():
@@ -132,11 +137,11 @@ def number_point(canvas: Canvas, window: Window, point: Point, color: Color) -> 
         if col in window.cols and _is_crowded(window, col) and _is_crowded(window, point.col):
             canvas.text(window.middle(Point(1, col))[0], window.spacing.top // 2, "  ")
     _number_row(canvas, window, point.row, highlighted("", color))
-    _number_col(canvas, window, point.col, highlighted("", color))
+    _number_col(canvas, window, point.col, highlighted("", color), window.spacing.top // 2)
 
 
 def _is_crowded(window: Window, col: int) -> bool:
-    """Whether its number would touch the next. Only every other one of those is written."""
+    """Whether its number would touch the next. Those take turns above and below the grid."""
     return len(window.coordinates.column(col)) >= window.spacing.across
 
 
@@ -145,7 +150,7 @@ def _number_row(canvas: Canvas, window: Window, row: int, ink: Span) -> None:
     canvas.text(x, y, window.coordinates.row(row).rjust(2), *ink[1:])
 
 
-def _number_col(canvas: Canvas, window: Window, col: int, ink: Span) -> None:
+def _number_col(canvas: Canvas, window: Window, col: int, ink: Span, y: int) -> None:
     x, number = window.middle(Point(1, col))[0], window.coordinates.column(col)
     before = len(number) - 1 if window.spacing.across % 2 else 0
-    canvas.text(x - before, window.spacing.top // 2, number, *ink[1:])
+    canvas.text(x - before, y, number, *ink[1:])

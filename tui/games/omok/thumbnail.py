@@ -22,7 +22,7 @@ def paint(width: int, height: int, look: Look) -> Canvas:
         window = Window.filling(size, pitch, pitch, margin=pitch // 2)
         board = framed(picture.draw(_scene(window), window, look), look)
         return centered(board, width, height, look)
-    across, down = (4, 2) if look.blocks and height >= 10 else (2, 1)
+    across, down = (4, 2) if look.blocks and height >= 10 and width >= 20 else (2, 1)
     window = Window.filling((width, height), across, down, margin=0)
     return art.draw(_scene(window), window, look)
 

@@ -11,13 +11,15 @@ from textual.widgets import Input
 from core.catalog import GAMES
 from core.model.game import BadOption, Rules
 from core.model.players import LEVELS, Computer, Person, Player, parse_player
-from tui.drawing.terminal import Graphics
-from tui.drawing.theme import THEMES
+from tui.drawing.canvas import Canvas
+from tui.drawing.terminal import Graphics, Stones
+from tui.drawing.theme import THEMES, Look
 from tui.screens.page import Page
 from tui.session import Session
 from tui.settings.preferences import DEPTHS, FRIEND, Preferences, Setup
 from tui.widgets.bindings import bind
 from tui.widgets.form import Changed, ChoiceRow, Form, Heading, TextRow
+from tui.widgets.painted import Painted
 from tui.widgets.text import Paragraph
 
 _SWITCH = (False, True)
@@ -160,6 +162,29 @@ def _notation(letters: bool) -> str:
     return "h8" if letters else "8,8"
 
 
+class _Sample(Painted):
+    """Each game in text, while the line above it has the focus."""
+
+    def __init__(self, session: Session, line: Widget) -> None:
+        super().__init__(self._paint)
+        self._session, self._line, self.display = session, line, False
+
+    def on_mount(self) -> None:
+        self.watch(self._line, "has_focus", self._show, init=False)
+
+    def _show(self, shown: bool) -> None:
+        self.display = shown
+        if shown:
+            self.call_after_refresh(self.scroll_visible, animate=False)
+
+    def _paint(self, width: int, height: int, look: Look) -> Canvas:
+        canvas, step = Canvas(width, height, look.theme.back), width // len(GAMES)
+        for place, game in enumerate(GAMES):
+            picture = self._session.ui(game).picture(step - 1, height, look.as_text)
+            canvas.paste(place * step + 1, 0, picture)
+        return canvas
+
+
 class _Settings:
     """A line for each preference that holds for every game."""
 
@@ -178,12 +203,16 @@ class _Settings:
         self.ascii = ChoiceRow(
             "ASCII only", now.ascii, _SWITCH, "For fonts in which the lines don't meet."
         )
+        self.stones = ChoiceRow(
+            "Stones", now.stones, tuple(Stones), "On a small text board. Choose what looks round."
+        )
         self.clock = clock_choice(now.clock, "From the next game on.")
         self.bell = ChoiceRow(
             "Bell", now.bell, _SWITCH, "Rings for a challenge, and for your move in another game."
         )
         self.lines: list[Widget] = [self.theme, self.numbers, self.letters, self.animations]
-        self.lines += [self.graphics, self.colors, self.ascii, self.clock]
+        self.lines += [self.graphics, self.colors, self.ascii]
+        self.lines += [self.stones, _Sample(session, self.stones), self.clock]
         if not session.is_at_home:
             self.lines.append(self.bell)
 
@@ -197,6 +226,7 @@ class _Settings:
             graphics=self.graphics.value,
             colors=self.colors.value,
             ascii=self.ascii.value,
+            stones=self.stones.value,
             clock=self.clock.value,
             bell=self.bell.value,
         )

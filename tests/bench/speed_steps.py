@@ -106,6 +106,14 @@ TOURS = {
             Step("start Omok", "3", "Your move", first="escape"),
         ],
     ),
+    "ladder": Tour(
+        "",
+        [
+            Step("open", "#", "Lesson: "),
+            Step("next opponent", "right", "Play Clover"),
+            Step("play", "enter", "Your move"),
+        ],
+    ),
     "history": Tour(
         "",
         [

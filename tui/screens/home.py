@@ -93,7 +93,7 @@ class HomeScreen(Page):
 
     def links(self) -> list[ActionLink]:
         visits = (ActionLink(name, f"visit({name!r})") for name in DESTINATIONS)
-        return [*visits, ActionLink("Ladder", "ladder"), ActionLink("Options", "app.settings")]
+        return [*visits, ActionLink("Options", "app.settings")]
 
     def body(self) -> ComposeResult:
         yield Painted(_paint_wordmark, id="wordmark")

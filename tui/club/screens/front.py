@@ -9,7 +9,6 @@ from tui.widgets.links import ActionLink
 
 
 class FrontScreen(HomeScreen):
-    DEFAULT_CSS = "FrontScreen.-medium #links ActionLink { padding: 0 !important; }"
     BINDINGS = [
         Binding("tab", "app.lobby", "lobby: play people", tooltip="The lobby: play other people")
     ]

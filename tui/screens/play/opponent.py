@@ -47,26 +47,27 @@ class Appearance(NamedTuple):
     mood: Mood = Mood.CALM
 
     def paint(self, width: int, height: int, back: Color, look: Look) -> Canvas:
-        """Without the height for both, the words count before the face."""
+        """As room runs out, the name goes first, and then the face."""
         canvas, theme, opponent = Canvas(width, height, back), look.theme, OPPONENTS[self.level]
         words = f'"{self.words}"' if self.is_speech else self.words
         color = theme.text if self.is_speech else theme.muted
-        name = [Span(opponent.name, theme.accent, style=BOLD)]
-        kind = [Span(f"the {opponent.animal}", theme.muted)]
-        is_beside = _height_for(width) == portraits.HEIGHT
-        x, y = (_BESIDE, 1) if is_beside else (0, portraits.HEIGHT)
-        said = paragraph(words, width - x, color)
-        if height < max(portraits.HEIGHT, y + len(said)):
-            said = [name, *paragraph(words, width, color)]
-            return Canvas.of(said if len(said) <= height else [], width, height, back)
-        canvas.paste(0, 0, portraits.portrait(opponent.animal, back, look, self.mood))
-        if is_beside:
-            canvas.line(_BESIDE, 0, [*name, Span(" "), *kind])
+        name = Span(opponent.name, theme.accent, style=BOLD)
+        kind = Span(f" the {opponent.animal}", theme.muted)
+        beside, under = (paragraph(words, room, color) for room in (width - _BESIDE, width))
+        if _height_for(width) == portraits.HEIGHT <= height:
+            beside, under = [[name, kind], *beside], []
+        elif portraits.HEIGHT + len(under) <= height and width > _BESIDE:
+            beside = [[], [name], [kind._replace(text=kind.text.strip())]]
+        elif max(portraits.HEIGHT, len(beside)) <= height:
+            under = []
         else:
-            canvas.line(_BESIDE, 1, name)
-            canvas.line(_BESIDE, 2, kind)
-        for row, line in enumerate(said, y):
-            canvas.line(x, row, line)
+            said = paragraph(f"{opponent.name}: {words}", width, color)
+            return Canvas.of(said if words and len(said) <= height else [], width, height, back)
+        canvas.paste(0, 0, portraits.portrait(opponent.animal, back, look, self.mood))
+        for y, line in enumerate(beside):
+            canvas.line(_BESIDE, y, line)
+        for y, line in enumerate(under, portraits.HEIGHT):
+            canvas.line(0, y, line)
         return canvas
 
 

@@ -96,7 +96,7 @@ class ClubStore(Store):
         """The room's latest game, whoever played it."""
         latest = "SELECT id FROM listings WHERE room = ? ORDER BY stamp DESC LIMIT 1"
         for document in self.documents(f"SELECT document FROM games WHERE id = ({latest})", [room]):
-            entry = StoredGame(document, owner, self.games)
+            entry = StoredGame(document, owner, self)
             if entry.saved_at > time.time() - within_seconds:
                 return entry
         return None
@@ -165,7 +165,7 @@ class ClubStore(Store):
             f"WHERE owner = ? AND room IS NOT NULL AND {schema.COUNTED} ORDER BY stamp DESC LIMIT ?"
         )
         found = self.documents(query, [owner, _RECENT_GAMES])
-        return [StoredGame(document, owner, self.games) for document in found]
+        return [StoredGame(document, owner, self) for document in found]
 
     def delete(self, owner: str, game_id: str) -> None:
         entry = self.find(owner, game_id)

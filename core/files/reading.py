@@ -16,6 +16,8 @@ from core.model.record import Record
 from core.model.text import listed, printable
 
 MAX_BYTES = 16 * 2**20
+MAX_BINARY_BYTES = 256 * 2**20
+"""Room for a library of the most moves, each with a label."""
 MAX_GAMES = 100_000
 MAX_MOVES_HELD = 200_000
 """For `read_games`, which keeps every position of every game in memory."""
@@ -73,7 +75,7 @@ def _gathered(games: Iterable[FoundGame]) -> Reading:
             reading.is_something_else = isinstance(found.game, NoGames)
         else:
             reading.records.append(found.game)
-            held += sum(1 for _ in found.game.tree.preorder()) - 1 + found.game.match.given
+            held += found.game.tree.size + found.game.match.given
     return reading
 
 
@@ -110,19 +112,25 @@ def _in_file(
     path: Path, formats: Sequence[Format], encoding: str | None, warn: Warn
 ) -> Iterator[Parsed]:
     try:
-        data = read_at_most(path, MAX_BYTES, dash_is_stdin=True)
+        data = read_at_most(path, MAX_BINARY_BYTES, dash_is_stdin=True)
     except OSError as error:
         raise BadRecord(f"{error.strerror or error}.") from error
     except TooLarge as error:
-        cause = f"A file can be at most {MAX_BYTES >> 20} MB. Split it into smaller ones."
-        raise BadRecord(cause) from error
+        raise _too_large() from error
     extension = path.suffix[1:].lower()
     for form in formats:
         if isinstance(form, BinaryFormat) and form.fits(data, extension):
             return form.read(data, encoding)
+    if len(data) > MAX_BYTES:
+        raise _too_large()
     cuts = (form.labelled(data) for form in formats if isinstance(form, TextFormat))
     parts = next(filter(None, cuts), [Labelled(data, None)])
     return _in_text(_text_of(parts, encoding, warn), extension, formats)
+
+
+def _too_large() -> BadRecord:
+    limits = f"{MAX_BYTES >> 20} MB, or {MAX_BINARY_BYTES >> 20} MB if it is a .lib"
+    return BadRecord(f"A file can be at most {limits}. Split it into smaller ones.")
 
 
 def _text_of(parts: list[Labelled], chosen: str | None, warn: Warn) -> str:

@@ -1,6 +1,7 @@
 """A game so far: its rules and moves, and every position they led through. Immutable."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Self
 
@@ -14,7 +15,7 @@ from core.model.game import (
     Refusal,
     Rules,
 )
-from core.model.remark import say
+from core.model.remark import Words, say
 
 Opening = tuple[str, ...]
 """Moves that a game starts from."""
@@ -73,6 +74,14 @@ class Match:
         self._require_unfinished()
         return self._after(*replayed(self.position, text))
 
+    def as_far_as_legal(self, moves: Iterable[str]) -> Self:
+        """Replays the moves that come before the first illegal one."""
+        match = self
+        with suppress(Refusal):
+            for move in moves:
+                match = match.replay(move)
+        return match
+
     def set_up(self, moves: Sequence[str]) -> Self:
         """A match that has not begun, with these moves as given; or raise BadRecord."""
         match = self
@@ -114,6 +123,15 @@ def replayed(position: Position, text: str) -> tuple[str, Position]:
     move = position.parse(text)
     after = position.replay(move) if isinstance(position, Composable) else position.play(move)
     return str(move), after
+
+
+def fault_of(position: Position, text: str) -> Words:
+    """Why a recorded move can't be played. It is empty if the move is legal."""
+    try:
+        replayed(position, text)
+    except Refusal as refusal:
+        return refusal.words
+    return ""
 
 
 def _game_over(position: Position) -> IllegalMove:

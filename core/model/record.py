@@ -6,7 +6,6 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, fields, replace
 from datetime import UTC, date, datetime
-from functools import reduce
 from random import Random
 from typing import Annotated, Any, Literal, Protocol, TypeVar
 
@@ -17,7 +16,7 @@ from core.model.game import PASS, BadOption, BadRecord, Outcome, Refusal, Rules
 from core.model.match import MAX_MOVES, RECORDED, Match
 from core.model.players import Computer, Player, seated
 from core.model.text import folded, printable, quoted
-from core.model.tree import Node, NoteJson, VariationJson, read_tree, tree_json
+from core.model.tree import LARGE, Node, NoteJson, VariationJson, read_tree, tree_json
 
 # A whole number stays one in the JSON, which `float` alone would not allow.
 Seconds = Annotated[int, Meta(ge=0, le=10**9)] | Annotated[float, Meta(ge=0, le=10**9)]
@@ -138,15 +137,17 @@ class Record:
         return self.annotated or Node.of_line(self.match.moves[self.match.played_from :])
 
     def with_tree(self, tree: Node) -> "Record":
-        """The match follows the tree's main line. A ruling stands only while that is unchanged."""
+        """The match follows the tree's main line while that is legal. A change ends any ruling."""
         match, line = self.match, tuple(node.move for node in tree.main_line())
         if line != match.moves[match.played_from :]:
-            match = reduce(Match.replay, line, match.rewound(match.played_from))
+            replayed = match.rewound(match.played_from).as_far_as_legal(line)
+            match = match if replayed.moves == match.moves else replayed
         return replace(self, match=match, annotated=None if tree.is_bare_line else tree)
 
     def to_json(self) -> dict[str, Any]:
         match, outcome = self.match, self.match.outcome
-        tree = tree_json(self.annotated, match.given) if self.annotated else {}
+        played = len(match.moves) - match.played_from
+        tree = tree_json(self.annotated, match.given, played) if self.annotated else {}
         lines = [match.moves, *(each["moves"] for each in tree.get("variations", ()))]
         optional = {
             "setup": list(match.moves[: match.setup_length]),
@@ -179,6 +180,7 @@ class Record:
         if len(stated.players) not in (0, 2):
             raise BadRecord('"players" must name two players.')
         first, second = map(player_name, stated.players or match.rules.seats)
+        tree = read_tree(stated.variations, stated.notes, match)
         return cls(
             _with_ruling(match, stated),
             (first, second),
@@ -186,9 +188,17 @@ class Record:
             started=_in_utc(stated.started),
             assisted=stated.assisted,
             table=stated.table,
-            annotated=read_tree(stated.variations, stated.notes, match),
+            annotated=tree and packed_if_large(tree),
             title=player_name(stated.title),
         )
+
+
+def packed_if_large(tree: Node) -> Node:
+    if tree.size <= LARGE:
+        return tree
+    from core.model.packed import PackedTree  # Only now is NumPy worth importing.
+
+    return PackedTree.of(tree).root
 
 
 def options_json(rules: Rules) -> dict[str, Any]:

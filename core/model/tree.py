@@ -1,6 +1,7 @@
 """A tree of variations, with comments. Immutable, so undo is keeping the earlier root.
 
-A tree can be deeper than Python's stack, so nothing here is recursive.
+A tree can be deeper than Python's stack, so nothing here is recursive. A large one is held in
+arrays (see `packed`), and makes its nodes as they are visited, so compare nodes by route, not `is`.
 
 In a record's JSON, a tree is two flat lists beside `moves`, which a simple reader can ignore. Line
 0 is `moves`, and line N is the Nth of `variations`. A variation or a note hangs on a `line`,
@@ -19,8 +20,12 @@ from core.model.grid import Point, read_pair
 from core.model.match import MAX_MOVES, Match, replayed
 from core.model.text import prose, quoted, single_line
 
-MAX_NODES = 200_000
+MAX_NODES = 20_000_000
+LARGE = 20_000
+"""A tree that is read with more moves than this is packed."""
 MAX_COMMENT = 10_000
+UNCHECKED = "UNCHECKED"
+"""A root's property: the tree may hold illegal moves, so each is checked when it is reached."""
 
 Route = tuple[int, ...]
 """The way from the root to a node: which child to take at each step."""
@@ -35,7 +40,7 @@ class Node:
     """Text to show on the board, by the point in record notation."""
     properties: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """What else a file said here, by its SGF name. It is only kept to be written back."""
-    children: tuple["Node", ...] = field(default=(), repr=False)
+    children: Sequence["Node"] = field(default=(), repr=False)
     """The main line's move comes first."""
 
     def __eq__(self, other: object) -> bool:
@@ -64,6 +69,47 @@ class Node:
             depth, node = waiting.pop()
             yield depth, node
             waiting += [(depth + 1, child) for child in reversed(node.children)]
+
+    @property
+    def packed_moves(self) -> int | None:
+        """How many moves follow, if this node and all of them are in arrays."""
+        return None
+
+    def packed_samples(self) -> Iterator["Node"]:
+        """For such a node: the different moves and notes that follow it."""
+        return iter(())
+
+    def parts(self) -> Iterator[tuple[int, "Node"]]:
+        """Like `preorder`, but a packed node stands for its whole branch, so this is quick."""
+        waiting = [(0, self)]
+        while waiting:
+            depth, node = waiting.pop()
+            yield depth, node
+            if node.packed_moves is None:
+                waiting += [(depth + 1, child) for child in reversed(node.children)]
+
+    def samples(self) -> Iterator["Node"]:
+        """Nodes that between them have every move and note of the tree, in no order."""
+        for _, node in self.parts():
+            yield node
+            if node.packed_moves:
+                yield from node.packed_samples()
+
+    @property
+    def size(self) -> int:
+        """How many moves follow this node, in all variations."""
+        return sum(1 + (node.packed_moves or 0) for _, node in self.parts()) - 1
+
+    @property
+    def is_packed(self) -> bool:
+        """Whether any part of it is."""
+        return any(node.packed_moves is not None for _, node in self.parts())
+
+    def after(self, moves: Sequence[str]) -> "Node":
+        """The tree, with these moves played first."""
+        if not moves:
+            return self
+        return Node.of_line(moves).replaced((0,) * len(moves), replace(self, move=moves[-1]))
 
     def main_line(self) -> list["Node"]:
         """The nodes after this one, taking the first child each time."""
@@ -114,10 +160,16 @@ class Node:
         return self.replaced(route, replace(node, children=change(node.children)))
 
 
-def assembled(preorder: Iterable[tuple[int, Node]]) -> Node:
-    """The tree whose `preorder` this is. The nodes' own children are ignored."""
+def assembled(preorder: Iterable[tuple[int, Node]], *, keep_packed: bool = False) -> Node:
+    """The tree whose `preorder` this is, or with `keep_packed` whose `parts` these are.
+
+    Apart from that, the nodes' own children are ignored.
+    """
     waiting: list[tuple[int, Node]] = []
     for depth, node in reversed(list(preorder)):
+        if keep_packed and node.packed_moves is not None:
+            waiting.append((depth, node))
+            continue
         children = []
         while waiting and waiting[-1][0] > depth:
             children.append(waiting.pop()[1])
@@ -147,7 +199,8 @@ class NoteJson(Struct):
     properties: dict[str, list[str]] = {}
 
 
-def tree_json(root: Node, given: int) -> dict[str, list[dict[str, Any]]]:
+def tree_json(root: Node, given: int, played: int) -> dict[str, list[dict[str, Any]]]:
+    """Line 0 has `played` moves after the given ones. An illegal next one starts a variation."""
     variations: list[dict[str, Any]] = []
     notes = []
     lines_above: list[int] = []
@@ -155,7 +208,8 @@ def tree_json(root: Node, given: int) -> dict[str, list[dict[str, Any]]]:
     for depth, node in root.preorder():
         del lines_above[depth:]
         line = lines_above[-1] if depth else 0
-        if depth <= above:  # Preorder only steps back to reach a later sibling.
+        # Preorder only steps back to reach a later sibling.
+        if depth <= above or (depth > played and not line):
             variations.append({"line": line, "after": given + depth - 1, "moves": []})
             line = len(variations)
         if line:
@@ -194,11 +248,13 @@ def read_tree(
     check_size(size, max(start.after + len(moves) for start, moves in lines))
 
     root = _Address(0, match.given)
+    at_root = (note for note in notes if (note.line, note.after) == root)
+    is_checked = not any(UNCHECKED in note.properties for note in at_root)
     nodes = {root: Node()}
     children: dict[_Address, list[_Address]] = {root: []}
     for line, (parent, moves) in enumerate(lines):
         _require_known(parent, nodes)
-        if line and not children[parent]:
+        if line and is_checked and not children[parent]:
             raise BadRecord(f"Variation {line} starts after the last move of its line.")
         for move in moves:
             child = _Address(line, parent.after + 1)
@@ -208,7 +264,12 @@ def read_tree(
     for note in notes:
         _require_known(address := _Address(note.line, note.after), nodes)
         nodes[address] = _annotated(nodes[address], note)
-    return assembled(_replay(root, match.positions[match.played_from], nodes, children))
+    start = match.positions[match.played_from]
+    return assembled(_replay(root, start, nodes, children, replayed if is_checked else _only_read))
+
+
+def _only_read(start: Position, text: str) -> tuple[str, Position]:
+    return str(start.parse(text)), start
 
 
 def _replay(
@@ -216,6 +277,7 @@ def _replay(
     start: Position,
     nodes: dict[_Address, Node],
     children: dict[_Address, list[_Address]],
+    play: Callable[[Position, str], tuple[str, Position]],
 ) -> list[tuple[int, Node]]:
     preorder = [(0, nodes[root])]
     waiting = [(child, start) for child in reversed(children[root])]
@@ -223,7 +285,7 @@ def _replay(
         address, before = waiting.pop()
         node = nodes[address]
         try:
-            move, position = replayed(before, node.move)
+            move, position = play(before, node.move)
         except Refusal as refusal:
             raise BadRecord(f"In variation {address.line}: {refusal}", address.after) from refusal
         preorder.append((address.after - root.after, replace(node, move=move)))

@@ -48,6 +48,33 @@ class Annotation(Struct):
     comment: str = ""
 
 
+class Edited(Struct, array_like=True, omit_defaults=True, tag=0):
+    depth: int
+    move: str
+    comment: str = ""
+    labels: dict[str, str] = {}
+    properties: dict[str, tuple[str, ...]] = {}
+
+
+class Untouched(Struct, array_like=True, tag=1):
+    """A whole branch, as a span of one of the packed trees."""
+
+    depth: int
+    tree: int
+    start: int
+    end: int
+
+
+class Edits(Struct):
+    """A large tree, as what differs from the packed trees that it came from."""
+
+    trees: list[str]
+    """Their digests."""
+    nodes: list[Edited | Untouched]
+    """In preorder."""
+    moves: int
+
+
 class Summary(Struct):
     """What a stored record says, without replaying its moves."""
 
@@ -64,7 +91,16 @@ class Summary(Struct):
     title: str = ""
     variations: list[Variation] = []
     notes: list[Annotation] = []
+    edits: Edits | None = None
+    """For a large analysis, in place of its variations and notes."""
     table: TableState = msgspec.field(default_factory=TableState)
+
+    @property
+    def all_moves(self) -> int:
+        """With those of the variations."""
+        if self.edits:
+            return self.edits.moves
+        return len(self.moves) + sum(len(line.moves) for line in self.variations)
 
     def result_for(self, seat: int | None) -> Result:
         if self.reason is None:

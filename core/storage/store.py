@@ -57,7 +57,7 @@ class StoredGame:
 
     document: GameDocument
     owner: str
-    games: KnownGames = field(repr=False, compare=False)
+    store: "Store" = field(repr=False, compare=False)
 
     @cached_property
     def summary(self) -> Summary:
@@ -97,7 +97,7 @@ class StoredGame:
             slot = Slot({self.owner: None}, kind=Kind.ANALYSIS)
         else:
             slot = Slot(dict(self.document.owners), self.id, self.document.stamp, self.kind)
-        return Record.from_json(self.data, self.games), slot
+        return self.store.record_of(self.document), slot
 
 
 class Totals(Protocol):
@@ -114,8 +114,17 @@ class _Save(NamedTuple):
     record: Record
     asked_at: int
 
+    @property
+    def is_large(self) -> bool:
+        return self.slot.kind is Kind.ANALYSIS and self.record.tree.is_packed
+
     def document(self, game_id: str, stamp: int) -> GameDocument:
-        record = self.record.to_json() | {"id": game_id}
+        if self.is_large:
+            from core.storage import packed_trees  # Here, and not at launch: it imports NumPy.
+
+            record = packed_trees.record_with_edits(self.record) | {"id": game_id}
+        else:
+            record = self.record.to_json() | {"id": game_id}
         return GameDocument(stamp, self.slot.owners, record, self.slot.kind, time.time())
 
 
@@ -215,6 +224,10 @@ class Store:
         game_id = new_id() if row and row[0] != slot.stamp else slot.id
         stamp = schema.next_stamp(connection)
         self.saving(connection, slot, save.record)
+        if save.is_large:
+            from core.storage import packed_trees
+
+            packed_trees.keep(connection, save.record)
         schema.put(connection, save.document(game_id, stamp))
         return game_id, stamp
 
@@ -251,7 +264,7 @@ class Store:
             f"FROM ({page} LIMIT ? OFFSET ?) AS page ORDER BY {order}"
         )
         saved = self.documents(query, [*values, limit - len(first), max(0, offset - len(unsaved))])
-        return [StoredGame(each, owner, self.games) for each in first + saved]
+        return [StoredGame(each, owner, self) for each in first + saved]
 
     def count(self, owner: str, **filters: Unpack[Filters]) -> int:
         unsaved, where, values = self._split(owner, filters)
@@ -280,7 +293,7 @@ class Store:
         else:
             document = self.database.run(lambda db: schema.game_with_id(db, game_id))
         if document and owner in document.owners:
-            return StoredGame(document, owner, self.games)
+            return StoredGame(document, owner, self)
         return None
 
     def totals(
@@ -289,7 +302,7 @@ class Store:
         """Of all the owner's finished games of one game, or of those that ended before one."""
 
         def add(total: SomeTotals, document: GameDocument) -> None:
-            total.add(StoredGame(document, owner, self.games))
+            total.add(StoredGame(document, owner, self))
 
         unsaved, _, _ = self._split(owner, {"game": game})
         is_saved = before and before.id not in self._unsaved
@@ -310,8 +323,18 @@ class Store:
         query = "SELECT document FROM games WHERE (stamp, id) > (?, ?) ORDER BY stamp, id LIMIT ?"
         after = -1, ""
         while documents := self.documents(query, [*after, _EXPORT_BATCH]):
-            yield from (document.record for document in documents)
+            for document in documents:
+                is_large = "edits" in document.record
+                yield self.record_of(document).to_json() if is_large else document.record
             after = documents[-1].stamp, documents[-1].summary().id
+
+    def record_of(self, document: GameDocument) -> Record:
+        record = Record.from_json(document.record, self.games)
+        if "edits" in document.record and (edits := document.summary().edits):
+            from core.storage import packed_trees
+
+            return record.with_tree(packed_trees.edited_tree(edits, self.read_note))
+        return record
 
     def documents(self, query: str, values: Sequence[object] = ()) -> list[GameDocument]:
         return self.database.run(lambda connection: schema.games_of(connection, query, values))
@@ -328,6 +351,10 @@ class Store:
                     schema.put(connection, document)
                 else:
                     schema.erase(connection, game_id, document.kind)
+                    if edits := document.summary().edits:
+                        from core.storage import packed_trees
+
+                        packed_trees.release(connection, edits)
 
         self.database.run(write, writes=True)
         if game_id in self._unsaved:

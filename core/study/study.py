@@ -6,9 +6,9 @@ from itertools import takewhile
 from typing import Self
 
 from core.model.game import Position, Refusal, Rules
-from core.model.match import Match
+from core.model.match import Match, fault_of
 from core.model.record import Record, TableState, new_seed
-from core.model.remark import say
+from core.model.remark import Words, say
 from core.model.text import prose, single_line
 from core.model.tree import Node, Route, check_size
 
@@ -24,6 +24,8 @@ class Study:
     """The line being followed, to its end, so that a step back and forth stays in a variation."""
     match: Match
     """The line, as far as the position on the board."""
+    unplayed: int = 0
+    """How many more moves lead to the place in the tree. The first of them is illegal."""
 
     @classmethod
     def of(cls, record: Record) -> Self:
@@ -44,7 +46,16 @@ class Study:
 
     @property
     def depth(self) -> int:
-        return len(self.match.moves) - self.match.played_from
+        return len(self.match.moves) - self.match.played_from + self.unplayed
+
+    @property
+    def fault(self) -> Words:
+        """Why the place in the tree can't be reached on the board, if it can't."""
+        if not self.unplayed:
+            return ""
+        move = self.tree.at(self.route[: self.depth - self.unplayed + 1]).move
+        why = fault_of(self.position, move)
+        return say("Move {} is illegal. {}", len(self.match.moves) + 1, why)
 
     @property
     def route(self) -> Route:
@@ -66,12 +77,11 @@ class Study:
         nodes = self.tree.along(route)
         moves, start = [node.move for node in nodes[1:]], self.match.played_from
         shared = _shared_length(moves, self.match.moves[start:])
-        match = self.match.rewound(start + shared)
-        for move in moves[shared:]:
-            match = match.replay(move)
+        match = self.match.rewound(start + shared).as_far_as_legal(moves[shared:])
         stays = self.line and self.line[: len(route)] == route
         line = self.line if stays else route + (0,) * len(nodes[-1].main_line())
-        return replace(self, line=line, match=match)
+        unplayed = start + len(moves) - len(match.moves)
+        return replace(self, line=line, match=match, unplayed=unplayed)
 
     def stepped(self, moves: int) -> Self:
         return self.at(self.line[: max(0, self.depth + moves)])
@@ -89,6 +99,8 @@ class Study:
 
     def played(self, moves: Sequence[str]) -> Self:
         """All of them or none. A move that the tree doesn't have yet starts a variation."""
+        if self.unplayed:
+            raise Refusal(say("{} Step back to play on.", self.fault))
         check_size(0, len(self.match.moves) + len(moves))
         match = self.match
         for number, move in enumerate(moves, 1):
@@ -105,8 +117,8 @@ class Study:
             route, node = (*route, step), node.children[step]
         if not new:
             return replace(self, match=match).at(route)
-        check_size(sum(1 for _ in self.tree.preorder()) - 1 + len(new), 0)
-        grown = replace(node, children=node.children + Node.of_line(new).children)
+        check_size(self.tree.size + len(new), 0)
+        grown = replace(node, children=(*node.children, *Node.of_line(new).children))
         line = (*route, len(node.children), *[0] * (len(new) - 1))
         return replace(self, tree=self.tree.replaced(route, grown), line=line, match=match)
 

@@ -10,7 +10,7 @@ import typer
 
 from core.catalog import GAMES
 from core.files.format import Format
-from core.files.reading import NoGames, games_in
+from core.files.reading import MAX_MOVES_HELD, NoGames, games_in
 from core.games.omok.rules import Omok
 from core.model.game import BadRecord, Refusal
 from core.model.record import Record
@@ -22,6 +22,9 @@ from tui.cli.stored import open_store
 from tui.flags.common import Encoding, Json
 from tui.terminal.progress import progress_bar, warn
 
+_TOO_LARGE = (
+    f"Only {MAX_MOVES_HELD:,} moves of one game can be imported. `parlour analyze` opens it whole."
+)
 _RECORDS = (".json", ".jsonl", ".sgf", ".psq", ".pos", ".rec", ".lib")
 _MAYBE_RECORDS = (".txt", "")
 """In a folder, such a file is as likely to be a note, so holding no game is no fault."""
@@ -82,7 +85,9 @@ class _Reader:
             optional = file not in asked_for and file.suffix.lower() in _MAYBE_RECORDS
             for found in games_in(file, self._formats, self._encoding):
                 warn_of(found)
-                if not isinstance(found.game, BadRecord):
+                if isinstance(found.game, Record) and found.game.tree.size > MAX_MOVES_HELD:
+                    self._refuse(found.error(BadRecord(_TOO_LARGE)))
+                elif not isinstance(found.game, BadRecord):
                     yield titled(found.game, file)
                 elif not (optional and isinstance(found.game, NoGames)):
                     self._refuse(found.error(found.game))

@@ -13,7 +13,6 @@ from operator import xor
 from typing import NamedTuple
 
 from core.games.omok.geometry import symmetries
-from core.games.omok.opening_rules import is_choice
 from core.games.omok.rules import Board, Omok
 from core.games.omok.shapes import Stone
 from core.model.game import PASS
@@ -84,7 +83,7 @@ def indexed_moves(record: Record) -> Iterator[IndexedMove]:
     for index, (depth, move) in enumerate(_moves(record), 1):
         del above[depth:]
         keys, color = above[-1]
-        if is_choice(move):
+        if move not in images:  # An opening's choice, or a library's move off the board.
             above.append((keys, color))
             continue
         filed = min(keys), _filed(keys, images[move])

@@ -6,7 +6,7 @@ from core.catalog import GAMES
 from core.games.omok.rules import Omok
 from core.model.game import Refusal
 from core.model.record import Record
-from core.model.tree import MAX_NODES, Node
+from core.model.tree import Node
 from core.study.study import Study, empty_board
 from tests.support.trees import studies
 
@@ -79,7 +79,8 @@ def test_a_line_can_be_no_longer_than_a_game():
         Study.of(empty_board(Omok())).played(["pass"] * 2001)
 
 
-def test_a_full_tree_takes_no_more_moves():
-    full = empty_board(Omok()).with_tree(Node(children=(Node("1,1"),) * MAX_NODES))
-    with pytest.raises(Refusal, match="at most 200,000 moves"):
+def test_a_full_tree_takes_no_more_moves(monkeypatch):
+    monkeypatch.setattr("core.model.tree.MAX_NODES", 50)
+    full = empty_board(Omok()).with_tree(Node(children=(Node("1,1"),) * 50))
+    with pytest.raises(Refusal, match="at most 50 moves"):
         Study.of(full).played(["8,8"])

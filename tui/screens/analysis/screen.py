@@ -132,7 +132,8 @@ class AnalysisScreen(BoardScreen):
     def redraw(self) -> None:
         self.follow_preferences()
         study, unsaved = self.study, self.editor.unsaved
-        self.view.steerable = self.board.readout.display = study.position.outcome is None
+        is_playable = not (study.position.outcome or study.unplayed)
+        self.view.steerable = self.board.readout.display = is_playable
         self.view.is_set_up = not study.depth
         self.engine.display = self.engine.is_on and self.view.steerable
         self.engine.examine(study.match if self.engine.display and self.is_current else None)
@@ -161,6 +162,8 @@ class AnalysisScreen(BoardScreen):
 
     def _state(self) -> Content:
         position, parts = self.study.position, self.parts
+        if fault := self.study.fault:
+            return self.board.worded(fault).stylize("$error")
         if (outcome := position.outcome) is None:
             badge = from_span(self.view.badge(position.turn, self.session.look))
             mover = styled(parts.whose_turn(position), "bold")
@@ -184,7 +187,7 @@ class AnalysisScreen(BoardScreen):
     def _marks(self) -> Iterator[Mark]:
         """On one point, a later mark hides an earlier one."""
         node, marked = self.study.node, self.engine.marks()
-        if not self.engine.threatened_win:
+        if not (self.engine.threatened_win or self.study.unplayed):
             rings = [(child.move, "", Tone.NOTE) for child in node.children]
             labels = [
                 (at, text if _fits(text) else "", Tone.NOTE) for at, text in node.labels.items()

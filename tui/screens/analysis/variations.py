@@ -1,6 +1,6 @@
 """The tree of variations on the panel: the part of it that is near the position on the board.
 
-A tree can hold 200,000 moves, so only two forks are opened: the last one and the next one.
+A tree can hold millions of moves, so only two forks are opened: the last one and the next one.
 
     1. h8  2. i9  3. j10
     ├ 4. i7  5. g9
@@ -14,7 +14,7 @@ from itertools import chain, islice
 
 from textual.content import Content
 
-from core.model.match import MAX_MOVES
+from core.model.match import MAX_MOVES, fault_of
 from core.model.text import single_line
 from core.model.tree import Node, Route
 from core.study.study import Study
@@ -81,6 +81,9 @@ class Outline:
         """Where each move that can be clicked leads."""
         self.rows: list[Content] = []
         self.current_row = 0
+        start = study.match.played_from
+        ahead_on_line = (node.move for node in self._nodes[study.depth - study.unplayed + 1 :])
+        self._positions = study.match.as_far_as_legal(ahead_on_line).positions[start:]
         ahead = (at for at in range(study.depth, len(self._line)) if self._nodes[at].children[1:])
         forks = [study.last_fork, next(ahead, None)]
         self._open(1, [fork for fork in forks if fork is not None], "", "")
@@ -92,7 +95,7 @@ class Outline:
             return
         fork, children = forks[0], self._nodes[forks[0]].children
         for step, child in enumerate(children):
-            branch, trunk = ("└ ", "  ") if child is children[-1] else ("├ ", "│ ")
+            branch, trunk = ("└ ", "  ") if step == len(children) - 1 else ("├ ", "│ ")
             if step == self._line[fork] and fork < len(self._here):
                 self._open(fork + 1, forks[1:], indent + branch, indent + trunk)
             else:
@@ -123,6 +126,8 @@ class Outline:
     def _move(self, node: Node, route: Route) -> Content:
         """A star marks a comment, and a move that has alternatives is underlined."""
         move = Content(self._name(len(route), node.move) + ("*" if node.comment else ""))
+        if self._is_illegal(node, route):
+            move += styled(" illegal", "$error")
         on_line = route == self._line[: len(route)]
         if route == self._here:
             move = move.stylize("bold reverse $primary")
@@ -130,6 +135,14 @@ class Outline:
             move = move.stylize("underline")
         self.routes.append(route)
         return move.stylize(f"@click=screen.go_to({len(self.routes) - 1})")
+
+    def _is_illegal(self, node: Node, route: Route) -> bool:
+        """For a move of the line, or the first of a variation from it."""
+        before = len(route) - 1
+        if before >= len(self._positions) or route[:-1] != self._line[:before]:
+            return False
+        is_replayed = route == self._line[: len(route)] and len(route) < len(self._positions)
+        return not is_replayed and bool(fault_of(self._positions[before], node.move))
 
 
 def _following(node: Node) -> Iterator[Node]:

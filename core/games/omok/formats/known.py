@@ -5,7 +5,7 @@ from functools import partial
 from typing import ParamSpec
 
 from core.files.format import Assumed, BinaryFormat, Format, Parsed, TextFormat, Warn, Writer
-from core.games.omok.formats import numbered, pos, psq, rec, renlib, sgf
+from core.games.omok.formats import numbered, pos, psq, rec, renlib_files, sgf
 from core.games.omok.formats.transcript import Transcript, record_of
 from core.games.omok.rules import Omok
 from core.model.game import BadRecord
@@ -31,13 +31,24 @@ def formats(assumed: Assumed) -> list[Format]:
         TextFormat("rec", rec.SIGN, reader(rec.read)),
         TextFormat("pos", pos.SIGN, reader(partial(pos.read, size=size)), _writer(pos.write)),
         TextFormat("numbered", numbered.SIGN, reader(partial(numbered.read, size=size))),
-        BinaryFormat("lib", renlib.is_library, reader(renlib.read), lib_writer()),
-        BinaryFormat("pos", renlib.is_position, reader(renlib.read_position)),
+        BinaryFormat("lib", renlib_files.is_library, reader(_read_lib), lib_writer()),
+        BinaryFormat("pos", renlib_files.is_position, reader(renlib_files.read_position)),
     ]
 
 
 def lib_writer(encoding: str | None = None) -> Writer:
-    return _writer(partial(renlib.write, encoding=encoding))
+    def write(game: Transcript, warn: Warn) -> bytes:
+        from core.games.omok.formats import renlib
+
+        return renlib.write(game, warn, encoding)
+
+    return _writer(write)
+
+
+def _read_lib(data: bytes, encoding: str | None) -> Iterator[Transcript | BadRecord]:
+    from core.games.omok.formats import renlib  # It imports NumPy, which other formats don't need.
+
+    return renlib.read(data, encoding)
 
 
 def _writer(write: Callable[[Transcript, Warn], bytes]) -> Writer:

@@ -258,7 +258,11 @@ def _parts(game: Transcript, root: Node) -> Iterator[str]:
             yield item
             continue
         turn, node = item
-        own = _facts(game, root) if node is root else {MOVES[turn % 2]: [_letters(node.move)]}
+        own = (
+            _facts(game, root)
+            if turn < len(game.given)
+            else {MOVES[turn % 2]: [_letters(node.move)]}
+        )
         notes = _notes(node, game.size)
         yield ";" + _properties(own | {name: notes[name] for name in notes if name not in own})
         for child in reversed(node.children):
@@ -307,7 +311,9 @@ def _properties(properties: Mapping[str, Sequence[str]]) -> str:
 def _letters(move: str) -> str:
     if move == PASS:
         return ""
-    row, col = point_of(move)
+    row, col = point = point_of(move)
+    if not is_on_board(point, len(ascii_lowercase)):
+        raise BadRecord(f"SGF can't hold {move}, which is off the board.")
     return ascii_lowercase[col - 1] + ascii_lowercase[row - 1]
 
 

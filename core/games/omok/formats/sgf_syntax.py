@@ -10,7 +10,8 @@ from functools import lru_cache
 from itertools import pairwise
 
 from core.model.game import BadRecord
-from core.model.tree import MAX_NODES, check_size
+from core.model.match import MAX_MOVES
+from core.model.tree import check_size
 
 MOVES = ("B", "W")
 
@@ -96,8 +97,8 @@ class _Builder:
 
     def _open(self, *, for_move: bool) -> RawNode:
         if self._node is None or (for_move and (self._node.move or self._node.fault)):
-            if len(self.nodes) > MAX_NODES:
-                check_size(len(self.nodes), 0)
+            if self._depth > 100 * MAX_MOVES:  # Some nodes are no moves, but never this many.
+                check_size(0, self._depth)
             self._depth += 1
             self._node = RawNode(self._depth)
             self.nodes.append(self._node)

@@ -9,6 +9,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
+from itertools import starmap
 from typing import NamedTuple, Self
 
 from core.files.format import Warn
@@ -20,9 +21,9 @@ from core.games.omok.threats import threats
 from core.model.game import PASS, BadOption, BadRecord, Outcome, Position, Refusal
 from core.model.grid import Point, read_pair
 from core.model.match import RECORDED, Match, replayed
-from core.model.record import Record, player_name
+from core.model.record import Record, packed_if_large, player_name
 from core.model.text import counted, folded, listed
-from core.model.tree import Node, assembled, check_size
+from core.model.tree import LARGE, UNCHECKED, Node, assembled, check_size
 
 # What other programs call the rule sets. A lone digit is Gomocup's code.
 _RULE_NAMES = {
@@ -87,6 +88,19 @@ class Transcript:
     is_ruling: bool = False
     """Whether the moves alone don't show the result."""
     has_times: bool = False
+    legal_moves: int | None = None
+    """How many of the given moves and the main line come before an illegal one."""
+    is_library: bool = False
+    """Whether its illegal moves are kept."""
+    packed: Node | None = None
+    """A tree that is too large for `steps`, which then has only the main line."""
+
+    @classmethod
+    def of_library(cls, size: int, root: Node, usual_rule: str, warnings: Sequence[str]) -> Self:
+        packed = root if root.size >= LARGE else None
+        nodes = enumerate([root, *root.main_line()]) if packed else root.preorder()
+        game = cls(size, list(starmap(FlatNode, nodes)), is_library=True, packed=packed)
+        return replace(game, usual_rule=usual_rule, warnings=tuple(warnings))
 
     @classmethod
     def of(cls, record: Record, warn: Warn) -> Self:
@@ -98,7 +112,11 @@ class Transcript:
         black, white = (record.players[board.seat_of(color)] for color in Stone)
         if result and result.winner is not None:
             result = replace(result, winner=int(result.winner == board.seat_of(Stone.WHITE)))
-        steps = _without_choices(record.tree)
+        tree = record.tree
+        if tree.is_packed and not any(is_choice(node.move) for node in tree.samples()):
+            steps, packed = list(starmap(FlatNode, enumerate([tree, *tree.main_line()]))), tree
+        else:
+            steps, packed = _without_choices(tree), None
         given = [move for move in match.moves[: match.given] if not is_choice(move)]
         rules, date = board.rules, record.started[: len("2026-12-25")]
         if opening := rules.opening_rule:
@@ -106,11 +124,12 @@ class Transcript:
             warn(f"Only JSON can hold {opening.title}'s {lost}, so the game is written as stones.")
         is_ruling = bool(match.ruling and match.ruling.reason != FORBIDDEN_BLOCK)
         game = cls(rules.size, steps, rules.rule, (black, white), result, date, given=given)
-        return replace(game, is_ruling=is_ruling)
+        legal_moves = sum(not is_choice(move) for move in match.moves)
+        return replace(game, is_ruling=is_ruling, legal_moves=legal_moves, packed=packed)
 
     @property
     def tree(self) -> Node:
-        return assembled((step.depth, step.node) for step in self.steps)
+        return self.packed or assembled((step.depth, step.node) for step in self.steps)
 
     @property
     def main_line(self) -> Iterator[FlatNode]:
@@ -118,7 +137,7 @@ class Transcript:
 
     def plain_moves(self, format_name: str) -> list[Point]:
         """For a format that holds one line of stones."""
-        moves = [*self.given, *(step.node.move for step in self.main_line)]
+        moves = [*self.given, *(step.node.move for step in self.main_line)][: self.legal_moves]
         if PASS in moves:
             raise BadRecord(f"{format_name} can't hold a pass. Use SGF or JSON.")
         return list(map(point_of, moves))
@@ -130,14 +149,15 @@ class Transcript:
 
         `rule` is the one that the file will be read back under.
         """
-        nodes = [step.node for step in self.steps]
-        properties = sorted({name for node in nodes for name in node.properties} - {"CA", *holds})
+        nodes = list(self.packed.samples()) if self.packed else [step.node for step in self.steps]
+        names = {name for node in nodes for name in node.properties}
+        properties = sorted(names - {"CA", UNCHECKED, *holds})
         stated = {
             "the players": not set(self.players) <= {"", *Omok.seats},
             "the result": self.is_ruling,
             f"the rule ({self.rule})": self.rule != rule,
             "the date": self.date,
-            "variations": len(nodes) - 1 > sum(1 for _ in self.main_line),
+            "variations": self.packed or len(nodes) - 1 > sum(1 for _ in self.main_line),
             "comments": any(node.comment for node in nodes),
             "labels": any(node.labels for node in nodes),
             f"other properties ({', '.join(properties[:8])})": properties,
@@ -224,7 +244,12 @@ class _PlayAfterFoul(BadRecord):
 
 
 def record_of(game: Transcript, assumed_rule: str | None, warn: Warn) -> Record:
-    """Raises BadRecord for a fault in the main line. A variation is only cut short by one."""
+    """Raises BadRecord for a fault in the main line. A variation is only cut short by one.
+
+    A library keeps its illegal moves, wherever they are.
+    """
+    if UNCHECKED in game.steps[0].node.properties:
+        game = replace(game, is_library=True)
     check_size(len(game.steps) - 1, len(game.given) + max(step.depth for step in game.steps))
     if game.rule and assumed_rule and game.rule != assumed_rule:
         warn(f"The file says that the rule is {game.rule}, so --rule is not used.")
@@ -239,18 +264,23 @@ def record_of(game: Transcript, assumed_rule: str | None, warn: Warn) -> Record:
     names = zip(map(player_name, game.players), Omok.seats, strict=True)
     black, white = (name or seat for name, seat in names)
     record = Record(match, (black, white), started=game.date)
+    if game.packed:
+        return record.with_tree(game.packed)
     main_length = len(match.moves) - match.given + 1
     if len(game.steps) == main_length and not any(step.node.has_notes for step in game.steps):
         return record
-    steps = [*game.steps[:main_length], *_variations(game, match, warn)]
-    return record.with_tree(assembled((step.depth, step.node) for step in steps))
+    variations, has_illegal_moves = _variations(game, match, warn)
+    tree = assembled((step.depth, step.node) for step in [*game.steps[:main_length], *variations])
+    if has_illegal_moves:
+        tree = replace(tree, properties={**tree.properties, UNCHECKED: ("1",)})
+    return record.with_tree(packed_if_large(tree))
 
 
 def _under_a_rule_that_fits(game: Transcript, warn: Warn) -> Match:
     rule, why = game.usual_rule, ""
     while True:
         try:
-            match = _main_line(game, rule)
+            match = _main_line(game, rule, is_guess=True)
             break
         except _PlayAfterFoul:
             rule, why = "freestyle", "a move that Renju forbids"
@@ -277,34 +307,50 @@ def _forbidden_block(match: Match) -> Outcome | None:
     return None
 
 
-def _main_line(game: Transcript, rule: str) -> Match:
+def _main_line(game: Transcript, rule: str, *, is_guess: bool = False) -> Match:
     try:
         start = Match.start(Omok(game.size, rule)).set_up(game.given)
     except BadOption as refusal:
         raise BadRecord(str(refusal)) from refusal
     positions, moves = list(start.positions), list(start.moves)
     for step in game.main_line:
-        positions.append(_after(positions[-1], step, start.given))
+        try:
+            positions.append(_after(positions[-1], step, start.given))
+        except BadRecord as fault:
+            tells_the_rule = is_guess and isinstance(fault, _PlayAfterFoul | _PlayAfterOverline)
+            if step.fault or tells_the_rule or not game.is_library:
+                raise
+            break
         moves.append(step.node.move)
     return replace(start, positions=tuple(positions), moves=tuple(moves))
 
 
-def _variations(game: Transcript, match: Match, warn: Warn) -> list[FlatNode]:
-    positions = list(match.positions[match.given :])
-    steps, kept, faults = game.steps[len(positions) :], [], []
+def _variations(game: Transcript, match: Match, warn: Warn) -> tuple[list[FlatNode], bool]:
+    """Those that are kept, and whether an illegal move was found among them."""
+    positions: list[Position | None] = list(match.positions[match.given :])
+    if UNCHECKED in game.steps[0].node.properties:
+        positions = [None] * len(positions)  # Nothing is replayed from None.
+    steps, kept, faults, illegal = game.steps[len(positions) :], [], [], []
     for step in steps:
         if step.depth > len(positions):  # It follows a move that was left out.
             continue
         del positions[step.depth :]
         try:
-            positions.append(_after(positions[-1], step, match.given))
-            kept.append(step)
+            before = positions[-1] or (match.position if step.fault else None)
+            positions.append(before and _after(before, step, match.given))
         except BadRecord as fault:
-            faults.append(fault)
+            if step.fault or not game.is_library:
+                faults.append(fault)
+                continue
+            illegal.append(fault)
+            positions.append(None)
+        kept.append(step)
     if faults:
         lost = counted(len(steps) - len(kept), "move")
         warn(f"The variations lose {lost} that can't be played. {faults[0]}")
-    return kept
+    if illegal:
+        warn(f"It has {counted(len(illegal), 'illegal move')}, kept and marked. {illegal[0]}")
+    return kept, bool(illegal)
 
 
 def _after(position: Position, step: FlatNode, given: int) -> Position:

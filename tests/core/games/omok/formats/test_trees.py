@@ -156,10 +156,10 @@ def test_a_library_is_renju_unless_its_moves_or_the_user_say_otherwise():
 @pytest.mark.parametrize(
     ("data", "words"),
     [
-        ("(;" + "(;B[hh])" * (MAX_NODES + 2) + ")", "at most 200,000 moves in all"),
+        ("(" + "B[]" * 200_002 + ")", "at most 2,000 moves"),
         ("(" + ";B[];W[]" * 1001 + ")", "at most 2,000 moves"),
-        (LIB_HEADER + b"\x78\xc0" * (MAX_NODES + 2), "at most 200,000 moves in all"),
-        (LIB_HEADER + b"\x78\x00" * 2002, "at most 2,000 moves"),
+        (LIB_HEADER + b"\x78\xc0" * (MAX_NODES + 2), "at most 20,000,000 moves in all"),
+        (LIB_HEADER + b"\x78\x00" * 2000 + b"\x78\x40", "at most 2,000 moves"),
         (LIB_HEADER + b"\x78\x00\x68", "cut short"),
         (LIB_HEADER + b"\x78\x48no end", "cut short"),
         (bytes([2, 112, 230]), "16,6 is off the board"),

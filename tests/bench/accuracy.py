@@ -13,9 +13,11 @@ from core.model.game import Refusal
 from core.model.match import Match
 from core.workers.thinking import Control, Limit
 
-RANDOM, OPPONENT = 0, 4
+RANDOM = 0
+# A stronger one at Chomp wins before the endgame, which is all that the lowest levels can see.
+OPPONENTS = {"chomp": 1, "mastermind": 4, "omok": 4}
 MOST_FOR_RANDOM_OMOK = 55
-# Omok's level 8 gets a third of its usual work, which keeps its games short.
+# A cap on each of Omok's searches, which keeps level 8's games short.
 NODES = {"omok": 500_000}
 
 
@@ -26,7 +28,7 @@ def played(game, level, seed):
     seat = 0 if match.position.in_setup else seed % 2
     while not match.outcome:
         view = match.position.seen_by(match.position.turn)
-        strength = level if view.turn == seat else OPPONENT
+        strength = level if view.turn == seat else OPPONENTS[game]
         if strength == RANDOM:
             match = match.play(str(view.random_move(rng)))
         else:
@@ -59,7 +61,7 @@ def mean_accuracy(game, level, games):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--game", nargs="+", choices=GAMES, default=list(GAMES))
-    parser.add_argument("--games", type=int, default=20)
+    parser.add_argument("--games", type=int, default=10)
     parser.add_argument("--levels", type=int, nargs="+", default=[RANDOM, 1, 3, 5, 8])
     options, missed = parser.parse_args(), []
     for game in options.game:

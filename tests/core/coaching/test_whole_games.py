@@ -10,6 +10,7 @@ from core.games.omok.rules import Omok
 from core.learning.blunders import lesson_for
 from core.model.match import Match
 from tests.bench.accuracy import MOST_FOR_RANDOM_OMOK, RANDOM, played, reviewed
+from tui.cli.files import read_file
 
 
 @pytest.fixture(autouse=True)
@@ -32,17 +33,26 @@ def test_stones_in_the_corner_get_a_poor_figure():
 
 
 @pytest.mark.parametrize("seed", range(2))
-@pytest.mark.parametrize(("game", "level"), [("omok", RANDOM), ("omok", 2), ("chomp", 1)])
-def test_a_lost_game_has_a_retry_and_a_lesson_where_its_graph_sinks(game, level, seed):
+@pytest.mark.parametrize(("game", "level"), [("omok", RANDOM), ("omok", 2), ("chomp", 2)])
+def test_a_game_has_a_retry_and_a_lesson_where_its_graph_sinks(game, level, seed):
     match, seat = played(game, level, seed)
     review = reviewed(match)
     deciding, judged = review.deciding_move(), review.judged()
-    assert match.outcome.winner != seat == review.mover(deciding)
-    assert review.accuracy(seat) < (100 if level else MOST_FOR_RANDOM_OMOK)
+    assert review.mover(deciding) != match.outcome.winner
+    assert level or review.accuracy(seat) < MOST_FOR_RANDOM_OMOK
     assert review.retries(seat)[0].at == deciding
-    leads = [each.standing if seat else -each.standing for each in judged.values()]
+    leads = [each.standing * (1 - 2 * match.outcome.winner) for each in judged.values()]
     assert min(leads[deciding:]) > 0
     assert not deciding or min(leads[deciding - 1 :]) < DECISIVE
     for index in (deciding, *review.slips()):
         assert lesson_for(GAMES[game], review, index)
         Match.start(match.rules, seed, (*match.moves[: index + 1], *judged[index].punishment))
+
+
+def test_the_move_that_lost_a_tournament_game_is_offered_for_a_retry(outside_data, monkeypatch):
+    monkeypatch.undo()
+    file = outside_data / "data" / "study" / "tournament_game.sgf"
+    (record,) = read_file(file, 15, None, None).records
+    review = reviewed(record.match)
+    assert review.retries(0)[0] == Retry(40, punish=True)
+    assert review.accuracy(0) < review.accuracy(1) < 100

@@ -50,7 +50,7 @@ async def test_the_poison_asks_first_unless_it_is_all_that_is_left(pool):
 
 async def test_treats_keep_each_score_on_screen(pool):
     async with running(pool, two_people(Chomp(treats=True))) as ada:
-        assert ada.text.count(" 0 pts") == 2
+        assert ada.text.count(" 0 points") == 2
         await ada.press("1,1", "enter", "y")
         await ada.reads("Bo wins")
         assert "The higher score, 0 to -10" in ada.words
@@ -69,4 +69,4 @@ async def test_a_hint_comes_in_three_steps_and_ends_on_the_winning_bite(pool):
 async def test_the_aids_name_the_winning_bites(pool):
     async with running(pool, two_people(Chomp(8, 10))) as ada:
         await ada.press("e")
-        await ada.reads("Winning: 4,9 or 5,6")
+        await ada.reads("A bite at 4,9 or 5,6 wins.")

@@ -4,6 +4,7 @@ from core.games.chomp.aids import Insight
 from core.games.chomp.rules import POISON, Cookie, Treat
 from core.model.grid import Point
 from core.model.remark import Coordinates, say, series_of
+from core.model.text import counted
 from tui.drawing.boards.grid import GridView
 from tui.drawing.boards.marks import Mark, Tone
 from tui.drawing.boards.window import Spacing, Window
@@ -93,7 +94,7 @@ class ChompView(GridView[Cookie]):
         return Scene(cookie, tuple({mark.point: mark for mark in marks}.values()), self.arrival)
 
     def tally(self, seat: int) -> str:
-        return f"{self.position.scores[seat]} pts" if self.position.rules.treats else ""
+        return counted(self.position.scores[seat], "point") if self.position.rules.treats else ""
 
     def status(self, width: int, look: Look) -> list[Line]:
         lines = [self._bite_line(width, look)] if self.steerable else []
@@ -105,12 +106,18 @@ class ChompView(GridView[Cookie]):
 
     def _bite_line(self, width: int, look: Look) -> Line:
         cookie, theme = self.position, look.theme
-        worth = f" for {cookie.worth_of(self.cursor):+}" if cookie.rules.treats else ""
-        eaten = "the poison" if self.cursor == POISON and not worth else cookie.size_of(self.cursor)
+        size, is_wide = cookie.size_of(self.cursor), width > 30
+        if cookie.rules.treats:
+            does = f"scores {cookie.worth_of(self.cursor):+}"
+            does = f"eats {size} and {does}" if is_wide else does
+        elif self.cursor == POISON:
+            does = "eats the poison"
+        else:
+            does = f"eats {counted(size, 'cell') if is_wide else size}"
         return [
-            Span("Bite " if width > 26 or not worth else "", theme.muted),
+            Span("Bite ", theme.muted),
             Span(self.label(str(self.cursor)), theme.text, style=BOLD),
-            Span(f" eats {eaten}{worth}", theme.muted),
+            Span(f" {does}", theme.muted),
         ]
 
     def _legend(self, width: int, look: Look) -> list[Line]:
@@ -124,5 +131,8 @@ class ChompView(GridView[Cookie]):
 
     def _winning_bites(self, insight: Insight) -> str:
         if insight.winning:
-            return self.reader().text(say("Winning: {}", series_of(insight.winning[:6], "or")))
-        return "No bite wins against best play." if insight.proved else "Too big to solve yet."
+            bites = series_of(insight.winning[:6], "or")
+            return self.reader().text(say("A bite at {} wins.", bites))
+        if insight.proved:
+            return "Every bite has a winning answer."
+        return "The cookie is still too big to tell who wins."

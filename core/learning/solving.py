@@ -1,5 +1,7 @@
 """Someone at work on one puzzle, on a screen or line by line."""
 
+from functools import reduce
+
 from core.coaching.advice import Puzzle, Refutation
 from core.coaching.task import Task
 from core.engines import Engines
@@ -67,10 +69,16 @@ class Solving:
     @property
     def on_the_board(self) -> Match:
         """If the secret is face up, wrong guesses stay, because their feedback is the lesson."""
-        match = self.left.match
-        for move in self._wrong if self.left.face_up else ():
-            if not (after := match.play(move)).outcome:
-                match = after
+        start = match = self.left.match
+        wrong = self._wrong if self.left.face_up else []
+        kept: list[str] = []
+        for move in reversed(wrong):  # The latest come first, as the board may not hold them all.
+            if not start.play(move).outcome:
+                kept.insert(0, move)
+                fuller = reduce(Match.play, kept, start)
+                if fuller.play(move).outcome:  # The right guess must not be the last one allowed.
+                    break
+                match = fuller
         return match
 
     @property

@@ -142,6 +142,7 @@ TOURS = {
         "",
         [
             from_home("open", "Omok puzzle", 4),
+            Step("another month", "["),
             Step("a puzzle", "enter", SETTING, first="end", answer="Cursor"),
         ],
     ),

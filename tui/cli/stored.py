@@ -4,6 +4,7 @@ import json
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from msgspec.structs import asdict
 
@@ -15,6 +16,9 @@ from core.progress.ladder import OPPONENTS
 from core.progress.stats import Stats
 from core.storage.store import HOME, Store
 from tui.flags.common import Json
+
+if TYPE_CHECKING:
+    from core.learning.practice import PracticeProgress
 
 
 @contextmanager
@@ -43,26 +47,34 @@ def export() -> None:
 
 
 def stats(as_json: Json = False) -> None:
-    """Your results, streaks and rating in each game.
+    """Your results, streaks, ratings, puzzles and lessons in each game.
 
     \b
     Examples:
       parlour stats
       parlour stats --json
     """
-    from core.learning import practice  # The other commands here have no need of these.
+    from core.learning import lessons, practice  # The other commands here have no need of these.
     from tui.settings.preferences import PREFERENCES, Preferences
 
     with open_store() as store:
         by_game = {game: store.totals(HOME, game, spec.stats) for game, spec in GAMES.items()}
         kept = (store.read_note(HOME, PREFERENCES) or Preferences()).beaten
         practiced = {game: store.read_note(HOME, practice.topic_of(game)) for game in GAMES}
+        taken = {game: store.read_note(HOME, lessons.topic_of(game)) for game in GAMES}
     shown, told = {}, []
     for game, each in by_game.items():
         beaten = max(each.beaten, kept.get(game, 0))  # A deleted game's opponent stays beaten.
-        puzzle_rating = (practiced[game] or practice.PracticeProgress()).rating
-        shown[game] = _to_json(each) | {"beaten": beaten, "puzzle_rating": puzzle_rating}
-        told.append("\n".join(_in_words(game, each, beaten)))
+        puzzles = practiced[game] or practice.PracticeProgress()
+        shown[game] = _to_json(each) | {"beaten": beaten, "puzzle_rating": puzzles.rating}
+        lines = list(_in_words(game, each, beaten))
+        if puzzles.tried:
+            lines += _practice_in_words(game, puzzles)
+        if solved := taken[game]:
+            course = lessons.LessonProgress(lessons.read_lessons(GAMES[game].teaching), solved)
+            done = sum(map(course.is_done, course.lessons))
+            lines.append(f"  lessons: {done} of {len(course.lessons)} done")
+        told.append("\n".join(lines))
     print(json.dumps(shown) if as_json else "\n\n".join(told))
 
 
@@ -79,6 +91,16 @@ def _to_json(stats: Stats) -> dict[str, object]:
         "rated_games": stats.rated_games,
         "suggested_level": stats.suggested_level,
     }
+
+
+def _practice_in_words(game: str, puzzles: "PracticeProgress") -> Iterator[str]:
+    from core.learning.collection import read_themes
+
+    solved = f"{puzzles.solved} of {puzzles.tried} solved"
+    yield f"  puzzles: {solved}, puzzle rating {puzzles.rating}, best streak {puzzles.best_streak}"
+    for name, theme in read_themes(GAMES[game].teaching).items():
+        if name in puzzles.by_theme:
+            yield f"    {theme.title}: {puzzles.by_theme[name]}"
 
 
 def _in_words(game: str, stats: Stats, beaten: int) -> Iterator[str]:

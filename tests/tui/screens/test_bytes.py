@@ -37,25 +37,27 @@ async def test_on_a_board(pool, rules, moves):
 
 
 @pytest.mark.parametrize(
-    "way_there",
+    ("link", "keys"),
     [
-        (),
-        ("s",),
-        ("ctrl+p",),
-        ("down", "enter"),
-        ("down", "right", "enter"),
-        ("down", "right", "right", "enter"),
-        ("down", "end", "left", "left", "enter"),
-        ("down", "end", "left", "left", "enter", "enter"),
-        ("down", "end", "left", "enter"),
+        ("", ()),
+        ("", ("s",)),
+        ("", ("ctrl+p",)),
+        ("Learn", ()),
+        ("Practice", ()),
+        ("Daily", ()),
+        ("History", ()),
+        ("History", ("enter",)),
+        ("Stats", ()),
     ],
     ids=["home", "options", "palette", "learn", "practice", "daily", "history", "review", "stats"],
 )
-async def test_on_any_other_screen(pool, store, way_there):
+async def test_on_any_other_screen(pool, store, link, keys):
     for _ in range(30):
         store.save(Slot({HOME: 0}), Record(Match.start(Omok(), 0, FIVE), ("You", "computer:3")))
     async with running(pool) as you:
-        await you.press(*way_there)
+        if link:
+            await you.click_on(link)
+        await you.press(*keys)
         await you.until(
             lambda: not any(w.node.is_attached and w.node is not you.app for w in you.app.workers)
         )

@@ -25,6 +25,7 @@ from tui.widgets.text import Paragraph, lines, styled
 
 _TWO_COLUMNS = 72
 _GUTTER = 3
+_LINES, _TALL_LINES = 16, 23
 
 
 class _Charts(PaintedLines):
@@ -98,13 +99,19 @@ class StatsScreen(Page):
             return [*self._of_games(width, look), [], *self._of_learning(width, look)]
         half = (width - _GUTTER) // 2
         sides = self._of_games(half, look), self._of_learning(half, look)
+        # Every game takes the same height, so turning the tabs needs no new layout.
+        blanks = [Line()] * (_TALL_LINES if self._is_tall else _LINES)
         return [
             [*left, Span(" " * (half + _GUTTER - width_of(left))), *right]
-            for left, right in zip_longest(*sides, fillvalue=Line())
+            for left, right, _ in zip_longest(*sides, blanks, fillvalue=Line())
         ]
 
+    @property
+    def _is_tall(self) -> bool:
+        return self.app.size.height >= 32
+
     def _of_games(self, width: int, look: Look) -> list[Line]:
-        is_tall = self.app.size.height >= 32
+        is_tall = self._is_tall
         if self._breaks_codes:
             results = charts.guesses_chart(self._stats, width, 12 if is_tall else 8, look)
         else:
@@ -129,7 +136,7 @@ def _tiles(stats: Stats) -> dict[str, str]:
     return {
         "played": f"{stats.played:,}",
         "won": f"{stats.results.wins / decided:.0%}" if decided else "-",
-        "in a row": str(stats.streak),
+        "streak": str(stats.streak),
         "best": str(stats.best_streak),
         "rating": str(stats.rating) if stats.ratings else "-",
     }

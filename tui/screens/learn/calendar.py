@@ -36,13 +36,16 @@ def paint_month(
     for day, entries in month.items():
         week, column = divmod(first + day - 1, len(_WEEKDAYS))
         x, y, date = column * across, 1 + week * down, chosen.replace(day=day)
-        number = Span(f"{day:2}".center(inner), theme.text if date <= today else theme.faint)
+        label = f"{day:2}".center(inner) if down > 1 else f"{day:3}".ljust(inner - 1)
+        number = Span(label, theme.text if date <= today else theme.faint)
         if date <= max(today, chosen):
             canvas.fill(x, y, inner, min(down, 2), theme.card)
             canvas.target(x, y, inner, down, date)
             if down > 1:
                 marks = [_mark(entry.state, look) for entry in entries]
                 canvas.line(x + (inner - len(marks)) // 2, y + 1, marks)
+            else:  # There is room for one mark, which is the first daily's.
+                canvas.line(x + inner - 1, y, [_mark(entries[0].state, look)])
         if date == chosen:
             number = highlighted(number.text, theme.accent)
         elif date == today:

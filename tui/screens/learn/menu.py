@@ -21,6 +21,9 @@ from tui.widgets.painted import Painted
 from tui.widgets.tabs import GameTabs
 from tui.widgets.text import Paragraph
 
+_ONE_LINE = 60
+"""The least width that has room for a theme's meaning beside its title."""
+
 
 class ByGameScreen(Page):
     """A list for each game that has lessons."""
@@ -87,7 +90,7 @@ class LearnScreen(ByGameScreen):
             state = "★ done" if progress.is_done(lesson) else ""
             if solved := progress.next_step(lesson):
                 state = f"{solved} of {len(lesson.steps)}"
-            title = (f"{lesson.title:28}", "bold")
+            title = (f"{lesson.title:26}", "bold")
             rows.append(
                 (Lessons(self.game, lesson), Content.assemble(f"{number:2}  ", title, state))
             )
@@ -114,8 +117,9 @@ class PracticeScreen(ByGameScreen):
         for name, theme in themes.items():
             title = f"{'●' if name in met else '○'} {theme.title}"
             choices.append((Drill(game, theme=name), title, theme.meaning))
+        gap = "" if self.app.size.width >= _ONE_LINE else "\n"
         rows = [
-            (drill, Content.assemble((f"{title:18}", "bold"), meaning))
+            (drill, Content.assemble((f"{title:18}", "bold"), gap, meaning))
             for drill, title, meaning in choices
         ]
         self.detail(f"your rating {progress.rating}")

@@ -63,12 +63,17 @@ async def test_trying_again_leaves_the_original_and_comes_back_to_the_review(poo
     assert original["moves"] == THROWN and retried["players"] == ["You", "computer:3"]
 
 
-async def test_a_mastermind_review_separates_skill_from_luck(pool):
-    moves = ["goro", "rrrr", "goro"]
+async def test_a_mastermind_review_has_only_words_that_a_beginner_knows(pool):
+    moves = ["gggo", "gggg", "gggg", "gggo"]
     async with running(pool, game(Mastermind(), "Ada", "Bo", moves)) as ada:
         await ada.press("a", "right")
-        await ada.sees("Skill")
-        assert re.search(r"Luck (good|usual|bad), ", ada.words) and "the better guess" in ada.text
+        await ada.reads("The feedback told more than it usually would.")
+        assert not re.search(r"(?i)luck|bits|skill", ada.words) and "the better guess" in ada.text
+        await ada.press("right")
+        await ada.reads("It repeats guess 1")
+        assert "by force" not in ada.words
+        await ada.press("d")
+        await ada.reads("A guess of one color counts that color.")
 
 
 async def test_a_review_waits_for_the_end(pool):

@@ -104,7 +104,7 @@ def _listed(fitting: Fitting, look: Look) -> Content:
         chips = (highlighted(INITIALS[c].upper(), look.color(PEGS[c])) for c in colors)
         return Content("").join(map(from_span, chips))
 
-    codes = Content(" ".join(map(str, fitting.first)))
+    codes = Content(" ").join(map(pegs, fitting.first))
     if not (more := fitting.count - len(fitting.first)):
         return codes
     numbered = enumerate(fitting.slots, 1)

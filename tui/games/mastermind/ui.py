@@ -122,8 +122,8 @@ UI = GameUI(
         "Each guess gets a black key peg for each exact peg: the right color in the right place. "
         "It gets a white one for each misplaced peg: a right color in a wrong place. Without "
         "color, they are ● and ○. They don't say which pegs they mean.",
-        "No peg is counted twice, and exact matches are counted first: against the code Y G G B, "
-        "the guess G B G G has one exact peg and two misplaced.",
+        "No peg is counted twice, and exact matches are counted first: if the code has one green, "
+        "a guess with two greens earns one key peg for them.",
         "The title bar says whether a code may repeat a color.",
         "When the computer breaks your code, you can enter it, or keep it in mind and mark each "
         "guess yourself. If no code fits your marks, it shows which rows to look at again.",

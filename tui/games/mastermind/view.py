@@ -117,11 +117,12 @@ class MastermindView(BoardView[PegBoard]):
         return None
 
     def pieces(self, move: str, look: Look) -> Line:
-        is_code = len(move) == self.position.rules.pegs and set(move) <= set(INITIALS)
-        if not (is_code and look.colored):
+        """A hint may give away part of a code, with a question mark for each other peg."""
+        if len(move) != self.position.rules.pegs or not set(move) <= {*INITIALS, "?"}:
             return []
+        paints = dict(zip(INITIALS, colors.PEGS, strict=True))
         return [
-            highlighted(peg.upper(), look.color(colors.PEGS[INITIALS.index(peg)])) for peg in move
+            highlighted(peg.upper(), look.color(paints.get(peg, colors.PEWTER))) for peg in move
         ]
 
     def tally(self, seat: int) -> str:

@@ -22,8 +22,8 @@ from tui.widgets.text import from_span, lines, styled
 from tui.words import announce
 from tui.words.review import better, fault, grade_of, name_of, number_of, why_it_mattered
 
-_NOTABLE_LUCK = 0.7
-"""Luck within this many bits of the average is called usual."""
+_NOTABLE_LUCK = 1
+"""In bits: feedback that leaves half of the usual number of codes, or twice as many."""
 _SIGNS = {Grade.INACCURACY: "?!", Grade.MISTAKE: "?", Grade.BLUNDER: "??"}
 _PLURALS = {Grade.INACCURACY: "inaccuracies", Grade.MISTAKE: "mistakes", Grade.BLUNDER: "blunders"}
 _COLORS = {
@@ -145,15 +145,14 @@ class ReviewPanel:
             yield self._worded(fault(verdict))
         yield self._worded(better(verdict), "$success")
         yield legend(self.line)
-        if verdict.skill is not None:
-            yield Content.assemble(("Skill ", "$text-muted"), f"{verdict.skill:.0%}")
-        if verdict.luck is not None:
-            notable = "good" if verdict.luck > 0 else "bad"
-            luck = "usual" if abs(verdict.luck) < _NOTABLE_LUCK else notable
-            yield Content.assemble(("Luck  ", "$text-muted"), f"{luck}, {verdict.luck:+z.1f} bits")
+        if abs(luck := verdict.luck or 0) >= _NOTABLE_LUCK:
+            told = f"The feedback told {'more' if luck > 0 else 'less'} than it usually would."
+            yield Content.styled(told, "$text-muted")
 
     def _price(self, verdict: Verdict) -> str:
         if not verdict.is_slip or verdict.was_lost or not verdict.cost:
+            return ""
+        if verdict.skill is not None:  # A guess costs turns, and its advice says how many.
             return ""
         if verdict.was_won:
             return " gave up a sure win"

@@ -8,7 +8,7 @@ from core.coaching.advice import Grade, Hint, Proof, Verdict
 from core.games.mastermind.aids import Insight
 from core.games.mastermind.coach.clues import guesses
 from core.games.mastermind.coach.hints import explain
-from core.games.mastermind.coach.verdicts import Comparison, advice, comment, is_findable
+from core.games.mastermind.coach.verdicts import Comparison, advice, comment, is_findable, lesson
 from core.games.mastermind.pegs import Code, Row, score, shape
 from core.games.mastermind.reasoning.book import (
     MOST_CODES,
@@ -76,10 +76,10 @@ def judge(
         verdict=comparison.grade,
         best=str(comparison.best),
         proved=comparison.proved,
-        comment=comment(position, comparison, left, luck, control),
+        comment=comment(position, comparison, left, control),
         standing=_standing(position.play(guess), left or len(codes)),
         cost=round(comparison.loss, 3),
-        lesson="checking" if position.contradicted_row(guess) else "whole-game",
+        lesson=lesson(position, comparison, control),
         line=_principal_variation(position, comparison.best, control),
         skill=round(1 - comparison.loss, 3),
         luck=None if luck is None else round(luck, 3) + 0.0,  # Never a negative zero.

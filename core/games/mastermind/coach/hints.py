@@ -11,7 +11,7 @@ from core.workers.thinking import Control
 # The hint is the clue with the lowest penalty: 1 for each row that it cites, plus these.
 _PENALTIES = {FactKind.PLACED: -0.5, FactKind.AT_LEAST: 0.2, FactKind.ELSEWHERE: 1.2}
 _OLD_NEWS = 3
-_PROBE = "Next, a probe that can't win."
+_PROBE = "Next, a test that can't win."
 
 
 def explain(
@@ -63,7 +63,7 @@ def _plan(board: PegBoard, codes: int, can_win: bool, worst: int | None) -> str:
         return f"{codes:,} codes fit." if can_win else _PROBE
     if codes == 2 and can_win:
         return "Two codes fit: try either."
-    subject = "The right guess" if can_win else "A probe that can't win"
+    subject = "The right guess" if can_win else "A test that can't win"
     if worst == 1:
         return f"{subject} tells all {codes} codes apart."
     return f"{subject} cuts {codes:,} codes to {worst:,} or fewer."

@@ -19,8 +19,11 @@ _GRADES = ((0.15, Grade.GOOD), (0.35, Grade.INACCURACY), (0.75, Grade.MISTAKE))
 _NOTABLY_MORE = 1.15
 _MOST_ROWS_RECALLED = 2
 _CODES_KEPT_IN_MIND = 4
-_LUCKY_BITS = 1.5
-"""Feedback is called lucky if it leaves about a third of the codes that were to be expected."""
+_LESSONS = {
+    FactKind.ABSENT: "elimination",
+    FactKind.PLACED: "placing",
+    FactKind.ELSEWHERE: "placing",
+}
 
 
 @dataclass(frozen=True)
@@ -59,15 +62,23 @@ def is_findable(board: PegBoard, comparison: Comparison) -> bool:
     return _tries_too_little(board, comparison) or (few and comparison.lost_win)
 
 
-def comment(
-    board: PegBoard, comparison: Comparison, left: int | None, luck: float | None, control: Control
-) -> Remark:
-    """`left` codes fit after the guess. It and `luck` are None if the feedback isn't known."""
+def lesson(board: PegBoard, comparison: Comparison, control: Control) -> str:
+    """The one that teaches what a guess overlooked."""
+    if not board.contradicted_row(comparison.guess):
+        return "probes" if board.contradicted_row(comparison.best) else "whole-game"
+    found = clues(board.rules, board.rows, control, against=comparison.guess)
+    if not found or len(found[0].rows) > _MOST_ROWS_RECALLED:
+        return "checking"
+    return _LESSONS.get(found[0].fact.kind, "checking") if len(found[0].rows) == 1 else "comparing"
+
+
+def comment(board: PegBoard, comparison: Comparison, left: int | None, control: Control) -> Remark:
+    """`left` codes fit after the guess. It is None if the feedback isn't known."""
     if comparison.guess == board.secret:
         if comparison.codes == 1:
             return say("The only code that fitted every row.")
         return say("The right one, out of {:,} codes that fitted every row.", comparison.codes)
-    count = _count(comparison.codes, left, luck or 0)
+    count = _count(comparison.codes, left)
     if comparison.grade.is_slip:
         finding = _fault(board, comparison, control)
     elif board.contradicted_row(comparison.guess):
@@ -107,11 +118,8 @@ def _tries_too_little(board: PegBoard, comparison: Comparison) -> bool:
     return not board.rows and len(set(comparison.guess)) == 1
 
 
-def _count(codes: int, left: int | None, luck: float) -> str:
-    if left is None or left == codes:
-        return ""
-    count = f"Narrows {codes:,} possible codes to {left:,}"
-    return f"{count}, with luck." if luck >= _LUCKY_BITS else f"{count}."
+def _count(codes: int, left: int | None) -> str:
+    return "" if left in (None, codes) else f"Narrows {codes:,} possible codes to {left:,}."
 
 
 def _fault(board: PegBoard, comparison: Comparison, control: Control) -> Remark:

@@ -62,13 +62,6 @@ def deduce(rules: Mastermind, rows: Sequence[Row], control: Control) -> list[Ste
     return [*steps, Step(_what_is_left(reasoner.codes), (), before)]
 
 
-def way_in(rules: Mastermind, rows: Sequence[Row]) -> Remark:
-    """The first thing that can be read off the rows, if anything can."""
-    grid = Grid.blank(rules)
-    link = _easiest(arguments(numbered(rows)), grid)
-    return _worded(link, grid) if link else Remark()
-
-
 def _easiest(among: Sequence[Argument], grid: Grid) -> _Link | None:
     for argument in among:
         for because, claims in argument.make(grid):

@@ -10,9 +10,10 @@ from dataclasses import replace
 from itertools import combinations
 from random import Random
 
-from core.coaching.advice import Puzzle, Refutation, as_room_allows
+from core.coaching.advice import Puzzle, Refutation
 from core.coaching.task import Task
-from core.games.mastermind.coach.clues import FactKind, clues, question, spelled_feedback, statement
+from core.games.mastermind.coach.clues import FactKind, clues, question, spelled_feedback
+from core.games.mastermind.deduction import deduce
 from core.games.mastermind.pegs import COLORS, INITIALS, Code, Feedback, Row, score
 from core.games.mastermind.reasoning.codeset import all_codes
 from core.games.mastermind.rules import Mastermind, PegBoard
@@ -33,7 +34,7 @@ def pose(match: Match, task: Task, control: Control) -> Puzzle:
         case ["probe"]:
             puzzle = _probe(match)
         case _:
-            puzzle = fitting_code(match, control, steps=2)
+            puzzle = fitting_code(match, control)
     solutions = tuple(sorted(puzzle.solutions, key=lambda each: each not in task.line))
     return replace(puzzle, solutions=solutions, line=solutions[:1])
 
@@ -74,8 +75,7 @@ def _feedbacks(pegs: int) -> list[Feedback]:
     return [Feedback(exact, rest) for exact in range(pegs + 1) for rest in range(pegs + 1 - exact)]
 
 
-def fitting_code(match: Match, control: Control, steps: int = 1) -> Puzzle:
-    """Its explanation has the easiest `steps` of the deduction."""
+def fitting_code(match: Match, control: Control) -> Puzzle:
     board = board_of(match)
     rows, codes = board.rows, codes_left(board)
     found = clues(board.rules, rows, control)
@@ -85,9 +85,9 @@ def fitting_code(match: Match, control: Control, steps: int = 1) -> Puzzle:
     goal = "find a code that fits"
     explanation = say("{} codes fit, such as {}.", len(codes), codes[0])
     if len(codes) == 1:
-        told = list(dict.fromkeys(statement(clue, found, rows) for clue in ways_in))[:steps]
-        goal, ending = "find the one code that fits", say("Only {} fits every guess.", codes[0])
-        explanation = spaced(*told[:-1], as_room_allows(*told[-1:], ending))
+        first = deduce(board.rules, rows, control)[0]
+        goal = "find the one code that fits"
+        explanation = say("{} More steps like it lead to {}.", first.words, codes[0])
     brief = say(
         "Which secret would give every guess the feedback that is shown? Work it out, and enter it."
     )

@@ -15,7 +15,9 @@ from core.games.mastermind.pegs import Row
 from core.games.mastermind.rules import BREAKER, Mastermind
 from core.games.mastermind.spec import MASTERMIND
 from core.model.game import Refusal
+from core.model.match import Match
 from core.workers.thinking import Control, Limit
+from tests.bench.accuracy import reviewed
 from tests.core.games.mastermind import brute_force as brute
 from tests.core.games.mastermind.reading import check_deductions
 
@@ -205,3 +207,24 @@ def test_the_largest_game_is_coached_without_claims_of_proof(coach):
     )
     assert (hint.proved, verdict.proved, verdict.verdict) == (False, False, Grade.BLUNDER)
     assert coach.insight(board, Control()).remaining == 6**8
+
+
+@pytest.mark.parametrize(
+    ("guesses", "move", "lesson"),
+    [("bbii", "bbgg", "elimination"), ("orog", "orgo", "placing"), ("rrrr", "rrgg", "checking")],
+)
+def test_a_slip_leads_to_the_lesson_that_teaches_it(coach, guesses, move, lesson):
+    assert coach.judge(brute.board_with(RULES, "goro", guesses), move, Control()).lesson == lesson
+
+
+def test_a_win_is_decided_by_the_guess_that_did_the_work(coach):
+    review = reviewed(Match.start(RULES, 0, ["goro", "bbii", "rroy", "orog", "goro"]))
+    counts = [len(brute.fitting(RULES, board.rows)) for board in review.match.positions[1:]]
+    cuts = {at: counts[at - 1] / counts[at] for at in (1, 2, 3) if at not in review.slips()}
+    assert review.deciding_move() == max(cuts, key=cuts.get)
+
+
+def test_every_slip_lowers_the_accuracy(coach):
+    games = (["goro", *["bbii"] * count, "goro"] for count in (1, 2, 3))
+    once, twice, thrice = (reviewed(Match.start(RULES, 0, game)).accuracy(0) for game in games)
+    assert once > twice > thrice

@@ -12,6 +12,7 @@ from textual import events, work
 from textual.actions import ActionParseResult
 from textual.app import App
 from textual.binding import Binding
+from textual.content import Content
 from textual.css.query import NoMatches
 from textual.dom import DOMNode
 from textual.driver import Driver
@@ -196,8 +197,11 @@ class ParlourApp(App[str], inherit_bindings=False):
         if not lasting:
             self.clear_notifications()
         seconds = _WARNING_SECONDS if lasting else None
-        reader = self.page.reader if self.page else Reader()
-        self.notify(reader.text(reason), severity="error", timeout=seconds, markup=False)
+        notice = self.page.notice(reason) if self.page else Content(Reader().text(reason))
+        # Textual's notices can have colored pegs only as markup, which no one's text may become.
+        markup = bool(notice.spans) and not {"[", "\\"} & set(notice.plain)
+        message = notice.markup if markup else notice.plain
+        self.notify(message, severity="error", timeout=seconds, markup=markup)
 
     # Looks.
 

@@ -6,12 +6,13 @@ from typing import Any, ClassVar, Generic
 from textual import events, on
 from textual.app import ComposeResult
 from textual.containers import Container, Vertical, VerticalScroll
+from textual.content import Content
 from textual.geometry import Size, clamp
 from textual.widgets import Input
 from typing_extensions import TypeVar
 
 from core.model.game import Refusal
-from core.model.remark import Reader
+from core.model.remark import Words
 from core.model.text import single_line
 from tui.drawing.boards.view import BoardView
 from tui.screens.confirm import Confirm
@@ -50,9 +51,8 @@ class BoardScreen(Page, Generic[BoardT]):
         view: BoardView = self.board.view
         return view
 
-    @property
-    def reader(self) -> Reader:
-        return self.view.reader()
+    def notice(self, words: Words) -> Content:
+        return self.board.worded(words)
 
     # What a screen fills in.
 

@@ -10,6 +10,7 @@ from typing import Protocol, cast
 
 from textual import events, on
 from textual.app import ComposeResult
+from textual.content import Content
 from textual.message import Message
 from textual.messages import Prune
 from textual.reactive import var
@@ -117,10 +118,9 @@ class Page(Screen[None], inherit_bindings=False):
         """What the options screen starts at, if not the options last used."""
         return None
 
-    @property
-    def reader(self) -> Reader:
-        """Words the notices that are shown over this screen."""
-        return Reader()
+    def notice(self, words: Words) -> Content:
+        """Words a notice that is shown over this screen."""
+        return Content(Reader().text(words))
 
     async def catch_up_for(self, event: Message) -> bool:
         """Wait for any earlier input that this must not overtake. Returns whether there was any."""

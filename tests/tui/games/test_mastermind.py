@@ -47,7 +47,7 @@ async def test_refused_guesses_cost_nothing(pool):
             "rr\r": "Fill all 4 slots first.",
             "w": "r red, o orange, y yellow, g green, b blue, i indigo, v violet",
             "rr\r ": "",
-            "\r": "rrrr repeats a color",
+            "\r": "RRRR repeats a color",
         }.items():
             await ada.press(keys)
             await ada.reads(message)

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial, reduce
 from typing import NamedTuple
 
-from core.games.mastermind.coach.clues import MOST_ROWS_CITED, guesses
+from core.games.mastermind.coach.clues import guesses
 from core.games.mastermind.deduction.arguments import (
     Argument,
     Finding,
@@ -56,7 +56,7 @@ def deduce(rules: Mastermind, rows: Sequence[Row], control: Control) -> list[Ste
             break
         made, grid = [*made, link.argument], link.grid
     steps, before = [], start
-    for link in _needed(made, start, lambda end: end.slots == grid.slots):
+    for link in _needed(made, start, lambda end: end.is_solved or end == grid):
         steps.append(Step(_worded(link, before), link.argument.guesses, link.grid))
         before = link.grid
     return [*steps, Step(_what_is_left(reasoner.codes), (), before)]
@@ -136,28 +136,30 @@ class _Reasoner:
     def _trial(self, false: Sequence[Claim], grid: Grid) -> Argument:
         """When no short chain leads to a clash, the codes that a supposition leaves are tried."""
         marked = reduce(lambda codes, claim: claim.among(codes), _marks(grid), self._everything)
-        trials = []
-        for claim in false:
-            codes = claim.among(marked)
-            cited = smallest_conflict(codes, self._rows, self._control, MOST_ROWS_CITED)
-            for last in cited:
-                others = [number for number in cited if number != last]
-                left = codes.fitting(*(self._rows[number - 1] for number in others))
-                trials.append((claim, left, others, last))
-        claim, left, others, last = min(
-            trials, key=lambda trial: max(len(trial[1]), _MOST_CODES_LISTED)
-        )
-        tried = f"the pencil marks and {guesses(others)}" if others else "the pencil marks"
-        few = series_of(left) if len(left) <= _MOST_CODES_LISTED else f"{len(left):,} codes"
-        fails = "it doesn't fit" if len(left) == 1 else "none of them fits"
-        supposed = f"Suppose {stated([claim], grid.marked([claim]))}."
-        words = say("{} Then {} allow only {}, and {} guess {}.", supposed, tried, few, fails, last)
+        trials = (self._tried(claim, claim.among(marked), grid) for claim in false)
+        _, claim, words, cited = min(trials, key=lambda trial: trial[0])
 
         def make(marks: Grid) -> Iterator[Finding]:
             if marks == grid:  # Other marks would leave other codes.
                 yield Finding(words, [claim.denied()])
 
-        return Argument(make, tuple(sorted((*others, last))))
+        return Argument(make, cited)
+
+    def _tried(
+        self, claim: Claim, codes: CodeSet, grid: Grid
+    ) -> tuple[int, Claim, Remark, tuple[int, ...]]:
+        """How many codes have to be tried, the claim, why it is false, and by which guesses."""
+        supposed = f"Suppose {stated([claim], grid.marked([claim]))}."
+        if not codes:
+            return 0, claim, say("{} Then the marks leave no way to fill the slots.", supposed), ()
+        cited = smallest_conflict(codes, self._rows, self._control)
+        *others, last = cited
+        left = codes.fitting(*(self._rows[number - 1] for number in others))
+        tried = f"the marks and {guesses(others)}" if others else "the marks"
+        few = series_of(left) if 0 < len(left) <= _MOST_CODES_LISTED else f"{len(left):,} codes"
+        fails = f"{'it does not fit' if len(left) == 1 else 'none of them fits'} guess {last}"
+        words = say("{} Then {} allow only {}, and {}.", supposed, tried, few, fails)
+        return len(left), claim, words, cited
 
 
 def _refute(

@@ -1,4 +1,5 @@
 import re
+from datetime import date, timedelta
 from random import Random
 
 import pytest
@@ -8,6 +9,7 @@ from hypothesis import strategies as st
 from core.games.mastermind.deduction import deduce
 from core.games.mastermind.deduction.grid import Grid
 from core.games.mastermind.pegs import COLORS, Row, score
+from core.games.mastermind.puzzles.daily import daily
 from core.games.mastermind.rules import Mastermind
 from core.model.remark import Notated
 from core.workers.thinking import Control
@@ -45,6 +47,17 @@ def test_each_step_follows_from_the_marks_and_the_guesses_that_it_names(rules, c
     rng = Random(seed)
     secret, *guesses = (rules.random_code(rng) for _ in range(count + 1))
     rows = [Row(guess, score(secret, guess)) for guess in guesses]
+    check_steps(rules, rows, secret)
+
+
+@pytest.mark.parametrize("week", range(6))
+def test_a_daily_puzzle_is_worked_out_soundly_although_it_has_no_spare_row(week):
+    for day in range(4):
+        board = daily(date(2027, 1, 4) + timedelta(7 * week + day), Control()).match.position
+        check_steps(board.rules, board.rows, board.secret)
+
+
+def check_steps(rules, rows, secret):
     *steps, last = deduce(rules, rows, Control())
     grid, marked = Grid.blank(rules), brute.every_code(rules)
     for step in steps:

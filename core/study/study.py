@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
-from typing import Self
+from typing import NamedTuple, Self
 
 from core.model.game import Position, Refusal, Rules
 from core.model.match import Match, fault_of
@@ -13,6 +13,18 @@ from core.model.text import prose, single_line
 from core.model.tree import Node, Route, check_size
 
 MAX_LABEL = 40
+
+
+class Transposition(NamedTuple):
+    """Another place in the tree with the position on the board, and what the tree says there."""
+
+    route: Route
+    symmetry: int
+    """The game's number for the turn or mirroring that lays that position on this one, or 0."""
+    moves: list[str]
+    """These and the labels are as they lie on this board."""
+    labels: dict[str, str]
+    comment: str
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,7 +1,9 @@
 """`parlour convert`: games from one format to another."""
 
 import sys
+from collections.abc import Iterable
 from enum import StrEnum
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -12,8 +14,8 @@ from core.files.reading import FoundGame, games_in
 from core.files.text import codec_named
 from core.games.omok.formats.known import lib_writer
 from core.games.omok.rules import Omok
-from core.model.game import BadOption, BadRecord
-from tui.cli.files import File, Rule, Size, Warner
+from core.model.game import BadOption, BadRecord, Refusal
+from tui.cli.files import FILE_HELP, Rule, Size, Warner
 from tui.flags.common import Encoding
 from tui.terminal.progress import warn
 
@@ -27,8 +29,11 @@ class Target(StrEnum):
 
 
 def convert(
-    file: File,
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", readable=False, help=FILE_HELP)],
     to: Annotated[Target, typer.Option(case_sensitive=False, help="The format to print.")],
+    merge: Annotated[
+        bool, typer.Option("--merge", help="Join all into one tree, and mirror images too.")
+    ] = False,
     size: Size = Omok.size,
     rule: Rule = None,
     encoding: Encoding = None,
@@ -39,7 +44,7 @@ def convert(
         ),
     ] = None,
 ) -> None:
-    """Print a file's games in another format.
+    """Print the games of files in another format.
 
     A game that can't be read is named on stderr, and the others are still printed.
 
@@ -49,10 +54,13 @@ def convert(
       parlour convert openings.txt --size 20 --to sgf
       parlour convert book.lib --encoding gbk --to sgf
       parlour convert book.sgf --to lib --write-encoding gbk > book.lib
+      parlour convert mine.lib theirs.lib games.sgf --merge --to lib > all.lib
       parlour export | parlour convert - --to psq
     """
     if write_encoding and to is not Target.LIB:
         raise BadOption("--write-encoding goes with --to lib. The other formats are UTF-8.")
+    if merge and to not in (Target.LIB, Target.SGF, Target.JSON):
+        raise BadOption("--merge makes a tree, so it goes with --to lib, sgf or json.")
     if to is Target.LIB and sys.stdout.isatty():
         raise BadOption("lib is not text. Send it to a file, as in: --to lib > book.lib")
     formats, printed, failed = GAMES.formats(size, rule), False, False
@@ -60,11 +68,12 @@ def convert(
     if write_encoding:
         write = lib_writer(write_encoding)
     warn_of = Warner()
-    for found in games_in(file, formats, encoding):
+    games = (found for file in files for found in games_in(file, formats, encoding))
+    for found in [_merged(games, warn_of)] if merge else games:
         warn_of(found)
         try:
             if to is Target.LIB and printed:
-                raise BadRecord("A lib file holds one game, with its variations.")
+                raise BadRecord("A lib file holds one game, with its variations. Try --merge.")
             # An SGF file says that it is UTF-8, so the locale mustn't decide.
             sys.stdout.buffer.write(_written(found, write, size if to is Target.POS else None))
             printed = True
@@ -74,6 +83,21 @@ def convert(
     sys.stdout.flush()
     if failed:
         raise typer.Exit(1)
+
+
+def _merged(games: Iterable[FoundGame], warn_of: Warner) -> FoundGame:
+    """A tree that lacked one of its files would pass for whole, so any bad game stops it."""
+    from core.games.omok.merge import merged
+
+    source, records, warnings = "The merged tree", [], list[str]()
+    for found in games:
+        warn_of(found)
+        if isinstance(found.game, BadRecord):
+            warn(found.error(found.game))
+            raise Refusal("Nothing was merged.")
+        records.append(found.game)
+    record = merged(records, warnings.append)
+    return FoundGame(source, record, tuple(dict.fromkeys(warnings)))
 
 
 def _written(found: FoundGame, write: Writer, unstated_size: int | None) -> bytes:

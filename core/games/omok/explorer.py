@@ -1,28 +1,22 @@
 """What the library's games played from a position, however they had the board turned.
 
 A position has eight Zobrist keys, one for each symmetry, and is filed under the least. Its move
-is filed as seen through that same symmetry. The keys are stored, so they must never change.
+is filed as seen through that same symmetry.
 """
 
-import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from enum import IntEnum
-from functools import cache
 from operator import xor
 from typing import NamedTuple
 
-from core.games.omok.geometry import symmetries
-from core.games.omok.rules import Board, Omok
+from core.games.omok.rules import Board
 from core.games.omok.shapes import Stone
-from core.model.game import PASS
+from core.games.omok.zobrist import Images, Keys, images_of, keys_of
 from core.model.record import Record
 from core.storage.library import IndexedMove, Library
 
-Keys = tuple[int, ...]
-
 MOST_GAMES = 100
-_PASS_NUMBER = 0
 
 
 class Ending(IntEnum):
@@ -45,17 +39,9 @@ class Continuation(NamedTuple):
         return self.black_won + self.white_won + self.drawn + self.open
 
 
-class _Images(NamedTuple):
-    """One move, through each symmetry."""
-
-    numbers: tuple[int, ...]
-    keys: tuple[Keys, Keys]
-    """What it changes in a position's keys, when Black makes it and when White does."""
-
-
 def explore(library: Library, board: Board) -> list[Continuation]:
     """The most played first. Of moves that a symmetric position makes alike, one stands for all."""
-    images, keys = _images(board.rules.size), _keys_of(board)
+    images, keys = images_of(board.rules.size), keys_of(board)
     move_of = {_filed(keys, images[move]): move for move in reversed(images)}
     endings: defaultdict[int, Counter[int]] = defaultdict(Counter)
     for number, ending, games in library.seen_from(min(keys)):
@@ -70,7 +56,7 @@ def explore(library: Library, board: Board) -> list[Continuation]:
 def games_through(library: Library, board: Board) -> list[Record]:
     """Finished games that had this position, each as it had the board turned."""
     endings = Ending.BLACK_WON, Ending.WHITE_WON, Ending.DRAWN
-    return library.games_from(min(_keys_of(board)), endings, MOST_GAMES)
+    return library.games_from(min(keys_of(board)), endings, MOST_GAMES)
 
 
 def indexed_moves(record: Record) -> Iterator[IndexedMove]:
@@ -78,8 +64,8 @@ def indexed_moves(record: Record) -> Iterator[IndexedMove]:
     match = record.match
     start = match.positions[match.played_from]
     assert isinstance(start, Board)
-    images, result = _images(start.rules.size), _ending(record)
-    above, seen = [(_keys_of(start), start.color)], set()
+    images, result = images_of(start.rules.size), _ending(record)
+    above, seen = [(keys_of(start), start.color)], set()
     for index, (depth, move) in enumerate(_moves(record), 1):
         del above[depth:]
         keys, color = above[-1]
@@ -110,32 +96,6 @@ def _ending(record: Record) -> Ending:
     return Ending.BLACK_WON if outcome.winner == board.seat_of(Stone.BLACK) else Ending.WHITE_WON
 
 
-def _filed(keys: Keys, move: _Images) -> int:
+def _filed(keys: Keys, move: Images) -> int:
     least = min(keys)
     return min(number for key, number in zip(keys, move.numbers, strict=True) if key == least)
-
-
-def _keys_of(board: Board) -> Keys:
-    images = _images(board.rules.size)
-    keys: Keys = (_key(f"{board.rules.size} {board.rules.rule}"),) * 8
-    for turn, move in enumerate(board.turns):
-        keys = tuple(map(xor, keys, images[str(move)].keys[turn % 2]))
-    return keys
-
-
-@cache
-def _images(size: int) -> dict[str, _Images]:
-    """From the top right, the corner toward which books draw their openings."""
-    turn = _key("the other side moves")
-    images = {PASS: _Images((_PASS_NUMBER,) * 8, ((turn,) * 8, (turn,) * 8))}
-    for point in sorted(Omok(size).points(), key=lambda point: (point.row, -point.col)):
-        turned = symmetries(point, size)
-        black, white = (tuple(turn ^ _key(f"{c.label} {at}") for at in turned) for c in Stone)
-        images[str(point)] = _Images(tuple(row * 100 + col for row, col in turned), (black, white))
-    return images
-
-
-@cache
-def _key(name: str) -> int:
-    """63 bits, as SQLite's integers are signed."""
-    return int.from_bytes(hashlib.sha256(name.encode()).digest()[:8]) >> 1

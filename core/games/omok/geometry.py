@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import cache, lru_cache, partial
 from itertools import product
 
-from core.model.grid import Point
+from core.model.grid import Point, read_pair
 
 Direction = tuple[int, int]
 """Rows down, and columns across."""
@@ -56,6 +56,25 @@ def symmetries(point: Point, size: int) -> list[Point]:
     rows, cols = ((each, size + 1 - each) for each in point)
     flipped = [Point(row, col) for row in rows for col in cols]
     return flipped + [Point(col, row) for row, col in flipped]
+
+
+def turned_move(move: str, symmetry: int, size: int) -> str:
+    """A recorded move, under one of the `symmetries`. What names no point of the board stays."""
+    word, colon, place = move.rpartition(":")  # As in offer:7,9.
+    pair = read_pair(place)
+    if not (pair and is_on_board(Point(*pair), size)):
+        return move
+    return f"{word}{colon}{symmetries(Point(*pair), size)[symmetry]}"
+
+
+def composed(first: int, then: int) -> int:
+    """The symmetry that does what these two do."""
+    images = symmetries(Point(1, 2), 9)  # A point on no axis has eight different images.
+    return images.index(symmetries(images[first], 9)[then])
+
+
+def inverse(symmetry: int) -> int:
+    return next(other for other in range(8) if composed(symmetry, other) == 0)
 
 
 def equivalents(point: Point, stones: Mapping[Point, int], size: int) -> list[Point]:

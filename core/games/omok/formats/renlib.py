@@ -9,6 +9,7 @@ import numpy as np
 
 from core.files.format import Warn
 from core.files.text import codec_named, decoded, encoding_of
+from core.games.omok.book import on_taken_points
 from core.games.omok.formats.renlib_files import CENTER, MAGIC, RULE, SIZE
 from core.games.omok.formats.renlib_nodes import (
     HAS_BOARD_TEXT,
@@ -56,8 +57,8 @@ def read(data: bytes, encoding: str | None) -> Iterator[Transcript | BadRecord]:
         yield fault
         return
     # A smaller library is replayed, which finds every kind of illegal move.
-    if len(tree.depths) > LARGE and (taken := _on_taken_points(tree)):
-        warnings.append(f"It has {counted(taken, 'move')} on taken points, kept as illegal.")
+    if len(tree.depths) > LARGE and (taken := len(on_taken_points(tree))):
+        warnings.append(f"It has {counted(taken, 'move')} on taken points, kept and marked.")
     yield Transcript.of_library(SIZE, tree.root, RULE, warnings)
 
 
@@ -127,19 +128,6 @@ def _comment(node: _Fields, encoding: str) -> tuple[str, str]:
         text = decoded(node.comment, encoding)
     title, _, rest = (prose(part).strip() for part in text.partition(_END_OF_TITLE))
     return title, f"{title}\n{rest}".strip()
-
-
-def _on_taken_points(tree: PackedTree) -> int:
-    """Each line's stones are kept as a bit for each point, in four words."""
-    points = tree.each([_point_number(each.move) if each.is_move else 0 for each in tree.entries])
-    stones, taken = np.zeros((1, 4), np.uint64), 0
-    for places, parents in tree.levels():
-        stones, played = stones.take(parents, axis=0), points[places]
-        words = np.arange(len(places)) * 4 + played // 64
-        bits = (played > 0).astype(np.uint64) << (played % 64).astype(np.uint64)
-        taken += int(np.count_nonzero(stones.ravel()[words] & bits))
-        stones.ravel()[words] |= bits
-    return taken
 
 
 def write(game: Transcript, warn: Warn, encoding: str | None = None) -> bytes:

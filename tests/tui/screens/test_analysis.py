@@ -123,7 +123,7 @@ async def test_mastermind_takes_the_rows_of_a_real_board(pool):
     async with running(pool, board(Mastermind())) as you:
         await you.press("rroy", "enter", "10", "enter", paste("ggbb: 0,2"), "enter")
         await you.reads("30 codes fit")
-        assert "rbgi rbgv" in you.words
+        assert "RBGI RBGV" in you.words
         await you.press("/", "rrrr 3,0", "enter")
         await you.reads("No code fits guesses 1 and 3 together.")
         await you.press("u", "f", "enter")

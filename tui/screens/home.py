@@ -28,7 +28,7 @@ from tui.widgets.painted import Painted, Painter
 from tui.widgets.text import Paragraph, lines, styled
 from tui.words import announce
 
-_NARROW = 60
+_ROOMY = 76
 """In fewer columns, the cards have only a word or two on each line."""
 
 
@@ -56,7 +56,7 @@ class GameCard(Vertical):
 class HomeScreen(Page):
     CSS_PATH = "home.tcss"
     VERTICAL_BREAKPOINTS = [(0, "-low"), (24, "-usual"), (36, "-tall")]
-    HORIZONTAL_BREAKPOINTS = [(0, "-slim"), (_NARROW, "-narrow"), (80, "-medium"), (110, "-wide")]
+    HORIZONTAL_BREAKPOINTS = [(0, "-slim"), (60, "-narrow"), (80, "-medium"), (110, "-wide")]
     BINDINGS = [
         bind("up", "row(-1)", "choose", shown=ARROWS),
         bind("down", "row(1)"),
@@ -177,7 +177,7 @@ class HomeScreen(Page):
         title, company = styled(game.title(), "bold"), _company(setup, level)
         beaten = preferences.beaten.get(game, 0)
         steps = announce.steps_climbed(beaten)
-        if self.app.size.width < _NARROW:
+        if self.app.size.width < _ROOMY:
             card.caption.show(lines(title, company.rpartition(": ")[2], setup.rules.describe()[0]))
             card.ladder.show(steps)
             return

@@ -118,7 +118,9 @@ class LadderScreen(Page):
         setup, results = self.setup, self._results
         rules = ", ".join(setup.rules.describe()[:2])
         record = "You haven't played yet."
-        if results.total:
+        if results.wins and self._level not in self._stats.defeated:
+            record = f"{counted(results.total, 'game')}, but no win that counts yet."
+        elif results.total:
             record = f"{counted(results.total, 'game')}: {results.wins} won, {results.losses} lost."
         has_room = self.has_class("-wide") and self._voices
         return lines(

@@ -178,7 +178,8 @@ class FindBetterScreen(BoardScreen):
             show_line(self.view, before, shown, Tone.GOOD)
         else:
             self.view.show(before.play(before.parse(line[0])).seen_by(before.turn))
-        self._tell(lines(styled(headline, "bold $success"), self._worded(words), legend(shown)))
+        sequel = legend(shown, "how it goes on")
+        self._tell(lines(styled(headline, "bold $success"), self._worded(words), sequel))
 
     def _worded(self, words: Words, style: str = "") -> Content:
         return self.board.worded(words, style, self._names)

@@ -18,8 +18,8 @@ def drawable(line: Sequence[str]) -> tuple[str, ...]:
     return tuple(line[:_LONGEST]) if line[1:] and all(map(read_pair, line)) else ()
 
 
-def legend(line: Sequence[str]) -> Content:
-    return styled(f"See 1-{len(line)} on the board." if line else "", "$text-muted")
+def legend(line: Sequence[str], what: str) -> Content:
+    return styled(f"1-{len(line)}: {what}" if line else "", "$text-muted")
 
 
 def marked(move: str, label: str, tone: Tone) -> tuple[Mark, ...]:

@@ -144,7 +144,7 @@ class ReviewPanel:
         if not self.shows_better:
             yield self._worded(fault(verdict))
         yield self._worded(better(verdict), "$success")
-        yield legend(self.line)
+        yield legend(self.line, "the better line" if self.shows_better else "the punishment")
         if abs(luck := verdict.luck or 0) >= _NOTABLE_LUCK:
             told = f"The feedback told {'more' if luck > 0 else 'less'} than it usually would."
             yield Content.styled(told, "$text-muted")

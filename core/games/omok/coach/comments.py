@@ -181,8 +181,23 @@ def _weaker(move: Effects, better: Effects, played: Prospect) -> Explanation:
         own = (stone for stone in stones_in(*reply.made[:2]) if stone != reply.point)
         words = say("Lets {} attack with {}.", move.enemy, kinds(reply.made), marks=own)
         return Explanation(words, _lesson_of(reply, "defending"), findable=len(reply.made) > 1)
-    did = sentence("", what_it_does(move))
-    return Explanation(as_room_allows(did, "There was a stronger move."), "defending")
+    did, lacks = sentence("", what_it_does(move)), _shortcoming(move, better, reply)
+    return Explanation(fitting(spaced(did, lacks), lacks), "defending")
+
+
+def _shortcoming(move: Effects, better: Effects, reply: Effects | None) -> Remark:
+    """What the better move does that this one doesn't, without saying where."""
+    if better.forestalled and not (move.forestalled or move.made):
+        return say("Leaves {} a way to make {}.", move.enemy, kinds(better.forestalled.threats))
+    if reply and reply.prepared:
+        return say("Gives {} time to set up {}.", move.enemy, kinds(reply.prepared.threats))
+    if better.made and not move.made:
+        return say("Misses the chance to attack with {}.", kinds(better.made))
+    if better.hinders and not move.hinders:
+        return say("Leaves {}'s lines free to grow.", move.enemy)
+    if better.joins and not move.joins:
+        return say("Builds no line of its own, as a better stone would.")
+    return say("There was a stronger move.")
 
 
 def _stray(move: Effects) -> str:

@@ -24,7 +24,7 @@ Stones = tuple[Point, ...]
 _MOST_NODES = 2_000_000
 _TOO_CLOSE_TO_CALL = 15
 """Scores that are this close count as equal, and chance decides, which varies the openings."""
-_FIRST_LOOK, _LONGER_LOOK = 30, 3
+_FIRST_LOOK = 100
 _NODES_FOR_ASKING = 100
 """What it costs to have a position appraised at all, in the time of so many nodes."""
 _LIKELY_STONES, _SPARE_FIFTHS = 6, 6
@@ -90,11 +90,11 @@ class OpeningSearch:
     def rankings(
         self, board: Board, moves: Sequence[Move], nodes: int, count: int = 1
     ) -> Iterator[list[Rated]]:
-        """Look at every move briefly, then at the better half for longer, and so on.
+        """Sequential halving: each round looks at the better half of the moves for twice as long.
 
         Each ranking has at least `count` moves, best first. The first comes even if time is up.
         """
-        self._look, nodes = _FIRST_LOOK, self.nodes + nodes
+        self._look, start = _FIRST_LOOK, self.nodes
         while True:
             self._scores.clear()
             before = self.nodes
@@ -103,12 +103,16 @@ class OpeningSearch:
                 return
             rated.sort(key=lambda each: -each.score)
             yield rated
-            # Choices lead to the same few positions, so nothing is saved by dropping any.
-            kept = rated if board.choices else rated[: max(count + 1, len(rated) // 2)]
-            cost = (self.nodes - before) * _LONGER_LOOK * len(kept) // len(rated)
-            if not cost or self.nodes + cost > nodes or self._appraiser.stopped:
+            spent, cost = self.nodes - start, self.nodes - before
+            # A brief look misjudges much, so no move is dropped while the nodes allow. Nor is a
+            # choice, since choices lead to the same few positions.
+            halvings = (len(rated) // count).bit_length()
+            if not board.choices and spent + 2 * cost * halvings > min(nodes, _MOST_NODES):
+                rated = rated[: max(count + 1, len(rated) // 2)]
+            next_cost = 2 * cost * len(rated) // len(moves)
+            if not cost or spent + next_cost > nodes or self._appraiser.stopped:
                 return
-            moves, self._look = [each.move for each in kept], self._look * _LONGER_LOOK
+            moves, self._look = [each.move for each in rated], 2 * self._look
 
     def balance_after(self, board: Board, move: Move) -> int:
         """How well the color Black stands after `move`, whoever ends up with it."""

@@ -68,9 +68,6 @@ class BoardWidget(Painted, Generic[ViewT], can_focus=True):
         """Whether a move leaves the cursor where it is, so that it can go on during the save."""
         return False
 
-    def follow_game(self) -> None:
-        """The live game has a new position, or a hint has got a move ready."""
-
     def worded(self, words: Words, style: str = "", names: tuple[str, str] = NO_NAMES) -> Content:
         """For the panel beside this board: points in its coordinates, and codes as its pegs."""
         reader, shown = self.view.reader(names), []

@@ -53,7 +53,7 @@ def _assess_opening(board: Board, nodes: int, control: Control) -> Assessment:
     with opening_search(board, control) as search:
         moves = search.candidates(board, Random(0), count)
         for ranked in search.rankings(board, moves, nodes, count):
-            for_black = search.balance_after(board, ranked[0].move)
+            for_black = search.balance(board, ranked)
             candidates = tuple(
                 Candidate((str(move),), _worth(Analysis((), score)))
                 for move, score in ranked[:count]

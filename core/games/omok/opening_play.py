@@ -27,8 +27,8 @@ _TOO_CLOSE_TO_CALL = 15
 _FIRST_LOOK = 100
 _NODES_FOR_ASKING = 100
 """What it costs to have a position appraised at all, in the time of so many nodes."""
-_LIKELY_STONES, _SPARE_FIFTHS = 6, 6
-_BEFORE_THE_FIFTH = 4
+_LIKELY_MOVES, _LIKELY_REPLIES = 16, 6
+"""How many of the natural moves are tried, now and at a later step."""
 
 
 class Appraiser(Protocol):
@@ -51,11 +51,8 @@ class Rated(NamedTuple):
 
 
 def decide(board: Board, appraiser: Appraiser, nodes: int, rng: Random) -> Decision:
-    stage = board.stage
-    assert stage
-    nodes = min(nodes, _MOST_NODES)
-    if stage.step.duty is Duty.OFFER:  # The first offers are easy, and only the worst one counts.
-        nodes //= stage.fifths - len(stage.offers)
+    # Of several offers the first are easy, and only the worst one counts.
+    nodes = min(nodes, _MOST_NODES) // max(1, board.offers_due)
     search = OpeningSearch(appraiser)
     *_, ranked = search.rankings(board, search.candidates(board, rng), nodes)
     equals = [each for each in ranked if ranked[0].score - each.score <= _TOO_CLOSE_TO_CALL]
@@ -78,8 +75,9 @@ class OpeningSearch:
         assert stage
         if board.choices or stage.step.duty is Duty.KEEP:
             return board.opening_moves()
-        if not stage.may_swap:
-            points = self._likely(board, least + 3 * _LIKELY_STONES)
+        # Renju's fourth stone must be a strong one, though a brief look takes many for even.
+        if not stage.may_swap or _renju_stone(board) == 4:
+            points = self._likely(board, least + _LIKELY_MOVES)
             return list(map(OfferedFifth, points) if stage.step.duty is Duty.OFFER else points)
         # An even position often takes a stone that no one would play otherwise.
         anchor, step = (*board.placed, board.rules.center)[0], stage.step
@@ -113,6 +111,13 @@ class OpeningSearch:
             if not cost or spent + next_cost > nodes or self._appraiser.stopped:
                 return
             moves, self._look = [each.move for each in rated], 2 * self._look
+
+    def balance(self, board: Board, ranked: Sequence[Rated]) -> int:
+        """How well the color Black stands, if the player makes the best of the `ranked` moves."""
+        if board.duty is not Duty.OFFER:
+            return self.balance_after(board, ranked[0].move)
+        last = ranked[board.offers_due - 1].move
+        return min(self._worth(board, each) for each in (last, *map(OfferedFifth, board.offers)))
 
     def balance_after(self, board: Board, move: Move) -> int:
         """How well the color Black stands after `move`, whoever ends up with it."""
@@ -148,14 +153,14 @@ class OpeningSearch:
     def _minimax(self, board: Board, stage: Stage) -> int:
         step, moves = stage.step, list[Move](board.choices)
         if step.duty is Duty.OFFER:
-            fifths = self._likely(board, stage.fifths + _SPARE_FIFTHS)
+            fifths = self._likely(board, _fifths_to_try(stage))
             return sorted(self._searched((*board.placed, at)) for at in fifths)[-stage.fifths]
         if step.duty is Duty.PLACE and stage.may_swap:
-            if len(board.placed) != _BEFORE_THE_FIFTH or not step.inside:
+            if _renju_stone(board) != 5:
                 return 0  # There is room enough to even things out.
-            moves += self._likely(board, stage.fifths + _SPARE_FIFTHS)
+            moves += self._likely(board, _fifths_to_try(stage))
         elif not moves:
-            moves += self._likely(board, _LIKELY_STONES)
+            moves += self._likely(board, _LIKELY_REPLIES)
         best = max(self._worth(board, move) for move in moves)
         return best if step.by is Stone.BLACK else -best
 
@@ -175,6 +180,17 @@ class OpeningSearch:
             self._scores[key] = -score if len(stones) % 2 else score
             self.nodes += self._look + _NODES_FOR_ASKING
         return self._scores[key]
+
+
+def _renju_stone(board: Board) -> int | None:
+    """The number of the next stone, if the opening is one of Renju's own."""
+    rule = board.rules.opening_rule
+    return len(board.placed) + 1 if rule and rule.is_renju else None
+
+
+def _fifths_to_try(stage: Stage) -> int:
+    """Far more than are to be offered, as a natural move is not always a good one."""
+    return 2 * stage.fifths + 4
 
 
 def _from_the_center(board: Board) -> Iterator[Point]:

@@ -195,6 +195,11 @@ class Board(Composable[Move]):
         """The fifth moves on offer."""
         return self.stage.offers if self.stage else ()
 
+    @property
+    def offers_due(self) -> int:
+        """How many more fifth moves the player is to offer now."""
+        return self.stage.fifths - len(self.offers) if self.stage and self.duty is Duty.OFFER else 0
+
     @cached_property
     def opening_points(self) -> tuple[Point, ...]:
         """The points that the opening lets the player place, offer or keep now."""

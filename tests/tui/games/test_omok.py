@@ -67,6 +67,20 @@ async def test_swap2_lets_the_second_player_take_black(pool):
         await ada.reads("3. 7,7 1,1 6. 2,2")
 
 
+async def test_an_opening_is_played_with_the_arrow_keys(pool):
+    async with running(pool, two_people(Omok(opening="soosyrv-8"), ["8,8", "7,8"])) as ada:
+        await ada.reads("stone 3 inside the central 5x5")
+        await ada.press("up", "right", "enter", "right", "enter")
+        await ada.reads("The colors are swapped.")
+        await ada.press("down", "down", "enter", "right", "enter", "enter")
+        await ada.reads("offer fifth move 1 of 2")
+        await ada.press("down", "enter", "1,1", "enter", "right", "enter")
+        assert ada.moves[2:] == [
+            *("7,9", "swap", "9,9", "fifths:2", "stay"),
+            *("offer:10,9", "offer:1,1", "10,9"),
+        ]
+
+
 async def test_with_no_color_the_stones_are_x_and_o(pool):
     async with running(pool, two_people(moves=["1,1", "1,2"]), terminal=NO_COLOR) as ada:
         assert " X O<" in ada.text

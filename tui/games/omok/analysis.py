@@ -1,6 +1,8 @@
 """Omok's parts of the analysis board: who stands better, the explorer, passes and set-ups."""
 
+import math
 from collections.abc import Sequence
+from string import ascii_uppercase
 
 from textual.app import ComposeResult
 from textual.screen import Screen
@@ -10,16 +12,18 @@ from core.catalog import GAMES
 from core.files.format import Format
 from core.games.omok.explorer import games_through
 from core.games.omok.formats import pos
+from core.games.omok.opening_rules import OFFER
 from core.games.omok.rules import Board, Omok, Pass
 from core.games.omok.shapes import Stone
 from core.model.game import Refusal
 from core.model.match import Match
 from core.model.record import Record
-from core.model.text import listed
+from core.model.remark import AS_RECORDED
 from core.storage.library import Library
-from core.study.assessment import Assessment
+from core.study.assessment import CANDIDATES, Assessment
 from tui.drawing.boards.view import BoardView
-from tui.drawing.canvas import Line
+from tui.drawing.canvas import BOLD, Line, Span
+from tui.drawing.prose import paragraph
 from tui.drawing.theme import Look
 from tui.games.omok.explorer import Explorer
 from tui.games.omok.set_up import OmokDraft
@@ -36,8 +40,9 @@ class OmokAnalysis(AnalysisParts[Board]):
 
     def __init__(self, session: Session, seats: Sequence[str]) -> None:
         super().__init__(session, seats)
-        self._standing: float | None = None
         self._balance = PaintedLines(self._balance_bar, id="balance")
+        self._found, self._label = Assessment(), AS_RECORDED.move
+        self._others = PaintedLines(self._other_moves, classes="listing")
         # On a host, the library is the host's own.
         self._explorer = Explorer(session.store) if session.is_at_home else None
 
@@ -46,27 +51,41 @@ class OmokAnalysis(AnalysisParts[Board]):
             return ("First", "Second")[seat]
         return Stone(seat ^ position.black_seat).label
 
-    def whose_turn(self, position: Board) -> str:
-        if position.choices:
-            return f"Press / to choose {listed(position.choices, 'or')}"
-        return super().whose_turn(position)
-
     def above_engine(self) -> ComposeResult:
         yield self._balance
 
     def around_tree(self, *tree: Widget) -> ComposeResult:
-        return (*tree, self._explorer) if self._explorer else tree
+        return filter(None, (self._others, *tree, self._explorer))
 
     def show_position(self, view: BoardView[Board]) -> None:
+        self._label = view.label
         if self._explorer:
             self._explorer.explore(view.position, view.label)
 
     def show_assessment(self, found: Assessment) -> None:
-        self._standing = found.standing
+        self._found = found
         self._balance.redraw()
+        self._others.display = len(found.candidates) > CANDIDATES or bool(found.caption)
+        self._others.redraw()
 
     def _balance_bar(self, width: int, look: Look) -> list[Line]:
-        return [[] if self._standing is None else balance(self._standing, width, look)]
+        standing = self._found.standing
+        return [[] if standing is None else balance(standing, width, look)]
+
+    def _other_moves(self, width: int, look: Look) -> list[Line]:
+        """Fifth moves are ranked further than the engine's three lines, in columns."""
+        theme, ranked = look.theme, zip(ascii_uppercase, self._found.candidates, strict=False)
+        cells = [
+            (letter, self._label(each.move.removeprefix(OFFER)), each.worth)
+            for letter, each in list(ranked)[CANDIDATES:]
+        ]
+        longest = max((len(move + worth) for _, move, worth in cells), default=0)
+        rows = math.ceil(len(cells) / max(1, (width + 1) // (longest + len("D   "))))
+        lines: list[Line] = [[] for _ in range(rows)]
+        for index, (letter, move, worth) in enumerate(cells):
+            rest = f" {move} {worth.rjust(longest - len(move))} "
+            lines[index % rows] += [Span(letter, theme.good, style=BOLD), Span(rest, theme.text)]
+        return lines + paragraph(self._found.caption, width, theme.muted)
 
     def position_text(self, view: BoardView[Board], match: Match) -> str:
         """In the form that other Renju programs read, if the game is only stones."""

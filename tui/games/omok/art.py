@@ -9,7 +9,7 @@ from typing import NamedTuple
 from core.games.omok.shapes import Stone
 from core.model.grid import Point
 from tui.drawing.boards.grid import number_edges, number_point
-from tui.drawing.boards.marks import SIGNS, TINTS
+from tui.drawing.boards.marks import SIGNS, TINTS, Tone
 from tui.drawing.boards.window import Spacing, Window
 from tui.drawing.canvas import BOLD, REVERSE, SAME, STRIKE, UNDERLINE, Canvas, Span
 from tui.drawing.color import Color, darker, readable_on
@@ -96,7 +96,8 @@ def cursor(
 def _faces(scene: Scene, look: Look) -> dict[Point, _Face]:
     """On one point, a later mark takes the place of an earlier one. A stone always stays."""
     board, lit = scene.board, scene.lit
-    faces = {}
+    room = _Face(tint=look.color(colors.ROOM), sign=SIGNS[Tone.GOOD])
+    faces = dict.fromkeys(scene.square(), room)
     for number, point in enumerate(board.placed, 1):
         face = _Face(board.stones[point], str(number) if scene.numbers else "")
         if point in lit:
@@ -107,9 +108,9 @@ def _faces(scene: Scene, look: Look) -> dict[Point, _Face]:
     for point, (stone, digit) in scene.threats().items():
         ink, tint = stone_color(stone, look), look.color(colors.THREAT)
         faces[point] = _Face(None, digit, ink, tint=tint, sign="!", style=_style_of(stone, look))
-    for point in board.forbidden:
+    for point in scene.barred():
         faces[point] = _Face(None, CROSS if look.blocks else "!", look.color(LAST))
-    for point, (stone, digit) in scene.continuation().items():
+    for point, (stone, digit) in scene.ghosts().items():
         ghost = look.color(colors.GHOSTS[stone])
         faces[point] = _Face(None, digit, readable_on(ghost), ghost, style=_style_of(stone, look))
     for point, label, tone in scene.all_marks():

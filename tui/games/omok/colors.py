@@ -18,3 +18,5 @@ CURSOR = Swatch(0x4A94F5, 69, 6, in_ascii=6)
 LAST = Swatch(0xFF7410, 202, 9, in_ascii=1, color_blind=(0xEBD34A, 184))
 FIVE = Swatch(0xF2B200, 214, 3, in_ascii=2)
 THREAT = Swatch(0xDD6C9B, 168, 1, color_blind=(0xE0762A, 173))
+ROOM = Swatch(0xB9C474, 143, 2, color_blind=(0xC9BBC4, 182))
+"""Where an opening rule lets the next stone go."""

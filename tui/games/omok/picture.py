@@ -14,7 +14,7 @@ from tui.drawing.pictures import sprites
 from tui.drawing.pictures.paint import BLACK, WHITE, Field, Sheet, inside, outline, tone
 from tui.drawing.pictures.sprites import GOLD
 from tui.drawing.shapes import CROSS
-from tui.drawing.theme import BACK, CURSOR, LAST, Look
+from tui.drawing.theme import ADVICE, BACK, CURSOR, LAST, Look
 from tui.games.omok import colors
 from tui.games.omok.scene import Scene, star_points
 
@@ -92,13 +92,14 @@ def _stones(scene: Scene, window: Window, look: Look) -> Iterator[Placed]:
 
 def _marks(scene: Scene, window: Window, look: Look) -> Iterator[Placed]:
     pitch = window.spacing.across
-    marks = {
+    marks = {point: [sprites.dot(pitch * 0.13, look.rgb(ADVICE), 1)] for point in scene.square()}
+    marks |= {
         point: [_threat(label, pitch * 0.3, stone, look.rgb(LAST))]
         for point, (stone, label) in scene.threats().items()
     }
-    for point in scene.board.forbidden:
+    for point in scene.barred():
         marks[point] = [sprites.label(CROSS, pitch * 0.62, look.rgb(LAST))]
-    for point, (stone, label) in scene.continuation().items():
+    for point, (stone, label) in scene.ghosts().items():
         marks[point] = [
             _ghost(pitch * 0.44, stone),
             sprites.label(label, pitch / 2, _ink_on(stone)),

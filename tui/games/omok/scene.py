@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from core.games.omok.opening_rules import Duty, twins
 from core.games.omok.rules import Board
 from core.games.omok.shapes import Stone
 from core.games.omok.threats import threats
@@ -50,13 +51,24 @@ class Scene(NamedTuple):
             for gap in threat.gaps
         }
 
-    def continuation(self) -> dict[Point, Ghost]:
+    def square(self) -> tuple[Point, ...]:
+        """Where the next stone may go, if the opening doesn't let it go just anywhere."""
+        return self.board.opening_points if self.board.square else ()
+
+    def ghosts(self) -> dict[Point, Ghost]:
+        """The fifth moves on offer, and how the advice goes on."""
         line = list(enumerate(self.advice[1:ADVICE_LENGTH], 2))
-        return {
+        return dict.fromkeys(self.board.offers, Ghost(Stone.BLACK, "5")) | {
             point: Ghost(self.advised if number % 2 else self.advised.other, str(number))
             for number, point in reversed(line)
             if point not in self.board.stones
         }
+
+    def barred(self) -> set[Point]:
+        """The points that are forbidden, or that make the same shape as a fifth move on offer."""
+        board = self.board
+        offers = board.offers if board.duty is Duty.OFFER else ()
+        return set(board.forbidden).union(*(twins(at, board.placed) for at in offers)) - {*offers}
 
     def all_marks(self) -> list[Mark]:
         advised = [point for point in self.advice[:1] if point not in self.board.stones]

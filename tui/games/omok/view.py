@@ -1,9 +1,10 @@
 """The Omok board as it is shown, with its cursor."""
 
 import re
+from itertools import accumulate
 
 from core.games.omok.aids import Insight
-from core.games.omok.opening_rules import OFFER, Duty, is_choice
+from core.games.omok.opening_rules import OFFER, Choice, Duty, is_choice
 from core.games.omok.renju_openings import opening_name
 from core.games.omok.rules import Board, Pass
 from core.games.omok.shapes import Stone
@@ -13,7 +14,7 @@ from core.model.text import folded
 from core.workers.thinking import Value
 from tui.drawing.boards.grid import GridView
 from tui.drawing.boards.window import Spacing, Window
-from tui.drawing.canvas import BOLD, SAME, Canvas, Line, Span
+from tui.drawing.canvas import BOLD, REVERSE, SAME, Canvas, Line, Span
 from tui.drawing.color import darker
 from tui.drawing.picture import Picture
 from tui.drawing.prose import paragraph
@@ -30,8 +31,14 @@ class OmokView(GridView[Board]):
         size = position.rules.size
         super().__init__(position, size, size, position.rules.center)
         self._steered_in: Board | None = None
+        self._choice = 0
+        """Which of an opening's choices the arrows are on."""
+        self._swapped = False
 
     def show(self, position: Board) -> None:
+        if (before := self.position) != position:
+            self._choice = 0
+            self._swapped = Choice.SWAP in before.choices and before.play(Choice.SWAP) == position
         super().show(position)
         if (offers := self._offers_to_keep()) and self.cursor not in offers:
             self.go_to(offers[0])
@@ -41,9 +48,12 @@ class OmokView(GridView[Board]):
         return sorted(self.position.offers) if self.position.duty is Duty.KEEP else []
 
     def step(self, down: int, across: int) -> None:
-        if offers := self._offers_to_keep():
+        onward = 1 if down + across > 0 else -1
+        if self.choosing:
+            self._choice = (self._choice + onward) % len(self.position.choices)
+        elif offers := self._offers_to_keep():
             at = offers.index(self.cursor) if self.cursor in offers else 0
-            self.go_to(offers[(at + (1 if down + across > 0 else -1)) % len(offers)])
+            self.go_to(offers[(at + onward) % len(offers)])
         else:
             super().step(down, across)
         self._steered_in = self.position
@@ -53,9 +63,17 @@ class OmokView(GridView[Board]):
         self.point_at(move)
 
     def point_at(self, move: str) -> None:
+        if move in self.position.choices:
+            self._choice = self.position.choices.index(move)
         super().point_at(move.removeprefix(OFFER))
 
-    def move_at(self, move: str) -> str:
+    def chosen(self) -> str:
+        """The move that Enter makes."""
+        if self.choosing:
+            return str(self.position.choices[self._choice])
+        return self._move_at(str(self.cursor))
+
+    def _move_at(self, move: str) -> str:
         """A point that is chosen while fifth moves are due is offered."""
         is_offer = self.position.duty is Duty.OFFER and read_pair(move)
         return OFFER + move if is_offer else move
@@ -82,9 +100,8 @@ class OmokView(GridView[Board]):
 
     def read_line(self, typed: str) -> list[str]:
         moves = super().read_line(typed)
-        stage = self.position.stage
-        due = stage.fifths - len(stage.offers) if stage else 0
-        return [*map(self.move_at, moves[:due]), *moves[due:]] if due else moves
+        due = self.position.offers_due
+        return [*map(self._move_at, moves[:due]), *moves[due:]]
 
     @property
     def coordinates(self) -> Coordinates:
@@ -100,7 +117,7 @@ class OmokView(GridView[Board]):
     def draw(self, window: Window, look: Look) -> Canvas:
         scene = self._scene()
         canvas = art.draw(scene, window, look).copy()
-        if self.steerable:
+        if self.steerable and not self.choosing:
             art.cursor(canvas, scene, window, look, self.cursor, holding=self.my_turn)
         return canvas
 
@@ -109,7 +126,7 @@ class OmokView(GridView[Board]):
 
         scene = self._scene()
         board = picture.draw(scene, window, look)
-        if not self.steerable:
+        if not self.steerable or self.choosing:
             return board
         return board.plus(picture.cursor(scene, window, look, self.cursor, holding=self.my_turn))
 
@@ -135,7 +152,7 @@ class OmokView(GridView[Board]):
 
     def click(self, target: object, x: float, y: float) -> str | None:
         point = None if self.choosing else super().click(target, x, y)
-        return point and self.move_at(point)
+        return point and self._move_at(point)
 
     def is_listed(self, move: str) -> bool:
         return not is_choice(move)
@@ -149,7 +166,9 @@ class OmokView(GridView[Board]):
 
     def status(self, width: int, look: Look) -> list[Line]:
         lines = self._opening(width, look)
-        if self.steerable and not self.choosing:
+        if self.choosing:
+            lines += self._choices(width, look)
+        elif self.steerable:
             lines += [self._cursor_line(look), *self._ban(width, look)]
         if self.aids and isinstance(self.insight, Insight):
             lines += self._evaluation(self.insight, width, look)
@@ -173,14 +192,39 @@ class OmokView(GridView[Board]):
 
     def _opening(self, width: int, look: Look) -> list[Line]:
         board = self.position
+        news = paragraph("The colors are swapped." if self._swapped else "", width, look.theme.text)
         if not (board.stage and (rule := board.rules.opening_rule)):
-            return []
+            return news
         task = opening_words.task(board)
         if self.my_turn and self.steerable:
             words = spaced(say("{}: {}.", rule.title, task), opening_words.outlook(board))
         else:
             words = say("{}: {} is to {}.", rule.title, opening_words.holder(board), task)
-        return paragraph(self.reader().text(words), width, look.theme.info)
+        return news + paragraph(self.reader().text(words), width, look.theme.info)
+
+    def _choices(self, width: int, look: Look) -> list[Line]:
+        """A span for each, on as many lines as they need."""
+        lines: list[list[Span]] = [[]]
+        for index, choice in enumerate(self.position.choices):
+            label = opening_words.label(choice)
+            span = Span(f" {label} ", look.theme.text)
+            if index == self._choice:
+                span = Span(f"[{label}]", look.theme.text, style=BOLD | REVERSE)
+            if sum(len(each.text) for each in (*lines[-1], span)) > width:
+                lines.append([])
+            lines[-1].append(span)
+        return list(lines)
+
+    def choice_at(self, x: int, y: int, width: int, look: Look) -> str | None:
+        """The choice at that cell of the `status`."""
+        lines = self._choices(width, look) if self.choosing else []
+        choices = iter(self.position.choices)
+        for row, line in enumerate(lines, len(self._opening(width, look))):
+            ends = accumulate(len(span.text) for span in line)
+            for end, choice in zip(ends, choices, strict=False):
+                if row == y and x < end:
+                    return str(choice)
+        return None
 
     def _evaluation(self, insight: Insight, width: int, look: Look) -> list[Line]:
         theme, mover = look.theme, self.position.color

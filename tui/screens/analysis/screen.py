@@ -194,7 +194,7 @@ class AnalysisScreen(BoardScreen):
             ]
             marked = rings + marked + labels
         for move, label, tone in marked:
-            if pair := read_pair(move):
+            if pair := read_pair(move.rpartition(":")[2]):  # A move may be word:point.
                 yield Mark(Point(*pair), label, tone)
 
     def _long_labels(self) -> Iterator[str]:

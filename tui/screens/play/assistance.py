@@ -90,7 +90,6 @@ class Assistance(Paragraph):
             move = worded(say("Play {}", Notated(hint.move)), "bold")
             self.show(lines(self._title(), move, worded(hint.reason)))
             view.offer(hint.move)
-            self._page.board.follow_game()
         self._page.board.redraw()
 
     def _title(self, note: str = "") -> Content:

@@ -154,7 +154,6 @@ class GameScreen(BoardScreen):
         view.against_computer = any(isinstance(player, Computer) for player in snapshot.players)
         self.board.readout.display = snapshot.outcome is None
         self._assistance.follow(snapshot)
-        self.board.follow_game()
         played = {number: each.move for number, each in enumerate(snapshot.moves, 1)}
         for move_list in self.query(MoveList):
             listed = {

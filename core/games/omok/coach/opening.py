@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from core.coaching.advice import Hint
 from core.games.omok.coach.prospects import NODES, Prospect, best_stone
-from core.games.omok.opening_play import Rated
+from core.games.omok.opening_play import OpeningSearch, Rated
 from core.games.omok.opening_rules import Choice, Declaration, Duty, OfferedFifth
 from core.games.omok.rules import Board, Move
 from core.games.omok.shapes import Stone
@@ -29,8 +29,6 @@ _DONE = {
 
 class _Weighed(NamedTuple):
     prospect: Prospect
-    for_black: float
-    """The chances of that color."""
     balance: Remark
     """Which color the move leaves ahead."""
 
@@ -57,7 +55,10 @@ def compare(board: Board, move: Move, control: Control) -> tuple[Prospect, Prosp
 
 def standing(board: Board, control: Control) -> float:
     """From -1 to 1, for the color of the next stone."""
-    for_black = 2 * _weigh(board, None, control)[0].for_black - 1
+    from core.games.omok import engine
+
+    with engine.opening_search(board, control) as search:
+        for_black = 2 * engine.win_chance(search.balance(board, _ranked(search, board))) - 1
     return for_black if board.color is Stone.BLACK else -for_black
 
 
@@ -80,17 +81,19 @@ def _aim(board: Board) -> tuple[Remark, Remark]:
     return say("The colors are settled, so play your strongest move."), Remark()
 
 
+def _ranked(search: OpeningSearch, board: Board) -> list[Rated]:
+    count = max(1, board.offers_due)
+    *_, ranked = search.rankings(board, search.candidates(board, Random(0), count), _NODES, count)
+    return ranked
+
+
 def _weigh(board: Board, move: Move | None, control: Control) -> tuple[_Weighed, _Weighed]:
     """The best move, and `move` or else the best again. Both get the same search."""
     from core.games.omok import engine
 
-    stage = board.stage
-    assert stage
-    needed = stage.fifths - len(stage.offers) if board.duty is Duty.OFFER else 1
+    needed = max(1, board.offers_due)
     with engine.opening_search(board, control) as search:
-        *_, ranked = search.rankings(
-            board, search.candidates(board, Random(0), needed), _NODES, needed
-        )
+        ranked = _ranked(search, board)
         best, last = ranked[0].move, ranked[needed - 1].move
         pair = best, move or best
         *_, ranked = search.rankings(board, [*dict.fromkeys((*pair, last))], _NODES, 3)
@@ -109,17 +112,14 @@ def _worded(board: Board, rated: Rated, for_black: int, control: Control) -> _We
     from core.games.omok import engine
 
     prospect = Prospect((rated.move,), engine.win_chance(rated.score))
-    chance = engine.win_chance(for_black)
     ahead = (Stone.BLACK if for_black > 0 else Stone.WHITE).label
     if abs(rated.score) >= engine.LIKELY_WIN and _is_proved(board, rated.move, for_black, control):
         value = Value.WIN if rated.score > 0 else Value.LOSS
-        return _Weighed(
-            replace(prospect, value=value), chance, say("{} can force a win from here.", ahead)
-        )
-    if abs(chance - 0.5) <= _EVEN:
-        return _Weighed(prospect, chance, say("The position looks about even."))
+        return _Weighed(replace(prospect, value=value), say("{} can force a win from here.", ahead))
+    if abs(engine.win_chance(for_black) - 0.5) <= _EVEN:
+        return _Weighed(prospect, say("The position looks about even."))
     subject = "If White keeps it, " if isinstance(rated.move, OfferedFifth) else ""
-    return _Weighed(prospect, chance, say("{}{} looks better here.", subject, ahead))
+    return _Weighed(prospect, say("{}{} looks better here.", subject, ahead))
 
 
 def _is_proved(board: Board, move: Move, for_black: int, control: Control) -> bool:

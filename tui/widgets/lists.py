@@ -63,14 +63,15 @@ class MoveList(Menu, can_focus=False):
     # It has no scroll bar, so a new line needs no new layout.
     virtual_size = reactive(Size(0, 0))
 
-    def show_moves(self, moves: Mapping[int, Content], current: int) -> None:
-        """`moves` are by number, and `current` is a number too."""
+    def show_moves(self, moves: Mapping[int, Content], current: int, *, gaps: bool) -> None:
+        """`moves` are by number, and `current` is too. Without `gaps`, they are renumbered."""
         numbers = list(moves)
+        shown = numbers if gaps else range(1, len(moves) + 1)
         cells = [move.truncate(_MOVE_WIDTH, pad=True) for move in moves.values()]
         if (at := bisect_right(numbers, current) - 1) >= 0:
             cells[at] = cells[at].stylize("bold $primary")
         rows = [
-            Content.assemble(styled(f"{numbers[n]:2}. ", "$text-muted"), *cells[n : n + 2])
+            Content.assemble(styled(f"{shown[n]:2}. ", "$text-muted"), *cells[n : n + 2])
             for n in range(0, len(cells), 2)
         ]
         self.display, self.auto_links = bool(rows), False

@@ -24,6 +24,8 @@ Stones = tuple[Point, ...]
 _MOST_NODES = 2_000_000
 _TOO_CLOSE_TO_CALL = 15
 """Scores that are this close count as equal, and chance decides, which varies the openings."""
+_NEARLY_EVEN = -20
+"""What the last stone before a swap is worth to its player, as it is never quite even."""
 _FIRST_LOOK = 100
 _NODES_FOR_ASKING = 100
 """What it costs to have a position appraised at all, in the time of so many nodes."""
@@ -158,8 +160,10 @@ class OpeningSearch:
         if step.duty is Duty.PLACE and stage.may_swap:
             if _renju_stone(board) != 5:
                 return 0  # There is room enough to even things out.
-            moves += self._likely(board, _fifths_to_try(stage))
-        elif not moves:
+            # Black can always play a weaker stone, but not a stronger one.
+            fifths = self._likely(board, _LIKELY_REPLIES)
+            return min(_NEARLY_EVEN, max(self._searched((*board.placed, at)) for at in fifths))
+        if not moves:
             moves += self._likely(board, _LIKELY_REPLIES)
         best = max(self._worth(board, move) for move in moves)
         return best if step.by is Stone.BLACK else -best

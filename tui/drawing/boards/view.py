@@ -162,6 +162,11 @@ class BoardView(Generic[Shown]):
         """Whether a move has a place in the move list, whose two columns take turns."""
         return True
 
+    @property
+    def counts_unlisted_moves(self) -> bool:
+        """Whether those that are not listed take up numbers while the game is played."""
+        return True
+
     def badge(self, seat: int, look: Look) -> Span:
         """Goes before a player's name."""
         return Span("")

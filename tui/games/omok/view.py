@@ -157,6 +157,10 @@ class OmokView(GridView[Board]):
     def is_listed(self, move: str) -> bool:
         return not is_choice(move)
 
+    @property
+    def counts_unlisted_moves(self) -> bool:
+        return not self.position.rules.opening  # These rules speak of stones by their numbers.
+
     def badge(self, seat: int, look: Look) -> Span:
         if self.position.black_seat is None:
             return Span(" ? ", look.theme.muted)

@@ -159,7 +159,7 @@ class GameScreen(BoardScreen):
             listed = {
                 n: styled(view.label(move)) for n, move in played.items() if view.is_listed(move)
             }
-            move_list.show_moves(listed, len(played))
+            move_list.show_moves(listed, len(played), gaps=view.counts_unlisted_moves)
         for opponent in self.query(OpponentBox):
             opponent.follow(snapshot)
         self.set_class(snapshot.outcome is not None, "-over")

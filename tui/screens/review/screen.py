@@ -119,7 +119,7 @@ class ReviewScreen(BoardScreen):
         for graph in self.query("#graph").results(Painted):
             graph.redraw()
         for move_list in self.query(MoveList):
-            move_list.show_moves(*panel.listed_moves())
+            move_list.show_moves(*panel.listed_moves(), gaps=True)
 
     def _annotate(self, index: int, verdict: Verdict) -> None:
         """The summary has no line, and no better move: they are the answers to its retry."""

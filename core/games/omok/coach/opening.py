@@ -14,9 +14,9 @@ from core.model.remark import Remark, Seat, say, spaced
 from core.model.text import counted
 from core.workers.thinking import Control, Value
 
-_EVEN = 0.05
+_EVEN = 0.1
 """How far from a half a side's chances can be while the position is called even."""
-_NODES = 3 * NODES
+_NODES = 6 * NODES
 _DONE = {
     Choice.BLACK: "Takes Black.",
     Choice.WHITE: "Takes White.",

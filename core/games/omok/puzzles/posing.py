@@ -1,6 +1,6 @@
 """Omok's tasks in words, and the answers to a wrong move.
 
-The aims are "win N", "defend", and for lessons "four" and "three".
+The aims are "win N", "defend", and for lessons "four", "three" and "opening".
 """
 
 import sys
@@ -14,6 +14,7 @@ from core.coaching.advice import Puzzle, Refutation, fitting
 from core.coaching.task import Task
 from core.games.omok.coach.phrases import kinds, place
 from core.games.omok.geometry import symmetries
+from core.games.omok.opening_rules import Choice
 from core.games.omok.puzzles.forced_wins import (
     OutOfWork,
     Proofs,
@@ -41,6 +42,8 @@ _DEFENSES_COMPARED = 6
 
 def pose(match: Match, task: Task, control: Control) -> Puzzle:
     """A task that asks for a defense has the threat as its line: the win that a pass allows."""
+    if task.aim == "opening":  # The lesson has all the words.
+        return Puzzle(match, "", task.solutions, SILENCE, SILENCE, aim=task.aim)
     board = board_of(match)
     solutions, line = (
         list(map(board.rules.read_point, each)) for each in (task.solutions, task.line)
@@ -213,6 +216,8 @@ def _defense(
 
 def refute(puzzle: Puzzle, move: str, control: Control) -> Refutation:
     board = board_of(puzzle.match)
+    if puzzle.aim == "opening":
+        return Refutation(_opening_slip(board), (move,))
     point = board.rules.read_point(move)
     steps = sys.maxsize if puzzle.aim == "defend" else _STEPS_FOR_A_LOOK
     if puzzle.aim in ("three", "four"):
@@ -223,6 +228,15 @@ def refute(puzzle: Puzzle, move: str, control: Control) -> Refutation:
     if puzzle.turns == 1:
         return Refutation(say("That isn't five in a row yet."), (move,))
     return _is_stopped(board, point, puzzle, control)
+
+
+def _opening_slip(board: Board) -> Remark:
+    """In each of the lesson's positions, Black is far ahead."""
+    if board.offers:
+        return say("That stone works with Black's others. Keep the one that helps Black least.")
+    if Choice.TEN in board.choices:
+        return say("Then a swap follows stone 5, and the best that you can get is an even game.")
+    return say("That leaves you with White, and Black is far ahead.")
 
 
 def _no_such_shape(board: Board, point: Point, aim: str) -> Refutation:

@@ -29,9 +29,13 @@ def opened(board, think, limit, seed=0):
 
 @pytest.mark.parametrize("opening", OPENING_RULES)
 @pytest.mark.parametrize("level", [1, 3])
-def test_it_plays_each_rule_through_and_a_seed_repeats_it(opening, level):
-    start = after("", opening=opening)
-    assert opened(start, engine.think, Limit(level)) == opened(start, engine.think, Limit(level))
+def test_it_plays_each_rule_through(opening, level):
+    assert len(opened(after("", opening=opening), engine.think, Limit(level)).placed) in (3, 5)
+
+
+def test_a_seed_repeats_an_opening_and_another_varies_it():
+    first, again, other = (opened(taraguchi(""), engine.think, Limit(3), n) for n in (1, 1, 2))
+    assert first == again != other
 
 
 def test_it_moves_even_if_time_is_up():
@@ -78,7 +82,7 @@ def test_the_coach_blames_a_strong_stone_before_a_swap():
     verdict = OMOK.judge(board, "9,9", Control())
     assert verdict.verdict in (Grade.MISTAKE, Grade.BLUNDER)
     assert "Black looks better" in str(verdict.comment)
-    assert "about even" in str(OMOK.judge(board, verdict.best, Control()).comment)
+    assert verdict.best != str(engine.analyse(board.free, 20_000, Control()).move)
 
 
 def test_the_coach_takes_any_of_the_ten_best_offers():

@@ -69,7 +69,19 @@ def test_a_shape_can_be_made_in_just_the_ways_given(task):
     assert task.solutions == tuple(map(str, ways))
 
 
-@pytest.mark.parametrize("task", TASKS)
+@pytest.mark.parametrize("task", aiming("opening"))
+def test_the_coach_finds_fault_with_just_the_wrong_opening_moves(task, engine):
+    puzzle = OMOK.pose(task, Control())
+    board = puzzle.match.position
+    moves = list(map(str, board.opening_moves()))
+    assert set(task.solutions) <= set(moves)
+    assert OMOK.hint(board, Control()).move in task.solutions
+    for move in [each for each in moves if each not in task.solutions][:2]:
+        assert OMOK.judge(board, move, Control()).is_slip
+        assert OMOK.refute(puzzle, move, Control()).line == (move,)
+
+
+@pytest.mark.parametrize("task", [each for each in TASKS if each not in aiming("opening")])
 def test_a_wrong_move_is_answered_with_a_line_that_does_what_is_said(task):
     puzzle = OMOK.pose(task, Control())
     board = puzzle.match.position

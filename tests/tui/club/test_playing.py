@@ -171,7 +171,7 @@ def test_against_the_computer_a_visitor_has_hints_aids_review_stats_and_puzzles(
     solo.press("home", "goro", "enter")
     solo.until("Solo wins")
     solo.press("escape", "down", "end", "left", "left", "enter")
-    solo.until("Solo v Computer")
+    solo.until("Solo v Mitten")
     solo.press("enter")
     solo.until(lambda text: "Review" in text and "to judge" not in text)
     solo.press("escape", "escape", "down", "left", "left", "enter")

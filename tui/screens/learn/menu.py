@@ -111,13 +111,13 @@ class PracticeScreen(ByGameScreen):
         record = f" (best: {best})" if best else ""
         choices = [
             (Drill(game), "  A set of ten", "from the themes that you have met"),
-            (Drill(game, streak=True), "  A streak", f"harder until your first miss{record}"),
+            (Drill(game, streak=True), "  A streak", f"up to your first miss{record}"),
             (Drill(game, everything=True), "  Every theme", "also those that are new to you"),
         ]
         for name, theme in themes.items():
             title = f"{'●' if name in met else '○'} {theme.title}"
             choices.append((Drill(game, theme=name), title, theme.meaning))
-        gap = "" if self.app.size.width >= _ONE_LINE else "\n"
+        gap = "" if self.app.size.width >= _ONE_LINE else "\n  "
         rows = [
             (drill, Content.assemble((f"{title:18}", "bold"), gap, meaning))
             for drill, title, meaning in choices

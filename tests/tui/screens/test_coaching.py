@@ -169,10 +169,10 @@ async def test_a_slip_has_its_lines_on_the_board_and_its_lesson_a_key_away(pool)
         await ada.press("a", "right")
         await ada.reads("1-6: the punishment")
         assert ada.page.view.advice[:2] == ("2,2", "1,4")
-        await ada.press("e")
+        await ada.press(">")
         await ada.reads("show the move played")
         assert ada.page.view.position == Match.start(Chomp(3, 4), 1, ["2,3"]).position
-        await ada.press(">")
+        await ada.press("e")
         await ada.reads("Make the arms equal")
 
 

@@ -44,8 +44,8 @@ class ReviewScreen(BoardScreen):
         bind("top", "step(-10)", help="Ten moves back"),
         bind("bottom", "step(10)", help="Ten moves on"),
         bind("hint", "find", "retry", help="Retry the deciding move, and each slip"),
-        bind("aids", "other_line", help="Show the better line, or the one that was played"),
-        bind("climb", "lesson", help="Take the lesson for this move"),
+        bind("climb", "other_line", help="Show the better line, or the one that was played"),
+        bind("aids", "lesson", help="Take the lesson for this move"),
         bind("review", "analyze", "analyze", help="Open the analysis board at this move"),
         bind("retry", label="try from here"),
         bind("play", "replay", "replay", help="Replay the game, or pause"),
@@ -154,11 +154,11 @@ class ReviewScreen(BoardScreen):
             labels["hint", "find"] = f"retry {name_of(review, first.at)}"
         if panel.better_line:
             which = "the move played" if panel.shows_better else "the better line"
-            labels["aids", "other_line"] = f"show {which}"
+            labels["climb", "other_line"] = f"show {which}"
         if lesson := self._lesson:
             named = f"lesson: {lesson.title}"
-            fits = len(f"> {named}") <= panel.width
-            labels["climb", "lesson"] = named if fits else "take the lesson"
+            fits = len(f"e {named}") <= panel.width
+            labels["aids", "lesson"] = named if fits else "take the lesson"
         shown = self.session.keymap.shown
         return lines(*(key_link(shown(key), text, does) for (key, does), text in labels.items()))
 

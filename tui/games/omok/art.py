@@ -43,8 +43,8 @@ class _Face(NamedTuple):
     stone: Stone | None = None
     label: str = ""
     ink: Color = None
-    patch: Color = SAME
-    """Under a label that has no stone to lie on."""
+    ghost: Color = SAME
+    """The color of a stone that isn't there yet."""
     tint: Color = SAME
     sign: str = ""
     """Follows the point where stones are letters, as there may be no tints there."""
@@ -116,7 +116,7 @@ def _faces(scene: Scene, look: Look) -> dict[Point, _Face]:
     for point, label, tone in scene.all_marks():
         face, tint = faces.get(point, _Face()), look.color(TINTS[tone])
         if label and face.stone is None:
-            faces[point] = _Face(None, label, readable_on(tint), tint)
+            faces[point] = _Face(None, label, readable_on(tint), tint=tint)
         else:
             faces[point] = face._replace(label=label or face.label, tint=tint, sign=SIGNS[tone])
     return faces
@@ -148,7 +148,7 @@ class _Brush:
             self._paint_round(face)
             return
         canvas, x, y = self._canvas, self._x, self._y
-        back = face.patch if face.tint == SAME else face.tint
+        back = face.ghost if face.tint == SAME else face.tint
         if back != SAME:
             self._tint_line(back)
         if face.sign and not self._look.blocks:
@@ -172,7 +172,7 @@ class _Brush:
             for x in range(self._left, self._left + self._across):
                 char, ink, _, style = canvas.at(x, y)
                 canvas.put(x, y, char, ink, face.tint, style)
-        color = face.patch if face.stone is None else stone_color(face.stone, self._look)
+        color = face.ghost if face.stone is None else stone_color(face.stone, self._look)
         if color != SAME:
             disc(canvas, self._left, self._top, DISCS[self._across, self._down], color)
         ink = face.ink if face.stone is None else readable_on(color)
@@ -181,7 +181,10 @@ class _Brush:
                 canvas.text(self._left + (self._across - len(line)) // 2, y, line, ink, style=BOLD)
         elif face.label:
             text = face.label.rjust(2 - self._across % 2)
-            canvas.text(self._x - (len(text) - 1) // 2, self._y, text, ink, color, BOLD)
+            x = self._x - (len(text) - 1) // 2
+            canvas.text(x, self._y, text, ink, color, BOLD)
+            if color != SAME and self._down == 2:  # The text has squared the top of the disc.
+                canvas.fill(x, self._y + 1, len(text), 1, color)
 
     def _tint_line(self, color: Color) -> None:
         """A square, which around a stone of one column takes half of the column on each side."""

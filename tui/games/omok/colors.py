@@ -5,7 +5,7 @@ from tui.drawing.theme import Swatch
 # A terminal's own yellow is often lemon, on which a white stone is lost, so in 16 colors the
 # board is gray wherever it can be.
 KAYA = Swatch(0xDCAB60, 179, 8, in_ascii=3)
-DIM_KAYA = Swatch(0xB98C4C, 136, 8, in_ascii=3)
+DIM_KAYA = Swatch(0xB98C4C, 137, 8, in_ascii=3)
 GRID = Swatch(0xA47A3A, 137, 0)
 SIDE = Swatch(0x94682C, 94, 0)
 INK = Swatch(0x5A3A12, 236, 7, in_ascii=0)

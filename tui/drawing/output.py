@@ -17,6 +17,8 @@ _OFF_AND_ON = {BOLD: ("22", "1"), UNDERLINE: ("24", "4"), REVERSE: ("27", "7"), 
 _CHAR, _INK = itemgetter(0), itemgetter(1, 2, 3)
 _OWN_BLACK = ansi(0)
 _RESET = "\x1b[0m"
+_Change = tuple[int, int, int, Cell]
+"""A cell, after its column, its line and its width."""
 
 
 def segments(row: list[Cell], terminal: Terminal) -> list[Segment]:
@@ -31,18 +33,27 @@ def segments(row: list[Cell], terminal: Terminal) -> list[Segment]:
 
 def changes(old: Canvas, new: Canvas, left: int, top: int, terminal: Terminal) -> str:
     """The escape codes that turn `old` into `new`, both drawn at `left`, `top`."""
-    pen = _Pen(terminal)
+    changed: list[_Change] = []
     for y, (before, after) in enumerate(zip(old.rows, new.rows, strict=True)):
         if before == after:
             continue
-        pen_at = -1
         for x, cell in enumerate(after):
-            next_half = x + 1 < len(after) and not after[x + 1][0]
-            if cell != before[x] or (next_half and after[x + 1] != before[x + 1]):
-                if x != pen_at and (cell[0] or not terminal.unicode):
-                    pen.move_to(left + x, top + y)
-                pen.write(cell)
-                pen_at = x + 1
+            width = 2 if terminal.unicode and x + 1 < len(after) and not after[x + 1][0] else 1
+            is_new = cell != before[x] or (width == 2 and after[x + 1] != before[x + 1])
+            if is_new and (cell[0] or not terminal.unicode):
+                changed.append((left + x, top + y, width, cell))
+    # A color takes more bytes than a jump, so it can pay to write one color after another.
+    by_color = sorted(changed, key=lambda change: (change[3][2] or 0, change[3][1] or 0))
+    return min(_written(changed, terminal), _written(by_color, terminal), key=len)
+
+
+def _written(changed: list[_Change], terminal: Terminal) -> str:
+    pen, pen_at = _Pen(terminal), (-1, -1)
+    for x, y, width, cell in changed:
+        if (x, y) != pen_at:
+            pen.move_to(x, y)
+        pen.write(cell)
+        pen_at = x + width, y
     return pen.finish()
 
 

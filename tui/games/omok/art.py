@@ -149,8 +149,8 @@ class _Brush:
             return
         canvas, x, y = self._canvas, self._x, self._y
         back = face.ghost if face.tint == SAME else face.tint
-        if back != SAME:
-            self._tint_line(back)
+        if face.tint != SAME:  # A square under each stone of a line would cost too many bytes.
+            self._tint_line(face.tint)
         if face.sign and not self._look.blocks:
             canvas.put(x + 1, y, face.sign, readable_on(back), back, BOLD)
         if face.stone is None:
@@ -235,7 +235,11 @@ class _Brush:
 def _empty_board(window: Window, look: Look, *, dimmed: bool) -> Canvas:
     spacing, ink = window.spacing, look.color(colors.INK)
     canvas = Canvas(*window.size)
-    wood(canvas, look.color(colors.DIM_KAYA if dimmed else colors.KAYA), look)
+    kaya = look.color(colors.DIM_KAYA if dimmed else colors.KAYA)
+    if spacing.down > 1:
+        wood(canvas, kaya, look)
+    else:  # A grain would hardly show, and would lengthen every change that is sent.
+        canvas.fill(0, 0, *window.size, kaya)
     color, stars = look.color(colors.SIDE if dimmed else colors.GRID), star_points(window)
     for point in window.points():
         if not look.blocks or (spacing.down == 1 and not look.sculpted):

@@ -48,9 +48,9 @@ async def test_a_newcomer_takes_the_first_lesson_and_home_shows_how_far_they_are
         await you.press("x", "enter")
         await you.reads("Lesson done. Next: Misplaced pegs.")
         await you.press("escape")
-        await you.sees("1 of 10 lessons done")
+        await you.sees("1 of 9 lessons done")
         await you.press("escape")
-        assert "New here?" not in await you.sees("lesson 2 of 10")
+        assert "New here?" not in await you.sees("lesson 2 of 9")
 
 
 async def test_a_wrong_move_is_answered_on_the_board_and_then_taken_back(pool):

@@ -1,10 +1,12 @@
 """The library at scale: importing, exploring and exporting, and opening a large book."""
 
+import lzma
 import subprocess
 import sys
 import tempfile
 import time
 import tracemalloc
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 from random import Random
@@ -86,32 +88,81 @@ def export(folder):
     store.close()
 
 
-def step_through_the_book(folder):
+def step_through(book, folder):
     """On a pseudo-terminal, from the launch on, with the engine off for the steps."""
-    began = time.monotonic()
-    with Terminal([PARLOUR, "analyze", BOOK], env={"XDG_DATA_HOME": str(folder / "book")}) as you:
+    print(f"{book.name}:")
+    began, home = time.monotonic(), {"XDG_DATA_HOME": str(folder / book.stem)}
+    with Terminal([PARLOUR, "analyze", book], env=home) as you:
         you.until("Moves")
         process = psutil.Process(you.process.pid)
 
         def spent():
             return sum(process.cpu_times()[:2])
 
-        print(f"opening book: shown in {time.monotonic() - began:.2f} s, {spent():.2f} s of CPU")
-        you.press("e", *"]" * 7, *"." * 4)
-        you.until("last")
-        before, steps = spent(), ",,.." * 25
-        you.press(*steps, ";")
-        you.until("Comment")
-        print(f"a step in it: {1000 * (spent() - before) / len(steps):.0f} ms of CPU")
-        before = spent()
-        you.press("a", "enter")
-        you.until(lambda text: "Comment" not in text)
-        print(f"a change, saved: {1000 * (spent() - before):.0f} ms of CPU")
+        def once_idle():
+            before = None
+            while before != (before := spent()):
+                you.settle(0.5)
+            return before
+
+        print(f"  shown in {time.monotonic() - began:.2f} s, {spent():.2f} s of CPU")
+        you.press("e")
+        before, steps = once_idle(), "......]...]..[..,,,,,,,,]" * 2
+        for key in steps:  # One at a time, so that each is painted.
+            you.press(key)
+            you.settle(0.1)
+        print(f"  a step: {1000 * (once_idle() - before) / len(steps):.0f} ms of CPU")
+        for which in ("the first", "a later"):
+            you.press(";", "a")
+            you.until("Comment")
+            before = once_idle()
+            you.press("enter")
+            you.until(lambda text: "Comment" not in text)
+            print(f"  {which} change, saved: {1000 * (once_idle() - before):.0f} ms of CPU")
+        print(f"  memory: {process.memory_info().rss / 1e6:.0f} MB")
+        process.kill()
+    with closing(Store(GAMES, folder / book.stem / "parlour" / "parlour.db")) as store:
+        (entry,) = store.entries(HOME, kind=None)
+        tree = entry.open()[0].tree
+        assert any(node.comment.endswith("aa") for _, node in tree.parts())
+        print(f"  after a kill: {tree.size:,} moves, and the changes")
+
+
+def write_back(book):
+    """It also counts the launch and the reading."""
+    began = time.monotonic()
+    run = subprocess.run([PARLOUR, "convert", book, "--to", "lib"], capture_output=True, check=True)
+    assert run.stdout == book.read_bytes()
+    print(f"  back to lib, byte for byte: {time.monotonic() - began:.1f} s")
+
+
+def repeated(book, times, folder):
+    """A library with no root, as so many variations of one first move."""
+    data = book.read_bytes()
+    header, first, rest = data[:20], data[20:22], data[22:]
+    with_sibling = bytes([rest[0], rest[1] | 0x80]) + rest[2:]
+    path = folder / f"{book.stem}-{times}-times.lib"
+    path.write_bytes(header + first + with_sibling * (times - 1) + rest)
+    return path
+
+
+def libraries(folder):
+    books = [folder / packed.stem for packed in sorted(BOOK.parent.glob("*.lib.xz"))]
+    for book in books:
+        book.write_bytes(lzma.decompress((BOOK.parent / f"{book.name}.xz").read_bytes()))
+    for book in (*books, repeated(books[0], 14, folder)):
+        step_through(book, folder)
+        write_back(book)
+    too_large, began = repeated(books[0], 15, folder), time.monotonic()
+    run = subprocess.run([PARLOUR, "convert", too_large, "--to", "lib"], capture_output=True)
+    assert b"at most 20,000,000 moves" in run.stderr
+    print(f"20.6 million moves: refused in {time.monotonic() - began:.1f} s")
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         if BOOK.exists():
-            step_through_the_book(Path(scratch))
+            step_through(BOOK, Path(scratch))
+            libraries(Path(scratch))
         import_and_explore(Path(scratch))
         export(Path(scratch))

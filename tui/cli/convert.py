@@ -10,7 +10,7 @@ import typer
 
 from core.catalog import GAMES
 from core.files.format import Writer
-from core.files.reading import FoundGame, games_in
+from core.files.reading import MAX_BYTES, FoundGame, games_in
 from core.files.text import codec_named
 from core.games.omok.formats.known import lib_writer
 from core.games.omok.rules import Omok
@@ -75,7 +75,10 @@ def convert(
             if to is Target.LIB and printed:
                 raise BadRecord("A lib file holds one game, with its variations. Try --merge.")
             # An SGF file says that it is UTF-8, so the locale mustn't decide.
-            sys.stdout.buffer.write(_written(found, write, size if to is Target.POS else None))
+            data = _written(found, write, size if to is Target.POS else None)
+            sys.stdout.buffer.write(data)
+            if len(data) > MAX_BYTES and to is not Target.LIB:
+                warn(f"{found.source}: Parlour can read this much back only as a lib.")
             printed = True
         except BadRecord as fault:
             warn(found.error(fault))

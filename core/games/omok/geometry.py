@@ -12,6 +12,8 @@ Row = tuple[Point, ...]
 
 DIRECTIONS: tuple[Direction, ...] = ((0, 1), (1, 0), (1, 1), (1, -1))
 FIVE = 5
+MIRRORED, CLOCKWISE = 1, 6
+"""Two of the `symmetries`: left for right, and a quarter turn."""
 
 
 def is_on_board(point: Point, size: int) -> bool:
@@ -73,6 +75,7 @@ def composed(first: int, then: int) -> int:
     return images.index(symmetries(images[first], 9)[then])
 
 
+@cache
 def inverse(symmetry: int) -> int:
     return next(other for other in range(8) if composed(symmetry, other) == 0)
 

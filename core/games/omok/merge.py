@@ -45,6 +45,8 @@ class _Joined(NamedTuple):
     """For each place, the symmetry that lays its position on that node's."""
     parents: Numbers
     """For each joined node, its parent in the level above."""
+    firsts: Numbers
+    """For each joined node, the place whose point it keeps."""
 
 
 def merged(records: Sequence[Record], warn: Warn) -> Record:
@@ -76,19 +78,20 @@ def _merged(forest: PackedTree, rules: Omok) -> PackedTree:
     levels = list(_joined_levels(forest, rules))
     places = _in_preorder([level.parents for level in levels])
     depths = np.empty(sum(map(len, places)), np.uint16)
-    owners, turned = np.empty((2, len(forest.depths)), np.uint32)
+    firsts = np.empty(len(depths), np.uint32)
+    owners, turned = np.zeros((2, len(forest.depths)), np.uint32)
     for depth, (level, own) in enumerate(zip(levels, places, strict=True)):
-        depths[own] = depth
+        depths[own], firsts[own] = depth, level.firsts
         owners[level.places] = own[level.owners]
         turned[level.places] = forest.kinds[level.places].astype(np.uint32) * 8 + level.turns
     del levels, places
 
     numbers: defaultdict[Entry, int] = defaultdict(count().__next__)
     table = np.zeros(len(forest.entries) * 8, np.uint32)
-    for each in np.unique(turned[1:]).tolist():
+    for each in np.unique(turned).tolist():
         table[each] = numbers[_turned(forest.entries[each // 8], each % 8, rules.size)]
     owners, members, entries = owners[1:], table[turned[1:]], list(numbers)
-    kinds = members[np.unique(owners, return_index=True)[1]]
+    kinds = table[turned[firsts]]
 
     @cache
     def joined(kinds: tuple[int, ...]) -> int:
@@ -104,9 +107,10 @@ def _merged(forest: PackedTree, rules: Omok) -> PackedTree:
 
 def _joined_levels(forest: PackedTree, rules: Omok) -> Iterator[_Joined]:
     owners, turns = np.zeros((2, 1), np.int32)
+    is_label = forest.each([not entry.is_move for entry in forest.entries])
     for places, parents, keys in keyed_levels(forest, rules.start(0)):
         above, inherited, least = owners[parents], turns[parents], keys.min(axis=1)
-        order = np.lexsort((least, above))
+        order = np.lexsort((is_label[places], least, above))
         is_first = np.append(True, (np.diff(above[order]) != 0) | (np.diff(least[order]) != 0))
         firsts = order[is_first]
         # Siblings keep the order in which they first appear.
@@ -117,7 +121,7 @@ def _joined_levels(forest: PackedTree, rules: Omok) -> Iterator[_Joined]:
         fits = keys == keys[firsts, inherited[firsts]][owners, None]
         stays = fits[np.arange(len(places)), inherited]
         turns = np.where(stays, inherited, fits.argmax(axis=1)).astype(np.uint8)
-        yield _Joined(places, owners, turns, above[firsts])
+        yield _Joined(places, owners, turns, above[firsts], places[firsts])
 
 
 def _in_preorder(parents: list[Numbers]) -> list[Numbers]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from core.model.grid import Point, read_pair
+from core.model.remark import Coordinates
 from tui.drawing.boards.view import BoardView, Shown, Size, framed, room_for_picture
 from tui.drawing.boards.window import Spacing, Window
 from tui.drawing.canvas import BOLD, Canvas, Span
@@ -56,8 +57,16 @@ class GridView(BoardView[Shown]):
         self.go_to(Point(self.cursor.row + down, self.cursor.col + across))
 
     def focus(self) -> Point:
-        """The point to keep in sight."""
+        """The point of the window to keep in sight."""
         return self.cursor
+
+    def point_under(self, shown: Point) -> Point:
+        """A window's point is the board's own, unless the board is turned."""
+        return shown
+
+    @property
+    def edge_numbers(self) -> Coordinates:
+        return self.coordinates
 
     def sizes(self, look: Look) -> list[Size]:
         return [spacing.size(self.rows, self.cols) for spacing in self.spacings(look)]
@@ -84,6 +93,7 @@ class GridView(BoardView[Shown]):
         point = self._window.point_at(int((x - left) * across), int((y - top) * down))
         if not self._window.shows(point):
             return None
+        point = self.point_under(point)
         plays = point == self.cursor or self.plays_on_one_click
         self.go_to(point)
         return str(point) if plays else None
@@ -97,7 +107,7 @@ class GridView(BoardView[Shown]):
         room_across = (width - frame.width) // spacing.across
         rows = _in_sight(was.rows.start if was else 1, room_down, self.rows, focus.row)
         cols = _in_sight(was.cols.start if was else 1, room_across, self.cols, focus.col)
-        return Window(spacing, rows, cols, self.rows, self.cols, coordinates=self.coordinates)
+        return Window(spacing, rows, cols, self.rows, self.cols, coordinates=self.edge_numbers)
 
 
 def _in_sight(first: int, room: int, total: int, focus: int) -> range:

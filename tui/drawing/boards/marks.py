@@ -5,6 +5,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from core.model.grid import Point
+from tui.drawing.canvas import glyphs
 from tui.drawing.theme import ADVICE, CURSOR, LAST, Swatch
 
 
@@ -28,8 +29,26 @@ class Mark(NamedTuple):
     point: Point
     """In Mastermind, the row and the slot, both from 1."""
     label: str = ""
-    """STAR, CROSS or up to three ASCII characters. With none, a ring, or in text a tint."""
+    """STAR, CROSS, or text that is `shortened`. With none, a ring, or in text a tint."""
     tone: Tone = Tone.NOTE
+
+
+def shortened(label: str) -> str:
+    """As much as a point has room for: three ASCII characters, or four columns of others."""
+    if label.isascii():
+        return label if len(label) <= 3 else ""
+    if "\ufffd" in label:  # Its file was damaged.
+        return ""
+    return label if len(glyphs(label)) <= 4 else clipped(label, 3)
+
+
+def clipped(label: str, columns: int) -> str:
+    """With an ellipsis for what is left out, unless one wide letter takes all the room."""
+    cut = glyphs(label)
+    if len(cut) <= columns:
+        return label
+    kept = columns - 1 if cut[columns - 1] else columns - 2
+    return "".join(cut[:kept]) + "…" if kept else cut[0]
 
 
 def ringed(points: Iterable[Point], tone: Tone = Tone.NOTE) -> tuple[Mark, ...]:

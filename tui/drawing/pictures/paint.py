@@ -9,9 +9,10 @@ from functools import lru_cache, reduce
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 
 from tui.drawing.color import channels
+from tui.drawing.pictures.fonts import font_for
 
 Field = NDArray[np.floating]
 """A number for each pixel."""
@@ -148,9 +149,12 @@ def _shades(color: int) -> NDArray[np.uint8]:
 
 @lru_cache(512)
 def _lettering(text: str, size: float, weight: float) -> Image.Image:
-    """A mask with the text at its center. Pillow ships one font, so bold is a thicker stroke."""
+    """A mask with the text at its center. Bold is a thicker stroke, and needs no second font."""
     large = size * _OVERSAMPLING
-    font = ImageFont.load_default(large)
+    if not (font := font_for(text, large)):
+        return _lettering("...", size, weight)
+    if not text.isascii():
+        weight /= 3  # More would fill the gaps between the strokes of Chinese.
     width, height = math.ceil(size * (len(text) + 0.4) / 2) * 2 + 1, math.ceil(size * 0.7) * 2 + 1
     mask = Image.new("L", (width * _OVERSAMPLING, height * _OVERSAMPLING))
     _, top, _, bottom = font.getbbox("H")

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 from PIL.Image import Image
+from rich.cells import cell_len
 
 from core.model.grid import Point
 from tui.drawing.boards.window import Window
@@ -126,7 +127,9 @@ def badge(text: str, radius: float, color: int) -> Image:
     sheet = Sheet(2 * radius + 3)
     sheet.paint(WHITE, inside(sheet.disc(radius)))
     sheet.paint(color, inside(sheet.disc(radius - max(1, radius * 0.1))))
-    size = radius * (1.25, 1.25, 1, 0.8, 0.66)[min(len(text), 4)]
+    # A letter of two columns is as wide as it is tall, where a Latin one is half that.
+    sizes = (1.25, 1.25, 1, 0.8, 0.66) if text.isascii() else (1.25, 1.25, 1.15, 0.8, 0.8)
+    size = radius * sizes[min(cell_len(text), 4)]
     _inscribe(sheet, text, size, readable_on(color) or BLACK)
     return sheet.image()
 
@@ -142,7 +145,7 @@ def tag(text: str, size: float, color: int) -> Image:
 
 
 def _inscribe(sheet: Sheet, text: str, size: float, color: int) -> None:
-    """The font has only ASCII, so the two signs that boards use are drawn."""
+    """A font may lack them, so the two signs that boards use are drawn."""
     if text == STAR:
         sheet.paint(color, inside(sheet.star(size * 0.6)))
     elif text == CROSS:

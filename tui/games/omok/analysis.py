@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from string import ascii_uppercase
+from typing import TYPE_CHECKING
 
 from textual.app import ComposeResult
 from textual.screen import Screen
@@ -12,6 +13,7 @@ from core.catalog import GAMES
 from core.files.format import Format
 from core.games.omok.explorer import games_through
 from core.games.omok.formats import pos
+from core.games.omok.geometry import CLOCKWISE, MIRRORED, composed, inverse, symmetries
 from core.games.omok.opening_rules import OFFER
 from core.games.omok.rules import Board, Omok, Pass
 from core.games.omok.shapes import Stone
@@ -19,27 +21,33 @@ from core.model.game import Refusal
 from core.model.match import Match
 from core.model.record import Record
 from core.model.remark import AS_RECORDED
+from core.model.text import folded
 from core.storage.library import Library
 from core.study.assessment import CANDIDATES, Assessment
+from core.study.study import Study, Transposition
 from tui.drawing.boards.view import BoardView
 from tui.drawing.canvas import BOLD, Line, Span
 from tui.drawing.prose import paragraph
 from tui.drawing.theme import Look
 from tui.games.omok.explorer import Explorer
 from tui.games.omok.set_up import OmokDraft
-from tui.games.omok.view import balance
+from tui.games.omok.view import OmokView, balance
 from tui.screens.analysis.parts import AnalysisParts, StartFrom
 from tui.screens.analysis.set_up import SetUpScreen
 from tui.session import Session
 from tui.widgets.painted import PaintedLines
 
+if TYPE_CHECKING:
+    from core.games.omok.book import Book
+    from core.study.search import SearchHit
+
 
 class OmokAnalysis(AnalysisParts[Board]):
-    EXTRAS = ("threat", "set_up", "label", "games", "pass_turn")
-    SUFFIX = "sgf"
+    EXTRAS = ("threat", "set_up", "label", "games", "pass_turn", "transpose", "turn")
 
     def __init__(self, session: Session, seats: Sequence[str]) -> None:
         super().__init__(session, seats)
+        self._book: Book | None = None
         self._balance = PaintedLines(self._balance_bar, id="balance")
         self._found, self._label = Assessment(), AS_RECORDED.move
         self._others = PaintedLines(self._other_moves, classes="listing")
@@ -93,6 +101,33 @@ class OmokAnalysis(AnalysisParts[Board]):
         if board.passes or board.rules.opening_rule:
             return super().position_text(view, match)
         return pos.written(board.placed, board.rules.size)
+
+    def search(self, study: Study, text: str) -> "SearchHit | None":
+        from core.games.omok.book import on_taken_points
+        from core.study.search import next_hit
+
+        taken = next_hit(study, on_taken_points) if folded(text) == "illegal" else None
+        return taken or super().search(study, text)
+
+    def transpositions(self, study: Study) -> list[Transposition]:
+        if not any(node.children[1:] for node in study.tree.along(study.line)):
+            return []  # It is one line, and NumPy needn't be imported.
+        from core.games.omok.book import Book
+
+        self._book = self._book or Book()
+        return self._book.transpositions(study)
+
+    def turn_to_match(self, view: BoardView[Board], symmetry: int) -> None:
+        assert isinstance(view, OmokView)
+        view.symmetry = composed(symmetry, view.symmetry)
+        view.go_to(symmetries(view.cursor, view.rows)[inverse(symmetry)])
+
+    def turn(self, view: BoardView[Board], *, mirrors: bool) -> None:
+        assert isinstance(view, OmokView)
+        view.symmetry = composed(view.symmetry, MIRRORED if mirrors else CLOCKWISE)
+
+    def suffix(self, study: Study) -> str:
+        return "lib" if study.tree.is_packed else "sgf"
 
     def formats(self, position: Board) -> Sequence[Format]:
         """A record that states no size or rule takes the board's."""

@@ -6,10 +6,12 @@ A mark is a tint behind the point, which leaves the stone in view, and may have 
 from functools import lru_cache
 from typing import NamedTuple
 
+from rich.cells import cell_len
+
 from core.games.omok.shapes import Stone
 from core.model.grid import Point
 from tui.drawing.boards.grid import number_edges, number_point
-from tui.drawing.boards.marks import SIGNS, TINTS, Tone
+from tui.drawing.boards.marks import SIGNS, TINTS, Tone, clipped
 from tui.drawing.boards.window import Spacing, Window
 from tui.drawing.canvas import BOLD, REVERSE, SAME, STRIKE, UNDERLINE, Canvas, Span
 from tui.drawing.color import Color, darker, readable_on
@@ -72,7 +74,7 @@ def stone_span(stone: Stone, look: Look) -> Span:
 def draw(scene: Scene, window: Window, look: Look) -> Canvas:
     """Shared between callers, so copy it before painting on it."""
     canvas = _empty_board(window, look, dimmed=bool(scene.board.five)).copy()
-    for point, face in sorted(_faces(scene, look).items()):
+    for point, face in sorted((scene.shown(at), face) for at, face in _faces(scene, look).items()):
         if window.shows(point):
             _Brush(canvas, window, look, point).paint(face)
     return canvas
@@ -82,8 +84,9 @@ def cursor(
     canvas: Canvas, scene: Scene, window: Window, look: Look, point: Point, *, holding: bool
 ) -> None:
     """With the stone that would be played, if the player is `holding` one and it has the room."""
-    number_point(canvas, window, point, look.color(CURSOR))
-    brush, face = _Brush(canvas, window, look, point), _faces(scene, look).get(point, _Face())
+    number_point(canvas, window, scene.shown(point), look.color(CURSOR))
+    brush = _Brush(canvas, window, look, scene.shown(point))
+    face = _faces(scene, look).get(point, _Face())
     style = face.style if look.colored else face.style | REVERSE
     brush.paint(face._replace(tint=look.color(colors.CURSOR), style=style))
     if not look.blocks:
@@ -155,7 +158,7 @@ class _Brush:
             canvas.put(x + 1, y, face.sign, readable_on(back), back, BOLD)
         if face.stone is None:
             self._write(face.label, face.ink, back, face.style)
-        elif len(face.label) == 1 and not face.label.isdigit():
+        elif cell_len(face.label) == 1 and not face.label.isdigit():
             stone = stone_span(face.stone, self._look)
             canvas.line(x, y, [stone, Span(face.label, readable_on(back), back, BOLD)])
         elif face.label:
@@ -180,11 +183,11 @@ class _Brush:
             for y, line in enumerate(_CROSSES[self._down], self._top):
                 canvas.text(self._left + (self._across - len(line)) // 2, y, line, ink, style=BOLD)
         elif face.label:
-            text = face.label.rjust(2 - self._across % 2)
-            x = self._x - (len(text) - 1) // 2
+            text = " " * (2 - self._across % 2 - cell_len(face.label)) + face.label
+            x = self._x - (cell_len(text) - 1) // 2
             canvas.text(x, self._y, text, ink, color, BOLD)
             if color != SAME and self._down == 2:  # The text has squared the top of the disc.
-                canvas.fill(x, self._y + 1, len(text), 1, color)
+                canvas.fill(x, self._y + 1, cell_len(text), 1, color)
 
     def _tint_line(self, color: Color) -> None:
         """A square, which around a stone of one column takes half of the column on each side."""
@@ -194,16 +197,15 @@ class _Brush:
             canvas.put(column, y, char, ink, color, style)
         if self._look.blocks and not self._wide:
             char, ink, back, _ = canvas.at(x - 1, y)
-            if not char.isalnum():  # A neighbor's label may reach this far.
+            if char and not char.isalnum():  # A neighbor's label may reach this far.
                 canvas.put(x - 1, y, _LEFT_HALF, ink if char == _LEFT_HALF else back, color)
             canvas.put(x + 1, y, _LEFT_HALF, color)
 
     def _write(self, text: str, ink: Color, back: Color, style: int) -> None:
-        if len(text) > self._across:
-            text = text[0] + "…"
+        text = clipped(text, self._across)
         if text and self._wide:
-            text = text.ljust(2)
-        self._canvas.text(self._x - (len(text) - 1) // 2, self._y, text, ink, back, style)
+            text += " " * (2 - cell_len(text))
+        self._canvas.text(self._x - (cell_len(text) - 1) // 2, self._y, text, ink, back, style)
 
     def _write_on_stone(self, stone: Stone, face: _Face) -> None:
         """The text may leave no room for a tint, so it takes the tint's color."""

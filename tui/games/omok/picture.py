@@ -43,11 +43,11 @@ def cursor(
 ) -> Iterator[Placed]:
     """With the stone that would be played, if the player is `holding` one."""
     board, pitch = scene.board, window.spacing.across
-    x, y = window.middle(point)
+    x, y = window.middle(scene.shown(point))
     yield Placed(Layer.TOP, x, y, sprites.brackets(pitch + 3, look.rgb(CURSOR)))
     if holding and point not in board.stones and point not in board.forbidden:
         yield Placed(Layer.GLOW, x, y, _ghost(min(pitch * 0.34, _HELD), board.color))
-    yield from sprites.edge_tags(window, point, look.rgb(CURSOR))
+    yield from sprites.edge_tags(window, scene.shown(point), look.rgb(CURSOR))
 
 
 def _palette(look: Look, light: float) -> tuple[Ramp, ...]:
@@ -70,9 +70,9 @@ def _stones(scene: Scene, window: Window, look: Look) -> Iterator[Placed]:
     board, pitch, lit = scene.board, window.spacing.across, scene.lit
     radius = pitch * 0.475
     for number, point in enumerate(board.placed, 1):
-        if not window.shows(point):
+        if not window.shows(scene.shown(point)):
             continue
-        x, y = window.middle(point)
+        x, y = window.middle(scene.shown(point))
         stone, latest = board.stones[point], point == scene.latest
         pattern = number % _SHELL_PATTERNS if stone is Stone.WHITE else 0
         yield Placed(Layer.SHADOW, x, y, sprites.shadow(radius))
@@ -106,9 +106,9 @@ def _marks(scene: Scene, window: Window, look: Look) -> Iterator[Placed]:
         ]
     for point, label, kind in scene.all_marks():
         marks[point] = [sprites.mark(label, pitch, look.rgb(kind.value))]
-    for point in filter(window.shows, marks):
-        for mark in marks[point]:
-            yield Placed(Layer.MARK, *window.middle(point), mark)
+    for point, layers in marks.items():
+        if window.shows(at := scene.shown(point)):
+            yield from (Placed(Layer.MARK, *window.middle(at), mark) for mark in layers)
 
 
 def _ink_on(stone: Stone) -> int:

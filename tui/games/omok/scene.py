@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from core.games.omok.geometry import symmetries
 from core.games.omok.opening_rules import Duty, twins
 from core.games.omok.rules import Board
 from core.games.omok.shapes import Stone
@@ -31,6 +32,12 @@ class Scene(NamedTuple):
     marks: tuple[Mark, ...] = ()
     arrival: float = 1
     is_set_up: bool = False
+    symmetry: int = 0
+    """How the board is turned or mirrored."""
+
+    def shown(self, point: Point) -> Point:
+        """Where in the window a point is drawn."""
+        return symmetries(point, self.board.rules.size)[self.symmetry] if self.symmetry else point
 
     @property
     def latest(self) -> Point | None:

@@ -3,7 +3,10 @@
 import re
 from itertools import accumulate
 
+from rich.cells import cell_len
+
 from core.games.omok.aids import Insight
+from core.games.omok.geometry import inverse, symmetries
 from core.games.omok.opening_rules import OFFER, Choice, Duty, is_choice
 from core.games.omok.renju_openings import opening_name
 from core.games.omok.rules import Board, Pass
@@ -26,10 +29,30 @@ _LINES_FOR_A_BAN = 2
 _WORD_AND_VALUE = re.compile(r"((?:offer|fifths):\S+)")
 
 
+class _TurnedNumbers(Coordinates, frozen=True):
+    """For the edges of a turned board. They turn with it, so every point keeps its name."""
+
+    size: int = 0
+    back: int = 0
+    """The symmetry from the window to the board."""
+
+    def row(self, row: int) -> str:
+        return self._of_line(Point(row, 1), Point(row, 2))
+
+    def column(self, col: int) -> str:
+        return self._of_line(Point(1, col), Point(2, col))
+
+    def _of_line(self, *shown: Point) -> str:
+        one, other = (symmetries(point, self.size)[self.back] for point in shown)
+        return super().row(one.row) if one.row == other.row else super().column(one.col)
+
+
 class OmokView(GridView[Board]):
     def __init__(self, position: Board) -> None:
         size = position.rules.size
         super().__init__(position, size, size, position.rules.center)
+        self.symmetry = 0
+        """How the board is turned or mirrored."""
         self._steered_in: Board | None = None
         self._choice = 0
         """Which of an opening's choices the arrows are on."""
@@ -55,7 +78,8 @@ class OmokView(GridView[Board]):
             at = offers.index(self.cursor) if self.cursor in offers else 0
             self.go_to(offers[(at + onward) % len(offers)])
         else:
-            super().step(down, across)
+            # On a board of size -1, a flip only changes the sign, which suits a direction.
+            super().step(*symmetries(Point(down, across), -1)[inverse(self.symmetry)])
         self._steered_in = self.position
 
     def offer(self, move: str) -> None:
@@ -79,7 +103,7 @@ class OmokView(GridView[Board]):
         return OFFER + move if is_offer else move
 
     def spacings(self, look: Look) -> tuple[Spacing, ...]:
-        is_wordy = self.numbers or any(len(mark.label) > 2 for mark in self.marks)
+        is_wordy = self.numbers or any(cell_len(mark.label) > 2 for mark in self.marks)
         return art.spacings(is_wordy=is_wordy)
 
     def read(self, typed: str) -> str:
@@ -112,7 +136,18 @@ class OmokView(GridView[Board]):
 
     def focus(self) -> Point:
         placed = self.position.placed
-        return placed[-1] if placed and not self.steerable else self.cursor
+        point = placed[-1] if placed and not self.steerable else self.cursor
+        return symmetries(point, self.rows)[self.symmetry]
+
+    def point_under(self, shown: Point) -> Point:
+        return symmetries(shown, self.rows)[inverse(self.symmetry)]
+
+    @property
+    def edge_numbers(self) -> Coordinates:
+        if not self.symmetry:
+            return self.coordinates
+        lettered_rows = self.coordinates.lettered_rows
+        return _TurnedNumbers(1, lettered_rows, self.rows, inverse(self.symmetry))
 
     def draw(self, window: Window, look: Look) -> Canvas:
         scene = self._scene()
@@ -143,7 +178,7 @@ class OmokView(GridView[Board]):
         arrival = self.arrival if board.five else 1
         return Scene(
             board, self.numbers, self.aids, advice, advised, marks, arrival, self.is_set_up
-        )
+        )._replace(symmetry=self.symmetry)
 
     @property
     def choosing(self) -> bool:

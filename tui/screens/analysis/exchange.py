@@ -64,7 +64,7 @@ class Exchange:
         await editor.save(editor.study, editor.slot)
         page.redraw()
         if page.session.is_at_home:
-            name = self._file or f"{page.game}.{self._parts.SUFFIX}"
+            name = self._file or f"{page.game}.{self._parts.suffix(editor.study)}"
             self._prompt.ask("Save as", name, self._save_as)
         elif not editor.unsaved:
             page.notify("Saved in your history.")

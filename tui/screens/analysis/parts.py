@@ -1,7 +1,7 @@
 """What a game adds to the analysis board. The defaults suit any game of two sides."""
 
 from collections.abc import Awaitable, Callable, Sequence
-from typing import ClassVar, Generic
+from typing import TYPE_CHECKING, ClassVar, Generic
 
 from textual.app import ComposeResult
 from textual.content import Content
@@ -14,9 +14,13 @@ from core.model.match import Match
 from core.model.record import Record
 from core.model.remark import Notated, Words, spaced
 from core.study.assessment import Assessment
+from core.study.study import Study, Transposition
 from tui.drawing.boards.view import BoardView, Shown
 from tui.session import Session
 from tui.widgets.text import styled
+
+if TYPE_CHECKING:
+    from core.study.search import SearchHit
 
 StartFrom = Callable[[Record], Awaitable[None]]
 
@@ -24,8 +28,6 @@ StartFrom = Callable[[Record], Awaitable[None]]
 class AnalysisParts(Generic[Shown]):
     EXTRAS: ClassVar[tuple[str, ...]] = ()
     """Those of the screen's optional actions that the game has."""
-    SUFFIX: ClassVar[str] = "json"
-    """Of the file that the board offers to write."""
 
     def __init__(self, session: Session, seats: Sequence[str]) -> None:
         self.session, self._seats = session, seats
@@ -62,6 +64,16 @@ class AnalysisParts(Generic[Shown]):
     def show_assessment(self, found: Assessment) -> None:
         """Called whenever the engine has more to say."""
 
+    # Finding other places in the tree. These two block.
+
+    def search(self, study: Study, text: str) -> "SearchHit | None":
+        from core.study.search import in_comments, next_hit  # The first frame needs no NumPy.
+
+        return next_hit(study, in_comments(text))
+
+    def transpositions(self, study: Study) -> list[Transposition]:
+        return []
+
     # Getting positions in and out.
 
     def prepared(self, record: Record) -> Record:
@@ -75,6 +87,10 @@ class AnalysisParts(Generic[Shown]):
         """The position as text that can be pasted back."""
         return " ".join(map(view.label, match.moves[match.setup_length :]))
 
+    def suffix(self, study: Study) -> str:
+        """Of the file that the board offers to write."""
+        return "json"
+
     def formats(self, position: Shown) -> Sequence[Format]:
         return GAMES.formats()
 
@@ -86,6 +102,14 @@ class AnalysisParts(Generic[Shown]):
 
     def pass_move(self, position: Shown) -> str:
         """For `pass_turn` and `threat`. Raises a Refusal if there can be no pass just now."""
+        raise NotImplementedError
+
+    def turn_to_match(self, view: BoardView[Shown], symmetry: int) -> None:
+        """For `transpose`: the next position will be this one, under a transposition's symmetry."""
+        raise NotImplementedError
+
+    def turn(self, view: BoardView[Shown], *, mirrors: bool) -> None:
+        """A quarter turn clockwise, or else left for right."""
         raise NotImplementedError
 
     def set_up(self, position: Shown, match: Match, done: StartFrom) -> Screen[None]:

@@ -19,11 +19,12 @@ from core.storage.store import Slot
 from core.study.assessment import Assessment
 from core.study.study import Study
 from tui.drawing.boards.grid import GridView
-from tui.drawing.boards.marks import Mark, Tone
+from tui.drawing.boards.marks import Mark, Tone, shortened
 from tui.drawing.boards.view import Shown
 from tui.screens.analysis.editor import Editor
 from tui.screens.analysis.engine_lines import EngineLines
 from tui.screens.analysis.exchange import Exchange
+from tui.screens.analysis.finder import Finder
 from tui.screens.analysis.forms import NewAnalysisScreen, PlayOnScreen
 from tui.screens.analysis.parts import AnalysisParts
 from tui.screens.analysis.prompt import Prompt
@@ -34,9 +35,8 @@ from tui.widgets.bindings import bind
 from tui.widgets.text import Paragraph, from_span, lines, styled
 from tui.words import announce
 
-_LABEL_LENGTH = 3
 _RIGHT_BUTTON = 3
-_EXTRAS = ("threat", "set_up", "label", "games", "pass_turn")
+_EXTRAS = ("threat", "set_up", "label", "games", "pass_turn", "transpose", "turn")
 _ONLY_AT_HOME = ("open", "games")
 """A host's files and library are not for its visitors."""
 
@@ -68,6 +68,10 @@ class AnalysisScreen(BoardScreen):
         bind("threat", label="threat"),
         bind("set_up", label="set up"),
         bind("label"),
+        bind("find"),
+        bind("transpose"),
+        bind("rotate", "turn(False)"),
+        bind("mirror", "turn(True)"),
         Binding("g", "games", tooltip="The library's games that had this position"),
         Binding("p", "pass_turn", tooltip="Pass"),
     ]
@@ -91,6 +95,7 @@ class AnalysisScreen(BoardScreen):
         self.editor = Editor(self.session, study, slot, self._follow_editor)
         self.prompt = Prompt()
         self.exchange = Exchange(self, self.editor, self.parts, self.prompt)
+        self.finder = Finder(self, self.editor, self.parts, self.prompt)
         self.engine = EngineLines(self, self._worded)
         self.variations = Variations(self._numbered)
 
@@ -138,7 +143,8 @@ class AnalysisScreen(BoardScreen):
         self.engine.display = self.engine.is_on and self.view.steerable
         self.engine.examine(study.match if self.engine.display and self.is_current else None)
         self.query_one("#unsaved", Paragraph).show(unsaved and f"Not saving: {unsaved}")
-        self.query_one("#comment", Paragraph).show(lines(study.node.comment, *self._long_labels()))
+        self.finder.look_up()
+        self.query_one("#comment", Paragraph).show(self._comments())
         self.variations.show_study(study)
         self.parts.show_position(self.view)
         self._show_assessment()
@@ -188,21 +194,33 @@ class AnalysisScreen(BoardScreen):
         """On one point, a later mark hides an earlier one."""
         node, marked = self.study.node, self.engine.marks()
         if not (self.engine.threatened_win or self.study.unplayed):
-            rings = [(child.move, "", Tone.NOTE) for child in node.children]
-            labels = [
-                (at, text if _fits(text) else "", Tone.NOTE) for at, text in node.labels.items()
-            ]
+            moves = [move for each in self.finder.transpositions for move in each.moves]
+            rings = [(move, "", Tone.NOTE) for move in (*moves, *(c.move for c in node.children))]
+            labels = [(at, self._on_point(text), Tone.NOTE) for at, text in self._labels().items()]
             marked = rings + marked + labels
         for move, label, tone in marked:
             if pair := read_pair(move.rpartition(":")[2]):  # A move may be word:point.
                 yield Mark(Point(*pair), label, tone)
 
+    def _labels(self) -> dict[str, str]:
+        """With those that the tree has for this position in other places."""
+        others = (place.labels for place in reversed(self.finder.transpositions))
+        return {at: text for each in (*others, self.study.node.labels) for at, text in each.items()}
+
+    def _on_point(self, label: str) -> str:
+        return shortened(label) if label.isascii() or self.session.look.terminal.unicode else ""
+
+    def _comments(self) -> Content:
+        others = (place.comment for place in self.finder.transpositions)
+        comments = dict.fromkeys((self.study.node.comment, *others))
+        return lines(styled(self.finder.headline, "$secondary"), *comments, *self._long_labels())
+
     def _long_labels(self) -> Iterator[str]:
-        """Those that the board has no room for, and that the tree doesn't show with a move."""
+        """Those that the board may not show in full, and that the tree doesn't show with a move."""
         node = self.study.node
         in_tree = {child.move for child in node.children} if node.children[1:] else ()
-        for point, label in node.labels.items():
-            if not (_fits(label) or point in in_tree):
+        for point, label in self._labels().items():
+            if not ((label.isascii() and shortened(label)) or point in in_tree):
                 yield f"{self.view.label(point)}: {label}"
 
     def _worded(self, move: str) -> Content:
@@ -270,6 +288,16 @@ class AnalysisScreen(BoardScreen):
 
     def action_go_to(self, link: int) -> None:
         self.editor.go_to(self.study.at(self.variations.routes[link]))
+
+    def action_find(self) -> None:
+        self.finder.search()
+
+    def action_transpose(self) -> None:
+        self.finder.transpose()
+
+    def action_turn(self, mirrors: bool) -> None:
+        self.parts.turn(self.view, mirrors=mirrors)
+        self.board.redraw()
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
         if event.button == _RIGHT_BUTTON:
@@ -372,7 +400,3 @@ class AnalysisScreen(BoardScreen):
             raise Refusal("No finished game in your library went on from here.")
         opened = partial(self.parlour.analysis, at=len(self.study.match.moves))
         await self.parlour.open(FileGamesScreen("Games with this position", games, opened))
-
-
-def _fits(label: str) -> bool:
-    return label.isascii() and len(label) <= _LABEL_LENGTH

@@ -48,7 +48,7 @@ def _row(entry: StoredGame) -> GameRow:
         result += ", assisted"
     elif entry.result == "win" and _missed_dare(entry):
         result = "missed dare"
-    moves = len(game.moves) + sum(len(line.moves) for line in game.variations)
+    moves = game.all_moves
     players = game.title or _daily(entry) or _subject(entry) or " v ".join(names)
     return GameRow(entry.date, game.game.title(), players, str(moves), result)
 

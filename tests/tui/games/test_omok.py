@@ -92,7 +92,7 @@ async def test_move_numbers_and_threats_can_be_switched_on(pool):
         await ada.sees(" 1  3  5 ")
         await ada.press("e")
         await ada.sees("3! 1  3  5  3!")
-        await ada.reads("Black wins, proved")
+        await ada.reads("Black can force a win")
         assert "assisted" in ada.text
 
 

@@ -270,14 +270,14 @@ class OmokView(GridView[Board]):
         for_black = insight.standing if mover is Stone.BLACK else -insight.standing
         leader = Stone(for_black < 0).label
         if insight.value in (Value.WIN, Value.LOSS):
-            summary = f"{leader} wins, proved"
+            summary = f"{leader} can force a win"
         else:
-            summary = f"{leader} about {50 + round(abs(for_black) * 50)}%"
+            summary = f"{leader}'s chance: {50 + round(abs(for_black) * 50)}%"
         line = " ".join(self.label(str(point)) for point in insight.line[:6])
         return [
             balance(for_black, width, look),
-            [Span(summary, theme.info)],
-            *paragraph(line, width, theme.muted),
+            *paragraph(summary, width, theme.info),
+            *paragraph(line and f"Best play: {line}", width, theme.muted),
         ]
 
 

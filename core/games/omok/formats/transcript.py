@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
-from itertools import starmap
+from itertools import starmap, takewhile
 from typing import NamedTuple, Self
 
 from core.files.format import Warn
@@ -22,6 +22,7 @@ from core.model.game import PASS, BadOption, BadRecord, Outcome, Position, Refus
 from core.model.grid import Point, read_pair
 from core.model.match import RECORDED, Match, replayed
 from core.model.record import Record, packed_if_large, player_name
+from core.model.remark import Coordinates
 from core.model.text import counted, folded, listed
 from core.model.tree import LARGE, UNCHECKED, Node, assembled, check_size
 
@@ -116,12 +117,13 @@ class Transcript:
         if tree.is_packed and not any(is_choice(node.move) for node in tree.samples()):
             steps, packed = list(starmap(FlatNode, enumerate([tree, *tree.main_line()]))), tree
         else:
-            steps, packed = _without_choices(tree), None
+            steps, packed = _without_choices(tree, board.rules), None
         given = [move for move in match.moves[: match.given] if not is_choice(move)]
         rules, date = board.rules, record.started[: len("2026-12-25")]
-        if opening := rules.opening_rule:
-            lost = "choices" if opening.start.may_swap else "opening rule"
-            warn(f"Only JSON can hold {opening.title}'s {lost}, so the game is written as stones.")
+        if rules.swap2:
+            warn("Only JSON can hold Swap2's choices, so they are left out.")
+        elif rules.opening:
+            warn(f"Only JSON can hold the opening {rules.opening}, so only its stones are moves.")
         is_ruling = bool(match.ruling and match.ruling.reason != FORBIDDEN_BLOCK)
         game = cls(rules.size, steps, rules.rule, (black, white), result, date, given=given)
         legal_moves = sum(not is_choice(move) for move in match.moves)
@@ -168,17 +170,25 @@ class Transcript:
             warn(f"{format_name} can't set stones up, so they become the first moves.")
 
 
-def _without_choices(root: Node) -> list[FlatNode]:
+def _without_choices(root: Node, rules: Omok) -> list[FlatNode]:
+    """Other than in Swap2, a stone's comment names the choices that led up to it."""
     steps: list[FlatNode] = []
     owners: list[int] = []  # For each depth of the tree, the step that stands for its node.
+    line: list[str] = []
+    lettered = Coordinates(lettered_rows=rules.size)
     for depth, node in root.preorder():
-        del owners[depth:]
+        del owners[depth:], line[depth:]
+        line.append(node.move)
         if is_choice(node.move):
             owner = steps[owners[-1]]
             comment = f"{owner.node.comment}\n{node.comment}".strip()
             steps[owners[-1]] = owner._replace(node=replace(owner.node, comment=comment))
             owners.append(owners[-1])
         else:
+            choices = [*takewhile(is_choice, reversed(line[:-1]))] if rules.opening else []
+            if choices:
+                said = f"{rules.opening}: {' '.join(map(lettered.move, reversed(choices)))}"
+                node = replace(node, comment=f"{said}\n{node.comment}".strip())
             steps.append(FlatNode(steps[owners[-1]].depth + 1 if owners else 0, node))
             owners.append(len(steps) - 1)
     return steps

@@ -96,6 +96,30 @@ def test_a_swap2_tree_loses_only_its_choices():
     assert written(record, "sgf").endswith(";B[gg](;W[aa])(;W[bb]))\n")
 
 
+@pytest.mark.parametrize("name", ["sgf", "lib"])
+def test_the_choices_of_a_renju_opening_become_comments(name):
+    moves = [
+        "8,8",
+        "7,8",
+        "7,9",
+        "stay",
+        "9,9",
+        "fifths:2",
+        "swap",
+        "offer:6,10",
+        "offer:9,7",
+        "9,7",
+        "6,6",
+    ]
+    data = {"game": "omok", "options": {"opening": "soosyrv-8"}, "moves": moves}
+    [record] = read(written(Record.from_json(data, GAMES), name)).records
+    assert record.match.moves == ("8,8", "7,8", "7,9", "9,9", "9,7", "6,6")
+    assert record.match.rules.rule == "renju"
+    assert [node.comment for node in record.tree.main_line()][3:] == [
+        *("soosyrv-8: stay", "soosyrv-8: fifths:2 swap offer:j10 offer:g7", "")
+    ]
+
+
 def test_renlib_texts_are_read_in_their_own_encoding():
     comment = "花月\b黑棋在这个开局中必胜\r\n白棋没有防守的方法。".encode("gbk")
     data = LIB_HEADER + b"\x78\x00\x68\x59\x00\x01" + comment + b"\0A\0"

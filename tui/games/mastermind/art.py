@@ -46,13 +46,16 @@ def draw(scene: Scene, layout: TextLayout, look: Look) -> Canvas:
 @lru_cache(8)
 def _empty_board(layout: TextLayout, rows: int, look: Look) -> Canvas:
     canvas, tray, edge = Canvas(*layout.size(rows)), layout.tray, layout.head - 1
+    floor = look.color(colors.WELL)
     wood(canvas, look.color(colors.WALNUT), look)
     canvas.fill(tray.start, 0, len(tray), edge, look.color(colors.TRAY))
     if not look.sculpted:
         canvas.text(0, edge, "─" * canvas.width, look.color(colors.HOLE))
+        # The board is black here, so a black key peg must have its well all around it.
+        canvas.fill(layout.well.start, edge, len(layout.well), 1, floor)
         return canvas
-    for columns, swatch in ((tray, colors.TRAY), (layout.well, colors.WELL)):
-        canvas.text(columns.start, edge, "▃" * len(columns), look.color(swatch))
+    for columns, color in ((tray, look.color(colors.TRAY)), (layout.well, floor)):
+        canvas.text(columns.start, edge, "▃" * len(columns), color)
     return canvas
 
 
@@ -166,7 +169,7 @@ def _well(canvas: Canvas, layout: TextLayout, row: ShownRow, y: int, look: Look)
     floor = look.color(GOLD if row.light is Light.WON else colors.WELL)
     if layout.down % 2 and row.number % 2 == 0 and look.textured:
         floor = darker(floor, 0.08)  # There is no line to spare for a wall between the wells.
-    canvas.fill(well.start, 0, len(well), 2 * y + 1, floor)
+    canvas.fill(well.start, 0, len(well), layout.down, floor)
     if look.sculpted and layout.down % 2 == 0:
         wall = "━" * len(well), look.color(colors.WALNUT), look.color(colors.WELL)
         canvas.text(well.start, layout.down - 1, *wall)

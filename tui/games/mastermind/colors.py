@@ -4,8 +4,8 @@ from tui.drawing.boards.marks import Tone
 from tui.drawing.theme import Swatch
 
 # The 256 colors have no dark brown, so there the board is teal.
-WALNUT = Swatch(0x6A4024, 23, 4, color_blind=(0x3E3A38, 237))
-LIT_WALNUT = Swatch(0x94602F, 30, 4, color_blind=(0x57524E, 240))
+WALNUT = Swatch(0x6A4024, 23, 0, color_blind=(0x3E3A38, 237))
+LIT_WALNUT = Swatch(0x94602F, 30, 0, color_blind=(0x57524E, 240))
 TRAY = Swatch(0x24150C, 233, 0, color_blind=(0x171615, 233))
 LIT_TRAY = Swatch(0x45291A, 236, 0, color_blind=(0x302E2C, 236))
 HOLE = Swatch(0x6B4A33, 240, 8, in_ascii=7, color_blind=(0x57524E, 240))

@@ -9,6 +9,7 @@ from tui.drawing.boards.view import Size
 from tui.drawing.picture import Pixels
 
 WORDS_WIDTH = len("0 exact  0 misplaced")
+_FOOT_WIDTH = len(" Guess 10: ") + WORDS_WIDTH + 1
 _TEXT_SHAPES = (
     (10, 4, 6),
     (8, 3, 4),
@@ -63,7 +64,7 @@ class TextLayout(Struct, frozen=True):
 
     def size(self, rows: int) -> Size:
         beside = self.words_x + WORDS_WIDTH + 1 + self.round
-        width = beside if self.wordy else max(self.words_x, self.tray.start + WORDS_WIDTH + 1)
+        width = beside if self.wordy else max(self.words_x, _FOOT_WIDTH)
         foot = 0 if self.down == 2 and self.wordy else 1
         return Size(width, self.head + rows * self.down + foot)
 

@@ -117,12 +117,13 @@ def _pencil_step(pencil: Pencil, width: int) -> int:
     return _PENCIL_STEP if width >= _PENCIL_LEFT + _PENCIL_STEP * pencil.rules.colors - 1 else 1
 
 
-def legend(look: Look) -> list[Line]:
+def legend(width: int, look: Look) -> list[Line]:
     margin = Span(" ", back=look.color(WELL))
-    return [
-        [margin, art.key_peg(exact, look), margin, Span(f" {words}", look.theme.muted)]
-        for exact, words in ((True, "exact"), (False, "misplaced"))
-    ]
+    exact, misplaced = (
+        [margin, art.key_peg(is_exact, look), margin, Span(words, look.theme.muted)]
+        for is_exact, words in ((True, " exact  "), (False, " misplaced"))
+    )
+    return [exact + misplaced] if width_of(exact + misplaced) <= width else [exact, misplaced]
 
 
 def contradiction(board: PegBoard, guess: Code | None, width: int, look: Look) -> list[Line]:

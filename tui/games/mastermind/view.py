@@ -135,7 +135,11 @@ class MastermindView(BoardView[PegBoard]):
             lines += status.contradiction(self.position, self.code.code, width, look)
         if self._offered and self.position.rows:
             lines = status.invitation(width, look) + lines
-        more = status.aids(insight, self.position, width, look) if insight else status.legend(look)
+        more = (
+            status.aids(insight, self.position, width, look)
+            if insight
+            else status.legend(width, look)
+        )
         if table := self.pencil_table(width, look):
             more = [*more, [], *table] if insight else table
         return [*lines, [], *more] if lines and not insight else [*lines, *more]
@@ -184,8 +188,9 @@ class MastermindView(BoardView[PegBoard]):
         latest = [row for row in scene.rows if row.keys]
         if latest and not (layout.wordy or self.deduced):
             row = next((each for each in latest if each.light is Light.LIVE), latest[-1])
-            x, foot = layout.tray.start, board.height - 1
-            board.line(0, foot, [Span(f"{row.number:2}:", inks[1]), *self._words(row, *inks, look)])
+            foot = board.height - 1
+            x = board.text(1, foot, f"Guess {row.number}: ", inks[1])
+            board.line(x, foot, self._words(row, *inks, look))
             _add_targets(board, row, [(x, 0)] * rules.pegs, x, foot, 1)
         return board
 

@@ -168,6 +168,9 @@ TOURS = {
             Step("a peg", "r"),
             Step("a guess", "enter", "Guess 2", first="rrr"),
             Step("pencil", "m"),
+            Step("a hint's move", "t", "to see why", first="tt"),
+            Step("step by step", "d", "Step by step"),
+            Step("a deduction", "right"),
         ],
     ),
     "chomp": Tour(

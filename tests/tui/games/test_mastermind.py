@@ -158,6 +158,7 @@ async def test_a_hint_is_stepped_through_down_to_the_code(pool):
         await ada.reads("In guess 1, no peg scores. So there is no red or orange.")
         assert "Slot 1 × × y g" in ada.text
         assert {mark.point.row for mark in ada.page.view.marks} == {1}
+        assert 0 < await ada.bytes_for("right") <= 4000
         await ada.press("end")
         await ada.reads("The code is YGG.")
         assert "Slot 1 × × Y ×" in ada.text

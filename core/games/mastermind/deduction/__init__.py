@@ -17,7 +17,7 @@ from core.games.mastermind.deduction.arguments import (
     clash,
     numbered,
 )
-from core.games.mastermind.deduction.grid import Claim, Count, Grid, Place, stated
+from core.games.mastermind.deduction.grid import Claim, Count, Grid, Place, slots_named, stated
 from core.games.mastermind.pegs import COLORS, Row
 from core.games.mastermind.reasoning.codeset import CodeSet, all_codes
 from core.games.mastermind.reasoning.conflict import smallest_conflict
@@ -206,13 +206,14 @@ def _worded(link: _Link, before: Grid) -> Remark:
 
 def _leaves(finding: Finding, before: Grid, after: Grid) -> str:
     """Names the slots that were settled by ruling their other colors out."""
-    last = [
-        f"{COLORS[color]} for slot {slot + 1}"
-        for slot, colors in enumerate(after.slots)
-        for color in colors
-        if len(colors) == 1 < len(before.slots[slot])
-        and Place(color, slot, True) not in finding.claims
-    ]
+    last = []
+    for color in after.colors:
+        slots = [
+            slot
+            for slot in after.filled_by(color)
+            if len(before.slots[slot]) > 1 and Place(color, slot, True) not in finding.claims
+        ]
+        last += [f"{COLORS[color]} for {slots_named(slots)}"] if slots else []
     return f" That leaves only {listed(last)}." if last else ""
 
 

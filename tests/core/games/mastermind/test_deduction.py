@@ -67,7 +67,7 @@ def check_steps(rules, rows, secret):
         named = re.findall(r"[Gg]uess(?:es)? ((?:\d+(?:, | and )?)+)", words)
         assert {int(n) for each in named for n in re.findall(r"\d+", each)} <= set(step.guesses)
         conclusion = words.rpartition("So ")[2]
-        for name, slot in re.findall(r"(\w+) (?:is in|for) slot (\d)", conclusion):
+        for name, slot in re.findall(r"(\w+) (?:is in|for) slots? (\d)", conclusion):
             assert all(COLORS[code[int(slot) - 1]] == name for code in left), words
         grid, marked = step.grid, [code for code in marked if allows(step.grid, code)]
     if fitting(marked, rows) == [secret]:
@@ -80,7 +80,7 @@ def test_a_step_says_why():
     assert told(Mastermind(3, 4), "rro:0,0 ryy:0,1")[:2] == [
         "In guess 1, no peg scores. So there is no red or orange.",
         "Guess 2 has no exact peg. So yellow isn't in slot 2 or 3. "
-        "That leaves only green for slot 2 and green for slot 3.",
+        "That leaves only green for slots 2 and 3.",
     ]
 
 

@@ -98,6 +98,10 @@ class Engines:
         job = partial(self.games[game].assess, position, await self._with_threads(limit))
         return await self._run(game, job, report, is_long=True)
 
+    async def study(self, game: str, job: Job[Result], report: Report | None = None) -> Result:
+        """Long work of a kind that only one game's engine does."""
+        return await self._run(game, job, report, is_long=True)
+
     async def playable(self, match: Match) -> Match:
         """An analysis as the start of a game: its moves are given, and it has any secret."""
         if with_secret := self.games[match.rules.name].with_secret:

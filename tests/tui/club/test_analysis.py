@@ -53,3 +53,17 @@ def test_a_flag_and_a_direction_mark_reach_the_other_screen(server):
     ada.until("chat")
     ada.press("tab", message, "enter")
     bo.until(lambda _: message.encode() in bo.output)
+
+
+def test_a_visitor_gets_a_proof_and_only_a_stretch_of_a_check(tmp_path):
+    with Server(tmp_path, limits={"analysis_seconds": 1}) as server:
+        ada = server.visit("Prover", "analyze omok")
+        ada.until("Black to move")
+        ada.send("e" + paste(book(5)) + "\r")
+        ada.until("word")
+        ada.send("&")
+        ada.until("Stopped at")
+        ada.send(paste("(;SZ[15];B[hh];W[aa];B[ih];W[ca];B[jh];W[ea])") + "\r")
+        ada.until("6. 1,5")
+        ada.send(":")
+        ada.until("Added the proof")

@@ -1,7 +1,7 @@
 """Omok's parts of the analysis board: who stands better, the explorer, passes and set-ups."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from string import ascii_uppercase
 from typing import TYPE_CHECKING
 
@@ -22,6 +22,7 @@ from core.model.match import Match
 from core.model.record import Record
 from core.model.remark import AS_RECORDED
 from core.model.text import folded
+from core.model.tree import Node
 from core.storage.library import Library
 from core.study.assessment import CANDIDATES, Assessment
 from core.study.study import Study, Transposition
@@ -32,8 +33,10 @@ from tui.drawing.theme import Look
 from tui.games.omok.explorer import Explorer
 from tui.games.omok.set_up import OmokDraft
 from tui.games.omok.view import OmokView, balance
-from tui.screens.analysis.parts import AnalysisParts, StartFrom
+from tui.screens.analysis.editor import Editor
+from tui.screens.analysis.parts import AnalysisParts, StartFrom, Tools
 from tui.screens.analysis.set_up import SetUpScreen
+from tui.screens.board import BoardScreen
 from tui.session import Session
 from tui.widgets.painted import PaintedLines
 
@@ -43,7 +46,18 @@ if TYPE_CHECKING:
 
 
 class OmokAnalysis(AnalysisParts[Board]):
-    EXTRAS = ("threat", "set_up", "label", "games", "pass_turn", "transpose", "turn")
+    EXTRAS = (
+        "tool",
+        "hole",
+        "drill",
+        "threat",
+        "set_up",
+        "label",
+        "games",
+        "pass_turn",
+        "transpose",
+        "turn",
+    )
 
     def __init__(self, session: Session, seats: Sequence[str]) -> None:
         super().__init__(session, seats)
@@ -145,3 +159,13 @@ class OmokAnalysis(AnalysisParts[Board]):
     async def games(self, position: Board) -> list[Record]:
         store = self.session.store
         return await store.soon(games_through, Library(store, GAMES.indexed_moves), position)
+
+    def tools(self, page: BoardScreen, editor: Editor) -> Tools:
+        from tui.games.omok.proofs import OmokProofs
+
+        return OmokProofs(page, editor)
+
+    def recommended(self, position: Board, node: Node) -> Mapping[str, int]:
+        from core.games.omok.proofs.book_marks import recommended
+
+        return recommended(position, node)

@@ -3,25 +3,36 @@
 import json
 import re
 from dataclasses import asdict
-from functools import partial
+from functools import partial, reduce
+from pathlib import Path
 from random import Random
 from typing import Annotated
 
 import typer
 
+from core.games.omok.proofs import jobs
 from core.games.omok.rules import SIZES, Board, Omok, Pass
 from core.games.omok.spec import OMOK
 from core.model.game import BadOption, Refusal, require_range
+from core.model.match import Match
 from core.model.text import counted, folded, listed, quoted
 from core.system import usable_cores
-from core.workers.thinking import THREADS, Control, Decision, Limit
+from core.workers.thinking import THREADS, Control, Decision, Limit, Value
 from tui.flags.common import Json
 from tui.flags.games import OmokOpening, OmokRule, omok_rules
 from tui.games.omok.opening_words import holder
 from tui.terminal.answers import answer_lines
-from tui.terminal.progress import wait_for_engine, with_progress
+from tui.terminal.progress import say, wait_for_engine, warn, with_progress
 
 _USUAL_SECONDS, _MOST_SECONDS, _MOST_NODES = 2.0, 86_400, 10**15
+_PROOF_SECONDS, _PROOF_NODES = 60.0, 100_000_000
+"""The least that writing a proof out is allowed, once the win has been found."""
+_GROUPS = {
+    Value.WIN: "Proved to win",
+    Value.DRAW: "Proved to draw",
+    Value.UNKNOWN: "Holding so far, best first",
+    Value.LOSS: "Proved to lose",
+}
 _LINES = range(1, SIZES[-1] ** 2 + 1)
 _NUMBER = r"[+-]?[0-9]+"
 _MOVE = re.compile(
@@ -50,6 +61,13 @@ def solve(
     threads: Annotated[
         int, typer.Option(help="Threads to search on, up to one a core. --nodes keeps to one.")
     ] = 1,
+    every_move: Annotated[
+        bool, typer.Option("--every-move", help="Give a value for each legal point too.")
+    ] = False,
+    proof: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Write a proved win as a tree: .sgf, .lib or .json."),
+    ] = None,
     as_json: Json = False,
     fresh: Annotated[bool, typer.Option("--fresh", help="Omok has no tables to ignore.")] = False,
 ) -> None:
@@ -61,6 +79,8 @@ def solve(
       parlour solve omok --rule renju --nodes 100000 --json h8 i9 j10
       parlour solve omok --lines 3 --threads 2 8,8 pass 8,9
       parlour solve omok --opening rif --lines 12 h8 h9 i9 stay i7
+      parlour solve omok --every-move 8,8 1,1 8,9 1,3 8,10
+      parlour solve omok --proof win.sgf 8,8 1,1 8,9 1,3 9,9 1,5
     """
     rules = omok_rules(size, rule, opening)
     if seconds is not None and nodes is not None:
@@ -76,16 +96,45 @@ def solve(
         Limit(nodes=nodes) if nodes else Limit(seconds=seconds or _USUAL_SECONDS, threads=threads)
     )
 
+    if proof and moves == ["-"]:
+        raise BadOption("--proof takes one position, so give its moves in place of -.")
+    if proof and proof.suffix.lower() not in (".sgf", ".lib", ".json"):
+        raise BadOption("--proof needs a file that holds variations: .sgf, .lib or .json.")
+
     def answer(text: str) -> str:
         board = read_board(text, rules)
+        if every_move or proof:
+            jobs.require_free(board)
         wait_for_engine(OMOK)
-        found = with_progress("Thinking", partial(_search, board, limit, lines))
-        return (_as_json if as_json else _as_text)(board, found)
+        found = with_progress("Thinking", partial(_search, board, limit, lines, every_move))
+        if proof:
+            _write_proof(proof, text, rules, found[0], limit)
+        values = found if every_move else []
+        return (_as_json if as_json else _as_text)(board, found[:lines], values)
 
     if moves == ["-"]:
         answer_lines(answer, as_json)
     else:
         print(answer(" ".join(moves or [])))
+
+
+def _write_proof(path: Path, text: str, rules: Omok, found: Decision, limit: Limit) -> None:
+    from core.catalog import GAMES
+    from core.files.format import write_game
+    from core.study.study import unnamed
+
+    moves = (move[0] for move in _MOVE.finditer(folded(text)))
+    match, board = reduce(Match.replay, moves, Match.start(rules)), read_board(text, rules)
+    if limit.nodes:
+        limit = Limit(nodes=max(limit.nodes, _PROOF_NODES))
+    else:
+        limit = Limit(seconds=max(limit.seconds or 0, _PROOF_SECONDS))
+    tree = with_progress("Writing the proof", partial(jobs.whole_proof, board, limit, found=found))
+    record = unnamed(match).with_tree(tree.after(match.moves))
+    for loss in write_game(path, record, GAMES.formats()):
+        warn(loss)
+    winner = board.color if found.value is Value.WIN else board.color.other
+    say(f"Wrote {winner.label}'s win to {path}: {counted(tree.size, 'move')}.")
 
 
 def read_board(text: str, rules: Omok) -> Board:
@@ -101,11 +150,15 @@ def read_board(text: str, rules: Omok) -> Board:
     return board
 
 
-def _search(board: Board, limit: Limit, count: int, control: Control) -> list[Decision]:
+def _search(
+    board: Board, limit: Limit, count: int, every_move: bool, control: Control
+) -> list[Decision]:
     from core.games.omok.engine import analyse, best_lines, decision_of, opening_search
 
     nodes = limit.nodes or _MOST_NODES
     analyse(board.free, 1, control)  # Builds this rule set's tables before the clock starts.
+    if every_move:
+        return jobs.every_move(board, limit, control)
     with control.deadline(limit.seconds):
         if board.stage:
             with opening_search(board, control) as search:
@@ -120,15 +173,19 @@ def _search(board: Board, limit: Limit, count: int, control: Control) -> list[De
         return list(map(decision_of, best_lines(board, count, nodes, control, limit.threads)))
 
 
-def _as_json(board: Board, found: list[Decision]) -> str:
-    keys = ("move", "value", "score", "proved", "line")
+def _as_json(board: Board, found: list[Decision], values: list[Decision]) -> str:
+    keys: tuple[str, ...] = ("move", "value", "score", "proved", "line")
     lines = [{key: asdict(decision)[key] for key in keys} for decision in found]
     effort = {"depth": found[0].depth, "nodes": found[0].nodes}
     forbidden = [str(point) for point in board.forbidden]
-    return json.dumps(lines[0] | effort | {"forbidden": forbidden, "lines": lines})
+    answer = lines[0] | effort | {"forbidden": forbidden, "lines": lines}
+    if values:
+        keys = ("move", "value", "proved", "score")
+        answer["every_move"] = [{key: asdict(each)[key] for key in keys} for each in values]
+    return json.dumps(answer)
 
 
-def _as_text(board: Board, found: list[Decision]) -> str:
+def _as_text(board: Board, found: list[Decision], values: list[Decision]) -> str:
     best, *others = found
     effort = f"depth {best.depth}, {counted(best.nodes, 'node')}"
     if board.stage:  # Each line is searched to a depth of its own.
@@ -140,7 +197,12 @@ def _as_text(board: Board, found: list[Decision]) -> str:
     if board.forbidden:
         sentences.append(f"Forbidden: {listed(board.forbidden)}.")
     alternatives = (f"Or {other.move}: {_outlook(other)}. {_line(other)}" for other in others)
-    return "\n".join([" ".join(sentences), *alternatives])
+    groups = (
+        f"{title} ({len(moves)}): {' '.join(moves)}"
+        for value, title in _GROUPS.items()
+        if (moves := [each.move for each in values if each.value is value])
+    )
+    return "\n".join([" ".join(sentences), *alternatives, *groups])
 
 
 def _outlook(found: Decision) -> str:

@@ -1,10 +1,11 @@
 """What a game adds to the analysis board. The defaults suit any game of two sides."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, ClassVar, Generic
 
 from textual.app import ComposeResult
 from textual.content import Content
+from textual.message import Message
 from textual.screen import Screen
 from textual.widget import Widget
 
@@ -13,16 +14,51 @@ from core.files.format import Format
 from core.model.match import Match
 from core.model.record import Record
 from core.model.remark import Notated, Words, spaced
+from core.model.tree import Node
 from core.study.assessment import Assessment
 from core.study.study import Study, Transposition
+from tui.drawing.boards.marks import Tone
 from tui.drawing.boards.view import BoardView, Shown
+from tui.screens.analysis.editor import Editor
+from tui.screens.board import BoardScreen
 from tui.session import Session
-from tui.widgets.text import styled
+from tui.widgets.text import Paragraph, styled
 
 if TYPE_CHECKING:
     from core.study.search import SearchHit
 
 StartFrom = Callable[[Record], Awaitable[None]]
+
+
+class Tools(Paragraph):
+    """A game's longer work on the board, and what it has found. It is mounted when first used."""
+
+    class Changed(Message):
+        pass
+
+    @property
+    def has_the_engine(self) -> bool:
+        """Whether the engine's lines must make way."""
+        raise NotImplementedError
+
+    @property
+    def has_holes(self) -> bool:
+        raise NotImplementedError
+
+    def use(self, tool: str) -> None:
+        """Starts or stops "values", "proof" or "check"."""
+        raise NotImplementedError
+
+    def go_to_hole(self, step: int) -> None:
+        raise NotImplementedError
+
+    def follow(self) -> None:
+        """Called whenever the screen is drawn again, or is left."""
+        raise NotImplementedError
+
+    def marks(self) -> list[tuple[str, str, Tone]]:
+        """They hide any others on their points."""
+        raise NotImplementedError
 
 
 class AnalysisParts(Generic[Shown]):
@@ -117,4 +153,11 @@ class AnalysisParts(Generic[Shown]):
 
     async def games(self, position: Shown) -> list[Record]:
         """The library's games that had this position."""
+        raise NotImplementedError
+
+    def tools(self, page: BoardScreen, editor: Editor) -> Tools:
+        raise NotImplementedError
+
+    def recommended(self, position: Shown, node: Node) -> Mapping[str, int]:
+        """For `drill`: the right moves, each with the index of its child."""
         raise NotImplementedError

@@ -26,7 +26,7 @@ from tui.screens.analysis.engine_lines import EngineLines
 from tui.screens.analysis.exchange import Exchange
 from tui.screens.analysis.finder import Finder
 from tui.screens.analysis.forms import NewAnalysisScreen, PlayOnScreen
-from tui.screens.analysis.parts import AnalysisParts
+from tui.screens.analysis.parts import AnalysisParts, Tools
 from tui.screens.analysis.prompt import Prompt
 from tui.screens.analysis.variations import Variations
 from tui.screens.board import BoardScreen
@@ -36,7 +36,18 @@ from tui.widgets.text import Paragraph, from_span, lines, styled
 from tui.words import announce
 
 _RIGHT_BUTTON = 3
-_EXTRAS = ("threat", "set_up", "label", "games", "pass_turn", "transpose", "turn")
+_EXTRAS = (
+    "tool",
+    "hole",
+    "drill",
+    "threat",
+    "set_up",
+    "label",
+    "games",
+    "pass_turn",
+    "transpose",
+    "turn",
+)
 _ONLY_AT_HOME = ("open", "games")
 """A host's files and library are not for its visitors."""
 
@@ -72,6 +83,12 @@ class AnalysisScreen(BoardScreen):
         bind("transpose"),
         bind("rotate", "turn(False)"),
         bind("mirror", "turn(True)"),
+        bind("values", "tool('values')", "values"),
+        bind("proof", "tool('proof')", "prove"),
+        bind("check", "tool('check')"),
+        bind("next_hole", "hole(1)"),
+        bind("last_hole", "hole(-1)"),
+        bind("drill"),
         Binding("g", "games", tooltip="The library's games that had this position"),
         Binding("p", "pass_turn", tooltip="Pass"),
     ]
@@ -98,6 +115,7 @@ class AnalysisScreen(BoardScreen):
         self.finder = Finder(self, self.editor, self.parts, self.prompt)
         self.engine = EngineLines(self, self._worded)
         self.variations = Variations(self._numbered)
+        self.tools: Tools | None = None
 
     @property
     def study(self) -> Study:
@@ -122,6 +140,8 @@ class AnalysisScreen(BoardScreen):
 
     def on_screen_suspend(self) -> None:
         self.engine.examine(None)
+        if self.tools:
+            self.tools.follow()
 
     def _follow_editor(self) -> None:
         self.app.clear_notifications()
@@ -134,13 +154,17 @@ class AnalysisScreen(BoardScreen):
                 self._rules, self.board.view = rules, self.session.ui(self.game).view(position)
         self.redraw()
 
+    @on(Tools.Changed)
     def redraw(self) -> None:
         self.follow_preferences()
         study, unsaved = self.study, self.editor.unsaved
         is_playable = not (study.position.outcome or study.unplayed)
         self.view.steerable = self.board.readout.display = is_playable
         self.view.is_set_up = not study.depth
-        self.engine.display = self.engine.is_on and self.view.steerable
+        if self.tools:
+            self.tools.follow()
+        makes_way = self.tools is not None and self.tools.has_the_engine
+        self.engine.display = self.engine.is_on and self.view.steerable and not makes_way
         self.engine.examine(study.match if self.engine.display and self.is_current else None)
         self.query_one("#unsaved", Paragraph).show(unsaved and f"Not saving: {unsaved}")
         self.finder.look_up()
@@ -198,7 +222,7 @@ class AnalysisScreen(BoardScreen):
             rings = [(move, "", Tone.NOTE) for move in (*moves, *(c.move for c in node.children))]
             labels = [(at, self._on_point(text), Tone.NOTE) for at, text in self._labels().items()]
             marked = rings + marked + labels
-        for move, label, tone in marked:
+        for move, label, tone in marked + (self.tools.marks() if self.tools else []):
             if pair := read_pair(move.rpartition(":")[2]):  # A move may be word:point.
                 yield Mark(Point(*pair), label, tone)
 
@@ -237,6 +261,8 @@ class AnalysisScreen(BoardScreen):
         is_typing = self.focused not in (self.board, self.variations)
         if is_typing or (action in _EXTRAS and action not in self.parts.EXTRAS):
             return False
+        if action == "hole":  # Otherwise a bracket starts a typed move.
+            return self.tools is not None and self.tools.has_holes
         if action in _ONLY_AT_HOME and not self.session.is_at_home:
             return False
         return super().check_action(action, parameters)
@@ -379,7 +405,25 @@ class AnalysisScreen(BoardScreen):
         self.engine.passing, self.engine.is_on = () if self.engine.passing else passing, True
         self.redraw()
 
+    async def action_tool(self, tool: str) -> None:
+        if self.tools is None:
+            tools = self.parts.tools(self, self.editor)
+            await self.query_one("#facts").mount(tools, after=self.engine)
+            self.tools = tools
+        self.app.clear_notifications()
+        self.tools.use(tool)
+        self.redraw()
+
+    def action_hole(self, step: int) -> None:
+        if self.tools:
+            self.tools.go_to_hole(step)
+
     # Other screens.
+
+    async def action_drill(self) -> None:
+        from tui.screens.analysis.drill import DrillScreen
+
+        await self.parlour.open(DrillScreen(self.study, self.parts))
 
     async def action_play_on(self) -> None:
         position, parts = self.study.position, self.parts

@@ -4,7 +4,10 @@ import sys
 
 import pytest
 
+from core.catalog import GAMES
+from core.files.reading import read_games
 from core.games.omok.engine.team import Team
+from tests.core.games.omok.proof_checker import check_proof
 from tui.cli import main
 
 OPEN_THREE = "8,8 1,1 8,9 1,3 8,10 1,5"
@@ -115,3 +118,28 @@ def test_a_bad_line_does_not_stop_the_rest(solve):
     assert status == 1
     assert ["move" in json.loads(line) for line in out.splitlines()] == [False, True]
     assert "line 1" in err
+
+
+def test_every_move_has_a_value(solve):
+    answer = json.loads(solve("--json --every-move --nodes 20000 8,8 1,1 8,9 1,3 8,10")[1])
+    values = {each["move"]: (each["value"], each["proved"]) for each in answer["every_move"]}
+    assert len(values) == 220
+    assert {move for move in values if values[move] != ("loss", True)} == {"8,7", "8,11"}
+    assert values[answer["move"]] == ("unknown", False)
+    assert "Proved to lose (218)" in solve("--every-move --nodes 20000 8,8 1,1 8,9 1,3 8,10")[1]
+
+
+@pytest.mark.parametrize("suffix", ["sgf", "lib", "json"])
+def test_a_proof_is_written_after_the_moves(solve, tmp_path, suffix):
+    file, moves = tmp_path / f"win.{suffix}", "8,8 1,1 8,9 1,15 9,9 15,1"
+    status, out, _ = solve(f"--json --rule renju --nodes 300000 --proof {file} {moves}")
+    proof = read_games(file, GAMES.formats()).records[0].tree.at((0,) * 6)
+    assert (status, json.loads(out)["value"]) == (0, "win")
+    check_proof(15, "renju", moves.split(), proof, winner=0)
+
+
+def test_no_file_is_written_without_a_proof(solve, tmp_path):
+    status, _, err = solve(f"--nodes 2000 --proof {tmp_path / 'win.sgf'} 8,8 7,7")
+    assert (status, "No win was proved" in err) == (1, True)
+    assert solve(f"--proof {tmp_path / 'win.pos'} {OPEN_THREE}")[0] == 2
+    assert not list(tmp_path.glob("win.*"))

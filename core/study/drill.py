@@ -1,0 +1,118 @@
+"""A drill on a book's branch: it plays the other side, and brings back what the player missed."""
+
+import datetime
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from random import Random
+from typing import Any
+
+from msgspec import Struct
+
+from core.model.game import Refusal, Rules
+from core.model.match import replayed
+from core.model.tree import Node, Route
+from core.storage.documents import Topic
+from core.study.branches import route_to
+from core.study.study import Study
+
+Recommended = Callable[[Any, Node], Mapping[str, int]]
+"""Takes a position and its node. Gives the right moves, each with the index of its child."""
+
+_DAYS_UNTIL_AGAIN = (1, 3, 7, 21)
+"""After each right answer in a row. One more, and the miss is forgotten."""
+_MOST_MISSES = 300
+
+
+class Miss(Struct, frozen=True):
+    due: datetime.date
+    streak: int = 0
+
+
+Misses = dict[str, Miss]
+"""By the moves that lead to the position, the latest last."""
+
+
+def misses_topic(rules: Rules) -> Topic[Misses]:
+    return Topic(f"drill {rules.name} {' '.join(rules.describe())}", Misses)
+
+
+def answered(misses: Misses | None, place: str, is_right: bool, today: datetime.date) -> Misses:
+    """A right answer counts only once the miss is due."""
+    misses = dict(misses or {})
+    if not is_right:
+        misses.pop(place, None)
+        misses[place] = Miss(today)
+    elif place in misses and misses[place].due <= today:
+        streak = misses.pop(place).streak
+        if streak < len(_DAYS_UNTIL_AGAIN):
+            misses[place] = Miss(today + datetime.timedelta(_DAYS_UNTIL_AGAIN[streak]), streak + 1)
+    return dict(list(misses.items())[-_MOST_MISSES:])
+
+
+class Drill:
+    """The player has the `seat`'s moves of the branch at `start`."""
+
+    def __init__(self, start: Study, seat: int, recommended: Recommended, rng: Random) -> None:
+        self.start, self.study, self.seat = start, start, seat
+        self._recommended, self._rng = recommended, rng
+        self._visits: dict[Route, int] = {}
+        self.is_review = False
+        """Whether the position is one that was missed before."""
+
+    @property
+    def place(self) -> str:
+        return " ".join(self.study.match.moves)
+
+    @property
+    def answers(self) -> Mapping[str, int]:
+        """Empty once the line is over."""
+        study = self.study
+        return self._recommended(study.position, study.node) if self._is_mine() else {}
+
+    def due(self, misses: Misses, today: datetime.date) -> list[Route]:
+        """Those of this branch and this side, the oldest first."""
+        found, before = [], self.start.match.moves
+        for place, miss in misses.items():
+            moves = tuple(place.split())
+            if miss.due <= today and moves[: len(before)] == before:
+                route = route_to(self.start, moves[len(before) :])
+                if len(route) - self.start.depth == len(moves) - len(before):
+                    study = self.start.at(route)
+                    if study.position.turn == self.seat and study.node.children:
+                        found.append(route)
+        return found
+
+    def begin(self, due: list[Route]) -> None:
+        """At the first miss that is due, or else at the start."""
+        self.is_review = bool(due)
+        self.study = self.start.at(due[0]) if due else self.start
+        self._reply()
+
+    def play(self, move: str) -> bool:
+        """Whether it is right. If so, it is played and answered. Raises a Refusal if illegal."""
+        move, _ = replayed(self.study.position, move)
+        if (step := self.answers.get(move)) is not None:
+            self.study, self.is_review = self.study.at((*self.study.route, step)), False
+            self._reply()
+        return step is not None
+
+    def _is_mine(self) -> bool:
+        return not self.study.position.outcome and self.study.position.turn == self.seat
+
+    def _reply(self) -> None:
+        """The book's least played move so far, and if it can, one that it has an answer to."""
+        while not self._is_mine() and (steps := self._legal_steps()):
+            node, route = self.study.node, self.study.route
+            steps = [step for step in steps if node.children[step].children] or steps
+            self._rng.shuffle(steps)
+            chosen = min(((*route, step) for step in steps), key=lambda r: self._visits.get(r, 0))
+            self._visits[chosen] = self._visits.get(chosen, 0) + 1
+            self.study = self.study.at(chosen)
+
+    def _legal_steps(self) -> list[int]:
+        steps = []
+        for step, child in enumerate(self.study.node.children):
+            with suppress(Refusal):
+                replayed(self.study.position, child.move)
+                steps.append(step)
+        return steps

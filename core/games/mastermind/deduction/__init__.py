@@ -62,6 +62,13 @@ def deduce(rules: Mastermind, rows: Sequence[Row], control: Control) -> list[Ste
     return [*steps, Step(_what_is_left(reasoner.codes), (), before)]
 
 
+def way_in(rules: Mastermind, rows: Sequence[Row], control: Control) -> Remark:
+    """A first deduction. It is quick, because it doesn't ask whether the step will be needed."""
+    grid = Grid.blank(rules)
+    link = _easiest(arguments(numbered(rows)), grid)
+    return _worded(link, grid) if link else deduce(rules, rows, control)[0].words
+
+
 def _easiest(among: Sequence[Argument], grid: Grid) -> _Link | None:
     for argument in among:
         for because, claims in argument.make(grid):

@@ -13,7 +13,7 @@ from random import Random
 from core.coaching.advice import Puzzle, Refutation
 from core.coaching.task import Task
 from core.games.mastermind.coach.clues import FactKind, clues, question, spelled_feedback
-from core.games.mastermind.deduction import deduce
+from core.games.mastermind.deduction import way_in
 from core.games.mastermind.pegs import COLORS, INITIALS, Code, Feedback, Row, score
 from core.games.mastermind.reasoning.codeset import all_codes
 from core.games.mastermind.rules import Mastermind, PegBoard
@@ -85,9 +85,9 @@ def fitting_code(match: Match, control: Control) -> Puzzle:
     goal = "find a code that fits"
     explanation = say("{} codes fit, such as {}.", len(codes), codes[0])
     if len(codes) == 1:
-        first = deduce(board.rules, rows, control)[0]
+        first = way_in(board.rules, rows, control)
         goal = "find the one code that fits"
-        explanation = say("{} More steps like it lead to {}.", first.words, codes[0])
+        explanation = say("{} More steps lead to {}.", first, codes[0])
     brief = say(
         "Which secret would give every guess the feedback that is shown? Work it out, and enter it."
     )

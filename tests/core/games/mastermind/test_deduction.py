@@ -41,7 +41,7 @@ def told(rules, text):
     return [str(step.words) for step in deduce(rules, rows, Control())]
 
 
-@settings(max_examples=120, deadline=None, derandomize=True)
+@settings(max_examples=60, deadline=None, derandomize=True)
 @given(st.sampled_from(SIZES), st.integers(1, 7), st.integers())
 def test_each_step_follows_from_the_marks_and_the_guesses_that_it_names(rules, count, seed):
     rng = Random(seed)

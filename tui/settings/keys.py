@@ -54,7 +54,7 @@ ACTIONS = {
     "comment": Action((";",), "Comment on this position"),
     "label": Action(("@",), "Label the point under the cursor"),
     "find": Action(("ctrl+f",), "Find in the comments"),
-    "transpose": Action((">",), "Go to where else the tree has this position"),
+    "transpose": Action(("ctrl+g",), "Go to where else the tree has this position"),
     "rotate": Action(("ctrl+r",), "Turn the board clockwise"),
     "mirror": Action(("|",), "Mirror the board"),
     "threat": Action(("!",), "Show what the opponent threatens"),

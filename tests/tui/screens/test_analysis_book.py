@@ -14,7 +14,7 @@ from tui.drawing.theme import THEMES, Look
 from tui.games.omok.view import OmokView
 
 BOOK = "(;B[hh](;W[hg];B[ig];W[ii];B[jf]C[Sure win]LB[ke:胜];W[ke])(;W[ig]C[A WIN too]))"
-FIND, ROTATE = "\x06", "\x12"
+FIND, GO_THERE, ROTATE = "\x06", "\x07", "\x12"
 
 
 def opened(text):
@@ -29,7 +29,7 @@ async def test_a_mirrored_position_is_found_and_no_stone_moves_on_the_way_there(
         view = you.page.view
         assert Mark(Point(11, 5), "胜") in view.marks
         stones = set(view.position.stones)
-        await you.press(">")
+        await you.press(GO_THERE)
         assert you.page.study.route == (0,) * 5
         assert set(map(view._scene().shown, view.position.stones)) == stones
 

@@ -3,8 +3,6 @@
 import re
 from itertools import accumulate
 
-from rich.cells import cell_len
-
 from core.games.omok.aids import Insight
 from core.games.omok.geometry import inverse, symmetries
 from core.games.omok.opening_rules import OFFER, Choice, Duty, is_choice
@@ -103,7 +101,7 @@ class OmokView(GridView[Board]):
         return OFFER + move if is_offer else move
 
     def spacings(self, look: Look) -> tuple[Spacing, ...]:
-        is_wordy = self.numbers or any(cell_len(mark.label) > 2 for mark in self.marks)
+        is_wordy = self.numbers or any(len(mark.label) > 2 for mark in self.marks)
         return art.spacings(is_wordy=is_wordy)
 
     def read(self, typed: str) -> str:

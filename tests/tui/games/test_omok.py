@@ -81,6 +81,13 @@ async def test_an_opening_is_played_with_the_arrow_keys(pool):
         ]
 
 
+async def test_a_choice_can_be_clicked(pool):
+    async with running(pool, two_people(Omok(opening="yamaguchi"), ["8,8", "7,8", "7,9"])) as ada:
+        await ada.click_on("11  12")
+        await ada.click_on("Swap")
+        assert ada.moves[3:] == ["fifths:11", "swap"]
+
+
 async def test_with_no_color_the_stones_are_x_and_o(pool):
     async with running(pool, two_people(moves=["1,1", "1,2"]), terminal=NO_COLOR) as ada:
         assert " X O<" in ada.text

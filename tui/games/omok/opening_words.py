@@ -58,6 +58,13 @@ def task(board: Board) -> Remark:
     return say("stay {}, or swap to {}", held, other)
 
 
+def awaited(board: Board) -> Remark:
+    """The task, as told to anyone else."""
+    return say(
+        "{} is to {}.", holder(board), "choose" if board.duty is Duty.CHOOSE else task(board)
+    )
+
+
 def outlook(board: Board) -> Remark:
     """What the player should know before deciding."""
     stage = board.stage

@@ -232,11 +232,11 @@ class OmokView(GridView[Board]):
         news = paragraph("The colors are swapped." if self._swapped else "", width, look.theme.text)
         if not (board.stage and (rule := board.rules.opening_rule)):
             return news
-        task = opening_words.task(board)
         if self.my_turn and self.steerable:
-            words = spaced(say("{}: {}.", rule.title, task), opening_words.outlook(board))
+            words = spaced(say("{}.", opening_words.task(board)), opening_words.outlook(board))
         else:
-            words = say("{}: {} is to {}.", rule.title, opening_words.holder(board), task)
+            words = opening_words.awaited(board)
+        words = say("{}: {}", rule.title, words)
         return news + paragraph(self.reader().text(words), width, look.theme.info)
 
     def _choices(self, width: int, look: Look) -> list[Line]:

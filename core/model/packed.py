@@ -12,11 +12,12 @@ own line, and every other branch stays a span.
 
 import hashlib
 import zlib
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from itertools import count, pairwise
+from itertools import count, pairwise, starmap
 from typing import NamedTuple, Self, overload
 
 import msgspec
@@ -161,7 +162,14 @@ class PackedTree:
             _Children(self, spans) if spans else (),
         )
         object.__setattr__(node, "span", TreeSpan(self, start, end))
+        labels = bisect_left(self.bare_labels, end) - bisect_left(self.bare_labels, start)
+        object.__setattr__(node, "packed_moves", end - start - 1 - labels)
         return node
+
+    def siblings(self, start: int, end: int) -> list[Node]:
+        """The branches that fill a span."""
+        starts = np.flatnonzero(self.depths[start:end] == self.depths[start]) + start
+        return list(starmap(self.node, pairwise([*starts.tolist(), end])))
 
     # Storing it.
 
@@ -193,16 +201,7 @@ class TreeSpan(NamedTuple):
 class PackedNode(Node):
     span: TreeSpan | None = field(default=None, init=False, repr=False)
     """Where it is, with all that follows it. A copy that `replace` makes for an edit has none."""
-
-    @property
-    def packed_moves(self) -> int | None:
-        if not self.span:
-            return None
-        tree, start, end = self.span
-        if not len(tree.bare_labels):
-            return end - start - 1
-        first, last = tree.bare_labels.searchsorted([start, end]).tolist()
-        return int(end - start - 1 - (last - first))
+    packed_moves: int | None = field(default=None, init=False, repr=False)
 
     def packed_samples(self) -> Iterator[Node]:
         assert self.span

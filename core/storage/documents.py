@@ -57,7 +57,7 @@ class Edited(Struct, array_like=True, omit_defaults=True, tag=0):
 
 
 class Untouched(Struct, array_like=True, tag=1):
-    """A whole branch, as a span of one of the packed trees."""
+    """Whole branches from one fork, as a span of one of the packed trees."""
 
     depth: int
     tree: int

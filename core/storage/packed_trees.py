@@ -1,7 +1,7 @@
 """How an analysis of a large tree is stored: the packed tree once, and after that only the edits.
 
 The packed tree is a note that nobody owns, so backups and salvage keep it like any other. The
-analysis lists its edited nodes, and refers to each untouched branch by its span of that tree.
+analysis lists its edited nodes, and refers to untouched branches by their spans of that tree.
 """
 
 import base64
@@ -24,29 +24,46 @@ _in_memory: WeakValueDictionary[str, PackedTree] = WeakValueDictionary()
 """By digest. An analysis that the disk wouldn't take can still be opened from these."""
 
 
+class _Trees(msgspec.Struct):
+    """The part of `Edits` that is quick to read."""
+
+    trees: list[str]
+
+
 def record_with_edits(record: Record) -> RecordJson:
     """The record's main line as usual, and its tree under "edits"."""
     trees: dict[PackedTree, int] = {}
     nodes: list[Edited | Untouched] = []
+    moves, last = -1, None
     for depth, node in record.tree.parts():
-        if span := span_of(node):
-            tree = trees.setdefault(span.tree, len(trees))
-            nodes.append(Untouched(depth, tree, span.start, span.end))
-        else:
+        moves += 1 + (node.packed_moves or 0)
+        if not (span := span_of(node)):
             notes = node.comment, dict(node.labels), dict(node.properties)
             nodes.append(Edited(depth, node.move, *notes))
+            last = None
+            continue
+        tree = trees.setdefault(span.tree, len(trees))
+        if last and (last.depth, last.tree, last.end) == (depth, tree, span.start):
+            last.end = span.end
+        else:
+            nodes.append(last := Untouched(depth, tree, span.start, span.end))
     _in_memory.update({tree.digest: tree for tree in trees})
-    edits = Edits([tree.digest for tree in trees], nodes, record.tree.size)
+    edits = Edits([tree.digest for tree in trees], nodes, moves)
     return replace(record, annotated=None).to_json() | {"edits": msgspec.to_builtins(edits)}
 
 
-def keep(connection: sqlite3.Connection, record: Record) -> None:
-    """Write the record's packed trees, unless the store has them."""
-    for tree in {span.tree for _, node in record.tree.parts() if (span := span_of(node))}:
-        topic = _topic(tree.digest)
+def compress(tree: Node) -> list[str]:
+    """Returns the digests of the packed trees under it. Only the first call takes time."""
+    return [span.tree.digest for _, node in tree.parts() if (span := span_of(node))]
+
+
+def keep(connection: sqlite3.Connection, record: RecordJson) -> None:
+    """Write the packed trees of a `record_with_edits`, unless the store has them."""
+    for digest in msgspec.convert(record["edits"], _Trees).trees:
+        topic = _topic(digest)
         query = "SELECT 1 FROM notes WHERE owner = ? AND topic = ?"
         if not connection.execute(query, (_NOBODY, topic.name)).fetchone():
-            text = base64.b64encode(tree.compressed).decode()
+            text = base64.b64encode(_in_memory[digest].compressed).decode()
             schema.write_note(connection, _NOBODY, topic, text)
 
 
@@ -70,7 +87,8 @@ def edited_tree(edits: Edits, read_note: Callable[[str, Topic[str]], str | None]
     def parts(trees: list[PackedTree]) -> Iterator[tuple[int, Node]]:
         for each in edits.nodes:
             if isinstance(each, Untouched):
-                yield each.depth, trees[each.tree].node(each.start, each.end)
+                for node in trees[each.tree].siblings(each.start, each.end):
+                    yield each.depth, node
             else:
                 yield each.depth, Node(each.move, each.comment, each.labels, each.properties)
 

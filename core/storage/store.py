@@ -181,6 +181,13 @@ class Store:
         """As `save_soon`, but it blocks."""
         return self._join_group((slot, record)).result()
 
+    def expect(self, record: Record) -> None:
+        """Compress a large tree meanwhile, so that its first change doesn't wait for that."""
+        if record.annotated and record.annotated.is_packed:
+            from core.storage import packed_trees
+
+            self._saver.submit(packed_trees.compress, record.annotated)
+
     async def write_soon(self, job: Callable[[], Value]) -> Value:
         """Update notes that a move waits for, ahead of any reading.
 
@@ -224,11 +231,12 @@ class Store:
         game_id = new_id() if row and row[0] != slot.stamp else slot.id
         stamp = schema.next_stamp(connection)
         self.saving(connection, slot, save.record)
+        document = save.document(game_id, stamp)
         if save.is_large:
             from core.storage import packed_trees
 
-            packed_trees.keep(connection, save.record)
-        schema.put(connection, save.document(game_id, stamp))
+            packed_trees.keep(connection, document.record)
+        schema.put(connection, document)
         return game_id, stamp
 
     def _forget_unsaved(self, ids: set[str]) -> None:

@@ -93,7 +93,7 @@ def step_through(book, folder):
     print(f"{book.name}:")
     began, home = time.monotonic(), {"XDG_DATA_HOME": str(folder / book.stem)}
     with Terminal([PARLOUR, "analyze", book], env=home) as you:
-        you.until("Moves")
+        you.until("to move")
         process = psutil.Process(you.process.pid)
 
         def spent():
@@ -119,7 +119,10 @@ def step_through(book, folder):
             you.press("enter")
             you.until(lambda text: "Comment" not in text)
             print(f"  {which} change, saved: {1000 * (once_idle() - before):.0f} ms of CPU")
-        print(f"  memory: {process.memory_info().rss / 1e6:.0f} MB")
+        status = Path(f"/proc/{process.pid}/status")  # Only Linux keeps the peak there.
+        if status.exists():
+            kilobytes = int(status.read_text().split("VmHWM:")[1].split()[0])
+            print(f"  memory at its peak: {kilobytes / 1000:.0f} MB")
         process.kill()
     with closing(Store(GAMES, folder / book.stem / "parlour" / "parlour.db")) as store:
         (entry,) = store.entries(HOME, kind=None)

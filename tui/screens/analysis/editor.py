@@ -26,6 +26,7 @@ class Editor:
         """Nothing is saved until the first change. `changed` is called after each step or edit."""
         self._session, self._changed = session, changed
         self.study, self.slot = study, slot or self._new_slot()
+        session.store.expect(study.source)
         self.unsaved = ""
         """Why the latest change could not be saved, if it couldn't."""
         self._done: deque[_Version] = deque(maxlen=_UNDO_DEPTH)

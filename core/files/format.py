@@ -35,13 +35,17 @@ class Parsed(NamedTuple):
     """Whether the file gave thinking times, which a record doesn't keep."""
 
 
+Replay = Callable[[], Parsed]
+"""Plays a game that was found through the rules, which is the slow part. It can be pickled."""
+
+
 @dataclass(frozen=True)
 class TextFormat:
     name: str
     """As people spell it. In lower case, it is also the extension."""
     sign: str
     """A regular expression for how its text starts, read line by line and in any letter case."""
-    read: Callable[[str], Iterator[Parsed]]
+    read: Callable[[str], Iterator[Parsed | Replay]]
     write: Writer | None = None
     labelled: Callable[[bytes], list[Labelled]] = lambda data: []
     """Cuts a file into the parts that can each name an encoding. Gives none for another format."""
@@ -52,12 +56,20 @@ class BinaryFormat:
     name: str
     fits: Callable[[bytes, str], bool]
     """Whether these bytes, in a file with this extension, are meant to be in this format."""
-    read: Callable[[bytes, str | None], Iterator[Parsed]]
+    read: Callable[[bytes, str | None], Iterator[Parsed | Replay]]
     """Also takes the codec that the user chose for its texts."""
     write: Writer | None = None
 
 
-Format = TextFormat | BinaryFormat
+@dataclass(frozen=True)
+class PictureFormat:
+    """It shows the position that a game has come to, and can't be read back."""
+
+    name: str
+    write: Writer
+
+
+Format = TextFormat | BinaryFormat | PictureFormat
 
 
 def write_game(path: Path, record: Record, formats: Sequence[Format]) -> list[str]:

@@ -9,7 +9,16 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
-from core.files.format import BinaryFormat, Format, Labelled, Parsed, TextFormat, Warn
+from core.files.format import (
+    BinaryFormat,
+    Format,
+    Labelled,
+    Parsed,
+    PictureFormat,
+    Replay,
+    TextFormat,
+    Warn,
+)
 from core.files.text import STDIN, TooLarge, decoded, encoding_of, read_at_most
 from core.model.game import BadRecord
 from core.model.record import Record
@@ -18,7 +27,7 @@ from core.model.text import listed, printable
 MAX_BYTES = 16 * 2**20
 MAX_BINARY_BYTES = 256 * 2**20
 """Room for a library of the most moves, each with a label."""
-MAX_GAMES = 100_000
+MAX_GAMES = 1_000_000
 MAX_MOVES_HELD = 200_000
 """For `read_games`, which keeps every position of every game in memory."""
 
@@ -41,6 +50,20 @@ class FoundGame(NamedTuple):
         return f"{', '.join(filter(None, (self.source, fault.place)))}: {fault.cause}"
 
 
+class PendingGame(NamedTuple):
+    """One game of a file, which may not have been through the rules yet."""
+
+    source: str
+    game: Parsed | Replay
+    of_file: tuple[str, ...] = ()
+    """Warnings about the whole file come with its first game."""
+
+    def checked(self) -> FoundGame:
+        game, warnings, has_times = self.game if isinstance(self.game, Parsed) else self.game()
+        named = (*self.of_file, *(f"{self.source}: {each}" for each in warnings))
+        return FoundGame(self.source, game, named, has_times)
+
+
 @dataclass
 class Reading:
     records: list[Record] = field(default_factory=list)
@@ -59,7 +82,8 @@ def read_games(path: Path, formats: Sequence[Format], encoding: str | None = Non
 def read_pasted(text: str, formats: Sequence[Format]) -> Reading:
     """Every game in text that someone typed or pasted."""
     plain = re.sub(r"\r\n?", "\n", text)
-    return _gathered(_numbered("The text", lambda warn: _in_text(plain, "", formats)))
+    games = _numbered("The text", lambda warn: _in_text(plain, "", formats))
+    return _gathered(map(PendingGame.checked, games))
 
 
 def _gathered(games: Iterable[FoundGame]) -> Reading:
@@ -83,34 +107,41 @@ def games_in(
     path: Path, formats: Sequence[Format], encoding: str | None = None
 ) -> Iterator[FoundGame]:
     """The games of a file, one at a time. There is always at least one, or the reason why not."""
+    return map(PendingGame.checked, pending_in(path, formats, encoding))
+
+
+def pending_in(
+    path: Path, formats: Sequence[Format], encoding: str | None = None
+) -> Iterator[PendingGame]:
     name = "standard input" if path == STDIN else printable(str(path))
     return _numbered(name, partial(_in_file, path, formats, encoding))
 
 
-def _numbered(name: str, read: Callable[[Warn], Iterator[Parsed]]) -> Iterator[FoundGame]:
-    """A warning about the whole file comes with its first game."""
+def _numbered(
+    name: str, read: Callable[[Warn], Iterator[Parsed | Replay]]
+) -> Iterator[PendingGame]:
     of_file: list[str] = []
     try:
         games = read(lambda warning: of_file.append(f"{name}: {warning}"))
     except BadRecord as fault:
-        yield FoundGame(name, fault)
+        yield PendingGame(name, Parsed(fault))
         return
     number = 0
-    for number, (game, warnings, has_times) in enumerate(games, 1):
+    for number, game in enumerate(games, 1):
         source = f"{name}, game {number}"
         if number > MAX_GAMES:
-            yield FoundGame(source, BadRecord(f"Only {MAX_GAMES:,} games are read from one file."))
+            limit = f"Only {MAX_GAMES:,} games are read from one file."
+            yield PendingGame(source, Parsed(BadRecord(limit)))
             return
-        named = (*dict.fromkeys(of_file), *(f"{source}: {each}" for each in warnings))
-        yield FoundGame(source, game, named, has_times)
+        yield PendingGame(source, game, tuple(dict.fromkeys(of_file)))
         of_file.clear()
     if not number:
-        yield FoundGame(name, NoGames("It holds no games."))
+        yield PendingGame(name, Parsed(NoGames("It holds no games.")))
 
 
 def _in_file(
     path: Path, formats: Sequence[Format], encoding: str | None, warn: Warn
-) -> Iterator[Parsed]:
+) -> Iterator[Parsed | Replay]:
     try:
         data = read_at_most(path, MAX_BINARY_BYTES, dash_is_stdin=True)
     except OSError as error:
@@ -129,7 +160,7 @@ def _in_file(
 
 
 def _too_large() -> BadRecord:
-    limits = f"{MAX_BYTES >> 20} MB, or {MAX_BINARY_BYTES >> 20} MB if it is a .lib"
+    limits = f"{MAX_BYTES >> 20} MB, or {MAX_BINARY_BYTES >> 20} MB if it is a .lib or .rif"
     return BadRecord(f"A file can be at most {limits}. Split it into smaller ones.")
 
 
@@ -143,7 +174,7 @@ def _text_of(parts: list[Labelled], chosen: str | None, warn: Warn) -> str:
     return "".join(decoded(b"".join(part.data for part in run), codec) for codec, run in runs)
 
 
-def _in_text(text: str, extension: str, formats: Sequence[Format]) -> Iterator[Parsed]:
+def _in_text(text: str, extension: str, formats: Sequence[Format]) -> Iterator[Parsed | Replay]:
     """The format is the one whose sign comes first. Only without any does the extension count."""
     if not text.strip():
         raise NoGames("It holds no games.")
@@ -152,6 +183,7 @@ def _in_text(text: str, extension: str, formats: Sequence[Format]) -> Iterator[P
     sign = re.search(signs, text, re.IGNORECASE | re.MULTILINE)
     name = str(sign.lastgroup) if sign else extension
     if name not in by_name:
-        names = listed(dict.fromkeys(form.name for form in formats), "or")
+        readable = (form.name for form in formats if not isinstance(form, PictureFormat))
+        names = listed(dict.fromkeys(readable), "or")
         raise NoGames(f"It is not a record in any format that Parlour reads: {names}.")
     return by_name[name].read(text)

@@ -49,7 +49,7 @@ def read(data, size=15, rule=None, encoding=None):
 def written(record, name, warn=lambda warning: None):
     [form] = [form for form in GAMES.formats() if form.write and form.name.lower() == name]
     data = form.write(record, warn)
-    return data if name == "lib" else data.decode()
+    return data if name in ("lib", "png") else data.decode()
 
 
 def only_game(data, size=15, rule=None):

@@ -12,9 +12,12 @@ from core.catalog import GAMES
 from core.files.format import Writer
 from core.files.reading import MAX_BYTES, FoundGame, games_in
 from core.files.text import codec_named
-from core.games.omok.formats.known import lib_writer
+from core.games.omok.formats.known import lib_writer, write_link
+from core.games.omok.opening_rules import is_choice
 from core.games.omok.rules import Omok
 from core.model.game import BadOption, BadRecord, Refusal
+from core.model.record import Record
+from core.model.text import counted
 from tui.cli.files import FILE_HELP, Rule, Size, Warner
 from tui.flags.common import Encoding
 from tui.terminal.progress import warn
@@ -26,6 +29,14 @@ class Target(StrEnum):
     PSQ = "psq"
     POS = "pos"
     LIB = "lib"
+    PNG = "png"
+    LINK = "link"
+
+
+_ONE_GAME_ONLY = {
+    Target.LIB: "A lib file holds one game, with its variations. Try --merge.",
+    Target.PNG: "A diagram shows one game, so only the first was drawn.",
+}
 
 
 def convert(
@@ -34,6 +45,10 @@ def convert(
     merge: Annotated[
         bool, typer.Option("--merge", help="Join all into one tree, and mirror images too.")
     ] = False,
+    move: Annotated[
+        int | None,
+        typer.Option(min=0, metavar="N", help="For png or link: the position after N moves."),
+    ] = None,
     size: Size = Omok.size,
     rule: Rule = None,
     encoding: Encoding = None,
@@ -55,16 +70,21 @@ def convert(
       parlour convert book.lib --encoding gbk --to sgf
       parlour convert book.sgf --to lib --write-encoding gbk > book.lib
       parlour convert mine.lib theirs.lib games.sgf --merge --to lib > all.lib
+      parlour convert game.sgf --to png --move 20 > diagram.png
+      parlour convert game.sgf --to link
       parlour export | parlour convert - --to psq
     """
     if write_encoding and to is not Target.LIB:
         raise BadOption("--write-encoding goes with --to lib. The other formats are UTF-8.")
     if merge and to not in (Target.LIB, Target.SGF, Target.JSON):
         raise BadOption("--merge makes a tree, so it goes with --to lib, sgf or json.")
-    if to is Target.LIB and sys.stdout.isatty():
-        raise BadOption("lib is not text. Send it to a file, as in: --to lib > book.lib")
+    if move is not None and to not in (Target.PNG, Target.LINK):
+        raise BadOption("--move goes with --to png or link.")
+    if to in _ONE_GAME_ONLY and sys.stdout.isatty():
+        raise BadOption(f"{to} is not text. Send it to a file, as in: --to {to} > game.{to}")
     formats, printed, failed = GAMES.formats(size, rule), False, False
-    write = next(form.write for form in formats if form.write and form.name.lower() == to)
+    writers = {form.name.lower(): form.write for form in formats if form.write}
+    write: Writer = write_link if to is Target.LINK else writers[to]
     if write_encoding:
         write = lib_writer(write_encoding)
     warn_of = Warner()
@@ -72,8 +92,10 @@ def convert(
     for found in [_merged(games, warn_of)] if merge else games:
         warn_of(found)
         try:
-            if to is Target.LIB and printed:
-                raise BadRecord("A lib file holds one game, with its variations. Try --merge.")
+            if to in _ONE_GAME_ONLY and printed:
+                raise BadRecord(_ONE_GAME_ONLY[to])
+            if move is not None:
+                found = _rewound(found, move)
             # An SGF file says that it is UTF-8, so the locale mustn't decide.
             data = _written(found, write, size if to is Target.POS else None)
             sys.stdout.buffer.write(data)
@@ -101,6 +123,18 @@ def _merged(games: Iterable[FoundGame], warn_of: Warner) -> FoundGame:
         records.append(found.game)
     record = merged(records, warnings.append)
     return FoundGame(source, record, tuple(dict.fromkeys(warnings)))
+
+
+def _rewound(found: FoundGame, move: int) -> FoundGame:
+    """The count is of the numbers on a diagram: not of stones set up, or an opening's choices."""
+    if isinstance(found.game, BadRecord):
+        return found
+    match = found.game.match
+    played = enumerate(match.moves[match.played_from :], match.played_from + 1)
+    lengths = [match.played_from, *(length for length, each in played if not is_choice(each))]
+    if move >= len(lengths):
+        raise BadRecord(f"--move {move}: the game has {counted(len(lengths) - 1, 'move')}.")
+    return found._replace(game=Record(match.rewound(lengths[move]), found.game.players))
 
 
 def _written(found: FoundGame, write: Writer, unstated_size: int | None) -> bytes:

@@ -18,7 +18,7 @@ from core.model.record import Record, player_name
 from core.model.text import counted
 from tui.terminal.progress import warn
 
-FILE_HELP = "JSON, SGF, psq, pos, lib, rec or numbered moves; - reads standard input."
+FILE_HELP = "JSON, SGF, psq, pos, lib, rec, rif, links or numbered moves; - reads standard input."
 
 File = Annotated[Path, typer.Argument(metavar="FILE", readable=False, help=FILE_HELP)]
 Size = Annotated[int, typer.Option(help="The board's size, for pos and numbered moves.")]

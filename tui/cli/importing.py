@@ -25,7 +25,7 @@ from tui.terminal.progress import progress_bar, warn
 _TOO_LARGE = (
     f"Only {MAX_MOVES_HELD:,} moves of one game can be imported. `parlour analyze` opens it whole."
 )
-_RECORDS = (".json", ".jsonl", ".sgf", ".psq", ".pos", ".rec", ".lib")
+_RECORDS = (".json", ".jsonl", ".sgf", ".psq", ".pos", ".rec", ".lib", ".rif", ".pgn")
 _MAYBE_RECORDS = (".txt", "")
 """In a folder, such a file is as likely to be a note, so holding no game is no fault."""
 
@@ -67,6 +67,10 @@ def import_games(
         raise typer.Exit(1)
 
 
+def _suffix(file: Path) -> str:
+    return ".rif" if file.name.lower().endswith(".rif.gz") else file.suffix.lower()
+
+
 class _Reader:
     """Reads files and folders of games. It names on stderr, and counts, what it can't read."""
 
@@ -104,7 +108,7 @@ class _Reader:
             folders[:] = [name for name in folders if not name.startswith((".", "__MACOSX"))]
             files += [Path(folder, name) for name in names if not name.startswith(".")]
         suffixes = (*_RECORDS, *_MAYBE_RECORDS)
-        files = [file for file in filter(os.path.isfile, files) if file.suffix.lower() in suffixes]
+        files = [file for file in filter(os.path.isfile, files) if _suffix(file) in suffixes]
         if not files:
             self._refuse(f"{path}: It holds no files of games.")
         return sorted(files)

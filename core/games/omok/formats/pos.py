@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import cache
 from itertools import islice
 
 from core.files.format import Warn
@@ -14,6 +15,7 @@ from core.games.omok.formats.transcript import (
     result_named,
 )
 from core.games.omok.geometry import is_on_board
+from core.games.omok.rules import Omok
 from core.games.omok.shapes import Stone
 from core.model.game import PASS, BadRecord, Outcome
 from core.model.grid import Point
@@ -72,6 +74,20 @@ def read_line(line: str, size: int) -> list[tuple[Point | str, str]]:
     if not moves:
         raise BadRecord("The line holds no moves.")
     return moves
+
+
+def read_word(word: str, size: int, number: int) -> Point | str:
+    """One move that stands alone, in lower case."""
+    if point := _points(size).get(word):
+        return point
+    if not re.fullmatch(MOVE, word):
+        raise BadRecord(f"{quoted(word)} is not a point such as h8.", number)
+    return read_move(word, size, number)
+
+
+@cache
+def _points(size: int) -> dict[str, Point]:
+    return {written([point], size): point for point in Omok(size).points()}
 
 
 def read_move(text: str, size: int, number: int) -> Point | str:

@@ -120,7 +120,7 @@ def test_loose_but_clear_files_are_read(text):
         (HEADER + "8,8,0\nA\nB\n-1\n2,Pente", '"Pente", which Parlour doesn'),
         ("1. h8 i9 2. j10 3. a1", "move 4: It is numbered 3: a move is missing"),
         ("1. h8 2. i9 4. j10", "move 3: It is numbered 4"),
-        ("1. h8 2. i9 (2. h9)", 'move 3: "(2." is not a point'),
+        ("1. h8 2. i9 (2. h9)", 'move 3: "(2. h9)" is not a point'),
         ("Ada\nBo\n7,7,0\n8,x,0", 'move 2: "8,x,0" is not'),
         ("Piskvorky 15x20, 11:11, 0", "square"),
         (HEADER + "8,8,0\n8,8,0\n9,9,0", "move 2 (8,8,0): 8,8 is already taken"),

@@ -127,9 +127,9 @@ async def test_an_opponent_has_a_new_line_each_time_and_one_first_defeat(pool):
 async def test_an_opponent_reacts_to_a_block(pool):
     moves = ["1,1", "8,8", "1,3", "8,9", "1,5", "8,10"]
     async with running(pool, game(Omok(), "You", "computer:1", moves)) as you:
-        await you.reads(voices()[1].about)  # Its three goes unmentioned.
+        await you.reads("Hatched on Tuesday.")  # Its three goes unmentioned.
         await you.press("8,11", "enter")
-        await you.reads(voices()[1].rattled[0])
+        await you.reads("Eep!")
 
 
 async def test_a_loss_offers_the_move_its_lesson_and_an_easier_opponent(pool):

@@ -63,6 +63,7 @@ class EndCard(Paragraph):
         try:
             with suppress(Refusal):  # The screen already says when the store is in trouble.
                 self.achievement = await self._session.store.soon(self._reckon)
+            self.redraw()
             self.post_message(self.Advanced())
             async for _ in judge(self._session, self._table.record, self.review):
                 self.redraw()

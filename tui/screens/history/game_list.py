@@ -13,6 +13,7 @@ from tui.words import announce
 
 BATCH = 100
 _FAR = 10**9
+_SLIM_WIDTH = 58
 
 
 class GameRow(NamedTuple):
@@ -34,15 +35,16 @@ class GameList(DataTable[Text], inherit_bindings=False):
 
     def show(self, rows: list[GameRow], width: int, if_empty: str) -> None:
         when, result = (16, 20) if width >= 96 else (10, 14)
-        widths = (when, 10, width - when - result - 27, 5, result)
+        widths = {"when": when, "game": 10, "players": 0, "moves": 5, "result": result}
+        if width < _SLIM_WIDTH:
+            widths = {"game": 6, "players": 0, "result": 11}
+        widths["players"] = width - sum(each + 2 * self.cell_padding for each in widths.values())
         self.clear(columns=True)
-        for label, each in zip(GameRow._fields, widths, strict=True):
-            self.add_column(label.title(), width=each)
-        if not rows:
-            self.add_row(Text(), Text(), Text(if_empty))
-        for row in rows:
-            cells = row._replace(when=row.when[:when])
-            self.add_row(*(Text(cell, overflow="ellipsis") for cell in cells))
+        for name, each in widths.items():
+            self.add_column(name.title(), width=each)
+        for row in rows or [GameRow("", "", if_empty, "", "")]:
+            cells = row._replace(when=row.when[:when])._asdict()
+            self.add_row(*(Text(cells[name], overflow="ellipsis") for name in widths))
 
 
 class GameListScreen(Page):
@@ -50,6 +52,7 @@ class GameListScreen(Page):
 
     CSS_PATH = "game_list.tcss"
     AUTO_FOCUS = "GameList"
+    HORIZONTAL_BREAKPOINTS = [(0, "-slim"), (_SLIM_WIDTH, "-wide")]
     BINDINGS = [
         bind("up", "step(-1)"),
         bind("down", "step(1)"),

@@ -98,7 +98,7 @@ class Stats(Struct):
         if game.seat is not None:
             self.results.add(game)
             self.add_own(game)
-            if level := self.level_beaten_in(game):
+            if not game.summary.table.daily and (level := self.level_beaten_in(game)):
                 self.defeated.add(level)
         elif (winner := game.summary.winner) is not None:
             players = game.summary.players

@@ -158,6 +158,14 @@ async def test_history_names_opponents_missed_dares_and_the_daily(pool, store):
         await you.sees("1 to 1 of 1")
 
 
+def test_the_daily_code_is_no_step_up_the_ladder(store):
+    quick = Record(Match.start(Mastermind(), 0, ["goro", "goro"]), ("You", "computer:4"))
+    today = type(quick.table)(daily=datetime.date(2026, 5, 3))
+    for record, beaten in ((replace(quick, table=today), 0), (quick, 4)):
+        store.save(Slot({HOME: 0}), record)
+        assert store.totals(HOME, "mastermind", GAMES["mastermind"].stats).beaten == beaten
+
+
 async def test_the_palette_leads_to_every_screen_of_home(pool):
     async with running(pool) as you:
         await you.sees("Today's code and 3 puzzles are waiting.")

@@ -1,7 +1,6 @@
 """All that a game's panel gains when the game is over. It is imported and mounted only then."""
 
-from textual.app import ComposeResult
-from textual.containers import VerticalGroup
+from textual.widget import Widget
 
 from core.model.game import Refusal
 from core.model.players import LEVELS
@@ -21,19 +20,27 @@ from tui.words import announce
 from tui.words.review import name_of
 
 
-class Ending(VerticalGroup):
+class Ending:
+    """Its widgets go straight on the panel: Textual can keep a stale height for a nested group."""
+
     def __init__(self, page: BoardScreen, place: Place, snapshot: Snapshot) -> None:
-        super().__init__()
         self._page, self._place, self._snapshot = page, place, snapshot
         self._level = Setup(snapshot.rules, snapshot.players).level if snapshot.seats else 0
         self.card = EndCard(page.session, place.table, snapshot, page.board)
         self.daily, self._steps = DailyCard(page.session), NextSteps()
         self.redraw()
+        self._widgets: list[Widget] = [self.daily, self._steps, self.card]
 
-    def compose(self) -> ComposeResult:
-        yield from (self.daily, self._steps, self.card)
+    def mount(self, after: Widget) -> None:
+        self._page.mount(*self._widgets, after=after)
+        self.card.call_later(self._begin)
 
-    def on_mount(self) -> None:
+    def remove(self) -> None:
+        self.card.pause()
+        for widget in self._widgets:
+            widget.remove()
+
+    def _begin(self) -> None:
         if self._place.table.record.table.daily:
             self.daily.conclude(self._place.table.record)
         self.sum_up()
@@ -44,10 +51,13 @@ class Ending(VerticalGroup):
         if self.card.is_attached and self._snapshot.seats and self._place.snapshot.outcome:
             self.card.sum_up()
 
-    async def on_end_card_advanced(self) -> None:
-        if self.card.achievement.is_first_win and not self.query(Occasion):
-            await self.mount(self._occasion(), before=0)
-        self._page.redraw()
+    def advance(self) -> None:
+        """The card has worked something out."""
+        is_celebrated = any(isinstance(widget, Occasion) for widget in self._widgets)
+        if self.card.achievement.is_first_win and not is_celebrated:
+            self._widgets.append(occasion := self._occasion())
+            self._page.mount(occasion, before=self.daily)
+        self.redraw()
 
     def _occasion(self) -> Occasion:
         name, steps = OPPONENTS[self._level].name, announce.steps_climbed(self._beaten)

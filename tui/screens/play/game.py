@@ -103,7 +103,7 @@ class GameScreen(BoardScreen):
 
     def aside(self) -> ComposeResult:
         if self.has_class("-with-opponent"):
-            yield OpponentBox(self, self.snapshot)
+            yield OpponentBox(self, self.snapshot, is_daily=bool(self._date))
         if self.view.lists_moves:
             yield MoveList()
             yield Paragraph(id="log")
@@ -164,7 +164,6 @@ class GameScreen(BoardScreen):
             opponent.follow(snapshot)
         self.set_class(snapshot.outcome is not None, "-over")
         if self._ending:
-            self._ending.card.pause()
             self._ending.remove()
             self._ending = None
         if snapshot.outcome:
@@ -172,7 +171,11 @@ class GameScreen(BoardScreen):
 
             self.close_field()
             self._ending = Ending(self, self.place, snapshot)
-            self.query_one("#facts").mount(self._ending, after=self.query_one(OfferLine))
+            self._ending.mount(after=self.query_one(OfferLine))
+
+    def on_end_card_advanced(self) -> None:
+        if self._ending:
+            self._ending.advance()
 
     @work()
     async def _watch_compiler(self) -> None:
@@ -215,7 +218,9 @@ class GameScreen(BoardScreen):
         dare = setup.dare if snapshot.seats else ""
         if dare:  # The computer has only set the secret, so it has no thinking to do.
             can_beat = (
-                "" if snapshot.assisted else f"{OPPONENTS[setup.level].name} dares you to {dare}."
+                ""
+                if snapshot.assisted or self._date
+                else f"{OPPONENTS[setup.level].name} dares you to {dare}."
             )
             remark = (
                 "The coach is compiling, just this once." if self._compiling else snapshot.remark

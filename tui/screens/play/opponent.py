@@ -80,8 +80,9 @@ class OpponentBox(Painted):
 
     HOLDS_PICTURES = False
 
-    def __init__(self, page: Page, snapshot: Snapshot) -> None:
+    def __init__(self, page: Page, snapshot: Snapshot, *, is_daily: bool) -> None:
         super().__init__(self._paint)
+        self._is_daily = is_daily
         self._page, self._snapshot = page, snapshot
         self._setup = Setup(snapshot.rules, snapshot.players)
         self._seat = int(isinstance(snapshot.players[1], Computer))
@@ -128,7 +129,7 @@ class OpponentBox(Painted):
                 return Mood.CALM, voice.drew
             if outcome.winner == self._seat:
                 return Mood.GLAD, voice.won
-            if snapshot.assisted:
+            if snapshot.assisted or self._is_daily:
                 return Mood.SAD, voice.lost
             if falls_short(snapshot):
                 return Mood.GLAD, voice.held_out

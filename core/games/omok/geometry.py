@@ -12,8 +12,8 @@ Row = tuple[Point, ...]
 
 DIRECTIONS: tuple[Direction, ...] = ((0, 1), (1, 0), (1, 1), (1, -1))
 FIVE = 5
-MIRRORED, CLOCKWISE = 1, 6
-"""Two of the `symmetries`: left for right, and a quarter turn."""
+MIRRORED, TRANSPOSED, CLOCKWISE = 1, 4, 6
+"""Three of the `symmetries`: left for right, rows for columns, and a quarter turn."""
 
 
 def is_on_board(point: Point, size: int) -> bool:

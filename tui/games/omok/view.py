@@ -4,7 +4,7 @@ import re
 from itertools import accumulate
 
 from core.games.omok.aids import Insight
-from core.games.omok.geometry import inverse, symmetries
+from core.games.omok.geometry import TRANSPOSED, inverse, symmetries
 from core.games.omok.opening_rules import OFFER, Choice, Duty, is_choice
 from core.games.omok.renju_openings import opening_name
 from core.games.omok.rules import Board, Pass
@@ -207,6 +207,8 @@ class OmokView(GridView[Board]):
             lines += self._choices(width, look)
         elif self.steerable:
             lines += [self._cursor_line(look), *self._ban(width, look)]
+        if self.symmetry & TRANSPOSED and not self.letters:
+            lines += paragraph("Turned: rows are numbered along the top.", width, look.theme.muted)
         if self.aids and isinstance(self.insight, Insight):
             lines += self._evaluation(self.insight, width, look)
         return lines

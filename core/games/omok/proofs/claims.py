@@ -133,12 +133,16 @@ def _walk(root: _Place) -> Iterator[tuple[_Place, list[_Place]]]:
 
 
 def _apparent_winner(root: _Place) -> Stone | None:
-    """The one side that the marks favor; or with no marks, the side that ends most lines."""
+    """The one side that the marks favor; or with no marks, the side that is given fewer choices.
+
+    A winner needs one move at each turn. Failing that sign, it is the side that ends most lines.
+    """
     sample = list(islice(_walk(root), _SAMPLE))
     if marked := {place.winner for place, _ in sample} - {None}:
         return marked.pop() if len(marked) == 1 else None
+    forks = Counter(place.board.color for place, following in sample if following[1:])
     ends = Counter(_last_word(place.board) for place, following in sample if not following)
-    return ends.most_common(1)[0][0]
+    return min(Stone, key=lambda side: (forks[side], -ends[side]))
 
 
 def _last_word(board: Board) -> Stone:

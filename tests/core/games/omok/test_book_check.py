@@ -60,6 +60,11 @@ def test_only_a_proved_loss_is_called_not_won():
     assert holes(study) == [(Gap.NOT_SHOWN, "1,1", [])]
 
 
+def test_an_unmarked_branch_is_a_win_for_the_side_with_fewer_choices():
+    assert Branch(book("8,8", "7,7 7,9 6,6", "7,8 7,9 6,6")).winner is Stone.BLACK
+    assert Branch(book("8,8", "7,7 7,9 6,6")).winner is Stone.WHITE
+
+
 def test_a_mirror_image_or_another_order_of_moves_is_no_hole():
     study = book("8,8", "7,7 9,9 7,9 6,6 5,5", "7,9 9,9 7,7")
     ends = [claim.moves[-1] for claim in Branch(study).claims() if claim and claim.absent is None]

@@ -56,6 +56,7 @@ class Drill:
         self.start, self.study, self.seat = start, start, seat
         self._recommended, self._rng = recommended, rng
         self._visits: dict[Route, int] = {}
+        self._found: dict[str, Study | None] = {}
         self.is_review = False
         """Whether the position is one that was missed before."""
 
@@ -71,16 +72,19 @@ class Drill:
 
     def due(self, misses: Misses, today: datetime.date) -> list[Route]:
         """Those of this branch and this side, the oldest first."""
-        found, before = [], self.start.match.moves
-        for place, miss in misses.items():
-            moves = tuple(place.split())
-            if miss.due <= today and moves[: len(before)] == before:
-                route = route_to(self.start, moves[len(before) :])
-                if len(route) - self.start.depth == len(moves) - len(before):
-                    study = self.start.at(route)
-                    if study.position.turn == self.seat and study.node.children:
-                        found.append(route)
-        return found
+        found = (self._find(place) for place, miss in misses.items() if miss.due <= today)
+        return [study.route for study in found if study and study.position.turn == self.seat]
+
+    def _find(self, place: str) -> Study | None:
+        """The position, if it is in this branch and the book still has a move there."""
+        if place not in self._found:
+            before, moves = self.start.match.moves, tuple(place.split())
+            self._found[place] = None
+            if moves[: len(before)] == before:
+                study = self.start.at(route_to(self.start, moves[len(before) :]))
+                if study.match.moves == moves and self._recommended(study.position, study.node):
+                    self._found[place] = study
+        return self._found[place]
 
     def begin(self, due: list[Route]) -> None:
         """At the first miss that is due, or else at the start."""

@@ -157,8 +157,8 @@ class OmokProofs(Tools):
             yield Content.assemble((f"{CROSS} lose: ", "bold $error"), f"{len(losses)} proved")
         if draws:
             yield Content.assemble(("= draw: ", "bold"), self._named(draws))
-        legend = "Digits: chance in tenths" if held else " "
-        yield styled(self._values_remark or legend, "$text-muted")
+        legend = "9 is a 90% chance" if held else ""
+        yield styled(". ".join(filter(None, [legend, self._values_remark])) or " ", "$text-muted")
 
     # A whole proof.
 

@@ -1,5 +1,6 @@
 """A drill on a branch of the analysis board's tree, which stays out of sight."""
 
+import asyncio
 import datetime
 from contextlib import suppress
 from functools import partial
@@ -55,7 +56,10 @@ class DrillScreen(BoardScreen):
     async def _recall_misses(self) -> None:
         store, owner = self.session.store, self.session.owner
         with suppress(StoreTrouble):  # The analysis board already says what is wrong with it.
-            self._misses = await store.soon(lambda: store.read_note(owner, self._topic) or {})
+            misses = await store.soon(lambda: store.read_note(owner, self._topic) or {})
+            # Finding each miss in the book is slow the first time.
+            await asyncio.to_thread(self.drill.due, misses, datetime.date.today())
+            self._misses = misses
         self.action_next()
 
     def redraw(self) -> None:
@@ -93,7 +97,7 @@ class DrillScreen(BoardScreen):
             self._is_shown, self._remark = False, styled("Right.", "bold $success")
             self.redraw()
         else:
-            await self.action_show("Not in the book. ")
+            await self.action_show("Not that one. ")
 
     async def action_show(self, fault: str = "") -> None:
         if answers := self.drill.answers:

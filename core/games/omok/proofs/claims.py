@@ -50,7 +50,7 @@ class Hole(NamedTuple):
     moves: tuple[str, ...]
     winner: Stone
     lacking: tuple[Point, ...] = ()
-    """The defenses that it is about, the best first. Without any, it is about a line's end."""
+    """The defenses that it is about, the best or nearest first. None are at a line's end."""
 
 
 class _Place(NamedTuple):

@@ -1,5 +1,6 @@
 """Checks what a book claims. Importing it loads the engine."""
 
+import math
 from collections.abc import Iterator, Sequence
 
 from core.games.omok.engine.findings import Analysis
@@ -44,24 +45,24 @@ def _at_the_end(team: Team, board: Board, claim: Claim) -> Hole | None:
 def _among_defenses(team: Team, board: Board, claim: Claim) -> Hole | None:
     """A book needn't give the moves that lose at once to fours."""
     tries = (point_of(cell, board.rules.size) for cell in parries(team.searcher))
-    lacking = set(tries).intersection(claim.absent or ())
+    latest = board.placed[-1] if board.placed else board.rules.center
+    lacking = sorted(
+        set(tries) & set(claim.absent or ()), key=lambda at: (math.dist(at, latest), at)
+    )
     found: dict[Point, Analysis] = {}
     for nodes in _NODES:
         still_open = 0
-        for move in _best_first(found) if found else sorted(lacking):
+        for move in _best_first(found) if found else lacking:
             if move not in found or (
                 found[move].value is Value.UNKNOWN and still_open < _MOST_OPEN
             ):
                 found[move] = value_of_move(team, board, move, nodes)
                 still_open += found[move].value is not Value.LOSS
-    for gap, values in (
-        (Gap.NOT_WON, (Value.WIN, Value.DRAW)),
-        (Gap.NOT_SHOWN, (Value.UNKNOWN,)),
-        (Gap.STILL_WON, (Value.LOSS,)),
-    ):
-        if moves := tuple(move for move in _best_first(found) if found[move].value in values):
+    ranked = _best_first(found)
+    for gap, values in ((Gap.NOT_WON, (Value.WIN, Value.DRAW)), (Gap.NOT_SHOWN, (Value.UNKNOWN,))):
+        if moves := tuple(move for move in ranked if found[move].value in values):
             return Hole(gap, claim.moves, claim.winner, moves)
-    return None
+    return Hole(Gap.STILL_WON, claim.moves, claim.winner, tuple(lacking)) if lacking else None
 
 
 def _best_first(found: dict[Point, Analysis]) -> list[Point]:

@@ -49,7 +49,7 @@ def test_chomp_to_its_end_by_arrow_keys():
             row, col = (2, top) if top == bottom else (1, bottom + 2)
             terminal.press("pageup", "home", *["down"] * (row - 1), *["right"] * (col - 1), "enter")
             if "You win" in terminal.until(
-                lambda text, n=turn: re.search(rf"{2 * n - 1}\. \S+ +\d+,", text)
+                lambda text, n=turn: re.search(rf"{2 * n - 1}\. \S+ +\d+,|rematch", text)
             ):
                 break
         terminal.until("Onyx ate the poison")
@@ -62,7 +62,7 @@ def test_omok_to_its_end_by_arrow_keys():
         for turn in range(1, 15):
             terminal.press("enter", *(["right"] * 2 if turn % 7 else ["home", "down", "down"]))
             text = terminal.until(
-                lambda text, n=turn: re.search(rf"\b{2 * n - 1}\. \S+ +\d+,", text)
+                lambda text, n=turn: re.search(rf"\b{2 * n - 1}\. \S+ +\d+,|rematch", text)
             )
             if "Bramble wins" in text:
                 break

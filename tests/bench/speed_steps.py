@@ -49,6 +49,7 @@ COMMANDS = [
     Command("export", grows=True),
     Command("import {examples}/game.sgf", grows=True),
     Command("convert {examples}/game.sgf --to json"),
+    Command("convert {examples}/game.sgf {examples}/game.sgf --merge --to sgf"),
     Command("backup {out}/backup.zip", grows=True),
     Command("restore {backup}", grows=True),
     Command("solve mastermind rrrr:1,0"),

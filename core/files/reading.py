@@ -47,7 +47,11 @@ class FoundGame(NamedTuple):
     has_times: bool = False
 
     def error(self, fault: BadRecord) -> str:
-        return f"{', '.join(filter(None, (self.source, fault.place)))}: {fault.cause}"
+        return refusal_of(self.source, fault)
+
+
+def refusal_of(source: str, fault: BadRecord) -> str:
+    return f"{', '.join(filter(None, (source, fault.place)))}: {fault.cause}"
 
 
 class PendingGame(NamedTuple):

@@ -72,6 +72,9 @@ CREATE TABLE IF NOT EXISTS notes (
 _TO_FORMAT_3 = """
 DROP TABLE IF EXISTS entries;
 ALTER TABLE sightings RENAME TO library_moves;
+ALTER TABLE library_moves ADD COLUMN swapped INTEGER NOT NULL DEFAULT 0;
+REPLACE INTO unindexed SELECT id FROM listings JOIN games USING (id)
+WHERE kind = 'imported' AND instr(document, '"swap2": true');
 CREATE INDEX notes_by_topic ON notes (topic);
 CREATE INDEX listings_by_game ON listings (owner, game, stamp) WHERE kind = 'played';
 CREATE INDEX listings_with_people ON listings (owner, stamp) WHERE room IS NOT NULL;

@@ -22,6 +22,7 @@ _PLACES = {
     "stats": "stored:stats",
     "export": "stored:export",
     "import": "importing:import_games",
+    "explore": "explore:explore",
     "convert": "convert:convert",
     "backup": "backup:backup",
     "restore": "backup:restore",

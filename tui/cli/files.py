@@ -3,12 +3,12 @@
 from collections.abc import Collection
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Protocol
 
 import typer
 
 from core.catalog import GAMES
-from core.files.reading import FoundGame, Reading, read_games
+from core.files.reading import Reading, read_games
 from core.files.text import STDIN
 from core.games.omok.shapes import RULE_SETS
 from core.model.game import BadOption, Refusal, Rules
@@ -31,13 +31,22 @@ Rule = Annotated[
 ]
 
 
+class Remarked(Protocol):
+    @property
+    def source(self) -> str: ...
+    @property
+    def warnings(self) -> tuple[str, ...]: ...
+    @property
+    def has_times(self) -> bool: ...
+
+
 class Warner:
     """Prints each game's warnings, but the one about thinking times only for the first game."""
 
     def __init__(self) -> None:
         self._has_told_of_times = False
 
-    def __call__(self, found: FoundGame) -> None:
+    def __call__(self, found: Remarked) -> None:
         for warning in found.warnings:
             warn(warning)
         if found.has_times and not self._has_told_of_times:

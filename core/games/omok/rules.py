@@ -1,7 +1,7 @@
 """The rules of Omok."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
@@ -290,6 +290,26 @@ class Board(Composable[Move]):
 
     def replay(self, move: Move) -> Self:
         return self._move(move, may_foul=self.rules.rule == "renju")
+
+    def run_through(self, moves: Iterable[str]) -> Iterator["Board"]:
+        """The boards after recorded moves, for as long as each is a stone that settles nothing.
+
+        It is `replay` without the cost of looking at the whole board anew for each move.
+        """
+        if self.stage or self.outcome:
+            return
+        rules, placed, stones = self.rules, self.placed, self._colored()
+        sides = [(c, Shapes(stones, rules.size, c, RULE_SETS[rules.rule][c])) for c in Stone]
+        turns = cycle(reversed(sides) if self.color else sides)
+        for move, (color, shapes) in zip(moves, turns, strict=False):
+            point = _POINTS.get(move)
+            if not point or max(point) > rules.size or point in stones:
+                return
+            if shapes.ban(point) or shapes.five(point):
+                return
+            stones[point], placed = color, (*placed, point)
+            shapes.add(point)
+            yield Board(rules, placed, self.black_seat, passes=self.passes)
 
     def put(self, move: Move, *, last: bool) -> Self:
         # An overline is set up by way of a five, so no stone is judged as it arrives.

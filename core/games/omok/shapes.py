@@ -60,12 +60,14 @@ class Shapes:
         self._size = size
         self._restrictions = rules
 
+    def add(self, point: Point) -> None:
+        """Follow a stone of this color that has been added to `stones`."""
+        self._own.add(point)
+
     def five(self, point: Point) -> tuple[Point, ...]:
         """The winning row through `point`, or nothing."""
-        for direction in DIRECTIONS:
-            if self._neighbors(point, direction) < FIVE - 1:
-                continue
-            if self.wins(run := self.run(point, direction)):
+        for direction, near in _lines_through(point):
+            if len(self._own & near) >= FIVE - 1 and self.wins(run := self.run(point, direction)):
                 return run
         return ()
 
@@ -75,14 +77,16 @@ class Shapes:
         if not bans:
             return None
         # Even a three needs two more stones close by on its line.
-        lines = [d for d in DIRECTIONS if self._neighbors(point, d) >= 2]
-        if not lines or self.five(point):
+        lines = {d: n for d, near in _lines_through(point) if (n := len(self._own & near)) >= 2}
+        # Two threes take four of them, and so does any shape that is forbidden on one line.
+        if sum(lines.values()) < FIVE - 1 or self.five(point):
             return None
-        if Ban.OVERLINE in bans and any(len(self.run(point, d)) > FIVE for d in lines):
+        crowded = [d for d, neighbors in lines.items() if neighbors >= 3]
+        if Ban.OVERLINE in bans and any(len(self.run(point, d)) > FIVE for d in crowded):
             return Ban.OVERLINE
         self._own.add(point)
         try:
-            if Ban.DOUBLE_FOUR in bans and sum(len(self._fours(point, d)) for d in lines) > 1:
+            if Ban.DOUBLE_FOUR in bans and sum(len(self._fours(point, d)) for d in crowded) > 1:
                 return Ban.DOUBLE_FOUR
             if len(lines) > 1 and sum(self._is_three(point, d) for d in lines) > 1:
                 return Ban.DOUBLE_THREE
@@ -92,10 +96,6 @@ class Shapes:
 
     def wins(self, run: tuple[Point, ...]) -> bool:
         return len(run) == FIVE or (len(run) > FIVE and self._restrictions.overline_wins)
-
-    def _neighbors(self, point: Point, direction: Direction) -> int:
-        """The stones that could share a five with `point` on this line."""
-        return len(self._own & _near(point, direction))
 
     def _is_empty(self, point: Point) -> bool:
         is_taken = point in self._stones or point in self._own
@@ -137,6 +137,7 @@ class Shapes:
         return ends == [True, True] and not self.five(point) and self.ban(point) is None
 
 
-@lru_cache(maxsize=2048)
-def _near(point: Point, direction: Direction) -> frozenset[Point]:
-    return frozenset(row_along(point, direction, 1 - FIVE, FIVE - 1))
+@lru_cache(maxsize=512)
+def _lines_through(point: Point) -> tuple[tuple[Direction, frozenset[Point]], ...]:
+    """In each direction, the points that could share a five with `point`."""
+    return tuple((d, frozenset(row_along(point, d, 1 - FIVE, FIVE - 1))) for d in DIRECTIONS)

@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from core.catalog import GAMES
-from core.games.omok.explorer import Continuation, explore
+from core.games.omok.explorer import Continuation, explore, filter_text, games_through, read_filter
 from core.games.omok.rules import Omok
 from core.model.game import Outcome
 from core.model.match import Match
@@ -79,6 +79,37 @@ def test_the_explorer_knows_variations_set_up_stones_and_swapped_colors(library)
     library.add([Record(swapped.ended(Outcome(1, "resigned")), ("A", "B"))])
     library.add([only_game("(;RE[W+R]AB[hh][bb]AW[aa](;W[cc])(;W[dd]))")])
     assert explore(library, board("h8a15b14")) == [("3,3", 1, 1, 0, 0), ("4,4", 0, 0, 0, 1)]
+
+
+@pytest.mark.parametrize(
+    ("text", "moves"),
+    [
+        ("", "1,1 1,2 1,3 1,4 1,5"),
+        ("ADA", "1,1 1,2 1,5"),
+        ("li, ada", "1,1"),
+        ("ada bo", ""),
+        ("ada black", "1,1"),
+        ("white ada", "1,2 1,5"),
+        ("bo as Black", "1,2 1,5"),
+        ("2020", "1,2 1,3"),
+        ("ada since 2020", "1,2"),
+        ("% ' _", ""),
+    ],
+)
+def test_the_explorer_filters_by_player_final_color_and_year(library, text, moves):
+    games = read(
+        "(;PB[Ada Li]PW[Bo]DT[2019-12-31]RE[B+R];B[hh];W[aa])"
+        "(;PB[Bo]PW[Ada]DT[2020-01-01]RE[B+R];B[hh];W[ba])"
+        "(;PB[Adam]PW[Bo]DT[2021-01-01]RE[B+R];B[hh];W[ca])(;RE[0];B[hh];W[da])"
+    ).records
+    swapped = Match.start(Omok(swap2=True), 0, ["8,8", "1,5", "2,2", "black"])
+    library.add([*games, Record(swapped.ended(Outcome(1, "resigned")), ("Ada", "Bo"))])
+    only = read_filter(text)
+    assert read_filter(filter_text(only)) == only
+    found = games_through(library, board("h8"), only)
+    assert sorted(each.match.moves[1] for each in found) == moves.split()
+    mirrored = {f"1,{16 - int(move[2:])}" for move in moves.split()}
+    assert {each.move for each in explore(library, board("h8"), only)} == mirrored
 
 
 def test_the_explorer_agrees_with_turning_every_game_by_hand(library):

@@ -9,6 +9,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
+from functools import lru_cache
 from itertools import starmap, takewhile
 from typing import NamedTuple, Self
 
@@ -196,8 +197,13 @@ def _without_choices(root: Node, rules: Omok) -> list[FlatNode]:
 
 def line_of(moves: Iterable[tuple[Point | str, str]]) -> list[FlatNode]:
     """The steps of a game with no variations, from each move and its spelling."""
-    steps = (FlatNode(depth, Node(str(move)), text) for depth, (move, text) in enumerate(moves, 1))
-    return [FlatNode(0, Node()), *steps]
+    return [FlatNode(0, Node()), *(_step(depth, *move) for depth, move in enumerate(moves, 1))]
+
+
+@lru_cache(maxsize=2**15)
+def _step(depth: int, move: Point | str, spelled: str) -> FlatNode:
+    """A large file has the same few thousand steps over and over."""
+    return FlatNode(depth, Node(str(move)), spelled)
 
 
 def point_of(move: str) -> Point:
@@ -283,7 +289,7 @@ def record_of(game: Transcript, assumed_rule: str | None, warn: Warn) -> Record:
     tree = assembled((step.depth, step.node) for step in [*game.steps[:main_length], *variations])
     if has_illegal_moves:
         tree = replace(tree, properties={**tree.properties, UNCHECKED: ("1",)})
-    return record.with_tree(packed_if_large(tree))
+    return record.with_tree(packed_if_large(tree) if len(game.steps) > LARGE else tree)
 
 
 def _under_a_rule_that_fits(game: Transcript, warn: Warn) -> Match:
@@ -322,8 +328,12 @@ def _main_line(game: Transcript, rule: str, *, is_guess: bool = False) -> Match:
         start = Match.start(Omok(game.size, rule)).set_up(game.given)
     except BadOption as refusal:
         raise BadRecord(str(refusal)) from refusal
-    positions, moves = list(start.positions), list(start.moves)
-    for step in game.main_line:
+    assert isinstance(start.position, Board)
+    steps = list(game.main_line)
+    line = ["" if step.fault else step.node.move for step in steps]
+    quiet = list(start.position.run_through(line))
+    positions, moves = [*start.positions, *quiet], [*start.moves, *line[: len(quiet)]]
+    for step in steps[len(quiet) :]:
         try:
             positions.append(_after(positions[-1], step, start.given))
         except BadRecord as fault:

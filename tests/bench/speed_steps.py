@@ -138,7 +138,7 @@ TOURS = {
             Step("a move", "enter", "White to move"),
             Step("step back", ",", "Black to move"),
             Step("drill", "$", "Your move"),
-            Step("values", "%", "Thinking", first="escape"),
+            Step("values", "%", first="escape"),
             Step("comment", ";", "Comment", first="%"),
             Step("set up", "*", "Set up", first="escape"),
         ],

@@ -6,13 +6,13 @@ from bisect import insort
 from collections.abc import Awaitable, Iterator
 from functools import partial
 from itertools import islice
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 from textual import work
 from textual.content import Content
 
 from core.games.omok.proofs import jobs
-from core.games.omok.proofs.claims import Branch, Claim, Gap, Hole
+from core.games.omok.proofs.claims import Claim, Gap, Hole
 from core.games.omok.rules import Board
 from core.model.game import Refusal
 from core.model.text import counted
@@ -26,6 +26,9 @@ from tui.screens.analysis.editor import Editor
 from tui.screens.analysis.parts import Tools
 from tui.screens.board import BoardScreen
 from tui.widgets.text import lines, styled
+
+if TYPE_CHECKING:
+    from core.games.omok.proofs.branch import Branch
 
 _SETTLE_SECONDS = 0.12
 _MOVES_A_BATCH = 100
@@ -225,7 +228,7 @@ class OmokProofs(Tools):
         limit = session.analysis_limit
         end = None if session.is_at_home else time.monotonic() + (limit.seconds or 0)
         if check.branch is None:
-            check.branch = await asyncio.to_thread(Branch, check.start)
+            check.branch = await asyncio.to_thread(_read_branch, check.start)
             check.claims = check.branch.claims()
         while not (check.is_stopping or check.is_done or (end and time.monotonic() > end)):
             check.batch = check.batch or await asyncio.to_thread(_next_batch, check.claims)
@@ -301,6 +304,12 @@ def _board(study: Study) -> Board:
 
 def _path(study: Study) -> tuple[str, ...]:
     return tuple(node.move for node in study.tree.along(study.route)[1:])
+
+
+def _read_branch(study: Study) -> "Branch":
+    from core.games.omok.proofs.branch import Branch  # NumPy is too slow to import on a key.
+
+    return Branch(study)
 
 
 def _next_batch(claims: Iterator[Claim | None]) -> list[Claim | None]:

@@ -6,7 +6,8 @@ import pytest
 
 from core.games.omok.proofs import jobs
 from core.games.omok.proofs.book_marks import marked_winner, recommended
-from core.games.omok.proofs.claims import Branch, Gap
+from core.games.omok.proofs.branch import Branch
+from core.games.omok.proofs.claims import Gap
 from core.games.omok.proofs.holes import checked
 from core.games.omok.rules import Omok
 from core.games.omok.shapes import Stone

@@ -224,6 +224,11 @@ class Pool:
                 return await self._run_once(job, engine, report, meter)
         raise EngineFailure(f"A worker died {_ATTEMPTS} times in a row.")
 
+    def ask_to_stop(self) -> None:
+        """The running jobs return what they have found, where a cancelled job's result is lost."""
+        for each in self._workers:
+            each.ask_to_stop()
+
     async def close(self) -> None:
         for task in self._background:
             task.cancel()

@@ -59,12 +59,13 @@ def best_lines(
     control: Control,
     threads: int = 1,
     on_depth: Callable[[list[Analysis]], None] = lambda _: None,
+    max_memory: int | None = None,
 ) -> list[Analysis]:
     """As `analyse`, for the best `count` moves, best first. `on_depth` gets them as they improve.
 
     It returns early once all of them are proved.
     """
-    with team_at(board, control, entries_for(nodes)) as team:
+    with team_at(board, control, entries_for(nodes, max_memory)) as team:
         # Only this thread may ask the board: checking for a forbidden point isn't thread-safe.
         cells = multipv.candidates(team.searcher, board, count)
         with team.helped(threads, partial(multipv.help_with, cells=cells, count=count)):

@@ -16,7 +16,7 @@ from core.games.omok.engine.findings import LIKELY_WIN, Analysis
 from core.games.omok.engine.layout import MAX_AREA
 from core.games.omok.engine.searcher import MAX_DEPTH, NO_LIMIT, Searcher
 from core.games.omok.engine.setup import cell_of, point_of
-from core.games.omok.engine.team import BYTES_PER_ENTRY, entries_for, team_at
+from core.games.omok.engine.team import entries_for, team_at
 from core.games.omok.geometry import equivalents
 from core.games.omok.rules import Board
 from core.model.grid import Point
@@ -50,9 +50,6 @@ SOLVER_SHARE = 0.1
 _VARIED_STONES, _VARIED_STONES_AT_FULL_STRENGTH = 3, 1
 _OPENING = Shortlist(8, 3000, 50)
 
-_MEMORY_BESIDE_THE_TABLE = 200 << 20
-_LEAST_ENTRIES = 1 << 12
-
 
 def think(
     position: Board,
@@ -66,7 +63,7 @@ def think(
     if limit.level <= _BY_EYE:
         return stand_in.think(position, limit, seed, control)
     nodes, seconds = _allowance(limit)
-    entries = min(entries_for(nodes), _entries_within(max_memory))
+    entries = entries_for(nodes, max_memory)
     rng = Random(f"{seed} {len(position.stones)}")
     afresh = nodes < NO_LIMIT
     network = position.rules.rule if limit.level == FULL_STRENGTH else _LOWER_LEVELS_NETWORK
@@ -101,13 +98,6 @@ def _allowance(limit: Limit) -> tuple[int, float | None]:
     if limit.repeatable:
         return _NODES[FULL_STRENGTH], None
     return NO_LIMIT, _USUAL_SECONDS if seconds is None else seconds
-
-
-def _entries_within(max_memory: int | None) -> int:
-    if not max_memory:
-        return NO_LIMIT
-    room = max((max_memory - _MEMORY_BESIDE_THE_TABLE) // BYTES_PER_ENTRY, _LEAST_ENTRIES)
-    return 1 << room.bit_length() - 1
 
 
 def _shortlist(board: Board, level: int, nodes: int) -> Shortlist | None:

@@ -34,7 +34,8 @@ from core.workers.thinking import Control
 _FIRST_SLOTS = 1 << 12
 _RECALL_NODES = 20_000
 BYTES_PER_ENTRY = SLOT_BYTES + BYTES_PER_NODE
-_MOST_ENTRIES = 1 << 20
+MEMORY_BESIDE_THE_TABLE = 200 << 20
+_LEAST_ENTRIES, _MOST_ENTRIES = 1 << 12, 1 << 20
 _FIRST_PROOF_NODES = 20_000
 _SOLVER_FROM_NODES = 40_000
 """The solver waits for this many nodes, as the search finds short wins sooner."""
@@ -159,8 +160,13 @@ class Team:
 _idle: dict[tuple[int, str, str], Team] = {}
 
 
-def entries_for(nodes: int) -> int:
-    return min(1 << max(nodes, 1000).bit_length(), _MOST_ENTRIES)
+def entries_for(nodes: int, max_memory: int | None = None) -> int:
+    """`max_memory` is in bytes, for the whole process."""
+    entries = min(1 << max(nodes, 1000).bit_length(), _MOST_ENTRIES)
+    if not max_memory:
+        return entries
+    room = max((max_memory - MEMORY_BESIDE_THE_TABLE) // BYTES_PER_ENTRY, _LEAST_ENTRIES)
+    return min(entries, 1 << room.bit_length() - 1)
 
 
 @contextmanager

@@ -1,4 +1,7 @@
-"""The engine's end of the Gomocup protocol: a line comes in, and at most one reply goes out."""
+"""The engine's end of the Gomocup protocol: a line comes in, and at most one reply goes out.
+
+YXSHOWINFO switches on Yixin Board's dialect.
+"""
 
 import re
 from collections.abc import Awaitable, Callable
@@ -8,16 +11,20 @@ from itertools import chain, zip_longest
 
 from core.games.omok.geometry import distance, is_on_board
 from core.games.omok.opening_rules import Choice
+from core.games.omok.protocols import yixin
 from core.games.omok.protocols.gomocup import OPPONENT, OWN, RULE_CODES, read_points, write_point
 from core.games.omok.protocols.pbrain.timed_search import TimedSearch
 from core.games.omok.rules import SIZES, Board, Move, Omok
 from core.model.game import Refusal
 from core.model.grid import Point
 from core.model.text import quoted
+from core.system import usable_cores
 
 _RULES = {code: rule for rule, code in RULE_CODES.items()}
 _SWAP2_STONES = (0, 3, 5)
 _MOST_STONES = SIZES[-1] ** 2
+LARGEST_HASH = 17
+"""The engine's largest table fits in 2 to this power kB."""
 
 
 class Stones:
@@ -39,6 +46,16 @@ class Stones:
     def take_back(self, point: Point) -> None:
         if self._owners.pop(point, None) is None:
             raise Refusal(f"there is no stone on {write_point(point)}")
+
+    def forbidden(self, rule: str) -> list[Point]:
+        """Black's forbidden points, if Black is to move. The first stone is taken to be Black's."""
+        first = next(iter(self._owners.values()), OWN)
+        black = [at for at, owner in self._owners.items() if owner == first]
+        white = [at for at, owner in self._owners.items() if owner != first]
+        if len(black) != len(white):
+            return []
+        placed = tuple(chain(*zip(black, white, strict=True)))
+        return list(Board(Omok(self.size, rule), placed).forbidden)
 
     def board(self, rule: str) -> Board:
         """A position with us to move."""
@@ -77,7 +94,12 @@ class Dialogue:
         self._search = search
         self._stones: Stones | None = None
         self._listing: tuple[str, list[str]] | None = None
-        """BOARD or SWAP2BOARD, and its lines so far."""
+        """A command that ends in DONE, and its lines so far."""
+        self.is_yixin = False
+        self._listings: dict[str, Callable[[list[str]], Awaitable[str | None]]] = {
+            "BOARD": self._board,
+            "SWAP2BOARD": self._swap2,
+        }
         self._commands: dict[str, Callable[[str], Awaitable[str | None]]] = {
             "START": self._start,
             "RECTSTART": self._rectstart,
@@ -87,6 +109,7 @@ class Dialogue:
             "TAKEBACK": self._takeback,
             "INFO": self._info,
             "ABOUT": self._about,
+            "YXSHOWINFO": self._show_info,
         }
 
     @property
@@ -101,7 +124,7 @@ class Dialogue:
                 return None
             if self._listing:
                 return await self._listed(line, *self._listing)
-            if word in ("BOARD", "SWAP2BOARD"):
+            if word in self._listings:
                 self._listing = word, []
                 return None
             if word not in self._commands:
@@ -118,16 +141,23 @@ class Dialogue:
 
     @property
     def _rule(self) -> str:
-        if (code := self._search.settings.rule) not in _RULES:
+        code = self._search.settings.rule
+        if self.is_yixin and code == yixin.RENJU_CODE:
+            return "renju"
+        if code not in _RULES:
             known = ", ".join(f"{number} ({rule})" for number, rule in _RULES.items())
             raise Refusal(f"rule {code} is not supported, only {known}")
         return _RULES[code]
 
     async def _start(self, size: str) -> str:
         self._stones = None
+        if self.is_yixin and " " in size:
+            return await self._rectstart(size.replace(" ", ",", 1))
         if _integer(size) not in SIZES:
             raise Refusal(f"the size must be from {SIZES[0]} to {SIZES[-1]}, not {quoted(size)}")
         self._stones = Stones(int(size))
+        if not self.is_yixin:  # Yixin Board sends the time left, and then START, before each move.
+            self._search.reset_clock()
         await self._search.get_ready()
         return "OK"
 
@@ -141,8 +171,8 @@ class Dialogue:
     async def _restart(self, _: str) -> str:
         return await self._start(str(self._game.size))
 
-    async def _begin(self, _: str) -> str:
-        point, *_more = await self._search.moves(self._game.board(self._rule))
+    async def _begin(self, _: str, lines: int = 0) -> str:
+        point, *_more = await self._search.moves(self._game.board(self._rule), lines)
         assert isinstance(point, Point)
         self._game.put(point, OWN)
         return write_point(point)
@@ -158,7 +188,8 @@ class Dialogue:
     async def _info(self, text: str) -> None:
         key, _, value = text.lower().partition(" ")
         settings = self._search.settings
-        if key in vars(settings) and (number := _integer(value)) is not None:
+        is_known = key in vars(settings) and (self.is_yixin or key != "hash_size")
+        if is_known and (number := _integer(value)) is not None:
             if key == "time_left" and number < 0:
                 number = 1  # Time has run out, but 0 could mean that there is no clock.
             setattr(settings, key, number if key == "rule" else max(0, number))
@@ -174,9 +205,13 @@ class Dialogue:
                 lines.append(line)
             return None
         self._listing = None
-        return await (self._board if command == "BOARD" else self._swap2)(lines)
+        return await self._listings[command](lines)
 
     async def _board(self, lines: list[str]) -> str:
+        await self._set_up(lines)
+        return await self._begin("")
+
+    async def _set_up(self, lines: list[str]) -> None:
         self._rule  # noqa: B018 (An unsupported rule is refused first: it would explain odd stones.)
         stones = Stones(self._game.size)
         for line in lines:
@@ -185,7 +220,6 @@ class Dialogue:
                 raise Refusal(f"{quoted(line)} is not x,y,1 or x,y,2")
             stones.put(_point(at), owner)
         self._stones = stones
-        return await self._begin("")
 
     async def _swap2(self, lines: list[str]) -> str:
         if len(lines) not in _SWAP2_STONES:
@@ -201,6 +235,36 @@ class Dialogue:
             stones.put(point, OWN)
         self._stones = stones
         return " ".join(map(write_point, points)) or "SWAP"
+
+    # Yixin Board's dialect.
+
+    async def _show_info(self, _: str) -> str:
+        self.is_yixin = True
+        # There is no database to show, but the question comes after every move.
+        self._listings |= {"YXBOARD": self._set_up, "YXQUERYDATABASEALL": _no_reply}
+        self._commands |= {
+            "YXNBEST": self._best,
+            "YXSHOWFORBID": self._forbidden,
+            "YXHASHCLEAR": self._clear_table,
+            "YXSTOP": _no_reply,  # The search heard of it as it arrived.
+        }
+        limits = f"MAX_THREAD_NUM {usable_cores()}", f"MAX_HASH_SIZE {LARGEST_HASH}"
+        return "\n".join(f"MESSAGE INFO {limit}" for limit in limits)
+
+    async def _best(self, text: str) -> str:
+        if (count := _integer(text) or 0) < 1:
+            raise Refusal(f"YXNBEST takes a number from 1 up, not {quoted(text)}")
+        return await self._begin("", min(count, _MOST_STONES))
+
+    async def _forbidden(self, _: str) -> str:
+        return yixin.write_forbidden(self._game.forbidden(self._rule))
+
+    async def _clear_table(self, _: str) -> None:
+        self._search.must_clear_table = True
+
+
+async def _no_reply(_: object) -> None:
+    pass
 
 
 def own_version() -> str:

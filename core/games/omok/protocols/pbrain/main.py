@@ -7,6 +7,7 @@ import sys
 import threading
 from contextlib import suppress
 from time import perf_counter, process_time
+from typing import NamedTuple
 
 from core.bots.child import LineSplitter
 from core.games.omok.protocols.pbrain.dialogue import Dialogue, own_version
@@ -19,7 +20,7 @@ _EXAMPLE = r"example: printf 'START 15\nINFO timeout_turn 500\nTURN 7,7\n' | pbr
 def main() -> None:
     parser = argparse.ArgumentParser(
         prog="pbrain-parlour",
-        description="Parlour's Omok engine, on the Gomocup protocol.",
+        description="Parlour's Omok engine, on the Gomocup protocol and Yixin Board's.",
         epilog=_EXAMPLE,
     )
     parser.add_argument("--version", action="version", version=f"%(prog)s {own_version()}")
@@ -30,12 +31,20 @@ def main() -> None:
         asyncio.run(_serve())
 
 
+class _Request(NamedTuple):
+    line: str
+    arrived_at: float
+    stop: asyncio.Future[None]
+    """Done once a YXSTOP has followed it."""
+
+
 class _Inbox:
-    """The manager's lines, each with its time of arrival, up to END or the end of input."""
+    """The manager's lines, up to END or the end of input."""
 
     def __init__(self) -> None:
         self._loop = asyncio.get_running_loop()
-        self._queue: asyncio.Queue[tuple[str, float] | None] = asyncio.Queue()
+        self._queue: asyncio.Queue[_Request | None] = asyncio.Queue()
+        self._next_stop: asyncio.Future[None] = self._loop.create_future()
         self._ended = False
         self.is_dismissed = False
         """Whether a manager has sent END, after which nothing may be written."""
@@ -44,7 +53,7 @@ class _Inbox:
         # A thread, because stdin may be a file, and END must be seen while we think.
         threading.Thread(target=self._read, args=(take_input(),), daemon=True).start()
 
-    async def get(self) -> tuple[str, float] | None:
+    async def get(self) -> _Request | None:
         return await self._queue.get()
 
     def _read(self, descriptor: int) -> None:
@@ -58,10 +67,13 @@ class _Inbox:
 
     def _put(self, lines: list[str], at: float) -> None:
         for line in lines:
-            if line.strip().upper() == "END":
+            if (command := line.strip().upper()) == "END":
                 self._end(at, by_command=True)
             else:
-                self._queue.put_nowait((line, at))
+                self._queue.put_nowait(_Request(line, at, self._next_stop))
+            if command == "YXSTOP":
+                self._next_stop.set_result(None)
+                self._next_stop = self._loop.create_future()
 
     def _end(self, at: float, by_command: bool) -> None:
         self._queue.put_nowait(None)
@@ -84,7 +96,9 @@ async def _serve() -> None:
     dialogue = Dialogue(search)
     try:
         while heard := await inbox.get():
-            line, arrived_at = heard
+            line, arrived_at, stop = heard
+            if dialogue.is_yixin:
+                search.stop = stop
             if not dialogue.is_listing:
                 # The first request may have been waiting all the while that we were starting.
                 waited = 0 if inbox.replied_at else start_up

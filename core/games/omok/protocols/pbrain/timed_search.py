@@ -20,12 +20,14 @@ from core.games.omok import stand_in
 from core.games.omok.geometry import DIRECTIONS
 from core.games.omok.loader import ENGINE
 from core.games.omok.opening_rules import Choice
+from core.games.omok.protocols.gomocup import write_point
 from core.games.omok.protocols.pbrain import jobs
-from core.games.omok.protocols.pbrain.jobs import Settings
+from core.games.omok.protocols.pbrain.jobs import LinesSoFar, Settings
+from core.games.omok.protocols.yixin import BestLine, write_block
 from core.games.omok.rules import Board, Move
 from core.model.grid import Point
 from core.workers.pool import EngineFailure, Pool, WorkerSettings
-from core.workers.thinking import Control, Decision, Limit
+from core.workers.thinking import Control, Decision, Limit, Progress
 
 ENGINE_BYTES = 200 << 20
 COMPILER_BYTES = 256 << 20
@@ -34,11 +36,13 @@ _START_SECONDS = 2.0  # Managers wait three seconds for OK.
 _FASTEST_SECONDS = 0.25
 _STAND_IN_SECONDS = 0.5
 _AFTER_END_SECONDS = 0.25
+_AFTER_STOP_SECONDS = 0.5
 _SAFE_SHARE, _LATENCY = 0.96, 0.008
 _STOPPING_SECONDS = 0.012
 _OVERRUNS_KEPT, _OVERRUN_ROOM = 40, 1.2
 _SHALLOW_DEPTH, _SHALLOW_NODES = 3, 2000
 _SWAP2_MOVES = 3
+_DETAIL_OF_BLOCKS = 2
 _BUDGET_SHARE, _BUDGET_LATENCY = 0.93, 0.015
 _MOVES_AHEAD = 18
 """Games are mostly decided early, so time is spent as if this many moves were always left."""
@@ -50,6 +54,9 @@ class TimedSearch:
         self.settings = Settings()
         self.asked_at = time.perf_counter()
         """When the manager's clock started on the current request."""
+        self.stop: asyncio.Future[None] = asyncio.Future()
+        """Done once the manager wants the current request's move at once."""
+        self.must_clear_table = False
         self._say = say
         self._hurry = hurry
         self._spent = 0.0
@@ -65,9 +72,11 @@ class TimedSearch:
     async def close(self) -> None:
         await self._pool.close()
 
-    async def get_ready(self) -> None:
-        """A new game is about to begin."""
+    def reset_clock(self) -> None:
         self._spent, self.settings.time_left = 0.0, None
+
+    async def get_ready(self) -> None:
+        """A position is about to be given."""
         if self._loading and ENGINE.is_compiled():
             await self._wait(self._loading, self.asked_at + _START_SECONDS)
         if self._launched_at is not None:
@@ -82,15 +91,15 @@ class TimedSearch:
             await self._pool.close()
             self._pool, self._loading = Pool(1, WorkerSettings(niceness=0)), None
 
-    async def moves(self, board: Board) -> list[Move]:
-        """A whole turn, which in Swap2 can be several moves."""
+    async def moves(self, board: Board, lines: int = 0) -> list[Move]:
+        """A whole turn, which in Swap2 can be several moves. So many best `lines` are told."""
         budget, allowed = self._allowance(board)
         shares = 1 if board.black_seat is not None else _SWAP2_MOVES
         seat, moves = board.turn, list[Move]()
         while board.turn == seat and len(moves) < shares:
             share = (len(moves) + 1) / shares
             text = await self._move(
-                board, self.asked_at + budget * share, self.asked_at + allowed * share
+                board, self.asked_at + budget * share, self.asked_at + allowed * share, lines
             )
             moves.append(board.parse(text))
             board = board.play(moves[-1])
@@ -127,15 +136,26 @@ class TimedSearch:
 
         self._loading = self._loading or self._pool.in_background(load(self._pool))
 
-    async def _move(self, board: Board, search_until: float, deadline: float) -> str:
+    async def _move(self, board: Board, search_until: float, deadline: float, lines: int) -> str:
         answers: list[Decision] = []
-        if self._loading and ENGINE.is_compiled():
+        if self._loading and (lines or ENGINE.is_compiled()):
             await self._wait(self._loading, (self.asked_at + search_until - _STAND_IN_SECONDS) / 2)
         ready = self._loading and self._loading.done() and not self._loading.exception()
-        work = self._search(board, search_until, answers) if ready else self._guess(board, answers)
+        if not ready:
+            work = self._guess(board, answers)
+        elif lines:
+            work = self._rank(board, lines, search_until, answers)
+        else:
+            work = self._search(board, search_until, answers)
         # A late search is left to finish: cancelling it could cost us the loaded worker.
         task = self._pool.in_background(work)
         await self._wait(task, deadline)
+        if self.stop.done():
+            if ready:
+                self._pool.ask_to_stop()
+            await asyncio.wait([task], timeout=_AFTER_STOP_SECONDS)
+        if lines or self.stop.done():
+            task.cancel()  # It could run for hours, or tell its lines after the move.
         if not answers:
             self._say("MESSAGE no time to search")
             return str(_instant_move(board))
@@ -161,10 +181,13 @@ class TimedSearch:
         settings = replace(self.settings)
         seed = 0 if settings.max_node else getrandbits(31)
         for limits in (_shallow(settings, board), settings):
-            if answers and time.perf_counter() >= until:
+            if answers and (time.perf_counter() >= until or self.stop.done()):
                 return
             job = partial(jobs.search, board, until, seed, limits)
             try:
+                if self.must_clear_table:
+                    self.must_clear_table = False
+                    await self._pool.run(partial(jobs.clear_table, board), engine=ENGINE)
                 answers.append(await self._pool.run(job, engine=ENGINE))
             except EngineFailure as failure:
                 print(failure, file=sys.stderr)
@@ -173,8 +196,35 @@ class TimedSearch:
                 return
         self._overruns.append(time.perf_counter() - until)
 
+    async def _rank(self, board: Board, count: int, until: float, answers: list[Decision]) -> None:
+        def tell(lines: list[BestLine]) -> None:
+            answers.append(Decision(str(lines[0].points[0])))
+            for index, line in enumerate(lines):
+                self._say(self._told(index, line))
+
+        def report(progress: Progress) -> None:
+            if isinstance(progress, LinesSoFar) and task and not task.cancelling():
+                tell(progress.lines)
+
+        task = asyncio.current_task()
+        # With no time, it still finishes the first depth.
+        job = partial(jobs.rank, board, count, 0 if self.stop.done() else until, self.settings)
+        try:
+            tell(await self._pool.run(job, engine=ENGINE, report=report))
+        except EngineFailure as failure:
+            print(failure, file=sys.stderr)
+            if not answers:
+                await self._guess(board, answers)
+
+    def _told(self, index: int, line: BestLine) -> str:
+        """The original Yixin Board asks for less detail, and would take a block for a move."""
+        if self.settings.show_detail >= _DETAIL_OF_BLOCKS:
+            return "\n".join(write_block(index, line))
+        points = " ".join(map(write_point, line.points))
+        return f"MESSAGE ({index + 1}) depth {line.depth} score {line.evaluation} line {points}"
+
     async def _wait(self, work: asyncio.Task[None], until: float) -> None:
-        waited: list[asyncio.Future[None]] = [work, self._hurry]
+        waited: list[asyncio.Future[None]] = [work, self._hurry, self.stop]
         first = asyncio.FIRST_COMPLETED
         await asyncio.wait(waited, timeout=max(0, until - time.perf_counter()), return_when=first)
         if self._hurry.done():

@@ -24,7 +24,10 @@ class FirstFree:
 
     respect_memory = get_ready
 
-    async def moves(self, board):
+    def reset_clock(self):
+        self.settings.time_left = None
+
+    async def moves(self, board, lines=0):
         self.board, moves = board, []
         while board.turn == self.board.turn:
             free = next(filter(board.allows, board.rules.points()))

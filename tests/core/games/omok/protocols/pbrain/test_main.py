@@ -90,7 +90,7 @@ def test_an_overdrawn_clock_is_not_taken_for_no_clock():
 async def test_start_up_comes_out_of_the_first_move_alone(monkeypatch):
     deadlines = []
 
-    async def move(chooser, board, search_until, deadline):
+    async def move(chooser, board, search_until, deadline, lines):
         deadlines.append(deadline - chooser.asked_at)
         return "1,1"
 

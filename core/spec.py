@@ -29,9 +29,10 @@ if TYPE_CHECKING:
     from core.coaching.advice import Hint, Proof, Puzzle, Refutation, Verdict
     from core.coaching.task import Task
     from core.files.format import Assumed, Format
+    from core.model.players import Brain
     from core.progress.daily_game import DailyGame
     from core.storage.library import IndexedMove
-    from core.study.assessment import Analyst, Assessment
+    from core.study.assessment import Analyst, Assessment, OtherEngine
 
 PositionT = TypeVar("PositionT", bound=Position, default=Position)
 Given = TypeVar("Given", bound=Position[Any], contravariant=True)
@@ -99,6 +100,8 @@ class GameSpec(Struct, Generic[PositionT], frozen=True):
     indexed_moves: Callable[[Record], Iterable[IndexedMove]] | None = None
     """What the library should index of an imported game."""
     analyst: Callable[[], Analyst[PositionT]] | None = None
+    other_engine: Callable[[Brain, Rules], OtherEngine] | None = None
+    """Puts someone else's program on the analysis board."""
     with_secret: Callable[[Match, Control], Match] | None = None
     """Draws a secret that fits an analysis, so that the computer can take it over."""
     stats: type[Stats] = Stats

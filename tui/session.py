@@ -25,6 +25,7 @@ from tui.settings.preferences import PREFERENCES, Preferences
 if TYPE_CHECKING:
     from core.learning.learner import Learner
     from core.progress.daily_game import DailyReport
+    from core.study.assessment import OtherEngine
     from tui.flags.common import NewGame
 
 _ANALYSIS_SECONDS = 60
@@ -46,6 +47,8 @@ class Session:
     """To share. They are printed after the screen closes, where they can be copied."""
     graphics: Graphics | None = None
     """As given on the command line."""
+    other_engine: "OtherEngine | None" = None
+    """For the analysis board. Only this machine's own command line can name one."""
 
     def __post_init__(self) -> None:
         self.change_over(self.terminal)

@@ -1,6 +1,6 @@
 """What a game's engine tells the analysis board."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Protocol, TypeVar
 
@@ -110,3 +110,17 @@ class Interim(Progress):
 class Analyst(Protocol[Given]):
     def assess(self, position: Given, limit: Limit, control: Control, /) -> Assessment:
         """For an unfinished game. It may report `Interim`s until `limit.seconds` are up."""
+
+
+class OtherEngine(Protocol):
+    """Someone else's program, which takes the place of the game's own analyst."""
+
+    def takes(self, position: Position) -> bool:
+        """Whether it can be told of this position, which may be of any game."""
+
+    async def assess(
+        self, position: Position, limit: Limit, report: Callable[[Progress], None]
+    ) -> Assessment:
+        """Raises a Refusal that says how the program failed, and can then be asked again."""
+
+    async def close(self) -> None: ...

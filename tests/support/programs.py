@@ -57,6 +57,22 @@ for line in sys.stdin:
     if reply:
         print(reply, flush=True)
 """
+_YIXIN = """
+def block(index, value, line, chance=0.5):
+    fields = f"PV {{index}}|DEPTH 9|EVAL {{value}}|WINRATE {{chance}}|BESTLINE {{line}}|PV DONE"
+    print(*("INFO " + each for each in fields.split("|")), sep="\\n", flush=True)
+if word == "YXSHOWINFO":
+    return "MESSAGE INFO MAX_THREAD_NUM 1"
+if word in ("YXBOARD", "DONE"):
+    return ""
+owed = globals().setdefault("owed", [])
+if word == "YXNBEST":
+    owed[:] = ["0,0"]
+{lines}
+    return ""
+if word == "YXSTOP":
+{on_stop}
+"""
 
 
 def write_bot(path, body, top=""):
@@ -75,6 +91,12 @@ def write_brain(path, special="pass"):
         path.write_text(f"#!{sys.executable} -S\n{source}")
     path.chmod(0o755)
     return path
+
+
+def write_yixin_brain(path, lines, on_stop="return owed.pop() if owed else ''"):
+    """It answers YXNBEST with the code in `lines`, where `block` prints one of them."""
+    special = _YIXIN.format(lines=indent(lines, "    "), on_stop=indent(on_stop, "    "))
+    return write_brain(path, special)
 
 
 def heard_by(brain):

@@ -3,21 +3,19 @@
 from dataclasses import replace
 from random import Random
 
+from core.games.omok.candidates import is_fifth_move, lines_to_search, worth_listing
 from core.games.omok.engine import LIKELY_WIN, Analysis, best_lines, opening_search, win_chance
 from core.games.omok.engine.findings import described, to_the_five
 from core.games.omok.engine.layout import NOWHERE
 from core.games.omok.engine.searcher import NO_LIMIT, Result
 from core.games.omok.engine.team import entries_for, team_at
-from core.games.omok.geometry import equivalents, shape_symmetries
-from core.games.omok.opening_rules import MOST_FIFTHS, Duty, distinct
+from core.games.omok.opening_rules import MOST_FIFTHS, Duty
 from core.games.omok.rules import Board
 from core.games.omok.shapes import Stone
-from core.model.grid import Point
 from core.study.assessment import CANDIDATES, Assessment, Candidate, Interim
 from core.workers.thinking import Control, Limit, Value
 
 _POINTS_PER_UNIT = 100
-_MOST_LINES = 12
 _SHORTENING_NODES = 300_000
 
 
@@ -29,10 +27,7 @@ def assess(board: Board, limit: Limit, control: Control) -> Assessment:
         with control.deadline(limit.seconds):
             return _assess_opening(board, limit.nodes or NO_LIMIT, control)
     nodes = limit.nodes or NO_LIMIT
-    symmetries = len(equivalents(board.rules.center, board.stones, board.rules.size))
-    count = min(CANDIDATES * symmetries, _MOST_LINES)
-    if _is_fifth_move(board):
-        count = MOST_FIFTHS * len(shape_symmetries(board.placed))
+    count = lines_to_search(board)
     with control.deadline(limit.seconds):
         lines = best_lines(board, count, nodes, control, limit.threads, report)
         if lines[0].plies:
@@ -40,13 +35,8 @@ def assess(board: Board, limit: Limit, control: Control) -> Assessment:
     return _assessment(board, lines)
 
 
-def _is_fifth_move(board: Board) -> bool:
-    """Whether Black is to play the move of which Renju's opening rules ask for several."""
-    return board.rules.rule == "renju" and len(board.placed) == 4 and not board.passes
-
-
 def _assess_opening(board: Board, nodes: int, control: Control) -> Assessment:
-    count = MOST_FIFTHS if _is_fifth_move(board) or board.choices else CANDIDATES
+    count = MOST_FIFTHS if is_fifth_move(board) or board.choices else CANDIDATES
     caption = ""
     if board.stage and board.stage.may_swap and board.duty is not Duty.CHOOSE:
         caption = "A swap follows: 0 is even, and best."
@@ -95,14 +85,8 @@ def _assessment(board: Board, lines: list[Analysis]) -> Assessment:
 
 
 def _distinct(board: Board, lines: list[Analysis]) -> list[Analysis]:
-    """Of moves that a symmetric position makes alike, the best stands for all."""
-    if _is_fifth_move(board):
-        by_move = {found.move: found for found in lines}
-        return [by_move[move] for move in distinct(by_move, board.placed)][:MOST_FIFTHS]
-    firsts: dict[Point, Analysis] = {}
-    for found in lines:
-        firsts.setdefault(min(equivalents(found.line[0], board.stones, board.rules.size)), found)
-    return list(firsts.values())[:CANDIDATES]
+    by_move = {found.move: found for found in lines}
+    return [by_move[move] for move in worth_listing(board, by_move)]
 
 
 def _candidate(found: Analysis, line: tuple[str, ...]) -> Candidate:

@@ -12,9 +12,11 @@ from core.spec import Coach, GameSpec, PuzzleMaker, Thinker
 if TYPE_CHECKING:
     from core.bots.seating import Programs
     from core.files.format import Assumed, Format
+    from core.model.game import Rules
+    from core.model.players import Brain
     from core.model.record import Record
     from core.storage.library import IndexedMove
-    from core.study.assessment import Analyst
+    from core.study.assessment import Analyst, OtherEngine
 
 
 def _stand_in() -> Thinker[Board]:
@@ -33,6 +35,12 @@ def _analyst() -> "Analyst[Board]":
     from core.games.omok import analyst
 
     return analyst
+
+
+def _other_engine(brain: "Brain", rules: "Rules") -> "OtherEngine":
+    from core.games.omok.protocols.brain_analyst import BrainAnalyst
+
+    return BrainAnalyst(brain, rules)
 
 
 def _puzzles() -> PuzzleMaker:
@@ -67,6 +75,7 @@ OMOK = GameSpec(
     ladder=LADDER,
     puzzles=_puzzles,
     analyst=_analyst,
+    other_engine=_other_engine,
     material=Path(__file__).with_name("puzzles"),
     programs=_programs,
     formats=_formats,

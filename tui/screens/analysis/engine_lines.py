@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from string import ascii_uppercase
 
 from textual import work
@@ -113,10 +114,14 @@ class EngineLines(Widget):
         session, game = self._page.session, self._page.game
         await asyncio.sleep(_SETTLE_SECONDS)
         try:
-            if not await session.engines.is_ready(game):
-                self._say("The engine is compiling, just this once.")
+            if session.other_engine and session.other_engine.takes(position):
+                assess = session.other_engine.assess
+            else:
+                assess = partial(session.engines.assess, game)
+                if not await session.engines.is_ready(game):
+                    self._say("The engine is compiling, just this once.")
             began = time.monotonic()
-            found = await session.engines.assess(game, position, limit, report)
+            found = await assess(position, limit, report)
         except Refusal as refusal:
             self._found.pop(position, None)
             self._inherited = Assessment()

@@ -18,6 +18,7 @@ from core.model.players import Brain
 USUAL_SECONDS = 2.0
 START_SECONDS = 10.0
 GRACE_SECONDS = 1.0
+END_SECONDS = 0.3
 NODE_LIMITED_SECONDS = 60.0
 """A node limit replaces the clock, so that the engine is as strong on a busy machine."""
 MEMORY_BYTES = 350 << 20
@@ -25,7 +26,6 @@ MEMORY_BYTES = 350 << 20
 _SETTLE_SECONDS = 0.005
 _PING_SECONDS, _PINGS = 0.05, 40
 _RESTART_SECONDS = 2.0
-_END_SECONDS = 0.3
 _REPLY_WORDS = ("OK", "ERROR", "UNKNOWN", "SWAP", "SUGGEST")
 
 
@@ -78,7 +78,7 @@ class BrainAgent:
         if self._child:
             await self._settle()
             self._send("END")
-        await self._stop(_END_SECONDS)
+        await self._stop(END_SECONDS)
 
     async def _stop(self, patience: float = 0) -> None:
         child, self._child, self._game = self._child, None, None
@@ -101,7 +101,7 @@ class BrainAgent:
         ):
             request = [f"TURN {gomocup.write_point(stones[0])}"]
         else:
-            request = ["BOARD", *_stone_lines(board), "DONE"]
+            request = ["BOARD", *stone_lines(board), "DONE"]
         reply = await self._ask(request)
         points = gomocup.read_points(reply.upper().removeprefix("SUGGEST"))
         if len(points) != 1:
@@ -151,7 +151,7 @@ class BrainAgent:
         if not await self._restarted(rules.size):
             await self._stop()
             words, folder = self._command
-            self._child = await Child.start(words, folder, self._log, _is_reply)
+            self._child = await Child.start(words, folder, self._log, is_reply)
             self._answers_about, self._size = False, rules.size
             self._send("ABOUT", f"START {rules.size}")
             await self._until_ok("START", START_SECONDS, refusals=("ERROR",))
@@ -179,9 +179,9 @@ class BrainAgent:
 
     async def _until_ok(self, command: str, seconds: float, refusals: tuple[str, ...]) -> None:
         assert self._child
-        async with _within(seconds, "start"):
+        async with within(seconds, "start"):
             while (line := (await self._child.receive()).strip()).upper() != "OK":
-                self._answers_about |= _is_about(line)
+                self._answers_about |= is_about(line)
                 if line.upper().startswith(refusals):
                     raise _Declined(f'answered {command} with "{cleaned(line)}"')
 
@@ -189,17 +189,9 @@ class BrainAgent:
         await asyncio.sleep(self._moved_at + _SETTLE_SECONDS - time.monotonic())
 
     async def _until_listening(self) -> None:
-        """Rapfi drops a command that comes too soon after its move, so try a harmless one."""
         assert self._child
         await self._settle()
-        for _ in range(_PINGS if self._answers_about else 0):
-            self._send("ABOUT")
-            with suppress(TimeoutError):
-                async with asyncio.timeout(_PING_SECONDS):
-                    while not _is_about(await self._child.receive()):
-                        pass
-                return
-        self._answers_about = False
+        self._answers_about = self._answers_about and await is_listening(self._child)
 
     async def _ask(self, request: list[str]) -> str:
         self._cleared_for = None
@@ -208,8 +200,8 @@ class BrainAgent:
 
     async def _reply(self) -> str:
         assert self._child
-        async with _within(self._seconds, "move", GRACE_SECONDS):
-            while _is_about(line := (await self._child.receive()).strip()) or line.upper() == "OK":
+        async with within(self._seconds, "move", GRACE_SECONDS):
+            while is_about(line := (await self._child.receive()).strip()) or line.upper() == "OK":
                 pass
         self._moved_at = time.monotonic()
         if line.upper().startswith(("ERROR", "UNKNOWN")):
@@ -221,8 +213,20 @@ class BrainAgent:
         self._child.send(*lines, ending="\r\n")
 
 
+async def is_listening(child: Child) -> bool:
+    """Rapfi drops a command that comes too soon after its move, so try a harmless one."""
+    for _ in range(_PINGS):
+        child.send("ABOUT", ending="\r\n")
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_PING_SECONDS):
+                while not is_about(await child.receive()):
+                    pass
+            return True
+    return False
+
+
 @asynccontextmanager
-async def _within(seconds: float, task: str, grace: float = 0) -> AsyncIterator[None]:
+async def within(seconds: float, task: str, grace: float = 0) -> AsyncIterator[None]:
     try:
         async with asyncio.timeout(seconds + grace):
             yield
@@ -234,16 +238,16 @@ def _not_a_move(reply: str) -> ProgramFailed:
     return ProgramFailed(f'answered "{cleaned(reply)}", not a move', "illegal")
 
 
-def _stone_lines(board: Board) -> list[str]:
+def stone_lines(board: Board) -> list[str]:
     owners = {board.color: gomocup.OWN, board.color.other: gomocup.OPPONENT}
     return [f"{gomocup.write_point(at)},{owners[stone]}" for at, stone in board.stones.items()]
 
 
-def _is_about(line: str) -> bool:
+def is_about(line: str) -> bool:
     return line.lstrip().lower().startswith("name=")
 
 
-def _is_reply(line: str) -> bool:
+def is_reply(line: str) -> bool:
     """MESSAGE and DEBUG lines, and any other chatter, go to the log."""
     word = line.split(maxsplit=1)[0].upper()
-    return word in _REPLY_WORDS or _is_about(line) or bool(gomocup.read_points(line))
+    return word in _REPLY_WORDS or is_about(line) or bool(gomocup.read_points(line))

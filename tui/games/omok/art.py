@@ -14,7 +14,7 @@ from tui.drawing.boards.grid import number_edges, number_point
 from tui.drawing.boards.marks import SIGNS, TINTS, Tone, clipped
 from tui.drawing.boards.window import Spacing, Window
 from tui.drawing.canvas import BOLD, REVERSE, SAME, STRIKE, UNDERLINE, Canvas, Span
-from tui.drawing.color import Color, darker, readable_on
+from tui.drawing.color import Color, blend, darker, readable_on
 from tui.drawing.shapes import CROSS, DISCS, STAR, cap, disc, wood
 from tui.drawing.terminal import Stones
 from tui.drawing.theme import CURSOR, LAST, Look
@@ -37,6 +37,8 @@ _WIDE_STONES = {Stones.LARGE: ("⬤ ", "⬤ "), Stones.SHADED: ("⚫", "⚪")}
 _CROSSINGS = ("┌┬┐", "├┼┤", "└┴┘")
 _CROSSES = {2: ("╲╱", "╱╲"), 3: ("╲ ╱", "╳", "╱ ╲")}
 _LEFT_HALF = "▌"
+_GLOW = 0.25
+"""How much of its tint a large stone takes on."""
 
 
 class _Face(NamedTuple):
@@ -164,7 +166,10 @@ class _Brush:
         elif face.label:
             self._write_on_stone(face.stone, face)
         elif self._wide:
-            canvas.text(x, y, self._wide[face.stone], stone_color(face.stone, self._look))
+            color = stone_color(face.stone, self._look)
+            if face.tint != SAME:  # Such a stone hides all of its tint but the corners.
+                color = blend(color, face.tint, _GLOW)
+            canvas.text(x, y, self._wide[face.stone], color)
         else:
             stone = stone_span(face.stone, self._look)
             canvas.line(x, y, [stone._replace(style=stone.style | face.style & REVERSE)])

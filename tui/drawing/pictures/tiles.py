@@ -23,6 +23,8 @@ from tui.drawing.pictures import sixel
 from tui.drawing.pictures.paint import shade
 from tui.drawing.terminal import Graphics, Terminal
 
+_MUCH = 0.25
+"""Where cells are fractional, a change to this share of a picture sends all of it again."""
 _LARGEST_SIDE = 480
 """In pixels. xterm cuts off large images, and a tile is freed only when none of it shows."""
 _SPRITE_PIXELS_KEPT, _TILE_BYTES_KEPT = 8_000_000, 16_000_000
@@ -53,6 +55,8 @@ def changed_tiles(before: Picture | None, picture: Picture, terminal: Terminal) 
         down = range(max(0, top // cell.height), min(lines, math.ceil(bottom / cell.height)))
         across = range(max(0, left // cell.width), min(columns, math.ceil(right / cell.width)))
         cells.update(product(down, across))
+    if terminal.fractional_cell and not whole and len(cells) > _MUCH * columns * lines:
+        return changed_tiles(None, picture, terminal)  # A large patch would show its hairlines.
     return [
         _tile(picture, down, across, terminal, whole) for down, across in _rectangles(cells, cell)
     ]

@@ -33,9 +33,9 @@ class TitleBar(Widget):
         crumbs = [styled("Parlour", "bold $primary")]
         crumbs += [styled(each, "bold") for each in (self.screen.title or "").split(" › ") if each]
         arrow, sub_title = styled(" › ", "$text-muted"), self.screen.sub_title or ""
-        title = arrow.join(crumbs)
-        if title.cell_length + len(sub_title.partition(" · ")[0]) >= self.size.width:
-            title = arrow.join(crumbs[1:] or crumbs)  # The app's name is missed least.
+        spare = self.size.width - cell_len(sub_title.partition(" · ")[0])
+        while (title := arrow.join(crumbs)).cell_length >= spare and crumbs[1:]:
+            del crumbs[0]  # The app's name is missed least, and the screen's own most.
         room = max(1, self.size.width - title.cell_length - 1)
         while cell_len(sub_title) > room and " · " in sub_title:
             sub_title = sub_title.rpartition(" · ")[0]
@@ -91,9 +91,8 @@ class KeyBar(Widget):
         hints = self._drawn[:]
         spare = hints[:-_ALWAYS_SHOWN]
         if self.size.width < _SLIM:  # The way on and the way back outlast even the help.
-            spare = [each for each in hints if each.action == "help"] + [
-                each for each in spare if each.action not in ("play", "back", "help")
-            ]
+            last = [each for each in reversed(hints) if each.action in ("help", "quit")]
+            spare = last + [each for each in spare if each.action not in ("play", "back", "help")]
         while spare and _joined(hints).cell_length > self.size.width:
             hints.remove(spare.pop())
         return _joined(hints)

@@ -60,6 +60,16 @@ async def test_every_link_at_home_is_in_sight_and_its_screen_shows_the_way_back(
             await you.until(lambda: "›" not in you.text.split("\n")[0])
 
 
+@pytest.mark.parametrize("name", GAMES)
+async def test_the_longest_title_of_a_lesson_leaves_room_for_its_step(pool, name):
+    lesson = max(read_lessons(GAMES[name].material), key=lambda each: len(each.title))
+    async with running(
+        pool, lambda app: app.go(screen_for(Lessons(name, lesson))), size=PHONE
+    ) as you:
+        await you.until(lambda: f"1 of {len(lesson.steps)}" in you.text.split("\n")[0])
+        assert lesson.title in you.text.split("\n")[0]
+
+
 async def test_both_arrows_of_an_option_can_be_clicked(pool):
     async with running(pool, game(Omok()), size=PHONE) as you:
         await you.press("s")

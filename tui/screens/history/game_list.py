@@ -33,18 +33,29 @@ class GameList(DataTable[Text], inherit_bindings=False):
 
     BINDINGS = [bind("play", "select_cursor", "review", help="Open this game")]
 
+    row_height = 1
+
     def show(self, rows: list[GameRow], width: int, if_empty: str) -> None:
         when, result = (16, 20) if width >= 96 else (10, 14)
         widths = {"when": when, "game": 10, "players": 0, "moves": 5, "result": result}
+        self.row_height = 1
         if width < _SLIM_WIDTH:
-            widths = {"game": 6, "players": 0, "result": 11}
+            self.row_height, widths = 2, {"players": 0, "result": result}
+            rows = [_in_two_lines(row, when) for row in rows]
         widths["players"] = width - sum(each + 2 * self.cell_padding for each in widths.values())
         self.clear(columns=True)
         for name, each in widths.items():
             self.add_column(name.title(), width=each)
         for row in rows or [GameRow("", "", if_empty, "", "")]:
             cells = row._replace(when=row.when[:when])._asdict()
-            self.add_row(*(Text(cells[name], overflow="ellipsis") for name in widths))
+            texts = (Text(cells[name], overflow="ellipsis", no_wrap=True) for name in widths)
+            self.add_row(*texts, height=self.row_height)
+
+
+def _in_two_lines(row: GameRow, date_width: int) -> GameRow:
+    return row._replace(
+        players=f"{row.players}\n  {row.game}", result=f"{row.result}\n  {row.when[:date_width]}"
+    )
 
 
 class GameListScreen(Page):
@@ -107,7 +118,7 @@ class GameListScreen(Page):
             await self.read(index)
 
     async def action_page(self, pages: int) -> None:
-        await self.action_step(pages * self.table.size.height)
+        await self.action_step(pages * (self.table.size.height // self.table.row_height))
 
     @on(events.MouseScrollDown)
     async def _scroll_into_next_batch(self) -> None:

@@ -24,6 +24,8 @@ from tui.widgets.result_marks import grid_line
 from tui.widgets.text import Paragraph, lines, styled
 
 _DAYS_IN_WEEK = 7
+_ONE_LINE = 50
+"""The least width that has room for a result beside its title."""
 _SIDE_BY_SIDE = 72
 """The least width that has room for the list beside the calendar."""
 
@@ -31,7 +33,12 @@ _SIDE_BY_SIDE = 72
 class PuzzlesScreen(Page):
     TITLE = "Daily"
     CSS_PATH = "choosing.tcss"
-    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (_SIDE_BY_SIDE, "-wide"), (104, "-vast")]
+    HORIZONTAL_BREAKPOINTS = [
+        (0, "-slim"),
+        (_ONE_LINE, "-narrow"),
+        (_SIDE_BY_SIDE, "-wide"),
+        (104, "-vast"),
+    ]
     VERTICAL_BREAKPOINTS = [(0, "-low"), (32, "-tall")]
     BINDINGS = [
         bind("left", "day(-1)", "day", help="The day before", shown="←→"),
@@ -75,8 +82,8 @@ class PuzzlesScreen(Page):
     def redraw(self) -> None:
         if not self._month:
             return
-        entries, is_narrow = self._month[self._date.day], self.app.size.width < _SIDE_BY_SIDE
-        rows = [_row(entry, in_one_line=is_narrow) for entry in entries]
+        in_one_line = _ONE_LINE <= self.app.size.width < _SIDE_BY_SIDE
+        rows = [_row(entry, in_one_line=in_one_line) for entry in self._month[self._date.day]]
         self.query_one(Menu).show(rows, self._line)
         self.query_one("#day", Paragraph).show(_heading(self._date))
         self._show_grid()

@@ -1,5 +1,6 @@
 """Chooses a lesson, or what to practice."""
 
+import textwrap
 from collections.abc import Sequence
 
 from textual import events, on
@@ -117,9 +118,11 @@ class PracticeScreen(ByGameScreen):
         for name, theme in themes.items():
             title = f"{'●' if name in met else '○'} {theme.title}"
             choices.append((Drill(game, theme=name), title, theme.meaning))
-        gap = "" if self.app.size.width >= _ONE_LINE else "\n  "
         rows = [
-            (drill, Content.assemble((f"{title:18}", "bold"), gap, meaning))
+            (
+                drill,
+                Content.assemble((f"{title:18}", "bold"), _placed(meaning, self.app.size.width)),
+            )
             for drill, title, meaning in choices
         ]
         self.detail(f"your rating {progress.rating}")
@@ -127,6 +130,13 @@ class PracticeScreen(ByGameScreen):
         if len(met) < len(themes):
             about += "\n○ Lessons open the others."
         self.show(about, rows, self.query_one(Menu).highlighted or 0)
+
+
+def _placed(meaning: str, width: int) -> str:
+    """Beside its title, or indented under it and clear of the scrollbar."""
+    if width >= _ONE_LINE:
+        return meaning
+    return "".join(f"\n  {line}" for line in textwrap.wrap(meaning, width - 4))
 
 
 def screen_for(request: SeriesRequest) -> Page:

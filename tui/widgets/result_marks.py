@@ -18,4 +18,6 @@ def grid_line(marks: str) -> Content:
 
 def result_marks(results: Sequence[bool | None]) -> Content:
     """A mark for each of the latest puzzles: solved, missed or still to come."""
+    if list(results) == [None]:  # A dot by itself would look like a speck of dirt.
+        return Content(" ")
     return grid_line(" ".join(_MARKS[each] for each in results[-_MOST_MARKS:]))

@@ -29,17 +29,17 @@ def paint_month(
     theme, today = look.theme, datetime.date.today()
     canvas = Canvas(width, height, theme.back)
     across, down = width // len(_WEEKDAYS), max(1, (height - 2) // _WEEKS)
-    inner = across - 1
+    inner, left = across - 1, (width - across * len(_WEEKDAYS) + 1) // 2
     for column, name in enumerate(_WEEKDAYS):
-        canvas.text(column * across, 0, name.center(inner), theme.muted)
+        canvas.text(left + column * across, 0, name.center(inner), theme.muted)
     first = calendar.weekday(chosen.year, chosen.month, 1)
     for day, entries in month.items():
         week, column = divmod(first + day - 1, len(_WEEKDAYS))
-        x, y, date = column * across, 1 + week * down, chosen.replace(day=day)
+        x, y, date = left + column * across, 1 + week * down, chosen.replace(day=day)
         label = f"{day:2}".center(inner) if down > 1 else f"{day:3}".ljust(inner - 1)
-        number = Span(label, theme.text if date <= today else theme.faint)
+        number = Span(label, theme.text if date <= today else theme.muted)
+        canvas.fill(x, y, inner, min(down, 2), theme.card)
         if date <= max(today, chosen):
-            canvas.fill(x, y, inner, min(down, 2), theme.card)
             canvas.target(x, y, inner, down, date)
             if down > 1:
                 marks = [_mark(entry.state, look) for entry in entries]
@@ -59,7 +59,7 @@ def paint_month(
 def _mark(state: DailyState, look: Look) -> Span:
     theme = look.theme
     return {
-        DailyState.WAITING: Span("·", theme.faint),
+        DailyState.WAITING: Span("·", theme.muted),
         DailyState.SOLVED: Span("●", theme.good),
         DailyState.HELPED: Span("○", theme.accent),
         DailyState.FAILED: Span("×", theme.bad),

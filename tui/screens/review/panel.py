@@ -120,7 +120,8 @@ class ReviewPanel:
                 parts.append(self._worded(why_it_mattered(review, index)))
             if comments > 1:
                 parts.append(" ")
-        return lines(*parts, offers) or self._ending()
+        gap = " " if parts and comments > 1 else ""  # Between the offers and the graph.
+        return lines(*parts, offers, gap) or self._ending()
 
     def move(self, offers: Content) -> Content:
         review, index = self.review, self.current

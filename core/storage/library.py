@@ -166,7 +166,7 @@ def _rows_from(position: int, only: GameFilter) -> Clause:
         tests.append("date >= ?")
         values.append(f"{only.since:04}")
     if words := folded(only.player).replace(",", " ").split()[:MAX_WORDS]:
-        names = ["iif(swapped, second, first)", "iif(swapped, first, second)"]
+        names = [f"CASE swapped WHEN {side} THEN first ELSE second END" for side in (0, 1)]
         names = names if only.side is None else [names[only.side]]
         has_word = "instr(' ' || replace({}, ',', ' ') || ' ', ?)"
         either = (" AND ".join([has_word.format(name)] * len(words)) for name in names)

@@ -50,6 +50,8 @@ COMMANDS = [
     Command("import {examples}/game.sgf", grows=True),
     Command("convert {examples}/game.sgf --to json"),
     Command("convert {examples}/game.sgf {examples}/game.sgf --merge --to sgf"),
+    Command("convert {examples}/game.sgf --to link"),
+    Command("explore 8,8 --player Ada", grows=True),
     Command("backup {out}/backup.zip", grows=True),
     Command("restore {backup}", grows=True),
     Command("solve mastermind rrrr:1,0"),

@@ -46,10 +46,11 @@ class Continuation(NamedTuple):
 
 def read_filter(text: str) -> GameFilter:
     """A name, a color and a year in any order, as in "Ada white 2020". `filter_text` reads back."""
-    words = re.sub(r"\bas (?=black|white)|\bsince (?=[0-9])", "", folded(single_line(text))).split()
+    typed = re.sub(r"(?i)\bas (?=black|white)|\bsince (?=[0-9])", "", single_line(text)).split()
+    words = list(map(folded, typed))
     years = [int(word) for word in words if _YEAR.fullmatch(word)]
     colors = [COLORS[word] for word in words if word in COLORS]
-    name = " ".join(word for word in words if word not in COLORS and not _YEAR.fullmatch(word))
+    name = " ".join(w for w in typed if not (folded(w) in COLORS or _YEAR.fullmatch(folded(w))))
     if years[1:] or colors[1:]:
         raise Refusal("Give one color and one year at most.")
     if colors and not name:

@@ -14,8 +14,10 @@ from core.storage.library import Library
 from core.storage.store import HOME
 from core.study.study import empty_board, unnamed
 from tests.support.app import game, running
+from tests.support.saved import read, written
 
 SAVE, OPEN, CLEAR = "\x13", "\x0f", "\x15"
+FILTER, LINK = "\x05", "\x0b"
 OPEN_THREE = "8,7 1,1 8,8 1,3 8,9"
 LARGE = (120, 40)
 
@@ -178,6 +180,33 @@ async def test_a_file_is_written_and_opened_again(pool, home):
         await you.press(CLEAR, paste(f"'{path}'"), "enter")
         await you.reads("Center")
     assert read_games(path, GAMES.formats()).records[0].tree.at((0,)).comment == "Center"
+
+
+async def test_the_explorer_is_filtered_and_its_games_with_it(pool, store):
+    games = read("(;PB[Ada]PW[Bo]RE[B+R];B[hh])(;PB[Cy]PW[Ada]RE[W+R];B[aa])").records
+    Library(store, GAMES.indexed_moves).add(games)
+    async with running(pool, board(Omok(), ""), size=LARGE) as you:
+        await you.reads("Library")
+        await you.press("e", FILTER, paste("white"), "enter")
+        await you.sees("A color goes with")
+        await you.press(CLEAR, paste("white Ada"), "enter")
+        await you.reads("Only Ada as White")
+        await you.press("g")
+        await you.sees("Cy v Ada")
+        await you.press("enter", ".")
+        assert on_board(you) == "1,1"
+
+
+async def test_a_link_comes_in_and_the_position_goes_out_as_a_link_or_a_diagram(pool, tmp_path):
+    link, path = "https://www.gomocalc.com/#/h8i9", tmp_path / "here.png"
+    async with running(pool, board(Omok(), "")) as you:
+        await you.press("e", paste(f"{link}j10"), "enter")
+        await you.reads("6,10")
+        await you.press(",", LINK)
+        assert you.app.clipboard == link
+        await you.press(SAVE, CLEAR, paste(path), "enter")
+        await you.reads("Saved as here.png.")
+    assert path.read_bytes() == written(read(link).records[0], "png")
 
 
 async def test_the_explorer_finds_the_library_in_any_symmetry(pool, store):

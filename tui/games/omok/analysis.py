@@ -10,8 +10,8 @@ from textual.screen import Screen
 from textual.widget import Widget
 
 from core.catalog import GAMES
-from core.files.format import Format
-from core.games.omok.explorer import games_through
+from core.files.format import Format, Warn
+from core.games.omok.explorer import filter_text, read_filter
 from core.games.omok.formats import pos
 from core.games.omok.geometry import CLOCKWISE, MIRRORED, composed, inverse, symmetries
 from core.games.omok.opening_rules import OFFER
@@ -23,7 +23,6 @@ from core.model.record import Record
 from core.model.remark import AS_RECORDED
 from core.model.text import folded
 from core.model.tree import Node
-from core.storage.library import Library
 from core.study.assessment import CANDIDATES, Assessment
 from core.study.study import Study, Transposition
 from tui.drawing.boards.view import BoardView
@@ -35,6 +34,7 @@ from tui.games.omok.set_up import OmokDraft
 from tui.games.omok.view import OmokView, balance
 from tui.screens.analysis.editor import Editor
 from tui.screens.analysis.parts import AnalysisParts, StartFrom, Tools
+from tui.screens.analysis.prompt import Prompt
 from tui.screens.analysis.set_up import SetUpScreen
 from tui.screens.board import BoardScreen
 from tui.session import Session
@@ -47,6 +47,8 @@ if TYPE_CHECKING:
 
 class OmokAnalysis(AnalysisParts[Board]):
     EXTRAS = (
+        "link",
+        "filter",
         "tool",
         "hole",
         "drill",
@@ -156,9 +158,23 @@ class OmokAnalysis(AnalysisParts[Board]):
     def set_up(self, position: Board, match: Match, done: StartFrom) -> Screen[None]:
         return SetUpScreen(OmokDraft(position), done)
 
+    def link(self, match: Match, warn: Warn) -> str:
+        from core.games.omok.formats.known import write_link
+
+        return write_link(Record(match, Omok.seats), warn).decode().strip()
+
+    def ask_for_filter(self, prompt: Prompt) -> None:
+        assert self._explorer
+        explorer = self._explorer
+
+        async def accept(text: str) -> None:
+            explorer.narrow(read_filter(text))
+
+        prompt.ask("Whose games? As in: Ada white since 2020", filter_text(explorer.only), accept)
+
     async def games(self, position: Board) -> list[Record]:
-        store = self.session.store
-        return await store.soon(games_through, Library(store, GAMES.indexed_moves), position)
+        assert self._explorer
+        return await self._explorer.games(position)
 
     def tools(self, page: BoardScreen, editor: Editor) -> Tools:
         from tui.games.omok.proofs import OmokProofs

@@ -8,10 +8,11 @@ from textual import work
 from textual.content import Content
 
 from core.catalog import GAMES
-from core.games.omok.explorer import Continuation, explore
+from core.games.omok.explorer import Continuation, explore, filter_text, games_through
 from core.games.omok.rules import Board
+from core.model.record import Record
 from core.storage.database import StoreTrouble
-from core.storage.library import Library
+from core.storage.library import EVERY_GAME, GameFilter, Library
 from core.storage.store import Store
 from tui.widgets.lists import Menu
 from tui.widgets.text import styled
@@ -28,6 +29,8 @@ class Explorer(Menu, can_focus=False):
     def __init__(self, store: Store) -> None:
         super().__init__()
         self._store = store
+        self._library = Library(store, GAMES.indexed_moves)
+        self.only = EVERY_GAME
         self._board: Board | None = None
         self._found: list[Continuation] = []
         self.display = self.auto_links = False
@@ -40,11 +43,18 @@ class Explorer(Menu, can_focus=False):
         else:
             self._show_found()
 
+    def narrow(self, only: GameFilter) -> None:
+        self.only, self.display = only, True
+        if self._board:
+            self._ask(self._board)
+
+    async def games(self, board: Board) -> list[Record]:
+        return await self._store.soon(games_through, self._library, board, self.only)
+
     @work(exclusive=True)
     async def _ask(self, board: Board) -> None:
         with suppress(StoreTrouble):  # The screen already says what is wrong with the store.
-            library = Library(self._store, GAMES.indexed_moves)
-            self._found = await self._store.soon(explore, library, board)
+            self._found = await self._store.soon(explore, self._library, board, self.only)
         self._show_found()
 
     def on_resize(self) -> None:
@@ -53,10 +63,11 @@ class Explorer(Menu, can_focus=False):
     def _show_found(self) -> None:
         self.display = self.display or bool(self._found)
         head = _COLUMNS if self._found else styled("No games from here", "$text-muted")
-        self.show([head, *map(self._row, self._found)], None)
+        only = [styled(f"Only {text}", "$secondary")] if (text := filter_text(self.only)) else []
+        self.show([*only, head, *map(self._row, self._found)], None)
 
     def _row(self, found: Continuation) -> Content:
-        move, games = styled(f"{self._label(found.move):6}", "bold"), f"{found.games:5} "
+        move, games = styled(f"{self._label(found.move):5}", "bold"), f"{found.games:6} "
         row = Content.assemble(move, games, _results(found, max(0, self.size.width - 12)))
         return row.stylize(f"@click=screen.submit({found.move!r})")
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from core.catalog import GAMES
-from core.files.format import write_game
+from core.files.format import PictureFormat, write_game
 from core.files.reading import Reading, read_games, read_pasted
 from core.model.game import Refusal
 from core.model.record import Record
@@ -51,6 +51,11 @@ class Exchange:
         self._page.session.share(text)
         self._page.copy(text)
 
+    def copy_link(self) -> None:
+        link = self._parts.link(self._editor.study.match, self._page.parlour.complain)
+        self._page.session.share(link)
+        self._page.copy(link)
+
     def open(self) -> None:
         async def read(name: str) -> None:
             path, formats = _path(name), self._parts.formats(self._page.view.position)
@@ -90,9 +95,13 @@ class Exchange:
 
     async def _save_as(self, name: str) -> None:
         async def write() -> None:
-            record = self._editor.study.record
-            losses = await asyncio.to_thread(write_game, path, record, GAMES.formats())
-            self._last_saved = self._editor.slot, name
+            study, formats = self._editor.study, GAMES.formats()
+            pictures = [f".{form.name}" for form in formats if isinstance(form, PictureFormat)]
+            is_picture = path.suffix.lower() in pictures
+            record = Record(study.match, study.record.players) if is_picture else study.record
+            losses = await asyncio.to_thread(write_game, path, record, formats)
+            if not is_picture:  # The next one is of another position, so it mustn't replace this.
+                self._last_saved = self._editor.slot, name
             self._page.notify(" ".join([f"Saved as {path.name}.", *losses]), markup=False)
 
         path = _path(name)

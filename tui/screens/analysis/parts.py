@@ -10,7 +10,7 @@ from textual.screen import Screen
 from textual.widget import Widget
 
 from core.catalog import GAMES
-from core.files.format import Format
+from core.files.format import Format, Warn
 from core.model.match import Match
 from core.model.record import Record
 from core.model.remark import Notated, Words, spaced
@@ -20,6 +20,7 @@ from core.study.study import Study, Transposition
 from tui.drawing.boards.marks import Tone
 from tui.drawing.boards.view import BoardView, Shown
 from tui.screens.analysis.editor import Editor
+from tui.screens.analysis.prompt import Prompt
 from tui.screens.board import BoardScreen
 from tui.session import Session
 from tui.widgets.text import Paragraph, styled
@@ -149,6 +150,13 @@ class AnalysisParts(Generic[Shown]):
         raise NotImplementedError
 
     def set_up(self, position: Shown, match: Match, done: StartFrom) -> Screen[None]:
+        raise NotImplementedError
+
+    def link(self, match: Match, warn: Warn) -> str:
+        raise NotImplementedError
+
+    def ask_for_filter(self, prompt: Prompt) -> None:
+        """For `filter`: which of the library's games count."""
         raise NotImplementedError
 
     async def games(self, position: Shown) -> list[Record]:

@@ -47,8 +47,10 @@ _EXTRAS = (
     "pass_turn",
     "transpose",
     "turn",
+    "link",
+    "filter",
 )
-_ONLY_AT_HOME = ("open", "games")
+_ONLY_AT_HOME = ("open", "games", "filter")
 """A host's files and library are not for its visitors."""
 
 
@@ -70,6 +72,7 @@ class AnalysisScreen(BoardScreen):
         bind("undo", label="undo", help="Undo the last change"),
         bind("redo"),
         bind("copy"),
+        bind("link"),
         bind("save"),
         bind("open"),
         bind("hint", "follow(0, 1)", "best", help="Play the engine's best move"),
@@ -90,6 +93,7 @@ class AnalysisScreen(BoardScreen):
         bind("last_hole", "hole(-1)"),
         bind("drill"),
         Binding("g", "games", tooltip="The library's games that had this position"),
+        bind("filter"),
         Binding("p", "pass_turn", tooltip="Pass"),
     ]
 
@@ -384,6 +388,9 @@ class AnalysisScreen(BoardScreen):
     def action_copy(self) -> None:
         self.exchange.copy()
 
+    def action_link(self) -> None:
+        self.exchange.copy_link()
+
     def action_open(self) -> None:
         self.exchange.open()
 
@@ -438,6 +445,9 @@ class AnalysisScreen(BoardScreen):
     async def action_set_up(self) -> None:
         match = self.study.match
         await self.parlour.open(self.parts.set_up(match.position, match, self.exchange.start_from))
+
+    def action_filter(self) -> None:
+        self.parts.ask_for_filter(self.prompt)
 
     async def action_games(self) -> None:
         if not (games := await self.parts.games(self.study.position)):

@@ -6,7 +6,6 @@ from string import ascii_lowercase
 
 from PIL import Image, ImageDraw, ImageFont
 
-from core.files.format import Warn
 from core.games.omok.formats.transcript import Transcript, point_of
 from core.model.game import PASS
 from core.model.grid import Point
@@ -48,7 +47,7 @@ class _Sheet:
         return data.getvalue()
 
 
-def write(game: Transcript, warn: Warn) -> bytes:
+def write(game: Transcript) -> bytes:
     """Stones that were set up have no number, and a pass uses one up."""
     sheet = _empty_board(game.size)
     moves = [*game.given, *(step.node.move for step in game.main_line)][: game.legal_moves]

@@ -47,7 +47,7 @@ def formats(assumed: Assumed) -> list[Format]:
         BinaryFormat("rif", rif.is_database, reader(rif.read)),
         BinaryFormat("lib", renlib_files.is_library, reader(_read_lib), lib_writer()),
         BinaryFormat("pos", renlib_files.is_position, reader(renlib_files.read_position)),
-        PictureFormat("png", _writer(_write_diagram)),
+        PictureFormat("png", _write_diagram),
     ]
 
 
@@ -61,13 +61,14 @@ def lib_writer(encoding: str | None = None) -> Writer:
 
 
 def write_link(record: Record, warn: Warn) -> bytes:
-    return _writer(links.write)(record, warn)
+    """A link and a diagram show only stones, so an opening's choices are no loss to them."""
+    return links.write(Transcript.of(record, lambda loss: None), warn)
 
 
-def _write_diagram(game: Transcript, warn: Warn) -> bytes:
+def _write_diagram(record: Record, warn: Warn) -> bytes:
     from core.games.omok.formats import diagram  # It imports Pillow.
 
-    return diagram.write(game, warn)
+    return diagram.write(Transcript.of(record, lambda loss: None))
 
 
 def _read_lib(data: bytes, encoding: str | None) -> Iterator[Transcript | BadRecord]:

@@ -33,7 +33,7 @@ MAX_ROWS = 500_000
 
 _CHUNK = 2**16
 _LONGEST_TAG = 2**20
-_GZIP = b"\x1f\x8b"
+_GZIP = b"\x1f\x8b\x08"
 _START = re.compile(rb"[^<(\[{]{0,64}<(?:[?!].{0,4000}?<)?database[\s>/]", re.DOTALL)
 _TABLES = ("rule", "player", "tournament")
 _NAME_PARTS = ("name", "surname")

@@ -44,6 +44,8 @@ class Schedule:
     """The digests of the programs that played any games which have no fingerprint."""
     games: dict[Pairing, PlayedGame] = field(default_factory=dict)
     """Those that have been found in the folder, or played."""
+    outdated: set[Pairing] = field(default_factory=set)
+    """Those that were found, but as played by a program that has since changed."""
 
     def resume(self, pairings: Iterable[Pairing]) -> list[Pairing]:
         """Take what the folder has of these into `games`, and return the rest."""
@@ -74,6 +76,7 @@ class Schedule:
                 game = PlayedGame(pairing, file.moves, outcome, _faults_in(file, pairing))
                 game.match()
                 return game
+            self.outdated.add(pairing)
         return None
 
     async def _play(self, pairing: Pairing, referee: Referee) -> PlayedGame:

@@ -37,6 +37,9 @@ def play(scores: Scores, jobs: int, out: Path | None, *, confined: bool) -> None
             scores.add(game)
         if not missing or scores.verdict:
             return
+        if schedule.outdated:
+            games = counted(len(schedule.outdated), "game")
+            print(f"A program has changed, so playing {games} again.", file=sys.stderr)
         has_computer = any(isinstance(each.player, Computer) for each in plan.entrants)
         if has_computer and not plan.spec.engine.is_compiled():
             wait_for_engine(plan.spec)
@@ -178,8 +181,10 @@ def _notes(scores: Scoreboard, standings: list[EloStanding]) -> Iterator[str]:
     yield f"{counted(len(scores.games), 'game')}. The ratings have a mean of 0."
     if len(standings) == 2:
         best = standings[0]
+        lead = round(2 * best.elo)
+        verdict = f"{best.player} leads by {lead} Elo" if lead else "The two are level"
         yield (
-            f"{best.player} leads by {2 * best.elo:.0f} Elo"
+            f"{verdict}"
             f" (95% interval: {_signed(2 * best.elo_low)} to {_signed(2 * best.elo_high)})."
         )
     yield from _sprt_lines(scores)

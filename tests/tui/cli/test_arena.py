@@ -215,6 +215,16 @@ def test_only_a_changed_bots_games_are_played_again(tmp_path):
     assert not any(tmp_path.glob("out/games/*.log"))
 
 
+def test_the_report_tells_of_games_played_again_and_of_a_tie(tmp_path):
+    command = ["arena", "bot:row.py", "bot:broken.py", "--games", 2, "--out", "out", *SLOW_MACHINE]
+    first = run(*command)
+    assert "bot:row.py leads by" in first.stdout and "has changed" not in first.stderr
+    write_bot(tmp_path / "broken.py", FIRST_EMPTY)
+    second = run(*command)
+    assert "A program has changed, so playing 2 games again." in second.stderr
+    assert "The two are level (95% interval" in second.stdout
+
+
 def test_a_folders_codes_are_secret_and_stay_the_same_when_it_resumes(tmp_path):
     write_files(tmp_path, {"class/a.py": "def get_next_guess(*_): pass"})
 

@@ -39,6 +39,8 @@ class Review:
     match: Match
     verdicts: dict[int, Verdict | None] = field(default_factory=dict)
     """By the move's index in the match. None is a move with nothing to judge, such as feedback."""
+    fell_short: bool = False
+    """Whether a game for one was won too slowly to count, so that a slip is what decided it."""
 
     @property
     def moves(self) -> range:
@@ -90,7 +92,7 @@ class Review:
             return None
         winner = outcome.winner
         leads = {at: -each.standing if winner else each.standing for at, each in judged.items()}
-        if not self.judged(winner):
+        if not self.judged(winner) or (self.fell_short and self.slips()):
             return self._costliest(self.slips())
         if not self.judged(1 - winner):
             return _largest_gain(leads, self.slips())

@@ -152,7 +152,7 @@ class Solving:
         if self.asks_the_coach and self.move != left.solutions[0]:
             return say("The coach's own choice was {}.", Notated(left.solutions[0]))
         if left.turns > 1:
-            return spaced(left.explanation, "The line:", *map(Notated, left.line))
+            return spaced(left.explanation, "Move by move:", *map(Notated, left.line))
         return left.explanation
 
 

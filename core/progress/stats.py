@@ -27,8 +27,11 @@ def rating_of(level: float) -> int:
 
 
 def level_played(game: "StoredGame") -> int:
-    """The level of the owner's opponent, or 0 if that wasn't the computer."""
-    if game.seat is None:
+    """The level of the owner's opponent, or 0 if that wasn't the computer.
+
+    A daily game is the same for everyone, whoever sets it, so it has no level either.
+    """
+    if game.seat is None or game.summary.table.daily:
         return 0
     rival = seated(game.summary.players[1 - game.seat])
     return rival.level if isinstance(rival, Computer) else 0
@@ -83,6 +86,10 @@ class Stats(Struct):
     def suggested_level(self) -> int:
         return min(LEVELS, key=lambda level: abs(rating_of(level) - self.rating))
 
+    def against(self, level: int) -> Results:
+        """In the seat that climbs the ladder."""
+        return self.by_level.get(level, Results())
+
     def score_between(self, first: str, second: str) -> tuple[int, int]:
         """The games that each of two friends has won from the other."""
         return (
@@ -98,7 +105,7 @@ class Stats(Struct):
         if game.seat is not None:
             self.results.add(game)
             self.add_own(game)
-            if not game.summary.table.daily and (level := self.level_beaten_in(game)):
+            if level := self.level_beaten_in(game):
                 self.defeated.add(level)
         elif (winner := game.summary.winner) is not None:
             players = game.summary.players

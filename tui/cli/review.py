@@ -23,6 +23,7 @@ from tui import launch
 from tui.catalog import ui_of
 from tui.cli.files import File, Rule, Size, chosen, read_file
 from tui.flags.common import Ascii, Encoding, GraphicsFlag, Json
+from tui.settings.preferences import missed_a_dare
 from tui.terminal.progress import wait_for_engine, with_progress
 from tui.words import announce
 from tui.words.review import (
@@ -88,6 +89,7 @@ async def _open(name: str, records: list[Record], app: "ParlourApp") -> None:
 
 def _reviewed(record: Record, store: Store) -> Review:
     found = stored_review(store, HOME, record)
+    found.fell_short = missed_a_dare(record)
     if found.unjudged:
         wait_for_engine(GAMES[record.match.rules.name])
         with_progress("Judging", partial(_judge, found))

@@ -118,7 +118,7 @@ def _in_words(game: str, stats: Stats, beaten: int) -> Iterator[str]:
     if stats.ratings:
         yield f"  rating {stats.rating}"
     else:
-        yield "  no rating yet: finish a game against the computer without hints, aids or undo"
+        yield "  no rating yet: finish a game against the computer with no hint, peek or undo"
     if beaten == LEVELS[-1]:
         yield "  ladder: at the top"
     else:

@@ -182,7 +182,7 @@ class HomeScreen(Page):
             card.ladder.show(steps)
             return
         tagline = self._lessons.get(game) or self.session.ui(game).tagline
-        if setup.level and setup.rules.start(0).in_setup and not setup.dare:
+        if setup.person_sets_the_secret:
             tagline = f"Make a code for {OPPONENTS[setup.level].name}"
         card.caption.show(lines(title, tagline, f"{company} · {setup.rules.describe()[0]}"))
         card.ladder.show(f"Ladder {steps} {'won!' if beaten == level else OPPONENTS[level].name}")
@@ -258,6 +258,8 @@ class HomeScreen(Page):
 def _about(entry: StoredGame) -> str:
     game = entry.summary
     moves = counted(len(game.moves), "move")
+    if date := game.table.daily:
+        return f"{game.game.title()} · the daily of {date}"
     if level := level_played(entry):
         return f"{game.game.title()} against {OPPONENTS[level].name} · {moves}"
     names = announce.names_of((seated(game.players[0]), seated(game.players[1])))

@@ -24,7 +24,7 @@ ACTIONS = {
     "undo": Action(("u", "ctrl+z"), "Undo, back to your turn"),
     "redo": Action(("ctrl+y",), "Redo"),
     "hint": Action(("t",), "Hint: a nudge, the reason, then the move"),
-    "aids": Action(("e",), "Switch the aids on or off"),
+    "aids": Action(("e",), "Peek at what the coach sees, or stop"),
     "numbers": Action(("m",), "Switch move numbers on or off"),
     "new": Action(("n",), "New game or rematch"),
     "climb": Action((">",), "After a game, take on the next opponent"),

@@ -49,6 +49,11 @@ class Setup(NamedTuple):
         return dare(self.rules, self.level) if dare and self.level and sets_the_secret else ""
 
     @property
+    def person_sets_the_secret(self) -> bool:
+        """For the computer to find. That is a show to watch, and no contest."""
+        return bool(self.level and self.rules.start(0).in_setup and not self.dare)
+
+    @property
     def manner(self) -> str:
         """How the opponent plays, or what it asks of the player, in a line."""
         if self.dare:
@@ -76,6 +81,12 @@ class Setup(NamedTuple):
         return Setup(
             Setup.on_rung(game, level, "").rules if as_offered else self.rules, (first, second)
         )
+
+
+def missed_a_dare(record: Record) -> bool:
+    """Whether the game took more moves than its opponent dared the player to."""
+    counts = not (record.assisted or record.table.daily)
+    return counts and Setup.of(record).misses_dare(record.match.moves)
 
 
 class _StoredSetup(Struct, frozen=True):

@@ -5,7 +5,7 @@ import math
 from core.games.mastermind.rules import BREAKER, Mastermind
 from core.model.players import LEVELS
 from core.model.record import read_options
-from core.progress.stats import Stats, rating_of
+from core.progress.stats import Results, Stats, level_played, rating_of
 from core.storage.store import StoredGame
 
 _WEIGHT_OF_LATEST = 0.15
@@ -35,6 +35,11 @@ def guesses_dared(rules: Mastermind, level: int) -> int:
 class BreakerStats(Stats):
     over_par: float = 2
     """A moving average of the guesses needed beyond par."""
+    by_maker: dict[int, Results] = {}
+    """The games as the breaker, by the maker's level. `by_level` has those as the maker."""
+
+    def against(self, level: int) -> Results:
+        return self.by_maker.get(level, Results())
 
     def add_own(self, game: StoredGame) -> None:
         if not game.summary.setup:  # It was given up before there was a code.
@@ -53,6 +58,8 @@ class BreakerStats(Stats):
 
     def _add_breaking(self, game: StoredGame) -> None:
         guesses = _guesses_in(game)
+        if level := level_played(game):
+            self.by_maker.setdefault(level, Results()).add(game)
         if game.result == "win":
             self.guesses[guesses] = self.guesses.get(guesses, 0) + 1
         if game.summary.assisted:

@@ -1,3 +1,5 @@
+import datetime
+
 import pytest
 
 from core.games.mastermind.rating import BreakerStats, par
@@ -5,7 +7,7 @@ from core.games.mastermind.rules import Mastermind
 from core.games.omok.rules import Omok
 from core.model.game import Outcome
 from core.model.match import Match
-from core.model.record import Record
+from core.model.record import Record, TableState
 from core.progress.stats import Results, Stats
 from core.storage.store import HOME, Slot
 
@@ -46,6 +48,16 @@ def test_a_maker_is_beaten_by_meeting_its_dare(store, misses, beaten):
     match = Match.start(Mastermind(), 0, ["goro", *["rrrr"] * misses, "goro"])
     store.save(Slot({HOME: 0}), Record(match, ("You", "computer:5")))
     assert store.totals(HOME, "mastermind", BreakerStats).beaten == beaten
+
+
+def test_a_makers_record_is_of_the_codes_that_it_set(store):
+    match = Match.start(Mastermind(), 0, ["goro", "goro"])
+    store.save(Slot({HOME: 0}), Record(match, ("You", "computer:5")))
+    store.save(Slot({HOME: 1}), Record(match, ("computer:5", "You")))
+    daily = TableState(daily=datetime.date(2026, 5, 3))
+    store.save(Slot({HOME: 0}), Record(match, ("You", "computer:5"), table=daily))
+    found = store.totals(HOME, "mastermind", BreakerStats)
+    assert (found.against(5), found.by_level) == (Results(wins=1), {5: Results(losses=1)})
 
 
 def test_the_rating_finds_the_level_that_is_an_even_match(store):

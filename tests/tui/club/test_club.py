@@ -77,6 +77,7 @@ def test_the_end_of_a_rated_game_says_whether_it_was_rated(server):
     ada.press("x", "y")
     for words in ("Rated, with a takeback", "+162"):
         bo.until(words)
+    assert "assisted" not in bo.text
 
 
 def test_a_daily_that_is_still_to_come_is_refused(server):

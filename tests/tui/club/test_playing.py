@@ -77,7 +77,7 @@ def test_no_screen_sends_the_secret_to_the_breaker_or_a_watcher(server):
     take_turns(bob, ada, ["vbiy", "rrrr"])
     for window in (ada, cy):
         window.until("0 exact  0 misplaced")
-        for keys, words in (("t", "Hints are off"), ("e", "Aids are off"), ("fa", "review opens")):
+        for keys, words in (("t", "Hints are off"), ("e", "no peeking"), ("fa", "review opens")):
             window.press(keys)
             window.until(words)
         window.press("escape")

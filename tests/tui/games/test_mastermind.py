@@ -11,6 +11,7 @@ from tui.drawing.terminal import Depth, Terminal
 from tui.drawing.theme import Look
 from tui.games.mastermind import colors
 from tui.games.mastermind.view import MastermindView
+from tui.settings.keys import Keymap
 
 
 def breaking(rules=None, secret="goro"):
@@ -168,6 +169,18 @@ async def test_a_hint_is_stepped_through_down_to_the_code(pool):
         await ada.reads("Broke the code YGG")
         await ada.press("d", "end")
         await ada.reads("The code is YGG.")
+
+
+async def test_a_hints_reason_leads_to_its_steps_by_whatever_key_was_chosen(pool):
+    record = game(Mastermind(3, 4), "Ada", "Bo", ["ygg", "rro", "ryy"])
+    async with running(pool, record, keymap=Keymap({"draw": ("f2",)})) as ada:
+        await ada.press("t")
+        await ada.reads("Hint 1 of 3")
+        assert "to see why" not in ada.words
+        await ada.press("t")
+        await ada.reads("Press F2 to see why.")
+        await ada.press("f2")
+        await ada.reads("In guess 1, no peg scores.")
 
 
 async def test_with_the_pencil_in_hand_enter_only_puts_it_down(pool):

@@ -160,14 +160,14 @@ async def test_a_slip_beyond_a_person_is_retried_by_punishing_it(pool):
         await you.press("3,1", "enter")
         await you.reads("That's it!")
         await you.reads("3,1: Leaves a two-row step.")
-        assert you.page.view.advice[0] == "3,1" and "1-6: how it goes on" in you.words
+        assert you.page.view.advice[0] == "3,1" and "1-6 on the board: how it goes on" in you.words
 
 
 async def test_a_slip_has_its_lines_on_the_board_and_its_lesson_a_key_away(pool):
     async with running(pool, game(Chomp(3, 4), "Ada", "Bo", THROWN)) as ada:
         await ada.reads("Decided by")
         await ada.press("a", "right")
-        await ada.reads("1-6: the punishment")
+        await ada.reads("1-6 on the board: the punishment")
         assert ada.page.view.advice[:2] == ("2,2", "1,4")
         await ada.press(">")
         await ada.reads("show the move played")

@@ -132,6 +132,21 @@ async def test_an_opponent_reacts_to_a_block(pool):
         await you.reads("Eep!")
 
 
+async def test_a_missed_dare_is_decided_by_a_wasted_guess_and_not_by_a_good_one(pool):
+    slow = Match.start(Mastermind(3, 5), 0, ["rby", *["rrr"] * 7, "oro", "rby"])
+    async with running(pool, lambda app: app.play(Record(slow, ("You", "computer:2")))) as you:
+        await you.reads("It repeats guess 1")
+        await you.press("t")
+        await you.reads("You played RRR here. Find a better move.")
+
+
+async def test_the_maker_of_a_code_is_offered_no_retry_and_no_easier_opponent(pool):
+    broken = game(Mastermind(3, 5), "computer:2", "You", ["roy", "bby", "ory", "roy"])
+    async with running(pool, broken) as you:
+        await you.reads("Decided by")
+        assert not any(word in you.words for word in ("retry", "lesson", "easier"))
+
+
 async def test_a_loss_offers_the_move_its_lesson_and_an_easier_opponent(pool):
     thrown = ["2,2", "1,4", "3,1", "1,3", "2,1", "1,2", "1,1"]
     async with running(pool, game(Chomp(3, 4), "You", "computer:2", thrown)) as you:

@@ -6,9 +6,10 @@ from typing import Generic, NamedTuple
 from typing_extensions import TypeVar
 
 from core.model.game import Position, Refusal
+from core.model.grid import Point
 from core.model.remark import NO_NAMES, Coordinates, Reader
 from core.model.text import folded
-from tui.drawing.boards.marks import Mark
+from tui.drawing.boards.marks import Mark, ringed
 from tui.drawing.canvas import Canvas, Cell, Line, Span
 from tui.drawing.picture import UNDER_PICTURE, Picture, PictureAt, Pixels
 from tui.drawing.theme import Look
@@ -107,6 +108,10 @@ class BoardView(Generic[Shown]):
     def try_again(self, move: str) -> None:
         """A move has been taken back, and the player goes on from where they made it."""
         self.point_at(move)
+
+    def give_reason(self, points: Sequence[Point]) -> None:
+        """A hint has told its reason, which names these."""
+        self.marks = ringed(points)
 
     def offer(self, move: str) -> None:
         """Get `move` ready, so that Enter plays it."""

@@ -65,7 +65,7 @@ class MastermindBoard(BoardWidget[MastermindView]):
             "m", "pencil", "pencil", tooltip="Pencil marks: rule colors out or in", id="pencil"
         ),
         Binding("m", "keep", "keep it in mind", tooltip="Keep the code in mind, and mark guesses"),
-        Binding("d", "deduce", "why", tooltip="Step through the answer, one deduction at a time"),
+        bind("draw", "deduce", "why", help="Step through the answer, one deduction at a time"),
         bind("play", "put_down", "done", help="Put the pencil down", shown="Enter"),
         bind("back", "put_down", help="Put the pencil down"),
         Binding("backspace", "erase(True)", tooltip="Take a peg out, or a line of marks"),
@@ -80,6 +80,10 @@ class MastermindBoard(BoardWidget[MastermindView]):
         super().__init__(view)
         self.readout = _Readout(self)
         self._place: Place | None = None
+
+    def on_mount(self) -> None:
+        assert isinstance(self.screen, Page)
+        self.view.why_key = self.screen.session.keymap.shown("draw")
 
     def join(self, place: Place) -> ComposeResult:
         """A live game keeps the pencil's marks."""

@@ -70,8 +70,8 @@ def color_at(lines: list[Line], x: int, y: int, colors: int, look: Look) -> int 
     return None
 
 
-def invitation(width: int, look: Look) -> list[Line]:
-    return paragraph("Press d to see why.", width, look.theme.info)
+def invitation(key: str, width: int, look: Look) -> list[Line]:
+    return paragraph(f"Press {key} to see why.", width, look.theme.info)
 
 
 def pencil_table(

@@ -1,5 +1,6 @@
 """The peg board as it is shown, with the row that is being filled in."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -7,6 +8,7 @@ from core.games.mastermind.aids import Insight
 from core.games.mastermind.pegs import INITIALS, Code, Feedback, Row
 from core.games.mastermind.pencil import WHOLE_CODE, Pencil
 from core.games.mastermind.rules import MAKER, PegBoard, Phase
+from core.model.grid import Point
 from tui.drawing.boards.view import BoardView, Size, centered, framed, room_for_picture
 from tui.drawing.canvas import BOLD, Canvas, Line, Span
 from tui.drawing.color import Color
@@ -48,7 +50,9 @@ class MastermindView(BoardView[PegBoard]):
         """While the keys make pencil marks, and not a guess."""
         self.deduced: tuple[frozenset[int], ...] | None = None
         """While an answer is stepped through: the colors that each slot may still hold."""
-        self._offered = False
+        self.why_key = "d"
+        """The one that steps through an answer."""
+        self._is_told = False
 
     def show(self, position: PegBoard) -> None:
         before = self.position
@@ -56,13 +60,17 @@ class MastermindView(BoardView[PegBoard]):
         self._was_covered = before.secret is None
         if before.in_setup or len(before.rows) != len(position.rows):
             self.code.next_row(keep_held=not before.in_setup)
-        self.marking, self.penciling, self._offered = FeedbackEditor(position), None, False
+        self.marking, self.penciling, self._is_told = FeedbackEditor(position), None, False
+
+    def give_reason(self, points: Sequence[Point]) -> None:
+        super().give_reason(points)
+        self._is_told = True
 
     def offer(self, move: str) -> None:
         guess = self.position.parse(move)
         if isinstance(guess, Code):
             self.code.colors, self.code.held = list(guess), set()
-            self.penciling, self._offered = None, True
+            self.penciling, self._is_told = None, True
 
     def try_again(self, move: str) -> None:
         self.code.colors, self.code.slot = list(self.position.rules.read_code(move)), 0
@@ -86,7 +94,7 @@ class MastermindView(BoardView[PegBoard]):
     def rows_to_explain(self) -> tuple[Row, ...]:
         """Those that lead to an answer which the player has been told. Before that, none."""
         board = self.position
-        if self._offered or (board.outcome and board.outcome.winner == MAKER):
+        if self._is_told or (board.outcome and board.outcome.winner == MAKER):
             return board.rows
         in_hindsight = board.outcome or (not self.steerable and (board.secret or self.advice))
         return board.rows[:-1] if in_hindsight else ()
@@ -133,8 +141,8 @@ class MastermindView(BoardView[PegBoard]):
         lines = status.instructions(self.position, self.editor, self.can_keep, width, look)
         if self.aids and self.editor is self.code and not self.position.in_setup:
             lines += status.contradiction(self.position, self.code.code, width, look)
-        if self._offered and self.position.rows:
-            lines = status.invitation(width, look) + lines
+        if self._is_told and self.position.rows:
+            lines = status.invitation(self.why_key, width, look) + lines
         more = (
             status.aids(insight, self.position, width, look)
             if insight

@@ -85,7 +85,7 @@ class LadderScreen(Page):
 
     @property
     def _results(self) -> Results:
-        return self._stats.by_level.get(self._level, Results())
+        return self._stats.against(self._level)
 
     @property
     def _lesson(self) -> Lesson | None:

@@ -11,7 +11,6 @@ from core.table.place import Place
 from core.table.snapshot import Snapshot
 from core.workers.pool import EngineFailure
 from core.workers.thinking import Limit
-from tui.drawing.boards.marks import ringed
 from tui.screens.board import BoardScreen
 from tui.widgets.text import Paragraph, lines, styled
 
@@ -82,7 +81,7 @@ class Assistance(Paragraph):
             self.show(styled("Looking for a hint…", "$text-muted"))
             return
         if self._step > 1:
-            view.marks = ringed(hint.reason.marks)
+            view.give_reason(hint.reason.marks)
         if self._step < _STEPS:
             title = self._title(f"{self._page.session.keymap.shown('hint')}: more")
             self.show(lines(title, worded(hint.nudge if self._step == 1 else hint.reason)))
@@ -100,7 +99,7 @@ class Assistance(Paragraph):
 
     def switch_aids(self, snapshot: Snapshot) -> None:
         if snapshot.by_agreement:
-            raise Refusal("Aids are off between people.")
+            raise Refusal("There is no peeking between people.")
         self._aids = not self._aids
         self._update_aids(snapshot)
 

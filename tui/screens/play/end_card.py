@@ -17,7 +17,7 @@ from core.table.table import Table
 from core.workers.pool import EngineFailure
 from tui.screens.review.judging import judge
 from tui.session import Session
-from tui.settings.preferences import Setup
+from tui.settings.preferences import Setup, missed_a_dare
 from tui.widgets.board import BoardWidget
 from tui.widgets.text import Paragraph, lines, styled
 from tui.words import announce
@@ -47,7 +47,8 @@ class EndCard(Paragraph):
         super().__init__()
         self._session, self._table, self._snapshot, self._board = session, table, snapshot, board
         self._setup = Setup(snapshot.rules, snapshot.players)
-        self.review, self.achievement = Review(table.match), Achievement()
+        self.review = Review(table.match, fell_short=missed_a_dare(table.record))
+        self.achievement = Achievement()
         self._has_coach = True
 
     def sum_up(self) -> None:

@@ -25,7 +25,8 @@ class Ending:
 
     def __init__(self, page: BoardScreen, place: Place, snapshot: Snapshot) -> None:
         self._page, self._place, self._snapshot = page, place, snapshot
-        self._level = Setup(snapshot.rules, snapshot.players).level if snapshot.seats else 0
+        self._setup = Setup(snapshot.rules, snapshot.players)
+        self._level = self._setup.level if snapshot.seats else 0
         self.card = EndCard(page.session, place.table, snapshot, page.board)
         self.daily, self._steps = DailyCard(page.session), NextSteps()
         self.redraw()
@@ -83,7 +84,7 @@ class Ending:
         snapshot, review, labels = self._snapshot, self.card.review, {}
         level = 0 if self._place.table.record.table.daily else self._level
         winner = snapshot.outcome and snapshot.outcome.winner
-        if winner is None or self._seat is None:
+        if winner is None or self._seat is None or self._setup.person_sets_the_secret:
             return {}
         if winner == self._seat and (snapshot.assisted or not level or not falls_short(snapshot)):
             if level and level + 1 in LEVELS:

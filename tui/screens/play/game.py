@@ -50,7 +50,7 @@ class GameScreen(BoardScreen):
         bind("ladder", label="ladder"),
         bind("log", label="log"),
         bind("aids", "lesson", help="Take the lesson for the move that decided the game"),
-        bind("aids", label="aids"),
+        bind("aids", label="peek"),
         bind("draw", label="draw"),
         bind("resign", label="resign"),
         bind("play", "copy", "copy the result", help="Copy the result"),
@@ -196,7 +196,8 @@ class GameScreen(BoardScreen):
             "NOT SAVING" if snapshot.unsaved else "",
             # Every day's game has the same options, so the date takes their place.
             *([self._date] if self._date else snapshot.rules.describe()),
-            "assisted" if snapshot.assisted else "",
+            # Between people there is no help but a takeback, and the game stays rated.
+            "assisted" if snapshot.assisted and not snapshot.by_agreement else "",
             f"over {self._connection}" if self._connection else watchers,
         )
         self.query_one(Players).show_table(snapshot, self.view, self.session.look)
@@ -264,7 +265,9 @@ class GameScreen(BoardScreen):
             return labels
         if snapshot.by_agreement:
             return labels | {"undo": "takeback", "draw": "draw", "resign": "resign"}
-        return labels | {name: name for name in ("hint", "undo", "new", "aids", "resign")}
+        return (
+            labels | {name: name for name in ("hint", "undo", "new", "resign")} | {"aids": "peek"}
+        )
 
     # Playing.
 

@@ -105,7 +105,7 @@ class OpponentBox(Painted):
         with suppress(Refusal):  # The screen already says when the store is in trouble.
             for game in GAMES:
                 stats = await self._page.session.stats(game)
-                self._meetings += stats.by_level[level].total if level in stats.by_level else 0
+                self._meetings += stats.against(level).total
                 if game == self._setup.rules.name:
                     self._was_defeated = level in stats.defeated
         self._voice = (await asyncio.to_thread(voices))[level]

@@ -64,7 +64,9 @@ class FindBetterScreen(BoardScreen):
     @property
     def _was_sound(self) -> bool:
         """Whether the game was decided by a good move, which is to be found again."""
-        return not (self._played.is_slip or self._played.cost)
+        outcome = self._review.match.outcome
+        won = outcome is not None and outcome.winner == self._review.mover(self._retry.at)
+        return not self._played.is_slip and (won or not self._played.cost)
 
     @property
     def _choice(self) -> Remark:

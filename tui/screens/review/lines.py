@@ -19,7 +19,7 @@ def drawable(line: Sequence[str]) -> tuple[str, ...]:
 
 
 def legend(line: Sequence[str], what: str) -> Content:
-    return styled(f"1-{len(line)}: {what}" if line else "", "$text-muted")
+    return styled(f"1-{len(line)} on the board: {what}" if line else "", "$text-muted")
 
 
 def marked(move: str, label: str, tone: Tone) -> tuple[Mark, ...]:

@@ -20,6 +20,7 @@ from tui.screens.review import follow_up
 from tui.screens.review.judging import judge
 from tui.screens.review.lines import marked, show_line
 from tui.screens.review.panel import ReviewPanel
+from tui.settings.preferences import missed_a_dare
 from tui.widgets.bindings import bind
 from tui.widgets.lists import MoveList
 from tui.widgets.painted import Painted
@@ -56,7 +57,8 @@ class ReviewScreen(BoardScreen):
         match = record.match
         super().__init__(match.rules.name, self.session.ui(match.rules.name).board(match.position))
         self.name_it(self.game.title(), "Review")
-        self._record, self._seat, self.review = record, seat, begun or Review(match)
+        self._record, self._seat = record, seat
+        self.review = begun or Review(match, fell_short=missed_a_dare(record))
         self.panel = ReviewPanel(
             self.review, announce.names_at_table(record.seated_players), self.board, seat
         )

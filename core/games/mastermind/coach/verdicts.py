@@ -83,6 +83,8 @@ def comment(board: PegBoard, comparison: Comparison, left: int | None, control: 
         finding = _fault(board, comparison, control)
     elif board.contradicted_row(comparison.guess):
         finding = say("It couldn't be the code, but it was a good test.")
+    elif count:  # It is what makes the guess a good one, so it leads.
+        return as_room_allows(count, _news(board, comparison.guess, control))
     else:
         finding = _news(board, comparison.guess, control)
     return as_room_allows(finding, count)

@@ -1,1 +1,1 @@
-"""The daily puzzle, the puzzles for practice and the lessons. docs/learning.md explains them."""
+"""The daily puzzle, the puzzles for practice and the lessons. See docs/engines/puzzles.md."""

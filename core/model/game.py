@@ -123,7 +123,7 @@ class Rules(Protocol):
         """The options in a few words each, for a title bar."""
 
 
-def off_the_board(point: Point, corner: Point) -> IllegalMove:
+def off_the_board(point: Point | str, corner: Point) -> IllegalMove:
     words = say("{} is off the board, which runs from {} to {}.", point, Point(1, 1), corner)
     return IllegalMove(words)
 

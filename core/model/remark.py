@@ -154,7 +154,7 @@ class Coordinates(Struct, frozen=True):
     origin: int = 1
     """The number of the first row and column."""
     lettered_rows: int = 0
-    """For h8, the height of the board: its rows count from the bottom, and columns are letters."""
+    """For h8, the size of the board: its rows count from the bottom, and columns are letters."""
 
     def row(self, row: int) -> str:
         return str(self.lettered_rows + 1 - row if self.lettered_rows else row - 1 + self.origin)
@@ -169,8 +169,8 @@ class Coordinates(Struct, frozen=True):
         row, col = pair
         if not self.lettered_rows:
             return f"{self.row(row)},{self.column(col)}"
-        # A point that was typed as numbers can lie too far off the board to have a letter.
-        has_name = row <= self.lettered_rows + 1 and 1 <= col <= len(ascii_lowercase)
+        # A point that is off the board stays in the numbers that it was given in.
+        has_name = 1 <= row <= self.lettered_rows and 1 <= col <= self.lettered_rows
         return f"{self.column(col)}{self.row(row)}" if has_name else move
 
 

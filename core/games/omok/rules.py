@@ -114,7 +114,11 @@ class Omok:
         if pair := read_pair(text):
             return Point(*pair)
         if found := re.fullmatch(r"([a-z])\s*([0-9]{1,2})", folded(text)):
-            return Point(self.size + 1 - int(found[2]), ord(found[1]) - ord("a") + 1)
+            point = Point(self.size + 1 - int(found[2]), ord(found[1]) - ord("a") + 1)
+            if not (1 <= point.row <= self.size and point.col <= self.size):
+                # As a Point it would be shown in numbers, which the player never typed.
+                raise off_the_board(found[0], Point(self.size, self.size))
+            return point
         how = say("Type {}, as in {}.", PointFormat(), Point(2, 5))
         raise UnreadableMove(say("{} is not a point. {}", quoted(text), how))
 

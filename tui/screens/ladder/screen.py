@@ -134,14 +134,14 @@ class LadderScreen(Page):
         name, friends = OPPONENTS[self._level].name, self._friends.players
         names = announce.names_of(friends)
         score = self._stats.score_between(*map(str, friends))
-        so_far = f": {announce.score(names, score)}" if any(score) else ""
+        friend = f"Friend: {announce.score(names, score)}" if any(score) else "Play a friend"
         if self._ladder.twist:
             twist = f"With {' and '.join(self._ladder.twist)}"
         else:
             twist = f"Make a code for {name}" if self.setup.dare else f"Let {name} go first"
         return {
             "play": f"Play {name}",
-            "retry": f"Play a friend{so_far}",
+            "retry": friend,
             "numbers": twist,
             "aids": f"Lesson: {self._lesson.title}" if self._lesson else "",
             "settings": "Other options",

@@ -66,7 +66,7 @@ ACTIONS = {
     "drill": Action(("$",), "Drill this branch"),
     "set_up": Action(("*",), "Set a position up"),
     "copy": Action(("=",), "Copy the position"),
-    "link": Action(("ctrl+k",), "Copy a link to the position"),
+    "link": Action(("ctrl+u",), "Copy a link to the position"),
     "filter": Action(("ctrl+e",), "Filter the explorer by player, color and year"),
     "save": Action(("ctrl+s",), "Save"),
     "open": Action(("ctrl+o",), "Open a file"),

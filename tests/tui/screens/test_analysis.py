@@ -17,7 +17,7 @@ from tests.support.app import game, running
 from tests.support.saved import read, written
 
 SAVE, OPEN, CLEAR = "\x13", "\x0f", "\x15"
-FILTER, LINK = "\x05", "\x0b"
+FILTER, LINK = "\x05", "\x15"
 OPEN_THREE = "8,7 1,1 8,8 1,3 8,9"
 LARGE = (120, 40)
 

@@ -110,6 +110,11 @@ def test_a_game_against_the_computer_can_have_a_clock():
     assert Clock.kept_in(read_command("omok --clock 5+3").game.begin("Ada")).increment == 3
 
 
+def test_a_visitor_cannot_name_an_engine():
+    with pytest.raises(Refusal, match="No such option"):
+        read_command("analyze omok --engine pbrain:pbrain-parlour")
+
+
 def test_a_new_flag_is_not_offered_until_it_is_listed(monkeypatch):
     given = []
 

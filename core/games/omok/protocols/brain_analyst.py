@@ -75,7 +75,8 @@ class BrainAnalyst:
                 await self.close()
                 phrase = failure.phrase if isinstance(failure, Forfeit) else failure
                 said = f' It last said "{self._last_words[:80]}".' if self._last_words else ""
-                raise Refusal(f"{self._name} {str(phrase).rstrip('.')}.{said}") from failure
+                what = f"{self._name} {str(phrase).rstrip('.')}.{said}"
+                raise Refusal(f"{what} It starts again at the next position.") from failure
 
     async def close(self) -> None:
         child, self._child, self._is_searching = self._child, None, False

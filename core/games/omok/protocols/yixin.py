@@ -69,11 +69,11 @@ class BlockReader:
 
     @property
     def lines(self) -> list[BestLine]:
-        """Best first. Moves that this depth has yet to reach follow, with their earlier values."""
+        """This depth's best is first. Moves that it has yet to reach keep their earlier values."""
         latest = {line.points[0]: line for line in self._round}
-        ranked = sorted(latest.values(), key=lambda line: line.merit, reverse=True)
         older = (line for line in self._earlier if line.points[0] not in latest)
-        return [*ranked, *older][: max(len(ranked), len(self._earlier))]
+        lines = [*_best_first(latest.values()), *older][: max(len(latest), len(self._earlier))]
+        return lines[:1] + _best_first(lines[1:])
 
     def read(self, text: str) -> None:
         match text.upper().split():
@@ -93,6 +93,10 @@ class BlockReader:
             if self._is_first:
                 self._earlier, self._round = self.lines, []
             self._round = [*self._round[-_MOST_LINES:], block]
+
+
+def _best_first(lines: Iterable[BestLine]) -> list[BestLine]:
+    return sorted(lines, key=lambda line: line.merit, reverse=True)
 
 
 def _with_field(line: BestLine, key: str, value: str) -> BestLine:

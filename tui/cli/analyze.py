@@ -46,7 +46,7 @@ def analyze(
       parlour analyze omok --rule renju
       parlour analyze mastermind --colors 6
       parlour analyze openings.lib
-      parlour analyze omok --engine pbrain:rapfi/pbrain-rapfi
+      parlour analyze omok --engine pbrain:./pbrain-rapfi
     """
     name, warnings = printable(Path(what).name), list[str]()
     if folded(what) in GAMES:

@@ -108,3 +108,15 @@ def test_a_record_of_format_2_is_read_whole():
     written = json.loads((RELEASE / "record.json").read_text())
     assert written["format"] == 2
     assert lines_of(output("convert", RELEASE / "record.json", "--to", "json")) == [written]
+
+
+def test_an_imported_swap2_game_is_found_by_its_players_final_colors(home):
+    """0.2.0 imported one game: Ada opened 8,8 1,5 2,2, and Bo took Black and won."""
+    shutil.copytree(RELEASE / "swap2", home / "data")
+
+    def games(player, color):
+        words = "explore", "8,8", "--player", player, "--color", color, "--json"
+        return [(each["games"], each["black"]) for each in json.loads(output(*words))["moves"]]
+
+    assert games("Bo", "black") == games("Ada", "white") == [(1, 1)]
+    assert games("Ada", "black") == []

@@ -107,6 +107,10 @@ class Composable(ABC, Generic[Move]):
     def put(self, move: Move, *, last: bool) -> Self:
         """Set a piece up. The position as a whole is judged with the `last` one."""
 
+    @abstractmethod
+    def is_numbered(self, move: str) -> bool:
+        """Whether a recorded move of this game counts when people say "move 5"."""
+
 
 class Rules(Protocol):
     """A game's options: a frozen dataclass that raises BadOption when they make no sense."""

@@ -64,6 +64,16 @@ class Match:
         """The index of the first move that was neither secret nor given."""
         return self.setup_length + self.given
 
+    def is_numbered(self, move: str) -> bool:
+        return not isinstance(self.position, Composable) or self.position.is_numbered(move)
+
+    def last_number(self, more: Iterable[str] = ()) -> int:
+        """The number of the latest move that has one, after `more` moves. It is 0 at the start."""
+        return sum(map(self.is_numbered, (*self.moves[self.setup_length :], *more)))
+
+    def number_at(self, index: int) -> int:
+        return self.rewound(index + 1).last_number()
+
     def play(self, text: str) -> Self:
         self._require_unfinished()
         move = self.position.parse(text)

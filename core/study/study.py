@@ -67,7 +67,7 @@ class Study:
             return ""
         move = self.tree.at(self.route[: self.depth - self.unplayed + 1]).move
         why = fault_of(self.position, move)
-        return say("Move {} is illegal. {}", len(self.match.moves) + 1, why)
+        return say("Move {} is illegal. {}", self.match.last_number() + 1, why)
 
     @property
     def route(self) -> Route:

@@ -106,15 +106,17 @@ def read_start(
 
 def _after(match: Match, move: int | None) -> Match:
     moves = match.moves[match.setup_length :]
-    count = len(moves) if move is None else move
-    if count > len(moves):
-        raise BadOption(f"--move {count}: the game has {counted(len(moves), 'move')}.")
+    lengths = [0, *(length for length, each in enumerate(moves, 1) if match.is_numbered(each))]
+    if move is not None and move >= len(lengths):
+        raise BadOption(f"--move {move}: the game has {counted(match.last_number(), 'move')}.")
+    count = len(moves) if move is None else lengths[move]
     if count < match.given:
         start = match.rewound(match.setup_length).set_up(moves[:count])
     else:
         start = match.rewound(match.setup_length + count)
     if start.outcome:
-        raise Refusal(f"That game is over after move {count}. Choose an earlier one with --move.")
+        last = start.last_number()
+        raise Refusal(f"That game is over after move {last}. Choose an earlier one with --move.")
     return start
 
 

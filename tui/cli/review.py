@@ -152,8 +152,9 @@ def _as_text(record: Record, review: Review, letters: bool) -> str:
         grade = grade_of(verdict)
         grade = f"{grade}, proved" if verdict.proved and grade == verdict.verdict else grade
         words = reader.text(spaced(fault(verdict), better(verdict)))
-        number, move = number_of(review, index), reader.coordinates.move(verdict.move)
-        lines.append(f"{number:>3}. {move:8} {grade:20}{words}".rstrip())
+        number = f"{number_of(review, index)}." if review.match.is_numbered(verdict.move) else ""
+        move = reader.coordinates.move(verdict.move)
+        lines.append(f"{number:>4} {move:8} {grade:20}{words}".rstrip())
     if any(map(is_hopeless, review.judged().values())):
         lines += ["", HOPELESS]
     return "\n".join(lines)

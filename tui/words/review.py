@@ -9,15 +9,17 @@ HOPELESS = "Already lost: no move there had a real chance, so it is left out of 
 
 
 def number_of(review: Review, index: int) -> int:
-    """The one that people know the move by."""
+    """The one that people know the move by. A move without one goes by the one before."""
     own = GAMES[review.match.rules.name].move_number
-    return own(review.match.positions[index]) if own else review.number(index)
+    return own(review.match.positions[index]) if own else review.match.number_at(index)
 
 
 def name_of(review: Review, index: int, *, capital: bool = False) -> str:
-    """As in "move 7" or "guess 3"."""
-    noun = GAMES[review.match.rules.name].move_noun
-    return f"{noun.title() if capital else noun} {number_of(review, index)}"
+    """As in "move 7", "guess 3" or "the choice after move 4"."""
+    match = review.match
+    name = f"{GAMES[match.rules.name].move_noun} {number_of(review, index)}"
+    name = name if match.is_numbered(match.moves[index]) else f"the choice after {name}"
+    return name.capitalize() if capital else name
 
 
 def grade_of(verdict: Verdict) -> str:

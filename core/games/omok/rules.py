@@ -20,6 +20,7 @@ from core.games.omok.opening_rules import (
     OfferedFifth,
     OpeningRule,
     Stage,
+    is_choice,
     twins,
 )
 from core.games.omok.shapes import RULE_SETS, Ban, Shapes, Stone
@@ -323,6 +324,10 @@ class Board(Composable[Move]):
         else:
             board = self.replay(move)
         return replace(board, five=board._only_five()) if last else board
+
+    def is_numbered(self, move: str) -> bool:
+        """An opening rule speaks of stones by their numbers. Only Swap2 counts its choices."""
+        return not (self.rules.opening and is_choice(move))
 
     def _only_five(self) -> tuple[Point, ...]:
         black, white = (

@@ -137,7 +137,7 @@ def _progress(room: Room) -> str:
     match = room.match
     if room.vacant_seat is not None:
         return ""
-    return "over" if match.outcome else f"move {len(match.moves) - match.setup_length + 1}"
+    return "over" if match.outcome else f"move {match.last_number() + 1}"
 
 
 def _person_row(visitor: Visitor, me: Visitor, width: int) -> Content:

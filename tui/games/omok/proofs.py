@@ -266,7 +266,7 @@ class OmokProofs(Tools):
         at = holes.index(self._hole) if self._hole in holes else 0
         first = max(0, min(at - 1, len(holes) - _LISTED_HOLES))
         for index, hole in enumerate(holes[first : first + _LISTED_HOLES], first):
-            number, (gap, color) = len(check.start.match.moves) + len(hole.moves), _GAPS[hole.gap]
+            number, (gap, color) = check.start.match.last_number(hole.moves), _GAPS[hole.gap]
             what = f"lacks {self._page.view.label(str(hole.lacking[0]))}" if hole.lacking else "end"
             row = Content.assemble(f"{number + bool(hole.lacking)}. {what}, ", (gap, color))
             row = Content("> " if hole is self._hole_on_board() else "  ") + row

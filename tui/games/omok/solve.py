@@ -138,13 +138,14 @@ def _write_proof(path: Path, text: str, rules: Omok, found: Decision, limit: Lim
 
 
 def read_board(text: str, rules: Omok) -> Board:
-    board = rules.start(0)
-    for number, move in enumerate(_MOVE.finditer(folded(text)), 1):
+    board, number = rules.start(0), 1
+    for move in _MOVE.finditer(folded(text)):
         try:
             turn = board.parse(move[0])
             board = board.replay(turn) if turn is Pass.PASS else board.play(turn)
         except Refusal as refusal:
             raise Refusal(f"Move {number}: {refusal}") from refusal
+        number += board.is_numbered(str(turn))
     if board.outcome:
         raise Refusal(f"The game {quoted(text)} is over: {board.outcome.detail}.")
     return board

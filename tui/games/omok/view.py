@@ -192,7 +192,7 @@ class OmokView(GridView[Board]):
 
     @property
     def counts_unlisted_moves(self) -> bool:
-        return not self.position.rules.opening  # These rules speak of stones by their numbers.
+        return self.position.is_numbered(Choice.SWAP)
 
     def badge(self, seat: int, look: Look) -> Span:
         if self.position.black_seat is None:

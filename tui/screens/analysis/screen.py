@@ -254,10 +254,10 @@ class AnalysisScreen(BoardScreen):
     def _worded(self, move: str) -> Content:
         return self.board.worded(self.parts.name_of(move))
 
-    def _numbered(self, depth: int, move: str) -> str:
+    def _numbered(self, number: int | None, move: str) -> str:
         """For the tree, where pegs in color would hide which move is the current one."""
         name = self.view.reader().text(self.parts.name_of(move))
-        return f"{self.study.match.given + depth}. {name}" if self.view.lists_moves else name
+        return f"{number}. {name}" if number and self.view.lists_moves else name
 
     # Which keys are offered.
 

@@ -10,7 +10,7 @@ A tree can hold millions of moves, so only two forks are opened: the last one an
 """
 
 from collections.abc import Callable, Iterator
-from itertools import chain, islice
+from itertools import accumulate, chain, islice
 
 from textual.content import Content
 
@@ -27,6 +27,9 @@ _GAP = "  "
 _PREVIEW_MOVES = 5
 _UNREADABLE = "\ufffd"
 _WHILE_EMPTY = "Play both sides, or paste a game. Another move starts a variation."
+
+NameMove = Callable[[int | None, str], str]
+"""Words a move, given its number if it has one."""
 
 
 class Variations(Menu, inherit_bindings=False):
@@ -46,7 +49,7 @@ class Variations(Menu, inherit_bindings=False):
         bind("delete", "screen.prune", help="Delete this move and all after it"),
     ]
 
-    def __init__(self, name: Callable[[int, str], str]) -> None:
+    def __init__(self, name: NameMove) -> None:
         super().__init__()
         self._name_move = name
         self._study: Study | None = None
@@ -73,8 +76,7 @@ class Variations(Menu, inherit_bindings=False):
 
 
 class Outline:
-    def __init__(self, study: Study, width: int, name: Callable[[int, str], str]) -> None:
-        """`name` words a move, given its depth."""
+    def __init__(self, study: Study, width: int, name: NameMove) -> None:
         self._width, self._name, self._here = width, name, study.route
         self._line, self._nodes = study.line, study.tree.along(study.line)
         self.routes: list[Route] = []
@@ -82,6 +84,10 @@ class Outline:
         self.rows: list[Content] = []
         self.current_row = 0
         start = study.match.played_from
+        self._is_numbered = study.match.is_numbered
+        counts = (self._is_numbered(node.move) for node in self._nodes[1:])
+        self._numbers = list(accumulate(counts, initial=study.match.rewound(start).last_number()))
+        """Of the latest numbered move, at each depth of the line."""
         ahead_on_line = (node.move for node in self._nodes[study.depth - study.unplayed + 1 :])
         self._positions = study.match.as_far_as_legal(ahead_on_line).positions[start:]
         ahead = (at for at in range(study.depth, len(self._line)) if self._nodes[at].children[1:])
@@ -103,7 +109,7 @@ class Outline:
 
     def _wrap(self, depths: range, prefix: str, indent: str) -> None:
         for index, depth in enumerate(depths):
-            move = self._move(self._nodes[depth], self._line[:depth])
+            move = self._move(self._nodes[depth], self._line[:depth], self._numbers[depth])
             if index and self.rows[-1].cell_length + len(_GAP) + move.cell_length <= self._width:
                 self.rows[-1] += Content(_GAP) + move
             else:
@@ -115,17 +121,21 @@ class Outline:
         """One row: its first move, and then its comment or else its next moves."""
         label = self._nodes[len(route) - 1].labels.get(node.move, "")
         label = "" if _UNREADABLE in label else label
-        if note := single_line(node.comment[: self._width]) or label:
-            parts = [self._move(node, route), styled(note, "$text-muted")]
-        else:
-            line = islice(chain([node], _following(node)), _PREVIEW_MOVES)
-            parts = [self._move(each, route + (0,) * n) for n, each in enumerate(line)]
+        note = single_line(node.comment[: self._width]) or label
+        parts, number = [], self._numbers[len(route) - 1]
+        for each in islice(chain([node], _following(node)), 1 if note else _PREVIEW_MOVES):
+            number += self._is_numbered(each.move)
+            parts.append(self._move(each, route, number))
+            route += (0,)
+        if note:
+            parts.append(styled(note, "$text-muted"))
         row = styled(prefix, "$text-muted") + Content(_GAP).join(parts)
         self.rows.append(row.truncate(self._width, ellipsis=True))
 
-    def _move(self, node: Node, route: Route) -> Content:
+    def _move(self, node: Node, route: Route, number: int) -> Content:
         """A star marks a comment, and a move that has alternatives is underlined."""
-        move = Content(self._name(len(route), node.move) + ("*" if node.comment else ""))
+        name = self._name(number if self._is_numbered(node.move) else None, node.move)
+        move = Content(name + ("*" if node.comment else ""))
         if self._is_illegal(node, route):
             move += styled(" illegal", "$error")
         on_line = route == self._line[: len(route)]

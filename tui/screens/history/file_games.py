@@ -51,5 +51,5 @@ def _row(record: Record) -> GameRow:
         result = "unfinished"
     else:
         result = "drawn" if match.outcome.winner is None else f"{names[match.outcome.winner]} won"
-    date, moves = record.started.partition("T")[0], len(match.moves) - match.setup_length
+    date, moves = record.started.partition("T")[0], match.last_number()
     return GameRow(date, match.rules.name.title(), " v ".join(names), str(moves), result)

@@ -127,7 +127,9 @@ class ReviewPanel:
         review, index = self.review, self.current
         assert index is not None
         name, last = self._name(index), number_of(review, review.moves[-1])
-        title = self._titled(styled(f"{name} of {last}", "$text-muted"), index, signed=False)
+        if review.match.is_numbered(review.match.moves[index]):
+            name += f" of {last}"
+        title = self._titled(styled(name, "$text-muted"), index, signed=False)
         waiting = "" if index in review.verdicts else self._waiting()
         judgement = self._judgement(self.verdict) if self.verdict else ()
         ending = self._ending() if index == review.moves[-1] else ""
@@ -194,13 +196,13 @@ class ReviewPanel:
 
     def listed_moves(self) -> tuple[dict[int, Content], int]:
         """By number, and the number of the one on screen. A click on one goes to it."""
-        review = self.review
+        review, number = self.review, self.review.match.number_at
         moves = {
-            review.number(index): self._signed(index).stylize(f"@click=screen.go_to({index})")
+            number(index): self._signed(index).stylize(f"@click=screen.go_to({index})")
             for index in review.moves
             if self.board.view.is_listed(review.match.moves[index])
         }
-        return moves, 0 if self.current is None else review.number(self.current)
+        return moves, 0 if self.current is None else number(self.current)
 
     def graph(self, width: int, height: int, look: Look) -> Canvas:
         """Who is ahead after each move. A column is a stretch of moves, or part of one."""

@@ -37,7 +37,7 @@ async def test_the_tree_numbers_the_stones_in_every_variation(pool):
 
 
 def test_a_refused_stone_is_named_by_its_number():
-    refused = run("solve", "omok", "--opening", "taraguchi-10", *"h8 stay h9 swap a1".split())
+    refused = run("solve", "omok", "--opening", "taraguchi-10", "h8 stay h9 swap a1")
     assert "Move 3: Stone 3 must go inside" in refused.stderr
 
 

@@ -125,8 +125,10 @@ class Importer:
         sys.path += self._folders
         sys.argv = [str(self._bot)]
         os.environ["PARLOUR_SETUP"] = setup_file
-        if self._confined and "multiprocessing" in sys.modules:
-            keep_pools_in_scratch()
+        if self._confined:
+            copy_contents_only()
+            if "multiprocessing" in sys.modules:
+                keep_pools_in_scratch()
 
     def load(self, seed: int) -> Callable[..., object]:
         random.seed(seed)
@@ -226,6 +228,13 @@ def keep_pools_in_scratch() -> None:
     heap.Arena._dir_candidates = []
     # A fork server needs a Unix socket and chmod, and spawning does the same job without them.
     context.ForkServerProcess._Popen = staticmethod(context.SpawnProcess._Popen)
+
+
+def copy_contents_only() -> None:
+    """A confined bot may set no file's mode or times, as `shutil.copy` and its kin would."""
+    import shutil
+
+    vars(shutil).update(copymode=lambda *_, **__: None, copystat=lambda *_, **__: None)
 
 
 def serve(importer: Importer) -> None:

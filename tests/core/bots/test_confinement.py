@@ -141,6 +141,23 @@ async def test_numpy_helpers_and_pools_work(tmp_path, seat, printed, abi, method
     assert printed == []
 
 
+COPIES = """
+import pathlib, shutil
+
+def get_next_move(board, color):
+    shutil.copy("book.txt", "first")
+    pathlib.Path("folder").mkdir()
+    shutil.copy2("first", "folder/second")
+    shutil.copytree("folder", "again")
+    return open("again/second").read()
+"""
+
+
+async def test_a_bot_can_copy_its_own_files(tmp_path, seat, abi):
+    folder = write_files(tmp_path, {"ada.py": COPIES, "book.txt": "3,4"})
+    assert await seat(Bot(folder / "ada.py"), 120).choose(after()) == "3,4"
+
+
 def test_the_probe_passes(abi, probed_afresh):
     assert confinement.obstacle() == ""
 

@@ -13,7 +13,7 @@ from core.storage.documents import Topic, review_topic
 from core.storage.store import Store
 
 
-class StoredReview(Struct, tag_field="edition", tag=4):
+class StoredReview(Struct, tag_field="edition", tag=5):
     """Raise the edition when a coach's grades or words change, and games are judged again."""
 
     verdicts: dict[int, Verdict | None]

@@ -163,7 +163,7 @@ def test_a_review_comes_back_whole_for_the_same_moves_and_owner(store):
     assert not stored_review(store, "ada", replace(record, match=BLACK_WINS.rewound(8))).verdicts
 
 
-@pytest.mark.parametrize("edition", [1, 3, 5])
+@pytest.mark.parametrize("edition", [1, 3, 99])
 def test_a_review_of_another_edition_is_not_used(edition):
     stored = msgspec.to_builtins(StoredReview({0: verdict()}))
     assert restore(Review(BLACK_WINS), stored).verdicts

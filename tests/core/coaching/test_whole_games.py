@@ -32,6 +32,13 @@ def test_stones_in_the_corner_get_a_poor_figure():
     assert review.verdicts[4].verdict != "best"
 
 
+def test_a_slip_on_the_edge_is_told_so_and_is_never_called_hard_to_see():
+    review = reviewed(Match.start(Omok(), 0, ["1,1", "3,3", "1,2", "4,4", "1,3"]))
+    slips = [review.verdicts[at] for at in review.slips(0)]
+    assert len(slips) > 1 and all(each.findable for each in slips)
+    assert "Too near the edge" in str(slips[1].comment)
+
+
 @pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize(("game", "level"), [("omok", RANDOM), ("omok", 2), ("chomp", 2)])
 def test_a_game_has_a_retry_and_a_lesson_where_its_graph_sinks(game, level, seed):

@@ -70,7 +70,8 @@ class MastermindView(BoardView[PegBoard]):
         guess = self.position.parse(move)
         if isinstance(guess, Code):
             self.code.colors, self.code.held = list(guess), set()
-            self.penciling, self._is_told = None, True
+            # A lesson's code may be face up, and then there is nothing to deduce.
+            self.penciling, self._is_told = None, self.position.secret is None
 
     def try_again(self, move: str) -> None:
         self.code.colors, self.code.slot = list(self.position.rules.read_code(move)), 0

@@ -85,8 +85,9 @@ def puzzles_chart(practice: PracticeProgress, width: int, look: Look) -> list[Li
     theme = look.theme
     rating = Span(str(practice.rating), theme.accent, style=BOLD)
     streak = Span(str(practice.best_streak), theme.accent, style=BOLD)
+    solved = f"{practice.solved:,} of {practice.tried:,} solved" if practice.tried else "none tried"
     return [
-        heading(f"Puzzles: {practice.solved:,} of {practice.tried:,} solved", width, look),
+        heading(f"Puzzles: {solved}", width, look),
         [Span("Puzzle rating ", theme.text), rating, Span("  Best streak ", theme.text), streak],
     ]
 

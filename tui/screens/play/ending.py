@@ -29,6 +29,7 @@ class Ending:
         self._level = self._setup.level if snapshot.seats else 0
         self.card = EndCard(page.session, place.table, snapshot, page.board)
         self.daily, self._steps = DailyCard(page.session), NextSteps()
+        self._was_asked_early = False
         self.redraw()
         self._widgets: list[Widget] = [self.daily, self._steps, self.card]
 
@@ -58,6 +59,9 @@ class Ending:
         if self.card.achievement.is_first_win and not is_celebrated:
             self._widgets.append(occasion := self._occasion())
             self._page.mount(occasion, before=self.daily)
+        if self._was_asked_early and not self.card.review.unjudged:
+            self._was_asked_early = False
+            self._page.app.clear_notifications()
         self.redraw()
 
     def _occasion(self) -> Occasion:
@@ -128,4 +132,5 @@ class Ending:
 
     def _require_review(self) -> None:
         if self.card.review.unjudged:
-            raise Refusal("The coach hasn't been through the game yet.")
+            self._was_asked_early = True
+            raise Refusal("The coach is still reviewing the game.")

@@ -29,6 +29,7 @@ FINDABLE_WIN = 4
 """In the winner's moves, the five included: one threat, a double threat, an open four, five."""
 _COUNTED_WIN = 8
 _EDGE, _IN_REACH = 3, 4
+_ON_THE_EDGE = "Too near the edge, where few rows of five fit."
 
 
 class Explanation(NamedTuple):
@@ -181,6 +182,8 @@ def _weaker(move: Effects, better: Effects, played: Prospect) -> Explanation:
         own = (stone for stone in stones_in(*reply.made[:2]) if stone != reply.point)
         words = say("Lets {} attack with {}.", move.enemy, kinds(reply.made), marks=own)
         return Explanation(words, _lesson_of(reply, "defending"), findable=len(reply.made) > 1)
+    if not move.made and _line_from_edge(move) < min(_EDGE, _line_from_edge(better)):
+        return Explanation(say(_ON_THE_EDGE, marks=[move.point]), "open-three", findable=True)
     did, lacks = sentence("", what_it_does(move)), _shortcoming(move, better, reply)
     return Explanation(fitting(spaced(did, lacks), lacks), "defending")
 
@@ -207,10 +210,12 @@ def _stray(move: Effects) -> str:
     theirs = [at for at, stone in move.board.stones.items() if stone is not move.board.color]
     if theirs and not move.made and min(distance(move.point, at) for at in theirs) > _IN_REACH:
         return "This stone is far from the fight."
-    last = move.board.rules.size + 1
-    if not move.board.placed and min(*move.point, last - max(move.point)) <= _EDGE:
-        return "Too near the edge, where few rows of five fit."
-    return ""
+    return _ON_THE_EDGE if not move.board.placed and _line_from_edge(move) <= _EDGE else ""
+
+
+def _line_from_edge(move: Effects) -> int:
+    """The edge itself is 1."""
+    return min(*move.point, move.board.rules.size + 1 - max(move.point))
 
 
 def _reply(move: Effects, played: Prospect) -> Effects | None:

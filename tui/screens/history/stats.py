@@ -38,6 +38,7 @@ class _Charts(PaintedLines):
 class StatsScreen(Page):
     CSS_PATH = "stats.tcss"
     TITLE = "Stats"
+    VERTICAL_BREAKPOINTS = [(0, "-low"), (26, "-tall")]
     BINDINGS = [
         bind("left", "game(-1)", "game", help="Show another game", shown="←→"),
         bind("right", "game(1)", help="Show another game"),

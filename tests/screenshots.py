@@ -1,6 +1,6 @@
 """Fills screenshots/ with photographs of real terminals: `make screenshots`.
 
-Pictures are taken in kitty, and text boards in xterm. Name scenes to take only those.
+Pictures are taken in kitty, and text boards in xterm and kitty. Name scenes to take only those.
 """
 
 import os
@@ -8,22 +8,26 @@ import select
 import subprocess
 import sys
 import tempfile
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from PIL import Image
 
+from core.catalog import GAMES
+from core.storage.store import HOME, Store
 from tests.support.hosting import Server, take_turns
 from tests.support.terminal import PARLOUR, parlour
 from tests.support.window import Window
+from tui.settings.preferences import PREFERENCES, Preferences
 
 FOLDER = Path(__file__).parent.parent / "screenshots"
 LARGE, SMALL, FILM = (120, 40), (80, 24), (110, 36)
 OMOK = "8,8 9,7 7,8 9,8 9,6 8,7 7,7 6,6 6,8 7,6 10,9 8,6 10,8 6,5 5,4 6,4 6,3 5,6"
 ENDING = "4,6 7,5 5,3 8,3 7,4 8,5 8,4 5,5 4,5 9,5"
 MASTERMIND = ("mastermind", "--secret", "gvro", "--seed", 1)
-CHOMP = ("chomp", "--first", "Player 1", "--second", "Player 2")
-GO_BOARD = ("omok", "--black", "Player 1", "--white", "Player 2")
+CHOMP = ("chomp", "--first", "You", "--second", "Guest")
+AGAINST_EMBER = ("omok", "--white", "computer:6")
+GO_BOARD = ("omok", "--black", "You", "--white", "Guest")
 KITTY_PICTURE = b"a=p,"
 
 
@@ -31,7 +35,7 @@ KITTY_PICTURE = b"a=p,"
 def playing(kind, size, *words):
     with Window(kind, size) as window, parlour(*words, size=size, emulator=window) as terminal:
         terminal.until(lambda text: "Parlour" in text and "compiling" not in text)
-        if kind == "kitty" and "learn" not in words:
+        if kind == "kitty" and "text" not in words:
             terminal.until(lambda _: KITTY_PICTURE in terminal.output)
         yield terminal
 
@@ -59,51 +63,70 @@ def guess(terminal, codes):
         terminal.until(f"Guess {number}")
 
 
-def boards(kind, suffix=""):
-    with playing(kind, LARGE, *MASTERMIND) as terminal:
+def boards(kind, size, suffix="", *flags):
+    with playing(kind, size, *MASTERMIND, *flags) as terminal:
         guess(terminal, "rroy bgiv oygg vorb irvo")
         terminal.press("gv")
         save(terminal, f"mastermind{suffix}")
-    with playing(kind, LARGE, "chomp", "--second", "computer:3") as terminal:
-        play_line(terminal, "7,11 5,15 9,4 2,18")
-        terminal.press("down", *["left"] * 8)
+    chomp = "chomp", "--second", "computer:4", "--rows", 6, "--cols", 9
+    with playing(kind, size, *chomp, *flags) as terminal:
+        play_line(terminal, "5,6 3,8 6,3 2,9")
+        terminal.press(*["left"] * 4, "down")
         save(terminal, f"chomp{suffix}")
-    with playing(kind, LARGE, "omok", "--white", "computer:6") as terminal:
+    with playing(kind, size, *AGAINST_EMBER, *flags) as terminal:
         play_line(terminal, OMOK)
         terminal.press("up")
         save(terminal, f"omok{suffix}")
 
 
+def climb():
+    """Make the player someone who is part of the way up each ladder."""
+    beaten = {"mastermind": 4, "chomp": 3, "omok": 5}
+    with closing(Store(GAMES)) as store:
+        store.write_note(HOME, PREFERENCES, Preferences(beaten=beaten, last_game="omok"))
+
+
+def home():
+    climb()
+    with playing("kitty", SMALL) as terminal:
+        save(terminal, "home")
+    with playing("kitty", LARGE) as terminal:
+        terminal.press("#")
+        terminal.until("› Ladder")
+        save(terminal, "ladder")
+
+
 def pictures():
-    for size in (LARGE, SMALL):
-        with playing("kitty", size) as terminal:
-            save(terminal, "home")
-    boards("kitty")
+    boards("kitty", LARGE)
 
 
 def text():
-    boards("xterm", "-text")
+    boards("xterm", LARGE, "-text")
 
 
-def learning():
-    with playing("kitty", LARGE, *GO_BOARD) as terminal:
-        play_line(terminal, f"{OMOK} {ENDING}")
+def small_text():
+    boards("kitty", SMALL, "-text", "--graphics", "text")
+    review(SMALL, "review-text", "--graphics", "text")
+
+
+def review(size, name, *flags):
+    with playing("kitty", size, *AGAINST_EMBER, *flags) as terminal:
+        play_line(terminal, OMOK)
+        terminal.press("x")
+        terminal.until("(y/n)")
+        terminal.press("y")
         terminal.until("Accuracy", seconds=600)
-        save(terminal, "ending")
         terminal.press("a")
-        terminal.until(lambda text: "› Review" in text and "to judge" not in text)
-        terminal.press("end", "up")
-        save(terminal, "review")
+        terminal.until(lambda text: "› Review" in text and "Decided by" in text)
+        save(terminal, name)
+
+
+def study():
+    review(LARGE, "review")
     with playing("kitty", LARGE, "analyze", "omok") as terminal:
         play_line(terminal, OMOK[: OMOK.index(" 6,8")])
         terminal.until(lambda text: "depth 1" in text and "depth 1 " not in text, seconds=600)
         terminal.emulator.photograph().save(FOLDER / "analysis-120x40.png", optimize=True)
-    with playing("kitty", LARGE, "learn", "omok") as terminal:
-        terminal.until("The open three")
-        terminal.press("down", "down", "down", "enter")
-        terminal.until("You play")
-        terminal.press("up", "up")
-        save(terminal, "lesson")
 
 
 def hosted():
@@ -173,13 +196,15 @@ class Film:
 
 def animation():
     film = Film()
+    climb()
     with film.scene("kitty"):
         film.press("", hold=1600)
+        film.press("#", hold=1600)
     with film.scene("kitty", *GO_BOARD) as terminal:
         play_line(terminal, f"{OMOK} {ENDING}")  # A rehearsal, so that no frame waits to be drawn.
         terminal.until("Accuracy", seconds=600)
         terminal.press("n")
-        terminal.until("to move")
+        terminal.until(lambda text: "Accuracy" not in text)
         play_line(terminal, f"{OMOK} 4,6 7,5 5,3 8,3 7,4 8,5")
         film.press("", hold=500)
         for steps in (["left"], ["right", *["up"] * 3], ["up"]):
@@ -210,12 +235,14 @@ def animation():
     )
 
 
-SCENES = {scene.__name__: scene for scene in (pictures, text, learning, hosted, animation)}
+SCENES = {
+    scene.__name__: scene for scene in (home, pictures, text, small_text, study, hosted, animation)
+}
 
 
 def in_a_fresh_home(scene):
-    with tempfile.TemporaryDirectory() as home:
-        os.environ.update(XDG_DATA_HOME=home, XDG_CONFIG_HOME=home)
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ.update(XDG_DATA_HOME=folder, XDG_CONFIG_HOME=folder)
         scene()
 
 

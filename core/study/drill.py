@@ -92,13 +92,18 @@ class Drill:
         self.study = self.start.at(due[0]) if due else self.start
         self._reply()
 
-    def play(self, move: str) -> bool:
-        """Whether it is right. If so, it is played and answered. Raises a Refusal if illegal."""
+    def play(self, move: str) -> str | None:
+        """A right move is played and answered, and returned as the book has it.
+
+        Raises a Refusal if the move is illegal.
+        """
         move, _ = replayed(self.study.position, move)
-        if (step := self.answers.get(move)) is not None:
-            self.study, self.is_review = self.study.at((*self.study.route, step)), False
-            self._reply()
-        return step is not None
+        if (step := self.answers.get(move)) is None:
+            return None
+        self.study, self.is_review = self.study.at((*self.study.route, step)), False
+        in_book = self.study.node.move
+        self._reply()
+        return in_book
 
     def _is_mine(self) -> bool:
         return not self.study.position.outcome and self.study.position.turn == self.seat

@@ -45,3 +45,9 @@ def test_playing_on_from_a_move_counts_stones():
     text = json.dumps(unnamed(GAME).to_json())
     refused = run("omok", "--plain", "--from", "-", "--move", 7, typed=text)
     assert "the game has 6 moves" in refused.stderr
+
+
+def test_unnamed_players_keep_their_colors_names_in_sgf():
+    written = run("convert", "-", "--to", "sgf", typed=json.dumps(unnamed(GAME).to_json()))
+    assert "PB[White]" not in written.stdout and ";B[gi]" in written.stdout
+    assert "Only JSON keeps the rule Soosyrv-8" in written.stderr

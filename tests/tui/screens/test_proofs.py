@@ -79,3 +79,15 @@ async def test_a_drill_brings_back_a_miss_on_another_day(pool, store):
         await you.press("/", "9,7", "enter")
         await you.reads("1 of 1 right")
     assert store.read_note(HOME, topic)[place].due > today
+
+
+async def test_a_drill_and_a_set_up_keep_the_board_turned(pool):
+    async with running(pool, board("8,8 7,8", "7,9 6,10")) as you:
+        await you.press("e", "|")
+        mirrored = you.page.view.symmetry
+        await you.press("$", "/", "7,7", "enter")
+        await you.reads("Right. The book has its mirror image, 7,9.")
+        assert you.page.view.symmetry == mirrored != 0
+        await you.press("escape", "*")
+        await you.reads("Tab changes the side to move")
+        assert you.page.view.symmetry == mirrored

@@ -1,8 +1,7 @@
 """Chomp's parts of the analysis board: the score, and setting a cookie up."""
 
 from dataclasses import replace
-
-from textual.screen import Screen
+from typing import Any
 
 from core.games.chomp.rules import Cookie
 from core.games.chomp.set_up import bites_to, read_lengths, whole_shape
@@ -13,6 +12,7 @@ from tui.games.chomp.board import ChompBoard
 from tui.games.chomp.view import ChompView
 from tui.screens.analysis.parts import AnalysisParts, StartFrom
 from tui.screens.analysis.set_up import Draft, SetUpScreen
+from tui.screens.board import BoardScreen
 
 
 class ChompAnalysis(AnalysisParts[Cookie]):
@@ -24,7 +24,7 @@ class ChompAnalysis(AnalysisParts[Cookie]):
             f", {mine}:{theirs}" if position.rules.treats else ""
         )
 
-    def set_up(self, position: Cookie, match: Match, done: StartFrom) -> Screen[None]:
+    def set_up(self, position: Cookie, match: Match, done: StartFrom) -> BoardScreen[Any]:
         return SetUpScreen(ChompDraft(position, match.rewound(0)), done)
 
 

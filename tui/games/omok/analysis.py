@@ -3,10 +3,9 @@
 import math
 from collections.abc import Mapping, Sequence
 from string import ascii_uppercase
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from textual.app import ComposeResult
-from textual.screen import Screen
 from textual.widget import Widget
 
 from core.catalog import GAMES
@@ -142,6 +141,10 @@ class OmokAnalysis(AnalysisParts[Board]):
         assert isinstance(view, OmokView)
         view.symmetry = composed(view.symmetry, MIRRORED if mirrors else CLOCKWISE)
 
+    def turn_like(self, view: BoardView[Board], model: BoardView[Board]) -> None:
+        assert isinstance(view, OmokView) and isinstance(model, OmokView)
+        view.symmetry = model.symmetry
+
     def suffix(self, study: Study) -> str:
         return "lib" if study.tree.is_packed else "sgf"
 
@@ -155,7 +158,7 @@ class OmokAnalysis(AnalysisParts[Board]):
             raise Refusal("There is no opponent to move here.")
         return Pass.PASS
 
-    def set_up(self, position: Board, match: Match, done: StartFrom) -> Screen[None]:
+    def set_up(self, position: Board, match: Match, done: StartFrom) -> BoardScreen[Any]:
         return SetUpScreen(OmokDraft(position), done)
 
     def link(self, match: Match, warn: Warn) -> str:

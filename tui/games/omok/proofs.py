@@ -135,7 +135,7 @@ class OmokProofs(Tools):
 
         session = self._page.session
         try:
-            jobs.require_free(board)
+            jobs.require_values(board)
             await asyncio.sleep(_SETTLE_SECONDS)
             job = partial(jobs.move_values, board, session.analysis_limit)
             self._values = await session.engines.study(self._page.game, job, report)

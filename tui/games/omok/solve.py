@@ -103,8 +103,10 @@ def solve(
 
     def answer(text: str) -> str:
         board = read_board(text, rules)
-        if every_move or proof:
+        if proof:
             jobs.require_free(board)
+        if every_move:
+            jobs.require_values(board)
         wait_for_engine(OMOK)
         found = with_progress("Thinking", partial(_search, board, limit, lines, every_move))
         if proof:

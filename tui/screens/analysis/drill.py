@@ -13,7 +13,7 @@ from textual.content import Content
 
 from core.model.game import Refusal
 from core.model.grid import Point, read_pair
-from core.model.remark import say
+from core.model.remark import say, spaced
 from core.model.text import counted
 from core.storage.database import StoreTrouble
 from core.study.drill import Drill, Misses, answered, misses_topic
@@ -92,9 +92,11 @@ class DrillScreen(BoardScreen):
         if moves[1:]:
             raise Refusal("Play one move at a time.")
         place = self.drill.place
-        if self.drill.answers and self.drill.play(moves[0]):
+        if self.drill.answers and (in_book := self.drill.play(moves[0])):
             await self._count(place, is_right=True)
-            self._is_shown, self._remark = False, styled("Right.", "bold $success")
+            mirrored = say("The book has its mirror image, {}.", self._parts.name_of(in_book))
+            words = spaced("Right.", "" if in_book == moves[0] else mirrored)
+            self._is_shown, self._remark = False, self.board.worded(words, "bold $success")
             self.redraw()
         else:
             await self.action_show("Not that one. ")

@@ -1,12 +1,11 @@
 """What a game adds to the analysis board. The defaults suit any game of two sides."""
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, ClassVar, Generic
+from typing import TYPE_CHECKING, Any, ClassVar, Generic
 
 from textual.app import ComposeResult
 from textual.content import Content
 from textual.message import Message
-from textual.screen import Screen
 from textual.widget import Widget
 
 from core.catalog import GAMES
@@ -101,6 +100,9 @@ class AnalysisParts(Generic[Shown]):
     def show_assessment(self, found: Assessment) -> None:
         """Called whenever the engine has more to say."""
 
+    def turn_like(self, view: BoardView[Shown], model: BoardView[Shown]) -> None:
+        """So that no piece moves when another screen takes the position over."""
+
     # Finding other places in the tree. These two block.
 
     def search(self, study: Study, text: str) -> "SearchHit | None":
@@ -149,7 +151,7 @@ class AnalysisParts(Generic[Shown]):
         """A quarter turn clockwise, or else left for right."""
         raise NotImplementedError
 
-    def set_up(self, position: Shown, match: Match, done: StartFrom) -> Screen[None]:
+    def set_up(self, position: Shown, match: Match, done: StartFrom) -> BoardScreen[Any]:
         raise NotImplementedError
 
     def link(self, match: Match, warn: Warn) -> str:

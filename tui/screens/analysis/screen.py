@@ -430,7 +430,7 @@ class AnalysisScreen(BoardScreen):
     async def action_drill(self) -> None:
         from tui.screens.analysis.drill import DrillScreen
 
-        await self.parlour.open(DrillScreen(self.study, self.parts))
+        await self._open_turned(DrillScreen(self.study, self.parts))
 
     async def action_play_on(self) -> None:
         position, parts = self.study.position, self.parts
@@ -444,7 +444,11 @@ class AnalysisScreen(BoardScreen):
 
     async def action_set_up(self) -> None:
         match = self.study.match
-        await self.parlour.open(self.parts.set_up(match.position, match, self.exchange.start_from))
+        await self._open_turned(self.parts.set_up(match.position, match, self.exchange.start_from))
+
+    async def _open_turned(self, screen: BoardScreen) -> None:
+        self.parts.turn_like(screen.view, self.view)
+        await self.parlour.open(screen)
 
     def action_filter(self) -> None:
         self.parts.ask_for_filter(self.prompt)

@@ -112,6 +112,8 @@ class Transcript:
         if not isinstance(board, Board):
             raise BadRecord(f"Only JSON can hold a game of {match.rules.name.title()}.")
         black, white = (record.players[board.seat_of(color)] for color in Stone)
+        if (white, black) == Omok.seats:  # Nobody was named, so there are no names to swap.
+            black, white = Omok.seats
         if result and result.winner is not None:
             result = replace(result, winner=int(result.winner == board.seat_of(Stone.WHITE)))
         tree = record.tree
@@ -123,8 +125,8 @@ class Transcript:
         rules, date = board.rules, record.started[: len("2026-12-25")]
         if rules.swap2:
             warn("Only JSON can hold Swap2's choices, so they are left out.")
-        elif rules.opening:
-            warn(f"Only JSON can hold the opening {rules.opening}, so only its stones are moves.")
+        elif rules.opening_rule:
+            warn(f"Only JSON keeps the rule {rules.opening_rule.title}. This has just the stones.")
         is_ruling = bool(match.ruling and match.ruling.reason != FORBIDDEN_BLOCK)
         game = cls(rules.size, steps, rules.rule, (black, white), result, date, given=given)
         legal_moves = sum(not is_choice(move) for move in match.moves)

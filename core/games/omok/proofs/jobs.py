@@ -1,9 +1,10 @@
 """What a screen or a command asks for. Each loads the engine only where it runs."""
 
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, NamedTuple
 
+from core.games.omok.opening_rules import OFFER, Duty
 from core.games.omok.rules import Board
 from core.model.game import Refusal
 from core.model.tree import Node
@@ -36,11 +37,23 @@ def require_free(board: Board) -> None:
         raise Refusal("Proofs start once the opening rule has run its course.")
 
 
+def require_values(board: Board) -> None:
+    """Renju's openings limit no stone after the fifth, so a fifth move has its usual value."""
+    rule = board.rules.opening_rule
+    if not (board.stage and rule and rule.is_renju):
+        require_free(board)
+    elif len(board.placed) != 4 or board.duty not in (Duty.PLACE, Duty.OFFER):
+        raise Refusal("Until the opening is over, only Black's fifth moves have values.")
+
+
 def every_move(board: Board, limit: Limit, control: Control) -> list[Decision]:
     """Best first."""
     from core.games.omok.engine import decision_of
 
-    return list(map(decision_of, _every_move(board, limit, control)))
+    found = list(map(decision_of, _every_move(board, limit, control)))
+    if board.duty is not Duty.OFFER:
+        return found
+    return [replace(each, move=OFFER + each.move, line=(OFFER + each.move,)) for each in found]
 
 
 def move_values(board: Board, limit: Limit, control: Control) -> list[MoveValue]:
@@ -56,7 +69,7 @@ def _every_move(board: Board, limit: Limit, control: Control) -> "list[Analysis]
         control.report(ValuesSoFar(moves=_values(found)))
 
     with control.deadline(limit.seconds):
-        return values.every_move(board.free, limit.nodes or NO_LIMIT, control, report)
+        return values.every_move(board, limit.nodes or NO_LIMIT, control, report)
 
 
 def _values(found: "list[Analysis]") -> list[MoveValue]:

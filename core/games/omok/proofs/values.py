@@ -62,10 +62,13 @@ def every_move(
     Every round gives the moves that are still open twice the nodes of the last. The first round,
     which looks at little more than fours, is finished even if time is up.
     """
+    points, board = board.opening_points or board.rules.points(), board.free
     with team_at(board, control, entries_for(nodes)) as team:
         searcher = team.searcher
         liked = [point_of(cell, searcher.size) for cell in searcher.liked_moves(MAX_AREA)]
-        moves = filter(board.allows, dict.fromkeys([*liked, *board.rules.points()]))
+        moves = filter(
+            board.allows, dict.fromkeys([*(at for at in liked if at in points), *points])
+        )
         found = {move: value_of_move(team, board, move, 0) for move in moves}
         for doublings in count():
             on_round(ranked := _ranked(found))

@@ -143,3 +143,14 @@ def test_no_file_is_written_without_a_proof(solve, tmp_path):
     assert (status, "No win was proved" in err) == (1, True)
     assert solve(f"--proof {tmp_path / 'win.pos'} {OPEN_THREE}")[0] == 2
     assert not list(tmp_path.glob("win.*"))
+
+
+def test_fifth_moves_have_values_as_far_as_the_opening_allows_them(solve):
+    def valued(options):
+        answer = json.loads(solve(f"--json --every-move --nodes 2000 --opening {options}")[1])
+        return {each["move"] for each in answer["every_move"]}
+
+    offers = valued("rif h8 h9 h7 stay h6 offer:g7")
+    assert len(offers) == 225 - 4 - 4 and "offer:7,7" in offers and "offer:8,9" not in offers
+    assert len(valued("taraguchi-10 h8 stay h9 stay i9 stay i7 stay")) == 9 * 9 - 4
+    assert solve("--every-move --opening rif h8 h9 h7 stay")[0] == 1

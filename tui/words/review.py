@@ -33,7 +33,7 @@ def is_hopeless(verdict: Verdict) -> bool:
 
 def fault(verdict: Verdict) -> Remark:
     """The comment, which is softened if nobody could be expected to do better."""
-    return spaced(verdict.comment, "" if verdict.findable else "This was hard to see.")
+    return spaced(verdict.comment, "" if verdict.findable else "The best move was hard to see.")
 
 
 def better(verdict: Verdict) -> Remark:

@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
+from importlib import import_module
 from typing import Any
 
 from textual import events, work
@@ -336,6 +337,10 @@ class ParlourApp(App[str], inherit_bindings=False):
 
         own = self.session.ui(record.match.rules.name).analysis
         return (own or AnalysisScreen)(record, slot, at)
+
+    def prepare_analysis(self) -> None:
+        """Imports the analysis board meanwhile, so that the key that opens it needn't wait."""
+        self.run_worker(asyncio.to_thread(import_module, "tui.screens.analysis.screen"))
 
     # The keys that work on every screen.
 

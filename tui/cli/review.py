@@ -148,13 +148,14 @@ def _as_text(record: Record, review: Review, letters: bool) -> str:
     names = announce.names_of(record.seated_players)
     reader = ui_of(record.match.rules.name).reader(record.match.position, letters, names)
     lines = [*map(reader.text, _summary(record, review, names)), ""]
+    width = max([8, *(len(each.move) for each in review.judged().values())])
     for index, verdict in review.judged().items():
         grade = grade_of(verdict)
         grade = f"{grade}, proved" if verdict.proved and grade == verdict.verdict else grade
         words = reader.text(spaced(fault(verdict), better(verdict)))
         number = f"{number_of(review, index)}." if review.match.is_numbered(verdict.move) else ""
         move = reader.coordinates.move(verdict.move)
-        lines.append(f"{number:>4} {move:8} {grade:20}{words}".rstrip())
+        lines.append(f"{number:>4} {move:{width}} {grade:20}{words}".rstrip())
     if any(map(is_hopeless, review.judged().values())):
         lines += ["", HOPELESS]
     return "\n".join(lines)
@@ -169,8 +170,9 @@ def _summary(record: Record, review: Review, names: tuple[str, str]) -> Iterator
     if shown := [f"{name} {share}%" for name, share in accuracies if share is not None]:
         yield f"Accuracy: {', '.join(shown)}"
     deciding = review.deciding_move()
+    costly = "Costly:" if deciding is None else "Also costly:"
     for index in sorted(review.key_moves(), key=lambda index: index != deciding):
-        role = "Decided by" if index == deciding else "Also costly:"
+        role = "Decided by" if index == deciding else costly
         played = say("({}, {}).", Seat(review.mover(index)), Notated(match.moves[index]))
         yield spaced(role, name_of(review, index), played, why_it_mattered(review, index))
     if lesson := lesson_for(GAMES[match.rules.name], review, deciding):

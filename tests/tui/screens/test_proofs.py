@@ -91,3 +91,16 @@ async def test_a_drill_and_a_set_up_keep_the_board_turned(pool):
         await you.press("escape", "*")
         await you.reads("Tab changes the side to move")
         assert you.page.view.symmetry == mirrored
+
+
+async def test_a_drill_and_a_check_find_the_branch_from_its_mirror_image(pool):
+    async with running(pool, board("8,8 7,8", "7,9 6,10 9,7", "7,7")) as you:
+        await you.press("e", "/", "7,7", "enter")
+        await you.reads("as a mirror image")
+        await you.press("$")
+        await you.reads("Your move, as White")
+        assert you.page.drill.study.match.moves[-1] == "7,9" and you.page.view.symmetry
+        await you.press("escape", ",", "/", "7,7", "enter")
+        await you.reads("as a mirror image")
+        await you.press("&")
+        await you.reads("'s win:")

@@ -29,12 +29,10 @@ from tui.drawing.canvas import BOLD, Line, Span
 from tui.drawing.prose import paragraph
 from tui.drawing.theme import Look
 from tui.games.omok.explorer import Explorer
-from tui.games.omok.set_up import OmokDraft
 from tui.games.omok.view import OmokView, balance
 from tui.screens.analysis.editor import Editor
 from tui.screens.analysis.parts import AnalysisParts, StartFrom, Tools
 from tui.screens.analysis.prompt import Prompt
-from tui.screens.analysis.set_up import SetUpScreen
 from tui.screens.board import BoardScreen
 from tui.session import Session
 from tui.widgets.painted import PaintedLines
@@ -159,6 +157,9 @@ class OmokAnalysis(AnalysisParts[Board]):
         return Pass.PASS
 
     def set_up(self, position: Board, match: Match, done: StartFrom) -> BoardScreen[Any]:
+        from tui.games.omok.set_up import OmokDraft
+        from tui.screens.analysis.set_up import SetUpScreen
+
         return SetUpScreen(OmokDraft(position), done)
 
     def link(self, match: Match, warn: Warn) -> str:

@@ -70,6 +70,14 @@ class Finder:
         if not (found := self.transpositions):
             raise Refusal("The tree has nothing on this position anywhere else.")
         study = self._editor.study
-        there = next((each for each in found if each.route > study.route), found[0])
+        self._go(next((each for each in found if each.route > study.route), found[0]))
+
+    def go_to_branch(self) -> None:
+        """If no move follows here, to a place with this position where the tree does go on."""
+        onward = [each for each in self.transpositions if each.moves]
+        if onward and not self._editor.study.node.children:
+            self._go(onward[0])
+
+    def _go(self, there: Transposition) -> None:
         self._parts.turn_to_match(self._page.view, there.symmetry)
-        self._editor.go_to(study.at(there.route))
+        self._editor.go_to(self._editor.study.at(there.route))

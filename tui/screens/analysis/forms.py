@@ -32,6 +32,7 @@ class NewAnalysisScreen(FormScreen):
         """The form is as tall for every game, so that its first line stays where it is."""
         most = max(len(each.lines) for each in self._choice.options.values())
         self.query_one(Form).styles.height = 3 + most
+        self.call_after_refresh(self.parlour.prepare_analysis)
 
     @on(Changed)
     def _follow_game(self) -> None:

@@ -418,6 +418,8 @@ class AnalysisScreen(BoardScreen):
             await self.query_one("#facts").mount(tools, after=self.engine)
             self.tools = tools
         self.app.clear_notifications()
+        if tool == "check":
+            self.finder.go_to_branch()
         self.tools.use(tool)
         self.redraw()
 
@@ -430,6 +432,7 @@ class AnalysisScreen(BoardScreen):
     async def action_drill(self) -> None:
         from tui.screens.analysis.drill import DrillScreen
 
+        self.finder.go_to_branch()
         await self._open_turned(DrillScreen(self.study, self.parts))
 
     async def action_play_on(self) -> None:

@@ -80,6 +80,7 @@ class ReviewScreen(BoardScreen):
     def on_mount(self) -> None:
         self._replay = self.set_interval(_REPLAY_SECONDS, self._replay_a_move, pause=True)
         self._judge_all()
+        self.call_after_refresh(self.parlour.prepare_analysis)
 
     def on_resize(self) -> None:
         self.call_after_refresh(self._fit_the_words)

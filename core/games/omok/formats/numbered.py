@@ -99,6 +99,7 @@ def _game(text: str, tags: dict[str, str], size: int) -> Transcript:
         players=(second, first) if is_swapped else (first, second),
         result=result,
         date=date_named(tags.get("date", "")),
+        usual_rule="renju" if offers else "exact" if is_playok else Omok.rule,
     )
 
 

@@ -106,7 +106,7 @@ def test_playok_names_who_opened_and_the_choice_gives_the_colors(moves, black):
     game = only_game(PLAYOK + moves)
     assert game.match.moves == ("5,4", "3,5", "2,5", "6,4", "7,5")
     assert (game.players[0], game.players[game.match.outcome.winner]) == (black, "ada")
-    assert game.started == "2026-06-22"
+    assert (game.started, game.match.rules.rule) == ("2026-06-22", "exact")
 
 
 def test_playok_gives_the_size_and_its_other_games_are_refused():
@@ -134,7 +134,7 @@ def test_a_link_with_loose_stones_is_set_up_and_one_without_moves_says_so():
 @pytest.mark.parametrize("text", [FIFTHS, "1.h8 2.h9 3.j10 4.i9 5.g9[g9 9,7 i7] 6.j9 7.a1"])
 def test_offered_fifths_are_labels_and_not_moves(text):
     game = only_game(text)
-    assert game.match.moves[4:] == ("7,7", "7,10", "15,1")
+    assert (game.match.moves[4:], game.match.rules.rule) == (("7,7", "7,10", "15,1"), "renju")
     assert game.tree.at((0,) * 4).labels == {"7,7": "A", "9,7": "B", "9,9": "C"}
     assert "empty points" in only_error(text.replace("i7", "h8"))
     assert "is not a point" in only_error("1. h8 (h9) i9")

@@ -8,7 +8,7 @@ from textual.content import Content
 from textual.widget import Widget
 
 from tui.widgets.bindings import Shortcut, shortcuts_of
-from tui.widgets.text import styled
+from tui.widgets.text import first_details, styled
 
 _STUDYING = ("earlier", "above", "threat", "set_up")
 _ORDER = ("up", "left", "down", "play", "type", *_STUDYING, "", "settings", "back", "help", "quit")
@@ -37,9 +37,7 @@ class TitleBar(Widget):
         while (title := arrow.join(crumbs)).cell_length >= spare and crumbs[1:]:
             del crumbs[0]  # The app's name is missed least, and the screen's own most.
         room = max(1, self.size.width - title.cell_length - 1)
-        while cell_len(sub_title) > room and " · " in sub_title:
-            sub_title = sub_title.rpartition(" · ")[0]
-        details = styled(sub_title, "$text-muted")
+        details = styled(first_details(sub_title, room), "$text-muted")
         return Content.assemble(title, " ", details.right(room))
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
+from rich.cells import cell_len
 from textual import events
 from textual.content import Content
 from textual.geometry import Size
@@ -30,6 +31,13 @@ def spread(left: Content, right: Content, width: int) -> Content:
     """One line, with `right` at its far end. If they don't both fit, `left` is cut short."""
     room = max(1, width - right.cell_length - 1)
     return Content.assemble(left.truncate(room, ellipsis=True, pad=True), " ", right)
+
+
+def first_details(details: str, width: int) -> str:
+    """As many whole ones as fit, of those that stand between dots. The first always stays."""
+    while cell_len(details) > width and " · " in details:
+        details = details.rpartition(" · ")[0]
+    return details
 
 
 def from_span(span: Span) -> Content:

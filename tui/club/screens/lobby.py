@@ -33,7 +33,7 @@ from tui.widgets.bindings import ARROWS, bind
 from tui.widgets.links import ActionLink
 from tui.widgets.lists import Menu
 from tui.widgets.painted import Painted
-from tui.widgets.text import Paragraph, lines, spread, styled
+from tui.widgets.text import Paragraph, first_details, lines, spread, styled
 from tui.words import announce
 
 Item = TypeVar("Item")
@@ -127,9 +127,13 @@ def _table_row(room: Room, way: str, width: int) -> Content:
     _, clock, rated = room.terms
     stakes = "rated" if rated else ""
     about = filter(None, (rules.name.title(), str(clock or ""), stakes, *rules.describe()))
+    progress = Content(_progress(room))
+    details, room_left = " " + " · ".join(about), width - progress.cell_length - 1
+    if len(details) > room_left:
+        details = first_details(details, room_left - 2) + " …"
     return lines(
         spread(styled(f" {who}", "bold"), Content(way), width),
-        spread(Content(" " + " · ".join(about)), Content(_progress(room)), width),
+        spread(Content(details), progress, width),
     )
 
 

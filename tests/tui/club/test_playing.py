@@ -2,6 +2,7 @@
 
 import re
 import signal
+from itertools import permutations
 
 import pytest
 
@@ -71,10 +72,11 @@ def test_the_clock_of_a_player_who_is_away_stays_in_view(server):
 def test_no_screen_sends_the_secret_to_the_breaker_or_a_watcher(server):
     def was_sent_secret(window):
         letters = re.sub(rb"\x1b\[[0-9;?]*[A-Za-z]|\W", b"", window.output)
-        return b"VBIY" in letters.upper()
+        # A board's changes are sent grouped by color, so the pegs may come in any order.
+        return any(bytes(order) in letters.upper() for order in permutations(b"VVIY"))
 
     ada, bob, cy = sit_down(server, "mastermind --room vault", "Breaks", "Makes", "Peeks")
-    take_turns(bob, ada, ["vbiy", "rrrr"])
+    take_turns(bob, ada, ["vviy", "rrrr"])
     for window in (ada, cy):
         window.until("0 exact  0 misplaced")
         for keys, words in (("t", "Hints are off"), ("e", "no peeking"), ("fa", "review opens")):

@@ -17,7 +17,7 @@ def test_the_wheel_holds_everything_and_plays_outside_the_checkout(tmp_path):
 
     def files(root):
         found = (path for package in ("core", "tui") for path in (root / package).rglob("*.*"))
-        return {path.relative_to(root) for path in found if path.suffix != ".pyc"}
+        return {path.relative_to(root) for path in found if "__pycache__" not in path.parts}
 
     assert files(site) == files(ROOT)
     launch = f"import tui.cli as c; assert c.__file__.startswith({str(site)!r}); c.main()"

@@ -213,7 +213,7 @@ def test_the_screen_never_loads_the_compiler():
     with parlour("omok") as terminal:
         terminal.until("Your move")
         terminal.press("e", "enter")
-        terminal.until("Black about")
+        terminal.until("Black's chance")
         mapped = " ".join(each.path for each in psutil.Process(terminal.process.pid).memory_maps())
         assert "sqlite" in mapped.lower() and "llvmlite" not in mapped and "numpy" not in mapped
 

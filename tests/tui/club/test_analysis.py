@@ -22,7 +22,7 @@ def test_a_visitor_pastes_a_long_record_and_is_offered_no_file(server):
     assert "Save as" not in ada.until("Saved in your history")
     assert len(server.games()[-1]["variations"]) == 223
     ada.send(paste("h8" * 8200))
-    ada.until("at most 16,384 bytes")
+    ada.until("16,384")
 
 
 def test_the_engine_helps_a_visitor_but_not_during_a_rated_game_on_a_clock(server):

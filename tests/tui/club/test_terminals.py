@@ -46,7 +46,7 @@ def test_resize_mouse_paste_and_a_lone_escape(server):
     window.resize(120, 40)
     window.until(lambda text: "Cursor 10,10" in text and "quit" in text)
     assert window.find("quit")[1] == 39
-    window.click(window.find(" 3 ")[0] + 1, window.find("[")[1])
+    window.click(window.find(" 3 ")[0] + 1, window.find(" 10 ├")[1])
     window.until("Cursor 10,3")
     window.send("\x1b[200~2,5\x1b[201~\r")
     window.until("last 2,5")

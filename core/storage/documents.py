@@ -17,7 +17,9 @@ from typing import Generic, Literal, NamedTuple, TypeVar
 import msgspec
 from msgspec import Struct
 
-from core.model.record import TableState
+from core.model.game import Refusal
+from core.model.match import Match
+from core.model.record import KnownGames, TableState
 
 Value = TypeVar("Value")
 RecordJson = dict[str, object]
@@ -94,6 +96,14 @@ class Summary(Struct):
     edits: Edits | None = None
     """For a large analysis, in place of its variations and notes."""
     table: TableState = msgspec.field(default_factory=TableState)
+
+    def numbered_moves(self, games: KnownGames) -> int:
+        """All of them, but for an opening's choices on the main line."""
+        try:
+            start = Match.start(games.rules_for(self.game, self.options))
+        except Refusal:  # It must still be listed, if only to be deleted.
+            return self.all_moves
+        return self.all_moves - len(self.moves) + start.last_number(self.moves)
 
     @property
     def all_moves(self) -> int:

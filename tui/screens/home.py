@@ -257,7 +257,7 @@ class HomeScreen(Page):
 
 def _about(entry: StoredGame) -> str:
     game = entry.summary
-    moves = counted(len(game.moves), "move")
+    moves = counted(game.numbered_moves(GAMES), "move")
     if date := game.table.daily:
         return f"{game.game.title()} · the daily of {date}"
     if level := level_played(entry):

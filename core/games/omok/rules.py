@@ -378,7 +378,7 @@ class Board(Composable[Move]):
             raise IllegalMove(say("{} is already on offer.", offer.point))
         return replace(self, stage=self._stage_after(offer))
 
-    def _out_of_turn(self) -> IllegalMove:
+    def _out_of_turn(self, tried: Point | None = None) -> IllegalMove:
         """Says what the player must do instead."""
         if self.duty is Duty.CHOOSE:
             return IllegalMove(f"Choose {listed(self.choices, 'or')} first.")
@@ -386,7 +386,7 @@ class Board(Composable[Move]):
             counts = f"{self.choices[0]} to {self.choices[-1]}"
             return IllegalMove(f"Declare the number of fifth moves first, from {counts}.")
         if self.duty is Duty.OFFER:
-            example = self.opening_points[0]
+            example = tried if tried in self.opening_points else self.opening_points[0]
             return IllegalMove(say("Offer a fifth move first, as in {}{}.", OFFER, example))
         if self.duty is Duty.KEEP:
             offers = series_of(self.offers)
@@ -407,7 +407,7 @@ class Board(Composable[Move]):
         """For a stone."""
         is_kept = self.duty is Duty.KEEP and point in self.offers
         if self.duty is not Duty.PLACE and not is_kept:
-            raise self._out_of_turn()
+            raise self._out_of_turn(point)
         self._require_free(point)
         if self.stage and not self.stage.step.allows(point, self.rules.center):
             raise IllegalMove(say("Stone {} must go {}.", len(self.placed) + 1, self.square))

@@ -2,9 +2,12 @@
 
 import json
 
+from core.catalog import GAMES
 from core.coaching.review import Review
 from core.games.omok.rules import Omok
 from core.model.match import Match
+from core.storage.library import Library
+from core.storage.store import HOME
 from core.study.study import unnamed
 from tests.support.app import running
 from tests.support.terminal import run
@@ -51,3 +54,9 @@ def test_unnamed_players_keep_their_colors_names_in_sgf():
     written = run("convert", "-", "--to", "sgf", typed=json.dumps(unnamed(GAME).to_json()))
     assert "PB[White]" not in written.stdout and ";B[gi]" in written.stdout
     assert "Only JSON keeps the rule Soosyrv-8" in written.stderr
+
+
+def test_a_listed_game_is_as_long_as_its_stones(store):
+    Library(store, GAMES.indexed_moves).add([unnamed(GAME)])
+    (entry,) = store.entries(HOME, kind=None)
+    assert entry.summary.numbered_moves(GAMES) == 6

@@ -7,7 +7,7 @@ from core.files.reading import read_games
 from core.games.chomp.rules import Chomp
 from core.games.mastermind.rules import Mastermind
 from core.games.omok.rules import Omok
-from core.model.game import Refusal
+from core.model.game import Outcome, Refusal
 from core.model.match import Match
 from core.model.record import Record
 from core.storage.library import Library
@@ -207,6 +207,17 @@ async def test_a_link_comes_in_and_the_position_goes_out_as_a_link_or_a_diagram(
         await you.press(SAVE, CLEAR, paste(path), "enter")
         await you.reads("Saved as here.png.")
     assert path.read_bytes() == written(read(link).records[0], "png")
+
+
+async def test_a_click_in_the_explorer_offers_a_fifth_move_when_one_is_due(pool, store):
+    played = Match.start(Omok(rule="renju"), 0, ["8,8", "7,8", "7,9", "9,9", "9,7"])
+    won = Record(played.ended(Outcome(0, "resigned")), ("Ada", "Bo"))
+    Library(store, GAMES.indexed_moves).add([won])
+    opened = board(Omok(opening="rif"), "8,8 7,8 7,9 stay 9,9")
+    async with running(pool, opened, size=LARGE) as you:
+        await you.press("e")
+        await you.click_on("B 100%")
+        assert on_board(you).endswith("9,9 offer:9,7")
 
 
 async def test_the_explorer_finds_the_library_in_any_symmetry(pool, store):

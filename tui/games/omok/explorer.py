@@ -9,6 +9,7 @@ from textual.content import Content
 
 from core.catalog import GAMES
 from core.games.omok.explorer import Continuation, explore, filter_text, games_through
+from core.games.omok.opening_rules import OFFER
 from core.games.omok.rules import Board
 from core.model.record import Record
 from core.storage.database import StoreTrouble
@@ -69,7 +70,8 @@ class Explorer(Menu, can_focus=False):
     def _row(self, found: Continuation) -> Content:
         move, games = styled(f"{self._label(found.move):5}", "bold"), f"{found.games:6} "
         row = Content.assemble(move, games, _results(found, max(0, self.size.width - 12)))
-        return row.stylize(f"@click=screen.submit({found.move!r})")
+        played = OFFER + found.move if self._board and self._board.offers_due else found.move
+        return row.stylize(f"@click=screen.submit({played!r})")
 
 
 def _results(found: Continuation, width: int) -> Content:

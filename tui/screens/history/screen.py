@@ -48,8 +48,9 @@ def _row(entry: StoredGame) -> GameRow:
         result += ", assisted"
     elif entry.result == "win" and _missed_dare(entry):
         result = "missed dare"
+    count = game.numbered_moves(GAMES)
     # The column has room for five digits, and a library can have millions of moves.
-    moves = str(game.all_moves) if game.all_moves < 100_000 else f"{game.all_moves / 1e6:.1f}M"
+    moves = str(count) if count < 100_000 else f"{count / 1e6:.1f}M"
     players = game.title or _daily(entry) or _subject(entry) or " v ".join(names)
     return GameRow(entry.date, game.game.title(), players, moves, result)
 

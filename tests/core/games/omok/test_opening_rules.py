@@ -55,7 +55,7 @@ def test_each_step_goes_to_the_right_seat(opening, moves, turns, black_seat):
         ("rif", THREE, "9,9", "Choose stay or swap"),
         ("rif", THREE, "ten", "Choose stay or swap"),
         ("rif", f"{THREE} stay", "offer:1,1", "Place a stone"),
-        ("rif", f"{THREE} stay 9,9", "1,1", "Offer a fifth move"),
+        ("rif", f"{THREE} stay 9,9", "6,10", "as in offer:6,10"),
         ("rif", f"{THREE} stay 9,9", "offer:9,9", "already taken"),
         ("rif", f"{THREE} stay 9,9", "offer:16,1", "off the board"),
         ("rif", f"{THREE} stay 9,9 offer:1,1", "offer:1,1", "already on offer"),

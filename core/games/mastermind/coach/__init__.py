@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 from core.coaching.advice import Grade, Hint, Proof, Verdict
 from core.games.mastermind.aids import Insight
-from core.games.mastermind.coach.clues import guesses
 from core.games.mastermind.coach.hints import explain
 from core.games.mastermind.coach.verdicts import Comparison, advice, comment, is_findable, lesson
+from core.games.mastermind.deduction.clues import guesses
 from core.games.mastermind.pegs import Code, Row, score, shape
 from core.games.mastermind.reasoning.book import (
     MOST_CODES,

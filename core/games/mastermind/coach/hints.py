@@ -1,11 +1,19 @@
 """Words a hint: the deduction that the player most needs, and what the best guess achieves."""
 
 from core.coaching.advice import as_room_allows
-from core.games.mastermind.coach.clues import NUMBERS, Clue, FactKind, clues, question, statement
+from core.games.mastermind.deduction import reason_for
+from core.games.mastermind.deduction.clues import (
+    NUMBERS,
+    Clue,
+    FactKind,
+    clues,
+    question,
+    statement,
+)
 from core.games.mastermind.pegs import COLORS, Code, shape
 from core.games.mastermind.reasoning.codeset import all_codes
 from core.games.mastermind.rules import PegBoard
-from core.model.remark import Remark, say, spaced
+from core.model.remark import Remark, Words, say, spaced
 from core.workers.thinking import Control
 
 # The hint is the clue with the lowest penalty: 1 for each row that it cites, plus these.
@@ -20,9 +28,9 @@ def explain(
     """A nudge and a reason. `worst` is the most codes that `guess` can leave, if that is known."""
     if not board.rows:
         return _opening(guess, codes, worst)
-    if found := clues(board.rules, board.rows, control):
-        clue = _most_helpful(found, board)
-        nudge, known = question(clue), statement(clue, found, board.rows)
+    known: Words
+    if taught := _most_helpful(board, control):
+        nudge, known = question(taught[0]), taught[1]
     else:
         nudge, known = _exploring(board, guess), _last_row(board)
     can_win = board.contradicted_row(guess) is None
@@ -33,15 +41,24 @@ def explain(
     return say("{}", nudge), reason
 
 
-def _most_helpful(found: list[Clue], board: PegBoard) -> Clue:
-    """An easy clue that came with the last row, or that the last guess overlooked."""
+def _most_helpful(board: PegBoard, control: Control) -> tuple[Clue, Words] | None:
+    """An easy clue that came with the last row or that the last guess overlooked, and its reason.
+
+    A clue that takes too long to explain is passed over.
+    """
+    found = clues(board.rules, board.rows, control)
     before = all_codes(board.rules).fitting(*board.rows[:-1])
 
     def penalty(clue: Clue) -> float:
         heeded = clue.fact.holds_for(board.rows[-1].guess) and not clue.fact.exceptions(before)
         return len(clue.rows) + _PENALTIES.get(clue.fact.kind, 0) + (_OLD_NEWS if heeded else 0)
 
-    return min(found, key=penalty)
+    for clue in sorted(found, key=penalty):
+        if len(clue.rows) == 1:
+            return clue, statement(clue, found, board.rows)
+        if reason := reason_for(clue, board.rules, board.rows, control):
+            return clue, reason
+    return None
 
 
 def _opening(guess: Code, codes: int, worst: int | None) -> tuple[Remark, Remark]:

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from core.coaching.advice import Grade, as_room_allows
-from core.games.mastermind.coach.clues import Clue, FactKind, clues, spelled_feedback, statement
+from core.coaching.advice import Grade, as_room_allows, fitting
+from core.games.mastermind.deduction import reason_for
+from core.games.mastermind.deduction.clues import Clue, FactKind, clues, spelled_feedback, statement
 from core.games.mastermind.pegs import Code, Row, score
 from core.games.mastermind.reasoning.breaker import LAST_CHANCES
 from core.games.mastermind.reasoning.codeset import all_codes
@@ -136,7 +137,7 @@ def _fault(board: PegBoard, comparison: Comparison, control: Control) -> Remark:
             words = say("It repeats guess {}, so it tells nothing new.", earlier)
             return words.marking(_whole_row(earlier, guess))
     found = clues(rules, rows, control, against=guess)
-    if found and len(found[0].rows) <= _MOST_ROWS_RECALLED:
+    if found and len(found[0].rows) == 1:
         words = say("It can't be the code. {}", statement(found[0], found, rows))
         return words.marking(_pegs_of(found[0], rows))
     would = spelled_feedback(score(guess, rows[number - 1].guess))
@@ -153,7 +154,11 @@ def _news(board: PegBoard, guess: Code, control: Control) -> Remark:
     found = [clue for clue in clues(board.rules, rows, control) if clue.fact.exceptions(before)]
     if not found or len(found[0].rows) > _MOST_ROWS_RECALLED:
         return SILENCE
-    return say("{}", statement(found[0], found, rows), marks=_pegs_of(found[0], rows))
+    clue = found[0]
+    if len(clue.rows) == 1:
+        return say("{}", statement(clue, found, rows), marks=_pegs_of(clue, rows))
+    reason = reason_for(clue, board.rules, rows, control)
+    return fitting(reason.marking(_pegs_of(clue, rows)), SILENCE) if reason else SILENCE
 
 
 def _pegs_of(clue: Clue, rows: Sequence[Row]) -> tuple[Point, ...]:

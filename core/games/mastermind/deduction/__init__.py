@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial, reduce
 from typing import NamedTuple
 
-from core.games.mastermind.coach.clues import guesses
 from core.games.mastermind.deduction.arguments import (
     Argument,
     Finding,
@@ -17,6 +16,7 @@ from core.games.mastermind.deduction.arguments import (
     clash,
     numbered,
 )
+from core.games.mastermind.deduction.clues import Clue, Fact, FactKind, guesses
 from core.games.mastermind.deduction.grid import Claim, Count, Grid, Place, slots_named, stated
 from core.games.mastermind.pegs import COLORS, Row
 from core.games.mastermind.reasoning.codeset import CodeSet, all_codes
@@ -29,6 +29,8 @@ from core.workers.thinking import Control
 _LONGEST_CHAIN = 3
 """The most arguments between a supposition and its clash, which must all be kept in mind."""
 _MOST_CODES_LISTED = 4
+LONGEST_REASON = 175
+"""In letters. A hint of this length still fits on the panel of a small window."""
 
 
 class Step(NamedTuple):
@@ -69,6 +71,48 @@ def way_in(rules: Mastermind, rows: Sequence[Row], control: Control) -> Remark:
     return _worded(link, grid) if link else deduce(rules, rows, control)[0].words
 
 
+def reason_for(
+    clue: Clue, rules: Mastermind, rows: Sequence[Row], control: Control
+) -> Remark | None:
+    """Why the clue's rows force its fact, if that can be said in a few sentences."""
+    cited = [guess for guess in numbered(rows) if guess.number in clue.rows]
+    among, blank, claims = arguments(cited), Grid.blank(rules), _claims(clue.fact)
+
+    def shows(grid: Grid) -> bool:
+        return all(map(grid.knows, claims))
+
+    grid, made = blank, []
+    while not shows(grid) and not control.stopped and (link := _easiest(among, grid)):
+        grid, made = link.grid, [*made, link.argument]
+    # One argument from two guesses often does the work of several easier ones.
+    at_once = (
+        [each] for each in among if any(shows(link.grid) for link in _followed([each], blank))
+    )
+    reasons = []
+    if shows(grid):
+        links = _needed(next(at_once, made), blank, shows)
+        reasons.append(spaced(*map(_worded, links, [blank, *(link.grid for link in links)])))
+    if len(claims) == 1:
+        supposed = claims[0].denied()
+        if (chain := _chain(supposed, blank, cited, among, control)) is not None:
+            for finding in _refute(supposed, [link.argument for link in chain], cited, blank):
+                reasons.append(_worded(_Link(among[0], finding, blank.marked(claims)), blank))
+    short = [reason for reason in reasons if len(str(reason)) <= LONGEST_REASON]
+    return min(short, key=lambda reason: len(str(reason)), default=None)
+
+
+def _claims(fact: Fact) -> list[Claim]:
+    at_least, at_most = (Count(fact.color, fact.number, bound) for bound in (True, False))
+    match fact.kind:
+        case FactKind.ABSENT:
+            return [at_most]
+        case FactKind.AT_LEAST:
+            return [at_least]
+        case FactKind.EXACTLY:
+            return [at_least, at_most]
+    return [Place(fact.color, fact.number, fact.kind is FactKind.PLACED)]
+
+
 def _easiest(among: Sequence[Argument], grid: Grid) -> _Link | None:
     for argument in among:
         for because, claims in argument.make(grid):
@@ -97,6 +141,25 @@ def _needed(made: Sequence[Argument], start: Grid, done: Callable[[Grid], object
     return _followed(kept, start)
 
 
+def _chain(
+    supposed: Claim,
+    grid: Grid,
+    known: Sequence[Guess],
+    among: Sequence[Argument],
+    control: Control,
+) -> list[_Link] | None:
+    """The arguments that lead from a supposition to a clash, if a few do."""
+    start = grid = grid.marked([supposed])
+    made = []
+    while not clash(known, grid):
+        if control.stopped or not (link := _easiest(among, grid)):
+            return None
+        made.append(link.argument)
+        grid = link.grid
+    chain = _needed(made, start, lambda end: clash(known, end))
+    return chain if len(chain) <= _LONGEST_CHAIN else None
+
+
 class _Reasoner:
     def __init__(self, rules: Mastermind, rows: Sequence[Row], control: Control) -> None:
         self._rows, self._guesses, self._control = rows, numbered(rows), control
@@ -109,7 +172,8 @@ class _Reasoner:
         false = [claim for claim in _open_claims(grid) if not claim.among(self.codes)]
         false.sort(key=lambda claim: self._settled(grid.marked([claim.denied()])).doubts)
         for claim in false:
-            if (chain := self._chain(claim, grid)) is not None:
+            chain = _chain(claim, grid, self._guesses, self.arguments, self._control)
+            if chain is not None:
                 return _easiest([self._refutation(claim, chain, grid)], grid)
         if false and len(self.codes) <= _MOST_CODES_LISTED:
             return _easiest([self._trial(false, grid)], grid)
@@ -119,18 +183,6 @@ class _Reasoner:
         while not self._control.stopped and (links := _followed(self.arguments, grid)):
             grid = links[-1].grid
         return grid
-
-    def _chain(self, supposed: Claim, grid: Grid) -> list[_Link] | None:
-        """The arguments that lead from a supposition to a clash, if a few do."""
-        start = grid = grid.marked([supposed])
-        made = []
-        while not clash(self._guesses, grid):
-            if self._control.stopped or not (link := _easiest(self.arguments, grid)):
-                return None
-            made.append(link.argument)
-            grid = link.grid
-        chain = _needed(made, start, lambda end: clash(self._guesses, end))
-        return chain if len(chain) <= _LONGEST_CHAIN else None
 
     def _refutation(self, supposed: Claim, chain: list[_Link], grid: Grid) -> Argument:
         found = clash(self._guesses, chain[-1].grid if chain else grid.marked([supposed]))

@@ -10,7 +10,7 @@ from functools import partial
 from itertools import combinations, permutations
 from typing import NamedTuple
 
-from core.games.mastermind.coach.clues import NUMBERS
+from core.games.mastermind.deduction.clues import NUMBERS
 from core.games.mastermind.deduction.grid import Claim, Count, Grid, Place, pegs_of, slots_named
 from core.games.mastermind.pegs import COLORS, Code, Row
 from core.model.remark import Words

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import NamedTuple, Self
 
-from core.games.mastermind.coach.clues import NUMBERS
+from core.games.mastermind.deduction.clues import NUMBERS
 from core.games.mastermind.pegs import COLORS
 from core.games.mastermind.pencil import WHOLE_CODE, Pencil
 from core.games.mastermind.reasoning.codeset import CodeSet

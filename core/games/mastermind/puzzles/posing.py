@@ -12,8 +12,8 @@ from random import Random
 
 from core.coaching.advice import Puzzle, Refutation
 from core.coaching.task import Task
-from core.games.mastermind.coach.clues import FactKind, clues, question, spelled_feedback
 from core.games.mastermind.deduction import way_in
+from core.games.mastermind.deduction.clues import FactKind, clues, question, spelled_feedback
 from core.games.mastermind.pegs import COLORS, INITIALS, Code, Feedback, Row, score
 from core.games.mastermind.reasoning.codeset import all_codes
 from core.games.mastermind.rules import Mastermind, PegBoard

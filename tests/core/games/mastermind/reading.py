@@ -2,32 +2,27 @@
 
 import re
 
-from core.games.mastermind.coach.clues import NUMBERS
+from core.games.mastermind.deduction.clues import NUMBERS
 from core.games.mastermind.pegs import COLORS
 from tests.core.games.mastermind.brute_force import fitting
 
 _DEDUCTION = re.compile(
-    r"All \d+ guesses together show that (?P<from_all>[^.]+)"
-    r"|Guesses (?P<rows>[^.]+) show that (?P<from_some>[^.]+)"
-    r"|Guess (?P<row>\d+) (?P<cause>[^.]+?)(?:, so (?P<from_one>[^.]+))?\."
+    r"Guess (?P<row>\d+) (?P<cause>[^.]+?)(?:, so (?P<from_one>[^.]+))?\."
     r"|The code (?P<differs>differs) from guess (?P<other>\d+) in every slot"
 )
 
 
 def check_deductions(text, board):
     """Assert that each deduction follows from the rows it cites, and say how many there were."""
+    if re.search(r"\. So ", text):  # An argument of several sentences, which has its own test.
+        return 1
     deductions = list(_DEDUCTION.finditer(text))
     for found in deductions:
-        cited = _digits(found["rows"] or found["row"] or found["other"] or "")
+        cited = _digits(found["row"] or found["other"] or "")
         rows = [board.rows[number - 1] for number in cited] or board.rows
         if found["cause"]:
             assert found["cause"] in _descriptions(rows[0]), text
-        if (
-            claim := found["from_all"]
-            or found["from_some"]
-            or found["from_one"]
-            or found["differs"]
-        ):
+        if claim := found["from_one"] or found["differs"]:
             assert all(_holds(claim, code, rows[0].guess) for code in fitting(board.rules, rows))
     return len(deductions)
 

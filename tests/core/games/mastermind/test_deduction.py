@@ -6,11 +6,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.games.mastermind.deduction import deduce
+from core.games.mastermind.coach.hints import explain
+from core.games.mastermind.deduction import deduce, reason_for
+from core.games.mastermind.deduction.clues import clues
 from core.games.mastermind.deduction.grid import Grid
 from core.games.mastermind.pegs import COLORS, Row, score
 from core.games.mastermind.puzzles.daily import daily
 from core.games.mastermind.rules import Mastermind
+from core.model.match import Match
 from core.model.remark import Notated
 from core.workers.thinking import Control
 from tests.core.games.mastermind import brute_force as brute
@@ -94,3 +97,26 @@ def test_a_step_says_why():
 )
 def test_the_last_step_says_what_is_left(rows, ending):
     assert told(Mastermind(3, 4), rows)[-1] == ending
+
+
+@settings(max_examples=40, deadline=None, derandomize=True)
+@given(brute.boards(400, rows=st.integers(2, 4)))
+def test_the_reason_for_a_clue_ends_in_what_its_guesses_force(board):
+    for clue in clues(board.rules, board.rows, Control()):
+        if not (reason := str(reason_for(clue, board.rules, board.rows, Control()) or "")):
+            continue
+        assert {int(n) for n in re.findall(r"[Gg]uess(?:es)? (\d+)", reason)} <= set(clue.rows)
+        codes = brute.fitting(board.rules, [board.rows[number - 1] for number in clue.rows])
+        conclusion = reason.rpartition("So ")[2]
+        for name, slot in re.findall(r"(\w+) (?:is in|for) slots? (\d)", conclusion):
+            assert {code[int(slot) - 1] for code in codes} == {COLORS.index(name)}, reason
+        for name in re.findall(r"there is no (\w+)", conclusion):
+            assert not any(COLORS.index(name) in code for code in codes), reason
+        for name in set(re.findall(r"code has (\w+)", conclusion)) & set(COLORS):
+            assert all(COLORS.index(name) in code for code in codes), reason
+
+
+def test_a_hint_from_two_guesses_gives_its_reason():
+    board = Match.start(Mastermind(), 0, ["ogvb", "rgby", "rgbo"]).position
+    _, reason = explain(board, 9, board.secret, None, Control())
+    assert "Guess 2 scores one more than guess 1. Only its extra orange can" in str(reason)

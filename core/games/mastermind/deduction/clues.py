@@ -133,15 +133,12 @@ def question(clue: Clue) -> str:
 
 
 def statement(clue: Clue, others: Sequence[Clue], rows: Sequence[Row]) -> str:
-    """The clue, with those of `others` that the same rows give in the same words."""
+    """A clue from one row, with those of `others` that the row gives in the same words."""
     kind = clue.fact.kind
     alike = [c.fact for c in others if c != clue and (c.fact.kind, c.rows) == (kind, clue.rows)]
     conclusion = _conclusion(clue.fact, alike)
-    if len(clue.rows) > MOST_ROWS_CITED:
-        return f"All {len(clue.rows)} guesses together show that {conclusion}."
-    if len(clue.rows) > 1:
-        return f"Guesses {listed(clue.rows)} show that {conclusion}."
-    guess, feedback = rows[clue.rows[0] - 1]
+    (number,) = clue.rows
+    guess, feedback = rows[number - 1]
     if kind is FactKind.ELSEWHERE and not feedback.exact:
         cause = "has no exact peg"
     elif kind in (FactKind.PLACED, FactKind.ELSEWHERE):
@@ -154,7 +151,7 @@ def statement(clue: Clue, others: Sequence[Clue], rows: Sequence[Row]) -> str:
         cause = "scored nothing"
         if kind is FactKind.ABSENT and len(alike) >= _MOST_COLORS_NAMED:
             conclusion = "none of its colors is in the code"
-    return f"Guess {clue.rows[0]} {cause}, so {conclusion}."
+    return f"Guess {number} {cause}, so {conclusion}."
 
 
 def _conclusion(fact: Fact, alike: list[Fact]) -> str:

@@ -172,8 +172,14 @@ async def test_a_slip_has_its_lines_on_the_board_and_its_lesson_a_key_away(pool)
         await ada.press(">")
         await ada.reads("show the move played")
         assert ada.page.view.position == Match.start(Chomp(3, 4), 1, ["2,3"]).position
-        await ada.press("e")
-        await ada.reads("Make the arms equal")
+        for opener in ("ReviewScreen", "GameScreen"):
+            await ada.press("e")
+            await ada.reads("Make the arms equal")
+            await ada.press("escape")
+            await ada.until(lambda opener=opener: type(ada.page).__name__ == opener)
+            if opener == "ReviewScreen":
+                await ada.press("escape")
+                await ada.reads("Decided by")
 
 
 async def test_the_move_list_numbers_moves_as_the_review_does(pool):

@@ -10,7 +10,6 @@ from textual.content import Content
 
 from core.catalog import GAMES
 from core.learning.lessons import Lesson
-from core.learning.requests import Lessons
 from core.model.players import LEVELS, Person
 from core.model.text import counted
 from core.progress.ladder import OPPONENTS
@@ -206,8 +205,8 @@ class LadderScreen(Page):
         await self.parlour.start(setup, once=True)
 
     async def action_lesson(self) -> None:
-        from tui.screens.learn.menu import screen_for
+        from tui.screens.learn.menu import lesson_screen
 
         if self._lesson is None:
             raise GAMES[self.game].lacks("lesson for this opponent")
-        await self.parlour.open(screen_for(Lessons(self.game, self._lesson)))
+        await self.parlour.open(lesson_screen(self.game, self._lesson))

@@ -16,9 +16,10 @@ from tui.widgets.text import Paragraph
 class SeriesOpener(Paragraph):
     """It is blank, except while the first puzzle is being set."""
 
-    def __init__(self, at_once: SeriesRequest | None) -> None:
+    def __init__(self, at_once: SeriesRequest | None, *, skips_list: bool = False) -> None:
+        """If it `skips_list`, the puzzle takes the list's place, so Esc goes to what was before."""
         super().__init__(" ")
-        self._at_once = at_once
+        self._at_once, self._skips_list = at_once, skips_list
 
     def on_mount(self) -> None:
         if self._at_once:
@@ -39,6 +40,8 @@ class SeriesOpener(Paragraph):
         except (EngineFailure, Refusal) as failure:
             page.explain(failure)
         else:
-            if page.is_active:
+            if page.is_active and self._skips_list:
+                self.app.call_next(self.app.switch_screen, PuzzleScreen(series))
+            elif page.is_active:
                 await page.parlour.open(PuzzleScreen(series))
         self.show(" ")

@@ -11,6 +11,7 @@ from textual.content import Content
 from core.catalog import GAMES
 from core.learning.collection import read_themes
 from core.learning.familiar import familiar
+from core.learning.lessons import Lesson
 from core.learning.requests import DaysPuzzle, Drill, Lessons, SeriesRequest
 from core.model.text import counted
 from tui.screens.learn.choosing import SeriesOpener
@@ -36,9 +37,11 @@ class ByGameScreen(Page):
         bind("right", "turn(1)", help="The next game"),
     ]
 
-    def __init__(self, game: str, at_once: SeriesRequest | None = None) -> None:
+    def __init__(
+        self, game: str, at_once: SeriesRequest | None = None, *, skips_list: bool = False
+    ) -> None:
         super().__init__()
-        self._opener = SeriesOpener(at_once)
+        self._opener = SeriesOpener(at_once, skips_list=skips_list)
         self._requests: list[SeriesRequest] = []
         self._games = [name for name, spec in GAMES.items() if spec.material]
         game = game or self.session.preferences.last_game
@@ -137,6 +140,11 @@ def _placed(meaning: str, width: int) -> str:
     if width >= _ONE_LINE:
         return meaning
     return "".join(f"\n  {line}" for line in textwrap.wrap(meaning, width - 4))
+
+
+def lesson_screen(game: str, lesson: Lesson) -> Page:
+    """For a link on another screen, which Esc goes back to."""
+    return LearnScreen(game, Lessons(game, lesson), skips_list=True)
 
 
 def screen_for(request: SeriesRequest) -> Page:

@@ -4,7 +4,6 @@ from core.catalog import GAMES
 from core.coaching.review import Review
 from core.learning.blunders import lesson_for
 from core.learning.lessons import Lesson
-from core.learning.requests import Lessons
 from tui.screens.page import Page
 from tui.words import announce
 
@@ -28,6 +27,6 @@ def lesson_of(review: Review, index: int | None = None) -> Lesson | None:
 
 
 def lesson_screen(review: Review, lesson: Lesson) -> Page:
-    from tui.screens.learn.menu import screen_for
+    from tui.screens.learn import menu
 
-    return screen_for(Lessons(review.match.rules.name, lesson))
+    return menu.lesson_screen(review.match.rules.name, lesson)

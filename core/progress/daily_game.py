@@ -65,6 +65,7 @@ class DailyReport(Struct, frozen=True):
     title: str
     summary: str
     grid: list[str]
+    streak: int = 0
 
     def to_share(self, *, in_color: bool = False) -> list[str]:
         return [f"{self.title}: {self.summary}", *map(colored if in_color else str, self.grid)]
@@ -152,7 +153,7 @@ class DailyGame:
             result = self.keep_result(store, owner, record)
             days = self.streak(store, owner, date) if result.on_the_day else 0
         summary = f"{result.summary}, streak {days}" if days else result.summary
-        return DailyReport(f"Parlour daily {self.noun} {date}", summary, result.grid)
+        return DailyReport(f"Parlour daily {self.noun} {date}", summary, result.grid, days)
 
     def keep_result(self, store: Store, owner: str, record: Record) -> DailyResult:
         """Of a day's game that is over. Returns the day's first result, which stands."""

@@ -21,10 +21,14 @@ class Occasion(Painted):
     HOLDS_PICTURES = False
     DEFAULT_CSS = "Occasion { height: auto; }"
 
-    def __init__(self, title: str, words: str = "", *, animated: bool) -> None:
+    def __init__(
+        self, title: str, words: str = "", *, animated: bool, is_flat: bool = False
+    ) -> None:
+        """Where lines are scarce it `is_flat`, and goes without the confetti."""
         super().__init__(self._paint)
         self._title, self._words = title, words
-        self._frame = 0 if animated else _FRAMES
+        self._frame = 0 if animated and not is_flat else _FRAMES
+        self._banner_height = 1 if is_flat else 3
 
     def on_mount(self) -> None:
         self._throw_confetti()
@@ -37,18 +41,19 @@ class Occasion(Painted):
             self.redraw()
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
-        return 3 + len(paragraph(self._words, width, None))
+        return self._banner_height + len(paragraph(self._words, width, None))
 
     def _paint(self, width: int, height: int, look: Look) -> Canvas:
         theme, canvas = look.theme, Canvas(width, height, look.theme.card)
         colors = theme.accent, theme.good, theme.info, theme.bad
-        for y in (0, 2):
+        middle = self._banner_height // 2
+        for y in (0, 2) if middle else ():
             for x in range(y // 2, width, 2):
                 if (pick := int(noise(x, y, self._frame) * 1000)) % 5:
                     canvas.put(x, y, _CONFETTI[pick // 5 % len(_CONFETTI)], colors[pick // 30 % 4])
         starred = f"{STAR} {self._title} {STAR}"
         title = starred if len(starred) <= width else self._title
-        canvas.line(0, 1, [highlighted(title.center(width), theme.accent)])
-        for y, line in enumerate(paragraph(self._words, width, theme.accent), 3):
+        canvas.line(0, middle, [highlighted(title.center(width), theme.accent)])
+        for y, line in enumerate(paragraph(self._words, width, theme.accent), self._banner_height):
             canvas.centered(y, line)
         return canvas

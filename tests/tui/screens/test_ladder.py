@@ -197,3 +197,13 @@ def test_chomps_cursor_is_not_left_on_the_poison():
     view.go_to(match.position.last_bite)
     view.show(match.position)
     assert view.cursor != POISON
+
+
+async def test_a_first_win_under_a_wide_board_leaves_the_rating_in_sight(pool):
+    async with running(pool, game(Chomp(), "You", "computer:8", ["1,3", "2,1"])) as you:
+        await you.press("1,2", "enter")
+        await you.reads("Chomp champion")
+        await you.reads("Accuracy")
+        await you.until(lambda: not you.page.query_one("#facts").max_scroll_y)
+        assert "Rating 1000" in await you.painted() and "You win" in you.text
+        assert you.page.query_one("#facts").size.width > 40  # Although a move was typed.

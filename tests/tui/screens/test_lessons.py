@@ -195,7 +195,8 @@ async def test_the_daily_code_gives_a_grid_and_a_streak(pool):
         await you.click_on("Daily")
         await you.sees("not broken yet")
         await you.press("enter", code, "enter")
-        await you.reads("Broken in 1 guess, streak 1")
+        await you.reads("Daily streak 1")
+        assert you.words.count("in 1 guess") == 1
         assert "n another code" in you.text and "next:" not in you.text
         await you.press("enter")
         assert you.app.clipboard.splitlines()[1:] == ["🟩🟩🟩🟩"]

@@ -20,6 +20,10 @@ class DailyCard(Paragraph):
         if report := await self._session.conclude(record):
             self.to_share = "\n".join(report.to_share(in_color=self._session.look.blocks))
             self._session.share(self.to_share)
-            summary = styled(report.summary.capitalize(), "bold $secondary")
-            self.show(lines(summary, Content(" ").join(map(grid_line, report.grid))))
+            streak = f"Daily streak {report.streak}" if report.streak else ""
+            # In a low window the board's own key pegs have to stand for the grid.
+            grid = [] if self.screen.has_class("-low") else report.grid
+            self.show(
+                lines(styled(streak, "bold $secondary"), Content(" ").join(map(grid_line, grid)))
+            )
             self.refresh_bindings()

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from textual import work
 from textual.content import Content
 from textual.message import Message
+from textual.widget import Widget
 
 from core.catalog import GAMES
 from core.coaching.review import Review
@@ -50,6 +51,8 @@ class EndCard(Paragraph):
         self.review = Review(table.match, fell_short=missed_a_dare(table.record))
         self.achievement = Achievement()
         self._has_coach = True
+        self._parts_cut = 0
+        """From the end of the words on the deciding move, which the review has in full."""
 
     def sum_up(self) -> None:
         """Start on the game, or go on from where `pause` left it."""
@@ -94,6 +97,19 @@ class EndCard(Paragraph):
         review = self.review
         coached = [self._accuracy(review), self._decider(review)] if self._has_coach else []
         self.show(lines(self._score(), self._rating(), *coached))
+        self.call_after_refresh(self._cut_to_fit)
+
+    def on_resize(self) -> None:
+        self.call_after_refresh(self._cut_to_fit)
+
+    def _cut_to_fit(self) -> None:
+        """A sentence is left out whole, rather than run off the foot of the panel."""
+        panel = self.parent
+        if not isinstance(panel, Widget) or self.review.unjudged or self._parts_cut == 2:
+            return
+        if self.virtual_region.bottom > panel.size.height > 0:
+            self._parts_cut += 1
+            self.redraw()
 
     def _score(self) -> Content | str:
         if self.achievement.score is None:
@@ -128,8 +144,9 @@ class EndCard(Paragraph):
         seats, names = self._snapshot.seats, announce.names_at_table(self._snapshot.players)
         names = announce.addressing(min(seats) if len(seats) == 1 else None, names)
         mover, move = Seat(review.mover(index), possessive=True), Notated(review.match.moves[index])
-        return Content.assemble(
+        which = Content.assemble(
             (f"Decided by {name_of(review, index)}, ", "$text-muted"),
             self._board.worded(say("{} {}. ", mover, move), "bold", names),
-            self._board.worded(why_it_mattered(review, index), names=names),
         )
+        why = self._board.worded(why_it_mattered(review, index), names=names)
+        return Content.assemble(*[which, why][: 2 - self._parts_cut])

@@ -66,11 +66,12 @@ class Ending:
 
     def _occasion(self) -> Occasion:
         name, steps = OPPONENTS[self._level].name, announce.steps_climbed(self._beaten)
-        animated = self._page.session.preferences.animations
+        title, words = f"You beat {name}!", f"First win  {steps}"
         if self._level == LEVELS[-1]:
-            words = f"You beat {name}! The ladder is yours: {steps}"
-            return Occasion(f"{self._page.game.title()} champion", words, animated=animated)
-        return Occasion(f"You beat {name}!", f"First win  {steps}", animated=animated)
+            title, words = f"{self._page.game.title()} champion", f"You beat {name}!  {steps}"
+        animated = self._page.session.preferences.animations
+        is_flat = self._page.has_class("-low", "-stacked")
+        return Occasion(title, words, animated=animated, is_flat=is_flat)
 
     @property
     def _beaten(self) -> int:

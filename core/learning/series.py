@@ -23,6 +23,7 @@ from core.storage.database import StoreTrouble
 _SET_SIZE = 10
 _GOOD_RUN = 8
 _GAMES_SEARCHED = 20
+_STREAK_HEADLINES = {0: "The first puzzle got away.", 1: "You solved one puzzle."}
 
 
 class Series:
@@ -369,7 +370,7 @@ class StreakSeries(PracticeSeries):
 
     def _verdict(self) -> tuple[str, str, str]:
         return (
-            f"You solved {self._solved} in a row.",
+            _STREAK_HEADLINES.get(self._solved, f"You solved {self._solved} in a row."),
             f"Your best streak is {self._sitting.progress.best_streak}.",
             "A new best streak" if self._solved > self._best_before else "",
         )

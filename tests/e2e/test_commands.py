@@ -155,7 +155,9 @@ def test_an_exported_game_can_be_reviewed_and_counts_in_the_stats():
     assert (first["verdict"], first["best"], first["proved"]) == ("blunder", "2,2", True)
     assert [each["move"] for each in verdicts] == ["1,2", "2,1", "1,1"]
     assert json.loads(run("stats", "--json").stdout)["chomp"]["levels"]["8"]["losses"] == 1
-    assert run("review", "-", typed=run("export").stdout).stdout.count("2,2") == 1
+    text = run("review", "-", typed=run("export").stdout).stdout
+    assert text.count("2,2") == 1 and "proved" not in text
+    assert re.search(r"To take it, run:\n  parlour learn chomp --lesson \d+\n", text)
 
 
 def test_a_review_blames_the_move_that_lost_and_the_threat_that_was_ignored():

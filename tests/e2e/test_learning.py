@@ -55,7 +55,7 @@ def test_a_streak_ends_its_command_at_the_first_miss():
     words = "practice", "chomp", "--streak", "--seed", 7
     first, _ = printed(*words, "--count", 2)
     text = told(*words, typed=[first["solutions"][0], "1,1", "never read"])
-    assert "You solved 1 in a row." in text and "Your best streak is 1." in text
+    assert "You solved one puzzle." in text and "Your best streak is 1." in text
     assert text.count("or give up:") == 2
 
 

@@ -13,6 +13,7 @@ from core.coaching.advice import Verdict
 from core.coaching.review import Review
 from core.coaching.stored_reviews import keep_review, stored_review
 from core.learning.blunders import lesson_for
+from core.learning.lessons import read_lessons
 from core.model.game import Refusal
 from core.model.record import Record
 from core.model.remark import Notated, Reader, Seat, Words, say, spaced
@@ -150,12 +151,10 @@ def _as_text(record: Record, review: Review, letters: bool) -> str:
     lines = [*map(reader.text, _summary(record, review, names)), ""]
     width = max([8, *(len(each.move) for each in review.judged().values())])
     for index, verdict in review.judged().items():
-        grade = grade_of(verdict)
-        grade = f"{grade}, proved" if verdict.proved and grade == verdict.verdict else grade
         words = reader.text(spaced(fault(verdict), better(verdict)))
         number = f"{number_of(review, index)}." if review.match.is_numbered(verdict.move) else ""
         move = reader.coordinates.move(verdict.move)
-        lines.append(f"{number:>4} {move:{width}} {grade:20}{words}".rstrip())
+        lines.append(f"{number:>4} {move:{width}} {grade_of(verdict):14}{words}".rstrip())
     if any(map(is_hopeless, review.judged().values())):
         lines += ["", HOPELESS]
     return "\n".join(lines)
@@ -175,6 +174,8 @@ def _summary(record: Record, review: Review, names: tuple[str, str]) -> Iterator
         role = "Decided by" if index == deciding else costly
         played = say("({}, {}).", Seat(review.mover(index)), Notated(match.moves[index]))
         yield spaced(role, name_of(review, index), played, why_it_mattered(review, index))
-    if lesson := lesson_for(GAMES[match.rules.name], review, deciding):
-        command = f"parlour learn {match.rules.name} --lesson {lesson.name}"
-        yield f"Lesson: {lesson.title} ({command})"
+    spec = GAMES[match.rules.name]
+    if lesson := lesson_for(spec, review, deciding):
+        number = read_lessons(spec.teaching).index(lesson) + 1
+        yield f'The lesson "{lesson.title}" teaches this. To take it, run:'
+        yield f"  parlour learn {spec.name} --lesson {number}"

@@ -168,19 +168,24 @@ async def test_a_set_is_ten_puzzles_and_its_summary_adds_up(learner):
 
 async def test_a_streak_ends_at_the_first_miss_and_only_the_best_is_kept(learner):
     series, occasions = await begin(learner, Drill("chomp", streak=True)), []
-    for length in (3, 1, 3):
+    headlines = {
+        0: "The first puzzle got away.",
+        1: "You solved one puzzle.",
+        3: "You solved 3 in a row.",
+    }
+    for length in (3, 1, 3, 0):
         for _ in range(length):
             await answer(series, right=True)
             assert not series.has_summary
             await series.advance()
         await answer(series, right=False)
         summary = await series.summary()
-        assert series.has_summary and summary.headline == f"You solved {length} in a row."
+        assert series.has_summary and summary.headline == headlines[length]
         occasions.append(summary.occasion)
         await series.advance()
     progress = await learner.practice("chomp")
     assert (progress.best_streak, progress.rating) == (3, 800)
-    assert occasions == ["A new best streak", "", ""]
+    assert occasions == ["A new best streak", "", "", ""]
 
 
 @pytest.mark.parametrize("game", GAMES)

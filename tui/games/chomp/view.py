@@ -108,14 +108,16 @@ class ChompView(GridView[Cookie]):
         cookie, theme = self.position, look.theme
         size, is_wide = cookie.size_of(self.cursor), width > 30
         if cookie.rules.treats:
-            does = f"scores {cookie.worth_of(self.cursor):+}"
-            does = f"eats {size} and {does}" if is_wide else does
+            worth = cookie.worth_of(self.cursor)
+            points = counted(abs(worth), "point")
+            does = f"{'wins' if worth > 0 else 'costs'} {points}" if worth else "wins nothing"
+            does = f"eats {size}, {does}" if width > 35 else does
         elif self.cursor == POISON:
             does = "eats the poison"
         else:
             does = f"eats {counted(size, 'cell') if is_wide else size}"
         return [
-            Span("Bite ", theme.muted),
+            Span("Bite " if width > 25 or not cookie.rules.treats else "", theme.muted),
             Span(self.label(str(self.cursor)), theme.text, style=BOLD),
             Span(f" {does}", theme.muted),
         ]

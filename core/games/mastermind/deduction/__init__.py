@@ -81,7 +81,8 @@ def reason_for(
     def shows(grid: Grid) -> bool:
         return all(map(grid.knows, claims))
 
-    grid, made = blank, []
+    grid = blank
+    made: list[Argument] = []
     while not shows(grid) and not control.stopped and (link := _easiest(among, grid)):
         grid, made = link.grid, [*made, link.argument]
     # One argument from two guesses often does the work of several easier ones.

@@ -183,7 +183,8 @@ def _weaker(move: Effects, better: Effects, played: Prospect) -> Explanation:
         words = say("Lets {} attack with {}.", move.enemy, kinds(reply.made), marks=own)
         return Explanation(words, _lesson_of(reply, "defending"), findable=len(reply.made) > 1)
     if not move.made and _line_from_edge(move) < min(_EDGE, _line_from_edge(better)):
-        return Explanation(say(_ON_THE_EDGE, marks=[move.point]), "open-three", findable=True)
+        words = say("{}", _ON_THE_EDGE, marks=[move.point])
+        return Explanation(words, "open-three", findable=True)
     did, lacks = sentence("", what_it_does(move)), _shortcoming(move, better, reply)
     return Explanation(fitting(spaced(did, lacks), lacks), "defending")
 

@@ -142,7 +142,11 @@ def _final_run(leads: dict[int, float], holds: Callable[[float], bool]) -> list[
 
 
 def _largest_gain(leads: dict[int, float], slips: list[int]) -> int:
-    """In a game for one, the sound move that did the work. The last one only finishes it."""
+    """In a game for one, the sound move that did the work, or failing that the last.
+
+    The first is made blind, and the last only finishes it.
+    """
     before = [0, *leads.values()]
     gains = {at: lead - before[count] for count, (at, lead) in enumerate(leads.items())}
-    return max(list(gains)[:-1] or gains, key=lambda at: (at not in slips, gains[at]))
+    sound = [at for at in list(gains)[1:-1] if at not in slips]
+    return max(sound, key=lambda at: gains[at], default=max(gains))

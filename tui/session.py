@@ -3,8 +3,10 @@
 import datetime
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
+
+from msgspec import structs
 
 from core.engines import Engines
 from core.model.players import Computer, Person, seated
@@ -20,7 +22,7 @@ from tui.drawing.ascii import to_ascii
 from tui.drawing.terminal import Graphics, Terminal
 from tui.game_ui import GameUI
 from tui.settings.keys import Keymap
-from tui.settings.preferences import PREFERENCES, Preferences
+from tui.settings.preferences import PREFERENCES, Preferences, Setup
 
 if TYPE_CHECKING:
     from core.learning.learner import Learner
@@ -138,6 +140,8 @@ class Session:
     ) -> Place:
         """Open a table at which every person is at this keyboard. The caller closes it."""
         people = [n for n, name in enumerate(record.players) if isinstance(seated(name), Person)]
+        if slot is None and not record.table.daily and Setup.of(record).is_off_ladder:
+            record = replace(record, table=structs.replace(record.table, off_ladder=True))
         slot = slot or Slot({self.owner: people[0] if len(people) == 1 else None})
         if record.table.daily and (daily := self.engines.games[record.match.rules.name].daily_game):
             from core.table.daily import DailyTable  # Other games' launches have no need of it.

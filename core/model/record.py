@@ -54,6 +54,8 @@ class TableState(Struct, frozen=True, omit_defaults=True):
     """The player's own notes, in their game's notation."""
     daily: date | None = None
     """The day whose daily game this is."""
+    off_ladder: bool = False
+    """Whether it was begun on easier options than its opponent's own, so a win climbs no step."""
 
 
 class KnownGames(Protocol):

@@ -27,6 +27,8 @@ class Ladder(Struct, frozen=True):
     """By level: a line on how it plays."""
     options: Mapping[int, Mapping[str, object]] = {}
     """By level: the options that it is first met on, where those aren't the usual ones."""
+    is_easier: Callable[[Any, Any, int], bool] | None = None
+    """Given the rules, a level's own rules and the player's seat: whether a win would be cheap."""
     dare: Callable[[Any, int], str] | None = None
     """Given the rules and a level: what it dares a player to do, if it only sets a secret."""
     misses_dare: Callable[[Any, int, Sequence[str]], bool] | None = None

@@ -125,7 +125,8 @@ class Stats(Struct):
 
     def level_beaten_in(self, game: "StoredGame") -> int:
         """0 if the game takes the player no further up the ladder."""
-        return level_played(game) if game.result == "win" and not game.summary.assisted else 0
+        counts = not (game.summary.assisted or game.summary.table.off_ladder)
+        return level_played(game) if game.result == "win" and counts else 0
 
     def count_by_level(self, game: "StoredGame") -> None:
         if level := level_played(game):

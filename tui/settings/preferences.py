@@ -73,6 +73,15 @@ class Setup(NamedTuple):
                 return level
         return 0
 
+    @property
+    def is_off_ladder(self) -> bool:
+        """Whether the options are easier than those that the opponent is met on."""
+        is_easier = GAMES[self.rules.name].ladder.is_easier
+        if not (self.level and is_easier):
+            return False
+        own = Setup.on_rung(self.rules.name, self.level, "").rules
+        return is_easier(self.rules, own, int(isinstance(self.players[1], Person)))
+
     def against(self, level: int) -> "Setup":
         """The same seats at another level. If the options were the ladder's, they move up too."""
         game, rival = self.rules.name, Computer(level)

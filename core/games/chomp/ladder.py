@@ -1,10 +1,16 @@
 """How each level plays, in a line, and the cookies that grow along with them."""
 
-from core.games.chomp.rules import Cookie
+from core.games.chomp.rules import Chomp, Cookie
 from core.progress.ladder import Ladder
 
 _COOKIES = {1: (3, 5), 2: (4, 6), 3: (5, 7), 4: (6, 9), 5: (7, 12), 6: (8, 15)}
 _FEWEST_IN_A_BIG_BITE = 4
+
+
+def _is_smaller(rules: Chomp, own: Chomp, seat: int) -> bool:
+    """A cookie may lie either way round."""
+    short, long = sorted((rules.rows, rules.cols))
+    return short < own.rows or long < own.cols
 
 
 def _big_bite(before: Cookie, after: Cookie) -> int | None:
@@ -26,6 +32,7 @@ LADDER = Ladder(
         8: "Never errs on the usual cookie.",
     },
     options={level: {"rows": rows, "cols": cols} for level, (rows, cols) in _COOKIES.items()},
+    is_easier=_is_smaller,
     lessons={
         1: "poison",
         2: "the-l",

@@ -10,6 +10,13 @@ from core.progress.ladder import Ladder
 _SIZES = {1: (3, 4), 2: (3, 5), 3: (4, 5), 4: (4, 6), 5: (4, 7), 6: (4, 8), 7: (5, 7), 8: (5, 8)}
 
 
+def _is_easier(rules: Mastermind, own: Mastermind, seat: int) -> bool:
+    """A small code is easy to break. A large one, or few guesses, make it easy to keep."""
+    if seat == BREAKER:
+        return rules.pegs < own.pegs or rules.colors < own.colors
+    return rules.pegs > own.pegs or rules.colors > own.colors or rules.guesses < own.guesses
+
+
 def _dare(rules: Mastermind, level: int) -> str:
     guesses = counted(guesses_dared(rules, level), "guess", "guesses")
     return f"break the code in {guesses}"
@@ -39,6 +46,7 @@ LADDER = Ladder(
         8: "Plays the best guess that it can prove.",
     },
     options={level: {"pegs": pegs, "colors": colors} for level, (pegs, colors) in _SIZES.items()},
+    is_easier=_is_easier,
     dare=_dare,
     misses_dare=_misses_dare,
     lessons={

@@ -1,8 +1,12 @@
 """How each level plays, in a line."""
 
-from core.games.omok.rules import Board
+from core.games.omok.rules import Board, Omok
 from core.model.grid import Point
 from core.progress.ladder import Ladder
+
+
+def _is_smaller(rules: Omok, own: Omok, seat: int) -> bool:
+    return rules.size < own.size
 
 
 def _block(before: Board, after: Board) -> int | None:
@@ -33,6 +37,7 @@ LADDER = Ladder(
         7: "Reads deep, and punishes loose moves.",
         8: "The whole engine, holding nothing back.",
     },
+    is_easier=_is_smaller,
     lessons={
         1: "open-four",
         2: "open-three",

@@ -76,11 +76,13 @@ def test_knowing_the_secret_is_assistance_only_for_the_breaker():
 
 
 async def test_a_win_is_summed_up_and_leads_to_the_next_opponent(pool):
-    async with running(pool, game(Chomp(1, 5), second="computer:1")) as you:
+    async with running(
+        pool, game(Chomp(3, 5), "You", "computer:1", ["2,2", "3,1", "1,3", "2,1"])
+    ) as you:
         await you.reads("Pip")
         await you.press("1,2", "enter")
-        await you.reads("Decided by move 1, your 1,2. Leaves only the poison.")
-        for words in ("You win", "You beat Pip!", "Rating 1000 → 1019", "Accuracy 100%"):
+        await you.reads("Decided by move")
+        for words in ("You win", "You beat Pip!", "Rating 1000 → 1019", "Accuracy"):
             assert words in you.words
         assert "> next: Clover" in you.words and "n rematch" in you.text
         await you.press(">")

@@ -22,7 +22,10 @@ from tui.drawing.theme import Look
 from tui.flags.common import NewGame
 from tui.games.chomp.view import ChompView
 from tui.screens.destinations import DESTINATIONS
+from tui.settings.preferences import Setup
 from tui.words.voices import voices
+
+ONE_BITE_FROM_BEATING_ONYX = game(Chomp(), "You", "computer:8", ["1,3", "2,1"])
 
 
 def win_against(store, rival):
@@ -111,17 +114,17 @@ async def test_friends_keep_a_running_score_as_they_change_sides(pool):
 
 
 async def test_an_opponent_has_a_new_line_each_time_and_one_first_defeat(pool):
-    onyx = voices()[8]
-    async with running(pool, game(Chomp(1, 5), second="computer:8")) as you:
-        await you.reads(onyx.greeting[0])
+    onyx, start = voices()[8], slice(12)  # A whole line wraps around the face.
+    async with running(pool, ONE_BITE_FROM_BEATING_ONYX) as you:
+        await you.reads(onyx.greeting[0][start])
         await you.press("1,2", "enter")
         await you.reads("Chomp champion")
-        await you.reads(onyx.outdone[0])
-        await you.press("n")
-        await you.reads(onyx.greeting[1])
+        await you.reads(onyx.outdone[0][start])
+        await ONE_BITE_FROM_BEATING_ONYX(you.app)
+        await you.reads(onyx.greeting[1][start])
         await you.press("1,2", "enter")
         await you.reads("Rating")
-        assert onyx.lost[1] in you.words and "champion" not in you.words
+        assert onyx.lost[1][start] in you.words and "champion" not in you.words
 
 
 async def test_an_opponent_reacts_to_a_block(pool):
@@ -200,10 +203,45 @@ def test_chomps_cursor_is_not_left_on_the_poison():
 
 
 async def test_a_first_win_under_a_wide_board_leaves_the_rating_in_sight(pool):
-    async with running(pool, game(Chomp(), "You", "computer:8", ["1,3", "2,1"])) as you:
+    async with running(pool, ONE_BITE_FROM_BEATING_ONYX) as you:
         await you.press("1,2", "enter")
         await you.reads("Chomp champion")
         await you.reads("Accuracy")
         await you.until(lambda: not you.page.query_one("#facts").max_scroll_y)
         assert "Rating 1000" in await you.painted() and "You win" in you.text
         assert you.page.query_one("#facts").size.width > 40  # Although a move was typed.
+
+
+async def test_a_win_on_a_small_cookie_climbs_nothing_and_takes_no_step_away(pool):
+    async with running(pool, game(Chomp(1, 5), second="computer:8")) as you:
+        win_against(you.app.session.store, "computer:3")  # Stored games stay as they were counted.
+        await you.press("1,2", "enter")
+        await you.reads("No step up the ladder: Onyx's own game is 10x20.")
+        await you.reads("Rating")
+        assert "champion" not in you.words and voices()[8].outdone[0] not in you.words
+        assert (await you.app.session.stats("chomp")).beaten == 3
+
+
+@pytest.mark.parametrize(
+    ("rules", "seat", "is_off"),
+    [
+        (Chomp(20, 10), 0, False),
+        (Chomp(9, 20), 1, True),
+        (Omok(), 1, False),
+        (Omok(9), 0, True),
+        (Mastermind(5, 8, guesses=6), 0, False),
+        (Mastermind(4, 8), 0, True),
+        (Mastermind(5, 8), 1, False),
+        (Mastermind(5, 8, guesses=1), 1, True),
+    ],
+)
+def test_only_options_as_hard_as_the_opponents_own_are_on_the_ladder(rules, seat, is_off):
+    players = (Computer(8), Person("You")) if seat else (Person("You"), Computer(8))
+    assert Setup(rules, players).is_off_ladder == is_off
+
+
+async def test_a_broken_code_is_not_decided_by_the_blind_first_guess(pool):
+    won = Match.start(Mastermind(), 0, ["ogvb", "rrgg", "bbyy", "oogg", "ogvb"])
+    async with running(pool, lambda app: app.play(Record(won, ("You", "computer:2")))) as you:
+        await you.reads("Decided by guess")
+        assert "Decided by guess 1" not in you.words

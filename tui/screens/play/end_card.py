@@ -12,6 +12,7 @@ from core.catalog import GAMES
 from core.coaching.review import Review
 from core.model.game import Refusal
 from core.model.remark import Notated, Seat, say
+from core.progress.ladder import OPPONENTS
 from core.table import contest
 from core.table.snapshot import Snapshot
 from core.table.table import Table
@@ -96,7 +97,7 @@ class EndCard(Paragraph):
     def redraw(self) -> None:
         review = self.review
         coached = [self._accuracy(review), self._decider(review)] if self._has_coach else []
-        self.show(lines(self._score(), self._rating(), *coached))
+        self.show(lines(self._score(), self._off_ladder(), self._rating(), *coached))
         self.call_after_refresh(self._cut_to_fit)
 
     def on_resize(self) -> None:
@@ -116,6 +117,16 @@ class EndCard(Paragraph):
             return ""
         score = announce.score(announce.names_of(self._snapshot.players), self.achievement.score)
         return Content.assemble(("Games won ", "$text-muted"), (score, "bold $primary"))
+
+    def _off_ladder(self) -> Content | str:
+        snapshot = self._snapshot
+        has_won = snapshot.outcome and snapshot.seats == {snapshot.outcome.winner}
+        if not (has_won and self._table.record.table.off_ladder) or snapshot.assisted:
+            return ""
+        level = self._setup.level
+        own = ", ".join(Setup.on_rung(snapshot.rules.name, level, "").rules.describe())
+        name = OPPONENTS[level].name
+        return styled(f"No step up the ladder: {name}'s own game is {own}.", "$secondary")
 
     def _rating(self) -> Content | str:
         if self.achievement.rating:

@@ -74,6 +74,7 @@ class GameScreen(BoardScreen):
         self.set_class(chat is not None, "-with-chat")
         self._date = str(place.table.record.table.daily or "")
         """If this is a day's game."""
+        self._is_off_ladder = bool(self._date) or place.table.record.table.off_ladder
         daily = GAMES[game].daily_game
         self._daily_game = daily() if daily and self._date else None
         self.name_it(
@@ -103,7 +104,7 @@ class GameScreen(BoardScreen):
 
     def aside(self) -> ComposeResult:
         if self.has_class("-with-opponent"):
-            yield OpponentBox(self, self.snapshot, is_daily=bool(self._date))
+            yield OpponentBox(self, self.snapshot, off_ladder=self._is_off_ladder)
         if self.view.lists_moves:
             yield MoveList()
             yield Paragraph(id="log")

@@ -80,9 +80,9 @@ class OpponentBox(Painted):
 
     HOLDS_PICTURES = False
 
-    def __init__(self, page: Page, snapshot: Snapshot, *, is_daily: bool) -> None:
+    def __init__(self, page: Page, snapshot: Snapshot, *, off_ladder: bool) -> None:
         super().__init__(self._paint)
-        self._is_daily = is_daily
+        self._off_ladder = off_ladder
         self._page, self._snapshot = page, snapshot
         self._setup = Setup(snapshot.rules, snapshot.players)
         self._seat = int(isinstance(snapshot.players[1], Computer))
@@ -129,7 +129,7 @@ class OpponentBox(Painted):
                 return Mood.CALM, voice.drew
             if outcome.winner == self._seat:
                 return Mood.GLAD, voice.won
-            if snapshot.assisted or self._is_daily:
+            if snapshot.assisted or self._off_ladder:
                 return Mood.SAD, voice.lost
             if falls_short(snapshot):
                 return Mood.GLAD, voice.held_out

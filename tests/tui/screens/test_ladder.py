@@ -120,7 +120,8 @@ async def test_an_opponent_has_a_new_line_each_time_and_one_first_defeat(pool):
         await you.press("1,2", "enter")
         await you.reads("Chomp champion")
         await you.reads(onyx.outdone[0][start])
-        await ONE_BITE_FROM_BEATING_ONYX(you.app)
+        with you.app._context():
+            await ONE_BITE_FROM_BEATING_ONYX(you.app)
         await you.reads(onyx.greeting[1][start])
         await you.press("1,2", "enter")
         await you.reads("Rating")

@@ -20,7 +20,7 @@ from core.storage.documents import Topic
 _FILE = "lessons.toml"
 
 
-class Step(Struct, frozen=True, forbid_unknown_fields=True):
+class LessonStep(Struct, frozen=True, forbid_unknown_fields=True):
     """A few sentences and a move to make, as `lessons.toml` has them. Spaces separate moves."""
 
     goal: str
@@ -56,7 +56,7 @@ class Step(Struct, frozen=True, forbid_unknown_fields=True):
 class Lesson(Struct, frozen=True, forbid_unknown_fields=True):
     name: str
     title: str
-    steps: tuple[Step, ...] = field(name="task")
+    steps: tuple[LessonStep, ...] = field(name="task")
 
 
 @cache

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from core.coaching.task import Task
 from core.learning.collection import RATINGS, Collection, Rated, StoredPuzzle
-from core.learning.requests import Drill
+from core.learning.requests import PracticeRequest
 from core.progress.elo import elo_after
 from core.storage.documents import Topic
 
@@ -90,7 +90,7 @@ class Practice:
         collection: Collection,
         disguise: Callable[[Task, Random], Task],
         progress: PracticeProgress,
-        drill: Drill,
+        drill: PracticeRequest,
     ) -> None:
         self.progress = progress
         self._collection, self._disguise = collection.about(drill.theme), disguise

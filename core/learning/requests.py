@@ -20,7 +20,7 @@ class Lessons:
 
 
 @dataclass(frozen=True)
-class Drill:
+class PracticeRequest:
     """Practice. With a seed, the puzzles don't depend on anyone's progress."""
 
     game: str
@@ -38,4 +38,4 @@ class Drill:
         return self.everything or bool(self.theme) or (self.rating, self.seed) != (None, None)
 
 
-SeriesRequest = DaysPuzzle | Lessons | Drill
+SeriesRequest = DaysPuzzle | Lessons | PracticeRequest

@@ -12,7 +12,7 @@ from core.learning.familiar import familiar
 from core.learning.learner import Learner
 from core.learning.lessons import Lesson, LessonProgress
 from core.learning.practice import Exercise, Practice, PracticeProgress, Score
-from core.learning.requests import DaysPuzzle, Drill, Lessons, SeriesRequest
+from core.learning.requests import DaysPuzzle, Lessons, PracticeRequest, SeriesRequest
 from core.learning.solving import Solving, posed
 from core.learning.summary import PracticeSummary
 from core.model.game import BadRecord
@@ -384,14 +384,14 @@ async def begin(learner: Learner, request: SeriesRequest) -> Series:
             series = DailySeries(learner, request)
         case Lessons(game, first):
             series = LessonSeries(learner, game, await learner.lessons(game), first)
-        case Drill(game):
+        case PracticeRequest(game):
             kind = StreakSeries if request.streak else PracticeSeries
             series = kind(learner, game, await sitting_for(learner, request))
     await series.advance()
     return series
 
 
-async def sitting_for(learner: Learner, drill: Drill) -> Practice:
+async def sitting_for(learner: Learner, drill: PracticeRequest) -> Practice:
     spec, progress = learner.engines.games[drill.game], await learner.practice(drill.game)
     with suppress(StoreTrouble):
         await learner.store.soon(_take_blunders, learner, drill.game, progress)

@@ -26,7 +26,7 @@ _ADVICE = {
 ByGame = Mapping[str, Sequence[Language]]
 
 
-class Finding(NamedTuple):
+class FoundBot(NamedTuple):
     bot: Path | None
     words: str = ""
     """Why there is no bot, or which of several was taken."""
@@ -73,7 +73,7 @@ def sources_in(
 
 def chosen(
     bots: Sequence[SourceFile], copies: Counter[int], named: Sequence[SourceFile]
-) -> Finding:
+) -> FoundBot:
     """`copies` counts each identity in the class: a file that many hand in is the starter.
 
     Between equals it takes the last by name, since bot_v2 comes after bot_v1.
@@ -94,7 +94,7 @@ def chosen(
     best = min(named or ordered, key=by_all)
     others = [bot.path for bot in ordered if bot != best]
     words = others and f"Took {_named([best.path])} as the bot, and not {_named(others, 'or')}."
-    return Finding(best.path, words or "", ordered[:1] == [best])
+    return FoundBot(best.path, words or "", ordered[:1] == [best])
 
 
 def _wrapped_by(wrapper: SourceFile, bots: Sequence[SourceFile]) -> SourceFile | None:
@@ -130,16 +130,16 @@ def why_no_bot(
     seen: Sequence[PurePath],
     languages: Sequence[Language],
     other_games: ByGame,
-) -> Finding:
+) -> FoundBot:
     for path, language, text in sources:
         if instead := _game_of(path, text, other_games) or language.near_miss(text):
-            return Finding(
+            return FoundBot(
                 None, f"No file defines {language.signature}. {_named([path])} {instead}."
             )
     if sources:
         language, paths = sources[0][1], [path for path, _, _ in sources]
-        return Finding(None, f"No file defines {language.signature}. Looked in {_named(paths)}.")
-    return Finding(None, _without_sources(seen, languages))
+        return FoundBot(None, f"No file defines {language.signature}. Looked in {_named(paths)}.")
+    return FoundBot(None, _without_sources(seen, languages))
 
 
 def _game_of(path: Path, source: str, games: ByGame) -> str:

@@ -14,7 +14,7 @@ from zipfile import ZipFile
 from core.arena.entrants import Entrant
 from core.bots.language import Language
 from core.files.text import decoded
-from core.marking.finding import ByGame, Finding, SourceFile, chosen, sources_in, why_no_bot
+from core.marking.finding import ByGame, FoundBot, SourceFile, chosen, sources_in, why_no_bot
 from core.marking.folder import holds_results
 from core.marking.roster import HandIn, hand_ins
 from core.marking.unpacking import BAD_ZIP, Decode, FileEntry, Unpacker, in_folder, in_zip
@@ -159,7 +159,7 @@ def _labels(found: Sequence[HandIn], taken: Collection[str]) -> list[str]:
     return unique(labels, " #", taken)
 
 
-def _student(hand_in: HandIn, label: str, unpacker: Unpacker, finding: Finding) -> Student:
+def _student(hand_in: HandIn, label: str, unpacker: Unpacker, finding: FoundBot) -> Student:
     bot, words, is_usual = finding
     notes, problem, digest = unpacker.omissions, "", unpacker.digest
     if bot is None:

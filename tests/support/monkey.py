@@ -13,7 +13,7 @@ from unittest.mock import patch
 from textual import events
 
 from core.catalog import GAMES
-from core.learning.requests import DaysPuzzle, Drill, Lessons
+from core.learning.requests import DaysPuzzle, Lessons, PracticeRequest
 from core.model.game import IllegalMove
 from core.model.players import Computer, Person
 from core.model.record import Record
@@ -132,7 +132,9 @@ class Monkey:
     def openings(self, name):
         record = _some_game(name, self.rng)
         day = datetime.date(2027, 1, self.rng.randint(1, 31))
-        request = self.rng.choice([Lessons(name, None), Drill(name), DaysPuzzle(name, day)])
+        request = self.rng.choice(
+            [Lessons(name, None), PracticeRequest(name), DaysPuzzle(name, day)]
+        )
         link = self.rng.choice(["learn", "practice", "puzzles", "analyze", "history", "stats"])
 
         async def follow_a_link(app):

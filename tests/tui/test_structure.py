@@ -1,6 +1,8 @@
 """The shape of the code, where neither mypy nor import-linter can hold it."""
 
 import importlib
+import re
+from collections import defaultdict
 from pathlib import Path
 
 from textual.screen import Screen
@@ -29,3 +31,12 @@ def test_no_screen_stands_on_more_than_two_classes_of_ours():
     }
     assert bases["GameScreen"] == ["BoardScreen", "Page"]
     assert {name: each for name, each in bases.items() if len(each) > 2} == {}
+
+
+def test_classes_share_a_name_only_where_they_play_one_part_in_different_games():
+    root, homes = Path(tui.__file__).parents[1], defaultdict(list)
+    for file in (*(root / "core").rglob("*.py"), *(root / "tui").rglob("*.py")):
+        for name in re.findall(r"^class (\w+)", file.read_text("utf-8"), re.MULTILINE):
+            homes[name].append(re.sub(r"games/\w+", "games/*", file.relative_to(root).as_posix()))
+    assert homes["Scene"] == ["tui/games/*/scene.py"] * 3
+    assert {name: files for name, files in homes.items() if len(set(files)) > 1} == {}

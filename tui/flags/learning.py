@@ -7,7 +7,7 @@ import typer
 from core.catalog import GAMES
 from core.learning.collection import read_collection
 from core.learning.lessons import lesson_named, read_lessons
-from core.learning.requests import DaysPuzzle, Drill, Lessons, SeriesRequest
+from core.learning.requests import DaysPuzzle, Lessons, PracticeRequest, SeriesRequest
 from core.model.game import BadOption, require_range
 from core.model.text import folded
 from tui.drawing.terminal import Graphics
@@ -109,5 +109,5 @@ def practice(
     if rating is not None:
         require_range("The rating", rating, _RATINGS)
     read_collection(spec.teaching).about(theme)  # A wrong theme is refused before a screen opens.
-    request = Drill(spec.name, rating, theme, seed, count, streak)
+    request = PracticeRequest(spec.name, rating, theme, seed, count, streak)
     return Asked(request, as_json, ascii, graphics, plain)

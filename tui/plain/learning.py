@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 
 from core.coaching.advice import Puzzle
 from core.learning.lessons import Lesson
-from core.learning.requests import DaysPuzzle, Drill, Lessons, SeriesRequest
+from core.learning.requests import DaysPuzzle, Lessons, PracticeRequest, SeriesRequest
 from core.learning.series import Series, begin, sitting_for
 from core.model.game import Refusal
 from core.model.record import Record
@@ -143,7 +143,7 @@ async def json_lines(session: Session, request: SeriesRequest) -> AsyncIterator[
                     about = {"game": game, "lesson": lesson.name, "title": lesson.title}
                     done, tasks = progress.is_done(lesson), await _tasks(session, game, lesson)
                     yield json.dumps({**about, "done": done, "tasks": tasks})
-        case Drill(game):
+        case PracticeRequest(game):
             sitting = await sitting_for(session.learner, request)
             for number in range(request.count or 1):
                 rated = sitting.new_puzzle(number)

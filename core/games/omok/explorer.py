@@ -24,7 +24,7 @@ COLORS = {color.name.lower(): color for color in Stone}
 _YEAR = re.compile(r"[0-9]{4}")
 
 
-class Ending(IntEnum):
+class ColorResult(IntEnum):
     BLACK_WON = 0
     WHITE_WON = 1
     DRAWN = 2
@@ -78,7 +78,7 @@ def explore(library: Library, board: Board, only: GameFilter = EVERY_GAME) -> li
     for number, ending, games in library.seen_from(min(keys), only):
         endings[number][ending] = games
     found = (
-        Continuation(move_of[number], *(counts[ending] for ending in Ending))
+        Continuation(move_of[number], *(counts[ending] for ending in ColorResult))
         for number, counts in endings.items()
     )
     return sorted(found, key=lambda continuation: -continuation.games)
@@ -86,7 +86,7 @@ def explore(library: Library, board: Board, only: GameFilter = EVERY_GAME) -> li
 
 def games_through(library: Library, board: Board, only: GameFilter = EVERY_GAME) -> list[Record]:
     """Finished games that had this position, each as it had the board turned."""
-    endings = Ending.BLACK_WON, Ending.WHITE_WON, Ending.DRAWN
+    endings = ColorResult.BLACK_WON, ColorResult.WHITE_WON, ColorResult.DRAWN
     return library.games_from(min(keys_of(board)), endings, MOST_GAMES, only)
 
 
@@ -107,7 +107,7 @@ def indexed_moves(record: Record) -> Iterator[IndexedMove]:
         filed = min(keys), _filed(keys, images[move])
         if filed not in seen:
             seen.add(filed)
-            yield IndexedMove(*filed, result if depth == index else Ending.OPEN, swapped)
+            yield IndexedMove(*filed, result if depth == index else ColorResult.OPEN, swapped)
         above.append((tuple(map(xor, keys, images[move].keys[color])), 1 - color))
 
 
@@ -118,14 +118,18 @@ def _moves(record: Record) -> Iterator[tuple[int, str]]:
     return ((depth, node.move) for depth, node in record.annotated.preorder() if depth)
 
 
-def _ending(record: Record) -> Ending:
+def _ending(record: Record) -> ColorResult:
     outcome, board = record.match.outcome, record.match.position
     assert isinstance(board, Board)
     if outcome is None:
-        return Ending.OPEN
+        return ColorResult.OPEN
     if outcome.winner is None:
-        return Ending.DRAWN
-    return Ending.BLACK_WON if outcome.winner == board.seat_of(Stone.BLACK) else Ending.WHITE_WON
+        return ColorResult.DRAWN
+    return (
+        ColorResult.BLACK_WON
+        if outcome.winner == board.seat_of(Stone.BLACK)
+        else ColorResult.WHITE_WON
+    )
 
 
 def _filed(keys: Keys, move: Images) -> int:

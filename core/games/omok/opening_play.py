@@ -46,7 +46,7 @@ class Appraiser(Protocol):
     def stopped(self) -> bool: ...
 
 
-class Rated(NamedTuple):
+class RatedMove(NamedTuple):
     move: Move
     score: int
     """For the player who makes the move, whichever color they end up with."""
@@ -89,7 +89,7 @@ class OpeningSearch:
 
     def rankings(
         self, board: Board, moves: Sequence[Move], nodes: int, count: int = 1
-    ) -> Iterator[list[Rated]]:
+    ) -> Iterator[list[RatedMove]]:
         """Sequential halving: each round looks at the better half of the moves for twice as long.
 
         Each ranking has at least `count` moves, best first. The first comes even if time is up.
@@ -98,7 +98,7 @@ class OpeningSearch:
         while True:
             self._scores.clear()
             before = self.nodes
-            rated = [Rated(move, self._worth(board, move)) for move in moves]
+            rated = [RatedMove(move, self._worth(board, move)) for move in moves]
             if self._appraiser.stopped and self._look > _FIRST_LOOK:
                 return
             rated.sort(key=lambda each: -each.score)
@@ -114,7 +114,7 @@ class OpeningSearch:
                 return
             moves, self._look = [each.move for each in rated], 2 * self._look
 
-    def balance(self, board: Board, ranked: Sequence[Rated]) -> int:
+    def balance(self, board: Board, ranked: Sequence[RatedMove]) -> int:
         """How well the color Black stands, if the player makes the best of the `ranked` moves."""
         if board.duty is not Duty.OFFER:
             return self.balance_after(board, ranked[0].move)

@@ -12,7 +12,7 @@ from core.learning.collection import read_collection, read_themes
 from core.learning.learner import Learner
 from core.learning.lessons import read_lessons
 from core.learning.practice import Practice, PracticeProgress
-from core.learning.requests import Drill
+from core.learning.requests import PracticeRequest
 from core.learning.series import begin, sitting_for
 from core.model.match import Match
 from core.model.record import Record
@@ -23,7 +23,9 @@ from core.storage.store import HOME, Slot
 def sitting(game, progress=None, **asked):
     spec, progress = GAMES[game], progress or PracticeProgress()
     disguise = spec.puzzle_maker().disguise
-    return Practice(read_collection(spec.material), disguise, progress, Drill(game, **asked))
+    return Practice(
+        read_collection(spec.material), disguise, progress, PracticeRequest(game, **asked)
+    )
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -89,7 +91,9 @@ def test_a_miss_comes_back_in_a_later_sitting_and_is_rated_only_once():
 
 
 async def test_practice_in_two_windows_keeps_the_results_of_both(learner):
-    windows = [await begin(learner, Drill("chomp", rating=rating)) for rating in (600, 1200)]
+    windows = [
+        await begin(learner, PracticeRequest("chomp", rating=rating)) for rating in (600, 1200)
+    ]
     for series in windows:
         series.solving.take_hint()
         await series.keep()
@@ -115,18 +119,18 @@ async def themes_on_offer(learner, drill):
 
 
 async def test_practice_keeps_to_what_has_been_met_in_lessons_games_and_puzzles(learner, store):
-    assert await themes_on_offer(learner, Drill("omok")) == {"open-four"}
+    assert await themes_on_offer(learner, PracticeRequest("omok")) == {"open-four"}
     await learner.keep(lessons.topic_of("omok"), {"four-three": 9, "defending": 1})
-    assert await themes_on_offer(learner, Drill("omok")) == {"open-four", "four-three"}
+    assert await themes_on_offer(learner, PracticeRequest("omok")) == {"open-four", "four-three"}
     store.save(Slot({HOME: 0}), Record(Match.start(Omok(rule="renju"), 0, ["8,8"]), ("A", "B")))
-    await answer(await begin(learner, Drill("omok", theme="double-four")), right=True)
-    await answer(await begin(learner, Drill("omok", theme="defense")), right=False)
+    await answer(await begin(learner, PracticeRequest("omok", theme="double-four")), right=True)
+    await answer(await begin(learner, PracticeRequest("omok", theme="defense")), right=False)
     met = {"open-four", "four-three", "renju", "double-four"}
-    assert await themes_on_offer(learner, Drill("omok")) == met
+    assert await themes_on_offer(learner, PracticeRequest("omok")) == met
 
 
 async def test_a_beginners_codes_are_no_larger_than_the_usual_game(learner):
-    options = [each.task.options for each in await on_offer(learner, Drill("mastermind"))]
+    options = [each.task.options for each in await on_offer(learner, PracticeRequest("mastermind"))]
     usual = GAMES["mastermind"].rules()
     assert max(each["pegs"] for each in options) == usual.pegs
     assert max(each["colors"] for each in options) == usual.colors
@@ -134,7 +138,7 @@ async def test_a_beginners_codes_are_no_larger_than_the_usual_game(learner):
 
 @pytest.mark.parametrize("more", [{"rating": 1500}, {"seed": 1}, {"everything": True}])
 async def test_asking_for_more_goes_beyond_what_has_been_met(learner, more):
-    assert "deep" in await themes_on_offer(learner, Drill("chomp", **more))
+    assert "deep" in await themes_on_offer(learner, PracticeRequest("chomp", **more))
 
 
 async def answer(series, *, right):
@@ -149,7 +153,10 @@ async def answer(series, *, right):
 
 
 async def test_a_set_is_ten_puzzles_and_its_summary_adds_up(learner):
-    series, results = await begin(learner, Drill("chomp", count=12)), [True] * 7 + [False] * 3
+    series, results = (
+        await begin(learner, PracticeRequest("chomp", count=12)),
+        [True] * 7 + [False] * 3,
+    )
     for right in results:
         assert not series.has_summary
         await answer(series, right=right)
@@ -167,7 +174,7 @@ async def test_a_set_is_ten_puzzles_and_its_summary_adds_up(learner):
 
 
 async def test_a_streak_ends_at_the_first_miss_and_only_the_best_is_kept(learner):
-    series, occasions = await begin(learner, Drill("chomp", streak=True)), []
+    series, occasions = await begin(learner, PracticeRequest("chomp", streak=True)), []
     headlines = {
         0: "The first puzzle got away.",
         1: "You solved one puzzle.",
@@ -190,7 +197,7 @@ async def test_a_streak_ends_at_the_first_miss_and_only_the_best_is_kept(learner
 
 @pytest.mark.parametrize("game", GAMES)
 async def test_a_hint_has_three_steps_and_the_last_is_a_solution(learner, game):
-    solving, told = (await begin(learner, Drill(game, seed=1))).solving, []
+    solving, told = (await begin(learner, PracticeRequest(game, seed=1))).solving, []
     for _ in range(4):
         solving.take_hint()
         told.append(str(solving.hint))

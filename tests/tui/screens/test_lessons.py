@@ -8,7 +8,7 @@ from core.games.mastermind.daily_code import DAILY_CODE
 from core.games.mastermind.rules import Mastermind
 from core.learning.collection import read_themes
 from core.learning.lessons import lesson_named, read_lessons, topic_of
-from core.learning.requests import DaysPuzzle, Drill, Lessons
+from core.learning.requests import DaysPuzzle, Lessons, PracticeRequest
 from core.model.grid import Point
 from tests.support.app import game, running
 from tui.screens.learn.menu import screen_for
@@ -68,7 +68,7 @@ async def test_a_wrong_move_is_answered_on_the_board_and_then_taken_back(pool):
 
 
 async def test_a_miss_costs_rating_even_if_you_leave(pool):
-    async with running(pool, working_on(Drill("chomp"))) as you:
+    async with running(pool, working_on(PracticeRequest("chomp"))) as you:
         first = await puzzle_of(you)
         await you.press(first.puzzle.solutions[0], "enter")
         await you.reads("(+")
@@ -81,7 +81,7 @@ async def test_a_miss_costs_rating_even_if_you_leave(pool):
 
 
 async def test_a_hint_is_priced_first_and_a_set_ends_in_a_summary(pool):
-    async with running(pool, working_on(Drill("chomp", count=2))) as you:
+    async with running(pool, working_on(PracticeRequest("chomp", count=2))) as you:
         first = await puzzle_of(you)
         await you.press("t")
         await you.reads("A hint counts as a miss, and lowers your rating.")
@@ -99,7 +99,7 @@ async def test_a_hint_is_priced_first_and_a_set_ends_in_a_summary(pool):
 
 
 async def test_stats_show_puzzles_themes_and_lessons(pool):
-    async with running(pool, working_on(Drill("mastermind", streak=True))) as you:
+    async with running(pool, working_on(PracticeRequest("mastermind", streak=True))) as you:
         await you.press("/", (await puzzle_of(you)).best_move, "enter", "escape", "escape")
         await you.click_on("Stats")
         text = await you.sees("Puzzles: 1 of 1 solved")
@@ -154,7 +154,7 @@ async def test_your_own_blunder_comes_back_as_a_puzzle(pool):
     async with running(pool, lost) as you:
         await you.press("1,1", "enter")
         await you.reads("Accuracy")
-        await go_to(you, Drill("chomp"))
+        await go_to(you, PracticeRequest("chomp"))
         first = await puzzle_of(you)
         await you.press(first.puzzle.solutions[0], "enter", "enter")
         await you.reads("a game of yours, in which you played 1,2.")

@@ -41,7 +41,7 @@ _GLOW = 0.25
 """How much of its tint a large stone takes on."""
 
 
-class _Face(NamedTuple):
+class _PointLook(NamedTuple):
     """All that one point shows."""
 
     stone: Stone | None = None
@@ -88,7 +88,7 @@ def cursor(
     """With the stone that would be played, if the player is `holding` one and it has the room."""
     number_point(canvas, window, scene.shown(point), look.color(CURSOR))
     brush = _Brush(canvas, window, look, scene.shown(point))
-    face = _faces(scene, look).get(point, _Face())
+    face = _faces(scene, look).get(point, _PointLook())
     style = face.style if look.colored else face.style | REVERSE
     brush.paint(face._replace(tint=look.color(colors.CURSOR), style=style))
     if not look.blocks:
@@ -98,13 +98,13 @@ def cursor(
 
 
 @lru_cache(32)
-def _faces(scene: Scene, look: Look) -> dict[Point, _Face]:
+def _faces(scene: Scene, look: Look) -> dict[Point, _PointLook]:
     """On one point, a later mark takes the place of an earlier one. A stone always stays."""
     board, lit = scene.board, scene.lit
-    room = _Face(tint=look.color(colors.ROOM), sign=SIGNS[Tone.GOOD])
+    room = _PointLook(tint=look.color(colors.ROOM), sign=SIGNS[Tone.GOOD])
     faces = dict.fromkeys(scene.square(), room)
     for number, point in enumerate(board.placed, 1):
-        face = _Face(board.stones[point], str(number) if scene.numbers else "")
+        face = _PointLook(board.stones[point], str(number) if scene.numbers else "")
         if point in lit:
             face = face._replace(tint=look.color(colors.FIVE), sign=STAR)
         elif point == scene.latest and not board.five:
@@ -112,16 +112,20 @@ def _faces(scene: Scene, look: Look) -> dict[Point, _Face]:
         faces[point] = face
     for point, (stone, digit) in scene.threats().items():
         ink, tint = stone_color(stone, look), look.color(colors.THREAT)
-        faces[point] = _Face(None, digit, ink, tint=tint, sign="!", style=_style_of(stone, look))
+        faces[point] = _PointLook(
+            None, digit, ink, tint=tint, sign="!", style=_style_of(stone, look)
+        )
     for point in scene.barred():
-        faces[point] = _Face(None, CROSS if look.blocks else "!", look.color(LAST))
+        faces[point] = _PointLook(None, CROSS if look.blocks else "!", look.color(LAST))
     for point, (stone, digit) in scene.ghosts().items():
         ghost = look.color(colors.GHOSTS[stone])
-        faces[point] = _Face(None, digit, readable_on(ghost), ghost, style=_style_of(stone, look))
+        faces[point] = _PointLook(
+            None, digit, readable_on(ghost), ghost, style=_style_of(stone, look)
+        )
     for point, label, tone in scene.all_marks():
-        face, tint = faces.get(point, _Face()), look.color(TINTS[tone])
+        face, tint = faces.get(point, _PointLook()), look.color(TINTS[tone])
         if label and face.stone is None:
-            faces[point] = _Face(None, label, readable_on(tint), tint=tint)
+            faces[point] = _PointLook(None, label, readable_on(tint), tint=tint)
         else:
             faces[point] = face._replace(label=label or face.label, tint=tint, sign=SIGNS[tone])
     return faces
@@ -148,7 +152,7 @@ class _Brush:
         self._wide = _wide_stones(window, look)
         self.is_round = look.blocks and self._down > 1
 
-    def paint(self, face: _Face) -> None:
+    def paint(self, face: _PointLook) -> None:
         if self.is_round:
             self._paint_round(face)
             return
@@ -174,7 +178,7 @@ class _Brush:
             stone = stone_span(face.stone, self._look)
             canvas.line(x, y, [stone._replace(style=stone.style | face.style & REVERSE)])
 
-    def _paint_round(self, face: _Face) -> None:
+    def _paint_round(self, face: _PointLook) -> None:
         canvas = self._canvas
         for y in range(self._top, self._top + self._down) if face.tint != SAME else ():
             for x in range(self._left, self._left + self._across):
@@ -212,7 +216,7 @@ class _Brush:
             text += " " * (2 - cell_len(text))
         self._canvas.text(self._x - (cell_len(text) - 1) // 2, self._y, text, ink, back, style)
 
-    def _write_on_stone(self, stone: Stone, face: _Face) -> None:
+    def _write_on_stone(self, stone: Stone, face: _PointLook) -> None:
         """The text may leave no room for a tint, so it takes the tint's color."""
         color, text = stone_color(stone, self._look), face.label
         ink = readable_on(color) if face.tint == SAME else darker(face.tint, 0.3 * stone)

@@ -12,7 +12,7 @@ from core.catalog import GAMES
 from core.learning.collection import read_themes
 from core.learning.familiar import familiar
 from core.learning.lessons import Lesson
-from core.learning.requests import DaysPuzzle, Drill, Lessons, SeriesRequest
+from core.learning.requests import DaysPuzzle, Lessons, PracticeRequest, SeriesRequest
 from core.model.text import counted
 from tui.screens.learn.choosing import SeriesOpener
 from tui.screens.learn.dailies import PuzzlesScreen
@@ -114,13 +114,17 @@ class PracticeScreen(ByGameScreen):
         themes = read_themes(GAMES[game].teaching)
         record = f" (best: {best})" if best else ""
         choices = [
-            (Drill(game), "  A set of ten", "from the themes that you have met"),
-            (Drill(game, streak=True), "  A streak", f"up to your first miss{record}"),
-            (Drill(game, everything=True), "  Every theme", "also those that are new to you"),
+            (PracticeRequest(game), "  A set of ten", "from the themes that you have met"),
+            (PracticeRequest(game, streak=True), "  A streak", f"up to your first miss{record}"),
+            (
+                PracticeRequest(game, everything=True),
+                "  Every theme",
+                "also those that are new to you",
+            ),
         ]
         for name, theme in themes.items():
             title = f"{'●' if name in met else '○'} {theme.title}"
-            choices.append((Drill(game, theme=name), title, theme.meaning))
+            choices.append((PracticeRequest(game, theme=name), title, theme.meaning))
         rows = [
             (
                 drill,
@@ -154,5 +158,5 @@ def screen_for(request: SeriesRequest) -> Page:
             return PuzzlesScreen(game, date, request)
         case Lessons(game, first):
             return LearnScreen(game, request if first else None)
-        case Drill(game):
+        case PracticeRequest(game):
             return PracticeScreen(game, request)

@@ -17,7 +17,7 @@ from core.games.mastermind.deduction.arguments import (
     numbered,
 )
 from core.games.mastermind.deduction.clues import Clue, Fact, FactKind, guesses
-from core.games.mastermind.deduction.grid import Claim, Count, Grid, Place, slots_named, stated
+from core.games.mastermind.deduction.grid import Claim, Count, Grid, Placement, slots_named, stated
 from core.games.mastermind.pegs import COLORS, Row
 from core.games.mastermind.reasoning.codeset import CodeSet, all_codes
 from core.games.mastermind.reasoning.conflict import smallest_conflict
@@ -111,7 +111,7 @@ def _claims(fact: Fact) -> list[Claim]:
             return [at_least]
         case FactKind.EXACTLY:
             return [at_least, at_most]
-    return [Place(fact.color, fact.number, fact.kind is FactKind.PLACED)]
+    return [Placement(fact.color, fact.number, fact.kind is FactKind.PLACED)]
 
 
 def _easiest(among: Sequence[Argument], grid: Grid) -> _Link | None:
@@ -247,7 +247,7 @@ def _open_claims(grid: Grid) -> Iterator[Claim]:
             yield Count(color, grid.least[color], False)
     for slot, colors in enumerate(grid.slots):
         for color in sorted(colors) if len(colors) > 1 else ():
-            yield from (Place(color, slot, True), Place(color, slot, False))
+            yield from (Placement(color, slot, True), Placement(color, slot, False))
 
 
 def _marks(grid: Grid) -> Iterator[Claim]:
@@ -255,7 +255,7 @@ def _marks(grid: Grid) -> Iterator[Claim]:
         yield from (Count(color, grid.least[color], True), Count(color, grid.most[color], False))
         for slot, colors in enumerate(grid.slots):
             if color not in colors:
-                yield Place(color, slot, False)
+                yield Placement(color, slot, False)
 
 
 def _worded(link: _Link, before: Grid) -> Remark:
@@ -271,7 +271,7 @@ def _leaves(finding: Finding, before: Grid, after: Grid) -> str:
         slots = [
             slot
             for slot in after.filled_by(color)
-            if len(before.slots[slot]) > 1 and Place(color, slot, True) not in finding.claims
+            if len(before.slots[slot]) > 1 and Placement(color, slot, True) not in finding.claims
         ]
         last += [f"{COLORS[color]} for {slots_named(slots)}"] if slots else []
     return f" That leaves only {listed(last)}." if last else ""

@@ -11,7 +11,7 @@ from itertools import combinations, permutations
 from typing import NamedTuple
 
 from core.games.mastermind.deduction.clues import NUMBERS
-from core.games.mastermind.deduction.grid import Claim, Count, Grid, Place, pegs_of, slots_named
+from core.games.mastermind.deduction.grid import Claim, Count, Grid, Placement, pegs_of, slots_named
 from core.games.mastermind.pegs import COLORS, Code, Row
 from core.model.remark import Words
 from core.model.text import listed
@@ -236,7 +236,7 @@ def _last_slots(grid: Grid) -> Iterator[Finding]:
         if len(slots := grid.open_to(color)) == grid.least[color] > 0:
             pegs = _named(Counter({color: len(slots)}))
             because = f"The code has {pegs}, and every other slot is ruled out."
-            yield Finding(because, [Place(color, slot, True) for slot in slots])
+            yield Finding(because, [Placement(color, slot, True) for slot in slots])
 
 
 def _all_placed(grid: Grid) -> Iterator[Finding]:
@@ -244,7 +244,7 @@ def _all_placed(grid: Grid) -> Iterator[Finding]:
         if len(slots := grid.filled_by(color)) == grid.most[color] > 0:
             because = f"The code has just {pegs_of(color, len(slots))}, in {slots_named(slots)}."
             others = (slot for slot in grid.open_to(color) if slot not in slots)
-            yield Finding(because, [Place(color, slot, False) for slot in others])
+            yield Finding(because, [Placement(color, slot, False) for slot in others])
 
 
 def _scoring(guess: Guess, counts: Sequence[int]) -> Counter[int]:
@@ -260,7 +260,7 @@ def _exact_slots(guess: Guess, grid: Grid) -> tuple[list[int], list[int]]:
 
 
 def _places(guess: Guess, slots: Iterable[int], *, there: bool) -> list[Claim]:
-    return [Place(guess.code[slot], slot, there) for slot in slots]
+    return [Placement(guess.code[slot], slot, there) for slot in slots]
 
 
 def _pegs(count: int, noun: str = "peg") -> str:

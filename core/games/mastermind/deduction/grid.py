@@ -12,14 +12,14 @@ from core.games.mastermind.rules import Mastermind
 from core.model.text import listed
 
 
-class Place(NamedTuple):
+class Placement(NamedTuple):
     """A color is in a slot, or it isn't."""
 
     color: int
     slot: int
     there: bool
 
-    def denied(self) -> "Place":
+    def denied(self) -> "Placement":
         return self._replace(there=not self.there)
 
     def among(self, codes: CodeSet) -> CodeSet:
@@ -43,7 +43,7 @@ class Count(NamedTuple):
         return codes - codes.holding(self.color, self.pegs + 1)
 
 
-Claim = Place | Count
+Claim = Placement | Count
 
 
 class Grid(NamedTuple):
@@ -78,7 +78,7 @@ class Grid(NamedTuple):
         return [slot for slot, colors in enumerate(self.slots) if colors == {color}]
 
     def knows(self, claim: Claim) -> bool:
-        if isinstance(claim, Place):
+        if isinstance(claim, Placement):
             colors = self.slots[claim.slot]
             return colors == {claim.color} if claim.there else claim.color not in colors
         if claim.at_least:
@@ -90,7 +90,7 @@ class Grid(NamedTuple):
         slots, least, most = list(self.slots), list(self.least), list(self.most)
         for claim in claims:
             color = claim.color
-            if isinstance(claim, Place):
+            if isinstance(claim, Placement):
                 slots[claim.slot] &= {color} if claim.there else slots[claim.slot] - {color}
             elif claim.at_least:
                 least[color] = max(least[color], claim.pegs)
@@ -127,7 +127,7 @@ def slots_named(slots: Sequence[int], joint: str = "and") -> str:
 def stated(claims: Sequence[Claim], grid: Grid) -> str:
     """As in "the code has red, and there is no blue or green". The grid has them marked."""
     counts = sorted(claim for claim in claims if isinstance(claim, Count))
-    places = sorted(claim for claim in claims if isinstance(claim, Place))
+    places = sorted(claim for claim in claims if isinstance(claim, Placement))
     clauses = []
     exact = {color: n for color, n, _ in counts if 0 < n == grid.least[color] == grid.most[color]}
     inexact = [claim for claim in counts if claim.pegs and claim.color not in exact]

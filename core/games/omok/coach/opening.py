@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from core.coaching.advice import Hint
 from core.games.omok.coach.prospects import NODES, Prospect, best_stone
-from core.games.omok.opening_play import OpeningSearch, Rated
+from core.games.omok.opening_play import OpeningSearch, RatedMove
 from core.games.omok.opening_rules import Choice, Declaration, Duty, OfferedFifth
 from core.games.omok.rules import Board, Move
 from core.games.omok.shapes import Stone
@@ -81,7 +81,7 @@ def _aim(board: Board) -> tuple[Remark, Remark]:
     return say("The colors are settled, so play your strongest move."), Remark()
 
 
-def _ranked(search: OpeningSearch, board: Board) -> list[Rated]:
+def _ranked(search: OpeningSearch, board: Board) -> list[RatedMove]:
     count = max(1, board.offers_due)
     *_, ranked = search.rankings(board, search.candidates(board, Random(0), count), _NODES, count)
     return ranked
@@ -101,14 +101,14 @@ def _weigh(board: Board, move: Move | None, control: Control) -> tuple[_Weighed,
         # White keeps the weakest offer, so none is worth more than the last that must be made.
         most = scores[last] if needed > 1 else engine.LIKELY_WIN
         found = [
-            (Rated(each, min(scores[each], most)), search.balance_after(board, each))
+            (RatedMove(each, min(scores[each], most)), search.balance_after(board, each))
             for each in pair
         ]
     first, second = (_worded(board, rated, for_black, control) for rated, for_black in found)
     return first, second
 
 
-def _worded(board: Board, rated: Rated, for_black: int, control: Control) -> _Weighed:
+def _worded(board: Board, rated: RatedMove, for_black: int, control: Control) -> _Weighed:
     from core.games.omok import engine
 
     prospect = Prospect((rated.move,), engine.win_chance(rated.score))

@@ -27,7 +27,7 @@ LARGEST_HASH = 17
 """The engine's largest table fits in 2 to this power kB."""
 
 
-class Stones:
+class ManagerBoard:
     """The board as a manager describes it: our stones and the opponent's, in any order."""
 
     def __init__(self, size: int) -> None:
@@ -92,7 +92,7 @@ def _remotest(rules: Omok, *colors: list[Point]) -> Point:
 class Dialogue:
     def __init__(self, search: TimedSearch) -> None:
         self._search = search
-        self._stones: Stones | None = None
+        self._stones: ManagerBoard | None = None
         self._listing: tuple[str, list[str]] | None = None
         """A command that ends in DONE, and its lines so far."""
         self.is_yixin = False
@@ -134,7 +134,7 @@ class Dialogue:
             return f"ERROR {refusal}"
 
     @property
-    def _game(self) -> Stones:
+    def _game(self) -> ManagerBoard:
         if self._stones is None:
             raise Refusal("send START first")
         return self._stones
@@ -155,7 +155,7 @@ class Dialogue:
             return await self._rectstart(size.replace(" ", ",", 1))
         if _integer(size) not in SIZES:
             raise Refusal(f"the size must be from {SIZES[0]} to {SIZES[-1]}, not {quoted(size)}")
-        self._stones = Stones(int(size))
+        self._stones = ManagerBoard(int(size))
         if not self.is_yixin:  # Yixin Board sends the time left, and then START, before each move.
             self._search.reset_clock()
         await self._search.get_ready()
@@ -213,7 +213,7 @@ class Dialogue:
 
     async def _set_up(self, lines: list[str]) -> None:
         self._rule  # noqa: B018 (An unsupported rule is refused first: it would explain odd stones.)
-        stones = Stones(self._game.size)
+        stones = ManagerBoard(self._game.size)
         for line in lines:
             at, _, field = line.rpartition(",")
             if (owner := _integer(field)) not in (OWN, OPPONENT) or not read_points(at):
@@ -224,7 +224,7 @@ class Dialogue:
     async def _swap2(self, lines: list[str]) -> str:
         if len(lines) not in _SWAP2_STONES:
             raise Refusal(f"SWAP2BOARD takes 0, 3 or 5 stones, not {len(lines)}")
-        stones, given = Stones(self._game.size), tuple(map(_point, lines))
+        stones, given = ManagerBoard(self._game.size), tuple(map(_point, lines))
         stones.in_swap2 = True
         for point in given:
             stones.put(point, OPPONENT)

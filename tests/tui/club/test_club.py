@@ -139,7 +139,7 @@ def test_the_days_code_is_on_the_board_and_an_arrow_in_the_lobby_is_cheap(tmp_pa
         eve = server.visit("Eve", "mastermind --daily")
         eve.until("Your move")
         eve.press("x", "y")
-        eve.until("Not broken")
+        eve.until("resigned")
         (code,) = json.loads(ask(server, "Eve", "games").stdout)["setup"]
         ada = server.visit("Ada", "mastermind --daily")
         ada.until("Your move")
@@ -200,8 +200,8 @@ def test_the_days_code_is_one_go_in_two_windows(server):
     for window in (first, second):
         window.until("Your move")
     first.press("x", "y")
-    first.until("Not broken")
+    first.until("resigned")
     (code,) = json.loads(ask(server, "Twice", "games").stdout)["setup"]
     second.press(code, "enter")
-    for words in ("another window", "Not broken"):
+    for words in ("another window", "resigned"):
         second.until(words)

@@ -72,7 +72,7 @@ class Runner:
             yield
         except BaseException as error:
             self._spare = b""
-            summary = traceback.format_exception_only(error)
+            summary = _summary_of(error)
             frames = _bots_own(traceback.extract_tb(error.__traceback__))
             self.reply(fault="crash", what=summary[-1][:200], trace=frames + "".join(summary))
         finally:
@@ -81,6 +81,13 @@ class Runner:
     def _report_timeout(self) -> None:
         frame = sys._current_frames()[threading.main_thread().ident or 0]
         self.reply(fault="timeout", trace=_bots_own(traceback.extract_stack(frame)))
+
+
+def _summary_of(error: BaseException) -> list[str]:
+    try:
+        return traceback.format_exception_only(error)
+    except PermissionError:  # For a missing module, Python 3.15 lists folders that we have closed.
+        return [f"{type(error).__name__}: {error}\n"]
 
 
 def _bots_own(frames: Iterable[traceback.FrameSummary]) -> str:
@@ -264,7 +271,7 @@ def debug(importer: Importer, requests: Path) -> None:
         answer = pdb.runcall(function, *last)
     except Exception as error:
         frames = _bots_own(traceback.extract_tb(error.__traceback__))
-        print(frames, *traceback.format_exception_only(error), sep="", end="", file=sys.stderr)
+        print(frames, *_summary_of(error), sep="", end="", file=sys.stderr)
         pdb.post_mortem(error.__traceback__)
         sys.exit(1)
     if answer is not None:

@@ -58,6 +58,11 @@ def _reflow_once(compositor: Compositor, parent: Widget, size: Size) -> ReflowRe
     """Textual forgets to mark the map that it has just made as fresh, and makes it again."""
     result = _reflow(compositor, parent, size)
     compositor._full_map_invalidated = False
+    # A look at a widget's place may have made that map early, and then Textual sees no change to
+    # draw. The second layout that we spare it would have covered for that.
+    for widget, geometry in compositor.full_map.items():
+        if geometry.region.size != widget.outer_size and geometry.visible_region:
+            compositor._dirty_regions.add(geometry.visible_region)
     return result
 
 

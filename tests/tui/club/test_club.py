@@ -61,6 +61,7 @@ def test_the_end_of_a_rated_game_says_whether_it_was_rated(server):
     ada = server.visit("Ada", "omok --room stakes", size=WIDE)
     ada.until("Waiting")
     bo = server.visit("Bo", "omok --room stakes", size=WIDE)
+    bo.until("Ada to move")
     take_turns(ada, bo, ["8,8"])
     bo.until("1. 8,8")
     ada.press("x", "y")

@@ -10,7 +10,7 @@ from functools import partial
 from itertools import combinations, permutations
 from typing import NamedTuple
 
-from core.games.mastermind.deduction.clues import NUMBERS
+from core.games.mastermind.deduction.clues import NUMBERS, spelled_out
 from core.games.mastermind.deduction.grid import Claim, Count, Grid, Placement, pegs_of, slots_named
 from core.games.mastermind.pegs import COLORS, Code, Row
 from core.model.remark import Words
@@ -30,11 +30,11 @@ class Guess(NamedTuple):
     @property
     def scored(self) -> str:
         verb = "scores" if self.scoring < 2 else "score"
-        return f"In {self}, {_pegs(self.scoring)} {verb}"
+        return f"In {self}, {spelled_out(self.scoring)} {verb}"
 
     @property
     def placed(self) -> str:
-        return f"Guess {self.number} has {_pegs(self.exact, 'exact peg')}"
+        return f"Guess {self.number} has {spelled_out(self.exact, 'exact peg')}"
 
 
 class Finding(NamedTuple):
@@ -94,7 +94,9 @@ def clash(guesses: Sequence[Guess], grid: Grid) -> tuple[str, tuple[int, ...]] |
             ("would score", guess.scoring, least, most),
         ):
             if not low <= got <= high:
-                bound = f"at least {_pegs(low)}" if got < low else f"at most {_pegs(high)}"
+                bound = (
+                    f"at least {spelled_out(low)}" if got < low else f"at most {spelled_out(high)}"
+                )
                 would = f"{bound if got < low or high else 'no peg'} of {guess} {verb}"
                 return f"{would}, instead of {NUMBERS[got] if got else 'none'}", (guess.number,)
     for color in grid.colors:
@@ -185,7 +187,7 @@ def _between_them(one: Guess, other: Guess, grid: Grid) -> Iterator[Finding]:
     if one.scoring + other.scoring == len(one.code) and next(shared, None) is None:
         because = (
             f"No color can score in both {one} and {other}. Between them "
-            f"{_pegs(len(one.code))} score, and that is the whole code."
+            f"{spelled_out(len(one.code))} score, and that is the whole code."
         )
         both = one.copies | other.copies
         yield Finding(because, [Count(color, both[color], False) for color in grid.colors])
@@ -221,13 +223,15 @@ def _no_room(grid: Grid) -> Iterator[Finding]:
     if sum(grid.least) == len(grid.slots):
         known = _named(Counter(dict(enumerate(grid.least))))
         claims = [Count(color, grid.least[color], False) for color in grid.colors]
-        yield Finding(f"You know all {_pegs(len(grid.slots))}: {known}.", claims)
+        yield Finding(f"You know all {spelled_out(len(grid.slots))}: {known}.", claims)
 
 
 def _must_fill(grid: Grid) -> Iterator[Finding]:
     for color in grid.colors:
         if (others := sum(grid.most) - grid.most[color]) < len(grid.slots):
-            because = f"Colors other than {COLORS[color]} can fill {_pegs(others, 'slot')} at most."
+            because = (
+                f"Colors other than {COLORS[color]} can fill {spelled_out(others, 'slot')} at most."
+            )
             yield Finding(because, [Count(color, len(grid.slots) - others, True)])
 
 
@@ -261,10 +265,6 @@ def _exact_slots(guess: Guess, grid: Grid) -> tuple[list[int], list[int]]:
 
 def _places(guess: Guess, slots: Iterable[int], *, there: bool) -> list[Claim]:
     return [Placement(guess.code[slot], slot, there) for slot in slots]
-
-
-def _pegs(count: int, noun: str = "peg") -> str:
-    return f"{NUMBERS[count]} {noun}{'s' * (count > 1)}"
 
 
 def _named(pegs: Counter[int]) -> str:

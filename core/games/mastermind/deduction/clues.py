@@ -171,3 +171,8 @@ def _conclusion(fact: Fact, alike: list[Fact]) -> str:
             return f"at least {NUMBERS[number]} pegs are {color}"
     slots = sorted(each.number + 1 for each in (fact, *alike) if each.color == fact.color)
     return f"{color} is not in slot {listed(slots, 'or')}"
+
+
+def spelled_out(count: int, noun: str = "peg") -> str:
+    """As in "one peg" and "two pegs"."""
+    return f"{NUMBERS[count]} {noun}s" if count > 1 else f"{NUMBERS[count]} {noun}"

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import NamedTuple, Self
 
-from core.games.mastermind.deduction.clues import NUMBERS
+from core.games.mastermind.deduction.clues import spelled_out
 from core.games.mastermind.pegs import COLORS
 from core.games.mastermind.pencil import WHOLE_CODE, Pencil
 from core.games.mastermind.reasoning.codeset import CodeSet
@@ -116,7 +116,7 @@ class Grid(NamedTuple):
 
 def pegs_of(color: int, count: int) -> str:
     """As in "one red" and "two reds"."""
-    return f"{NUMBERS[count]} {COLORS[color]}{'s' * (count > 1)}"
+    return spelled_out(count, COLORS[color])
 
 
 def slots_named(slots: Sequence[int], joint: str = "and") -> str:

@@ -26,6 +26,7 @@ from core.workers.thinking import Control, Decision, Limit
 
 if TYPE_CHECKING:
     from core.bots.seating import Programs
+    from core.bots.syllabus import Syllabus
     from core.coaching.advice import Hint, Proof, Puzzle, Refutation, Verdict
     from core.coaching.task import Task
     from core.files.format import Assumed, Format
@@ -95,6 +96,8 @@ class GameSpec(Struct, Generic[PositionT], frozen=True):
     """A whole game that is the same for everyone on a day."""
     programs: Callable[[], Programs[PositionT]] | None = None
     """How other people's programs play it."""
+    syllabus: Callable[[Rules], Syllabus] | None = None
+    """What those programs are marked on."""
     formats: Callable[[Assumed], Sequence[Format]] | None = None
     """Its files other than JSON."""
     indexed_moves: Callable[[Record], Iterable[IndexedMove]] | None = None

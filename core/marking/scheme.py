@@ -1,4 +1,4 @@
-"""The marking scheme: which games every student plays."""
+"""The marking scheme: what every student is asked, and what each part is worth."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -6,13 +6,31 @@ from functools import cached_property
 from itertools import combinations
 from random import Random
 
-from core.arena.entrants import Entrant
+from msgspec import Struct
+
+from core.arena.entrants import Entrant, entrant_from
 from core.arena.pairing import MOST_GAMES, Pairing, is_solo, opened
 from core.bots.seating import Programs
+from core.bots.syllabus import Skill, Syllabus
 from core.marking.students import Student, slug, unique
-from core.model.game import BadOption, Position, Rules
+from core.model.game import BadOption, Position, Rules, require_range
 from core.model.match import Match
+from core.model.text import listed, quoted
 from core.spec import GameSpec
+
+USUAL_SECONDS, USUAL_MEGABYTES = 1.0, 512
+MOST_POSITIONS = 100
+_MOST_WEIGHT = 1_000_000
+_NO_SYLLABUS = Syllabus((), 0, ("computer:1", "computer:2", "computer:3"), 2)
+
+
+class Weights(Struct, frozen=True, forbid_unknown_fields=True):
+    """What the parts of a mark are worth. Only the ratios matter, and 0 leaves a part out."""
+
+    games: float = 50
+    skills: float = 50
+    themes: dict[str, float] = {}
+    """Within the skills. A theme that isn't named has 1."""
 
 
 @dataclass(frozen=True)
@@ -27,7 +45,35 @@ class Scheme:
     megabytes: int
     seed: int
     confined: bool = True
+    positions: int = 0
+    """For each theme."""
+    weights: Weights = field(default_factory=Weights)
     _starts: dict[str, Match] = field(default_factory=dict, init=False)
+
+    def __post_init__(self) -> None:
+        weights, themes = self.weights, [each.theme for each in self.syllabus.skills]
+        require_range("The number of positions", self.positions, range(MOST_POSITIONS + 1))
+        for theme in weights.themes:
+            if theme not in themes:
+                known = f"They are {listed(themes)}." if themes else "It has none."
+                raise BadOption(f"{quoted(theme)} is no theme of this game and options. {known}")
+        for weight in (weights.games, weights.skills, *weights.themes.values()):
+            if not 0 <= weight <= _MOST_WEIGHT:
+                raise BadOption(f"A weight must be from 0 to {_MOST_WEIGHT:,}, not {weight:g}.")
+        if not weights.games and not self.skills:
+            raise BadOption("Nothing would count: give the games or some skill a weight.")
+
+    @cached_property
+    def syllabus(self) -> Syllabus:
+        return _syllabus(self.spec, self.rules)
+
+    @cached_property
+    def skills(self) -> dict[Skill, float]:
+        """Those that count, each with its weight among them."""
+        if not self.positions or not self.weights.skills:
+            return {}
+        weighed = ((each, self.weights.themes.get(each.theme, 1)) for each in self.syllabus.skills)
+        return {skill: weight for skill, weight in weighed if weight}
 
     @property
     def programs(self) -> Programs[Position]:
@@ -82,3 +128,18 @@ class Scheme:
             opening = self.programs.random_opening(self.rules.start(0), rng)
             self._starts[key] = opened(self.rules, rng.getrandbits(20), opening)
         return self._starts[key]
+
+
+def usual_scheme(spec: GameSpec, rules: Rules, against: Sequence[str] = ()) -> Scheme:
+    """The defaults, but for any opponents that are named."""
+    syllabus = _syllabus(spec, rules)
+    entrants = (entrant_from(each, spec, rules) for each in against or syllabus.opponents)
+    opponents = tuple({each.label: each for each in entrants}.values())
+    limits = USUAL_SECONDS, USUAL_MEGABYTES
+    return Scheme(
+        spec, rules, opponents, False, syllabus.games, *limits, 0, positions=syllabus.positions
+    )
+
+
+def _syllabus(spec: GameSpec, rules: Rules) -> Syllabus:
+    return spec.syllabus(rules) if spec.syllabus else _NO_SYLLABUS

@@ -28,6 +28,8 @@ class BotInterface(Generic[PositionT]):
     """A well-formed answer."""
     advice: str
     """Is shown to the author of a bot whose move is illegal."""
+    handout: Path
+    """A folder with the starters, and `game.html`: the game's part of the instructions."""
     move_for_it: Callable[[PositionT, Random], str | None] = lambda position, rng: None
     """The move that Parlour makes for a bot where the interface has no question; else None."""
     has_secret: bool = False
@@ -36,6 +38,10 @@ class BotInterface(Generic[PositionT]):
     def language_of(self, path: Path) -> Language:
         fitting = (each for each in self.languages if each.suffix == path.suffix.lower())
         return next(fitting, self.languages[0])
+
+    def starter(self, language: Language) -> list[Path]:
+        """The files that a student begins with."""
+        return sorted(self.handout.glob(f"*{language.suffix}"))
 
     @asynccontextmanager
     async def faults_forfeit(

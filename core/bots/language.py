@@ -40,13 +40,18 @@ def read_source(path: Path) -> str:
 class Language(Protocol):
     name: ClassVar[str]
     suffix: ClassVar[str]
-    usual_file: ClassVar[str]
     caps_own_memory: ClassVar[bool]
     """Whether `command` keeps to its `megabytes`. If not, the operating system is asked to."""
 
     @property
+    def usual_file(self) -> str: ...
+
+    @property
     def signature(self) -> str:
         """What a bot has to define."""
+
+    def passed(self, arguments: list[object]) -> list[object]:
+        """The game's arguments, as the signature takes them."""
 
     def defines_bot(self, file_name: str, source: str) -> bool:
         """Judged from the text alone, which need not compile."""
@@ -89,6 +94,9 @@ class Python:
     @property
     def signature(self) -> str:
         return f"{self.function}({self.parameters})"
+
+    def passed(self, arguments: list[object]) -> list[object]:
+        return arguments
 
     def defines_bot(self, file_name: str, source: str) -> bool:
         name = self.function

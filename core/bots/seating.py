@@ -112,7 +112,7 @@ class BotAgent:
         return run.returncode
 
     def _question(self, position: Position) -> dict[str, str]:
-        return {"arguments": repr(self._interface.arguments(position))}
+        return {"arguments": repr(self._language.passed(self._interface.arguments(position)))}
 
     def _environment(self, workspace: Workspace) -> dict[str, str]:
         is_bare = workspace.confined or self._watchdog
@@ -232,10 +232,7 @@ def agent_for(
             raise BadOption(f"A pbrain engine can't play {game}. Name a bot, as in bot:FILE.py.")
         return brain_agent(player, rules, conditions.seconds, log)
     require_file(player.path, "bot")
-    interface = programs().bots
-    if player.path.suffix.lower() == ".java" and len(interface.languages) == 1:
-        raise BadOption(f"A {game} bot must be written in {interface.languages[0].name}.")
-    return BotAgent(player, interface, conditions, log)
+    return BotAgent(player, programs().bots, conditions, log)
 
 
 def seed_for(match: Match, seat: int) -> int:

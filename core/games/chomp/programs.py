@@ -1,10 +1,12 @@
 """Chomp as a bot sees it, `get_next_bite(rows)`, and as the arena and `mark` do."""
 
 from collections.abc import Iterator
+from pathlib import Path
 from random import Random
 
 from core.bots import svg
 from core.bots.interface import BotInterface
+from core.bots.java import Java
 from core.bots.language import Python
 from core.bots.seating import Programs
 from core.games.chomp.rules import POISON, Cookie
@@ -61,10 +63,11 @@ def _shapes(cookie: Cookie, played: str, better: str) -> Iterator[str]:
 
 
 BOTS = BotInterface(
-    languages=(Python("get_next_bite", "rows"),),
+    languages=(Python("get_next_bite", "rows"), Java("ChompAI", "getNextBite", "int[] rows")),
     arguments=lambda cookie: [_rows(cookie)],
     diagram=_diagram,
     example="2,1",
     advice='The answer counts from 1 and the list from 0: "2,3" needs rows[1] to be 3 or more.',
+    handout=Path(__file__).with_name("handout"),
 )
 PROGRAMS = Programs(BOTS, _random_opening, _svg)

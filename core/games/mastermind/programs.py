@@ -1,10 +1,12 @@
 """Mastermind as a bot sees it, `get_next_guess(history, pegs, colors)`, and as the arena does."""
 
 from collections.abc import Iterator
+from pathlib import Path
 from random import Random
 
 from core.bots import svg
 from core.bots.interface import BotInterface
+from core.bots.java import Java
 from core.bots.language import Python
 from core.bots.seating import Programs
 from core.games.mastermind.pegs import INITIALS
@@ -34,6 +36,11 @@ def _history(board: PegBoard) -> list[tuple[str, int, int]]:
 
 def _arguments(board: PegBoard) -> list[object]:
     return [_history(board), board.rules.pegs, INITIALS[: board.rules.colors]]
+
+
+def _in_columns(history: list[tuple[str, int, int]], pegs: int, colors: str) -> list[object]:
+    """Java has no tuples, and three arrays spare a student a class of ours."""
+    return [*([row[column] for row in history] for column in range(3)), pegs, colors]
 
 
 def _all_but_guessing(board: PegBoard, rng: Random) -> str | None:
@@ -81,12 +88,19 @@ def _pegs(code: str, y: float) -> Iterator[str]:
         yield svg.disc(slot + 1.5, y, 0.4, _PAINTS[initial]) + svg.label(slot + 1.5, y, initial)
 
 
+_JAVA = Java(
+    "MastermindAI",
+    "getNextGuess",
+    "String[] guesses, int[] exact, int[] misplaced, int pegs, String colors",
+    arrange=_in_columns,
+)
 BOTS = BotInterface(
-    languages=(Python("get_next_guess", "history, pegs, colors"),),
+    languages=(Python("get_next_guess", "history, pegs, colors"), _JAVA),
     arguments=_arguments,
     diagram=_diagram,
     example="goro",
     advice="A guess is one string, with a letter of `colors` for each peg.",
+    handout=Path(__file__).with_name("handout"),
     move_for_it=_all_but_guessing,
     has_secret=True,
 )

@@ -1,16 +1,17 @@
-"""The course's Java bots: a class `OmokAI` with a method `getNextMove`, compiled by the JDK.
+"""Java bots: a class with one method that answers, compiled by the JDK.
 
 Only the files that a bot needs are compiled, wherever a student has put them: the rest of a
 hand-out, or an old copy, may not compile at all.
 """
 
+import difflib
 import hashlib
 import os
 import re
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
@@ -22,10 +23,8 @@ from core.bots.language import SOURCE_BYTES, read_source
 from core.bots.workspace import Workspace
 from core.model.game import Refusal
 
-PACKAGE = "omok_client_package"
 MOST_SOURCES = 500
 
-_GAME_BOARD = "public class GameBoard { public enum DollType { EMPTY, WHITE, BLACK } }"
 _NOT_CODE = re.compile(r"""//[^\n]*|/\*.*?(?:\*/|\Z)|"(?:\\.|[^"\\\n])*"?|'\\?.'""", re.DOTALL)
 _BRACE_OR_TYPE = re.compile(
     r"[{}]|\b(?P<public>public\s+(?:(?:abstract|final|sealed|strictfp)\s+)*@?)?"
@@ -34,7 +33,6 @@ _BRACE_OR_TYPE = re.compile(
 COMPILE_SECONDS = 60
 
 _RUNNER = Path(__file__).with_name("Runner.java")
-_METHOD = re.compile(r"\bString\s+getNextMove\s*\(")
 _ERROR = re.compile(r"^.*\berror: .*$", re.MULTILINE)
 # These make a short-lived JVM start sooner, and keep its collector off the opponent's core.
 _SMALL_JVM = ("-XX:+UseSerialGC", "-XX:-UsePerfData")
@@ -79,15 +77,15 @@ class Source:
     @property
     def proper_path(self) -> Path:
         public = [each for each in self.types if each["public"]]
-        name = next((each["name"] for each in public or self.types), "OmokAI")
+        name = next((each["name"] for each in public or self.types), "Bot")
         return Path(*self.package.split("."), f"{name}.java")
 
-    def class_with(self, member: re.Pattern[str]) -> str:
-        """The full name of OmokAI, or else of the class that has `member`."""
-        found = member.search(self.code)
+    def class_with(self, method: str, usual: str) -> str:
+        """The full name of the `usual` class, or else of the one that has the method."""
+        found = _declaration_of(method).search(self.code)
         before = [each["name"] for each in self.types if not found or each.start() < found.start()]
-        is_usual = not before or any(each["name"] == "OmokAI" for each in self.types)
-        return ".".join(filter(None, (self.package, "OmokAI" if is_usual else before[-1])))
+        is_usual = not before or any(each["name"] == usual for each in self.types)
+        return ".".join(filter(None, (self.package, usual if is_usual else before[-1])))
 
     def names_used(self) -> tuple[set[str], set[str]]:
         """Its words, and whatever in it could be the name of a package."""
@@ -97,7 +95,9 @@ class Source:
         return {word for each in parts for word in each}, packages | {self.package}
 
 
-def needed_by(path: Path, files: Iterable[Path]) -> list[Source]:
+def needed_by(
+    path: Path, files: Iterable[Path], supplied: Callable[[str], Iterable[Source]]
+) -> list[Source]:
     """The bot's own first. Of two files that declare one class, the nearer to the bot is used."""
 
     def read(file: Path) -> Source:
@@ -111,7 +111,7 @@ def needed_by(path: Path, files: Iterable[Path]) -> list[Source]:
     bot, others = read(path), (file for file in files if file.suffix.lower() == ".java")
     neighbors = map(read, sorted(others, key=distance)[:MOST_SOURCES])
     declared: dict[tuple[str, str], Source] = {}
-    for source in (bot, *neighbors, *_game_boards(bot.package)):
+    for source in (bot, *neighbors, *supplied(bot.package)):
         for each in source.types:
             declared.setdefault((source.package, each["name"]), source)
     needed = [bot]
@@ -123,27 +123,53 @@ def needed_by(path: Path, files: Iterable[Path]) -> list[Source]:
     return needed
 
 
-def _game_boards(package: str) -> Iterator[Source]:
-    for name in (PACKAGE, package):
-        yield Source("GameBoard.java", f"package {name}; {_GAME_BOARD}" if name else _GAME_BOARD)
+def _declaration_of(method: str) -> re.Pattern[str]:
+    return re.compile(rf"\bString\s+{method}\s*\(")
 
 
+@dataclass(frozen=True)
 class Java:
+    usual_class: str
+    method: str
+    parameters: str
+    """Each is an int, a String, a nested enum, or an array of them."""
+    arrange: Callable[..., Iterable[object]] = lambda *arguments: arguments
+    """Turns the game's arguments into the method's, where Java has no plain type for one."""
+    supplied: Callable[[str], Iterable[Source]] = lambda package: ()
+    """The classes that a bot in this package may use without handing them in."""
+
     name: ClassVar = "Java"
     suffix: ClassVar = ".java"
-    usual_file: ClassVar = "OmokAI.java"
-    signature = "String getNextMove(GameBoard.DollType[][] board, GameBoard.DollType myDollType)"
     caps_own_memory: ClassVar = True
 
+    @property
+    def usual_file(self) -> str:
+        return self.usual_class + self.suffix
+
+    @property
+    def signature(self) -> str:
+        return f"String {self.method}({self.parameters})"
+
+    def passed(self, arguments: list[object]) -> list[object]:
+        return list(self.arrange(*arguments))
+
     def defines_bot(self, file_name: str, source: str) -> bool:
-        return bool(_METHOD.search(bare(source)))
+        return bool(_declaration_of(self.method).search(bare(source)))
 
     def is_wrapper(self, source: str) -> bool:
         return False
 
     def near_miss(self, source: str) -> str:
-        is_the_class = re.search(r"\bclass\s+OmokAI\b", bare(source))
-        return "has the class OmokAI: check its method's name and type" if is_the_class else ""
+        code = bare(source)
+        declared = re.findall(r"[\w\]>]\s+(\w{1,80})\s*\([^(){};]*\)[\w\s,.]{0,200}\{", code)
+        spellings = {name.lower(): name for name in declared}
+        if self.method in spellings.values():
+            return f"has a {self.method} that doesn't return a String"
+        if close := difflib.get_close_matches(self.method.lower(), spellings, n=1, cutoff=0.7):
+            return f"has {spellings[close[0]]}: rename it"
+        if re.search(rf"\bclass\s+{self.usual_class}\b", code):
+            return f"has the class {self.usual_class}: check its method's name and type"
+        return ""
 
     def root_of(self, bot: Path) -> Path:
         parts = tuple(Source(bot.name, read_source(bot)).package.split("."))
@@ -163,20 +189,28 @@ class Java:
             raise Refusal("A Java bot needs a JDK, and there is no javac on the PATH. Install one.")
 
     def command(self, workspace: Workspace, megabytes: int | None) -> list[str]:
-        classes, bot = _built(workspace)
+        classes, bot = _built(workspace, self)
         options = [*_SMALL_JVM, *([f"-Xmx{megabytes}m"] if megabytes else [])]
         if workspace.confined:
             options += [f"-D{name}={workspace.scratch}" for name in ("user.home", "java.io.tmpdir")]
-        words = [_tool("java"), *options, "-cp", str(classes), "parlour.Runner", bot]
+        words = [
+            _tool("java"),
+            *options,
+            "-cp",
+            str(classes),
+            "parlour.Runner",
+            bot,
+            self.signature,
+        ]
         return workspace.command(words, [*_jdk_files(), classes])
 
     def debug_command(self, workspace: Workspace, requests: Path) -> list[str]:
-        classes, bot = _built(workspace)
+        classes, bot = _built(workspace, self)
         home = workspace.scratch  # jdb begins with the commands in its home's .jdbrc.
-        (home / ".jdbrc").write_text(f"stop in {bot}.getNextMove\nrun\n")
+        (home / ".jdbrc").write_text(f"stop in {bot}.{self.method}\nrun\n")
         folders = os.pathsep.join(map(str, classes.parent.glob("sources/*")))
         options = [f"-J-Duser.home={home}", "-sourcepath", folders, "-classpath", str(classes)]
-        return [_tool("jdb"), *options, "parlour.Runner", bot, str(requests)]
+        return [_tool("jdb"), *options, "parlour.Runner", bot, self.signature, str(requests)]
 
 
 @cache
@@ -208,11 +242,11 @@ def _builds() -> tempfile.TemporaryDirectory[str]:
     return tempfile.TemporaryDirectory(prefix="parlour-java-", ignore_cleanup_errors=True)
 
 
-def _built(workspace: Workspace) -> tuple[Path, str]:
+def _built(workspace: Workspace, java: Java) -> tuple[Path, str]:
     """The folder of compiled classes, and the full name of the bot's."""
-    root = Java().root_of(workspace.bot)
+    root = java.root_of(workspace.bot)
     in_tree = (file for file in workspace.files if file.is_relative_to(root))
-    sources = needed_by(workspace.bot, in_tree)
+    sources = needed_by(workspace.bot, in_tree, java.supplied)
     digest = hashlib.sha256(repr([(each.label, each.text) for each in sources]).encode())
     build = Path(_builds().name, digest.hexdigest()[:32])
     if not build.exists():
@@ -224,7 +258,7 @@ def _built(workspace: Workspace) -> tuple[Path, str]:
             except OSError:
                 if not build.exists():  # Otherwise another game has just compiled the same.
                     raise
-    return build / "classes", sources[0].class_with(_METHOD)
+    return build / "classes", sources[0].class_with(java.method, java.usual_class)
 
 
 def _compile(sources: Sequence[Source], build: Path, *, confine: bool) -> None:

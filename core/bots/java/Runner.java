@@ -15,14 +15,16 @@ import java.lang.reflect.Modifier;
 import java.nio.file.Files;
 import java.nio.file.Paths;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.StringJoiner;
 import java.util.Timer;
 import java.util.TimerTask;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * The process that a Java bot runs in: {@code java parlour.Runner CLASS [REQUESTS]}.
+ * The process that a Java bot runs in: {@code java parlour.Runner CLASS SIGNATURE [REQUESTS]}.
  *
  * <p>It speaks as core/bots/language.py describes. With a file of requests it just answers them,
  * for a debugger to watch. It keeps to Java 8, which some courses still use.
@@ -31,23 +33,26 @@ public final class Runner {
     private static final int FRAMES = 20;
     private static final int TEXT_LIMIT = 4000;
     private static final Pattern SECONDS = Pattern.compile("\"seconds\": ([0-9.e+-]+)");
-    private static final Pattern COLOR = Pattern.compile("EMPTY|BLACK|WHITE");
+    private static final Pattern ARGUMENTS = Pattern.compile("\"arguments\": \"\\[([^\"]*)");
+    private static final Pattern TOKEN = Pattern.compile("[\\[\\]]|'([^']*)'|-?[0-9]+");
 
     private final String className;
+    private final String signature;
     private final PrintStream replies = System.out;
     private Method method;
     private Object bot;
     /** Given up after a crash, so that a bot which used all its memory gets a stack trace. */
     private byte[] spare = new byte[1 << 20];
 
-    private Runner(String className) {
+    private Runner(String className, String signature) {
         this.className = className;
+        this.signature = signature;
     }
 
     public static void main(String[] words) throws Throwable {
-        Runner runner = new Runner(words[0]);
-        if (words.length > 1) {
-            runner.answerAll(Files.readAllLines(Paths.get(words[1])));
+        Runner runner = new Runner(words[0], words[1]);
+        if (words.length > 2) {
+            runner.answerAll(Files.readAllLines(Paths.get(words[2])));
         } else {
             runner.serve();
         }
@@ -92,50 +97,85 @@ public final class Runner {
         if (move instanceof String) {
             reply("move", (String) move);
         } else {
-            reply("fault", "illegal", "what", String.valueOf(move));
+            String inBrackets = Arrays.deepToString(new Object[] {move});
+            reply("fault", "illegal", "what", inBrackets.substring(1, inBrackets.length() - 1));
         }
     }
 
     private void load() throws ReflectiveOperationException {
         Class<?> type = Class.forName(className);
         for (Method each : type.getDeclaredMethods()) {
-            if (each.getName().equals("getNextMove") && takesBoardAndColor(each)) {
+            if (signature.matches(patternOf(each))) {
                 method = each;
             }
         }
         if (method == null) {
             throw new NoSuchMethodException(
-                    className + " has no getNextMove(GameBoard.DollType[][], GameBoard.DollType)");
+                    className + " needs " + signature + ", with just that name and those types");
         }
         method.setAccessible(true);
         if (!Modifier.isStatic(method.getModifiers())) {
-            Constructor<?> constructor = type.getDeclaredConstructor();
-            constructor.setAccessible(true);
-            bot = constructor.newInstance();
+            bot = instanceOf(type);
         }
     }
 
-    private static boolean takesBoardAndColor(Method method) {
-        Class<?>[] types = method.getParameterTypes();
-        return types.length == 2
-                && types[1].isEnum()
-                && types[0] == Array.newInstance(types[1], 0, 0).getClass();
+    private static Object instanceOf(Class<?> type) throws ReflectiveOperationException {
+        for (Constructor<?> constructor : type.getDeclaredConstructors()) {
+            if (constructor.getParameterCount() == 0) {
+                constructor.setAccessible(true);
+                return constructor.newInstance();
+            }
+        }
+        throw new NoSuchMethodException(type.getName() + " needs a constructor with no parameters");
     }
 
-    /** A request names the color of each point, row by row, and then the bot's own. */
-    @SuppressWarnings({"unchecked", "rawtypes"})
+    /** Matches the signatures that have the method's name and its parameters' types. */
+    private static String patternOf(Method method) {
+        StringJoiner parameters = new StringJoiner(", ", "\\(", "\\)");
+        for (Class<?> type : method.getParameterTypes()) {
+            parameters.add(patternOf(type) + " \\w+");
+        }
+        return "String " + Pattern.quote(method.getName()) + parameters;
+    }
+
+    /** Any enum serves for a nested one, such as GameBoard.DollType, which a bot may declare. */
+    private static String patternOf(Class<?> type) {
+        if (type.isArray()) {
+            return patternOf(type.getComponentType()) + "\\[\\]";
+        }
+        return type.isEnum() ? "\\w+\\.\\w+" : Pattern.quote(type.getSimpleName());
+    }
+
     private Object ask(String request) throws ReflectiveOperationException {
-        Class dollType = method.getParameterTypes()[1];
-        List<Object> colors = new ArrayList<>();
-        for (Matcher found = COLOR.matcher(request); found.find(); ) {
-            colors.add(Enum.valueOf(dollType, found.group()));
+        Matcher literal = ARGUMENTS.matcher(request);
+        literal.find();
+        Matcher tokens = TOKEN.matcher(literal.group(1));
+        List<Object> arguments = new ArrayList<>();
+        for (Class<?> type : method.getParameterTypes()) {
+            tokens.find();
+            arguments.add(read(tokens, type));
         }
-        int size = (int) Math.sqrt(colors.size());
-        Object[][] board = (Object[][]) Array.newInstance(dollType, size, size);
-        for (int point = 0; point < size * size; point++) {
-            board[point / size][point % size] = colors.get(point);
+        return method.invoke(bot, arguments.toArray());
+    }
+
+    /** Reads the value that starts at the current token. */
+    @SuppressWarnings({"unchecked", "rawtypes"})
+    private static Object read(Matcher tokens, Class type) {
+        if (type == int.class) {
+            return Integer.valueOf(tokens.group());
         }
-        return method.invoke(bot, board, colors.get(size * size));
+        if (!type.isArray()) {
+            return type.isEnum() ? Enum.valueOf(type, tokens.group(1)) : tokens.group(1);
+        }
+        List<Object> items = new ArrayList<>();
+        while (tokens.find() && !tokens.group().equals("]")) {
+            items.add(read(tokens, type.getComponentType()));
+        }
+        Object array = Array.newInstance(type.getComponentType(), items.size());
+        for (int index = 0; index < items.size(); index++) {
+            Array.set(array, index, items.get(index));
+        }
+        return array;
     }
 
     private static long milliseconds(String request) {

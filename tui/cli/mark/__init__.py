@@ -72,6 +72,9 @@ def mark(
             metavar="N", help="For the openings or the codes. Else a secret one, kept in --out."
         ),
     ] = None,
+    show_rank: Annotated[
+        bool, typer.Option("--show-rank", help="Put each student's rank on their page.")
+    ] = False,
     unconfined: Unconfined = False,
     as_json: Json = False,
 ) -> None:
@@ -103,7 +106,9 @@ def mark(
     )
     download, jobs = Download(source, bot or (), names_decoder(encoding)), jobs or usable_cores()
     with resumable(out):
-        marks = mark_class(scheme, download, out, jobs, seeded=seed is not None)
+        marks = mark_class(
+            scheme, download, out, jobs, seeded=seed is not None, show_rank=show_rank
+        )
     if as_json:
         print(json.dumps({"students": msgspec.to_builtins([each.row(scheme) for each in marks])}))
     else:

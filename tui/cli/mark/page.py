@@ -1,7 +1,7 @@
-"""A student's page: one HTML file that needs no other."""
+"""A student's page: one HTML file that needs no other, and that names no classmate."""
 
 import json
-from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -16,13 +16,14 @@ from core.coaching.review import Review
 from core.marking.marker import Reviewed
 from core.marking.marks import OwnGame, StudentMark
 from core.marking.scheme import Scheme
-from core.model.players import Bot
+from core.model.players import Bot, Computer
 from core.model.record import Record, options_json
 from core.model.remark import spaced
 from core.model.text import counted
 from tui.words.review import better, grade_of, name_of
 
 _PICTURES = 3
+_CLASSMATE = "a classmate"
 
 
 class ResultRow(NamedTuple):
@@ -66,14 +67,17 @@ class Coached(NamedTuple):
 
 
 def page_for(
-    scheme: Scheme, mark: StudentMark, reviewed: Reviewed | None, marks: Sequence[StudentMark]
+    scheme: Scheme, mark: StudentMark, reviewed: Reviewed | None, class_size: int | None = None
 ) -> str:
+    """It shows the student's rank only if it is given the size of the class."""
+    mark = replace(mark, played=sorted(mark.played, key=lambda each: _order(scheme, each)))
     options = options_json(scheme.rules).items()
     return _template().render(
         scheme=scheme,
         mark=mark,
         student=mark.student,
-        class_size=len(marks),
+        class_size=class_size,
+        against=_points_against(scheme, mark),
         options=", ".join(_option(*option) for option in options),
         mean=mean_of(mark.guesses),
         rows=[_row(scheme, each) for each in mark.played],
@@ -100,9 +104,36 @@ def _option(name: str, value: object) -> str:
     return f"{name} {value}"
 
 
+def _shown_as(scheme: Scheme, label: str) -> str:
+    """A teacher's program goes without its path, which may lead through a student's folder."""
+    player = next((each.player for each in scheme.against if each.label == label), None)
+    if player is None:
+        return _CLASSMATE
+    return label if isinstance(player, Computer) else player.name
+
+
+def _order(scheme: Scheme, played: OwnGame) -> tuple[object, ...]:
+    """Games with classmates come last, and not in the order of the class list, which names them."""
+    if scheme.is_solo or _shown_as(scheme, played.opponent) != _CLASSMATE:
+        return ()
+    return played.game.pairing.number, -played.points, played.game.moves
+
+
+def _points_against(scheme: Scheme, mark: StudentMark) -> list[tuple[str, float, int]]:
+    """Each opponent, the points, and what they are out of. The class is one opponent."""
+    left = dict(mark.against)
+    rows = [
+        (_shown_as(scheme, each.label), left.pop(each.label, 0.0), scheme.games)
+        for each in scheme.against
+    ]
+    return [*rows, ("the class", sum(left.values()), scheme.games * len(left))] if left else rows
+
+
 def _title(scheme: Scheme, played: OwnGame) -> str:
     number = played.game.pairing.number
-    return f"Code {number}" if scheme.is_solo else f"Game {number} against {played.opponent}"
+    if scheme.is_solo:
+        return f"Code {number}"
+    return f"Game {number} against {_shown_as(scheme, played.opponent)}"
 
 
 def _row(scheme: Scheme, played: OwnGame) -> ResultRow:
@@ -151,7 +182,11 @@ def _coached(scheme: Scheme, mark: StudentMark, played: OwnGame, review: Review)
         )
         for index, verdict in review.judged(played.seat).items()
     ]
-    record = json.dumps(Record(match, played.game.pairing.players).to_json())
+    first, second = (
+        name if scheme.is_solo or seat == played.seat else _shown_as(scheme, name)
+        for seat, name in enumerate(played.game.pairing.players)
+    )
+    record = json.dumps(Record(match, (first, second)).to_json())
     title, bot, hand_in = _title(scheme, played), Bot(mark.student.bot), mark.hand_in(scheme)
     return Coached(
         title=title if scheme.is_solo else f"{title}, as {scheme.rules.seats[played.seat]}",

@@ -42,7 +42,13 @@ def names_decoder(encoding: str | None) -> Decode:
 
 
 def mark_class(
-    scheme: Scheme, download: Download, out: Path | None, jobs: int, *, seeded: bool
+    scheme: Scheme,
+    download: Download,
+    out: Path | None,
+    jobs: int,
+    *,
+    seeded: bool,
+    show_rank: bool = False,
 ) -> list[StudentMark]:
     """Unless it is `seeded`, the scheme gets the folder's secret seed."""
     _check_paths(download.path, out)
@@ -65,8 +71,9 @@ def mark_class(
             marks = marker.mark(students)
             if out:
                 write_gradebook(out / GRADEBOOK, scheme, marks)
+                class_size = len(marks) if show_rank else None
                 for each, reviewed in marker.coach(marks):
-                    write_text(out / each.page, page_for(scheme, each, reviewed, marks))
+                    write_text(out / each.page, page_for(scheme, each, reviewed, class_size))
     _tell_forfeits(scheme, marks, bool(out))
     earlier = f", and kept {marker.kept:,} from before" if marker.kept else ""
     say(f"Played {counted(marker.played, 'game')}{earlier}.")

@@ -4,10 +4,13 @@ import asyncio
 import contextvars
 from collections.abc import Coroutine
 from contextlib import suppress
+from itertools import count
 
 from core.club.chat import Chat
 from core.club.limits import Limits
 from core.club.lobby import Lobby
+from core.club.log import Log
+from core.club.members import GUEST_TAG, Members
 from core.club.room import Room
 from core.club.rooms import Rooms
 from core.club.standings import ClubStore
@@ -23,7 +26,9 @@ class Club:
         self.store, self.limits = store, limits
         self.changes = Changes()
         """Announced when someone comes or goes, and when any room changes."""
-        self.people = People(store)
+        self.members, self.log = Members(store), Log(store, limits.log_entries)
+        self.people = People(self.members)
+        self._guest_numbers = count(1)
         self.rooms = Rooms(store, limits, self.people, self.changes)
         self.lobby = Lobby(store, limits, self.people, self.rooms, self._on_leaving)
         self.chat = Chat() if chat else None
@@ -37,8 +42,29 @@ class Club:
         if sum(other.address == visitor.address for other in here) >= limits.per_address:
             most = counted(limits.per_address, "visitor")
             raise Refusal(f"Sorry, the parlour takes at most {most} from one address.")
-        here.append(visitor)
+        self._identify(visitor)
+        self.people.welcome(visitor)
         self.changes.announce()
+
+    def _identify(self, visitor: Visitor) -> None:
+        """A key that is new here becomes a member."""
+        members, owner = self.members, visitor.owner
+        if visitor.is_guest:
+            visitor.tag = f"{GUEST_TAG}{next(self._guest_numbers)}"
+            return
+        if owner not in members:
+            members.enroll(owner, visitor.key or owner, visitor.name)
+            self._start_chore(self._save_member(owner))
+        visitor.name, visitor.tag = members.name_of(owner), members.tag_of(owner)
+
+    async def _save_member(self, owner: str) -> None:
+        with suppress(StoreTrouble):
+            await self.members.save(owner)
+
+    def tag_of(self, owner: str) -> str:
+        """A member's, or that of a guest who is here."""
+        windows = [] if owner in self.members else self.people.windows_of(owner)
+        return windows[0].tag if windows else self.members.tag_of(owner)
 
     def depart(self, visitor: Visitor) -> None:
         self.people.here.remove(visitor)

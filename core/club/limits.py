@@ -21,6 +21,7 @@ class Limits:
     """How long the engine looks at one position of it."""
     guest_games: int = 1000
     """For all guests together."""
+    log_entries: int = 10_000
     room_seconds: float = 24 * 3600
     """How long an unfinished game keeps its room's name, with nobody there."""
     move_seconds: float = 14 * 24 * 3600

@@ -16,6 +16,7 @@ import msgspec
 from msgspec import Struct
 
 from core.club.glicko import Rating
+from core.club.members import MEMBER
 from core.learning.attempt import Attempt, topic_of
 from core.model.game import Refusal
 from core.model.record import KnownGames, Record
@@ -30,15 +31,6 @@ _RATING_PERIOD_SECONDS = 5 * 24 * 3600
 _RECENT_GAMES = 8
 _log = logging.getLogger(__name__)
 _LISTED = 50
-
-
-class Member(Struct, frozen=True):
-    name: str
-    muted: tuple[str, ...] = ()
-    """The keys that this member doesn't want to hear from."""
-
-
-MEMBER = Topic("member", Member)
 
 
 class Standing(Struct, frozen=True):

@@ -1,18 +1,15 @@
 """Who is at a hosted parlour, what it remembers of them, and the names that they may use."""
 
-import hashlib
 import unicodedata
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 
-from core.club.standings import MEMBER, ClubStore, Member
+from core.club.members import Members
 from core.model.game import BadOption, Refusal
 from core.model.players import Computer, Person, Player, parse_player
 from core.model.text import folded, printable
 from core.rate_limit import RateLimit
-from core.storage.database import StoreTrouble
 from core.storage.store import GUEST
 
 NAME_LIMIT = 20
@@ -27,11 +24,17 @@ _MUTED_LIMIT = 200
 
 @dataclass(eq=False)
 class Visitor:
-    """One connection. Two that proved the same key have the same owner."""
+    """One connection. Two whose keys are one member's have the same owner."""
 
     owner: str
     name: str
     address: str = ""
+    key: str = ""
+    """The fingerprint of the key that they proved."""
+    is_moderator: bool = False
+    """It goes by the key and not by the member, so only the host can make a moderator."""
+    tag: str = ""
+    """Goes after the name, which anyone can choose. It is given on arrival, and is theirs alone."""
     doing: str = ""
     """What the lobby says that they are doing, as in "playing Omok"."""
     cut_off: bool = False
@@ -46,9 +49,9 @@ class Visitor:
     mention: Callable[[str], object] = lambda news: None
     """Shows a notice that needs no answer, without ringing the bell."""
 
-    @property
-    def tag(self) -> str:
-        return tag_of(self.owner)
+    def require_moderator(self) -> None:
+        if not self.is_moderator:
+            raise Refusal("Only a moderator can do that.")
 
     def count_message(self) -> None:
         """Call before a message or a challenge. It refuses if there have been too many."""
@@ -58,11 +61,6 @@ class Visitor:
     @property
     def is_guest(self) -> bool:
         return self.owner.startswith(GUEST)
-
-
-def tag_of(owner: str) -> str:
-    """Goes after a name, which anyone can choose, to tell one key from another."""
-    return f"#{hashlib.sha256(owner.encode()).hexdigest()[:4]}"
 
 
 def looks_like_another(visitor: Visitor, everyone: Iterable[Visitor]) -> bool:
@@ -125,8 +123,8 @@ def _tidied(text: str, what: str) -> str:
 
 
 class People:
-    def __init__(self, store: ClubStore) -> None:
-        self._store = store
+    def __init__(self, members: Members) -> None:
+        self._members = members
         self.here: list[Visitor] = []
         """One for each open window."""
 
@@ -137,20 +135,17 @@ class People:
     def owners(self) -> set[str]:
         return {visitor.owner for visitor in self.here}
 
-    async def welcome(self, visitor: Visitor) -> None:
-        """All the windows of one key share its list of muted keys, and its rate limit for chat."""
+    def welcome(self, visitor: Visitor) -> None:
+        """All of a member's windows share the list of the muted, and the rate limit for chat."""
         first = next(iter(self.windows_of(visitor.owner)), visitor)
         visitor.muted, visitor.chat_limit = first.muted, first.chat_limit
-        with suppress(StoreTrouble):
-            kept = await self._store.soon(self._store.read_note, visitor.owner, MEMBER)
-            visitor.muted.update(kept.muted if kept else ())
-            if kept is None or kept.name != visitor.name:
-                await self.remember(visitor)
+        visitor.muted.update(self._members[visitor.owner].muted)
+        self.here.append(visitor)
 
     async def remember(self, visitor: Visitor) -> None:
         if not visitor.is_guest:
-            note = Member(visitor.name, tuple(sorted(visitor.muted)))
-            await self._store.soon(self._store.write_note, visitor.owner, MEMBER, note)
+            muted = tuple(sorted(visitor.muted))
+            await self._members.update(visitor.owner, name=visitor.name, muted=muted)
 
     async def mute(self, visitor: Visitor, owner: str, *, muted: bool) -> None:
         """A muted key is not heard in any chat, and its challenges don't arrive."""

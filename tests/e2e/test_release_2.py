@@ -9,7 +9,8 @@ from pathlib import Path
 import pytest
 
 from core.catalog import GAMES
-from core.club.standings import MEMBER, ClubStore, Member
+from core.club.members import MEMBER, Member
+from core.club.standings import ClubStore
 from core.games.chomp.rules import Chomp
 from core.games.omok.explorer import explore
 from core.games.omok.rules import Omok

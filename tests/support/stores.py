@@ -11,7 +11,8 @@ from random import Random
 
 from core.catalog import GAMES
 from core.club.glicko import Rating
-from core.club.standings import MEMBER, ClubStore, Member, Standing, rating_topic
+from core.club.members import MEMBER, Member
+from core.club.standings import ClubStore, Standing, rating_topic
 from core.model.game import Outcome
 from core.model.match import Match
 from core.model.record import Record

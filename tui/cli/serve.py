@@ -20,6 +20,9 @@ def serve(
     banned_keys: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Keep out these keys or fingerprints.")
     ] = None,
+    moderators: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The public keys of the moderators.")
+    ] = None,
     motd: Annotated[
         Path | None, typer.Option(metavar="FILE", help="A message of the day, shown on arrival.")
     ] = None,
@@ -42,4 +45,4 @@ def serve(
         from tui.club.host import run
 
     limits = Limits(max_visitors, max_per_address)
-    run(host, port, limits, authorized_keys, banned_keys, motd, chat=not no_chat)
+    run(host, port, limits, authorized_keys, banned_keys, motd, moderators, chat=not no_chat)

@@ -42,11 +42,12 @@ def run(
     authorized_keys: Path | None = None,
     banned_keys: Path | None = None,
     motd: Path | None = None,
+    moderators: Path | None = None,
     *,
     chat: bool = True,
 ) -> None:
     _log_to_stderr()
-    access = Access(authorized_keys, banned_keys)
+    access = Access(authorized_keys, banned_keys, moderators)
     _read_motd(motd)  # A mistake in it stops the start, with the cause.
     key = host_key(data_dir() / "ssh_host_ed25519_key")
     _prepare_process()
@@ -143,5 +144,5 @@ def _log_to_stderr() -> None:
     handler = logging.StreamHandler(sys.stderr)
     handler.setFormatter(_OneLine())
     logging.getLogger().addHandler(handler)
-    for package in ("tui.club", "tui.ssh"):
+    for package in ("core.club", "tui.club", "tui.ssh"):
         logging.getLogger(package).setLevel(logging.INFO)

@@ -37,7 +37,6 @@ class VisitorSession(Session):
             kept = await store.soon(store.read_note, visitor.owner, PREFERENCES)
         preferences = kept or Preferences(visitor.name)
         visitor.name = preferences.name
-        await club.people.welcome(visitor)
         session = cls(
             store,
             engines,

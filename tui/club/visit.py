@@ -34,8 +34,9 @@ class Visit:
     def __init__(self, club: Club, lanes: Lanes, motd: Callable[[], str], channel: Channel) -> None:
         self._club, self._lanes, self._motd, self._channel = club, lanes, motd, channel
         login = channel.login
-        owner = login.fingerprint or GUEST + login.id
-        self._visitor = Visitor(owner, name_from_login(login.user), login.address)
+        key, name = login.fingerprint, name_from_login(login.user)
+        owner = club.members.owner_of(key) if key else GUEST + login.id
+        self._visitor = Visitor(owner, name, login.address, key, login.is_moderator)
 
     async def run(self) -> None:
         channel = self._channel

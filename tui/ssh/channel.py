@@ -33,6 +33,7 @@ class Login(NamedTuple):
     """Of the key that the client proved. It is empty if there was none."""
     id: str
     """Tells one connection from another. All the channels of a connection share it."""
+    is_moderator: bool
 
 
 Handler = Callable[["Channel"], Coroutine[object, object, None]]

@@ -67,11 +67,17 @@ def host_key(path: Path) -> asyncssh.SSHKey:
 
 
 class Access:
-    """Which keys may log in. Both files are read again for each login."""
+    """Which keys may log in, and which are moderators'. The files are read again for each login."""
 
-    def __init__(self, authorized: Path | None = None, banned: Path | None = None) -> None:
+    def __init__(
+        self,
+        authorized: Path | None = None,
+        banned: Path | None = None,
+        moderators: Path | None = None,
+    ) -> None:
         """Raises if a file can't be used, so that a mistake stops the server from starting."""
         self._authorized = AuthorizedKeys(authorized) if authorized else None
+        self._moderators = AuthorizedKeys(moderators) if moderators else None
         self._banned = banned
         self.is_private = authorized is not None
         if banned:
@@ -82,6 +88,13 @@ class Access:
             return self._authorized is None or self._authorized.admit(key, address)
         except (OSError, Refusal) as error:
             _log.error("Nobody can come in: %s", error)
+            return False
+
+    def trusts(self, key: asyncssh.SSHKey, address: str) -> bool:
+        try:
+            return self._moderators is not None and self._moderators.admit(key, address)
+        except (OSError, Refusal) as error:
+            _log.error("Nobody is a moderator: %s", error)
             return False
 
     def bans(self, key: asyncssh.SSHKey) -> bool:
@@ -105,9 +118,7 @@ class AuthorizedKeys:
         skipped = self._parse(_read(path))
         if not self._entries:
             why = f" {skipped[0]}" if skipped else ""
-            raise Refusal(
-                f"{path} holds no public key that can be used, so nobody could come.{why}"
-            )
+            raise Refusal(f"{path} holds no public key that can be used.{why}")
         self._warn(skipped)
 
     def admit(self, key: asyncssh.SSHKey, address: str) -> bool:

@@ -119,10 +119,10 @@ class Connection(asyncssh.SSHServer):
         return False
 
     def auth_completed(self) -> None:
-        fingerprint = self._key.get_fingerprint() if self._key else ""
-        self._login = Login(
-            self.ssh.get_extra_info("username"), self.address, fingerprint, new_id()
-        )
+        key, user = self._key, self.ssh.get_extra_info("username")
+        is_moderator = key is not None and self._server.access.trusts(key, self._peer)
+        fingerprint = key.get_fingerprint() if key else ""
+        self._login = Login(user, self.address, fingerprint, new_id(), is_moderator)
 
     def session_requested(self) -> Channel | bool:
         self.channels = [channel for channel in self.channels if channel.ended is None]

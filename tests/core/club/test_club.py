@@ -110,7 +110,6 @@ async def test_a_muted_keys_challenge_does_not_arrive_even_after_a_restart(parlo
     await parlour.club.people.mute(parlour.visitor("Bo"), "Ada", muted=True)
     parlour.restart()
     heard = listen(parlour, "Bo")
-    await parlour.club.people.welcome(parlour.visitor("Bo"))
     await parlour.lobby.challenge(parlour.visitor("Ada"), "Bo", RATED, 0)
     assert heard == []
 
@@ -168,14 +167,13 @@ def test_names_that_could_pass_for_each_other_are_told_apart():
     names = ("Ada", "ada", "Сара", "에이다", "Capa")
     everyone = [Visitor(str(number), read_name(name)) for number, name in enumerate(names)]
     assert [looks_like_another(each, everyone) for each in everyone] == [True] * 3 + [False] * 2
-    assert len({each.tag for each in everyone}) == len(names)
 
 
 async def test_todays_board_has_those_who_finished_best_first(parlour):
     day = datetime.date(2026, 12, 21)
     attempts = {"Ada": Attempt(3, 0, True), "Bo": Attempt(1, 0, True), "Cy": Attempt(1)}
     for name, attempt in attempts.items():
-        await parlour.club.people.welcome(parlour.visitor(name))
+        parlour.visitor(name)
         parlour.store.write_note(name, topic_of("omok", day), attempt)
     (board,) = boards_of(parlour.store, GAMES["omok"], day)
     assert [name for name, _ in board.results] == ["Bo", "Ada"]

@@ -6,7 +6,6 @@ from textual.containers import Horizontal
 from textual.content import Content
 
 from core.catalog import GAMES
-from core.club.visitor import tag_of
 from core.model.text import counted
 from core.storage.store import StoredGame
 from core.table import contest
@@ -74,7 +73,7 @@ class ProfileScreen(Page):
     def redraw(self) -> None:
         windows = self._club.people.windows_of(self._owner)
         doing = (windows[0].doing or "here") if windows else "not here now"
-        about = styled(f" {tag_of(self._owner)}  {doing}", "$text-muted")
+        about = styled(f" {self._club.tag_of(self._owner)}  {doing}", "$text-muted")
         self.query_one("#who", Paragraph).show(styled(self._their_name, "bold") + about)
         for link in self.query("#mute").results(ActionLink):
             link.show("Unmute" if self._owner in self._me.muted else "Mute")

@@ -10,7 +10,6 @@ from textual.widgets import Tabs
 
 from core.catalog import GAMES
 from core.club.standings import DailyBoard, Ranked, boards_of
-from core.club.visitor import tag_of
 from core.model.text import counted
 from tui.club.screens.hosted import session_of
 from tui.club.screens.profile import ProfileScreen
@@ -69,7 +68,8 @@ class StandingsScreen(Page):
     def _row(self, rank: int, ranked: Ranked, width: int) -> Content:
         name = styled(ranked.name, "bold" if ranked.owner == self.session.owner else "")
         standing = f"{ranked.standing.rating!s:5} {counted(ranked.standing.games, 'game'):>9} "
-        who = Content.assemble(f"{rank:3}. ", name, (f" {tag_of(ranked.owner)}", "dim"))
+        tag = session_of(self).club.tag_of(ranked.owner)
+        who = Content.assemble(f"{rank:3}. ", name, (f" {tag}", "dim"))
         return spread(who, Content(standing), width - 1)
 
     def key_labels(self) -> dict[str, str]:

@@ -173,7 +173,7 @@ async def test_todays_board_has_those_who_finished_best_first(parlour):
     day = datetime.date(2026, 12, 21)
     attempts = {"Ada": Attempt(3, 0, True), "Bo": Attempt(1, 0, True), "Cy": Attempt(1)}
     for name, attempt in attempts.items():
-        parlour.visitor(name)
+        await parlour.club.people.remember(parlour.visitor(name))
         parlour.store.write_note(name, topic_of("omok", day), attempt)
     (board,) = boards_of(parlour.store, GAMES["omok"], day)
     assert [name for name, _ in board.results] == ["Bo", "Ada"]

@@ -11,7 +11,6 @@ from core.club.rooms import Rooms
 from core.club.standings import ClubStore
 from core.club.visitor import People, Visitor
 from core.model.game import Refusal
-from core.model.players import Person
 from core.model.text import counted, quoted
 from core.storage.store import StoredGame
 from core.table.place import Place
@@ -122,11 +121,7 @@ class Lobby:
         seat = room.vacant_seat if seat is None else seat
         if seat is not None and room.would_seat(visitor) and not watching:
             await self._require_table(visitor)
-            if casual or visitor.is_guest:
-                room.make_casual()
-            if room.slot.owners:
-                room.challenged, room.remark = None, ""
-            await room.seat_person(seat, Person(visitor.name), visitor.owner)
+            await room.take_seat(seat, visitor, casual=casual or visitor.is_guest)
         if room not in self.rooms.live:
             self.rooms.live.append(room)
         # A rematch exchanges the seats under this lock.

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -10,7 +11,9 @@ from msgspec import structs
 from core.club.chat import Chat
 from core.club.visitor import Visitor
 from core.model.game import Outcome, Refusal, Rules
+from core.model.players import Person
 from core.model.record import Record
+from core.storage.database import StoreTrouble
 from core.storage.store import Slot, Store
 from core.table import contest
 from core.table.clock import TimeControl
@@ -55,6 +58,10 @@ class Room(Table):
         """The key that the vacant seat is kept for."""
         self._on_change = on_change
         self._leaver = ""
+        self._moves_on_arrival: dict[int, int] = {}
+        """By seat: how many moves had been made when it was taken."""
+        self._casual_for: int | None = None
+        """The seat whose player turned a rated table into a casual one."""
         self._second_round: tuple[Slot, Record] | None = None
         # A game that was stored without the time of its last move goes by when it was saved.
         if slot.stamp and not record.table.moved_at:
@@ -98,8 +105,46 @@ class Room(Table):
         is_new = visitor.owner not in self.slot.owners
         return self.vacant_seat is not None and is_new and self.challenged in (None, visitor.owner)
 
-    def make_casual(self) -> None:
-        self.record = replace(self.record, table=structs.replace(self.record.table, rated=False))
+    async def take_seat(self, seat: int, visitor: Visitor, *, casual: bool) -> None:
+        if casual and self.record.table.rated:
+            self._casual_for = seat
+            self._set_rated(False)
+        if self.slot.owners:
+            self.challenged, self.remark = None, ""
+        self._moves_on_arrival[seat] = len(self.match.moves)
+        await self.seat_person(seat, Person(visitor.name), visitor.owner)
+
+    def _set_rated(self, rated: bool) -> None:
+        self.record = replace(self.record, table=structs.replace(self.record.table, rated=rated))
+
+    def can_vacate(self, seat: int) -> bool:
+        """Whether its player is away, and nobody has moved since they sat down."""
+        has_begun = len(self.match.moves) != self._moves_on_arrival.get(seat, 0)
+        is_bound = has_begun or self.match.outcome or self.record.table.earlier
+        return self.presence(seat) is Presence.AWAY and not is_bound
+
+    async def vacate(self, seat: int) -> None:
+        """If it can be: the table is then as it was before that player came."""
+        async with self.lock:
+            if not self.can_vacate(seat):
+                return
+            held, (first, second) = self.slot.owners, self.record.players
+            self.slot.owners = {owner: at for owner, at in held.items() if at != seat}
+            remark = f"{self.players[seat].name} left, so the seat is open again."
+            if self._casual_for == seat and self.slot.owners:
+                self._casual_for = None
+                self._set_rated(True)
+            self.challenged = None
+            self._timekeeper.stop()
+            record = replace(self.record, players=(first, "") if seat else ("", second))
+            if self.slot.owners:
+                await self._adopt(record, self.clock and self.clock.restarted(), remark)
+                return
+            with suppress(StoreTrouble):
+                for owner in held:
+                    await self._store.soon(self._store.delete, owner, self.slot.id)
+            self.record, self.slot, self.remark = record, Slot(), ""
+            self.publish()
 
     def decline(self, visitor: Visitor) -> None:
         if self.challenged != visitor.owner:
@@ -137,6 +182,7 @@ class Room(Table):
         return await self._store.save_soon(self.slot, first, self._second_round)
 
     def _next_game(self, ended: Record) -> tuple[Slot, Record]:
+        self._moves_on_arrival, self._casual_for = {}, None
         stored, self._second_round = self._second_round, None
         return stored or super()._next_game(ended)
 

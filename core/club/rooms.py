@@ -2,7 +2,6 @@
 
 import asyncio
 import time
-from contextlib import suppress
 from dataclasses import replace
 from random import choice, randrange
 from weakref import WeakKeyDictionary
@@ -14,7 +13,6 @@ from core.club.standings import ClubStore
 from core.club.visitor import People, Visitor
 from core.model.players import Person
 from core.model.record import Record, TableState
-from core.storage.database import StoreTrouble
 from core.storage.store import GUEST, Slot, StoredGame
 from core.table.changes import Changes
 
@@ -112,7 +110,10 @@ class Rooms:
 
     def forfeit_deserted_seats(self, room: Room) -> None:
         for seat in self.deserted_seats(room):
-            room.spawn(room.abandon(seat, self._limits.abandon_seconds))
+            if room.can_vacate(seat):
+                room.spawn(room.vacate(seat))
+            else:
+                room.spawn(room.abandon(seat, self._limits.abandon_seconds))
 
     def claim_if_overdue(self, visitor: Visitor, room: Room) -> None:
         """A rated game can't be deleted, so one without a clock needs some other way to end."""
@@ -121,9 +122,16 @@ class Rooms:
         if room.terms.rated and not room.clock and is_rivals_move and is_overdue:
             room.spawn(room.abandon(room.match.position.turn, 0))
 
-    async def put_away(self, room: Room, last: Visitor) -> None:
-        """If it is empty. A table that nobody joined is kept only if its opener's line dropped."""
+    async def put_away(self, room: Room, leaver: Visitor) -> None:
+        """Frees a seat that was left before the first move, and closes the room if it is empty.
+
+        A member whose line dropped while they waited for an opponent keeps the table.
+        """
         async with self.lock:
+            seat = room.slot.owners.get(leaver.owner)
+            still_waits = leaver.cut_off and not leaver.is_guest and room.vacant_seat is not None
+            if seat is not None and not still_waits and room in self.live:
+                await room.vacate(seat)
             if room.viewers or room not in self.live:
                 return
             self.live.remove(room)
@@ -136,7 +144,3 @@ class Rooms:
             if is_running or room.owes_a_round:
                 await room.save()
             await room.close()
-            never_began = room.vacant_seat is not None and not room.match.moves
-            if never_began and (last.is_guest or not last.cut_off):
-                with suppress(StoreTrouble):
-                    await self._store.soon(self._store.delete, last.owner, room.slot.id)

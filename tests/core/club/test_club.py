@@ -247,6 +247,7 @@ async def test_a_contest_is_off_if_it_ends_before_a_guess_but_a_second_round_cou
 @pytest.mark.parametrize("way_out", ["delete", "resign"])
 async def test_a_rated_game_on_a_clock_that_nobody_began_can_be_left(parlour, way_out):
     ada, bo = await parlour.enter("Ada Bo", clock=TimeControl(5, 0), rated=True)
+    await play(ada, "8,8")
     await parlour.drop("Bo", bo)
     await parlour.drop("Ada", ada)
     if way_out == "delete":

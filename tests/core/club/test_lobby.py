@@ -62,6 +62,7 @@ async def test_a_room_plays_one_game_and_a_new_table_needs_a_free_name(parlour):
 
 async def test_a_dropped_seat_is_kept_from_strangers(parlour):
     ada, bob = await parlour.enter("Ada Bob")
+    await play([ada], "8,8")
     await ada.offer(Ask.DRAW)
     await parlour.drop("Ada", ada)
     assert (bob.snapshot.presence, bob.snapshot.offer) == ((AWAY, HERE), None)
@@ -251,6 +252,7 @@ async def test_a_player_out_of_time_loses_and_a_rematch_has_fresh_clocks(parlour
 async def test_a_guest_who_leaves_loses_to_whoever_waits(parlour):
     parlour.restart(abandon_seconds=0)
     guest, bob = await parlour.enter("gus Bob")
+    await play([guest], "8,8")
     await parlour.drop("gus", guest)
     ended = await bob.until(lambda snapshot: snapshot.outcome)
     assert (ended.outcome.winner, ended.outcome.detail) == (1, "gus left")
@@ -258,6 +260,7 @@ async def test_a_guest_who_leaves_loses_to_whoever_waits(parlour):
 
 async def test_whoever_waits_for_a_guest_keeps_being_told_and_can_offer_nothing(parlour):
     bob, guest = await parlour.enter("Bob gus")
+    await play([bob, guest], "1,1 2,2")
     await bob.offer(Ask.DRAW)
     await parlour.drop("gus", guest)
     await bob.until(lambda snapshot: snapshot.remark)
@@ -296,3 +299,29 @@ async def test_tables_and_stored_games_are_limited_but_watching_is_not(parlour):
     for attempt in (ada.offer(Ask.REMATCH), parlour.enter("Ada", room="yew")):
         with pytest.raises(Refusal, match="keeps 2 games for each visitor"):
             await attempt
+
+
+@pytest.mark.parametrize("leaver", ["Bob", "guest"])
+@pytest.mark.parametrize("opening", ["", "8,8"])
+async def test_a_seat_that_is_left_before_a_move_is_free_again(parlour, leaver, opening):
+    (ada,) = await parlour.enter("Ada", clock=TimeControl(5, 3), rated=True)
+    await play([ada], opening)
+    (place,) = await parlour.enter(leaver, rated=True)
+    await parlour.drop(leaver, place)
+    assert ada.snapshot.presence == (HERE, VACANT)
+    assert (ada.snapshot.clock.running, ada.snapshot.clock.banked) == (None, (300, 300))
+    assert ada.table.terms.rated
+    assert not parlour.store.entries(leaver)
+    (cy,) = await parlour.enter("Cy", rated=True)
+    assert cy.seats == {1}
+    assert parlour.store.entries("Ada")[0].open()[0].players == ("Ada", "Cy")
+
+
+async def test_a_watcher_does_not_keep_the_seat_of_an_opener_who_left(parlour):
+    (ada,) = await parlour.enter("Ada")
+    await parlour.lobby.join(parlour.visitor("Bob"), ada.table, watching=True)
+    ada.leave()
+    await parlour.club.close()
+    assert not parlour.store.entries("Ada")
+    cy, di = await parlour.enter("Cy Di")
+    assert (cy.seats, di.seats) == ({0}, {1})

@@ -65,6 +65,8 @@ def test_a_room_says_when_it_is_not_what_was_asked_for(server):
 
 def test_the_clock_of_a_player_who_is_away_stays_in_view(server):
     goes, stays = sit_down(server, "omok --room hall --clock 5+3", "Goes", "Stays")
+    take_turns(goes, stays, ["8,8"])
+    stays.until("Your move")
     goes.press("q")
     stays.until(lambda text: re.search(r"Goes +away [45]:\d\d", text))
 

@@ -119,11 +119,9 @@ def _enter_action(room: Room, visitor: Visitor) -> str:
 
 def _table_row(room: Room, way: str, width: int) -> Content:
     rules, names = room.match.rules, [name for name in announce.names_of(room.players) if name]
-    who = (
-        " v ".join(names)
-        if len(names) > 1
-        else f"{names[0]} {'challenges you' if way == 'accept' else 'is waiting'}"
-    )
+    who = " v ".join(names) or "An empty table"
+    if len(names) == 1:
+        who += " challenges you" if way == "accept" else " is waiting"
     _, clock, rated = room.terms
     stakes = "rated" if rated else ""
     about = filter(None, (rules.name.title(), str(clock or ""), stakes, *rules.describe()))

@@ -86,6 +86,14 @@ class Fault(Struct, frozen=True):
         return next(own, "")
 
 
+class Answer(Struct, frozen=True):
+    """What a program made of one position: a legal move, or else a fault."""
+
+    move: str | None
+    fault: Fault | None = None
+    seconds: float = 0
+
+
 @dataclass(frozen=True)
 class PlayedGame:
     """A finished game. It holds no positions, because a round robin has too many games for that."""

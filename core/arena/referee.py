@@ -9,7 +9,7 @@ from functools import partial
 from queue import SimpleQueue
 
 from core.arena.entrants import Entrant
-from core.arena.pairing import DOUBLE_FORFEIT, Fault, Pairing, PlayedGame
+from core.arena.pairing import DOUBLE_FORFEIT, Answer, Fault, Pairing, PlayedGame
 from core.bots.child import Log
 from core.bots.seating import Conditions, agent_for, seed_for
 from core.engines import Engines
@@ -56,6 +56,17 @@ class Referee:
         outcome = match.outcome or _ruling(forfeits)
         return PlayedGame(pairing, match.moves[match.setup_length :], outcome, faults)
 
+    async def answer(self, pairing: Pairing) -> Answer:
+        """Start a lone entrant, and ask it for one move."""
+        position = pairing.start.position
+        async with self._table(pairing) as (agents, forfeits):
+            if not forfeits:
+                try:
+                    return Answer(await agents[0].choose(position.seen_by(position.turn)))
+                except Forfeit as lost:
+                    forfeits[0] = lost
+        return Answer(None, self._fault(0, forfeits[0]))
+
     async def failure_to_start(self, pairing: Pairing) -> Fault | None:
         """Start a lone entrant, and play nothing."""
         async with self._table(pairing) as (_, forfeits):
@@ -100,7 +111,8 @@ class Referee:
             return ComputerAgent(
                 self._computers[seat], limit, lambda: self._match, engine_only=True
             )
-        seed = seed_for(pairing.start, seat)
+        is_alone = len(pairing.entrants) == 1
+        seed = seed_for(pairing.start, pairing.start.position.turn if is_alone else seat)
         megabytes = pairing.megabytes if entrant.hand_in else None
         conditions = Conditions(
             pairing.seconds, seed, megabytes, entrant.hand_in, self._confined, entrant.rivals

@@ -14,6 +14,7 @@ from core.club.members import GUEST_TAG, Members
 from core.club.room import Room
 from core.club.rooms import Rooms
 from core.club.standings import ClubStore
+from core.club.tournaments.desk import Tournaments
 from core.club.visitor import People, Visitor
 from core.model.game import Refusal
 from core.model.text import counted
@@ -31,6 +32,9 @@ class Club:
         self._guest_numbers = count(1)
         self.rooms = Rooms(store, limits, self.people, self.changes)
         self.lobby = Lobby(store, limits, self.people, self.rooms, self._on_leaving)
+        self.tournaments = Tournaments(
+            store, limits, self.rooms, self.members, self.log, self.changes
+        )
         self.chat = Chat() if chat else None
         self._chores: set[asyncio.Task[None]] = set()
 
@@ -73,6 +77,7 @@ class Club:
             for room in self.rooms.live:
                 if visitor.owner in room.slot.owners:
                     self.rooms.forfeit_deserted_seats(room)
+            self._start_chore(self.tournaments.withdraw_everywhere(visitor.owner))
             self._start_chore(self.forget_guests())
 
     async def forget_guests(self) -> None:

@@ -91,18 +91,21 @@ class VisitorEngines(Engines):
 
     def require_allowed(self) -> None:
         if self._is_barred():
-            raise Refusal("The engines give no help while you play a rated game on a clock.")
+            raise Refusal(
+                "The engines give no help while you play a rated game on a clock, "
+                "or in a tournament."
+            )
 
     async def _until_allowed(self, report: Report | None) -> None:
-        """During a rated game on a clock, a computer opponent would be a second opinion."""
+        """While help is barred, a computer opponent would be a second opinion."""
         if report and self._is_barred():
-            report(Progress("Waits until your rated game is over.", is_waiting=True))
+            report(Progress("Waits until your other game is over.", is_waiting=True))
         async for _ in self._club.changes:
             if not self._is_barred():
                 return
 
     def _is_barred(self) -> bool:
-        return self._club.rooms.has_timed_rated_game(self._owner)
+        return self._club.rooms.bars_help(self._owner)
 
     async def _submit(self, request: Request[Result]) -> Result:
         if request.engine:

@@ -28,3 +28,19 @@ class Limits:
     """For a move in a rated game without a clock."""
     abandon_seconds: float = 60
     """How long a game waits for a player who can't come back, such as a guest."""
+    tournaments: int = 50
+    """Those that are open or being played."""
+    tournaments_each: int = 5
+    """The same, of one maker's."""
+    finished_tournaments: int = 100
+    open_tournament_seconds: float = 30 * 24 * 3600
+    """How long a tournament may wait to be started."""
+    first_move_seconds: float = 60
+    """For each player's first move in a tournament's game."""
+    away_seconds: float = 120
+    """How long a tournament's game waits for the player to move, if they have left the table."""
+    slow_move_seconds: float = 300
+    """For a move in a tournament without a clock."""
+    round_pause_seconds: float = 15
+    restart_seconds: float = 180
+    """How long tournaments wait for their players after a restart, before those times begin."""

@@ -44,7 +44,8 @@ def goes_on(record: Record) -> bool:
 
 def _owes_a_round(record: Record) -> bool:
     is_over = record.match.outcome is not None
-    return record.table.rated and is_over and contest.has_second_round_to_come(record)
+    is_binding = record.table.rated or bool(record.table.tournament)
+    return is_binding and is_over and contest.has_second_round_to_come(record)
 
 
 class Room(Table):
@@ -56,6 +57,8 @@ class Room(Table):
         self.chat = Chat()
         self.challenged: str | None = None
         """The key that the vacant seat is kept for."""
+        self.is_kept = False
+        """Whether it stays live with nobody at it."""
         self._on_change = on_change
         self._leaver = ""
         self._moves_on_arrival: dict[int, int] = {}

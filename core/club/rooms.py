@@ -61,10 +61,12 @@ class Rooms:
         )
         return [self._live_for(entry) or self._load(*opened) for entry, opened in games]
 
-    def has_timed_rated_game(self, owner: str) -> bool:
+    def bars_help(self, owner: str) -> bool:
+        """Whether they are playing in a tournament's game, or in a rated one on a clock."""
         return any(
-            owner in room.slot.owners and room.is_under_way and room.terms.rated and room.clock
+            room.record.table.tournament or (room.record.table.rated and room.clock)
             for room in self.live
+            if owner in room.slot.owners and room.is_under_way
         )
 
     async def _free_name(self, visitor: Visitor) -> str:
@@ -84,11 +86,11 @@ class Rooms:
         return next(iter(same_game + same_table), None)
 
     def _load(self, record: Record, slot: Slot) -> Room:
-        room = Room(record, self._store, slot, self._on_change)
+        room = Room(record, self._store, slot, self.on_change)
         room.chat = self._chats.get(slot.id, room.chat)
         return room
 
-    def _on_change(self, room: Room) -> None:
+    def on_change(self, room: Room) -> None:
         """A player who isn't at the table is told of each turn, once."""
         self._changes.announce()
         if self._turns_told.setdefault(room, room.revision) != room.revision:
@@ -132,7 +134,11 @@ class Rooms:
             still_waits = leaver.cut_off and not leaver.is_guest and room.vacant_seat is not None
             if seat is not None and not still_waits and room in self.live:
                 await room.vacate(seat)
-            if room.viewers or room not in self.live:
+        await self.close_if_empty(room)
+
+    async def close_if_empty(self, room: Room) -> None:
+        async with self.lock:
+            if room.viewers or room.is_kept or room not in self.live:
                 return
             self.live.remove(room)
             self._chats[room.slot.id] = room.chat

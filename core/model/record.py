@@ -41,6 +41,8 @@ class TableState(Struct, frozen=True, omit_defaults=True):
     """Whether someone chose the seed, and so expects the game to repeat."""
     room: str = ""
     """The table's name in a club. It is empty for a game against the computer."""
+    tournament: str = ""
+    """The name of the club's tournament that it is a game of."""
     rated: bool = False
     """Whether the players agreed to a rated game."""
     clock: StoredClock | None = None

@@ -9,6 +9,10 @@ from core.model.match import Match
 from core.model.record import Record
 from core.model.text import counted
 
+ABSENT = "absent"
+"""The reason when a tournament's player isn't there to move. It loses the whole contest."""
+CALLED_OFF = "called-off"
+"""The reason when a tournament's game is stopped, and counts for nothing."""
 _WALKOVER = 0
 """The effort of a round that the maker resigned, left or lost on time. No breaker can beat it."""
 
@@ -39,7 +43,7 @@ def has_second_round_to_come(record: Record) -> bool:
 
 
 def _is_first_of_two(record: Record) -> bool:
-    is_last = record.table.earlier or _is_agreed_drawn(record.match) or is_aborted(record)
+    is_last = record.table.earlier or _settles_both_rounds(record.match) or is_aborted(record)
     return has_rounds(record.match) and not is_last
 
 
@@ -58,7 +62,9 @@ def final_score(record: Record) -> float | None:
     match = record.match
     if match.outcome is None or _is_first_of_two(record) or is_aborted(record):
         return None
-    if not has_rounds(match) or _is_agreed_drawn(match):
+    if match.outcome.reason == CALLED_OFF:
+        return None
+    if not has_rounds(match) or _settles_both_rounds(match):
         return 0.5 if match.outcome.winner is None else 1 - match.outcome.winner
     mine, theirs = (
         math.inf if each is None else each for each in (effort(match), *record.table.earlier)
@@ -68,7 +74,10 @@ def final_score(record: Record) -> float | None:
 
 def standing(record: Record) -> str:
     match, names, earlier = record.match, record.players, record.table.earlier
-    if is_aborted(record):
+    ruling = match.ruling
+    if ruling and ruling.reason == ABSENT and ruling.winner is not None:
+        return f"{names[ruling.winner]} wins the contest."
+    if is_aborted(record) or (ruling and ruling.reason == CALLED_OFF):
         return "The contest is off."
     if _is_agreed_drawn(match):
         return "The contest is drawn."
@@ -84,6 +93,10 @@ def standing(record: Record) -> str:
     first_won = theirs is None or (mine is not None and mine < theirs)
     winner, won, lost = (0, mine, theirs) if first_won else (1, theirs, mine)
     return f"{names[winner]} wins the contest and {_took(won)}; {names[1 - winner]} {_took(lost)}."
+
+
+def _settles_both_rounds(match: Match) -> bool:
+    return _is_agreed_drawn(match) or (match.ruling is not None and match.ruling.reason == ABSENT)
 
 
 def _is_agreed_drawn(match: Match) -> bool:

@@ -130,6 +130,8 @@ class Place:
         async with table.lock:
             seat = self._seat()
             self._require_opponent()
+            if table.record.table.tournament and ask is not Ask.DRAW:
+                raise Refusal(f"There is no {ask} in a tournament.")
             if ask is not Ask.REMATCH:
                 self._require_unfinished()
             elif table.match.outcome is None:

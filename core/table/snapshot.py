@@ -60,6 +60,8 @@ class Snapshot(Struct, frozen=True):
     """Whether the opponent is somewhere else, and must agree to a takeback."""
     room: str
     """The table's name at a hosted parlour."""
+    tournament: str
+    """The name of its tournament, if it has one. Then there is no takeback and no rematch."""
     offer: Offer | None
     clock: Clock | None
     contest: str

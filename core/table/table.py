@@ -17,7 +17,7 @@ from msgspec import structs
 from core.model.game import Outcome
 from core.model.match import Match
 from core.model.players import Person, Player
-from core.model.record import Record
+from core.model.record import Record, new_id
 from core.storage.store import Slot, Store
 from core.table import contest
 from core.table.clock import Clock, Timekeeper
@@ -97,6 +97,7 @@ class Table:
             watchers=sum(not viewer.seats for viewer in self.viewers),
             by_agreement=self.by_agreement,
             room=self.record.table.room,
+            tournament=self.record.table.tournament,
             offer=self.offer,
             clock=self.clock,
             contest=self._contest(),
@@ -191,9 +192,13 @@ class Table:
         state = structs.replace(ended.table, earlier=earlier, continued=False, pencil=())
         first, second = ended.seated_players
         record = replace(Record.begin(ended.match.rules, (second, first)), table=state)
-        owners = self.slot.owners.items()
-        slot = Slot({owner: seat if seat is None else 1 - seat for owner, seat in owners})
+        held = self.slot.owners.items()
+        owners = {owner: seat if seat is None else 1 - seat for owner, seat in held}
+        slot = Slot(owners, self._next_id())
         return slot, self.clock.restarted().keep_in(record) if self.clock else record
+
+    def _next_id(self) -> str:
+        return new_id()
 
     async def _adopt(
         self,

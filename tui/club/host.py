@@ -79,9 +79,11 @@ async def open_club(limits: Limits, cores: int, *, chat: bool) -> AsyncIterator[
         club, lanes = Club(store, limits, chat=chat), Lanes(GAMES, cores)
         try:
             await club.forget_guests()
+            await club.tournaments.resume()
             yield club, lanes
         finally:
             await club.close()
+            await club.tournaments.close()
             await lanes.close()
 
 

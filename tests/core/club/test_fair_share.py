@@ -70,7 +70,7 @@ async def test_no_engine_helps_a_key_during_its_rated_game_on_a_clock(parlour, s
         for think in (engines.think, engines.stand_in)
     ]
     for reply in replies:
-        assert "rated game" in (await heard.get()).text and not reply.done()
+        assert "other game" in (await heard.get()).text and not reply.done()
     await ada.resign()
     for reply in replies:
         assert board.parse((await reply).move)

@@ -3,7 +3,7 @@
 import ast
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path, PurePath
 from typing import NamedTuple
@@ -72,12 +72,20 @@ def sources_in(
 
 
 def chosen(
-    bots: Sequence[SourceFile], copies: Counter[int], named: Sequence[SourceFile]
+    bots: Sequence[SourceFile],
+    copies: Counter[int],
+    named: Sequence[SourceFile],
+    starters: Collection[str] = (),
 ) -> FoundBot:
-    """`copies` counts each identity in the class: a file that many hand in is the starter.
+    """`copies` counts each identity in the class: a file that many hand in is the teacher's.
 
     Between equals it takes the last by name, since bot_v2 comes after bot_v1.
     """
+
+    untouched = {"".join(text.split()) for text in starters}
+
+    def is_starter(bot: SourceFile) -> bool:
+        return "".join(bot.text.split()) in untouched
 
     def by_name(bot: SourceFile) -> tuple[bool, bool, int]:
         is_set_aside = bool(_SET_ASIDE.search(str(bot.path).lower()))
@@ -87,14 +95,17 @@ def chosen(
         bot = _wrapped_by(entry, bots) or entry
         is_set_aside, is_final = by_name(bot)[0], bool(_FINAL.search(bot.path.stem.lower()))
         is_replaced = any(_is_later_upload(other.path, bot.path) for other in bots)
-        return _is_stub(bot.text), is_set_aside, is_replaced, copies[bot.identity], not is_final
+        is_unwritten = _is_stub(bot.text) or is_starter(bot)
+        return is_unwritten, is_set_aside, is_replaced, copies[bot.identity], not is_final
 
     ordered = sorted(bots, key=lambda bot: natural(str(bot.path)), reverse=True)
     ordered.sort(key=by_name)
     best = min(named or ordered, key=by_all)
     others = [bot.path for bot in ordered if bot != best]
-    words = others and f"Took {_named([best.path])} as the bot, and not {_named(others, 'or')}."
-    return FoundBot(best.path, words or "", ordered[:1] == [best])
+    name = _named([best.path])
+    words = [f"Took {name} as the bot, and not {_named(others, 'or')}."] if others else []
+    words += [f"{name} is the starter, unchanged."] if is_starter(best) else []
+    return FoundBot(best.path, " ".join(words), ordered[:1] == [best])
 
 
 def _wrapped_by(wrapper: SourceFile, bots: Sequence[SourceFile]) -> SourceFile | None:

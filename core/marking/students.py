@@ -17,7 +17,7 @@ from core.files.text import decoded
 from core.marking.finding import ByGame, FoundBot, SourceFile, chosen, sources_in, why_no_bot
 from core.marking.folder import holds_results
 from core.marking.roster import HandIn, hand_ins
-from core.marking.unpacking import BAD_ZIP, Decode, FileEntry, Unpacker, in_folder, in_zip
+from core.marking.unpacking import BAD_ZIP, Decode, Unpacker, in_folder, in_zip
 from core.model.game import BadOption, Refusal
 from core.model.players import Bot
 from core.model.text import quoted
@@ -64,6 +64,8 @@ class Download:
     bot_names: Sequence[str] = ()
     """Each is `FILE` or `STUDENT=FILE`, and overrules the choice of a bot."""
     decode: Decode = decoded
+    only: HandIn | None = None
+    """One student's own files, which are taken in place of a class at `path`."""
 
 
 def read_class(
@@ -72,13 +74,13 @@ def read_class(
     languages: Sequence[Language],
     taken: Collection[str] = (),
     other_games: ByGame | None = None,
+    starters: Collection[str] = (),
 ) -> tuple[list[Student], list[str]]:
     """Unpacks into `folder`. Also returns the files that are nobody's. No label is in `taken`."""
     source, bot_names = download.path, download.bot_names
     suffixes = [language.suffix for language in languages]
     unpackers, size, copies = [], 0, Counter[int]()
-    with _entries(source, download.decode) as entries:
-        found, strays = hand_ins(entries, languages)
+    with _hand_ins(download, languages) as (found, strays):
         if not found:
             raise Refusal(f"{source} holds no hand-ins. Each is a folder, a zip or a bot's file.")
         if len(found) > MOST_STUDENTS:
@@ -101,7 +103,7 @@ def read_class(
         for_this_student_first = sorted(matches, key=lambda name: "=" not in name)
         named = next(filter(None, map(matches.get, for_this_student_first)), [])
         if (bots := [source for source in sources if source.is_bot]) or named:
-            finding = chosen(bots, copies, named)
+            finding = chosen(bots, copies, named, starters)
         else:
             finding = why_no_bot(sources, unpacker.seen, languages, other_games or {})
         students.append(_student(hand_in, label, unpacker, finding))
@@ -138,16 +140,22 @@ def unique(names: Sequence[str], joint: str, taken: Collection[str] = ()) -> lis
 
 
 @contextmanager
-def _entries(source: Path, decode: Decode) -> Iterator[Iterator[FileEntry]]:
+def _hand_ins(
+    download: Download, languages: Sequence[Language]
+) -> Iterator[tuple[list[HandIn], list[str]]]:
+    source, decode = download.path, download.decode
+    if download.only:
+        yield [download.only], []
+        return
     if source.is_dir():
-        yield in_folder(source, holds_results, decode)
+        yield hand_ins(in_folder(source, holds_results, decode), languages)
         return
     try:
         archive = ZipFile(source)
     except BAD_ZIP as error:
         raise Refusal(f"{source} is not a folder or a zip, or it is damaged.") from error
     with archive:
-        yield in_zip(archive, decode)
+        yield hand_ins(in_zip(archive, decode), languages)
 
 
 def _labels(found: Sequence[HandIn], taken: Collection[str]) -> list[str]:

@@ -81,6 +81,10 @@ FOLDER = ""
 """The last part of an entry that stands for a folder, so that an empty one is listed too."""
 
 
+def on_disk(path: Path, *parts: str) -> FileEntry:
+    return FileEntry(parts, size := path.stat().st_size, partial(_file_bytes, path, size))
+
+
 def in_folder(
     folder: Path, skip: Callable[[Path], bool], decode: Decode, *above: str
 ) -> Iterator[FileEntry]:
@@ -94,9 +98,7 @@ def in_folder(
             if above and path.is_symlink():
                 yield _refused(parts, "is a link")
             elif path.is_file():
-                yield FileEntry(
-                    parts, size := path.stat().st_size, partial(_file_bytes, path, size)
-                )
+                yield on_disk(path, *parts)
             elif path.is_dir() and not skip(path):
                 yield FileEntry((*parts, FOLDER), 0, bytes)
                 yield from in_folder(path, skip, decode, *parts)

@@ -64,6 +64,8 @@ COMMANDS = [
     Command("serve --port 0", "ssh -p", grows=True),
     Command("try bot:{examples}/neighbor.py --moves 8,8"),
     Command("arena computer:1 computer:2 --games 2 --out {out}/arena"),
+    Command("assignment {out}/handout"),
+    Command("check {examples}/chomp --game chomp --rows 3 --cols 4 --page {out}/check.html"),
     Command("mark {examples}/chomp --game chomp --rows 3 --cols 4 --games 2 --out {out}/marks"),
     Command("omok-train {out}/run --rounds 1 --pairs 1 --nodes 100 --epochs 1"),
     Command("bench"),

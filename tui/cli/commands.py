@@ -32,6 +32,8 @@ _PLACES = {
     "serve": "serve:serve",
     "try": "try_bot:try_bot",
     "arena": "arena:arena",
+    "assignment": "assignment:assignment",
+    "check": "check:check",
     "mark": "mark:mark",
     "omok-train": "omok_train:omok_train",
     "bench": "upkeep:bench",

@@ -2,21 +2,29 @@
 
 import json
 import os
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 import msgspec
 import typer
 
-from core.catalog import GAMES
 from core.system import usable_cores
-from tui.cli.arena import Jobs, MoveTime, resumable
+from tui.cli.arena import Jobs, resumable
+from tui.cli.mark.settings import (
+    Against,
+    AssignmentFile,
+    GamesEach,
+    MarkedTime,
+    Positions,
+    RoundRobin,
+    in_words,
+    scheme_from,
+    settings_from,
+)
 from tui.flags.common import MEMORY, Json, Unconfined
-from tui.flags.rules import GameFlags, require_seconds, with_game_flags
+from tui.flags.rules import GameFlags, with_game_flags
 from tui.terminal.progress import say
-
-USUAL_OPPONENTS = ("computer:1", "computer:2", "computer:3")
-USUAL_GAMES, USUAL_CODES = 2, 20
 
 
 @with_game_flags
@@ -30,10 +38,8 @@ def mark(
             help="As Moodle or Canvas gives it, or with a folder for each student.",
         ),
     ],
-    against: Annotated[
-        list[str] | None,
-        typer.Option(metavar="PLAYER", help="An opponent; repeat it for more. Else levels 1 to 3."),
-    ] = None,
+    assignment: AssignmentFile = None,
+    against: Against = None,
     bot: Annotated[
         list[str] | None,
         typer.Option(
@@ -45,20 +51,11 @@ def mark(
         str | None,
         typer.Option(metavar="NAME", help="Of the names in the zip, such as gbk. Else a guess."),
     ] = None,
-    round_robin: Annotated[
-        bool, typer.Option("--round-robin", help="The students meet each other as well.")
-    ] = False,
-    games: Annotated[
-        int | None,
-        typer.Option(
-            metavar="N",
-            min=1,
-            max=1000,
-            help=f"Games with each opponent: {USUAL_GAMES}. In Mastermind, codes: {USUAL_CODES}.",
-        ),
-    ] = None,
-    time: MoveTime = 1.0,
-    memory: Annotated[int, MEMORY] = 512,
+    round_robin: RoundRobin = None,
+    games: GamesEach = None,
+    positions: Positions = None,
+    time: MarkedTime = None,
+    memory: Annotated[int | None, MEMORY] = None,
     jobs: Jobs = None,
     out: Annotated[
         Path | None,
@@ -82,28 +79,24 @@ def mark(
 
     \b
     Examples:
-      parlour mark submissions.zip --out marks
+      parlour mark submissions.zip --assignment homework/assignment.toml --out marks
       parlour mark class/ --against computer:2 --against bot:model.py --games 10
       parlour mark class/ --game chomp --rows 5 --cols 8 --round-robin --json
     """
     # NumPy's idle threads spin, on cores that the players need.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    from core.arena.entrants import entrant_from
-    from core.arena.pairing import is_solo
     from core.marking.folder import GRADEBOOK, PAGES
-    from core.marking.scheme import Scheme
     from core.marking.students import Download
     from tui.cli.mark.run import mark_class, names_decoder, print_marks
 
-    rules = flags.rules()
-    spec = GAMES[rules.name]
-    require_seconds("--time", time)
-    entrants = (entrant_from(each, spec, rules) for each in against or USUAL_OPPONENTS)
-    opponents = tuple({each.label: each for each in entrants}.values())
-    games = games or (USUAL_CODES if is_solo(rules) else USUAL_GAMES)
-    scheme = Scheme(
-        spec, rules, opponents, round_robin, games, time, memory, seed or 0, not unconfined
+    counts = {"games": games, "positions": positions, "memory": memory}
+    settings = settings_from(
+        flags, assignment, opponents=against, round_robin=round_robin, time=time, **counts
     )
+    scheme = scheme_from(settings, None if against else assignment)
+    scheme = replace(scheme, seed=seed or 0, confined=not unconfined)
+    for line in in_words(scheme) if assignment else ():
+        say(line)
     download, jobs = Download(source, bot or (), names_decoder(encoding)), jobs or usable_cores()
     with resumable(out):
         marks = mark_class(

@@ -2,8 +2,8 @@
 
 import os
 import tempfile
-from collections.abc import Sequence
-from contextlib import closing
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -16,6 +16,7 @@ from core.arena.files import GAMES, write_text
 from core.arena.referee import RefereePool
 from core.arena.scoreboard import mean_of
 from core.bots.confinement import require_confinement
+from core.bots.language import read_source
 from core.catalog import GAMES as CATALOG
 from core.files.text import codec_named, decoded, encoding_of
 from core.marking.folder import GRADEBOOK, PAGES, UNPACKED, opened
@@ -62,12 +63,7 @@ def mark_class(
             if scheme.is_solo and not scheme.seed:
                 say(f"Anyone can work out the codes of {out}. A new --out gets secret ones.")
         students = _students(scheme, download, folder)
-        needs_engine = out or any(isinstance(each.player, Computer) for each in scheme.against)
-        if needs_engine and not scheme.spec.engine.is_compiled():
-            wait_for_engine(scheme.spec)
-        referees = RefereePool(scheme.spec, jobs, confined=scheme.confined)
-        with closing(referees), progress_bar("Loading") as report:
-            marker = Marker(scheme, folder / GAMES, referees, report)
+        with marking(scheme, folder, jobs, coaches=bool(out)) as marker:
             marks = marker.mark(students)
             if out:
                 write_gradebook(out / GRADEBOOK, scheme, marks)
@@ -80,6 +76,16 @@ def mark_class(
     return marks
 
 
+@contextmanager
+def marking(scheme: Scheme, folder: Path, jobs: int, *, coaches: bool) -> Iterator[Marker]:
+    needs_engine = coaches or any(isinstance(each.player, Computer) for each in scheme.against)
+    if needs_engine and not scheme.spec.engine.is_compiled():
+        wait_for_engine(scheme.spec)
+    referees = RefereePool(scheme.spec, jobs, confined=scheme.confined)
+    with closing(referees), progress_bar("Loading") as report:
+        yield Marker(scheme, folder / GAMES, referees, report)
+
+
 def _check_paths(source: Path, out: Path | None) -> None:
     # Path's own tests raise on a name that is too long.
     if not (os.path.isdir(source) or os.path.isfile(source)):  # noqa: PTH112, PTH113
@@ -90,20 +96,26 @@ def _check_paths(source: Path, out: Path | None) -> None:
             raise BadOption(f"--out would write over {source}. Name another folder.")
 
 
-def _students(scheme: Scheme, download: Download, folder: Path) -> list[Student]:
-    languages, taken = scheme.programs.bots.languages, [each.label for each in scheme.against]
+def unpacked(scheme: Scheme, download: Download, folder: Path) -> tuple[list[Student], list[str]]:
+    """The students, and the files that are nobody's."""
+    bots, taken = scheme.programs.bots, [each.label for each in scheme.against]
     other_games = {
         name: spec.programs().bots.languages
         for name, spec in CATALOG.items()
         if spec.programs and spec is not scheme.spec
     }
-    students, strays = read_class(download, folder / UNPACKED, languages, taken, other_games)
+    starters = [read_source(file) for each in bots.languages for file in bots.starter(each)]
+    return read_class(download, folder / UNPACKED, bots.languages, taken, other_games, starters)
+
+
+def _students(scheme: Scheme, download: Download, folder: Path) -> list[Student]:
+    students, strays = unpacked(scheme, download, folder)
     bots = [each.bot for each in students if each.bot]
     say(f"Found {counted(len(students), 'student')}, and a bot for {len(bots):,}.")
     if strays:
         more = ", ..." if len(strays) > _STRAYS_NAMED else "."
         say(f"Left out, as nobody's: {', '.join(strays[:_STRAYS_NAMED])}{more}")
-    for language in languages:
+    for language in scheme.programs.bots.languages:
         if affected := [bot for bot in bots if bot.suffix.lower() == language.suffix]:
             try:
                 language.require_tools()

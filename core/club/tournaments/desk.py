@@ -18,8 +18,8 @@ from core.club.tournaments.tournament import (
     Encounter,
     OpenTo,
     PairingSystem,
-    Phase,
     Tournament,
+    TournamentState,
 )
 from core.club.visitor import Visitor, read_room
 from core.model.game import BadOption, Refusal, require_range
@@ -65,7 +65,7 @@ class Tournaments:
     @property
     def all(self) -> list[Tournament]:
         """Those being played, then the open ones, then the finished; the latest first in each."""
-        order = Phase.PLAYING, Phase.OPEN, Phase.FINISHED
+        order = TournamentState.PLAYING, TournamentState.OPEN, TournamentState.FINISHED
         tournaments = self._director.tournaments.values()
         return sorted(tournaments, key=lambda each: (order.index(each.state), -each.made_at))
 
@@ -96,7 +96,7 @@ class Tournaments:
 
     def involves(self, owner: str) -> bool:
         """Whether they made, or have joined, one that is unfinished."""
-        unfinished = (each for each in self.all if each.state is not Phase.FINISHED)
+        unfinished = (each for each in self.all if each.state is not TournamentState.FINISHED)
         return any(each.maker == owner or each.competitor(owner) for each in unfinished)
 
     def may_direct(self, visitor: Visitor, tournament: Tournament) -> bool:
@@ -172,7 +172,7 @@ class Tournaments:
 
     async def start(self, visitor: Visitor, name: str) -> Tournament:
         async with self._directed(visitor, name, "start") as tournament:
-            if tournament.state is not Phase.OPEN:
+            if tournament.state is not TournamentState.OPEN:
                 raise Refusal(f"{tournament.name} has started already.")
             if (joined := len(tournament.competitors)) < 2:
                 raise Refusal(f"It takes two to start, and {tournament.name} has {joined}.")
@@ -182,7 +182,7 @@ class Tournaments:
         """The round that is being played becomes the last."""
         async with self._directed(visitor, name, "end") as tournament:
             _require_unfinished(tournament)
-            if tournament.state is Phase.OPEN:
+            if tournament.state is TournamentState.OPEN:
                 raise Refusal(f"{tournament.name} hasn't started. Cancel it instead.")
             self._director.pauses.pop(tournament.name, None)
             last = len(tournament.rounds)
@@ -191,7 +191,7 @@ class Tournaments:
     async def cancel(self, visitor: Visitor, name: str) -> None:
         """It is erased, and its games in play are called off. Finished games stay as they are."""
         async with self._directed(visitor, name, "cancel") as tournament:
-            if tournament.state is Phase.FINISHED and not visitor.is_moderator:
+            if tournament.state is TournamentState.FINISHED and not visitor.is_moderator:
                 raise Refusal("Only a moderator can erase a finished tournament.")
             await self._director.discard(tournament.name)
 
@@ -249,15 +249,19 @@ class Tournaments:
 
     async def _forget_the_old(self) -> None:
         limits = self._limits
-        finished = [each for each in self.all if each.state is Phase.FINISHED]
+        finished = [each for each in self.all if each.state is TournamentState.FINISHED]
         too_old = time.time() - limits.open_tournament_seconds
-        stale = [each for each in self.all if each.state is Phase.OPEN and each.made_at < too_old]
+        stale = [
+            each
+            for each in self.all
+            if each.state is TournamentState.OPEN and each.made_at < too_old
+        ]
         for tournament in (*finished[limits.finished_tournaments :], *stale):
             await self._director.discard(tournament.name)
 
     def _require_space(self, visitor: Visitor) -> None:
         limits = self._limits
-        makers = [each.maker for each in self.all if each.state is not Phase.FINISHED]
+        makers = [each.maker for each in self.all if each.state is not TournamentState.FINISHED]
         if len(makers) >= limits.tournaments:
             most = counted(limits.tournaments, "unfinished tournament")
             raise Refusal(f"Sorry, this parlour takes at most {most}.")
@@ -267,7 +271,7 @@ class Tournaments:
 
 
 def _require_unfinished(tournament: Tournament) -> None:
-    if tournament.state is Phase.FINISHED:
+    if tournament.state is TournamentState.FINISHED:
         raise Refusal(f"{tournament.name} is over.")
 
 
@@ -277,7 +281,7 @@ def _require_welcome(competitor: Competitor, tournament: Tournament) -> None:
         raise Refusal(f"{name} is only for {tournament.open_to}.")
     if tournament.competitor(competitor.owner):
         return
-    if tournament.state is Phase.PLAYING:
+    if tournament.state is TournamentState.PLAYING:
         if tournament.system is PairingSystem.ROUND_ROBIN:
             raise Refusal(f"{name} is a round robin, which nobody can join once it has started.")
         if len(tournament.rounds) >= (tournament.rounds_asked or 0):

@@ -21,8 +21,14 @@ from core.club.room import Terms
 from core.club.rooms import Rooms
 from core.club.tournaments import archive
 from core.club.tournaments.pairing import next_round
-from core.club.tournaments.room import Ending, TournamentRoom
-from core.club.tournaments.tournament import Decided, Encounter, PairingSystem, Phase, Tournament
+from core.club.tournaments.room import Settlement, TournamentRoom
+from core.club.tournaments.tournament import (
+    Decided,
+    Encounter,
+    PairingSystem,
+    Tournament,
+    TournamentState,
+)
 from core.club.visitor import NAME_LIMIT
 from core.model.players import Person
 from core.model.record import Record, TableState
@@ -59,13 +65,13 @@ class Director:
         store = self._store
         for tournament in await store.soon(store.database.run, archive.read_all):
             self.tournaments[tournament.name] = tournament
-            if tournament.state is Phase.PLAYING:
+            if tournament.state is TournamentState.PLAYING:
                 self.pauses[tournament.name] = time.monotonic() + self._pause_for(tournament)
         self._grace_ends = time.monotonic() + self._limits.restart_seconds
         self._owed_grace = {
             each.owner
             for tournament in self.tournaments.values()
-            if tournament.state is Phase.PLAYING
+            if tournament.state is TournamentState.PLAYING
             for each in tournament.active
         }
         for tournament in self.tournaments.values():
@@ -95,7 +101,7 @@ class Director:
         if tournament.rounds_asked is None and tournament.system is PairingSystem.SWISS:
             tournament = structs.replace(tournament, rounds_asked=tournament.usual_rounds)
         first = await asyncio.to_thread(next_round, tournament)
-        return structs.replace(tournament, state=Phase.PLAYING, rounds=(first,))
+        return structs.replace(tournament, state=TournamentState.PLAYING, rounds=(first,))
 
     # The caller of these holds the lock.
 
@@ -152,7 +158,7 @@ class Director:
             self._due.clear()
             async with self.lock:
                 for tournament in list(self.tournaments.values()):
-                    if tournament.state is Phase.PLAYING:
+                    if tournament.state is TournamentState.PLAYING:
                         try:
                             await self._advance(tournament)
                         except Exception:
@@ -174,7 +180,7 @@ class Director:
             if encounters := await asyncio.to_thread(next_round, tournament):
                 tournament = structs.replace(tournament, rounds=(*tournament.rounds, encounters))
             else:
-                tournament = structs.replace(tournament, state=Phase.FINISHED)
+                tournament = structs.replace(tournament, state=TournamentState.FINISHED)
         if tournament is not before:
             await self.keep_anyway(tournament)
         self._seat(tournament)
@@ -184,13 +190,13 @@ class Director:
         has_people = not all(each.is_bot for each in tournament.active)
         return self._limits.round_pause_seconds if has_people and not is_over else 0
 
-    def _ending_of(self, tournament: Tournament, encounter: Encounter) -> Ending | None:
+    def _ending_of(self, tournament: Tournament, encounter: Encounter) -> Settlement | None:
         if room := self.rooms.get(encounter.game_id):
             return room.ending
         gone = [seat for seat, o in enumerate(encounter.owners) if not tournament.is_playing(o)]
         if len(gone) == 2:
-            return Ending(None, Decided.ANNULLED)
-        return Ending(float(gone[0]), Decided.FORFEIT) if gone else None
+            return Settlement(None, Decided.ANNULLED)
+        return Settlement(float(gone[0]), Decided.FORFEIT) if gone else None
 
     def _seat(self, tournament: Tournament) -> None:
         """An encounter waits while either player is busy in another tournament."""
@@ -262,7 +268,7 @@ def _games_of(encounter: Encounter) -> Callable[[sqlite3.Connection], list[GameD
     return lambda db: list(filter(None, (schema.game_with_id(db, i) for i in encounter.game_ids)))
 
 
-def _ended(tournament: Tournament, encounter: Encounter, ending: Ending) -> Tournament:
+def _ended(tournament: Tournament, encounter: Encounter, ending: Settlement) -> Tournament:
     tournament = tournament.with_encounter(encounter.settled(ending.result, ending.decided))
     for seat in ending.absent:
         tournament = tournament.without(encounter.owners[seat])

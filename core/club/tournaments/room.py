@@ -21,7 +21,7 @@ from core.table.changes import Changes
 from core.table.snapshot import Presence
 
 
-class Ending(NamedTuple):
+class Settlement(NamedTuple):
     result: float | None
     """For the player who had the first seat in the first game."""
     decided: Decided
@@ -29,29 +29,31 @@ class Ending(NamedTuple):
     """Who is to be withdrawn, by their seats in the first game."""
 
 
-def ending_of(games: Sequence[Record], *, both_sides: bool) -> Ending | None:
+def ending_of(games: Sequence[Record], *, both_sides: bool) -> Settlement | None:
     """What an encounter's games come to, or None if there is more to play."""
     last, outcome = games[-1], games[-1].match.outcome
     if outcome is None:
         return None
     if outcome.reason == contest.CALLED_OFF:
-        return Ending(None, Decided.ANNULLED, (0, 1))
+        return Settlement(None, Decided.ANNULLED, (0, 1))
     is_return = len(games) == 2
     if outcome.winner is not None:
         loser = 1 - outcome.winner
         never_began = outcome.reason == "timeout" and not _has_moved(last, loser)
         if outcome.reason == contest.ABSENT or never_began:
             absent = loser ^ is_return
-            return Ending(float(absent), Decided.FORFEIT, (absent,))
+            return Settlement(float(absent), Decided.FORFEIT, (absent,))
     if contest.has_rounds(last.match) and not contest.is_aborted(last):
         score = contest.final_score(last)
-        return None if score is None else Ending(1 - score if is_return else score, Decided.PLAYED)
+        return (
+            None if score is None else Settlement(1 - score if is_return else score, Decided.PLAYED)
+        )
     if not both_sides:
-        return Ending(_score(last), Decided.PLAYED)
+        return Settlement(_score(last), Decided.PLAYED)
     if not is_return:
         return None
     lead = _score(games[0]) - _score(last)
-    return Ending(0.5 if lead == 0 else float(lead > 0), Decided.PLAYED)
+    return Settlement(0.5 if lead == 0 else float(lead > 0), Decided.PLAYED)
 
 
 def _score(record: Record) -> float:
@@ -90,7 +92,7 @@ class TournamentRoom(Room):
         self._away_since: dict[str, float] = {}
 
     @property
-    def ending(self) -> Ending | None:
+    def ending(self) -> Settlement | None:
         return ending_of(self._games, both_sides=self._both_sides)
 
     async def referee(self, pause_seconds: float, on_restart: Callable[[], None]) -> None:

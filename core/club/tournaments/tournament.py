@@ -23,7 +23,7 @@ class OpenTo(StrEnum):
     BOTH = "both"
 
 
-class Phase(StrEnum):
+class TournamentState(StrEnum):
     OPEN = "open"
     PLAYING = "playing"
     FINISHED = "finished"
@@ -99,7 +99,7 @@ class Tournament(Struct, frozen=True, omit_defaults=True):
     rated: bool = True
     made_at: float = 0
     """Unix time. It also seeds the draw."""
-    state: Phase = Phase.OPEN
+    state: TournamentState = TournamentState.OPEN
     competitors: tuple[Competitor, ...] = ()
     """In the order of joining."""
     rounds: tuple[tuple[Encounter, ...], ...] = ()
@@ -107,7 +107,7 @@ class Tournament(Struct, frozen=True, omit_defaults=True):
     @property
     def round_count(self) -> int:
         """How many rounds there are to be, for the field as it is now."""
-        if self.state is Phase.FINISHED:
+        if self.state is TournamentState.FINISHED:
             return len(self.rounds)
         field = max(2, len(self.competitors))
         all_play_all = field - 1 + field % 2
@@ -137,7 +137,9 @@ class Tournament(Struct, frozen=True, omit_defaults=True):
     def is_playing(self, owner: str) -> bool:
         """Whether that owner is in it, and it may still have a game for them."""
         competitor = self.competitor(owner)
-        return self.state is not Phase.FINISHED and bool(competitor and not competitor.withdrawn)
+        return self.state is not TournamentState.FINISHED and bool(
+            competitor and not competitor.withdrawn
+        )
 
     def with_competitor(self, new: Competitor) -> Self:
         by_owner = {each.owner: each for each in (*self.competitors, new)}
@@ -148,7 +150,9 @@ class Tournament(Struct, frozen=True, omit_defaults=True):
         competitor = self.competitor(owner)
         if competitor is None:
             return self
-        is_scheduled = self.system is PairingSystem.ROUND_ROBIN and self.state is not Phase.OPEN
+        is_scheduled = (
+            self.system is PairingSystem.ROUND_ROBIN and self.state is not TournamentState.OPEN
+        )
         if is_scheduled or any(owner in each.owners for each in self.encounters()):
             return self.with_competitor(structs.replace(competitor, withdrawn=True))
         others = tuple(each for each in self.competitors if each is not competitor)

@@ -15,11 +15,14 @@ from typer.core import TyperCommand, TyperOption
 from typer.main import get_command
 
 from core.catalog import GAMES
+from core.club.tournaments.desk import read_tournament_name
 from core.club.visitor import read_room, require_hostable
 from core.learning.requests import DaysPuzzle, SeriesRequest
 from core.model.game import BadOption, Rules
 from core.model.players import parse_player
 from core.model.text import folded, listed, printable, quoted
+from tui.club import tournament_commands
+from tui.club.errand import Errand
 from tui.drawing.terminal import Graphics
 from tui.flags import learning
 from tui.flags.common import Ascii, GraphicsFlag, Json, NewGame, Plain
@@ -35,6 +38,11 @@ _ARGUMENTS = {
     "learn": ["[GAME]"],
     "practice": ["GAME"],
     "puzzle": ["GAME"],
+    **{
+        f"tournament {act}": ["NAME"] for act in ("join", "leave", "start", "show", "end", "cancel")
+    },
+    "tournament new": ["NAME", "GAME", "[its options]"],
+    "tournament correct": ["NAME", "ROUND", "TAG", "1|0.5|0|none"],
 }
 _HELP_FLAGS = {"--help", "-h"}
 
@@ -56,6 +64,9 @@ class SshCommand:
     """For `analyze`."""
     request: SeriesRequest | None = None
     """For `learn`, `practice` and `puzzle`."""
+    errand: Errand | None = None
+    tournament: str = ""
+    """The one to join and play in. Without a terminal, the errand only signs up."""
 
 
 def _home(ascii: Ascii = False, graphics: GraphicsFlag = None) -> SshCommand:
@@ -91,6 +102,14 @@ def _analyze(
     return SshCommand("analyze", ascii, graphics, studied=rules)
 
 
+def _join(
+    name: Annotated[str, typer.Argument()], ascii: Ascii = False, graphics: GraphicsFlag = None
+) -> SshCommand:
+    name = read_tournament_name(name)
+    errand = tournament_commands.sign_up(name)
+    return SshCommand("tournament", ascii, graphics, errand=errand, tournament=name)
+
+
 def _room_flags(
     room: Annotated[str | None, typer.Option(metavar="NAME")] = None,
     clock: Annotated[str | None, typer.Option(metavar="5+3")] = None,
@@ -99,7 +118,7 @@ def _room_flags(
     """What every game takes here, besides its own flags."""
 
 
-_OWN_COMMANDS: dict[str, Callable[..., SshCommand | learning.Asked]] = {
+_OWN_COMMANDS: dict[str, Callable[..., SshCommand | Errand | learning.Asked]] = {
     "resume": _resume,
     "lobby": _lobby,
     "learn": learning.learn,
@@ -108,6 +127,8 @@ _OWN_COMMANDS: dict[str, Callable[..., SshCommand | learning.Asked]] = {
     "analyze": _analyze,
     "top": _top,
     "games": _games,
+    "tournament join": _join,
+    **tournament_commands.COMMANDS,
 }
 
 
@@ -121,11 +142,16 @@ def read_command(line: str) -> SshCommand:
     words = words[1:] if words[:1] == ["parlour"] else words
     if not words or words[0].startswith(("--ascii", "--graphics")):
         words = ["", *words]
-    name, known = folded(words[0]), (*GAME_COMMANDS, *_OWN_COMMANDS, "help")
+    name = folded(words[0])
+    known = dict.fromkeys(each.split()[0] for each in (*GAME_COMMANDS, *_OWN_COMMANDS, "help"))
     if name not in ("", *known, *_HELP_FLAGS):
         raise BadOption(f"There is no command {quoted(words[0])} here. Try {listed(known, 'or')}.")
     if name == "help" or _HELP_FLAGS.intersection([name, *words]):
         return SshCommand("help")
+    if acts := [each.split()[1] for each in _OWN_COMMANDS if each.startswith(f"{name} ")]:
+        if len(words) < 2 or folded(words[1]) not in acts:
+            raise BadOption(f"After {name} comes {listed(acts, 'or')}.")
+        name, words = f"{name} {folded(words[1])}", words[1:]
     try:
         return _parsed(name, words[1:])
     except typer.TyperException as error:
@@ -185,6 +211,8 @@ def _parsed(name: str, words: list[str]) -> SshCommand:
     asked = parser.invoke(context)
     if isinstance(asked, SshCommand):
         return asked
+    if isinstance(asked, Errand):
+        return SshCommand(name, errand=asked)
     if isinstance(asked, learning.Asked):
         request, as_json, ascii, graphics, plain = asked
         if isinstance(request, DaysPuzzle):

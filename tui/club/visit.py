@@ -43,7 +43,8 @@ class Visit:
         channel.on_end.append(self._note_cut_off)
         try:
             command = read_command(channel.command)
-            if command.name in ("top", "games") or command.as_json:
+            is_errand = command.errand and not (command.tournament and channel.term)
+            if is_errand or command.name in ("top", "games") or command.as_json:
                 channel.close(await self._report(command), 0, is_output=True)
                 return
             if channel.term is None:
@@ -75,6 +76,8 @@ class Visit:
     async def _report(self, command: SshCommand) -> list[str]:
         store, visitor = self._club.store, self._visitor
         with self._admitted() as engines:
+            if command.errand:
+                return await command.errand.run(self._club, visitor)
             if command.request:
                 session = Session(store, engines, ui_of, Terminal(), owner=visitor.owner)
                 lines = []
@@ -134,6 +137,6 @@ class Visit:
 
 
 def _line_by_line(command: SshCommand) -> SshCommand:
-    if command.room or command.name in ("", "lobby", "analyze"):
+    if command.room or command.name in ("", "lobby", "analyze", "tournament"):
         raise Refusal(_DUMB)
     return replace(command, plain=True)

@@ -113,7 +113,7 @@ class Tournaments:
         *,
         rounds: int | None = None,
         open_to: OpenTo = OpenTo.BOTH,
-        both_sides: bool = False,
+        both_sides: bool | None = None,
     ) -> Tournament:
         """Its maker hasn't joined it yet."""
         if visitor.is_guest:
@@ -130,7 +130,7 @@ class Tournaments:
             system,
             open_to,
             rounds,
-            both_sides and not contest.has_rounds(Match.start(rules)),
+            bool(both_sides) and not contest.has_rounds(Match.start(rules)),
             terms.rated,
             time.time(),
         )

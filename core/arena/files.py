@@ -67,11 +67,15 @@ def write_settings(path: Path, settings: msgspec.Struct) -> None:
 
 
 def write_text(path: Path, text: str) -> None:
+    write_bytes(path, text.encode(errors="replace"))
+
+
+def write_bytes(path: Path, data: bytes) -> None:
     """Whole or not at all, whenever the run is killed."""
     draft = path.with_name(f".{path.name}.part")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        draft.write_bytes(text.encode(errors="replace"))
+        draft.write_bytes(data)
         draft.replace(path)
     except OSError as error:
         raise Refusal(f"Can't write {path}: {error.strerror}.") from error

@@ -11,6 +11,7 @@ from core.arena.files import GAMES, locked, read_settings, require_free, write_s
 
 FORMAT = 2
 SETTINGS, GRADEBOOK, PAGES, UNPACKED = "marking.json", "marks.csv", "students", "unpacked"
+FILLED_GRADEBOOK, FEEDBACK, SIMILAR = "gradebook.csv", "feedback.zip", "similar.html"
 
 
 class MarkingSettings(msgspec.Struct):
@@ -27,7 +28,7 @@ def holds_results(path: Path) -> bool:
 def opened(path: Path) -> Iterator[MarkingSettings]:
     """Keeps other runs out of the folder."""
     if not holds_results(path):
-        require_free(path, GRADEBOOK, PAGES, GAMES, UNPACKED)
+        require_free(path, GRADEBOOK, PAGES, GAMES, UNPACKED, SIMILAR)
     with locked(path):
         if not (settings := read_settings(path / SETTINGS, MarkingSettings, FORMAT)):
             # Format 1 has no settings, and drew its games from seed 0.

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from core.bots.language import SOURCE_BYTES, Language
 from core.files.text import decoded
@@ -22,6 +22,9 @@ _CANVAS_ANONYMOUS = re.compile(
     r"(?P<late>LATE_)?(?P<name>anon_(?P<id>[A-Za-z0-9]{5}))" + _CANVAS_FILE
 )
 _DATED = re.compile(r"\D*\d?_20\d\d_\d\d?_")
+_FEEDBACK = "feedback.html"
+
+Platform = Literal["Moodle", "Canvas"]
 
 
 @dataclass
@@ -31,17 +34,39 @@ class HandIn:
     late: bool = False
     entries: list[FileEntry] = field(default_factory=list)
     """By their paths within the hand-in."""
+    platform: Platform | None = None
+    return_as: str | None = None
+    """The path in a zip by which the platform knows a page for this hand-in."""
 
 
 class _Upload(NamedTuple):
     """What the name of a file or folder from Moodle or Canvas says."""
 
+    platform: Platform
     name: str
     id: str | None
     file: str
     late: bool = False
     attachment: str | None = None
     """Canvas's number for the file."""
+
+    def return_as(self, top: str) -> str | None:
+        """Neither platform takes a page back without its numbers."""
+        if self.platform == "Moodle":
+            return self.id and moodle_page(top.removesuffix(self.file))
+        # Canvas takes the first two numbers between underscores for the student and the file.
+        name = (
+            self.name if self.name == f"anon_{self.id}" else f"{_unnumbered(self.name)}_{self.id}"
+        )
+        return self.attachment and f"{name}_{self.attachment}_{_FEEDBACK}"
+
+
+def moodle_page(folder: str) -> str:
+    return f"{folder}/{_FEEDBACK}"
+
+
+def _unnumbered(name: str) -> str:
+    return re.sub(r"(^|_)(\d+)(?=_|$)", r"-\2", name)
 
 
 def hand_ins(
@@ -59,6 +84,8 @@ def hand_ins(
         if upload := uploads.get(top):
             hand_in = found.setdefault((upload.name, upload.id), HandIn(upload.name, upload.id))
             hand_in.late |= upload.late
+            hand_in.platform = upload.platform
+            hand_in.return_as = hand_in.return_as or upload.return_as(top)
             hand_in.entries += [it.at(*filter(None, [upload.file]), *it.parts[1:]) for it in own]
         elif len(own[0].parts) > 1 and top != "..":
             found.setdefault((top, None), HandIn(top, None)).entries += _within(own)
@@ -120,7 +147,7 @@ def _is_from_a_platform(name: str) -> bool:
 
 def _from_moodle(tops: Iterable[str]) -> dict[str, _Upload]:
     return {
-        top: _Upload(" ".join(found["name"].split()), found["id"], found["file"] or "")
+        top: _Upload("Moodle", " ".join(found["name"].split()), found["id"], found["file"] or "")
         for top in tops
         if (found := _MOODLE.fullmatch(top))
     }
@@ -163,7 +190,8 @@ def _canvas_readings(name: str) -> Iterator[_Upload]:
         rests = ((name[:end], _CANVAS_AFTER_NAME.fullmatch(name, end)) for end in ends)
         readings = [(student, rest) for student, rest in rests if rest]
     for student, rest in readings:
-        yield _Upload(student, rest["id"], rest["file"], bool(rest["late"]), rest["attachment"])
+        is_late = bool(rest["late"])
+        yield _Upload("Canvas", student, rest["id"], rest["file"], is_late, rest["attachment"])
 
 
 def _with_first_names(entries: Sequence[FileEntry], suffixes: Sequence[str]) -> Iterator[FileEntry]:

@@ -16,7 +16,7 @@ from core.bots.language import Language
 from core.files.text import decoded
 from core.marking.finding import ByGame, FoundBot, SourceFile, chosen, sources_in, why_no_bot
 from core.marking.folder import holds_results
-from core.marking.roster import HandIn, hand_ins
+from core.marking.roster import HandIn, Platform, hand_ins
 from core.marking.unpacking import BAD_ZIP, Decode, Unpacker, in_folder, in_zip
 from core.model.game import BadOption, Refusal
 from core.model.players import Bot
@@ -43,6 +43,11 @@ class Student:
     problem: str
     """Why there is no bot."""
     notes: tuple[str, ...]
+    platform: Platform | None = None
+    return_as: str | None = None
+    """The path in a zip by which the platform knows the student's page."""
+    similar: tuple[str, ...] = ()
+    """The labels of those whose hand-ins are like this one. For the teacher alone."""
 
     @property
     def slug(self) -> str:
@@ -179,4 +184,5 @@ def _student(hand_in: HandIn, label: str, unpacker: Unpacker, finding: FoundBot)
     if bot and not is_usual:  # The same files are another program with another of them as the bot.
         digest = hashlib.sha256(f"{digest} {bot.as_posix()}".encode()).hexdigest()
     who = hand_in.name, hand_in.id, hand_in.late, label
-    return Student(*who, unpacker.folder, digest, bot, problem, tuple(notes))
+    origin = hand_in.platform, hand_in.return_as
+    return Student(*who, unpacker.folder, digest, bot, problem, tuple(notes), *origin)

@@ -106,6 +106,8 @@ def read_assignment(file: Path, games: Catalog) -> Assignment:
         assignment = _converted(_parsed(text))
         structs.replace(assignment, opponents=None).scheme(games)
         for opponent in assignment.opponents or ():
+            if not opponent.isprintable():  # In "bot:bots\best.py", TOML reads \b as a backspace.
+                raise Refusal(f"The opponent {quoted(opponent)} has a \\. Write / in its place.")
             if not isinstance(parse_player(opponent), Bot | Brain):
                 structs.replace(assignment, opponents=[opponent]).scheme(games)
     except Refusal as refusal:
@@ -115,7 +117,7 @@ def read_assignment(file: Path, games: Catalog) -> Assignment:
 
 def _parsed(text: str) -> dict[str, object]:
     try:
-        return tomllib.loads(text)
+        return tomllib.loads(text.replace("\N{NO-BREAK SPACE}", " "))  # As pasted from a page.
     except (ValueError, RecursionError) as error:
         lines, place = text.rstrip().split("\n"), re.search(r"at line (\d+)", str(error))
         number = min(int(place[1]), len(lines)) if place else len(lines)
@@ -140,12 +142,12 @@ def _converted(table: dict[str, object]) -> Assignment:
 
 def _require_known(table: Mapping[str, object], known: Collection[str], kind: str) -> None:
     for name in (name for name in table if name not in known):
-        if name in _WANTED:
+        if close := difflib.get_close_matches(name.lower(), known, n=1, cutoff=0.7):
+            advice = f"Did you mean {close[0]}?"
+        elif name in _WANTED:
             advice = "Move its line up, above the first [heading]."
         elif name == "seed":
             advice = "Students read this file, so give mark --seed instead."
-        elif close := difflib.get_close_matches(name.lower(), known, n=1):
-            advice = f"Did you mean {close[0]}?"
         else:
             advice = f"They are {listed(known)}."
         raise Refusal(f"{quoted(name)} is not {kind}. {advice}")

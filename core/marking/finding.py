@@ -34,6 +34,13 @@ class FoundBot(NamedTuple):
     """Whether the files' names alone lead to this bot."""
 
 
+class TeachersCode(NamedTuple):
+    """The texts of bots that a student may have been given."""
+
+    starters: Collection[str] = ()
+    opponents: Collection[str] = ()
+
+
 class SourceFile(NamedTuple):
     path: Path
     """Within the hand-in."""
@@ -48,6 +55,9 @@ class SourceFile(NamedTuple):
     def identity(self) -> int:
         """The same for two copies of a file, whatever an editor did to its white space."""
         return hash((first_name_of(self.path.name), "".join(self.text.split())))
+
+    def is_among(self, texts: Collection[str]) -> bool:
+        return self.text.split() in (text.split() for text in texts)
 
 
 def first_name_of(file_name: str) -> str:
@@ -75,17 +85,12 @@ def chosen(
     bots: Sequence[SourceFile],
     copies: Counter[int],
     named: Sequence[SourceFile],
-    starters: Collection[str] = (),
+    teachers: TeachersCode,
 ) -> FoundBot:
-    """`copies` counts each identity in the class: a file that many hand in is the teacher's.
+    """`copies` counts each identity in the class: a file that many hand in is the teacher's too.
 
     Between equals it takes the last by name, since bot_v2 comes after bot_v1.
     """
-
-    untouched = {"".join(text.split()) for text in starters}
-
-    def is_starter(bot: SourceFile) -> bool:
-        return "".join(bot.text.split()) in untouched
 
     def by_name(bot: SourceFile) -> tuple[bool, bool, int]:
         is_set_aside = bool(_SET_ASIDE.search(str(bot.path).lower()))
@@ -95,8 +100,9 @@ def chosen(
         bot = _wrapped_by(entry, bots) or entry
         is_set_aside, is_final = by_name(bot)[0], bool(_FINAL.search(bot.path.stem.lower()))
         is_replaced = any(_is_later_upload(other.path, bot.path) for other in bots)
-        is_unwritten = _is_stub(bot.text) or is_starter(bot)
-        return is_unwritten, is_set_aside, is_replaced, copies[bot.identity], not is_final
+        is_given = bot.is_among(teachers.opponents), bot.is_among(teachers.starters)
+        commonness = *is_given, copies[bot.identity]
+        return _is_stub(bot.text), is_set_aside, is_replaced, commonness, not is_final
 
     ordered = sorted(bots, key=lambda bot: natural(str(bot.path)), reverse=True)
     ordered.sort(key=by_name)
@@ -104,7 +110,10 @@ def chosen(
     others = [bot.path for bot in ordered if bot != best]
     name = _named([best.path])
     words = [f"Took {name} as the bot, and not {_named(others, 'or')}."] if others else []
-    words += [f"{name} is the starter, unchanged."] if is_starter(best) else []
+    if best.is_among(teachers.starters):
+        words.append(f"{name} is the starter, unchanged.")
+    elif best.is_among(teachers.opponents):
+        words.append(f"{name} is the same as an opponent.")
     return FoundBot(best.path, " ".join(words), ordered[:1] == [best])
 
 

@@ -14,7 +14,15 @@ from zipfile import ZipFile
 from core.arena.entrants import Entrant
 from core.bots.language import Language
 from core.files.text import decoded
-from core.marking.finding import ByGame, FoundBot, SourceFile, chosen, sources_in, why_no_bot
+from core.marking.finding import (
+    ByGame,
+    FoundBot,
+    SourceFile,
+    TeachersCode,
+    chosen,
+    sources_in,
+    why_no_bot,
+)
 from core.marking.folder import holds_results
 from core.marking.roster import HandIn, Platform, hand_ins
 from core.marking.unpacking import BAD_ZIP, Decode, Unpacker, in_folder, in_zip
@@ -79,7 +87,7 @@ def read_class(
     languages: Sequence[Language],
     taken: Collection[str] = (),
     other_games: ByGame | None = None,
-    starters: Collection[str] = (),
+    teachers: TeachersCode | None = None,
 ) -> tuple[list[Student], list[str]]:
     """Unpacks into `folder`. Also returns the files that are nobody's. No label is in `taken`."""
     source, bot_names = download.path, download.bot_names
@@ -108,7 +116,7 @@ def read_class(
         for_this_student_first = sorted(matches, key=lambda name: "=" not in name)
         named = next(filter(None, map(matches.get, for_this_student_first)), [])
         if (bots := [source for source in sources if source.is_bot]) or named:
-            finding = chosen(bots, copies, named, starters)
+            finding = chosen(bots, copies, named, teachers or TeachersCode())
         else:
             finding = why_no_bot(sources, unpacker.seen, languages, other_games or {})
         students.append(_student(hand_in, label, unpacker, finding))

@@ -1,8 +1,12 @@
 import shutil
+import subprocess
+from random import Random
 
 import pytest
 
+from core.catalog import GAMES
 from core.model.game import Refusal
+from core.model.match import Match
 from core.model.players import Bot, Forfeit
 from tests.support.classroom import write_files
 from tests.support.programs import EXAMPLES, after
@@ -81,3 +85,73 @@ def test_a_missing_jdk_is_refused_at_once(seat, monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(Refusal, match="needs a JDK, and there is no javac"):
         seat(Bot(EXAMPLES / "OmokAI.java"))
+
+
+def starter_of(spec, language):
+    bots = spec.programs().bots
+    return bots.starter(bots.languages[language]), bots.languages[language].usual_file
+
+
+def test_the_starters_compile_by_themselves_as_java_8(tmp_path):
+    files = [file for spec in GAMES.values() for file in starter_of(spec, 1)[0]]
+    strict = ["--release", "8", "-Xlint:all,-options", "-Werror", "-encoding", "ascii"]
+    subprocess.run(["javac", *strict, "-cp", tmp_path, "-d", tmp_path, *files], check=True)
+    assert len(list(tmp_path.glob("*AI.class"))) == 3
+
+
+@pytest.mark.parametrize("language", [0, 1])
+@pytest.mark.parametrize(
+    ("game", "options"),
+    [("omok", {"size": 7}), ("chomp", {"rows": 3, "cols": 4}), ("mastermind", {"repeats": False})],
+)
+async def test_a_starter_plays_a_whole_game_from_an_ides_project(
+    tmp_path, seat, game, options, language
+):
+    files, name = starter_of(GAMES[game], language)
+    text = next(file for file in files if file.name == name).read_text()
+    project = {
+        f"org/ada/{name}": "package org.ada;\n" * language + text,
+        f"org/ada/{name.partition('.')[0]}.class": b"stale",
+        "module-info.java": "module homework { requires missing; }",
+    }
+    path = write_files(tmp_path / "src", project) / "org/ada" / name
+    agent = seat(Bot(path), 60, GAMES[game], hand_in=tmp_path / "src")
+    match = Match.start(GAMES.rules_for(game, options))
+    while match.position.in_setup:
+        match = match.play(str(match.position.random_move(Random(0))))
+    while not match.outcome:
+        match = match.play(await agent.choose(match.position.seen_by(match.position.turn)))
+    assert len(match.moves) > 1
+
+
+async def test_a_mastermind_bot_is_told_all_that_a_python_one_is(tmp_path, seat, printed):
+    source = """import static java.util.Arrays.*;
+    class Mine { static String getNextGuess(String[] g, int[] e, int[] m, int pegs, String colors) {
+        System.out.println(asList(g) + java.util.Arrays.toString(e) + m[0] + m[1] + pegs + colors);
+        return "goro";
+    } }"""
+    spec = GAMES["mastermind"]
+    agent = seat(Bot(write_files(tmp_path, {"Mine.java": source}) / "Mine.java"), 60, spec)
+    match = Match.start(spec.rules()).play("goro").play("rrrr").play("royg")
+    assert await agent.choose(match.position.seen_by(0)) == "goro"
+    assert printed == ["[rrrr, royg][1, 1]024roygbiv"]
+
+
+async def test_wrong_parameters_are_told_by_the_right_ones(tmp_path, seat):
+    source = 'class ChompAI { String getNextBite(Integer[] rows) { return "2,1"; } }'
+    spec = GAMES["chomp"]
+    agent = seat(Bot(write_files(tmp_path, {"ChompAI.java": source}) / "ChompAI.java"), 60, spec)
+    with pytest.raises(Forfeit, match=r"needs String getNextBite\(int\[\] rows\)"):
+        await agent.choose(spec.rules().start(0))
+
+
+@pytest.mark.parametrize(
+    ("method", "words"),
+    [
+        ("int[] getNextBite(int[] rows)", "has a getNextBite that doesn't return a String"),
+        ("String get_next_bite(int[] rows) throws Exception", "has get_next_bite: rename it"),
+    ],
+)
+def test_a_method_that_is_nearly_right_is_pointed_out(method, words):
+    java = GAMES["chomp"].programs().bots.languages[1]
+    assert java.near_miss(f"class Mine {{ {method} {{ return null; }} }}") == words

@@ -88,7 +88,7 @@ def _with_opponents_at_hand(settings: Assignment, file: Path, *, is_trusted: boo
             # It would run unconfined, and this file may have come with a stranger's hand-in.
             raise Refusal(f"{file} runs {opponent}. If you trust it, name it with --assignment.")
         if isinstance(player, Bot | Brain) and not _can_play(settings, opponent, file):
-            say(f"You don't have the opponent {opponent}, so your real mark may differ from this.")
+            say(f"The opponent {opponent} can't play here, so your real mark may differ from this.")
         else:
             at_hand.append(opponent)
     return structs.replace(settings, opponents=at_hand or None)

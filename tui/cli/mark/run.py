@@ -19,6 +19,7 @@ from core.bots.confinement import require_confinement
 from core.bots.language import read_source
 from core.catalog import GAMES as CATALOG
 from core.files.text import codec_named, decoded, encoding_of
+from core.marking.finding import TeachersCode
 from core.marking.folder import GRADEBOOK, PAGES, UNPACKED, opened
 from core.marking.marker import Marker
 from core.marking.marks import StudentMark, write_gradebook
@@ -26,7 +27,7 @@ from core.marking.scheme import Scheme
 from core.marking.students import Download, Student, read_class
 from core.marking.unpacking import Decode
 from core.model.game import BadOption, Refusal
-from core.model.players import Computer, Player
+from core.model.players import Bot, Computer, Player
 from core.model.text import counted
 from tui.cli.arena_run import forfeits_cell, grid, report_console
 from tui.cli.mark.page import page_for
@@ -105,7 +106,11 @@ def unpacked(scheme: Scheme, download: Download, folder: Path) -> tuple[list[Stu
         if spec.programs and spec is not scheme.spec
     }
     starters = [read_source(file) for each in bots.languages for file in bots.starter(each)]
-    return read_class(download, folder / UNPACKED, bots.languages, taken, other_games, starters)
+    rivals = (each.player for each in scheme.against)
+    teachers = TeachersCode(
+        starters, [read_source(it.path) for it in rivals if isinstance(it, Bot)]
+    )
+    return read_class(download, folder / UNPACKED, bots.languages, taken, other_games, teachers)
 
 
 def _students(scheme: Scheme, download: Download, folder: Path) -> list[Student]:

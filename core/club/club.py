@@ -9,7 +9,7 @@ from itertools import count
 from core.club.chat import Chat
 from core.club.limits import Limits
 from core.club.lobby import Lobby
-from core.club.log import Log
+from core.club.log import ClubLog
 from core.club.members import GUEST_TAG, Members
 from core.club.room import Room
 from core.club.rooms import Rooms
@@ -27,7 +27,7 @@ class Club:
         self.store, self.limits = store, limits
         self.changes = Changes()
         """Announced when someone comes or goes, and when any room changes."""
-        self.members, self.log = Members(store), Log(store, limits.log_entries)
+        self.members, self.log = Members(store), ClubLog(store, limits.log_entries)
         self.people = People(self.members)
         self._guest_numbers = count(1)
         self.rooms = Rooms(store, limits, self.people, self.changes)

@@ -16,7 +16,7 @@ _ENTRIES = f"FROM notes WHERE owner = '{CLUB}' AND topic GLOB 'log *' ORDER BY t
 _log = logging.getLogger(__name__)
 
 
-class Entry(Struct, frozen=True):
+class LogEntry(Struct, frozen=True):
     time: float
     name: str
     tag: str
@@ -25,14 +25,14 @@ class Entry(Struct, frozen=True):
     """As in "banned Bo #9bec"."""
 
 
-class Log:
+class ClubLog:
     def __init__(self, store: Store, kept: int) -> None:
         self._store, self._kept = store, kept
 
     async def record(self, who: Visitor, act: str) -> None:
         """In the store, and in the server's own log. `act` follows the name in a sentence."""
         _log.info('"%s" %s (%s) %s', who.name, who.tag, who.key, act)
-        entry = Entry(time.time(), who.name, who.tag, who.key, act)
+        entry = LogEntry(time.time(), who.name, who.tag, who.key, act)
 
         def write(connection: sqlite3.Connection) -> None:
             last = connection.execute(f"SELECT substr(topic, 5) {_ENTRIES} LIMIT 1").fetchone()
@@ -43,10 +43,10 @@ class Log:
 
         await self._store.soon(self._store.database.run, write, writes=True)
 
-    async def entries(self, latest: int = -1) -> list[Entry]:
+    async def entries(self, latest: int = -1) -> list[LogEntry]:
         """Oldest first."""
 
-        def read(connection: sqlite3.Connection) -> list[Entry]:
+        def read(connection: sqlite3.Connection) -> list[LogEntry]:
             rows = connection.execute(f"SELECT document {_ENTRIES} LIMIT ?", [latest]).fetchall()
             notes = (decode(text, NoteDocument) for (text,) in reversed(rows))
             return [entry for note in notes if (entry := _topic(0).value_in(note))]
@@ -54,5 +54,5 @@ class Log:
         return await self._store.soon(self._store.database.run, read)
 
 
-def _topic(number: int) -> Topic[Entry]:
-    return Topic(f"log {number:012}", Entry)
+def _topic(number: int) -> Topic[LogEntry]:
+    return Topic(f"log {number:012}", LogEntry)

@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 from msgspec import structs
 
 from core.club.limits import Limits
-from core.club.log import Log
+from core.club.log import ClubLog
 from core.club.members import Members
 from core.club.room import Room, Terms
 from core.club.rooms import Rooms
@@ -51,7 +51,7 @@ class Tournaments:
         limits: Limits,
         rooms: Rooms,
         members: Members,
-        log: Log,
+        log: ClubLog,
         changes: Changes,
     ) -> None:
         self._limits, self._members, self._log = limits, members, log

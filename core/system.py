@@ -14,6 +14,7 @@ import stat
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from itertools import takewhile
@@ -24,6 +25,8 @@ if sys.platform == "win32":
     import ctypes
 
     from core import windows
+
+CAN_KEEP_TO_A_CORE = sys.platform != "darwin"
 
 _STDIN = 0
 # The guard leads a process group and holds a pipe from us. However we end, even by SIGKILL, the
@@ -160,6 +163,74 @@ def limit_process(pid: int, *, data_bytes: int | None, file_bytes: int) -> None:
             if most is not None:
                 with suppress(OSError):  # It has ended, or its limit is lower already.
                     resource.prlimit(pid, kind, (most, most))
+
+
+def cores() -> list[int]:
+    """The numbers of those that this process may run on."""
+    if sys.platform == "darwin":
+        return list(range(usable_cores()))
+    import psutil
+
+    return psutil.Process().cpu_affinity()
+
+
+def keep_to_core(pid: int, core: int) -> None:
+    """Run a process, and the threads and processes that it starts, on one core. macOS can't."""
+    if sys.platform == "linux":
+        for thread in _threads_of(pid):
+            with suppress(OSError):
+                os.sched_setaffinity(int(thread.name), [core])
+    elif sys.platform == "win32":
+        import psutil
+
+        with suppress(psutil.Error):
+            psutil.Process(pid).cpu_affinity([core])
+
+
+def processor_seconds(pid: int) -> tuple[float, float]:
+    """Of all a process's threads, and of the children that it has waited for, if that is known."""
+    import psutil
+
+    times = psutil.Process(pid).cpu_times()
+    own = times.user + times.system
+    if sys.platform == "linux":
+        # Those are in hundredths. This is the process's clock, as clock_getcpuclockid names it.
+        own = time.clock_gettime(~pid << 3 | 2)
+    return own, times.children_user + times.children_system
+
+
+def is_runnable(pid: int) -> bool:
+    """Whether one of its threads is on a core, or is waiting for one. Only Linux tells."""
+    for thread in _threads_of(pid):
+        with suppress(OSError):
+            if (thread / "stat").read_bytes().rpartition(b") ")[2].startswith(b"R"):
+                return True
+    return False
+
+
+def _threads_of(pid: int) -> list[Path]:
+    with suppress(OSError):
+        return list(Path(f"/proc/{pid}/task").iterdir())
+    return []
+
+
+def peak_memory(pid: int) -> int:
+    """The most bytes that a process has ever held. Only Linux tells, and elsewhere it is 0."""
+    with suppress(OSError, IndexError):
+        status = Path(f"/proc/{pid}/status").read_bytes()
+        return int(status.partition(b"\nVmHWM:")[2].split()[0]) << 10
+    return 0
+
+
+def nameless_files(pid: int) -> dict[int, int]:
+    """By inode, the sizes of the deleted files that a process holds open. Only Linux tells."""
+    sizes = {}
+    with suppress(OSError):
+        for descriptor in Path(f"/proc/{pid}/fd").iterdir():
+            with suppress(OSError):
+                if (found := descriptor.stat()).st_nlink == 0:
+                    sizes[found.st_ino] = found.st_size
+    return sizes
 
 
 def split_command(text: str) -> list[str]:
@@ -317,10 +388,33 @@ class ProcessGroup:
         if sys.platform == "win32":
             self._job.add(pid)
 
+    def has(self, pid: int) -> bool:
+        if sys.platform != "win32":
+            with suppress(OSError):
+                return os.getpgid(pid) == self._guard.pid != pid
+        return False
+
+    def pause(self) -> None:
+        """Stop every process, until `resume`. Windows has no such thing."""
+        if sys.platform != "win32" and self._signal(signal.SIGSTOP):
+            # The guard has to stay awake. If we are killed just before this, the system wakes it,
+            # as it does any stopped group that has lost its parent.
+            os.kill(self._guard.pid, signal.SIGCONT)
+
+    def resume(self) -> None:
+        if sys.platform != "win32":
+            self._signal(signal.SIGCONT)
+
     def kill(self) -> None:
         if sys.platform == "win32":
             self._job.close()
-        elif self._guard.returncode is None:
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(self._guard.pid, signal.SIGKILL)
+        elif self._signal(signal.SIGKILL):
             self._guard.communicate()
+
+    def _signal(self, number: int) -> bool:
+        """Returns False once the group has been killed, as its number may then be another's."""
+        if sys.platform != "win32" and self._guard.returncode is None:
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(self._guard.pid, number)
+            return True
+        return False

@@ -86,7 +86,7 @@ class Child(asyncio.SubprocessProtocol):
     """Lines on stdout that `is_reply` accepts are kept for `receive`; the rest go to the log."""
 
     def __init__(self, group: ProcessGroup, log: Log, is_reply: Callable[[str], bool]):
-        self._group = group
+        self.group = group
         self._log = log
         self._is_reply = is_reply
         self._stdout, self._stderr = LineSplitter(), LineSplitter()
@@ -111,11 +111,11 @@ class Child(asyncio.SubprocessProtocol):
                     *command,
                     cwd=folder,
                     env=environment,
-                    **child._group.options,
+                    **child.group.options,
                 )
-                child._group.adopt(child.pid)
+                child.group.adopt(child.pid)
             except BaseException:
-                child._group.kill()
+                child.group.kill()
                 raise
         except OSError as error:
             raise ProgramFailed(f"could not be started ({error.strerror})") from error
@@ -142,7 +142,7 @@ class Child(asyncio.SubprocessProtocol):
 
     def kill(self) -> None:
         """End the program at once. Whoever waits in `receive` hears of it."""
-        self._group.kill()
+        self.group.kill()
         # The child may have left the group. The transport's own `kill` would race to reap it.
         if self._transport and not self._exited.is_set():
             kill_tree(self.pid)
@@ -178,7 +178,7 @@ class Child(asyncio.SubprocessProtocol):
     def process_exited(self) -> None:
         self._exited.set()
         # Whatever it started would hold the pipes open.
-        self._group.kill()
+        self.group.kill()
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._heard(self._stdout.finish())

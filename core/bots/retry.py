@@ -65,4 +65,4 @@ def _rules_flags(rules: Rules) -> list[str]:
 
 
 def _is_about_a_limit(detail: str) -> bool:
-    return bool(re.search(r"memory|\d processes|thread|too large|signal", detail.lower()))
+    return bool(re.search(r"memory|disk|\d processes|thread|too large|signal", detail.lower()))

@@ -14,8 +14,10 @@ from typing import Generic
 from core.bots import confinement, hints
 from core.bots.child import Child, Log, ProgramFailed, cleaned
 from core.bots.commands import require_file
+from core.bots.family import Family
 from core.bots.interface import BotInterface, PositionT
-from core.bots.limits import Watchdog
+from core.bots.limits import ONE_THREAD, Watchdog
+from core.bots.meter import CLOCK_FACTOR, GRACE_SECONDS, LOOK_SECONDS, Meter, Usage
 from core.bots.own_files import hand_in_files, own_files
 from core.bots.workspace import Workspace
 from core.model.game import BadOption, Position, Rules
@@ -24,9 +26,8 @@ from core.model.players import Bot, Brain, Program
 
 USUAL_SECONDS = 10.0
 START_SECONDS = 10.0
-GRACE_SECONDS = 0.1
-# The runner reports a timeout itself, from a thread. If compiled code keeps that thread from
-# running, the bot is ended this much later.
+# On the clock, the runner reports a timeout itself, from a thread. If compiled code keeps that
+# thread from running, the bot is ended this much later.
 _STUCK_SECONDS = 2.0
 _FAULTS = ("crash", "timeout", "illegal")
 
@@ -47,6 +48,11 @@ class Conditions:
     """If this machine can't confine it, it plays all the same, and its log says so."""
     rivals: tuple[Path, ...] = ()
     """The other bots that take part, which are never its helpers."""
+    core: int | None = None
+    """With one, a bot's time is its processor time, and it is stopped between moves.
+
+    It runs on that core alone, so it can't be late unless it is late by the clock too.
+    """
 
 
 class BotAgent:
@@ -64,6 +70,11 @@ class BotAgent:
         self._workspace: Workspace | None = None
         self._child: Child | None = None
         self._watchdog: Watchdog | None = None
+        self._meter: Meter | None = None
+        self.latest = Usage()
+        """What its latest move took."""
+        self.seconds = 0.0
+        """All its time so far, with loading and sleeping, but not with waiting for a core."""
 
     async def get_ready(self, position: Position) -> None:
         if self._child is None:
@@ -104,7 +115,7 @@ class BotAgent:
             file = workspace.scratch / "requests"
             file.write_text("".join(f"{json.dumps(request)}\n" for request in requests))
             command = self._language.debug_command(workspace, file)
-            environment = self._environment(workspace)
+            environment = self._environment(workspace, is_limited=False)
             with subprocess.Popen(command, cwd=self._path.parent, env=environment) as run:
                 while run.returncode is None:
                     with suppress(KeyboardInterrupt):  # Ctrl+C is for the debugger.
@@ -114,10 +125,10 @@ class BotAgent:
     def _question(self, position: Position) -> dict[str, str]:
         return {"arguments": repr(self._language.passed(self._interface.arguments(position)))}
 
-    def _environment(self, workspace: Workspace) -> dict[str, str]:
-        is_bare = workspace.confined or self._watchdog
+    def _environment(self, workspace: Workspace, *, is_limited: bool) -> dict[str, str]:
+        is_bare = workspace.confined or is_limited
         usual = confinement.bare_environment(workspace.scratch) if is_bare else dict(os.environ)
-        usual |= self._watchdog.environment if self._watchdog else {}
+        usual |= ONE_THREAD if is_limited else {}
         # The order of a set of strings follows this seed.
         return usual | {"PYTHONHASHSEED": str(self._loading["seed"] % 2**32)}
 
@@ -137,10 +148,18 @@ class BotAgent:
             if hint := await asyncio.to_thread(hints.about_listing, self._path, language, files):
                 self._log.write(hint)
         command = await asyncio.to_thread(language.command, workspace, megabytes)
-        self._watchdog = Watchdog(megabytes) if megabytes else None
-        folder, environment = workspace.bot.parent, self._environment(workspace)
-        child = self._child = await Child.start(command, folder, self._log, _is_reply, environment)
-        if self._watchdog:  # In time: the runner loads the bot only when it is asked to.
+        family = Family(tagged=bool(megabytes))
+        self._meter = Meter(family)
+        self._watchdog = Watchdog(family, megabytes, workspace.scratch) if megabytes else None
+        environment = self._environment(workspace, is_limited=bool(megabytes)) | family.environment
+        child = self._child = await Child.start(
+            command, workspace.bot.parent, self._log, _is_reply, environment
+        )
+        # All this is in time: the runner loads the bot only when it is asked to.
+        family.adopt(child.pid, child.group.has)
+        if self._conditions.core is not None:
+            family.keep_to(self._conditions.core)
+        if self._watchdog:
             self._watchdog.watch(child.pid, child.kill, cap_memory=not language.caps_own_memory)
 
     def _new_workspace(self, confined: bool) -> Workspace:
@@ -153,15 +172,44 @@ class BotAgent:
             files = own_files(self._path, self._language, rivals, with_other_bots=not confined)
         return Workspace(self._path, root, files, is_hand_in=bool(hand_in), confined=confined)
 
-    async def _ask(self, request: Mapping[str, object], seconds: float, task: str) -> str:
-        assert self._child and self._workspace
-        self._log.next_move()
-        self._child.send(json.dumps({**request, "seconds": seconds + GRACE_SECONDS}))
+    async def _exchange(self, request: Mapping[str, object], seconds: float) -> dict[str, str]:
+        """The runner's reply, or a timeout if the bot was late."""
+        child, meter, is_marked = self._child, self._meter, self._conditions.core is not None
+        assert child and meter
+        child.send(json.dumps({**request, "seconds": seconds + GRACE_SECONDS}))
+        meter.start()
+        child.group.resume()
+        timeout = {"fault": "timeout"}
+        reply: dict[str, str] | None = None
         try:
-            async with asyncio.timeout(seconds + _STUCK_SECONDS):
-                reply: dict[str, str] = json.loads(await self._child.receive())
-        except TimeoutError:
-            reply = {"fault": "timeout"}
+            while reply is None and not self._is_out_of_time(meter, seconds):
+                try:
+                    async with asyncio.timeout(LOOK_SECONDS):
+                        while reply is None:
+                            reply = json.loads(await child.receive())
+                            # The runner's alarm goes by the clock, so it only tells where it is.
+                            if is_marked and reply.get("fault") == "timeout":
+                                timeout, reply = reply, None
+                except TimeoutError:
+                    meter.look()
+        finally:
+            if is_marked:
+                child.group.pause()
+            meter.stop()
+            self.latest = meter.usage
+            self.seconds += meter.usage.clock
+        return timeout if reply is None or (is_marked and meter.usage.exceeds(seconds)) else reply
+
+    def _is_out_of_time(self, meter: Meter, seconds: float) -> bool:
+        if self._conditions.core is None:
+            return meter.elapsed > seconds + _STUCK_SECONDS
+        return meter.usage.exceeds(seconds)
+
+    async def _ask(self, request: Mapping[str, object], seconds: float, task: str) -> str:
+        assert self._workspace
+        self._log.next_move()
+        try:
+            reply = await self._exchange(request, seconds)
         except ProgramFailed:
             if not (self._watchdog and self._watchdog.complaint):
                 raise
@@ -172,6 +220,8 @@ class BotAgent:
         what = cleaned(self._workspace.in_own_terms(reply.get("what", "")).partition("\n")[0])
         trace = self._workspace.in_own_terms(reply.get("trace", ""))
         if reply["fault"] == "timeout":
+            if self._conditions.core is not None and not self.latest.exceeds_processor(seconds):
+                seconds, task = CLOCK_FACTOR * seconds, f"{task}, by the clock"
             raise ProgramFailed.late(seconds, task, trace)
         if reply["fault"] == "illegal":
             example = self._interface.example

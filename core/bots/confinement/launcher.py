@@ -78,14 +78,13 @@ ABSENT: Numbers = {
     "pidfd_send_signal": (424, 424),
     "openat2": (437, 437),
 }
-# These succeed and do nothing, so all that a bot starts stays in the group that ends with it.
-IGNORED: Numbers = {"setsid": (112, 157), "setpgid": (109, 154)}
+# These succeed and do nothing, so all that a bot starts stays in its group and on its cores.
+IGNORED: Numbers = {"setsid": (112, 157), "setpgid": (109, 154), "sched_setaffinity": (203, 122)}
 # The first argument of each of these is a process, and 0 means the caller.
 ON_ITSELF_ONLY: Numbers = {
     "prlimit64": (302, 261),
     "sched_setparam": (142, 118),
     "sched_setscheduler": (144, 119),
-    "sched_setaffinity": (203, 122),
     "sched_setattr": (314, 274),
 }
 SIGNALS: Numbers = {
@@ -103,6 +102,8 @@ OTHERS: Numbers = {
     "socket": (41, 198),
     "socketpair": (53, 199),
     "setpriority": (141, 140),
+    "fallocate": (285, 47),
+    "rt_sigaction": (13, 134),
     "capset": (126, 91),
     "prctl": (157, 167),
     "seccomp": (317, 277),
@@ -134,6 +135,7 @@ _F_SETOWN, _F_SETOWN_EX = 8, 15
 _IOCTL_FAMILY, _TERMINAL_IOCTLS = 0xFF00, 0x5400
 
 _SET_NO_NEW_PRIVS, _CAPABILITIES_V3, _CAP_DAC_OVERRIDE = 38, 0x20080522, 1 << 1
+_SET_CHILD_SUBREAPER, _SIGCHLD = 36, 17
 _SET_FILTER, _NEW_LISTENER, _CONTINUE = 1, 8, 1
 _RECEIVE_NOTICE, _SEND_VERDICT = 0xC0502100, 0xC0182101
 
@@ -201,6 +203,14 @@ def _open_checks(flags: int) -> list[bytes]:
     return truncates + _when(flags, os.O_ACCMODE, _DENY, os.O_ACCMODE)
 
 
+def _sigchld_checks() -> list[bytes]:
+    """A child whose end is ignored vanishes with its processor time, so SIGCHLD stays as it is."""
+    checks = _unless(0, _SIGCHLD, _ALLOW)
+    for half in (8, 12):  # Of the address of the new action, which is 0 if it is only asking.
+        checks += [_op(_LOAD, _ARGUMENTS + half), _op(_IF_EQUAL, 0, 1, 0), _op(_RETURN, _ERRNO | 0)]
+    return checks
+
+
 def checks_for(abi: int) -> dict[str, list[bytes]]:
     """The instructions for each call. A call that gets to the end of its own is allowed."""
     only_unix = _unless(0, _AF_UNIX, _DENY)
@@ -210,6 +220,10 @@ def checks_for(abi: int) -> dict[str, list[bytes]]:
         **{name: [_op(_RETURN, _ERRNO | 0)] for name in IGNORED},
         **{name: _unless(0, 0, _DENY) for name in ON_ITSELF_ONLY},
         "setpriority": _unless(0, os.PRIO_PROCESS, _DENY) + _unless(1, 0, _DENY),
+        "rt_sigaction": _sigchld_checks(),
+        "prctl": _when(0, _SET_CHILD_SUBREAPER, _DENY),
+        # It could fill the disk in an instant. The C library writes the bytes instead.
+        "fallocate": [_op(_RETURN, _ERRNO | errno.EOPNOTSUPP)],
         "open": _open_checks(1),
         "openat": _open_checks(2),
         "ioctl": _unless(1, _TERMINAL_IOCTLS, _ERRNO | errno.ENOTTY, _IOCTL_FAMILY),
@@ -303,6 +317,8 @@ def main(abi: str, *words: str) -> None:
     _call("prctl", _SET_NO_NEW_PRIVS, 1, 0, 0, 0)
     if int(abi) < SIGNALS_ABI:
         _supervise_signals()
+    # Orphans pass to the bot and not to init, so their processor time can still be read.
+    _call("prctl", _SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     _close_files(int(abi), readable, listable, writable)
     _drop_capabilities()
     _install(checks_for(int(abi)))

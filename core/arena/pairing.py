@@ -4,7 +4,7 @@ import hashlib
 import json
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import reduce
 from pathlib import Path
 
@@ -49,7 +49,12 @@ class Pairing:
     megabytes: int | None = None
     """The memory for a student's bot."""
     repeatable: bool = False
-    """Whether the computer does a fixed amount of work, however busy the machine is."""
+    """Whether a busy machine is to make no difference.
+
+    The computer then does a fixed amount of work, and a bot's time is its processor time.
+    """
+    is_question: bool = False
+    """Whether its lone entrant is asked for just one move."""
 
     @property
     def players(self) -> tuple[str, str]:
@@ -104,6 +109,8 @@ class PlayedGame:
     outcome: Outcome
     faults: Mapping[int, Fault]
     """By seat."""
+    seconds: Mapping[int, float] = field(default_factory=dict)
+    """By seat, all of each bot's own time, with loading."""
 
     def match(self) -> Match:
         start = self.pairing.start

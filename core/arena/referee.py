@@ -1,22 +1,25 @@
 """Referees games between programs, and keeps engines running from one game to the next."""
 
 import asyncio
+import random
 from collections import deque
-from collections.abc import AsyncIterator, Callable, Coroutine, Iterable, Iterator
+from collections.abc import AsyncIterator, Callable, Coroutine, Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack, asynccontextmanager
 from functools import partial
+from itertools import cycle, islice
 from queue import SimpleQueue
 
 from core.arena.entrants import Entrant
 from core.arena.pairing import DOUBLE_FORFEIT, Answer, Fault, Pairing, PlayedGame
 from core.bots.child import Log
-from core.bots.seating import Conditions, agent_for, seed_for
+from core.bots.seating import BotAgent, Conditions, agent_for, seed_for
 from core.engines import Engines
 from core.model.game import Outcome, Refusal
 from core.model.match import Match
 from core.model.players import Brain, Computer, Forfeit, Program
 from core.spec import Catalog, GameSpec
+from core.system import cores
 from core.table.computer import ComputerAgent
 from core.workers.pool import Pool, WorkerSettings
 from core.workers.thinking import Job, Limit, Result
@@ -28,8 +31,9 @@ _IDLE_ENGINES = 2
 
 
 class Referee:
-    def __init__(self, spec: GameSpec, *, confined: bool) -> None:
-        self._confined = confined
+    def __init__(self, spec: GameSpec, *, confined: bool, core: int) -> None:
+        """Bots that are on processor time take turns on `core`."""
+        self._confined, self._core = confined, core
         self._spec = spec
         # One for each seat, so that neither side searches with what the other has stored.
         self._workers = [Pool(1, WorkerSettings(niceness=0)) for _ in (0, 1)]
@@ -53,19 +57,21 @@ class Referee:
                 except Forfeit as lost:
                     forfeits[seat] = lost
         faults = {seat: self._fault(seat, lost) for seat, lost in forfeits.items()}
-        outcome = match.outcome or _ruling(forfeits)
-        return PlayedGame(pairing, match.moves[match.setup_length :], outcome, faults)
+        outcome = match.outcome or ruling(faults)
+        moves = match.moves[match.setup_length :]
+        return PlayedGame(pairing, moves, outcome, faults, _seconds_of(agents))
 
     async def answer(self, pairing: Pairing) -> Answer:
         """Start a lone entrant, and ask it for one move."""
-        position = pairing.start.position
+        position, move = pairing.start.position, None
         async with self._table(pairing) as (agents, forfeits):
             if not forfeits:
                 try:
-                    return Answer(await agents[0].choose(position.seen_by(position.turn)))
+                    move = await agents[0].choose(position.seen_by(position.turn))
                 except Forfeit as lost:
                     forfeits[0] = lost
-        return Answer(None, self._fault(0, forfeits[0]))
+        fault = self._fault(0, forfeits[0]) if forfeits else None
+        return Answer(move, fault, _seconds_of(agents).get(0, 0))
 
     async def failure_to_start(self, pairing: Pairing) -> Fault | None:
         """Start a lone entrant, and play nothing."""
@@ -114,8 +120,9 @@ class Referee:
         is_alone = len(pairing.entrants) == 1
         seed = seed_for(pairing.start, pairing.start.position.turn if is_alone else seat)
         megabytes = pairing.megabytes if entrant.hand_in else None
+        core = self._core if pairing.repeatable else None
         conditions = Conditions(
-            pairing.seconds, seed, megabytes, entrant.hand_in, self._confined, entrant.rivals
+            pairing.seconds, seed, megabytes, entrant.hand_in, self._confined, entrant.rivals, core
         )
         log = Log(partial(self._note, entrant))
         agent = self._engines.pop(entrant, None) or agent_for(
@@ -141,7 +148,12 @@ class Referee:
         await asyncio.gather(*(engine.close() for engine in idle))
 
 
-def _ruling(forfeits: dict[int, Forfeit]) -> Outcome:
+def _seconds_of(agents: Mapping[int, Program]) -> dict[int, float]:
+    bots = {seat: agent for seat, agent in agents.items() if isinstance(agent, BotAgent)}
+    return {seat: round(bot.seconds, 3) for seat, bot in bots.items()}
+
+
+def ruling(forfeits: Mapping[int, Fault]) -> Outcome:
     if len(forfeits) > 1:
         return Outcome(None, DOUBLE_FORFEIT, "; ".join(each.detail for each in forfeits.values()))
     ((seat, lost),) = forfeits.items()
@@ -182,7 +194,11 @@ class RefereePool:
     """Shares jobs among referees, each on a thread that mostly waits for players' processes."""
 
     def __init__(self, spec: GameSpec, size: int, *, confined: bool = True) -> None:
-        self._referees = [_RefereeLoop(Referee(spec, confined=confined)) for _ in range(size)]
+        # Shuffled, or every run on a large machine would crowd onto its first cores.
+        own_cores = islice(cycle(random.sample(usable := cores(), len(usable))), size)
+        self._referees = [
+            _RefereeLoop(Referee(spec, confined=confined, core=core)) for core in own_cores
+        ]
         self._idle: SimpleQueue[_RefereeLoop] = SimpleQueue()
         for referee in self._referees:
             self._idle.put(referee)

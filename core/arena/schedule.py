@@ -23,6 +23,7 @@ from core.model.record import Record, new_id
 class _Marking(msgspec.Struct):
     fingerprint: str
     faults: dict[int, Fault]
+    seconds: dict[int, float] = {}
 
 
 class _GameFile(msgspec.Struct):
@@ -59,7 +60,7 @@ class Schedule:
 
     def play(self, pairings: Iterable[Pairing], referees: RefereePool) -> Iterator[PlayedGame]:
         """Each game as it ends. Those that end while the pool is closing are only in `games`."""
-        return referees.each(partial(self._play, pairing) for pairing in pairings)
+        return referees.each(partial(self.play_one, pairing) for pairing in pairings)
 
     def _kept(self, pairing: Pairing) -> PlayedGame | None:
         """None unless these very programs played it, and its file is whole."""
@@ -73,13 +74,14 @@ class Schedule:
                 is_current = all(each.digest in self.first_programs for each in pairing.entrants)
             if is_current:
                 outcome = Outcome(file.winner, file.reason, file.detail)
-                game = PlayedGame(pairing, file.moves, outcome, _faults_in(file, pairing))
+                seconds = file.marking.seconds if file.marking else {}
+                game = PlayedGame(pairing, file.moves, outcome, _faults_in(file, pairing), seconds)
                 game.match()
                 return game
             self.outdated.add(pairing)
         return None
 
-    async def _play(self, pairing: Pairing, referee: Referee) -> PlayedGame:
+    async def play_one(self, pairing: Pairing, referee: Referee) -> PlayedGame:
         started = datetime.now(UTC).isoformat(timespec="seconds")
         game = await referee.play(pairing)
         if self.folder:
@@ -87,7 +89,8 @@ class Schedule:
             if self.keeps_logs:
                 _write_log(path.with_suffix(".log"), game, referee.printed)
             record = Record(game.match(), pairing.players, id=new_id(), started=started)
-            marking = msgspec.to_builtins(_Marking(pairing.fingerprint, dict(game.faults)))
+            facts = _Marking(pairing.fingerprint, dict(game.faults), dict(game.seconds))
+            marking = msgspec.to_builtins(facts)
             write_text(path, json.dumps(record.to_json() | {"marking": marking}) + "\n")
         self.games[pairing] = game
         return game

@@ -2,17 +2,19 @@
 
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
 from core.bots.child import Log, ProgramFailed
+from core.bots.meter import CLOCK_FACTOR, GRACE_SECONDS, MARKING_SECONDS, Usage
 from core.bots.retry import earlier_turns
 from core.bots.seating import BotAgent, Conditions, agent_for, seed_for
 from core.model.game import BadOption, Position, Refusal
 from core.model.match import Match
 from core.model.players import Bot, Brain, Computer, Forfeit, Program
 from core.spec import GameSpec
+from core.system import cores
 from core.workers.thinking import Control, Limit
 
 MOST_LINES = 100_000
@@ -22,6 +24,8 @@ class TrialResult(NamedTuple):
     move: str | None
     seconds: float
     forfeit: Forfeit | None = None
+    usage: Usage = Usage()
+    """A bot's time for the move, as a marking measures it."""
 
 
 @dataclass(frozen=True)
@@ -35,6 +39,8 @@ class Trial:
     megabytes: int | None
     confined: bool
     hand_in: Path | None = None
+    core: int | None = None
+    """With one, the bot is on processor time."""
 
     @property
     def diagram(self) -> str:
@@ -55,11 +61,33 @@ class Trial:
             for each in earlier:
                 await agent.choose(each)
             is_replaying, began = False, time.monotonic()
-            return TrialResult(await agent.choose(view), _since(began))
+            move = await agent.choose(view)
+            usage = agent.latest if isinstance(agent, BotAgent) else Usage()
+            return TrialResult(move, _since(began), usage=usage)
         except Forfeit as lost:
             return TrialResult(None, _since(began), _on_the_way(lost) if is_replaying else lost)
         finally:
             await agent.close()
+
+    async def lateness(self, result: TrialResult) -> str:
+        """A sentence, if the move would have been late in a marking with the usual time."""
+        limit, usage = MARKING_SECONDS, result.usage
+        if not usage.exceeds(limit):
+            return ""
+        if result.seconds <= limit + GRACE_SECONDS:
+            # It used several cores. On a marking's one, a bot that watches the clock is in time.
+            marked = replace(self, seconds=limit, core=cores()[0])
+            lost = (await marked.ask(lambda line: None)).forfeit
+            if not (lost and lost.reason == "timeout"):
+                return ""
+        if usage.exceeds_processor(limit):
+            took = f"{usage.processor:.2f} s of processor time"
+        else:
+            took, limit = f"{result.seconds:.2f} s by the clock", CLOCK_FACTOR * limit
+        return (
+            f"That move would have been late in `parlour mark`: it took {took}, and the usual"
+            f" limit is {limit:g} s."
+        )
 
     def debug(self) -> bool:
         """Hands the terminal to a debugger. Returns whether the bot came to no harm."""
@@ -82,7 +110,9 @@ class Trial:
 
     def _agent(self, player: Bot | Brain, log: Log) -> Program:
         seed = seed_for(self.match, self.match.position.turn)
-        conditions = Conditions(self.seconds, seed, self.megabytes, self.hand_in, self.confined)
+        conditions = Conditions(
+            self.seconds, seed, self.megabytes, self.hand_in, self.confined, core=self.core
+        )
         return agent_for(player, self.match.rules, self.spec.programs, conditions, log)
 
     def _think(self, player: Computer, view: Position) -> TrialResult:

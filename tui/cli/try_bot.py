@@ -106,6 +106,8 @@ def _ask(trial: "Trial", as_json: bool) -> bool:
         print("\n".join(filter(None, (lost.trace, f"{lost.detail}."))), file=sys.stderr)
     else:
         print(f"{trial.player.name} plays {answer.move}, after {answer.seconds:.2f} s.")
+    if lateness := asyncio.run(trial.lateness(answer)):
+        warn(lateness)
     return lost is None
 
 

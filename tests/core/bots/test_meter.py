@@ -73,12 +73,13 @@ async def test_waiting_for_a_core_costs_nothing(marked):
     # The rival has six times the bot's share of the core.
     agent = marked("os.nice(8); spin(0.15)", 0.15)
     await agent.get_ready(after())
-    with subprocess.Popen([sys.executable, "-c", "while True: pass"]) as rival:
-        try:
-            os.sched_setaffinity(rival.pid, cores()[:1])
-            assert await agent.choose(after()) == "1,1"
-        finally:
-            rival.kill()
+    rival = await asyncio.create_subprocess_exec(sys.executable, "-c", "while True: pass")
+    try:
+        os.sched_setaffinity(rival.pid, cores()[:1])
+        assert await agent.choose(after()) == "1,1"
+    finally:
+        rival.kill()
+        await rival.wait()
     assert agent.latest.processor >= 0.15
 
 
@@ -118,7 +119,7 @@ HOLDS_A_STOPPED_GROUP = """
 import subprocess, sys, time
 from core.system import ProcessGroup
 group = ProcessGroup()
-child = subprocess.Popen([sys.executable, "-c", sys.argv[1]], stdout=subprocess.PIPE, **group.options)
+child = subprocess.Popen(sys.argv[1:], stdout=subprocess.PIPE, **group.options)
 child.stdout.readline()
 group.pause()
 print(child.pid, flush=True)
@@ -131,7 +132,7 @@ def test_a_stopped_bot_does_not_outlive_a_killed_parent():
     deaf = (
         "import signal, time; signal.signal(1, signal.SIG_IGN); print(flush=True); time.sleep(99)"
     )
-    command = [sys.executable, "-c", HOLDS_A_STOPPED_GROUP, deaf]
+    command = [sys.executable, "-c", HOLDS_A_STOPPED_GROUP, sys.executable, "-c", deaf]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as parent:
         pid = int(parent.stdout.readline())
         parent.kill()

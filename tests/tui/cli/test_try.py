@@ -80,3 +80,17 @@ def test_a_bot_reaches_other_files_only_when_unconfined(tmp_path, command):
     assert "a bot is confined" in confined.stdout + confined.stderr
     assert "A SECRET" not in confined.stdout
     assert "A SECRET" in run(*command, "--unconfined").stdout
+
+
+@pytest.mark.parametrize(
+    ("body", "warning"),
+    [
+        ("pass", "^$"),
+        ("while time.process_time() < 1.5: pass", r"late in .*mark.*took 1\.\d\d s of processor"),
+    ],
+)
+def test_a_move_that_a_marking_would_find_late_is_played_with_a_warning(tmp_path, body, warning):
+    write_bot(tmp_path / "a.py", f"{body}\nreturn '1,1'", "import time")
+    done = run("try", "bot:a.py", "--json", "--time", 60, "--unconfined")
+    assert (done.returncode, json.loads(done.stdout)["move"]) == (0, "1,1")
+    assert re.search(warning, done.stderr)

@@ -40,6 +40,7 @@ _JAVAC = (
     *(f"-J{flag}" for flag in (*_SMALL_JVM, "-XX:TieredStopAtLevel=1", "-Xmx512m")),
     *("-J-Duser.language=en", "-J-Dfile.encoding=UTF-8", "-encoding", "UTF-8"),
     *("-g", "-nowarn", "-proc:none", "-Xmaxerrs", "5"),
+    "-XDstringConcat=inline",  # Otherwise the first + of two strings is slow, at every load.
 )
 
 

@@ -6,7 +6,7 @@ import os
 import subprocess
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from random import Random
 from typing import Generic
@@ -19,6 +19,7 @@ from core.bots.interface import BotInterface, PositionT
 from core.bots.limits import ONE_THREAD, Watchdog
 from core.bots.meter import CLOCK_FACTOR, GRACE_SECONDS, LOOK_SECONDS, Meter, Usage
 from core.bots.own_files import hand_in_files, own_files
+from core.bots.relay import Relay
 from core.bots.workspace import Workspace
 from core.model.game import BadOption, Position, Rules
 from core.model.match import Match, Opening
@@ -259,6 +260,7 @@ class Programs(Generic[PositionT]):
     brain_agent: Callable[[Brain, Rules, float | None, Log], Program] | None = None
     cannot_play: Callable[[Rules], str] = lambda rules: ""
     """What in these rules is beyond a program, and why; or nothing."""
+    relay: Relay[PositionT] = field(default_factory=Relay)
 
 
 def agent_for(

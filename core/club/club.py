@@ -18,6 +18,7 @@ from core.club.tournaments.desk import Tournaments
 from core.club.visitor import People, Visitor
 from core.model.game import Refusal
 from core.model.text import counted
+from core.rate_limit import RateLimit
 from core.storage.database import StoreTrouble
 from core.table.changes import Changes
 
@@ -35,6 +36,7 @@ class Club:
         self.tournaments = Tournaments(
             store, limits, self.rooms, self.members, self.log, self.changes
         )
+        self.bots_pace = RateLimit(limits.bot_moves_per_second, limits.bot_moves_per_second)
         self.chat = Chat() if chat else None
         self._chores: set[asyncio.Task[None]] = set()
 
@@ -43,8 +45,10 @@ class Club:
         here, limits = self.people.here, self.limits
         if len(here) >= limits.visitors:
             raise Refusal("Sorry, the parlour is full. Please try again later.")
-        if sum(other.address == visitor.address for other in here) >= limits.per_address:
-            most = counted(limits.per_address, "visitor")
+        # Counted apart, so that a class behind one address can bring its bots and watch them.
+        alike = (other for other in here if bool(other.program) == bool(visitor.program))
+        if sum(other.address == visitor.address for other in alike) >= limits.per_address:
+            most = counted(limits.per_address, "bot" if visitor.program else "visitor")
             raise Refusal(f"Sorry, the parlour takes at most {most} from one address.")
         self._identify(visitor)
         self.people.welcome(visitor)
@@ -60,6 +64,7 @@ class Club:
             members.enroll(owner, visitor.key or owner, visitor.name)
             self._start_chore(self._save_member(owner))
         visitor.name, visitor.tag = members.name_of(owner), members.tag_of(owner)
+        visitor.is_bot = members.is_bot(owner)
 
     async def _save_member(self, owner: str) -> None:
         with suppress(StoreTrouble):

@@ -44,3 +44,11 @@ class Limits:
     round_pause_seconds: float = 15
     restart_seconds: float = 180
     """How long tournaments wait for their players after a restart, before those times begin."""
+    bot_ready_seconds: float = 300
+    """From a bot's welcome until it says that it is ready. An engine may have to compile."""
+    bot_move_seconds: float = 60
+    """For a bot's move without a clock, and for its return when it is away on its turn."""
+    bot_patience_seconds: float = 120
+    """How long a bot waits for an opponent who has left, or for a rematch."""
+    bot_moves_per_second: float = 150
+    """For all bots together."""

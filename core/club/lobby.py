@@ -59,6 +59,9 @@ class Lobby:
         windows = self._people.windows_of(rival)
         if not windows:
             raise Refusal("They have left the parlour.")
+        for window in windows:
+            if window.program:
+                window.program.consider(terms.rules)
         visitor.count_message()
         async with self.rooms.lock:
             terms = terms.for_visitor(visitor).for_visitor(windows[0])
@@ -119,6 +122,9 @@ class Lobby:
     ) -> Place:
         """The game is casual if either player wants that."""
         seat = room.vacant_seat if seat is None else seat
+        is_players = room.would_seat(visitor) or visitor.owner in room.slot.owners
+        if visitor.is_bot and not visitor.program and is_players and not watching:
+            raise Refusal("This key is a bot's, so only its program plays. Use a key of your own.")
         if seat is not None and room.would_seat(visitor) and not watching:
             await self._require_table(visitor)
             await room.take_seat(seat, visitor, casual=casual or visitor.is_guest)
@@ -146,7 +152,8 @@ class _VisitorsPlace(Place):
     def __init__(self, lobby: Lobby, visitor: Visitor, room: Room) -> None:
         self._lobby, self._visitor, self._room = lobby, visitor, room
         seat = room.slot.owners.get(visitor.owner)
-        super().__init__(room, () if seat is None else (seat,))
+        is_onlooker = visitor.is_bot and not visitor.program
+        super().__init__(room, () if seat is None or is_onlooker else (seat,))
 
     def leave(self) -> None:
         if self in self._room.viewers:

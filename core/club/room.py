@@ -1,6 +1,7 @@
 """A table that visitors share, under a name."""
 
 import asyncio
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -9,7 +10,7 @@ from typing import NamedTuple
 from msgspec import structs
 
 from core.club.chat import Chat
-from core.club.visitor import Visitor
+from core.club.visitor import Visitor, marked
 from core.model.game import Outcome, Refusal, Rules
 from core.model.players import Person
 from core.model.record import Record
@@ -61,6 +62,9 @@ class Room(Table):
         """Whether it stays live with nobody at it."""
         self._on_change = on_change
         self._leaver = ""
+        self._due: tuple[int, float] | None = None
+        """A revision, and the time by which a bot must have moved on from it."""
+        self._due_timer: asyncio.TimerHandle | None = None
         self._moves_on_arrival: dict[int, int] = {}
         """By seat: how many moves had been made when it was taken."""
         self._casual_for: int | None = None
@@ -115,7 +119,7 @@ class Room(Table):
         if self.slot.owners:
             self.challenged, self.remark = None, ""
         self._moves_on_arrival[seat] = len(self.match.moves)
-        await self.seat_person(seat, Person(visitor.name), visitor.owner)
+        await self.seat_person(seat, Person(marked(visitor.name, visitor.is_bot)), visitor.owner)
 
     def _set_rated(self, rated: bool) -> None:
         self.record = replace(self.record, table=structs.replace(self.record.table, rated=rated))
@@ -188,6 +192,40 @@ class Room(Table):
         self._moves_on_arrival, self._casual_for = {}, None
         stored, self._second_round = self._second_round, None
         return stored or super()._next_game(ended)
+
+    def hurry(self, seconds: float | None) -> None:
+        """The player to move loses after so long. Saying so again doesn't put that off."""
+        if seconds is not None and self._due and self._due[0] == self.revision:
+            return
+        if self._due_timer:
+            self._due_timer.cancel()
+        self._due = self._due_timer = None
+        if seconds is not None:
+            due = self._due = self.revision, time.monotonic() + seconds
+            self._due_timer = asyncio.get_running_loop().call_later(
+                seconds, lambda: self.spawn(self._rule_overdue(due, seconds))
+            )
+
+    def seconds_to_move(self) -> float:
+        """What the clock and `hurry` leave the player to move."""
+        now = time.monotonic()
+        if self.clock:
+            return self.clock.left(self.match.position.turn, now)
+        return max(0, self._due[1] - now) if self._due else 0
+
+    async def _rule_overdue(self, due: tuple[int, float], seconds: float) -> None:
+        async with self.lock:
+            if self._due == due:
+                seat = self.match.position.turn
+                reason, what = "timeout", f"took more than {seconds:g} s to move"
+                if self.presence(seat) is Presence.AWAY:
+                    reason, what = "disconnect", "lost its line"
+                outcome = Outcome(1 - seat, reason, f"{self.players[seat].name} {what}")
+                await self.change(self.match.ended(outcome))
+
+    async def close(self) -> None:
+        self.hurry(None)
+        await super().close()
 
     async def abandon(self, seat: int, after_seconds: float) -> None:
         """End the game for a player who can't come back, if the other has waited."""

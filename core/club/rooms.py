@@ -93,11 +93,18 @@ class Rooms:
     def on_change(self, room: Room) -> None:
         """A player who isn't at the table is told of each turn, once."""
         self._changes.announce()
+        room.hurry(self._limits.bot_move_seconds if self._is_held_up_by_bot(room) else None)
         if self._turns_told.setdefault(room, room.revision) != room.revision:
             self._turns_told[room] = room.revision
             if (owner := room.owner_to_move) and room.awaits(owner):
                 for window in self._people.windows_of(owner):
                     window.tell(f"It is your move against {room.awaited_by()}.")
+
+    def _is_held_up_by_bot(self, room: Room) -> bool:
+        """With no clock, or by its absence. A tournament has its own rules on absence."""
+        if not ((owner := room.owner_to_move) and self._people.is_bot(owner)):
+            return False
+        return not room.record.table.tournament if room.awaits(owner) else not room.clock
 
     # Ending games, and closing rooms.
 

@@ -117,6 +117,12 @@ class ClubStore(Store):
             if owner not in present:
                 self.delete(owner, game_id)
 
+    def forget_oldest(self, owner: str, games_kept: int) -> None:
+        """Drop all but the latest of an owner's games. Unfinished ones stay."""
+        for entry in self.entries(owner, offset=games_kept):
+            if entry.result != "unfinished":
+                self.delete(owner, entry.id)
+
     def standing(self, owner: str, game: str) -> Standing:
         return self.read_note(owner, rating_topic(game)) or Standing()
 

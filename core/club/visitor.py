@@ -4,9 +4,10 @@ import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import partial
+from typing import Protocol
 
 from core.club.members import Members
-from core.model.game import BadOption, Refusal
+from core.model.game import BadOption, Refusal, Rules
 from core.model.players import Computer, Person, Player, parse_player
 from core.model.text import folded, printable
 from core.rate_limit import RateLimit
@@ -22,6 +23,24 @@ _ALIKE_SCRIPTS = {"LATIN", "CYRILLIC", "GREEK"}
 _MUTED_LIMIT = 200
 
 
+class RemoteBot(Protocol):
+    """A program that plays from its owner's machine."""
+
+    @property
+    def rules(self) -> Rules:
+        """Some that it plays by."""
+
+    def consider(self, rules: Rules) -> None:
+        """Raises a Refusal if it wouldn't take up such a challenge now."""
+
+    def send_away(self, why: str) -> None: ...
+
+
+def marked(name: str, is_bot: bool) -> str:
+    """A name as it stands wherever there is no other place to say that it is a bot's."""
+    return f"{name} (bot)" if is_bot else name
+
+
 @dataclass(eq=False)
 class Visitor:
     """One connection. Two whose keys are one member's have the same owner."""
@@ -35,6 +54,9 @@ class Visitor:
     """It goes by the key and not by the member, so only the host can make a moderator."""
     tag: str = ""
     """Goes after the name, which anyone can choose. It is given on arrival, and is theirs alone."""
+    is_bot: bool = False
+    """Whether the key is a bot's. Its owner may look round with it too, with no `program`."""
+    program: RemoteBot | None = None
     doing: str = ""
     """What the lobby says that they are doing, as in "playing Omok"."""
     cut_off: bool = False
@@ -127,6 +149,9 @@ class People:
         self._members = members
         self.here: list[Visitor] = []
         """One for each open window."""
+
+    def is_bot(self, owner: str) -> bool:
+        return self._members.is_bot(owner)
 
     def windows_of(self, owner: str) -> list[Visitor]:
         return [visitor for visitor in self.here if visitor.owner == owner]

@@ -4,7 +4,7 @@ import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from msgspec import Struct
 
@@ -168,3 +168,11 @@ class Program(Agent, Protocol):
 
     async def get_ready(self, position: Position) -> None:
         """Start before the first `choose` would, or raise Forfeit."""
+
+
+@runtime_checkable
+class Hurried(Protocol):
+    """An agent that can be told how long to think."""
+
+    budget: float | None
+    """The seconds to spend on the next move, if there is a clock."""

@@ -174,6 +174,12 @@ class Table:
                 self.publish()
             return self._unsaved
 
+    async def hold(self, seconds: float) -> None:
+        """Let nothing happen for a while, on nobody's clock."""
+        async with self.lock:
+            with self._timekeeper.paused():
+                await asyncio.sleep(seconds)
+
     def spawn(self, work: Coroutine[object, object, None]) -> None:
         """Run `work` for as long as the table is open."""
         task = asyncio.create_task(work)

@@ -30,6 +30,7 @@ _PLACES = {
     "omok-server": "classic:server",
     "omok-client": "classic:client",
     "serve": "serve:serve",
+    "connect": "connect:connect",
     "try": "try_bot:try_bot",
     "arena": "arena:arena",
     "assignment": "assignment:assignment",

@@ -15,6 +15,7 @@ from typer.core import TyperCommand, TyperOption
 from typer.main import get_command
 
 from core.catalog import GAMES
+from core.club.bots.wish import Wish
 from core.club.tournaments.desk import read_tournament_name
 from core.club.visitor import read_room, require_hostable
 from core.learning.requests import DaysPuzzle, SeriesRequest
@@ -27,7 +28,7 @@ from tui.drawing.terminal import Graphics
 from tui.flags import learning
 from tui.flags.common import Ascii, GraphicsFlag, Json, NewGame, Plain
 from tui.flags.games import GAME_COMMANDS
-from tui.flags.rules import Options, rules_with, with_options
+from tui.flags.rules import GameFlags, Options, rules_with, with_game_flags, with_options
 
 LENGTH_LIMIT = 500
 NOT_PLAIN = "A game in a room needs the full screen, so leave out --plain."
@@ -64,6 +65,8 @@ class SshCommand:
     """For `analyze`."""
     request: SeriesRequest | None = None
     """For `learn`, `practice` and `puzzle`."""
+    wish: Wish | None = None
+    """For `bot`."""
     errand: Errand | None = None
     tournament: str = ""
     """The one to join and play in. Without a terminal, the errand only signs up."""
@@ -110,6 +113,18 @@ def _join(
     return SshCommand("tournament", ascii, graphics, errand=errand, tournament=name)
 
 
+@with_game_flags
+def _bot(
+    flags: GameFlags,
+    tournament: Annotated[str | None, typer.Option(metavar="NAME")] = None,
+    room: Annotated[str | None, typer.Option(metavar="NAME")] = None,
+    clock: Annotated[str | None, typer.Option(metavar="5+3")] = None,
+    casual: Annotated[bool, typer.Option("--casual")] = False,
+) -> SshCommand:
+    wish = Wish.read(flags.rules(), flags.stated, tournament, room, clock, casual=casual)
+    return SshCommand("bot", wish=wish)
+
+
 def _room_flags(
     room: Annotated[str | None, typer.Option(metavar="NAME")] = None,
     clock: Annotated[str | None, typer.Option(metavar="5+3")] = None,
@@ -127,6 +142,7 @@ _OWN_COMMANDS: dict[str, Callable[..., SshCommand | Errand | learning.Asked]] = 
     "analyze": _analyze,
     "top": _top,
     "games": _games,
+    "bot": _bot,
     "tournament join": _join,
     **tournament_commands.COMMANDS,
 }
@@ -206,8 +222,9 @@ def _parsed(name: str, words: list[str]) -> SshCommand:
     for parameter, value in context.params.items():
         if value in flags.values():  # As in `--room --swap2`, which would name a room.
             raise BadOption(f"{flags[parameter]} needs a value.")
-    room, clock = context.params.pop("room", None), context.params.pop("clock", None)
-    casual = context.params.pop("casual", False)
+    of_room = context.params if name in GAME_COMMANDS else {}
+    room, clock = of_room.pop("room", None), of_room.pop("clock", None)
+    casual = of_room.pop("casual", False)
     asked = parser.invoke(context)
     if isinstance(asked, SshCommand):
         return asked

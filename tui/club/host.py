@@ -25,7 +25,7 @@ from tui.club.visit import Visit
 from tui.crash import log_path
 from tui.ssh import collector
 from tui.ssh.keys import Access, host_key
-from tui.ssh.server import SshServer
+from tui.ssh.server import CLOSING, SshServer
 from tui.terminal import internals
 
 _SSH_PORT = 22
@@ -63,7 +63,7 @@ def run(
             print(f"Host key: {key.get_algorithm()} {key.get_fingerprint()}")
             _invite(address, chosen_port, private=access.is_private)
             await stop.wait()
-            await server.close("The parlour is closing.")
+            await server.close(CLOSING)
         _log.info("The parlour is closed.")
 
     asyncio.run(serve())
@@ -93,7 +93,7 @@ def server_for(club: Club, lanes: Lanes, access: Access, motd: Path | None = Non
         lambda channel: Visit(club, lanes, partial(message_of_the_day, motd), channel).run(),
         access,
         most_connections=limits.visitors + _EXTRA_LOGINS,
-        most_per_address=limits.per_address + limits.logins_per_address,
+        most_per_address=2 * limits.per_address + limits.logins_per_address,
         login_seconds=limits.login_seconds,
     )
 

@@ -16,6 +16,7 @@ from core.storage.store import GUEST
 from tui.catalog import ui_of
 from tui.club import reports
 from tui.club.app import VisitorApp
+from tui.club.bot_visit import host_bot
 from tui.club.commands import SshCommand, read_command, usage
 from tui.club.plain import VisitorsConsole, play_plain
 from tui.club.session import VisitorSession
@@ -43,6 +44,14 @@ class Visit:
         channel.on_end.append(self._note_cut_off)
         try:
             command = read_command(channel.command)
+            if command.wish:
+                _log.info("%s brings a bot", self)
+                bye = await host_bot(
+                    self._club, self._visitor, command.wish, channel, self._admitted
+                )
+                _log.info("The bot of %s leaves: %s", self, bye.text)
+                channel.close([], int(bye.reason == "refused"))
+                return
             is_errand = command.errand and not (command.tournament and channel.term)
             if is_errand or command.name in ("top", "games") or command.as_json:
                 channel.close(await self._report(command), 0, is_output=True)

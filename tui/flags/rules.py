@@ -27,6 +27,11 @@ class GameFlags:
     game: str | None
     options: Options
 
+    @property
+    def stated(self) -> Options | None:
+        """None if nothing at all was said about the game."""
+        return self.options if self.game or self.options else None
+
     def rules(self) -> Rules:
         spec = GAMES.named(folded(self.game or USUAL_GAME))
         if spec.programs is None:
@@ -47,11 +52,11 @@ def with_options(command: Callable[..., Result]) -> Callable[..., Result]:
     return _flagged(command, command)
 
 
-def with_game_flags(command: Callable[..., None]) -> Callable[..., None]:
+def with_game_flags(command: Callable[..., Result]) -> Callable[..., Result]:
     """The same with `--game` too, and as GameFlags."""
 
-    def run(options: Options, game: str | None, **given: Any) -> None:
-        command(GameFlags(game, options), **given)
+    def run(options: Options, game: str | None, **given: Any) -> Result:
+        return command(GameFlags(game, options), **given)
 
     flag = typer.Option("--game", help=f"{listed(GAMES, 'or')}: {USUAL_GAME} unless given.")
     return _flagged(command, run, _parameter("game", str, flag))

@@ -22,6 +22,7 @@ from tui.terminal.reader import Dropped
 
 LARGEST_WINDOW = (250, 80)
 _USUAL_WINDOW = (80, 24)
+_EARLY_BYTES = 4096
 _SECONDS_BETWEEN_RESIZES = 0.1
 _ABOUT_THE_TERMINAL = ("COLORTERM", "NO_COLOR", "LANG", "LC_ALL", "LC_CTYPE")
 
@@ -53,6 +54,8 @@ class Channel(SSHServerSession[bytes]):
         self._app: App[str] | None = None
         self._size = _USUAL_WINDOW
         self._too_large = False
+        self._diverted: Callable[[bytes], None] | None = None
+        self._early = b""
         self._resizing: asyncio.TimerHandle | None = None
         self._idle: asyncio.TimerHandle | None = None
         self._last_key = time.monotonic()
@@ -84,6 +87,11 @@ class Channel(SSHServerSession[bytes]):
         finally:
             self._app = None
             forget_closed_apps()
+
+    def divert(self, receive: Callable[[bytes], None]) -> None:
+        """For a program: `receive` gets all its bytes, and their end is the channel's too."""
+        self._diverted = receive
+        receive(self._early)
 
     def end(self, why: str) -> None:
         if self.ended is None:
@@ -141,12 +149,17 @@ class Channel(SSHServerSession[bytes]):
         self.task = asyncio.create_task(self._handler(self), context=contextvars.Context())
 
     def data_received(self, data: bytes, datatype: int | None) -> None:
-        if self.ended is None:
+        if self.ended is None and self._diverted:
+            self._diverted(data)
+        elif self.ended is None:
             self._last_key = time.monotonic()
+            self._early += data[: _EARLY_BYTES - len(self._early)]
             self.intake.feed(data)
 
     def eof_received(self) -> bool:
         """No more keys can come, but those that came still count, and the screen stays."""
+        if self._diverted:
+            self.end("")
         return True
 
     def terminal_size_changed(self, width: int, height: int, *pixels: int) -> None:

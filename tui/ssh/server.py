@@ -24,7 +24,8 @@ _SECONDS_TO_SAY_GOODBYE, _SECONDS_TO_FINISH, _SECONDS_TO_HANG_UP = 2, 5, 1
 _KEEPALIVE_SECONDS = 15
 # Clients would choose ChaCha20, which costs asyncssh more than painting the key does.
 _CIPHERS = ["aes128-gcm@openssh.com", "aes256-gcm@openssh.com", "aes128-ctr", "aes256-ctr"]
-_FLOODED = "Sorry, that was far more input than this parlour takes."
+CLOSING = "The parlour is closing."
+FLOODED = "Sorry, that was far more input than this parlour takes."
 _PRIVATE = "Sorry, this parlour is private. Ask its host to add your public key.\n"
 _BANNED = "Sorry, the host of this parlour has banned your key.\n"
 _log = logging.getLogger(__name__)
@@ -148,7 +149,7 @@ class Connection(asyncssh.SSHServer):
         if self._input.spend(size) or internals.unsent_bytes(self.ssh) > _UNSENT_BYTES:
             self._flooded = True
             for channel in self.channels:
-                channel.end(_FLOODED)
+                channel.end(FLOODED)
             self._loop.call_later(_SECONDS_TO_SAY_GOODBYE, self.ssh.abort)
         return not self._flooded
 

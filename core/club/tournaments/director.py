@@ -29,7 +29,7 @@ from core.club.tournaments.tournament import (
     Tournament,
     TournamentState,
 )
-from core.club.visitor import NAME_LIMIT
+from core.club.visitor import NAME_LIMIT, marked
 from core.model.players import Person
 from core.model.record import Record, TableState
 from core.storage import schema
@@ -213,7 +213,7 @@ class Director:
                 self._open(tournament, encounter, [record], Slot(owners, encounter.game_id))
 
     def _first_game(self, tournament: Tournament, encounter: Encounter) -> Record:
-        names = {each.owner: each.name for each in tournament.competitors}
+        names = {each.owner: marked(each.name, each.is_bot) for each in tournament.competitors}
         first, second = (Person(names[owner]) for owner in encounter.owners)
         numbers = f"-{len(tournament.rounds)}-{tournament.rounds[-1].index(encounter) + 1}"
         rules, clock, rated = self.terms_of(tournament)

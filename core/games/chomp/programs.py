@@ -8,6 +8,7 @@ from core.bots import svg
 from core.bots.interface import BotInterface
 from core.bots.java import Java
 from core.bots.language import Python
+from core.bots.relay import Relay
 from core.bots.seating import Programs
 from core.games.chomp.rules import POISON, Cookie
 from core.model.grid import read_pair
@@ -62,6 +63,11 @@ def _shapes(cookie: Cookie, played: str, better: str) -> Iterator[str]:
             yield svg.ring(pair[1] + 0.5, pair[0] + 0.5, ink)
 
 
+def _position(cookie: Cookie) -> dict[str, object]:
+    treats = {str(cell): treat.value for cell, treat in cookie.treats.items()}
+    return {"rows": _rows(cookie), "treats": treats, "scores": cookie.scores}
+
+
 BOTS = BotInterface(
     languages=(Python("get_next_bite", "rows"), Java("ChompAI", "getNextBite", "int[] rows")),
     arguments=lambda cookie: [_rows(cookie)],
@@ -70,4 +76,4 @@ BOTS = BotInterface(
     advice='The answer counts from 1 and the list from 0: "2,3" needs rows[1] to be 3 or more.',
     handout=Path(__file__).with_name("handout"),
 )
-PROGRAMS = Programs(BOTS, _random_opening, _svg)
+PROGRAMS = Programs(BOTS, _random_opening, _svg, relay=Relay(position=_position))

@@ -8,11 +8,13 @@ from core.bots import svg
 from core.bots.interface import BotInterface
 from core.bots.java import Java
 from core.bots.language import Python
+from core.bots.relay import Relay
 from core.bots.seating import Programs
 from core.games.mastermind.pegs import INITIALS
 from core.games.mastermind.reasoning.codeset import all_codes
 from core.games.mastermind.reasoning.conflict import smallest_conflict
 from core.games.mastermind.rules import Challenge, PegBoard, Phase, Word
+from core.model.match import Match
 from core.workers.thinking import Control
 
 _TRAY = "#efe7da"
@@ -94,6 +96,20 @@ _JAVA = Java(
     "String[] guesses, int[] exact, int[] misplaced, int pegs, String colors",
     arrange=_in_columns,
 )
+
+
+def _as_if_kept(match: Match) -> list[str]:
+    """The moves of a game whose maker keeps the code in mind, and marks each guess."""
+    board = match.position
+    assert isinstance(board, PegBoard)
+    return [Word.KEEP.value, *(str(part) for row in board.rows for part in row)]
+
+
+_RELAY: Relay[PegBoard] = Relay(
+    moves=_as_if_kept,
+    position=lambda board: {"history": _history(board), "colors": INITIALS[: board.rules.colors]},
+    choices=lambda board: [Word.CONCEDE] if board.phase is Phase.CHECKING else [],
+)
 BOTS = BotInterface(
     languages=(Python("get_next_guess", "history, pegs, colors"), _JAVA),
     arguments=_arguments,
@@ -104,4 +120,6 @@ BOTS = BotInterface(
     move_for_it=_all_but_guessing,
     has_secret=True,
 )
-PROGRAMS = Programs(BOTS, lambda board, rng: (str(board.rules.random_code(rng)),), _svg)
+PROGRAMS = Programs(
+    BOTS, lambda board, rng: (str(board.rules.random_code(rng)),), _svg, relay=_RELAY
+)

@@ -45,6 +45,8 @@ class BrainAgent:
         self._nodes = brain.nodes
         self._command = find_command(brain.command)
         self._seconds = NODE_LIMITED_SECONDS if brain.nodes else seconds or USUAL_SECONDS
+        self.budget: float | None = None
+        """The seconds to plan for on the next move. Whoever sets it also rules on lateness."""
         self._log = log
         self._child: Child | None = None
         self._game: tuple[Omok, tuple[Point, ...]] | None = None
@@ -195,12 +197,15 @@ class BrainAgent:
 
     async def _ask(self, request: list[str]) -> str:
         self._cleared_for = None
+        if self.budget and not self._nodes:
+            self._send(f"INFO timeout_turn {max(1, round(self.budget * 1000))}")
         self._send(f"INFO time_left {gomocup.UNLIMITED_TIME_LEFT}", *request)
         return await self._reply()
 
     async def _reply(self) -> str:
         assert self._child
-        async with within(self._seconds, "move", GRACE_SECONDS):
+        seconds = self._seconds if self.budget is None else NODE_LIMITED_SECONDS + self.budget
+        async with within(seconds, "move", GRACE_SECONDS):
             while is_about(line := (await self._child.receive()).strip()) or line.upper() == "OK":
                 pass
         self._moved_at = time.monotonic()

@@ -1,9 +1,11 @@
 """All that the arena and `mark` need to know of Omok."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from random import Random
 
 from core.bots import svg
+from core.bots.relay import Relay
 from core.bots.seating import Programs
 from core.games.omok.openings import random_opening
 from core.games.omok.protocols.bots import BOTS
@@ -11,7 +13,7 @@ from core.games.omok.protocols.brain import BrainAgent
 from core.games.omok.rules import Board, Omok
 from core.model.game import Rules
 from core.model.grid import Point, read_pair
-from core.model.match import Opening
+from core.model.match import Match, Opening
 
 _WOOD = "#e6c382"
 _STONES = ("#1f1f1f", "#fafafa")
@@ -58,4 +60,20 @@ def _shapes(board: Board, played: str, better: str) -> Iterator[str]:
             yield svg.ring(pair[1] + 0.5, pair[0] + 0.5, ink)
 
 
-PROGRAMS = Programs(BOTS, _random_opening, _svg, BrainAgent, _cannot_play)
+def _position(board: Board) -> dict[str, object]:
+    rows = [["."] * board.rules.size for _ in range(board.rules.size)]
+    for index, (row, col) in enumerate(board.placed):
+        rows[row - 1][col - 1] = "XO"[index % 2]
+    return {"board": list(map("".join, rows)), "stone": "XO"[board.color]}
+
+
+def _without_opening(match: Match) -> Match:
+    board = match.position
+    assert isinstance(board, Board)
+    if not board.rules.opening:
+        return match
+    return Match.start(replace(board.rules, opening=""), match.seed, map(str, board.placed))
+
+
+_RELAY = Relay(position=_position, choices=Board.opening_moves, plain=_without_opening)
+PROGRAMS = Programs(BOTS, _random_opening, _svg, BrainAgent, _cannot_play, relay=_RELAY)

@@ -1,0 +1,106 @@
+"""The program that `parlour connect` plays with, on its owner's machine."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+
+from core.bots.child import Log
+from core.bots.seating import Conditions, Programs, agent_for
+from core.engines import Engines
+from core.model.game import Refusal, Rules
+from core.model.match import Match
+from core.model.players import Bot, Brain, Computer, Forfeit, Hurried, Program
+from core.model.record import new_seed
+from core.spec import Catalog
+from core.table.computer import ComputerAgent
+from core.workers.pool import EngineFailure, Pool, WorkerSettings
+from core.workers.thinking import Control, Limit
+
+_OPENING_LEVEL = Limit(level=3)
+_LONGEST_CLOCK = 24 * 3600
+"""The host keeps a bot's time, so it needs no limit here."""
+
+
+class Contestant:
+    """Each game has a fresh process, which starts beforehand so as not to cost any of the clock."""
+
+    def __init__(
+        self,
+        player: Computer | Bot | Brain,
+        games: Catalog,
+        show: Callable[[str], None],
+        *,
+        confined: bool,
+    ) -> None:
+        """`show` gets what the program prints."""
+        self.player, self.games = player, games
+        self._log, self._confined = Log(show), confined
+        self._pool = Pool(1, WorkerSettings(niceness=0))
+        self._engines = Engines(games, self._pool, share=1)
+        self._agent: Program | None = None
+        self._match: Match
+        self._lock = asyncio.Lock()
+
+    async def get_ready(self, rules: Rules) -> None:
+        """Raises a Refusal if it can't play by these rules, and Forfeit if it can't start."""
+        async with self._lock:
+            await self._get_ready(self._plain(Match.start(rules)))
+
+    async def start_afresh(self, rules: Rules) -> None:
+        """If that fails, its next turn tries again and says why."""
+        async with self._lock:
+            await self._dismiss()
+            with suppress(Forfeit, Refusal):
+                await self._get_ready(self._plain(Match.start(rules)))
+
+    def needs_opening_played(self, rules: Rules) -> bool:
+        is_computer = isinstance(self.player, Computer)
+        return not is_computer and bool(self._programs(rules).cannot_play(rules))
+
+    async def choose(self, match: Match, budget: Callable[[], float | None]) -> str:
+        """`budget` gives the seconds to spend, as of the moment at which it is asked."""
+        rules, view = match.rules, match.position
+        if self.needs_opening_played(rules) and self._programs(rules).relay.choices(view):
+            think = self.games[rules.name].think_uncompiled
+            decision = await asyncio.to_thread(think, view, _OPENING_LEVEL, new_seed(), Control())
+            return decision.move
+        async with self._lock:
+            self._match = self._plain(match)
+            agent = self._agent or await self._get_ready(self._match)
+            if isinstance(agent, Hurried):
+                agent.budget = budget()
+            return await agent.choose(self._match.position)
+
+    async def close(self) -> None:
+        await self._dismiss()
+        await self._pool.close()
+
+    async def _get_ready(self, match: Match) -> Program:
+        self._match, player, game = match, self.player, match.rules.name
+        if isinstance(player, Computer):
+            limit = Limit(player.level, nodes=player.nodes)
+            agent: Program = ComputerAgent(self._engines, limit, lambda: self._match)
+            with suppress(EngineFailure):  # Its stand-in plays.
+                await asyncio.shield(self._engines.prepare(game))
+        else:
+            seconds = _LONGEST_CLOCK if isinstance(player, Bot) else None
+            conditions = Conditions(seconds, new_seed(), confined=self._confined)
+            agent = agent_for(player, match.rules, self.games[game].programs, conditions, self._log)
+        agent = self._agent = self._agent or agent
+        await agent.get_ready(match.position)
+        return agent
+
+    async def _dismiss(self) -> None:
+        agent, self._agent = self._agent, None
+        if agent:
+            await agent.close()
+
+    def _plain(self, match: Match) -> Match:
+        is_beyond_it = self.needs_opening_played(match.rules)
+        return self._programs(match.rules).relay.plain(match) if is_beyond_it else match
+
+    def _programs(self, rules: Rules) -> Programs:
+        spec = self.games[rules.name]
+        if spec.programs is None:
+            raise spec.lacks("bots")
+        return spec.programs()

@@ -62,6 +62,7 @@ COMMANDS = [
     Command("omok-server --port 0", SCREEN),
     Command("omok-client --port {referee}", SCREEN),
     Command("serve --port 0", "ssh -p", grows=True),
+    Command("connect bot:{examples}/neighbor.py -- false", "no bot is seated"),  # Until it dials.
     Command("try bot:{examples}/neighbor.py --moves 8,8"),
     Command("arena computer:1 computer:2 --games 2 --out {out}/arena"),
     Command("assignment {out}/handout"),
@@ -81,6 +82,7 @@ SSH_COMMANDS = [
     Command("analyze omok", SCREEN),
     Command("top"),
     Command("games"),
+    Command("bot", '"type"'),
     Command("help", "The commands"),
 ]
 

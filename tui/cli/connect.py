@@ -91,7 +91,7 @@ def connect(
     for flag, value in {"--tournament": tournament, "--room": room, "--clock": clock}.items():
         words += [] if value is None else [f"{flag}={value}"]
 
-    audience = _Owner(as_json=as_json)
+    audience = _Commentary(as_json=as_json)
     contestant = Contestant(program, GAMES, say, confined=not unconfined)
     words = [*command, *map(shlex.quote, words)]
     caller = Caller(words, contestant, audience, game=game, seconds=time)
@@ -126,7 +126,7 @@ async def _play(caller: "Caller", contestant: "Contestant", rules: Rules | None)
         await contestant.close()
 
 
-class _Owner:
+class _Commentary:
     """What happens goes to stderr, and each game's result to stdout."""
 
     def __init__(self, *, as_json: bool) -> None:
@@ -156,8 +156,13 @@ class _Owner:
             print(printable(line), flush=True)
             return
         result = {
-            "id": game.id, "game": game.game, "room": game.room, "seat": game.seat,
-            "opponent": game.opponent, "result": end.result, "reason": end.reason,
+            "id": game.id,
+            "game": game.game,
+            "room": game.room,
+            "seat": game.seat,
+            "opponent": game.opponent,
+            "result": end.result,
+            "reason": end.reason,
             "text": end.text,
             "forfeit": fault
             and {"reason": fault.reason, "detail": str(fault), "trace": fault.trace},

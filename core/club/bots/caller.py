@@ -16,7 +16,7 @@ import msgspec
 from core.bots.child import LineSplitter, cleaned
 from core.club.bots import lines
 from core.club.bots.contestant import Contestant
-from core.club.bots.lines import Bye, End, Move, Note, Ready, Resign, Start, Turn, Welcome
+from core.club.bots.lines import BotMove, BotWelcome, Bye, End, Note, Ready, Resign, Start, Turn
 from core.model.game import Refusal, Rules
 from core.model.match import Match
 from core.model.players import Forfeit
@@ -169,7 +169,7 @@ class Caller:
 
     async def _hear(self, line: lines.FromHost) -> None:
         match line, self._game:
-            case Welcome() as welcome, _:
+            case BotWelcome() as welcome, _:
                 if welcome.protocol != lines.PROTOCOL:
                     raise Refusal("The host speaks to bots in a newer way. Upgrade Parlour.")
                 await self._contestant.get_ready(self._rules(welcome))
@@ -195,7 +195,7 @@ class Caller:
             case Note(text), _:
                 self._remark(text)
 
-    def _rules(self, line: Welcome | Start) -> Rules:
+    def _rules(self, line: BotWelcome | Start) -> Rules:
         self._name_of_game = self._name_of_game or line.game
         if line.game != self._name_of_game:
             raise Refusal(f"The host asks for {quoted(line.game)}, which this bot doesn't play.")
@@ -216,7 +216,7 @@ class Caller:
             self._send(Resign(turn.turn))
         else:
             stopwatch.stop()
-            self._send(Move(turn.turn, move))
+            self._send(BotMove(turn.turn, move))
 
     def _send(self, line: lines.FromBot) -> None:
         pipe = self._to_host

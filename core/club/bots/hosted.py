@@ -13,7 +13,7 @@ from random import SystemRandom
 from core.bots.relay import Relay
 from core.club.bots import lines
 from core.club.bots.inbox import Inbox, Offense
-from core.club.bots.lines import Bye, End, Move, Note, Ping, Resign, Start, Turn, Welcome
+from core.club.bots.lines import BotMove, BotWelcome, Bye, End, Note, Ping, Resign, Start, Turn
 from core.club.bots.wish import Wish
 from core.club.club import Club
 from core.club.room import Room, goes_on
@@ -132,7 +132,7 @@ class HostedBot:
             rules = room.match.rules
         wish.require_playable(rules, "This bot")
         self._send(
-            Welcome(lines.PROTOCOL, visitor.name, visitor.tag, rules.name, options_json(rules))
+            BotWelcome(lines.PROTOCOL, visitor.name, visitor.tag, rules.name, options_json(rules))
         )
         self._be("getting ready")
         self._news.set()
@@ -333,7 +333,7 @@ class HostedBot:
             place.decline()
             await self._wait()
         match self.inbox.answer if room.revision == revision else None:
-            case Move(_, move):
+            case BotMove(_, move):
                 await self._keep_pace(place, room, began)
                 try:
                     await place.play(move, revision)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from core.club.bots import lines
-from core.club.bots.lines import Move, Ready, Resign
+from core.club.bots.lines import BotMove, Ready, Resign
 from core.model.text import quoted
 from core.rate_limit import RateLimit
 
@@ -29,7 +29,7 @@ _TOO_LONG = Offense("flood", f"sent a line of more than {lines.BOT_LINE_BYTES:,}
 class Inbox:
     def __init__(self, on_news: Callable[[], None]) -> None:
         self.ready: Ready | None = None
-        self.answer: Move | Resign | None = None
+        self.answer: BotMove | Resign | None = None
         """To the latest turn."""
         self.offense: Offense | None = None
         self._on_news = on_news

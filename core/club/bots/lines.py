@@ -20,7 +20,7 @@ Fault = Literal["crash", "timeout", "illegal"]
 
 
 class Line(Struct, frozen=True, tag_field="type", tag=str.lower):
-    """Its "type" is its class's name."""
+    """Its "type" is its class's name, unless it has a tag."""
 
     def encoded(self) -> bytes:
         return msgspec.json.encode(self) + b"\n"
@@ -29,7 +29,7 @@ class Line(Struct, frozen=True, tag_field="type", tag=str.lower):
 # From the host.
 
 
-class Welcome(Line, frozen=True):
+class BotWelcome(Line, frozen=True, tag="welcome"):
     protocol: int
     name: Word
     tag: Word
@@ -92,7 +92,7 @@ class Ready(Line, frozen=True):
     """The id of the game that it was playing when its line dropped."""
 
 
-class Move(Line, frozen=True):
+class BotMove(Line, frozen=True, tag="move"):
     turn: int
     move: Word
 
@@ -102,8 +102,8 @@ class Resign(Line, frozen=True):
     fault: Fault | None = None
 
 
-FromHost = Welcome | Start | Turn | End | Note | Ping | Bye
-FromBot = Ready | Move | Resign
+FromHost = BotWelcome | Start | Turn | End | Note | Ping | Bye
+FromBot = Ready | BotMove | Resign
 
 FROM_HOST: msgspec.json.Decoder[FromHost] = msgspec.json.Decoder(FromHost)
 FROM_BOT: msgspec.json.Decoder[FromBot] = msgspec.json.Decoder(FromBot)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from core.model.match import Match
 
 
-class Question(NamedTuple):
+class SkillPosition(NamedTuple):
     """A position whose answers are proved."""
 
     match: Match
@@ -23,7 +23,7 @@ class Skill(NamedTuple):
     theme: str
     """Its name in files, such as "block-four"."""
     title: str
-    draw: Callable[[Random], Iterator[Question]]
+    draw: Callable[[Random], Iterator[SkillPosition]]
     """Goes on for as long as it can find questions. Some may repeat."""
 
 

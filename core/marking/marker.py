@@ -1,4 +1,4 @@
-"""Runs a marking: loads each bot, plays the games that are missing, and asks the coach."""
+"""Runs a marking: loads each bot, plays and asks what is missing, and consults the coach."""
 
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -18,7 +18,8 @@ from core.arena.schedule import Schedule
 from core.coaching.advice import Grade
 from core.coaching.review import Review
 from core.coaching.stored_reviews import StoredReview, restore
-from core.marking.marks import OwnGame, StudentMark, marks_for
+from core.marking.answers import AnswerSheets
+from core.marking.marks import OwnAnswer, OwnGame, StudentMark, marks_for
 from core.marking.scheme import Scheme
 from core.marking.students import Student
 from core.model.game import Refusal
@@ -44,21 +45,38 @@ class Marker:
         self._report = report
         self.kept = self.played = 0
         """The games that were found in the folder, and those that were added to it."""
+        self.asked = 0
+        """The answers that were added."""
 
     def mark(self, students: Sequence[Student]) -> list[StudentMark]:
-        scheme, schedule = self._scheme, Schedule(self._games)
+        scheme, schedule, sheets = self._scheme, Schedule(self._games), AnswerSheets(self._games)
         own = {each: list(scheme.own_games(each)) for each in students if each.bot}
+        self._report(Progress("Drawing positions", 0))
+        questions = {each: scheme.own_questions(each) for each in own}
         missing = {each: schedule.resume(pairings) for each, pairings in own.items()}
-        # One that has played all its games has loaded, and needn't be compiled again.
-        failures = self._failures([each.entrant for each in own if missing[each]])
+        unasked = {each: sheets.resume(pairings) for each, pairings in questions.items()}
+        # One that has nothing left to do has loaded, and needn't be compiled again.
+        failures = self._failures([each.entrant for each in own if missing[each] or unasked[each]])
         loaded = [each for each in own if each.label not in failures]
         shared = list(scheme.shared_games(loaded))
         to_play = [*chain(*(missing[each] for each in loaded)), *schedule.resume(shared)]
         self.kept = len(schedule.games)
         for _ in self._shown("Playing", schedule.play(to_play, self._referees), len(to_play)):
             self.played += 1
-        games = (schedule.games[it] for it in chain(*(own[each] for each in loaded), shared))
-        return marks_for(scheme, students, failures, games)
+        to_ask = [partial(sheets.ask, it) for each in loaded for it in unasked[each]]
+        for _ in self._shown("Asking", self._referees.each(to_ask), len(to_ask)):
+            self.asked += 1
+        pairings = chain(*(own[each] for each in loaded), shared)
+        games = (schedule.games[it] for it in pairings if it in schedule.games)
+        answers = {
+            each.label: [
+                OwnAnswer(*asked, sheets.answers[pairing])
+                for pairing, asked in questions[each].items()
+                if pairing in sheets.answers
+            ]
+            for each in loaded
+        }
+        return marks_for(scheme, students, failures, games, answers)
 
     def coach(self, marks: Sequence[StudentMark]) -> Iterator[tuple[StudentMark, Reviewed | None]]:
         reviews = self._referees.each(partial(self._review, mark) for mark in marks)

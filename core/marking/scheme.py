@@ -1,7 +1,7 @@
 """The marking scheme: what every student is asked, and what each part is worth."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import combinations
 from random import Random
@@ -11,7 +11,7 @@ from msgspec import Struct
 from core.arena.entrants import Entrant, entrant_from
 from core.arena.pairing import MOST_GAMES, Pairing, is_solo, opened
 from core.bots.seating import Programs
-from core.bots.syllabus import Skill, Syllabus
+from core.bots.syllabus import SkillPosition, Skill, Syllabus
 from core.marking.students import Student, slug, unique
 from core.model.game import BadOption, Position, Rules, require_range
 from core.model.match import Match
@@ -20,6 +20,7 @@ from core.spec import GameSpec
 
 USUAL_SECONDS, USUAL_MEGABYTES = 1.0, 512
 MOST_POSITIONS = 100
+ANSWERS = "answers.jsonl"
 _MOST_WEIGHT = 1_000_000
 _NO_SYLLABUS = Syllabus((), 0, ("computer:1", "computer:2", "computer:3"), 2)
 
@@ -89,6 +90,27 @@ class Scheme:
         slugs = unique([slug(each.label) for each in self.against], "-")
         return dict(zip(self.against, slugs, strict=True))
 
+    @cached_property
+    def questions(self) -> dict[Skill, list[SkillPosition]]:
+        """The same for every student. A small game may have too few for a theme, or none."""
+        drawn = {skill: self._drawn(skill) for skill in self.skills}
+        return {skill: questions for skill, questions in drawn.items() if questions}
+
+    def worths(self, asked: Collection[Skill]) -> tuple[float, dict[Skill, float]]:
+        """How the 100 marks are shared between the games and the skills that were asked."""
+        games, total = self.weights.games, sum(self.skills[each] for each in asked)
+        games = 100 * games / (games + self.weights.skills) if asked else 100
+        return games, {each: (100 - games) * self.skills[each] / total for each in asked}
+
+    def own_questions(self, student: Student) -> dict[Pairing, tuple[Skill, SkillPosition]]:
+        asked, file = {}, f"{student.slug}/{ANSWERS}"
+        for skill, questions in self.questions.items():
+            for number, question in enumerate(questions, 1):
+                limits = self.seconds, number, file, self.megabytes
+                pairing = Pairing((student.entrant,), question.match, *limits, repeatable=True)
+                asked[pairing] = skill, question
+        return asked
+
     def own_games(self, student: Student) -> Iterator[Pairing]:
         """Those that don't depend on who else is in the class."""
         if self.is_solo:
@@ -120,6 +142,18 @@ class Scheme:
             yield Pairing(
                 seated, start, self.seconds, number, file, self.megabytes, repeatable=True
             )
+
+    def _drawn(self, skill: Skill) -> list[SkillPosition]:
+        """No two look the same to a bot. All their moves are given, so that none is its own."""
+        drawn: dict[str, SkillPosition] = {}
+        for question in skill.draw(Random(f"{self.seed} {skill.theme}")):
+            match = question.match
+            match = replace(match, given=len(match.moves) - match.setup_length)
+            seen = repr(self.programs.bots.arguments(match.position))
+            drawn.setdefault(seen, question._replace(match=match))
+            if len(drawn) == self.positions:
+                break
+        return list(drawn.values())
 
     def _start(self, key: str) -> Match:
         """The same for every student."""

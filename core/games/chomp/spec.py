@@ -10,6 +10,8 @@ from core.workers.compiled import Compiled
 
 if TYPE_CHECKING:
     from core.bots.seating import Programs
+    from core.bots.syllabus import Syllabus
+    from core.model.game import Rules
     from core.study.assessment import Analyst
 
 
@@ -49,6 +51,12 @@ def _programs() -> "Programs[Cookie]":
     return PROGRAMS
 
 
+def _syllabus(rules: "Rules") -> "Syllabus":
+    from core.games.chomp.skills import syllabus
+
+    return syllabus(rules)
+
+
 CHOMP = GameSpec(
     rules=Chomp,
     engine=Compiled(_engine),
@@ -57,6 +65,7 @@ CHOMP = GameSpec(
     ladder=LADDER,
     puzzles=_puzzles,
     programs=_programs,
+    syllabus=_syllabus,
     analyst=_analyst,
     material=Path(__file__).with_name("puzzles"),
 )

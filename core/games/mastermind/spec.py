@@ -13,6 +13,8 @@ from core.workers.thinking import Control
 
 if TYPE_CHECKING:
     from core.bots.seating import Programs
+    from core.bots.syllabus import Syllabus
+    from core.model.game import Rules
     from core.progress.daily_game import DailyGame
     from core.study.assessment import Analyst
 
@@ -64,6 +66,12 @@ def _programs() -> "Programs[PegBoard]":
     return PROGRAMS
 
 
+def _syllabus(rules: "Rules") -> "Syllabus":
+    from core.games.mastermind.skills import syllabus
+
+    return syllabus(rules)
+
+
 def _daily_game() -> "DailyGame":
     from core.games.mastermind.daily_code import DAILY_CODE
 
@@ -78,6 +86,7 @@ MASTERMIND = GameSpec(
     ladder=LADDER,
     puzzles=_puzzles,
     programs=_programs,
+    syllabus=_syllabus,
     analyst=_analyst,
     with_secret=_with_secret,
     material=Path(__file__).with_name("puzzles"),

@@ -11,6 +11,7 @@ from core.spec import Coach, GameSpec, PuzzleMaker, Thinker
 
 if TYPE_CHECKING:
     from core.bots.seating import Programs
+    from core.bots.syllabus import Syllabus
     from core.files.format import Assumed, Format
     from core.model.game import Rules
     from core.model.players import Brain
@@ -55,6 +56,12 @@ def _programs() -> "Programs[Board]":
     return PROGRAMS
 
 
+def _syllabus(rules: "Rules") -> "Syllabus":
+    from core.games.omok.skills import syllabus
+
+    return syllabus(rules)
+
+
 def _formats(assumed: "Assumed") -> "list[Format]":
     from core.games.omok.formats.known import formats
 
@@ -78,6 +85,7 @@ OMOK = GameSpec(
     other_engine=_other_engine,
     material=Path(__file__).with_name("puzzles"),
     programs=_programs,
+    syllabus=_syllabus,
     formats=_formats,
     indexed_moves=_indexed_moves,
 )

@@ -6,6 +6,7 @@ import shlex
 import shutil
 import signal
 import subprocess
+from itertools import chain
 from pathlib import Path
 
 import pytest
@@ -14,7 +15,7 @@ from tests.support.classroom import UNCONFINED_IF_NEED_BE, bot, messy_class, wri
 from tests.support.programs import FIRST_EMPTY, wait_until
 from tests.support.terminal import PARLOUR, run
 
-SLOW_MACHINE = ("--time", "60", *UNCONFINED_IF_NEED_BE)
+SLOW_MACHINE = ("--time", "60", "--games", "2", "--positions", "0", *UNCONFINED_IF_NEED_BE)
 FORMAT_1 = Path(__file__).parents[2] / "fixtures" / "marking-1"
 
 
@@ -84,7 +85,7 @@ def test_an_interrupted_run_carries_on_with_its_results_inside_the_class(compile
     done = run(*words)
     assert "Found 2 students" in done.stderr
     assert "Played 2 games, and kept 2 from before." in done.stderr
-    assert re.search(r"1 +s1 +2 of 2", done.stdout)
+    assert re.search(r"100.0 ±[ .0-9]+ s1 +2 of 2", done.stdout)
 
 
 @pytest.mark.parametrize(
@@ -110,6 +111,10 @@ def test_a_bot_for_another_game_is_not_told_to_rename_its_function(tmp_path):
     assert student["problem"].endswith("bot.py is a bot for Chomp.")
 
 
+def gradebook_in(out):
+    return list(csv.DictReader(Path(out, "marks.csv").read_text("utf-8-sig").splitlines()))
+
+
 def marks(*words):
     done = run("mark", *words, "--json", *UNCONFINED_IF_NEED_BE)
     assert done.returncode == 0, done.stderr
@@ -125,13 +130,14 @@ def marks(*words):
 )
 def test_a_folder_of_format_1_opens_whole_and_carries_on(compiled, tmp_path, out, options, played):
     shutil.copytree(FORMAT_1, tmp_path, dirs_exist_ok=True)
-    gradebook = Path(out, "marks.csv").read_bytes()
+    gradebook = gradebook_in(out)
     ids = {path: json.loads(path.read_bytes())["id"] for path in Path(out).glob("games/*/*.json")}
     words = f"class --against bot:model.py --games 2 --time 30 {options} --out {out}".split()
     rows, said = marks(*words)
     assert f"Played {played} from before." in said
-    assert rows == json.loads(Path(f"{out}.json").read_text())["students"]
-    assert Path(out, "marks.csv").read_bytes() == gradebook
+    before = json.loads(Path(f"{out}.json").read_text())["students"], gradebook
+    for old, new in zip(chain(*before), chain(rows, gradebook_in(out)), strict=True):
+        assert new.items() >= old.items() and "mark" in new
     assert ids == {path: json.loads(path.read_bytes())["id"] for path in ids}
     assert "The coach on" in Path(out, "students/ada-11.html").read_text("utf-8")
     assert "Played 0 games" in marks(*words)[1]

@@ -14,7 +14,7 @@ from core.bots.retry import try_command
 from core.coaching.advice import Grade
 from core.coaching.review import Review
 from core.marking.marker import Reviewed
-from core.marking.marks import OwnGame, StudentMark
+from core.marking.marks import OwnAnswer, OwnGame, StudentMark
 from core.marking.scheme import Scheme
 from core.model.players import Bot, Computer
 from core.model.record import Record, options_json
@@ -44,6 +44,18 @@ class Forfeited(NamedTuple):
     command: str
     is_repeat: bool
     """Whether an earlier game was forfeited in the same way."""
+
+
+class Missed(NamedTuple):
+    """A position that the bot got wrong."""
+
+    skill: str
+    what: str
+    trace: str
+    board: str
+    answer: str
+    why: str
+    command: str
 
 
 class MoveComment(NamedTuple):
@@ -81,6 +93,7 @@ def page_for(
         options=", ".join(_option(*option) for option in options),
         mean=mean_of(mark.guesses),
         rows=[_row(scheme, each) for each in mark.played],
+        missed=[_missed(scheme, mark, each) for each in mark.missed],
         forfeits=_forfeits(scheme, mark),
         coached=reviewed and _coached(scheme, mark, *reviewed),
     )
@@ -121,12 +134,15 @@ def _order(scheme: Scheme, played: OwnGame) -> tuple[object, ...]:
 
 def _points_against(scheme: Scheme, mark: StudentMark) -> list[tuple[str, float, int]]:
     """Each opponent, the points, and what they are out of. The class is one opponent."""
-    left = dict(mark.against)
     rows = [
-        (_shown_as(scheme, each.label), left.pop(each.label, 0.0), scheme.games)
+        (_shown_as(scheme, each.label), mark.against[each.label], mark.games_with[each.label])
         for each in scheme.against
     ]
-    return [*rows, ("the class", sum(left.values()), scheme.games * len(left))] if left else rows
+    points, games = (
+        mark.points - sum(row[1] for row in rows),
+        mark.games - sum(row[2] for row in rows),
+    )
+    return [*rows, ("the class", points, games)] if games else rows
 
 
 def _title(scheme: Scheme, played: OwnGame) -> str:
@@ -161,6 +177,20 @@ def _forfeits(scheme: Scheme, mark: StudentMark) -> list[Forfeited]:
         story = _title(scheme, played), mark.told(fault), fault.trace, fault.printed
         found.append(Forfeited(*story, board, mark.retry(scheme, played), is_repeat))
     return found
+
+
+def _missed(scheme: Scheme, mark: StudentMark, own: OwnAnswer) -> Missed:
+    question, move, fault = own.question, own.answer.move, own.answer.fault
+    position = question.match.position
+    return Missed(
+        skill=own.skill.title,
+        what=mark.told(fault) if fault else f"Your bot answered {move}.",
+        trace=fault.trace if fault else "",
+        board=scheme.programs.svg(position.seen_by(position.turn), move or "", question.answer),
+        answer=question.answer,
+        why=question.why,
+        command=mark.ask_again(scheme, question.match, fault),
+    )
 
 
 def _coached(scheme: Scheme, mark: StudentMark, played: OwnGame, review: Review) -> Coached:

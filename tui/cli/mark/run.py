@@ -61,8 +61,9 @@ def mark_class(
     with scratch, opened(folder) as settings:
         if not seeded:
             scheme = replace(scheme, seed=settings.secret_seed)
-            if scheme.is_solo and not scheme.seed:
-                say(f"Anyone can work out the codes of {out}. A new --out gets secret ones.")
+            if not scheme.seed and (scheme.is_solo or scheme.skills):
+                what = "codes" if scheme.is_solo else "positions"
+                say(f"Anyone can work out the {what} of {out}. A new --out gets secret ones.")
         students = _students(scheme, download, folder)
         with marking(scheme, folder, jobs, coaches=bool(out)) as marker:
             marks = marker.mark(students)
@@ -74,6 +75,8 @@ def mark_class(
     _tell_forfeits(scheme, marks, bool(out))
     earlier = f", and kept {marker.kept:,} from before" if marker.kept else ""
     say(f"Played {counted(marker.played, 'game')}{earlier}.")
+    if marker.asked:
+        say(f"Asked about {counted(marker.asked, 'position')}.")
     return marks
 
 
@@ -163,19 +166,18 @@ def _table(scheme: Scheme, marks: Sequence[StudentMark]) -> Table:
     shown = scheme.against if len(scheme.against) <= _MOST_OPPONENTS_SHOWN else ()
     heads = [_heading(each.player) for each in shown]
     heads += ["Forfeited", "Mean"] if scheme.is_solo else ["Forfeited"]
-    table = grid("Rank", "Student", "Points", *heads)
-    for mark in marks:
+    table = grid("Mark", "Student", *["Skills"] * bool(scheme.skills), "Points", *heads)
+    for mark in sorted(marks, key=lambda each: -each.mark):
         name = Text(mark.student.label) + Text(" late" if mark.student.late else "", "yellow")
         if not mark.loaded:
-            table.add_row(
-                str(mark.rank), name, "didn't load" if mark.failure else "no bot", style="dim"
-            )
+            table.add_row("0", name, "didn't load" if mark.failure else "no bot", style="dim")
             continue
-        cells = [Text(f"{mark.against[each.label]:g}") for each in shown]
+        cells = [Text(f"{mark.solved} of {mark.asked}")] if scheme.skills else []
+        cells.append(Text(f"{mark.points:g} of {mark.games}"))
+        cells += [Text(f"{mark.against[each.label]:g}") for each in shown]
         cells.append(forfeits_cell(len(mark.forfeits)))
         if scheme.is_solo:
             cells.append(Text(f"{mean:.2f}" if (mean := mean_of(mark.guesses)) else "-"))
-        table.add_row(
-            str(mark.rank), name, Text(f"{mark.points:g} of {mark.games}", "bold"), *cells
-        )
+        score = Text.assemble((f"{mark.mark:.1f}", "bold not dim"), f" ±{mark.margin:4.1f}")
+        table.add_row(score, name, *cells)
     return table

@@ -28,9 +28,9 @@ _NOISE_PERCENT = 60
 """The most that chance adds to a point's worth."""
 
 
-def sparring(rng: Random, rule: str = "freestyle") -> Iterator[Position]:
+def sparring(rng: Random, rule: str = "freestyle", size: int = 15) -> Iterator[Position]:
     """Each position of one game, until it is long or the player to move could make five."""
-    rules = Omok(15, rule)
+    rules = Omok(size, rule)
     first = Point(rules.center.row + _below(3, rng) - 1, rules.center.col + _below(3, rng) - 1)
     board = Board(rules, (first,))
     sides = Sides.of(board)

@@ -15,7 +15,7 @@ from core.arena.pairing import Answer, Fault, PlayedGame
 from core.arena.scoreboard import mean_of, ranks
 from core.bots.own_files import needs_hand_in
 from core.bots.retry import try_command
-from core.bots.syllabus import SkillPosition, Skill
+from core.bots.syllabus import Skill, SkillPosition
 from core.marking.folder import PAGES
 from core.marking.margin import Scores, margin_of
 from core.marking.scheme import Scheme
@@ -96,6 +96,7 @@ class StudentRow(Struct, kw_only=True):
     late: bool
     bot: str | None
     notes: Sequence[str]
+    similar: Sequence[str]
 
 
 @dataclass(frozen=True)
@@ -218,6 +219,7 @@ class StudentMark:
             late=student.late,
             bot=student.bot.as_posix() if student.bot else None,
             notes=student.notes,
+            similar=student.similar,
         )
 
 
@@ -338,6 +340,7 @@ def write_gradebook(path: Path, scheme: Scheme, marks: Sequence[StudentMark]) ->
         versus |= {"vs class": sum(against.values(), 0.0)} if scheme.round_robin else {}
         solved = {skill.theme: part.score for skill, part in mark.skills.items()}
         del row["skills"]
+        row["similar"] = "; ".join(mark.student.similar)
         row |= versus
         row |= {f"skill {each.theme}": solved.get(each.theme, 0) for each in scheme.questions}
         row |= {"problem": problem, "notes": " ".join(notes), "page": mark.page}

@@ -11,7 +11,7 @@ from msgspec import Struct
 from core.arena.entrants import Entrant, entrant_from
 from core.arena.pairing import MOST_GAMES, Pairing, is_solo, opened
 from core.bots.seating import Programs
-from core.bots.syllabus import SkillPosition, Skill, Syllabus
+from core.bots.syllabus import Skill, SkillPosition, Syllabus
 from core.marking.students import Student, slug, unique
 from core.model.game import BadOption, Position, Rules, require_range
 from core.model.match import Match

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from random import Random
 
-from core.bots.syllabus import SkillPosition, Skill, Syllabus
+from core.bots.syllabus import Skill, SkillPosition, Syllabus
 from core.games.chomp.reasoning.knowledge import Knowledge, worked_out
 from core.games.chomp.reasoning.scoring import Move, Scoring, State
 from core.games.chomp.reasoning.shapes import (

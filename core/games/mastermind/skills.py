@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from random import Random
 
-from core.bots.syllabus import SkillPosition, Skill, Syllabus
+from core.bots.syllabus import Skill, SkillPosition, Syllabus
 from core.games.mastermind.pegs import Code, score
 from core.games.mastermind.reasoning.codeset import all_codes
 from core.games.mastermind.rules import Mastermind, PegBoard

@@ -12,7 +12,7 @@ from itertools import product
 from random import Random
 from typing import NamedTuple
 
-from core.bots.syllabus import SkillPosition, Skill, Syllabus
+from core.bots.syllabus import Skill, SkillPosition, Syllabus
 from core.games.omok.opening_rules import Choice
 from core.games.omok.puzzles.forced_wins import OutOfWork
 from core.games.omok.rules import Board, Omok, Pass

@@ -21,7 +21,7 @@ from core.games.omok.engine.searcher import Searcher
 from core.games.omok.engine.setup import point_of
 from core.games.omok.engine.weights import shipped
 from core.games.omok.rules import Board, Omok
-from core.games.omok.training.selfplay import fair_opening
+from core.games.omok.training.starts import fair_start, scattered
 from core.progress.elo import ELO_PER_LOGIT
 
 DRAWN_AT_STONES = 110
@@ -74,7 +74,7 @@ def openings(rules, rng):
         Searcher(rules.size, rules.rule, shipped(name)) for name in (rules.rule, "levels-3-to-7")
     ]
     while True:
-        cells = fair_opening(judges[0], rng)
+        cells = fair_start(judges[0], rng, scattered)
         for judge in judges:
             judge.forget(1 << 14)
             judge.go_to(cells)

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple
@@ -33,11 +34,17 @@ from core.games.omok.training.learning import BATCH, Trainer
 from core.games.omok.training.recipe import Recipe
 from core.games.omok.training.selfplay import (
     Dataset,
-    fair_opening,
     joined,
     play_game,
     samples_of,
     sparring_partner,
+)
+from core.games.omok.training.starts import (
+    Start,
+    branching_from,
+    by_opening_rule,
+    fair_start,
+    scattered,
 )
 from core.model.game import Refusal
 
@@ -133,9 +140,9 @@ class RunFolder:
         self._save(self.path / f"games-{number}.npz", arrays)
 
     def _save(self, path: Path, arrays: dict[str, Any]) -> None:
-        partial = path.with_name("partial.npz")
-        np.savez(partial, **arrays)
-        partial.replace(path)
+        unfinished = path.with_name("partial.npz")
+        np.savez(unfinished, **arrays)
+        unfinished.replace(path)
 
 
 def _damaged(path: Path) -> Refusal:
@@ -232,13 +239,15 @@ def _self_play(checkpoint: Checkpoint, share: float, jobs: int) -> tuple[Dataset
     def play_pairs(first: int) -> tuple[Dataset, NDArray[Any]]:
         up, down = (sparring_partner(size, recipe.rule, weights) for _ in range(2))
         parts, pull = [], np.zeros(len(KNOBS))
+        starts: list[Start] = [scattered, by_opening_rule]
         for pair in range(first, min(first + _PAIRS_PER_JOB, pairs)):
             rng = Random(f"{recipe.seed} {number} {pair}")
             signs = np.array([rng.choice((-1, 1)) for _ in KNOBS])
             install_knobs(up.state, named(knobs + signs * _NUDGES))
             install_knobs(down.state, named(knobs - signs * _NUDGES))
-            opening = fair_opening(up, rng)
+            opening = fair_start(up, rng, rng.choice(starts))
             games = play_game(up, down, opening, nodes), play_game(down, up, opening, nodes)
+            starts[2:] = [partial(branching_from, games[0].cells)]
             pull += signs * 2 * (games[0].black_score - games[1].black_score)
             parts += [samples_of(game, up, nodes, rng) for game in games]
         return joined(parts), pull

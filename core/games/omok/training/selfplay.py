@@ -10,16 +10,12 @@ from numpy.typing import NDArray
 from core.games.omok.engine.gradient import SAMPLE
 from core.games.omok.engine.layout import DECIDED, POINTS_PER_LOGIT
 from core.games.omok.engine.searcher import Result, Searcher
-from core.games.omok.engine.setup import cell_of
 from core.games.omok.engine.threats import MUST_BLOCK, UNSETTLED, settle
 from core.games.omok.engine.weights import Weights
-from core.model.grid import Point
+from core.games.omok.training.starts import TABLE_ENTRIES
 
-_TABLE_ENTRIES = 1 << 15
 _ROOT_WIDTH = 12
 _LONGEST_GAME = 110
-_OPENING_STONES = range(2, 10)
-_OPENING_NODES, _FAIR_SCORE = 300, 220
 _HINDSIGHT = 0.7
 """How much of a position's target comes from the positions after it, not from its own search."""
 _DETOUR_CHANCE, _DETOUR_MOVES = 0.25, 10
@@ -66,27 +62,10 @@ def sparring_partner(size: int, rule: str, weights: Weights) -> Searcher:
     return searcher
 
 
-def fair_opening(searcher: Searcher, rng: Random) -> list[int]:
-    """A few stones scattered somewhere on the board, that leave both sides a chance."""
-    searcher.forget(_TABLE_ENTRIES)
-    size = searcher.size
-    while True:
-        row, col, spread = rng.randint(2, size - 1), rng.randint(2, size - 1), rng.randint(2, 5)
-        patch = [
-            cell_of(Point(r, c), size)
-            for r in range(max(1, row - spread), min(size, row + spread) + 1)
-            for c in range(max(1, col - spread), min(size, col + spread) + 1)
-        ]
-        cells = rng.sample(patch, rng.choice(_OPENING_STONES))
-        searcher.go_to(cells)
-        if all(abs(searcher.deepen(n).score) < _FAIR_SCORE for n in (10, _OPENING_NODES)):
-            return cells
-
-
 def play_game(black: Searcher, white: Searcher, opening: list[int], nodes: int) -> SelfPlayGame:
     cells, searches = list(opening), {}
-    black.forget(_TABLE_ENTRIES)
-    white.forget(_TABLE_ENTRIES)
+    black.forget(TABLE_ENTRIES)
+    white.forget(TABLE_ENTRIES)
     while len(cells) < _LONGEST_GAME:
         mover = (black, white)[len(cells) % 2]
         mover.go_to(cells)

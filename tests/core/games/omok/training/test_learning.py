@@ -9,7 +9,8 @@ from core.games.omok.engine.network import evaluate
 from core.games.omok.engine.searcher import Searcher
 from core.games.omok.engine.weights import shipped, trainable, untrained
 from core.games.omok.training.learning import Trainer
-from core.games.omok.training.selfplay import Dataset, fair_opening, joined, play_game, samples_of
+from core.games.omok.training.selfplay import Dataset, joined, play_game, samples_of
+from core.games.omok.training.starts import fair_start, scattered
 
 SIZE = 15
 SWINGS = np.s_[:, RISE:]
@@ -23,7 +24,9 @@ def searcher():
 @pytest.fixture(scope="module")
 def dataset(searcher):
     rng = Random(0)
-    games = [play_game(searcher, searcher, fair_opening(searcher, rng), 100) for _ in range(4)]
+    games = [
+        play_game(searcher, searcher, fair_start(searcher, rng, scattered), 100) for _ in range(4)
+    ]
     return joined([samples_of(game, searcher, 100, rng) for game in games])
 
 

@@ -128,4 +128,4 @@ def syllabus(rules: Rules) -> Syllabus:
         for theme, title, cut, fits in themes
         if fits and short > 1
     ]
-    return Syllabus(skills, 8, ("computer:1", "computer:2", "computer:3"), 16)
+    return Syllabus(skills, 8, ("computer:1", "computer:2", "computer:3", "computer:5"), 10)

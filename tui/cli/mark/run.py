@@ -8,7 +8,6 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from rich.markup import escape
 from rich.table import Table
 from rich.text import Text
 
@@ -27,14 +26,13 @@ from core.marking.scheme import Scheme
 from core.marking.students import Download, Student, read_class
 from core.marking.unpacking import Decode
 from core.model.game import BadOption, Refusal
-from core.model.players import Bot, Computer, Player
+from core.model.players import Bot, Computer
 from core.model.text import counted
 from tui.cli.arena_run import forfeits_cell, grid, report_console
 from tui.cli.mark.page import page_for
 from tui.terminal.progress import progress_bar, say, wait_for_engine
 
 _STRAYS_NAMED = 3
-_MOST_OPPONENTS_SHOWN = 4
 
 
 def names_decoder(encoding: str | None) -> Decode:
@@ -158,14 +156,8 @@ def print_marks(scheme: Scheme, marks: Sequence[StudentMark]) -> None:
         console.print(remarks)
 
 
-def _heading(opponent: Player) -> str:
-    return f"Level {opponent.level}" if isinstance(opponent, Computer) else escape(opponent.name)
-
-
 def _table(scheme: Scheme, marks: Sequence[StudentMark]) -> Table:
-    shown = scheme.against if len(scheme.against) <= _MOST_OPPONENTS_SHOWN else ()
-    heads = [_heading(each.player) for each in shown]
-    heads += ["Forfeited", "Mean"] if scheme.is_solo else ["Forfeited"]
+    heads = ["Forfeited", "Mean"] if scheme.is_solo else ["Forfeited"]
     table = grid("Mark", "Student", *["Skills"] * bool(scheme.skills), "Points", *heads)
     for mark in sorted(marks, key=lambda each: -each.mark):
         name = Text(mark.student.label) + Text(" late" if mark.student.late else "", "yellow")
@@ -174,7 +166,6 @@ def _table(scheme: Scheme, marks: Sequence[StudentMark]) -> Table:
             continue
         cells = [Text(f"{mark.solved} of {mark.asked}")] if scheme.skills else []
         cells.append(Text(f"{mark.points:g} of {mark.games}"))
-        cells += [Text(f"{mark.against[each.label]:g}") for each in shown]
         cells.append(forfeits_cell(len(mark.forfeits)))
         if scheme.is_solo:
             cells.append(Text(f"{mean:.2f}" if (mean := mean_of(mark.guesses)) else "-"))

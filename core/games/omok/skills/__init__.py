@@ -227,4 +227,4 @@ def syllabus(rules: Rules) -> Syllabus:
         for name, theme in (_THEMES | ({"forbidden": _FORBIDDEN} if has_bans else {})).items()
         if rules.size >= theme.least_size
     ]
-    return Syllabus(skills, 8, ("computer:1", "computer:2", "computer:3"), 12)
+    return Syllabus(skills, 8, ("computer:1", "computer:2", "computer:3", "computer:5"), 10)

@@ -166,17 +166,24 @@ async def _take(
 
 
 def spread(*kinds: Sequence[Pairing]) -> list[Pairing]:
-    """An order in which any first part has its share of each kind, opponent and theme."""
+    """An order in which any first part has its share of each kind, opponent and theme.
+
+    The two games of an opening stay together.
+    """
     place = {
         pairing: index / len(kind)
         for kind in kinds
-        for index, pairing in enumerate(sorted(kind, key=lambda each: each.number))
+        for index, pairing in enumerate(sorted(kind, key=lambda each: (each.number - 1) // 2))
     }
     return sorted(place, key=place.__getitem__)
 
 
 def not_asked(bot: Entrant) -> Fault:
     return Fault("timeout", f"{bot.player.name} {NOT_ASKED}", "", phrase=NOT_ASKED)
+
+
+def was_asked(fault: Fault | None) -> bool:
+    return fault is None or fault.phrase != NOT_ASKED
 
 
 def walkover(pairing: Pairing, absent: Collection[Entrant]) -> PlayedGame:

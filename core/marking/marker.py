@@ -3,17 +3,20 @@
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
+from random import Random
 from typing import TypeVar
 
 import msgspec
 
 from core.arena.entrants import Entrant
 from core.arena.files import write_text
-from core.arena.pairing import Fault, Pairing
+from core.arena.pairing import Answer, Fault, Pairing
 from core.arena.referee import Referee, RefereePool
+from core.arena.rota import Done, Rota, Stop, not_asked, spread, walkover
 from core.arena.schedule import Schedule
 from core.coaching.advice import Grade
 from core.coaching.review import Review
@@ -41,6 +44,7 @@ class Marker:
     ) -> None:
         self._scheme = scheme
         self._games = games
+        self._schedule, self._sheets = Schedule(games), AnswerSheets(games)
         self._referees = referees
         self._report = report
         self.kept = self.played = 0
@@ -49,38 +53,79 @@ class Marker:
         """The answers that were added."""
 
     def mark(self, students: Sequence[Student]) -> list[StudentMark]:
-        scheme, schedule, sheets = self._scheme, Schedule(self._games), AnswerSheets(self._games)
-        own = {each: list(scheme.own_games(each)) for each in students if each.bot}
+        scheme, schedule, sheets = self._scheme, self._schedule, self._sheets
         self._report(Progress("Drawing positions", 0))
-        questions = {each: scheme.own_questions(each) for each in own}
-        missing = {each: schedule.resume(pairings) for each, pairings in own.items()}
-        unasked = {each: sheets.resume(pairings) for each, pairings in questions.items()}
+        own = {each.entrant: list(scheme.own_games(each)) for each in students if each.bot}
+        questions = {each.entrant: scheme.own_questions(each) for each in students if each.bot}
+        for bot in own:
+            schedule.resume(own[bot])
+            sheets.resume(questions[bot])
+        work = {bot: spread(own[bot], list(questions[bot])) for bot in own}
+        rota = Rota(work, {**schedule.games, **sheets.answers}, scheme.allowance)
         # One that has nothing left to do has loaded, and needn't be compiled again.
-        failures = self._failures([each.entrant for each in own if missing[each] or unasked[each]])
-        loaded = [each for each in own if each.label not in failures]
-        shared = list(scheme.shared_games(loaded))
-        to_play = [*chain(*(missing[each] for each in loaded)), *schedule.resume(shared)]
+        failures = self._failures(list(filter(rota.has_work_for, own)))
+        loaded = [bot for bot in own if bot.label not in failures]
         self.kept = len(schedule.games)
-        for _ in self._shown("Playing", schedule.play(to_play, self._referees), len(to_play)):
-            self.played += 1
-        to_ask = [partial(sheets.ask, it) for each in loaded for it in unasked[each]]
-        for _ in self._shown("Asking", self._referees.each(to_ask), len(to_ask)):
-            self.asked += 1
-        pairings = chain(*(own[each] for each in loaded), shared)
+        self._take_turns(rota, loaded)
+
+        stops = {bot: rota.stop_of(bot) for bot in loaded}
+        dropped = {bot for bot in loaded if stops[bot].for_lateness}
+        left_out = {bot.label: self._cut(bot, work[bot], stops[bot]) for bot in loaded}
+        players = [each for each in students if each.label in left_out]
+        shared = list(scheme.shared_games(players))
+        self._play_shared(shared, dropped)
+
+        pairings = chain(*(own[bot] for bot in loaded), shared)
         games = (schedule.games[it] for it in pairings if it in schedule.games)
         answers = {
-            each.label: [
+            bot.label: [
                 OwnAnswer(*asked, sheets.answers[pairing])
-                for pairing, asked in questions[each].items()
+                for pairing, asked in questions[bot].items()
                 if pairing in sheets.answers
             ]
-            for each in loaded
+            for bot in loaded
         }
-        return marks_for(scheme, students, failures, games, answers)
+        marks = marks_for(scheme, students, failures, games, answers)
+        return [replace(each, left_out=left_out.get(each.student.label, 0)) for each in marks]
 
     def coach(self, marks: Sequence[StudentMark]) -> Iterator[tuple[StudentMark, Reviewed | None]]:
         reviews = self._referees.each(partial(self._review, mark) for mark in marks)
         return self._shown("Coaching", reviews, len(marks))
+
+    def _take_turns(self, rota: Rota, bots: Sequence[Entrant]) -> None:
+        async def do(pairing: Pairing, referee: Referee) -> Done:
+            if pairing.is_question:
+                return await self._sheets.ask(pairing, referee)
+            return await self._schedule.play_one(pairing, referee)
+
+        self._report(Progress("Playing", 0))
+        answers_kept = len(self._sheets.answers)
+        for done, (left, fraction) in enumerate(rota.run(bots, do, self._referees), 1):
+            self._report(Progress(f"Playing: {done:,} of {done + left:,}", fraction))
+        self.played = len(self._schedule.games) - self.kept
+        self.asked = len(self._sheets.answers) - answers_kept
+
+    def _cut(self, bot: Entrant, pairings: Sequence[Pairing], stop: Stop) -> int:
+        """What comes after the stop is lost, or else left out. Returns how many are left out."""
+        games, answers, rest = self._schedule.games, self._sheets.answers, pairings[stop.after :]
+        for pairing in rest:
+            if not stop.for_lateness:
+                (answers if pairing.is_question else games).pop(pairing, None)
+            elif pairing.is_question:
+                answers[pairing] = Answer(None, not_asked(bot))
+            else:
+                games[pairing] = walkover(pairing, [bot])
+        return 0 if stop.for_lateness else len(rest)
+
+    def _play_shared(self, pairings: Sequence[Pairing], dropped: set[Entrant]) -> None:
+        schedule = self._schedule
+        wanted = [each for each in pairings if dropped.isdisjoint(each.entrants)]
+        missing = schedule.resume(wanted)
+        self.kept += len(wanted) - len(missing)
+        Random(0).shuffle(missing)  # So that the pace so far is the pace of the rest.
+        for _ in self._shown("Playing", schedule.play(missing, self._referees), len(missing)):
+            self.played += 1
+        schedule.games |= {each: walkover(each, dropped) for each in {*pairings} - {*wanted}}
 
     def _failures(self, bots: Sequence[Entrant]) -> dict[str, Fault]:
         """By label. An opponent that can't start would hand out points, so it stops the run."""
@@ -95,7 +140,9 @@ class Marker:
 
     async def _load(self, player: Entrant, referee: Referee) -> tuple[Entrant, Fault | None]:
         scheme, start = self._scheme, Match.start(self._scheme.rules)
-        alone = Pairing((player,), start, scheme.seconds, megabytes=scheme.megabytes)
+        alone = Pairing(
+            (player,), start, scheme.seconds, megabytes=scheme.megabytes, repeatable=True
+        )
         return player, await referee.failure_to_start(alone)
 
     async def _review(

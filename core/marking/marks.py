@@ -12,6 +12,7 @@ from msgspec import UNSET, Struct, UnsetType, to_builtins
 
 from core.arena.files import write_csv
 from core.arena.pairing import Answer, Fault, PlayedGame
+from core.arena.rota import NOT_ASKED, was_asked
 from core.arena.scoreboard import mean_of, ranks
 from core.bots.own_files import needs_hand_in
 from core.bots.retry import try_command
@@ -22,6 +23,7 @@ from core.marking.scheme import Scheme
 from core.marking.students import Student
 from core.model.match import Match
 from core.model.players import Bot
+from core.model.text import counted, listed
 
 
 class OwnGame(NamedTuple):
@@ -116,6 +118,8 @@ class StudentMark:
     """Half of the mark's 95% interval."""
     rank: int = 0
     """By the games alone."""
+    left_out: int = 0
+    """The games and positions that weren't begun, as its time in all had run out."""
 
     @property
     def games(self) -> int:
@@ -153,7 +157,12 @@ class StudentMark:
 
     @property
     def forfeits(self) -> list[OwnGame]:
-        return [each for each in self.played if each.fault]
+        """Those that it was there for."""
+        return [each for each in self.played if each.fault and was_asked(each.fault)]
+
+    @property
+    def forfeit_count(self) -> int:
+        return sum(each.fault is not None for each in self.played)
 
     @property
     def guesses(self) -> list[int]:
@@ -163,12 +172,32 @@ class StudentMark:
     def problem(self) -> str | None:
         if self.failure:
             return f"The bot didn't load. {self.told(self.failure)}"
+        if dropped := self._why_dropped():
+            return dropped
         if faults := [each.fault for each in self.played if each.fault]:
             return f"Forfeited {len(faults)} of {len(self.played)} games. {self.told(faults[0])}"
         if faults := [each.answer.fault for each in self.missed if each.answer.fault]:
             what = f"Gave no legal move in {len(faults)} of {self.asked} positions."
             return f"{what} {self.told(faults[0])}"
         return self.student.problem or None
+
+    def _why_dropped(self) -> str:
+        games = [each.fault for each in self.played if each.fault]
+        positions = [each.answer.fault for each in self.missed if each.answer.fault]
+        lost = [sum(not was_asked(fault) for fault in kind) for kind in (games, positions)]
+        if not any(lost):
+            return ""
+        rest = [counted(*each) for each in zip(lost, ("game", "position"), strict=True) if each[0]]
+        late = (each for each in games + positions if each.reason == "timeout" and was_asked(each))
+        return f"It {NOT_ASKED}, which lost it {listed(rest)}. {self.told(next(late))}"
+
+    @property
+    def notes(self) -> list[str]:
+        cut = (
+            f"It used up the time that one bot may have in all, so {self.left_out:,} of its games"
+            " and positions were left out. The mark comes from the others."
+        )
+        return [*self.student.notes, *([cut] if self.left_out else [])]
 
     def told(self, fault: Fault) -> str:
         """For the student, as in "It crashed with KeyError (bot.py, line 3)."."""
@@ -215,10 +244,10 @@ class StudentMark:
             },
             solved=len(self.guesses) if scheme.is_solo else UNSET,
             mean=mean_of(self.guesses) if scheme.is_solo else UNSET,
-            forfeits=len(self.forfeits),
+            forfeits=self.forfeit_count,
             late=student.late,
             bot=student.bot.as_posix() if student.bot else None,
-            notes=student.notes,
+            notes=self.notes,
             similar=student.similar,
         )
 

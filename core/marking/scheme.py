@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from core.arena.entrants import Entrant, entrant_from
 from core.arena.pairing import MOST_GAMES, Pairing, is_solo, opened
+from core.bots.meter import MARKING_SECONDS
 from core.bots.seating import Programs
 from core.bots.syllabus import Skill, SkillPosition, Syllabus
 from core.marking.students import Student, slug, unique
@@ -18,7 +19,8 @@ from core.model.match import Match
 from core.model.text import listed, quoted
 from core.spec import GameSpec
 
-USUAL_SECONDS, USUAL_MEGABYTES = 1.0, 512
+USUAL_SECONDS, USUAL_MEGABYTES = MARKING_SECONDS, 512
+ALLOWED_SECONDS = 12 * 60
 MOST_POSITIONS = 100
 ANSWERS = "answers.jsonl"
 _MOST_WEIGHT = 1_000_000
@@ -77,6 +79,14 @@ class Scheme:
         return {skill: weight for skill, weight in weighed if weight}
 
     @property
+    def allowance(self) -> float:
+        """A bot's seconds in all. There are more if it has more time, games or positions."""
+        usual, opponents = self.syllabus, len(self.against) / len(self.syllabus.opponents)
+        games = self.games / usual.games * (1 if self.is_solo else opponents)
+        size = max(1, games, self.positions / max(1, usual.positions))
+        return ALLOWED_SECONDS * size * max(1, self.seconds / USUAL_SECONDS)
+
+    @property
     def programs(self) -> Programs[Position]:
         assert self.spec.programs
         return self.spec.programs()
@@ -107,7 +117,9 @@ class Scheme:
         for skill, questions in self.questions.items():
             for number, question in enumerate(questions, 1):
                 limits = self.seconds, number, file, self.megabytes
-                pairing = Pairing((student.entrant,), question.match, *limits, repeatable=True)
+                pairing = Pairing(
+                    (student.entrant,), question.match, *limits, repeatable=True, is_question=True
+                )
                 asked[pairing] = skill, question
         return asked
 

@@ -84,6 +84,6 @@ def test_the_forecast_allows_for_a_slow_bot_and_its_allowance(monkeypatch):
 
 
 def test_any_first_part_has_its_share_of_each_kind():
-    games, asked = questions(ADA, 2) + questions(BOB, 2), questions(ADA, 8)
+    games, asked = questions(ADA, 5)[1:] + questions(BOB, 5)[1:], questions(ADA, 16)
     order = spread(games, asked)
-    assert [order.index(each) for each in games] == [0, 6, 3, 9]
+    assert [order.index(each) for each in games] == [0, 3, 12, 15, 6, 9, 18, 21]

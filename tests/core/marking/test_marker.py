@@ -143,3 +143,27 @@ def test_a_process_that_has_left_the_bots_group_ends_with_the_game(mark, tmp_pat
     """
     marks, _ = mark({"s1": bot(body, "import subprocess, sys")}, games=1)
     wait_until(lambda: is_gone(int(re.search(r"pid=(\d+)", marks["s1"].problem)[1])))
+
+
+def test_one_that_is_late_five_times_running_loses_the_rest_unasked(mark, tmp_path):
+    bots, changes = {"s1": bot(), "s2": bot("while True: pass")}, {"seconds": 0.05, "games": 6}
+    marks, played = mark(bots, bot(), round_robin=True, **changes)
+    assert (played, marks["s2"].points, marks["s2"].games) == (6 + 5, 0, 12)
+    assert marks["s1"].against["s2"] == 6
+    assert marks["s2"].problem.startswith(
+        "It was late five times running, and wasn't asked again, which lost it 7 games."
+        " It took more than 0.05 s to move"
+    )
+    next(tmp_path.glob("games/s2/*-3.json")).unlink()
+    again, played = mark({}, bot(), round_robin=True, **changes)
+    assert (played, again["s2"].points, again["s2"].forfeit_count) == (1, 0, 12)
+
+
+def test_one_that_has_had_all_its_time_is_marked_on_what_it_did(mark, monkeypatch):
+    monkeypatch.setattr(Scheme, "allowance", 0.3)
+    slow = bot(FIRST_EMPTY, "import time\nwhile time.process_time() < 0.3: pass")
+    marks, _ = mark({"s1": slow}, games=6)
+    assert (marks["s1"].mark, marks["s1"].games, marks["s1"].problem) == (100, 1, None)
+    assert "5 of its games and positions were left out" in marks["s1"].notes[0]
+    again, played = mark({}, games=6)
+    assert (played, again["s1"].games) == (0, 1)

@@ -9,7 +9,7 @@ from core.model.text import prose
 
 def print_verdict(scheme: Scheme, mark: StudentMark) -> None:
     results = _results(scheme, mark) if mark.loaded else ["Your bot can't play, so it gets 0."]
-    print(prose("\n".join(["", *results, *mark.student.notes, "", *_next(scheme, mark), ""])))
+    print(prose("\n".join(["", *results, *mark.notes, "", *_next(scheme, mark), ""])))
 
 
 def _results(scheme: Scheme, mark: StudentMark) -> Iterator[str]:

@@ -9,6 +9,7 @@ from urllib.parse import quote
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 
+from core.arena.rota import was_asked
 from core.arena.scoreboard import mean_of
 from core.bots.retry import try_command
 from core.coaching.advice import Grade
@@ -93,7 +94,9 @@ def page_for(
         options=", ".join(_option(*option) for option in options),
         mean=mean_of(mark.guesses),
         rows=[_row(scheme, each) for each in mark.played],
-        missed=[_missed(scheme, mark, each) for each in mark.missed],
+        missed=[
+            _missed(scheme, mark, each) for each in mark.missed if was_asked(each.answer.fault)
+        ],
         forfeits=_forfeits(scheme, mark),
         coached=reviewed and _coached(scheme, mark, *reviewed),
     )
@@ -155,6 +158,9 @@ def _title(scheme: Scheme, played: OwnGame) -> str:
 def _row(scheme: Scheme, played: OwnGame) -> ResultRow:
     game, title = played.game, _title(scheme, played)
     start = game.pairing.start
+    if not was_asked(played.fault):
+        seat = start.moves[0] if scheme.is_solo else scheme.rules.seats[played.seat]
+        return ResultRow(title, seat, "forfeited", "it wasn't asked")
     if scheme.is_solo:
         result = "forfeited" if played.fault else "solved" if played.points else "unsolved"
         return ResultRow(

@@ -84,7 +84,7 @@ def marking(scheme: Scheme, folder: Path, jobs: int, *, coaches: bool) -> Iterat
     if needs_engine and not scheme.spec.engine.is_compiled():
         wait_for_engine(scheme.spec)
     referees = RefereePool(scheme.spec, jobs, confined=scheme.confined)
-    with closing(referees), progress_bar("Loading") as report:
+    with closing(referees), progress_bar("Loading", logged=True) as report:
         yield Marker(scheme, folder / GAMES, referees, report)
 
 
@@ -145,12 +145,12 @@ def _tell_forfeits(scheme: Scheme, marks: list[StudentMark], is_kept: bool) -> N
 def print_marks(scheme: Scheme, marks: Sequence[StudentMark]) -> None:
     console = report_console()
     console.print(_table(scheme, marks))
-    if noted := [mark for mark in marks if mark.problem or mark.student.notes]:
+    if noted := [mark for mark in marks if mark.problem or mark.notes]:
         remarks = Table.grid(padding=(0, 2))
         remarks.add_column(style="bold", overflow="fold", max_width=24)
         remarks.add_column(overflow="fold")
         for mark in noted:
-            words = " ".join([mark.problem or "", *mark.student.notes]).strip()
+            words = " ".join([mark.problem or "", *mark.notes]).strip()
             remarks.add_row(Text(mark.student.label), Text(words))
         console.print()
         console.print(remarks)
@@ -166,7 +166,7 @@ def _table(scheme: Scheme, marks: Sequence[StudentMark]) -> Table:
             continue
         cells = [Text(f"{mark.solved} of {mark.asked}")] if scheme.skills else []
         cells.append(Text(f"{mark.points:g} of {mark.games}"))
-        cells.append(forfeits_cell(len(mark.forfeits)))
+        cells.append(forfeits_cell(mark.forfeit_count))
         if scheme.is_solo:
             cells.append(Text(f"{mean:.2f}" if (mean := mean_of(mark.guesses)) else "-"))
         score = Text.assemble((f"{mark.mark:.1f}", "bold not dim"), f" ±{mark.margin:4.1f}")

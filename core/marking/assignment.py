@@ -63,13 +63,15 @@ class Assignment(Struct, frozen=True):
         if beyond := spec.programs().cannot_play(rules):
             raise BadOption(f"A bot can't play {beyond}.")
         usual = usual_scheme(spec, rules)
+        # In a round robin, the usual number would be played with every classmate too.
+        usual_games = 2 if self.round_robin and not usual.is_solo else usual.games
         named = {label_for(each): each for each in self.opponents or ()}
         return replace(
             usual,
             against=tuple(_entrant(each, folder, usual) for each in named.values())
             or usual.against,
             round_robin=bool(self.round_robin),
-            games=self.games or usual.games,
+            games=self.games or usual_games,
             positions=usual.positions if self.positions is None else self.positions,
             seconds=self.time or usual.seconds,
             megabytes=self.memory or usual.megabytes,

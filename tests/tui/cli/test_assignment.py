@@ -90,7 +90,7 @@ def test_check_finds_the_assignment_and_does_without_a_secret_opponent(parlour, 
     write_files(Path("student/work/hw"), mine)
     status, verdict, told = parlour("check student/work/hw/src/mine.py")
     assert status == 0
-    assert "against computer:1" in verdict
+    assert "Against computer:1" in verdict
     for words in ("Found ", "60 s a move", "model.py can't play here", "uses tools.py", ".html"):
         assert words in told
 

@@ -62,7 +62,7 @@ def check(
     if as_json:
         print(json.dumps(msgspec.to_builtins(mark.row(scheme))))
     else:
-        print_verdict(scheme, mark)
+        print_verdict(mark)
     write_text(page, html)
     say(f"Your page is {page.absolute()}: open it in a browser.")
     if mark.loaded:

@@ -109,11 +109,15 @@ def read_gradebook(
         for at, (headings, below) in enumerate(pairwise(rows)):
             if _canvas_id_column(headings):
                 return _canvas(path, _squared(path, rows[at:]), column)
-            if len(headings) > 4 and len(below) > 3 and _PARTICIPANT.fullmatch(below[0].strip()):
+            is_wide = len(headings) > 4 and len(below) > 3
+            if _column_of([headings], "identifier") is not None or (
+                is_wide and _PARTICIPANT.fullmatch(below[0].strip())
+            ):
                 return _moodle(path, _squared(path, rows[at:]), column)
     headings = max((rows[0] for rows in readings if rows), key=len, default=[])
     raise Refusal(
-        f"{path} has no students, or is neither Moodle's grading worksheet nor Canvas's gradebook."
+        f"{path} has no students, or is neither Moodle's grading worksheet nor Canvas's gradebook"
+        " with the columns in their first order."
         + (f" Its columns are {_listed(headings)}." if headings else "")
     )
 
@@ -151,33 +155,40 @@ def _moodle(path: Path, table: list[Cells], column: str | None) -> Gradebook:
     maximum = maximum_at and number_in(table[1][maximum_at])
     if not maximum_at or not maximum:
         raise Refusal(
-            f"{path} gives no maximum grade. It has to be Moodle's grading worksheet, of an"
-            f" assignment graded in points and not on a scale. Its columns are {_listed(table[0])}."
+            f"{path} has no number for the maximum grade. It has to be Moodle's grading"
+            " worksheet, of an assignment graded in points and not on a scale."
+            f" Its columns are {_listed(table[0])}."
         )
-    grade_at = _column_of(table, "grade") or maximum_at - 1
+    if (grade_at := _column_of(table, "grade")) is None:
+        grade_at = maximum_at - 1
     if column and folded(column) != folded(table[0][grade_at]):
         raise BadOption(
             f'Moodle takes grades only from "{table[0][grade_at]}". Leave --column out.'
         )
-    is_english = _column_of(table, "identifier") is not None
-    if is_english and _column_of(table, "last modified (grade)") is None:
-        raise Refusal(f'{path} lacks "Last modified (grade)", without which Moodle refuses it.')
+    id_at = _column_of(table, "identifier")
+    is_english = id_at is not None
+    lock_at = _column_of(table, "grade can be changed")
+    for needed in ("Grade", "Last modified (grade)") if is_english else ():
+        if _column_of(table, needed.lower()) is None:
+            raise Refusal(f'{path} lacks the column "{needed}", so Moodle refuses it.')
     # Blind marking leaves the name out, and has the status there, which most rows share.
     has_names = grade_at > 2 and len({cells[1] for cells in table[1:]}) > (len(table) - 1) // 2
     name_at = _column_of(table, "full name") if is_english else 1 if has_names else None
+    group_at = _column_of(table, "group")
+    detail_columns = {*range(grade_at), id_at or 0, group_at or 0}
     students = []
     for at, cells in enumerate(table[1:], 1):
-        found = _PARTICIPANT.fullmatch(cells[0].strip())
+        found = _PARTICIPANT.fullmatch(cells[id_at or 0].strip())
         if not found or number_in(cells[maximum_at]) != maximum:
             raise Refusal(f"{path}: the row {_row_name(cells)} lacks its identifier or maximum.")
         # "Grade can be changed" comes next, or after the state of a marking workflow.
-        is_locked = any(_NO.fullmatch(folded(it)) for it in cells[maximum_at + 1 : maximum_at + 3])
-        name, grade = cells[name_at].strip() if name_at else "", cells[grade_at].strip()
-        details = dict(enumerate(cells[:grade_at]))
+        locks = cells[maximum_at + 1 : maximum_at + 3] if lock_at is None else [cells[lock_at]]
+        is_locked = any(_NO.fullmatch(folded(cell)) for cell in locks)
+        name, grade = "" if name_at is None else cells[name_at].strip(), cells[grade_at].strip()
+        details = {it: cells[it] for it in detail_columns}
         kept_as = "locked" if is_locked else ""
         students.append(GradebookRow(at, found["id"], name, details, grade, kept_as))
     decimal_mark = "," if "," in table[1][maximum_at] and not is_english else "."
-    group_at = _column_of(table, "group")
     return Gradebook("Moodle", table, grade_at, maximum, decimal_mark, students, group_at)
 
 

@@ -144,7 +144,8 @@ class Returns:
 
     def _may_be_named(self, row: GradebookRow, name: str) -> bool:
         """In blind marking a folder is called "Participant", and Excel saves some letters as ?."""
-        if not row.name or "?" in row.name or _squeezed(name) in _squeezed(row.details[0]):
+        is_blind = _squeezed(name) + row.id in map(_squeezed, row.details.values())
+        if is_blind or not row.name or "?" in row.name:
             return True
         words = (word for word in _name_key(row.name) if not word.isdigit())
         return _squeezed(name) == _squeezed(row.name) or any(it in _squeezed(name) for it in words)

@@ -119,6 +119,13 @@ def test_a_canvas_gradebook(returned, save):
     assert notices == {("kept", "102"), ("no_hand_in", "103"), ("no_student", "104")}
 
 
+def test_english_columns_may_be_in_any_order(returned):
+    book = io.StringIO()
+    csv.writer(book).writerows(row[::-1] for row in cells(MOODLE))
+    table, *_ = returned(book.getvalue(), map(folder, ["Bo Li_12", "Cy Roe_14"]))
+    assert [row[::-1] for row in table] == with_grades(MOODLE, 4, {2: "12.50"})
+
+
 def test_a_groups_number_is_not_taken_for_a_students_in_any_language(returned):
     table, pages, notices, report = returned(GERMAN, map(folder, ["Team 1_13", "Standardgruppe"]))
     assert table == with_grades(GERMAN, 4, {1: "15,00", 4: "15,00"})

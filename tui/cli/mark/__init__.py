@@ -69,6 +69,19 @@ def mark(
             metavar="N", help="For the openings or the codes. Else a secret one, kept in --out."
         ),
     ] = None,
+    gradebook: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="CSV",
+            readable=False,
+            help="Moodle's grading worksheet or Canvas's gradebook. --out gets it filled in, and"
+            " a zip of the pages, to upload.",
+        ),
+    ] = None,
+    column: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="The assignment to fill in, if Canvas has several."),
+    ] = None,
     show_rank: Annotated[
         bool, typer.Option("--show-rank", help="Put each student's rank on their page.")
     ] = False,
@@ -80,6 +93,7 @@ def mark(
     \b
     Examples:
       parlour mark submissions.zip --assignment homework/assignment.toml --out marks
+      parlour mark submissions.zip --gradebook grades.csv --column "Omok bot" --out marks
       parlour mark class/ --against computer:2 --against bot:model.py --games 10
       parlour mark class/ --game chomp --rows 5 --cols 8 --round-robin --json
     """
@@ -88,6 +102,8 @@ def mark(
     from core.marking.folder import GRADEBOOK, PAGES
     from core.marking.students import Download
     from tui.cli.mark.run import mark_class, names_decoder, print_marks
+    from tui.cli.mark.similar import tell_similar
+    from tui.cli.mark.uploads import opened_gradebook, tell_uploads
 
     counts = {"games": games, "positions": positions, "memory": memory}
     settings = settings_from(
@@ -98,15 +114,27 @@ def mark(
     for line in in_words(scheme) if assignment else ():
         say(line)
     download, jobs = Download(source, bot or (), names_decoder(encoding)), jobs or usable_cores()
+    book = opened_gradebook(gradebook, column, encoding, out)
     with resumable(out):
-        marks = mark_class(
-            scheme, download, out, jobs, seeded=seed is not None, show_rank=show_rank
+        marks, report = mark_class(
+            scheme,
+            download,
+            out,
+            jobs,
+            seeded=seed is not None,
+            show_rank=show_rank,
+            assignment=assignment,
+            gradebook=book,
         )
     if as_json:
-        print(json.dumps({"students": msgspec.to_builtins([each.row(scheme) for each in marks])}))
+        results: dict[str, object] = {"students": [each.row(scheme) for each in marks]}
+        results |= {"gradebook": report} if report else {}
+        print(json.dumps(msgspec.to_builtins(results)))
     else:
         print_marks(scheme, marks)
+    tell_similar([each.student for each in marks], out)
     if out:
-        say(f"The gradebook is {out / GRADEBOOK}, and the pages are in {out / PAGES}.")
+        say(f"The marks are in {out / GRADEBOOK}, and the pages in {out / PAGES}.")
+        tell_uploads(report, out)
     else:
         say("With --out DIR, you get a gradebook and a page for each student.")

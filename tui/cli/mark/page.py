@@ -85,7 +85,7 @@ def page_for(
     """It shows the student's rank only if it is given the size of the class."""
     mark = replace(mark, played=sorted(mark.played, key=lambda each: _order(scheme, each)))
     options = options_json(scheme.rules).items()
-    return _template().render(
+    return template("page.html").render(
         scheme=scheme,
         mark=mark,
         student=mark.student,
@@ -103,7 +103,7 @@ def page_for(
 
 
 @cache
-def _template() -> Template:
+def template(name: str) -> Template:
     environment = Environment(
         loader=FileSystemLoader(Path(__file__).parent),
         autoescape=True,
@@ -111,7 +111,7 @@ def _template() -> Template:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    return environment.get_template("page.html")
+    return environment.get_template(name)
 
 
 def _option(name: str, value: object) -> str:

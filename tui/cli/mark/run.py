@@ -20,8 +20,10 @@ from core.catalog import GAMES as CATALOG
 from core.files.text import codec_named, decoded, encoding_of
 from core.marking.finding import TeachersCode
 from core.marking.folder import GRADEBOOK, PAGES, UNPACKED, opened
+from core.marking.gradebook import Gradebook
 from core.marking.marker import Marker
 from core.marking.marks import StudentMark, write_gradebook
+from core.marking.returning import GradebookReport, Returns
 from core.marking.scheme import Scheme
 from core.marking.students import Download, Student, read_class
 from core.marking.unpacking import Decode
@@ -30,6 +32,8 @@ from core.model.players import Bot, Computer
 from core.model.text import counted
 from tui.cli.arena_run import forfeits_cell, grid, report_console
 from tui.cli.mark.page import page_for
+from tui.cli.mark.similar import with_similar
+from tui.cli.mark.uploads import fair_marks
 from tui.terminal.progress import progress_bar, say, wait_for_engine
 
 _STRAYS_NAMED = 3
@@ -49,7 +53,9 @@ def mark_class(
     *,
     seeded: bool,
     show_rank: bool = False,
-) -> list[StudentMark]:
+    assignment: Path | None = None,
+    gradebook: Gradebook | None = None,
+) -> tuple[list[StudentMark], GradebookReport | None]:
     """Unless it is `seeded`, the scheme gets the folder's secret seed."""
     _check_paths(download.path, out)
     if scheme.confined:
@@ -62,7 +68,8 @@ def mark_class(
             if not scheme.seed and (scheme.is_solo or scheme.skills):
                 what = "codes" if scheme.is_solo else "positions"
                 say(f"Anyone can work out the {what} of {out}. A new --out gets secret ones.")
-        students = _students(scheme, download, folder)
+        students = with_similar(scheme, _students(scheme, download, folder), assignment, out)
+        returns = gradebook and Returns(gradebook, students)
         with marking(scheme, folder, jobs, coaches=bool(out)) as marker:
             marks = marker.mark(students)
             if out:
@@ -70,12 +77,13 @@ def mark_class(
                 class_size = len(marks) if show_rank else None
                 for each, reviewed in marker.coach(marks):
                     write_text(out / each.page, page_for(scheme, each, reviewed, class_size))
+        report = returns.write(folder, fair_marks(scheme, marks)) if returns else None
     _tell_forfeits(scheme, marks, bool(out))
     earlier = f", and kept {marker.kept:,} from before" if marker.kept else ""
     say(f"Played {counted(marker.played, 'game')}{earlier}.")
     if marker.asked:
         say(f"Asked about {counted(marker.asked, 'position')}.")
-    return marks
+    return marks, report
 
 
 @contextmanager

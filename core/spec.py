@@ -109,6 +109,8 @@ class GameSpec(Struct, Generic[PositionT], frozen=True):
     """Draws a secret that fits an analysis, so that the computer can take it over."""
     stats: type[Stats] = Stats
     ladder: Ladder = Ladder()
+    first_player_wins: bool = False
+    """Whether programs can play it so well that who moves first decides a game between them."""
     move_noun: str = "move"
     move_number: Callable[[PositionT], int] | None = None
     """The number by which people know the next move, if it is not its number in the record."""

@@ -19,9 +19,9 @@ from core.club.glicko import Rating
 from core.club.members import MEMBER
 from core.learning.attempt import Attempt, topic_of
 from core.model.game import Refusal
-from core.model.record import KnownGames, Record
+from core.model.record import Record
 from core.progress.daily_game import DailyResult
-from core.spec import GameSpec
+from core.spec import Catalog, GameSpec
 from core.storage import schema
 from core.storage.documents import NoteDocument, Topic, Value, decode
 from core.storage.store import GUEST, Slot, Store, StoredGame
@@ -73,9 +73,13 @@ def _versus_topic(game: str, rival: str) -> Topic[_Versus]:
 class ClubStore(Store):
     """Visitors can see its error messages, so those leave out the file's path."""
 
-    def __init__(self, games: KnownGames, path: Path | None = None) -> None:
+    games: Catalog
+
+    def __init__(self, games: Catalog, path: Path | None = None) -> None:
         super().__init__(games, path, label="the host's store")
         self._logged = ""
+        self.awaited: set[str] = set()
+        """The ids of the games whose results a tournament has still to store."""
 
     def _commit_group(self) -> str:
         trouble = super()._commit_group()
@@ -169,6 +173,8 @@ class ClubStore(Store):
         entry = self.find(owner, game_id)
         if entry and entry.result == "unfinished" and contest.is_rated(entry.open()[0]):
             raise Refusal("This game is rated, so finish or resign it first.")
+        if game_id in self.awaited:
+            raise Refusal("This game has yet to count in its tournament.")
         super().delete(owner, game_id)
 
     def saving(self, connection: sqlite3.Connection, slot: Slot, record: Record) -> None:

@@ -82,6 +82,7 @@ SSH_COMMANDS = [
     Command("analyze omok", SCREEN),
     Command("top"),
     Command("games"),
+    Command("tournament list"),
     Command("bot", '"type"'),
     Command("help", "The commands"),
 ]

@@ -92,7 +92,7 @@ def test_each_ssh_command_gets_its_answer(compiled, tmp_path):
     with Server(tmp_path) as server:
         for command in dict.fromkeys(written):
             visitor = server.visit("Ada", command.strip())
-            if command.split()[:1] in (["top"], ["games"], ["help"]):
+            if command.split()[:1] in (["top"], ["games"], ["help"], ["tournament"]):
                 assert visitor.wait() == 0 and visitor.text.strip()
             else:
                 visitor.until("q quit")

@@ -62,6 +62,7 @@ async def host_bot(
             if is_new:
                 visitor.is_bot = True
                 await club.members.update(visitor.owner, bot=True)
+                await club.tournaments.note_new_bot(visitor.owner)
                 send(Note(_MARKED))
             bye = await hosted.run()
     except Refusal as refusal:

@@ -18,7 +18,7 @@ from core.club.tournaments.tournament import (
     Tournament,
     TournamentState,
 )
-from core.club.visitor import Visitor
+from core.club.visitor import Visitor, marked
 from core.model.game import BadOption, Refusal
 from core.model.text import counted, folded, quoted
 from core.table.clock import TimeControl
@@ -58,8 +58,8 @@ def new(
         )
         return [
             *_heading(club, made),
-            f"Players, you too if you play, come with: tournament join {made.name}",
-            f"When they have, begin with: tournament start {made.name}",
+            f"To play, each player gives this, with ssh -t: tournament join {made.name}",
+            f"Once they have joined, you give: tournament start {made.name}",
         ]
 
     return Errand(run)
@@ -134,9 +134,9 @@ def show(name: Word, as_json: Json = False) -> Errand:
         tournament = club.tournaments.named(name)
         if as_json:
             return [json.dumps(_to_json(tournament))]
-        lines = [*_heading(club, tournament), "", *_standings(tournament)]
+        lines = [*_heading(club, tournament), *_standings(tournament)]
         for number in range(1, len(tournament.rounds) + 1):
-            lines += ["", *_round(tournament, number)]
+            lines += _round(tournament, number)
         return lines
 
     return Errand(run)
@@ -215,7 +215,7 @@ def _heading(club: Club, tournament: Tournament) -> list[str]:
 
 def _labels(tournament: Tournament) -> dict[str, str]:
     return {
-        each.owner: f"{each.name} {each.tag}{' (bot)' if each.is_bot else ''}"
+        each.owner: f"{marked(each.name, each.is_bot)} {each.tag}"
         for each in tournament.competitors
     }
 

@@ -13,10 +13,6 @@ def _topic(name: str) -> Topic[Tournament]:
     return Topic(f"tournament {name}", Tournament)
 
 
-def read(db: sqlite3.Connection, name: str) -> Tournament | None:
-    return schema.read_note(db, _OWNER, _topic(name))
-
-
 def read_all(db: sqlite3.Connection) -> list[Tournament]:
     """Oldest first."""
     rows = db.execute("SELECT document FROM notes WHERE owner = ?", (_OWNER,))

@@ -11,6 +11,7 @@ from core.club.log import ClubLog
 from core.club.members import Members
 from core.club.room import Room, Terms
 from core.club.rooms import Rooms
+from core.club.standings import ClubStore
 from core.club.tournaments.director import Director
 from core.club.tournaments.tournament import (
     Competitor,
@@ -26,7 +27,6 @@ from core.model.game import BadOption, Refusal, require_range
 from core.model.match import Match
 from core.model.record import options_json
 from core.model.text import counted, quoted
-from core.storage.store import Store
 from core.table import contest
 from core.table.changes import Changes
 from core.table.clock import TimeControl
@@ -47,14 +47,14 @@ def read_tournament_name(text: str) -> str:
 class Tournaments:
     def __init__(
         self,
-        store: Store,
+        store: ClubStore,
         limits: Limits,
         rooms: Rooms,
         members: Members,
         log: ClubLog,
         changes: Changes,
     ) -> None:
-        self._limits, self._members, self._log = limits, members, log
+        self._games, self._limits, self._members, self._log = store.games, limits, members, log
         self._director = director = Director(store, limits, rooms, changes)
         self.changes = director.changes
         """Announced when a tournament changes or one of its rooms opens, and not on moves."""
@@ -121,6 +121,8 @@ class Tournaments:
         if rounds is not None:
             require_range("The number of rounds", rounds, range(1, MOST_ROUNDS + 1))
         rules, director = terms.rules, self._director
+        if both_sides is None:
+            both_sides = open_to is OpenTo.BOTS and self._games[rules.name].first_player_wins
         tournament = Tournament(
             read_tournament_name(name),
             visitor.owner,
@@ -130,7 +132,7 @@ class Tournaments:
             system,
             open_to,
             rounds,
-            bool(both_sides) and not contest.has_rounds(Match.start(rules)),
+            both_sides and not contest.has_rounds(Match.start(rules)),
             terms.rated,
             time.time(),
         )
@@ -167,6 +169,15 @@ class Tournaments:
             for tournament in self.all:
                 if tournament.is_playing(owner):
                     await self._director.keep_anyway(tournament.without(owner))
+
+    async def note_new_bot(self, owner: str) -> None:
+        """For a key that may have signed up before it was known to be a bot's."""
+        async with self._director.lock:
+            for tournament in self.all:
+                if (competitor := tournament.competitor(owner)) and tournament.is_playing(owner):
+                    marked = tournament.with_competitor(structs.replace(competitor, is_bot=True))
+                    is_barred = tournament.open_to is OpenTo.PEOPLE
+                    await self._director.keep_anyway(marked.without(owner) if is_barred else marked)
 
     # Its maker, or a moderator.
 

@@ -19,6 +19,7 @@ from msgspec import structs
 from core.club.limits import Limits
 from core.club.room import Terms
 from core.club.rooms import Rooms
+from core.club.standings import ClubStore
 from core.club.tournaments import archive
 from core.club.tournaments.pairing import next_round
 from core.club.tournaments.room import Settlement, TournamentRoom
@@ -28,6 +29,7 @@ from core.club.tournaments.tournament import (
     PairingSystem,
     Tournament,
     TournamentState,
+    return_game_id,
 )
 from core.club.visitor import NAME_LIMIT, marked
 from core.model.players import Person
@@ -35,14 +37,14 @@ from core.model.record import Record, TableState
 from core.storage import schema
 from core.storage.database import StoreTrouble
 from core.storage.documents import GameDocument
-from core.storage.store import GUEST, Slot, Store
+from core.storage.store import GUEST, Slot
 from core.table.changes import Changes
 
 _log = logging.getLogger(__name__)
 
 
 class Director:
-    def __init__(self, store: Store, limits: Limits, rooms: Rooms, changes: Changes) -> None:
+    def __init__(self, store: ClubStore, limits: Limits, rooms: Rooms, changes: Changes) -> None:
         self._store, self._limits, self._rooms, self._club_changes = store, limits, rooms, changes
         self.tournaments: dict[str, Tournament] = {}
         """By name, oldest first."""
@@ -74,23 +76,21 @@ class Director:
             if tournament.state is TournamentState.PLAYING
             for each in tournament.active
         }
-        for tournament in self.tournaments.values():
-            for encounter in tournament.pending:
-                if games := await store.soon(store.database.run, _games_of(encounter)):
-                    records = [store.record_of(each) for each in games]
-                    slot = Slot(games[-1].owners, games[-1].summary().id, games[-1].stamp)
-                    self._open(tournament, encounter, records, slot)
+        async with self.lock:  # Or a game that is yet to be read would be begun afresh.
+            for tournament in self.tournaments.values():
+                for encounter in tournament.pending:
+                    await self._reopen(tournament, encounter)
         self._wake()
 
     async def close(self) -> None:
         """Each clock is stored as it stands."""
         async with self.lock:
+            await asyncio.gather(*(room.save() for room in self.rooms.values()))
             for task in self._tasks:
                 task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)
         for room in self.rooms.values():
             await room.close()
-        await asyncio.gather(*(room.save() for room in self.rooms.values()))
 
     def terms_of(self, tournament: Tournament) -> Terms:
         rules = self._store.games.rules_for(tournament.game, tournament.options)
@@ -150,8 +150,7 @@ class Director:
 
     async def _run(self) -> None:
         while True:
-            now = time.monotonic()
-            waits = [end - now for end in self.pauses.values() if end > now]
+            waits = [end - time.monotonic() for end in self.pauses.values()]
             with suppress(TimeoutError):
                 async with asyncio.timeout(min(waits, default=None)):
                     await self._due.wait()
@@ -163,6 +162,7 @@ class Director:
                             await self._advance(tournament)
                         except Exception:
                             _log.exception("The tournament %s is held up", tournament.name)
+                            self.pauses.pop(tournament.name, None)
                 self._close_rooms()
 
     async def _advance(self, before: Tournament) -> None:
@@ -226,6 +226,17 @@ class Director:
         record = replace(Record.begin(rules, (first, second)), table=state)
         return clock.timed(record) if clock else record
 
+    async def _reopen(self, tournament: Tournament, encounter: Encounter) -> None:
+        def read(db: sqlite3.Connection) -> list[GameDocument]:
+            return list(
+                filter(None, (schema.game_with_id(db, each) for each in encounter.game_ids))
+            )
+
+        store = self._store
+        if games := await store.soon(store.database.run, read):
+            slot = Slot(games[-1].owners, games[-1].summary().id, games[-1].stamp)
+            self._open(tournament, encounter, list(map(store.record_of, games)), slot)
+
     def _open(
         self, tournament: Tournament, encounter: Encounter, games: list[Record], slot: Slot
     ) -> None:
@@ -240,6 +251,7 @@ class Director:
             grace_seconds=self._grace_ends - time.monotonic() if is_owed else 0,
         )
         self.rooms[encounter.game_id] = room
+        self._store.awaited.update(encounter.game_ids)
         self._rooms.live.append(room)
         room.publish()
         self.changes.announce()
@@ -256,16 +268,13 @@ class Director:
     def _close_rooms(self) -> None:
         pending = {each.game_id for t in self.tournaments.values() for each in t.pending}
         for game_id in self.rooms.keys() - pending:
+            self._store.awaited -= {game_id, return_game_id(game_id)}
             self._spawn(self._release(self.rooms.pop(game_id)))
             self._announce()
 
     async def _release(self, room: TournamentRoom) -> None:
         await room.release()
         await self._rooms.close_if_empty(room)
-
-
-def _games_of(encounter: Encounter) -> Callable[[sqlite3.Connection], list[GameDocument]]:
-    return lambda db: list(filter(None, (schema.game_with_id(db, i) for i in encounter.game_ids)))
 
 
 def _ended(tournament: Tournament, encounter: Encounter, ending: Settlement) -> Tournament:

@@ -11,8 +11,8 @@ _Pair = tuple[int, int]
 """Two places in the order by points, the higher first. The place after the last is the bye."""
 _Costs = dict[_Pair, int]
 
-_NEIGHBORS = 64
-"""In a larger field, opponents are first sought only this many places away, which is quicker."""
+_PAIRS_WEIGHED = 128 * 128
+"""In a larger field, opponents are first sought only nearby: the matching holds up every thread."""
 _LARGEST_PLANNED_FIELD = 10
 """Up to this size, a pairing is passed over if it would leave a later round with none."""
 # Each fault outweighs any number of the ones below it.
@@ -21,12 +21,16 @@ _LOPSIDED, _HIGH_BYE, _SCORE_GAP, _SAME_SIDE = 10**16, 10**13, 10**5, 10
 
 def next_round(tournament: Tournament) -> tuple[Encounter, ...]:
     """Empty if there is none to play. It may be slow, so keep it off the event loop."""
-    if len(tournament.rounds) >= tournament.round_count or len(tournament.active) < 2:
-        return ()
     is_swiss = tournament.system is PairingSystem.SWISS
+    if len(tournament.rounds) >= tournament.round_count or (
+        is_swiss and len(tournament.active) < 2
+    ):
+        return ()
+    active = {each.owner for each in tournament.active}
     return tuple(
         Encounter(first, second, new_id()) if second else Encounter(first, None, "", 1, Decided.BYE)
         for first, second in (_swiss if is_swiss else _round_robin)(tournament)
+        if second or first in active
     )
 
 
@@ -48,9 +52,9 @@ def _round_robin(tournament: Tournament) -> list[tuple[str, str | None]]:
 def _swiss(tournament: Tournament) -> list[tuple[str, str | None]]:
     field = _SwissField(tournament)
     size = len(field.owners) + len(field.owners) % 2
-    pairs = _cheapest(size, field.costs(_NEIGHBORS))
-    if not pairs and size > _NEIGHBORS:
-        pairs = _cheapest(size, field.costs(size))
+    pairs = _cheapest(size, field.costs(_PAIRS_WEIGHED // size)) or _cheapest(
+        size, field.costs(size)
+    )
     if size <= _LARGEST_PLANNED_FIELD:
         rounds_after = tournament.round_count - len(tournament.rounds) - 1
         pairs = _farsighted(pairs, field.costs(size), rounds_after)

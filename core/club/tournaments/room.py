@@ -158,6 +158,13 @@ class TournamentRoom(Room):
     def can_vacate(self, seat: int) -> bool:
         return False
 
+    def _next_game(self, ended: Record) -> tuple[Slot, Record]:
+        """Both games have the same board, where a seed lays it out."""
+        slot, record = super()._next_game(ended)
+        if self._both_sides:
+            record = replace(record, match=ended.match.rewound(0))
+        return slot, record
+
     def _next_id(self) -> str:
         return return_game_id(self.slot.id)
 

@@ -63,6 +63,7 @@ CHOMP = GameSpec(
     stand_in=_stand_in,
     coach=_coach,
     ladder=LADDER,
+    first_player_wins=True,
     puzzles=_puzzles,
     programs=_programs,
     syllabus=_syllabus,

@@ -17,20 +17,19 @@ class Scores(NamedTuple):
     scores: Sequence[float]
 
 
-def margin_of(*parts: Sequence[Scores]) -> float:
+def margin_of(samples: Sequence[Scores]) -> float:
     """Half of a 95% interval for the sum of each sample's mean times its worth.
 
-    A few scores that all agree would show no spread. So each part gets two imagined successes and
-    two imagined failures, shared among its samples, as in Price and Bonett's interval. That moves
-    the interval's middle, and the margin grows by as much, since it is given about the real mark.
+    A few scores that all agree would show no spread. So the samples share two imagined successes
+    and two imagined failures, as in Price and Bonett's interval. That moves the interval's middle,
+    and the margin grows by as much, since it is given about the real mark.
     """
     variance = shift = 0.0
-    for samples in parts:
-        for worth, scores in samples:
-            imagined = _IMAGINED / len(samples)
-            count = len(scores) + 2 * imagined
-            mean = (sum(scores) + imagined) / count
-            spread = (sum(score**2 for score in scores) + imagined) / count - mean**2
-            variance += worth**2 * spread / (count - 1)
-            shift += worth * (mean - sum(scores) / len(scores))
+    for worth, scores in samples:
+        imagined = _IMAGINED / len(samples)
+        count = len(scores) + 2 * imagined
+        mean = (sum(scores) + imagined) / count
+        spread = (sum(score**2 for score in scores) + imagined) / count - mean**2
+        variance += worth**2 * spread / (count - 1)
+        shift += worth * (mean - sum(scores) / len(scores))
     return _Z * sqrt(variance) + abs(shift)

@@ -309,7 +309,7 @@ def _mark_of(
     games_worth, worths = scheme.worths(results)
     skills = {it: Part(worths[it], sum(rights), len(rights)) for it, rights in results.items()}
     by_skill = [Scores(worths[skill], rights) for skill, rights in results.items()]
-    margin = 0.0 if answers is None else margin_of(_samples(scheme, scored, games_worth), by_skill)
+    margin = 0.0 if answers is None else margin_of(_samples(scheme, scored, games_worth) + by_skill)
     return StudentMark(
         student,
         failure,

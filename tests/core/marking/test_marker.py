@@ -9,11 +9,11 @@ from core.arena.entrants import entrant_from
 from core.arena.referee import RefereePool
 from core.catalog import GAMES
 from core.marking.marker import Marker
-from core.marking.scheme import Scheme
+from core.marking.scheme import Scheme, Weights
 from core.marking.students import Download, read_class
 from core.model.game import Refusal
 from tests.support.classroom import bot, write_files
-from tests.support.programs import FIRST_EMPTY, LAST_COLUMN, is_gone, wait_until
+from tests.support.programs import EXAMPLES, FIRST_EMPTY, LAST_COLUMN, is_gone, wait_until
 
 GIVES_UP = bot("return 'no'")
 
@@ -63,6 +63,39 @@ def test_only_what_has_changed_is_played_again(mark, tmp_path):
     next(tmp_path.glob("games/s1/*-1.json")).write_text('{"marking": ')
     assert mark({})[1] == 1
     assert mark({}, opponent=bot("return 'never'"))[1] == 4
+
+
+CHOMP = {"game": "chomp", "options": {"rows": 3, "cols": 4}, "positions": 2}
+NIBBLES = 'def get_next_bite(rows): return f"{len(rows)},{rows[-1]}"'
+SOLVES = (EXAMPLES / "chomp" / "endgame.py").read_text()
+
+
+def test_the_weights_share_out_the_mark_and_a_skill_that_has_none_is_not_asked(mark):
+    weights = Weights(1, 3, {"the-l": 0, "square": 0, "last-bites": 2})
+    only_two_rows = SOLVES.replace("if sum(rows) <= 30", "if len(rows) == 2 and sum(rows) < 8")
+    bots = {"all": SOLVES, "none": NIBBLES, "some": only_two_rows, "broken": "oops("}
+    marks, _ = mark(bots, "def get_next_bite(rows): return '1,1'", weights=weights, **CHOMP)
+    assert [marks[name].mark for name in ("all", "none", "broken")] == [100, 25, 0]
+    assert [marks[name].margin > 0 for name in ("all", "none", "broken")] == [True, True, False]
+    last_bites, two_rows = marks["some"].skills.values()
+    assert (last_bites.worth, two_rows) == (50, (25, 1, 1))
+    assert marks["some"].mark == 50 + 25 * last_bites.score
+
+
+def test_each_position_meets_a_fresh_bot_and_is_asked_only_once(mark, tmp_path):
+    remembers = SOLVES.replace(
+        "    rows = tuple(rows)\n", "    rows = tuple(rows)\n    open('asked', 'x')\n"
+    )
+    marks, _ = mark({"s1": remembers}, NIBBLES, **CHOMP)
+    assert marks["s1"].solved == marks["s1"].asked > 4
+    sheet = tmp_path / "games/s1/answers.jsonl"
+    first, second, _, *rest = sheet.read_text().splitlines()
+    poison = re.sub(r'"move": "[^"]*"', '"move": "1,1"', first)
+    sheet.write_text("\n".join([poison, second[:-9], *rest]))
+    marks, played = mark({}, NIBBLES, **CHOMP)
+    assert ([each.answer.move for each in marks["s1"].missed], played) == (["1,1"], 0)
+    assert len(sheet.read_text().splitlines()) == marks["s1"].asked
+    assert not mark({"s1": SOLVES}, NIBBLES, **CHOMP)[0]["s1"].missed
 
 
 def test_a_round_robin_adds_the_classmates_who_can_play(mark):

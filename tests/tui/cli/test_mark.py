@@ -68,6 +68,26 @@ def test_a_messy_class_gets_marks_a_gradebook_and_pages(compiled):
     assert "Student 3 crashed" in done.stderr and "parlour try bot:out/unpacked/" in done.stderr
 
 
+def test_a_page_explains_the_mark_and_its_commands_repeat_the_missed_answers(compiled, tmp_path):
+    anywhere = """
+        side = range(len(board))
+        empty = [f"{r + 1},{c + 1}" for r in side for c in side if board[r][c] == "EMPTY"]
+        return random.choice(empty)
+    """
+    write_files(tmp_path, {"class/s1/bot.py": bot(anywhere, "import random"), "a.py": bot("pass")})
+    words = "class --size 8 --against bot:a.py --games 2 --positions 1 --seed 1 --time 60 --out out"
+    (row,), _ = marks(*words.split())
+    solved = sum(each["solved"] for each in row["skills"].values())
+    assert row["mark"] == 50 + 50 * solved / len(row["skills"])
+    page = words_of(Path("out/students/s1.html").read_text("utf-8"))
+    assert f"{row['mark']:g} of 100 ± {row['margin']:g}" in page
+    missed = re.findall(r"answered (\S+)\. A right.*?(parlour try [^\n]*)", page, re.DOTALL)
+    assert len(missed) == len(row["skills"]) - solved > 1
+    for move, command in missed[:2]:
+        again = run(*shlex.split(command)[1:], "--json", cwd="class/s1")
+        assert json.loads(again.stdout)["move"] == move
+
+
 @pytest.mark.posix
 def test_an_interrupted_run_carries_on_with_its_results_inside_the_class(compiled, tmp_path):
     go = tmp_path / "go"

@@ -22,6 +22,8 @@ class ChatLine:
     text: str
     for_watchers: bool = False
     """Hidden from the players, until their game ends."""
+    is_announcement: bool = False
+    """Nobody can mute it."""
 
 
 class Chat:
@@ -30,13 +32,19 @@ class Chat:
         self._remarks: deque[ChatLine] = deque(maxlen=LINES_KEPT)
 
     def say(self, speaker: Visitor, text: str, *, for_watchers: bool = False) -> None:
-        text = " ".join(_contained(printable(" ".join(text.split()))).split())
-        if len(text) > MESSAGE_LIMIT:
-            raise Refusal(f"A message can have at most {MESSAGE_LIMIT} characters.")
-        if text:
+        if text := tidied(text):
             speaker.count_message()
             self._remarks.append(ChatLine(speaker, text, for_watchers))
             self.changes.announce()
+
+    def announce(self, moderator: Visitor, text: str) -> None:
+        self._remarks.append(ChatLine(moderator, text, is_announcement=True))
+        self.changes.announce()
+
+    def forget(self, owner: str) -> None:
+        others = (remark for remark in self._remarks if remark.speaker.owner != owner)
+        self._remarks = deque(others, maxlen=LINES_KEPT)
+        self.changes.announce()
 
     def open_to_players(self) -> None:
         for remark in self._remarks:
@@ -48,8 +56,16 @@ class Chat:
         return [
             remark
             for remark in self._remarks
-            if remark.speaker.owner not in muted and not (playing and remark.for_watchers)
+            if remark.is_announcement or remark.speaker.owner not in muted
+            if not (playing and remark.for_watchers)
         ]
+
+
+def tidied(text: str) -> str:
+    text = " ".join(_contained(printable(" ".join(text.split()))).split())
+    if len(text) > MESSAGE_LIMIT:
+        raise Refusal(f"A message can have at most {MESSAGE_LIMIT} characters.")
+    return text
 
 
 def _contained(text: str) -> str:

@@ -2,22 +2,21 @@
 
 import asyncio
 import contextvars
-from collections.abc import Coroutine
+from collections.abc import Callable, Coroutine, Set
 from contextlib import suppress
-from itertools import count
 
 from core.club.chat import Chat
+from core.club.door import Door
 from core.club.limits import Limits
+from core.club.linking import Linking
 from core.club.lobby import Lobby
 from core.club.log import ClubLog
-from core.club.members import GUEST_TAG, Members
+from core.club.members import Members
 from core.club.room import Room
 from core.club.rooms import Rooms
 from core.club.standings import ClubStore
 from core.club.tournaments.desk import Tournaments
 from core.club.visitor import People, Visitor
-from core.model.game import Refusal
-from core.model.text import counted
 from core.rate_limit import RateLimit
 from core.storage.database import StoreTrouble
 from core.table.changes import Changes
@@ -26,45 +25,43 @@ from core.table.changes import Changes
 class Club:
     def __init__(self, store: ClubStore, limits: Limits, *, chat: bool = True) -> None:
         self.store, self.limits = store, limits
+        store.begin_hosting(limits.store_megabytes * 10**6)
         self.changes = Changes()
         """Announced when someone comes or goes, and when any room changes."""
         self.members, self.log = Members(store), ClubLog(store, limits.log_entries)
         self.people = People(self.members)
-        self._guest_numbers = count(1)
+        self.door = Door(store, limits, self.members, self.people)
+        self.moderators_keys: Callable[[], Set[str]] = set
         self.rooms = Rooms(store, limits, self.people, self.changes)
         self.lobby = Lobby(store, limits, self.people, self.rooms, self._on_leaving)
         self.tournaments = Tournaments(
             store, limits, self.rooms, self.members, self.log, self.changes
         )
         self.bots_pace = RateLimit(limits.bot_moves_per_second, limits.bot_moves_per_second)
+        self.linking = Linking(
+            store,
+            limits,
+            self.door,
+            self.people,
+            self.members,
+            self.rooms,
+            self.log,
+            self.changes,
+            self.tournaments.involves,
+        )
         self.chat = Chat() if chat else None
-        self._chores: set[asyncio.Task[None]] = set()
+        self.announcement: tuple[str, float] | None = None
+        """The latest, in words, and when it was made by `time.monotonic`."""
+        self._chores: set[asyncio.Task[object]] = set()
 
     def arrive(self, visitor: Visitor) -> None:
-        """Raises a Refusal if there is no room for them."""
-        here, limits = self.people.here, self.limits
-        if len(here) >= limits.visitors:
-            raise Refusal("Sorry, the parlour is full. Please try again later.")
-        # Counted apart, so that a class behind one address can bring its bots and watch them.
-        alike = (other for other in here if bool(other.program) == bool(visitor.program))
-        if sum(other.address == visitor.address for other in alike) >= limits.per_address:
-            most = counted(limits.per_address, "bot" if visitor.program else "visitor")
-            raise Refusal(f"Sorry, the parlour takes at most {most} from one address.")
-        self._identify(visitor)
+        """Raises a Refusal if they may not come in."""
+        is_new = not (visitor.is_guest or visitor.owner in self.members)
+        self.door.admit(visitor)
+        if is_new:
+            self.start_chore(self._save_member(visitor.owner))
         self.people.welcome(visitor)
         self.changes.announce()
-
-    def _identify(self, visitor: Visitor) -> None:
-        """A key that is new here becomes a member."""
-        members, owner = self.members, visitor.owner
-        if visitor.is_guest:
-            visitor.tag = f"{GUEST_TAG}{next(self._guest_numbers)}"
-            return
-        if owner not in members:
-            members.enroll(owner, visitor.key or owner, visitor.name)
-            self._start_chore(self._save_member(owner))
-        visitor.name, visitor.tag = members.name_of(owner), members.tag_of(owner)
-        visitor.is_bot = members.is_bot(owner)
 
     async def _save_member(self, owner: str) -> None:
         with suppress(StoreTrouble):
@@ -79,11 +76,16 @@ class Club:
         self.people.here.remove(visitor)
         self.changes.announce()
         if visitor.is_guest:
-            for room in self.rooms.live:
-                if visitor.owner in room.slot.owners:
-                    self.rooms.forfeit_deserted_seats(room)
-            self._start_chore(self.tournaments.withdraw_everywhere(visitor.owner))
-            self._start_chore(self.forget_guests())
+            if not self.people.can_return(visitor.owner):
+                self.give_up_on(visitor.owner)
+            self.start_chore(self.forget_guests())
+
+    def give_up_on(self, owner: str) -> None:
+        """For someone who can't come back."""
+        for room in self.rooms.live:
+            if owner in room.slot.owners:
+                self.rooms.forfeit_deserted_seats(room)
+        self.start_chore(self.tournaments.withdraw_everywhere(owner))
 
     async def forget_guests(self) -> None:
         store = self.store
@@ -95,9 +97,9 @@ class Club:
         await asyncio.gather(*self._chores)
 
     def _on_leaving(self, visitor: Visitor, room: Room) -> None:
-        self._start_chore(self.rooms.put_away(room, visitor))
+        self.start_chore(self.rooms.put_away(room, visitor))
 
-    def _start_chore(self, chore: Coroutine[object, object, None]) -> None:
+    def start_chore(self, chore: Coroutine[object, object, object]) -> None:
         # An empty context, or the task would keep the visitor's Textual app alive.
         task = asyncio.create_task(chore, context=contextvars.Context())
         self._chores.add(task)

@@ -22,8 +22,12 @@ class Rating:
     deviation: float = 350
     volatility: float = 0.06
 
+    @property
+    def is_provisional(self) -> bool:
+        return self.deviation > _PROVISIONAL_DEVIATION
+
     def __str__(self) -> str:
-        return f"{self.value:.0f}{'?' if self.deviation > _PROVISIONAL_DEVIATION else ''}"
+        return f"{self.value:.0f}{'?' if self.is_provisional else ''}"
 
     def after_rest(self, periods: float) -> "Rating":
         """Time without a game makes a rating less sure, but never less than a newcomer's."""

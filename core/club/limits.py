@@ -21,6 +21,12 @@ class Limits:
     """How long the engine looks at one position of it."""
     guest_games: int = 1000
     """For all guests together."""
+    store_megabytes: int = 1000
+    """For everything. The last tenth is kept for finishing games, and for moderators."""
+    keys: int = 10
+    """One member's."""
+    code_seconds: float = 10 * 60
+    moderators_code_seconds: float = 24 * 3600
     log_entries: int = 10_000
     room_seconds: float = 24 * 3600
     """How long an unfinished game keeps its room's name, with nobody there."""
@@ -52,3 +58,8 @@ class Limits:
     """How long a bot waits for an opponent who has left, or for a rematch."""
     bot_moves_per_second: float = 150
     """For all bots together."""
+
+    @property
+    def members(self) -> int:
+        """They are all held in memory."""
+        return 20 * self.store_megabytes

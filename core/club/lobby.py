@@ -95,6 +95,7 @@ class Lobby:
 
     async def require_space(self, visitor: Visitor) -> None:
         """Refuses if the visitor may store no more games."""
+        self._store.require_space()
         most = self._limits.games
         if await self._store.soon(self._store.count, visitor.owner, kind=None) >= most:
             raise Refusal(

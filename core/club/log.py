@@ -38,8 +38,7 @@ class ClubLog:
             last = connection.execute(f"SELECT substr(topic, 5) {_ENTRIES} LIMIT 1").fetchone()
             number = int(last[0]) + 1 if last else 1
             schema.write_note(connection, CLUB, _topic(number), entry)
-            oldest = CLUB, _topic(number - self._kept).name
-            connection.execute("DELETE FROM notes WHERE owner = ? AND topic = ?", oldest)
+            schema.erase_note(connection, CLUB, _topic(number - self._kept).name)
 
         await self._store.soon(self._store.database.run, write, writes=True)
 

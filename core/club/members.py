@@ -6,6 +6,8 @@ they first came with. Screens ask about members all the time, so all of them are
 
 import hashlib
 import sqlite3
+import unicodedata
+from collections import Counter
 from collections.abc import Iterator
 from itertools import count
 
@@ -23,6 +25,10 @@ GUEST_TAG = "#guest"
 """A guest's tag is this and a number. A member's is hexadecimal, so the two never meet."""
 _FINGERPRINT = "SHA256:"
 _SHORTEST_TAG = 4
+_LOOK_ALIKES = str.maketrans(
+    "01iıаеорсухкмнтвіјѕԁһӏԛԝαβεζηικμνορτυχ",
+    "olllaeopcyxkmhtbljsdhlqwabezhlkmnoptyx",
+)
 
 
 class Member(Struct, frozen=True):
@@ -46,6 +52,17 @@ MEMBER = Topic("member", Member)
 _PREFERENCES = Topic("preferences", _Named)
 
 
+def read_tag(typed: str) -> str:
+    """It may be typed without its #, or after a name."""
+    return "#" + folded(typed).rpartition("#")[2].strip()
+
+
+def outline(name: str) -> str:
+    """The same for names that are easily taken for each other, such as Lea, "1ea." and Léa."""
+    letters = "".join(filter(str.isalnum, unicodedata.normalize("NFD", folded(name))))
+    return letters.translate(_LOOK_ALIKES).replace("rn", "m") or folded(name)
+
+
 class Members:
     def __init__(self, store: Store) -> None:
         """It blocks while the store is read."""
@@ -53,6 +70,7 @@ class Members:
         self._members: dict[str, Member] = {}
         self._by_key: dict[str, str] = {}
         self._by_tag: dict[str, str] = {}
+        self._outlines = Counter[str]()
         store.database.run(self._load, writes=True)
 
     def __len__(self) -> int:
@@ -74,6 +92,14 @@ class Members:
     def name_of(self, owner: str) -> str:
         return self[owner].name
 
+    def title_of(self, owner: str) -> str:
+        return f"{self[owner].name} {self[owner].tag}"
+
+    def has_namesake(self, name: str, owner: str) -> bool:
+        """Whether the name looks like that of any member but this one."""
+        is_own = owner in self and outline(self[owner].name) == outline(name)
+        return self._outlines[outline(name)] > is_own
+
     def is_bot(self, owner: str) -> bool:
         return self[owner].bot
 
@@ -87,9 +113,8 @@ class Members:
         return self._by_key.get(key) or next(each for each in unused if each not in self)
 
     def tagged(self, typed: str) -> str:
-        """The owner of a tag, which may be typed without its #. Raises a Refusal if none."""
-        tag = "#" + folded(typed).rpartition("#")[2].strip()
-        if tag not in self._by_tag:
+        """The owner of a tag. Raises a Refusal if it has none."""
+        if (tag := read_tag(typed)) not in self._by_tag:
             raise Refusal(f"No member has the tag {quoted(tag)}.")
         owner = self._by_tag[tag]
         while joined := self[owner].joined:
@@ -113,6 +138,9 @@ class Members:
         for key in self[owner].keys:
             if self._by_key.get(key) == owner:
                 del self._by_key[key]
+        if owner in self and not self[owner].joined:
+            self._outlines[outline(self[owner].name)] -= 1
+        self._outlines[outline(member.name)] += not member.joined
         self._members[owner], self._by_tag[member.tag] = member, owner
         self._by_key.update(dict.fromkeys(member.keys, owner))
 

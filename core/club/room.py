@@ -121,6 +121,11 @@ class Room(Table):
         self._moves_on_arrival[seat] = len(self.match.moves)
         await self.seat_person(seat, Person(marked(visitor.name, visitor.is_bot)), visitor.owner)
 
+    def show_as_void(self) -> None:
+        self._set_rated(False)
+        self.remark = "A moderator has voided this game."
+        self.publish()
+
     def _set_rated(self, rated: bool) -> None:
         self.record = replace(self.record, table=structs.replace(self.record.table, rated=rated))
 

@@ -13,7 +13,7 @@ from core.club.standings import ClubStore
 from core.club.visitor import People, Visitor
 from core.model.players import Person
 from core.model.record import Record, TableState
-from core.storage.store import GUEST, Slot, StoredGame
+from core.storage.store import Slot, StoredGame
 from core.table.changes import Changes
 
 _WOODS = ("ash", "birch", "cedar", "elm", "hazel", "larch", "maple", "oak", "rowan", "yew")
@@ -109,12 +109,8 @@ class Rooms:
     # Ending games, and closing rooms.
 
     def deserted_seats(self, room: Room) -> list[int]:
-        """Those whose players can't come back: a guest who left, or anyone who deleted the game."""
-        held = {
-            seat
-            for owner, seat in room.slot.owners.items()
-            if not owner.startswith(GUEST) or self._people.windows_of(owner)
-        }
+        """Those whose players can't come back: a guest who left, the banned, or who deleted it."""
+        held = {seat for owner, seat in room.slot.owners.items() if self._people.can_return(owner)}
         return [seat for seat, name in enumerate(room.record.players) if name and seat not in held]
 
     def forfeit_deserted_seats(self, room: Room) -> None:

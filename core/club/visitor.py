@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Protocol
 
-from core.club.members import Members
+from core.club.members import Members, outline
 from core.model.game import BadOption, Refusal, Rules
 from core.model.players import Computer, Person, Player, parse_player
 from core.model.text import folded, printable
@@ -21,6 +21,8 @@ _BLANKS = dict.fromkeys((0x115F, 0x1160, 0x2800, 0x3164, 0xFFA0, 0x1D159), " ")
 """Characters that Unicode counts as letters or symbols, but that are drawn as nothing."""
 _ALIKE_SCRIPTS = {"LATIN", "CYRILLIC", "GREEK"}
 _MUTED_LIMIT = 200
+_LIKE_A_TAG = set("#♯⌗⋕")
+_A_GUEST = " (guest)"
 
 
 class RemoteBot(Protocol):
@@ -71,6 +73,15 @@ class Visitor:
     mention: Callable[[str], object] = lambda news: None
     """Shows a notice that needs no answer, without ringing the bell."""
 
+    hear: Callable[[str, str], object] = lambda speaker, text: None
+    """Shows an announcement, in a way that nothing else is shown."""
+    dismiss: Callable[[str], object] = lambda why: None
+    """Ends the visit."""
+
+    @property
+    def title(self) -> str:
+        return f"{self.name} {self.tag}"
+
     def require_moderator(self) -> None:
         if not self.is_moderator:
             raise Refusal("Only a moderator can do that.")
@@ -107,7 +118,9 @@ def read_name(text: str) -> str:
         is_person = isinstance(parse_player(folded(name)), Person)
     except BadOption:
         is_person = False
-    if not is_person or folded(name) in _RESERVED:
+    if not _LIKE_A_TAG.isdisjoint(folded(name)):
+        raise BadOption("A name can't have a #, which starts a tag.")
+    if not is_person or folded(name) in _RESERVED or "moderator" in outline(name):
         raise BadOption("That name is reserved. Choose another.")
     if any(len(_alike_scripts(word)) > 1 for word in name.split()):
         raise BadOption("A word in a name can't mix Latin, Cyrillic and Greek letters.")
@@ -159,6 +172,32 @@ class People:
     @property
     def owners(self) -> set[str]:
         return {visitor.owner for visitor in self.here}
+
+    def can_return(self, owner: str) -> bool:
+        if owner.startswith(GUEST):
+            return bool(self.windows_of(owner))
+        return not self._members.is_banned(owner)
+
+    def name_for(self, visitor: Visitor, name: str) -> str:
+        """A guest may have a name that looks like a member's only with a mark."""
+        if visitor.is_guest and self._members.has_namesake(name, visitor.owner):
+            return name[: NAME_LIMIT - len(_A_GUEST)].rstrip() + _A_GUEST
+        return name
+
+    def needs_tag(self, visitor: Visitor) -> bool:
+        """Whether their name alone could mislead."""
+        return (
+            visitor.is_guest
+            or visitor.is_moderator
+            or self._members.has_namesake(visitor.name, visitor.owner)
+            or looks_like_another(visitor, self.here)
+        )
+
+    def dismiss(self, owner: str, why: str) -> bool:
+        """Returns whether they were here."""
+        for window in (windows := self.windows_of(owner)):
+            window.dismiss(why)
+        return bool(windows)
 
     def welcome(self, visitor: Visitor) -> None:
         """All of a member's windows share the list of the muted, and the rate limit for chat."""

@@ -156,6 +156,10 @@ def write_note(
     put(connection, NoteDocument(microseconds(), owner, topic.name, value))
 
 
+def erase_note(connection: sqlite3.Connection, owner: str, topic: str) -> None:
+    connection.execute("DELETE FROM notes WHERE owner = ? AND topic = ?", (owner, topic))
+
+
 def put(connection: sqlite3.Connection, document: Document) -> None:
     text = encode(document)
     if isinstance(document, NoteDocument):

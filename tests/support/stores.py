@@ -12,7 +12,8 @@ from random import Random
 from core.catalog import GAMES
 from core.club.glicko import Rating
 from core.club.members import MEMBER, Member
-from core.club.standings import ClubStore, Standing, rating_topic
+from core.club.ratings import Standing, rating_topic
+from core.club.standings import ClubStore
 from core.model.game import Outcome
 from core.model.match import Match
 from core.model.record import Record
@@ -90,6 +91,7 @@ def club_store(path, games, members=100, owners=()):
                 table["earlier"] = [5]
             record = data | {"players": [names[owner] for owner in pair], "table": table}
             yield GameDocument(stamp, {pair[0]: 0, pair[1]: 1}, record)
+        yield NoteDocument(0, "club", "results noted", True)
         for owner, name in names.items():
             yield NoteDocument(0, owner, MEMBER.name, Member(name))
         for (owner, game), count in played.items():

@@ -33,6 +33,12 @@ def serve(
     max_per_address: Annotated[
         int, typer.Option(min=1, metavar="N", help="Visitors at once from one address.")
     ] = Limits.per_address,
+    max_store: Annotated[
+        int, typer.Option(min=1, max=10**6, metavar="MB", help="The most that is ever stored.")
+    ] = Limits.store_megabytes,
+    show_log: Annotated[
+        bool, typer.Option("--show-log", help="Print the moderators' log, and don't serve.")
+    ] = False,
 ) -> None:
     """Host a parlour that anyone can reach with ssh.
 
@@ -40,9 +46,13 @@ def serve(
     Examples:
       parlour serve
       parlour serve --host 0.0.0.0 --authorized-keys friends.pub
+      parlour serve --host 0.0.0.0 --moderators ~/.ssh/id_ed25519.pub
     """
     with warnings.catch_warnings(action="ignore"):  # asyncssh names ciphers on their way out.
-        from tui.club.host import run
+        from tui.club.host import print_log, run
 
-    limits = Limits(max_visitors, max_per_address)
+    if show_log:
+        print_log()
+        return
+    limits = Limits(max_visitors, max_per_address, store_megabytes=max_store)
     run(host, port, limits, authorized_keys, banned_keys, motd, moderators, chat=not no_chat)

@@ -32,7 +32,7 @@ from tui.screens.play.game import GameScreen
 from tui.ssh.terminal import RemoteDriver, RemoteTerminal
 from tui.terminal.reader import Pasted, Reply
 
-_NEWS_SECONDS = 15
+_NEWS_SECONDS, _ANNOUNCEMENT_SECONDS = 15, 30
 _USUAL_PASTE_BYTES = 200
 _CHAT_PASTE_BYTES = 4 * MESSAGE_LIMIT
 """A whole message, in any script."""
@@ -60,6 +60,7 @@ class VisitorApp(ParlourApp):
 
     async def _obey(self, command: SshCommand) -> None:
         lobby, visitor = self.session.club.lobby, self.session.visitor
+        visitor.hear = partial(self.call_later, self._show_announcement)
         if (game := command.game) and command.room:
             terms = Terms(game.rules, game.clock, rated=not command.casual)
             place = await lobby.enter(visitor, command.room, terms)
@@ -101,6 +102,13 @@ class VisitorApp(ParlourApp):
     def _show_news(self, news: str) -> None:
         way = "" if isinstance(self.page, LobbyScreen) else " Ctrl+L opens the lobby."
         self.notify(news + way, timeout=_NEWS_SECONDS, markup=False)
+        if self.session.preferences.bell:
+            self.bell()
+
+    def _show_announcement(self, speaker: str, text: str) -> None:
+        """No other notice has a title, so nobody can forge one."""
+        seconds = _ANNOUNCEMENT_SECONDS
+        self.notify(text, title=speaker, severity="warning", timeout=seconds, markup=False)
         if self.session.preferences.bell:
             self.bell()
 

@@ -22,7 +22,7 @@ from core.learning.requests import DaysPuzzle, SeriesRequest
 from core.model.game import BadOption, Rules
 from core.model.players import parse_player
 from core.model.text import folded, listed, printable, quoted
-from tui.club import tournament_commands
+from tui.club import member_commands, tournament_commands
 from tui.club.errand import Errand
 from tui.drawing.terminal import Graphics
 from tui.flags import learning
@@ -44,6 +44,7 @@ _ARGUMENTS = {
     },
     "tournament new": ["NAME", "GAME", "[its options]"],
     "tournament correct": ["NAME", "ROUND", "TAG", "1|0.5|0|none"],
+    **member_commands.ARGUMENTS,
 }
 _HELP_FLAGS = {"--help", "-h"}
 
@@ -145,6 +146,7 @@ _OWN_COMMANDS: dict[str, Callable[..., SshCommand | Errand | learning.Asked]] = 
     "bot": _bot,
     "tournament join": _join,
     **tournament_commands.COMMANDS,
+    **member_commands.COMMANDS,
 }
 
 
@@ -152,7 +154,7 @@ def read_command(line: str) -> SshCommand:
     if len(line) > LENGTH_LIMIT:
         raise BadOption(f"A command can have at most {LENGTH_LIMIT} characters.")
     try:
-        words = shlex.split(line)
+        words = shlex.split(member_commands.with_announcement_quoted(line))
     except ValueError:
         raise BadOption("The command has a quote or a backslash that is never closed.") from None
     words = words[1:] if words[:1] == ["parlour"] else words

@@ -13,6 +13,7 @@ from core.catalog import GAMES
 from core.club.club import Club
 from core.club.fair_share import Lanes
 from core.club.limits import Limits
+from core.club.log import ClubLog
 from core.club.standings import ClubStore
 from core.files.text import decoded, read_at_most
 from core.model.game import Refusal
@@ -21,6 +22,7 @@ from core.storage.paths import data_dir
 from core.system import allow_many_open_files, on_request_to_stop, usable_cores
 from core.workers.pool import Pool
 from tui.catalog import ui_of
+from tui.club import reports
 from tui.club.visit import Visit
 from tui.crash import log_path
 from tui.ssh import collector
@@ -88,7 +90,7 @@ async def open_club(limits: Limits, cores: int, *, chat: bool) -> AsyncIterator[
 
 
 def server_for(club: Club, lanes: Lanes, access: Access, motd: Path | None = None) -> SshServer:
-    limits = club.limits
+    limits, club.moderators_keys = club.limits, access.moderators_keys
     return SshServer(
         lambda channel: Visit(club, lanes, partial(message_of_the_day, motd), channel).run(),
         access,
@@ -96,6 +98,12 @@ def server_for(club: Club, lanes: Lanes, access: Access, motd: Path | None = Non
         most_per_address=2 * limits.per_address + limits.logins_per_address,
         login_seconds=limits.login_seconds,
     )
+
+
+def print_log() -> None:
+    with closing(ClubStore(GAMES)) as store:
+        entries = asyncio.run(ClubLog(store, Limits.log_entries).entries())
+    print(*map(printable, reports.log(entries)), sep="\n")
 
 
 def message_of_the_day(path: Path | None) -> str:

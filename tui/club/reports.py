@@ -1,8 +1,13 @@
 """The commands that print something and leave. They need no terminal."""
 
 import json
+import time
+from itertools import starmap
+
+import msgspec
 
 from core.catalog import GAMES
+from core.club.log import LogEntry
 from core.club.standings import ClubStore, Ranked
 from core.club.visitor import Visitor
 from core.model.game import Refusal
@@ -17,17 +22,39 @@ def top(store: ClubStore, game: str, *, as_json: bool) -> list[str]:
         return [json.dumps({name: list(map(_to_json, each)) for name, each in boards.items()})]
     lines = []
     for name, board in boards.items():
-        lines.append(name.title() if board else f"{name.title()}: no rated games yet")
-        for rank, (_, who, standing) in enumerate(board, 1):
-            lines.append(
-                f"{rank:4}. {standing.rating!s:6}{counted(standing.games, 'game'):>10}  {who}"
-            )
+        people, bots = ([each for each in board if each.is_bot is kind] for kind in (False, True))
+        lines.append(name.title() if people else f"{name.title()}: no rated games yet")
+        lines += starmap(_row, enumerate(people, 1))
+        if bots:
+            lines += [f"{name.title()}: bots", *starmap(_row, enumerate(bots, 1))]
     return lines
 
 
+def _row(rank: int, ranked: Ranked) -> str:
+    rating, games = ranked.standing.rating, counted(ranked.standing.games, "game")
+    return f"{rank:4}. {rating!s:6}{games:>10}  {ranked.name} {ranked.tag}"
+
+
 def _to_json(ranked: Ranked) -> dict[str, object]:
-    standing = ranked.standing
-    return {"name": ranked.name, "rating": round(standing.rating.value), "games": standing.games}
+    return {
+        "name": ranked.name,
+        "rating": round(ranked.standing.rating.value),
+        "games": ranked.standing.games,
+        "tag": ranked.tag,
+        "bot": ranked.is_bot,
+        "provisional": ranked.standing.rating.is_provisional,
+    }
+
+
+def log(entries: list[LogEntry], *, as_json: bool = False) -> list[str]:
+    if as_json:
+        return [json.dumps(msgspec.to_builtins(entries))]
+    lines = [f"{when(each.time)}  {each.name} {each.tag} {each.act}" for each in entries]
+    return lines or ["Nothing has been logged."]
+
+
+def when(seconds: float) -> str:
+    return time.strftime("%Y-%m-%d %H:%M", time.localtime(seconds))
 
 
 def games(store: ClubStore, visitor: Visitor) -> list[str]:

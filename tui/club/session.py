@@ -36,7 +36,10 @@ class VisitorSession(Session):
         with suppress(StoreTrouble):
             kept = await store.soon(store.read_note, visitor.owner, PREFERENCES)
         preferences = kept or Preferences(visitor.name)
-        visitor.name = preferences.name
+        if preferences.name != visitor.name:
+            visitor.name = preferences.name
+            with suppress(StoreTrouble):
+                await club.people.remember(visitor)
         session = cls(
             store,
             engines,
@@ -61,11 +64,12 @@ class VisitorSession(Session):
             raise Refusal(
                 f"That won't fit: this parlour keeps at most {most // 1000} kB of an analysis."
             )
-        if slot.stamp is None:
-            try:
+        try:
+            self.club.store.require_space()
+            if slot.stamp is None:
                 await self.club.lobby.require_space(self.visitor)
-            except Refusal as refusal:
-                return str(refusal)
+        except Refusal as refusal:
+            return str(refusal)
         return await super().keep_analysis(slot, record)
 
     async def unfinished(self) -> StoredGame:
@@ -76,7 +80,8 @@ class VisitorSession(Session):
 
     async def rename(self, typed: str) -> None:
         """The remembered games take the new name too."""
-        name, preferences = read_name(typed), self.preferences
+        name = self.club.people.name_for(self.visitor, read_name(typed))
+        preferences = self.preferences
         old, new = Person(preferences.name), Person(name)
         for setup in map(preferences.setup, preferences.setups):
             first, second = (new if player == old else player for player in setup.players)

@@ -27,6 +27,7 @@ from tui.ssh.channel import Channel
 
 _NEEDS_TERMINAL = "Parlour needs a terminal. Connect with ssh -t."
 _DUMB = "Your TERM is dumb, so there is no full screen. Name a game, with no room, as in: omok"
+_DROPPED = "The line dropped."
 _CRASHED = "Sorry, Parlour crashed."
 _log = logging.getLogger(__name__)
 
@@ -42,6 +43,7 @@ class Visit:
     async def run(self) -> None:
         channel = self._channel
         channel.on_end.append(self._note_cut_off)
+        self._visitor.dismiss = channel.end
         try:
             command = read_command(channel.command)
             if command.wish:
@@ -75,7 +77,7 @@ class Visit:
     def _admitted(self) -> Iterator[Engines]:
         """Gives the visitor's share of the engines."""
         if self._channel.ended is not None:
-            raise Refusal(self._channel.ended or "The line dropped.")
+            raise Refusal(self._channel.ended or _DROPPED)
         self._club.arrive(self._visitor)
         try:
             yield self._lanes.share_of(self._club, self._visitor.owner)
@@ -84,6 +86,8 @@ class Visit:
 
     async def _report(self, command: SshCommand) -> list[str]:
         store, visitor = self._club.store, self._visitor
+        if command.errand and command.errand.at_the_door:
+            return await command.errand.run(self._club, visitor)
         with self._admitted() as engines:
             if command.errand:
                 return await command.errand.run(self._club, visitor)
@@ -92,7 +96,7 @@ class Visit:
                 lines = []
                 async for line in json_lines(session, command.request):
                     if visitor.cut_off:  # Make no more puzzles for someone who has gone.
-                        break
+                        raise Refusal(self._channel.ended or _DROPPED)
                     lines.append(line)
                 return lines
             if command.name == "games":
@@ -127,6 +131,7 @@ class Visit:
 
     async def _narrate(self, session: VisitorSession, command: SshCommand) -> None:
         console = VisitorsConsole(self._channel.terminal, self._channel.intake.events)
+        self._visitor.hear = lambda speaker, text: console.remark(f"\n{speaker}: {text}")
         playing = asyncio.create_task(play_plain(session, command, console))
         self._channel.on_end.append(playing.cancel)
         await asyncio.wait([playing])
@@ -141,7 +146,7 @@ class Visit:
 
     def __str__(self) -> str:
         visitor = self._visitor
-        who = "a guest" if visitor.is_guest else visitor.owner
+        who = visitor.key or "a guest"
         return f'"{visitor.name}" ({who}, {visitor.address})'
 
 

@@ -4,6 +4,7 @@ import logging
 import os
 import re
 import tempfile
+from contextlib import suppress
 from ipaddress import ip_network
 from pathlib import Path
 
@@ -97,6 +98,10 @@ class Access:
             _log.error("Nobody is a moderator: %s", error)
             return False
 
+    def moderators_keys(self) -> set[str]:
+        """Their fingerprints."""
+        return self._moderators.fingerprints() if self._moderators else set()
+
     def bans(self, key: asyncssh.SSHKey) -> bool:
         try:
             return self._banned is not None and _is_named(key, _read(self._banned))
@@ -123,23 +128,34 @@ class AuthorizedKeys:
 
     def admit(self, key: asyncssh.SSHKey, address: str) -> bool:
         """Raises OSError or a Refusal if the file can no longer be read."""
-        if (text := _read(self._path)) != self._text:
-            self._warn(self._parse(text))
+        self._refresh()
         if _is_named(key, self._revoked):
             return False
         return any(each.validate(key, address, address) is not None for each in self._entries)
+
+    def fingerprints(self) -> set[str]:
+        with suppress(OSError, Refusal):
+            self._refresh()
+        return {key.get_fingerprint() for key in self._keys if not _is_named(key, self._revoked)}
+
+    def _refresh(self) -> None:
+        if (text := _read(self._path)) != self._text:
+            self._warn(self._parse(text))
 
     def _parse(self, text: str) -> list[str]:
         """Returns a sentence for each line that it skips."""
         self._text, self._revoked, skipped = text, "", []
         self._entries: list[asyncssh.SSHAuthorizedKeys] = []
+        self._keys: list[asyncssh.SSHKey] = []
         for number, raw in enumerate(text.split("\n"), 1):
             line = raw.strip(" \t\r")
             if line.lower().startswith("@revoked"):
                 self._revoked += f"{line}\n"
             elif line and not line.startswith("#"):
                 try:
-                    self._entries.append(_entry(line))
+                    key, entry = _entry(line)
+                    self._keys.append(key)
+                    self._entries.append(entry)
                 except Refusal as refusal:
                     skipped.append(f"Line {number} is skipped: {refusal}.")
         return skipped
@@ -149,7 +165,7 @@ class AuthorizedKeys:
             _log.warning("%s: %s", self._path, sentence)
 
 
-def _entry(line: str) -> asyncssh.SSHAuthorizedKeys:
+def _entry(line: str) -> tuple[asyncssh.SSHKey, asyncssh.SSHAuthorizedKeys]:
     if not (parts := _LINE.match(line)):
         raise Refusal("it is not a public key")
     options = _OPTION.findall(parts["options"] or "")
@@ -166,7 +182,7 @@ def _entry(line: str) -> asyncssh.SSHAuthorizedKeys:
         raise Refusal(f"an RSA key needs at least {_FEWEST_RSA_BITS} bits")
     limits = ",".join(name.lower() + value for name, value in options if name.lower() in _ENFORCED)
     try:
-        return asyncssh.import_authorized_keys(f"{limits} {written}".strip())
+        return key, asyncssh.import_authorized_keys(f"{limits} {written}".strip())
     except ValueError:
         raise Refusal(f"{limits} can't be read") from None
 

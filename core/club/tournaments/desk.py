@@ -54,7 +54,7 @@ class Tournaments:
         log: ClubLog,
         changes: Changes,
     ) -> None:
-        self._games, self._limits, self._members, self._log = store.games, limits, members, log
+        self._store, self._limits, self._members, self._log = store, limits, members, log
         self._director = director = Director(store, limits, rooms, changes)
         self.changes = director.changes
         """Announced when a tournament changes or one of its rooms opens, and not on moves."""
@@ -122,7 +122,7 @@ class Tournaments:
             require_range("The number of rounds", rounds, range(1, MOST_ROUNDS + 1))
         rules, director = terms.rules, self._director
         if both_sides is None:
-            both_sides = open_to is OpenTo.BOTS and self._games[rules.name].first_player_wins
+            both_sides = open_to is OpenTo.BOTS and self._store.games[rules.name].first_player_wins
         tournament = Tournament(
             read_tournament_name(name),
             visitor.owner,
@@ -271,6 +271,7 @@ class Tournaments:
             await self._director.discard(tournament.name)
 
     def _require_space(self, visitor: Visitor) -> None:
+        self._store.require_space()
         limits = self._limits
         makers = [each.maker for each in self.all if each.state is not TournamentState.FINISHED]
         if len(makers) >= limits.tournaments:

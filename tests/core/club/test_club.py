@@ -176,7 +176,7 @@ async def test_todays_board_has_those_who_finished_best_first(parlour):
         await parlour.club.people.remember(parlour.visitor(name))
         parlour.store.write_note(name, topic_of("omok", day), attempt)
     (board,) = boards_of(parlour.store, GAMES["omok"], day)
-    assert [name for name, _ in board.results] == ["Bo", "Ada"]
+    assert [name.split()[0] for name, _ in board.results] == ["Bo", "Ada"]
 
 
 @pytest.mark.parametrize("walks_out", [False, True])

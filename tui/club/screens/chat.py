@@ -13,7 +13,7 @@ from textual.content import Content
 from textual.widgets import Input
 
 from core.club.chat import MESSAGE_LIMIT, Chat, ChatLine
-from core.club.visitor import looks_like_another
+from core.club.visitor import marked
 from core.model.game import Refusal
 from core.model.text import folded, quoted
 from core.table.place import Place
@@ -86,9 +86,12 @@ class ChatBox(Vertical):
     def _line(self, remark: ChatLine) -> Content:
         session, speaker = self._session, remark.speaker
         color = "$primary" if speaker.owner == session.owner else "$secondary"
-        tag = speaker.tag if looks_like_another(speaker, session.club.people.here) else ""
-        aside = styled(remark.text, "$text-muted" if remark.for_watchers else "")
-        return Content.assemble((speaker.name, f"bold {color}"), (tag, "$text-muted"), ": ", aside)
+        tag = speaker.tag if session.club.people.needs_tag(speaker) else ""
+        office = " (moderator)" if speaker.is_moderator else marked("", speaker.is_bot)
+        loudness = "bold $warning" if remark.is_announcement else ""
+        said = styled(remark.text, "$text-muted" if remark.for_watchers else loudness)
+        who = Content.assemble((speaker.name, f"bold {color}"), (tag + office, "$text-muted"))
+        return Content.assemble(who, ": ", said)
 
     @on(Input.Submitted)
     async def _send(self, event: Input.Submitted) -> None:

@@ -22,6 +22,8 @@ from core.table.snapshot import Presence, Snapshot
 from tui.club.screens.chat import ChatBox
 from tui.club.screens.forms import RenameScreen, TermsScreen
 from tui.club.screens.hosted import club_updates, head_count, session_of
+from tui.club.screens.keys import KeysScreen
+from tui.club.screens.moderate import ModerateScreen
 from tui.club.screens.profile import ProfileScreen
 from tui.club.screens.standings import StandingsScreen
 from tui.drawing.boards.view import BoardView
@@ -146,6 +148,7 @@ def _person_row(visitor: Visitor, me: Visitor, width: int) -> Content:
     notes = (
         "you" if visitor is me else "",
         "guest" if visitor.is_guest else "",
+        "moderator" if visitor.is_moderator else "",
         "muted" if visitor.owner in me.muted else "",
         visitor.doing,
     )
@@ -196,6 +199,8 @@ class LobbyScreen(Page):
         ),
         bind("new", label="new table", help="Open a new table"),
         Binding("f", "pair", tooltip="Play whoever wants the same game"),
+        Binding("m", "moderate", "moderate", tooltip="Announce, ban, void a game, close the door"),
+        Binding("y", "keys", "your keys", tooltip="Your SSH keys: link another, or drop one"),
         bind("back", label="home", help="The home screen"),
     ]
 
@@ -275,6 +280,9 @@ class LobbyScreen(Page):
         self._preview.show(self._tables.chosen)
         self.refresh_bindings()
 
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "moderate" or self._me.is_moderator
+
     def key_labels(self) -> dict[str, str]:
         room, on_people = self._tables.chosen, self._people.has_focus
         way = _enter_action(room, self._me) if room and self._tables.has_focus else "open"
@@ -353,6 +361,13 @@ class LobbyScreen(Page):
 
     async def action_rename(self) -> None:
         await self.parlour.open(RenameScreen())
+
+    async def action_keys(self) -> None:
+        self._club.linking.keys_of(self._me)  # A guest is told why there are none.
+        await self.parlour.open(KeysScreen())
+
+    async def action_moderate(self) -> None:
+        await self.parlour.open(ModerateScreen())
 
     async def action_standings(self) -> None:
         await self.parlour.open(StandingsScreen())

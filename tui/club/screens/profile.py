@@ -1,16 +1,21 @@
 """One visitor: their ratings, their recent games, and what can be done about them."""
 
+from collections.abc import Awaitable, Callable
+from functools import partial
+
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal
 from textual.content import Content
 
 from core.catalog import GAMES
+from core.club.moderation import Moderator
 from core.model.text import counted
 from core.storage.store import StoredGame
 from core.table import contest
 from tui.club.screens.forms import TermsScreen
 from tui.club.screens.hosted import session_of
+from tui.club.screens.keys import code_in_words
 from tui.screens.page import Page
 from tui.widgets.bindings import bind
 from tui.widgets.form import Heading
@@ -35,6 +40,7 @@ class ProfileScreen(Page):
         session = session_of(self)
         self._club, self._me = session.club, session.visitor
         self._owner, self._their_name = owner, name
+        self._tag = self._club.tag_of(owner)
         self.name_it("Lobby", name)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -45,8 +51,12 @@ class ProfileScreen(Page):
             yield Paragraph(id="who")
             if self._owner != self.session.owner:
                 yield Horizontal(
-                    ActionLink("Challenge", "challenge"), ActionLink("Mute", "mute", id="mute")
+                    ActionLink("Challenge", "challenge"),
+                    ActionLink("Mute", "mute", id="mute"),
+                    *(_moderators_links() if self._me.is_moderator else ()),
                 )
+                if self._me.is_moderator:
+                    yield Paragraph(id="code")
             yield from (Heading("Ratings"), Paragraph(id="ratings"))
             yield from (Heading("Recent games with people"), Paragraph(id="recent"))
 
@@ -73,10 +83,20 @@ class ProfileScreen(Page):
     def redraw(self) -> None:
         windows = self._club.people.windows_of(self._owner)
         doing = (windows[0].doing or "here") if windows else "not here now"
-        about = styled(f" {self._club.tag_of(self._owner)}  {doing}", "$text-muted")
+        member = self._club.members[self._owner]
+        marks = {
+            "a guest": self._owner not in self._club.members,
+            "a bot": member.bot,
+            "a moderator": any(window.is_moderator for window in windows),
+            "banned": member.banned,
+        }
+        words = ", ".join([*filter(marks.get, marks), doing])
+        about = styled(f" {self._tag}  {words}", "$text-muted")
         self.query_one("#who", Paragraph).show(styled(self._their_name, "bold") + about)
         for link in self.query("#mute").results(ActionLink):
             link.show("Unmute" if self._owner in self._me.muted else "Mute")
+        for link in self.query("#ban").results(ActionLink):
+            link.show("Lift the ban" if member.banned else "Ban")
 
     async def action_challenge(self) -> None:
         await self.parlour.open(TermsScreen(rival=(self._owner, self._their_name)))
@@ -84,6 +104,33 @@ class ProfileScreen(Page):
     async def action_mute(self) -> None:
         await self._club.people.mute(self._me, self._owner, muted=self._owner not in self._me.muted)
         self.redraw()
+
+    async def action_kick(self) -> None:
+        await self.ask(f"Kick {self._their_name} {self._tag}?", partial(self._act, Moderator.kick))
+
+    async def action_ban(self) -> None:
+        if self._club.members.is_banned(self._owner):
+            await self._act(Moderator.unban)
+        else:
+            question = f"Ban {self._their_name} {self._tag}?"
+            await self.ask(question, partial(self._act, Moderator.ban))
+
+    async def action_link(self) -> None:
+        code = await Moderator(self._club, self._me).link(self._tag)
+        seconds = self._club.limits.moderators_code_seconds
+        self.query_one("#code", Paragraph).show(code_in_words(code, "have them", seconds))
+
+    async def _act(self, act: Callable[[Moderator, str], Awaitable[str]]) -> None:
+        self.notify(await act(Moderator(self._club, self._me), self._tag), markup=False)
+        self.redraw()
+
+
+def _moderators_links() -> list[ActionLink]:
+    return [
+        ActionLink("Kick", "kick"),
+        ActionLink("Ban", "ban", id="ban"),
+        ActionLink("Lost key", "link"),
+    ]
 
 
 def _game_line(entry: StoredGame) -> Content:

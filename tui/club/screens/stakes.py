@@ -5,8 +5,9 @@ from contextlib import suppress
 from textual import work
 from textual.content import Content
 
+from core.club.ratings import Standing
 from core.club.room import Room, goes_on
-from core.club.standings import ClubStore, Standing
+from core.club.standings import ClubStore
 from core.storage.database import StoreTrouble
 from core.storage.store import GUEST
 from core.table import contest
@@ -51,6 +52,10 @@ class Stakes(Paragraph):
         if len(owners) == 2 and not any(owner.startswith(GUEST) for owner in owners):
             points = await store.soon(store.head_to_head, owners[0], owners[1], game)
             score = f"Head to head {points[0]:g}-{points[1]:g}" if any(points) else ""
+        seated = zip(owners, filter(None, self._room.record.players), strict=False)
+        guests = [name for owner, name in seated if owner.startswith(GUEST)]
+        if guests and len(owners) == 2:
+            score = f"{guests[0]} is a guest" if len(guests) == 1 else "Both are guests"
         return lines(stakes, styled(score, "$text-muted"))
 
 

@@ -151,7 +151,10 @@ class Tournaments:
                 return tournament
             _require_unfinished(tournament)
             is_bot = self._members.is_bot(visitor.owner)
-            competitor = Competitor(visitor.owner, visitor.name, visitor.tag, is_bot)
+            tag = visitor.tag
+            while any(o.tag == tag and o.owner != visitor.owner for o in tournament.competitors):
+                tag += "+"  # Guests are numbered afresh after a restart.
+            competitor = Competitor(visitor.owner, visitor.name, tag, is_bot)
             _require_welcome(competitor, tournament)
             return await self._keep(tournament.with_competitor(competitor))
 

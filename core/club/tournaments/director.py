@@ -66,7 +66,7 @@ class Director:
         """Call before anyone is let in."""
         store = self._store
         for tournament in await store.soon(store.database.run, archive.read_all):
-            self.tournaments[tournament.name] = tournament
+            self.tournaments[tournament.name] = _without_guests(tournament)
             if tournament.state is TournamentState.PLAYING:
                 self.pauses[tournament.name] = time.monotonic() + self._pause_for(tournament)
         self._grace_ends = time.monotonic() + self._limits.restart_seconds
@@ -275,6 +275,14 @@ class Director:
     async def _release(self, room: TournamentRoom) -> None:
         await room.release()
         await self._rooms.close_if_empty(room)
+
+
+def _without_guests(tournament: Tournament) -> Tournament:
+    """None of them can come back after a restart."""
+    for each in tournament.active:
+        if each.owner.startswith(GUEST) and tournament.is_playing(each.owner):
+            tournament = tournament.without(each.owner)
+    return tournament
 
 
 def _ended(tournament: Tournament, encounter: Encounter, ending: Settlement) -> Tournament:

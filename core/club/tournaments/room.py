@@ -90,6 +90,7 @@ class TournamentRoom(Room):
         self._came: dict[str, float] = {}
         """When each owner first sat down."""
         self._away_since: dict[str, float] = {}
+        self._warned = ""
 
     @property
     def ending(self) -> Settlement | None:
@@ -146,8 +147,8 @@ class TournamentRoom(Room):
                 self._away_since.setdefault(owner, now)
         if not self._away_since:
             self._grace_ends = min(self._grace_ends, now)
-        if self.match.outcome is None and "declined" not in self.remark:
-            self.remark = self._warning()
+        if self.match.outcome is None and self.remark in ("", self._warned):
+            self.remark = self._warned = self._warning()
         super().publish()
         self._changes.announce()
 
@@ -189,7 +190,7 @@ class TournamentRoom(Room):
             return f"{name} has {limits.first_move_seconds:g} s for a first move."
         if self.presence(seat) is Presence.AWAY:
             return f"{name} has {limits.away_seconds:g} s to come back."
-        return ""
+        return "" if self.clock else f"Each move has {limits.slow_move_seconds:g} s."
 
     # The caller of these holds the lock.
 

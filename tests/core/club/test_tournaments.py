@@ -319,6 +319,16 @@ async def test_after_a_restart_a_game_waits_for_both_players(evening):
     assert first.snapshot.clock.running == 0 and len(first.snapshot.moves) == 2
 
 
+async def test_a_guest_is_gone_after_a_restart_and_another_has_a_tag_of_their_own(evening, parlour):
+    await evening.boot(round_pause_seconds=600)
+    await evening.begin("Ada bo")
+    assert not (await evening.sit("guest:bo"))[0].table.terms.rated
+    await evening.boot(round_pause_seconds=600)
+    await evening.desk.join(parlour.visitor("cy"), "cup")
+    await evening.until(lambda: evening.points["Ada"] == 1)
+    assert len({each.tag for each in evening.cup.competitors}) == 3
+
+
 async def test_it_ends_though_nobody_comes_back_after_a_restart(evening):
     await play(await evening.sit(*await evening.begin("Ada Bo Cy Di")), "3,3 2,3")
     await evening.boot(restart_seconds=SOON, away_seconds=0, first_move_seconds=0)

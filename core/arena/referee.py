@@ -73,6 +73,12 @@ class Referee:
         fault = self._fault(0, forfeits[0]) if forfeits else None
         return Answer(move, fault, _seconds_of(agents).get(0, 0))
 
+    async def warm_up(self, pairing: Pairing) -> None:
+        """Wait for the computer's engine, which is slow to load but is loaded only once."""
+        for seat, entrant in enumerate(pairing.entrants):
+            if isinstance(entrant.player, Computer):
+                await asyncio.wait([self._computers[seat].prepare(self._spec.name)])
+
     async def failure_to_start(self, pairing: Pairing) -> Fault | None:
         """Start a lone entrant, and play nothing."""
         async with self._table(pairing) as (_, forfeits):

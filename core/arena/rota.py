@@ -160,6 +160,7 @@ async def _take(
         if queue.stop().after <= index:
             return None
         await asyncio.sleep(_WAIT_SECONDS)  # That depends on what other referees are doing.
+    await referee.warm_up(pairing)
     began = time.monotonic()
     queue.note(pairing, await do(pairing, referee))
     return queue, pairing, time.monotonic() - began

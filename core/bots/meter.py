@@ -30,7 +30,7 @@ class Usage(NamedTuple):
         return is_slow or self.exceeds_processor(seconds)
 
 
-class Meter:
+class TimeMeter:
     """Call `start` as a question goes out, `look` every LOOK_SECONDS, and `stop` at the answer.
 
     Whatever the bot uses between a `stop` and a `start` is charged to the next question, so it

@@ -17,7 +17,7 @@ from core.bots.commands import require_file
 from core.bots.family import Family
 from core.bots.interface import BotInterface, PositionT
 from core.bots.limits import ONE_THREAD, Watchdog
-from core.bots.meter import CLOCK_FACTOR, GRACE_SECONDS, LOOK_SECONDS, Meter, Usage
+from core.bots.meter import CLOCK_FACTOR, GRACE_SECONDS, LOOK_SECONDS, TimeMeter, Usage
 from core.bots.own_files import hand_in_files, own_files
 from core.bots.relay import Relay
 from core.bots.workspace import Workspace
@@ -71,7 +71,7 @@ class BotAgent:
         self._workspace: Workspace | None = None
         self._child: Child | None = None
         self._watchdog: Watchdog | None = None
-        self._meter: Meter | None = None
+        self._meter: TimeMeter | None = None
         self.latest = Usage()
         """What its latest move took."""
         self.seconds = 0.0
@@ -150,7 +150,7 @@ class BotAgent:
                 self._log.write(hint)
         command = await asyncio.to_thread(language.command, workspace, megabytes)
         family = Family(tagged=bool(megabytes))
-        self._meter = Meter(family)
+        self._meter = TimeMeter(family)
         self._watchdog = Watchdog(family, megabytes, workspace.scratch) if megabytes else None
         environment = self._environment(workspace, is_limited=bool(megabytes)) | family.environment
         child = self._child = await Child.start(
@@ -201,7 +201,7 @@ class BotAgent:
             self.seconds += meter.usage.clock
         return timeout if reply is None or (is_marked and meter.usage.exceeds(seconds)) else reply
 
-    def _is_out_of_time(self, meter: Meter, seconds: float) -> bool:
+    def _is_out_of_time(self, meter: TimeMeter, seconds: float) -> bool:
         if self._conditions.core is None:
             return meter.elapsed > seconds + _STUCK_SECONDS
         return meter.usage.exceeds(seconds)

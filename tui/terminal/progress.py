@@ -15,8 +15,8 @@ from core.workers.waiting import as_finished
 
 Result = TypeVar("Result")
 
-_SETTLING_SECONDS = 3
-"""A guess at the time left is wild before this."""
+_SETTLING_SECONDS, _SETTLING_FRACTION = 3, 0.02
+"""A guess at the time left is wild before these."""
 _LINE_SECONDS = 30
 
 
@@ -40,7 +40,7 @@ class _Countdown:
             self._began = self._next_line = time.monotonic()
             return ""
         elapsed = time.monotonic() - self._began
-        if elapsed < _SETTLING_SECONDS or step.fraction >= 1:
+        if elapsed < _SETTLING_SECONDS or not _SETTLING_FRACTION <= step.fraction < 1:
             return ""
         return f"about {_roughly(elapsed / step.fraction - elapsed)} left"
 

@@ -1,7 +1,9 @@
 import asyncio
 from contextlib import closing
+from pathlib import Path
 from random import Random
 from types import SimpleNamespace
+from unittest.mock import AsyncMock
 
 import pytest
 
@@ -13,9 +15,9 @@ from core.arena.rota import Rota, Stop, spread
 from core.games.omok.rules import Omok
 from core.games.omok.spec import OMOK
 from core.model.match import Match
-from core.model.players import Computer
+from core.model.players import Bot
 
-ADA, BOB = (Entrant(name, Computer(1), "") for name in ("ada", "bob"))
+ADA, BOB = (Entrant(name, Bot(Path(name)), "") for name in ("ada", "bob"))
 START, LATE = Match.start(Omok()), Fault("timeout", "", "")
 
 
@@ -77,7 +79,7 @@ def test_the_forecast_allows_for_a_slow_bot_and_its_allowance(monkeypatch):
         clock.now += (seconds := 10 if ADA in pairing.entrants else 1)
         return Answer("", None, seconds)
 
-    in_turn = SimpleNamespace(each=lambda jobs: (asyncio.run(job(None)) for job in jobs))
+    in_turn = SimpleNamespace(each=lambda jobs: (asyncio.run(job(AsyncMock())) for job in jobs))
     plan = Rota({bot: questions(bot, 50) for bot in (ADA, BOB)}, {}, 100)
     totals = [clock.now / fraction for _, fraction in plan.run([ADA, BOB], do, in_turn)]
     assert totals[1:] == pytest.approx([150] * 59)

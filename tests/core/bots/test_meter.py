@@ -85,7 +85,7 @@ async def test_waiting_for_a_core_costs_nothing(marked):
 
 def test_a_machine_that_slept_costs_next_to_nothing(monkeypatch):
     monkeypatch.setattr(meter, "time", SimpleNamespace(monotonic=iter([0, 3600, 3600]).__next__))
-    idle = meter.Meter(SimpleNamespace(processor_seconds=lambda: 0, wants_a_core=lambda: False))
+    idle = meter.TimeMeter(SimpleNamespace(processor_seconds=lambda: 0, wants_a_core=lambda: False))
     idle.start()
     idle.look()
     assert idle.usage == (0, 0.1)

@@ -53,17 +53,25 @@ class Excerpt(NamedTuple):
         return list(enumerate(self.source.text.split("\n")[self.first - 1 : self.last], self.first))
 
 
+class _Runs(NamedTuple):
+    prints: Fingerprints
+    verbatim: Fingerprints
+    """Of the same runs, with their names."""
+    lines: NDArray[np.int32]
+    """Of each token."""
+
+
 class Fingerprinted:
     """Source files, with a fingerprint for the run that starts at each token."""
 
     def __init__(self, sources: Sequence[SourceFile]) -> None:
         self.sources = sources
         parts = [_fingerprints(source) for source in sources]
-        self.prints: Fingerprints = np.concatenate(
-            [np.zeros(0, np.uint64), *(it for it, _ in parts)]
-        )
-        self._lines = [lines for _, lines in parts]
-        self._starts = np.cumsum([0, *(len(prints) for prints, _ in parts)])
+        none = np.zeros(0, np.uint64)
+        self.prints = np.concatenate([none, *(part.prints for part in parts)])
+        self.verbatim = np.concatenate([none, *(part.verbatim for part in parts)])
+        self._lines = [part.lines for part in parts]
+        self._starts = np.cumsum([0, *(len(part.prints) for part in parts)])
 
     def excerpt(self, at: int) -> Excerpt:
         file = int(np.searchsorted(self._starts, at, "right")) - 1
@@ -110,10 +118,8 @@ class Comparison:
 def compare(programs: Sequence[Sequence[SourceFile]], starter: Sequence[SourceFile]) -> Comparison:
     """Each program is its source files, the main one first."""
     marked = [Fingerprinted(sources) for sources in programs]
-    distinct = [np.unique(each.prints) for each in marked]
-    given = np.concatenate([Fingerprinted(starter).prints, *_widely_shared(programs, distinct)])
-    given = np.unique(given)
-    own = [prints[~_within(given, prints)] for prints in distinct]
+    given = np.unique(np.concatenate([Fingerprinted(starter).prints, *_widely_shared(marked)]))
+    own = [np.unique(each.prints[~_within(given, each.prints)]) for each in marked]
     overlaps = sorted(_overlaps(own), key=lambda overlap: -overlap.share)
     return Comparison(marked, own, overlaps)
 
@@ -146,18 +152,27 @@ def _program_of(student: Student, languages: Sequence[Language]) -> list[SourceF
     return program
 
 
-def _widely_shared(
-    programs: Sequence[Sequence[SourceFile]], distinct: Sequence[Fingerprints]
-) -> Iterator[Fingerprints]:
-    """What too many of those who wrote in one language share is taken for the teacher's."""
+def _widely_shared(programs: Sequence[Fingerprinted]) -> Iterator[Fingerprints]:
+    """Runs that too many have for a ring of copiers, and so are an idiom or the teacher's.
+
+    A starter keeps its names, so fewer are enough if those are the same too.
+    """
     by_language = defaultdict(list)
-    for sources, prints in zip(programs, distinct, strict=True):
-        if sources:
-            by_language[sources[0].language.name].append(prints)
+    for each in programs:
+        if each.sources:
+            by_language[each.sources[0].language.name].append(each)
+    writers = sum(map(len, by_language.values()))
     for group in by_language.values():
-        prints, counts = np.unique(np.concatenate(group), return_counts=True)
-        largest_ring = max(3, min(len(group) // 2, 10 + len(group) // 10))
-        yield prints[counts > (2 if len(programs) == 3 else largest_ring)]
+        largest_ring = 10 + len(group) // 10
+        yield _held_by_over(largest_ring, [each.prints for each in group])
+        most = 2 if writers == 3 else max(3, min(len(group) // 2, largest_ring))
+        unchanged = _held_by_over(most, [each.verbatim for each in group])
+        yield from (each.prints[_within(unchanged, each.verbatim)] for each in group)
+
+
+def _held_by_over(most: int, programs: Sequence[Fingerprints]) -> Fingerprints:
+    prints, counts = np.unique(np.concatenate([*map(np.unique, programs)]), return_counts=True)
+    return prints[counts > most]
 
 
 def _within(ordered: Fingerprints, prints: Fingerprints) -> NDArray[np.bool_]:
@@ -189,23 +204,27 @@ def _continues(passage: Excerpt, run: Excerpt) -> bool:
     return run.source is passage.source and passage.first <= run.first <= passage.last + _GAP
 
 
-def _fingerprints(source: SourceFile) -> tuple[Fingerprints, NDArray[np.int32]]:
-    """Also returns the line of each token."""
-    codes, distances, lines = [], [], []
+def _fingerprints(source: SourceFile) -> _Runs:
+    tokens, distances = list(_tokens(source)), []
     last_use: dict[str, int] = {}
-    for at, (text, is_name, line) in enumerate(_tokens(source)):
-        codes.append(0 if is_name else zlib.crc32(text.encode(errors="replace")))
+    for at, (text, is_name, _) in enumerate(tokens):
         distances.append(at - last_use.get(text, at) if is_name else 0)
-        lines.append(line)
         last_use[text] = at
-    code, distance = np.array(codes, np.uint64), np.array(distances, np.uint64)
-    prints = np.zeros(max(len(codes) - RUN + 1, 0), np.uint64)
+    codes = np.array([zlib.crc32(text.encode()) for text, _, _ in tokens], np.uint64)
+    nameless = codes * np.array([not is_name for _, is_name, _ in tokens], np.uint64)
+    back = np.array(distances, np.uint64)
+    prints = verbatim = np.zeros(max(len(tokens) - RUN + 1, 0), np.uint64)
     for offset in range(RUN):
         window = slice(offset, offset + len(prints))
-        within_run = np.where(distance[window] <= offset, distance[window], np.uint64(0))
-        prints = (prints + code[window] + within_run) * _MIXER
-        prints ^= prints >> np.uint64(32)
-    return prints, np.array(lines, np.int32)
+        # A use before the run's start doesn't count, so a run is the same wherever it is moved.
+        prints = _mixed(prints + nameless[window] + back[window] * (back[window] <= offset))
+        verbatim = _mixed(verbatim + codes[window])
+    return _Runs(prints, verbatim, np.array([line for _, _, line in tokens], np.int32))
+
+
+def _mixed(hashes: Fingerprints) -> Fingerprints:
+    product = hashes * _MIXER
+    return product ^ (product >> np.uint64(32))
 
 
 def _tokens(source: SourceFile) -> Iterator[tuple[str, bool, int]]:

@@ -64,9 +64,11 @@ def test_a_starter_that_the_class_shares_does_not_count(size):
     assert not pairs([WINDOWS, WINDOWS, *(WINDOWS + own_work(it) for it in range(size - 2))])
 
 
-def test_a_ring_is_found_on_top_of_a_starter_that_the_class_shares():
-    ring = [disguised(WINDOWS + own_work(99), ".py", seed) for seed in range(6)]
-    found = pairs([*ring, *(WINDOWS + own_work(it) for it in range(8))])
+@pytest.mark.parametrize(("renames", "others"), [(False, 6), (True, 2)])
+def test_a_ring_is_found_on_top_of_a_starter_that_the_class_shares(renames, others):
+    work = own_work(99)
+    ring = [WINDOWS + (disguised(work, ".py", seed) if renames else work) for seed in range(6)]
+    found = pairs([*ring, *(WINDOWS + own_work(it) for it in range(others))])
     assert found == {(one, other) for other in range(6) for one in range(other)}
 
 

@@ -90,7 +90,7 @@ def tell_uploads(report: GradebookReport | None, out: Path) -> None:
     )
     if report.needs_override:
         say(
-            "Moodle can't read these dates, and would skip anyone graded before. Tick \"Allow"
+            "Moodle may misread the worksheet's dates, and skip anyone graded before. Tick \"Allow"
             ' updating records that have been modified more recently" as you upload.'
         )
     for kind, heading in _HEADINGS.items():

@@ -87,7 +87,7 @@ class Overlap(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Comparison:
+class ClassLikeness:
     programs: Sequence[Fingerprinted]
     own: Sequence[Fingerprints]
     """For each program, its distinct fingerprints without the starter's."""
@@ -115,18 +115,20 @@ class Comparison:
         return found
 
 
-def compare(programs: Sequence[Sequence[SourceFile]], starter: Sequence[SourceFile]) -> Comparison:
+def compare(
+    programs: Sequence[Sequence[SourceFile]], starter: Sequence[SourceFile]
+) -> ClassLikeness:
     """Each program is its source files, the main one first."""
     marked = [Fingerprinted(sources) for sources in programs]
     given = np.unique(np.concatenate([Fingerprinted(starter).prints, *_widely_shared(marked)]))
     own = [np.unique(each.prints[~_within(given, each.prints)]) for each in marked]
     overlaps = sorted(_overlaps(own), key=lambda overlap: -overlap.share)
-    return Comparison(marked, own, overlaps)
+    return ClassLikeness(marked, own, overlaps)
 
 
 def compare_class(
     students: Sequence[Student], languages: Sequence[Language], starter: Iterable[Path]
-) -> Comparison:
+) -> ClassLikeness:
     given = [
         SourceFile(path, language, read_source(path))
         for path in starter
@@ -223,7 +225,7 @@ def _fingerprints(source: SourceFile) -> _Runs:
 
 
 def _mixed(hashes: Fingerprints) -> Fingerprints:
-    product = hashes * _MIXER
+    product: Fingerprints = hashes * _MIXER
     return product ^ (product >> np.uint64(32))
 
 

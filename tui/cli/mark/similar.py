@@ -8,7 +8,7 @@ from pathlib import Path
 
 from core.arena.files import write_text
 from core.marking.folder import SIMILAR
-from core.marking.likeness import Comparison, Overlap, compare_class
+from core.marking.likeness import ClassLikeness, Overlap, compare_class
 from core.marking.scheme import Scheme
 from core.marking.students import Student
 from core.model.text import counted, listed
@@ -45,7 +45,7 @@ def tell_similar(students: Sequence[Student], out: Path | None) -> None:
     say(f"The hand-ins of {listed(names)} are each like another. {where} the lines, for you alone.")
 
 
-def _page(comparison: Comparison, students: Sequence[Student]) -> str:
+def _page(comparison: ClassLikeness, students: Sequence[Student]) -> str:
     """Ten copies of one program make 45 pairs, so lines are shown for each one's closest only."""
     closest: dict[int, Overlap] = {}
     for overlap in comparison.overlaps:

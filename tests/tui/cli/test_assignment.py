@@ -100,3 +100,11 @@ def test_a_strangers_assignment_runs_no_engine(parlour):
     write_files(Path("ada"), {"assignment.toml": settings, "bot.py": ""})
     with pytest.raises(Refusal, match="If you trust it, name it with --assignment"):
         parlour("check ada")
+
+
+def test_with_no_assignment_a_file_shows_its_game_and_a_load_error_is_told(parlour, compiled):
+    write_files(Path("work"), {"mine.py": "import nowhere\n" + LAST_PIECE})
+    status, verdict, told = parlour("check bot:work/mine.py --rows 2 --cols 2")
+    assert status == 1
+    assert "Found no assignment.toml" in told and "Chomp (2x2)" in told
+    assert "Mend this first. The bot didn't load." in verdict and "nowhere" in verdict

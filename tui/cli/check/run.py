@@ -13,7 +13,8 @@ from msgspec import structs
 
 from core.bots import confinement
 from core.bots.interface import BotInterface
-from core.bots.own_files import is_general, own_files
+from core.bots.own_files import is_bot, is_general, own_files
+from core.catalog import GAMES
 from core.files.text import decoded
 from core.marking.assignment import FILE_NAME, Assignment, found_from
 from core.marking.folder import holds_results
@@ -56,9 +57,11 @@ def scheme_for(
     bot: Path, flags: GameFlags, named: Path | None, seed: int, *, confined: bool
 ) -> Scheme:
     file = named or _assignment_near(bot)
-    if not named:
-        usual = f"There is no {FILE_NAME} beside it, so these are the usual settings:"
-        say(f"Found {file}, with these settings:" if file else usual)
+    if not file:
+        flags = replace(flags, game=flags.game or _game_of(bot))
+        say(f"Found no {FILE_NAME}. Unless you give --assignment FILE, the settings are:")
+    elif not named:
+        say(f"Found {file}, with these settings:")
     settings = settings_from(flags, file)
     if file:
         settings = _with_opponents_at_hand(settings, file, is_trusted=bool(named))
@@ -70,6 +73,13 @@ def scheme_for(
     # No seed gives the openings and positions that `mark --seed` draws from the same one.
     own_seed = Random(f"check {seed}").getrandbits(63)
     return replace(scheme_from(settings, file), seed=own_seed, confined=confined, round_robin=False)
+
+
+def _game_of(bot: Path) -> str | None:
+    for name, spec in GAMES.items():
+        if spec.programs and is_bot(bot, spec.programs().bots.language_of(bot)):
+            return name
+    return None
 
 
 def _assignment_near(bot: Path) -> Path | None:

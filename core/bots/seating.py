@@ -64,7 +64,7 @@ class BotAgent:
         self._name = bot.name
         self._path = Path(os.path.abspath(bot.path))  # noqa: PTH100 (A link must not be followed.)
         self._conditions = conditions
-        self._seconds = conditions.seconds or USUAL_SECONDS
+        self.move_seconds = conditions.seconds or USUAL_SECONDS
         self._loading = {"seed": 0 if interface.has_secret else conditions.seed}
         self._log = log
         self._has_warned = False
@@ -90,7 +90,7 @@ class BotAgent:
             return move
         await self.get_ready(position)
         async with self._interface.faults_forfeit(self._name, position, self.close):
-            answer = await self._ask(self._question(position), self._seconds, "move")
+            answer = await self._ask(self._question(position), self.move_seconds, "move")
             return interface.checked(self._name, answer, position, interface.advice)
 
     async def close(self) -> None:

@@ -56,6 +56,8 @@ class Limits:
     """For a bot's move without a clock, and for its return when it is away on its turn."""
     bot_patience_seconds: float = 120
     """How long a bot waits for an opponent who has left, or for a rematch."""
+    move_against_bot_seconds: float = 600
+    """How long it waits for a person's move without a clock."""
     bot_moves_per_second: float = 150
     """For all bots together."""
 

@@ -45,11 +45,12 @@ class Lobby:
             return await self._admit(visitor, await self.rooms.new(visitor, name, terms), seat)
 
     async def pair(self, visitor: Visitor, terms: Terms, seat: int) -> Place:
-        """With the first who is waiting for the same game. If nobody is, the visitor waits."""
+        """With the first person who is waiting for the same game. If none is, the visitor waits."""
         terms = terms.for_visitor(visitor)
         async with self.rooms.lock:
             for room in self.rooms.live:
                 is_welcome = visitor.muted.isdisjoint(room.slot.owners)
+                is_welcome = is_welcome and not any(map(self._people.is_bot, room.slot.owners))
                 if room.terms == terms and room.would_seat(visitor) and is_welcome:
                     return await self._admit(visitor, room)
             return await self._admit(visitor, await self.rooms.new(visitor, "", terms), seat)

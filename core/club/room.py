@@ -1,6 +1,7 @@
 """A table that visitors share, under a name."""
 
 import asyncio
+import math
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -62,9 +63,9 @@ class Room(Table):
         """Whether it stays live with nobody at it."""
         self._on_change = on_change
         self._leaver = ""
-        self._due: tuple[int, float] | None = None
-        """A revision, and the time by which a bot must have moved on from it."""
-        self._due_timer: asyncio.TimerHandle | None = None
+        self._hurried: tuple[int, float] | None = None
+        """A revision, and the seconds that were given for a move from it."""
+        self._overdue: asyncio.TimerHandle | None = None
         self._moves_on_arrival: dict[int, int] = {}
         """By seat: how many moves had been made when it was taken."""
         self._casual_for: int | None = None
@@ -200,31 +201,29 @@ class Room(Table):
 
     def hurry(self, seconds: float | None) -> None:
         """The player to move loses after so long. Saying so again doesn't put that off."""
-        if seconds is not None and self._due and self._due[0] == self.revision:
-            return
-        if self._due_timer:
-            self._due_timer.cancel()
-        self._due = self._due_timer = None
-        if seconds is not None:
-            due = self._due = self.revision, time.monotonic() + seconds
-            self._due_timer = asyncio.get_running_loop().call_later(
-                seconds, lambda: self.spawn(self._rule_overdue(due, seconds))
-            )
+        hurried = None if seconds is None else (self.revision, seconds)
+        if hurried != self._hurried:
+            if self._overdue:
+                self._overdue.cancel()
+            self._hurried, self._overdue = hurried, None
+            if hurried:
+                self._overdue = asyncio.get_running_loop().call_later(
+                    hurried[1], lambda: self.spawn(self._rule_overdue(hurried))
+                )
 
     def seconds_to_move(self) -> float:
         """What the clock and `hurry` leave the player to move."""
-        now = time.monotonic()
-        if self.clock:
-            return self.clock.left(self.match.position.turn, now)
-        return max(0, self._due[1] - now) if self._due else 0
+        seat, clock, overdue = self.match.position.turn, self.clock, self._overdue
+        left = overdue.when() - asyncio.get_running_loop().time() if overdue else math.inf
+        return max(0, min(left, clock.left(seat, time.monotonic()) if clock else math.inf))
 
-    async def _rule_overdue(self, due: tuple[int, float], seconds: float) -> None:
+    async def _rule_overdue(self, hurried: tuple[int, float]) -> None:
         async with self.lock:
-            if self._due == due:
-                seat = self.match.position.turn
+            if self._hurried == hurried:
+                seat, seconds = self.match.position.turn, hurried[1]
                 reason, what = "timeout", f"took more than {seconds:g} s to move"
                 if self.presence(seat) is Presence.AWAY:
-                    reason, what = "disconnect", "lost its line"
+                    reason, what = "disconnect", f"was away for {seconds:g} s"
                 outcome = Outcome(1 - seat, reason, f"{self.players[seat].name} {what}")
                 await self.change(self.match.ended(outcome))
 

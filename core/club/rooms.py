@@ -93,18 +93,26 @@ class Rooms:
     def on_change(self, room: Room) -> None:
         """A player who isn't at the table is told of each turn, once."""
         self._changes.announce()
-        room.hurry(self._limits.bot_move_seconds if self._is_held_up_by_bot(room) else None)
+        room.hurry(self._patience_at(room))
         if self._turns_told.setdefault(room, room.revision) != room.revision:
             self._turns_told[room] = room.revision
             if (owner := room.owner_to_move) and room.awaits(owner):
                 for window in self._people.windows_of(owner):
                     window.tell(f"It is your move against {room.awaited_by()}.")
 
-    def _is_held_up_by_bot(self, room: Room) -> bool:
-        """With no clock, or by its absence. A tournament has its own rules on absence."""
-        if not ((owner := room.owner_to_move) and self._people.is_bot(owner)):
-            return False
-        return not room.record.table.tournament if room.awaits(owner) else not room.clock
+    def _patience_at(self, room: Room) -> float | None:
+        """A bot plays one game at a time, so no move in a bot's game may take for ever."""
+        limits, is_bot = self._limits, self._people.is_bot
+        if not any(map(is_bot, room.slot.owners)) or not (mover := room.owner_to_move):
+            return None
+        is_away = room.awaits(mover)
+        if room.clock and not is_away:
+            return None
+        if room.record.table.tournament:  # It has rules of its own on absence, and for people.
+            return limits.bot_move_seconds if is_bot(mover) and not is_away else None
+        if is_bot(mover):
+            return limits.bot_move_seconds
+        return limits.bot_patience_seconds if is_away else limits.move_against_bot_seconds
 
     # Ending games, and closing rooms.
 

@@ -83,6 +83,8 @@ class QuickBot:
             elif line["type"] == "turn":
                 await asyncio.sleep(self.seconds)
                 wire.send("move", turn=line["turn"], move=self.choose(game, line))
+        if line and line["reason"] == "done":
+            self._latest = ""
         return line
 
     def choose(self, game, turn):

@@ -45,26 +45,30 @@ async def host_bot(
             channel.terminal.write(line.encoded().decode())
 
     def on_end() -> None:
+        visitor.cut_off = False  # No table is kept for a bot that was still waiting at it.
         if channel.ended == FLOODED:
             hosted.inbox.convict(FLOOD)
         is_final = channel.ended not in (CLOSING, "")
         hosted.part(Bye("refused" if is_final else "closing", channel.ended or "The line dropped."))
 
+    async def enroll() -> None:
+        await _require_bots_key(club, visitor)
+        for window in club.people.windows_of(visitor.owner):
+            if window.program and window is not visitor:
+                window.program.send_away(_REPLACED)
+        visitor.is_bot = True
+        if not club.members.is_bot(visitor.owner):
+            await club.members.update(visitor.owner, bot=True)
+            await club.tournaments.note_new_bot(visitor.owner)
+            send(Note(_MARKED))
+
     hosted = HostedBot(club, GAMES, visitor, wish, send)
     channel.on_end.append(on_end)
     channel.divert(hosted.inbox.feed)
     try:
-        is_new = await _require_bots_key(club, visitor)
+        await _require_bots_key(club, visitor)
         with admitted():
-            for window in club.people.windows_of(visitor.owner):
-                if window.program and window is not visitor:
-                    window.program.send_away(_REPLACED)
-            if is_new:
-                visitor.is_bot = True
-                await club.members.update(visitor.owner, bot=True)
-                await club.tournaments.note_new_bot(visitor.owner)
-                send(Note(_MARKED))
-            bye = await hosted.run()
+            bye = await hosted.run(enroll)
     except Refusal as refusal:
         bye = Bye("closing" if channel.ended == CLOSING else "refused", str(refusal))
     bye = Bye(bye.reason, printable(bye.text))
@@ -72,17 +76,16 @@ async def host_bot(
     return bye
 
 
-async def _require_bots_key(club: Club, visitor: Visitor) -> bool:
-    """Returns whether the key has yet to be marked. Whoever has opened the app is a person."""
+async def _require_bots_key(club: Club, visitor: Visitor) -> None:
+    """Whoever has opened the app is a person."""
     store, owner = club.store, visitor.owner
     if visitor.is_guest:
         raise Refusal(_NO_KEY)
     if club.members.is_bot(owner):
-        return False
+        return
     has_past = await store.soon(
         lambda: store.read_note(owner, PREFERENCES) or store.count(owner, kind=None)
     )
     is_here = any(not window.program for window in club.people.windows_of(owner))
     if has_past or is_here or visitor.is_moderator or len(club.members[owner].keys) > 1:
         raise Refusal(_PERSONS_KEY)
-    return True

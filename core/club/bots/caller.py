@@ -17,12 +17,12 @@ from core.bots.child import LineSplitter, cleaned
 from core.club.bots import lines
 from core.club.bots.contestant import Contestant
 from core.club.bots.lines import BotMove, BotWelcome, Bye, End, Note, Ready, Resign, Start, Turn
+from core.club.bots.stopwatch import Stopwatch
 from core.model.game import Refusal, Rules
 from core.model.match import Match
 from core.model.players import Forfeit
 from core.model.text import quoted
 from core.rate_limit import RateLimit
-from core.table.clock import Clock
 
 REDIAL_SECONDS = 300
 _PAUSES = (0.5, 1, 2, 4)
@@ -31,8 +31,9 @@ _SILENT_SECONDS = 4 * lines.PING_SECONDS
 _SECONDS_TO_HANG_UP = 2
 _LINES_AT_ONCE, _LINES_PER_SECOND = 500, 200
 _REMARKS_AT_ONCE, _REMARKS_PER_SECOND = 50, 1
-_FIRST_LAG, _LAG_WEIGHT = 0.1, 0.3
-_LEAST_SECONDS = 0.02
+_LINES_FOR_A_START = 50
+"""A line that may cost a new process counts as this many."""
+_SECONDS_FOR_A_TRACEBACK = 1
 
 
 class Audience(Protocol):
@@ -45,36 +46,6 @@ class Audience(Protocol):
     def failed(self, fault: Forfeit, match: Match | None) -> None: ...
 
     def ended(self, game: Start, end: End) -> None: ...
-
-
-class Stopwatch:
-    """Budgets a game's time, and learns what the line adds to each move."""
-
-    def __init__(self, game: Start, most: float | None) -> None:
-        self._clock, self._most = game.clock, most
-        self._lag = _FIRST_LAG
-        self._left = self._began = 0.0
-        self._expected: float | None = None
-
-    def start(self, seconds_left: float) -> None:
-        if self._expected is not None:
-            self._lag += _LAG_WEIGHT * (max(0, self._expected - seconds_left) - self._lag)
-        self._left, self._began, self._expected = seconds_left, time.monotonic(), None
-
-    def stop(self) -> None:
-        if self._clock:
-            self._expected = self._now_left + self._clock[1]
-
-    def budget(self) -> float | None:
-        """None leaves it to the program's own habit."""
-        if self._clock is None:
-            return self._most and min(self._most, self._now_left / 2)
-        share = Clock.fresh(self._now_left, self._clock[1]).budget(0, 0) - self._lag
-        return max(_LEAST_SECONDS, min(share, self._most or share))
-
-    @property
-    def _now_left(self) -> float:
-        return self._left - (time.monotonic() - self._began)
 
 
 class Caller:
@@ -95,6 +66,7 @@ class Caller:
         self._heard_at: float | None = None
         """When the host last spoke. It is None until it has."""
         self._thinking: asyncio.Task[None] | None = None
+        self._restarting: asyncio.Task[None] | None = None
         self._tasks: set[asyncio.Task[None]] = set()
         self._remarks = RateLimit(_REMARKS_AT_ONCE, _REMARKS_PER_SECOND)
         self._complaints: set[str] = set()
@@ -161,10 +133,12 @@ class Caller:
             line = _decoded(text)
             if isinstance(line, Bye):
                 return line
+            interrupts = isinstance(line, Turn) and self._thinking and not self._thinking.done()
+            is_costly = interrupts or isinstance(line, BotWelcome | Start)
             if line:
                 await self._hear(line)
             patience, self._heard_at = _SILENT_SECONDS, time.monotonic()
-            await asyncio.sleep(pace.spend(1))
+            await asyncio.sleep(pace.spend(_LINES_FOR_A_START if is_costly else 1))
         return None
 
     async def _hear(self, line: lines.FromHost) -> None:
@@ -178,7 +152,7 @@ class Caller:
             case Start() as game, _:
                 self._stop_thinking()
                 rules, self._latest_id = self._rules(game), game.id
-                self._game = game, rules, Stopwatch(game, self._seconds)
+                self._game = game, rules, Stopwatch(game.clock, self._seconds)
                 self._audience.began(game, rules)
                 if self._contestant.needs_opening_played(rules):
                     self._remark("Parlour plays this opening rule's moves, and then hands over.")
@@ -188,10 +162,13 @@ class Caller:
                 match = _replayed(rules, game, turn)
                 self._thinking = self._spawn(self._answer(turn, match, stopwatch))
             case End() as end, (game, rules, _) if end.id == game.id:
+                if self._thinking and end.reason == "timeout":
+                    await asyncio.wait([self._thinking], timeout=_SECONDS_FOR_A_TRACEBACK)
                 self._stop_thinking()
                 self._game = None
                 self._audience.ended(game, end)
-                self._spawn(self._contestant.start_afresh(rules))
+                if self._restarting is None or self._restarting.done():
+                    self._restarting = self._spawn(self._contestant.start_afresh(rules))
             case Note(text), _:
                 self._remark(text)
 
@@ -206,7 +183,7 @@ class Caller:
 
     async def _answer(self, turn: Turn, match: Match, stopwatch: Stopwatch) -> None:
         try:
-            move = await self._contestant.choose(match, stopwatch.budget)
+            move = await self._contestant.choose(match, stopwatch)
         except Forfeit as fault:
             self._audience.failed(fault, match)
             word = next((each for each in get_args(lines.Fault) if each == fault.reason), None)

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from core.bots.child import Log
-from core.bots.seating import Conditions, Programs, agent_for
+from core.bots.seating import BotAgent, Conditions, Programs, agent_for
+from core.club.bots.stopwatch import Stopwatch
 from core.engines import Engines
 from core.model.game import Refusal, Rules
 from core.model.match import Match
@@ -17,8 +18,6 @@ from core.workers.pool import EngineFailure, Pool, WorkerSettings
 from core.workers.thinking import Control, Limit
 
 _OPENING_LEVEL = Limit(level=3)
-_LONGEST_CLOCK = 24 * 3600
-"""The host keeps a bot's time, so it needs no limit here."""
 
 
 class Contestant:
@@ -57,8 +56,7 @@ class Contestant:
         is_computer = isinstance(self.player, Computer)
         return not is_computer and bool(self._programs(rules).cannot_play(rules))
 
-    async def choose(self, match: Match, budget: Callable[[], float | None]) -> str:
-        """`budget` gives the seconds to spend, as of the moment at which it is asked."""
+    async def choose(self, match: Match, stopwatch: Stopwatch) -> str:
         rules, view = match.rules, match.position
         if self.needs_opening_played(rules) and self._programs(rules).relay.choices(view):
             think = self.games[rules.name].think_uncompiled
@@ -68,7 +66,9 @@ class Contestant:
             self._match = self._plain(match)
             agent = self._agent or await self._get_ready(self._match)
             if isinstance(agent, Hurried):
-                agent.budget = budget()
+                agent.budget = stopwatch.budget()
+            elif isinstance(agent, BotAgent):  # Out of time, it tells where it was stuck.
+                agent.move_seconds = max(0, round(stopwatch.left, 1))
             return await agent.choose(self._match.position)
 
     async def close(self) -> None:
@@ -83,8 +83,7 @@ class Contestant:
             with suppress(EngineFailure):  # Its stand-in plays.
                 await asyncio.shield(self._engines.prepare(game))
         else:
-            seconds = _LONGEST_CLOCK if isinstance(player, Bot) else None
-            conditions = Conditions(seconds, new_seed(), confined=self._confined)
+            conditions = Conditions(seed=new_seed(), confined=self._confined)
             agent = agent_for(player, match.rules, self.games[game].programs, conditions, self._log)
         agent = self._agent = self._agent or agent
         await agent.get_ready(match.position)

@@ -6,7 +6,7 @@ halfway through a change to a table.
 
 import asyncio
 import time
-from collections.abc import AsyncIterable, Callable
+from collections.abc import AsyncIterable, Awaitable, Callable
 from contextlib import suppress
 from random import SystemRandom
 
@@ -65,6 +65,8 @@ class HostedBot:
 
     def consider(self, rules: Rules) -> None:
         name = self._visitor.name
+        if not self.inbox.ready:
+            raise Refusal(f"{name} is still getting ready.")
         if self._wish.tournament or self._wish.room:
             raise Refusal(f"{name} has come for other games, and takes no challenges.")
         self._wish.require_playable(rules, name)
@@ -85,10 +87,12 @@ class HostedBot:
 
     # Its stay.
 
-    async def run(self) -> Bye:
+    async def run(self, enroll: Callable[[], Awaitable[None]]) -> Bye:
+        """`enroll` is called once it has shown itself to be a bot, by saying that it is ready."""
         following = asyncio.create_task(self._follow(self._club.tournaments.changes))
         try:
             await self._greet()
+            await enroll()
             if self._wish.tournament:
                 return Bye("done", await self._compete())
             if self._wish.room:
@@ -228,6 +232,7 @@ class HostedBot:
             self._send(Note(str(refusal)))
             with suppress(Refusal):
                 room.decline(self._visitor)
+            await self._wait()
         else:
             await self._sit(place)
 
@@ -256,11 +261,12 @@ class HostedBot:
             while room.vacant_seat is not None:
                 await self._wait()
         game_id, seat = room.slot.id, min(place.seats)
-        if room.vacant_seat is None:
+        if room.is_under_way:
             self._untold = game_id
             self._send(_start(room, seat))
         while room.slot.id == game_id and room.is_under_way:
-            await (self._move if place.snapshot.my_turn else self._await_opponent)(place, room)
+            place.decline()
+            await (self._move(place, room) if place.snapshot.my_turn else self._wait())
         if room.vacant_seat is not None and not self._untold:
             return False
         if room.slot.id != game_id:
@@ -282,17 +288,19 @@ class HostedBot:
                 return False
             await self._wait()
         deadline = time.monotonic() + self._club.limits.bot_patience_seconds
+        has_asked = False
         while room.match.outcome:
             rival, is_due = 1 - min(place.seats), goes_on(room.record)
             is_here = room.presence(rival) is Presence.HERE
             if not is_due:
-                self._be(f"plays {self._wish.repertoire}")
                 if self._wish.room or self._challenge() or not is_here:
                     return False
+                self._be(f"plays {self._wish.repertoire}")
             is_late = time.monotonic() >= deadline
             if is_late and not room.owes_a_round:
                 return False
-            if room.offer == Offer(Ask.REMATCH, rival) or (is_due and (is_late or not room.offer)):
+            if room.offer == Offer(Ask.REMATCH, rival) or (is_due and (is_late or not has_asked)):
+                has_asked = True
                 try:
                     await self._make_space()
                     if room.match.outcome:
@@ -302,22 +310,6 @@ class HostedBot:
             if room.match.outcome:
                 await self._wait(deadline)
         return True
-
-    async def _await_opponent(self, place: Place, room: Room) -> None:
-        """A bot plays one game at a time, so an opponent can't keep it waiting for ever."""
-        revision, rival, limits = room.revision, 1 - min(place.seats), self._club.limits
-        presence = room.presence(rival)
-        seconds = limits.bot_patience_seconds
-        if presence is Presence.HERE:
-            seconds = limits.idle_seconds / 3
-        is_timed = room.record.table.tournament or (presence is Presence.HERE and room.clock)
-        deadline = None if is_timed else time.monotonic() + seconds
-        while (room.revision, room.presence(rival)) == (revision, presence):
-            if deadline and time.monotonic() >= deadline:
-                await room.abandon(rival, 0)
-                return
-            place.decline()
-            await self._wait(deadline)
 
     async def _move(self, place: Place, room: Room) -> None:
         revision, view, began = room.revision, place.snapshot.position, time.monotonic()

@@ -6,6 +6,7 @@ from textual.app import ComposeResult
 from core.catalog import GAMES
 from core.club.room import Terms
 from core.club.visitor import read_room
+from core.model.text import counted
 from core.storage.store import GUEST
 from core.table.clock import TimeControl
 from core.table.place import Place
@@ -32,9 +33,17 @@ class TermsScreen(FormScreen):
         self.name_it("Lobby", self._heading)
         self._room = TextRow("Room name", "", "For a friend's --room. Leave it empty for any.")
         self.game = self.session.preferences.last_game or next(iter(GAMES))
-        self._game = GameChoice(self.session, self.session.preferences.setup(self.game).rules)
+        rules = self.session.preferences.setup(self.game).rules
+        clock_help = "With none, a game can take days."
+        club = session_of(self).club
+        for window in club.people.windows_of(self._rival):
+            if window.program:
+                rules, self.game = window.program.rules, window.program.rules.name
+                minutes = counted(round(club.limits.move_against_bot_seconds / 60), "minute")
+                clock_help = f"With none, a bot waits {minutes} for each move."
+        self._game = GameChoice(self.session, rules)
         self._seat = ChoiceRow("You play", 0, (0, 1), seat_help, self._seat_name)
-        self._clock = clock_choice("", "With none, a game can take days.")
+        self._clock = clock_choice("", clock_help)
         with_guest = self._rival.startswith(GUEST) or session_of(self).visitor.is_guest
         stakes = (False,) if with_guest else (True, False)
         self._rated = ChoiceRow("Rated", stakes[0], stakes, "A game with a guest is never rated.")

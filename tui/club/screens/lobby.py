@@ -149,6 +149,7 @@ def _person_row(visitor: Visitor, me: Visitor, width: int) -> Content:
         "you" if visitor is me else "",
         "guest" if visitor.is_guest else "",
         "moderator" if visitor.is_moderator else "",
+        "bot" if visitor.is_bot else "",
         "muted" if visitor.owner in me.muted else "",
         visitor.doing,
     )

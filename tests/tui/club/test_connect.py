@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from core.club.bots.stopwatch import Stopwatch
-from tests.support.hosting import Server, wait_for
+from tests.support.hosting import Server
 from tests.support.programs import FIRST_EMPTY, heard_by, write_bot, write_brain
 from tests.support.terminal import PARLOUR
 
@@ -167,14 +167,14 @@ def test_a_person_challenges_a_bot_which_comes_back_after_a_restart(tmp_path):
         ada.press("enter")
         ada.until("Rex (bot)")
         ada.press("5,5", "enter")
-        wait_for(lambda: ada.read() is not ... and server.games()[0]["moves"] == ["5,5", "1,1"])
+        ada.until("1,1")
         server.kill()
         server.start()
         ada = server.visit("Ada", "resume")
         for column in range(6, 10):
             ada.until("Your move")
             ada.press(f"5,{column}", "enter")
-            ada.until(f"1,{column - 4}" if column < 9 else "five in a row")
+            ada.until(f"1,{column - 4}" if column < 9 else "Ada wins")
         assert rex.stdout.readline() == "Lost against Ada: five in a row\n"
         rex.terminate()
         assert rex.wait(90) == 130

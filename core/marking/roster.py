@@ -55,18 +55,12 @@ class _Upload(NamedTuple):
         if self.platform == "Moodle":
             return self.id and moodle_page(top.removesuffix(self.file))
         # Canvas takes the first two numbers between underscores for the student and the file.
-        name = (
-            self.name if self.name == f"anon_{self.id}" else f"{_unnumbered(self.name)}_{self.id}"
-        )
-        return self.attachment and f"{name}_{self.attachment}_{_FEEDBACK}"
+        name = re.sub(r"(^|_)(\d+)(?=_|$)", r"-\2", self.name)
+        return self.attachment and f"{name}_{self.id}_{self.attachment}_{_FEEDBACK}"
 
 
 def moodle_page(folder: str) -> str:
     return f"{folder}/{_FEEDBACK}"
-
-
-def _unnumbered(name: str) -> str:
-    return re.sub(r"(^|_)(\d+)(?=_|$)", r"-\2", name)
 
 
 def hand_ins(

@@ -52,13 +52,13 @@ def folder(name):
 def returned(tmp_path):
     """Everyone's mark is 62.5, and their page holds their name."""
 
-    def returned(book, hand_ins, column=None):
+    def returned(book, hand_ins, column=None, unmarked=0):
         write_files(tmp_path, {"book.csv": book, "c.zip": zipped(dict.fromkeys(hand_ins, bot()))})
         languages = OMOK.programs().bots.languages
         students, _ = read_class(Download(tmp_path / "c.zip"), tmp_path / "unpacked", languages)
         write_files(tmp_path, {f"students/{it.slug}.html": it.name for it in students})
         returns = Returns(read_gradebook(tmp_path / "book.csv", column), students)
-        report = returns.write(tmp_path, dict.fromkeys(students, 62.5))
+        report = returns.write(tmp_path, dict.fromkeys(students[unmarked:], 62.5))
         with ZipFile(tmp_path / "feedback.zip") as archive:
             pages = {name: archive.read(name).decode() for name in archive.namelist()}
         notices = {(it.kind, it.id or it.name) for it in report.notices}
@@ -132,6 +132,11 @@ def test_a_groups_number_is_not_taken_for_a_students_in_any_language(returned):
     assert list(pages) == ["Team 1_13_assignsubmission_file/feedback.html"]
     assert notices == {("kept", "12"), ("no_hand_in", "13"), ("no_page", "Standardgruppe")}
     assert report.needs_override
+
+
+def test_a_hand_in_that_could_not_be_marked_gets_no_zero(returned):
+    table, pages, notices, _ = returned(MOODLE, [folder("Bo Li_12")], unmarked=1)
+    assert (table, pages) == (cells(MOODLE), {}) and ("not_marked", "12") in notices
 
 
 def test_two_groups_of_one_name_get_nothing(returned):

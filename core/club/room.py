@@ -66,8 +66,8 @@ class Room(Table):
         self._hurried: tuple[int, float] | None = None
         """A revision, and the seconds that were given for a move from it."""
         self._overdue: asyncio.TimerHandle | None = None
-        self._moves_on_arrival: dict[int, int] = {}
-        """By seat: how many moves had been made when it was taken."""
+        self.on_show_until = 0.0
+        """Its board is on a projector until then, on the `time.monotonic` clock."""
         self._casual_for: int | None = None
         """The seat whose player turned a rated table into a casual one."""
         self._second_round: tuple[Slot, Record] | None = None
@@ -119,7 +119,6 @@ class Room(Table):
             self._set_rated(False)
         if self.slot.owners:
             self.challenged, self.remark = None, ""
-        self._moves_on_arrival[seat] = len(self.match.moves)
         await self.seat_person(seat, Person(marked(visitor.name, visitor.is_bot)), visitor.owner)
 
     def show_as_void(self) -> None:
@@ -131,9 +130,8 @@ class Room(Table):
         self.record = replace(self.record, table=structs.replace(self.record.table, rated=rated))
 
     def can_vacate(self, seat: int) -> bool:
-        """Whether its player is away, and nobody has moved since they sat down."""
-        has_begun = len(self.match.moves) != self._moves_on_arrival.get(seat, 0)
-        is_bound = has_begun or self.match.outcome or self.record.table.earlier
+        """Whether its player is away, and nobody has moved yet."""
+        is_bound = self.match.moves or self.match.outcome or self.record.table.earlier
         return self.presence(seat) is Presence.AWAY and not is_bound
 
     async def vacate(self, seat: int) -> None:
@@ -195,7 +193,7 @@ class Room(Table):
         return await self._store.save_soon(self.slot, first, self._second_round)
 
     def _next_game(self, ended: Record) -> tuple[Slot, Record]:
-        self._moves_on_arrival, self._casual_for = {}, None
+        self._casual_for = None
         stored, self._second_round = self._second_round, None
         return stored or super()._next_game(ended)
 

@@ -76,6 +76,7 @@ SSH_COMMANDS = [
     *(Command(words, SCREEN) for words in LAUNCHES),
     Command("resume", SCREEN),
     Command("lobby", SCREEN),
+    Command("watch", SCREEN),
     Command("learn", SCREEN),
     Command("practice omok", SCREEN),
     Command("puzzle omok", SCREEN),

@@ -26,7 +26,10 @@ from tui.club.screens.chat import ChatBox
 from tui.club.screens.front import FrontScreen
 from tui.club.screens.lobby import LobbyScreen
 from tui.club.screens.stakes import Stakes
+from tui.club.screens.tournament import TournamentScreen
+from tui.club.screens.watch import WatchScreen, subject_named
 from tui.club.session import VisitorSession
+from tui.club.usher import Usher
 from tui.screens.learn.menu import screen_for
 from tui.screens.play.game import GameScreen
 from tui.ssh.terminal import RemoteDriver, RemoteTerminal
@@ -57,13 +60,17 @@ class VisitorApp(ParlourApp):
         driver = cast(type[Driver], partial(RemoteDriver, terminal))
         super().__init__(session, inputs, lambda _: self._obey(command), driver)
         self._terminal, self._motd = terminal, motd
+        self._only_watches, self._usher = command.name == "watch", Usher(self, session)
 
     async def _obey(self, command: SshCommand) -> None:
-        lobby, visitor = self.session.club.lobby, self.session.visitor
+        club, visitor = self.session.club, self.session.visitor
+        if self._only_watches:  # A whole hall may see it, so it shows none of this key's own news.
+            await self.go(WatchScreen(await subject_named(club, visitor, command.room)))
+            return
         visitor.hear = partial(self.call_later, self._show_announcement)
         if (game := command.game) and command.room:
             terms = Terms(game.rules, game.clock, rated=not command.casual)
-            place = await lobby.enter(visitor, command.room, terms)
+            place = await club.lobby.enter(visitor, command.room, terms)
             await self.show_table(place)
             if notice := _room_notice(place, terms):
                 self.session.warnings.append(notice)
@@ -75,12 +82,19 @@ class VisitorApp(ParlourApp):
             await self.go(screen_for(command.request))
         elif command.studied:
             await self.go(self.analysis(empty_board(command.studied)))
+        elif command.tournament:
+            await self.session.enter_tournament(command.tournament)
+            await self.go(TournamentScreen(command.tournament))
+            await self._usher.seat()
+        elif self._usher.game:
+            await self._usher.seat()
         elif command.name == "resume":
             await self.resume(await self.session.unfinished())
         else:
             await (self.action_lobby() if command.name == "lobby" else self.go_home())
         visitor.tell = self._tell
         visitor.mention = partial(self.call_later, self.notify, markup=False)
+        self.run_worker(self._usher.keep_watch())
         await self._greet()
 
     # News.
@@ -115,6 +129,8 @@ class VisitorApp(ParlourApp):
     # Keys.
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action in ("lobby", "palette"):
+            return not self._only_watches
         return action != "chat" or self.screen.has_class("-with-chat")
 
     def action_chat(self) -> None:
@@ -126,10 +142,19 @@ class VisitorApp(ParlourApp):
 
     # Moving between screens.
 
-    async def go(self, screen: Screen[None]) -> None:
-        self.session.visitor.doing = _doing(screen)
-        self.session.club.changes.announce()
-        await super().go(screen)
+    async def open(self, screen: Screen[None]) -> None:
+        await super().open(screen)
+        self._say_what_they_do()
+
+    async def _close_screen(self) -> None:
+        await super()._close_screen()
+        self._say_what_they_do()
+
+    def _say_what_they_do(self) -> None:
+        doing = next(filter(None, map(_doing, self.screen_stack[::-1])), "")
+        if doing != self.session.visitor.doing:
+            self.session.visitor.doing = doing
+            self.session.club.changes.announce()
 
     async def go_home(self) -> None:
         session = self.session
@@ -137,7 +162,11 @@ class VisitorApp(ParlourApp):
         await self.go(FrontScreen(await session.club.lobby.latest(session.visitor)))
 
     async def back(self) -> None:
-        if isinstance(self.page, GameScreen) and self.page.snapshot.by_agreement:
+        page, is_last = self.page, len(self.screen_stack) <= 2
+        is_shared = isinstance(page, GameScreen) and page.snapshot.by_agreement
+        if is_last and isinstance(page, GameScreen) and page.snapshot.tournament:
+            await self.go(TournamentScreen(page.snapshot.tournament))
+        elif is_last and (is_shared or isinstance(page, TournamentScreen)):
             await self.action_lobby()
         else:
             await super().back()
@@ -164,6 +193,8 @@ class VisitorApp(ParlourApp):
 
     async def take(self, event: Message) -> None:
         """Cuts pastes short, and delays input that goes over this visitor's rate limit."""
+        if await self._usher.takes(event):
+            return
         if isinstance(event, Pasted):
             if self.page and self.page.TAKES_RECORDS:
                 self._terminal.effort.spend(event.size / _USUAL_PASTE_BYTES)
@@ -189,6 +220,10 @@ def _room_notice(place: Place, asked: Terms) -> str:
 
 
 def _doing(screen: Screen[None]) -> str:
+    if isinstance(screen, WatchScreen):
+        return (
+            f"at {screen.tournament_name}" if isinstance(screen, TournamentScreen) else "watching"
+        )
     if not isinstance(screen, GameScreen):
         return ""
     return f"{'playing' if screen.snapshot.seats else 'watching'} {screen.game.title()}"

@@ -35,6 +35,7 @@ NOT_PLAIN = "A game in a room needs the full screen, so leave out --plain."
 _FOR_EVERY_GAME = ("--seed", "--ascii", "--graphics", "--plain")
 _ARGUMENTS = {
     "top": ["[GAME]"],
+    "watch": ["[ROOM|TOURNAMENT]"],
     "analyze": ["GAME", "[its options]"],
     "learn": ["[GAME]"],
     "practice": ["GAME"],
@@ -107,11 +108,20 @@ def _analyze(
 
 
 def _join(
-    name: Annotated[str, typer.Argument()], ascii: Ascii = False, graphics: GraphicsFlag = None
+    name: Annotated[str, typer.Argument()],
+    ascii: Ascii = False,
+    graphics: GraphicsFlag = None,
+    plain: Plain = False,
 ) -> SshCommand:
     name = read_tournament_name(name)
     errand = tournament_commands.sign_up(name)
-    return SshCommand("tournament", ascii, graphics, errand=errand, tournament=name)
+    return SshCommand("tournament", ascii, graphics, plain, errand=errand, tournament=name)
+
+
+def _watch(
+    name: Annotated[str, typer.Argument()] = "", ascii: Ascii = False, graphics: GraphicsFlag = None
+) -> SshCommand:
+    return SshCommand("watch", ascii, graphics, room=name)
 
 
 @with_game_flags
@@ -137,6 +147,7 @@ def _room_flags(
 _OWN_COMMANDS: dict[str, Callable[..., SshCommand | Errand | learning.Asked]] = {
     "resume": _resume,
     "lobby": _lobby,
+    "watch": _watch,
     "learn": learning.learn,
     "practice": learning.practice,
     "puzzle": learning.puzzle,

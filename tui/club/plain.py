@@ -7,6 +7,7 @@ from textual.message import Message
 
 from core.model.game import Refusal
 from tui.club.commands import NOT_PLAIN, SshCommand
+from tui.club.plain_tournament import PlainTournament
 from tui.club.session import VisitorSession
 from tui.drawing.canvas import glyphs
 from tui.plain.console import Console
@@ -51,11 +52,17 @@ class VisitorsConsole(Console):
 
 
 async def play_plain(session: VisitorSession, command: SshCommand, console: Console) -> None:
+    if command.tournament:
+        await PlainTournament(session, command.tournament, console).play()
+        return
     if command.request:
         await by_line(session, command.request, console)
         return
     if game := command.game:
         record, slot = await session.open_game(game, session.visitor.name)
+    elif room := session.club.tournaments.game_of(session.owner):
+        await PlainTournament(session, room.record.table.tournament, console).play()
+        return
     elif (entry := await session.unfinished()).summary.table.room:
         raise Refusal(NOT_PLAIN)
     else:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from core.club.club import Club
+from core.club.tournaments.tournament import TournamentState
 from core.club.visitor import Visitor, read_name, require_hostable
 from core.engines import Engines
 from core.model.game import Refusal
@@ -77,6 +78,12 @@ class VisitorSession(Session):
             return entry
         why = " Without an SSH key, each visit starts afresh." if self.visitor.is_guest else ""
         raise Refusal(f"You have no unfinished game.{why}")
+
+    async def enter_tournament(self, name: str) -> None:
+        """One of its players who comes after the end is let in, to see how it ended."""
+        tournament = self.club.tournaments.named(name)
+        if not (tournament.state is TournamentState.FINISHED and tournament.competitor(self.owner)):
+            await self.club.tournaments.join(self.visitor, name)
 
     async def rename(self, typed: str) -> None:
         """The remembered games take the new name too."""

@@ -134,7 +134,7 @@ def show(name: Word, as_json: Json = False) -> Errand:
         tournament = club.tournaments.named(name)
         if as_json:
             return [json.dumps(_to_json(tournament))]
-        lines = [*_heading(club, tournament), *_standings(tournament)]
+        lines = [*_heading(club, tournament), *standings_lines(tournament)]
         for number in range(1, len(tournament.rounds) + 1):
             lines += _round(tournament, number)
         return lines
@@ -220,7 +220,7 @@ def _labels(tournament: Tournament) -> dict[str, str]:
     }
 
 
-def _standings(tournament: Tournament) -> list[str]:
+def standings_lines(tournament: Tournament) -> list[str]:
     """Names come last, so that wide letters don't push the columns out."""
     labels = _labels(tournament)
     if tournament.state is TournamentState.OPEN:

@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 
 from core.club.club import Club
 from core.club.fair_share import Lanes
@@ -28,6 +29,7 @@ from tui.ssh.channel import Channel
 _NEEDS_TERMINAL = "Parlour needs a terminal. Connect with ssh -t."
 _DUMB = "Your TERM is dumb, so there is no full screen. Name a game, with no room, as in: omok"
 _DROPPED = "The line dropped."
+_DUMB_WATCHER = "Your TERM is dumb, so there is no screen to watch. Try: tournament show NAME"
 _CRASHED = "Sorry, Parlour crashed."
 _log = logging.getLogger(__name__)
 
@@ -114,13 +116,19 @@ class Visit:
             began = time.monotonic()
             try:
                 if channel.ended is None:
-                    channel.end_when_idle(self._club.limits.idle_seconds)
+                    is_excused = partial(self._may_be_idle, command)
+                    channel.end_when_idle(self._club.limits.idle_seconds, is_excused)
                     await (self._narrate if command.plain else self._show)(session, command)
             finally:
                 await session.end()
                 why = "" if channel.ended is None else f": {channel.ended or 'the line dropped'}"
                 _log.info("%s leaves after %.0f s%s", self, time.monotonic() - began, why)
         return [*session.farewell, self._with_saved_note(channel.ended) if channel.ended else ""]
+
+    def _may_be_idle(self, command: SshCommand) -> bool:
+        """A projector needs no key, and nor does a player who waits for a tournament's game."""
+        owner, tournaments = self._visitor.owner, self._club.tournaments.all
+        return command.name == "watch" or any(each.is_playing(owner) for each in tournaments)
 
     async def _show(self, session: VisitorSession, command: SshCommand) -> None:
         channel = self._channel
@@ -151,6 +159,8 @@ class Visit:
 
 
 def _line_by_line(command: SshCommand) -> SshCommand:
-    if command.room or command.name in ("", "lobby", "analyze", "tournament"):
+    if command.name == "watch":
+        raise Refusal(_DUMB_WATCHER)
+    if command.room or command.name in ("", "lobby", "analyze"):
         raise Refusal(_DUMB)
     return replace(command, plain=True)

@@ -60,6 +60,8 @@ class PlainGame:
     async def _leave(self) -> None:
         if await self._place.table.save():
             self._say("The game was not saved.")
+        elif name := self._place.snapshot.tournament:
+            self._say(f"Your clock runs on. To come back at once: tournament join {name}")
         elif self._is_remote:
             self._say("Saved. Leaving ends the connection, which forfeits the game.")
         elif self._session.owner == HOME:

@@ -101,9 +101,12 @@ class Channel(SSHServerSession[bytes]):
             if self._app:
                 self._app.exit()
 
-    def end_when_idle(self, seconds: float) -> None:
+    def end_when_idle(self, seconds: float, is_excused: Callable[[], bool]) -> None:
+        if is_excused():
+            self._last_key = time.monotonic()
         if (left := self._last_key + seconds - time.monotonic()) > 0:
-            self._idle = self._loop.call_later(left, self.end_when_idle, seconds)
+            wait = min(left, seconds / 2)
+            self._idle = self._loop.call_later(wait, self.end_when_idle, seconds, is_excused)
         else:
             minutes = counted(max(1, round(seconds / 60)), "minute")
             self.end(f"You were idle for {minutes}, so goodbye for now.")

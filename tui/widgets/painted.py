@@ -29,6 +29,8 @@ class Painted(Widget):
     """
 
     HOLDS_PICTURES = True
+    difference = staticmethod(changes)
+    """A widget whose canvases are shared, and never painted over, may cache it."""
 
     def __init__(self, painter: Painter, **names: Any) -> None:
         super().__init__(**names)
@@ -55,7 +57,7 @@ class Painted(Widget):
         if self._painted_for == (self.outer_size, self.look) and self._is_in_full_view():
             old, self.canvas = self.canvas, self._painter(*self.outer_size, self.look)
             if _outline(old.picture) == _outline(self.canvas.picture):
-                return changes(old, self.canvas, *self.region.offset, self.look.terminal)
+                return self.difference(old, self.canvas, *self.region.offset, self.look.terminal)
         self._painted_for = None
         self.refresh()
         return ""

@@ -6,6 +6,7 @@ from core.model.game import Outcome
 from core.model.players import Computer, Person, Player
 from core.model.remark import YOU, Remark, Seat, Words, say, spaced
 from core.progress.ladder import OPPONENTS
+from core.table.contest import CALLED_OFF
 
 ENGINE_FAILED = "The engine failed. `parlour doctor` may say why."
 _WAYS_TO_LOSE = {"resigned": "resigned", "abandoned": "left"}
@@ -38,7 +39,7 @@ def addressing(seat: int | None, names: tuple[str, str]) -> tuple[str, str]:
 
 def headline(outcome: Outcome) -> Remark:
     if outcome.winner is None:
-        return say("A draw")
+        return say("No result" if outcome.reason == CALLED_OFF else "A draw")
     return say("{}", Seat(outcome.winner, verb="win", capital=True))
 
 

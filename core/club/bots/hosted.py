@@ -340,7 +340,7 @@ class HostedBot:
     async def _keep_pace(self, place: Place, room: Room, began: float) -> None:
         """Bots could fill the host's time with moves, and nobody could follow those."""
         waits = [self._pace.spend(1), self._club.bots_pace.spend(1)]
-        if place.snapshot.watchers:
+        if place.snapshot.watchers or room.on_show_until > began:
             waits.append(began + _WATCHED_MOVE_SECONDS - time.monotonic())
         if max(waits) > 0:
             await room.hold(max(waits))

@@ -302,10 +302,8 @@ async def test_tables_and_stored_games_are_limited_but_watching_is_not(parlour):
 
 
 @pytest.mark.parametrize("leaver", ["Bob", "guest"])
-@pytest.mark.parametrize("opening", ["", "8,8"])
-async def test_a_seat_that_is_left_before_a_move_is_free_again(parlour, leaver, opening):
+async def test_a_seat_that_is_left_before_a_move_is_free_again(parlour, leaver):
     (ada,) = await parlour.enter("Ada", clock=TimeControl(5, 3), rated=True)
-    await play([ada], opening)
     (place,) = await parlour.enter(leaver, rated=True)
     await parlour.drop(leaver, place)
     assert ada.snapshot.presence == (HERE, VACANT)

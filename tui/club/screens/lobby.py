@@ -14,11 +14,15 @@ from textual.content import Content
 
 from core.catalog import GAMES
 from core.club.room import Room
+from core.club.tournaments.desk import Tournaments
+from core.club.tournaments.tournament import Tournament, TournamentState
 from core.club.visitor import Visitor
 from core.model.game import Refusal
 from core.model.remark import Reader
+from core.model.text import counted
 from core.storage.database import StoreTrouble
 from core.table.snapshot import Presence, Snapshot
+from tui.club import tournament_words
 from tui.club.screens.chat import ChatBox
 from tui.club.screens.forms import RenameScreen, TermsScreen
 from tui.club.screens.hosted import club_updates, head_count, session_of
@@ -26,8 +30,12 @@ from tui.club.screens.keys import KeysScreen
 from tui.club.screens.moderate import ModerateScreen
 from tui.club.screens.profile import ProfileScreen
 from tui.club.screens.standings import StandingsScreen
-from tui.drawing.boards.view import BoardView
+from tui.club.screens.tournament import NewTournamentScreen, TournamentScreen
+from tui.club.wall import standings
+from tui.club.wall.feed import Crosstable, feed_of
+from tui.drawing.boards.view import BoardView, centered
 from tui.drawing.canvas import Canvas
+from tui.drawing.shapes import STAR
 from tui.drawing.theme import Look
 from tui.screens.page import Page
 from tui.session import Session
@@ -42,6 +50,7 @@ Item = TypeVar("Item")
 
 _ENTER_ACTIONS = ("accept", "your move", "return", "join", "watch")
 """What Enter would do at a table, in the order in which the tables are listed."""
+_PAST_TOURNAMENTS = 5
 
 
 class LobbyList(Menu, Generic[Item]):
@@ -62,7 +71,7 @@ class LobbyList(Menu, Generic[Item]):
     def show_items(self, rows: Mapping[Item, Content], if_none: Content | None = None) -> bool:
         """Returns whether the chosen item is still there."""
         chosen, self.items = self.chosen, list(rows)
-        at = next((n for n, item in enumerate(self.items) if item is chosen), None)
+        at = next((n for n, item in enumerate(self.items) if item == chosen), None)
         self.show([*rows.values()] or [if_none or Content()], (at or 0) if rows else None)
         return at is not None
 
@@ -83,16 +92,20 @@ class Preview(Painted):
     def __init__(self, session: Session) -> None:
         super().__init__(self._paint)
         self._session = session
-        self._room: Room | None = None
+        self._shown: Room | Crosstable | None = None
 
-    def show(self, room: Room | None) -> None:
-        self._room = room
+    def show(self, shown: Room | Crosstable | None) -> None:
+        self._shown = shown
         self.redraw()
 
     def _paint(self, width: int, height: int, look: Look) -> Canvas:
-        if self._room is None:
+        if (shown := self._shown) is None:
             return self._session.ui(list(GAMES)[-1]).picture(width, height, look)
-        seen = self._room.snapshot(frozenset())
+        if isinstance(shown, Crosstable):
+            sheet = standings.sheet_for(shown, width, height)
+            listed = standings.paint(shown, sheet, 0, self._session.owner, height, look)
+            return centered(listed, width, height, look)
+        seen = shown.snapshot(frozenset())
         view_of, position = self._session.ui(seen.rules.name).view, cast(Hashable, seen.position)
         return _board(view_of, position, width, height, look)
 
@@ -134,6 +147,17 @@ def _table_row(room: Room, way: str, width: int) -> Content:
     return lines(
         spread(styled(f" {who}", "bold"), Content(way), width),
         spread(Content(details), progress, width),
+    )
+
+
+def _tournament_row(desk: Tournaments, tournament: Tournament, owner: str, width: int) -> Content:
+    note = "you are in" if tournament.is_playing(owner) else "tournament"
+    field = counted(len(tournament.competitors), "player")
+    about = " " + " · ".join((field, *tournament_words.terms(desk, tournament)))
+    stage = Content(tournament_words.stage(tournament))
+    return lines(
+        spread(styled(f" {STAR} {tournament.name}", "bold"), Content(note), width),
+        spread(Content(first_details(about, width - stage.cell_length - 1)), stage, width),
     )
 
 
@@ -199,6 +223,7 @@ class LobbyScreen(Page):
             "c", "challenge", "challenge", tooltip="Challenge the chosen person", id="challenge"
         ),
         bind("new", label="new table", help="Open a new table"),
+        Binding("t", "tournament", tooltip="Make a tournament"),
         Binding("f", "pair", tooltip="Play whoever wants the same game"),
         Binding("m", "moderate", "moderate", tooltip="Announce, ban, void a game, close the door"),
         Binding("y", "keys", "your keys", tooltip="Your SSH keys: link another, or drop one"),
@@ -214,8 +239,10 @@ class LobbyScreen(Page):
             ActionLink("Change name", "rename"),
             ActionLink("Quick game", "pair"),
             ActionLink("Standings", "standings"),
+            ActionLink("New tournament", "tournament"),
         ]
-        self._tables = LobbyList[Room]("Tables")
+        self._tables = LobbyList[Room | str]("Tables")
+        """A tournament is listed by its name."""
         self._people = LobbyList[Visitor]("Here")
         self._preview = Preview(self.session)
         self._own_tables: list[Room] = []
@@ -257,12 +284,8 @@ class LobbyScreen(Page):
 
     def redraw(self) -> None:
         me, tables, people = self._me, self._tables, self._people
-        rooms = {
-            room.slot.id: room for room in (*self._own_tables, *self._club.rooms.live)
-        }.values()
-        in_order = sorted(rooms, key=lambda room: _ENTER_ACTIONS.index(_enter_action(room, me)))
         width = tables.size.width - 1
-        rows = {room: _table_row(room, _enter_action(room, me), width) for room in in_order}
+        rows = self._table_rows(width)
         others = {each.owner: each for each in self._club.people.here if each.owner != me.owner}
         everyone = {each: _person_row(each, me, width) for each in (me, *others.values())}
         none = Content(" None yet. Open the first one.")
@@ -275,17 +298,44 @@ class LobbyScreen(Page):
         for chat in self.query(ChatBox):
             chat.redraw()
 
+    def _table_rows(self, width: int) -> dict[Room | str, Content]:
+        """What waits for this visitor, then tournaments, the other tables, and past tournaments.
+
+        Other people's games in a tournament are on its own screen.
+        """
+        me, desk = self._me, self._club.tournaments
+        rooms = {room.slot.id: room for room in (*self._own_tables, *self._club.rooms.live)}
+        ranked: list[tuple[float, Room | str, Content]] = [
+            (_ENTER_ACTIONS.index(way), room, _table_row(room, way, width))
+            for room in rooms.values()
+            if me.owner in room.slot.owners or not room.record.table.tournament
+            for way in [_enter_action(room, me)]
+        ]
+        past = [each for each in desk.all if each.state is TournamentState.FINISHED]
+        for each in desk.all[: len(desk.all) - len(past[_PAST_TOURNAMENTS:])]:
+            is_past = each.state is TournamentState.FINISHED
+            rank = len(_ENTER_ACTIONS) if is_past else _ENTER_ACTIONS.index("join") - 0.5
+            ranked.append((rank, each.name, _tournament_row(desk, each, me.owner, width)))
+        return {item: row for _, item, row in sorted(ranked, key=lambda each: each[0])}
+
     @on(LobbyList.OptionHighlighted)
     def _show_preview(self) -> None:
-        self.query_one("#caption", Paragraph).show(_caption(self._tables.chosen))
-        self._preview.show(self._tables.chosen)
+        chosen, desk = self._tables.chosen, self._club.tournaments
+        caption, room = self.query_one("#caption", Paragraph), self._chosen_room
+        if tournament := isinstance(chosen, str) and desk.find(chosen):
+            news = tournament_words.what_next(desk, tournament, counting=False)
+            caption.show(lines(styled(tournament.name, "bold"), news))
+            self._preview.show(feed_of(self._club).crosstable(tournament))
+        else:
+            caption.show(_caption(room))
+            self._preview.show(room)
         self.refresh_bindings()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "moderate" or self._me.is_moderator
 
     def key_labels(self) -> dict[str, str]:
-        room, on_people = self._tables.chosen, self._people.has_focus
+        room, on_people = self._chosen_room, self._people.has_focus
         way = _enter_action(room, self._me) if room and self._tables.has_focus else "open"
         return {
             "play": "profile" if on_people else "play" if way == "your move" else way,
@@ -329,10 +379,14 @@ class LobbyScreen(Page):
         await self.run_action("join")
 
     @property
+    def _chosen_room(self) -> Room | None:
+        return chosen if isinstance(chosen := self._tables.chosen, Room) else None
+
+    @property
     def _room(self) -> Room:
-        if self._tables.chosen is None:
+        if self._chosen_room is None:
             raise Refusal("Choose a table first.")
-        return self._tables.chosen
+        return self._chosen_room
 
     @property
     def _rival(self) -> Visitor | None:
@@ -340,6 +394,9 @@ class LobbyScreen(Page):
         return chosen if chosen and chosen.owner != self.session.owner else None
 
     async def action_join(self, watching: bool = False) -> None:
+        if isinstance(name := self._tables.chosen, str):
+            await self.parlour.go(TournamentScreen(name))
+            return
         place = await self._club.lobby.join(self._me, self._room, watching=watching)
         await self.parlour.go(self.parlour.table(place))
 
@@ -356,6 +413,11 @@ class LobbyScreen(Page):
 
     async def action_new(self) -> None:
         await self.parlour.open(TermsScreen())
+
+    async def action_tournament(self) -> None:
+        if self._me.is_guest:
+            raise Refusal("Only a member can make a tournament. Come with an SSH key.")
+        await self.parlour.open(NewTournamentScreen())
 
     async def action_pair(self) -> None:
         await self.parlour.open(TermsScreen(pairing=True))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from core.model.grid import Point, read_pair
 from core.model.remark import Coordinates
@@ -38,6 +39,14 @@ class GridView(BoardView[Shown]):
 
     def picture(self, window: Window, look: Look) -> Picture | None:
         """`window` is in pixels. A game without a picture is drawn in text everywhere."""
+        return None
+
+    def bare_spacings(self) -> Sequence[Spacing]:
+        """For miniatures, which have no numbers. Largest first."""
+        return ()
+
+    def pixels(self, look: Look) -> tuple[Color, dict[Point, Color]] | None:
+        """For the smallest miniature: the board's color, and that of each point that differs."""
         return None
 
     def split(self, typed: str) -> list[str]:
@@ -84,6 +93,26 @@ class GridView(BoardView[Shown]):
         x, y = self._offset = (width - board.width) // 2, (height - board.height) // 2
         canvas.paste(x, y, board)
         canvas.target(x, y, board.width, board.height, self)
+        return canvas
+
+    def miniature_sizes(self, look: Look) -> list[Size]:
+        sizes = [spacing.size(self.rows, self.cols) for spacing in self.bare_spacings()]
+        if look.sculpted and self.pixels(look):
+            sizes.append(Size(self.cols + 2, self.rows // 2 + 1))
+        return sizes or self.sizes(look)
+
+    def miniature(self, size: Size, look: Look) -> Canvas:
+        for spacing in self.bare_spacings():
+            if spacing.size(self.rows, self.cols) == size:
+                whole = Window.whole(spacing, self.rows, self.cols)
+                return self.draw(replace(whole, numbered=False), look)
+        if not (pixels := self.pixels(look)):
+            return self.paint(*size, look)
+        back, points = pixels
+        canvas = Canvas(*size, back)
+        for line, col in {((point.row - 1) // 2, point.col) for point in points}:
+            upper, lower = (points.get(Point(2 * line + half, col), back) for half in (1, 2))
+            canvas.put(col, line, " " if upper == lower else "▄", lower, upper)
         return canvas
 
     def click(self, target: object, x: float, y: float) -> str | None:

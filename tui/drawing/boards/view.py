@@ -124,6 +124,14 @@ class BoardView(Generic[Shown]):
     def paint(self, width: int, height: int, look: Look) -> Canvas:
         raise NotImplementedError
 
+    def miniature_sizes(self, look: Look) -> Sequence[Size]:
+        """The sizes in which it can be shown among other boards, largest first."""
+        return self.sizes(look)
+
+    def miniature(self, size: Size, look: Look) -> Canvas:
+        """In text, at one of the `miniature_sizes`, with only what a watcher needs."""
+        return self.paint(*size, look)
+
     def click(self, target: object, x: float, y: float) -> str | None:
         """Returns a move once one is complete. The middle of the first cell is 0.5, 0.5."""
         return None

@@ -22,6 +22,10 @@ SPACINGS = (
     Spacing(across=3, down=1, left=4, top=1, right=2, bottom=1),
     Spacing(across=2, down=1, left=3, top=1, right=1, bottom=1),
 )
+BARE = tuple(
+    Spacing(across, down, left=2, top=1, right=2, bottom=1)
+    for across, down in ((8, 4), (6, 3), (4, 2), (3, 1), (2, 1))
+)
 
 _TOOTH_MARK = (5, 3, 2, 1, 1, 2, 3)
 _PRICKS = {8: ("∙  ∙", "∙  ∙"), 6: ("∙  ∙",), 4: ("..", "˙˙")}

@@ -9,6 +9,7 @@ from tui.drawing.boards.grid import GridView
 from tui.drawing.boards.marks import Mark, Tone
 from tui.drawing.boards.window import Spacing, Window
 from tui.drawing.canvas import BOLD, SAME, Canvas, Line, Span
+from tui.drawing.color import Color
 from tui.drawing.picture import Picture
 from tui.drawing.prose import paragraph
 from tui.drawing.shapes import STAR
@@ -17,6 +18,7 @@ from tui.games.chomp import art, colors
 from tui.games.chomp.scene import Scene
 
 _LINE_LENGTH = 6
+_LARGE_SIDE = 10
 
 
 class ChompView(GridView[Cookie]):
@@ -54,6 +56,20 @@ class ChompView(GridView[Cookie]):
 
     def spacings(self, look: Look) -> tuple[Spacing, ...]:
         return art.SPACINGS
+
+    def bare_spacings(self) -> tuple[Spacing, ...]:
+        return art.BARE
+
+    def pixels(self, look: Look) -> tuple[Color, dict[Point, Color]] | None:
+        """Only a large cookie is better off as pixels than as fewer boards."""
+        cookie = self.position
+        if max(self.rows, self.cols) < _LARGE_SIDE:
+            return None
+        points = dict.fromkeys(cookie.cells(), look.color(colors.DOUGH))
+        points |= {POISON: look.color(colors.PURPLE)}
+        if cookie.last_bite:
+            points[cookie.last_bite] = look.color(colors.RIM)
+        return look.color(colors.TRAY), points
 
     def read(self, typed: str) -> str:
         return str(self.position.rules.read(typed))

@@ -28,6 +28,7 @@ from tui.games.mastermind.scene import HIDDEN, Light, Scene, ShownRow
 _SECRET_ROW = -1
 _GAP = 2
 """Columns between a picture and its words."""
+_FEWEST_ROWS = 6
 
 
 class _Spot(NamedTuple):
@@ -175,6 +176,25 @@ class MastermindView(BoardView[PegBoard]):
         else:
             board = self._as_text(width, height, look)
         return centered(board, width, height, look)
+
+    def miniature_sizes(self, look: Look) -> list[Size]:
+        return list(self._miniatures(look))
+
+    def miniature(self, size: Size, look: Look) -> Canvas:
+        layout, rows = self._miniatures(look)[size]
+        canvas = Canvas(*size)
+        canvas.paste(0, 0, art.draw(self._scene(rows), layout, look))
+        return canvas
+
+    def _miniatures(self, look: Look) -> dict[Size, tuple[TextLayout, int]]:
+        """By size: a layout without words, and how many rows it has. The smallest scrolls."""
+        rules = self.position.rules
+        every = layouts(rules.pegs, round_pegs=look.blocks, wordy=False)
+        shapes = [(each, rules.guesses) for each in every]
+        shapes.append((every[-1], min(rules.guesses, _FEWEST_ROWS)))
+        return {
+            Size(each.words_x, each.head + rows * each.down): (each, rows) for each, rows in shapes
+        }
 
     def _as_text(self, width: int, height: int, look: Look) -> Canvas:
         rules = self.position.rules

@@ -32,6 +32,10 @@ _ONE_LINE = (
     Spacing(across=2, down=1, left=4, top=1, right=2, bottom=1),
     Spacing(across=2, down=1, left=3, top=1, right=1, bottom=0),
 )
+BARE = (
+    Spacing(across=4, down=2, left=1, top=0, right=1, bottom=0),
+    Spacing(across=2, down=1, left=1, top=0, right=0, bottom=0),
+)
 
 _WIDE_STONES = {Stones.LARGE: ("⬤ ", "⬤ "), Stones.SHADED: ("⚫", "⚪")}
 _CROSSINGS = ("┌┬┐", "├┼┤", "└┴┘")

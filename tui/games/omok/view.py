@@ -16,10 +16,10 @@ from core.workers.thinking import Value
 from tui.drawing.boards.grid import GridView
 from tui.drawing.boards.window import Spacing, Window
 from tui.drawing.canvas import BOLD, REVERSE, SAME, Canvas, Line, Span
-from tui.drawing.color import darker
+from tui.drawing.color import Color, blend, darker
 from tui.drawing.picture import Picture
 from tui.drawing.prose import paragraph
-from tui.drawing.theme import Look
+from tui.drawing.theme import LAST, Look
 from tui.games.omok import art, colors, opening_words
 from tui.games.omok.scene import ADVICE_LENGTH, Scene
 
@@ -103,6 +103,21 @@ class OmokView(GridView[Board]):
     def spacings(self, look: Look) -> tuple[Spacing, ...]:
         is_wordy = self.numbers or any(len(mark.label) > 2 for mark in self.marks)
         return art.spacings(is_wordy=is_wordy)
+
+    def bare_spacings(self) -> tuple[Spacing, ...]:
+        return art.BARE
+
+    def pixels(self, look: Look) -> tuple[Color, dict[Point, Color]]:
+        board, inks = self.position, [art.stone_color(stone, look) for stone in Stone]
+        points = {point: inks[stone] for point, stone in board.stones.items()}
+        for point in board.five or board.placed[-1:]:
+            points[point] = blend(points[point], look.color(LAST), 0.6)
+        kaya, side = look.color(colors.KAYA), range(1, self.rows + 1)
+        # Checks take the place of the lines, and tell one stone from the next.
+        checks = (Point(row, col) for row in side for col in side if (row + col) % 2)
+        for point in checks if look.textured else ():
+            points[point] = blend(points.get(point, kaya), look.color(colors.SIDE), 0.18)
+        return kaya, points
 
     def read(self, typed: str) -> str:
         """A move is read even before its turn, as a line may go past an opening's choice."""

@@ -250,6 +250,8 @@ class GameScreen(BoardScreen):
         labels = self._labels_at_table()
         if self._connection:
             return labels | dict.fromkeys(("undo", "draw", "new", "review", "back"), "")
+        if self.snapshot.tournament:
+            return labels | {"undo": "", "new": ""}
         if self._daily_game and self.snapshot.outcome:  # It has no rematch.
             return labels | {"new": f"another {self._daily_game.noun}"}
         return labels

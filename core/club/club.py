@@ -56,16 +56,12 @@ class Club:
 
     def arrive(self, visitor: Visitor) -> None:
         """Raises a Refusal if they may not come in."""
-        is_new = not (visitor.is_guest or visitor.owner in self.members)
+        is_new = visitor.owner not in self.members
         self.door.admit(visitor)
         if is_new:
-            self.start_chore(self._save_member(visitor.owner))
+            self.start_chore(self.door.save_tag(visitor))
         self.people.welcome(visitor)
         self.changes.announce()
-
-    async def _save_member(self, owner: str) -> None:
-        with suppress(StoreTrouble):
-            await self.members.save(owner)
 
     def tag_of(self, owner: str) -> str:
         """A member's, or that of a guest who is here."""

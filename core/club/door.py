@@ -1,8 +1,7 @@
 """Who may come into a club, and as whom."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
-from itertools import count
+from contextlib import contextmanager, suppress
 
 from msgspec import Struct
 
@@ -13,6 +12,7 @@ from core.club.visitor import People, Visitor
 from core.model.game import Refusal
 from core.model.text import counted
 from core.rate_limit import RateLimit
+from core.storage.database import StoreTrouble
 from core.storage.documents import Topic
 
 _NEW_KEYS_AT_ONCE, _NEW_KEYS_PER_SECOND = 1000, 1 / 60
@@ -29,6 +29,7 @@ class Admission(Struct, frozen=True):
 
 
 _ADMISSION = Topic("door", Admission)
+_GUESTS = Topic("guests so far", int)
 
 
 class Door:
@@ -36,7 +37,7 @@ class Door:
         """It blocks while the store is read."""
         self._store, self._limits, self._members, self._people = store, limits, members, people
         self.admits = store.read_note(CLUB, _ADMISSION) or Admission()
-        self._guest_numbers = count(1)
+        self._guests = store.read_note(CLUB, _GUESTS) or 0
         self._new_keys: dict[str, RateLimit] = {}
         self._kept_out: set[str] = set()
 
@@ -56,7 +57,8 @@ class Door:
             if not self.admits.guests:
                 raise Refusal(NO_GUESTS)
             windows = self._people.windows_of(owner)
-            visitor.tag = windows[0].tag if windows else f"{GUEST_TAG}{next(self._guest_numbers)}"
+            self._guests += not windows
+            visitor.tag = windows[0].tag if windows else f"{GUEST_TAG}{self._guests}"
             visitor.name = self._people.name_for(visitor, visitor.name)
             return
         if owner not in members:
@@ -65,6 +67,14 @@ class Door:
             members.enroll(owner, visitor.key or owner, visitor.name)
         visitor.name, visitor.tag = members.name_of(owner), members.tag_of(owner)
         visitor.is_bot = members.is_bot(owner)
+
+    async def save_tag(self, visitor: Visitor) -> None:
+        """After a first admission, so that the tag is never given again."""
+        with suppress(StoreTrouble):
+            if visitor.is_guest:
+                await self._store.soon(self._store.write_note, CLUB, _GUESTS, self._guests)
+            else:
+                await self._members.save(visitor.owner)
 
     def refuse_if_banned(self, owner: str) -> None:
         if self._members.is_banned(owner):

@@ -94,7 +94,8 @@ class Linking:
             members, key = self._members, visitor.key
             old, new = members.owner_of(key), code.owner
             if old in members:
-                act = f"joined {members.title_of(new)}, with all of {members.title_of(old)}"
+                act = f"joined {members.title_of(new)}, with all their games"
+                visitor.name = members.name_of(old)
                 await self._merge(old, new, typed)
             elif new:
                 act = f"joined {members.title_of(new)}"
@@ -103,7 +104,7 @@ class Linking:
                 act, new = "came in by invitation", old
                 members.enroll(new, key, visitor.name)
                 await asyncio.gather(self.codes.spend(typed), members.save(new))
-        visitor.tag = visitor.tag or members.tag_of(new)
+        visitor.tag = members.tag_of(old if old in members else new)
         await self._log.record(visitor, act)
         for window in self._people.windows_of(new):
             window.mention(f"Another key is now yours: {key}")

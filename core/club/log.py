@@ -4,6 +4,7 @@ import logging
 import sqlite3
 import time
 
+import msgspec
 from msgspec import Struct
 
 from core.club.members import CLUB
@@ -12,7 +13,6 @@ from core.storage import schema
 from core.storage.documents import NoteDocument, Topic, decode
 from core.storage.store import Store
 
-_ENTRIES = f"FROM notes WHERE owner = '{CLUB}' AND topic GLOB 'log *' ORDER BY topic DESC"
 _log = logging.getLogger(__name__)
 
 
@@ -34,24 +34,35 @@ class ClubLog:
         _log.info('"%s" %s (%s) %s', who.name, who.tag, who.key, act)
         entry = LogEntry(time.time(), who.name, who.tag, who.key, act)
 
+        # Anyone can link keys all day, so that mustn't push out what the moderators did.
+        series = "moderators" if who.is_moderator else "members"
+
         def write(connection: sqlite3.Connection) -> None:
-            last = connection.execute(f"SELECT substr(topic, 5) {_ENTRIES} LIMIT 1").fetchone()
-            number = int(last[0]) + 1 if last else 1
-            schema.write_note(connection, CLUB, _topic(number), entry)
-            schema.erase_note(connection, CLUB, _topic(number - self._kept).name)
+            query = "SELECT max(topic) FROM notes WHERE owner = ? AND topic GLOB ?"
+            (last,) = connection.execute(query, (CLUB, f"log {series} *")).fetchone()
+            number = int(last.split()[-1]) + 1 if last else 1
+            schema.write_note(connection, CLUB, _topic(series, number), entry)
+            schema.erase_note(connection, CLUB, _topic(series, number - self._kept).name)
 
         await self._store.soon(self._store.database.run, write, writes=True)
 
     async def entries(self, latest: int = -1) -> list[LogEntry]:
-        """Oldest first."""
+        """Oldest first. `latest` is of the moderators' acts, and as many of the others."""
+        query = (
+            "SELECT document FROM notes WHERE owner = ? AND topic GLOB ? "
+            "ORDER BY topic DESC LIMIT ?"
+        )
 
         def read(connection: sqlite3.Connection) -> list[LogEntry]:
-            rows = connection.execute(f"SELECT document {_ENTRIES} LIMIT ?", [latest]).fetchall()
-            notes = (decode(text, NoteDocument) for (text,) in reversed(rows))
-            return [entry for note in notes if (entry := _topic(0).value_in(note))]
+            found = [
+                msgspec.convert(decode(text, NoteDocument).value, LogEntry)
+                for series in ("moderators", "members")
+                for (text,) in connection.execute(query, (CLUB, f"log {series} *", latest))
+            ]
+            return sorted(found[::-1], key=lambda entry: entry.time)
 
         return await self._store.soon(self._store.database.run, read)
 
 
-def _topic(number: int) -> Topic[LogEntry]:
-    return Topic(f"log {number:012}", LogEntry)
+def _topic(series: str, number: int) -> Topic[LogEntry]:
+    return Topic(f"log {series} {number:012}", LogEntry)

@@ -115,7 +115,7 @@ class Members:
     def tagged(self, typed: str) -> str:
         """The owner of a tag. Raises a Refusal if it has none."""
         if (tag := read_tag(typed)) not in self._by_tag:
-            raise Refusal(f"No member has the tag {quoted(tag)}.")
+            raise Refusal(f"No member has the tag {quoted(tag)}. The lobby shows tags.")
         owner = self._by_tag[tag]
         while joined := self[owner].joined:
             owner = joined

@@ -105,6 +105,9 @@ async def test_a_guest_with_a_name_like_an_absent_members_is_called_a_guest(parl
     parlour.club.depart(come(parlour, "Lea"))
     parlour.club.arrive(guest := Visitor("guest:1", name))
     assert (guest.name, guest.tag) == (f"{name} (guest)", "#guest1")
+    await parlour.club.close()
+    parlour.restart()
+    assert parlour.visitor("bo").tag == "#guest2"
 
 
 @pytest.mark.parametrize("name", ["Ada #7b28", "Ada＃7b28", "Moderator", "Bo (M0derator)"])
@@ -322,12 +325,15 @@ async def test_a_door_closed_to_newcomers_opens_to_members_and_to_codes(parlour)
     assert [come(parlour, key).owner for key in ("Ada", *codes)] == ["Ada", "Invited", "Ada"]
 
 
-async def test_the_log_keeps_its_latest_entries(parlour):
+async def test_the_log_keeps_the_latest_acts_however_many_keys_are_linked(parlour):
     parlour.restart(log_entries=3)
     mod = moderator(parlour)
     for number in range(5):
         await mod.say(str(number))
-    assert [each.act[-1] for each in await mod.log()] == ["2", "3", "4"]
+    for number in range(4):
+        await link(parlour, f"Key{number}", "Ada")
+    acts = [each.act for each in await mod.log()]
+    assert [act[-1] for act in acts[:3]] == ["2", "3", "4"] and len(acts) == 6
 
 
 # The leaderboard, and the bound.

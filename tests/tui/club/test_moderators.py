@@ -51,7 +51,9 @@ def test_a_key_that_has_played_is_linked_from_the_lobby_and_its_game_is_voided(s
     ada.until("Your move")
     bo.press("x", "y")
     bo.until("+162")
-    assert tag_of(server, "Laptop") == json.loads(done(server, "Bo", "top --json"))["omok"][0]["tag"]
+    assert (
+        tag_of(server, "Laptop") == json.loads(done(server, "Bo", "top --json"))["omok"][0]["tag"]
+    )
     game = json.loads(done(server, "Ada", "games"))["id"]
     assert "Only a moderator" in refused(server, "Bo", f"mod void {game}")
     assert done(server, "Mo", "mod games").startswith(game)

@@ -4,6 +4,7 @@ from functools import partial
 
 from textual.content import Content
 
+from core.model.game import Refusal
 from core.model.text import counted
 from tui.club.screens.choices import Choices, ChoicesScreen, QuestionScreen
 from tui.club.screens.hosted import session_of
@@ -52,8 +53,17 @@ class KeysScreen(ChoicesScreen):
         await self.parlour.open(QuestionScreen(question, "join", _LONGEST_CODE, self._join))
 
     async def _join(self, code: str) -> None:
-        await self._club.linking.check(self._me, code)
-        self._club.start_chore(self._club.linking.join(self._me, code))  # It closes this window.
+        club, me = self._club, self._me
+
+        async def join() -> None:
+            """It closes this window, so it can't be one of the window's own tasks."""
+            try:
+                await club.linking.join(me, code)
+            except Refusal as refusal:
+                me.mention(str(refusal))
+
+        await club.linking.check(me, code)
+        club.start_chore(join())
 
     async def _drop(self, key: str) -> None:
         async def drop() -> None:

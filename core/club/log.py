@@ -57,9 +57,11 @@ class ClubLog:
             found = [
                 msgspec.convert(decode(text, NoteDocument).value, LogEntry)
                 for series in ("moderators", "members")
-                for (text,) in connection.execute(query, (CLUB, f"log {series} *", latest))
+                for (text,) in reversed(
+                    connection.execute(query, (CLUB, f"log {series} *", latest)).fetchall()
+                )
             ]
-            return sorted(found[::-1], key=lambda entry: entry.time)
+            return sorted(found, key=lambda entry: entry.time)
 
         return await self._store.soon(self._store.database.run, read)
 

@@ -227,6 +227,7 @@ TOURS = {
             OWN_PROFILE._replace(first="escape down down down"),
             Step("chat", "tab", first="escape"),
             Step("send a line", "enter", first="hello"),
+            Step("your keys", "y", "In use", first="escape"),
         ],
         ssh_only=True,
     ),

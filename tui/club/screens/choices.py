@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable
 
 from textual.app import ComposeResult
+from textual.binding import Binding
 from textual.containers import Vertical
 from textual.content import Content
 
@@ -52,6 +53,10 @@ class ChoicesScreen(Page):
             await self._choices[event.option_index][1]()
 
 
+class _AnswerField(TextField):
+    BINDINGS = [Binding("enter", "submit", "done", tooltip="Done", id="answer")]
+
+
 class QuestionScreen(FormScreen):
     DEFAULT_CSS = "QuestionScreen TextField { margin: 1 2; }"
 
@@ -60,11 +65,14 @@ class QuestionScreen(FormScreen):
     ) -> None:
         super().__init__()
         self._question, self.enter_does, self._answer = question, enter_does, answer
-        self._field = TextField(max_length=most)
+        self._field = _AnswerField(max_length=most)
         self.name_it("Lobby", question)
 
     def rows(self) -> ComposeResult:
         yield from (Heading(self._question), self._field)
+
+    def key_labels(self) -> dict[str, str]:
+        return {"answer": self.enter_does}
 
     async def action_play(self) -> None:
         await self._answer(self._field.value)

@@ -17,7 +17,7 @@ def code_in_words(code: str, who: str, seconds: float) -> Content:
     hours, minutes = divmod(round(seconds / 60), 60)
     within = counted(hours, "hour") if hours else counted(minutes, "minute")
     return lines(
-        f"Within {within}, {who} add this to the ssh command for this parlour:",
+        f"Within {within}, {who} add this to the ssh command:",
         styled(f"link {code}", "bold $primary"),
         styled("It works once, for anyone who has it.", "$text-muted"),
     )

@@ -51,12 +51,10 @@ class ProfileScreen(Page):
             yield Paragraph(id="who")
             if self._owner != self.session.owner:
                 yield Horizontal(
-                    ActionLink("Challenge", "challenge"),
-                    ActionLink("Mute", "mute", id="mute"),
-                    *(_moderators_links() if self._me.is_moderator else ()),
+                    ActionLink("Challenge", "challenge"), ActionLink("Mute", "mute", id="mute")
                 )
                 if self._me.is_moderator:
-                    yield Paragraph(id="code")
+                    yield from (Horizontal(*_moderators_links()), Paragraph(id="code"))
             yield from (Heading("Ratings"), Paragraph(id="ratings"))
             yield from (Heading("Recent games with people"), Paragraph(id="recent"))
 

@@ -65,7 +65,10 @@ class QuickBot:
     @asynccontextmanager
     async def wire(self, port, words=""):
         async with self.connect(port) as connection:
-            yield Wire(await connection.create_process(f"bot {words}", encoding=None), self.heard)
+            yield await self.wire_on(connection, words)
+
+    async def wire_on(self, connection, words=""):
+        return Wire(await connection.create_process(f"bot {words}", encoding=None), self.heard)
 
     async def play(self, port, words=""):
         """Returns the host's `bye`, or None if the line dropped. Call it again to come back."""

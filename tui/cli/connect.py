@@ -3,7 +3,6 @@
 import asyncio
 import json
 import shlex
-from collections import Counter
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -95,6 +94,7 @@ def connect(
     contestant = Contestant(program, GAMES, say, confined=not unconfined)
     words = [*command, *map(shlex.quote, words)]
     caller = Caller(words, contestant, audience, game=game, seconds=time)
+    say(f"Starting {program.name}...")
     try:
         say(asyncio.run(_play(caller, contestant, rules)))
     except Forfeit as fault:
@@ -131,7 +131,7 @@ class _Commentary:
 
     def __init__(self, *, as_json: bool) -> None:
         self._as_json = as_json
-        self._results: Counter[str | None] = Counter()
+        self._scores: list[float] = []
         self._fault: Forfeit | None = None
 
     def remark(self, text: str) -> None:
@@ -150,7 +150,7 @@ class _Commentary:
 
     def ended(self, game: "Start", end: "End") -> None:
         fault, self._fault = self._fault, None
-        self._results[end.result] += 1
+        self._scores += [] if end.score is None else [end.score]
         if not self._as_json:
             line = f"{_RESULTS[end.result]} against {game.opponent}: {end.text}"
             print(printable(line), flush=True)
@@ -164,12 +164,13 @@ class _Commentary:
             "result": end.result,
             "reason": end.reason,
             "text": end.text,
+            "score": end.score,
             "forfeit": fault
             and {"reason": fault.reason, "detail": str(fault), "trace": fault.trace},
         }
         print(json.dumps(result), flush=True)
 
     def sum_up(self) -> None:
-        if self._results.total() > 1:
-            won, drawn, lost = (self._results[each] for each in ("win", "draw", "loss"))
+        if len(self._scores) > 1:
+            won, drawn, lost = map(self._scores.count, (1, 0.5, 0))
             say(f"In all: {won} won, {drawn} drawn, {lost} lost.")

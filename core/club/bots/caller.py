@@ -155,7 +155,7 @@ class Caller:
                 self._game = game, rules, Stopwatch(game.clock, self._seconds)
                 self._audience.began(game, rules)
                 if self._contestant.needs_opening_played(rules):
-                    self._remark("Parlour plays this opening rule's moves, and then hands over.")
+                    self._remark("A program can't be told of this opening, so Parlour plays it.")
             case Turn() as turn, (game, rules, stopwatch):
                 self._stop_thinking()
                 stopwatch.start(turn.seconds)

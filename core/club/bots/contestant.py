@@ -15,9 +15,9 @@ from core.model.record import new_seed
 from core.spec import Catalog
 from core.table.computer import ComputerAgent
 from core.workers.pool import EngineFailure, Pool, WorkerSettings
-from core.workers.thinking import Control, Limit
+from core.workers.thinking import Limit
 
-_OPENING_LEVEL = Limit(level=3)
+_OPENING_SECONDS = 1.0
 
 
 class Contestant:
@@ -44,6 +44,9 @@ class Contestant:
         """Raises a Refusal if it can't play by these rules, and Forfeit if it can't start."""
         async with self._lock:
             await self._get_ready(self._plain(Match.start(rules)))
+        if isinstance(self.player, Computer) or self.needs_opening_played(rules):
+            with suppress(EngineFailure):  # Its stand-in plays.
+                await asyncio.shield(self._engines.prepare(rules.name))
 
     async def start_afresh(self, rules: Rules) -> None:
         """If that fails, its next turn tries again and says why."""
@@ -59,9 +62,9 @@ class Contestant:
     async def choose(self, match: Match, stopwatch: Stopwatch) -> str:
         rules, view = match.rules, match.position
         if self.needs_opening_played(rules) and self._programs(rules).relay.choices(view):
-            think = self.games[rules.name].think_uncompiled
-            decision = await asyncio.to_thread(think, view, _OPENING_LEVEL, new_seed(), Control())
-            return decision.move
+            opener = ComputerAgent(self._engines, Limit(), lambda: match)
+            opener.budget = min(stopwatch.budget() or _OPENING_SECONDS, _OPENING_SECONDS)
+            return await opener.choose(view)
         async with self._lock:
             self._match = self._plain(match)
             agent = self._agent or await self._get_ready(self._match)
@@ -80,8 +83,6 @@ class Contestant:
         if isinstance(player, Computer):
             limit = Limit(player.level, nodes=player.nodes)
             agent: Program = ComputerAgent(self._engines, limit, lambda: self._match)
-            with suppress(EngineFailure):  # Its stand-in plays.
-                await asyncio.shield(self._engines.prepare(game))
         else:
             conditions = Conditions(seed=new_seed(), confined=self._confined)
             agent = agent_for(player, match.rules, self.games[game].programs, conditions, self._log)

@@ -25,6 +25,7 @@ from core.model.record import Record, options_json
 from core.model.remark import Reader
 from core.rate_limit import RateLimit
 from core.spec import Catalog
+from core.table import contest
 from core.table.place import Place
 from core.table.snapshot import Ask, Offer, Presence
 
@@ -366,7 +367,11 @@ class HostedBot:
             self._untold = ""
             text = Reader(names=record.players).text(outcome.detail)
             results: dict[int | None, lines.Result] = {seat: "win", 1 - seat: "loss", None: "draw"}
-            self._send(End(game_id, results[outcome.winner], outcome.reason, text))
+            if contest.has_rounds(record.match):
+                text += f". {contest.standing(record)}"
+            score = contest.final_score(record)
+            score = 1 - score if seat and score is not None else score
+            self._send(End(game_id, results[outcome.winner], outcome.reason, text, score))
 
 
 def _start(room: Room, seat: int) -> Start:

@@ -69,6 +69,8 @@ class End(Line, frozen=True):
     """None if the game never began."""
     reason: Word
     text: Sentence
+    score: float | None = None
+    """From 0 to 1, for the game or for the contest that it ends. None if nothing is decided."""
 
 
 class Note(Line, frozen=True):

@@ -156,6 +156,9 @@ class TournamentRoom(Room):
         has_begun = bool(self.match.moves) and time.monotonic() >= self._grace_ends
         return self.match.outcome is None and (has_begun or not self._away_since)
 
+    def seconds_to_move(self) -> float:
+        return max(0, min(super().seconds_to_move(), self._deadline() - time.monotonic()))
+
     def can_vacate(self, seat: int) -> bool:
         return False
 

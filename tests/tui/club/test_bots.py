@@ -101,9 +101,11 @@ async def test_two_bots_play_in_a_room_and_are_rated_as_bots(words):
         for mine, theirs in zip(one.lines("end"), two.lines("end"), strict=True):
             assert {mine["result"], theirs["result"]} in ({"win", "loss"}, {"draw"})
             assert mine["reason"] in ("five", "full", "poison", "score", "broken", "unbroken")
+        assert mine["score"] + theirs["score"] == 1
         start = one.lines("start")[0]
         assert start["opponent"] == "Two (bot)" and host.club.members.is_bot(host.owner(one))
-        assert host.club.store.standing(host.owner(one), start["game"]).games == 1
+        standing = host.club.store.standing(host.owner(one), start["game"])
+        assert standing.games == 1 and (standing.change > 1) == (mine["score"] == 1)
 
 
 async def test_a_challenged_bot_declines_a_draw_and_takes_a_rematch():

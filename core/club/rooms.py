@@ -98,7 +98,8 @@ class Rooms:
             self._turns_told[room] = room.revision
             if (owner := room.owner_to_move) and room.awaits(owner):
                 for window in self._people.windows_of(owner):
-                    window.tell(f"It is your move against {room.awaited_by()}.")
+                    if not window.program:
+                        window.tell(f"It is your move against {room.awaited_by()}.")
 
     def _patience_at(self, room: Room) -> float | None:
         """A bot plays one game at a time, so no move in a bot's game may take for ever."""

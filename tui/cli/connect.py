@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from core.club.bots.contestant import Contestant
     from core.club.bots.lines import End, Start
 
-_RESULTS = {"win": "Won", "loss": "Lost", "draw": "Drew", None: "No game"}
+_RESULTS = {1: "Won", 0: "Lost", 0.5: "Drew"}
 _INTERRUPTED = 130
 
 
@@ -57,7 +57,8 @@ def connect(
     """Seat a bot or an engine at a hosted parlour. It runs here, and only its moves are sent.
 
     With no tournament or room it waits for challenges, and takes those with the game's options
-    that you give. A bot needs an SSH key of its own: make one with ssh-keygen -t ed25519 -f botkey
+    that you give. A bot needs an SSH key of its own, and marks it as a bot's for good:
+    make one with "ssh-keygen -t ed25519 -f botkey".
 
     \b
     Examples:
@@ -152,7 +153,9 @@ class _Commentary:
         fault, self._fault = self._fault, None
         self._scores += [] if end.score is None else [end.score]
         if not self._as_json:
-            line = f"{_RESULTS[end.result]} against {game.opponent}: {end.text}"
+            # A first round, or a game that hardly began, has no score.
+            verb = "Played" if end.score is None else _RESULTS.get(end.score, "Played")
+            line = f"{verb} against {game.opponent}: {end.text}"
             print(printable(line), flush=True)
             return
         result = {

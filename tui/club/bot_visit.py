@@ -17,8 +17,8 @@ from tui.ssh.channel import Channel
 from tui.ssh.server import CLOSING, FLOODED
 
 _OWN_KEY = (
-    "Make it one with: ssh-keygen -t ed25519 -f botkey. "
-    "Then give ssh: -i botkey -o IdentitiesOnly=yes"
+    'Make one with "ssh-keygen -t ed25519 -f botkey", '
+    'and give ssh "-i botkey -o IdentitiesOnly=yes".'
 )
 _NO_KEY = f"A bot needs an SSH key of its own, and none was given. {_OWN_KEY}"
 _PERSONS_KEY = (
@@ -26,6 +26,7 @@ _PERSONS_KEY = (
     f"A bot needs a key of its own. {_OWN_KEY}"
 )
 _MARKED = "This key is a bot's here from now on. To play as yourself, use another key."
+_HUNG_UP = Bye("done", "The bot has closed its input.")
 _REPLACED = "Another bot has connected with this key. Each bot needs a key of its own."
 
 
@@ -64,7 +65,7 @@ async def host_bot(
 
     hosted = HostedBot(club, GAMES, visitor, wish, send)
     channel.on_end.append(on_end)
-    channel.divert(hosted.inbox.feed)
+    channel.divert(lambda data: hosted.inbox.feed(data) if data else hosted.part(_HUNG_UP))
     try:
         await _require_bots_key(club, visitor)
         with admitted():

@@ -58,7 +58,9 @@ def with_game_flags(command: Callable[..., Result]) -> Callable[..., Result]:
     def run(options: Options, game: str | None, **given: Any) -> Result:
         return command(GameFlags(game, options), **given)
 
-    flag = typer.Option("--game", help=f"{listed(GAMES, 'or')}: {USUAL_GAME} unless given.")
+    flag = typer.Option(
+        "--game", metavar="GAME", help=f"{listed(GAMES, 'or')}: {USUAL_GAME} unless given."
+    )
     return _flagged(command, run, _parameter("game", str, flag))
 
 

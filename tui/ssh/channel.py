@@ -56,6 +56,8 @@ class Channel(SSHServerSession[bytes]):
         self._too_large = False
         self._diverted: Callable[[bytes], None] | None = None
         self._early = b""
+        """The first bytes, which can come before the handler has asked for them."""
+        self._is_at_eof = False
         self._resizing: asyncio.TimerHandle | None = None
         self._idle: asyncio.TimerHandle | None = None
         self._last_key = time.monotonic()
@@ -89,9 +91,12 @@ class Channel(SSHServerSession[bytes]):
             forget_closed_apps()
 
     def divert(self, receive: Callable[[bytes], None]) -> None:
-        """For a program: `receive` gets all its bytes, and their end is the channel's too."""
+        """For a program: `receive` gets all its bytes, and an empty piece at their end."""
         self._diverted = receive
-        receive(self._early)
+        if self._early:
+            receive(self._early)
+        if self._is_at_eof:
+            receive(b"")
 
     def end(self, why: str) -> None:
         if self.ended is None:
@@ -161,8 +166,9 @@ class Channel(SSHServerSession[bytes]):
 
     def eof_received(self) -> bool:
         """No more keys can come, but those that came still count, and the screen stays."""
+        self._is_at_eof = True
         if self._diverted:
-            self.end("")
+            self._diverted(b"")
         return True
 
     def terminal_size_changed(self, width: int, height: int, *pixels: int) -> None:

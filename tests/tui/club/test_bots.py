@@ -247,6 +247,13 @@ async def test_a_second_line_takes_over_the_game():
         assert (await new.next("turn"))["moves"] == ["8,8"]
 
 
+async def test_a_bot_that_has_closed_its_input_does_not_linger():
+    async with hosting() as host, QuickBot("Rex").connect(host.port) as connection:
+        done = await connection.run("bot", input='{"type":"ready"}\n')
+        assert json.loads(done.stdout.splitlines()[-1])["reason"] == "done"
+        assert (done.exit_status, host.club.people.here) == (0, [])
+
+
 async def test_only_a_key_of_its_own_becomes_a_bots():
     async with hosting() as host:
         club, student, curious = host.club, QuickBot("Ada"), QuickBot("Bob")

@@ -115,7 +115,7 @@ def syllabus(rules: Rules) -> Syllabus:
     assert isinstance(rules, Chomp)
     (short, long), cells = sorted((rules.rows, rules.cols)), rules.rows * rules.cols
     themes: list[tuple[str, str, Cutter, bool]] = [
-        ("last-bites", "The last few bites", partial(_ragged, range(5, 10)), cells >= 6),
+        ("last-bites", "The last few bites", partial(_ragged, range(5, 10)), cells >= 9),
         ("the-l", "The L", _l_shape, short >= 3 and long >= 4),
         ("square", "The square", _square, short >= 3),
         ("two-rows", "Two rows or columns", _two_rows, long >= 4),

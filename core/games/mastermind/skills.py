@@ -98,16 +98,18 @@ def _question(
 
 def syllabus(rules: Rules) -> Syllabus:
     assert isinstance(rules, Mastermind)
-    several, count = range(4, _MOST_LEFT + 1), rules.code_count
-    themes: list[tuple[str, str, range, Solver, int]] = [
-        ("only-code", "The only code left", range(1, 2), _only_code, 16),
-        ("two-codes", "A guess that fits", range(2, 3), _two_codes, 16),
-        ("sure-in-two", "Sure in two", several, partial(_sure_in_two, by_probe=False), 200),
-        ("probe", "A probe that can't win", several, partial(_sure_in_two, by_probe=True), 200),
+    several, is_long = range(4, _MOST_LEFT + 1), rules.code_count >= 16 and rules.guesses >= 4
+    # More pegs give so many kinds of feedback that luck alone tells a few codes apart.
+    is_rich = is_long and rules.code_count >= 200 and rules.pegs <= 5
+    themes: list[tuple[str, str, range, Solver, bool]] = [
+        ("only-code", "The only code left", range(1, 2), _only_code, is_long),
+        ("two-codes", "A guess that fits", range(2, 3), _two_codes, is_long),
+        ("sure-in-two", "Sure in two", several, partial(_sure_in_two, by_probe=False), is_rich),
+        ("probe", "A probe that can't win", several, partial(_sure_in_two, by_probe=True), is_rich),
     ]
     skills = [
         Skill(theme, title, partial(_questions, sizes, solve, rules))
-        for theme, title, sizes, solve, fewest_codes in themes
-        if count >= fewest_codes
+        for theme, title, sizes, solve, applies in themes
+        if applies
     ]
     return Syllabus(skills, 12, ("computer:1", "computer:2", "computer:3"), 40)

@@ -215,7 +215,7 @@ def _question(rules: Omok, board: Board, solution: AnswerKey) -> SkillPosition:
         match,
         lambda move: solution.is_right(rules.read_point(move)),
         str(solution.answer),
-        solution.why,
+        f"You are {board.color.label}. {solution.why}",
     )
 
 

@@ -97,14 +97,14 @@ def test_an_interrupted_run_carries_on_with_its_results_inside_the_class(compile
     write_files(tmp_path, files)
     words = ["mark", "class", "--against", "bot:model.py", "--out", "class/out", *SLOW_MACHINE]
     with subprocess.Popen([PARLOUR, *words, "--jobs", "1"], stderr=subprocess.PIPE) as first:
-        wait_until(lambda: len(list(tmp_path.glob("class/out/games/s1/*.json"))) == 2)
+        wait_until(lambda: len(list(tmp_path.glob("class/out/games/s1/*.json"))) == 1)
         first.send_signal(signal.SIGINT)
         assert b"Repeat the command" in first.communicate()[1]
     assert first.returncode == 1
     go.touch()
     done = run(*words)
     assert "Found 2 students" in done.stderr
-    assert "Played 2 games, and kept 2 from before." in done.stderr
+    assert "Played 3 games, and kept 1 from before." in done.stderr
     assert re.search(r"100.0 ±[ .0-9]+ s1 +2 of 2", done.stdout)
 
 

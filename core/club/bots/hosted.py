@@ -55,6 +55,7 @@ class HostedBot:
         self._place: Place | None = None
         self._untold = ""
         """The id of the game whose end the bot has yet to hear."""
+        self._has_begun = False
         self._pace = RateLimit(_MOVES_AT_ONCE, _MOVES_PER_SECOND)
         visitor.program, visitor.tell, visitor.mention = self, self._tell, self._tell
 
@@ -191,6 +192,8 @@ class HostedBot:
             place.leave()
             raise Refusal(f"Room {name} has no free seat.")
         await self._sit(place)
+        if not self._has_begun:
+            raise Refusal(f"The game in room {name} is over, and nobody took up a rematch.")
 
     async def _take_challenge(self) -> None:
         """A game that it was cut off from comes first."""
@@ -199,7 +202,7 @@ class HostedBot:
         for room in await club.rooms.held_by(visitor):
             if room.vacant_seat is None and room.match.rules.name == self.rules.name:
                 await self._sit_at(room)
-        self._be(f"plays {self._wish.repertoire}")
+        self._be(f"plays {self.rules.name.title()}")
         self._send(Note(f"Waiting for challenges to {self._wish.repertoire}."))
         while not (invitation := self._challenge()):
             await self._wait()
@@ -263,7 +266,7 @@ class HostedBot:
                 await self._wait()
         game_id, seat = room.slot.id, min(place.seats)
         if room.is_under_way:
-            self._untold = game_id
+            self._untold, self._has_begun = game_id, True
             self._send(_start(room, seat))
         while room.slot.id == game_id and room.is_under_way:
             place.decline()
@@ -293,10 +296,12 @@ class HostedBot:
         while room.match.outcome:
             rival, is_due = 1 - min(place.seats), goes_on(room.record)
             is_here = room.presence(rival) is Presence.HERE
+            # It may have come back to a room whose other player is still looking at the last game.
+            is_due |= bool(self._wish.room) and is_here and not self._has_begun
             if not is_due:
                 if self._wish.room or self._challenge() or not is_here:
                     return False
-                self._be(f"plays {self._wish.repertoire}")
+                self._be(f"plays {self.rules.name.title()}")
             is_late = time.monotonic() >= deadline
             if is_late and not room.owes_a_round:
                 return False

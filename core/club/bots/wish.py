@@ -45,7 +45,11 @@ class Wish(NamedTuple):
     @property
     def repertoire(self) -> str:
         rules = self.terms.rules
-        return rules.name.title() + (f" ({', '.join(rules.describe())})" if self.stated else "")
+        stated = (
+            (name, value) for name, value in asdict(rules).items() if name in (self.stated or ())
+        )
+        about = ", ".join(_option_in_words(name, value) for name, value in stated if value != "")
+        return f"{rules.name.title()} ({about})" if about else rules.name.title()
 
     def require_playable(self, rules: Rules, name: str) -> None:
         own = self.terms.rules
@@ -53,3 +57,9 @@ class Wish(NamedTuple):
             rules.name != own.name or any(vars(rules)[k] != vars(own)[k] for k in self.stated)
         ):
             raise Refusal(f"{name} plays only {self.repertoire}.")
+
+
+def _option_in_words(name: str, value: object) -> str:
+    if isinstance(value, bool):
+        return name if value else f"no {name}"
+    return f"{name} {value}"

@@ -129,7 +129,7 @@ async def test_a_bot_refuses_other_games_and_a_second_challenger():
         bot, wire, place = await host.challenged(Terms(Omok(9, "renju")), "--size 9")
         await wire.next("turn")
         bob, lobby = host.person("Bob"), host.club.lobby
-        for rules, why in (Chomp(), "only Omok"), (Omok(), "9x9"), (Omok(9), "is playing"):
+        for rules, why in (Chomp(), "only Omok"), (Omok(), "size 9"), (Omok(9), "is playing"):
             with pytest.raises(Refusal, match=why):
                 await lobby.challenge(bob, host.owner(bot), Terms(rules), 0)
         place.leave()
@@ -235,6 +235,19 @@ async def test_a_bot_that_reads_nothing_loses_before_much_is_held_for_it():
         for _ in range(200):
             window.tell("news " * 100)
         assert (await outcome_at(place)).detail == "Rex (bot) stopped reading its lines"
+
+
+async def test_a_bot_that_is_run_again_offers_a_rematch_in_its_room():
+    async with hosting() as host:
+        place = await host.club.lobby.enter(host.person(), "elm", Terms(Omok()))
+        wire = await host.ready(bot := QuickBot("Rex"), "--room elm")
+        await wire.next("start")
+        await place.resign()
+        await wire.next("bye")
+        wire = await host.ready(bot, "--room elm")
+        await place.until(lambda seen: seen.offer)
+        await place.offer(Ask.REMATCH)
+        assert (await wire.next("start"))["seat"] == 0
 
 
 async def test_a_second_line_takes_over_the_game():

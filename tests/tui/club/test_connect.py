@@ -161,7 +161,7 @@ def test_a_person_challenges_a_bot_which_comes_back_after_a_restart(tmp_path):
         running(PARLOUR, "connect", player, "--size", "9", "--", *server.ssh("Rex")) as rex,
     ):
         ada = server.visit("Ada", "lobby", size=(120, 40))
-        ada.until("bot, plays Omok (9x9")
+        ada.until("bot, plays Omok")
         ada.press("down", "down", "c")
         ada.until("Challenge Rex")
         ada.press("enter")

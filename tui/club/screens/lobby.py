@@ -179,7 +179,8 @@ def _person_row(visitor: Visitor, me: Visitor, width: int) -> Content:
     )
     mark = " ○ " if visitor.doing else " ● "
     who = Content.assemble(mark, (visitor.name, "bold"), (f" {visitor.tag}", "dim"))
-    return spread(who, Content(", ".join(filter(None, notes))), width)
+    about = Content(", ".join(filter(None, notes)))
+    return spread(who, about.truncate(max(width - who.cell_length - 1, 4), ellipsis=True), width)
 
 
 def _caption(room: Room | None) -> Content:

@@ -17,6 +17,7 @@ from tests.support.terminal import run
 
 needs_confinement = pytest.mark.skipif(bool(obstacle()), reason="bots can't be confined here")
 MARK = ("mark", "class", "--against", "bot:model.py", "--out", "out", "--time", 60, "--json")
+MARK += ("--games", 2, "--positions", 0)
 
 
 @pytest.fixture(autouse=True)
@@ -105,7 +106,7 @@ def get_next_guess(*_): raise Exception(os.environ["PYTHONHASHSEED"], hash("a"),
     [
         ("mark bots --against bot:model.py", 1, "add --unconfined"),
         ("arena bots", 1, "add --unconfined"),
-        ("mark bots --against bot:model.py --unconfined", 0, ""),
+        ("mark bots --against bot:model.py --games 2 --positions 0 --unconfined", 0, ""),
         ("arena bots --unconfined", 0, ""),
         ("arena bot:bots/a.py bot:bots/b.py", 0, "not confined here"),
     ],

@@ -66,7 +66,7 @@ def mark(
     seed: Annotated[
         int | None,
         typer.Option(
-            metavar="N", help="For the openings or the codes. Else a secret one, kept in --out."
+            metavar="N", help="For openings, codes and positions. Else a secret one, kept in --out."
         ),
     ] = None,
     gradebook: Annotated[

@@ -70,9 +70,10 @@ class Lobby:
             place = await self._admit(visitor, room, seat)
             room.challenged, room.remark = rival, f"You have challenged {windows[0].name}."
             room.publish()
+        who = visitor.title if self._people.needs_tag(visitor) else visitor.name
         for window in windows:
             if visitor.owner not in window.muted:
-                window.tell(f"{visitor.name} challenges you to {terms}.")
+                window.tell(f"{who} challenges you to {terms}.")
         return place
 
     async def join(self, visitor: Visitor, room: Room, *, watching: bool = False) -> Place:

@@ -69,8 +69,8 @@ class ClubStore(Store):
                 schema.write_note(db, CLUB, _RESULTS_NOTED, True)
             self._keep_within_bound(db)
             reserve = round(most_bytes * (1 - _FULL_AT))
-            self._limit = most_bytes
             self._ceiling = self.used + reserve if self.used > most_bytes else most_bytes
+            self._limit, self.used = most_bytes, 0  # Measured again, so that a full one warns.
             self._keep_within_bound(db)
 
         self.database.run(begin, writes=True)

@@ -176,7 +176,7 @@ class VisitorApp(ParlourApp):
         self.session.hold(place)
         stakes = chat = None
         if isinstance(room, Room):
-            stakes = Stakes(club.store, room, place)
+            stakes = Stakes(club, room, place)
             chat = ChatBox(room.chat, place) if club.chat else None
         return GameScreen(place, stakes=stakes, chat=chat)
 

@@ -23,8 +23,10 @@ def top(store: ClubStore, game: str, *, as_json: bool) -> list[str]:
     lines = []
     for name, board in boards.items():
         people, bots = ([each for each in board if each.is_bot is kind] for kind in (False, True))
-        lines.append(name.title() if people else f"{name.title()}: no rated games yet")
-        lines += starmap(_row, enumerate(people, 1))
+        if not board:
+            lines.append(f"{name.title()}: no rated games yet")
+        if people:
+            lines += [name.title(), *starmap(_row, enumerate(people, 1))]
         if bots:
             lines += [f"{name.title()}: bots", *starmap(_row, enumerate(bots, 1))]
     return lines

@@ -2,6 +2,7 @@ import asyncio
 import datetime
 import hashlib
 import itertools
+import json
 import shutil
 from contextlib import closing
 from pathlib import Path
@@ -25,6 +26,7 @@ from core.model.record import Record, TableState
 from core.storage.database import StoreTrouble
 from core.storage.documents import Topic
 from core.storage.store import Slot
+from tui.club import reports
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
 DAY = datetime.date(2026, 12, 21)
@@ -349,6 +351,16 @@ async def test_provisional_ratings_come_last(parlour):
     board = parlour.store.leaderboard("chomp")
     assert [each.name for each in board] == ["Bo", "Ada", "Cy", "Di"]
     assert board[2].standing.rating.value > board[0].standing.rating.value
+
+
+async def test_bots_have_a_leaderboard_of_their_own(parlour):
+    ada, bot = come(parlour, "Ada"), come(parlour, "Bot")
+    await parlour.club.members.update("Bot", bot=True)
+    play(parlour, "Bot", "Ada", 0)
+    printed = [line.split() for line in reports.top(parlour.store, "chomp", as_json=False)]
+    assert [words[-1] for words in printed] == ["Chomp", ada.tag, "bots", bot.tag]
+    rows = json.loads(*reports.top(parlour.store, "chomp", as_json=True))["chomp"]
+    assert [(row["name"], row["bot"]) for row in rows] == [("Bot", True), ("Ada", False)]
 
 
 async def test_a_full_store_takes_nothing_new_but_finishes_games_and_can_be_emptied(parlour):

@@ -1,7 +1,7 @@
 """A Swiss of bots that answer at once, with a crowd watching, over SSH on loopback.
 
 python -m tests.bench.club_night [--bots 64] [--rounds 6] [--watchers 100] [--players 10]
-    [--game omok] [--profile FILE]
+    [--game omok]
 
 The watchers have windows of a dozen sizes. Every few seconds each presses Enter, which enlarges a
 board or shows them all again; it counts as painted when the key bar says so, which comes after the
@@ -14,7 +14,6 @@ import gc
 import json
 import os
 import random
-import signal
 import statistics
 import tempfile
 import time
@@ -30,12 +29,6 @@ SIZES = [(80, 24), (120, 40), (200, 55), (100, 30), (132, 43), (160, 48)]
 SIZES += [(width + 3, height + 1) for width, height in SIZES]
 SECONDS_BETWEEN_KEYS = {"watchers": 5, "players": 0.5}
 LOST_SECONDS = 10
-PROFILING = """
-import cProfile, signal, time
-profile = cProfile.Profile(time.thread_time)
-signal.signal(signal.SIGUSR1, lambda *_: profile.enable())
-signal.signal(signal.SIGUSR2, lambda *_: (profile.disable(), profile.dump_stats({path!r})))
-"""
 
 
 class Watcher(asyncssh.SSHClientSession):
@@ -103,8 +96,6 @@ async def evening(server, options):
     for watcher in crowd["watchers"]:
         watcher.bytes = watcher.frames = 0
 
-    if options.profile:
-        process.send_signal(signal.SIGUSR1)
     waits, keys = {kind: [] for kind in crowd}, {"watchers": [b"\r"], "players": ROUND_TRIP}
     cpu, began = sum(process.cpu_times()[:2]), time.perf_counter()
     await ask("start cup")
@@ -117,8 +108,6 @@ async def evening(server, options):
     cpu, seconds = sum(process.cpu_times()[:2]) - cpu, time.perf_counter() - began
     for task in pressing:
         task.cancel()
-    if options.profile:
-        process.send_signal(signal.SIGUSR2)
     shown = json.loads(await ask("show cup --json"))
     assert shown["state"] == "finished" and "crashed" not in server.log, server.log[-2000:]
 
@@ -145,10 +134,9 @@ async def evening(server, options):
 def main(options):
     room = options.bots + options.watchers + options.players + 10
     limits = {"visitors": room, "per_address": room}
-    patch = PROFILING.format(path=options.profile) if options.profile else ""
     with (
         tempfile.TemporaryDirectory() as folder,
-        Server(folder, limits=limits, patch=patch) as server,
+        Server(folder, limits=limits) as server,
     ):
         asyncio.run(evening(server, options))
 
@@ -160,6 +148,5 @@ if __name__ == "__main__":
     parser.add_argument("--watchers", type=int, default=100)
     parser.add_argument("--players", type=int, default=10)
     parser.add_argument("--game", default="omok")
-    parser.add_argument("--profile", metavar="FILE", help="write the server's profile there")
     gc.disable()  # The crowd's own pauses would count as the server's.
     main(parser.parse_args())

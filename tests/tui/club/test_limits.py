@@ -131,6 +131,7 @@ def test_a_crash_closes_one_connection_keeps_its_seat_and_shows_no_details(tmp_p
         ada.until("Waiting")
         bob = server.visit("Bob", "omok --room elm")
         take_turns(ada, bob, ["8,8"])
+        bob.until("Your move")
         bob.press("z")
         assert "Parlour crashed" in refusal(bob)
         assert bob.is_restored()

@@ -135,6 +135,7 @@ class Linking:
             rooms = [room for room in self._rooms.live if old in room.slot.owners]
             for room in rooms:
                 await held.enter_async_context(room.lock)
+            self._door.refuse_if_banned(old)  # Things may have changed during the wait.
             await self._require_mergeable(old, new)
             await self.codes.spend(typed)
 

@@ -8,7 +8,7 @@ class Limits:
     visitors: int = 200
     per_address: int = 60
     logins_per_address: int = 60
-    """Connections beyond `per_address` that may be logging in, or hearing that it is full."""
+    """Connections beyond its people and its bots that may be logging in, or hearing it is full."""
     login_seconds: float = 60
     idle_seconds: float = 30 * 60
     tables: int = 10

@@ -70,8 +70,9 @@ def test_an_ipv6_network_is_one_address():
 def test_logins_are_limited_in_time_and_number(tmp_path):
     limits = {"login_seconds": 1, "per_address": 1, "logins_per_address": 0}
     with Server(tmp_path, limits=limits) as server:
-        lines = [socket.create_connection(("127.0.0.1", server.port), 90) for _ in range(2)]
-        for line, words in zip(lines, (b"must start within", b"too many"), strict=True):
+        lines = [socket.create_connection(("127.0.0.1", server.port), 90) for _ in range(3)]
+        one_each = [b"must start within"] * 2  # A person's place, and a bot's.
+        for line, words in zip(lines, (*one_each, b"too many"), strict=True):
             with line, line.makefile("rb") as heard:
                 assert words in heard.read()
         # A client that is cut off during its key exchange prints nothing, and tries again.

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from core.bots.child import Log
 from core.bots.commands import find_command
-from core.bots.own_files import own_files
+from core.bots.own_files import is_bot, own_files
 from core.bots.seating import Conditions, agent_for
 from core.model.game import BadOption, Refusal, Rules
 from core.model.players import Bot, Brain, Computer, Person, parse_player
@@ -43,7 +43,7 @@ def entrant_from(argument: str, spec: GameSpec, rules: Rules) -> Entrant:
     if not isinstance(player, Computer):
         # Starts nothing, but refuses a mistyped name now.
         agent_for(player, rules, spec.programs, Conditions(), Log(print))
-    return Entrant(label_for(argument), player, _digest_of(player, spec))
+    return Entrant(label_for(argument), player, digest_of(player, spec))
 
 
 def entrants_from(
@@ -76,20 +76,27 @@ def folder_named(argument: str) -> Path | None:
 
 
 def _bots_in(folder: Path, spec: GameSpec) -> list[Entrant]:
+    languages = spec.programs().bots.languages if spec.programs else ()
+
+    def is_entered(path: Path) -> bool:
+        if path.name[0] in "._" or path.is_dir():
+            return False
+        # A Java helper is named after its class, so it can't be asked to start with "_".
+        return path.suffix.lower() == ".py" or any(is_bot(path, each) for each in languages)
+
     try:
-        paths = sorted(
-            path
-            for path in folder.iterdir()
-            if path.suffix.lower() == ".py" and path.name[0] not in "._" and not path.is_dir()
-        )
+        paths = sorted(filter(is_entered, folder.iterdir()))
     except OSError as error:
         raise Refusal(f"{folder} can't be read: {error.strerror}.") from error
     if not paths:
-        raise Refusal(f"There are no bots in {folder}: it has no .py files.")
-    return [Entrant(label_for(str(bot)), bot, _digest_of(bot, spec)) for bot in map(Bot, paths)]
+        raise Refusal(f"There are no bots in {folder}: it has no .py files, and no Java bot.")
+    for language in languages:
+        if any(path.suffix.lower() == language.suffix for path in paths):
+            language.require_tools()
+    return [Entrant(label_for(str(bot)), bot, digest_of(bot, spec)) for bot in map(Bot, paths)]
 
 
-def _digest_of(player: Computer | Bot | Brain, spec: GameSpec) -> str:
+def digest_of(player: Computer | Bot | Brain, spec: GameSpec) -> str:
     if isinstance(player, Computer):
         return version("parlour")
     if isinstance(player, Bot):

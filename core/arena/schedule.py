@@ -82,13 +82,18 @@ class Schedule:
         return None
 
     async def play_one(self, pairing: Pairing, referee: Referee) -> PlayedGame:
-        started = datetime.now(UTC).isoformat(timespec="seconds")
-        game = await referee.play(pairing)
+        started = datetime.now(UTC)
+        return self.keep(await referee.play(pairing), started, referee.printed)
+
+    def keep(
+        self, game: PlayedGame, started: datetime, printed: Iterable[tuple[int, str]]
+    ) -> PlayedGame:
+        pairing, when = game.pairing, started.isoformat(timespec="seconds")
         if self.folder:
             path = self.folder / pairing.file
             if self.keeps_logs:
-                _write_log(path.with_suffix(".log"), game, referee.printed)
-            record = Record(game.match(), pairing.players, id=new_id(), started=started)
+                _write_log(path.with_suffix(".log"), game, printed)
+            record = Record(game.match(), pairing.players, id=new_id(), started=when)
             facts = _Marking(pairing.fingerprint, dict(game.faults), dict(game.seconds))
             marking = msgspec.to_builtins(facts)
             write_text(path, json.dumps(record.to_json() | {"marking": marking}) + "\n")

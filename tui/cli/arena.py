@@ -20,6 +20,7 @@ from core.model.match import Opening
 from core.model.players import Bot
 from core.model.text import counted, listed, quoted
 from core.system import usable_cores
+from tui.cli.scheduler import Scheduler
 from tui.flags.common import Encoding, Json, Unconfined
 from tui.flags.rules import GameFlags, require_seconds, with_game_flags
 from tui.terminal.progress import warn
@@ -74,6 +75,7 @@ def arena(
         ),
     ] = None,
     jobs: Jobs = None,
+    scheduler: Scheduler = None,
     out: Annotated[
         Path | None,
         typer.Option(metavar="DIR", help="Keep the tables and games here, and resume from here."),
@@ -129,14 +131,15 @@ def arena(
     book = _book(openings, rules, encoding) if openings else ()
     plan = ArenaPlan(tuple(entrants), spec, rules, games, time, book, random_openings, seed or 0)
     scores = SoloScoreboard(plan) if is_solo(rules) else Scoreboard(plan, test)
-    if not unconfined and any(isinstance(each.player, Bot) for each in entrants):
+    has_bots = any(isinstance(each.player, Bot) for each in entrants)
+    if has_bots and not unconfined and not scheduler:  # A worker checks for itself.
         if has_folder:
             confinement.require_confinement()
         elif warning := confinement.warning():
             warn(warning)
     try:
         with resumable(out, lambda: f"Stopped after {counted(len(scores.games), 'game')}."):
-            play(scores, jobs or usable_cores(), out, confined=not unconfined)
+            play(scores, jobs or usable_cores(), scheduler, out, confined=not unconfined)
     finally:
         if scores.games and as_json:
             print(json.dumps(msgspec.to_builtins(scores.report())))

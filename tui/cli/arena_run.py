@@ -3,7 +3,7 @@
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, nullcontext
+from contextlib import ExitStack, closing, contextmanager, nullcontext
 from pathlib import Path
 from textwrap import indent
 
@@ -17,11 +17,13 @@ from rich.text import Text
 from core.arena.entrants import Entrant
 from core.arena.folder import kept_in
 from core.arena.pairing import PlayedGame
+from core.arena.plan import ArenaPlan
 from core.arena.referee import RefereePool
 from core.arena.schedule import Schedule, evidence
 from core.arena.scoreboard import EloStanding, Scoreboard, Scores, SoloScoreboard, SoloStanding
 from core.model.players import Computer
 from core.model.text import counted
+from tui.cli.scheduler import cluster_at
 from tui.terminal.progress import wait_for_engine
 
 _SECONDS_BETWEEN_DRAWINGS = 0.5
@@ -29,7 +31,9 @@ _ROWS_AROUND_TABLE = 7
 _ANY_WIDTH = 10_000
 
 
-def play(scores: Scores, jobs: int, out: Path | None, *, confined: bool) -> None:
+def play(
+    scores: Scores, jobs: int, scheduler: str | None, out: Path | None, *, confined: bool
+) -> None:
     plan, folder = scores.plan, kept_in(out, scores) if out else nullcontext(Schedule(None))
     with folder as schedule:
         missing = schedule.resume(plan.pairings)
@@ -40,13 +44,20 @@ def play(scores: Scores, jobs: int, out: Path | None, *, confined: bool) -> None
         if schedule.outdated:
             games = counted(len(schedule.outdated), "game")
             print(f"A program has changed, so playing {games} again.", file=sys.stderr)
-        has_computer = any(isinstance(each.player, Computer) for each in plan.entrants)
-        if has_computer and not plan.spec.engine.is_compiled():
-            wait_for_engine(plan.spec)
-        pool = RefereePool(plan.spec, min(jobs, len(missing)), confined=confined)
         try:
-            with closing(pool), _live_view(scores) as report:
-                for game in schedule.play(missing, pool):
+            with ExitStack() as leaving:
+                if scheduler:
+                    from core.arena.remote import RemoteGames, play_remotely
+
+                    remote = RemoteGames(plan, confined=confined)
+                    cluster = leaving.enter_context(cluster_at(scheduler))
+                    played = play_remotely(missing, schedule, remote, cluster)
+                else:
+                    _compile_if_needed(plan)
+                    pool = RefereePool(plan.spec, min(jobs, len(missing)), confined=confined)
+                    played = schedule.play(missing, leaving.enter_context(closing(pool)))
+                report = leaving.enter_context(_live_view(scores))
+                for game in played:
                     scores.add(game)
                     report(game)
                     if scores.verdict:
@@ -56,6 +67,12 @@ def play(scores: Scores, jobs: int, out: Path | None, *, confined: bool) -> None
             for game in schedule.games.values():
                 if game.pairing.number not in scores.games:
                     scores.add(game)
+
+
+def _compile_if_needed(plan: ArenaPlan) -> None:
+    has_computer = any(isinstance(each.player, Computer) for each in plan.entrants)
+    if has_computer and not plan.spec.engine.is_compiled():
+        wait_for_engine(plan.spec)
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """`parlour omok-train`: teach the Omok engine by self-play."""
 
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -11,6 +12,7 @@ from core.games.omok.training.recipe import ROUNDS, Recipe
 from core.model.game import Refusal
 from core.model.text import counted, folded
 from core.workers.thinking import Progress
+from tui.cli.scheduler import Scheduler, cluster_at
 from tui.terminal.progress import progress_bar, say, wait_for_engine
 
 _USUAL = Recipe()
@@ -40,6 +42,7 @@ def omok_train(
         Path | None, typer.Option("--from", help="Begin a new run with these weights.")
     ] = None,
     jobs: Annotated[int, typer.Option(min=1, max=256, help="Threads that play games.")] = 2,
+    scheduler: Scheduler = None,
 ) -> None:
     """Train the Omok engine's network and search margins, into FOLDER/weights.npz.
 
@@ -57,13 +60,14 @@ def omok_train(
     from core.games.omok.training.run import Run
 
     try:
-        run = Run(folder, {k: v for k, v in options.items() if v is not None}, jobs, start)
+        run = Run(folder, {k: v for k, v in options.items() if v is not None}, start)
         if rounds_done := run.checkpoint.round:
             say(f"Carrying on after round {rounds_done}, with {_as_flags(run.checkpoint.recipe)}.")
             if start:
                 say("--from is only for a new run: this one goes on from its own weights.")
-        with progress_bar("Training") as report:
-            for done in run.carry_on(rounds):
+        executor = cluster_at(scheduler, OMOK.engine) if scheduler else ThreadPoolExecutor(jobs)
+        with executor, progress_bar("Training") as report:
+            for done in run.carry_on(rounds, executor):
                 report(Progress("Training", done.number / rounds))
                 losses = f"value loss {done.value_loss:.4f}, policy loss {done.policy_loss:.4f}"
                 print(f"Round {done.number}: {done.positions:,} positions, {losses}", flush=True)

@@ -6,8 +6,8 @@ the network and the search.
 """
 
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from concurrent.futures import CancelledError, Executor
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -47,6 +47,7 @@ from core.games.omok.training.starts import (
     scattered,
 )
 from core.model.game import Refusal
+from core.workers.waiting import as_finished
 
 _START_AGAIN = "Restore it, or train into a new folder."
 _UNREADABLE = (ValueError, EOFError, TypeError, LookupError, BadZipFile, msgspec.DecodeError)
@@ -163,10 +164,8 @@ class Run:
     A new run begins with the weights in `start`, or else knowing nothing.
     """
 
-    def __init__(
-        self, path: Path, changes: dict[str, Any], jobs: int, start: Path | None = None
-    ) -> None:
-        self.folder, self._jobs = RunFolder(path), jobs
+    def __init__(self, path: Path, changes: dict[str, Any], start: Path | None = None) -> None:
+        self.folder = RunFolder(path)
         saved = self.folder.checkpoint() or _beginning(Recipe(**changes), start)
         self.checkpoint = saved._replace(recipe=replace(saved.recipe, **changes))
         if self.checkpoint.recipe.rule != saved.recipe.rule:
@@ -175,13 +174,13 @@ class Run:
                 f"train into a new folder --from {self.folder.weights}."
             )
 
-    def carry_on(self, rounds: int) -> Iterator[Round]:
-        """Train until `rounds` rounds are done."""
+    def carry_on(self, rounds: int, executor: Executor) -> Iterator[Round]:
+        """Train until `rounds` rounds are done. `executor` plays the games."""
         self.folder.path.mkdir(parents=True, exist_ok=True)
         if self.checkpoint.round:
             self._keep_weights()
         while self.checkpoint.round < rounds:
-            report = self._play_and_learn()
+            report = self._play_and_learn(executor)
             self.folder.keep_checkpoint(self.checkpoint)
             self._keep_weights()
             yield report
@@ -191,14 +190,14 @@ class Run:
         recent = self.checkpoint.knobs[-_ROUNDS_OF_MARGINS:]
         self.folder.keep_weights(playable(self.checkpoint.model) | named(recent.mean(axis=0)))
 
-    def _play_and_learn(self) -> Round:
+    def _play_and_learn(self, executor: Executor) -> Round:
         before = self.checkpoint
         number = before.round + 1
         earlier = [self.folder.games(n) for n in range(1 + number // 3, number)]
 
         # A network that knows nothing learns enough from a few quick games.
         share = 1.0 if before.pretrained else min(1.0, number / (_WARM_UP_ROUNDS + 1)) ** 2
-        fresh, pull = _self_play(before, share, self._jobs)
+        fresh, pull = _self_play(before, share, executor)
         self.folder.keep_games(number, fresh)
         knobs = before.knobs[-1]
         if share == 1:
@@ -228,20 +227,44 @@ def _beginning(recipe: Recipe, start: Path | None) -> Checkpoint:
     return Checkpoint(0, untrained(np.random.default_rng(recipe.seed)), knobs, recipe)
 
 
-def _self_play(checkpoint: Checkpoint, share: float, jobs: int) -> tuple[Dataset, NDArray[Any]]:
+def _self_play(
+    checkpoint: Checkpoint, share: float, executor: Executor
+) -> tuple[Dataset, NDArray[Any]]:
     """The next round's games, and for each knob how much better raising it scored, per pair."""
-    recipe, number, knobs = checkpoint.recipe, checkpoint.round + 1, checkpoint.knobs[-1]
-    weights = playable(checkpoint.model) | named(knobs)
-    size = recipe.sizes[checkpoint.round % len(recipe.sizes)]
+    recipe = checkpoint.recipe
     pairs = max(1, round(recipe.pairs * share**0.5))
     nodes = max(100, round(recipe.nodes * share))
+    with _RoundGames(checkpoint, pairs, nodes) as play:
+        jobs = [executor.submit(play, first) for first in range(0, pairs, _PAIRS_PER_JOB)]
+        for job in as_finished(jobs):
+            job.result()  # A failure needn't wait its turn.
+    results = [job.result() for job in jobs]
+    return joined([part for part, _ in results]), np.sum([pull for _, pull in results], 0) / pairs
 
-    def play_pairs(first: int) -> tuple[Dataset, NDArray[Any]]:
-        up, down = (sparring_partner(size, recipe.rule, weights) for _ in range(2))
+
+class _RoundGames(AbstractContextManager["_RoundGames"]):
+    """Plays a round's pairs, a job at a call. Leaving its context stops the jobs."""
+
+    def __init__(self, checkpoint: Checkpoint, pairs: int, nodes: int) -> None:
+        self._recipe, self._number = checkpoint.recipe, checkpoint.round + 1
+        self._knobs, self._pairs, self._nodes = checkpoint.knobs[-1], pairs, nodes
+        self._weights = playable(checkpoint.model) | named(self._knobs)
+        self._size = self._recipe.sizes[checkpoint.round % len(self._recipe.sizes)]
+        self._is_wanted = True
+
+    def __exit__(self, *_: object) -> None:
+        self._is_wanted = False
+
+    def __call__(self, first: int) -> tuple[Dataset, NDArray[Any]]:
+        """Depends on nothing but the round and `first`, so it may run anywhere, or twice."""
+        recipe, knobs, nodes = self._recipe, self._knobs, self._nodes
+        up, down = (sparring_partner(self._size, recipe.rule, self._weights) for _ in range(2))
         parts, pull = [], np.zeros(len(KNOBS))
         starts: list[Start] = [scattered, by_opening_rule]
-        for pair in range(first, min(first + _PAIRS_PER_JOB, pairs)):
-            rng = Random(f"{recipe.seed} {number} {pair}")
+        for pair in range(first, min(first + _PAIRS_PER_JOB, self._pairs)):
+            if not self._is_wanted:
+                raise CancelledError
+            rng = Random(f"{recipe.seed} {self._number} {pair}")
             signs = np.array([rng.choice((-1, 1)) for _ in KNOBS])
             install_knobs(up.state, named(knobs + signs * _NUDGES))
             install_knobs(down.state, named(knobs - signs * _NUDGES))
@@ -251,7 +274,3 @@ def _self_play(checkpoint: Checkpoint, share: float, jobs: int) -> tuple[Dataset
             pull += signs * 2 * (games[0].black_score - games[1].black_score)
             parts += [samples_of(game, up, nodes, rng) for game in games]
         return joined(parts), pull
-
-    with ThreadPoolExecutor(jobs) as executor:
-        results = list(executor.map(play_pairs, range(0, pairs, _PAIRS_PER_JOB)))
-    return joined([part for part, _ in results]), np.sum([pull for _, pull in results], 0) / pairs

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 import tempfile
 from collections.abc import AsyncIterator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
@@ -34,6 +35,7 @@ _AHEAD = 1000
 """Games to hand out at once: enough for any cluster, and few enough for its scheduler."""
 _GLANCE_SECONDS = 0.05
 _SECONDS_TO_OUTLIVE = 2
+_ENDED_FROM_OUTSIDE = re.compile("by a signal|status 143")  # Java turns SIGTERM into a status.
 
 
 class _Refereed(NamedTuple):
@@ -150,7 +152,7 @@ class RemoteGames(AbstractContextManager["RemoteGames"]):
             await referee.warm_up(seated)
             started = datetime.now(UTC)
             game = await referee.play(seated)
-        if any("by a signal" in fault.phrase for fault in game.faults.values()):
+        if any(_ENDED_FROM_OUTSIDE.search(fault.phrase) for fault in game.faults.values()):
             # A machine that shuts down may end a player just before its worker. Then this forfeit
             # is lost with the worker, and the game is played again.
             await asyncio.sleep(_SECONDS_TO_OUTLIVE)

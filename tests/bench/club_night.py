@@ -72,10 +72,11 @@ async def keep_pressing(visitor, keys, seconds, waits, rng):
 
 async def evening(server, options):
     port, process, rng = server.port, psutil.Process(server.process.pid), random.Random(1)
-    host = await QuickBot("host").connect(port)
+    host = QuickBot("host")
 
     async def ask(words):
-        return (await host.run(f"tournament {words}", check=True)).stdout
+        async with host.connect(port) as connection:
+            return (await connection.run(f"tournament {words}", check=True)).stdout
 
     await ask(f"new cup {options.game} --system swiss --rounds {options.rounds} --for bots")
     bots = [QuickBot(f"bot{number}") for number in range(options.bots)]

@@ -1,8 +1,9 @@
 """Turns a canvas into escape codes: whole lines for Textual, or only the cells that changed."""
 
+import re
 from functools import lru_cache
 from itertools import groupby
-from operator import itemgetter
+from operator import itemgetter, ne
 
 from rich.color import Color as RichColor
 from rich.segment import Segment
@@ -17,8 +18,10 @@ _OFF_AND_ON = {BOLD: ("22", "1"), UNDERLINE: ("24", "4"), REVERSE: ("27", "7"), 
 _CHAR, _INK = itemgetter(0), itemgetter(1, 2, 3)
 _OWN_BLACK = ansi(0)
 _RESET = "\x1b[0m"
+_DIFFERING = re.compile(b"\x01+")
+_MOST_TO_REORDER = 300
 _Change = tuple[int, int, int, Cell]
-"""A cell, after its column, its line and its width."""
+"""A column, a line and a width, and the cells there as one, since they have the same colors."""
 
 
 def segments(row: list[Cell], terminal: Terminal) -> list[Segment]:
@@ -37,14 +40,21 @@ def changes(old: Canvas, new: Canvas, left: int, top: int, terminal: Terminal) -
     for y, (before, after) in enumerate(zip(old.rows, new.rows, strict=True)):
         if before == after:
             continue
-        for x, cell in enumerate(after):
-            width = 2 if terminal.unicode and x + 1 < len(after) and not after[x + 1][0] else 1
-            is_new = cell != before[x] or (width == 2 and after[x + 1] != before[x + 1])
-            if is_new and (cell[0] or not terminal.unicode):
-                changed.append((left + x, top + y, width, cell))
+        for stretch in _DIFFERING.finditer(bytes(map(ne, before, after))):
+            x, end = stretch.span()
+            if x and not after[x][0] and terminal.unicode:  # A wide character is written whole.
+                x -= 1
+            for (color, back, style), cells in groupby(after[x:end], _INK):
+                chars = list(map(_CHAR, cells))
+                text = "".join(chars if terminal.unicode else map(to_ascii, chars))
+                changed.append((left + x, top + y, len(chars), (text, color, back, style)))
+                x += len(chars)
+    in_order = _written(changed, terminal)
+    if len(changed) > _MOST_TO_REORDER:
+        return in_order
     # A color takes more bytes than a jump, so it can pay to write one color after another.
     by_color = sorted(changed, key=lambda change: (change[3][2] or 0, change[3][1] or 0))
-    return min(_written(changed, terminal), _written(by_color, terminal), key=len)
+    return min(in_order, _written(by_color, terminal), key=len)
 
 
 def _written(changed: list[_Change], terminal: Terminal) -> str:
@@ -78,7 +88,7 @@ class _Pen:
             switched = (flag for flag in _OFF_AND_ON if flag & (style ^ self._style))
             codes = [_OFF_AND_ON[flag][bool(style & flag)] for flag in switched]
             self._style = style
-        if color != self._color and (char != " " or style):
+        if color != self._color and (char.strip(" ") or style):
             codes.append(_code(color, True, self._terminal.depth))
             self._color = color
         if back != self._back:
@@ -86,7 +96,7 @@ class _Pen:
             self._back = back
         if codes:
             self._sent.append(f"\x1b[{';'.join(codes)}m")
-        self._sent.append(char if self._terminal.unicode else to_ascii(char))
+        self._sent.append(char)
 
     def finish(self) -> str:
         return "".join(self._sent) + _RESET if self._sent else ""

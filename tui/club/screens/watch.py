@@ -9,6 +9,7 @@ from typing import NamedTuple
 from textual import events, work
 from textual.app import ComposeResult
 from textual.binding import Binding
+from textual.containers import Container
 
 from core.catalog import GAMES
 from core.club.club import Club
@@ -60,6 +61,7 @@ class Wall(Painted):
         self._chosen, self.is_zoomed = "", False
         self._turned_to: int | None = None
         self.frame: Frame | None = None
+        self._look: Look | None = None
 
     @property
     def chosen(self) -> Exhibit | None:
@@ -110,6 +112,8 @@ class Wall(Painted):
         else:
             games = tuple(self._feed.liveliest(showing.title, games, count))
         self._feed.put_on_show(games)
+        before = self.frame, self._look, Size(self.canvas.width, self.canvas.height)
+        self._look = look
         self.frame = Frame(
             plan,
             showing.tidings,
@@ -120,7 +124,11 @@ class Wall(Painted):
             self._chosen,
             showing.poster,
         )
-        return frame.paint(self.frame, size, look)
+        return (
+            self.canvas
+            if before == (self.frame, look, size)
+            else frame.paint(self.frame, size, look)
+        )
 
     def _page(self, showing: Showing, plan: WallPlan) -> int:
         """A player stays on the page that has their name."""
@@ -172,7 +180,7 @@ class WatchScreen(Page):
         self._name_it()
 
     def body(self) -> ComposeResult:
-        yield self.wall
+        yield Container(self.wall)  # Or Textual would render the wall whenever a bar changes.
 
     def on_mount(self) -> None:
         self._follow()
@@ -189,10 +197,11 @@ class WatchScreen(Page):
             await asyncio.sleep(self._feed.pause())
 
     def redraw(self) -> None:
-        self.now = self.showing()
+        """The two bars change in different frames, or Textual would render all between them."""
+        self.now, titles = self.showing(), (self.title, self.sub_title)
         self._name_it()
         self.wall.redraw()
-        if self._labels != (labels := self.key_labels()):
+        if titles == (self.title, self.sub_title) and self._labels != (labels := self.key_labels()):
             self._labels = labels
             self.refresh_bindings()
 

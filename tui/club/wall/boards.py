@@ -77,13 +77,13 @@ def _view(still: Still) -> BoardView:
     return view
 
 
-@lru_cache(128)
+@lru_cache(256)
 def _board(still: Still, size: Size, look: Look, *, is_alone: bool) -> Canvas:
     view = _view(still)
     return view.paint(*size, look) if is_alone else view.miniature(size, look.as_text)
 
 
-@lru_cache(256)
+@lru_cache(512)
 def tile(game: Exhibit, size: Size, look: Look, *, is_alone: bool, is_chosen: bool) -> Canvas:
     """The players, the board, and under it a caption if there is a line for one."""
     theme, still = look.theme, game.still

@@ -106,7 +106,7 @@ def plan_for(
     return WallPlan(top, sheet, stage, grid if grid.places > 1 else BoardGrid(1, 1, stage))
 
 
-@lru_cache(32)
+@lru_cache(64)
 def paint(frame: Frame, size: Size, look: Look) -> Canvas:
     """It is shared, so never paint on it."""
     (top, sheet, stage, grid), table = frame.plan, frame.table

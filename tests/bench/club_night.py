@@ -93,7 +93,7 @@ async def evening(server, options):
         await watcher.arrive(port, number)
     for number, player in enumerate(crowd["players"]):
         await player.arrive(port, number, b"quit")
-    await asyncio.sleep(2)
+    await asyncio.sleep(5)
     for watcher in crowd["watchers"]:
         watcher.bytes = watcher.frames = 0
 

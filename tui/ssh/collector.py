@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import sys
 import time
 from collections.abc import Sized
 
@@ -9,7 +10,8 @@ _YOUNG_OBJECTS, _YOUNG_COLLECTIONS, _NEVER = 2000, 10, 1_000_000
 _QUIET_SHARE_OF_A_CORE = 0.03
 _VISITORS_PER_COLLECTION = 3
 """A busy server puts a full collection off until the middle generation has been collected once
-for every so many visitors. By then, the garbage may take as much memory as the visitors do."""
+for every so many visitors, and the objects in use have doubled. By then, the garbage may take as
+much memory as the visitors do."""
 
 
 def take_over() -> None:
@@ -20,10 +22,13 @@ def take_over() -> None:
 
 
 async def collect_when_quiet(visitors: Sized) -> None:
+    at_start, in_use = sys.getallocatedblocks(), 0
     while True:
         before = time.process_time()
         await asyncio.sleep(1)
         quiet = time.process_time() - before < _QUIET_SHARE_OF_A_CORE
         middle_collections = gc.get_count()[2]
-        if middle_collections > (0 if quiet else len(visitors) // _VISITORS_PER_COLLECTION):
+        is_due = middle_collections > (0 if quiet else len(visitors) // _VISITORS_PER_COLLECTION)
+        if is_due and (quiet or sys.getallocatedblocks() - at_start > 2 * in_use):
             gc.collect()
+            in_use = sys.getallocatedblocks() - at_start

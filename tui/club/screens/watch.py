@@ -35,6 +35,8 @@ from tui.widgets.bindings import bind
 from tui.widgets.painted import Painted
 
 _PAGE_SECONDS, _ANNOUNCEMENT_SECONDS, _CEREMONY_SECONDS = 8, 60, 300
+_RESTING_SECONDS = 0.8
+"""Between frames that have no board."""
 
 
 class Showing(NamedTuple):
@@ -59,13 +61,14 @@ class Wall(Painted):
         super().__init__(self._paint)
         self._feed, self._showing = feed_of(session_of(self).club), showing
         self._chosen, self.is_zoomed = "", False
+        """A board is chosen by its title, so the choice lasts from one round to the next."""
         self._turned_to: int | None = None
         self.frame: Frame | None = None
         self._look: Look | None = None
 
     @property
     def chosen(self) -> Exhibit | None:
-        return next((each for each in self._showing().games if each.key == self._chosen), None)
+        return next((each for each in self._showing().games if each.title == self._chosen), None)
 
     @property
     def has_pages(self) -> bool:
@@ -80,14 +83,14 @@ class Wall(Painted):
 
     def step(self, boards: int) -> None:
         """The first step chooses the first board that is in sight."""
-        keys = [each.key for each in self._showing().games]
-        if self._chosen in keys:
-            self._chosen = keys[(keys.index(self._chosen) + boards) % len(keys)]
+        titles = [each.title for each in self._showing().games]
+        if self._chosen in titles:
+            self._chosen = titles[(titles.index(self._chosen) + boards) % len(titles)]
         elif self.frame and self.frame.games:
-            self._chosen = self.frame.games[0].key
+            self._chosen = self.frame.games[0].title
 
-    def zoom(self, key: str = "") -> None:
-        self._chosen = key or self._chosen
+    def zoom(self, title: str = "") -> None:
+        self._chosen = title or self._chosen
         self.step(0)
         self.is_zoomed = not self.is_zoomed
 
@@ -194,7 +197,7 @@ class WatchScreen(Page):
                     self.redraw()
                 if (now := self.tournament) and now.state is TournamentState.PLAYING:
                     await self._feed.read_back(now.rounds[-1])
-            await asyncio.sleep(self._feed.pause())
+            await asyncio.sleep(max(self._feed.pause(), 0 if self.now.games else _RESTING_SECONDS))
 
     def redraw(self) -> None:
         """The two bars change in different frames, or Textual would render all between them."""
@@ -317,8 +320,8 @@ class WatchScreen(Page):
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
         x, y = event.screen_offset - self.wall.region.offset
-        if isinstance(key := self.wall.canvas.target_at(x, y), str):
-            self.wall.zoom(key)
+        if isinstance(title := self.wall.canvas.target_at(x, y), str):
+            self.wall.zoom(title)
             self.redraw()
 
     async def action_rounds(self) -> None:

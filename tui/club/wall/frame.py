@@ -126,13 +126,13 @@ def paint(frame: Frame, size: Size, look: Look) -> Canvas:
     down, y = _spread(stage.height, grid.rows, grid.tile.height, 1)
     for place, game in enumerate(frame.games):
         is_alone = grid.places == 1
-        is_chosen = game.key == frame.chosen and not is_alone
+        is_chosen = game.title == frame.chosen and not is_alone
         row, column = divmod(place, grid.columns)
         at = left + x + column * across, top + y + row * down
         canvas.paste(
             *at, boards.tile(game, grid.tile, look, is_alone=is_alone, is_chosen=is_chosen)
         )
-        canvas.target(*at, *grid.tile, game.key)
+        canvas.target(*at, *grid.tile, game.title)
     return canvas
 
 

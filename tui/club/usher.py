@@ -41,6 +41,7 @@ class Usher:
         self._session = session
         self._called_to = ""
         """The id of the latest game that they were taken to. They may leave it, and stay away."""
+        self._foretold = ""
         self._is_calling = False
         self._last_key = 0.0
 
@@ -56,13 +57,23 @@ class Usher:
                 last, ended_at = room, time.monotonic()
                 if room.slot.id != self._called_to and not room.match.outcome:
                     await self._call(room)
-            elif last and time.monotonic() > ended_at + _RESULT_SECONDS:
-                self._app.inputs.put_nowait(_Summons(last, is_over=True))
-                last = None
+                elif room.match.outcome:
+                    self._foretell(room, "The second game begins in a moment, with sides swapped.")
+            elif last:
+                self._foretell(last, "Back to the standings in a moment.")
+                if time.monotonic() > ended_at + _RESULT_SECONDS:
+                    self._app.inputs.put_nowait(_Summons(last, is_over=True))
+                    last = None
             # Nothing announces the second game of a pairing, or that a result has been seen.
             with suppress(TimeoutError):
                 async with asyncio.timeout(_SECONDS_BETWEEN_LOOKS if last else None):
                     await self._club.tournaments.changes.wait()
+
+    def _foretell(self, room: Room, news: str) -> None:
+        """Once for each game that has ended, to a player who is still looking at it."""
+        if self._foretold != room.slot.id and self._is_at(room):
+            self._foretold = room.slot.id
+            self._app.notify(news, timeout=_RESULT_SECONDS)
 
     async def _call(self, room: Room) -> None:
         self._called_to = room.slot.id

@@ -103,12 +103,13 @@ def test_a_moderator_corrects_a_result_and_nobody_else(tmp_path):
             window.press("r")
             window.until("playing")
         assert "draw" in moderator.text and "draw" not in cy.text
+        subprocess.run([*server.ssh("Mod", "-T"), "mod say Tea is served"], input=b"", check=True)
         cy.press("1", "y")
         moderator.press("=", "y")
         cy.until("corrected")
         assert json.loads(ask(server, "Cy", "show cup --json"))["rounds"][0][0]["result"] == 0.5
         cy.press("escape")
-        cy.until("share first place")
+        cy.until(lambda text: "share first place" in text and "Tea is served" in text)
 
 
 def test_a_projector_takes_no_seat_shows_no_secret_and_is_never_idle(tmp_path):

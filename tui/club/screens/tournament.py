@@ -49,9 +49,9 @@ class TournamentScreen(WatchScreen):
         me = owner if tournament.competitor(owner) else ""
         return showing._replace(tidings=showing.tidings._replace(own=own), me=me)
 
-    def how_to_join(self, tournament: Tournament) -> str:
+    def how_to_join(self, tournament: Tournament) -> tuple[str, str]:
         if self._desk.may_direct(self._me, tournament) and len(tournament.competitors) > 1:
-            return "Press g to start it."
+            return "", "Press g to start it."
         return super().how_to_join(tournament)
 
     def _game_in(self, tournament: Tournament) -> Room | None:
@@ -155,8 +155,9 @@ class NewTournamentScreen(FormScreen):
     def __init__(self) -> None:
         super().__init__()
         self.game = self.session.preferences.last_game or next(iter(GAMES))
-        self._title = TextRow("Name", "", "Players and the projector find it by this, as in cup.")
-        self._game = GameChoice(self.session, self.session.preferences.setup(self.game).rules)
+        self._title = TextRow("Name", "", "A short one, such as cup. Enter opens the tournament.")
+        usual = [spec.rules() for spec in GAMES.values()]  # Not those of the maker's own ladder.
+        self._game = GameChoice(self.session, GAMES[self.game].rules(), others=usual)
         self._system = ChoiceRow(
             "System",
             PairingSystem.SWISS,

@@ -86,8 +86,8 @@ class Wall(Painted):
         titles = [each.title for each in self._showing().games]
         if self._chosen in titles:
             self._chosen = titles[(titles.index(self._chosen) + boards) % len(titles)]
-        elif self.frame and self.frame.games:
-            self._chosen = self.frame.games[0].title
+        elif in_sight := (self.frame and self.frame.games) or self._showing().games:
+            self._chosen = in_sight[0].title
 
     def zoom(self, title: str = "") -> None:
         self._chosen = title or self._chosen
@@ -109,6 +109,8 @@ class Wall(Painted):
         games = (chosen,) if chosen and self.is_zoomed else showing.games
         rules = frozenset(each.still.record.match.rules for each in games)
         plan = frame.plan_for(size, look, showing.tidings, showing.table, rules, len(games))
+        if self.is_zoomed and not plan.grid.places:  # On a phone, it takes the standings' place.
+            plan = frame.plan_for(size, look, showing.tidings, None, rules, 1)
         if (count := plan.grid.places) and chosen:
             first = games.index(chosen) // count * count
             games = games[first : first + count]
@@ -285,19 +287,22 @@ class WatchScreen(Page):
             if len(tournament.competitors) > 1
             else "",
             f"{self.club.members.name_of(tournament.maker)} or a moderator will start it.",
-            self.how_to_join(tournament),
+            *self.how_to_join(tournament),
         )
         return showing._replace(poster=Poster(name, (tournament.game,), lines))
 
-    def how_to_join(self, tournament: Tournament) -> str:
+    def how_to_join(self, tournament: Tournament) -> tuple[str, str]:
+        name = tournament.name
         if tournament_words.can_join(tournament):
-            return f"Join in the lobby, or add to ssh -t: tournament join {tournament.name}"
-        return f"Bring a bot: parlour connect BOT --tournament {tournament.name} -- ssh HOST"
+            return "Players join in the lobby, or add this to ssh -t:", f"tournament join {name}"
+        return "Bots join with:", f"parlour connect bot:FILE --tournament {name} -- ssh HOST"
 
     # Keys.
 
     def key_labels(self) -> dict[str, str]:
-        wall, has_boards, now = self.wall, len(self.now.games) > 1, self.tournament
+        wall, games, now = self.wall, self.now.games, self.tournament
+        is_hidden = bool(games and wall.frame and not wall.frame.games)
+        has_boards = len(games) > 1 or is_hidden or wall.is_zoomed
         return {
             "left": "board" if has_boards else "",
             "up": "standings" if wall.has_pages else "",

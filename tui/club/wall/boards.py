@@ -21,7 +21,7 @@ _NAME_LINES = 2
 _NARROWEST, _ROOMY, _WIDEST_HEADING = 17, 26, 48
 """Columns for the players' lines."""
 _LEAST_NAME = 8
-_CELLS_A_BOARD, _FEWEST_BOARDS, _MOST_BOARDS = 540, 4, 12
+_CELLS_A_BOARD, _FEWEST_BOARDS, _MOST_BOARDS = 810, 3, 8
 """A larger wall shows more boards before it shows larger ones."""
 _NARROW_WALL = 70
 """On one, two of three games in full are better than all three in pixels."""
@@ -43,7 +43,7 @@ def grid_for(games: frozenset[Rules], count: int, room: Size, look: Look) -> Boa
     """The largest boards of which enough fit. One alone gets all the room."""
     usual = min(max(room.width * room.height // _CELLS_A_BOARD, _FEWEST_BOARDS), _MOST_BOARDS)
     enough, best = min(count, usual), (BoardGrid(1, 1, room), (1, 0, 0, 0))
-    if count < _FEWEST_BOARDS and room.width < _NARROW_WALL:
+    if count <= _FEWEST_BOARDS and room.width < _NARROW_WALL:
         enough = min(count, 2)
     for columns in range(1, min(count, (room.width + 1) // (_NARROWEST + 1)) + 1):
         for rows in range(1 + (columns == 1), -(-count // columns) + 1):

@@ -1,5 +1,6 @@
 """A game's options and players, and the settings that hold for every game."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 
@@ -76,13 +77,13 @@ class RuleChoices:
 class GameChoice(ChoiceRow[str]):
     """Chooses a game. Of its `option_rows`, only the chosen game's are shown."""
 
-    def __init__(self, session: Session, rules: Rules, help: str = "") -> None:
-        """It starts at `rules`."""
+    def __init__(
+        self, session: Session, rules: Rules, help: str = "", others: Iterable[Rules] = ()
+    ) -> None:
+        """It starts at `rules`. Another game starts as in `others`, or as it was last played."""
         super().__init__("Game", rules.name, tuple(GAMES), help, str.title)
-        self.options = {
-            game: RuleChoices(session, game, rules if game == rules.name else None)
-            for game in GAMES
-        }
+        given = {each.name: each for each in (*others, rules)}
+        self.options = {game: RuleChoices(session, game, given.get(game)) for game in GAMES}
         self.option_rows = [row for each in self.options.values() for row in each.lines.values()]
         self.on_changed()
 

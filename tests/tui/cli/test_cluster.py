@@ -7,6 +7,7 @@ import signal
 import socket
 import subprocess
 import sys
+import time
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
@@ -68,6 +69,7 @@ class Dask:
             keys = (task.key for task in dask_worker.state.executing)
             return any(key.startswith("parlour") for key in keys) and dask_worker.name
 
+        time.sleep(0.04)  # Asking without a pause would slow the workers down.
         return list(filter(None, self.client.run(name_if_playing, on_error="ignore").values()))
 
     def kill_a_worker_at_play(self):
@@ -110,7 +112,7 @@ def games_in(folder):
     return {name: (it["players"], it["moves"], it["reason"]) for name, it in records.items()}
 
 
-def test_the_cluster_story(dask, here, tmp_path):
+def test_runs_on_a_cluster_whose_parts_come_and_go(dask, here, tmp_path):
     """One test, as workers are slow to start and each part leaves them as the next needs them."""
     training_waits_for_workers_and_outlives_one(dask, here)
     an_arena_outlives_a_worker(dask, here, tmp_path)
@@ -166,8 +168,8 @@ def stopping_leaves_nothing_running(dask, here, tmp_path):
             run.send_signal(number)
             assert run.wait() and "Traceback" not in run.stderr.read()
     dask.wait_until_at_rest()
-    match = ("arena", "computer:8,nodes=200", "computer:1", "--size", 9, "--random-openings")
-    report = json.loads(here(*match, "--sprt-bounds", "-300,300", "--json", *dask.flag)[1])
+    match = ("arena", "bot:bots/reader.py", "bot:bots/broken.py", *SLOW_MACHINE)
+    report = json.loads(here(*match, "--sprt-bounds", "-800,800", "--json", *dask.flag)[1])
     assert report["sprt"]["accepted"] == "H1" and report["games"] < 100
     dask.wait_until_at_rest()
 
@@ -175,6 +177,7 @@ def stopping_leaves_nothing_running(dask, here, tmp_path):
 def another_parlour_is_refused(dask, here):
     for worker in dask.workers.values():
         worker.kill()
+    wait_until(lambda: not dask.client.nthreads())
     other = shutil.copytree(Path(core.__file__).parent, dask.folder / "other" / "core")
     (other / "workers" / "cluster.py").rename(dask.folder / "kept")
     dask.add_worker("other", PYTHONPATH=str(other.parent))
@@ -214,6 +217,6 @@ def test_a_scheduler_that_is_not_there_is_named(here, monkeypatch):
 def test_without_dask_only_the_flag_is_refused(here, monkeypatch, compiled):
     for name in "distributed", "dask", "core.workers.cluster":
         monkeypatch.setitem(sys.modules, name, None)
-    arena = ("arena", "computer:1", "computer:1", "--size", 7, "--games", 1)
+    arena = ("arena", "--game", "mastermind", "computer:1", "--games", 1)
     assert here(*arena)[0] == 0
     assert 'pip install ".[cluster]"' in here(*arena, "--scheduler", "127.0.0.1:1")[2]

@@ -2,12 +2,14 @@
 
 import asyncio
 from collections import Counter
-from contextlib import AsyncExitStack, ExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, ExitStack, asynccontextmanager, suppress
+from functools import partial
 from random import Random
 from types import SimpleNamespace
 
 from core.club.limits import Limits
 from core.club.visitor import Visitor
+from core.model.game import Refusal
 from core.rate_limit import RateLimit
 from core.storage.store import GUEST
 from tests.support.app import Person
@@ -28,7 +30,16 @@ class ClubMonkey(Monkey):
         """Rooms of few names, so that they meet, and the third one watches."""
         name, clock = self.rng.choice([("omok", ""), ("chomp", "--clock 1+1"), ("mastermind", "")])
         room = read_command(f"{name} --room {name} {clock}")
-        return [lambda app: app._obey(room), lambda app: app.action_lobby()] * 5
+        cup = partial(_join_and_start, name)
+        return [lambda app: app._obey(room), lambda app: app.action_lobby()] * 5 + [cup] * 3
+
+
+async def _join_and_start(game, app):
+    club, visitor = app.session.club, app.session.visitor
+    for words in (f"new {game}-cup {game}", f"join {game}-cup", f"start {game}-cup"):
+        command = read_command(f"tournament {words}")
+        with suppress(Refusal):
+            await (app._obey(command) if command.tournament else command.errand.run(club, visitor))
 
 
 @asynccontextmanager

@@ -1,6 +1,7 @@
 """Presses random keys across every screen, and checks that the app stays sound."""
 
 import datetime
+import json
 import tempfile
 from collections import Counter
 from contextlib import contextmanager, suppress
@@ -198,7 +199,7 @@ def _some_game(name, rng):
 
 async def check_store(store):
     for data in await store.soon(list, store.everything()):
-        assert Record.from_json(data, GAMES).to_json() == data
+        assert json.loads(json.dumps(Record.from_json(data, GAMES).to_json())) == data
 
 
 @contextmanager

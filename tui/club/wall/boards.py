@@ -51,6 +51,10 @@ def grid_for(games: frozenset[Rules], count: int, room: Size, look: Look) -> Boa
             sizes = [size for rules in games if (size := _fitting(rules, cell, look))]
             if len(sizes) < len(games):
                 break
+            # One game's tall board would leave another's short one lost in its tile.
+            even = Size(cell.width, min(cell.height, 2 * min(each.height for each in sizes) + 2))
+            if all(lower := [_fitting(rules, even, look) for rules in games]):
+                sizes = list(filter(None, lower))
             area, shown = min(each.width * each.height for each in sizes), columns * rows
             merit = min(shown, enough), area, min(shown, count), -shown
             if merit > best[1]:
@@ -91,8 +95,9 @@ def tile(game: Exhibit, size: Size, look: Look, *, is_alone: bool, is_chosen: bo
     room = small or Size(size.width, max(1, size.height - _NAME_LINES - 1))
     canvas = Canvas(*size, theme.card if small else theme.back)
     board = _board(still, room, look, is_alone=not small)
-    canvas.paste((size.width - room.width) // 2, _NAME_LINES, board)
-    has_caption = size.height > _NAME_LINES + room.height
+    spare = size.height - _NAME_LINES - room.height
+    has_caption = spare > 0
+    canvas.paste((size.width - room.width) // 2, _NAME_LINES + (spare - has_caption) // 2, board)
     width = size.width if small else min(size.width, _WIDEST_HEADING)
     left = (size.width - width) // 2
     canvas.fill(left, 0, width, _NAME_LINES, theme.raised if is_chosen else theme.card)

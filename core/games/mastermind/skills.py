@@ -112,4 +112,4 @@ def syllabus(rules: Rules) -> Syllabus:
         for theme, title, sizes, solve, applies in themes
         if applies
     ]
-    return Syllabus(skills, 12, ("computer:1", "computer:2", "computer:3"), 40)
+    return Syllabus(skills, 16, ("computer:1", "computer:2", "computer:3"), 60)

@@ -74,7 +74,7 @@ class RoundsScreen(Page):
     async def _follow(self) -> None:
         while True:
             await asyncio.sleep(self._feed.pause())
-            with self._feed.painting():
+            async with self._feed.turn():
                 self.redraw()
             await self._feed.read_back([self._chosen])
 

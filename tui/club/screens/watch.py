@@ -195,7 +195,7 @@ class WatchScreen(Page):
         await self.drawn.wait()
         while True:
             if self.is_active:
-                with self._feed.painting():
+                async with self._feed.turn():
                     self.redraw()
                 if (now := self.tournament) and now.state is TournamentState.PLAYING:
                     await self._feed.read_back(now.rounds[-1])
@@ -203,12 +203,13 @@ class WatchScreen(Page):
 
     def redraw(self) -> None:
         """The two bars change in different frames, or Textual would render all between them."""
-        self.now, titles = self.showing(), (self.title, self.sub_title)
-        self._name_it()
+        self.now = self.showing()
         self.wall.redraw()
-        if titles == (self.title, self.sub_title) and self._labels != (labels := self.key_labels()):
+        if self._labels != (labels := self.key_labels()):
             self._labels = labels
             self.refresh_bindings()
+        else:
+            self._name_it()
 
     def _name_it(self) -> None:
         self.name_it("Club", self.now.title)

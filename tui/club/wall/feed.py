@@ -3,10 +3,11 @@
 Nobody who watches holds a place at a table, so a move costs the same however many they are.
 """
 
+import asyncio
 import random
 import time
-from collections.abc import Hashable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import AsyncIterator, Hashable, Iterable, Sequence
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import NamedTuple, TypeVar
@@ -33,6 +34,7 @@ Value = TypeVar("Value")
 _QUICKEST_SECONDS, _SLOWEST_SECONDS = 0.25, 3
 _SHARE_OF_A_CORE = 0.15
 """For all the watchers' frames together. Beyond it, frames come less often."""
+_REST_FOR_WORK, _NEGLIGIBLE_SECONDS = 3, 0.0004
 _RESULT_SECONDS, _QUIET_SECONDS = 5, 40
 """How long a game that is over, and one in which nobody moves, keep their place on a wall."""
 _KEPT = 700
@@ -121,6 +123,7 @@ class Feed:
         self._club = club
         self._period = _QUICKEST_SECONDS
         self._sampled_at = self._paced_at = self._spent = 0.0
+        self._turns = asyncio.Lock()
         self._samples: dict[Hashable, tuple[Exhibit, ...]] = {}
         self._stills: dict[str, Still] = {}
         self._rooms = WeakValueDictionary[str, Room]()
@@ -135,12 +138,21 @@ class Feed:
         """Until a watcher's next frame. It varies, so that a crowd's frames never come at once."""
         return self._period * random.uniform(1, 1.4)
 
-    @contextmanager
-    def painting(self) -> Iterator[None]:
-        """Goes around a watcher's frame, to learn what the frames cost."""
-        began = time.thread_time()
-        yield
-        self._spent += time.thread_time() - began
+    @asynccontextmanager
+    async def turn(self) -> AsyncIterator[None]:
+        """Goes around a watcher's frame. Frames come one at a time, with a rest for keys after.
+
+        A new round changes every wall at once, and a key would otherwise wait for them all.
+        """
+        async with self._turns:
+            began = time.thread_time()
+            yield
+            spent = time.thread_time() - began
+            self._pace(spent)
+            await asyncio.sleep(spent * _REST_FOR_WORK if spent > _NEGLIGIBLE_SECONDS else 0)
+
+    def _pace(self, spent: float) -> None:
+        self._spent += spent
         if (elapsed := time.monotonic() - self._paced_at) > 2 * self._period:
             fitting = self._period * self._spent / elapsed / _SHARE_OF_A_CORE
             self._period = min(max(fitting, _QUICKEST_SECONDS), _SLOWEST_SECONDS)

@@ -27,7 +27,7 @@ def in_order(server, windows):
 
 
 def test_an_evening_from_the_form_to_the_winner(tmp_path):
-    with Server(tmp_path, patch=QUICK) as server:
+    with Server(tmp_path, patch=f"{QUICK}; u._QUIET_SECONDS = 5") as server:
         projector = server.visit("Ada", "watch", size=(120, 40))
         projector.until("appear here")
         ada = server.visit("Ada", "lobby")

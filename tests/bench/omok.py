@@ -60,3 +60,4 @@ if __name__ == "__main__":
     replies()
     proofs("Forced wins", "forced-wins.tsv", "freestyle", 95)
     proofs("Renju problems", "renju-puzzles.tsv", "renju", 85)
+    proofs("Hard Renju problems", "renju-hard.tsv", "renju", 32)

@@ -17,8 +17,9 @@ from core.model.grid import Point
 from core.workers.thinking import Control, Progress, Value
 
 _REPORT_FROM_DEPTH = 8
-_SOLVER_SHARE = 3.0
-"""The solver's nodes for each of the search's, until it has shown that there is no VCT."""
+_LEAST_PROOF_NODES = 20_000
+_SOLVER_SHARE = 5.0
+"""The solver's nodes for each of the search's, for as long as a proof looks within reach."""
 
 
 class Effort(NamedTuple):
@@ -109,7 +110,7 @@ def _search_and_prove(
         allowance = team.solver_allowance(effort.solver_share)
         if abs(found.score) > DECIDED or allowance <= 0:
             continue
-        if proof := team.vct(board.color, allowance * 3 // 4):
+        if proof := team.vct(board.color, allowance if found.score > 0 else allowance * 3 // 4):
             return proof._replace(depth=found.depth), True
         # If the best move loses to a VCT, the next iteration will find that in the table.
         if found.cell and (allowance := team.solver_allowance(effort.solver_share)) > 0:
@@ -118,5 +119,9 @@ def _search_and_prove(
             searcher.undo()
     if abs(found.score) < DECIDED:
         return found, False
-    checked = team.prove(found, effort.nodes - searcher.nodes)
+    nodes = effort.nodes - searcher.nodes
+    if effort.max_depth < MAX_DEPTH:
+        # A proof has no depth of its own, and one of a mistaken claim would never end.
+        nodes = min(nodes, max(searcher.nodes, _LEAST_PROOF_NODES))
+    checked = team.prove(found, nodes)
     return (checked, True) if checked.score else (found._replace(cell=checked.cell), False)

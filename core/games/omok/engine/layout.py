@@ -174,6 +174,7 @@ _SEARCH = [
     ("attacker", "i8"),
     ("vcf_bar", "i8"),  # The score that a VCF has to beat.
     ("fours_only", "?"),  # Whether a VCF may not end in a double three, however sure that is.
+    ("threats_only", "?"),  # Whether the threat solver may play no quiet move.
     ("best", "u2", (MOMENTS,)),
     ("killers", "u2", (MOMENTS,)),
     ("counters", "u2", (2, CELLS)),

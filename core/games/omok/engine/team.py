@@ -20,6 +20,7 @@ from core.games.omok.engine.vct import (
     BYTES_PER_NODE,
     ENDLESS,
     OPEN,
+    QUIET,
     empty_graph,
     enlarged,
     explore,
@@ -36,7 +37,8 @@ _RECALL_NODES = 20_000
 BYTES_PER_ENTRY = SLOT_BYTES + BYTES_PER_NODE
 MEMORY_BESIDE_THE_TABLE = 200 << 20
 _LEAST_ENTRIES, _MOST_ENTRIES = 1 << 12, 1 << 20
-_FIRST_PROOF_NODES = 20_000
+_FIRST_PROOF_NODES, _SOLVER_TURNS = 20_000, 6
+_LEAST_PATIENCE = 50_000
 _SOLVER_FROM_NODES = 40_000
 """The solver waits for this many nodes, as the search finds short wins sooner."""
 
@@ -55,31 +57,43 @@ class ThreatSolver:
     def is_exhausted(self) -> bool:
         return is_full(self._graph) and len(self._graph.nodes) >= self._most_slots
 
-    def prove(self, cells: Sequence[int], attacker: int, nodes: int) -> Result | None:
-        """A VCT for the color `attacker` after `cells`, scored for the player to move.
+    def prove(
+        self,
+        cells: Sequence[int],
+        attacker: int,
+        nodes: int,
+        patience: float = ENDLESS,
+        threats_only: bool = True,
+    ) -> Result | None:
+        """A win for the color `attacker` after `cells`, scored for the player to move.
 
+        It gives up once the proof number has passed `patience`, as quiet moves never run out.
         `searcher.nodes` says afterward how many of the `nodes` it took.
         """
         searcher, s = self.searcher, self.searcher.state
         searcher.go_to(cells)
         searcher.begin(nodes, strict=False)
-        s["attacker"] = attacker
+        s["attacker"], s["threats_only"] = attacker, threats_only
+        is_attacking = len(cells) % 2 == attacker
+        limits = (patience, ENDLESS) if is_attacking else (ENDLESS, patience)
         end = glance(s)
-        while end == OPEN:
-            end = explore(s, searcher.stop, self._graph, ENDLESS, ENDLESS)[2]
+        while end in (OPEN, QUIET):
+            end = explore(s, searcher.stop, self._graph, *limits)[2]
             if self.is_exhausted or not is_full(self._graph):
                 break
             self._graph = enlarged(self._graph)
         if end <= OPEN:
             return None
-        if len(cells) % 2 == attacker:
+        if is_attacking:
             return Result(searcher.best_cell(), WIN - end, end - len(cells))
         return Result(NOWHERE, end - WIN, end - len(cells))
 
     def known_win(self, cells: Sequence[int], score: int) -> int:
         """A move that is known to win with at least `score`, or NOWHERE."""
-        if (proof := self.prove(cells, len(cells) % 2, 0)) and proof.score >= score:
-            return proof.cell
+        for threats_only in (True, False):
+            proof = self.prove(cells, len(cells) % 2, 0, threats_only=threats_only)
+            if proof and proof.score >= score:
+                return proof.cell
         # The graph doesn't hold the VCFs at a proof's ends, and the first one found may be longer.
         s = self.searcher.state
         s["vcf_bar"] = score - 1
@@ -113,8 +127,18 @@ class Team:
         return min(int(share * searched) - self._solver_nodes, self.searcher.nodes_left)
 
     def vct(self, attacker: int, nodes: int) -> Result | None:
-        """Ask the solver about the searcher's position. Its nodes count as the search's."""
-        proof = self.solver.prove(self.searcher.cells, attacker, nodes)
+        """Ask the solver about the searcher's position. Its nodes count as the search's.
+
+        Quiet moves would distract it from a narrow VCT, so it first has a turn without them.
+        """
+        searcher = self.searcher
+        limit, patience = searcher.nodes + nodes, max(searcher.nodes, _LEAST_PATIENCE)
+        if proof := self._solve(attacker, nodes // 4, patience // 8, threats_only=True):
+            return proof
+        return self._solve(attacker, limit - searcher.nodes, patience, threats_only=False)
+
+    def _solve(self, attacker: int, nodes: int, patience: int, threats_only: bool) -> Result | None:
+        proof = self.solver.prove(self.searcher.cells, attacker, nodes, patience, threats_only)
         self._solver_nodes += self.solver.searcher.nodes
         self.searcher.state["nodes"] += self.solver.searcher.nodes
         return proof
@@ -129,7 +153,7 @@ class Team:
             if checked.score or searcher.nodes >= limit or searcher.stop[0]:
                 return checked
             gave_up = searcher.nodes - before < turn
-            if proof := self.vct(winner, min(2 * turn, limit - searcher.nodes)):
+            if proof := self.vct(winner, min(_SOLVER_TURNS * turn, limit - searcher.nodes)):
                 return Result(proof.cell or claim.cell, proof.score, claim.depth)
             if gave_up:
                 return checked

@@ -6,9 +6,10 @@ must fail, so delta is the sum of their deltas. With moves of (phi, delta) = (2,
 position has (2, 6). The search follows the first move, and comes back once its phi has passed 6.
 The numbers only steer: a proof needs every allowed defense to have lost.
 
-The attacker may play anything that threatens a VCF: a four, a three, or a quieter move. The
-defender may play anything at all. A move gets an edge in the graph only if a `glance`, which is a
-look at the fours alone, doesn't settle it.
+The attacker plays moves that threaten a VCF, such as fours and threes. Unless `threats_only` is set
+it may also play a quiet move, which counts as far more work. The defender may play anything. A
+`glance`, which is a look at the fours alone, settles most moves. Each defense gets one at once, but
+an attack only when its turn comes, because the first attack that is tried often wins.
 
 The graph's nodes are found by Zobrist key, so a position reached in two ways is worked on once.
 Nothing in it is ever overwritten, so a proof stays whole.
@@ -22,8 +23,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.games.omok.engine.board import lift, own, pass_turn, place, undo_pass
+from core.games.omok.engine.forbidden import is_forbidden
 from core.games.omok.engine.layout import (
     DECIDED,
+    EMPTY,
     FACING_OPEN_FOUR,
     FOUR,
     INT,
@@ -47,8 +50,9 @@ NODE = np.dtype(
         ("key", "i8"),
         ("first_edge", "i4"),
         ("edges", "i2"),
-        ("width", "i2"),  # The moves looked at. Those that failed at a glance got no edge.
+        ("width", "i2"),  # The moves looked at. A late defense that failed at a glance got no edge.
         ("widening_phi", "f4"),  # For all the moves not yet looked at.
+        ("weight", "f4"),  # What delta is multiplied by: more than 1 after a quiet move.
         ("end", "i2"),  # The latest five after the defenses that got no edge.
     ],
     align=True,
@@ -62,23 +66,30 @@ _EDGES_PER_NODE = 4
 BYTES_PER_NODE = NODE.itemsize + _EDGES_PER_NODE * EDGE.itemsize
 _NODES, _EDGES = range(2)
 # An attack's "end" is the number of turns taken when it makes five, or else one of these.
-OPEN, REFUTED = 0, -1
+OPEN, REFUTED, QUIET, _UNSEEN = 0, -1, -2, -3
 ENDLESS = math.inf
 
-_VCF_NODES, _THREAT_NODES = 128, 48
-_FIRST_WIDTH, _WIDENING = 8, 8
+_VCF_NODES, _THREAT_NODES = 110, 60
+_FIRST_ATTACKS, _ATTACK_WIDENING, _FIRST_DEFENSES = 6, 5, 9
 _MOST_SURPRISE = 30.0
 """So that no estimate rounds to 0 or ENDLESS, which stand for certainty."""
+_REPLIES, _REPLY_TO = 1 << 16, (4, 2)
 
 # A cost is e to the power of a weighted sum. A move's surprise is minus the logarithm of its
 # probability by the policy, and its value is the network's logit for the player who made it.
-_ATTACK_BY_SURPRISE, _DEFENSE_BY_SURPRISE, _LESS_PHI_BY_VALUE = 0.35, 0.8, 0.8
-_FOR_EACH_ATTACK, _FOR_A_FOUR, _FOR_A_QUIET_THREAT, _FOR_WIDENING = 0.18, 0.5, 2.1, 1.6
-_ATTACK_DELTA_BY_VALUE, _DEFENSE_DELTA_BY_SURPRISE, _DELTA_FOR_A_COUNTER_FOUR = 0.35, -0.26, -1.4
+_ATTACK_BY_SURPRISE, _FOR_EACH_ATTACK = 0.32, 0.05
+_ATTACK_PHI_BY_VALUE, _ATTACK_DELTA_BY_VALUE = -0.85, 0.85
+_FOR_A_FOUR, _FOR_A_SLOW_THREAT, _FOR_WIDENING_ATTACKS = 0.5, 2.3, 1.1
+_UNSEEN_BY_SURPRISE, _UNSEEN_DELTA, _FOR_A_GOOD_REPLY = 0.45, -1.1, -1.4
+_DEFENSE_BY_SURPRISE, _DEFENSE_PHI_BY_VALUE, _FOR_WIDENING_DEFENSES = 1.3, -1.35, 2.3
+_DEFENSE_DELTA_BY_SURPRISE, _DEFENSE_DELTA_BY_VALUE, _DELTA_FOR_A_COUNTER_FOUR = -0.35, 0.87, -1.4
+# A quiet move costs less, the better the attacker stands.
+_FOR_A_QUIET_MOVE, _FOR_BREAKING_THE_THREAT, _QUIET_BY_VALUE = 5.2, 3.5, -0.35
+_QUIET_WEIGHT = 4.0
 _FLOAT = numba.float64
 _WIDEN = -1
 _ATTACK_WIDENING_DELTA, _DEFENSE_WIDENING_DELTA = 0.001, 0.1
-_PERSISTENCE = 1.2
+_PERSISTENCE = 1.35
 """A move is followed a little past its rival's phi, to save going back and forth (1 + epsilon)."""
 _ROUNDING = 1.001
 
@@ -88,12 +99,14 @@ class Graph(NamedTuple):
     edges: NDArray[Any]
     used: NDArray[np.int64]
     """How many nodes, and how many edges."""
+    replies: NDArray[np.int16]
+    """The attack that last won after the same few stones. Sibling lines tend to share a proof."""
 
 
 def empty_graph(slots: int) -> Graph:
     """`slots` is a power of two."""
     edges = np.zeros(_EDGES_PER_NODE * slots + MAX_AREA, EDGE)
-    return Graph(np.zeros(slots, NODE), edges, np.zeros(2, np.int64))
+    return Graph(np.zeros(slots, NODE), edges, np.zeros(2, np.int64), np.zeros(_REPLIES, np.int16))
 
 
 GRAPH = numba.typeof(empty_graph(1))
@@ -121,7 +134,7 @@ def node_for(graph: Graph, key: int) -> Any:
 
 @helper
 def add_node(graph: Graph, slot: Any, key: int) -> None:
-    slot.key = key
+    slot.key, slot.weight = key, 1
     graph.used[_NODES] += 1
 
 
@@ -144,6 +157,12 @@ def add_edge(graph: Graph, node: Any, cell: int) -> Any:
 
 
 @helper
+def drop_last_edge(graph: Graph, node: Any) -> None:
+    node.edges -= 1
+    graph.used[_EDGES] -= 1
+
+
+@helper
 def has_edge(graph: Graph, node: Any, cell: int) -> bool:
     found = False
     for number in range(node.first_edge, node.first_edge + node.edges):
@@ -162,8 +181,7 @@ def enlarged(graph: Graph) -> Graph:
     larger = empty_graph(2 * len(graph.nodes))
     _copy_nodes(graph, larger)
     larger.edges[: len(graph.edges)] = graph.edges
-    larger.used[:] = graph.used
-    return larger
+    return larger._replace(used=graph.used, replies=graph.replies)
 
 
 @helper
@@ -192,91 +210,169 @@ def glance(s: State) -> int:
         lift(s)
         return end
     if score == UNSETTLED:
-        if not is_attacking(s) and not _is_threatened(s):
+        is_quiet = not is_attacking(s) and not _is_threatened(s)
+        if is_quiet and s.threats_only:
             return REFUTED
         score = vcf(s, NOWHERE, s.nodes + _VCF_NODES)
         if not score:
-            return OPEN
+            return QUIET if is_quiet else OPEN
     for_attacker = score if is_attacking(s) else -score
     return WIN - for_attacker if for_attacker > DECIDED else REFUTED
 
 
 @helper
+def _value(s: State) -> float:
+    """The network's logit for the player to move."""
+    return evaluate(s) / POINTS_PER_LOGIT
+
+
+@helper
 def _value_of_last_move(s: State) -> float:
-    """The network's logit for whoever just moved, once the forced blocks are played."""
+    """The logit for whoever just moved, once the forced blocks are played."""
     start, sign = s.count, -1
     while settle(s) == MUST_BLOCK:
         place(s, s.best[s.count])
         sign = -sign
-    score = sign * evaluate(s)
+    value = sign * _value(s)
     while s.count > start:
         lift(s)
-    return score / POINTS_PER_LOGIT
+    return value
 
 
 @helper
-def _estimate_attack(s: State, edge: Any, surprise: float, is_four: bool) -> None:
-    """The weight stays on the edge, so that long and unlikely attacks wait their turn."""
+def _estimate_attack(s: State, edge: Any, is_four: bool, is_quiet: bool) -> None:
     value = _value_of_last_move(s)
-    is_three = danger_of(s) == FACING_OPEN_FOUR
-    kind = _FOR_A_FOUR if is_four else 0.0 if is_three else _FOR_A_QUIET_THREAT
-    edge.weight = math.exp(_FOR_EACH_ATTACK + _ATTACK_BY_SURPRISE * surprise)
-    edge.phi = math.exp(kind - _LESS_PHI_BY_VALUE * value)
+    if is_quiet:
+        kind = _FOR_A_QUIET_MOVE + _QUIET_BY_VALUE * value
+    elif is_four:
+        kind = _FOR_A_FOUR
+    else:
+        kind = 0.0 if danger_of(s) == FACING_OPEN_FOUR else _FOR_A_SLOW_THREAT
+    edge.phi = math.exp(kind + _ATTACK_PHI_BY_VALUE * value)
     edge.delta = math.exp(_ATTACK_DELTA_BY_VALUE * value)
 
 
 @helper
-def _estimate_defense(s: State, edge: Any, surprise: float, is_four: bool) -> None:
+def _estimate_defense(s: State, edge: Any, is_four: bool, is_quiet: bool, surprise: float) -> None:
+    """`is_quiet` says that it is a four whose forced block leaves the attacker with no threat."""
     value = _value_of_last_move(s)
-    kind = _DELTA_FOR_A_COUNTER_FOUR if is_four else 0.0
-    edge.weight = 1
-    edge.phi = math.exp(_DEFENSE_BY_SURPRISE * surprise - _LESS_PHI_BY_VALUE * value)
-    edge.delta = math.exp(kind + value + _DEFENSE_DELTA_BY_SURPRISE * surprise)
+    phi = _DEFENSE_BY_SURPRISE * surprise + _DEFENSE_PHI_BY_VALUE * value
+    delta = _DEFENSE_DELTA_BY_SURPRISE * surprise + _DEFENSE_DELTA_BY_VALUE * value
+    if is_four:
+        delta += _DELTA_FOR_A_COUNTER_FOUR
+    if is_quiet:
+        delta += _FOR_BREAKING_THE_THREAT - _QUIET_BY_VALUE * value
+    edge.phi, edge.delta = math.exp(phi), math.exp(delta)
+
+
+@kernel(numba.void(STATE, numba.from_dtype(EDGE), _FLOAT), _nrt=False)
+def _look_at(s: State, edge: Any, surprise: float) -> None:
+    """Give a move its first numbers: certain ones if a glance settles it, or else estimates."""
+    attacking, is_four = is_attacking(s), s.flags[edge.cell] & FOUR * own(s) != 0
+    place(s, edge.cell)
+    end = glance(s)
+    edge.end = OPEN if end == QUIET else end
+    if edge.end != OPEN:
+        edge.phi, edge.delta = (0.0, ENDLESS) if (end > OPEN) == attacking else (ENDLESS, 0.0)
+    elif attacking:
+        _estimate_attack(s, edge, is_four, end == QUIET)
+    else:
+        _estimate_defense(s, edge, is_four, end == QUIET, surprise)
+    lift(s)
 
 
 @helper
-def _look_at(s: State, graph: Graph, node: Any, cell: int, surprise: float) -> bool:
-    """Give a move an edge, unless it fails at a glance. Says whether it succeeds at a glance."""
-    attacking, is_four = is_attacking(s), s.flags[cell] & FOUR * own(s) != 0
-    place(s, cell)
-    end = glance(s)
-    succeeds = end > OPEN if attacking else end == REFUTED
-    if succeeds:
+def _reply_slot(s: State, stones: int) -> int:
+    """Where `replies` keeps the answer to so many of the latest stones."""
+    key = 0
+    for turn in range(max(0, s.count - stones), s.count):
+        key = 3 * key + s.zobrist_keys[turn & 1, s.played[turn]]
+    return key & (_REPLIES - 1)
+
+
+@helper
+def _surprise_of_last_listed(s: State) -> float:
+    return float(min((s.gap[s.count] + s.doubt[s.count]) / NAT, _MOST_SURPRISE))
+
+
+@helper
+def _add_attack(graph: Graph, node: Any, cell: int, surprise: float, value: float) -> Any:
+    """The weight stays on the edge, so that long and unlikely attacks wait their turn."""
+    edge = add_edge(graph, node, cell)
+    edge.end = _UNSEEN
+    edge.weight = math.exp(_FOR_EACH_ATTACK + _ATTACK_BY_SURPRISE * surprise)
+    edge.phi = math.exp(_UNSEEN_BY_SURPRISE * surprise + _ATTACK_PHI_BY_VALUE * value)
+    edge.delta = math.exp(_UNSEEN_DELTA - surprise + _ATTACK_DELTA_BY_VALUE * value)
+    return edge
+
+
+@helper
+def _add_good_replies(s: State, graph: Graph, node: Any, value: float) -> None:
+    """The moves that last won after the same stones (the last good reply heuristic)."""
+    for stones in _REPLY_TO:
+        cell = graph.replies[_reply_slot(s, stones)]
+        is_new = s.stones[cell] == EMPTY and not has_edge(graph, node, cell)
+        if is_new and not is_forbidden(s, cell):
+            _add_attack(graph, node, cell, 0.0, value).phi *= math.exp(_FOR_A_GOOD_REPLY)
+
+
+@helper
+def _widen_attacks(s: State, graph: Graph, node: Any) -> None:
+    value = _value(s)
+    if not node.width:
+        _add_good_replies(s, graph, node, value)
+    node.width = max(_FIRST_ATTACKS, _ATTACK_WIDENING * node.width)
+    for _ in range(node.width):
+        cell = next_move(s, NOWHERE)
+        if cell and not has_edge(graph, node, cell):
+            _add_attack(graph, node, cell, _surprise_of_last_listed(s), value)
+    if next_move(s, NOWHERE):
+        doubt = (_ATTACK_BY_SURPRISE + _UNSEEN_BY_SURPRISE) * _surprise_of_last_listed(s)
+        node.widening_phi = math.exp(_FOR_WIDENING_ATTACKS + doubt + _ATTACK_PHI_BY_VALUE * value)
+
+
+@helper
+def _widen_defenses(s: State, graph: Graph, node: Any) -> None:
+    """The likeliest few, and the next time all the rest."""
+    is_first = not node.width
+    if danger_of(s) == FACING_OPEN_FOUR:
+        node.end = max(node.end, s.count + 4)  # For the moves that aren't even listed.
+    elif is_first and not _is_threatened(s):
+        node.weight = _QUIET_WEIGHT
+    node.width = _FIRST_DEFENSES if is_first else MAX_AREA
+    for _ in range(node.width):
+        cell = next_move(s, NOWHERE)
+        if not cell:
+            return
+        if has_edge(graph, node, cell):
+            continue
         edge = add_edge(graph, node, cell)
-        edge.phi, edge.delta, edge.weight, edge.end = 0, ENDLESS, 1, end
-    elif end != OPEN:
-        node.end = max(node.end, end)
-    elif attacking:
-        _estimate_attack(s, add_edge(graph, node, cell), surprise, is_four)
-    else:
-        _estimate_defense(s, add_edge(graph, node, cell), surprise, is_four)
-    lift(s)
-    return succeeds
+        edge.weight = 1
+        _look_at(s, edge, _surprise_of_last_listed(s))
+        if edge.phi == 0:
+            return
+        if edge.delta == 0 and not is_first:
+            node.end = max(node.end, edge.end)
+            drop_last_edge(graph, node)
+    if next_move(s, NOWHERE):
+        doubt = _DEFENSE_BY_SURPRISE * _surprise_of_last_listed(s)
+        node.widening_phi = math.exp(_FOR_WIDENING_DEFENSES + doubt)
 
 
 @kernel(numba.void(STATE, GRAPH, numba.from_dtype(NODE)), _nrt=False)
 def widen(s: State, graph: Graph, node: Any) -> None:
-    """Look at more of the position's moves, in the policy's order.
+    """Add more of the position's moves, in the policy's order.
 
     That order depends on how the position was reached, so each widening starts from the top.
     """
-    now, attacking = s.count, is_attacking(s)
-    s.strict = not attacking
+    s.strict = not is_attacking(s)
     list_moves(s)
-    if not attacking and danger_of(s) == FACING_OPEN_FOUR:
-        node.end = max(node.end, now + 4)  # For the moves that aren't even listed.
     move_edges_to_end(graph, node)
-    node.width, node.widening_phi = max(_FIRST_WIDTH, _WIDENING * node.width), ENDLESS
-    for number in range(node.width + 1):
-        cell = next_move(s, NOWHERE)
-        if not cell:
-            return
-        surprise = min((s.gap[now] + s.doubt[now]) / NAT, _MOST_SURPRISE)
-        if number == node.width:
-            by_surprise = _ATTACK_BY_SURPRISE if attacking else _DEFENSE_BY_SURPRISE
-            node.widening_phi = math.exp(_FOR_WIDENING + by_surprise * surprise)
-        elif not has_edge(graph, node, cell) and _look_at(s, graph, node, cell, surprise):
-            return
+    node.widening_phi = ENDLESS
+    if is_attacking(s):
+        _widen_attacks(s, graph, node)
+    else:
+        _widen_defenses(s, graph, node)
 
 
 class _Summary(NamedTuple):
@@ -303,7 +399,7 @@ def _summarize(s: State, graph: Graph, node: Any) -> _Summary:
             phi, rival_phi, best = cost, phi, number
         else:
             rival_phi = min(rival_phi, cost)
-    return _Summary(phi, delta, best, rival_phi, latest_end)
+    return _Summary(phi, delta * node.weight, best, rival_phi, latest_end)
 
 
 @helper
@@ -312,6 +408,8 @@ def _conclude(s: State, graph: Graph, summary: _Summary) -> tuple[float, float, 
     if is_attacking(s) and summary.phi == 0:
         edge = graph.edges[summary.best]
         s.best[s.count] = edge.cell
+        for stones in _REPLY_TO:
+            graph.replies[_reply_slot(s, stones)] = edge.cell
         update_history(s, edge.cell, PLY, True)
         record_solved(s, WIN - edge.end, edge.cell)
         return 0.0, ENDLESS, edge.end
@@ -332,7 +430,7 @@ def explore(
 ) -> tuple[float, float, int]:
     """Work until phi or delta reaches its limit, and return them with the attack's end.
 
-    A glance must have left the position OPEN.
+    A glance must have left the position OPEN or QUIET.
     """
     if settle(s) == MUST_BLOCK:
         place(s, s.best[s.count])
@@ -340,7 +438,8 @@ def explore(
         lift(s)
         return phi, delta, end
 
-    key = ~s.key if s.attacker else s.key  # The same stones pose two problems.
+    # The same stones pose four problems: for either attacker, with quiet moves or without.
+    key = s.key ^ s.zobrist_keys[s.attacker, 1 if s.threats_only else 2]
     node = node_for(graph, key)
     if not node.key:
         if is_full(graph):
@@ -358,8 +457,11 @@ def explore(
             widen(s, graph, node)
             continue
         edge = graph.edges[summary.best]
+        if edge.end == _UNSEEN:
+            _look_at(s, edge, 0.0)
+            continue
         most_phi = min(phi_limit * _ROUNDING, summary.rival_phi * _PERSISTENCE) / edge.weight
-        most_delta = (delta_limit - summary.delta + edge.delta) * _ROUNDING
+        most_delta = ((delta_limit - summary.delta) / node.weight + edge.delta) * _ROUNDING
         place(s, edge.cell)
         edge.delta, edge.phi, edge.end = explore(s, stop, graph, most_delta, most_phi)
         lift(s)

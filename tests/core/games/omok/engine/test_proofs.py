@@ -209,3 +209,10 @@ def test_a_win_that_falls_through_leaves_the_search_its_nodes(monkeypatch):
     with searcher_at(after("8,8 8,9")) as searcher:
         assert searcher.deepen(1_000_000, max_depth=3).score == 400
         assert searcher.nodes_left == 1_000_000
+
+
+def test_a_search_limited_only_by_depth_gives_up_proving_a_mistaken_win(monkeypatch):
+    monkeypatch.setattr(Searcher, "_aspiration_search", lambda *_: (WIN - 30, True))
+    board = after("8,8 8,9 6,11 10,7 3,3")
+    decision = engine.think(board, Limit(seconds=3600), 0, Control(), max_depth=3)
+    assert not decision.proved and decision.nodes < 100_000

@@ -56,8 +56,21 @@ def test_every_defense_to_a_vct_loses_in_time(rule):
                 checked += 1
 
 
+@pytest.mark.parametrize(
+    "moves", ["3,3 7,5 4,8 7,8 4,6 3,6 5,3 2,4", "7,5 3,3 7,8 4,8 3,6 4,6 2,4 5,3 8,1"]
+)
+def test_every_defense_to_a_win_that_needs_a_quiet_move_loses_in_time(moves):
+    board = after(moves, size=8, rule="exact")
+    with searcher_at(board) as searcher:
+        solver = ThreatSolver(searcher, 1 << 14)
+        assert solver.prove(turns_of(board), board.color, 10**6) is None
+        proof = solver.prove(turns_of(board), board.color, 10**6, threats_only=False)
+        assert wins_within(solver, board, proof.depth)
+
+
+@pytest.mark.parametrize("threats_only", [True, False])
 @pytest.mark.parametrize("rule", RULE_SETS)
-def test_on_nearly_full_boards_it_never_contradicts_brute_force(rule):
+def test_on_nearly_full_boards_it_never_contradicts_brute_force(rule, threats_only):
     rng, proofs = Random(rule), 0
     for _ in range(15):
         board = scrambled(rng, rule, 7, 38)
@@ -67,7 +80,8 @@ def test_on_nearly_full_boards_it_never_contradicts_brute_force(rule):
             continue
         with searcher_at(board) as searcher:
             for attacker, truth in ((board.color, 1), (board.color.other, -1)):
-                if ThreatSolver(searcher, 1 << 14).prove(turns_of(board), attacker, 10_000):
+                solver = ThreatSolver(searcher, 1 << 14)
+                if solver.prove(turns_of(board), attacker, 10_000, threats_only=threats_only):
                     assert brute_force(board) == truth, board
                     proofs += 1
     assert proofs
@@ -92,9 +106,11 @@ def test_a_full_graph_ends_the_search_without_a_proof():
 
 def test_a_quiet_position_is_soon_given_up():
     board = after("8,8 8,9")
-    with team_at(board, Control(), 1 << 12) as team:
-        assert team.vct(board.color, 10**9) is None
-        assert team.searcher.nodes < 1000
+    with team_at(board, Control(), 1 << 18) as team:
+        assert team.solver.prove(turns_of(board), board.color, 10**9) is None
+        assert team.solver.searcher.nodes < 1000
+        assert team.vct(board.color.other, 10**9) is None
+        assert not team.solver.is_exhausted and team.searcher.nodes < 100_000
 
 
 def test_composed_renju_problems_are_proved_and_played_out(outside_data):
@@ -111,3 +127,14 @@ def test_composed_renju_problems_are_proved_and_played_out(outside_data):
             assert end.outcome.winner == board.turn
             assert len(found.line) <= found.plies
     assert proved > len(rows) / 2
+
+
+def test_hard_renju_problems_are_proved_with_quiet_moves(outside_data):
+    with (outside_data / "data" / "renju-hard.tsv").open(encoding="utf-8") as file:
+        rows = [
+            row for row in csv.DictReader(file, delimiter="\t") if row["number"] in ("212", "229")
+        ]
+    boards = [after(row["moves"], rule="renju") for row in rows]
+    assert [engine.analyse(board, 1_000_000, Control()).value for board in boards] == [
+        Value.WIN
+    ] * 2

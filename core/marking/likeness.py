@@ -22,6 +22,7 @@ from pygments.lexers import get_lexer_by_name
 from pygments.token import Keyword, Name, Number, Operator, Punctuation
 
 from core.bots.language import Language, read_source
+from core.bots.own_files import own_files
 from core.marking.finding import SourceFile, sources_in
 from core.marking.students import Student
 
@@ -34,6 +35,7 @@ A line has about seven. Short solutions are often alike by chance, and long ones
 MOST_CHARACTERS = 200_000
 """Of one hand-in's source."""
 
+_FEWEST = ALIKE[0][0]
 _IDLE = {*"(){},:;", "final", "static", "public", "private", "protected"}
 """Tokens that can come and go without a change to what the program does."""
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
@@ -93,6 +95,9 @@ class ClassLikeness:
     """For each program, its distinct fingerprints without the starter's."""
     overlaps: Sequence[Overlap]
     """The most alike first."""
+    unchanged: Sequence[Sequence[int]]
+    """Groups of equal programs that are only what the class shares: a starter that we don't have,
+    or the original of many copies."""
 
     def passages(self, overlap: Overlap) -> list[tuple[Excerpt, Excerpt]]:
         """The matching lines, in the order of the first program."""
@@ -120,19 +125,33 @@ def compare(
 ) -> ClassLikeness:
     """Each program is its source files, the main one first."""
     marked = [Fingerprinted(sources) for sources in programs]
-    given = np.unique(np.concatenate([Fingerprinted(starter).prints, *_widely_shared(marked)]))
+    equal = defaultdict(list)
+    for at, each in enumerate(marked):
+        equal[np.unique(each.prints).tobytes()].append(at)
+    # Equal programs count once, or enough copies of one would pass for the starter.
+    distinct = [marked[group[0]] for group in equal.values()]
+    known = np.unique(Fingerprinted(starter).prints)
+    given = np.unique(np.concatenate([known, *_widely_shared(distinct)]))
     own = [np.unique(each.prints[~_within(given, each.prints)]) for each in marked]
     overlaps = sorted(_overlaps(own), key=lambda overlap: -overlap.share)
-    return ClassLikeness(marked, own, overlaps)
+    unchanged = [
+        [one, *others]
+        for one, *others in equal.values()
+        if others and len(own[one]) < _FEWEST <= len(np.setdiff1d(marked[one].prints, known))
+    ]
+    return ClassLikeness(marked, own, overlaps, unchanged)
 
 
 def compare_class(
     students: Sequence[Student], languages: Sequence[Language], starter: Iterable[Path]
 ) -> ClassLikeness:
+    """The starter is the files named, and those that they use."""
     given = [
         SourceFile(path, language, read_source(path))
-        for path in starter
+        for file in starter
         for language in languages
+        if file.suffix.lower() == language.suffix
+        for path in own_files(file, language)
         if path.suffix.lower() == language.suffix
     ]
     return compare([_program_of(student, languages) for student in students], given)

@@ -59,9 +59,21 @@ def test_a_known_starter_does_not_count_but_what_is_added_to_it_does():
     assert pairs([texts[2], disguised(texts[2], ".py")], program(THREATS))
 
 
-@pytest.mark.parametrize("size", [3, 4, 12])
+@pytest.mark.parametrize("size", [2, 3, 11])
 def test_a_starter_that_the_class_shares_does_not_count(size):
-    assert not pairs([WINDOWS, WINDOWS, *(WINDOWS + own_work(it) for it in range(size - 2))])
+    built_on = [WINDOWS + own_work(it) for it in range(size)]
+    assert not pairs([WINDOWS, *built_on])
+    programs = [program(it) for it in (WINDOWS, WINDOWS, *built_on)]
+    comparison = compare(programs, [])
+    assert (comparison.overlaps, comparison.unchanged) == ([], [[0, 1]])
+    assert not compare(programs, program(WINDOWS)).unchanged
+
+
+@pytest.mark.parametrize(("copies", "others"), [(3, 0), (5, 2), (30, 4)])
+def test_copies_are_found_however_much_of_the_class_they_are(copies, others):
+    texts = [f"# By number {it}\n{WINDOWS}" for it in range(copies)]
+    found = pairs([*texts, *map(own_work, range(others))])
+    assert found == {(one, other) for other in range(copies) for one in range(other)}
 
 
 @pytest.mark.parametrize(("renames", "others"), [(False, 6), (True, 2)])
@@ -89,3 +101,13 @@ def test_helpers_count_but_files_that_the_bot_does_not_use_do_not(tmp_path):
     download = Download(write_files(tmp_path / "class", files))
     students, _ = read_class(download, tmp_path / "unpacked", BOTS.languages)
     assert [it[:2] for it in compare_class(students, BOTS.languages, []).overlaps] == [(0, 1)]
+
+
+def test_the_helpers_of_the_teachers_starter_do_not_count(tmp_path):
+    given = {"bot.py": bot(top="import board"), "board.py": own_work(1)}
+    files = {f"{name}/{file}": text for name in ("ada", "bo") for file, text in given.items()}
+    download = Download(write_files(tmp_path / "class", files))
+    students, _ = read_class(download, tmp_path / "unpacked", BOTS.languages)
+    starter = write_files(tmp_path / "homework", given) / "bot.py"
+    assert compare_class(students, BOTS.languages, []).overlaps
+    assert not compare_class(students, BOTS.languages, [starter]).overlaps

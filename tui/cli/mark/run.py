@@ -68,7 +68,8 @@ def mark_class(
             if not scheme.seed and (scheme.is_solo or scheme.skills):
                 what = "codes" if scheme.is_solo else "positions"
                 say(f"Anyone can work out the {what} of {out}. A new --out gets secret ones.")
-        students = with_similar(scheme, _students(scheme, download, folder), assignment, out)
+        starter = _starter(scheme, assignment)
+        students = with_similar(scheme, _students(scheme, download, folder, starter), starter, out)
         returns = gradebook and Returns(gradebook, students)
         with marking(scheme, folder, jobs, coaches=bool(out)) as marker:
             marks = marker.mark(students)
@@ -106,7 +107,17 @@ def _check_paths(source: Path, out: Path | None) -> None:
             raise BadOption(f"--out would write over {source}. Name another folder.")
 
 
-def unpacked(scheme: Scheme, download: Download, folder: Path) -> tuple[list[Student], list[str]]:
+def _starter(scheme: Scheme, assignment: Path | None = None) -> list[Path]:
+    """Our files, and those beside the assignment's file, which the teacher may have changed."""
+    bots = scheme.programs.bots
+    ours = [file for language in bots.languages for file in bots.starter(language)]
+    theirs = [assignment.with_name(file.name) for file in ours] if assignment else []
+    return [*ours, *filter(os.path.isfile, theirs)]
+
+
+def unpacked(
+    scheme: Scheme, download: Download, folder: Path, starter: Sequence[Path] = ()
+) -> tuple[list[Student], list[str]]:
     """The students, and the files that are nobody's."""
     bots, taken = scheme.programs.bots, [each.label for each in scheme.against]
     other_games = {
@@ -114,7 +125,7 @@ def unpacked(scheme: Scheme, download: Download, folder: Path) -> tuple[list[Stu
         for name, spec in CATALOG.items()
         if spec.programs and spec is not scheme.spec
     }
-    starters = [read_source(file) for each in bots.languages for file in bots.starter(each)]
+    starters = [read_source(file) for file in starter or _starter(scheme)]
     rivals = (each.player for each in scheme.against)
     teachers = TeachersCode(
         starters, [read_source(it.path) for it in rivals if isinstance(it, Bot)]
@@ -122,8 +133,10 @@ def unpacked(scheme: Scheme, download: Download, folder: Path) -> tuple[list[Stu
     return read_class(download, folder / UNPACKED, bots.languages, taken, other_games, teachers)
 
 
-def _students(scheme: Scheme, download: Download, folder: Path) -> list[Student]:
-    students, strays = unpacked(scheme, download, folder)
+def _students(
+    scheme: Scheme, download: Download, folder: Path, starter: Sequence[Path]
+) -> list[Student]:
+    students, strays = unpacked(scheme, download, folder, starter)
     bots = [each.bot for each in students if each.bot]
     say(f"Found {counted(len(students), 'student')}, and a bot for {len(bots):,}.")
     if strays:

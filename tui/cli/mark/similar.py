@@ -20,13 +20,14 @@ _MOST_SHOWN = 200
 
 
 def with_similar(
-    scheme: Scheme, students: Sequence[Student], assignment: Path | None, out: Path | None
+    scheme: Scheme, students: Sequence[Student], starter: Sequence[Path], out: Path | None
 ) -> list[Student]:
-    """The teacher may have changed the starter, which lies beside the assignment's file."""
-    bots = scheme.programs.bots
-    starter = [file for language in bots.languages for file in bots.starter(language)]
-    starter += [assignment.with_name(file.name) for file in starter] if assignment else []
-    comparison = compare_class(students, bots.languages, starter)
+    comparison = compare_class(students, scheme.programs.bots.languages, starter)
+    for group in comparison.unchanged:
+        say(
+            f"{_named([students[at] for at in group])} handed in the same code, which much of the"
+            " class has too. If it isn't your own starter, look at it."
+        )
     if out:
         write_text(out / SIMILAR, _page(comparison, students))
     similar = defaultdict(list)
@@ -37,12 +38,17 @@ def with_similar(
 
 
 def tell_similar(students: Sequence[Student], out: Path | None) -> None:
-    if not (names := [each.label for each in students if each.similar]):
+    if not (alike := [each for each in students if each.similar]):
         return
+    where = f"{out / SIMILAR} shows" if out else "With --out DIR, a page shows"
+    say(f"The hand-ins of {_named(alike)} are each like another. {where} the lines, for you alone.")
+
+
+def _named(students: Sequence[Student]) -> str:
+    names = [each.label for each in students]
     if len(names) > _MOST_NAMED:
         names[_MOST_NAMED - 1 :] = [counted(len(names) - _MOST_NAMED + 1, "other")]
-    where = f"{out / SIMILAR} shows" if out else "With --out DIR, a page shows"
-    say(f"The hand-ins of {listed(names)} are each like another. {where} the lines, for you alone.")
+    return listed(names)
 
 
 def _page(comparison: ClassLikeness, students: Sequence[Student]) -> str:
@@ -55,6 +61,7 @@ def _page(comparison: ClassLikeness, students: Sequence[Student]) -> str:
     return template("similar.html").render(
         students=students,
         overlaps=comparison.overlaps,
+        unchanged=[listed([students[at].label for at in group]) for group in comparison.unchanged],
         passages={overlap: comparison.passages(overlap) for overlap in shown},
         side_by_side=lambda one, other: zip_longest(one.lines, other.lines, fillvalue=("", "")),
     )

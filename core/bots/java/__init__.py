@@ -19,7 +19,9 @@ from typing import ClassVar
 
 from core.bots.child import ProgramFailed, cleaned
 from core.bots.confinement import bare_environment, confined
+from core.bots.family import Family
 from core.bots.language import SOURCE_BYTES, read_source
+from core.bots.meter import LOOK_SECONDS, TimeMeter
 from core.bots.workspace import Workspace
 from core.model.game import Refusal
 
@@ -272,21 +274,34 @@ def _compile(sources: Sequence[Source], build: Path, *, confine: bool) -> None:
         labels[str(copy)] = source.label
     (build / "classes").mkdir()
     command = [_tool("javac"), *_JAVAC, "-cp", "classes", "-d", "classes", *labels, str(_RUNNER)]
-    try:
-        done = subprocess.run(
-            confined(command, [*_jdk_files(), _RUNNER], build) if confine else command,
-            cwd=build,
-            env=bare_environment(build) if confine else None,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            timeout=COMPILE_SECONDS,
-            start_new_session=True,  # A Ctrl+C that ended it would look like the bot's fault.
-        )
-    except subprocess.TimeoutExpired:
-        raise ProgramFailed(f"doesn't compile: javac took more than {COMPILE_SECONDS} s") from None
-    if done.returncode:
-        listing = (done.stdout + done.stderr).decode(errors="replace").strip()
+    family = Family(tagged=False)
+    with subprocess.Popen(
+        confined(command, [*_jdk_files(), _RUNNER], build) if confine else command,
+        cwd=build,
+        env=bare_environment(build) if confine else None,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        start_new_session=True,  # A Ctrl+C that ended it would look like the bot's fault.
+    ) as javac:
+        family.adopt(javac.pid, lambda pid: False)
+        try:
+            listing = _output_of(javac, TimeMeter(family))
+        finally:
+            family.end_all()
+    if javac.returncode:
         for copy_name, label in labels.items():
             listing = listing.replace(copy_name, label)
         first = found[0] if (found := _ERROR.search(listing)) else listing.partition("\n")[0]
         raise ProgramFailed(f"doesn't compile: {cleaned(first)}", trace=listing)
+
+
+def _output_of(javac: subprocess.Popen[bytes], meter: TimeMeter) -> str:
+    """It is timed as a bot is in a marking, so that a busy machine fails nobody's code."""
+    meter.start()
+    while not meter.usage.exceeds(COMPILE_SECONDS):
+        try:
+            return javac.communicate(timeout=LOOK_SECONDS)[0].decode(errors="replace").strip()
+        except subprocess.TimeoutExpired:
+            meter.look()
+    raise ProgramFailed(f"doesn't compile: javac took more than {COMPILE_SECONDS} s")

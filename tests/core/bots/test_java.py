@@ -4,6 +4,7 @@ from random import Random
 
 import pytest
 
+from core.bots.family import Family
 from core.catalog import GAMES
 from core.model.game import Refusal
 from core.model.match import Match
@@ -155,3 +156,18 @@ async def test_wrong_parameters_are_told_by_the_right_ones(tmp_path, seat):
 def test_a_method_that_is_nearly_right_is_pointed_out(method, words):
     java = GAMES["chomp"].programs().bots.languages[1]
     assert java.near_miss(f"class Mine {{ {method} {{ return null; }} }}") == words
+
+
+async def test_compiling_is_limited_by_processor_time_and_not_the_clock(
+    tmp_path, seat, monkeypatch
+):
+    source = f'class A {{ String getNextBite(int[] rows) {{ return "2,1"; }} }} // {tmp_path.name}'
+    spec = GAMES["chomp"]
+    bot, start = Bot(write_files(tmp_path, {"A.java": source}) / "A.java"), spec.rules().start(0)
+    monkeypatch.setattr("core.bots.java.COMPILE_SECONDS", 0)
+    with pytest.raises(Forfeit, match="javac took more than 0 s"):
+        await seat(bot, 60, spec).choose(start)
+    # On a busy machine, it mostly waits for a core.
+    monkeypatch.setattr(Family, "processor_seconds", lambda family: 0)
+    monkeypatch.setattr(Family, "wants_a_core", lambda family: True)
+    assert await seat(bot, 60, spec).choose(start) == "2,1"

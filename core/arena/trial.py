@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from core.bots.child import Log, ProgramFailed
-from core.bots.meter import CLOCK_FACTOR, GRACE_SECONDS, MARKING_SECONDS, Usage
+from core.bots.meter import CLOCK_FACTOR, GRACE_SECONDS, Usage
 from core.bots.retry import earlier_turns
 from core.bots.seating import BotAgent, Conditions, agent_for, seed_for
 from core.model.game import BadOption, Position, Refusal
@@ -69,9 +69,9 @@ class Trial:
         finally:
             await agent.close()
 
-    async def lateness(self, result: TrialResult) -> str:
-        """A sentence, if the move would have been late in a marking with the usual time."""
-        limit, usage = MARKING_SECONDS, result.usage
+    async def lateness(self, result: TrialResult, limit: float, source: str) -> str:
+        """A sentence, if the move would have been late in a marking. `source` sets its limit."""
+        usage = result.usage
         if not usage.exceeds(limit):
             return ""
         if result.seconds <= limit + GRACE_SECONDS:
@@ -85,8 +85,8 @@ class Trial:
         else:
             took, limit = f"{result.seconds:.2f} s by the clock", CLOCK_FACTOR * limit
         return (
-            f"That move would have been late in `parlour mark`: it took {took}, and the usual"
-            f" limit is {limit:g} s."
+            f"That move would have been late in `parlour mark`: it took {took}, and {source}"
+            f" is {limit:g} s."
         )
 
     def debug(self) -> bool:

@@ -13,6 +13,7 @@ import msgspec
 from msgspec import Meta, Struct, structs
 
 from core.arena.entrants import Entrant, entrant_from, label_for
+from core.bots.own_files import is_general
 from core.files.text import decoded, read_at_most
 from core.marking.scheme import MOST_POSITIONS, Scheme, Weights, usual_scheme
 from core.model.game import BadOption, Refusal
@@ -23,6 +24,8 @@ from core.spec import Catalog
 FILE_NAME = "assignment.toml"
 MOST_BYTES = 100_000
 
+_FOLDERS_SEARCHED = 6
+"""The bot's and those above it: enough for an IDE's src/main/java/org/example."""
 _WANTED = {
     "game": 'a name in quotes, such as "omok"',
     "opponents": 'a list of one or more players, such as ["computer:1", "bot:model.py"]',
@@ -96,6 +99,14 @@ def found_from(folder: Path, opponent: str) -> Player:
         case Brain(command=command) if folder != Path() and os.path.lexists(folder / command):
             return replace(player, command=str(folder / command))
     return player
+
+
+def assignment_near(bot: Path) -> Path | None:
+    """One in a folder such as Downloads may be another assignment's, unless the bot is there."""
+    bot = Path(os.path.abspath(bot))  # noqa: PTH100 (A link must not be followed.)
+    own, *above = [*filter(os.path.isdir, [bot]), *bot.parents][:_FOLDERS_SEARCHED]
+    folders = [own, *(folder for folder in above if not is_general(folder))]
+    return next(filter(os.path.isfile, (folder / FILE_NAME for folder in folders)), None)
 
 
 def read_assignment(file: Path, games: Catalog) -> Assignment:

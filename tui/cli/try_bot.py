@@ -16,7 +16,7 @@ from core.files.reading import read_games
 from core.model.game import BadOption, Refusal
 from core.model.match import Match
 from core.model.players import Bot
-from core.model.text import counted, quoted
+from core.model.text import counted, folded, quoted
 from tui.flags.common import MEMORY, Encoding, Json, Unconfined
 from tui.flags.rules import GameFlags, require_seconds, with_game_flags
 from tui.terminal.progress import warn
@@ -106,9 +106,25 @@ def _ask(trial: "Trial", as_json: bool) -> bool:
         print("\n".join(filter(None, (lost.trace, f"{lost.detail}."))), file=sys.stderr)
     else:
         print(f"{trial.player.name} plays {answer.move}, after {answer.seconds:.2f} s.")
-    if lateness := asyncio.run(trial.lateness(answer)):
+    may_be_late = answer.usage.exceeds(0)
+    if may_be_late and (lateness := asyncio.run(trial.lateness(answer, *_marking_limit(trial)))):
         warn(lateness)
     return lost is None
+
+
+def _marking_limit(trial: "Trial") -> tuple[float, str]:
+    """The time for a move that `check` would give this bot, and where that comes from."""
+    from core.bots.meter import MARKING_SECONDS
+    from core.marking.assignment import assignment_near, read_assignment
+
+    if isinstance(trial.player, Bot) and (file := assignment_near(trial.player.path)):
+        try:
+            assignment = read_assignment(file, GAMES)
+            if assignment.time and folded(assignment.game) == trial.spec.name:
+                return assignment.time, f"the limit in {file}"
+        except Refusal as refusal:
+            warn(str(refusal))
+    return MARKING_SECONDS, "the usual limit"
 
 
 def _recorded(file: Path, flags: GameFlags, encoding: str | None) -> Match:

@@ -94,3 +94,20 @@ def test_a_move_that_a_marking_would_find_late_is_played_with_a_warning(tmp_path
     done = run("try", "bot:a.py", "--json", "--time", 60, "--unconfined")
     assert (done.returncode, json.loads(done.stdout)["move"]) == (0, "1,1")
     assert re.search(warning, done.stderr)
+
+
+@pytest.mark.parametrize(
+    ("settings", "warning"),
+    [
+        ('game = "omok"\ntime = 0.1', r"late in .*the limit in .*assignment.toml is 0.1 s"),
+        ('game = "chomp"\ntime = 0.1', "^$"),
+        ("time = fast", "isn't TOML"),
+    ],
+)
+def test_the_warning_goes_by_the_bots_assignment(tmp_path, settings, warning):
+    body = "end = time.process_time() + 0.3\nwhile time.process_time() < end: pass\nreturn '1,1'"
+    write_bot(tmp_path / "a.py", body, "import time")
+    (tmp_path / "assignment.toml").write_text(settings)
+    done = run("try", "bot:a.py", "--time", 60, "--unconfined")
+    assert done.returncode == 0
+    assert re.search(warning, done.stderr)

@@ -16,7 +16,7 @@ from core.bots.interface import BotInterface
 from core.bots.own_files import is_bot, is_general, own_files
 from core.catalog import GAMES
 from core.files.text import decoded
-from core.marking.assignment import FILE_NAME, Assignment, found_from
+from core.marking.assignment import FILE_NAME, Assignment, assignment_near, found_from
 from core.marking.folder import holds_results
 from core.marking.marks import StudentMark
 from core.marking.roster import HandIn
@@ -32,8 +32,6 @@ from tui.cli.mark.settings import scheme_from, settings_from
 from tui.flags.rules import GameFlags
 from tui.terminal.progress import say
 
-_FOLDERS_SEARCHED = 6
-"""The bot's and those above it: enough for an IDE's src/main/java/org/example."""
 _FILES_NAMED = 8
 
 
@@ -56,7 +54,7 @@ def require_page(page: Path) -> None:
 def scheme_for(
     bot: Path, flags: GameFlags, named: Path | None, seed: int, *, confined: bool
 ) -> Scheme:
-    file = named or _assignment_near(bot)
+    file = named or assignment_near(bot)
     if not file:
         flags = replace(flags, game=flags.game or _game_of(bot))
         say(f"Found no {FILE_NAME}. Unless you give --assignment FILE, the settings are:")
@@ -80,13 +78,6 @@ def _game_of(bot: Path) -> str | None:
         if spec.programs and is_bot(bot, spec.programs().bots.language_of(bot)):
             return name
     return None
-
-
-def _assignment_near(bot: Path) -> Path | None:
-    """One in a folder such as Downloads may be another assignment's, unless the bot is there."""
-    own, *above = [*([bot] if os.path.isdir(bot) else []), *bot.parents][:_FOLDERS_SEARCHED]
-    folders = [own, *(folder for folder in above if not is_general(folder))]
-    return next(filter(os.path.isfile, (folder / FILE_NAME for folder in folders)), None)
 
 
 def _with_opponents_at_hand(settings: Assignment, file: Path, *, is_trusted: bool) -> Assignment:

@@ -43,8 +43,14 @@ class Referee:
         """The pbrain engines that are running, with the most recently used one last."""
         self._seated: tuple[Entrant, ...] = ()
         self._match: Match
+        self._agents: dict[int, Program] = {}
         self.printed: deque[tuple[int, str]] = deque(maxlen=_LOG_LINES)
         """The programs' last lines in the latest game, each with its seat."""
+
+    def seconds_of(self, entrant: Entrant) -> float:
+        """A bot's time so far, in what is being played."""
+        spent = _seconds_of(self._agents).items()
+        return sum(seconds for seat, seconds in spent if self._seated[seat] == entrant)
 
     async def play(self, pairing: Pairing) -> PlayedGame:
         async with self._table(pairing) as (agents, forfeits):
@@ -99,7 +105,8 @@ class Referee:
         """The agents that have started, and the forfeits of those that couldn't."""
         self._seated, self._match = pairing.entrants, pairing.start
         self.printed.clear()
-        agents, forfeits = {}, {}
+        forfeits = {}
+        agents = self._agents = {}
         async with AsyncExitStack() as leaving:
             leaving.push_async_callback(self._retire_engines)
             for seat in range(len(pairing.entrants)):

@@ -21,7 +21,11 @@ from core.bots.retry import earlier_turns
 MOST_LATE = 5
 NOT_ASKED = "was late five times running, and wasn't asked again"
 
+OVERTIME = 1 / 12
+"""Of its allowance, for a bot to end a game that it has begun."""
+
 _WAIT_SECONDS = 0.02
+_LOOK_SECONDS = 1.0
 
 Done = PlayedGame | Answer
 Do = Callable[[Pairing, Referee], Coroutine[None, None, Done]]
@@ -48,6 +52,8 @@ class _Queue:
     def __init__(self, bot: Entrant, pairings: Sequence[Pairing], allowance: float) -> None:
         self.bot, self.pairings, self.allowance = bot, pairings, allowance
         self.conduct: dict[Pairing, Conduct] = {}
+        self.so_far: dict[Pairing, float] = {}
+        """Its seconds in those that are under way, or were abandoned."""
 
     def note(self, pairing: Pairing, done: Done) -> None:
         if isinstance(done, Answer):
@@ -60,12 +66,15 @@ class _Queue:
 
     def stop(self, *, at_worst: bool = False) -> Stop:
         """By what is known so far, or `at_worst`, if it is late in all that isn't."""
-        spent, running, unknown = 0.0, 0, Conduct(was_late=at_worst)
+        spent, running = 0.0, 0
         for index, pairing in enumerate(self.pairings):
             if running == MOST_LATE or spent >= self.allowance:
                 return Stop(index, running == MOST_LATE)
+            unknown = Conduct(self.so_far.get(pairing, 0), at_worst)
             seconds, was_late, was_in_time = self.conduct.get(pairing, unknown)
             spent += seconds
+            if index and spent > self.allowance * (1 + OVERTIME):  # A mark needs one result.
+                return Stop(index)
             running = 1 if was_in_time else running + 1 if was_late else 0
         return Stop(len(self.pairings), running == MOST_LATE)
 
@@ -104,7 +113,7 @@ class _Forecast:
             self._count[key] += 1
         left, own = queue.left(), [each.seconds for each in list(queue.conduct.values())]
         self._left[queue] = Counter(each.is_question for each in left)
-        if wanted := fmean(own) * len(left):
+        if wanted := fmean(own or [0]) * len(left):
             self._share[queue] = min(1, max(0, queue.allowance - sum(own)) / wanted)
 
     def _pace(self, queue: _Queue, kind: bool) -> float:
@@ -119,7 +128,10 @@ class Rota:
         kept: Mapping[Pairing, Done],
         allowance: float,
     ) -> None:
-        """A bot begins nothing more once its own time has added up to `allowance` seconds."""
+        """A bot begins nothing more once its own time has added up to `allowance` seconds.
+
+        What it hasn't ended in its overtime is abandoned.
+        """
         self._queues = {bot: _Queue(bot, each, allowance) for bot, each in pairings.items()}
         for queue in self._queues.values():
             for pairing in filter(kept.__contains__, queue.pairings):
@@ -162,7 +174,17 @@ async def _take(
         await asyncio.sleep(_WAIT_SECONDS)  # That depends on what other referees are doing.
     await referee.warm_up(pairing)
     began = time.monotonic()
-    queue.note(pairing, await do(pairing, referee))
+    doing = asyncio.create_task(do(pairing, referee))
+    try:
+        while not (await asyncio.wait([doing], timeout=_LOOK_SECONDS))[0]:
+            queue.so_far[pairing] = referee.seconds_of(queue.bot)
+            if queue.stop().after <= index:
+                break
+        else:
+            queue.note(pairing, doing.result())
+    finally:
+        doing.cancel()
+        await asyncio.wait([doing])
     return queue, pairing, time.monotonic() - began
 
 

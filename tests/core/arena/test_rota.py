@@ -16,6 +16,7 @@ from core.games.omok.rules import Omok
 from core.games.omok.spec import OMOK
 from core.model.match import Match
 from core.model.players import Bot
+from tests.support.programs import write_bot
 
 ADA, BOB = (Entrant(name, Bot(Path(name)), "") for name in ("ada", "bob"))
 START, LATE = Match.start(Omok()), Fault("timeout", "", "")
@@ -62,6 +63,33 @@ def test_after_five_late_running_nothing_more_is_asked(script, stop, jobs, kept)
 def test_nothing_counts_once_the_allowance_is_spent(jobs):
     assert run("9019100000000000", jobs)[0] == Stop(5)
     assert run("9019100000000000", jobs, kept=range(5)) == (Stop(5), [])
+
+
+@pytest.mark.parametrize("kept", [(), range(4)])
+def test_what_ends_after_the_overtime_does_not_count(kept):
+    assert run("9912000", 1, kept)[0] == Stop(4)
+    assert run("9919000", 1, kept)[0] == Stop(3)
+
+
+def test_a_game_is_abandoned_when_the_overtime_runs_out(tmp_path):
+    body = """
+        time.sleep(0.3)
+        return next(f"{r + 1},{c + 1}" for r in range(0, 15, 2) for c in range(0, 15, 2)
+                    if board[r][c] == "EMPTY")
+    """
+    write_bot(tmp_path / "slow.py", body, "import time")
+    ada, bob = (Entrant(name, Bot(tmp_path / "slow.py"), "") for name in ("ada", "bob"))
+    first, long = (Pairing((ada, bob), START, 60, number, repeatable=True) for number in (1, 2))
+    plan = Rota({ada: [first, long]}, {first: PlayedGame(first, (), None, {}, {0: 0.9})}, 1)
+    ended = []
+
+    async def do(pairing, referee):
+        ended.append(await referee.play(pairing))
+        return ended[-1]
+
+    with closing(RefereePool(OMOK, 1, confined=False)) as referees:
+        assert list(plan.run([ada], do, referees)) == [(0, 1)]
+    assert (plan.stop_of(ada), ended) == (Stop(1), [])
 
 
 @pytest.mark.parametrize(("moves", "stop"), [((), Stop(5, True)), (("1,1", "2,2"), Stop(7))])

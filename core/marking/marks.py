@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from math import ceil
+from math import ceil, floor
 from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
@@ -119,7 +119,7 @@ class StudentMark:
     rank: int = 0
     """By the games alone."""
     left_out: int = 0
-    """The games and positions that weren't begun, as its time in all had run out."""
+    """The games and positions that weren't finished, as its time in all had run out."""
 
     @property
     def games(self) -> int:
@@ -140,7 +140,9 @@ class StudentMark:
 
     @property
     def mark(self) -> float:
-        return round(sum(part.earned for part in (self.games_part, *self.skills.values())), 1)
+        """To a tenth. Halves are common, and go up, where `round` would take 81.25 down."""
+        earned = sum(part.earned for part in (self.games_part, *self.skills.values()))
+        return floor(round(10 * earned, 6) + 0.5) / 10
 
     @property
     def loaded(self) -> bool:

@@ -82,6 +82,12 @@ def test_the_weights_share_out_the_mark_and_a_skill_that_has_none_is_not_asked(m
     assert marks["some"].mark == 50 + 25 * last_bites.score
 
 
+def test_a_half_is_rounded_up_in_a_mark(mark):
+    marks, _ = mark({"none": NIBBLES}, opponent="def get_next_bite(rows): return 'no'", **CHOMP)
+    rounded = [replace(marks["none"], games_worth=it).mark for it in (6.25, 81.25, 8.35, 8.349)]
+    assert rounded == [6.3, 81.3, 8.4, 8.3]
+
+
 def test_each_position_meets_a_fresh_bot_and_is_asked_only_once(mark, tmp_path):
     remembers = SOLVES.replace(
         "    rows = tuple(rows)\n", "    rows = tuple(rows)\n    open('asked', 'x')\n"

@@ -95,6 +95,16 @@ def test_check_finds_the_assignment_and_does_without_a_secret_opponent(parlour, 
         assert words in told
 
 
+def test_a_starter_that_the_teacher_changed_is_not_taken_for_the_students_bot(parlour):
+    write_files(Path(), {"model.py": LAST_PIECE})
+    parlour(f"assignment hw {SMALL} --against bot:model.py")
+    starter = "def get_next_bite(rows):\n    return '2,2'\n"
+    write_files(Path(), {"hw/bot.py": starter, "class/ada/bot.py": starter})
+    write_files(Path("class/ada"), {"mine.py": "def get_next_bite(rows):\n    return '1,2'\n"})
+    _, marked, _ = parlour("mark class --assignment hw/assignment.toml --json")
+    assert json.loads(marked)["students"][0]["bot"] == "mine.py"
+
+
 def test_a_strangers_assignment_runs_no_engine(parlour):
     settings = 'game = "omok"\nopponents = ["pbrain:engine"]'
     write_files(Path("ada"), {"assignment.toml": settings, "bot.py": ""})

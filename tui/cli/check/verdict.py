@@ -33,7 +33,7 @@ def _table(mark: StudentMark) -> Table:
         for rival, of in mark.games_with.items()
     }
     for title, part in (parts | {skill.title: it for skill, it in mark.skills.items()}).items():
-        cells = title, f"{part.score:g} of {part.of}", f"{part.earned:.1f} of {part.worth:.1f}"
+        cells = title, f"{part.score:g} of {part.of}", f"{part.earned:.2f} of {part.worth:.2f}"
         table.add_row(*map(Text, cells))
     return table
 

@@ -66,6 +66,10 @@ class Outcome:
     """A phrase for people, to follow "NAME wins: "."""
 
 
+CALLED_OFF = "called-off"
+"""The reason when a tournament's game is stopped. It has no winner, but is no draw."""
+
+
 class Position(Protocol[Move]):
     """One moment of a game, immutable. `str(move)` is a move's notation in records."""
 

@@ -17,14 +17,14 @@ from typing import Generic, Literal, NamedTuple, TypeVar
 import msgspec
 from msgspec import Struct
 
-from core.model.game import Refusal
+from core.model.game import CALLED_OFF, Refusal
 from core.model.match import Match
 from core.model.record import KnownGames, TableState
 
 Value = TypeVar("Value")
 RecordJson = dict[str, object]
 """A record as `Record.to_json` writes it. `Summary` is the typed way to look inside."""
-Result = Literal["win", "loss", "draw", "finished", "unfinished"]
+Result = Literal["win", "loss", "draw", "finished", "unfinished", "called-off"]
 """For one owner. A game that was won is just "finished" for an owner with no seat of their own."""
 
 DOCUMENT = re.compile(r'\{"parlour": (?:(?!\{"parlour": )[ -~])*?, "check": "[0-9a-f]{8}"\}')
@@ -116,7 +116,7 @@ class Summary(Struct):
         if self.reason is None:
             return "unfinished"
         if self.winner is None:
-            return "draw"
+            return "called-off" if self.reason == CALLED_OFF else "draw"
         if seat is None:
             return "finished"
         return "win" if self.winner == seat else "loss"

@@ -25,7 +25,7 @@ from core.storage.documents import (
 VERSION = 3
 HISTORY_ORDER = "kind = 'imported', stamp DESC"
 """Latest first, but an import doesn't bury the owner's own games."""
-COUNTED = "kind = 'played' AND result != 'unfinished'"
+COUNTED = "kind = 'played' AND result NOT IN ('unfinished', 'called-off')"
 """The listings that count in an owner's totals."""
 
 # An empty file goes through every step, so that a new store and a migrated one can't differ.

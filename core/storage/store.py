@@ -319,7 +319,7 @@ class Store:
         for document in [] if is_saved else reversed(unsaved):
             if before and document.summary().id == before.id:
                 break
-            if document.summary().reason:
+            if document.summary().result_for(None) not in ("unfinished", "called-off"):
                 add(total, document)
         return total
 

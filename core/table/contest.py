@@ -5,14 +5,13 @@ The players swap seats after each round, and whoever solved theirs in fewer move
 
 import math
 
+from core.model.game import CALLED_OFF
 from core.model.match import Match
 from core.model.record import Record
 from core.model.text import counted
 
 ABSENT = "absent"
 """The reason when a tournament's player isn't there to move. It loses the whole contest."""
-CALLED_OFF = "called-off"
-"""The reason when a tournament's game is stopped, and counts for nothing."""
 _WALKOVER = 0
 """The effort of a round that the maker resigned, left or lost on time. No breaker can beat it."""
 

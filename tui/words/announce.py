@@ -2,11 +2,10 @@
 
 import math
 
-from core.model.game import Outcome
+from core.model.game import CALLED_OFF, Outcome
 from core.model.players import Computer, Person, Player
 from core.model.remark import YOU, Remark, Seat, Words, say, spaced
 from core.progress.ladder import OPPONENTS
-from core.table.contest import CALLED_OFF
 
 ENGINE_FAILED = "The engine failed. `parlour doctor` may say why."
 _WAYS_TO_LOSE = {"resigned": "resigned", "abandoned": "left"}

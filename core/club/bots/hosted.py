@@ -20,7 +20,7 @@ from core.club.room import Room, goes_on
 from core.club.tournaments.placings import placings
 from core.club.tournaments.tournament import TournamentState
 from core.club.visitor import Visitor
-from core.model.game import Refusal, Rules
+from core.model.game import CALLED_OFF, Refusal, Rules
 from core.model.record import Record, options_json
 from core.model.remark import Reader
 from core.rate_limit import RateLimit
@@ -136,7 +136,8 @@ class HostedBot:
             rules = tournaments.terms_of(tournaments.named(wish.tournament)).rules
         elif wish.room and (room := await self._club.rooms.named(visitor, wish.room)):
             rules = room.match.rules
-        wish.require_playable(rules, "This bot")
+        played = f"{rules.name.title()} ({', '.join(rules.describe())})"
+        wish.require_playable(rules, f"The game there is {played}, and this bot")
         self._send(
             BotWelcome(lines.PROTOCOL, visitor.name, visitor.tag, rules.name, options_json(rules))
         )
@@ -375,8 +376,11 @@ class HostedBot:
             if contest.has_rounds(record.match):
                 text += f". {contest.standing(record)}"
             score = contest.final_score(record)
+            if record.table.tournament and contest.is_aborted(record):  # Unrated, but it counts.
+                score = 0.5 if outcome.winner is None else 1 - outcome.winner
             score = 1 - score if seat and score is not None else score
-            self._send(End(game_id, results[outcome.winner], outcome.reason, text, score))
+            result = None if outcome.reason == CALLED_OFF else results[outcome.winner]
+            self._send(End(game_id, result, outcome.reason, text, score))
 
 
 def _start(room: Room, seat: int) -> Start:

@@ -13,7 +13,7 @@ from msgspec import structs
 from core.club.limits import Limits
 from core.club.room import Room
 from core.club.tournaments.tournament import Decided, return_game_id
-from core.model.game import Outcome
+from core.model.game import CALLED_OFF, Outcome
 from core.model.record import Record
 from core.storage.store import Slot, Store
 from core.table import contest
@@ -34,7 +34,7 @@ def ending_of(games: Sequence[Record], *, both_sides: bool) -> Settlement | None
     last, outcome = games[-1], games[-1].match.outcome
     if outcome is None:
         return None
-    if outcome.reason == contest.CALLED_OFF:
+    if outcome.reason == CALLED_OFF:
         return Settlement(None, Decided.ANNULLED, (0, 1))
     is_return = len(games) == 2
     if outcome.winner is not None:
@@ -222,4 +222,4 @@ class TournamentRoom(Room):
             self.record = replace(
                 self.record, table=structs.replace(self.record.table, rated=False)
             )
-            await self.change(self.match.ended(Outcome(None, contest.CALLED_OFF, why)))
+            await self.change(self.match.ended(Outcome(None, CALLED_OFF, why)))

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from core.games.omok.rules import Board, Omok
 from core.games.omok.shapes import Stone
 from core.games.omok.zobrist import Images, Keys, images_of, keys_of
-from core.model.game import Refusal
+from core.model.game import CALLED_OFF, Refusal
 from core.model.record import Record
 from core.model.text import folded, single_line
 from core.storage.library import EVERY_GAME, GameFilter, IndexedMove, Library
@@ -121,7 +121,7 @@ def _moves(record: Record) -> Iterator[tuple[int, str]]:
 def _ending(record: Record) -> ColorResult:
     outcome, board = record.match.outcome, record.match.position
     assert isinstance(board, Board)
-    if outcome is None:
+    if outcome is None or outcome.reason == CALLED_OFF:
         return ColorResult.OPEN
     if outcome.winner is None:
         return ColorResult.DRAWN

@@ -8,8 +8,10 @@ from core.club.tournaments.placings import placings
 from core.club.tournaments.tournament import Decided, OpenTo, PairingSystem, TournamentState
 from core.games.chomp.rules import Chomp
 from core.games.mastermind.rules import Mastermind
+from core.games.omok.formats.transcript import Transcript
 from core.games.omok.rules import Omok
 from core.model.game import Refusal
+from core.progress.stats import Stats
 from core.storage.database import StoreTrouble
 from core.table.clock import TimeControl
 from core.table.snapshot import Ask
@@ -377,6 +379,19 @@ async def test_a_game_that_is_no_longer_wanted_is_called_off_unrated(evening, pa
     assert parlour.store.standing("Ada", "mastermind").games == 0
     assert parlour.store.head_to_head("Ada", "Bo", "mastermind") == (0, 0)
     assert not parlour.store.unfinished_rooms("Ada")
+
+
+async def test_a_game_that_was_called_off_is_no_draw(evening, parlour):
+    await evening.boot()
+    places = await evening.sit(*await evening.begin("Ada Bo", Omok()))
+    await play(places, "8,8 7,7")
+    await evening.desk.cancel(evening.mod, "cup")
+    await places[0].until(lambda seen: seen.outcome)
+    (entry,) = parlour.store.entries("Ada")
+    assert entry.result == "called-off"
+    assert not parlour.store.entries("Ada", text="draw")
+    assert parlour.store.totals("Ada", "omok", Stats) == Stats()
+    assert Transcript.of(entry.open()[0], pytest.fail).result is None
 
 
 async def test_who_may_do_what(evening, parlour):

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from textual.app import ComposeResult
 from textual.screen import Screen
 
+from core.model.game import CALLED_OFF
 from core.model.record import Record
 from tui.screens.history.game_list import BATCH, GameListScreen, GameRow, shown_names
 
@@ -49,6 +50,8 @@ def _row(record: Record) -> GameRow:
     match, names = record.match, shown_names(*record.players)
     if match.outcome is None:
         result = "unfinished"
+    elif match.outcome.reason == CALLED_OFF:
+        result = "called off"
     else:
         result = "drawn" if match.outcome.winner is None else f"{names[match.outcome.winner]} won"
     date, moves = record.started.partition("T")[0], match.last_number()

@@ -42,6 +42,8 @@ def _row(entry: StoredGame) -> GameRow:
     result = _RESULTS.get(entry.result) or f"{names[game.winner or 0]} won"
     if entry.kind is Kind.ANALYSIS:
         result = "analysis"
+    elif entry.result == "called-off":
+        result = "called off"
     elif entry.kind is Kind.IMPORTED:
         result = "no result" if entry.result == "unfinished" else result
     elif game.assisted:

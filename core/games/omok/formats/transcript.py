@@ -19,7 +19,7 @@ from core.games.omok.opening_rules import is_choice
 from core.games.omok.rules import Board, Omok
 from core.games.omok.shapes import Stone
 from core.games.omok.threats import threats
-from core.model.game import PASS, BadOption, BadRecord, Outcome, Position, Refusal
+from core.model.game import CALLED_OFF, PASS, BadOption, BadRecord, Outcome, Position, Refusal
 from core.model.grid import Point, read_pair
 from core.model.match import RECORDED, Match, replayed
 from core.model.record import Record, packed_if_large, player_name
@@ -116,6 +116,8 @@ class Transcript:
             black, white = Omok.seats
         if result and result.winner is not None:
             result = replace(result, winner=int(result.winner == board.seat_of(Stone.WHITE)))
+        elif result and result.reason == CALLED_OFF:
+            result = None
         tree = record.tree
         if tree.is_packed and not any(is_choice(node.move) for node in tree.samples()):
             steps, packed = list(starmap(FlatNode, enumerate([tree, *tree.main_line()]))), tree
@@ -127,7 +129,7 @@ class Transcript:
             warn("Only JSON can hold Swap2's choices, so they are left out.")
         elif rules.opening_rule:
             warn(f"Only JSON keeps the rule {rules.opening_rule.title}. This has just the stones.")
-        is_ruling = bool(match.ruling and match.ruling.reason != FORBIDDEN_BLOCK)
+        is_ruling = bool(result and match.ruling and match.ruling.reason != FORBIDDEN_BLOCK)
         game = cls(rules.size, steps, rules.rule, (black, white), result, date, given=given)
         legal_moves = sum(not is_choice(move) for move in match.moves)
         return replace(game, is_ruling=is_ruling, legal_moves=legal_moves, packed=packed)

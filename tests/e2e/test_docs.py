@@ -91,8 +91,11 @@ def test_each_ssh_command_gets_its_answer(compiled, tmp_path):
     assert len(written) > 5
     with Server(tmp_path) as server:
         for command in dict.fromkeys(written):
-            visitor = server.visit("Ada", command.strip())
-            if command.split()[:1] in (["top"], ["games"], ["help"], ["tournament"]):
+            words = command.partition("#")[0].split()
+            visitor = server.visit("Ada", " ".join(words))
+            if words[:1] == ["link"] and words[1:]:
+                assert visitor.wait() == 1 and "That code is wrong" in visitor.text
+            elif words and words[0] in ("top", "games", "help", "tournament", "keys", "link"):
                 assert visitor.wait() == 0 and visitor.text.strip()
             else:
                 visitor.until("q quit")

@@ -184,7 +184,20 @@ def read_command(line: str) -> SshCommand:
     try:
         return _parsed(name, words[1:])
     except typer.TyperException as error:
-        raise BadOption(printable(" ".join(error.format_message().split()))) from None
+        raise BadOption(_explained(name, " ".join(error.format_message().split()))) from None
+
+
+def _explained(name: str, mistake: str) -> str:
+    """The caller's shell drops quotes, and a tag with all that follows it, before we see them."""
+    arguments = _ARGUMENTS.get(name, ())
+    synopsis = " ".join([name, *arguments])
+    if mistake.startswith("Missing argument"):
+        hint = f" {member_commands.WITHOUT_HASH}" if "TAG" in arguments else ""
+        return f'Something is missing from "{synopsis}".{hint}'
+    takes_a_name = "NAME" in arguments or name in ("watch", "bot", *GAME_COMMANDS)
+    if mistake.startswith("Got unexpected extra") and takes_a_name:
+        mistake += ". Write a name as one word, such as friday-cup."
+    return printable(mistake)
 
 
 def usage() -> list[str]:

@@ -19,6 +19,7 @@ from tui.flags.common import Json
 
 Word = Annotated[str, typer.Argument()]
 Switch = Annotated[Literal["on", "off"], typer.Argument(metavar="on|off", case_sensitive=False)]
+WITHOUT_HASH = "A shell drops a word that starts with #, so leave that off."
 _ANNOUNCEMENT = re.compile(r"\s*(?:parlour\s+)?mod\s+say\s+(.*)", re.IGNORECASE | re.DOTALL)
 
 
@@ -69,9 +70,7 @@ def _act(act: Callable[[Moderator], Awaitable[str]]) -> Errand:
 def _on_a_tag(act: Callable[[Moderator, str], Awaitable[str]]) -> Callable[..., Errand]:
     def command(tag: Annotated[list[str] | None, typer.Argument()] = None) -> Errand:
         if not tag:
-            raise BadOption(
-                "Name a tag. A shell drops a word that starts with #, so leave that off."
-            )
+            raise BadOption(f"Name a tag. {WITHOUT_HASH}")
         return _act(lambda moderator: act(moderator, " ".join(tag)))
 
     return command

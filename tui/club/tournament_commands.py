@@ -167,7 +167,6 @@ COMMANDS: dict[str, Callable[..., Errand]] = {
 
 
 def _to_json(tournament: Tournament) -> dict[str, object]:
-    """An annulled encounter is left out, so that the points are the sum of the results."""
     tags = {each.owner: each.tag for each in tournament.competitors}
     standings = [
         {"name": who.name, "tag": who.tag, "points": _plain(points), "rank": rank}
@@ -180,8 +179,8 @@ def _to_json(tournament: Tournament) -> dict[str, object]:
                 "second": each.second and tags[each.second],
                 "result": None if each.result is None else _plain(each.result),
             }
+            | ({"annulled": True} if each.decided is Decided.ANNULLED else {})
             for each in played
-            if each.decided is not Decided.ANNULLED
         ]
         for played in tournament.rounds
     ]

@@ -56,6 +56,9 @@ class Visit:
                 _log.info("The bot of %s leaves: %s", self, bye.text)
                 channel.close([], int(bye.reason == "refused"))
                 return
+            if command.name == "help":
+                channel.close(usage(), 0, is_output=True)
+                return
             is_errand = command.errand and not (command.tournament and channel.term)
             if is_errand or command.name in ("top", "games") or command.as_json:
                 channel.close(await self._report(command), 0, is_output=True)
@@ -64,7 +67,7 @@ class Visit:
                 raise Refusal(_NEEDS_TERMINAL)
             if channel.term == "dumb":
                 command = _line_by_line(command)
-            channel.close(usage() if command.name == "help" else await self._play(command), 0)
+            channel.close(await self._play(command), 0)
         except Refusal as refusal:
             _log.info("%s is refused: %s", self, refusal)
             channel.close([str(refusal)], 1)

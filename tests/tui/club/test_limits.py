@@ -26,8 +26,9 @@ def test_a_refused_command_prints_one_line_and_closes_with_status_1(server, comm
     assert b"\x1b" not in result.stdout
 
 
-def test_help_lists_the_commands(server):
-    result = without_terminal([*server.ssh("Eve", "-tt"), "help"])
+@pytest.mark.parametrize(("flag", "words"), [("-tt", "help"), ("-T", "help"), ("-T", "mod ban -h")])
+def test_help_lists_the_commands(server, flag, words):
+    result = without_terminal([*server.ssh("Eve", flag), words])
     assert result.returncode == 0
     assert b"omok [--size N]" in result.stdout
 

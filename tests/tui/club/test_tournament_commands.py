@@ -17,6 +17,11 @@ from tui.club.commands import read_command
         ("tournament new cup omok --clock fast", "as in 5\\+3"),
         ("tournament join a/b", "A tournament's name"),
         ("tournament correct cup 1 7b28 2", "1, 0.5, 0 or none"),
+        ("tournament correct cup 1", "correct NAME ROUND TAG .* starts with #"),
+        ("tournament new Friday Cup omok", "friday-cup"),
+        ("watch Friday Cup", "friday-cup"),
+        ("omok --room Friday Cup", "friday-cup"),
+        ("mod void", "mod void GAME"),
     ],
 )
 def test_a_mistake_is_named(line, cause):
@@ -49,6 +54,8 @@ def test_a_tournament_is_run_by_commands(tmp_path):
         assert (game["result"], bye["second"], bye["result"]) == (None, None, 1)
         correction = f"correct cup 1 {game['second'][1:]} 1"
         assert "moderator" in say("Ada", correction, 1)
+        assert "0-0" in say("Mod", f"correct cup 1 {game['second']} none")
+        assert shown()["rounds"][0] == [game | {"annulled": True}, bye]
         assert "0-1" in say("Mod", correction)
         say("Ada", "end cup")
         server.kill()

@@ -3,19 +3,20 @@
 Pictures are taken in kitty, and text boards in xterm and kitty. Name scenes to take only those.
 """
 
+import json
 import os
 import select
 import subprocess
 import sys
 import tempfile
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 from PIL import Image
 
 from core.catalog import GAMES
 from core.storage.store import HOME, Store
-from tests.support.hosting import Server, take_turns
+from tests.support.hosting import Server, take_turns, wait_for
 from tests.support.terminal import PARLOUR, parlour
 from tests.support.window import Window
 from tui.settings.preferences import PREFERENCES, Preferences
@@ -153,6 +154,33 @@ def hosted():
         window.photograph().save(FOLDER / "lobby-120x40.png", optimize=True)
 
 
+def projector():
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Window("xterm", LARGE) as window,
+        Server(folder) as server,
+        ExitStack() as bots,
+    ):
+
+        def ask(command):
+            words = [*server.ssh("Host", "-T"), f"tournament {command}"]
+            return subprocess.check_output(words, stdin=subprocess.DEVNULL, text=True)
+
+        quiet = dict.fromkeys(("stdout", "stderr"), subprocess.DEVNULL)
+        ask("new final omok --for bots --rounds 4 --clock 3+2")
+        for number in range(1, 13):
+            player = f"computer:{2 + number % 3}"
+            words = ["connect", player, "--tournament", "final", "--", *server.ssh(f"Team{number}")]
+            bot = bots.enter_context(subprocess.Popen([PARLOUR, *words], **quiet))
+            bots.callback(bot.terminate)
+        wait_for(lambda: len(json.loads(ask("show final --json"))["standings"]) == 12, 300)
+        screen = server.visit("Host", "watch final", size=LARGE, emulator=window)
+        ask("start final")
+        screen.until("round 2 of", seconds=600)
+        screen.until(lambda text: text.count("●") > 90, seconds=600)
+        window.photograph().save(FOLDER / "tournament-120x40.png", optimize=True)
+
+
 class Film:
     def __init__(self):
         self.frames, self.holds = [], []
@@ -236,7 +264,8 @@ def animation():
 
 
 SCENES = {
-    scene.__name__: scene for scene in (home, pictures, text, small_text, study, hosted, animation)
+    scene.__name__: scene
+    for scene in (home, pictures, text, small_text, study, hosted, projector, animation)
 }
 
 

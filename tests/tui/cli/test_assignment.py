@@ -48,6 +48,16 @@ def test_the_file_holds_the_flags_and_the_page_holds_none_of_them(parlour, game)
         assert Path("own", language.usual_file).is_file()
 
 
+@pytest.mark.parametrize(
+    "flags", ["--swap2", "--game chomp --treats --origin 0", "--game mastermind --no-repeats"]
+)
+def test_the_page_explains_each_option_in_the_file(parlour, flags):
+    parlour(f"assignment hw {flags}")
+    page = Path("hw/instructions.html").read_text("utf-8")
+    options = read_assignment(Path("hw/assignment.toml"), GAMES).options
+    assert [name for name in options if f"<code>{name}</code>" not in page] == []
+
+
 def test_each_skill_can_be_weighed_by_removing_a_comment(parlour):
     parlour("assignment hw")
     file = Path("hw/assignment.toml")

@@ -16,7 +16,7 @@ from core.storage.database import StoreTrouble
 from core.storage.documents import Topic
 
 _NEW_KEYS_AT_ONCE, _NEW_KEYS_PER_SECOND = 1000, 1 / 60
-_ADDRESSES_KEPT = 10_000
+_RATE_LIMITS_KEPT = 10_000
 _BY_CODE = "If you are a member, or are invited, add this to ssh: link CODE"
 NO_GUESTS = "Sorry, this parlour is closed to guests. Come with an SSH key."
 BANNED = "Sorry, a moderator has banned you from this parlour."
@@ -39,11 +39,20 @@ class Door:
         self.admits = store.read_note(CLUB, _ADMISSION) or Admission()
         self._guests = store.read_note(CLUB, _GUESTS) or 0
         self._new_keys: dict[str, RateLimit] = {}
+        self._visits: dict[str, RateLimit] = {}
         self._kept_out: set[str] = set()
 
     async def set(self, admits: Admission) -> None:
         self.admits = admits
         await self._store.soon(self._store.write_note, CLUB, _ADMISSION, admits)
+
+    def delay_for(self, visitor: Visitor) -> float:
+        """The seconds that a visit must wait, so that logging in over and over slows nobody else.
+
+        It goes by the key, since a whole class may be behind one address.
+        """
+        fresh = RateLimit(self._limits.visits_at_once, self._limits.visits_per_second)
+        return _limit_of(visitor.key or visitor.address, self._visits, fresh).spend(1)
 
     def admit(self, visitor: Visitor) -> None:
         """Gives them their name and tag, or raises a Refusal. A new key becomes a member."""
@@ -103,8 +112,12 @@ class Door:
             raise Refusal(f"Sorry, this parlour is closed to new keys. {_BY_CODE}")
         if self._store.is_full or len(self._members) >= self._limits.members:
             raise Refusal(f"Sorry, this parlour has no room for more members. {_BY_CODE}")
-        if len(self._new_keys) > _ADDRESSES_KEPT:
-            del self._new_keys[next(iter(self._new_keys))]
         fresh = RateLimit(_NEW_KEYS_AT_ONCE, _NEW_KEYS_PER_SECOND)
-        if not self._new_keys.setdefault(address, fresh).try_spend(1):
+        if not _limit_of(address, self._new_keys, fresh).try_spend(1):
             raise Refusal("Sorry, too many new keys have come from your address. Wait a minute.")
+
+
+def _limit_of(who: str, limits: dict[str, RateLimit], fresh: RateLimit) -> RateLimit:
+    if len(limits) > _RATE_LIMITS_KEPT:
+        del limits[next(iter(limits))]
+    return limits.setdefault(who, fresh)

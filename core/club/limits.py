@@ -10,6 +10,9 @@ class Limits:
     logins_per_address: int = 60
     """Connections beyond its people and its bots that may be logging in, or hearing it is full."""
     login_seconds: float = 60
+    visits_at_once: int = 300
+    visits_per_second: float = 10
+    """With one key, or without any from one address."""
     idle_seconds: float = 30 * 60
     tables: int = 10
     """One visitor's unfinished games with other people."""

@@ -54,19 +54,26 @@ class Linking:
         return await self.codes.make(visitor.owner, self._limits.code_seconds, by_moderator=False)
 
     async def drop(self, visitor: Visitor, typed: str) -> str:
-        """`typed` is a fingerprint, or the start of one."""
+        """`typed` is a fingerprint, or the start of one.
+
+        A bot can drop even its last key, which frees one that was made a bot's by mistake.
+        """
         keys, start = self.keys_of(visitor), typed.removeprefix("SHA256:")
         found = [key for key in keys if key.removeprefix("SHA256:").startswith(start)]
         if len(found) != 1 or len(start) < min(_SHORTEST_FINGERPRINT, len(found[0])):
             raise Refusal(f"{quoted(typed)} is not one of your keys. The command keys lists them.")
-        if (key := found[0]) == visitor.key:
+        if (key := found[0]) == visitor.key and not visitor.is_bot:
             raise Refusal("That is the key that you are using. Drop it from another one.")
+        if len(keys) == 1 and self._is_in_tournament(visitor.owner):
+            raise Refusal("This bot has a tournament that isn't over. Drop its key afterwards.")
         for window in self._people.windows_of(visitor.owner):
-            if window.key == key:
+            if window.key == key and window is not visitor:
                 window.dismiss(f"This key is no longer {visitor.name}'s.")
         await self._members.update(visitor.owner, keys=tuple(each for each in keys if each != key))
         await self.codes.cancel(visitor.owner)  # Whoever has that key may have made one.
         await self._log.record(visitor, f"dropped the key {key}")
+        if key == visitor.key:
+            return f"This key is no longer a bot's. The games of {visitor.title} stay behind."
         return f"The key {key} is no longer yours."
 
     async def check(self, visitor: Visitor, typed: str) -> LinkCode:
@@ -98,7 +105,8 @@ class Linking:
                 visitor.name = members.name_of(old)
                 await self._merge(old, new, typed)
             elif new:
-                act = f"joined {members.title_of(new)}"
+                act = f"linked the key {key}"
+                visitor.name = members.name_of(new)
                 await self._add(key, new, typed)
             else:
                 act, new = "came in by invitation", old

@@ -127,7 +127,10 @@ class Lobby:
         seat = room.vacant_seat if seat is None else seat
         is_players = room.would_seat(visitor) or visitor.owner in room.slot.owners
         if visitor.is_bot and not visitor.program and is_players and not watching:
-            raise Refusal("This key is a bot's, so only its program plays. Use a key of your own.")
+            raise Refusal(
+                "This key is a bot's, so only its program plays. Use a key of your own, or free"
+                f" this one by adding to ssh: unlink {visitor.key}"
+            )
         if seat is not None and room.would_seat(visitor) and not watching:
             await self._require_table(visitor)
             await room.take_seat(seat, visitor, casual=casual or visitor.is_guest)

@@ -57,7 +57,7 @@ def connect(
     """Seat a bot or an engine at a hosted parlour. It runs here, and only its moves are sent.
 
     With no tournament or room it waits for challenges, and takes those with the game's options
-    that you give. A bot needs an SSH key of its own, and marks it as a bot's for good:
+    that you give. A bot needs an SSH key of its own, and marks it as a bot's:
     make one with "ssh-keygen -t ed25519 -f botkey".
 
     \b

@@ -47,6 +47,7 @@ class Visit:
         channel.on_end.append(self._note_cut_off)
         self._visitor.dismiss = channel.end
         try:
+            await self._wait_at_the_door()
             command = read_command(channel.command)
             if command.wish:
                 _log.info("%s brings a bot", self)
@@ -74,6 +75,12 @@ class Visit:
         except Exception:
             _log.exception("The visit of %s crashed", self)
             channel.close([self._with_saved_note(_CRASHED)], 1)
+
+    async def _wait_at_the_door(self) -> None:
+        if (seconds := self._club.door.delay_for(self._visitor)) and self._channel.ended is None:
+            waiting = asyncio.create_task(asyncio.sleep(seconds))
+            self._channel.on_end.append(waiting.cancel)
+            await asyncio.wait([waiting])
 
     def _note_cut_off(self) -> None:
         self._visitor.cut_off = True

@@ -15,6 +15,7 @@ from core.club.club import Club
 from core.club.limits import Limits
 from core.club.moderation import Moderator
 from core.club.ratings import Standing
+from core.club.room import Terms
 from core.club.standings import ClubStore, boards_of
 from core.club.visitor import Visitor, read_name
 from core.games.chomp.rules import Chomp
@@ -176,6 +177,36 @@ async def test_a_dropped_key_is_shown_out_loses_its_code_and_is_a_stranger(parlo
     assert come(parlour, "Original").tag != come(parlour, "Second").tag == lost.tag
 
 
+async def test_a_key_that_was_made_a_bots_by_mistake_can_be_freed(parlour):
+    club, person = parlour.club, come(parlour, "Person")
+    with pytest.raises(Refusal, match="that you are using"):
+        await club.linking.drop(person, "Person")
+    come(parlour, "Mistake")
+    await club.members.update("Mistake", bot=True)
+    play(parlour, "Mistake", "Person", 0)
+    bot = come(parlour, "Mistake")
+    await club.tournaments.create(person, "cup", Terms(Chomp()))
+    await club.tournaments.join(bot, "cup")
+    with pytest.raises(Refusal, match="tournament"):
+        await club.linking.drop(bot, "Mistake")
+    await club.tournaments.leave(bot, "cup")
+    await club.linking.drop(bot, "Mistake")
+    parlour.restart()
+    freed = come(parlour, "Mistake")
+    assert not freed.is_bot and freed.tag != bot.tag and not parlour.store.count(freed.owner)
+    assert parlour.club.members.is_bot(bot.owner) and parlour.store.count(bot.owner) == 1
+
+
+async def test_only_one_who_logs_in_again_and_again_has_to_wait(parlour):
+    parlour.restart(visits_at_once=3, visits_per_second=0.001)
+    door = parlour.club.door
+    for comer in at_the_door(parlour, "Eager"), Visitor("guest:1", "Guest", "here"):
+        assert [door.delay_for(comer) > 0 for _ in range(4)] == [False, False, False, True]
+    assert door.delay_for(at_the_door(parlour, "Neighbor")) == 0
+    assert door.delay_for(Visitor("guest:2", "Guest", "here")) > 0
+    assert door.delay_for(Visitor("guest:3", "Guest", "elsewhere")) == 0
+
+
 # A key that has played joins a member.
 
 
@@ -291,7 +322,7 @@ async def test_a_ban_holds_for_every_key_and_after_a_restart_until_it_is_lifted(
         await parlour.club.linking.join(at_the_door(parlour, "T3"), code)
     await (mod := moderator(parlour)).unban(troll.tag[1:])
     assert come(parlour, "T2").owner == "Troll"
-    assert [each.act.split()[0] for each in await mod.log()] == ["joined", "banned", "lifted"]
+    assert [each.act.split()[0] for each in await mod.log()] == ["linked", "banned", "lifted"]
 
 
 async def test_a_banned_players_game_goes_to_the_opponent(parlour):

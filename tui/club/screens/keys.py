@@ -66,7 +66,14 @@ class KeysScreen(ChoicesScreen):
         club.start_chore(join())
 
     async def _drop(self, key: str) -> None:
-        async def drop() -> None:
-            await self.say(await self._club.linking.drop(self._me, key))
+        me = self._me
 
-        await (drop() if key == self._me.key else self.ask(f"Drop the key {key[:19]}…?", drop))
+        async def drop() -> None:
+            words = await self._club.linking.drop(me, key)
+            if key == me.key:
+                me.dismiss(words)
+            else:
+                await self.say(words)
+
+        is_refused = key == me.key and not me.is_bot
+        await (drop() if is_refused else self.ask(f"Drop the key {key[:19]}…?", drop))

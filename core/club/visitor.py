@@ -22,7 +22,7 @@ _BLANKS = dict.fromkeys((0x115F, 0x1160, 0x2800, 0x3164, 0xFFA0, 0x1D159), " ")
 _ALIKE_SCRIPTS = {"LATIN", "CYRILLIC", "GREEK"}
 _MUTED_LIMIT = 200
 _LIKE_A_TAG = set("#♯⌗⋕")
-_A_GUEST = " (guest)"
+GUEST_MARK = "(guest)"
 
 
 class RemoteBot(Protocol):
@@ -181,7 +181,7 @@ class People:
     def name_for(self, visitor: Visitor, name: str) -> str:
         """A guest may have a name that looks like a member's only with a mark."""
         if visitor.is_guest and self._members.has_namesake(name, visitor.owner):
-            return name[: NAME_LIMIT - len(_A_GUEST)].rstrip() + _A_GUEST
+            return f"{name[: NAME_LIMIT - len(GUEST_MARK) - 1].rstrip()} {GUEST_MARK}"
         return name
 
     def needs_tag(self, visitor: Visitor) -> bool:

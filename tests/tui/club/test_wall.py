@@ -90,6 +90,17 @@ def test_every_player_and_every_boards_clock_is_in_sight_at_any_size():
             assert all(f"Player{n}x" in "".join(texts) for n in range(field))
 
 
+@pytest.mark.parametrize("state", [TournamentState.PLAYING, TournamentState.FINISHED])
+def test_namesakes_are_told_apart_however_little_room_there_is(state):
+    names = "Christopher Wren", "Christopher Wren", "Christopher (guest)", "Christ0pher Wren"
+    cup = crosstable(4, state).tournament
+    for each, name in zip(cup.competitors, names, strict=True):
+        cup = cup.with_competitor(Competitor(each.owner, name, f"#7b2{each.owner}"))
+    games = [exhibit(Omok(), n) for n in range(2)] * (state is TournamentState.PLAYING)
+    _, (text,) = pages(Size(80, 22), FULL, Crosstable(cup), games)
+    assert all(mark in text for mark in ("#7b20", "#7b21", "(guest)", "#7b23"))
+
+
 def test_half_a_point_is_no_whole_one_in_ascii():
     _, (text,) = pages(Size(80, 22), BARE, crosstable(4, TournamentState.FINISHED), [])
     assert "0.5" in text and "½" not in text

@@ -4,6 +4,7 @@ from collections.abc import Hashable, Sequence
 from functools import lru_cache
 from typing import NamedTuple, cast
 
+from core.club.visitor import GUEST_MARK
 from core.model.game import Rules
 from core.model.remark import Words
 from core.table import contest
@@ -113,6 +114,14 @@ def tile(game: Exhibit, size: Size, look: Look, *, is_alone: bool, is_chosen: bo
     return canvas
 
 
+def short_name(name: str, width: int) -> str:
+    """A tag or a guest's mark outlasts the rest, as it is all that tells namesakes apart."""
+    start, _, mark = name.rpartition(" ")
+    if (mark == GUEST_MARK or mark.startswith("#")) and clipped(name, width) != name:
+        name = clipped(start, width - len(mark)) + mark
+    return clipped(name, width)
+
+
 def bot_mark(look: Look) -> Span:
     return Span(" bot", look.theme.info)
 
@@ -143,7 +152,7 @@ def _player(game: Exhibit, seat: int, width: int, look: Look, *, with_move: bool
         if note and spare >= min(_LEAST_NAME, len(player.name)):
             ends.insert(0, Span(f" {note} ", theme.muted))
     room = width - width_of([*before, *after, *ends])
-    name = Span(clipped(player.name, room), theme.text, style=style)
+    name = Span(short_name(player.name, room), theme.text, style=style)
     return [*before, name, *after, Span(" " * (room - width_of([name]))), *ends]
 
 

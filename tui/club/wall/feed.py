@@ -14,6 +14,7 @@ from typing import NamedTuple, TypeVar
 from weakref import WeakValueDictionary
 
 from core.club.club import Club
+from core.club.members import outline
 from core.club.room import Room
 from core.club.tournaments.placings import Placing, placings
 from core.club.tournaments.tournament import Decided, Encounter, Tournament
@@ -98,9 +99,9 @@ class Crosstable:
 
     @cached_property
     def names(self) -> dict[str, str]:
-        """By owner. Those who share a name have their tags too."""
+        """By owner. Those whose names look alike have their tags too."""
         everyone = self.tournament.competitors
-        names = [each.name.casefold() for each in everyone]
+        names = [outline(each.name) for each in everyone]
         return {
             each.owner: f"{each.name} {each.tag}" if names.count(name) > 1 else each.name
             for each, name in zip(everyone, names, strict=True)

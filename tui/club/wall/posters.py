@@ -9,7 +9,7 @@ from PIL import Image, ImageDraw, ImageFont
 from core.club.tournaments.placings import Placing
 from tui.catalog import ui_of
 from tui.club.tournament_words import points, winners
-from tui.club.wall.boards import bot_mark
+from tui.club.wall.boards import bot_mark, short_name
 from tui.club.wall.feed import Crosstable
 from tui.drawing.boards.view import Size
 from tui.drawing.canvas import BOLD, Canvas, Line, Span, width_of
@@ -147,7 +147,7 @@ def _podium(table: Crosstable, best: list[Placing], size: Size, look: Look) -> C
     for place, placing in enumerate([*best[1:2], best[0], *best[2:]]):
         step = Canvas(width - 1, 3 + (4 - placing.rank) * rise, theme.back)
         marks = [bot_mark(look)] * placing.competitor.is_bot
-        name = clipped(table.names[placing.competitor.owner], step.width - width_of(marks))
+        name = short_name(table.names[placing.competitor.owner], step.width - width_of(marks))
         step.centered(0, [Span(name, theme.text, style=BOLD), *marks])
         metal = look.color((GOLD, _SILVER, _BRONZE)[placing.rank - 1])
         total = points(placing.points, unicode=look.terminal.unicode)

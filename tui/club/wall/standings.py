@@ -7,10 +7,9 @@ from core.club.tournaments.placings import Placing
 from core.club.tournaments.tournament import PairingSystem, TournamentState
 from core.model.text import counted
 from tui.club.tournament_words import points
-from tui.club.wall.boards import bot_mark
+from tui.club.wall.boards import bot_mark, short_name
 from tui.club.wall.feed import Crosstable, score_of
 from tui.drawing.canvas import BOLD, REVERSE, Canvas, Line, Span, width_of
-from tui.drawing.prose import clipped
 from tui.drawing.theme import Look
 
 _POINTS, _TIE_BREAK, _ROUND = 5, 7, 2
@@ -109,7 +108,7 @@ def _row(
     leads = placing.rank == 1 and placing.points > 0 and not is_crowded
     ink = theme.muted if competitor.withdrawn else theme.accent if leads else theme.text
     marks = [bot_mark(look)] * competitor.is_bot + [Span(" out", theme.bad)] * competitor.withdrawn
-    name = clipped(table.names[competitor.owner], sheet.names - width_of(marks))
+    name = short_name(table.names[competitor.owner], sheet.names - width_of(marks))
     who = [Span(name, ink, style=BOLD * leads), *marks]
     line = [Span(f"{place if is_open else placing.rank:{sheet.ranks - 1}} ", theme.muted), *who]
     line.append(Span(" " * (sheet.names - width_of(who))))

@@ -112,7 +112,10 @@ def run(words: list[str]) -> int | None:
     try:
         status: int | None = build(words)(words, prog_name="parlour", standalone_mode=False)
     except typer.TyperException as error:
-        raise (BadOption if error.exit_code == 2 else Refusal)(error.format_message()) from error
+        message = error.format_message()
+        if words[:1] == ["connect"] and "ssh" in words and "--" not in words:
+            message = "Put -- before ssh, as in: parlour connect bot:mine.py -- ssh -p 2222 HOST"
+        raise (BadOption if error.exit_code == 2 else Refusal)(message) from error
     except typer.Abort:
         raise KeyboardInterrupt from None
     return status

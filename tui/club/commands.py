@@ -211,7 +211,7 @@ def usage() -> list[str]:
 
 
 def _synopsis(option: TyperOption) -> str:
-    value = option.metavar or ("WORD" if isinstance(option.default, str) else "N")
+    value = option.metavar or ("N" if option.type.name == "int" else "WORD")
     return f"[{option.opts[0]}]" if option.is_flag else f"[{option.opts[0]} {value}]"
 
 

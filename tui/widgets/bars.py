@@ -11,7 +11,8 @@ from tui.widgets.bindings import Shortcut, shortcuts_of
 from tui.widgets.text import first_details, styled
 
 _STUDYING = ("earlier", "above", "threat", "set_up")
-_ORDER = ("up", "left", "down", "play", "type", *_STUDYING, "", "settings", "back", "help", "quit")
+_LAST = ("settings", "back", "ssh_keys", "help", "quit")
+_ORDER = ("up", "left", "down", "play", "type", *_STUDYING, "", *_LAST)
 """The key bar's order, by binding id. Ids that aren't listed go at "", in the order declared."""
 _ALWAYS_SHOWN = 2
 _SLIM = 58

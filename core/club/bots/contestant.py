@@ -31,9 +31,9 @@ class Contestant:
         *,
         confined: bool,
     ) -> None:
-        """`show` gets what the program prints."""
+        """`show` gets what the program prints, and the reason for a long wait."""
         self.player, self.games = player, games
-        self._log, self._confined = Log(show), confined
+        self._show, self._log, self._confined = show, Log(show), confined
         self._pool = Pool(1, WorkerSettings(niceness=0))
         self._engines = Engines(games, self._pool, share=1)
         self._agent: Program | None = None
@@ -46,6 +46,8 @@ class Contestant:
             await self._get_ready(self._plain(Match.start(rules)))
         if isinstance(self.player, Computer) or self.needs_opening_played(rules):
             with suppress(EngineFailure):  # Its stand-in plays.
+                if not await self._engines.is_ready(rules.name):
+                    self._show(f"Compiling the {rules.name.title()} engine, just this once...")
                 await asyncio.shield(self._engines.prepare(rules.name))
 
     async def start_afresh(self, rules: Rules) -> None:

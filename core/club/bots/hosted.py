@@ -374,6 +374,8 @@ class HostedBot:
             text = Reader(names=record.players).text(outcome.detail)
             results: dict[int | None, lines.Result] = {seat: "win", 1 - seat: "loss", None: "draw"}
             if contest.has_rounds(record.match):
+                if outcome.winner is not None and not record.match.ruling:
+                    text = f"{record.players[outcome.winner]} won the round: {text}"
                 text += f". {contest.standing(record)}"
             score = contest.final_score(record)
             if record.table.tournament and contest.is_aborted(record):  # Unrated, but it counts.

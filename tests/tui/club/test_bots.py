@@ -332,3 +332,17 @@ async def test_bots_play_a_tournament_through(rules):
         assert all(bye["text"].startswith("cup is over") for bye in byes)
         assert sum(len(bot.lines("end")) for bot in bots) == 8
         assert (await bots[0].play(host.port, "--tournament cup"))["reason"] == "done"
+
+
+@pytest.mark.parametrize(("act", "told"), [("leave", ("win", 1)), ("cancel", (None, None))])
+async def test_a_bot_is_told_what_a_tournaments_unplayed_game_counts_for(act, told):
+    async with hosting() as host:
+        ada, tournaments = host.person(), host.club.tournaments
+        await tournaments.create(ada, "cup", Terms(Omok(), rated=True))
+        await tournaments.join(ada, "cup")
+        wire = await host.waiting(QuickBot("Rex"), "--tournament cup")
+        await tournaments.start(ada, "cup")
+        await wire.next("start")
+        await getattr(tournaments, act)(ada, "cup")
+        end = await wire.next("end")
+        assert (end["result"], end["score"]) == told

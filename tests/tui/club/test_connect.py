@@ -178,3 +178,9 @@ def test_a_person_challenges_a_bot_which_comes_back_after_a_restart(tmp_path):
         assert rex.stdout.readline() == "Lost against Ada: five in a row\n"
         rex.terminate()
         assert rex.wait(90) == 130
+
+
+def test_a_forgotten_double_dash_is_named():
+    command = [PARLOUR, "connect", "computer:1", "ssh", "-p", "1", "127.0.0.1"]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=90)
+    assert done.returncode == 2 and "Put -- before ssh" in done.stderr

@@ -65,7 +65,7 @@ def test_a_key_that_has_played_is_linked_from_the_lobby_and_its_game_is_voided(s
 def test_a_moderators_acts_reach_every_window_at_once_and_are_logged(server):
     troll, plain = server.visit("Troll", "lobby"), server.visit("Troll", "chomp --plain")
     guest = server.visit("Mo", "lobby", key=None)
-    troll.until("Tables"), plain.until("your bite"), guest.until("Tables")
+    troll.until("Esc home"), plain.until("your bite"), guest.until("Tables")
     done(server, "Mo", "mod say Don't go, it's -h [b]time")
     for window in (troll, plain, guest):
         window.until("Don't go, it's -h [b]time")

@@ -133,3 +133,23 @@ def test_a_projector_takes_no_seat_shows_no_secret_and_is_never_idle(tmp_path):
             window.until("away")
             assert b"V" not in re.sub(rb"\x1b\[[0-9;?]*[A-Za-z]", b"", window.output)
             assert window.output.isascii() and window.process.poll() is None
+
+
+def test_its_maker_clicks_a_board_and_ends_and_cancels_it_on_screen(tmp_path):
+    with Server(tmp_path, patch=QUICK) as server:
+        ask(server, "Ada", f"new cup {COOKIE}")
+        for name in ("Bo", "Cy", "Di", "Ed"):
+            ask(server, name, "join cup")
+        ask(server, "Ada", "start cup")
+        ada = server.visit("Ada", "lobby")
+        ada.until("round 1 of 3")
+        ada.press("enter")
+        ada.until("Board 2")
+        y, line = next(each for each in enumerate(ada.text.split("\n")) if "Board 2" in each[1])
+        ada.click(line.index("Board 2"), y)
+        ada.until(lambda text: "Board 2" in text and "Board 1" not in text)
+        ada.press("e", "y")
+        ada.until("round 1 of 1")
+        ada.press("delete", "y")
+        ada.until("was cancelled")
+        assert ask(server, "Ada", "list --json") == "[]\n"

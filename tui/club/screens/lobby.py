@@ -51,6 +51,8 @@ Item = TypeVar("Item")
 _ENTER_ACTIONS = ("accept", "your move", "return", "join", "watch")
 """What Enter would do at a table, in the order in which the tables are listed."""
 _PAST_TOURNAMENTS = 5
+_ROOM_FOR_EVERY_KEY = 100
+"""In fewer columns, the options would push the way home off the key bar."""
 
 
 class LobbyList(Menu, Generic[Item]):
@@ -227,7 +229,7 @@ class LobbyScreen(Page):
         Binding("t", "tournament", tooltip="Make a tournament"),
         Binding("f", "pair", tooltip="Play whoever wants the same game"),
         Binding("m", "moderate", "moderate", tooltip="Announce, ban, void a game, close the door"),
-        Binding("y", "keys", "your keys", tooltip="Your SSH keys: link another, or drop one"),
+        Binding("y", "ssh_keys", "your keys", tooltip="Your SSH keys: link another, or drop one"),
         bind("back", label="home", help="The home screen"),
     ]
 
@@ -343,6 +345,7 @@ class LobbyScreen(Page):
             "watch": "watch" if way == "join" else "",
             "decline": "decline" if way == "accept" else "",
             "challenge": "challenge" if on_people and self._rival else "",
+            "settings": "options" if self.size.width >= _ROOM_FOR_EVERY_KEY else "",
         }
 
     # Choosing.
@@ -426,7 +429,7 @@ class LobbyScreen(Page):
     async def action_rename(self) -> None:
         await self.parlour.open(RenameScreen())
 
-    async def action_keys(self) -> None:
+    async def action_ssh_keys(self) -> None:
         self._club.linking.keys_of(self._me)  # A guest is told why there are none.
         await self.parlour.open(KeysScreen())
 

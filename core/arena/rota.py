@@ -20,6 +20,7 @@ from core.bots.retry import earlier_turns
 
 MOST_LATE = 5
 NOT_ASKED = "was late five times running, and wasn't asked again"
+NOT_REACHED = "had used up the time that one bot may have in all"
 
 OVERTIME = 1 / 12
 """Of its allowance, for a bot to end a game that it has begun."""
@@ -196,22 +197,29 @@ def spread(*kinds: Sequence[Pairing]) -> list[Pairing]:
     place = {
         pairing: index / len(kind)
         for kind in kinds
-        for index, pairing in enumerate(sorted(kind, key=lambda each: (each.number - 1) // 2))
+        for index, pairing in enumerate(sorted(kind, key=round_of))
     }
     return sorted(place, key=place.__getitem__)
 
 
-def not_asked(bot: Entrant) -> Fault:
-    return Fault("timeout", f"{bot.player.name} {NOT_ASKED}", "", phrase=NOT_ASKED)
+def round_of(pairing: Pairing) -> int:
+    """From 0. A round has one opening against each opponent, or two positions of each theme."""
+    return (pairing.number - 1) // 2
+
+
+def not_asked(bot: Entrant, why: str = NOT_ASKED) -> Fault:
+    return Fault("timeout", f"{bot.player.name} {why}", "", phrase=why)
 
 
 def was_asked(fault: Fault | None) -> bool:
-    return fault is None or fault.phrase != NOT_ASKED
+    return fault is None or fault.phrase not in (NOT_ASKED, NOT_REACHED)
 
 
-def walkover(pairing: Pairing, absent: Collection[Entrant]) -> PlayedGame:
+def walkover(pairing: Pairing, absent: Collection[Entrant], why: str = NOT_ASKED) -> PlayedGame:
     """A game that isn't played, as one of its bots isn't asked any more, or both aren't."""
-    faults = {seat: not_asked(bot) for seat, bot in enumerate(pairing.entrants) if bot in absent}
+    faults = {
+        seat: not_asked(bot, why) for seat, bot in enumerate(pairing.entrants) if bot in absent
+    }
     start = pairing.start
     return PlayedGame(pairing, start.moves[start.setup_length :], ruling(faults), faults)
 

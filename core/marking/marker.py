@@ -16,7 +16,17 @@ from core.arena.entrants import Entrant
 from core.arena.files import write_text
 from core.arena.pairing import Answer, Fault, Pairing
 from core.arena.referee import Referee, RefereePool
-from core.arena.rota import Done, Rota, Stop, not_asked, spread, walkover
+from core.arena.rota import (
+    NOT_ASKED,
+    NOT_REACHED,
+    Done,
+    Rota,
+    Stop,
+    not_asked,
+    round_of,
+    spread,
+    walkover,
+)
 from core.arena.schedule import Schedule
 from core.coaching.advice import Grade
 from core.coaching.review import Review
@@ -106,16 +116,28 @@ class Marker:
         self.asked = len(self._sheets.answers) - answers_kept
 
     def _cut(self, bot: Entrant, pairings: Sequence[Pairing], stop: Stop) -> int:
-        """What comes after the stop is lost, or else left out. Returns how many are left out."""
+        """What comes after the stop is lost, or else left out. Returns how many are left out.
+
+        A round begins with what is easiest, so a bot that is marked on part of one would gain by
+        being slow. Only whole rounds of games count, and it can't miss an opponent or a theme.
+        """
         games, answers, rest = self._schedule.games, self._sheets.answers, pairings[stop.after :]
-        for pairing in rest:
-            if not stop.for_lateness:
-                (answers if pairing.is_question else games).pop(pairing, None)
-            elif pairing.is_question:
-                answers[pairing] = Answer(None, not_asked(bot))
+        if stop.for_lateness:
+            why, lost, left_out = NOT_ASKED, set(rest), set()
+        else:
+            why = NOT_REACHED
+            lost = {it for it in rest if it.number <= (1 if it.is_question else 2)}
+            unfinished = {round_of(it) for it in rest if not it.is_question} - {0}
+            partial_rounds = (it for it in pairings if round_of(it) in unfinished)
+            left_out = {*rest, *(it for it in partial_rounds if not it.is_question)} - lost
+        for pairing in left_out:
+            (answers if pairing.is_question else games).pop(pairing, None)
+        for pairing in lost:
+            if pairing.is_question:
+                answers[pairing] = Answer(None, not_asked(bot, why))
             else:
-                games[pairing] = walkover(pairing, [bot])
-        return 0 if stop.for_lateness else len(rest)
+                games[pairing] = walkover(pairing, [bot], why)
+        return len(left_out)
 
     def _play_shared(self, pairings: Sequence[Pairing], dropped: set[Entrant]) -> None:
         schedule = self._schedule

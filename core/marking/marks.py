@@ -12,7 +12,7 @@ from msgspec import UNSET, Struct, UnsetType, to_builtins
 
 from core.arena.files import write_csv
 from core.arena.pairing import Answer, Fault, PlayedGame
-from core.arena.rota import NOT_ASKED, was_asked
+from core.arena.rota import NOT_ASKED, NOT_REACHED, round_of, was_asked
 from core.arena.scoreboard import mean_of, ranks
 from core.bots.own_files import needs_hand_in
 from core.bots.retry import try_command
@@ -119,7 +119,7 @@ class StudentMark:
     rank: int = 0
     """By the games alone."""
     left_out: int = 0
-    """The games and positions that weren't finished, as its time in all had run out."""
+    """The games and positions that don't count, as its time in all had run out."""
 
     @property
     def games(self) -> int:
@@ -190,6 +190,8 @@ class StudentMark:
         if not any(lost):
             return ""
         rest = [counted(*each) for each in zip(lost, ("game", "position"), strict=True) if each[0]]
+        if any(each.phrase == NOT_REACHED for each in games + positions):
+            return f"It {NOT_REACHED} before its first round ended, which lost it {listed(rest)}."
         late = (each for each in games + positions if each.reason == "timeout" and was_asked(each))
         return f"It {NOT_ASKED}, which lost it {listed(rest)}. {self.told(next(late))}"
 
@@ -330,7 +332,7 @@ def _scored(
 ) -> Iterator[_Scored]:
     if not scheme.is_solo:
         for each in own:
-            opening = (each.game.pairing.number - 1) // 2
+            opening = round_of(each.game.pairing)
             yield _Scored(each.opponent, each.points, (each.opponent, opening))
         return
     for rival in played if scheme.round_robin else [each.label for each in scheme.against]:

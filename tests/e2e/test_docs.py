@@ -50,6 +50,9 @@ def folder(compiled, tmp_path, monkeypatch):
         (work / build / "pbrain-parlour").symlink_to(BIN / "pbrain-parlour")
     (work / "pbrain-rapfi").symlink_to(BIN / "pbrain-parlour")
     (work / "openings.txt").write_text("0,0, 1,1\n")
+    shutil.make_archive(work / "submissions", "zip", work / "submissions")
+    grades = "Student,ID,Section,Omok bot (1)\nPoints Possible,,,20\nwindows,7,A,\n"
+    (work / "grades.csv").write_text(grades)
     monkeypatch.setenv("PATH", f"{BIN}{os.pathsep}{os.environ['PATH']}")
     monkeypatch.chdir(work)
 

@@ -198,11 +198,25 @@ def test_one_that_is_late_five_times_running_loses_the_rest_unasked(mark, tmp_pa
     assert (played, again["s2"].points, again["s2"].forfeit_count) == (1, 0, 12)
 
 
-def test_one_that_has_had_all_its_time_is_marked_on_what_it_did(mark, monkeypatch):
-    monkeypatch.setattr(Scheme, "allowance", 0.3)
-    slow = bot(FIRST_EMPTY, "import time\nwhile time.process_time() < 0.3: pass")
-    marks, _ = mark({"s1": slow}, games=6)
-    assert (marks["s1"].mark, marks["s1"].games, marks["s1"].problem) == (100, 1, None)
-    assert "5 of its games and positions were left out" in marks["s1"].notes[0]
+@pytest.fixture
+def allow(monkeypatch):
+    """Each game and position costs a bot one second, of so many."""
+    monkeypatch.setattr("core.arena.referee._seconds_of", lambda bots: dict.fromkeys(bots, 1))
+    return lambda seconds: monkeypatch.setattr(Scheme, "allowance", seconds)
+
+
+def test_one_that_has_had_all_its_time_is_marked_on_its_whole_rounds(mark, allow):
+    allow(3)
+    marks, _ = mark({"s1": bot(FIRST_EMPTY)}, games=6)
+    assert (marks["s1"].mark, marks["s1"].games, marks["s1"].problem) == (100, 2, None)
+    assert "4 of its games and positions were left out" in marks["s1"].notes[0]
     again, played = mark({}, games=6)
-    assert (played, again["s1"].games) == (0, 1)
+    assert (played, again["s1"].games) == (0, 2)
+
+
+def test_being_slow_spares_a_bot_no_opponent_and_no_theme(mark, allow):
+    allow(2)
+    slow = mark({"s1": SOLVES}, "def get_next_bite(rows): return 'no'", **CHOMP)[0]["s1"]
+    assert (slow.points, slow.games) == (1, 2)
+    assert [(part.score, part.of) for part in slow.skills.values()][:2] == [(1, 1), (0, 1)]
+    assert "before its first round ended, which lost it 1 game and" in slow.problem

@@ -67,15 +67,15 @@ def alive(*kinds):
     return [each for each in gc.get_objects() if issubclass(type(each), kinds)]
 
 
-def apps():
-    return alive(VisitorApp)
+def apps(host):
+    return [app for app in alive(VisitorApp) if app.session.club is host.club]
 
 
 async def test_no_app_outlives_its_visit_or_takes_the_standard_streams(host):
     streams, parts = (sys.stdout, sys.stderr), (VisitorApp, StylesCache)
     before = alive(*parts)
     async with visit(host) as first, visit(host) as second:
-        assert len(apps()) == 2
+        assert len(apps(host)) == 2
         assert (sys.stdout, sys.stderr) == streams
         first.stdin.write("\x1b[1;1C\r")
         await second.stdout.readuntil("8,9")
@@ -85,7 +85,7 @@ async def test_no_app_outlives_its_visit_or_takes_the_standard_streams(host):
 
 async def test_style_sheets_are_parsed_once(host):
     async with visit(host), visit(host):
-        first, second = (app.stylesheet.rules for app in apps())
+        first, second = (app.stylesheet.rules for app in apps(host))
         assert first[0] is second[0]
 
 
@@ -135,7 +135,7 @@ async def test_long_thought_in_many_windows_leaves_a_worker_for_the_others(host)
     for move in ("8,8", "7,9", "3,3", "12,4", "4,12", "12,12"):
         board = board.play(board.parse(move))
     async with visit(host, "lobby", greedy), visit(host, "lobby", greedy), visit(host, "lobby"):
-        sessions = {app.session.visitor: app.session for app in apps()}
+        sessions = {app.session.visitor: app.session for app in apps(host)}
         *windows, other = (sessions[visitor].engines for visitor in host.club.people.here)
         await windows[0].prepare("omok")
         endless = Limit(seconds=3600)

@@ -14,6 +14,7 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
+import asyncssh
 import pytest
 
 from tests.support.hosting import Server
@@ -53,6 +54,8 @@ def folder(compiled, tmp_path, monkeypatch):
     shutil.make_archive(work / "submissions", "zip", work / "submissions")
     grades = "Student,ID,Section,Omok bot (1)\nPoints Possible,,,20\nwindows,7,A,\n"
     (work / "grades.csv").write_text(grades)
+    key = asyncssh.generate_private_key("ssh-ed25519")
+    key.write_public_key(work / "moderators.pub")
     monkeypatch.setenv("PATH", f"{BIN}{os.pathsep}{os.environ['PATH']}")
     monkeypatch.chdir(work)
 
@@ -64,7 +67,10 @@ def test_a_quick_command_succeeds(folder, command):
     assert done.returncode == 0, done.stderr
 
 
-@pytest.mark.parametrize("command", commands("console", "parlour (?!omok-client)"))
+# Clients are tested apart, against servers of the tests' own.
+@pytest.mark.parametrize(
+    "command", commands("console", "parlour (?!omok-client|connect|.*--scheduler)")
+)
 def test_a_long_command_starts(folder, command):
     # Servers stay on loopback, on whichever port is free.
     command += " --host 127.0.0.1 --port 0" * bool(re.match("parlour (serve|omok-server)", command))

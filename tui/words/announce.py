@@ -38,7 +38,7 @@ def addressing(seat: int | None, names: tuple[str, str]) -> tuple[str, str]:
 
 def headline(outcome: Outcome) -> Remark:
     if outcome.winner is None:
-        return say("No result" if outcome.reason == CALLED_OFF else "A draw")
+        return say("No result") if outcome.reason == CALLED_OFF else say("A draw")
     return say("{}", Seat(outcome.winner, verb="win", capital=True))
 
 

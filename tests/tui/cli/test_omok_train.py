@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from threadpoolctl import threadpool_limits
 
 from core.games.omok.engine.network import evaluate
 from core.games.omok.engine.searcher import Searcher
@@ -170,3 +171,10 @@ def test_a_run_under_way_says_that_it_keeps_its_own_weights(train, tmp_path):
 def test_a_run_keeps_to_its_rule(train, tmp_path):
     train(tmp_path, "--rounds 1")
     assert "are freestyle" in train(tmp_path, "--rounds 2 --rule renju")[2]
+
+
+def test_the_weights_do_not_depend_on_how_many_threads_numpy_has(train, tmp_path):
+    for threads in (1, 2):
+        with threadpool_limits(threads):
+            train(tmp_path / str(threads), "--rounds 1")
+    assert same_weights(tmp_path / "1", tmp_path / "2")

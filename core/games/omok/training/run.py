@@ -19,6 +19,7 @@ import msgspec
 import numpy as np
 from msgspec.structs import replace
 from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
 
 from core.games.omok.engine.layout import HEADS
 from core.games.omok.engine.tuning import KNOBS
@@ -165,6 +166,8 @@ class Run:
     """
 
     def __init__(self, path: Path, changes: dict[str, Any], start: Path | None = None) -> None:
+        # Each number of threads rounds NumPy's sums differently, which would change the weights.
+        threadpool_limits(1)
         self.folder = RunFolder(path)
         saved = self.folder.checkpoint() or _beginning(Recipe(**changes), start)
         self.checkpoint = saved._replace(recipe=replace(saved.recipe, **changes))

@@ -68,7 +68,7 @@ def connect(
     """
     from core.club.bots.caller import Caller
     from core.club.bots.contestant import Contestant
-    from core.club.bots.wish import Wish
+    from core.club.bots.seek import Seek
 
     program = parse_player(player)
     if isinstance(program, Person):
@@ -84,8 +84,8 @@ def connect(
         raise BadOption("End with the command that reaches the host, as in: -- ssh -p 2222 HOST")
     if time is not None:
         require_seconds("--time", time)
-    wish = Wish.read(flags.rules(), flags.stated, tournament, room, clock, casual=casual)
-    rules = None if wish.stated is None else wish.terms.rules
+    seek = Seek.read(flags.rules(), flags.stated, tournament, room, clock, casual=casual)
+    rules = None if seek.stated is None else seek.terms.rules
     game = rules.name if rules else ""
     words = ["bot", *_game_words(game, flags), *(["--casual"] if casual else [])]
     for flag, value in {"--tournament": tournament, "--room": room, "--clock": clock}.items():

@@ -7,7 +7,7 @@ from core.catalog import GAMES
 from core.club.bots.hosted import HostedBot
 from core.club.bots.inbox import DEAF, FLOOD
 from core.club.bots.lines import Bye, FromHost, Note
-from core.club.bots.wish import Wish
+from core.club.bots.seek import Seek
 from core.club.club import Club
 from core.club.visitor import Visitor
 from core.model.game import Refusal
@@ -33,7 +33,7 @@ _REPLACED = "Another bot has connected with this key. Each bot needs a key of it
 async def host_bot(
     club: Club,
     visitor: Visitor,
-    wish: Wish,
+    seek: Seek,
     channel: Channel,
     admitted: Callable[[], AbstractContextManager[object]],
 ) -> Bye:
@@ -63,7 +63,7 @@ async def host_bot(
             await club.tournaments.note_new_bot(visitor.owner)
             send(Note(_MARKED))
 
-    hosted = HostedBot(club, GAMES, visitor, wish, send)
+    hosted = HostedBot(club, GAMES, visitor, seek, send)
     channel.on_end.append(on_end)
     channel.divert(lambda data: hosted.inbox.feed(data) if data else hosted.part(_HUNG_UP))
     try:

@@ -15,7 +15,7 @@ from typer.core import TyperCommand, TyperOption
 from typer.main import get_command
 
 from core.catalog import GAMES
-from core.club.bots.wish import Wish
+from core.club.bots.seek import Seek
 from core.club.tournaments.desk import read_tournament_name
 from core.club.visitor import read_room, require_hostable
 from core.learning.requests import DaysPuzzle, SeriesRequest
@@ -67,7 +67,7 @@ class SshCommand:
     """For `analyze`."""
     request: SeriesRequest | None = None
     """For `learn`, `practice` and `puzzle`."""
-    wish: Wish | None = None
+    seek: Seek | None = None
     """For `bot`."""
     errand: Errand | None = None
     tournament: str = ""
@@ -132,8 +132,8 @@ def _bot(
     clock: Annotated[str | None, typer.Option(metavar="5+3")] = None,
     casual: Annotated[bool, typer.Option("--casual")] = False,
 ) -> SshCommand:
-    wish = Wish.read(flags.rules(), flags.stated, tournament, room, clock, casual=casual)
-    return SshCommand("bot", wish=wish)
+    seek = Seek.read(flags.rules(), flags.stated, tournament, room, clock, casual=casual)
+    return SshCommand("bot", seek=seek)
 
 
 def _room_flags(

@@ -49,10 +49,10 @@ class Visit:
         try:
             await self._wait_at_the_door()
             command = read_command(channel.command)
-            if command.wish:
+            if command.seek:
                 _log.info("%s brings a bot", self)
                 bye = await host_bot(
-                    self._club, self._visitor, command.wish, channel, self._admitted
+                    self._club, self._visitor, command.seek, channel, self._admitted
                 )
                 _log.info("The bot of %s leaves: %s", self, bye.text)
                 channel.close([], int(bye.reason == "refused"))

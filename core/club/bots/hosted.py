@@ -14,7 +14,7 @@ from core.bots.relay import Relay
 from core.club.bots import lines
 from core.club.bots.inbox import Inbox, Offense
 from core.club.bots.lines import BotMove, BotWelcome, Bye, End, Note, Ping, Resign, Start, Turn
-from core.club.bots.wish import Wish
+from core.club.bots.seek import Seek
 from core.club.club import Club
 from core.club.room import Room, goes_on
 from core.club.tournaments.placings import placings
@@ -44,11 +44,11 @@ class HostedBot:
         club: Club,
         games: Catalog,
         visitor: Visitor,
-        wish: Wish,
+        seek: Seek,
         send: Callable[[lines.FromHost], None],
     ) -> None:
         self._club, self._games, self._visitor = club, games, visitor
-        self._wish, self._send = wish, send
+        self._seek, self._send = seek, send
         self._news = asyncio.Event()
         self.inbox = Inbox(self._news.set)
         self._parting: Bye | None = None
@@ -63,15 +63,15 @@ class HostedBot:
 
     @property
     def rules(self) -> Rules:
-        return self._wish.terms.rules
+        return self._seek.terms.rules
 
     def consider(self, rules: Rules) -> None:
         name = self._visitor.name
         if not self.inbox.ready:
             raise Refusal(f"{name} is still getting ready.")
-        if self._wish.tournament or self._wish.room:
+        if self._seek.tournament or self._seek.room:
             raise Refusal(f"{name} has come for other games, and takes no challenges.")
-        self._wish.require_playable(rules, name)
+        self._seek.require_playable(rules, name)
         if self._place and goes_on(self._place.table.record):
             raise Refusal(f"{name} is playing. Challenge it again when that game is over.")
 
@@ -95,9 +95,9 @@ class HostedBot:
         try:
             await self._greet()
             await enroll()
-            if self._wish.tournament:
+            if self._seek.tournament:
                 return Bye("done", await self._compete())
-            if self._wish.room:
+            if self._seek.room:
                 await self._play_in_room()
                 return Bye("done", "The game is over.")
             while True:
@@ -130,14 +130,14 @@ class HostedBot:
             raise _Gone
 
     async def _greet(self) -> None:
-        visitor, wish, rules = self._visitor, self._wish, self.rules
-        if wish.tournament:
+        visitor, seek, rules = self._visitor, self._seek, self.rules
+        if seek.tournament:
             tournaments = self._club.tournaments
-            rules = tournaments.terms_of(tournaments.named(wish.tournament)).rules
-        elif wish.room and (room := await self._club.rooms.named(visitor, wish.room)):
+            rules = tournaments.terms_of(tournaments.named(seek.tournament)).rules
+        elif seek.room and (room := await self._club.rooms.named(visitor, seek.room)):
             rules = room.match.rules
         played = f"{rules.name.title()} ({', '.join(rules.describe())})"
-        wish.require_playable(rules, f"The game there is {played}, and this bot")
+        seek.require_playable(rules, f"The game there is {played}, and this bot")
         self._send(
             BotWelcome(lines.PROTOCOL, visitor.name, visitor.tag, rules.name, options_json(rules))
         )
@@ -149,12 +149,12 @@ class HostedBot:
             if time.monotonic() >= deadline:
                 self.inbox.convict(Offense("timeout", f"wasn't ready within {seconds:g} s"))
             await self._wait(deadline)
-        self._wish = wish._replace(terms=wish.terms._replace(rules=rules))
+        self._seek = seek._replace(terms=seek.terms._replace(rules=rules))
         self._untold = self.inbox.ready.resume
 
     async def _compete(self) -> str:
         tournaments, owner = self._club.tournaments, self._visitor.owner
-        tournament = tournaments.named(self._wish.tournament)
+        tournament = tournaments.named(self._seek.tournament)
         name, is_back = tournament.name, bool(tournament.competitor(owner))
         await self._tell_stored_end()
         if not (is_back and tournament.state is TournamentState.FINISHED):
@@ -182,13 +182,13 @@ class HostedBot:
         return room if room and room.match.rules.name == self.rules.name else None
 
     async def _play_in_room(self) -> None:
-        lobby, visitor, name = self._club.lobby, self._visitor, self._wish.room
+        lobby, visitor, name = self._club.lobby, self._visitor, self._seek.room
         has_played = await self._tell_stored_end()
         room = await self._club.rooms.named(visitor, name)
         if has_played and not (room and self._is_due_at(room)):
             return
         await self._make_space()
-        place = await lobby.enter(visitor, name, self._wish.terms)
+        place = await lobby.enter(visitor, name, self._seek.terms)
         if not place.seats:
             place.leave()
             raise Refusal(f"Room {name} has no free seat.")
@@ -204,7 +204,7 @@ class HostedBot:
             if room.vacant_seat is None and room.match.rules.name == self.rules.name:
                 await self._sit_at(room)
         self._be(f"plays {self.rules.name.title()}")
-        self._send(Note(f"Waiting for challenges to {self._wish.repertoire}."))
+        self._send(Note(f"Waiting for challenges to {self._seek.repertoire}."))
         while not (invitation := self._challenge()):
             await self._wait()
         await self._make_space()
@@ -261,7 +261,7 @@ class HostedBot:
         room = place.table
         assert isinstance(room, Room)
         self._be(f"playing {room.match.rules.name.title()}")
-        if room.vacant_seat is not None and self._wish.room:
+        if room.vacant_seat is not None and self._seek.room:
             self._send(Note(f"Waiting in room {room.name} for an opponent."))
             while room.vacant_seat is not None:
                 await self._wait()
@@ -280,7 +280,7 @@ class HostedBot:
         if room.vacant_seat is not None:
             self._untold = ""
             self._send(End(game_id, None, "aborted", "the opponent left before the first move"))
-            return bool(self._wish.room)
+            return bool(self._seek.room)
         self._tell_end(game_id, room.record, seat)
         return True
 
@@ -298,9 +298,9 @@ class HostedBot:
             rival, is_due = 1 - min(place.seats), goes_on(room.record)
             is_here = room.presence(rival) is Presence.HERE
             # It may have come back to a room whose other player is still looking at the last game.
-            is_due |= bool(self._wish.room) and is_here and not self._has_begun
+            is_due |= bool(self._seek.room) and is_here and not self._has_begun
             if not is_due:
-                if self._wish.room or self._challenge() or not is_here:
+                if self._seek.room or self._challenge() or not is_here:
                     return False
                 self._be(f"plays {self.rules.name.title()}")
             is_late = time.monotonic() >= deadline

@@ -10,7 +10,7 @@ from core.model.game import BadOption, Refusal, Rules
 from core.table.clock import TimeControl
 
 
-class Wish(NamedTuple):
+class Seek(NamedTuple):
     terms: Terms
     """For a room that it opens."""
     stated: frozenset[str] | None

@@ -238,7 +238,9 @@ def _fingerprints(source: SourceFile) -> _Runs:
     for offset in range(RUN):
         window = slice(offset, offset + len(prints))
         # A use before the run's start doesn't count, so a run is the same wherever it is moved.
-        prints = _mixed(prints + nameless[window] + back[window] * (back[window] <= offset))
+        prints = _mixed(
+            prints + nameless[window] + np.where(back[window] <= offset, back[window], 0)
+        )
         verbatim = _mixed(verbatim + codes[window])
     return _Runs(prints, verbatim, np.array([line for _, _, line in tokens], np.int32))
 

@@ -179,7 +179,8 @@ def print_marks(scheme: Scheme, marks: Sequence[StudentMark]) -> None:
 
 def _table(scheme: Scheme, marks: Sequence[StudentMark]) -> Table:
     heads = ["Forfeited", "Mean"] if scheme.is_solo else ["Forfeited"]
-    table = grid("Mark", "Student", *["Skills"] * bool(scheme.skills), "Points", *heads)
+    skills = ["Skills"] if scheme.skills else []
+    table = grid("Mark", "Student", *skills, "Points", *heads)
     for mark in sorted(marks, key=lambda each: -each.mark):
         name = Text(mark.student.label) + Text(" late" if mark.student.late else "", "yellow")
         if not mark.loaded:

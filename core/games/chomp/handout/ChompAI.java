@@ -26,7 +26,7 @@ public class ChompAI {
             return "1,1"; // Only the poison is left.
         }
 
-        // TODO: choose better than this. Which bite leaves the opponent only the poison?
+        // Choose better than this. Which bite leaves the opponent only the poison?
         return bites.get(random.nextInt(bites.size()));
     }
 

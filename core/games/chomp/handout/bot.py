@@ -17,7 +17,7 @@ def get_next_bite(rows):
     if not bites:
         return "1,1"  # Only the poison is left.
 
-    # TODO: choose better than this. Which bite leaves the opponent only the poison?
+    # Choose better than this. Which bite leaves the opponent only the poison?
     return random.choice(bites)
 
 

@@ -20,7 +20,7 @@ public class MastermindAI {
      */
     public String getNextGuess(
             String[] guesses, int[] exact, int[] misplaced, int pegs, String colors) {
-        // TODO: choose better than this. Which codes could still be the secret?
+        // Choose better than this. Which codes could still be the secret?
         List<String> letters = Arrays.asList(colors.split(""));
         Collections.shuffle(letters, random);
         String guess = "";

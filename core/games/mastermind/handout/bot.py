@@ -11,7 +11,7 @@ def get_next_guess(history, pegs, colors):
     colors has the letters to choose from, such as "roygbiv".
     Return a letter for each peg, such as "gbro".
     """
-    # TODO: choose better than this. Which codes could still be the secret, given the history?
+    # Choose better than this. Which codes could still be the secret, given the history?
     letters = list(colors)
     random.shuffle(letters)
     guess = ""

@@ -25,7 +25,7 @@ public class OmokAI {
             }
         }
 
-        // TODO: choose better than this. Can I make five? Must I stop the opponent's five?
+        // Choose better than this. Can I make five? Must I stop the opponent's five?
         // Under the renju and korean rules, some empty points are illegal too: see the instructions.
         return moves.get(random.nextInt(moves.size()));
     }

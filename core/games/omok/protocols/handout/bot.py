@@ -16,7 +16,7 @@ def get_next_move(board, my_color):
             if board[row][col] == "EMPTY":
                 empty.append((row, col))
 
-    # TODO: choose better than this. Can I make five? Must I stop the opponent's five?
+    # Choose better than this. Can I make five? Must I stop the opponent's five?
     # Under the renju and korean rules, some empty points are illegal too: see the instructions.
     row, col = random.choice(empty)
     return f"{row + 1},{col + 1}"

@@ -196,6 +196,7 @@ def test_a_challenge_does_not_cover_a_question(tmp_path):
         rival.until("playing Chomp")
         rival.press("down", "down", "c", "enter")
         asked.until(lambda _: asked.output.count(b"\a") > rung)
+        asked.settle(0.5)  # The bell comes before the notice's frame.
         assert "Resign this game?" in asked.text and "challenges" not in asked.text
         asked.press("\x0c")
         asked.until("Rival challenges you")

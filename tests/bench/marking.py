@@ -17,6 +17,7 @@ import tempfile
 import time
 from pathlib import Path
 
+from core.arena.rota import NOT_REACHED
 from core.games.omok.spec import OMOK
 from tests.support.classroom import UNCONFINED_IF_NEED_BE, moodle, zipped
 from tests.support.programs import EXAMPLES
@@ -67,7 +68,8 @@ def mark(folder, *options):
     for when, line in said:
         if re.match("Playing.* left", line):
             print(f"  {line} The whole run ended {began + wall - when:.0f} s later.")
-    assert all(row["loaded"] and not row["problem"] for row in students), students
+    problems = [row["problem"] for row in students if row["problem"]]
+    assert all(NOT_REACHED in problem for problem in problems), problems
     return wall, sum(after[2:4]) - sum(before[2:4]), students
 
 

@@ -28,4 +28,5 @@ def test_the_wheel_holds_everything_and_plays_outside_the_checkout(tmp_path):
             terminal.press(keys)
             terminal.until(lambda text, sign=sign: sign in text and "Thinking" not in text)
             terminal.press("escape")
-            terminal.until("Continue")
+            terminal.until("Make five in a row")
+        terminal.until("Continue")  # Not sooner, as a lucky guess ends the first game.

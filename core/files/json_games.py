@@ -24,7 +24,7 @@ SIGN = r"^[ \t\[]*+\{|\A\s*+\[\s*+\]"
 _RECORD = re.compile(
     r'^(?=[ \t]*+\{\s*+"(?:format|game|options|moves|assisted)")', re.IGNORECASE | re.MULTILINE
 )
-_TOKEN = re.compile(r'"(?:[^"\\\n]++|\\.)*+"?|[{}\[\]]')
+_TOKEN = re.compile(r'"(?>(?:[^"\\\n]++|\\.)*)"?|[{}\[\]]')
 _OUTSIDE = re.compile(r"[\[\]{]|[^\s,][^\n{]*+")
 _DEPTH = {"{": 1, "[": 1, "}": -1, "]": -1}
 # What a copy from a web page or a chat brings along. No line of JSON starts this way.

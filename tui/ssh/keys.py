@@ -18,7 +18,7 @@ SIZE_LIMIT = 1 << 20
 _MOST_WARNINGS = 10
 _FEWEST_RSA_BITS = 1024
 
-_OPTION = re.compile(r'([^\s,="]+)(="(?:\\"|[^"])*+"|=[^\s,"]*)?')
+_OPTION = re.compile(r'([^\s,="]+)(="(?>(?:\\"|[^"])*)"|=[^\s,"]*)?')
 _LINE = re.compile(
     rf"(?:(?P<options>{_OPTION.pattern}(?:,{_OPTION.pattern})*)[ \t]+)??"
     r"(?P<type>ssh-rsa|ssh-ed25519|ecdsa-sha2-\w+|sk-[\w-]+@openssh\.com)"

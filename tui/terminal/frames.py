@@ -12,7 +12,7 @@ _RESET = "\x1b[0m"
 _MOVE_TO_ROW = re.compile(r"\x1b\[([0-9]+);[0-9]+H")
 _PICTURE = re.compile(f"{UNDER_PICTURE}+")
 _RUN_OF_ONE_STYLE = re.compile(
-    r"(\x1b\[[0-9;]+m)([^\x1b]*+(?:\x1b\[0m(?:\x1b\[[0-9;]+H)*+\1[^\x1b]*+)+)"
+    r"(\x1b\[[0-9;]+m)([^\x1b]*+(?:\x1b\[0m(?:\x1b\[[0-9;]+H)*\1[^\x1b]*+)+)"
 )
 
 

@@ -14,7 +14,7 @@ MAGIC = b"\xffRenLib\xff"
 CENTER = b"\x78"
 
 _OLD_START = re.compile(rb"\x78[\x00\x08\x10\x18]")
-_POS_TEXT = re.compile(rb"\s*+(?:[a-z] ?[0-9]{1,2}[\s,;]*+)*+", re.IGNORECASE)
+_POS_TEXT = re.compile(rb"\s*+(?>(?:[a-z] ?[0-9]{1,2}[\s,;]*+)*)", re.IGNORECASE)
 _NEVER_STARTS_TEXT = re.compile(rb"[\x01-\x08\x0e-\x1f]")
 
 

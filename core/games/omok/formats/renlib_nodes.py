@@ -38,9 +38,9 @@ _CHUNK = 2**20
 _BARE_NODES = 2**16
 """A node of two bytes is numbered by its value, and the longer ones are numbered from here."""
 
-TEXT = rb"(?:[^\0][^\0])*+.."
+TEXT = rb"(?>(?:[^\0][^\0])*).."
 """It ends with a NUL, and is padded to an even length."""
-OLD_TEXT = rb"(?:[\0-\x7f][\0-\x7f])*+.."
+OLD_TEXT = rb"(?>(?:[\0-\x7f][\0-\x7f])*).."
 """Its last letter has the high bit set, and it is padded to an even length."""
 
 

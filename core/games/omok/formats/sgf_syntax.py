@@ -23,12 +23,12 @@ _SYNTAX_FOLLOWS = r"[\s;()]*+(?:[A-Z]*+\s*+\[|[A-Za-z]++\[)|\)++[ \t]*+\n|[^\]]*
 _TOKEN = re.compile(
     rf"""
     ([A-Za-z]++)
-    | \[( (?:
+    | \[( (?>(?:
         [^\[\]\\]++ | \\.
         | \[ [^\[\]\\]*+ \] (?!{_SYNTAX_FOLLOWS})   # A pair of brackets, with more text after it.
         | \[
         | \] (?!\s*+[;()]) (?=[^\[\]]*+\])          # The next bracket closes too.
-    )*+ )\]?
+    )*) )\]?
     | ([();])
     | (\])
     """,

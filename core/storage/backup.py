@@ -23,6 +23,7 @@ _STORE = "parlour.db"
 _KEYS = "ssh_host_*_key"
 _LABEL = b"Parlour backup"
 """The zip's comment. Only a file that has it is ever replaced."""
+_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 _UNREADABLE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, UnicodeDecodeError)
 """What zipfile raises for a broken file. RuntimeError is for a password or an unknown method."""
 
@@ -147,6 +148,9 @@ def _unpack(file: Path, folder: Path) -> int:
             with zipfile.ZipFile(opened) as archive:
                 if _STORE not in archive.namelist():
                     raise Refusal(broken if archive.comment == _LABEL else foreign)
+                # Each other method has errors of its own, and new Pythons add more methods.
+                if any(each.compress_type not in _METHODS for each in archive.infolist()):
+                    raise Refusal(broken)
                 for name in archive.namelist():
                     with archive.open(name) as packed:  # This checks the name, too.
                         if name == _STORE or (fnmatchcase(name, _KEYS) and Path(name).name == name):

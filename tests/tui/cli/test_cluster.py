@@ -59,7 +59,7 @@ class Dask:
 
     def keep_workers(self, count):
         for _ in range(count - len(self.workers)):
-            self.add_worker(os.urandom(4).hex())
+            self.add_worker(f"w{os.urandom(4).hex()}")  # Dask would read digits alone as a number.
         wait_until(lambda: len(self.client.nthreads()) == count)
 
     def playing(self):

@@ -21,13 +21,14 @@ def board(start, *lines):
 
 
 async def test_one_key_puts_a_value_on_every_point(pool):
-    async with running(pool, board("8,8 1,1 8,9 1,3 8,10")) as you:
+    # The three is on the edge, so that blocking it is never proved to lose as well.
+    async with running(pool, board("1,7 15,1 1,8 15,3 1,9")) as you:
         await you.press("%")
         await you.reads("lose: 218 proved")
         labels = {str(mark.point): mark.label for mark in you.page.view.marks}
-        assert len(labels) == 220 and labels["2,2"] == "×" and labels["8,7"].isdigit()
+        assert len(labels) == 220 and labels["2,2"] == "×" and labels["1,6"].isdigit()
         await you.press("/", "15,15", "enter")
-        await you.reads("W win: 8,")
+        await you.reads("W win: 1,")
         await you.press("%")
         assert "W win" not in you.words and len(you.page.view.marks) <= 3
 

@@ -1,11 +1,10 @@
 """A hosted parlour: its people, its rooms, the lobby that brings them together, and the chat."""
 
-import asyncio
-import contextvars
-from collections.abc import Callable, Coroutine, Set
+from collections.abc import Callable, Set
 from contextlib import suppress
 
 from core.club.chat import Chat
+from core.club.chores import Chores
 from core.club.door import Door
 from core.club.limits import Limits
 from core.club.linking import Linking
@@ -52,14 +51,14 @@ class Club:
         self.chat = Chat() if chat else None
         self.announcement: tuple[str, float] | None = None
         """The latest, in words, and when it was made by `time.monotonic`."""
-        self._chores: set[asyncio.Task[object]] = set()
+        self.chores = Chores()
 
     def arrive(self, visitor: Visitor) -> None:
         """Raises a Refusal if they may not come in."""
         is_new = visitor.owner not in self.members
         self.door.admit(visitor)
         if is_new:
-            self.start_chore(self.door.save_tag(visitor))
+            self.chores.start(self.door.save_tag(visitor))
         self.people.welcome(visitor)
         self.changes.announce()
 
@@ -74,14 +73,14 @@ class Club:
         if visitor.is_guest:
             if not self.people.can_return(visitor.owner):
                 self.give_up_on(visitor.owner)
-            self.start_chore(self.forget_guests())
+            self.chores.start(self.forget_guests())
 
     def give_up_on(self, owner: str) -> None:
         """For someone who can't come back."""
         for room in self.rooms.live:
             if owner in room.slot.owners:
                 self.rooms.forfeit_deserted_seats(room)
-        self.start_chore(self.tournaments.withdraw_everywhere(owner))
+        self.chores.start(self.tournaments.withdraw_everywhere(owner))
 
     async def forget_guests(self) -> None:
         store = self.store
@@ -90,13 +89,7 @@ class Club:
 
     async def close(self) -> None:
         """Call once the visitors have left."""
-        await asyncio.gather(*self._chores)
+        await self.chores.finish()
 
     def _on_leaving(self, visitor: Visitor, room: Room) -> None:
-        self.start_chore(self.rooms.put_away(room, visitor))
-
-    def start_chore(self, chore: Coroutine[object, object, object]) -> None:
-        # An empty context, or the task would keep the visitor's Textual app alive.
-        task = asyncio.create_task(chore, context=contextvars.Context())
-        self._chores.add(task)
-        task.add_done_callback(self._chores.discard)
+        self.chores.start(self.rooms.put_away(room, visitor))

@@ -6,6 +6,7 @@ import sqlite3
 import time
 from collections import deque
 
+from cachetools import FIFOCache
 from msgspec import Struct
 
 from core.club.members import CLUB
@@ -39,7 +40,7 @@ class Codes:
         """It blocks while the store is read."""
         self._store = store
         self._codes = store.database.run(_stored_codes)
-        self._wrong: dict[str, deque[float]] = {}
+        self._wrong: FIFOCache[str, deque[float]] = FIFOCache(_ADDRESSES_KEPT)
         """For each address, when its latest wrong guesses came."""
 
     async def make(self, owner: str, seconds: float, *, by_moderator: bool) -> str:
@@ -69,8 +70,6 @@ class Codes:
             return code
         wrong.append(now)
         self._wrong[address] = wrong
-        if len(self._wrong) > _ADDRESSES_KEPT:
-            del self._wrong[next(iter(self._wrong))]
         raise Refusal(_TOO_MANY if is_spent else _WRONG)
 
     async def spend(self, typed: str) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
+from cachetools import FIFOCache
 from msgspec import Struct
 
 from core.club.limits import Limits
@@ -38,8 +39,8 @@ class Door:
         self._store, self._limits, self._members, self._people = store, limits, members, people
         self.admits = store.read_note(CLUB, _ADMISSION) or Admission()
         self._guests = store.read_note(CLUB, _GUESTS) or 0
-        self._new_keys: dict[str, RateLimit] = {}
-        self._visits: dict[str, RateLimit] = {}
+        self._new_keys: FIFOCache[str, RateLimit] = FIFOCache(_RATE_LIMITS_KEPT)
+        self._visits: FIFOCache[str, RateLimit] = FIFOCache(_RATE_LIMITS_KEPT)
         self._kept_out: set[str] = set()
 
     async def set(self, admits: Admission) -> None:
@@ -52,7 +53,7 @@ class Door:
         It goes by the key, since a whole class may be behind one address.
         """
         fresh = RateLimit(self._limits.visits_at_once, self._limits.visits_per_second)
-        return _limit_of(visitor.key or visitor.address, self._visits, fresh).spend(1)
+        return self._visits.setdefault(visitor.key or visitor.address, fresh).spend(1)
 
     def admit(self, visitor: Visitor) -> None:
         """Gives them their name and tag, or raises a Refusal. A new key becomes a member."""
@@ -66,7 +67,8 @@ class Door:
             if not self.admits.guests:
                 raise Refusal(NO_GUESTS)
             windows = self._people.windows_of(owner)
-            self._guests += not windows
+            if not windows:
+                self._guests += 1
             visitor.tag = windows[0].tag if windows else f"{GUEST_TAG}{self._guests}"
             visitor.name = self._people.name_for(visitor, visitor.name)
             return
@@ -113,11 +115,5 @@ class Door:
         if self._store.is_full or len(self._members) >= self._limits.members:
             raise Refusal(f"Sorry, this parlour has no room for more members. {_BY_CODE}")
         fresh = RateLimit(_NEW_KEYS_AT_ONCE, _NEW_KEYS_PER_SECOND)
-        if not _limit_of(address, self._new_keys, fresh).try_spend(1):
+        if not self._new_keys.setdefault(address, fresh).try_spend(1):
             raise Refusal("Sorry, too many new keys have come from your address. Wait a minute.")
-
-
-def _limit_of(who: str, limits: dict[str, RateLimit], fresh: RateLimit) -> RateLimit:
-    if len(limits) > _RATE_LIMITS_KEPT:
-        del limits[next(iter(limits))]
-    return limits.setdefault(who, fresh)

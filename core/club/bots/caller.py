@@ -6,7 +6,7 @@ own, and it is sent nothing but moves and the word for a fault.
 
 import asyncio
 import time
-from collections.abc import Coroutine, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from subprocess import PIPE
 from typing import Protocol, get_args
@@ -18,6 +18,7 @@ from core.club.bots import lines
 from core.club.bots.contestant import Contestant
 from core.club.bots.lines import BotMove, BotWelcome, Bye, End, Note, Ready, Resign, Start, Turn
 from core.club.bots.stopwatch import Stopwatch
+from core.club.chores import Chores
 from core.model.game import Refusal, Rules
 from core.model.match import Match
 from core.model.players import Forfeit
@@ -65,9 +66,9 @@ class Caller:
         self._latest_id = ""
         self._heard_at: float | None = None
         """When the host last spoke. It is None until it has."""
-        self._thinking: asyncio.Task[None] | None = None
-        self._restarting: asyncio.Task[None] | None = None
-        self._tasks: set[asyncio.Task[None]] = set()
+        self._thinking: asyncio.Task[object] | None = None
+        self._restarting: asyncio.Task[object] | None = None
+        self._chores = Chores()
         self._remarks = RateLimit(_REMARKS_AT_ONCE, _REMARKS_PER_SECOND)
         self._complaints: set[str] = set()
 
@@ -90,9 +91,7 @@ class Caller:
                     self._remark(f"{bye.text if bye else 'The line dropped.'} Calling again...")
                 await asyncio.sleep(_PAUSES[min(tries, len(_PAUSES) - 1)])
         finally:
-            for task in self._tasks:
-                task.cancel()
-            await asyncio.gather(*self._tasks, return_exceptions=True)
+            await self._chores.cancel()
 
     async def _call(self) -> Bye | None:
         """One run of the command. It keeps our terminal, where ssh asks its own questions."""
@@ -105,7 +104,7 @@ class Caller:
             raise Refusal(f"Can't run {program}: {error.strerror}.") from error
         assert ssh.stdin and ssh.stdout and ssh.stderr
         self._to_host = ssh.stdin
-        complaints = self._spawn(self._pass_on(ssh.stderr))
+        complaints = self._chores.start(self._pass_on(ssh.stderr))
         try:
             bye = await self._listen(ssh.stdout)
         finally:
@@ -160,7 +159,7 @@ class Caller:
                 self._stop_thinking()
                 stopwatch.start(turn.seconds)
                 match = _replayed(rules, game, turn)
-                self._thinking = self._spawn(self._answer(turn, match, stopwatch))
+                self._thinking = self._chores.start(self._answer(turn, match, stopwatch))
             case End() as end, (game, rules, _) if end.id == game.id:
                 if self._thinking and end.reason == "timeout":
                     await asyncio.wait([self._thinking], timeout=_SECONDS_FOR_A_TRACEBACK)
@@ -168,7 +167,7 @@ class Caller:
                 self._game = None
                 self._audience.ended(game, end)
                 if self._restarting is None or self._restarting.done():
-                    self._restarting = self._spawn(self._contestant.start_afresh(rules))
+                    self._restarting = self._chores.start(self._contestant.start_afresh(rules))
             case Note(text), _:
                 self._remark(text)
 
@@ -209,12 +208,6 @@ class Caller:
         if self._thinking:
             self._thinking.cancel()
 
-    def _spawn(self, work: Coroutine[object, object, None]) -> asyncio.Task[None]:
-        task = asyncio.create_task(work)
-        self._tasks.add(task)
-        task.add_done_callback(self._tasks.discard)
-        return task
-
 
 async def _next_line(stream: asyncio.StreamReader, patience: float | None) -> bytes:
     """It is empty once the line has dropped or gone silent."""
@@ -251,7 +244,7 @@ def _replayed(rules: Rules, game: Start, turn: Turn) -> Match:
     raise Refusal("The host asks for a move in a position that the rules don't allow.")
 
 
-async def _hang_up(ssh: asyncio.subprocess.Process, complaints: asyncio.Task[None]) -> None:
+async def _hang_up(ssh: asyncio.subprocess.Process, complaints: asyncio.Task[object]) -> None:
     assert ssh.stdin and ssh.stdout
     ssh.stdin.close()
     with suppress(TimeoutError):

@@ -6,16 +6,16 @@ its rooms opens, and every change before anyone is shown it.
 """
 
 import asyncio
-import contextvars
 import logging
 import sqlite3
 import time
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
 from msgspec import structs
 
+from core.club.chores import Chores
 from core.club.limits import Limits
 from core.club.room import Terms
 from core.club.rooms import Rooms
@@ -56,7 +56,7 @@ class Director:
         self.pauses: dict[str, float] = {}
         """When each pause between rounds ends, by tournament, on the `time.monotonic` clock."""
         self._due = asyncio.Event()
-        self._tasks: set[asyncio.Task[None]] = set()
+        self._chores = Chores()
         self._is_running = False
         self._grace_ends = 0.0
         self._owed_grace: set[str] = set()
@@ -86,9 +86,7 @@ class Director:
         """Each clock is stored as it stands."""
         async with self.lock:
             await asyncio.gather(*(room.save() for room in self.rooms.values()))
-            for task in self._tasks:
-                task.cancel()
-        await asyncio.gather(*self._tasks, return_exceptions=True)
+            await self._chores.cancel()
         for room in self.rooms.values():
             await room.close()
 
@@ -140,13 +138,7 @@ class Director:
         self._due.set()
         if not self._is_running:
             self._is_running = True
-            self._spawn(self._run())
-
-    def _spawn(self, work: Coroutine[object, object, None]) -> None:
-        # An empty context, or the task would keep a visitor's Textual app alive.
-        task = asyncio.create_task(work, context=contextvars.Context())
-        self._tasks.add(task)
-        task.add_done_callback(self._tasks.discard)
+            self._chores.start(self._run())
 
     async def _run(self) -> None:
         while True:
@@ -257,7 +249,7 @@ class Director:
         self.changes.announce()
         players = filter(None, map(tournament.competitor, encounter.owners))
         pause = 0 if all(each.is_bot for each in players) else self._limits.round_pause_seconds / 3
-        self._spawn(self._referee(room, pause))
+        self._chores.start(self._referee(room, pause))
 
     async def _referee(self, room: TournamentRoom, pause_seconds: float) -> None:
         if room.slot.stamp is None:
@@ -269,7 +261,7 @@ class Director:
         pending = {each.game_id for t in self.tournaments.values() for each in t.pending}
         for game_id in self.rooms.keys() - pending:
             self._store.awaited -= {game_id, return_game_id(game_id)}
-            self._spawn(self._release(self.rooms.pop(game_id)))
+            self._chores.start(self._release(self.rooms.pop(game_id)))
             self._announce()
 
     async def _release(self, room: TournamentRoom) -> None:

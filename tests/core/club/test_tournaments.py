@@ -39,10 +39,7 @@ class Evening:
 
     async def halt(self):
         club = self.parlour.club
-        tasks = list(club.tournaments._director._tasks)
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
+        await club.tournaments._director._chores.cancel()
         for room in club.rooms.live:
             await room.close()
 

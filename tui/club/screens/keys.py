@@ -63,7 +63,7 @@ class KeysScreen(ChoicesScreen):
                 me.mention(str(refusal))
 
         await club.linking.check(me, code)
-        club.start_chore(join())
+        club.chores.start(join())
 
     async def _drop(self, key: str) -> None:
         me = self._me

@@ -27,6 +27,8 @@ if sys.platform == "win32":
     from core import windows
 
 CAN_KEEP_TO_A_CORE = sys.platform != "darwin"
+ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"), "1")
+"""The variables that keep NumPy from starting a thread for each core."""
 
 _STDIN = 0
 # The guard leads a process group and holds a pipe from us. However we end, even by SIGKILL, the
@@ -35,6 +37,12 @@ _GUARD = ("/bin/sh", "-c", "trap '' HUP INT TERM; read line; kill -s KILL 0")
 _NETWORK_DISKS = ("nfs", "cifs", "smb", "afs", "afp", "ceph", "lustre", "gpfs", "fuse.sshfs")
 _OWN_CONTROL_GROUP, _CONTROL_GROUPS = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
 _PROCESSOR_FACTS = ("model", "flags", "CPU part", "Features")
+
+
+def spare_the_cores() -> None:
+    """Call before NumPy is imported. Its idle threads would spin on cores that players need."""
+    for name, value in ONE_THREAD.items():
+        os.environ.setdefault(name, value)
 
 
 def usable_cores() -> int:

@@ -19,8 +19,6 @@ FILE_MEGABYTES = 64
 DISK_MEGABYTES, NEW_FILES = 256, 2000
 RUNTIME_MEGABYTES = 128
 """Allowed on top of a bot's own memory, for the interpreter or the JVM."""
-ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"), "1")
-"""The variables that keep NumPy from starting a thread for each core."""
 
 _POLL_SECONDS = 0.1
 

@@ -16,7 +16,7 @@ from core.bots.child import Child, Log, ProgramFailed, cleaned
 from core.bots.commands import require_file
 from core.bots.family import Family
 from core.bots.interface import BotInterface, PositionT
-from core.bots.limits import ONE_THREAD, Watchdog
+from core.bots.limits import Watchdog
 from core.bots.meter import CLOCK_FACTOR, GRACE_SECONDS, LOOK_SECONDS, TimeMeter, Usage
 from core.bots.own_files import hand_in_files, own_files
 from core.bots.relay import Relay
@@ -24,6 +24,7 @@ from core.bots.workspace import Workspace
 from core.model.game import BadOption, Position, Rules
 from core.model.match import Match, Opening
 from core.model.players import Bot, Brain, Program
+from core.system import ONE_THREAD
 
 USUAL_SECONDS = 10.0
 START_SECONDS = 10.0

@@ -14,7 +14,7 @@ from operator import itemgetter
 from typing import Any, cast
 
 from core.model.game import Refusal
-from core.system import memory_of
+from core.system import ONE_THREAD, memory_of
 from core.workers import worker
 from core.workers.compiled import Compiled
 from core.workers.thinking import Job, Progress, Result
@@ -22,8 +22,6 @@ from core.workers.worker import Done, Failed
 
 SILENCE_SECONDS = 15.0
 """A worker that is heard from less often than this has hung."""
-# Numerical libraries would otherwise start a thread for each core, in every worker.
-_NO_LIBRARY_THREADS = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
 
 AnyEngine = Compiled[object]
 Report = Callable[[Progress], None]
@@ -116,7 +114,7 @@ class WorkerProcess:
                 stdin=asyncio.subprocess.PIPE,
                 stdout=asyncio.subprocess.PIPE,
                 stderr=asyncio.subprocess.DEVNULL,
-                env=os.environ | _NO_LIBRARY_THREADS | cores,
+                env=os.environ | ONE_THREAD | cores,
                 # Out of reach of Ctrl+C, but in our session: Linux weighs niceness only within one.
                 process_group=0,
             )

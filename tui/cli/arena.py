@@ -2,7 +2,6 @@
 
 import json
 import math
-import os
 import secrets
 import signal
 from collections.abc import Callable, Iterator
@@ -19,7 +18,7 @@ from core.model.game import BadOption, Refusal, Rules
 from core.model.match import Opening
 from core.model.players import Bot
 from core.model.text import counted, listed, quoted
-from core.system import usable_cores
+from core.system import spare_the_cores, usable_cores
 from tui.cli.scheduler import Scheduler
 from tui.flags.common import Encoding, Json, Unconfined
 from tui.flags.rules import GameFlags, require_seconds, with_game_flags
@@ -98,8 +97,7 @@ def arena(
       parlour arena computer:8 pbrain:./pbrain-rival,nodes=10000 --time 0.1 --sprt
       parlour arena --game mastermind bot:mine.py computer:8 --games 100
     """
-    # NumPy's idle threads spin, on cores that the players need.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    spare_the_cores()
     from core.arena.entrants import entrants_from, folder_named
     from core.arena.folder import earlier_run
     from core.arena.pairing import is_solo

@@ -1,7 +1,6 @@
 """`parlour check`: what `mark` would say of one bot, for its author."""
 
 import json
-import os
 import secrets
 import signal
 from pathlib import Path
@@ -10,7 +9,7 @@ from typing import Annotated
 import msgspec
 import typer
 
-from core.system import usable_cores
+from core.system import spare_the_cores, usable_cores
 from tui.cli.arena import Jobs
 from tui.cli.mark.settings import AssignmentFile, in_words
 from tui.flags.common import Json, Unconfined
@@ -46,8 +45,7 @@ def check(
       parlour check mine.zip --assignment assignment.toml
       parlour check ChompAI.java --game chomp --json
     """
-    # NumPy's idle threads spin, on cores that the players need.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    spare_the_cores()
     from core.arena.files import write_text
     from tui.cli.check.run import checked, located, require_page, scheme_for
     from tui.cli.check.verdict import print_verdict

@@ -1,7 +1,6 @@
 """`parlour mark`: a whole class's bots, against the same opponents."""
 
 import json
-import os
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
@@ -9,7 +8,7 @@ from typing import Annotated
 import msgspec
 import typer
 
-from core.system import usable_cores
+from core.system import spare_the_cores, usable_cores
 from tui.cli.arena import Jobs, resumable
 from tui.cli.mark.settings import (
     Against,
@@ -97,8 +96,7 @@ def mark(
       parlour mark class/ --against computer:2 --against bot:model.py --games 10
       parlour mark class/ --game chomp --rows 5 --cols 8 --round-robin --json
     """
-    # NumPy's idle threads spin, on cores that the players need.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    spare_the_cores()
     from core.marking.folder import GRADEBOOK, PAGES
     from core.marking.students import Download
     from tui.cli.mark.run import mark_class, names_decoder, print_marks

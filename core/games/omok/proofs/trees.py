@@ -43,7 +43,7 @@ class _TooLarge(Exception):
 def proof_tree(board: Board, found: Decision, nodes: int, control: Control) -> Node:
     """The win of either player that `found` proves, within `nodes`; or a Refusal that says why not.
 
-    It starts with the move that was found, unless that threatens nothing.
+    It starts with the move that was found, unless that threatens nothing or another wins sooner.
     """
     if found.value is Value.DRAW:
         raise Refusal("This position is a proved draw, so there is no win to write out.")
@@ -52,7 +52,7 @@ def proof_tree(board: Board, found: Decision, nodes: int, control: Control) -> N
     winner = board.color if found.value is Value.WIN else board.color.other
     with team_at(board, control, entries_for(nodes)) as team:
         writer = _Writer(team, board, winner, nodes, control)
-        if found.value is Value.WIN:
+        if found.value is Value.WIN and not writer.can_beat(found.score):
             writer.prefer(cell_of(board.rules.read_point(found.move), board.rules.size))
         return writer.tree()
 
@@ -71,6 +71,12 @@ class _Writer:
         self._in_full = True
         self._known: dict[int, _Proof] = {}
         self._attacks: dict[int, int] = {}
+
+    def can_beat(self, score: int) -> bool:
+        """Whether threats win sooner. Their tree may be one line where a slower win's has many."""
+        searcher = self._searcher
+        found = quickest_vcf(searcher) or self._vct(searcher.cells, _FIRST_NODES)
+        return bool(found and found.score + len(searcher.cells) > score)
 
     def prefer(self, cell: int) -> None:
         searcher = self._searcher

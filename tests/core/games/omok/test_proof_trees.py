@@ -10,7 +10,7 @@ from core.games.omok.puzzles.forced_wins import proofs_for
 from core.games.omok.rules import Omok
 from core.model.game import Refusal
 from core.model.match import Match
-from core.workers.thinking import Control, Limit, Value
+from core.workers.thinking import Control, Decision, Limit, Value
 from tests.core.games.omok.proof_checker import Flaw, check_proof
 
 LIMIT = Limit(nodes=3_000_000)
@@ -85,6 +85,14 @@ def test_a_large_tree_is_cut_down_and_then_refused(monkeypatch):
 def test_an_open_position_has_no_proof():
     with pytest.raises(Refusal, match="No win was proved"):
         proved(match_of("8,8 7,7"), limit=Limit(nodes=20_000))
+
+
+def test_a_quicker_win_is_written_in_place_of_the_one_found():
+    match = match_of("8,8 1,1 8,9 1,15 8,10 15,1 4,4 15,15 4,5 15,8 4,6 4,3")
+    slower = Decision("4,7", Value.WIN, True, 30_000 - 5)
+    tree = jobs.whole_proof(match.position, LIMIT, Control(), slower)
+    check(match, tree)
+    assert len(list(tree.main_line())) == 3
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ from core.games.omok.engine.layout import (
     FIRST_BLOCK,
     FLAG_BITS,
     INT,
+    MEMORY_BITS,
     NOWHERE,
     RAYS,
     SHAPE_BITS,
@@ -19,10 +20,19 @@ from core.games.omok.engine.layout import (
     WHITE_SHAPES,
     State,
 )
-from core.games.omok.engine.vectors import BLOCK, lanes_with, load, lowest_bit, store, union
+from core.games.omok.engine.vectors import (
+    BLOCK,
+    as_word,
+    lanes_with,
+    load,
+    lowest_bit,
+    store,
+    union,
+)
 from core.workers.jit import helper, kernel
 
 _ONE_DIRECTION = 7 | (7 << WHITE_SHAPES)
+_SCRAMBLER = 0x2545F4914F6CDD1D
 
 
 @helper
@@ -111,6 +121,7 @@ def pass_turn(s: State) -> None:
     now = s.count
     s.played[now] = NOWHERE
     s.key ^= s.pass_keys[now]
+    store(s.covered_patterns, now, BLIND)
     s.changes_end[now + 1], s.present[now + 1] = s.changes_end[now], s.present[now]
     s.full_at += 1
     s.count = now + 1
@@ -126,6 +137,18 @@ def undo_pass(s: State) -> None:
 @helper
 def key_after(s: State, cell: int) -> int:
     return int(s.key ^ s.zobrist_keys[s.count & 1, np.uint16(cell)])
+
+
+@helper
+def context_key(s: State, color: int, cell: int | np.uint16, patterns: Any) -> int:
+    """A key for a move together with its context: the four patterns of its cell."""
+    return int(s.zobrist_keys[color, cell] ^ as_word(patterns))
+
+
+@helper
+def slot_of(key: int) -> int:
+    """A place in a small table, to which all the bits of `key` contribute."""
+    return int(np.uint64(key * _SCRAMBLER) >> np.uint64(64 - MEMORY_BITS))
 
 
 @helper

@@ -28,17 +28,24 @@ from core.games.omok.engine.layout import (
     MAX_PATTERNS,
     ORIGIN,
     OUTLOOKS,
+    PATCH_CHANNELS,
+    PATCHES,
+    PEAKS,
     RISE,
     STATE,
+    TILES,
+    TOTALS,
     VALUE,
     State,
 )
 from core.games.omok.engine.network import (
     CELL_CEILING,
-    LINE_CEILING,
+    GROUP_CEILING,
     PEAK_SCALE,
+    TILE_SCALE,
     TOTAL_SCALE,
     cell_sum,
+    gather_surroundings,
     message,
     seen_from,
 )
@@ -46,6 +53,7 @@ from core.games.omok.engine.ordering import list_cells, recent_stones, role_of
 from core.games.omok.engine.threats import danger_of, relation
 from core.games.omok.engine.vectors import (
     BLOCK,
+    add_to,
     back,
     clip,
     dot,
@@ -65,12 +73,16 @@ _FIELDS: list[Any] = [
     *((name, "f4", shape) for name, shape in HEADS.items()),
     ("cells", "f4", (CELLS, CELL_CHANNELS)),
     ("lines", "f4", (LINES, LINE_CHANNELS)),
-    ("empty_total", "f4", (1, CHANNELS)),
-    ("inputs", "f4", (1, CHANNELS)),
-    ("peaks", "f4", (1, LINE_CHANNELS)),
+    ("joint_tile_weights", "f4", (CELL_CHANNELS, PATCH_CHANNELS)),
+    ("tiles", "f4", (TILES, CELL_CHANNELS)),
+    ("patches", "f4", (PATCHES, PATCH_CHANNELS)),
+    ("surroundings", "f4", (TILES, PATCH_CHANNELS)),
+    ("empty_total", "f4", (1, TOTALS)),
+    ("inputs", "f4", (1, TOTALS)),
+    ("peaks", "f4", (1, PEAKS)),
     ("hidden", "f4", (1, HIDDEN)),
     ("deep", "f4", (1, DEEP)),
-    ("query", "f4", (1, CHANNELS)),
+    ("query", "f4", (1, TOTALS)),
     ("logits", "f4", (CELLS,)),
     ("losses", "f8", (3,)),
 ]
@@ -88,53 +100,126 @@ _MODEL = numba.from_dtype(MODEL)
 
 
 @helper
-def _add(table: Any, row: Any, vector: Any) -> None:
-    store(table, row, load(table, row) + vector)
+def _layer(weights: Any, color: int, inputs: Any, sums: Any, row: int = 0) -> Any:
+    count = inputs.shape[1]
+    for unit in range(count):
+        sums += load(weights, color * count + unit) * inputs[row, unit]
+    return sums
+
+
+@helper
+def _back_through_layer(
+    weights: Any,
+    weights_slope: Any,
+    color: int,
+    inputs: Any,
+    inputs_slope: Any,
+    sums_slope: Any,
+    row: int = 0,
+) -> None:
+    count = inputs.shape[1]
+    for unit in range(count):
+        add_to(weights_slope, color * count + unit, sums_slope * inputs[row, unit])
+        inputs_slope[row, unit] += dot(sums_slope, load(weights, color * count + unit))
+
+
+@helper
+def _fill(table: Any, count: int, value: Any) -> None:
+    for row in range(count):
+        store(table, row, value)
+
+
+@helper
+def _clip_groups(groups: Any, count: int) -> tuple[Any, Any]:
+    """Returns their total, and each channel's highest value."""
+    total = peaks = load(groups, 0) * 0
+    for group in range(count):
+        store(groups, group, clip(load(groups, group), 0, GROUP_CEILING))
+        total += load(groups, group)
+        peaks = clip(peaks, load(groups, group), _NO_CEILING)
+    return total, peaks
+
+
+@helper
+def _add_up_patches(s: State, model: Model) -> None:
+    _fill(model.patches, s.patch_count, load(model.patch_bias, 0) + load(model.patch_bias, 1))
+    for tile in range(s.tile_count):
+        news = _layer(model.joint_tile_weights, 0, model.tiles, load(model.patch_bias, 0) * 0, tile)
+        for patch in s.patches_of[tile]:
+            add_to(model.patches, patch, news)
 
 
 @helper
 def _add_up_board(s: State, model: Model) -> Any:
-    """The totals of the cells and of the lines. The lines' peaks are left in `peaks`."""
-    cell_total, line_total = load(model.cells, 0) * 0, load(model.lines, 0) * 0
-    for line in range(s.line_count):
-        store(model.lines, line, load(model.line_bias, 0) + load(model.line_bias, 1))
+    """The totals of the cells and of the groups. The groups' peaks are left in `peaks`."""
+    cell_total = load(model.cells, 0) * 0
+    _fill(model.lines, s.line_count, load(model.line_bias, 0) + load(model.line_bias, 1))
+    _fill(model.tiles, s.tile_count, 0)
     for number in range(ORIGIN, s.end_block * BLOCK):
         cell = np.uint16(number)
         if s.stones[cell] == EMPTY:
             seen = clip(cell_sum(model.embeddings, s.patterns, cell), 0, CELL_CEILING)
             store(model.cells, cell, seen)
             cell_total += seen
+            add_to(model.tiles, s.tile_of[cell], seen * TILE_SCALE)
             for direction in range(DIRECTIONS):
                 news = message(model.embeddings, s.patterns[cell, direction], seen)
-                _add(model.lines, s.lines_of[cell, direction], news)
-    peaks = line_total
-    for line in range(s.line_count):
-        store(model.lines, line, clip(load(model.lines, line), 0, LINE_CEILING))
-        line_total += load(model.lines, line)
-        peaks = clip(peaks, load(model.lines, line), _NO_CEILING)
-    store(model.peaks, 0, peaks * PEAK_SCALE)
-    return join(cell_total, line_total) * TOTAL_SCALE
+                add_to(model.lines, s.lines_of[cell, direction], news)
+    _add_up_patches(s, model)
+    line_total, line_peaks = _clip_groups(model.lines, s.line_count)
+    patch_total, patch_peaks = _clip_groups(model.patches, s.patch_count)
+    store(model.peaks, 0, join(line_peaks, patch_peaks) * PEAK_SCALE)
+    return join(cell_total, join(line_total, patch_total)) * TOTAL_SCALE
 
 
 @helper
-def _back_to_lines(s: State, model: Model, slope: Model, total_slope: Any) -> None:
-    for line in range(s.line_count):
-        # A peak's slope goes to the first line that reaches it.
-        shortfall = load(model.peaks, 0) - load(model.lines, line) * PEAK_SCALE
-        peak_slope = where_unclipped(load(slope.peaks, 0), shortfall + _TINY, 2 * _TINY)
-        store(slope.peaks, 0, load(slope.peaks, 0) - peak_slope)
-        store(slope.lines, line, total_slope + peak_slope * PEAK_SCALE)
+def _spread_over_groups(
+    groups: Any, groups_slope: Any, count: int, total_slope: Any, peaks: Any, peaks_slope: Any
+) -> None:
+    """Every group gets the total's slope. A peak's goes to the first group that reaches it."""
+    for group in range(count):
+        shortfall = peaks - load(groups, group) * PEAK_SCALE
+        taken = where_unclipped(peaks_slope, shortfall + _TINY, 2 * _TINY)
+        peaks_slope -= taken
+        store(groups_slope, group, total_slope + taken * PEAK_SCALE)
+
+
+@helper
+def _back_through_clip(groups: Any, groups_slope: Any, count: int, bias_slope: Any) -> None:
+    for group in range(count):
+        sum_slope = where_unclipped(load(groups_slope, group), load(groups, group), GROUP_CEILING)
+        store(groups_slope, group, sum_slope)
+        add_to(bias_slope, 0, sum_slope)
+        add_to(bias_slope, 1, sum_slope)
+
+
+@helper
+def _back_to_groups(s: State, model: Model, slope: Model, total_slope: Any) -> None:
+    peaks, peaks_slope, query = load(model.peaks, 0), load(slope.peaks, 0), load(model.query, 0)
+    lines, patches = (model.lines, slope.lines), (model.patches, slope.patches)
+    of_lines, of_patches = back(front(total_slope)), back(total_slope)
+    _spread_over_groups(*lines, s.line_count, of_lines, front(peaks), front(peaks_slope))
+    _spread_over_groups(*patches, s.patch_count, of_patches, back(peaks), back(peaks_slope))
+    store(slope.peaks, 0, 0)
     for number in range(ORIGIN, s.end_block * BLOCK):
         cell = np.uint16(number)
         if slope.logits[cell]:
-            answer_slope = back(load(model.query, 0)) * slope.logits[cell]
-            for direction in range(DIRECTIONS):
-                _add(slope.lines, s.lines_of[cell, direction], answer_slope)
-    for line in range(s.line_count):
-        sum_slope = where_unclipped(load(slope.lines, line), load(model.lines, line), LINE_CEILING)
-        store(slope.lines, line, sum_slope)
-        _add(slope.line_bias, 0, sum_slope)
-        _add(slope.line_bias, 1, sum_slope)
+            for line in s.lines_of[cell]:
+                add_to(slope.lines, line, back(front(query)) * slope.logits[cell])
+            for patch in s.patches_of[s.tile_of[cell]]:
+                add_to(slope.patches, patch, back(query) * slope.logits[cell])
+    _back_through_clip(*lines, s.line_count, slope.line_bias)
+    _back_through_clip(*patches, s.patch_count, slope.patch_bias)
+
+
+@helper
+def _back_to_tiles(s: State, model: Model, slope: Model) -> None:
+    _fill(slope.tiles, s.tile_count, 0)
+    gather_surroundings(s, slope)
+    weights = model.joint_tile_weights, slope.joint_tile_weights
+    for tile in range(s.tile_count):
+        news_slope = load(slope.surroundings, tile)
+        _back_through_layer(*weights, 0, model.tiles, slope.tiles, news_slope, tile)
 
 
 @helper
@@ -146,11 +231,13 @@ def _message_slope(s: State, model: Model, slope: Model, cell: np.uint16, direct
 @helper
 def _back_to_board(s: State, model: Model, slope: Model, inputs_slope: Any) -> None:
     total_slope = inputs_slope * TOTAL_SCALE
-    _back_to_lines(s, model, slope, back(total_slope))
+    _back_to_groups(s, model, slope, total_slope)
+    _back_to_tiles(s, model, slope)
     for number in range(ORIGIN, s.end_block * BLOCK):
         cell = np.uint16(number)
         if s.stones[cell] == EMPTY:
-            seen_slope = front(total_slope + load(model.query, 0) * slope.logits[cell])
+            seen_slope = front(front(total_slope + load(model.query, 0) * slope.logits[cell]))
+            seen_slope += load(slope.tiles, s.tile_of[cell]) * TILE_SCALE
             slope.logits[cell] = 0
             for direction in range(DIRECTIONS):
                 sent = back(seen_slope) + _message_slope(s, model, slope, cell, direction)
@@ -158,25 +245,7 @@ def _back_to_board(s: State, model: Model, slope: Model, inputs_slope: Any) -> N
             sum_slope = where_unclipped(seen_slope, load(model.cells, cell), CELL_CEILING)
             for direction in range(DIRECTIONS):
                 both = join(sum_slope, _message_slope(s, model, slope, cell, direction))
-                _add(slope.embeddings, s.patterns[cell, direction], both)
-
-
-@helper
-def _layer(weights: Any, color: int, inputs: Any, sums: Any) -> Any:
-    count = inputs.shape[1]
-    for unit in range(count):
-        sums += load(weights, color * count + unit) * inputs[0, unit]
-    return sums
-
-
-@helper
-def _back_through_layer(
-    weights: Any, weights_slope: Any, color: int, inputs: Any, inputs_slope: Any, sums_slope: Any
-) -> None:
-    count = inputs.shape[1]
-    for unit in range(count):
-        _add(weights_slope, color * count + unit, sums_slope * inputs[0, unit])
-        inputs_slope[0, unit] += dot(sums_slope, load(weights, color * count + unit))
+                add_to(slope.embeddings, s.patterns[cell, direction], both)
 
 
 @helper
@@ -191,6 +260,7 @@ def _forward(s: State, model: Model) -> None:
     store(model.deep, 0, clip(deep, 0, _NO_CEILING))
     query = _layer(model.query_weights, color, model.hidden, load(model.query_bias, peril))
     store(model.query, 0, query)
+    gather_surroundings(s, model)
 
 
 @helper
@@ -198,25 +268,29 @@ def _learn_policy(s: State, model: Model, slope: Model, best: int) -> None:
     now, color, danger = s.count, s.count & 1, danger_of(s)
     count, targets = list_cells(s, danger)
     last, previous = recent_stones(s)
-    total, listed = 0.0, False
+    top, listed = -math.inf, False
     for number in range(count):
         cell = np.uint16(s.moves[now, number])
-        logit = dot(seen_from(s, model.cells, model.lines, cell), load(model.query, 0))
+        logit = dot(seen_from(s, model, cell), load(model.query, 0))
         logit += model.role_bias[color, role_of(s, cell, danger, targets)]
         logit += model.relation_bias[color, 0, relation(s, cell, last)]
         logit += model.relation_bias[color, 1, relation(s, cell, previous)]
-        model.logits[cell] = math.exp(max(-60.0, min(logit, 60.0)))
-        total += model.logits[cell]
+        model.logits[cell], top = logit, max(top, logit)
         listed |= cell == best
     store(slope.query, 0, 0)
     if not listed:
         return
-    slope.losses[_POLICY_LOSS] -= math.log(model.logits[best] / total)
+    # Only their differences count, so the logits may drift together beyond what `exp` can take.
+    total = 0.0
+    for number in range(count):
+        total += math.exp(model.logits[s.moves[now, number]] - top)
+    slope.losses[_POLICY_LOSS] += math.log(total) + top - model.logits[best]
     for number in range(count):
         cell = np.uint16(s.moves[now, number])
         target = 1 if cell == best else 0
-        error = slope.logits[cell] = POLICY_WEIGHT * (model.logits[cell] / total - target)
-        _add(slope.query, 0, seen_from(s, model.cells, model.lines, cell) * error)
+        chance = math.exp(model.logits[cell] - top) / total
+        error = slope.logits[cell] = POLICY_WEIGHT * (chance - target)
+        add_to(slope.query, 0, seen_from(s, model, cell) * error)
         slope.role_bias[color, role_of(s, cell, danger, targets)] += error
         slope.relation_bias[color, 0, relation(s, cell, last)] += error
         slope.relation_bias[color, 1, relation(s, cell, previous)] += error
@@ -229,8 +303,8 @@ def _outlook(model: Model, color: int, which: int) -> Any:
 
 @helper
 def _back_from_outlook(model: Model, slope: Model, color: int, which: int, error: float) -> None:
-    _add(slope.outlook_weights, color * OUTLOOKS + which, load(model.deep, 0) * error)
-    _add(slope.deep, 0, load(model.outlook_weights, color * OUTLOOKS + which) * error)
+    add_to(slope.outlook_weights, color * OUTLOOKS + which, load(model.deep, 0) * error)
+    add_to(slope.deep, 0, load(model.outlook_weights, color * OUTLOOKS + which) * error)
 
 
 @helper
@@ -240,7 +314,7 @@ def _learn_value(model: Model, slope: Model, color: int, chance: float) -> float
     logit: float = max(-30.0, min(dot(hidden, weights) + _outlook(model, color, VALUE), 30.0))
     slope.losses[_VALUE_LOSS] += math.log1p(math.exp(logit)) - chance * logit
     error = 1 / (1 + math.exp(-logit)) - chance
-    _add(slope.value_weights, color, hidden * error)
+    add_to(slope.value_weights, color, hidden * error)
     store(slope.hidden, 0, weights * error)
     store(slope.deep, 0, 0)
     _back_from_outlook(model, slope, color, VALUE, error)
@@ -263,17 +337,17 @@ def _back_to_inputs(s: State, model: Model, slope: Model) -> None:
     color = s.count & 1
     peril = color * DANGERS + danger_of(s)
     query = load(slope.query, 0)
-    _add(slope.query_bias, peril, query)
+    add_to(slope.query_bias, peril, query)
     _back_through_layer(
         model.query_weights, slope.query_weights, color, model.hidden, slope.hidden, query
     )
     deep = where_unclipped(load(slope.deep, 0), load(model.deep, 0), _NO_CEILING)
-    _add(slope.deep_bias, peril, deep)
+    add_to(slope.deep_bias, peril, deep)
     _back_through_layer(
         model.deep_weights, slope.deep_weights, color, model.hidden, slope.hidden, deep
     )
     hidden = where_unclipped(load(slope.hidden, 0), load(model.hidden, 0), _NO_CEILING)
-    _add(slope.hidden_bias, color, hidden)
+    add_to(slope.hidden_bias, color, hidden)
     store(slope.inputs, 0, 0)
     store(slope.peaks, 0, 0)
     _back_through_layer(
@@ -291,6 +365,10 @@ def add_gradient(
     s: State, model: Model, slope: Model, samples: NDArray[Any], cells: NDArray[np.int16]
 ) -> None:
     """Add the samples' losses and gradients to `slope`. The board starts and ends empty."""
+    for unit in range(CELL_CHANNELS):
+        halves = load(model.tile_weights, unit), load(model.tile_weights, CELL_CHANNELS + unit)
+        store(model.joint_tile_weights, unit, halves[0] + halves[1])
+        store(slope.joint_tile_weights, unit, 0)
     store(model.empty_total, 0, _add_up_board(s, model))
     empty_slope = load(model.empty_total, 0) * 0
     for sample in samples:
@@ -307,6 +385,8 @@ def add_gradient(
             lift(s)
     _add_up_board(s, model)
     _back_to_board(s, model, slope, empty_slope)
+    for unit in range(2 * CELL_CHANNELS):
+        add_to(slope.tile_weights, unit, load(slope.joint_tile_weights, unit % CELL_CHANNELS))
 
 
 @kernel(numba.void(_MODEL, numba.int64[:, ::1], numba.float32[:, :, ::1]))

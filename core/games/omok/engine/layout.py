@@ -61,10 +61,17 @@ NAT = 64
 """The unit of logarithms, and so of the network's preferences among moves."""
 ODDS_STEPS, EVEN_ODDS = 6 * NAT, 128
 
-CELL_CHANNELS, LINE_CHANNELS, HIDDEN, DEEP = 64, PART, 64, 32
+CELL_CHANNELS, LINE_CHANNELS, PATCH_CHANNELS, HIDDEN, DEEP = 64, PART, PART, 64, 32
 CHANNELS = CELL_CHANNELS + LINE_CHANNELS
+"""The length of a pattern's vector."""
+PEAKS = LINE_CHANNELS + PATCH_CHANNELS
+TOTALS = CELL_CHANNELS + PEAKS
 LINES = 6 * MAX_SIZE
 """Room for the rows, the columns and the diagonals."""
+# A tile is three cells by three, and a patch two tiles by two. So each tile lies in four patches.
+TILE_SIDE, TILES, PATCHES, PATCHES_OF_A_TILE = 3, 64, 88, 4
+BATCH_OF_GROUPS = 8
+"""Lines and patches are added up so many at a time, which is as many as fit in 16 bits."""
 ROLES = 4 * DANGERS
 SPOT_STRIDE = 64
 SPOT_CENTER = MAX_SIZE * SPOT_STRIDE + MAX_SIZE
@@ -76,50 +83,60 @@ OUTLOOKS = 3
 
 HEADS = {
     "line_bias": (2, LINE_CHANNELS),
-    "hidden_weights": (2, CHANNELS, HIDDEN),
-    "peak_weights": (2, LINE_CHANNELS, HIDDEN),
+    "tile_weights": (2, CELL_CHANNELS, PATCH_CHANNELS),
+    "patch_bias": (2, PATCH_CHANNELS),
+    "hidden_weights": (2, TOTALS, HIDDEN),
+    "peak_weights": (2, PEAKS, HIDDEN),
     "hidden_bias": (2, HIDDEN),
     "value_weights": (2, HIDDEN),
     "deep_weights": (2, HIDDEN, DEEP),
     "deep_bias": (2, DANGERS, DEEP),
     "outlook_weights": (2, OUTLOOKS, DEEP),
-    "query_weights": (2, HIDDEN, CHANNELS),
-    "query_bias": (2, DANGERS, CHANNELS),
+    "query_weights": (2, HIDDEN, TOTALS),
+    "query_bias": (2, DANGERS, TOTALS),
     "role_bias": (2, ROLES),
     "relation_bias": (2, 2, RELATIONS),
 }
 """The shapes of the network's small layers. The first axis is the color to move.
 
-Lines are the same to either mover, so the two rows of `line_bias` are added up.
+Lines and patches are the same to either mover, so the two halves of their weights are added up.
 """
 
-JUDGED = 1 << 16
-"""How many of its judgements the network remembers."""
+JUDGED, RANKED = 1 << 16, 1 << 12
+"""For how many positions the network remembers its score, and its liking for each move."""
+_RANKING = np.dtype([("key", "i8"), ("answers", "i2", (MAX_AREA,))], align=True)
 _JUDGEMENT = np.dtype([("key", "i8"), ("score", "i4"), ("rise", "i2"), ("fall", "i2")], align=True)
 _NETWORK = [
     ("embeddings", "i2", (MAX_PATTERNS, CHANNELS)),
     # Each two rows of these are interleaved, for `vectors.pair_products`.
-    ("hidden_weights", "i2", (2, CHANNELS // 2, 2 * HIDDEN)),
-    ("peak_weights", "i2", (2, LINE_CHANNELS // 2, 2 * HIDDEN)),
+    ("tile_weights", "i2", (1, CELL_CHANNELS // 2, 2 * PATCH_CHANNELS)),
+    ("hidden_weights", "i2", (2, TOTALS // 2, 2 * HIDDEN)),
+    ("peak_weights", "i2", (2, PEAKS // 2, 2 * HIDDEN)),
     ("deep_weights", "i2", (2, HIDDEN // 2, 2 * DEEP)),
     ("cell_query_weights", "i2", (2, HIDDEN // 2, 2 * CELL_CHANNELS)),
-    ("line_query_weights", "i2", (2, HIDDEN // 2, 2 * LINE_CHANNELS)),
+    ("group_query_weights", "i2", (2, HIDDEN // 2, 2 * PEAKS)),
     *((name, "f4", HEADS[name]) for name in ("hidden_bias", "deep_bias", "query_bias")),
     *((name, "f4", HEADS[name]) for name in ("value_weights", "outlook_weights")),
     *((name, "i4", HEADS[name]) for name in ("role_bias", "relation_bias")),
     ("cells", "i2", (CELLS, CELL_CHANNELS)),
     ("line_sums", "i2", (LINES, LINE_CHANNELS)),
     ("lines", "i2", (LINES, LINE_CHANNELS)),
+    ("tile_sums", "i2", (TILES, CELL_CHANNELS)),
+    ("tiles", "i2", (TILES, PATCH_CHANNELS)),
+    ("patch_sums", "i2", (PATCHES, PATCH_CHANNELS)),
+    ("patches", "i2", (PATCHES, PATCH_CHANNELS)),
+    ("surroundings", "i2", (TILES, PATCH_CHANNELS)),
     ("cell_total", "f4", (1, CELL_CHANNELS)),
-    ("total", "f4", (1, CHANNELS)),
-    ("empty_total", "f4", (1, CHANNELS)),
-    ("inputs", "i2", (1, CHANNELS)),
-    ("peaks", "i2", (1, LINE_CHANNELS)),
+    ("total", "f4", (1, TOTALS)),
+    ("empty_total", "f4", (1, TOTALS)),
+    ("inputs", "i2", (1, TOTALS)),
+    ("peaks", "i2", (1, PEAKS)),
     ("hidden", "i2", (1, HIDDEN)),
-    ("query", "i2", (1, CHANNELS)),
+    ("query", "i2", (1, TOTALS)),
     ("patterns_seen", "u2", (CELLS, DIRECTIONS)),
     ("key_seen", "i8"),
     ("judged", _JUDGEMENT, (JUDGED,)),
+    ("ranked", _RANKING, (RANKED,)),
 ]
 _BOARD = [
     ("flags", "u2", (CELLS,)),
@@ -147,6 +164,10 @@ _RULES = [
     ("steps", "i8", (RAYS,)),
     ("line_count", "i8"),
     ("lines_of", "u1", (CELLS, DIRECTIONS)),
+    ("tile_count", "i8"),
+    ("patch_count", "i8"),
+    ("tile_of", "u1", (CELLS,)),
+    ("patches_of", "u1", (TILES, PATCHES_OF_A_TILE)),
     ("bans", "u1", (2,)),
     ("ray_after", "u1", (2, REACH, MAX_RAY_STATES)),
     ("empties_on", "u1", (MAX_RAY_STATES,)),
@@ -161,6 +182,8 @@ _RULES = [
     ("odds", "u1", (ODDS_STEPS,)),
 ]
 _MOST_PUT_OFF = 16
+MEMORY_BITS = 15
+"""The tables that a search learns in have two to this power of slots."""
 _SEARCH = [
     ("root", "i8"),
     ("root_width", "i8"),  # The most moves that are tried at the root, unless they all lose.
@@ -182,6 +205,10 @@ _SEARCH = [
     ("rise", "i4", (MOMENTS,)),
     ("fall", "i4", (MOMENTS,)),
     ("history", "i4", (2, CELLS)),
+    ("local_history", "i2", (1 << MEMORY_BITS,)),
+    ("reply_history", "i2", ((1 << MEMORY_BITS) + CELLS,)),
+    ("corrections", "i2", (1 << MEMORY_BITS,)),
+    ("corrected_scores", "i4", (MOMENTS,)),
     ("moves_left", "i4", (MOMENTS,)),
     ("rank", "i4", (MOMENTS,)),
     ("put_off_count", "i4", (MOMENTS,)),
@@ -201,8 +228,20 @@ INT = numba.int64
 _CACHE_LINE = 64
 
 
+class _PlainRecord(np.void):  # type: ignore[misc]
+    """Numba asks for a record's `data` at every call, and NumPy then describes each of its fields.
+
+    That takes far longer than placing a stone, so this holds the bare bytes ready instead.
+    """
+
+    data: Any = None
+
+
 def blank(layout: np.dtype[Any]) -> Any:
     """A record of zeros that starts on a cache line."""
     memory = np.zeros(layout.itemsize + _CACHE_LINE, np.uint8)
     start = -memory.ctypes.data % _CACHE_LINE
-    return memory[start : start + layout.itemsize].view(layout)[0]
+    aligned = memory[start : start + layout.itemsize]
+    record = aligned.view((_PlainRecord, layout))[0]
+    record.data = aligned
+    return record

@@ -17,6 +17,7 @@ from core.games.omok.engine.layout import MAX_AREA
 from core.games.omok.engine.searcher import MAX_DEPTH, NO_LIMIT, Searcher
 from core.games.omok.engine.setup import cell_of, point_of
 from core.games.omok.engine.team import entries_for, team_at
+from core.games.omok.engine.weights import LOWER_LEVELS
 from core.games.omok.geometry import equivalents
 from core.games.omok.rules import Board
 from core.model.grid import Point
@@ -36,8 +37,6 @@ class Shortlist(NamedTuple):
 _BY_EYE = 2
 _SHORTLISTS = {3: Shortlist(6, 0, 900), 4: Shortlist(5, 0, 280), 5: Shortlist(5, 60, 100)}
 _NODES = {3: 50, 4: 100, 5: 300, 6: 1000, 7: 5000, FULL_STRENGTH: 1_500_000}
-_LOWER_LEVELS_NETWORK = "levels-3-to-7"
-"""These levels keep one network under every rule, so that retraining doesn't shift ratings."""
 _USUAL_SECONDS = 2.5
 _FORCED_NODES = 2000
 _OPENING_RULE_EFFORT = 20
@@ -66,7 +65,7 @@ def think(
     entries = entries_for(nodes, max_memory)
     rng = Random(f"{seed} {len(position.stones)}")
     afresh = nodes < NO_LIMIT
-    network = position.rules.rule if limit.level == FULL_STRENGTH else _LOWER_LEVELS_NETWORK
+    network = position.rules.rule if limit.level == FULL_STRENGTH else LOWER_LEVELS
     with control.deadline(seconds), team_at(position, control, entries, afresh, network) as team:
         searcher = team.searcher
         if position.stage:

@@ -6,7 +6,7 @@ A listed move is one integer: the preference for it above CELL_BITS, and its cel
 import numba
 import numpy as np
 
-from core.games.omok.engine.board import own
+from core.games.omok.engine.board import context_key, own, slot_of
 from core.games.omok.engine.forbidden import is_forbidden
 from core.games.omok.engine.layout import (
     BOTH_COLORS,
@@ -26,7 +26,7 @@ from core.games.omok.engine.layout import (
     STATE,
     State,
 )
-from core.games.omok.engine.network import answer_of, prepare_query
+from core.games.omok.engine.network import answers_of
 from core.games.omok.engine.threats import count_parries, danger_of, relation
 from core.games.omok.engine.vectors import BLOCK, lanes_with, load, lowest_bit
 from core.workers.jit import helper, kernel
@@ -86,6 +86,17 @@ def recent_stones(s: State) -> tuple[int, int]:
 
 
 @helper
+def _local_slot(s: State, cell: int | np.uint16) -> int:
+    return slot_of(context_key(s, s.count & 1, cell, load(s.patterns, cell)))
+
+
+@helper
+def _first_reply_slot(s: State) -> int:
+    """Add a cell to this for its slot as a reply to the last move."""
+    return slot_of(s.zobrist_keys[s.count & 1, recent_stones(s)[0]])
+
+
+@helper
 def _top_move(s: State) -> int:
     best = s.moves[s.count, 0]
     for number in range(s.moves_left[s.count]):
@@ -109,16 +120,22 @@ def list_moves(s: State) -> None:
     """Give each move worth listing its preference."""
     now, color, danger = s.count, s.count & 1, danger_of(s)
     count, targets = list_cells(s, danger)
-    prepare_query(s, danger)
+    answers = answers_of(s, count, danger)
     last, previous = recent_stones(s)
     killer, counter = s.killers[now], s.counters[color, last]
+    elder_killer, replies = s.killers[max(now, 2) - 2], _first_reply_slot(s)
     for number in range(count):
         cell = np.uint16(s.moves[now, number])
         role = role_of(s, cell, danger, targets)
-        preference = answer_of(s, cell) + s.role_bias[color, np.uint8(role)]
+        preference = answers[number] + s.role_bias[color, np.uint8(role)]
         preference += s.relation_bias[color, 0, relation(s, cell, last)]
         preference += s.relation_bias[color, 1, relation(s, cell, previous)]
-        preference += s.history[color, cell] * s.history_weight >> 10
+        history = s.history[color, cell] * s.history_weight
+        history += s.local_history[np.uint16(_local_slot(s, cell))] * s.local_history_weight
+        history += s.reply_history[np.uint16(replies + cell)] * s.reply_history_weight
+        preference += history >> 10
+        if cell == elder_killer:
+            preference += s.elder_killer_bonus
         if cell == killer:
             preference += s.killer_bonus
         if cell == counter:
@@ -153,9 +170,17 @@ def next_move(s: State, tried: int) -> int:
 
 @helper
 def update_history(s: State, cell: int, depth: int, refuted: bool) -> None:
-    """The history, killer and countermove heuristics: what refutes here comes sooner elsewhere."""
+    """The history, killer and countermove heuristics: what refutes here comes sooner elsewhere.
+
+    Local history holds only while the cell's patterns stay the same, and reply history only after
+    the same move. Being so particular, they may learn faster.
+    """
     color, weight = s.count & 1, min(16 + 32 * depth // PLY, _HISTORY_LIMIT // 4)
     goal = _HISTORY_LIMIT if refuted else -_HISTORY_LIMIT // 2
     s.history[color, cell] += (goal - s.history[color, cell]) * weight >> 10
+    local, reply = _local_slot(s, cell), _first_reply_slot(s) + cell
+    weight = min(3 * weight, _HISTORY_LIMIT // 2)
+    s.local_history[local] += (goal - s.local_history[local]) * weight >> 10
+    s.reply_history[reply] += (goal - s.reply_history[reply]) * weight >> 10
     if refuted:
         s.killers[s.count] = s.counters[color, recent_stones(s)[0]] = cell

@@ -6,6 +6,7 @@ and losses are proofs.
 """
 
 from core.games.omok.engine.board import key_after, lift, own, place
+from core.games.omok.engine.corrections import corrected, update_corrections
 from core.games.omok.engine.layout import (
     CALM,
     DECIDED,
@@ -135,7 +136,7 @@ def _without_moving(s: State, depth: int, alpha: int, beta: int) -> int:
         return entry.score
 
     # Static evaluation, standing pat, and futility pruning.
-    estimate = evaluate(s)
+    estimate = corrected(s, evaluate(s))
     if known and knows_better(entry, estimate):
         estimate += (entry.score - estimate) * min(s.table_trust, 100) // 100
     s.estimates[now] = estimate
@@ -193,6 +194,14 @@ def _later_move(
             return cell, reduction
         cell = next_move(s, tried)
     return take_up(s)
+
+
+@helper
+def _tempered(s: State, best: int, depth: int, beta: int) -> int:
+    """A shallow search that beats beta by much has likely been lucky, so it claims less."""
+    if not DECIDED > best > beta > -DECIDED:
+        return best
+    return int(best - (best - beta) * min(s.cutoff_doubt, PLY) // (PLY + max(depth, 0)))
 
 
 @kernel(INT(STATE, STOP_FLAG, INT, INT, INT, INT), _nrt=False)
@@ -267,6 +276,8 @@ def search(s: State, stop: StopFlag, depth: int, alpha: int, beta: int, skip: in
             list_moves(s)
         cell, reduction = _later_move(s, first | skip, depth, alpha, best, danger, on_pv)
     if not skip:
+        update_corrections(s, depth, best, floor, beta)
+        best = _tempered(s, best, depth, beta)
         record(s, asked_depth, best, floor, beta, best_move)
     return best
 

@@ -65,7 +65,8 @@ class Searcher:
         s, self.slots, self.claims = self.state, slots, claims
         s["claims"] = claims.ctypes.data
         s["slots"], s["slot_mask"] = slots.ctypes.data, len(slots) - 1
-        s["history"] = s["killers"] = s["counters"] = 0
+        s["history"] = s["local_history"] = s["reply_history"] = 0
+        s["killers"] = s["counters"] = s["corrections"] = 0
 
     def vary_move_order(self, rng: Random) -> None:
         """Reorder moves that look alike, which is enough to vary the games that searches play."""

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from core.games.omok.engine.layout import (
     BAN_ALL,
     BAN_THREES,
+    BATCH_OF_GROUPS,
     BLIND,
     CELLS,
     DECIDED,
@@ -26,6 +27,7 @@ from core.games.omok.engine.layout import (
     RELATIONS,
     SPOT_CENTER,
     SPOT_STRIDE,
+    TILE_SIDE,
     WALL,
     State,
     blank,
@@ -121,8 +123,22 @@ def _lay_out_board(s: State, size: int, open_rays: list[int]) -> None:
         s["rays"][cells, ray] = np.array(open_rays)[room]
     lines = [rows, size + cols, 3 * size - 1 + rows - cols, 4 * size - 1 + rows + cols]
     s["lines_of"][cells], s["line_count"] = np.column_stack(lines), 6 * size - 2
+    _lay_out_tiles(s, size, cells)
     s["patterns"] = BLIND
     s["patterns"][cells] = s["pattern_of"][s["rays"][cells, 0::2], s["rays"][cells, 1::2]]
+
+
+def _lay_out_tiles(s: State, size: int, cells: NDArray[Any]) -> None:
+    """Tiles are counted out from the center, so that a reflection takes each onto another."""
+    from_center = np.arange(size) - (size - 1) / 2
+    bands = np.floor(from_center / TILE_SIDE + size % 2 / 2).astype(int)
+    bands -= bands[0]
+    across = bands[-1] + 1
+    s["tile_of"][cells] = np.add.outer(bands * across, bands).ravel()
+    first_patches = np.add.outer(np.arange(across) * (across + 1), np.arange(across)).ravel()
+    s["patches_of"][: across**2] = np.add.outer(first_patches, [0, 1, across + 1, across + 2])
+    s["tile_count"] = across**2
+    s["patch_count"] = math.ceil((across + 1) ** 2 / BATCH_OF_GROUPS) * BATCH_OF_GROUPS
 
 
 def _room(places: NDArray[Any], heading: int, size: int) -> NDArray[Any]:

@@ -15,6 +15,15 @@ class Knob(NamedTuple):
     least: int = 0
 
 
+FULL_STRENGTH_KNOBS = {
+    "elder_killer_bonus": Knob(20, 12),
+    "local_history_weight": Knob(130, 25),
+    "reply_history_weight": Knob(90, 20),
+    "correction_weight": Knob(65, 12),
+    "cutoff_doubt": Knob(75, 12),
+}
+"""At 0, each turns off a part of the search that the lower levels do without."""
+
 KNOBS = {
     # The depth that a move uses up.
     "quiet_step": Knob(75, 15, least=30),
@@ -55,4 +64,8 @@ KNOBS = {
     "killer_bonus": Knob(55, 30),
     "history_weight": Knob(105, 20),
     "fours_budget": Knob(45, 14, least=6),
+    **FULL_STRENGTH_KNOBS,
 }
+
+LONG_SEARCH_MARGINS = {"reduce_by_gap": 60, "reduce_by_rank": 12}
+"""Self-play's short searches tune these higher than suits level 8's long ones, except in Renju."""

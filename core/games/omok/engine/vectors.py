@@ -15,13 +15,15 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
+from core.workers.jit import helper
+
 BLOCK = 64
 """A row of a table is one vector. A flat array is read in blocks of this many lanes."""
 
 PART = 32
 """Vectors are split and multiplied in parts of this many lanes."""
 
-_INT32 = ir.IntType(32)
+_INT32, _INT64 = ir.IntType(32), ir.IntType(64)
 _builtin: Callable[[Callable[..., Any]], Callable[..., Any]] = intrinsic
 
 
@@ -146,10 +148,21 @@ def store(_: Any, array: Any, row: Any, value: Any) -> Any:
     return types.void(array, row, value), generate
 
 
+@helper
+def add_to(array: Any, row: Any, vector: Any) -> None:
+    store(array, row, load(array, row) + vector)
+
+
 @_builtin
 def as_floats(_: Any, vector: Any) -> Any:
     floats = Vector(types.float32, vector.width)
     return floats(vector), lambda _, builder, __, given: _convert(builder, given[0], vector, floats)
+
+
+@_builtin
+def as_word(_: Any, vector: Any) -> Any:
+    """Four 16-bit lanes as one integer."""
+    return types.int64(vector), lambda _, builder, __, given: builder.bitcast(*given, _INT64)
 
 
 @_builtin

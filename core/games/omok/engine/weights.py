@@ -2,8 +2,8 @@
 
 Each stored network comes with its margins, and serves every size of board.
 
-A training run of format 1 is migrated as it is read. It has a smaller network with no channels for
-lines, and fewer knobs. Its games are all freestyle on 15x15, and it may lack its options.
+Older formats are migrated as they are read. Format 2 has no patches, and fewer knobs. Format 1 has
+no lines either, its games are all freestyle on 15x15, and it may lack its options.
 """
 
 from functools import cache
@@ -24,20 +24,25 @@ from core.games.omok.engine.layout import (
 )
 from core.games.omok.engine.network import EMBEDDING_SCALE, WEIGHT_SCALE, note_empty_board
 from core.games.omok.engine.patterns import FEATURES, patterns_for, shape
-from core.games.omok.engine.tuning import KNOBS
+from core.games.omok.engine.tuning import FULL_STRENGTH_KNOBS, KNOBS, LONG_SEARCH_MARGINS
 from core.games.omok.shapes import RULE_SETS
 
 Weights = dict[str, NDArray[Any]]
 """`features` holds a vector for each color and feature; the rest are HEADS and KNOBS by name."""
 
-CHANNEL_AXIS = {
-    "features": -1,
-    "kinds": -1,
-    "line_bias": -1,
-    "hidden_weights": -2,
-    "peak_weights": -2,
-    "query_weights": -1,
-    "query_bias": -1,
+LOWER_LEVELS = "levels-3-to-7"
+"""These keep one network under every rule, and one search, as people's ratings rest on them."""
+
+_CHANNEL_AXES = {
+    "features": [-1],
+    "kinds": [-1],
+    "line_bias": [-1],
+    "tile_weights": [-2, -1],
+    "patch_bias": [-1],
+    "hidden_weights": [-2],
+    "peak_weights": [-2],
+    "query_weights": [-1],
+    "query_bias": [-1],
 }
 # So that a cell's four embeddings, and a line's twenty messages, add up within 16 bits.
 _MAX_EMBEDDINGS = np.repeat([8000, 1000], [CELL_CHANNELS, LINE_CHANNELS])
@@ -62,9 +67,9 @@ MEMBERS = np.eye(len(_SHAPE_OF_KIND), dtype=np.float32)[:, _KIND_OF_FEATURE]
 
 def mirrored(name: str, values: NDArray[Any]) -> NDArray[Any]:
     """One color's weights as the other's. Channels come in pairs, one for each color."""
-    if (axis := CHANNEL_AXIS.get(name)) is None:
-        return values
-    return values.take(np.arange(values.shape[axis]) ^ 1, axis)
+    for axis in _CHANNEL_AXES.get(name, []):
+        values = values.take(np.arange(values.shape[axis]) ^ 1, axis)
+    return values
 
 
 def untrained(rng: np.random.Generator) -> Weights:
@@ -74,7 +79,7 @@ def untrained(rng: np.random.Generator) -> Weights:
     model["features"] = np.zeros((2, len(FEATURES), CHANNELS))
     model["kinds"] = rng.normal(0.1, 1, (2, len(strength), CHANNELS)) * strength
     model["kinds"][..., CELL_CHANNELS:] /= 4
-    for name in ("hidden_weights", "deep_weights"):
+    for name in ("hidden_weights", "deep_weights", "tile_weights"):
         model[name] = rng.normal(0, 0.12, HEADS[name])
     model["hidden_weights"][:, CELL_CHANNELS:] = 0
     model["value_weights"] = rng.normal(0, 0.05, HEADS["value_weights"])
@@ -105,7 +110,12 @@ def read(path: Path) -> Weights:
 @cache
 def shipped(name: str) -> Weights:
     """Each rule set has a network of its own name, and the lower levels have another."""
-    return read(Path(__file__).with_name("networks") / f"{name}.npz")
+    weights = read(Path(__file__).with_name("networks") / f"{name}.npz")
+    if name == LOWER_LEVELS:
+        margins = dict.fromkeys(FULL_STRENGTH_KNOBS, 0)
+    else:
+        margins = {} if name == "renju" else LONG_SEARCH_MARGINS
+    return weights | {knob: np.array(value) for knob, value in margins.items()}
 
 
 def install(s: State, rule: str, weights: Weights) -> None:
@@ -116,10 +126,12 @@ def install(s: State, rule: str, weights: Weights) -> None:
     s["embeddings"][: len(features)] = embeddings.clip(-_MAX_EMBEDDINGS, _MAX_EMBEDDINGS)
     heads = {name: weights[name] for name in HEADS}
     s["line_sums"] = np.rint(heads.pop("line_bias").sum(axis=0) * EMBEDDING_SCALE)
+    s["patch_sums"] = np.rint(heads.pop("patch_bias").sum(axis=0) * EMBEDDING_SCALE)
+    s["tile_weights"] = _paired(heads.pop("tile_weights").sum(axis=0, keepdims=True))
     for name in ("role_bias", "relation_bias"):
         s[name] = np.rint(heads.pop(name) * NAT)
-    for_cells, for_lines = np.split(heads.pop("query_weights"), [CELL_CHANNELS], axis=2)
-    s["cell_query_weights"], s["line_query_weights"] = _paired(for_cells), _paired(for_lines)
+    for_cells, for_groups = np.split(heads.pop("query_weights"), [CELL_CHANNELS], axis=2)
+    s["cell_query_weights"], s["group_query_weights"] = _paired(for_cells), _paired(for_groups)
     for name in ("hidden_weights", "peak_weights", "deep_weights"):
         s[name] = _paired(heads.pop(name))
     for name, values in heads.items():
@@ -132,7 +144,7 @@ def install(s: State, rule: str, weights: Weights) -> None:
 def _paired(weights: NDArray[Any]) -> NDArray[Any]:
     whole = np.rint(weights * WEIGHT_SCALE).clip(-_MAX_WEIGHT, _MAX_WEIGHT)
     interleaved: NDArray[Any] = np.stack([whole[:, 0::2], whole[:, 1::2]], axis=-1)
-    return interleaved.reshape(2, weights.shape[1] // 2, -1)
+    return interleaved.reshape(len(weights), weights.shape[1] // 2, -1)
 
 
 def install_knobs(s: State, weights: Weights) -> None:
@@ -141,10 +153,10 @@ def install_knobs(s: State, weights: Weights) -> None:
 
 
 def migrated(saved: Weights) -> Weights:
-    """The arrays of any one file: games, a checkpoint or weights. Format 2 is left as it is."""
+    """The arrays of any one file: games, a checkpoint or weights. Format 3 is left as it is."""
     if "samples" in saved:
         return {"size": np.array(15)} | saved
-    if "line_bias" in saved:
+    if "patch_bias" in saved:
         return saved
     # A checkpoint has a value of each knob for each recent round.
     rounds = saved["quiet_step"].shape
@@ -160,9 +172,12 @@ def _widened(saved: Weights) -> Weights:
     model["value_weights"][:] = 0
     if "kinds" not in saved:
         model = playable(model)
-    # Format 1 has all of Black's channels and then all of White's. Format 2 has them in pairs.
+    # Format 1 has all of Black's channels and then all of White's, where later ones have pairs.
+    unpaired = {} if "line_bias" in saved else _CHANNEL_AXES
     paired = np.arange(CELL_CHANNELS).reshape(2, -1).T.ravel()
     for name in model.keys() & saved.keys():
-        old = saved[name].take(paired, CHANNEL_AXIS[name]) if name in CHANNEL_AXIS else saved[name]
+        old = saved[name]
+        for axis in unpaired.get(name, []):
+            old = old.take(paired, axis)
         model[name][tuple(map(slice, old.shape))] = old
     return model

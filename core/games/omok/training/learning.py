@@ -26,6 +26,8 @@ BATCH = 1024
 _WARM_UP_STEPS = 50
 _HEAD_PACE = 0.6
 """The small layers take shorter steps than the patterns' vectors, or their units die."""
+_PRETRAINED_PATTERN_PACE = 0.4
+"""Most patterns are rare, so longer steps would trade what many games taught for what a few do."""
 
 
 class Soap:
@@ -63,7 +65,8 @@ class Losses(NamedTuple):
 
 
 class Trainer:
-    def __init__(self, model: Weights, rule: str) -> None:
+    def __init__(self, model: Weights, rule: str, pretrained: bool = False) -> None:
+        self._pattern_pace = _PRETRAINED_PATTERN_PACE if pretrained else 1
         self.model = {name: values.copy() for name, values in model.items()}
         self._board_of = cache(partial(new_state, rule=rule))
         black, white = RULE_SETS[rule]
@@ -115,5 +118,5 @@ class Trainer:
                     for_black.direction(np.atleast_2d(black)),
                     for_white.direction(np.atleast_2d(white)),
                 ]
-            pace = _HEAD_PACE if name in HEADS else 1
+            pace = _HEAD_PACE if name in HEADS else self._pattern_pace
             self.model[name] -= rate * pace * np.reshape(uphills, self.model[name].shape)

@@ -56,9 +56,9 @@ _PAIRS_PER_JOB = 25
 _NUDGES = np.array([knob.nudge for knob in KNOBS.values()])
 _LEAST = np.array([knob.least for knob in KNOBS.values()])
 _KNOB_RATE, _PAIRS_TO_TRUST, _ROUNDS_OF_MARGINS = 12, 1000, 3
-_WARM_UP_ROUNDS = 5
+_WARM_UP_ROUNDS, _ROUNDS_TO_OUTGROW = 5, 12
 _RATE, _HIGHEST_SAFE_RATE = 0.02, 0.007
-_INHERITED_POSITIONS, _MOST_PASSES = 3_000_000, 4
+_INHERITED_POSITIONS, _MOST_PASSES = 10_000_000, 4
 
 
 class Checkpoint(NamedTuple):
@@ -196,7 +196,7 @@ class Run:
     def _play_and_learn(self, executor: Executor) -> Round:
         before = self.checkpoint
         number = before.round + 1
-        earlier = [self.folder.games(n) for n in range(1 + number // 3, number)]
+        earlier = [self.folder.games(n) for n in range(_oldest_useful(before), number)]
 
         # A network that knows nothing learns enough from a few quick games.
         share = 1.0 if before.pretrained else min(1.0, number / (_WARM_UP_ROUNDS + 1)) ** 2
@@ -215,12 +215,18 @@ class Run:
         samples = before.recipe.epochs * len(fresh.samples)
         if before.pretrained:  # Going over a few games again and again would make it forget.
             samples = min(samples, _MOST_PASSES * len(games.samples))
-        trainer = Trainer(before.model, before.recipe.rule)
+        trainer = Trainer(before.model, before.recipe.rule, before.pretrained)
         _, losses = trainer.gradient(fresh)
         rng = np.random.default_rng([before.recipe.seed, number])
         trainer.fit(games, 1 + samples // BATCH, rate, rng)
         self.checkpoint = before._replace(round=number, model=trainer.model, knobs=recent_knobs)
         return Round(number, len(fresh.samples), losses.value, losses.policy)
+
+
+def _oldest_useful(checkpoint: Checkpoint) -> int:
+    """The first round worth fitting to. A run soon outgrows the games of an untrained network."""
+    rounds = checkpoint.round + 1 - (_ROUNDS_TO_OUTGROW if checkpoint.pretrained else 0)
+    return 1 + max(rounds, 0) // 3
 
 
 def _beginning(recipe: Recipe, start: Path | None) -> Checkpoint:

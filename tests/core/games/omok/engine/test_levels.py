@@ -94,6 +94,22 @@ def test_a_seed_repeats_a_move_whatever_ran_before(level):
     assert engine.think(board, limit, 7, Control()) == first
 
 
+@pytest.mark.parametrize(
+    ("rule", "level", "as_released"),
+    [
+        ("exact", 5, "6,8 9,8 10,9 7,11 7,10 9,10 9,11 6,9 5,9 5,10 9,6 4,11"),
+        ("freestyle", 6, "8,9 8,10 7,11 9,8 9,10 5,9 10,11 11,12 7,12 8,11 7,13 7,14"),
+        ("freestyle", 7, "8,9 8,10 7,11 6,8 5,7 5,9 9,11 4,10 7,7 3,9 8,11 10,11"),
+        ("renju", 7, "8,9 6,8 5,7 8,7 7,11 5,9 7,7 10,9 7,5 6,6 6,5 9,8"),
+    ],
+)
+def test_the_lower_levels_play_the_moves_that_ratings_rest_on(rule, level, as_released):
+    board = after("8,8 7,9 6,10 9,9", rule=rule)
+    for move in as_released.split():
+        assert engine.think(board, Limit(level, repeatable=True), 1, Control()).move == move
+        board = board.play(board.parse(move))
+
+
 def test_higher_levels_win_more():
     for weaker, stronger in ((1, 3), (3, 5), (5, 7)):
         wins = 0
@@ -144,7 +160,8 @@ def test_swap2_offers_are_fairer_than_chance():
     def by_chance(board, seed):
         return board.random_move(Random(seed))
 
-    assert sum(bias(searched, n) for n in range(6)) < sum(bias(by_chance, n) for n in range(6)) / 2
+    biases = [sum(bias(choose, seed) for seed in range(12)) for choose in (searched, by_chance)]
+    assert biases[0] < biases[1] / 2
 
 
 def test_a_match_clock_never_runs_out():

@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core.games.omok.engine.network import evaluate
+from core.games.omok.engine.ordering import list_moves
 from core.games.omok.engine.searcher import Searcher
 from core.games.omok.engine.setup import cell_of, point_of
 from core.games.omok.engine.weights import playable, shipped, trainable
@@ -53,12 +54,23 @@ def test_what_the_network_saw_before_leaves_no_trace(rule, size, seed):
     assert opinion(used) == opinion(fresh)
 
 
+def test_a_strict_listing_is_not_mistaken_for_an_ordinary_one():
+    used, fresh = (Searcher(15, "freestyle", shipped("freestyle")) for _ in range(2))
+    for searcher in (used, fresh):
+        searcher.go_to([cell_of(Point(*point), 15) for point, *_ in RELEASED[:4]])
+    used.state["strict"] = True
+    list_moves(used.state)
+    assert used.state["moves_left"][4] == 15 * 15 - 4
+    assert opinion(used) == opinion(fresh)
+
+
 @pytest.mark.parametrize("rule", RULE_SETS)
-def test_a_position_and_its_reflections_score_alike(rule):
-    searcher, scores = Searcher(15, rule, shipped(rule)), set()
-    points = [Point(3, 4), Point(4, 6), Point(5, 5), Point(2, 7), Point(6, 4)]
-    for image in (lambda p: p, lambda p: Point(p.col, p.row), lambda p: Point(16 - p.row, p.col)):
-        searcher.go_to([cell_of(image(point), 15) for point in points])
+@pytest.mark.parametrize("size", range(7, 21))
+def test_a_position_and_its_reflections_score_alike(rule, size):
+    searcher, scores = Searcher(size, rule, shipped(rule)), set()
+    points = [(3, 4), (4, 6), (5, 5), (2, 7), (6, 4)]
+    for image in (Point, lambda row, col: Point(col, row), lambda r, c: Point(size + 1 - r, c)):
+        searcher.go_to([cell_of(image(*point), size) for point in points])
         scores.add(evaluate(searcher.state))
     assert len(scores) == 1
 

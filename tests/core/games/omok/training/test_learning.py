@@ -75,6 +75,16 @@ def test_the_engines_whole_numbers_agree_with_the_floats(searcher, dataset):
         assert evaluate(searcher.state) == pytest.approx(score, abs=25, rel=0.05)
 
 
+@pytest.mark.parametrize("shift", [-200, 200])
+def test_liking_every_move_more_changes_neither_the_loss_nor_its_gradient(dataset, shift):
+    trainer = Trainer(trainable(shipped("freestyle")), "freestyle")
+    slopes, losses = trainer.gradient(dataset)
+    trainer.model["role_bias"] += shift
+    shifted_slopes, shifted_losses = trainer.gradient(dataset)
+    assert shifted_losses == pytest.approx(losses, abs=1e-3)
+    assert shifted_slopes["query_bias"] == pytest.approx(slopes["query_bias"], abs=1e-3)
+
+
 def test_fitting_lowers_the_loss(dataset):
     trainer = Trainer(untrained(np.random.default_rng(0)), "freestyle")
     before = loss_of(trainer, dataset)

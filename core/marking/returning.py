@@ -72,9 +72,12 @@ class Returns:
             if self._is_one_owner(student, rows) and all(claims[row.at] == 1 for row in rows)
         }
         if not any(self._found.values()):
+            first = students[0]
+            advice = self._other_name(first) or (
+                "Download it from the same assignment, and in Canvas after anonymous grading ends."
+            )
             raise Refusal(
-                f"No hand-in, such as {students[0].label}, belongs to anyone in the gradebook."
-                " Download it from the same assignment, and in Canvas after anonymous grading ends."
+                f"No hand-in, such as {first.label}, belongs to anyone in the gradebook. {advice}"
             )
 
     def write(self, out: Path, marks: Mapping[Student, float]) -> GradebookReport:
@@ -150,6 +153,16 @@ class Returns:
         words = (word for word in _name_key(row.name) if not word.isdigit())
         return _squeezed(name) == _squeezed(row.name) or any(it in _squeezed(name) for it in words)
 
+    def _other_name(self, student: Student) -> str:
+        """What to do when the hand-in's number is in the gradebook, under another name."""
+        rows = self._by_id.get(student.id or "?")
+        if not rows or student.platform != self._book.platform:
+            return ""
+        return (
+            f"Its number belongs to {rows[0].name}. If that name is garbled, save the gradebook"
+            ' as "CSV UTF-8", or give --encoding.'
+        )
+
     def _page_name(self, student: Student, rows: Sequence[GradebookRow]) -> str | None:
         platform = self._book.platform
         if student.platform == platform:
@@ -165,7 +178,8 @@ class Returns:
                 could_be = " or ".join(f"{row.name} {row.id}".strip() for row in rows)
                 yield GradebookNotice("ambiguous", student.name, student.id, could_be)
             elif not rows:
-                yield GradebookNotice("no_student", student.name, student.id)
+                why = self._other_name(student)
+                yield GradebookNotice("no_student", student.name, student.id, why)
         claimed = {row.at for rows in self._found.values() for row in rows}
         names = Counter(folded(row.name) for row in self._book.students)
         for row in self._book.students:

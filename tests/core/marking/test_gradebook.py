@@ -1,5 +1,6 @@
 import csv
 import io
+import re
 from zipfile import ZipFile
 
 import pytest
@@ -117,6 +118,16 @@ def test_a_canvas_gradebook(returned, save):
         ("104", "5003"): "x",
     }
     assert notices == {("kept", "102"), ("no_hand_in", "103"), ("no_student", "104")}
+
+
+def test_a_name_in_the_wrong_alphabet_is_shown_with_what_to_do(returned):
+    garbled = "김민준".encode("cp949").decode("cp1252")
+    book, advice = MOODLE.replace("Zoë Müller", garbled), f"belongs to {garbled}. .* --encoding"
+    with pytest.raises(Refusal, match=advice):
+        returned(book, [folder("김민준_11")])
+    *_, report = returned(book, map(folder, ["김민준_11", "Bo Li_12", "Di Doe_15"]))
+    details = {it.id: it.detail for it in report.notices if it.kind == "no_student"}
+    assert re.search(advice, details["11"]) and details["15"] == ""
 
 
 def test_english_columns_may_be_in_any_order(returned):

@@ -74,9 +74,11 @@ def final_score(record: Record) -> float | None:
 def standing(record: Record) -> str:
     match, names, earlier = record.match, record.players, record.table.earlier
     ruling = match.ruling
-    if ruling and ruling.reason == ABSENT and ruling.winner is not None:
+    # A tournament counts a game that ended too early to be rated.
+    still_counts = is_aborted(record) and record.table.tournament
+    if ruling and ruling.winner is not None and (ruling.reason == ABSENT or still_counts):
         return f"{names[ruling.winner]} wins the contest."
-    if is_aborted(record) or (ruling and ruling.reason == CALLED_OFF):
+    if (is_aborted(record) and not still_counts) or (ruling and ruling.reason == CALLED_OFF):
         return "The contest is off."
     if _is_agreed_drawn(match):
         return "The contest is drawn."

@@ -130,6 +130,13 @@ async def test_a_mastermind_contest_is_one_result(evening, parlour, rated, secon
     assert parlour.store.standing("Ada", "mastermind").games == rated
 
 
+async def test_a_contest_that_ends_too_early_to_be_rated_still_has_its_winner(evening):
+    breaker, maker = await evening.sit(*await evening.begin("Ada Bo", Mastermind()))
+    await maker.resign()
+    assert (await evening.finished()).result == 1
+    assert breaker.snapshot.contest.endswith(" wins the contest.")
+
+
 @pytest.mark.parametrize(("return_game", "result"), [(FIRST_WINS, 0.5), (SECOND_WINS, 1)])
 async def test_two_games_make_one_result_even_with_a_kill_between(evening, return_game, result):
     await evening.boot(round_pause_seconds=600)

@@ -51,6 +51,7 @@ class Linking:
 
     async def new_code(self, visitor: Visitor) -> str:
         _require_key(visitor)
+        await self._members.save(visitor.owner)  # A newcomer may not be on the disk yet.
         return await self.codes.make(visitor.owner, self._limits.code_seconds, by_moderator=False)
 
     async def drop(self, visitor: Visitor, typed: str) -> str:

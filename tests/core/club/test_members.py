@@ -146,6 +146,14 @@ async def test_a_code_works_once_however_it_is_typed_and_after_a_restart(parlour
     assert (come(parlour, "A2").name, come(parlour, "A3").name) == ("Ada", "A3")
 
 
+async def test_a_code_is_never_stored_before_its_member(parlour):
+    ada = at_the_door(parlour, "Ada")
+    parlour.club.members.enroll(ada.owner, ada.key, ada.name)
+    code = await parlour.club.linking.new_code(ada)
+    parlour.restart()
+    assert "Ada" in await parlour.club.linking.join(at_the_door(parlour, "A2"), code)
+
+
 async def test_a_code_expires(parlour):
     parlour.restart(code_seconds=0)
     with pytest.raises(Refusal, match="out of date"):

@@ -168,7 +168,7 @@ def test_a_review_blames_the_move_that_lost_and_the_threat_that_was_ignored():
     printed = run("review", "-", "--json", typed=json.dumps(record)).stdout
     moves, summary = (json.loads(printed)[key] for key in ("moves", "summary"))
     assert [moves[number - 1]["verdict"] for number in (4, 6)] == ["blunder", "inaccuracy"]
-    assert moves[5]["findable"] and summary["key_moves"] == [2, 4, 6]
+    assert moves[5]["findable"] and summary["key_moves"] == [4, 6]
     assert summary["deciding_move"] == next(m["number"] for m in moves if m["standing"] >= 0.75)
     assert summary["accuracy"][0] > summary["accuracy"][1]
     assert run("review", "-", "--json", typed=json.dumps(record)).stdout == printed

@@ -102,7 +102,8 @@ def test_a_moderator_corrects_a_result_and_nobody_else(tmp_path):
             window.until("Waiting for 1 game")
             window.press("r")
             window.until("playing")
-        assert "draw" in moderator.text and "draw" not in cy.text
+        moderator.until("draw")
+        assert "draw" not in cy.text
         subprocess.run([*server.ssh("Mod", "-T"), "mod say Tea is served"], input=b"", check=True)
         cy.press("1", "y")
         moderator.press("=", "y")

@@ -39,7 +39,7 @@ def omok_train(
         typer.Option(help="The side of the board: 15. Repeat it, and rounds take each in turn."),
     ] = None,
     start: Annotated[
-        Path | None, typer.Option("--from", help="Begin a new run with these weights.")
+        Path | None, typer.Option("--from", help="Begin a new run with this weights.npz.")
     ] = None,
     jobs: Annotated[int, typer.Option(min=1, max=256, help="Threads that play games.")] = 2,
     scheduler: Scheduler = None,
@@ -61,10 +61,7 @@ def omok_train(
 
     try:
         run = Run(folder, {k: v for k, v in options.items() if v is not None}, start)
-        if rounds_done := run.checkpoint.round:
-            say(f"Carrying on after round {rounds_done}, with {_as_flags(run.checkpoint.recipe)}.")
-            if start:
-                say("--from is only for a new run: this one goes on from its own weights.")
+        say(_plan(run.checkpoint.round, rounds, run.checkpoint.recipe))
         executor = cluster_at(scheduler, OMOK.engine) if scheduler else ThreadPoolExecutor(jobs)
         with executor, progress_bar("Training") as report:
             for done in run.carry_on(rounds, executor):
@@ -77,6 +74,15 @@ def omok_train(
         say("Stopped. The same command carries on from the last whole round.")
         raise
     say(f"The weights after {counted(run.checkpoint.round, 'round')} are in {run.folder.weights}.")
+
+
+def _plan(done: int, rounds: int, recipe: Recipe) -> str:
+    flags = _as_flags(recipe)
+    if not done:
+        return f"Starting a run with {flags}."
+    if done >= rounds:
+        return f"Nothing is left to play. A --rounds above {done} would carry on with {flags}."
+    return f"Carrying on from the run's own weights after round {done}, with {flags}."
 
 
 def _as_flags(recipe: Recipe) -> str:

@@ -51,7 +51,7 @@ def test_a_damaged_run_is_named_and_left_alone(train, tmp_path, content):
 
 
 def test_a_run_remembers_its_options_until_they_are_changed(train, tmp_path):
-    train(tmp_path / "whole", "--rounds 2 --seed 5")
+    assert "--rule freestyle" in train(tmp_path / "whole", "--rounds 2 --seed 5")[2]
     train(tmp_path / "parts", "--rounds 1 --seed 5")
     assert "--seed 5 --pairs 2 --nodes 100" in train(tmp_path / "parts", "--rounds 2", quick="")[2]
     assert same_weights(tmp_path / "whole", tmp_path / "parts")
@@ -69,6 +69,7 @@ def test_a_finished_run_writes_its_weights_again_and_says_where(train, tmp_path)
     (tmp_path / "run" / "weights.npz").rename(tmp_path / "weights.npz")
     status, out, err = train(tmp_path / "run", "--rounds 1")
     assert (status, out) == (0, "") and "after 2 rounds are in" in err
+    assert "A --rounds above 2 would carry on" in err
     assert same_weights(tmp_path, tmp_path / "run")
 
 
@@ -164,8 +165,9 @@ def test_weights_that_are_not_numbers_are_refused(train, tmp_path, name):
 
 def test_a_run_under_way_says_that_it_keeps_its_own_weights(train, tmp_path):
     train(tmp_path / "first", "--rounds 1")
-    words = f"--rounds 1 --from {tmp_path / 'first' / 'weights.npz'}"
-    assert ["--from is" in train(tmp_path / "run", words)[2] for _ in range(2)] == [False, True]
+    words = f"--from {tmp_path / 'first' / 'weights.npz'} --rounds"
+    said = [train(tmp_path / "run", f"{words} {rounds}")[2] for rounds in (1, 2)]
+    assert ["the run's own weights" in each for each in said] == [False, True]
 
 
 def test_a_run_keeps_to_its_rule(train, tmp_path):

@@ -44,7 +44,8 @@ def solve(
     moves: Annotated[
         list[str] | None,
         typer.Argument(
-            help="The moves so far, such as 8,8 8,9 or pass; or - to read one position a line.",
+            help="The moves so far: row,column from the top left, such as 8,9; or i8, or pass."
+            " Give - to read one position a line.",
             show_default=False,
         ),
     ] = None,

@@ -58,11 +58,13 @@ class Cluster(Executor):
         self._sent: Any = None
         _keep_dask_quiet()
         try:
+            asyncio.run(_require_scheduler(address))
             self._client: Any = cast(Any, distributed.Client)(
                 address, timeout=CONNECT_SECONDS, set_as_default=False
             )
         except Exception as error:  # Whatever else listens there can make Dask raise anything.
-            raise Refusal(f"No Dask scheduler answers at {address}.") from error
+            advice = "A scheduler prints its address after 'Scheduler at'."
+            raise Refusal(f"No Dask scheduler answers at {address}. {advice}") from error
         self._loop = self._client.loop.asyncio_loop
         self._watching = asyncio.run_coroutine_threadsafe(self._watch(), self._loop)
         self._lost = asyncio.wrap_future(self._watching, loop=self._loop)
@@ -127,6 +129,13 @@ class Cluster(Executor):
 
     def _gone(self) -> Refusal:
         return Refusal(f"Lost the scheduler at {self._address}.")
+
+
+async def _require_scheduler(address: str) -> None:
+    """A client waits for ever on a dashboard's port, and can't be closed on a worker's."""
+    async with asyncio.timeout(CONNECT_SECONDS), cast(Any, distributed.rpc)(address) as listener:
+        if (kind := (await listener.identity())["type"]) != "Scheduler":
+            raise ConnectionError(f"It is a {kind}.")
 
 
 def _keep_dask_quiet() -> None:

@@ -117,6 +117,7 @@ def test_runs_on_a_cluster_whose_parts_come_and_go(dask, here, tmp_path):
     training_waits_for_workers_and_outlives_one(dask, here)
     an_arena_outlives_a_worker(dask, here, tmp_path)
     stopping_leaves_nothing_running(dask, here, tmp_path)
+    a_worker_is_not_taken_for_the_scheduler(dask)
     another_parlour_is_refused(dask, here)
     a_lost_scheduler_is_named(dask)
 
@@ -126,6 +127,7 @@ def training_waits_for_workers_and_outlives_one(dask, here):
     recipe = ("--from", start, "--rounds", 2, "--pairs", 26, "--nodes", 100, "--size", 7)
     recipe += ("--epochs", 1)
     with command("omok-train", "far", *recipe, *dask.flag) as run:
+        assert "Starting a run" in run.stderr.readline()
         assert "Waiting for a worker" in run.stderr.readline()
         dask.keep_workers(2)
         dask.kill_a_worker_at_play()
@@ -174,6 +176,12 @@ def stopping_leaves_nothing_running(dask, here, tmp_path):
     dask.wait_until_at_rest()
 
 
+def a_worker_is_not_taken_for_the_scheduler(dask):
+    worker = next(iter(dask.client.nthreads()))
+    with command("arena", "computer:1", "computer:2", "--scheduler", worker) as run:
+        assert (run.stderr.read(), run.wait()) == (no_scheduler_at(worker), 1)
+
+
 def another_parlour_is_refused(dask, here):
     for worker in dask.workers.values():
         worker.kill()
@@ -205,13 +213,21 @@ def test_a_bad_address_is_refused(here, address):
     assert status == 2 and "takes tcp://HOST:PORT" in err
 
 
-def test_a_scheduler_that_is_not_there_is_named(here, monkeypatch):
+def no_scheduler_at(address):
+    advice = "A scheduler prints its address after 'Scheduler at'."
+    return f"parlour: No Dask scheduler answers at {address}. {advice}\n"
+
+
+@pytest.mark.parametrize("listens_in_silence", [False, True])
+def test_a_scheduler_that_is_not_there_is_named(here, monkeypatch, listens_in_silence):
     monkeypatch.setattr(cluster_module, "CONNECT_SECONDS", 0.1)
-    with socket.socket() as unheard:
-        unheard.bind(("127.0.0.1", 0))
-        address = f"127.0.0.1:{unheard.getsockname()[1]}"
+    with socket.socket() as other:
+        other.bind(("127.0.0.1", 0))
+        if listens_in_silence:
+            other.listen()
+        address = f"127.0.0.1:{other.getsockname()[1]}"
         status, _, err = here("arena", "computer:1", "computer:2", "--scheduler", address)
-    assert (status, err) == (1, f"parlour: No Dask scheduler answers at tcp://{address}.\n")
+    assert (status, err) == (1, no_scheduler_at(f"tcp://{address}"))
 
 
 def test_without_dask_only_the_flag_is_refused(here, monkeypatch, compiled):
